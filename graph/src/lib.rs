@@ -1,0 +1,53 @@
+//! What an animation is: an algebra of clips, and node graphs that compile to it.
+//!
+//! [`Anim`] works on its own:
+//!
+//! ```
+//! use flipwire_graph::{Anim, Curve, Time};
+//!
+//! let sway = Anim::tween(-5.0, 5.0, Time::new(3, 10)?, Curve::LINEAR)?.ping_pong()?.looped();
+//! let blink = Anim::frames([true, false], Time::from(5))?.looped();
+//! assert_eq!(sway.zip(&blink, |x, lit| (x, lit)).length().to_string(), "1.2 s loop");
+//! # Ok::<(), flipwire_graph::TimeError>(())
+//! ```
+//!
+//! A [`Document`] is a project file, and a [`Compiler`] turns its nodes into clips:
+//!
+//! ```
+//! use flipwire_graph::{Compiler, Document, Folder, Value};
+//!
+//! let document: Document = r#"{ "format": 1, "nodes": {
+//!     "slide": { "type": "tween", "in": { "from": 0, "to": 10 } },
+//!     "back":  { "type": "reverse", "in": { "clip": { "wire": "slide" } } }
+//! } }"#.parse()?;
+//! let compiled = Compiler::new(Folder::new(".")).compile(&document);
+//! let Value::Number(back) = compiled.value("back")? else { unreachable!() };
+//! assert_eq!(back.at(0.25)?, 7.5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod anim;
+mod assets;
+mod compile;
+mod document;
+mod label;
+pub mod limits;
+mod nodes;
+mod picture;
+mod stack;
+mod suggest;
+
+pub use kurbo;
+
+pub use self::{
+    anim::{
+        Anim, Animatable, Cancel, Curve, CurveError, Cycle, Instant, Length, Mix, SampleError, Sampler, Time,
+        TimeError,
+    },
+    assets::{Files, Folder},
+    compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Severity, Type, Value},
+    document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
+    nodes::{Category, NodeSpec, OutputSpec, Port, Registry, Widget},
+    picture::{Bitmap, Cell, Color, ColorError, DrawList, Ended, Origin, Paint, Picture, Quad, Texture},
+    suggest::suggest,
+};

@@ -1,0 +1,119 @@
+//! Combinators that change values and leave time alone.
+
+use super::{Anim, Animatable, Body, Instant, Outline, SampleError, Sampler};
+use crate::label::Label;
+
+impl<T: Animatable> Anim<T> {
+    /// Applies a pure function to every value. As long as `self`.
+    pub fn map<U: Animatable>(&self, change: impl Fn(T) -> U + Send + Sync + 'static) -> Anim<U> {
+        self.try_map(move |value| Ok(change(value)))
+    }
+
+    /// Combines two clips instant by instant. As long as the longer; the shorter holds its last value.
+    ///
+    /// ```
+    /// # use flipwire_graph::{Anim, Time};
+    /// let x = Anim::from_fn(Time::ONE, |t| t)?;
+    /// let y = Anim::from_fn(Time::from(3), |t| 10.0 * t)?;
+    /// assert_eq!(x.zip(&y, |x, y| (x, y)).at(2.0)?, (1.0, 20.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn zip<U: Animatable, V: Animatable>(
+        &self,
+        other: &Anim<U>,
+        combine: impl Fn(T, U) -> V + Send + Sync + 'static,
+    ) -> Anim<V> {
+        let outline = Outline::together([self.outline(), other.outline()]);
+        if let (Some(a), Some(b)) = (self.constant(), other.constant()) {
+            return Anim::with_body(outline, Body::Constant(combine(a.clone(), b.clone())));
+        }
+        let (a, b) = (self.part(), other.part());
+        Anim::new(outline, move |at, sampler| Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?)))
+    }
+
+    /// Applies a clip of functions to a clip of arguments. As long as the longer.
+    pub fn ap<A: Animatable, B: Animatable>(&self, argument: &Anim<A>) -> Anim<B>
+    where
+        T: Fn(A) -> B,
+    {
+        self.zip(argument, |function, argument| function(argument))
+    }
+
+    /// `count` copies at once, in each of which [`Anim::copy_index`] differs. As long as `self`.
+    ///
+    /// ```
+    /// # use flipwire_graph::Anim;
+    /// let spaced = Anim::copy_index().map(|index| index * 10).copies(3);
+    /// assert_eq!(spaced.at(0.0)?, [0, 10, 20]);
+    /// # Ok::<(), flipwire_graph::SampleError>(())
+    /// ```
+    pub fn copies(&self, count: u32) -> Anim<Vec<T>> {
+        let part = self.part();
+        Anim::new(self.outline(), move |at, sampler| {
+            (0..count).map(|index| sampler.in_copy(index, |sampler| part.evaluate(at, sampler))).collect()
+        })
+    }
+
+    pub(crate) fn try_map<U: Animatable>(
+        &self,
+        change: impl Fn(T) -> Result<U, SampleError> + Send + Sync + 'static,
+    ) -> Anim<U> {
+        self.map_result(move |value| change(value?))
+    }
+
+    /// Marks the clip as one node's output: `admit` vets each value, and errors are laid at that node.
+    pub(crate) fn labelled(
+        &self,
+        label: Label,
+        admit: impl Fn(T, &Label) -> Result<T, SampleError> + Send + Sync + 'static,
+    ) -> Self {
+        self.map_result(move |value| {
+            value.and_then(|value| admit(value, &label)).map_err(|error| error.blaming(|| label.name()))
+        })
+    }
+
+    fn map_result<U: Animatable>(
+        &self,
+        change: impl Fn(Result<T, SampleError>) -> Result<U, SampleError> + Send + Sync + 'static,
+    ) -> Anim<U> {
+        if let Some(Ok(value)) = self.constant().map(|value| change(Ok(value.clone()))) {
+            return Anim::with_body(self.outline(), Body::Constant(value));
+        }
+        let part = self.part();
+        Anim::new(self.outline(), move |at, sampler| change(part.evaluate(at, sampler)))
+    }
+
+    /// Joins the parts' values. A part that `shows` rejects, given its duration, keeps its place with a
+    /// default value. As long as the longest part.
+    pub(crate) fn gather<U: Animatable>(
+        parts: &[Self],
+        shows: impl Fn(Instant, f64) -> bool + Send + Sync + 'static,
+        join: impl Fn(Vec<T>) -> U + Send + Sync + 'static,
+    ) -> Anim<U>
+    where
+        T: Default,
+    {
+        let outline = Outline::together(parts.iter().map(Self::outline));
+        let stills =
+            parts.iter().map(|part| part.constant().filter(|_| part.0.duration_seconds == 0.0).cloned());
+        if let Some(values) = stills.collect() {
+            return Anim::with_body(outline, Body::Constant(join(values)));
+        }
+        let parts: Vec<Self> = parts.iter().map(Self::part).collect();
+        Anim::new(outline, move |at, sampler: &mut Sampler| {
+            let mut values = Vec::with_capacity(parts.len());
+            for part in &parts {
+                let is_shown = shows(at, part.0.duration_seconds);
+                values.push(if is_shown { part.evaluate(at, sampler)? } else { T::default() });
+            }
+            Ok(join(values))
+        })
+    }
+}
+
+impl Anim<u32> {
+    /// Which copy of the nearest enclosing [`Anim::copies`] is being sampled, or 0 outside any. A still.
+    pub fn copy_index() -> Self {
+        Self::new(Self::still(0).outline(), |_, sampler| Ok(sampler.copy_index()))
+    }
+}

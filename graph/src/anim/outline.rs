@@ -1,0 +1,150 @@
+//! A clip's arrangement in time, without its values.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use super::{Length, Time};
+use crate::{limits, stack};
+
+/// What a clip is made of. It has no value type, so one walk serves clips of every type.
+pub(crate) struct Outline {
+    pub(crate) length: Length,
+    pub(crate) form: Form,
+    /// Whether the value holds still between cuts.
+    is_stepped: bool,
+}
+
+pub(crate) enum Form {
+    /// The identity of concat and stack.
+    Empty,
+    /// One value throughout.
+    Constant,
+    /// May change at any instant.
+    Smooth,
+    /// Holds still for each of this many equal parts.
+    Steps(u32),
+    /// Parts in order, each with its start.
+    Sequence(Vec<(Time, Arc<Outline>)>),
+    /// Parts that all start at 0.
+    Together(Vec<Arc<Outline>>),
+    /// A finite part, over and over.
+    Loop(Arc<Outline>),
+    /// A part whose clock reads `offset + rate × t`.
+    Warp { part: Arc<Outline>, offset: Time, rate: Time },
+}
+
+impl Outline {
+    pub(crate) fn new(length: Length, form: Form) -> Arc<Self> {
+        let is_stepped = match &form {
+            Form::Empty | Form::Constant | Form::Steps(_) => true,
+            Form::Smooth => false,
+            Form::Sequence(parts) => parts.iter().all(|(_, part)| part.is_stepped),
+            Form::Together(parts) => parts.iter().all(|part| part.is_stepped),
+            Form::Loop(part) | Form::Warp { part, .. } => part.is_stepped,
+        };
+        Arc::new(Self { length, form, is_stepped })
+    }
+
+    pub(crate) fn together(parts: impl IntoIterator<Item = Arc<Self>>) -> Arc<Self> {
+        let mut parts: Vec<_> = parts.into_iter().collect();
+        let is_empty = parts.iter().all(|part| matches!(part.form, Form::Empty));
+        parts.retain(|part| part.length != Length::STILL);
+        parts.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        match parts.as_slice() {
+            [] => Self::new(Length::STILL, if is_empty { Form::Empty } else { Form::Constant }),
+            [only] => only.clone(),
+            _ => {
+                let length = parts.iter().fold(Length::STILL, |length, part| length.beside(part.length));
+                Self::new(length, Form::Together(parts))
+            }
+        }
+    }
+
+    /// The times strictly between `start` and `end` at which the value may jump, or `None` if it also
+    /// moves smoothly or has too many cuts to list.
+    pub(crate) fn cuts(&self, start: Time, end: Time) -> Option<Vec<Time>> {
+        let mut walk = CutWalk { found: BTreeSet::new(), budget: 4 * limits::FRAMES.max() };
+        self.is_stepped.then_some(())?;
+        walk.visit(self, start, end, Clock { origin: Time::ZERO, scale: Time::ONE })?;
+        Some(walk.found.into_iter().collect())
+    }
+}
+
+impl Drop for Outline {
+    fn drop(&mut self) {
+        let form = std::mem::replace(&mut self.form, Form::Empty);
+        stack::with_room(|| drop(form));
+    }
+}
+
+/// Maps a part's time `t` to the outermost clip's, `origin + scale × t`.
+#[derive(Clone, Copy)]
+struct Clock {
+    origin: Time,
+    scale: Time,
+}
+
+impl Clock {
+    fn read(self, time: Time) -> Option<Time> {
+        self.origin.plus(self.scale.times(time).ok()?).ok()
+    }
+}
+
+struct CutWalk {
+    found: BTreeSet<Time>,
+    budget: u64,
+}
+
+impl CutWalk {
+    fn note(&mut self, time: Time, start: Time, end: Time, clock: Clock) -> Option<()> {
+        self.budget = self.budget.checked_sub(1)?;
+        if start < time && time < end {
+            self.found.insert(clock.read(time)?);
+        }
+        Some(())
+    }
+
+    /// Visits a part that begins at `begin` of its parent's time.
+    fn visit_at(&mut self, part: &Outline, begin: Time, start: Time, end: Time, clock: Clock) -> Option<()> {
+        self.note(begin, start, end, clock)?;
+        let clock = Clock { origin: clock.read(begin)?, ..clock };
+        self.visit(part, start.minus(begin).ok()?, end.minus(begin).ok()?, clock)
+    }
+
+    fn visit(&mut self, outline: &Outline, start: Time, end: Time, clock: Clock) -> Option<()> {
+        let duration = outline.length.finite();
+        if let Some(duration) = duration {
+            self.note(duration, start, end, clock)?;
+        }
+        let (start, end) = (start.max(Time::ZERO), duration.map_or(end, |duration| end.min(duration)));
+        if start >= end {
+            return Some(());
+        }
+        stack::with_room(|| match &outline.form {
+            Form::Empty | Form::Constant => Some(()),
+            Form::Smooth => None,
+            Form::Steps(count) => {
+                let step = duration?.over(*count).ok()?;
+                (1..*count).try_for_each(|index| self.note(step.times(index).ok()?, start, end, clock))
+            }
+            Form::Sequence(parts) => {
+                parts.iter().try_for_each(|(begin, part)| self.visit_at(part, *begin, start, end, clock))
+            }
+            Form::Together(parts) => {
+                parts.iter().try_for_each(|part| self.visit_at(part, Time::ZERO, start, end, clock))
+            }
+            Form::Loop(part) => {
+                let period = part.length.finite()?;
+                (start.over(period).ok()?.floor()..end.over(period).ok()?.ceil()).try_for_each(|round| {
+                    self.visit_at(part, period.times(Time::new(round, 1).ok()?).ok()?, start, end, clock)
+                })
+            }
+            Form::Warp { part, offset, rate } => {
+                let [a, b] = [start, end].map(|time| Clock { origin: *offset, scale: *rate }.read(time));
+                let magnitude = clock.scale.over(rate.negated().max(*rate)).ok()?;
+                let scale = if *rate < Time::ZERO { magnitude.negated() } else { magnitude };
+                let origin = clock.origin.minus(scale.times(*offset).ok()?).ok()?;
+                self.visit(part, a?.min(b?), a?.max(b?), Clock { origin, scale })
+            }
+        })
+    }
+}

@@ -1,0 +1,185 @@
+//! The context in which clips are sampled.
+
+use std::{
+    any::Any,
+    fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{Anim, Animatable, Instant};
+use crate::limits::{self, LimitError};
+
+/// Samples clips. Keep one and reuse it: it holds on to its buffers.
+///
+/// While it samples an instant, it computes each shared clip once, counts its work against
+/// [`limits::SAMPLING_STEPS`], and watches its [`Cancel`] flag.
+#[derive(Default)]
+pub struct Sampler {
+    cancel: Cancel,
+    steps: u64,
+    /// Which copy is being sampled of each enclosing [`Anim::copies`], outermost first.
+    copies: Vec<CopyFrame>,
+    copies_entered: u64,
+    memo: FxHashMap<MemoKey, Box<dyn Any + Send>>,
+}
+
+#[derive(Clone, Copy)]
+struct CopyFrame {
+    index: u32,
+    /// Stands for the whole path of copies down to this one.
+    serial: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct MemoKey {
+    clip: u64,
+    seconds: u64,
+    overshoot: u64,
+    before: bool,
+    copy: u64,
+}
+
+/// A flag that another thread raises to stop a compile, a sample or an export.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Asks all work that holds a clone of this flag to stop.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the flag has been raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Sampler {
+    /// A sampler that fails once `cancel` is raised.
+    pub fn with_cancel(cancel: Cancel) -> Self {
+        Self { cancel, ..Self::default() }
+    }
+
+    /// The value of `clip` at an instant.
+    pub fn sample<T: Animatable>(
+        &mut self,
+        clip: &Anim<T>,
+        at: impl Into<Instant>,
+    ) -> Result<T, SampleError> {
+        let at = at.into();
+        (self.steps, self.copies_entered) = (0, 0);
+        self.copies.clear();
+        self.memo.clear();
+        let value = if at.seconds.is_finite() {
+            clip.evaluate(at, self)
+        } else {
+            Err(SampleError::new("the time is not a finite number"))
+        };
+        value.map_err(|mut error| {
+            error.0.seconds = at.seconds;
+            error
+        })
+    }
+
+    pub(super) fn count_step(&mut self) -> Result<(), SampleError> {
+        self.steps += 1;
+        if self.cancel.is_cancelled() {
+            return Err(SampleError::new("cancelled"));
+        }
+        Ok(limits::SAMPLING_STEPS.check(self.steps)?)
+    }
+
+    pub(super) fn memoized<T: Animatable>(
+        &mut self,
+        clip: u64,
+        at: Instant,
+        compute: impl FnOnce(&mut Self) -> Result<T, SampleError>,
+    ) -> Result<T, SampleError> {
+        let key = MemoKey {
+            clip,
+            seconds: at.seconds.to_bits(),
+            overshoot: (at.overshoot_seconds + 0.0).to_bits(), // Adding 0 turns -0 into 0.
+            before: at.before,
+            copy: self.copies.last().map_or(0, |copy| copy.serial),
+        };
+        if let Some(known) = self.memo.get(&key).and_then(|value| value.downcast_ref::<T>()) {
+            return Ok(known.clone());
+        }
+        let value = compute(self)?;
+        self.memo.insert(key, Box::new(value.clone()));
+        Ok(value)
+    }
+
+    pub(super) fn in_copy<R>(&mut self, index: u32, sample: impl FnOnce(&mut Self) -> R) -> R {
+        self.copies_entered += 1;
+        self.copies.push(CopyFrame { index, serial: self.copies_entered });
+        let result = sample(self);
+        self.copies.pop();
+        result
+    }
+
+    pub(super) fn copy_index(&self) -> u32 {
+        self.copies.last().map_or(0, |copy| copy.index)
+    }
+}
+
+/// Why an instant could not be sampled, with the node and the time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SampleError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Details {
+    message: String,
+    node: Option<String>,
+    seconds: f64,
+}
+
+impl SampleError {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { message: message.to_string(), node: None, seconds: 0.0 }))
+    }
+
+    /// Blames `node`, unless one nearer to the cause has been blamed.
+    pub(crate) fn blaming(mut self, node: impl FnOnce() -> String) -> Self {
+        self.0.node.get_or_insert_with(node);
+        self
+    }
+
+    /// The node at fault, if the clip came from a document.
+    pub fn node(&self) -> Option<&str> {
+        self.0.node.as_deref()
+    }
+
+    /// The instant that was asked for, in seconds.
+    pub fn seconds(&self) -> f64 {
+        self.0.seconds
+    }
+
+    /// What went wrong, without the node and the time.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl From<LimitError> for SampleError {
+    fn from(error: LimitError) -> Self {
+        Self::new(error)
+    }
+}
+
+impl fmt::Display for SampleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(node) = self.node() {
+            write!(f, "node `{node}`, ")?;
+        }
+        write!(f, "at {} s: {}", (self.seconds() * 1e6).round() / 1e6, self.message())
+    }
+}
+
+impl std::error::Error for SampleError {}

@@ -1,0 +1,101 @@
+//! Combinators that play clips one after another.
+
+use super::{Anim, Animatable, Form, Instant, Length, Outline, Time, TimeError};
+
+impl<T: Animatable> Anim<T> {
+    /// Plays the parts in order; their lengths add.
+    ///
+    /// Stills are skipped, unless every part is one: then the last shows. Nothing follows an endless part.
+    ///
+    /// ```
+    /// # use flipwire_graph::{Anim, Time};
+    /// let tenth = Time::new(1, 10)?;
+    /// let letters = Anim::concat([Anim::still('a').hold(tenth)?, Anim::still('b').hold(tenth)?])?;
+    /// assert_eq!(letters.at(0.1)?, 'b'); // A boundary belongs to the later part.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn concat(parts: impl IntoIterator<Item = Self>) -> Result<Self, TimeError>
+    where
+        T: Default,
+    {
+        Self::sequence(Self::empty(), parts)
+    }
+
+    /// Plays `self` and then `next`: a [concat](Self::concat) of two.
+    pub fn then(&self, next: &Self) -> Result<Self, TimeError> {
+        Self::sequence(self.clone(), [next.clone()])
+    }
+
+    /// Shows each value for one frame at `fps` frames a second.
+    pub fn frames(values: impl IntoIterator<Item = T>, fps: Time) -> Result<Self, TimeError>
+    where
+        T: Default,
+    {
+        let frame = Time::ONE.over(fps)?;
+        Self::concat(
+            values.into_iter().map(|value| Self::still(value).hold(frame)).collect::<Result<Vec<_>, _>>()?,
+        )
+    }
+
+    /// Repeats for ever, with the clip's length as its period. A still or an endless clip stays as it is.
+    pub fn looped(&self) -> Self {
+        match self.period_when_looped() {
+            Some(period) => self.repeated(period, Length::repeating(period)),
+            None => self.clone(),
+        }
+    }
+
+    /// Plays `times` times, and ends on its last value. A still or an endless clip stays as it is.
+    pub fn looped_times(&self, times: u32) -> Result<Self, TimeError> {
+        let times = Time::from(times).positive()?;
+        match self.period_when_looped() {
+            Some(period) => Ok(self.repeated(period, Length::Finite(period.times(times)?))),
+            None => Ok(self.clone()),
+        }
+    }
+
+    /// Plays forwards and then backwards, once. Twice as long.
+    pub fn ping_pong(&self) -> Result<Self, TimeError> {
+        self.then(&self.reverse()?)
+    }
+
+    fn period_when_looped(&self) -> Option<Time> {
+        self.length().finite().filter(|duration| !duration.is_zero())
+    }
+
+    fn repeated(&self, period: Time, length: Length) -> Self {
+        let (part, period_seconds) = (self.part(), period.seconds());
+        let last_round =
+            length.finite().map_or(f64::INFINITY, |end| (end.seconds() / period_seconds).round() - 1.0);
+        Self::new(Outline::new(length, Form::Loop(self.outline())), move |at, sampler| {
+            let round = (at.sided_seconds() / period_seconds).floor().clamp(0.0, last_round);
+            part.evaluate(at.warped(-round * period_seconds, 1.0), sampler)
+        })
+    }
+
+    fn sequence(first: Self, rest: impl IntoIterator<Item = Self>) -> Result<Self, TimeError> {
+        let mut last_still = first.clone();
+        let mut moving: Vec<(Time, Self)> = Vec::new();
+        let mut length = Length::STILL;
+        for part in std::iter::once(first).chain(rest) {
+            let Length::Finite(start) = length else { break };
+            if part.length() != Length::STILL {
+                length = part.length().shifted(start)?;
+                moving.push((start, part));
+            } else if !part.is_empty() {
+                last_still = part;
+            }
+        }
+        if moving.len() < 2 {
+            return Ok(moving.pop().map_or(last_still, |(_, only)| only));
+        }
+        let form = Form::Sequence(moving.iter().map(|(start, part)| (*start, part.outline())).collect());
+        let parts: Vec<(f64, Self)> =
+            moving.iter().map(|(start, part)| (start.seconds(), part.part())).collect();
+        Ok(Self::new(Outline::new(length, form), move |at: Instant, sampler| {
+            let begun = parts.partition_point(|(start, _)| at.has_reached(*start));
+            let (start, part) = &parts[begun.saturating_sub(1)];
+            part.evaluate(at.warped(-start, 1.0), sampler)
+        }))
+    }
+}

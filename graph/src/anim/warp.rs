@@ -1,0 +1,138 @@
+//! Combinators that change when a clip shows what.
+
+use super::{Anim, Animatable, Body, Curve, Cycle, Form, Instant, Length, Outline, Time, TimeError};
+
+impl<T: Animatable> Anim<T> {
+    /// `factor` times as long.
+    pub fn stretch(&self, factor: Time) -> Result<Self, TimeError> {
+        let rate = Time::ONE.over(factor)?;
+        Ok(self.warp(self.length().stretched(factor)?, Time::ZERO, rate))
+    }
+
+    /// Plays backwards, each frame for as long as before. The clip must end.
+    ///
+    /// ```
+    /// # use flipwire_graph::{Anim, Time};
+    /// let backwards = Anim::frames([0, 1, 2, 3], Time::ONE)?.reverse()?;
+    /// assert_eq!([0.0, 1.0, 2.0, 3.0].map(|t| backwards.at(t)), [Ok(3), Ok(2), Ok(1), Ok(0)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn reverse(&self) -> Result<Self, TimeError> {
+        Ok(self.warp(self.length(), self.end()?, Time::ONE.negated()))
+    }
+
+    /// Holds the first value for `by`, then plays. Longer by `by`.
+    pub fn delay(&self, by: Time) -> Result<Self, TimeError> {
+        Ok(self.warp(self.length().shifted(by.not_negative()?)?, by.negated(), Time::ONE))
+    }
+
+    /// Plays, then holds the last value for `by`. Longer by `by`, which gives a still a length.
+    pub fn hold(&self, by: Time) -> Result<Self, TimeError> {
+        let by = by.not_negative()?;
+        match self.length() {
+            Length::Finite(duration) => {
+                Ok(self.warp(Length::Finite(duration.plus(by)?), Time::ZERO, Time::ONE))
+            }
+            Length::Endless(_) => Ok(self.clone()),
+        }
+    }
+
+    /// The part from `start` to `end`. It ends on the value just before `end`.
+    pub fn trim(&self, start: Time, end: Time) -> Result<Self, TimeError> {
+        if end < start.not_negative()? {
+            return Err(TimeError::Backwards { start, end });
+        }
+        Ok(self.warp(Length::Finite(end.minus(start)?), start, Time::ONE))
+    }
+
+    /// Shows time `t + by` at time `t`. A loop keeps its period; any other clip gets shorter by `by`.
+    pub fn offset(&self, by: Time) -> Result<Self, TimeError> {
+        let by = match self.length().cycle() {
+            Some(Cycle { intro, period }) if intro.is_zero() => by.wrapped(period)?,
+            _ => by,
+        };
+        Ok(self.warp(self.length().shifted(by.negated())?, by, Time::ONE))
+    }
+
+    /// Bends time by `curve`. As long as `self`, which must end.
+    ///
+    /// Where the curve leaves 0..1, tweens that touch that end of the clip carry on past it, and all else
+    /// holds.
+    ///
+    /// ```
+    /// # use flipwire_graph::{Anim, Curve, Time};
+    /// let slide = Anim::tween(0.0, 100.0, Time::ONE, Curve::LINEAR)?.ease("back_out".parse()?)?;
+    /// assert!(slide.at(0.5)? > 108.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn ease(&self, curve: Curve) -> Result<Self, TimeError> {
+        let duration = self.end()?.seconds();
+        if duration == 0.0 || self.constant().is_some() || curve == Curve::LINEAR {
+            return Ok(self.clone());
+        }
+        let part = self.part();
+        Ok(Self::new(Outline::new(self.length(), Form::of_curve(curve)), move |at, sampler| {
+            let eased = curve.over(at, duration) * duration;
+            let seconds = eased.clamp(0.0, duration);
+            // A step rests on its instant, and does not come up to it from one side.
+            let before = at.before && curve.step_count().is_none();
+            part.evaluate(Instant { seconds, before, overshoot_seconds: eased - seconds }, sampler)
+        }))
+    }
+
+    /// Shows the clip, which must end, at `progress` × its length. As long as `progress`.
+    pub fn remap(&self, progress: &Anim<f64>) -> Result<Self, TimeError> {
+        const LOOK_BACK_SECONDS: f64 = 1e-6;
+        let (duration, part, dial) = (self.end()?.seconds(), self.part(), progress.part());
+        let outline = Outline::together([progress.outline(), Anim::still(()).outline()]);
+        Ok(Self::new(outline, move |at, sampler| {
+            let now = dial.evaluate(at, sampler)?;
+            // The moment just before a boundary maps to one just before only while the dial is rising.
+            let before =
+                at.before && dial.evaluate(Instant::at(at.seconds - LOOK_BACK_SECONDS), sampler)? < now;
+            part.evaluate(Instant { before, ..Instant::at(now.clamp(0.0, 1.0) * duration) }, sampler)
+        }))
+    }
+
+    fn end(&self) -> Result<Time, TimeError> {
+        self.length().finite().ok_or(TimeError::Endless)
+    }
+
+    /// Shows time `offset + rate × t` at time `t`.
+    fn warp(&self, length: Length, offset: Time, rate: Time) -> Self {
+        if length == Length::STILL && self.length() == Length::STILL {
+            return self.clone();
+        }
+        if let Some(value) = self.constant() {
+            return Self::with_body(Outline::new(length, Form::Constant), Body::Constant(value.clone()));
+        }
+        let form = if length == Length::STILL {
+            Form::Constant
+        } else {
+            Form::Warp { part: self.outline(), offset, rate }
+        };
+        let (part, offset, rate) = (self.part(), offset.seconds(), rate.seconds());
+        Self::new(Outline::new(length, form), move |at, sampler| {
+            part.evaluate(at.warped(offset, rate), sampler)
+        })
+    }
+}
+
+impl Anim<f64> {
+    /// Runs from 0 to 1 along `curve`, and on past them under an overshooting [ease](Anim::ease).
+    /// With no duration it is 1.
+    pub fn progress(duration: Time, curve: Curve) -> Result<Self, TimeError> {
+        if duration.not_negative()?.is_zero() {
+            return Ok(Self::still(1.0));
+        }
+        let (outline, seconds) =
+            (Outline::new(Length::Finite(duration), Form::of_curve(curve)), duration.seconds());
+        Ok(Self::new(outline, move |at, _| Ok(curve.over(at, seconds))))
+    }
+}
+
+impl Form {
+    fn of_curve(curve: Curve) -> Self {
+        curve.step_count().map_or(Self::Smooth, Self::Steps)
+    }
+}

@@ -1,0 +1,77 @@
+//! Where a project's files come from.
+
+use std::{
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+    io,
+    path::{Path, PathBuf},
+};
+
+use crate::limits::{self, Limit};
+
+/// The files that a project reads: a folder on disk, data compiled into a program, or a game's pack.
+///
+/// Paths are relative to the project file, unless the project gives an absolute one.
+pub trait Files: Send + Sync {
+    /// A file's content.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The names in a folder. The empty path is the project's own.
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
+
+    /// A number that changes whenever the file does, or `None` if there is no such file.
+    fn version(&self, path: &Path) -> Option<u64>;
+}
+
+/// [`Files`] in a folder on disk.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// The files under `root`, the folder that holds the project file.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self(Path::new(".").join(root.into()))
+    }
+}
+
+impl Files for Folder {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        read_file(&self.0.join(path), limits::FILE_BYTES)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let entries = fs::read_dir(self.0.join(folder))?;
+        Ok(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
+    }
+
+    fn version(&self, path: &Path) -> Option<u64> {
+        let metadata = fs::metadata(self.0.join(path)).ok()?;
+        let mut hasher = DefaultHasher::new();
+        (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+        Some(hasher.finish())
+    }
+}
+
+impl<F: Files + ?Sized> Files for std::sync::Arc<F> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        (**self).read(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        (**self).list(folder)
+    }
+
+    fn version(&self, path: &Path) -> Option<u64> {
+        (**self).version(path)
+    }
+}
+
+/// Reads an ordinary file. A device or a pipe might never end, and is refused.
+pub(crate) fn read_file(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    limit.check(metadata.len()).map_err(|error| io::Error::other(format!("it is {error}")))?;
+    fs::read(path)
+}

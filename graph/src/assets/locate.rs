@@ -1,0 +1,35 @@
+//! Finds the file that a project means, whichever system wrote the path.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::Files;
+use crate::suggest;
+
+/// The path as this system spells it.
+pub(super) fn normalized(written: &str) -> PathBuf {
+    PathBuf::from(written.replace('\\', "/"))
+}
+
+/// The existing file whose path differs from `path` only in case, or else advice on what was meant.
+pub(super) fn ignoring_case(files: &dyn Files, path: &Path) -> Result<PathBuf, String> {
+    let mut found = PathBuf::new();
+    for component in path.components() {
+        let Component::Normal(name) = component else {
+            found.push(component);
+            continue;
+        };
+        let name = name.to_string_lossy();
+        let mut names = files.list(&found).unwrap_or_default();
+        names.sort();
+        let exact = names.iter().find(|other| **other == name);
+        match exact.or_else(|| names.iter().find(|other| other.to_lowercase() == name.to_lowercase())) {
+            Some(name) => found.push(name),
+            None => {
+                let near =
+                    Some(suggest(&name, names.iter().map(String::as_str))).filter(|s| s.ends_with('?'));
+                return Err(near.unwrap_or_else(|| "; paths are relative to the project file".to_owned()));
+            }
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,109 @@
+//! The result of a compile.
+
+use std::{collections::BTreeSet, path::Path, sync::Arc};
+
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, Severity, Value, node::Built};
+use crate::{Document, Node, Wire, suggest};
+
+/// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
+const MAX_SUGGESTED_AMONG: usize = 2_000;
+
+/// Every node's result, and all that is wrong with the document.
+pub struct Compiled {
+    pub(super) document: Document,
+    /// A node with no result holds the error that is to blame, which may lie upstream.
+    results: FxHashMap<String, Result<Arc<Built>, Diagnostic>>,
+    diagnostics: Vec<Diagnostic>,
+    /// An error that spoils every result, such as a value for a param that does not exist.
+    spoiler: Option<Diagnostic>,
+    rebuilt: usize,
+}
+
+impl Compiled {
+    /// The value of `node` or `node.output`, or the error that keeps it from having one.
+    pub fn value(&self, wire: &str) -> Result<&Value, Diagnostic> {
+        self.spoiler.clone().map_or(Ok(()), Err)?;
+        self.follow(Wire::new(wire)).map(|(_, value)| value)
+    }
+
+    /// Every error and warning. A node that fails only because of another has none of its own.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The warnings about the canvas, a node, and all the nodes that it reads from.
+    pub fn warnings_for(&self, id: &str) -> Vec<&Diagnostic> {
+        let upstream = self.document.upstream(id);
+        let warnings = self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning);
+        warnings
+            .filter(|warning| warning.node.as_deref().is_none_or(|node| upstream.contains(node)))
+            .collect()
+    }
+
+    /// The files that the project reads, as [`Files`](crate::Files) knows them.
+    pub fn files(&self) -> BTreeSet<&Path> {
+        let stamps = self.results.values().flatten().flat_map(|built| &built.stamps);
+        stamps.filter(|stamp| stamp.version.is_some()).map(|stamp| stamp.path.as_path()).collect()
+    }
+
+    /// How many nodes this compile built; the rest came from the cache.
+    pub fn rebuilt(&self) -> usize {
+        self.rebuilt
+    }
+
+    pub(super) fn new(document: &Document) -> Self {
+        let document = document.clone();
+        Self { document, results: FxHashMap::default(), diagnostics: Vec::new(), spoiler: None, rebuilt: 0 }
+    }
+
+    pub(super) fn record(&mut self, node: Node<'_>, result: Result<Arc<Built>, Diagnostic>) {
+        match &result {
+            Ok(built) => {
+                built.label.rename(node.id());
+                let own = built.warnings.iter().chain(built.outputs.as_ref().err()).cloned();
+                let own = own.chain(misplaced_ports(node, built));
+                self.diagnostics.extend(own.map(|diagnostic| diagnostic.in_node(node.id())));
+            }
+            Err(error) if error.node.as_deref() == Some(node.id()) => self.diagnostics.push(error.clone()),
+            Err(_) => {}
+        }
+        self.results.insert(node.id().to_owned(), result);
+    }
+
+    pub(super) fn finish(&mut self, rebuilt: usize, spoilers: Vec<Diagnostic>) {
+        self.rebuilt = rebuilt;
+        self.diagnostics.extend(self.output_diagnostics());
+        self.spoiler = spoilers.first().cloned();
+        self.diagnostics.extend(spoilers);
+    }
+
+    /// An error names no node if the fault lies in the wire itself.
+    pub(super) fn follow(&self, wire: Wire<'_>) -> Result<(&Built, &Value), Diagnostic> {
+        let Some(result) = self.results.get(wire.node) else {
+            let ids = self.document.nodes().take(MAX_SUGGESTED_AMONG).map(Node::id);
+            return Err(Diagnostic::error(format!(
+                "there is no node `{}`{}",
+                wire.node,
+                suggest(wire.node, ids)
+            )));
+        };
+        let built = result.as_ref().map_err(Clone::clone)?;
+        let values = built.outputs.as_ref().map_err(|error| error.clone().in_node(wire.node))?;
+        let names = || built.spec.outputs.iter().map(|output| output.name.as_str());
+        let index = wire.output.map_or(Some(0), |output| names().position(|name| name == output));
+        let value = index.and_then(|index| values.get(index)).ok_or_else(|| {
+            let output = wire.output.unwrap_or_default();
+            format!("`{}` has no output `{output}`{}", wire.node, suggest(output, names()))
+        })?;
+        Ok((built, value))
+    }
+}
+
+/// Unknown keys are kept and ignored, which would hide ports that were written outside `in`.
+fn misplaced_ports<'a>(node: Node<'a>, built: &'a Built) -> impl Iterator<Item = Diagnostic> {
+    let keys = node.json().as_object().into_iter().flat_map(|object| object.keys());
+    keys.filter(|key| *key == "inputs" || (*key != "type" && built.spec.port(key).is_some()))
+        .map(|key| Diagnostic::warning(format!("`{key}` is ignored here; ports go inside \"in\"")))
+}

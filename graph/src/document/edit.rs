@@ -1,0 +1,157 @@
+//! Every way to change a document.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::{Document, Wire};
+
+/// Why an edit was refused. The document is then unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EditError {
+    /// No node has this id.
+    #[error("there is no node `{0}`")]
+    NoSuchNode(String),
+    /// Another node has this id.
+    #[error("there is already a node `{0}`")]
+    IdTaken(String),
+    /// The id could not be told apart in a wire.
+    #[error("a node's name cannot be empty or hold `.` or `/`")]
+    BadId,
+    /// The node is too malformed to hold ports.
+    #[error("node `{0}` is not a JSON object with an `in` object; mend it in the file")]
+    Malformed(String),
+}
+
+impl Document {
+    /// Adds a node of type `kind`, and returns its id: `kind`, numbered if that is taken.
+    pub fn add_node(&mut self, kind: &str) -> String {
+        let stem =
+            kind.rsplit('/').next().and_then(|name| name.split('.').next()).filter(|stem| !stem.is_empty());
+        let stem = stem.unwrap_or("node");
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        let id = std::iter::once(stem.to_owned()).chain(numbered).find(|id| self.node(id).is_none());
+        let id = id.unwrap_or_default();
+        self.set_entry("nodes", &id, Some(json!({ "type": kind })));
+        id
+    }
+
+    /// Removes a node, with its position and every wire and output that reads from it.
+    pub fn remove_node(&mut self, id: &str) {
+        self.set_entry("nodes", id, None);
+        self.set_entry("layout", id, None);
+        let reads_it = |json: &Json| Wire::from_json(json).is_some_and(|wire| wire.node == id);
+        for inputs in self.all_inputs() {
+            inputs.retain(|_, input| !reads_it(input));
+            inputs
+                .values_mut()
+                .filter_map(Json::as_array_mut)
+                .for_each(|list| list.retain(|item| !reads_it(item)));
+        }
+        if let Some(outputs) = self.section_mut("outputs") {
+            outputs.retain(|_, output| Wire::of_output(output).is_none_or(|wire| wire.node != id));
+        }
+    }
+
+    /// Renames a node. It keeps its place in the file, its position and its wires.
+    pub fn rename_node(&mut self, id: &str, new_id: &str) -> Result<(), EditError> {
+        self.node(id).ok_or_else(|| EditError::NoSuchNode(id.to_owned()))?;
+        Self::check_id(new_id)?;
+        if id == new_id {
+            return Ok(());
+        }
+        if self.node(new_id).is_some() {
+            return Err(EditError::IdTaken(new_id.to_owned()));
+        }
+        self.set_entry("layout", new_id, None);
+        for key in ["nodes", "layout"] {
+            if let Some(section) = self.section_mut(key) {
+                let rekey =
+                    |(key, value): (String, Json)| (if key == id { new_id.to_owned() } else { key }, value);
+                *section = std::mem::take(section).into_iter().map(rekey).collect();
+            }
+        }
+        let retarget = |target: &mut Json| {
+            if let Some(wire) = target.as_str().map(Wire::new).filter(|wire| wire.node == id) {
+                *target = Wire { node: new_id, ..wire }.to_string().into();
+            }
+        };
+        for input in self.all_inputs().flat_map(Map::values_mut) {
+            let items = if let Json::Array(items) = input {
+                items.as_mut_slice()
+            } else {
+                std::slice::from_mut(input)
+            };
+            items.iter_mut().filter_map(|item| item.get_mut("wire")).for_each(retarget);
+        }
+        self.section_mut("outputs").into_iter().flat_map(Map::values_mut).map(target_of).for_each(retarget);
+        Ok(())
+    }
+
+    /// Sets what a port holds, or with `None` returns it to its default.
+    pub fn set_input(&mut self, id: &str, port: &str, input: Option<Json>) -> Result<(), EditError> {
+        let node = self.section_mut("nodes").and_then(|nodes| nodes.get_mut(id));
+        let node = node.ok_or_else(|| EditError::NoSuchNode(id.to_owned()))?.as_object_mut();
+        let inputs = node.and_then(|node| node.entry("in").or_insert(Map::new().into()).as_object_mut());
+        set(inputs.ok_or_else(|| EditError::Malformed(id.to_owned()))?, port, input);
+        Ok(())
+    }
+
+    /// Records where the editor shows a node, in whole points.
+    pub fn set_position(&mut self, id: &str, position: [f64; 2]) {
+        self.set_entry("layout", id, Some(json!(position.map(|coordinate| coordinate.round() as i64))));
+    }
+
+    /// Points an output at a node, keeping any canvas settings of its own, or with `None` removes it.
+    pub fn set_output(&mut self, name: &str, wire: Option<Wire<'_>>) {
+        let mut output =
+            self.section("outputs").and_then(|outputs| outputs.get(name)).cloned().unwrap_or_default();
+        let output = wire.map(|wire| {
+            *target_of(&mut output) = wire.to_string().into();
+            output
+        });
+        self.set_entry("outputs", name, output);
+    }
+
+    /// Sets one of the canvas's settings, or with `None` returns it to its default.
+    pub fn set_canvas_setting(&mut self, key: &str, value: Option<Json>) {
+        self.set_entry("canvas", key, value);
+    }
+
+    pub(crate) fn check_id(id: &str) -> Result<(), EditError> {
+        if id.is_empty() || id.contains(['.', '/']) { Err(EditError::BadId) } else { Ok(()) }
+    }
+
+    fn set_entry(&mut self, section: &str, key: &str, value: Option<Json>) {
+        if value.is_some() {
+            self.root.entry(section).or_insert(Map::new().into());
+        }
+        if let Some(section) = self.section_mut(section) {
+            set(section, key, value);
+        }
+    }
+
+    fn section_mut(&mut self, key: &str) -> Option<&mut Map<String, Json>> {
+        self.root.get_mut(key)?.as_object_mut()
+    }
+
+    fn all_inputs(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
+        let nodes = self.section_mut("nodes").into_iter().flat_map(Map::values_mut);
+        nodes.filter_map(|node| node.get_mut("in")?.as_object_mut())
+    }
+}
+
+/// Keeps the order of the other keys, so that the diff is one line.
+fn set(object: &mut Map<String, Json>, key: &str, value: Option<Json>) {
+    match value {
+        Some(value) => object.insert(key.to_owned(), value),
+        None => object.shift_remove(key),
+    };
+}
+
+/// The part of an entry of `outputs` that names the node.
+fn target_of(output: &mut Json) -> &mut Json {
+    match output {
+        Json::Object(object) => object.entry("wire").or_insert(Json::Null),
+        bare => bare,
+    }
+}

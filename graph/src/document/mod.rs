@@ -1,0 +1,208 @@
+//! The project file: the only truth about a project.
+
+mod canvas;
+mod edit;
+mod read;
+mod staged;
+mod wire;
+mod write;
+
+use std::{fmt, io, path::Path, str::FromStr};
+
+use serde_json::{Map, Value as Json};
+
+pub use self::{canvas::Canvas, edit::EditError, staged::StagedFile, wire::Wire};
+use crate::{
+    assets,
+    limits::{self, LimitError},
+};
+
+/// The newest file format that this version reads, and the one it writes.
+const FORMAT: u64 = 1;
+
+/// A project, exactly as its file has it.
+///
+/// It is kept as JSON, so that unknown keys and nodes survive and saving needs no successful compile.
+/// [`Display`](fmt::Display) writes the file's standard form.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    root: Map<String, Json>,
+}
+
+/// Why a file cannot be opened as a [`Document`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DocumentError {
+    /// It could not be read.
+    #[error("cannot be read: {0}")]
+    Io(#[from] io::Error),
+    /// It is not Unicode text.
+    #[error("is not UTF-8 or UTF-16 text; save it as UTF-8")]
+    Encoding,
+    /// It is not JSON.
+    #[error("is not valid JSON: {0}")]
+    Syntax(String),
+    /// It is JSON, but not a project.
+    #[error("is not a Flipwire project: {0}")]
+    Shape(&'static str),
+    /// A later version of Flipwire wrote it.
+    #[error("has format {0}, but this Flipwire reads only up to format {FORMAT}; update Flipwire to open it")]
+    Newer(u64),
+    /// It is too large.
+    #[error("is {0}")]
+    Limit(#[from] LimitError),
+}
+
+/// One node of a [`Document`].
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    id: &'a str,
+    json: &'a Json,
+}
+
+impl Default for Document {
+    /// A project with no nodes.
+    fn default() -> Self {
+        let sections = ["canvas", "nodes", "outputs"].map(|key| (key.to_owned(), Map::new().into()));
+        Self { root: [("format".to_owned(), FORMAT.into())].into_iter().chain(sections).collect() }
+    }
+}
+
+impl Document {
+    /// Reads a project file.
+    pub fn open(path: &Path) -> Result<Self, DocumentError> {
+        Self::from_bytes(&assets::read_file(path, limits::PROJECT_BYTES)?)
+    }
+
+    /// Reads a project file's content, in UTF-8 or UTF-16.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DocumentError> {
+        limits::PROJECT_BYTES.check(bytes.len())?;
+        read::decode(bytes)?.parse()
+    }
+
+    /// Writes the standard form. Whatever goes wrong, `path` holds either the old file or the new, whole.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        StagedFile::write(path, |out| write!(out, "{self}"))?.commit()
+    }
+
+    /// The nodes, in the file's order.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.entries("nodes").map(|(id, json)| Node { id, json })
+    }
+
+    /// The node with this id.
+    pub fn node(&self, id: &str) -> Option<Node<'_>> {
+        self.section("nodes")?.get_key_value(id).map(|(id, json)| Node { id, json })
+    }
+
+    /// The clips to export, by name, each with its wire if that is well formed.
+    pub fn outputs(&self) -> impl Iterator<Item = (&str, Option<Wire<'_>>)> {
+        self.entries("outputs").map(|(name, json)| (name.as_str(), Wire::of_output(json)))
+    }
+
+    /// Where the editor shows a node, if the file says.
+    pub fn position(&self, id: &str) -> Option<[f64; 2]> {
+        let position = self.section("layout")?.get(id)?;
+        Some([position.get(0)?.as_f64()?, position.get(1)?.as_f64()?])
+    }
+
+    /// One of the canvas's settings, as written.
+    pub fn canvas_setting(&self, key: &str) -> Option<&Json> {
+        self.section("canvas")?.get(key)
+    }
+
+    /// Whether `id` is `source` or reads from it, however indirectly.
+    pub fn depends_on(&self, id: &str, source: &str) -> bool {
+        self.upstream(id).contains(source)
+    }
+
+    /// `id` and every node that it reads from.
+    pub(crate) fn upstream<'a>(&'a self, id: &'a str) -> rustc_hash::FxHashSet<&'a str> {
+        let (mut seen, mut pending) = (rustc_hash::FxHashSet::default(), vec![id]);
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                pending.extend(self.node(id).into_iter().flat_map(Node::wires).map(|(_, wire)| wire.node));
+            }
+        }
+        seen
+    }
+
+    pub(crate) fn section(&self, key: &str) -> Option<&Map<String, Json>> {
+        self.root.get(key)?.as_object()
+    }
+
+    pub(crate) fn entries<'a>(&'a self, key: &str) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {
+        self.section(key).into_iter().flatten()
+    }
+}
+
+impl<'a> Node<'a> {
+    /// The name that users see and wires use.
+    pub fn id(self) -> &'a str {
+        self.id
+    }
+
+    /// The node's type, such as `tween`; empty if the file gives none.
+    pub fn kind(self) -> &'a str {
+        self.json.get("type").and_then(Json::as_str).unwrap_or_default()
+    }
+
+    /// What a port holds: a literal, a [`Wire`], or an array of them.
+    pub fn input(self, port: &str) -> Option<&'a Json> {
+        self.json.get("in")?.get(port).filter(|input| !input.is_null())
+    }
+
+    /// Every port that the file sets.
+    pub fn inputs(self) -> impl Iterator<Item = (&'a str, &'a Json)> {
+        let inputs = self.json.get("in").and_then(Json::as_object).into_iter().flatten();
+        inputs.map(|(port, input)| (port.as_str(), input))
+    }
+
+    /// Every wire into the node, with its port.
+    pub fn wires(self) -> impl Iterator<Item = (&'a str, Wire<'a>)> {
+        self.inputs().flat_map(|(port, input)| Wire::all_in(input).map(move |wire| (port, wire)))
+    }
+
+    pub(crate) fn json(self) -> &'a Json {
+        self.json
+    }
+}
+
+impl FromStr for Document {
+    type Err = DocumentError;
+
+    fn from_str(text: &str) -> Result<Self, DocumentError> {
+        let Json::Object(root) = read::parse(text)? else {
+            return Err(DocumentError::Shape("it should be a JSON object, in { }"));
+        };
+        match root
+            .get("format")
+            .and_then(Json::as_f64)
+            .filter(|format| format.fract() == 0.0)
+            .map(|f| f as u64)
+        {
+            Some(FORMAT) => {}
+            Some(newer) if newer > FORMAT => return Err(DocumentError::Newer(newer)),
+            _ => return Err(DocumentError::Shape("it should hold \"format\": 1")),
+        }
+        if ["canvas", "nodes", "outputs", "layout"]
+            .iter()
+            .filter_map(|key| root.get(*key))
+            .any(|s| !s.is_object())
+        {
+            return Err(DocumentError::Shape(
+                "`canvas`, `nodes`, `outputs` and `layout` should be objects, in { }",
+            ));
+        }
+        let document = Self { root };
+        limits::NODES.check(document.section("nodes").map_or(0, Map::len))?;
+        Ok(document)
+    }
+}
+
+impl fmt::Display for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write::write_object(f, &self.root, 0)?;
+        writeln!(f)
+    }
+}

@@ -1,0 +1,49 @@
+//! References from one node to another's output.
+
+use std::fmt;
+
+use serde_json::{Value as Json, json};
+
+/// The far end of a wire: `node`, or `node.output`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wire<'a> {
+    /// The node's id.
+    pub node: &'a str,
+    /// The output's name, or `None` for the node's first.
+    pub output: Option<&'a str>,
+}
+
+impl<'a> Wire<'a> {
+    /// Reads `node` or `node.output`.
+    pub fn new(text: &'a str) -> Self {
+        let (node, output) = text.split_once('.').map_or((text, None), |(node, output)| (node, Some(output)));
+        Self { node, output }
+    }
+
+    /// Reads `{"wire": …}`; anything else is a literal.
+    pub fn from_json(json: &'a Json) -> Option<Self> {
+        json.get("wire")?.as_str().map(Self::new)
+    }
+
+    /// What a port holds when it is wired to this output.
+    pub fn to_json(self) -> Json {
+        json!({ "wire": self.to_string() })
+    }
+
+    /// Every wire in what a port holds.
+    pub(crate) fn all_in(input: &'a Json) -> impl Iterator<Item = Self> {
+        input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice).iter().filter_map(Self::from_json)
+    }
+
+    /// Reads an entry of `outputs`, which may be a bare string.
+    pub(crate) fn of_output(json: &'a Json) -> Option<Self> {
+        json.as_str().map(Self::new).or_else(|| Self::from_json(json))
+    }
+}
+
+impl fmt::Display for Wire<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.node)?;
+        self.output.map_or(Ok(()), |output| write!(f, ".{output}"))
+    }
+}

@@ -1,0 +1,34 @@
+//! Ties sampled values and errors back to the node that made them.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+/// Names the node behind a clip.
+///
+/// Compiled clips are cached by content and so outlive a rename; the name is therefore shared, and the
+/// compiler updates it in place.
+#[derive(Clone, Debug)]
+pub(crate) struct Label(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    content_hash: u64,
+    name: RwLock<String>,
+}
+
+impl Label {
+    pub(crate) fn new(name: &str, content_hash: u64) -> Self {
+        Self(Arc::new(Inner { content_hash, name: RwLock::new(name.to_owned()) }))
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.0.name.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub(crate) fn rename(&self, name: &str) {
+        name.clone_into(&mut self.0.name.write().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    pub(crate) fn content_hash(&self) -> u64 {
+        self.0.content_hash
+    }
+}

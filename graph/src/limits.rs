@@ -1,0 +1,61 @@
+//! Every bound on size and work, in one place.
+//!
+//! They lie well above real use. Their job is to turn a typo or a hostile file into a prompt error
+//! instead of a frozen machine.
+
+/// The most of something that Flipwire accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    unit: &'static str,
+    max: u64,
+}
+
+/// A [`Limit`] was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("past the limit of {} {}", .0.max, .0.unit)]
+pub struct LimitError(Limit);
+
+impl Limit {
+    const fn new(max: u64, unit: &'static str) -> Self {
+        Self { unit, max }
+    }
+
+    /// The largest amount that passes.
+    pub const fn max(self) -> u64 {
+        self.max
+    }
+
+    /// Fails if `amount` is above the limit.
+    pub fn check(self, amount: impl TryInto<u64>) -> Result<(), LimitError> {
+        if amount.try_into().is_ok_and(|amount| amount <= self.max) { Ok(()) } else { Err(LimitError(self)) }
+    }
+}
+
+/// The size of a project file.
+pub const PROJECT_BYTES: Limit = Limit::new(64 << 20, "bytes in a project file");
+/// The size of any file that a project reads.
+pub const FILE_BYTES: Limit = Limit::new(256 << 20, "bytes in a file");
+/// The nodes in a project.
+pub const NODES: Limit = Limit::new(100_000, "nodes in a project");
+/// The longest chain of wired nodes.
+pub const DEPTH: Limit = Limit::new(4_096, "nodes in a chain");
+/// The width or height of a source image.
+pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side of an image");
+/// The area of a source image, or of all the files of one flipbook.
+pub const IMAGE_PIXELS: Limit = Limit::new(1 << 26, "pixels in an image or a flipbook");
+/// The width or height of the canvas, after scaling.
+pub const CANVAS_SIDE: Limit = Limit::new(8_192, "pixels along a side of the canvas");
+/// The quads in one frame, those inside layers included.
+pub const QUADS: Limit = Limit::new(1_000_000, "quads in a frame");
+/// The layers in one frame.
+pub const LAYERS: Limit = Limit::new(1_024, "layers in a frame");
+/// How deeply layers nest.
+pub const LAYER_DEPTH: Limit = Limit::new(32, "layers inside one another");
+/// The area of all the textures and layers that one frame needs.
+pub const FRAME_TEXELS: Limit = Limit::new(1 << 28, "texture pixels in a frame");
+/// The frames in a flipbook or an export.
+pub const FRAMES: Limit = Limit::new(100_000, "frames");
+/// Any duration, period or delay.
+pub const SECONDS: Limit = Limit::new(1_000_000_000, "seconds");
+/// The clips visited to sample one instant.
+pub const SAMPLING_STEPS: Limit = Limit::new(4_000_000, "steps to sample one instant");

@@ -1,0 +1,62 @@
+//! Nodes that compute with numbers and vec2s.
+
+use kurbo::Vec2;
+
+use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, VEC2};
+use crate::{Anim, Value};
+
+pub(super) fn add() -> NodeSpec {
+    operator("add", "Adds two values.", 0, |a, b| a + b)
+}
+
+pub(super) fn subtract() -> NodeSpec {
+    operator("subtract", "Takes `b` from `a`.", 0, |a, b| a - b)
+}
+
+pub(super) fn multiply() -> NodeSpec {
+    operator("multiply", "Multiplies two values.", 1, |a, b| a * b)
+}
+
+fn operator(id: &str, summary: &str, identity: i32, apply: fn(f64, f64) -> f64) -> NodeSpec {
+    let ports = [("a", "The first value."), ("b", "The second value.")]
+        .map(|(name, doc)| Port::animated(name, NUMBER_OR_VEC2, doc).default(identity));
+    let doc = format!("{summary} A number combines with each component of a vec2.");
+    NodeSpec::new(id, Category::Values, &doc, ports, ("value", NUMBER_OR_VEC2), move |node| {
+        Ok::<Value, _>(match (node.get("a")?, node.get("b")?) {
+            (Value::Number(a), Value::Number(b)) => a.zip(&b, apply).into(),
+            _ => {
+                let each = move |a: Vec2, b: Vec2| Vec2::new(apply(a.x, b.x), apply(a.y, b.y));
+                node.vec2_or_number("a")?.zip(&node.vec2_or_number("b")?, each).into()
+            }
+        })
+    })
+}
+
+pub(super) fn vec2() -> NodeSpec {
+    let ports = [("x", "Rightwards."), ("y", "Downwards.")]
+        .map(|(name, doc)| Port::animated(name, NUMBER, doc).default(0));
+    NodeSpec::new(
+        "vec2",
+        Category::Values,
+        "Joins two numbers into a vec2.",
+        ports,
+        ("value", VEC2),
+        |node| Ok(node.get::<Anim<f64>>("x")?.zip(&node.get("y")?, Vec2::new)),
+    )
+}
+
+pub(super) fn split() -> NodeSpec {
+    let ports = [Port::animated("value", VEC2, "The vec2 to take apart.").default([0, 0])];
+    let outputs = [("x", NUMBER), ("y", NUMBER)];
+    NodeSpec::with_outputs(
+        "split",
+        Category::Values,
+        "Takes a vec2 apart into two numbers.",
+        ports,
+        &outputs,
+        |node| {
+            let value: Anim<Vec2> = node.get("value")?;
+            Ok(vec![value.map(|vec2| vec2.x).into(), value.map(|vec2| vec2.y).into()])
+        },
+    )
+}

@@ -1,0 +1,77 @@
+//! The built-in nodes, and the registry that lists them.
+
+mod arithmetic;
+mod frames;
+mod param;
+mod sequence;
+mod shapes;
+mod spec;
+mod transform;
+mod tween;
+mod warp;
+mod wave;
+
+use std::sync::LazyLock;
+
+pub use self::spec::{Category, NodeSpec, OutputSpec, Port, Widget};
+use crate::Type;
+
+/// In the order that menus and the manual list them.
+const BUILT_IN: &[fn() -> NodeSpec] = &[
+    frames::image,
+    frames::frames,
+    shapes::rect,
+    shapes::ellipse,
+    transform::transform,
+    sequence::concat,
+    sequence::stack,
+    sequence::looped,
+    sequence::ping_pong,
+    warp::ease,
+    warp::stretch,
+    warp::reverse,
+    warp::delay,
+    warp::hold,
+    warp::trim,
+    warp::offset,
+    warp::remap,
+    param::param,
+    tween::tween,
+    tween::mix,
+    wave::wave,
+    arithmetic::add,
+    arithmetic::subtract,
+    arithmetic::multiply,
+    arithmetic::vec2,
+    arithmetic::split,
+];
+
+const NUMBER: &[Type] = &[Type::Number];
+const VEC2: &[Type] = &[Type::Vec2];
+const COLOR: &[Type] = &[Type::Color];
+const PICTURE: &[Type] = &[Type::Picture];
+const NUMBER_OR_VEC2: &[Type] = &[Type::Number, Type::Vec2];
+
+/// Every type of node.
+pub struct Registry {
+    specs: Vec<NodeSpec>,
+}
+
+impl Registry {
+    /// The nodes that come with Flipwire.
+    pub fn built_in() -> &'static Self {
+        static REGISTRY: LazyLock<Registry> =
+            LazyLock::new(|| Registry { specs: BUILT_IN.iter().map(|declare| declare()).collect() });
+        &REGISTRY
+    }
+
+    /// The type with this id.
+    pub fn get(&self, id: &str) -> Option<&NodeSpec> {
+        self.specs.iter().find(|spec| spec.id == id)
+    }
+
+    /// Every type, grouped by category.
+    pub fn iter(&self) -> impl Iterator<Item = &NodeSpec> {
+        self.specs.iter()
+    }
+}

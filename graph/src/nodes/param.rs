@@ -1,0 +1,42 @@
+//! A named value that can be replaced from outside.
+
+use super::{Category, NodeSpec, Port};
+use crate::{
+    Anim, Color, Time, Type, Value,
+    compile::{OnPort, literal},
+};
+
+/// A literal is read as the first of these that fits, so text stays text until `type` is applied.
+const WRITTEN_AS: &[Type] = &[Type::Number, Type::Vec2, Type::Toggle, Type::Text, Type::Color];
+const TYPES: &[Type] =
+    &[Type::Number, Type::Vec2, Type::Color, Type::Path, Type::Text, Type::Toggle, Type::Time, Type::File];
+
+pub(super) fn param() -> NodeSpec {
+    let names: Vec<&str> = std::iter::once("auto").chain(TYPES.iter().map(|ty| ty.name())).collect();
+    let ports = [
+        Port::setting("value", WRITTEN_AS, "The value, unless it is replaced.").default(0),
+        Port::choice("type", &names, "The value's type. `auto` takes it from how the value is written."),
+    ];
+    let doc = "A still value with a name. `--set ID=VALUE` or a game can replace it.";
+    NodeSpec::new("param", Category::Values, doc, ports, ("value", TYPES), |node| {
+        let wanted: String = node.get("type")?;
+        match (node.get::<Value>("value")?, TYPES.iter().find(|ty| ty.name() == wanted)) {
+            (Value::Text(text), None) => Ok(inferred(text)),
+            (value, None) => Ok(value),
+            (value, Some(ty)) if value.ty() == *ty => Ok(value),
+            (Value::Text(text), Some(ty)) => literal::parse(&text.into(), &[*ty]).on("value"),
+            (Value::Number(_), Some(ty)) => {
+                literal::parse(&node.get::<f64>("value")?.into(), &[*ty]).on("value")
+            }
+            (value, Some(ty)) => Err(format!("is a {}, but `type` says {ty}", value.ty())).on("value"),
+        }
+    })
+}
+
+fn inferred(text: String) -> Value {
+    match (text.parse::<Color>(), text.parse::<Time>()) {
+        (Ok(color), _) => Anim::still(color).into(),
+        (_, Ok(time)) if text.contains('/') => Value::Time(time),
+        _ => Value::Text(text),
+    }
+}

@@ -1,0 +1,89 @@
+//! Nodes that join and repeat clips.
+
+use super::{Category, NodeSpec, PICTURE, Port, warp::time_node};
+use crate::{
+    Anim, Animatable, Diagnostic, Ended, Length, Picture, Time, Type, Value,
+    compile::{Build, FromValue, OnPort, map_clip},
+};
+
+pub(super) fn concat() -> NodeSpec {
+    let ports = [
+        Port::animated("clips", Type::CLIPS, "The parts, in order and all of one type.").list(),
+        Port::seconds("each", "The length that stills among them get. Unset, they are skipped.")
+            .at_least(0.0),
+    ];
+    let doc = "Plays clips one after another. Their lengths add.";
+    NodeSpec::new("concat", Category::Time, doc, ports, ("clip", Type::CLIPS), |node| {
+        let parts: Vec<Value> = node.list("clips")?;
+        let is_blank = |part: &Value| matches!(part, Value::Picture(clip) if clip.is_empty());
+        let model = parts.into_iter().find(|part| !is_blank(part));
+        Ok(map_clip!(model.unwrap_or(Value::Picture(Anim::empty())), |clip| concat_like(&clip, node)?))
+    })
+}
+
+/// Joins the node's clips, which must have the type of `_model`.
+fn concat_like<T: Animatable + Default>(_model: &Anim<T>, node: &mut Build<'_>) -> Result<Anim<T>, Diagnostic>
+where
+    Anim<T>: FromValue,
+{
+    let mut parts: Vec<Anim<T>> = node.list("clips")?;
+    let is_still = |part: &Anim<T>| part.length() == Length::STILL && !part.is_empty();
+    if let Some(each) = node.optional::<Time>("each")? {
+        for part in parts.iter_mut().filter(|part| is_still(part)) {
+            *part = part.hold(each).on("each")?;
+        }
+    }
+    if let Some(index) = parts.iter().position(is_still)
+        && parts.iter().any(|part| part.length() != Length::STILL)
+    {
+        let advice = "set `each`, or give it a length with `hold`";
+        node.warn("clips", format!("part {} is a still, so it is skipped; {advice}", index + 1));
+    }
+    if let Some(index) = parts.iter().position(|part| part.length().finite().is_none())
+        && parts[index + 1..].iter().any(|part| !part.is_empty())
+    {
+        node.warn("clips", format!("part {} is endless, so those after it never play; `trim` it", index + 1));
+    }
+    Anim::concat(parts).on("clips")
+}
+
+pub(super) fn stack() -> NodeSpec {
+    let ports = [
+        Port::animated("clips", PICTURE, "The parts, back to front.").list(),
+        Port::choice(
+            "ended",
+            &["hold", "hide", "loop"],
+            "What a shorter part does once it ends. Stills always show.",
+        ),
+    ];
+    let doc = "Shows pictures together. It lasts as long as the longest.";
+    NodeSpec::new("stack", Category::Time, doc, ports, ("clip", PICTURE), |node| {
+        let ended = match node.get::<String>("ended")?.as_str() {
+            "hide" => Ended::Hide,
+            "loop" => Ended::Loop,
+            _ => Ended::Hold,
+        };
+        Anim::stack(node.list::<Anim<Picture>>("clips")?, ended).on("clips")
+    })
+}
+
+pub(super) fn looped() -> NodeSpec {
+    time_node("loop", "Repeats a clip.", [times()], |value, node| repeat(value, node))
+}
+
+pub(super) fn ping_pong() -> NodeSpec {
+    time_node("ping_pong", "Plays a clip forwards and backwards, over and over.", [times()], |value, node| {
+        repeat(map_clip!(value, |clip| clip.ping_pong().on("clip")?), node)
+    })
+}
+
+fn times() -> Port {
+    Port::integer("times", "How many rounds. Unset, it goes on for ever.").at_least(1.0)
+}
+
+fn repeat(value: Value, node: &Build<'_>) -> Result<Value, Diagnostic> {
+    Ok(match node.optional("times")? {
+        Some(times) => map_clip!(value, |clip| clip.looped_times(times).on("times")?),
+        None => map_clip!(value, |clip| clip.looped()),
+    })
+}

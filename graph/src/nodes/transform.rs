@@ -1,0 +1,36 @@
+//! Moves, turns, scales and tints a picture.
+
+use kurbo::{Affine, Vec2};
+
+use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2};
+use crate::{Anim, Color, Picture, picture::direction};
+
+pub(super) fn transform() -> NodeSpec {
+    let pivot = "The point of the picture that it scales and turns about, and that lands on `position`.";
+    let ports = [
+        Port::animated("clip", PICTURE, "The picture."),
+        Port::animated("position", VEC2, "Where it goes.").default([0, 0]).unit("px"),
+        Port::animated("rotation", NUMBER, "How far it turns, clockwise.").default(0).unit("°"),
+        Port::animated("scale", NUMBER_OR_VEC2, "How many times as large; a negative one mirrors.")
+            .default(1),
+        Port::animated("pivot", VEC2, pivot).default([0, 0]).unit("px"),
+        Port::animated("opacity", NUMBER, "Fades each quad.").default(1).range(0.0, 1.0),
+        Port::animated("tint", COLOR, "Multiplies its colours.").default("white"),
+    ];
+    let doc = "Scales, rotates and then moves a picture.";
+    NodeSpec::new("transform", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
+        let linear =
+            node.vec2_or_number("scale")?.zip(&node.get::<Anim<f64>>("rotation")?, |scale, degrees| {
+                let Vec2 { x: cos, y: sin } = direction(degrees);
+                Affine::new([cos * scale.x, sin * scale.x, -sin * scale.y, cos * scale.y, 0.0, 0.0])
+            });
+        let placement = linear
+            .zip(&node.get::<Anim<Vec2>>("pivot")?, |linear, pivot| linear.pre_translate(-pivot))
+            .zip(&node.get("position")?, Affine::then_translate);
+        let tint = node.get::<Anim<Color>>("tint")?.zip(&node.get("opacity")?, Color::faded);
+        let look = placement.zip(&tint, |placement, tint| (placement, tint));
+        Ok(node
+            .get::<Anim<Picture>>("clip")?
+            .zip(&look, |picture, (placement, tint)| picture.placed(placement, tint)))
+    })
+}

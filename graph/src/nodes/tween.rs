@@ -1,0 +1,50 @@
+//! Nodes that blend between two values.
+
+use super::{Category, NUMBER, NodeSpec, Port};
+use crate::{
+    Anim, Color, Diagnostic, Type, Value,
+    compile::{Build, OnPort},
+};
+
+const MIXABLE: &[Type] = &[Type::Number, Type::Vec2, Type::Color];
+
+pub(super) fn tween() -> NodeSpec {
+    let ports = [
+        Port::animated("from", MIXABLE, "The value at the start.").default(0),
+        Port::animated("to", MIXABLE, "The value at the end.").default(1),
+        Port::seconds("duration", "How long it takes.").default(1).at_least(0.0),
+        Port::curve("linear"),
+    ];
+    NodeSpec::new(
+        "tween",
+        Category::Values,
+        "Goes from one value to another.",
+        ports,
+        ("value", MIXABLE),
+        |node| {
+            let progress = Anim::progress(node.get("duration")?, node.get("curve")?).on("duration")?;
+            blend(node, ["from", "to"], &progress)
+        },
+    )
+}
+
+pub(super) fn mix() -> NodeSpec {
+    let ports = [
+        Port::animated("a", MIXABLE, "The value when `amount` is 0.").default(0),
+        Port::animated("b", MIXABLE, "The value when `amount` is 1.").default(1),
+        Port::animated("amount", NUMBER, "How far from `a` to `b`; it may go past either.").default(0.5),
+    ];
+    NodeSpec::new("mix", Category::Values, "Blends two values.", ports, ("value", MIXABLE), |node| {
+        blend(node, ["a", "b"], &node.get("amount")?)
+    })
+}
+
+fn blend(node: &Build<'_>, [from, to]: [&str; 2], amount: &Anim<f64>) -> Result<Value, Diagnostic> {
+    Ok(match (node.get(from)?, node.get(to)?) {
+        (Value::Number(a), Value::Number(b)) => a.mix(&b, amount).into(),
+        (Value::Color(_), _) | (_, Value::Color(_)) => {
+            node.get::<Anim<Color>>(from)?.mix(&node.get(to)?, amount).into()
+        }
+        _ => node.vec2_or_number(from)?.mix(&node.vec2_or_number(to)?, amount).into(),
+    })
+}

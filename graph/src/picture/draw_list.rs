@@ -1,0 +1,118 @@
+//! Flattens a picture into the quads that a renderer draws.
+
+use kurbo::{Affine, Rect};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Color, Content, Picture, Quad};
+use crate::{label::Label, limits::LimitError, stack};
+
+/// A picture's quads in drawing order, in the picture's coordinates. Keep one and refill it.
+#[derive(Clone, Debug, Default)]
+pub struct DrawList {
+    quads: Vec<Quad>,
+    origins: Option<Vec<Origin>>,
+}
+
+/// Where a quad came from.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    made_by: Option<Label>,
+    key: u64,
+    transform: Affine,
+}
+
+impl Origin {
+    /// The node that made the quad, if the picture came from a document.
+    pub fn node(&self) -> Option<String> {
+        self.made_by.as_ref().map(Label::name)
+    }
+
+    /// A number that the quad keeps from instant to instant as it moves, and shares with no other quad.
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// All the transforms between the node that made the quad and the list.
+    pub fn transform(&self) -> Affine {
+        self.transform
+    }
+}
+
+/// What a part inherits from the parts above it.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    transform: Affine,
+    tint: Color,
+    key: u64,
+    made_by: Option<&'a Label>,
+}
+
+impl DrawList {
+    /// A list that also records each quad's [`Origin`].
+    pub fn with_origins() -> Self {
+        Self { quads: Vec::new(), origins: Some(Vec::new()) }
+    }
+
+    /// Replaces the list's quads with those of `picture`.
+    pub fn fill(&mut self, picture: &Picture) -> Result<(), LimitError> {
+        self.quads.clear();
+        self.origins.iter_mut().for_each(Vec::clear);
+        picture.check_limits()?;
+        self.append(
+            picture,
+            Context { transform: Affine::IDENTITY, tint: Color::WHITE, key: 0, made_by: None },
+        );
+        Ok(())
+    }
+
+    /// The quads, back to front.
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads
+    }
+
+    /// The origin of each quad, or none unless the list was made [with origins](Self::with_origins).
+    pub fn origins(&self) -> &[Origin] {
+        self.origins.as_deref().unwrap_or_default()
+    }
+
+    /// The smallest upright rectangle that holds every quad.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b))
+    }
+
+    fn append<'a>(&mut self, picture: &'a Picture, mut context: Context<'a>) {
+        let Some(part) = &picture.part else { return };
+        if let Some(label) = &picture.made_by {
+            context = Context {
+                made_by: Some(label),
+                key: self.subkey(context.key, label.content_hash()),
+                ..context
+            };
+        }
+        stack::with_room(|| match &part.content {
+            Content::Quads(quads) => {
+                self.quads.extend(quads.iter().map(|quad| quad.placed(context.transform, context.tint)));
+                if let Some(origins) = &mut self.origins {
+                    origins.extend((0..quads.len() as u64).map(|index| Origin {
+                        made_by: context.made_by.cloned(),
+                        key: context.key.wrapping_add(index),
+                        transform: context.transform,
+                    }));
+                }
+            }
+            Content::Stack(pictures) => {
+                for (index, picture) in (0..).zip(pictures) {
+                    self.append(picture, Context { key: self.subkey(context.key, index), ..context });
+                }
+            }
+            Content::Placed { picture, transform, tint } => {
+                let (transform, tint) = (context.transform * *transform, context.tint.tinted(*tint));
+                self.append(picture, Context { transform, tint, ..context });
+            }
+        });
+    }
+
+    fn subkey(&self, key: u64, step: u64) -> u64 {
+        if self.origins.is_some() { xxh3_64_with_seed(&step.to_le_bytes(), key) } else { 0 }
+    }
+}

@@ -1,0 +1,160 @@
+//! Pictures: the values that become pixels.
+
+mod bitmap;
+mod color;
+mod draw_list;
+mod quad;
+mod stack;
+mod texture;
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Rect, Vec2};
+
+pub use self::{
+    bitmap::{Bitmap, Cell},
+    color::{Color, ColorError},
+    draw_list::{DrawList, Origin},
+    quad::Quad,
+    stack::Ended,
+    texture::{Paint, Texture},
+};
+use crate::label::Label;
+
+/// What a clip shows at one instant: quads, back to front. Pixels, with x right and y down.
+///
+/// A picture shares its parts, so that moving or stacking one costs the same however much it holds. A
+/// [`DrawList`] flattens it for drawing.
+///
+/// ```
+/// use flipwire_graph::{DrawList, Picture, Texture, kurbo::{Affine, Rect}};
+///
+/// let tile = Picture::sprite(Texture::solid(), Rect::new(0.0, 0.0, 8.0, 8.0));
+/// let pair = Picture::stack(vec![tile.clone(), tile.transformed(Affine::translate((8.0, 0.0)))]);
+///
+/// let mut list = DrawList::default();
+/// list.fill(&pair)?;
+/// assert_eq!(list.bounds(), Some(Rect::new(0.0, 0.0, 16.0, 8.0)));
+/// # Ok::<(), flipwire_graph::limits::LimitError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Picture {
+    part: Option<Arc<Part>>,
+    made_by: Option<Label>,
+}
+
+#[derive(Debug)]
+struct Part {
+    content: Content,
+    frame: Rect,
+    /// The quads and groups that flattening visits. Sharing lets this far exceed the memory in use.
+    weight: u64,
+    quad_count: u64,
+}
+
+#[derive(Debug)]
+enum Content {
+    Quads(Vec<Quad>),
+    Stack(Vec<Picture>),
+    Placed { picture: Picture, transform: Affine, tint: Color },
+}
+
+impl Picture {
+    /// `texture`, filling `frame`. A pixel-art canvas snaps a sprite to its grid.
+    pub fn sprite(texture: Texture, frame: Rect) -> Self {
+        Self::colored_sprite(texture, frame, Color::WHITE)
+    }
+
+    /// Free quads, which are never snapped. `frame` is the rectangle that the picture is said to fill.
+    pub fn mesh(quads: Vec<Quad>, frame: Rect) -> Self {
+        let count = quads.len() as u64;
+        Self::of(Part { content: Content::Quads(quads), frame, weight: count + 1, quad_count: count })
+    }
+
+    /// The pictures, back to front. Its frame holds all of theirs.
+    pub fn stack(pictures: Vec<Self>) -> Self {
+        let parts = || pictures.iter().filter_map(|picture| picture.part.as_deref());
+        let Some(frame) = parts().map(|part| part.frame).reduce(|a, b| a.union(b)) else {
+            return Self::default();
+        };
+        let weight = parts().fold(pictures.len() as u64, |sum, part| sum.saturating_add(part.weight));
+        let quad_count = parts().fold(0_u64, |sum, part| sum.saturating_add(part.quad_count));
+        Self::of(Part { content: Content::Stack(pictures), frame, weight, quad_count })
+    }
+
+    /// The picture with every corner moved by `transform`.
+    pub fn transformed(self, transform: Affine) -> Self {
+        self.placed(transform, Color::WHITE)
+    }
+
+    /// The picture with every quad multiplied by `tint`.
+    pub fn tinted(self, tint: Color) -> Self {
+        self.placed(Affine::IDENTITY, tint)
+    }
+
+    /// The rectangle that the picture is said to fill, clear margins included. An empty picture has none.
+    pub fn frame(&self) -> Option<Rect> {
+        self.part.as_ref().map(|part| part.frame)
+    }
+
+    pub(crate) fn colored_sprite(texture: Texture, frame: Rect, color: Color) -> Self {
+        let quad =
+            Quad { colors: [color; 4], snap_point: Some(frame.origin()), ..Quad::upright(texture, frame) };
+        Self::mesh(vec![quad], frame.abs())
+    }
+
+    pub(crate) fn placed(self, transform: Affine, tint: Color) -> Self {
+        let Some(part) = &self.part else { return self };
+        let frame = transform.transform_rect_bbox(part.frame);
+        let (weight, quad_count) = (part.weight.saturating_add(1), part.quad_count);
+        Self::of(Part {
+            content: Content::Placed { picture: self, transform, tint },
+            frame,
+            weight,
+            quad_count,
+        })
+    }
+
+    /// Credits `label` with the picture, unless it only passed through that node.
+    pub(crate) fn made_by(mut self, label: &Label) -> Self {
+        self.made_by.get_or_insert_with(|| label.clone());
+        self
+    }
+
+    pub(crate) fn check_limits(&self) -> Result<(), crate::limits::LimitError> {
+        self.part.as_ref().map_or(Ok(()), |part| {
+            crate::limits::QUADS.check(part.quad_count)?;
+            crate::limits::SAMPLING_STEPS.check(part.weight)
+        })
+    }
+
+    fn of(part: Part) -> Self {
+        Self { part: Some(Arc::new(part)), made_by: None }
+    }
+}
+
+impl Drop for Part {
+    fn drop(&mut self) {
+        let content = std::mem::replace(&mut self.content, Content::Stack(Vec::new()));
+        crate::stack::with_room(|| drop(content));
+    }
+}
+
+/// The rectangle of this size whose `pivot`, a fraction of the size, lies at (0, 0).
+pub(crate) fn frame_around(size: Vec2, pivot: Vec2) -> Rect {
+    let (x0, y0) = (-pivot.x * size.x, -pivot.y * size.y);
+    Rect::new(x0, y0, x0 + size.x, y0 + size.y)
+}
+
+/// The unit vector at an angle in degrees, clockwise from the x axis: exact at right angles, and the same
+/// on every machine.
+pub(crate) fn direction(degrees: f64) -> Vec2 {
+    let quarters = (degrees / 90.0).round();
+    let (sin, cos) = libm::sincos((degrees - 90.0 * quarters).to_radians());
+    match quarters.rem_euclid(4.0) as u8 {
+        0 => Vec2::new(cos, sin),
+        1 => Vec2::new(-sin, cos),
+        2 => Vec2::new(-cos, -sin),
+        _ => Vec2::new(sin, -cos),
+    }
+}

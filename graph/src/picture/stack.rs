@@ -1,0 +1,35 @@
+//! Clips of pictures that play together.
+
+use super::Picture;
+use crate::{Anim, Length, Time, TimeError};
+
+/// What a part of a [stack](Anim::stack) does when it ends before the others. Stills always show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ended {
+    /// It keeps its last pose.
+    Hold,
+    /// It vanishes.
+    Hide,
+    /// It starts again.
+    Loop,
+}
+
+impl Anim<Picture> {
+    /// Shows the parts together, back to front. As long as the longest.
+    pub fn stack(parts: impl IntoIterator<Item = Self>, ended: Ended) -> Result<Self, TimeError> {
+        let mut parts: Vec<Self> = parts.into_iter().collect();
+        if ended == Ended::Loop {
+            let whole = parts.iter().fold(Length::STILL, |length, part| length.beside(part.length()));
+            for part in parts.iter_mut().filter(|part| ![whole, Length::STILL].contains(&part.length())) {
+                *part = match whole {
+                    Length::Finite(end) => part.looped().trim(Time::ZERO, end)?,
+                    Length::Endless(_) => part.looped(),
+                };
+            }
+        }
+        let shows =
+            move |at: crate::Instant, end: f64| ended != Ended::Hide || end == 0.0 || !at.has_reached(end);
+        Ok(Self::gather(&parts, shows, Picture::stack))
+    }
+}

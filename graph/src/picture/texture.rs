@@ -1,0 +1,82 @@
+//! What quads are painted with.
+
+use std::sync::{Arc, LazyLock};
+
+use kurbo::Rect;
+
+use super::{Bitmap, Cell, Picture};
+
+/// The paint of a quad, named by its source or its recipe and never by a place in an atlas.
+///
+/// A quad's UVs run from 0 to 1 across its texture, with v = 0 at the top. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Texture(Arc<Paint>);
+
+/// What a [`Texture`] is made from.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Paint {
+    /// A cell of an image. Pixels outside the cell never bleed in.
+    #[non_exhaustive]
+    Image {
+        /// The whole image.
+        bitmap: Bitmap,
+        /// The part that shows, which lies inside the image and is not empty.
+        cell: Cell,
+        /// The file, as the project wrote it.
+        source: Option<String>,
+    },
+    /// Plain white, for the quad's colours to tint.
+    Solid,
+    /// A white ellipse that touches all four sides, rasterised at the size it is seen.
+    Ellipse,
+    /// A picture, drawn into a texture of its own first.
+    #[non_exhaustive]
+    Layer {
+        /// What is drawn.
+        content: Picture,
+        /// The part of it that the texture covers.
+        frame: Rect,
+    },
+}
+
+impl Texture {
+    /// A whole bitmap.
+    pub fn image(bitmap: Bitmap) -> Self {
+        let cell = Cell { origin: [0, 0], size: bitmap.size() };
+        Self::cell(bitmap, cell)
+    }
+
+    /// One cell of a sprite sheet, cut down to what lies inside it.
+    pub fn cell(bitmap: Bitmap, cell: Cell) -> Self {
+        Self::from_file(bitmap, cell, None)
+    }
+
+    /// Plain white.
+    pub fn solid() -> Self {
+        static SOLID: LazyLock<Texture> = LazyLock::new(|| Texture(Arc::new(Paint::Solid)));
+        SOLID.clone()
+    }
+
+    /// A white ellipse.
+    pub fn ellipse() -> Self {
+        static ELLIPSE: LazyLock<Texture> = LazyLock::new(|| Texture(Arc::new(Paint::Ellipse)));
+        ELLIPSE.clone()
+    }
+
+    /// The part of `content` inside `frame`, flattened.
+    pub fn layer(content: Picture, frame: Rect) -> Self {
+        Self(Arc::new(Paint::Layer { content, frame: frame.abs() }))
+    }
+
+    /// What the texture is made from.
+    pub fn paint(&self) -> &Paint {
+        &self.0
+    }
+
+    pub(crate) fn from_file(bitmap: Bitmap, cell: Cell, source: Option<String>) -> Self {
+        let origin = [0, 1].map(|axis| cell.origin[axis].min(bitmap.size()[axis] - 1));
+        let size = [0, 1].map(|axis| cell.size[axis].clamp(1, bitmap.size()[axis] - origin[axis]));
+        Self(Arc::new(Paint::Image { bitmap, cell: Cell { origin, size }, source }))
+    }
+}

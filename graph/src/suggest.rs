@@ -1,0 +1,21 @@
+//! Guesses what a misspelt name was meant to be.
+
+/// Lists longer than this are noise in a message.
+const MAX_LISTED: usize = 16;
+
+/// The end of an error message about `wrong`: the nearest of `known`, or else all of them.
+///
+/// ```
+/// assert_eq!(flipwire_graph::suggest("factr", ["clip", "factor"]), "; did you mean `factor`?");
+/// ```
+pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let wrong: String = wrong.to_lowercase().chars().take(64).collect();
+    let tolerance = (wrong.chars().count() / 3).max(1);
+    let nearest = known.iter().map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name)).min();
+    match nearest {
+        Some((distance, name)) if distance <= tolerance => format!("; did you mean `{name}`?"),
+        Some(_) if known.len() <= MAX_LISTED => format!("; choose from `{}`", known.join("`, `")),
+        _ => String::new(),
+    }
+}

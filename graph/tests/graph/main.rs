@@ -1,0 +1,10 @@
+//! Tests of the public API.
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
+
+mod anim;
+mod compile;
+mod document;
+mod laws;
+mod nodes;
+mod picture;
+mod project;

@@ -1,0 +1,46 @@
+//! Pictures and draw lists.
+
+use std::collections::HashSet;
+
+use flipwire_graph::{Color, DrawList, Mix, Picture, Texture, Value, kurbo::Rect};
+use serde_json::json;
+
+use crate::project::compile;
+
+#[test]
+fn quads_know_their_node_and_keep_their_key_as_they_move() {
+    let compiled = compile(json!({
+        "box": ["rect", {}],
+        "twin": ["rect", {}],
+        "slide": ["tween", { "to": [10, 0] }],
+        "moved": ["transform", { "clip": "@box", "position": "@slide" }],
+        "brief": ["hold", { "clip": "@twin", "by": 0.5 }],
+        "all": ["stack", { "clips": ["@brief", "@moved", "@moved"], "ended": "hide" }],
+    }));
+    let Value::Picture(clip) = compiled.value("all").unwrap() else { panic!() };
+    let origins = |seconds: f64| {
+        let mut list = DrawList::with_origins();
+        list.fill(&clip.at(seconds).unwrap()).unwrap();
+        list.origins().to_vec()
+    };
+    let (early, late) = (origins(0.0), origins(0.75));
+    assert_eq!(early.iter().map(|origin| origin.node().unwrap()).collect::<Vec<_>>(), ["twin", "box", "box"]);
+    assert_eq!(early.iter().map(|origin| origin.key()).collect::<HashSet<_>>().len(), 3);
+    assert_eq!([early[1].key(), early[2].key()], [late[0].key(), late[1].key()]);
+    assert_eq!(late[0].transform().translation().x, 7.5);
+}
+
+#[test]
+fn a_picture_that_doubles_sixty_times_is_refused_not_flattened() {
+    let dot = Picture::sprite(Texture::solid(), Rect::new(0.0, 0.0, 1.0, 1.0));
+    let huge = (0..60).fold(dot, |picture, _| Picture::stack(vec![picture.clone(), picture]));
+    assert!(DrawList::default().fill(&huge).unwrap_err().to_string().contains("limit"));
+}
+
+#[test]
+fn a_fade_to_clear_keeps_its_hue() {
+    let red: Color = "red".parse().unwrap();
+    assert_eq!(red.mix(Color::CLEAR, 0.5), Color([1.0, 0.0, 0.0, 0.5]));
+    assert_eq!(red.mix(Color::WHITE, 1.5), Color::WHITE);
+    assert!("fade".parse::<Color>().is_err());
+}
