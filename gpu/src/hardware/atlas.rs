@@ -1,0 +1,110 @@
+//! Packs small textures into shared pages, so that many sprites take one draw call.
+
+use std::sync::Arc;
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use rustc_hash::FxHashMap;
+
+use super::context::{Context, Image};
+use crate::scene::{Texels, TexelsKey};
+
+const PAGE_SIDE: u32 = 2048;
+/// An image with a longer side gets a page of its own.
+const MAX_SHARED_SIDE: u32 = 1024;
+/// Pages of this many texels are filled before any entry is evicted. One frame may need more.
+const BUDGET_TEXELS: u64 = 8 * (PAGE_SIDE as u64).pow(2);
+
+/// A rectangle of texels.
+#[derive(Clone, Copy)]
+pub(super) struct Region {
+    pub(super) origin: [u32; 2],
+    pub(super) size: [u32; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Atlas {
+    pages: FxHashMap<u64, Page>,
+    pages_made: u64,
+    entries: FxHashMap<TexelsKey, Entry>,
+    frame: u64,
+}
+
+struct Page {
+    image: Image,
+    allocator: AtlasAllocator,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    page: u64,
+    allocation: AllocId,
+    region: Region,
+    last_frame: u64,
+}
+
+impl Atlas {
+    /// Makes all of a frame's textures resident, and says where each one is.
+    pub(super) fn load(
+        &mut self,
+        context: &Context,
+        needed: &[Arc<Texels>],
+    ) -> Vec<(wgpu::BindGroup, Region)> {
+        self.frame += 1;
+        for texels in needed {
+            self.entries.entry(texels.key).and_modify(|entry| entry.last_frame = self.frame);
+        }
+        let locate = |texels: &Arc<Texels>| {
+            let entry = self.entries.get(&texels.key).copied().or_else(|| self.insert(context, texels))?;
+            Some((self.pages.get(&entry.page)?.image.binding.clone(), entry.region))
+        };
+        needed.iter().filter_map(locate).collect()
+    }
+
+    fn insert(&mut self, context: &Context, texels: &Texels) -> Option<Entry> {
+        let size = texels.key.size;
+        let is_shared = size[0].max(size[1]) <= MAX_SHARED_SIDE;
+        let mut entry = is_shared.then(|| self.allocate_anywhere(size)).flatten();
+        if entry.is_none() && self.resident_texels() >= BUDGET_TEXELS {
+            self.evict_unused();
+            entry = is_shared.then(|| self.allocate_anywhere(size)).flatten();
+        }
+        let entry = entry.or_else(|| {
+            let page_size = if is_shared { [PAGE_SIDE; 2] } else { size };
+            let allocator = AtlasAllocator::new(size2(page_size[0] as i32, page_size[1] as i32));
+            self.pages_made += 1;
+            self.pages.insert(self.pages_made, Page { image: context.image(page_size), allocator });
+            self.allocate(self.pages_made, size)
+        })?;
+        context.upload(&self.pages.get(&entry.page)?.image, entry.region.origin, size, &texels.pixels);
+        self.entries.insert(texels.key, entry);
+        Some(entry)
+    }
+
+    fn allocate_anywhere(&mut self, size: [u32; 2]) -> Option<Entry> {
+        let pages: Vec<u64> = self.pages.keys().copied().collect();
+        pages.into_iter().find_map(|page| self.allocate(page, size))
+    }
+
+    fn allocate(&mut self, page: u64, size: [u32; 2]) -> Option<Entry> {
+        let allocation =
+            self.pages.get_mut(&page)?.allocator.allocate(size2(size[0] as i32, size[1] as i32))?;
+        let origin = allocation.rectangle.min.to_array().map(i32::unsigned_abs);
+        Some(Entry {
+            page,
+            allocation: allocation.id,
+            region: Region { origin, size },
+            last_frame: self.frame,
+        })
+    }
+
+    fn resident_texels(&self) -> u64 {
+        self.pages.values().map(|page| u64::from(page.allocator.size().area().unsigned_abs())).sum()
+    }
+
+    fn evict_unused(&mut self) {
+        for (_, entry) in self.entries.extract_if(|_, entry| entry.last_frame != self.frame) {
+            self.pages.entry(entry.page).and_modify(|page| page.allocator.deallocate(entry.allocation));
+        }
+        self.pages.retain(|_, page| !page.allocator.is_empty());
+    }
+}

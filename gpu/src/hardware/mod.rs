@@ -1,0 +1,194 @@
+//! The wgpu renderer: one instance per quad, in painter's order, and one draw call per run of quads that
+//! share an atlas page.
+
+mod atlas;
+mod context;
+mod pipeline;
+
+use std::ops::Range;
+
+use flipwire_graph::DrawList;
+use rustc_hash::FxHashMap;
+
+use self::{
+    atlas::{Atlas, Region},
+    context::{Context, Image, catching},
+    pipeline::{Instance, Pipelines, SMOOTH_SAMPLES},
+};
+use crate::{
+    RenderError, View,
+    scene::{Pass, Planner, Scene, Source},
+};
+
+/// Draws on a wgpu device that the caller provides, such as a window's.
+pub struct GpuRenderer {
+    context: Context,
+    planner: Planner,
+    resources: Resources,
+}
+
+/// What is kept from frame to frame.
+#[derive(Default)]
+struct Resources {
+    atlas: Atlas,
+    /// The last frame's layers, by content.
+    layers: FxHashMap<u64, Image>,
+    /// The last frame's multisampled attachments, by size.
+    attachments: FxHashMap<[u32; 2], wgpu::TextureView>,
+    target: Option<wgpu::TextureView>,
+    instances: Vec<Instance>,
+    instance_buffer: Option<wgpu::Buffer>,
+    draw_calls: usize,
+}
+
+/// One render pass.
+struct Job {
+    target: wgpu::TextureView,
+    size: [u32; 2],
+    background: [u8; 4],
+    runs: Vec<(wgpu::BindGroup, Range<u32>)>,
+}
+
+impl GpuRenderer {
+    /// Builds the pipelines.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, RenderError> {
+        let pipelines = catching(device, || Ok(Pipelines::new(device)))?;
+        Ok(Self {
+            context: Context { device: device.clone(), queue: queue.clone(), pipelines },
+            planner: Planner::new(device.limits().max_texture_dimension_2d),
+            resources: Resources::default(),
+        })
+    }
+
+    /// Submits the drawing, and returns the `Rgba8Unorm` texture that will hold it as premultiplied sRGB.
+    /// The next frame of the same size reuses the texture.
+    pub fn draw(&mut self, list: &DrawList, view: &View) -> Result<wgpu::TextureView, RenderError> {
+        let scene = self.planner.plan(list, view)?;
+        let drawn = catching(&self.context.device, || self.resources.draw(&self.context, scene));
+        // After a failure, any of the kept textures may be invalid.
+        drawn.inspect_err(|_| self.resources = Resources::default())
+    }
+
+    /// How many draw calls the last frame took.
+    pub fn draw_calls(&self) -> usize {
+        self.resources.draw_calls
+    }
+
+    pub(crate) fn draw_and_read(
+        &mut self,
+        list: &DrawList,
+        view: &View,
+    ) -> Result<Vec<[u8; 4]>, RenderError> {
+        let target = self.draw(list, view)?;
+        catching(&self.context.device, || self.context.download(target.texture()))
+    }
+}
+
+impl Resources {
+    fn draw(&mut self, context: &Context, scene: &Scene) -> Result<wgpu::TextureView, RenderError> {
+        let regions = self.atlas.load(context, &scene.texels);
+        if regions.len() != scene.texels.len() {
+            return Err(RenderError::Driver("a texture does not fit in the atlas".to_owned()));
+        }
+        self.instances.clear();
+        let mut jobs = Vec::new();
+        let mut earlier = std::mem::take(&mut self.layers);
+        for (key, pass) in &scene.layers {
+            let image = earlier.remove(key).unwrap_or_else(|| {
+                let image = context.image(pass.size);
+                jobs.push(self.job(scene, &regions, pass, image.view.clone(), [0; 4]));
+                image
+            });
+            self.layers.insert(*key, image);
+        }
+        let fits = |target: &wgpu::TextureView| {
+            [target.texture().width(), target.texture().height()] == scene.main.size
+        };
+        let target = self.target.take().filter(fits).unwrap_or_else(|| context.image(scene.main.size).view);
+        jobs.push(self.job(scene, &regions, &scene.main, target.clone(), scene.background));
+        self.submit(context, &jobs, scene.pixel_art);
+        Ok(self.target.insert(target).clone())
+    }
+
+    fn job(
+        &mut self,
+        scene: &Scene,
+        regions: &[(wgpu::BindGroup, Region)],
+        pass: &Pass,
+        target: wgpu::TextureView,
+        background: [u8; 4],
+    ) -> Job {
+        let mut runs: Vec<(wgpu::BindGroup, Range<u32>)> = Vec::new();
+        for quad in &pass.quads {
+            let (binding, region) = match quad.source {
+                Source::Texels(index) => (&regions[index].0, regions[index].1),
+                Source::Layer(index) => {
+                    let (key, layer) = &scene.layers[index];
+                    (&self.layers[key].binding, Region { origin: [0, 0], size: layer.size })
+                }
+            };
+            let index = self.instances.len() as u32;
+            self.instances.push(Instance::new(quad, region, pass.size));
+            match runs.last_mut() {
+                Some((bound, run)) if bound == binding => run.end += 1,
+                _ => runs.push((binding.clone(), index..index + 1)),
+            }
+        }
+        Job { target, size: pass.size, background, runs }
+    }
+
+    fn submit(&mut self, context: &Context, jobs: &[Job], pixel_art: bool) {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.instances);
+        let needed = bytes.len().max(size_of::<Instance>()) as u64;
+        let buffer = self.instance_buffer.take().filter(|buffer| buffer.size() >= needed);
+        let buffer =
+            buffer.unwrap_or_else(|| context.buffer(needed.next_power_of_two(), wgpu::BufferUsages::VERTEX));
+        context.queue.write_buffer(&buffer, 0, bytes);
+
+        self.attachments.retain(|size, _| jobs.iter().any(|job| job.size == *size));
+        let mut encoder = context.device.create_command_encoder(&Default::default());
+        for job in jobs {
+            let multisampled = (!pixel_art).then(|| {
+                let create =
+                    || context.texture(job.size, SMOOTH_SAMPLES, wgpu::TextureUsages::RENDER_ATTACHMENT);
+                &*self.attachments.entry(job.size).or_insert_with(create)
+            });
+            let mut pass = job.begin(&mut encoder, multisampled);
+            pass.set_pipeline(if pixel_art {
+                &context.pipelines.pixel_art
+            } else {
+                &context.pipelines.smooth
+            });
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            for (binding, run) in &job.runs {
+                pass.set_bind_group(0, binding, &[]);
+                pass.draw(0..4, run.clone());
+            }
+        }
+        context.queue.submit([encoder.finish()]);
+        self.instance_buffer = Some(buffer);
+        self.draw_calls = jobs.iter().map(|job| job.runs.len()).sum();
+    }
+}
+
+impl Job {
+    fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        multisampled: Option<&wgpu::TextureView>,
+    ) -> wgpu::RenderPass<'a> {
+        let [r, g, b, a] = self.background.map(|byte| f64::from(byte) / 255.0);
+        let store = if multisampled.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: multisampled.unwrap_or(&self.target),
+            resolve_target: multisampled.and(Some(&self.target)),
+            depth_slice: None,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store },
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("flipwire quads"),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        })
+    }
+}

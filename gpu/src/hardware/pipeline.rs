@@ -1,0 +1,137 @@
+//! The render pipelines and the data that they take.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::atlas::Region;
+use crate::scene::SceneQuad;
+
+/// Not an sRGB format: blending happens on the sRGB values themselves, as in game engines.
+pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Multisampling, unlike a feathered edge, leaves no seam between quads that meet.
+pub(super) const SMOOTH_SAMPLES: u32 = 4;
+
+/// `Quad` in `quad.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    corners: [[f32; 2]; 4],
+    uvs: [[f32; 2]; 4],
+    region: [[f32; 2]; 2],
+    colors: [[u8; 4]; 4],
+}
+
+impl Instance {
+    pub(super) fn new(quad: &SceneQuad, region: Region, target_size: [u32; 2]) -> Self {
+        let [width, height] = target_size.map(f64::from);
+        let to_clip =
+            |[x, y]: [f32; 2]| [2.0 * f64::from(x) / width - 1.0, 1.0 - 2.0 * f64::from(y) / height];
+        Self {
+            corners: quad.corners.map(|corner| to_clip(corner).map(|coordinate| coordinate as f32)),
+            uvs: quad.uvs,
+            region: [region.origin, region.size].map(|pair| pair.map(|texels| texels as f32)),
+            colors: quad.colors,
+        }
+    }
+}
+
+pub(super) struct Pipelines {
+    pub(super) smooth: wgpu::RenderPipeline,
+    pub(super) pixel_art: wgpu::RenderPipeline,
+    texture_layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+}
+
+impl Pipelines {
+    pub(super) fn new(device: &wgpu::Device) -> Self {
+        let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        };
+        let texture = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let texture_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("flipwire texture"),
+            entries: &[
+                entry(0, texture),
+                entry(1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
+            ],
+        });
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&texture_layout)],
+            ..Default::default()
+        });
+        let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        Self {
+            smooth: pipeline(device, &layout, &module, "shade_smooth", SMOOTH_SAMPLES),
+            pixel_art: pipeline(device, &layout, &module, "shade_nearest", 1),
+            texture_layout,
+            sampler,
+        }
+    }
+
+    pub(super) fn bind(&self, device: &wgpu::Device, texture: &wgpu::TextureView) -> wgpu::BindGroup {
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("flipwire texture"),
+            layout: &self.texture_layout,
+            entries: &[
+                wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(texture) },
+                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&self.sampler) },
+            ],
+        })
+    }
+}
+
+fn pipeline(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    module: &wgpu::ShaderModule,
+    fragment: &str,
+    samples: u32,
+) -> wgpu::RenderPipeline {
+    let instances = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4,
+            5 => Unorm8x4, 6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4,
+        ],
+    };
+    let target = wgpu::ColorTargetState {
+        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        ..FORMAT.into()
+    };
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(fragment),
+        layout: Some(layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("place_corner"),
+            compilation_options: Default::default(),
+            buffers: &[Some(instances)],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            compilation_options: Default::default(),
+            targets: &[Some(target)],
+        }),
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
+        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        depth_stencil: None,
+        multiview_mask: None,
+        cache: None,
+    })
+}

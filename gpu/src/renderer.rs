@@ -1,0 +1,83 @@
+//! One way to get a frame, whichever renderer the machine can run.
+
+use flipwire_graph::{DrawList, limits::LimitError};
+
+use crate::{Frame, GpuRenderer, View, cpu::CpuRenderer};
+
+/// Which renderer to use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backend {
+    /// Any wgpu adapter, and else the CPU.
+    #[default]
+    Auto,
+    /// A wgpu adapter, or an error. `WGPU_BACKEND` narrows the choice.
+    Gpu,
+    /// No graphics driver. Its output is the same on every machine and for any number of threads.
+    Cpu,
+}
+
+/// Why a frame could not be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The machine has no usable graphics driver.
+    #[error("no graphics adapter is available ({0}); install a driver, or use the CPU renderer")]
+    NoAdapter(String),
+    /// The driver refused or failed.
+    #[error("the graphics driver failed ({0}); the CPU renderer does not need it")]
+    Driver(String),
+    /// The view has no pixels.
+    #[error("the image would be less than one pixel wide or high")]
+    Empty,
+    /// The frame asks for too much.
+    #[error("the frame is {0}")]
+    Limit(#[from] LimitError),
+}
+
+/// Draws frames into memory, with no window.
+pub struct Renderer {
+    engine: Engine,
+    name: String,
+}
+
+enum Engine {
+    Gpu(Box<GpuRenderer>),
+    Cpu(Box<CpuRenderer>),
+}
+
+impl Renderer {
+    /// Starts a renderer. Only [`Backend::Gpu`] can fail.
+    pub fn new(backend: Backend) -> Result<Self, RenderError> {
+        match backend {
+            Backend::Cpu => Ok(Self { engine: Engine::Cpu(Box::default()), name: "CPU".to_owned() }),
+            Backend::Gpu => pollster::block_on(Self::on_any_adapter()),
+            Backend::Auto => Self::new(Backend::Gpu).or_else(|_| Self::new(Backend::Cpu)),
+        }
+    }
+
+    /// "CPU", or the name of the graphics adapter.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Draws the quads in order.
+    pub fn render(&mut self, list: &DrawList, view: &View) -> Result<Frame, RenderError> {
+        let pixels = match &mut self.engine {
+            Engine::Gpu(gpu) => gpu.draw_and_read(list, view)?,
+            Engine::Cpu(cpu) => cpu.draw(list, view)?,
+        };
+        Ok(Frame::from_premultiplied(view.size, pixels))
+    }
+
+    async fn on_any_adapter() -> Result<Self, RenderError> {
+        let missing = |error: &dyn std::error::Error| RenderError::NoAdapter(error.to_string());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let adapter = instance.request_adapter(&Default::default()).await.map_err(|error| missing(&error))?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| missing(&error))?;
+        Ok(Self {
+            engine: Engine::Gpu(Box::new(GpuRenderer::new(&device, &queue)?)),
+            name: adapter.get_info().name,
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! Decides everything about a frame that the two renderers must agree on: where corners land, how
+//! finely each texture is needed, and which layers to draw first.
+
+mod place;
+mod raster;
+mod texels;
+
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
+
+use flipwire_graph::{
+    DrawList, Paint, Picture,
+    kurbo::{Affine, Rect},
+    limits,
+};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3Default;
+
+pub(crate) use self::texels::{Texels, TexelsKey};
+use self::{place::Placed, texels::TexelCache};
+use crate::{RenderError, View};
+
+const MAX_LAYER_SIDE: u32 = 4096;
+/// A layer may be enlarged this much before it is drawn at twice the resolution.
+const LAYER_STRETCH: f64 = 1.15;
+
+/// A frame, ready to draw.
+#[derive(Default)]
+pub(crate) struct Scene {
+    /// Each layer comes before any that uses it, and has a hash of its content.
+    pub(crate) layers: Vec<(u64, Pass)>,
+    pub(crate) main: Pass,
+    pub(crate) texels: Vec<Arc<Texels>>,
+    /// Premultiplied.
+    pub(crate) background: [u8; 4],
+    pub(crate) pixel_art: bool,
+}
+
+/// Quads to draw into one image.
+#[derive(Default)]
+pub(crate) struct Pass {
+    pub(crate) size: [u32; 2],
+    pub(crate) quads: Vec<SceneQuad>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SceneQuad {
+    /// In pixels.
+    pub(crate) corners: [[f32; 2]; 4],
+    /// In texels of the source.
+    pub(crate) uvs: [[f32; 2]; 4],
+    /// Premultiplied.
+    pub(crate) colors: [[u8; 4]; 4],
+    pub(crate) source: Source,
+}
+
+/// An index into one of the scene's lists.
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Texels(usize),
+    Layer(usize),
+}
+
+/// Prepares scenes, and keeps what the next one may need.
+pub(crate) struct Planner {
+    cache: TexelCache,
+    max_texture_side: u32,
+    scene: Scene,
+    texel_indices: FxHashMap<TexelsKey, usize>,
+    spent: Spent,
+}
+
+#[derive(Default)]
+struct Spent {
+    quads: usize,
+    layers: usize,
+    texels: u64,
+}
+
+impl Planner {
+    pub(crate) fn new(max_texture_side: u32) -> Self {
+        let (cache, scene, texel_indices, spent) = Default::default();
+        Self { cache, max_texture_side, scene, texel_indices, spent }
+    }
+
+    pub(crate) fn plan(&mut self, list: &DrawList, view: &View) -> Result<&Scene, RenderError> {
+        if view.size.contains(&0) {
+            return Err(RenderError::Empty);
+        }
+        limits::CANVAS_SIDE.check(view.size[0].max(view.size[1]))?;
+        let buffer = std::mem::take(&mut self.scene.main.quads);
+        let background = place::premultiplied_bytes(view.background);
+        self.scene = Scene { background, pixel_art: view.pixel_art, ..Scene::default() };
+        self.texel_indices.clear();
+        self.spent = Spent::default();
+        self.cache.begin_frame();
+        self.scene.main = self.pass(list, view, 0, buffer)?;
+        Ok(&self.scene)
+    }
+
+    fn pass(
+        &mut self,
+        list: &DrawList,
+        view: &View,
+        depth: u32,
+        mut quads: Vec<SceneQuad>,
+    ) -> Result<Pass, RenderError> {
+        self.spent.quads += list.quads().len();
+        limits::QUADS.check(self.spent.quads)?;
+        let mut layers = FxHashMap::default();
+        let layer_extents = layer_extents(list, view);
+        quads.clear();
+        for quad in list.quads() {
+            let Some(placed) = Placed::new(quad, view) else { continue };
+            let (source, size) = match quad.texture.paint() {
+                paint @ Paint::Layer { content, frame, .. } => match layers.get(&std::ptr::from_ref(paint)) {
+                    Some(known) => *known,
+                    None => {
+                        let extent =
+                            layer_extents.get(&std::ptr::from_ref(paint)).copied().unwrap_or_default();
+                        let layer = self.layer(content, *frame, extent, depth + 1)?;
+                        *layers.entry(std::ptr::from_ref(paint)).or_insert(layer)
+                    }
+                },
+                paint => self.texels(paint, placed.texture_extent())?,
+            };
+            quads.push(placed.finish(source, size));
+        }
+        Ok(Pass { size: view.size, quads })
+    }
+
+    fn texels(&mut self, paint: &Paint, extent: [f64; 2]) -> Result<(Source, [u32; 2]), RenderError> {
+        let key = TexelsKey::new(paint, extent, self.scene.pixel_art, self.max_texture_side);
+        let next = self.scene.texels.len();
+        let index = *self.texel_indices.entry(key).or_insert(next);
+        if index == next {
+            self.spend_texels(key.size)?;
+            self.scene.texels.push(self.cache.get(key, paint));
+        }
+        Ok((Source::Texels(index), key.size))
+    }
+
+    fn layer(
+        &mut self,
+        content: &Picture,
+        frame: Rect,
+        extent: [f64; 2],
+        depth: u32,
+    ) -> Result<(Source, [u32; 2]), RenderError> {
+        self.spent.layers += 1;
+        limits::LAYERS.check(self.spent.layers)?;
+        limits::LAYER_DEPTH.check(depth)?;
+        // Powers of two keep the size, and so the cached image, the same while a layer moves about.
+        let sides = [frame.width(), frame.height()];
+        let needed = (extent[0] / sides[0]).max(extent[1] / sides[1]) / LAYER_STRETCH;
+        let scale = if self.scene.pixel_art { 1.0 } else { libm::exp2(libm::log2(needed).ceil()) };
+        let size = sides
+            .map(|side| ((side * scale).ceil() as u32).clamp(1, MAX_LAYER_SIDE.min(self.max_texture_side)));
+        let transform =
+            Affine::scale_non_uniform(f64::from(size[0]) / sides[0], f64::from(size[1]) / sides[1])
+                .pre_translate(-frame.origin().to_vec2());
+
+        let mut list = DrawList::default();
+        list.fill(content)?;
+        let view = View { transform, pixel_art: self.scene.pixel_art, ..View::new(size) };
+        let pass = self.pass(&list, &view, depth, Vec::new())?;
+        let key = self.content_hash(&pass);
+        let layers = &mut self.scene.layers;
+        if let Some(index) = layers.iter().position(|(other, _)| *other == key) {
+            return Ok((Source::Layer(index), size));
+        }
+        layers.push((key, pass));
+        self.spend_texels(size)?;
+        Ok((Source::Layer(self.scene.layers.len() - 1), size))
+    }
+
+    fn content_hash(&self, pass: &Pass) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        (pass.size, self.scene.pixel_art).hash(&mut hasher);
+        for quad in &pass.quads {
+            hasher.write(bytemuck::bytes_of(&[quad.corners, quad.uvs]));
+            hasher.write(quad.colors.as_flattened());
+            match quad.source {
+                Source::Texels(index) => self.scene.texels[index].key.hash(&mut hasher),
+                Source::Layer(index) => self.scene.layers[index].0.hash(&mut hasher),
+            }
+        }
+        hasher.digest()
+    }
+
+    fn spend_texels(&mut self, [width, height]: [u32; 2]) -> Result<(), RenderError> {
+        self.spent.texels += u64::from(width) * u64::from(height);
+        Ok(limits::FRAME_TEXELS.check(self.spent.texels)?)
+    }
+}
+
+/// The largest size, in pixels, at which any quad shows each layer.
+fn layer_extents(list: &DrawList, view: &View) -> FxHashMap<*const Paint, [f64; 2]> {
+    let mut extents = FxHashMap::<_, [f64; 2]>::default();
+    for quad in list.quads().iter().filter(|quad| matches!(quad.texture.paint(), Paint::Layer { .. })) {
+        let [across, down] = Placed::new(quad, view).map_or([0.0; 2], |placed| placed.texture_extent());
+        let extent = extents.entry(std::ptr::from_ref(quad.texture.paint())).or_default();
+        *extent = [extent[0].max(across), extent[1].max(down)];
+    }
+    extents
+}

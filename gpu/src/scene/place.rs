@@ -1,0 +1,67 @@
+//! Puts one quad on the pixel grid.
+
+use flipwire_graph::{
+    Color, Quad,
+    kurbo::{Point, Rect, Vec2},
+};
+
+use super::{SceneQuad, Source};
+use crate::View;
+
+/// Graphics hardware rounds corners to this fraction of a pixel. Doing so first leaves it no choice.
+const SUBPIXELS: f64 = 256.0;
+/// Lets a position that rounding error left just under a half still round up.
+const SNAP_TOLERANCE: f64 = 1e-6;
+
+/// A quad that can be seen, with its corners in pixels.
+pub(super) struct Placed<'a> {
+    quad: &'a Quad,
+    corners: [Point; 4],
+}
+
+impl<'a> Placed<'a> {
+    pub(super) fn new(quad: &'a Quad, view: &View) -> Option<Self> {
+        let shift = quad.snap_point.filter(|_| view.pixel_art).map_or(Vec2::ZERO, |point| {
+            let point = view.transform * point;
+            (point + Vec2::new(0.5 + SNAP_TOLERANCE, 0.5 + SNAP_TOLERANCE)).floor() - point
+        });
+        let corners = quad.corners.map(|corner| view.transform * corner + shift);
+        let [a, b, c, d] = corners;
+        let bounds = Rect::from_points(a, b).union_pt(c).union_pt(d);
+        let is_visible = corners
+            .iter()
+            .all(|corner| (corner.x as f32).is_finite() && (corner.y as f32).is_finite())
+            && bounds.intersect(Rect::new(0.0, 0.0, view.size[0].into(), view.size[1].into())).area() > 0.0
+            && quad.colors.iter().any(|color| color.0[3] > 0.0);
+        is_visible.then_some(Self { quad, corners })
+    }
+
+    /// How many pixels the whole texture would span along its u and its v, at this quad's scale.
+    pub(super) fn texture_extent(&self) -> [f64; 2] {
+        let uv = |corner: usize| Vec2::new(self.quad.uvs[corner][0].into(), self.quad.uvs[corner][1].into());
+        let extent_of = |[b, c]: [usize; 2]| {
+            let (along_b, along_c) = (self.corners[b] - self.corners[0], self.corners[c] - self.corners[0]);
+            let (uv_b, uv_c) = (uv(b) - uv(0), uv(c) - uv(0));
+            let area = uv_b.cross(uv_c);
+            let spans = [along_b * uv_c.y - along_c * uv_b.y, along_c * uv_b.x - along_b * uv_c.x];
+            (area != 0.0).then(|| spans.map(|span| span.hypot2().sqrt() / area.abs()))
+        };
+        let extents = [[1, 2], [2, 3]].into_iter().filter_map(extent_of);
+        // UVs with no area pick out one point or line of the texture, which is then needed in full detail.
+        extents.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]).unwrap_or([f64::INFINITY; 2])
+    }
+
+    pub(super) fn finish(&self, source: Source, [width, height]: [u32; 2]) -> SceneQuad {
+        let round = |coordinate: f64| ((coordinate * SUBPIXELS).round() / SUBPIXELS) as f32;
+        SceneQuad {
+            corners: self.corners.map(|corner| [round(corner.x), round(corner.y)]),
+            uvs: self.quad.uvs.map(|[u, v]| [u * width as f32, v * height as f32]),
+            colors: self.quad.colors.map(premultiplied_bytes),
+            source,
+        }
+    }
+}
+
+pub(super) fn premultiplied_bytes(color: Color) -> [u8; 4] {
+    color.premultiplied().map(|channel| (channel * 255.0 + 0.5) as u8)
+}

@@ -1,0 +1,91 @@
+//! Textures at the resolution that a frame needs them.
+
+use std::sync::Arc;
+
+use flipwire_graph::{Cell, Paint};
+use rustc_hash::FxHashMap;
+
+use super::raster;
+
+const MAX_RECIPE_SIDE: u32 = 2048;
+/// Bilinear filtering starts to skip texels at 2, so the next mipmap takes over a little before.
+const MAX_MINIFICATION: f64 = 1.6;
+/// Above this many texels, the cache drops all that the last frame did not use.
+const CACHE_TEXELS: usize = 48 << 20;
+
+/// Premultiplied pixels of one cell or recipe, with nothing around them to bleed in.
+pub(crate) struct Texels {
+    pub(crate) key: TexelsKey,
+    pub(crate) pixels: Vec<[u8; 4]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct TexelsKey {
+    recipe: Recipe,
+    pub(crate) size: [u32; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Recipe {
+    Image { bitmap: u64, cell: Cell },
+    Ellipse { is_crisp: bool },
+    Solid,
+}
+
+impl TexelsKey {
+    /// The texels for a paint that is seen `extent` pixels wide and high.
+    pub(super) fn new(paint: &Paint, extent: [f64; 2], pixel_art: bool, max_side: u32) -> Self {
+        match paint {
+            Paint::Image { bitmap, cell, .. } => {
+                // Each axis has its own mipmap level, so that a page seen edge-on stays sharp from top to foot.
+                let size = [0, 1].map(|axis| {
+                    let wanted = if pixel_art { f64::INFINITY } else { extent[axis] * MAX_MINIFICATION };
+                    let mut side = cell.size[axis];
+                    while side > max_side || (side > 1 && f64::from(side) > wanted) {
+                        side = side.div_ceil(2);
+                    }
+                    side
+                });
+                Self { recipe: Recipe::Image { bitmap: bitmap.content_hash(), cell: *cell }, size }
+            }
+            Paint::Ellipse => {
+                let size = extent.map(|pixels| (pixels.round() as u32).clamp(1, MAX_RECIPE_SIDE));
+                let size = if pixel_art { size } else { size.map(u32::next_power_of_two) };
+                Self { recipe: Recipe::Ellipse { is_crisp: pixel_art }, size }
+            }
+            _ => Self { recipe: Recipe::Solid, size: [1, 1] },
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct TexelCache {
+    /// Each entry has the last frame that used it.
+    entries: FxHashMap<TexelsKey, (Arc<Texels>, u64)>,
+    texel_count: usize,
+    frame: u64,
+}
+
+impl TexelCache {
+    pub(super) fn begin_frame(&mut self) {
+        if self.texel_count > CACHE_TEXELS {
+            self.entries.retain(|_, (_, used)| *used == self.frame);
+            self.texel_count = self.entries.values().map(|(texels, _)| texels.pixels.len()).sum();
+        }
+        self.frame += 1;
+    }
+
+    pub(super) fn get(&mut self, key: TexelsKey, paint: &Paint) -> Arc<Texels> {
+        let (texels, used) = self.entries.entry(key).or_insert_with(|| {
+            let pixels = match (paint, key.recipe) {
+                (Paint::Image { bitmap, cell, .. }, _) => raster::shrunk(bitmap, *cell, key.size),
+                (_, Recipe::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
+                _ => vec![[u8::MAX; 4]],
+            };
+            self.texel_count += pixels.len();
+            (Arc::new(Texels { key, pixels }), 0)
+        });
+        *used = self.frame;
+        texels.clone()
+    }
+}
