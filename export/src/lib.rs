@@ -1,0 +1,32 @@
+//! Clips to files.
+//!
+//! ```
+//! use flipwire_export::{Export, Format};
+//! use flipwire_gpu::{Backend, Renderer};
+//! use flipwire_graph::{Anim, Canvas, Output, Picture, Texture, Time, kurbo::Rect};
+//!
+//! let bar = |t| Picture::sprite(Texture::solid(), Rect::new(0.0, 0.0, 100.0 * t, 8.0));
+//! let output = Output::new(Anim::from_fn(Time::new(1, 5)?, bar)?.looped(), Canvas::default());
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("bar.gif");
+//! let report = Export::new(output).write(&path, Format::Gif, &mut Renderer::new(Backend::Cpu)?, |_, _| {})?;
+//! assert_eq!(report.frames, 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod destination;
+mod error;
+mod export;
+mod format;
+mod gif;
+mod png;
+mod schedule;
+mod stage;
+
+pub use self::{
+    error::ExportError,
+    export::{Export, Report},
+    format::Format,
+    schedule::{Part, Schedule, Shot},
+};

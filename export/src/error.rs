@@ -1,0 +1,64 @@
+//! Why an export fails.
+
+use std::{io, path::PathBuf};
+
+use flipwire_gpu::RenderError;
+use flipwire_graph::{SampleError, Time, TimeError, limits::LimitError};
+
+/// Why an export failed. Existing files are then as they were.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// The clip never ends and never repeats.
+    #[error(
+        "the clip is endless and has no known period; say how much to export with `--duration`, or `trim` it"
+    )]
+    NoPeriod,
+    /// One round of the loop is too long to be meant.
+    #[error(
+        "the clip repeats only every {0} s, past the limit of a minute; say how much to export with `--duration`"
+    )]
+    LongPeriod(Time),
+    /// Only a loop was asked for, but the clip has none.
+    #[error("the clip has no loop to export; wire it through a `loop` node")]
+    NoLoop,
+    /// The rate, scale or duration is out of range.
+    #[error("the {0} must be above 0")]
+    NotPositive(&'static str),
+    /// The file's name does not suit the format.
+    #[error("{0}")]
+    Name(String),
+    /// The file is one of the project's own.
+    #[error("`{}` is read by the project, and would be lost; choose another name", .0.display())]
+    Protected(PathBuf),
+    /// The file could not be written.
+    #[error("cannot write `{}`: {source}", .path.display())]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// Its [`Cancel`](flipwire_graph::Cancel) flag was raised.
+    #[error("the export was cancelled")]
+    Cancelled,
+    /// It would be too large.
+    #[error("the export would be {0}")]
+    Limit(#[from] LimitError),
+    /// The frames' times cannot be worked out.
+    #[error(transparent)]
+    Time(#[from] TimeError),
+    /// A frame could not be sampled.
+    #[error(transparent)]
+    Sample(#[from] SampleError),
+    /// A frame could not be drawn.
+    #[error(transparent)]
+    Render(#[from] RenderError),
+}
+
+impl From<io::Error> for ExportError {
+    /// The destination fills in the path.
+    fn from(source: io::Error) -> Self {
+        Self::Write { path: PathBuf::new(), source }
+    }
+}
