@@ -1,1 +1,9 @@
-fn main(){}
+//! Flipwire, a node-graph animation composer for game developers: the command line and the editor.
+
+mod cli;
+mod editor;
+mod project;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,78 @@
+//! The command line. Results go to stdout; diagnostics and progress go to stderr.
+
+mod args;
+mod draw;
+mod loaded;
+mod reference;
+mod sample;
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+use self::{
+    args::{Cli, Command},
+    loaded::Loaded,
+};
+use crate::{editor, project::Project};
+
+pub(crate) fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => edit(cli.project.as_deref()),
+        Some(command) => dispatch(command),
+    };
+    result.map_or_else(
+        |message| {
+            tell("error", message);
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn dispatch(command: Command) -> Result<(), String> {
+    match command {
+        Command::Export { input, output, format, part } => draw::export(&input, &output, format, part),
+        Command::Render { input, at, output } => draw::render(&input, at, &output),
+        Command::Sample { input, node, at } => print(sample::sample(&Loaded::new(&input)?, &node, &at)?),
+        Command::Check { input, strict } => Loaded::new(&input)?.check(strict),
+        Command::Fmt { project } => format(&project),
+        Command::Nodes { markdown: true, .. } => print(reference::markdown()),
+        Command::Nodes { id, json, .. } => print(reference::describe(id.as_deref(), json)?),
+    }
+}
+
+fn edit(path: Option<&Path>) -> Result<(), String> {
+    let project = path.map_or_else(|| Project::example("butterfly"), Project::open)?;
+    editor::run(project).map_err(|reason| {
+        format!("the editor cannot open a window: {reason}\nWith no display, use `flipwire export PROJECT -o OUT.gif`.")
+    })
+}
+
+fn format(path: &Path) -> Result<(), String> {
+    let project = Project::open(path)?;
+    let file = project.path().unwrap_or(path);
+    let is_standard = std::fs::read(file).is_ok_and(|bytes| bytes == project.document.to_string().as_bytes());
+    if is_standard { Ok(()) } else { project.save(file) }
+}
+
+/// Unlike `println!`, this takes a closed pipe, as with `| head`, calmly.
+fn print(result: impl Display) -> Result<(), String> {
+    match writeln!(io::stdout().lock(), "{result}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot print the result: {error}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn tell(severity: impl Display, message: impl Display) {
+    // With stderr closed there is nobody left to tell.
+    writeln!(io::stderr(), "{severity}: {message}").ok();
+}

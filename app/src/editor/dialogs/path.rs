@@ -1,0 +1,100 @@
+//! Asks for a file's path: typed, or from the system's chooser where there is one.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Key, Ui};
+use flipwire_graph::Severity;
+
+use super::{Answer, Picker};
+use crate::editor::theme;
+
+pub(in crate::editor) struct PathPrompt {
+    text: String,
+    /// The button that accepts the path.
+    verb: &'static str,
+    writes: bool,
+    picker: Option<Picker>,
+    wants_focus: bool,
+    pub(in crate::editor) error: Option<String>,
+}
+
+impl PathPrompt {
+    pub(in crate::editor) fn for_reading(folder: &Path) -> Self {
+        Self { writes: false, ..Self::for_writing("Open", &folder.join("")) }
+    }
+
+    pub(in crate::editor) fn for_writing(verb: &'static str, suggested: &Path) -> Self {
+        Self {
+            text: suggested.display().to_string(),
+            verb,
+            writes: true,
+            picker: None,
+            wants_focus: true,
+            error: None,
+        }
+    }
+
+    pub(in crate::editor) fn browse(&mut self, context: &egui::Context) {
+        let start = if self.writes { Picker::destination } else { Picker::project };
+        self.picker = Some(start(context, Path::new(&self.text)));
+    }
+
+    /// `options` goes between the path and the buttons. `complete` turns what was typed into the file's path.
+    pub(in crate::editor) fn show(
+        &mut self,
+        ui: &mut Ui,
+        complete: impl Fn(PathBuf) -> PathBuf,
+        options: impl FnOnce(&mut Ui),
+    ) -> Option<Answer<PathBuf>> {
+        let mut is_accepted = false;
+        if let Some(files) = self.picker.as_ref().and_then(Picker::poll) {
+            self.picker = None;
+            if let Some(file) = files.unwrap_or_default().pop() {
+                // The chooser has asked about replacing this very name, but not a completed one.
+                is_accepted = complete(file.clone()) == file || !complete(file.clone()).exists();
+                self.text = file.display().to_string();
+            }
+        }
+        ui.horizontal(|ui| {
+            let label = ui.label("File");
+            let mut field = egui::TextEdit::singleline(&mut self.text)
+                .desired_width(ui.available_width() - 86.0)
+                .show(ui);
+            let response = field.response.response.clone().labelled_by(label.id);
+            if std::mem::take(&mut self.wants_focus) {
+                response.request_focus();
+                field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+                field.state.store(ui.ctx(), response.id);
+            }
+            self.error.take_if(|_| response.changed());
+            is_accepted |= response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if ui.add_enabled(self.picker.is_none(), egui::Button::new("Browse…")).clicked() {
+                self.browse(ui.ctx());
+            }
+        });
+        options(ui);
+        let path = complete(expand_home(self.text.trim()));
+        let replaces = self.writes && path.is_file();
+        if let Some(error) = &self.error {
+            ui.colored_label(theme::severity_color(Severity::Error), error);
+        } else if replaces {
+            ui.colored_label(
+                theme::severity_color(Severity::Warning),
+                "This file exists, and will be replaced.",
+            );
+        }
+        let pressed = super::buttons(ui, &[if replaces { "Replace" } else { self.verb }, "Cancel"]);
+        if pressed == Some(1) {
+            return Some(Answer::Cancelled);
+        }
+        let is_accepted = (is_accepted || pressed == Some(0)) && !self.text.trim().is_empty();
+        is_accepted.then_some(Answer::Given(path))
+    }
+}
+
+fn expand_home(typed: &str) -> PathBuf {
+    typed
+        .strip_prefix("~/")
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
+        .unwrap_or_else(|| typed.into())
+}

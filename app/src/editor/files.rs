@@ -1,0 +1,163 @@
+//! Opening, saving and leaving, with the questions that keep work from being lost.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui;
+
+use super::{
+    Editor,
+    commands::Command,
+    dialogs::{self, Answer, ExportDialog, PathPrompt},
+    node_view::NodeView,
+    player::Player,
+    session::Session,
+};
+use crate::project::{EXTENSION, Project};
+
+pub(super) enum Dialog {
+    Open(PathPrompt),
+    /// `then` is the command that was waiting for the save.
+    SaveAs {
+        prompt: PathPrompt,
+        then: Option<Command>,
+    },
+    Unsaved {
+        then: Command,
+    },
+    Export(ExportDialog),
+}
+
+impl Editor {
+    /// Runs a command that closes the project, asking first if that would lose edits.
+    pub(super) fn leave(&mut self, command: Command, context: &egui::Context) {
+        if self.session.has_unsaved_edits() {
+            self.dialog = Some(Dialog::Unsaved { then: command });
+        } else {
+            self.leave_now(command, context);
+        }
+    }
+
+    pub(super) fn save(&mut self, then: Option<Command>, context: &egui::Context) {
+        match self.session.project().path().map(Path::to_owned) {
+            None => self.ask_where_to_save(then, context),
+            Some(path) => match self.session.save_as(&path) {
+                Ok(()) => then.into_iter().for_each(|command| self.leave_now(command, context)),
+                Err(error) => {
+                    let mut prompt = PathPrompt::for_writing("Save", &path);
+                    prompt.error = Some(error);
+                    self.dialog = Some(Dialog::SaveAs { prompt, then });
+                }
+            },
+        }
+    }
+
+    pub(super) fn ask_where_to_save(&mut self, then: Option<Command>, context: &egui::Context) {
+        let project = self.session.project();
+        let prompt = PathPrompt::for_writing(
+            "Save",
+            &project.folder().join(format!("{}.{EXTENSION}", project.name())),
+        );
+        self.dialog = Some(Dialog::SaveAs { prompt: with_chooser(prompt, context), then });
+    }
+
+    pub(super) fn show_dialog(&mut self, context: &egui::Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let stays_open = match &mut dialog {
+            Dialog::Open(prompt) => {
+                let answer =
+                    dialogs::modal(context, "Open a project", |ui| prompt.show(ui, |path| path, |_| {}));
+                attempt(answer, prompt, |path| Project::open(path).map(|project| self.open(project, context)))
+            }
+            Dialog::SaveAs { prompt, then } => {
+                let answer =
+                    dialogs::modal(context, "Save the project", |ui| prompt.show(ui, with_extension, |_| {}));
+                attempt(answer, prompt, |path| {
+                    self.session.save_as(path)?;
+                    self.player.follow_move(self.session.project(), context);
+                    then.iter().for_each(|command| self.leave_now(*command, context));
+                    Ok(())
+                })
+            }
+            Dialog::Unsaved { then } => self.ask_about_edits(*then, context),
+            Dialog::Export(export) => {
+                let answer =
+                    dialogs::modal(context, "Export the clip", |ui| export.show(ui, self.session.project()));
+                if let Some(Answer::Given(summary)) = &answer {
+                    self.session.announce(summary);
+                }
+                answer.is_none()
+            }
+        };
+        if stays_open {
+            self.dialog = Some(dialog);
+        }
+    }
+
+    fn ask_about_edits(&mut self, then: Command, context: &egui::Context) -> bool {
+        let answer = dialogs::modal(context, "Save your changes?", |ui| {
+            ui.label(format!("“{}” has changes that are not saved.", self.session.project().name()));
+            dialogs::buttons(ui, &["Save", "Don't save", "Cancel"]).map(Answer::Given)
+        });
+        match answer {
+            Some(Answer::Given(0)) => self.save(Some(then), context),
+            Some(Answer::Given(1)) => self.leave_now(then, context),
+            _ => {}
+        }
+        answer.is_none()
+    }
+
+    fn leave_now(&mut self, command: Command, context: &egui::Context) {
+        match command {
+            Command::New => self.open(Project::blank(), context),
+            Command::Open => {
+                let prompt = PathPrompt::for_reading(&self.session.project().folder());
+                self.dialog = Some(Dialog::Open(with_chooser(prompt, context)));
+            }
+            Command::OpenExample(name) => match Project::example(name) {
+                Ok(project) => self.open(project, context),
+                Err(error) => self.session.fail(error),
+            },
+            _ => {
+                self.may_close = true;
+                context.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn open(&mut self, project: Project, context: &egui::Context) {
+        self.player = Player::new(&project, context);
+        self.session = Session::new(project);
+        self.node_view = NodeView::default();
+    }
+}
+
+/// Acts on a path, and returns whether the prompt stays open: unanswered, or to show why that failed.
+fn attempt(
+    answer: Option<Answer<PathBuf>>,
+    prompt: &mut PathPrompt,
+    act: impl FnOnce(&Path) -> Result<(), String>,
+) -> bool {
+    match answer {
+        Some(Answer::Given(path)) => {
+            prompt.error = act(&path).err();
+            prompt.error.is_some()
+        }
+        answer => answer.is_none(),
+    }
+}
+
+/// Tests type their paths, and must not open windows on a developer's desktop.
+fn with_chooser(mut prompt: PathPrompt, context: &egui::Context) -> PathPrompt {
+    if !cfg!(test) {
+        prompt.browse(context);
+    }
+    prompt
+}
+
+fn with_extension(path: PathBuf) -> PathBuf {
+    if path.extension().is_some_and(|extension| extension == EXTENSION) {
+        path
+    } else {
+        path.with_added_extension(EXTENSION)
+    }
+}

@@ -1,0 +1,184 @@
+//! Widgets that edit one literal. Each returns the new literal when the user changes it.
+
+use eframe::egui::{self, DragValue, Response, Sense, Stroke, Ui, pos2, vec2};
+use flipwire_graph::{Color, Curve, Time};
+use serde_json::{Value as Json, json};
+
+use crate::editor::theme;
+
+/// What every field needs to know about its port.
+pub(super) struct Field<'a> {
+    /// Names the widget for screen readers.
+    pub(super) label: &'a str,
+    pub(super) unit: &'a str,
+    pub(super) range: Option<[f64; 2]>,
+    pub(super) is_whole: bool,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn plain(label: &'a str) -> Self {
+        Self { label, unit: "", range: None, is_whole: false }
+    }
+
+    pub(super) fn number(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
+        self.drag(ui, literal.as_f64().unwrap_or_default(), self.label)
+    }
+
+    pub(super) fn vec2(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
+        let mut pair = [0, 1].map(|axis| literal.get(axis).cloned().unwrap_or(json!(0)));
+        let mut is_changed = false;
+        for (component, axis) in pair.iter_mut().zip(["x", "y"]) {
+            if let Some(new) =
+                self.drag(ui, component.as_f64().unwrap_or_default(), &format!("{} {axis}", self.label))
+            {
+                (*component, is_changed) = (new, true);
+            }
+        }
+        is_changed.then(|| json!(pair))
+    }
+
+    /// Dragged as a number, or typed as a number or a fraction.
+    pub(super) fn time(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
+        let seconds = literal
+            .as_f64()
+            .or_else(|| Some(literal.as_str()?.parse::<Time>().ok()?.seconds()))
+            .unwrap_or_default();
+        let mut value = seconds;
+        let shown = |value: f64, _| {
+            literal.as_str().filter(|_| value == seconds).map_or(value.to_string(), str::to_owned)
+        };
+        let widget = self
+            .drag_value(&mut value)
+            .custom_formatter(shown)
+            .custom_parser(|text| Some(text.parse::<Time>().ok()?.seconds()));
+        let response = ui.add(widget);
+        name_field(&response, self.label);
+        if value == seconds {
+            return None;
+        }
+        let exact = Time::from_seconds(value).ok().map(|time| time.to_string());
+        Some(exact.filter(|text| text.contains('/') && !response.dragged()).map_or(tidy(value), Json::from))
+    }
+
+    pub(super) fn toggle(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
+        let mut is_on = literal.as_bool().unwrap_or_default();
+        let response = ui.checkbox(&mut is_on, "");
+        name_field(&response, self.label);
+        response.changed().then_some(is_on.into())
+    }
+
+    pub(super) fn color(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
+        let mut bytes =
+            literal.as_str().and_then(|css| css.parse::<Color>().ok()).unwrap_or_default().to_bytes();
+        let picked = ui.color_edit_button_srgba_unmultiplied(&mut bytes).changed();
+        self.text(ui, literal, 0.0).or(picked.then(|| Color::from_bytes(bytes).to_string().into()))
+    }
+
+    /// Leaves `reserve` points free to its right. The text counts once the user leaves the field.
+    pub(super) fn text(&self, ui: &mut Ui, literal: &Json, reserve: f32) -> Option<Json> {
+        let written = literal.as_str().map_or_else(
+            || if literal.is_null() { String::new() } else { literal.to_string() },
+            str::to_owned,
+        );
+        let id = ui.id().with(self.label);
+        let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| written.clone());
+        let response = ui.add(
+            egui::TextEdit::singleline(&mut draft).id(id).desired_width(ui.available_width() - reserve - 8.0),
+        );
+        name_field(&response, self.label);
+        if response.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, draft));
+            return None;
+        }
+        (draft != written && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then(|| draft.into())
+    }
+
+    pub(super) fn choice(&self, ui: &mut Ui, literal: &Json, choices: &[String]) -> Option<Json> {
+        let (current, mut chosen) = (literal.as_str().unwrap_or_default(), None);
+        let menu = egui::ComboBox::from_id_salt(self.label).selected_text(current).show_ui(ui, |ui| {
+            for choice in choices {
+                if ui.selectable_label(choice == current, choice).clicked() {
+                    chosen = Some(choice.as_str().into());
+                }
+            }
+        });
+        name_field(&menu.response, self.label);
+        chosen
+    }
+
+    pub(super) fn curve(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
+        plot(ui, literal.as_str().and_then(|text| text.parse().ok()));
+        let mut chosen = self.text(ui, literal, 30.0);
+        let menu = ui.menu_button("⏷", |ui| {
+            egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                let written = ["cubic-bezier(0.25, 0.1, 0.25, 1)", "steps(4)"].map(str::to_owned);
+                for name in Curve::named().map(|(name, _)| name).chain(written) {
+                    ui.horizontal(|ui| {
+                        plot(ui, name.parse().ok());
+                        if ui.button(&name).clicked() {
+                            chosen = Some(name.into());
+                        }
+                    });
+                }
+            });
+        });
+        name(&menu.response, &format!("Choose {}", self.label));
+        chosen
+    }
+
+    fn drag(&self, ui: &mut Ui, number: f64, label: &str) -> Option<Json> {
+        let mut value = number;
+        name_field(&ui.add(self.drag_value(&mut value)), label);
+        (value != number && value.is_finite()).then(|| tidy(value))
+    }
+
+    fn drag_value<'v>(&self, value: &'v mut f64) -> DragValue<'v> {
+        let speed = match self.unit {
+            "px" | "°" => 0.5,
+            _ if self.is_whole => 0.1,
+            _ => (value.abs() / 100.0).max(0.01),
+        };
+        let [min, max] = self.range.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
+        let is_word = self.unit.starts_with(|letter: char| letter.is_ascii_alphabetic());
+        let suffix = format!("{}{}", if is_word { " " } else { "" }, self.unit);
+        let widget = DragValue::new(value)
+            .speed(speed)
+            .suffix(suffix)
+            .custom_formatter(|value, _| tidy(value).to_string());
+        let widget = widget.range(min..=max).clamp_existing_to_range(false).update_while_editing(false);
+        if self.is_whole {
+            widget.max_decimals(0).custom_parser(|text| text.trim().parse().ok().map(f64::round))
+        } else {
+            widget
+        }
+    }
+}
+
+/// A number as a person would write it: 3 and not 3.0, with no noise digits.
+fn tidy(number: f64) -> Json {
+    let rounded: f64 = format!("{number:.11e}").parse().unwrap_or(number);
+    if rounded.fract() == 0.0 && rounded.abs() < 1e15 { json!(rounded as i64) } else { json!(rounded) }
+}
+
+fn name_field(response: &Response, port: &str) {
+    name(response, &format!("Edit {port}"));
+}
+
+pub(super) fn name(response: &Response, label: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+}
+
+fn plot(ui: &mut Ui, curve: Option<Curve>) {
+    const POINTS: u8 = 40;
+    let (area, _) = ui.allocate_exact_size(vec2(34.0, 22.0), Sense::hover());
+    ui.painter().rect_filled(area, 2.0, theme::WELL);
+    let Some(curve) = curve else { return };
+    let point = |index: u8| {
+        let progress = f32::from(index) / f32::from(POINTS);
+        pos2(
+            area.left() + 2.0 + 30.0 * progress,
+            area.bottom() - 4.0 - 14.0 * curve.at(progress.into()) as f32,
+        )
+    };
+    ui.painter_at(area).line((0..=POINTS).map(point).collect(), Stroke::new(1.2, theme::TEXT));
+}

@@ -1,0 +1,165 @@
+//! One port's row in the inspector.
+
+use eframe::egui::{self, Ui};
+use flipwire_graph::{Color, Port, Type, Widget, Wire};
+use serde_json::{Value as Json, json};
+
+use super::fields::{self, Field};
+use crate::editor::theme;
+
+const BUTTON_ROOM: f32 = 30.0;
+
+pub(super) enum Change {
+    /// `None` returns the port to its default.
+    Set(Option<Json>),
+    /// Choose a file, or for a list several.
+    Browse,
+}
+
+pub(super) fn show(ui: &mut Ui, port: &Port, input: Option<&Json>) -> Option<Change> {
+    let is_wired = |item: &Json| Wire::from_json(item).is_some();
+    let items =
+        input.map_or(&[][..], |input| input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice));
+    if port.is_list
+        && (items.len() > 1 || items.iter().any(is_wired))
+        && (port.widget != Widget::Integer || items.iter().any(is_wired))
+    {
+        return list(ui, port, items);
+    }
+    let field = Field {
+        label: &port.name,
+        unit: port.unit,
+        range: port.range,
+        is_whole: port.widget == Widget::Integer,
+    };
+    let set = |literal: Json| Change::Set(Some(literal));
+    if port.is_list && field.is_whole {
+        return numbers(ui, &field, items).map(Change::Set);
+    }
+    let literal = if port.is_list { items.first() } else { input }.or(port.default.as_ref());
+    if port.types == [Type::File] && !literal.is_some_and(is_wired) {
+        let typed = field.text(ui, literal.unwrap_or(&Json::Null), BUTTON_ROOM).map(set);
+        return icon_button(ui, "🗁", &format!("Browse for {}", port.name))
+            .then_some(Change::Browse)
+            .or(typed);
+    }
+    match literal {
+        Some(literal) => item(ui, port, &field, literal).map(set),
+        None if port.types.contains(&Type::Picture) => {
+            ui.weak("Wire a clip in.");
+            None
+        }
+        None => {
+            let button = ui.button("Set…");
+            fields::name(&button, &format!("Set {}", port.name));
+            button
+                .clicked()
+                .then(|| set(port.types.first().map_or(Json::Null, |ty| starter(*ty, port, &json!(1)))))
+        }
+    }
+}
+
+/// A wire or a literal.
+fn item(ui: &mut Ui, port: &Port, field: &Field<'_>, item: &Json) -> Option<Json> {
+    if let Some(wire) = Wire::from_json(item) {
+        ui.colored_label(theme::DIM_TEXT, format!("⬅ {wire}"));
+        return None;
+    }
+    let ty = type_of(item, &port.types);
+    let retyped = type_menu(ui, port, ty).map(|ty| starter(ty, port, item));
+    retyped.or(match (&port.widget, ty) {
+        (Widget::Curve, _) => field.curve(ui, item),
+        (Widget::Choice(choices), _) => field.choice(ui, item, choices),
+        (_, Type::Number) => field.number(ui, item),
+        (_, Type::Vec2) => field.vec2(ui, item),
+        (_, Type::Time) => field.time(ui, item),
+        (_, Type::Color) => field.color(ui, item),
+        (_, Type::Toggle) => field.toggle(ui, item),
+        _ => field.text(ui, item, 0.0),
+    })
+}
+
+fn list(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
+    let mut changed = items.to_vec();
+    ui.vertical(|ui| {
+        for (index, entry) in items.iter().enumerate() {
+            let label = format!("{} {}", port.name, index + 1);
+            ui.horizontal(|ui| {
+                if icon_button(ui, "🗙", &format!("Remove {label}")) {
+                    changed.remove(index);
+                }
+                if ui
+                    .add_enabled_ui(index > 0, |ui| icon_button(ui, "⏶", &format!("Move {label} earlier")))
+                    .inner
+                {
+                    changed.swap(index - 1, index);
+                }
+                if let Some(new) = item(ui, port, &Field { unit: port.unit, ..Field::plain(&label) }, entry) {
+                    changed.get_mut(index).into_iter().for_each(|slot| *slot = new.clone());
+                }
+            });
+        }
+    });
+    (changed != items).then(|| Change::Set(Some(changed.into())))
+}
+
+/// Whole numbers as one line of text. A word that is not a number is kept, for the node to complain of.
+fn numbers(ui: &mut Ui, field: &Field<'_>, items: &[Json]) -> Option<Option<Json>> {
+    let written: Vec<String> =
+        items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect();
+    let typed = field.text(ui, &written.join(" ").into(), 0.0)?;
+    let words = typed.as_str()?.split([' ', ',']).filter(|word| !word.is_empty());
+    let list: Vec<Json> =
+        words.map(|word| word.parse::<i64>().map_or_else(|_| word.into(), Json::from)).collect();
+    Some((!list.is_empty()).then_some(list.into()))
+}
+
+fn type_of(literal: &Json, types: &[Type]) -> Type {
+    let likely: &[Type] = match literal {
+        Json::Number(_) => &[Type::Number, Type::Time],
+        Json::Array(_) => &[Type::Vec2],
+        Json::Bool(_) => &[Type::Toggle],
+        Json::String(text) if text.parse::<Color>().is_ok() => &[Type::Color, Type::Text],
+        _ => &[Type::Text, Type::Time, Type::Path, Type::Color],
+    };
+    likely.iter().find(|ty| types.contains(ty)).or(types.first()).copied().unwrap_or(Type::Text)
+}
+
+/// Lets a port that takes several types switch among them.
+fn type_menu(ui: &mut Ui, port: &Port, current: Type) -> Option<Type> {
+    if port.types.len() < 2 {
+        return None;
+    }
+    let mut chosen = current;
+    let menu = ui.menu_button(
+        egui::RichText::new(current.name()).size(11.0).color(theme::type_color(Some(current))),
+        |ui| {
+            for &ty in port.types.iter().filter(|ty| **ty != Type::Picture) {
+                ui.selectable_value(&mut chosen, ty, ty.name());
+            }
+        },
+    );
+    fields::name(&menu.response.on_hover_text("Change the type"), &format!("Type of {}", port.name));
+    (chosen != current).then_some(chosen)
+}
+
+/// A literal of this type to start from, as like `old` as it can be.
+fn starter(ty: Type, port: &Port, old: &Json) -> Json {
+    let number =
+        Some(old.get(0).unwrap_or(old)).filter(|number| number.is_number()).cloned().unwrap_or(json!(0));
+    match ty {
+        Type::Vec2 if port.default.is_none() && port.unit == "px" => json!([16, 16]),
+        Type::Vec2 => json!([number, number]),
+        Type::Number | Type::Time => number,
+        Type::Color => json!("white"),
+        Type::Toggle => json!(false),
+        Type::Path => json!("M0 0 L100 0"),
+        _ => json!(""),
+    }
+}
+
+pub(super) fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> bool {
+    let button = ui.small_button(icon).on_hover_text(label);
+    fields::name(&button, label);
+    button.clicked()
+}

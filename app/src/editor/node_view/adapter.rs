@@ -1,0 +1,218 @@
+//! The only module that knows egui_node_editor.
+//!
+//! Its whole-graph widget keeps a second copy of the graph, rewrites positions on zoom, pans only with the
+//! middle button and joins only equal types. So this uses just its node widget, on a graph that is thrown
+//! away each frame, and reports what the user did.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use eframe::egui::{self, Align2, Color32, FontId, Pos2, Rect, RichText, Sense, Ui, Vec2, vec2};
+use egui_node_editor::{
+    AnyParameterId, DataTypeTrait, GraphNodeWidget, InputParamKind, NodeDataTrait, NodeId, NodeResponse,
+    PanZoom, UserResponseTrait, WidgetValueTrait,
+};
+
+use super::card::{self, Card, Pin, Row};
+use crate::editor::{theme, wiring::OUTPUT_NODE};
+
+/// The widget's margin on each side, at zoom 1.
+const MARGIN: f32 = 15.0;
+const CLOSE_BUTTON_WIDTH: f32 = 12.0;
+
+type Graph<'a> = egui_node_editor::Graph<Face<'a>, PinColor, Input<'a>>;
+
+pub(super) enum Event {
+    Clicked(String),
+    Dragged(String, Vec2),
+    Closed(String),
+    /// A drag began on this pin.
+    Pulled(Pin),
+}
+
+/// Where things ended up on screen, and what was done to them.
+#[derive(Default)]
+pub(super) struct Drawn {
+    pub(super) pins: HashMap<Pin, Pos2>,
+    /// Back to front.
+    pub(super) cards: Vec<(String, Rect)>,
+    pub(super) events: Vec<Event>,
+}
+
+/// Draws each card at its screen position, the selected one on top.
+pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>, mut zoom: f32) -> Drawn {
+    let mut graph = Graph::new();
+    let mut pins = HashMap::new();
+    let mut nodes: Vec<_> =
+        cards.iter().map(|&(card, position)| (add(&mut graph, &mut pins, card), card, position)).collect();
+    nodes.sort_by_key(|(_, card, _)| Some(card.id.as_str()) == selected);
+
+    let mut pan_zoom = PanZoom::default();
+    pan_zoom.zoom(ui.clip_rect(), ui.style(), zoom);
+    ui.set_style(pan_zoom.zoomed_style.clone());
+    ui.spacing_mut().item_spacing = Vec2::ZERO;
+    ui.spacing_mut().interact_size.y = card::ROW_HEIGHT * zoom;
+
+    let (mut locations, mut rects, mut drawn) = (HashMap::new(), HashMap::new(), Drawn::default());
+    for (node_id, card, mut position) in nodes {
+        let widget = GraphNodeWidget {
+            position: &mut position,
+            graph: &mut graph,
+            port_locations: &mut locations,
+            node_rects: &mut rects,
+            node_id,
+            ongoing_drag: None,
+            selected: Some(card.id.as_str()) == selected,
+            pan: Vec2::ZERO,
+        };
+        let event = |response: NodeResponse<Never, Face<'_>>| match response {
+            NodeResponse::SelectNode(_) => Some(Event::Clicked(card.id.clone())),
+            NodeResponse::MoveNode { drag_delta, .. } => Some(Event::Dragged(card.id.clone(), drag_delta)),
+            NodeResponse::DeleteNodeUi(_) => Some(Event::Closed(card.id.clone())),
+            NodeResponse::ConnectEventStarted(_, pin) => pins.get(&pin).cloned().map(Event::Pulled),
+            _ => None,
+        };
+        drawn.events.extend(widget.show(&pan_zoom, ui, &mut zoom).into_iter().filter_map(event));
+        drawn.cards.extend(rects.get(&node_id).map(|rect| (card.id.clone(), *rect)));
+    }
+    drawn.pins = pins.into_iter().filter_map(|(id, pin)| Some((pin, *locations.get(&id)?))).collect();
+    drawn
+}
+
+fn add<'a>(graph: &mut Graph<'a>, pins: &mut HashMap<AnyParameterId, Pin>, card: &'a Card) -> NodeId {
+    // The widget's own title cannot be cut to fit, so it stays empty and `top_bar_ui` draws one.
+    graph.add_node(String::new(), Face(card), |graph, node| {
+        for row in &card.inputs {
+            let (color, kind) = (PinColor(theme::type_color(row.ty)), InputParamKind::ConnectionOrConstant);
+            let id = graph.add_input_param(node, row.name.clone(), color, Input(Some(row)), kind, true);
+            pins.insert(id.into(), row.pin.clone());
+        }
+        for row in &card.outputs {
+            let id = graph.add_output_param(node, row.name.clone(), PinColor(theme::type_color(row.ty)));
+            pins.insert(id.into(), row.pin.clone());
+        }
+    })
+}
+
+#[derive(Clone, Debug)]
+enum Never {}
+impl UserResponseTrait for Never {}
+
+#[derive(PartialEq, Eq)]
+struct PinColor(Color32);
+
+/// The user state throughout is the zoom.
+impl DataTypeTrait<f32> for PinColor {
+    fn data_type_color(&self, _: &mut f32) -> Color32 {
+        self.0
+    }
+
+    fn name(&self) -> Cow<'_, str> {
+        "pin".into()
+    }
+}
+
+#[derive(Default)]
+struct Input<'a>(Option<&'a Row>);
+
+impl<'a> WidgetValueTrait for Input<'a> {
+    type Response = Never;
+    type UserState = f32;
+    type NodeData = Face<'a>;
+
+    fn value_widget(
+        &mut self,
+        _: &str,
+        _: NodeId,
+        ui: &mut Ui,
+        zoom: &mut f32,
+        face: &Face<'a>,
+    ) -> Vec<Never> {
+        if let Some(row) = self.0 {
+            let area = line(ui, *zoom, 0.0, &format!("{} input {}", face.0.title, row.name));
+            let name = text(ui, area, Align2::LEFT_CENTER, &row.name, 12.5 * *zoom, theme::TEXT);
+            if let Some(color) = row.swatch {
+                ui.painter().rect_filled(
+                    area.with_min_x(area.right() - 28.0 * *zoom).shrink(3.0 * *zoom),
+                    2.0,
+                    color,
+                );
+            } else {
+                let rest = area.with_min_x(name.right() + 6.0 * *zoom);
+                text(ui, rest, Align2::RIGHT_CENTER, &row.detail, 12.0 * *zoom, theme::DIM_TEXT);
+            }
+        }
+        Vec::new()
+    }
+}
+
+struct Face<'a>(&'a Card);
+type Responses<'a> = Vec<NodeResponse<Never, Face<'a>>>;
+
+impl<'a> NodeDataTrait for Face<'a> {
+    type Response = Never;
+    type UserState = f32;
+    type DataType = PinColor;
+    type ValueType = Input<'a>;
+
+    fn top_bar_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph<'a>, zoom: &mut f32) -> Responses<'a> {
+        let area = line(ui, *zoom, CLOSE_BUTTON_WIDTH, &format!("Node {}", self.0.title));
+        let title = text(ui, area, Align2::LEFT_CENTER, &self.0.title, 14.0 * *zoom, Color32::WHITE);
+        let rest = area.with_min_x(title.right() + 6.0 * *zoom);
+        text(ui, rest, Align2::LEFT_CENTER, &self.0.kind, 11.0 * *zoom, Color32::from_white_alpha(150));
+        Vec::new()
+    }
+
+    fn output_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph<'a>, zoom: &mut f32, name: &str) -> Responses<'a> {
+        let area = line(ui, *zoom, 0.0, &format!("{} output {name}", self.0.title));
+        let label = text(ui, area, Align2::RIGHT_CENTER, name, 12.5 * *zoom, theme::TEXT);
+        if let Some(row) = self.0.outputs.iter().find(|row| row.name == name) {
+            let rest = area.with_max_x(label.left() - 6.0 * *zoom);
+            text(ui, rest, Align2::LEFT_CENTER, &row.detail, 11.0 * *zoom, theme::type_color(row.ty));
+        }
+        Vec::new()
+    }
+
+    fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph<'a>, zoom: &mut f32) -> Responses<'a> {
+        if let Some((severity, message)) = &self.0.problem {
+            ui.set_max_width((card::WIDTH - 2.0 * MARGIN) * *zoom);
+            ui.add_space(3.0 * *zoom);
+            ui.add(
+                egui::Label::new(
+                    RichText::new(message).size(11.5 * *zoom).color(theme::severity_color(*severity)),
+                )
+                .wrap(),
+            );
+        }
+        Vec::new()
+    }
+
+    fn titlebar_color(&self, _: &Ui, _: NodeId, _: &Graph<'a>, _: &mut f32) -> Option<Color32> {
+        Some(self.0.fill)
+    }
+
+    fn can_delete(&self, _: NodeId, _: &Graph<'a>, _: &mut f32) -> bool {
+        self.0.id != OUTPUT_NODE
+    }
+}
+
+/// Takes one row of the card, and names it for screen readers.
+fn line(ui: &mut Ui, zoom: f32, inset: f32, label: &str) -> Rect {
+    let size = vec2(card::WIDTH - 2.0 * MARGIN - inset, card::ROW_HEIGHT) * zoom;
+    let (area, response) = ui.allocate_exact_size(size, Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, label));
+    area
+}
+
+/// Paints one line, cut to fit `area`, and returns where it lies.
+fn text(ui: &Ui, area: Rect, anchor: Align2, text: &str, size: f32, color: Color32) -> Rect {
+    // Whole and half sizes only, or zooming fills the font atlas.
+    let font = FontId::proportional((size * 2.0).round() / 2.0);
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(area.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let place = anchor.align_size_within_rect(galley.size(), area);
+    if area.width() > size {
+        ui.painter().galley(place.min, galley, color);
+    }
+    place
+}

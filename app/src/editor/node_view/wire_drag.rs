@@ -1,0 +1,158 @@
+//! A wire in the user's hand.
+
+use eframe::egui::{self, Color32, Pos2, Shape, Stroke, Ui, epaint::CubicBezierShape, vec2};
+use flipwire_graph::{Compiled, Document, EditError, NodeSpec, Type};
+
+use super::{
+    adapter::Drawn,
+    card::{Card, Pin},
+};
+use crate::editor::{
+    theme,
+    wiring::{self, OUTPUT_NODE, Socket},
+};
+
+pub(super) struct WireDrag {
+    /// The end that stays put.
+    pub(super) anchor: Pin,
+    /// The input that the other end was pulled out of. It stays plugged in until the drop.
+    pub(super) unplugged: Option<Socket>,
+    ty: Option<Type>,
+}
+
+/// The pin that a drop would choose.
+pub(super) struct Target {
+    pub(super) pin: Pin,
+    pub(super) verdict: Result<(), String>,
+}
+
+impl WireDrag {
+    pub(super) fn from_pin(pin: Pin, cards: &[Card]) -> Self {
+        let row =
+            cards.iter().flat_map(|card| card.inputs.iter().chain(&card.outputs)).find(|row| row.pin == pin);
+        let ty = row.and_then(|row| row.ty);
+        match (pin, row.and_then(|row| row.source.clone())) {
+            (Pin::Input(socket), Some(source)) => {
+                Self { anchor: Pin::Output(source), unplugged: Some(socket), ty }
+            }
+            (anchor, _) => Self { anchor, unplugged: None, ty },
+        }
+    }
+
+    /// The pin of the other kind that is level with the pointer on `card`.
+    pub(super) fn target(
+        &self,
+        card: &str,
+        pointer: Pos2,
+        drawn: &Drawn,
+        document: &Document,
+        compiled: Option<&Compiled>,
+    ) -> Option<Target> {
+        let pins =
+            drawn.pins.iter().filter(|(pin, _)| pin.node() == card && ends(&self.anchor, pin).is_some());
+        let (pin, _) =
+            pins.min_by(|(_, a), (_, b)| (a.y - pointer.y).abs().total_cmp(&(b.y - pointer.y).abs()))?;
+        let (source, socket) = ends(&self.anchor, pin)?;
+        Some(Target { pin: pin.clone(), verdict: socket.admits(source, document, compiled) })
+    }
+
+    pub(super) fn paint(&self, ui: &Ui, pointer: Pos2, target: Option<&Target>, drawn: &Drawn, zoom: f32) {
+        let Some(&fixed) = drawn.pins.get(&self.anchor) else { return };
+        let refusal = target.and_then(|target| target.verdict.as_ref().err());
+        let loose = target
+            .filter(|_| refusal.is_none())
+            .and_then(|target| drawn.pins.get(&target.pin))
+            .map_or(pointer, |at| *at);
+        let color = if refusal.is_some() { theme::ERROR_FILL } else { theme::type_color(self.ty) };
+        let (from, to) = if matches!(self.anchor, Pin::Output(_)) { (fixed, loose) } else { (loose, fixed) };
+        ui.painter().add(wire_shape(from, to, color, zoom));
+        if let Some(refusal) = refusal {
+            egui::Tooltip::always_open(
+                ui.ctx().clone(),
+                ui.layer_id(),
+                "refusal".into(),
+                egui::PopupAnchor::Pointer,
+            )
+            .gap(16.0)
+            .show(|ui| ui.label(refusal));
+        }
+    }
+
+    /// Plugs the loose end into `pin`, or with `None` leaves it out.
+    pub(super) fn finish(&self, document: &mut Document, pin: Option<&Pin>) -> Result<(), EditError> {
+        let new = pin.and_then(|pin| ends(&self.anchor, pin));
+        if let Some((source, socket)) = new {
+            // Within one list the two entries swap, which is how a stack is reordered.
+            let old = self
+                .unplugged
+                .as_ref()
+                .filter(|old| old.index.is_some() && (&old.node, &old.port) == (&socket.node, &socket.port));
+            let displaced = socket
+                .index
+                .and_then(|index| wiring::items(document, &socket.node, &socket.port).get(index).cloned());
+            socket.plug(document, Some(source))?;
+            if let Some(old) = old {
+                return old.put(document, displaced);
+            }
+        }
+        let left = self.unplugged.as_ref().filter(|old| new.is_none_or(|(_, socket)| socket != *old));
+        left.map_or(Ok(()), |old| old.plug(document, None))
+    }
+}
+
+/// The source and the socket, if one pin is an output and the other an input.
+pub(super) fn ends<'a>(a: &'a Pin, b: &'a Pin) -> Option<(&'a str, &'a Socket)> {
+    match (a, b) {
+        (Pin::Output(source), Pin::Input(socket)) | (Pin::Input(socket), Pin::Output(source)) => {
+            Some((source, socket))
+        }
+        _ => None,
+    }
+}
+
+/// The first pin of a new node `id` that could take up a wire from `loose`.
+pub(super) fn fitting_pin(
+    spec: &NodeSpec,
+    id: &str,
+    loose: &Pin,
+    document: &Document,
+    compiled: Option<&Compiled>,
+) -> Option<Pin> {
+    match loose {
+        Pin::Output(source) => {
+            let carried = wiring::carried(source, document, compiled);
+            let port = spec
+                .ports
+                .iter()
+                .find(|port| carried.iter().any(|(ty, length)| port.check_wire(*ty, *length).is_ok()))?;
+            Some(Pin::Input(Socket::free(document, id, port)))
+        }
+        Pin::Input(socket) => {
+            let reader = document
+                .node(&socket.node)
+                .and_then(|node| flipwire_graph::Registry::built_in().get(node.kind()));
+            let accepts = |ty: &Type| match reader.and_then(|spec| spec.port(&socket.port)) {
+                Some(port) => port.accepts(*ty),
+                None => socket.node != OUTPUT_NODE || *ty == Type::Picture,
+            };
+            let index = spec.outputs.iter().position(|output| output.types.iter().any(accepts))?;
+            Some(Pin::Output(if index == 0 {
+                id.to_owned()
+            } else {
+                format!("{id}.{}", spec.outputs[index].name)
+            }))
+        }
+    }
+}
+
+pub(super) fn wire_shape(from: Pos2, to: Pos2, color: Color32, zoom: f32) -> Shape {
+    let reach = vec2(((to.x - from.x).abs() / 2.0).max(30.0 * zoom), 0.0);
+    let stroke = Stroke::new((2.2 * zoom).max(1.2), color);
+    CubicBezierShape::from_points_stroke(
+        [from, from + reach, to - reach, to],
+        false,
+        Color32::TRANSPARENT,
+        stroke,
+    )
+    .into()
+}

@@ -1,0 +1,72 @@
+//! Colours and spacing.
+
+use eframe::egui::{self, Color32, Margin};
+use flipwire_graph::{Category, Severity, Type};
+
+pub(super) const WELL: Color32 = Color32::from_rgb(0x19, 0x1a, 0x1e);
+pub(super) const PANEL: Color32 = Color32::from_rgb(0x26, 0x27, 0x2c);
+pub(super) const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x74, 0xc9);
+pub(super) const TEXT: Color32 = Color32::from_gray(0xe2);
+pub(super) const DIM_TEXT: Color32 = Color32::from_gray(0xa8);
+pub(super) const ERROR_FILL: Color32 = Color32::from_rgb(0x9c, 0x2c, 0x34);
+pub(super) const OUTPUT_FILL: Color32 = Color32::from_rgb(0x7a, 0x5a, 0x1e);
+
+pub(super) fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        // Otherwise dragging a node by its title selects the title's text.
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = egui::vec2(6.0, 5.0);
+        style.spacing.button_padding = egui::vec2(6.0, 2.0);
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (ACCENT, Color32::WHITE);
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xcc);
+        visuals.widgets.inactive.fg_stroke.color = TEXT;
+        visuals.weak_text_color = Some(Color32::from_gray(0x98));
+    });
+}
+
+pub(super) fn bar() -> egui::Frame {
+    egui::Frame::new().fill(PANEL).inner_margin(Margin::symmetric(8, 4))
+}
+
+/// Says what to do with an empty area.
+pub(super) fn hint(painter: &egui::Painter, area: egui::Rect, text: &str) {
+    painter.text(
+        area.center(),
+        egui::Align2::CENTER_CENTER,
+        text,
+        egui::FontId::proportional(14.0),
+        DIM_TEXT,
+    );
+}
+
+pub(super) fn severity_color(severity: Severity) -> Color32 {
+    match severity {
+        Severity::Error => Color32::from_rgb(0xff, 0x92, 0x8f),
+        Severity::Warning => Color32::from_rgb(0xf5, 0xcb, 0x5c),
+    }
+}
+
+/// `None` is a pin that takes several types.
+pub(super) fn type_color(ty: Option<Type>) -> Color32 {
+    match ty {
+        Some(Type::Picture) => Color32::from_rgb(0xf2, 0xa5, 0x4a),
+        Some(Type::Number | Type::Time) => Color32::from_rgb(0x6c, 0xb6, 0xff),
+        Some(Type::Vec2) => Color32::from_rgb(0x74, 0xd6, 0x8f),
+        Some(Type::Color) => Color32::from_rgb(0xf2, 0x86, 0xc4),
+        Some(Type::Path) => Color32::from_rgb(0x5f, 0xdb, 0xd6),
+        Some(_) => Color32::from_rgb(0xb6, 0x9c, 0xf2),
+        None => Color32::from_gray(0xb4),
+    }
+}
+
+pub(super) fn category_color(category: Category) -> Color32 {
+    match category {
+        Category::Pictures => Color32::from_rgb(0x2c, 0x66, 0x58),
+        Category::Time => Color32::from_rgb(0x58, 0x46, 0x86),
+        Category::Values => Color32::from_rgb(0x2f, 0x56, 0x86),
+        _ => Color32::from_rgb(0x7d, 0x43, 0x5f),
+    }
+}

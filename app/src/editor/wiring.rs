@@ -1,0 +1,98 @@
+//! What plugging and unplugging a wire does to the document.
+
+use flipwire_graph::{Compiled, Document, EditError, Length, Port, Registry, Type, Wire};
+use serde_json::Value as Json;
+
+/// The node view shows the project's outputs as the ports of one more node. No real id holds a `/`.
+pub(super) const OUTPUT_NODE: &str = "/outputs";
+
+/// A place where a wire can end.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Socket {
+    pub(super) node: String,
+    pub(super) port: String,
+    /// The place in a list port. One past its end adds to it.
+    pub(super) index: Option<usize>,
+}
+
+impl Socket {
+    /// The place for one more wire into a port.
+    pub(super) fn free(document: &Document, node: &str, port: &Port) -> Self {
+        let index = port.is_list.then(|| items(document, node, &port.name).len());
+        Self { node: node.to_owned(), port: port.name.clone(), index }
+    }
+
+    /// Whether `source` may be plugged in, and if not, why.
+    pub(super) fn admits(
+        &self,
+        source: &str,
+        document: &Document,
+        compiled: Option<&Compiled>,
+    ) -> Result<(), String> {
+        if document.depends_on(Wire::new(source).node, &self.node) {
+            return Err("That would make a cycle. To repeat a clip, use a `loop` node.".to_owned());
+        }
+        let candidates = carried(source, document, compiled);
+        if self.node == OUTPUT_NODE {
+            return match candidates.first() {
+                Some((ty, _)) if candidates.iter().all(|(ty, _)| *ty != Type::Picture) => {
+                    Err(format!("The output takes a picture, but the wire carries a {ty}."))
+                }
+                _ => Ok(()),
+            };
+        }
+        let spec = document.node(&self.node).and_then(|node| Registry::built_in().get(node.kind()));
+        let Some(port) = spec.and_then(|spec| spec.port(&self.port)) else { return Ok(()) };
+        let verdict =
+            candidates.into_iter().map(|(ty, length)| port.check_wire(ty, length)).reduce(Result::or);
+        verdict.unwrap_or(Ok(())).map_err(|reason| format!("`{}` {reason}.", self.port))
+    }
+
+    /// Plugs in a wire from `source`, or with `None` pulls out what is there.
+    pub(super) fn plug(&self, document: &mut Document, source: Option<&str>) -> Result<(), EditError> {
+        let wire = source.map(Wire::new);
+        if self.node == OUTPUT_NODE {
+            document.set_output(&self.port, wire);
+            return Ok(());
+        }
+        self.put(document, wire.map(Wire::to_json))
+    }
+
+    /// Replaces what the socket holds, or with `None` removes it.
+    pub(super) fn put(&self, document: &mut Document, item: Option<Json>) -> Result<(), EditError> {
+        let Some(index) = self.index else { return document.set_input(&self.node, &self.port, item) };
+        let mut list = items(document, &self.node, &self.port).to_vec();
+        list.splice(index.min(list.len())..(index + 1).min(list.len()), item);
+        document.set_input(&self.node, &self.port, (!list.is_empty()).then_some(list.into()))
+    }
+}
+
+/// What a list port holds. A single value counts as a list of one.
+pub(super) fn items<'a>(document: &'a Document, node: &str, port: &str) -> &'a [Json] {
+    let input = document.node(node).and_then(|node| node.input(port));
+    input.map_or(&[], |input| input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice))
+}
+
+/// What a wire from `source` carries or, while that node has no result, all that it might.
+pub(super) fn carried(source: &str, document: &Document, compiled: Option<&Compiled>) -> Vec<(Type, Length)> {
+    if let Some(value) = compiled.and_then(|compiled| compiled.value(source).ok()) {
+        return vec![(value.ty(), value.length())];
+    }
+    let wire = Wire::new(source);
+    let spec = document.node(wire.node).and_then(|node| Registry::built_in().get(node.kind()));
+    let output = spec.and_then(|spec| {
+        spec.outputs.iter().find(|output| wire.output.is_none_or(|name| name == output.name))
+    });
+    output.iter().flat_map(|output| &output.types).map(|ty| (*ty, Length::STILL)).collect()
+}
+
+/// Puts a `trim` node on the wire into a port.
+pub(super) fn insert_trim(document: &mut Document, node: &str, port: &str) -> Result<(), EditError> {
+    let upstream = document.node(node).and_then(|node| node.input(port)).cloned();
+    let trim = document.add_node("trim");
+    document.set_input(&trim, "clip", upstream)?;
+    if let Some([x, y]) = document.position(node) {
+        document.set_position(&trim, [x - 100.0, y + 130.0]);
+    }
+    document.set_input(node, port, Some(Wire::new(&trim).to_json()))
+}

@@ -1,0 +1,118 @@
+//! A document together with the place that its files come from.
+
+mod example;
+mod relocate;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use flipwire_graph::{Compiled, Document, Files, Folder};
+
+pub(crate) use self::example::Example;
+
+pub(crate) const EXTENSION: &str = "flipwire";
+
+#[derive(Clone)]
+pub(crate) struct Project {
+    pub(crate) document: Arc<Document>,
+    pub(crate) home: Home,
+}
+
+#[derive(Clone)]
+pub(crate) enum Home {
+    File(PathBuf),
+    Example(Example),
+    /// Never saved. Its paths are relative to the working directory.
+    Nowhere,
+}
+
+impl Project {
+    pub(crate) fn blank() -> Self {
+        Self { document: Arc::default(), home: Home::Nowhere }
+    }
+
+    /// Opens a project file, or the only one in a folder.
+    pub(crate) fn open(path: &Path) -> Result<Self, String> {
+        let file = if path.is_dir() { only_project_in(path)? } else { path.to_owned() };
+        let document = Document::open(&file).map_err(|error| format!("{} {error}", file.display()))?;
+        Ok(Self { document: document.into(), home: Home::File(file) })
+    }
+
+    pub(crate) fn example(name: &str) -> Result<Self, String> {
+        let example = Example::named(name).ok_or(format!("there is no example `{name}`"))?;
+        let bytes = example.file(&Path::new(name).with_extension(EXTENSION)).unwrap_or_default();
+        let document =
+            Document::from_bytes(bytes).map_err(|error| format!("the example `{name}` {error}"))?;
+        Ok(Self { document: document.into(), home: Home::Example(example) })
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Home::File(path) = &self.home { Some(path) } else { None }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        match &self.home {
+            Home::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            Home::Example(example) => example.name().to_owned(),
+            Home::Nowhere => "untitled".to_owned(),
+        }
+    }
+
+    /// The folder that relative paths on disk start from.
+    pub(crate) fn folder(&self) -> PathBuf {
+        folder_of(self.path().unwrap_or(Path::new(EXTENSION)))
+    }
+
+    pub(crate) fn files(&self) -> Arc<dyn Files> {
+        match &self.home {
+            Home::Example(example) => Arc::new(*example),
+            Home::File(_) | Home::Nowhere => Arc::new(Folder::new(self.folder())),
+        }
+    }
+
+    /// The files that an export must not overwrite, including those that no node has got as far as reading.
+    pub(crate) fn protected_files(&self, compiled: &Compiled) -> Vec<PathBuf> {
+        let named = relocate::named_files(&self.document).into_iter();
+        let (folder, read) = (self.folder(), compiled.files().into_iter().map(Path::to_owned));
+        read.chain(named).map(|path| folder.join(path)).chain(self.path().map(Path::to_owned)).collect()
+    }
+
+    /// How the project should refer to a file on disk.
+    pub(crate) fn reference_to(&self, file: &Path) -> String {
+        match self.home {
+            Home::File(_) => relocate::relative(file, &self.folder()),
+            _ => file.to_string_lossy().into_owned(),
+        }
+    }
+
+    pub(crate) fn save(&self, path: &Path) -> Result<(), String> {
+        self.document.save(path).map_err(|error| format!("cannot save {}: {error}", path.display()))
+    }
+}
+
+/// An absolute path with no links in it, so that `..` means what it seems to.
+fn folder_of(file: &Path) -> PathBuf {
+    let folder = Path::new(".").join(file.parent().unwrap_or(file));
+    if cfg!(windows) { std::path::absolute(&folder) } else { fs::canonicalize(&folder) }.unwrap_or(folder)
+}
+
+fn only_project_in(folder: &Path) -> Result<PathBuf, String> {
+    let shown = folder.display();
+    let mut names = Folder::new(folder)
+        .list(Path::new(""))
+        .map_err(|error| format!("{shown} cannot be read: {error}"))?;
+    // macOS leaves a hidden `._` twin beside each file that it copies to a foreign disk.
+    names.retain(|name| {
+        !name.starts_with('.')
+            && Path::new(name).extension().is_some_and(|e| e.eq_ignore_ascii_case(EXTENSION))
+    });
+    names.sort();
+    match names.as_slice() {
+        [only] => Ok(folder.join(only)),
+        [] => Err(format!("{shown} holds no .{EXTENSION} file")),
+        _ => Err(format!("{shown} holds several projects; name one of {}", names.join(", "))),
+    }
+}

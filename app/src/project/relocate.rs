@@ -1,0 +1,107 @@
+//! Saves a project in a new place without cutting it off from its art.
+
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+    sync::Arc,
+};
+
+use flipwire_graph::{Document, Registry, StagedFile, Type, Wire};
+use serde_json::Value as Json;
+
+use super::{Home, Project, folder_of};
+
+impl Project {
+    /// Paths are rewritten to lead to the same files, and an example's own art is copied alongside.
+    pub(crate) fn saved_as(&self, path: &Path) -> Result<Self, String> {
+        let failed = |error: std::io::Error| format!("cannot save {}: {error}", path.display());
+        fs::create_dir_all(Path::new(".").join(path.parent().unwrap_or(path))).map_err(failed)?;
+        let (from, to) = (self.folder(), folder_of(path));
+        let built_in =
+            |file: &Path| if let Home::Example(example) = self.home { example.file(file) } else { None };
+
+        let mut copies = Vec::new();
+        for file in named_files(&self.document) {
+            let Some(bytes) = built_in(&file) else { continue };
+            match fs::read(to.join(&file)) {
+                Ok(existing) if existing == bytes => {}
+                Ok(_) => {
+                    return Err(format!(
+                        "{} already has another {}; save in a new folder",
+                        to.display(),
+                        file.display()
+                    ));
+                }
+                Err(_) => copies
+                    .push(StagedFile::write(&to.join(&file), |out| out.write_all(bytes)).map_err(failed)?),
+            }
+        }
+        let is_first_save = self.path().is_none();
+        let mut document = Document::clone(&self.document);
+        for (node, port) in file_ports(&self.document) {
+            let mut input =
+                self.document.node(node).and_then(|node| node.input(port)).cloned().unwrap_or_default();
+            let items = if let Json::Array(items) = &mut input {
+                items.as_mut_slice()
+            } else {
+                std::slice::from_mut(&mut input)
+            };
+            for item in items {
+                let Some(file) = item.as_str().filter(|written| !written.is_empty()).map(as_path) else {
+                    continue;
+                };
+                if built_in(&file).is_none() && if file.is_absolute() { is_first_save } else { from != to } {
+                    *item = relative(&from.join(file), &to).into();
+                }
+            }
+            document.set_input(node, port, Some(input)).map_err(|error| error.to_string())?;
+        }
+        copies.into_iter().try_for_each(StagedFile::commit).map_err(failed)?;
+        let moved = Self { document: Arc::new(document), home: Home::File(path.to_owned()) };
+        moved.save(path)?;
+        Ok(moved)
+    }
+}
+
+/// Every path that the document's ports hold.
+pub(super) fn named_files(document: &Document) -> Vec<PathBuf> {
+    let inputs = file_ports(document).into_iter().filter_map(|(node, port)| document.node(node)?.input(port));
+    inputs.flat_map(items).filter_map(Json::as_str).map(as_path).collect()
+}
+
+/// The ports that take files and are set, and the values of the params wired into them.
+fn file_ports(document: &Document) -> std::collections::BTreeSet<(&str, &str)> {
+    let mut found = std::collections::BTreeSet::new();
+    for node in document.nodes() {
+        let takes_files = |port: &str| {
+            let port = Registry::built_in().get(node.kind()).and_then(|spec| spec.port(port));
+            port.is_some_and(|port| port.types.contains(&Type::File))
+        };
+        for (port, input) in node.inputs().filter(|(port, input)| takes_files(port) && !input.is_null()) {
+            found.insert((node.id(), port));
+            let sources = items(input).iter().filter_map(|item| document.node(Wire::from_json(item)?.node));
+            let params = sources.filter(|source| source.kind() == "param" && source.input("value").is_some());
+            found.extend(params.map(|param| (param.id(), "value")));
+        }
+    }
+    found
+}
+
+/// The way from `folder` to `file`, with `/` on every system.
+pub(super) fn relative(file: &Path, folder: &Path) -> String {
+    let mut plain = PathBuf::new();
+    for component in file.components() {
+        if component != Component::ParentDir || !plain.pop() {
+            plain.push(component);
+        }
+    }
+    pathdiff::diff_paths(&plain, folder).unwrap_or(plain).to_string_lossy().replace('\\', "/")
+}
+
+fn items(input: &Json) -> &[Json] {
+    input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice)
+}
+
+fn as_path(written: &str) -> PathBuf {
+    written.replace('\\', "/").into()
+}

@@ -1,0 +1,156 @@
+//! The command line.
+
+use std::fs;
+
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+
+use crate::{expect, flipwire, repository};
+
+/// A two-frame sheet that slides to `reach`, and a node of an unknown type.
+fn project() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbaImage::from_fn(4, 2, |x, _| image::Rgba([60 * x as u8, 0, 0, 255]))
+        .save(folder.path().join("s_1.png"))
+        .unwrap();
+    let document = json!({
+        "format": 1,
+        "canvas": { "size": [8, 2], "origin": [0, 0], "fps": 2, "pixel_art": true },
+        "nodes": {
+            "book": { "type": "frames", "in": { "source": "s_1.png", "cell": [2, 2], "fps": 2, "pivot": [0, 0] } },
+            "reach": { "type": "param", "in": { "value": [4, 0] } },
+            "slide": { "type": "tween", "in": { "to": { "wire": "reach" } } },
+            "moved": { "type": "transform", "in": { "clip": { "wire": "book" }, "position": { "wire": "slide" } } },
+            "ever": { "type": "loop", "in": { "clip": { "wire": "moved" } } },
+            "stranger": { "type": "from_the_future" },
+        },
+        "outputs": { "once": "moved", "main": "ever" },
+    });
+    fs::write(folder.path().join("p.flipwire"), document.to_string()).unwrap();
+    folder
+}
+
+#[track_caller]
+fn run(folder: &TempDir, line: &str, code: i32) -> String {
+    expect(flipwire(folder.path()).args(line.split(' ')), code)
+}
+
+#[test]
+fn sample_prints_length_and_quads_in_image_uvs() {
+    let sampled: Json = run(&project(), "sample . ever --at 3/2 --set reach=6,2", 0).parse().unwrap();
+    let quad = json!({
+        "corners": [[3.0, 1.0], [5.0, 1.0], [5.0, 3.0], [3.0, 3.0]],
+        "uvs": [[0.5, 0.0], [1.0, 0.0], [1.0, 1.0], [0.5, 1.0]],
+        "image": "s_1.png",
+    });
+    assert_eq!(
+        sampled,
+        json!({ "type": "picture", "duration": "endless", "intro": 0.0, "period": 1.0, "markers": [], "values": [[quad]] })
+    );
+}
+
+#[test]
+fn export_and_render_follow_their_flags() {
+    let folder = project();
+    assert_eq!(run(&folder, "export . -o out/a.gif", 0), "out/a.gif: 2 frames of 8 × 2\n");
+    assert_eq!(
+        run(&folder, "export . -o b_#.png --clip once --fps 4 --scale 2", 0),
+        "b_#.png: 5 frames of 16 × 4\n"
+    );
+    assert_eq!(run(&folder, "export . -o c --format gif --duration 3", 0), "c: 6 frames of 8 × 2\n");
+    run(&folder, "render p.flipwire --at 1/2 -o still.png", 0);
+    assert_eq!(
+        image::open(folder.path().join("still.png")).unwrap().into_rgba8().get_pixel(3, 0).0,
+        [180, 0, 0, 255]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn export_needs_no_driver_and_its_bytes_ignore_the_thread_count() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |renderer: &str, threads: &str, code| {
+        let mut command = flipwire(folder.path());
+        command.arg("export").arg(repository().join("projects/butterfly")).args([
+            "-o",
+            "b.gif",
+            "--renderer",
+            renderer,
+        ]);
+        command.envs([("WGPU_BACKEND", "vulkan"), ("VK_DRIVER_FILES", "none"), ("VK_ICD_FILENAMES", "none")]);
+        (
+            expect(command.env("RAYON_NUM_THREADS", threads), code),
+            fs::read(folder.path().join("b.gif")).unwrap(),
+        )
+    };
+    assert_eq!(export("auto", "1", 0), export("cpu", "3", 0));
+    assert!(export("gpu", "1", 1).0.contains("--renderer cpu"));
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_usage_with_2_and_no_file_changes() {
+    let folder = project();
+    let snapshot = || {
+        fs::read_dir(folder.path())
+            .unwrap()
+            .map(|entry| fs::read(entry.unwrap().path()).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let before = snapshot();
+    let cases = [
+        ("check .", 1, "p.flipwire: node `stranger`: there is no node type"),
+        ("check gone.flipwire", 1, "gone.flipwire cannot be read"),
+        ("fmt s_1.png", 1, "s_1.png is not UTF-8"),
+        ("export . -o s_#.png", 1, "`s_1.png` is read by the project"),
+        ("export . -o p.flipwire --format gif", 1, "is read by the project"),
+        ("export . -o a.gif --clip onse", 1, "did you mean `once`"),
+        ("export . -o a.gif --set raech=1", 1, "did you mean `reach`"),
+        ("export . -o a.gif --scale 9999", 1, "limit"),
+        ("render . -o a.jpg", 1, ".png"),
+        ("sample . slid", 1, "did you mean `slide`"),
+        ("nodes twen", 1, "did you mean `tween`"),
+        ("export . -o a.gif --fps 0", 2, "above 0"),
+        ("render . --at soon -o a.png", 2, "not a time"),
+        ("export .", 2, "--output"),
+    ];
+    for (line, code, words) in cases {
+        let message = run(&folder, line, code);
+        assert!(message.contains(words), "{line}: {message}");
+    }
+    assert_eq!(snapshot(), before);
+}
+
+#[test]
+fn strict_fails_on_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("w.flipwire"), r#"{"format": 1, "canvas": {"pixelart": true}}"#).unwrap();
+    assert!(run(&folder, "check .", 0).contains("1 warning"));
+    assert!(run(&folder, "check . --strict", 1).contains("did you mean `pixel_art`"));
+}
+
+#[test]
+fn fmt_changes_the_form_and_nothing_else() {
+    let folder = project();
+    let read = || fs::read_to_string(folder.path().join("p.flipwire")).unwrap();
+    let before = read();
+    run(&folder, "fmt .", 0);
+    assert!(read().starts_with("{\n  \"format\": 1,\n"));
+    assert_eq!(read().parse::<Json>().unwrap().to_string(), before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_editor_points_to_export() {
+    assert!(expect(&mut flipwire(&repository()), 1).contains("flipwire export"));
+}
+
+#[test]
+fn the_node_reference_is_current() {
+    let written = expect(flipwire(&repository()).args(["nodes", "--markdown"]), 0);
+    assert!(
+        fs::read_to_string(repository().join("docs/nodes.md")).unwrap() == written,
+        "run `flipwire nodes --markdown > docs/nodes.md`"
+    );
+    let tween: Json = expect(flipwire(&repository()).args(["nodes", "tween", "--json"]), 0).parse().unwrap();
+    assert_eq!(tween["ports"][2]["name"], "duration");
+}

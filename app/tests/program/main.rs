@@ -1,0 +1,31 @@
+//! Runs the built program as a user would.
+#![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+
+mod commands;
+mod examples;
+#[cfg(target_os = "linux")]
+mod window;
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn flipwire(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_flipwire"));
+    command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// Checks the exit code, and returns stdout on success and stderr on failure.
+#[track_caller]
+fn expect(command: &mut Command, code: i32) -> String {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(code), "{stderr}");
+    if code == 0 { stdout } else { stderr }
+}

@@ -1,0 +1,119 @@
+//! The editor in a real window, under Xvfb, driven by xdotool.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use crate::{expect, flipwire};
+
+type Rgb = [u8; 3];
+type Place = [usize; 2];
+
+const PICTURE_PIN: Rgb = [0xf2, 0xa5, 0x4a];
+const OUTPUT_TITLE: Rgb = [0x7a, 0x5a, 0x1e];
+const HIGHLIGHT: Rgb = [0x3d, 0x74, 0xc9];
+const SCREEN: Place = [1280, 720];
+/// The node view lies left of this, and the preview right of it.
+const DIVIDE: usize = 870;
+/// The editor must see each step of a gesture in a frame of its own.
+const PAUSE: Duration = Duration::from_millis(400);
+
+struct Killed(Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Desktop {
+    display: String,
+    framebuffer: PathBuf,
+    _server: Killed,
+}
+
+impl Desktop {
+    fn start(folder: &std::path::Path) -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir"])
+            .arg(folder)
+            .stdout(Stdio::piped());
+        let mut server = Killed(xvfb.spawn().unwrap());
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self {
+            display: format!(":{}", number.trim()),
+            framebuffer: folder.join("Xvfb_screen0"),
+            _server: server,
+        }
+    }
+
+    fn xdotool(&self, steps: &[&str]) {
+        for step in steps {
+            expect(Command::new("xdotool").env("DISPLAY", &self.display).args(step.split(' ')), 0);
+            sleep(PAUSE);
+        }
+    }
+
+    /// Every pixel of this colour in a box, row by row.
+    fn find(&self, color: Rgb, [left, top]: Place, [right, bottom]: Place) -> Vec<Place> {
+        // An XWD file: a header, then rows of blue, green, red and padding.
+        let file = fs::read(&self.framebuffer).unwrap();
+        let pixels = file[file.len() - 4 * SCREEN[0] * SCREEN[1]..].as_chunks::<4>().0;
+        let places = (top..bottom).flat_map(|y| (left..right).map(move |x| [x, y]));
+        places.filter(|[x, y]| pixels[y * SCREEN[0] + x][..3] == [color[2], color[1], color[0]]).collect()
+    }
+
+    fn in_preview(&self, color: Rgb) -> usize {
+        self.find(color, [DIVIDE, 30], [SCREEN[0], 410]).len()
+    }
+}
+
+#[track_caller]
+fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(60), "never saw {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+#[test]
+fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = r#"{"format": 1, "canvas": {"size": [64, 64], "pixel_art": true},
+        "nodes": {"box": {"type": "rect", "in": {"color": "blue"}}}, "outputs": {"main": "box"}}"#;
+    fs::write(folder.path().join("p.flipwire"), project).unwrap();
+    let desktop = Desktop::start(folder.path());
+    let _editor = Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
+    let (blue, white) = ([0, 0, 255], [255; 3]);
+    wait_for("the blue box", || (desktop.in_preview(blue) > 5000).then_some(()));
+    assert_eq!(desktop.in_preview(white), 0);
+
+    desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 100 60", "click 3"]);
+    wait_for("the add menu", || desktop.find(HIGHLIGHT, [100, 60], [340, 200]).pop());
+    desktop.xdotool(&["type elli", "key Return"]);
+    let [x, y] = wait_for("the new node's pin", || desktop.find(PICTURE_PIN, [250, 60], [290, 240]).pop());
+    let [to_x, to_y] = wait_for("the output", || desktop.find(OUTPUT_TITLE, [0, 30], [DIVIDE, 690]).pop());
+    let path =
+        [[x, y - 3], [x + 30, y + 20], [to_x - 60, to_y + 10]].map(|[x, y]| format!("mousemove {x} {y}"));
+    desktop.xdotool(&[&path[0], "mousedown 1", &path[1], &path[2], "mouseup 1"]);
+    wait_for("the white ellipse", || {
+        (desktop.in_preview(white) > 5000 && desktop.in_preview(blue) == 0).then_some(())
+    });
+
+    desktop.xdotool(&["key ctrl+s"]);
+    let saved = || fs::read_to_string(folder.path().join("p.flipwire")).unwrap();
+    wait_for("the saved wire", || saved().contains(r#""main": "ellipse""#).then_some(()));
+    desktop.xdotool(&["key ctrl+z"]);
+    wait_for("the box again", || (desktop.in_preview(blue) > 5000).then_some(()));
+}
