@@ -41,17 +41,15 @@ impl Session {
     }
 
     /// Applies a change whole, or shows why it was refused.
-    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Document) -> Result<(), EditError>) -> bool {
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Document) -> Result<(), EditError>) {
         let mut document = Document::clone(&self.project.document);
         if let Err(error) = change(&mut document) {
-            self.fail(error);
-            return false;
+            return self.fail(error);
         }
         if document != *self.project.document {
             self.project.document = Arc::new(document);
             self.notice = None;
         }
-        true
     }
 
     /// Makes all edits since the last call one undo step.

@@ -189,6 +189,12 @@ fn a_wire_dropped_on_nothing_offers_a_node_to_take_it() {
     assert!(user.0.query_by_label("stack").is_none());
     user.enters("transf");
     assert_eq!(user.input("transform", "rotation"), json!({ "wire": "wave" }));
+    user.drags(user.pin("transform input tint"), Pos2::new(300.0, 800.0));
+    user.enters("tween");
+    assert_eq!(
+        [user.input("tween", "from"), user.input("transform", "tint")],
+        [json!("white"), json!({ "wire": "tween" })]
+    );
 }
 
 #[test]

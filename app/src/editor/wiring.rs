@@ -1,6 +1,6 @@
 //! What plugging and unplugging a wire does to the document.
 
-use flipwire_graph::{Compiled, Document, EditError, Length, Port, Registry, Type, Wire};
+use flipwire_graph::{Compiled, Document, EditError, Length, NodeSpec, Port, Registry, Type, Wire};
 use serde_json::Value as Json;
 
 /// The node view shows the project's outputs as the ports of one more node. No real id holds a `/`.
@@ -41,11 +41,39 @@ impl Socket {
                 _ => Ok(()),
             };
         }
-        let spec = document.node(&self.node).and_then(|node| Registry::built_in().get(node.kind()));
-        let Some(port) = spec.and_then(|spec| spec.port(&self.port)) else { return Ok(()) };
+        let Some(port) = self.spec(document) else { return Ok(()) };
         let verdict =
             candidates.into_iter().map(|(ty, length)| port.check_wire(ty, length)).reduce(Result::or);
         verdict.unwrap_or(Ok(())).map_err(|reason| format!("`{}` {reason}.", self.port))
+    }
+
+    /// Starts a new node `id`, made to feed this socket, from the value that the socket holds now.
+    pub(super) fn hand_literal_to(
+        &self,
+        document: &mut Document,
+        id: &str,
+        spec: &NodeSpec,
+    ) -> Result<(), EditError> {
+        let held = document.node(&self.node).and_then(|node| node.input(&self.port));
+        let literal = held
+            .or(self.spec(document).and_then(|port| port.default.as_ref()))
+            .filter(|_| self.index.is_none())
+            .cloned();
+        let ports: &[&str] = match spec.id.as_str() {
+            "tween" => &["from", "to"],
+            "mix" => &["a", "b"],
+            "add" | "subtract" | "multiply" => &["a"],
+            "param" => &["value"],
+            "wave" if literal.as_ref().is_some_and(Json::is_array) => {
+                return document.set_input(id, "amplitude", Some([0, 10].into()));
+            }
+            _ => &[],
+        };
+        ports.iter().try_for_each(|port| document.set_input(id, port, literal.clone()))
+    }
+
+    pub(super) fn spec(&self, document: &Document) -> Option<&'static Port> {
+        Registry::built_in().get(document.node(&self.node)?.kind())?.port(&self.port)
     }
 
     /// Plugs in a wire from `source`, or with `None` pulls out what is there.

@@ -52,11 +52,11 @@ impl Inspector {
             ui.label(RichText::new(node.kind()).heading());
             Field::plain("name").text(ui, &id.into(), 0.0)
         });
-        if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()).map(str::trim)
-            && session.edit(|document| document.rename_node(id, new_id))
-            && session.selected.as_deref() == Some(id)
-        {
-            session.selected = Some(new_id.to_owned());
+        if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()).map(str::trim) {
+            session.edit(|document| document.rename_node(id, new_id));
+            if session.selected.as_deref() == Some(id) && session.document().node(id).is_none() {
+                session.selected = Some(new_id.to_owned());
+            }
         }
         ui.weak(
             spec.map_or("This version does not know this type. The node is kept as it is.", |spec| &spec.doc),
@@ -68,13 +68,13 @@ impl Inspector {
             let input = node.input(&port.name);
             match row(ui, &port.name, &port.doc, input.is_some(), |ui| port::show(ui, port, input)) {
                 (Some(Change::Set(input)), _) => {
-                    drop(session.edit(|document| document.set_input(id, &port.name, input)))
+                    session.edit(|document| document.set_input(id, &port.name, input))
                 }
                 (Some(Change::Browse), _) => {
                     let picker = Picker::art(ui.ctx(), &session.project().folder(), port.is_list);
                     self.browsing = Some((picker, id.to_owned(), port.name.clone()));
                 }
-                (None, true) => drop(session.edit(|document| document.set_input(id, &port.name, None))),
+                (None, true) => session.edit(|document| document.set_input(id, &port.name, None)),
                 (None, false) => {}
             }
         }

@@ -18,6 +18,9 @@ use crate::editor::{theme, wiring::OUTPUT_NODE};
 /// The widget's margin on each side, at zoom 1.
 const MARGIN: f32 = 15.0;
 const CLOSE_BUTTON_WIDTH: f32 = 12.0;
+const GRIP_WIDTH: f32 = 20.0;
+const SHADOW: egui::Shadow =
+    egui::Shadow { offset: [0, 3], blur: 10, spread: 1, color: Color32::from_black_alpha(150) };
 
 type Graph<'a> = egui_node_editor::Graph<Face<'a>, PinColor, Input<'a>>;
 
@@ -54,6 +57,7 @@ pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>,
 
     let (mut locations, mut rects, mut drawn) = (HashMap::new(), HashMap::new(), Drawn::default());
     for (node_id, card, mut position) in nodes {
+        let shadow = ui.painter().add(egui::Shape::Noop);
         let widget = GraphNodeWidget {
             position: &mut position,
             graph: &mut graph,
@@ -68,13 +72,29 @@ pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>,
             NodeResponse::SelectNode(_) => Some(Event::Clicked(card.id.clone())),
             NodeResponse::MoveNode { drag_delta, .. } => Some(Event::Dragged(card.id.clone(), drag_delta)),
             NodeResponse::DeleteNodeUi(_) => Some(Event::Closed(card.id.clone())),
-            NodeResponse::ConnectEventStarted(_, pin) => pins.get(&pin).cloned().map(Event::Pulled),
+
             _ => None,
         };
         drawn.events.extend(widget.show(&pan_zoom, ui, &mut zoom).into_iter().filter_map(event));
-        drawn.cards.extend(rects.get(&node_id).map(|rect| (card.id.clone(), *rect)));
+        let Some(&area) = rects.get(&node_id) else { continue };
+        ui.painter().set(shadow, SHADOW.as_shape(area, 4.0 * zoom));
+        drawn.cards.push((card.id.clone(), area));
+
+        let node = &graph[node_id];
+        for id in node.input_ids().map(AnyParameterId::from).chain(node.output_ids().map(Into::into)) {
+            let (Some(pin), Some(&at)) = (pins.remove(&id), locations.get(&id)) else { continue };
+            // The widget's own pins are too small to catch.
+            let grip = Rect::from_center_size(at, vec2(GRIP_WIDTH, card::ROW_HEIGHT * zoom));
+            if ui
+                .interact(grip, egui::Id::new(&pin), Sense::click_and_drag())
+                .drag_started_by(egui::PointerButton::Primary)
+            {
+                drawn.events.push(Event::Pulled(pin.clone()));
+            }
+            drawn.pins.insert(pin, at);
+        }
     }
-    drawn.pins = pins.into_iter().filter_map(|(id, pin)| Some((pin, *locations.get(&id)?))).collect();
+
     drawn
 }
 

@@ -108,14 +108,10 @@ impl NodeView {
         let is_first = self.positions.is_empty();
         let mut positions: HashMap<String, Pos2> = cards.iter().filter_map(known).collect();
         layout::complete(cards, &mut positions);
-        if is_first && let [only] = cards {
-            // Room to the left of Output for the first nodes.
-            self.camera = self.area.map(|area| {
-                Camera::fitting(
-                    Rect::from_center_size(positions[&only.id] - vec2(200.0, -120.0), vec2(1.0, 1.0)),
-                    area,
-                )
-            });
+        if is_first && let ([output], Some(area)) = (cards, self.area) {
+            // An empty project needs its room to the left of Output.
+            let room = Rect::from_center_size(positions[&output.id] + vec2(-200.0, 120.0), vec2(1.0, 1.0));
+            self.camera = Some(Camera::fitting(room, area));
         }
         self.positions = positions;
     }
@@ -165,8 +161,7 @@ impl NodeView {
         zoom: f32,
     ) {
         self.wire_over = None;
-        let pointer =
-            ui.input(|input| input.pointer.latest_pos().filter(|_| !input.key_pressed(egui::Key::Escape)));
+        let pointer = ui.input(|input| drop_point(input).filter(|_| !input.key_pressed(egui::Key::Escape)));
         let (Some(wire), Some(pointer)) = (self.wire.take(), pointer) else { return };
         let under = drawn
             .cards
@@ -188,7 +183,7 @@ impl NodeView {
                 let is_on_background = under.is_none() && ui.clip_rect().contains(pointer);
                 self.menu = is_on_background.then(|| AddMenu::new(pointer, Some(wire.anchor)));
             }
-            Ok(pin) => drop(session.edit(|document| wire.finish(document, pin.as_ref()))),
+            Ok(pin) => session.edit(|document| wire.finish(document, pin.as_ref())),
         }
     }
 
@@ -212,6 +207,15 @@ impl NodeView {
     }
 }
 
+/// Where the button came up, since a quick hand has moved on by the end of the frame; until then, the pointer.
+fn drop_point(input: &egui::InputState) -> Option<Pos2> {
+    let release = |event: &egui::Event| match event {
+        egui::Event::PointerButton { pos, pressed: false, .. } => Some(*pos),
+        _ => None,
+    };
+    input.events.iter().find_map(release).or(input.pointer.latest_pos())
+}
+
 fn add(session: &mut Session, spec: &NodeSpec, at: Pos2, loose: Option<&Pin>, compiled: Option<&Compiled>) {
     let mut id = String::new();
     session.edit(|document| {
@@ -219,6 +223,9 @@ fn add(session: &mut Session, spec: &NodeSpec, at: Pos2, loose: Option<&Pin>, co
         document.set_position(&id, [at.x.into(), at.y.into()]);
         let pin = loose.and_then(|loose| wire_drag::fitting_pin(spec, &id, loose, document, compiled));
         if let Some((source, socket)) = loose.zip(pin.as_ref()).and_then(|(a, b)| wire_drag::ends(a, b)) {
+            if socket.node != id {
+                socket.hand_literal_to(document, &id, spec)?;
+            }
             socket.plug(document, Some(source))?;
         }
         // The first picture shows at once.

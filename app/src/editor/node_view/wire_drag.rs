@@ -128,10 +128,7 @@ pub(super) fn fitting_pin(
             Some(Pin::Input(Socket::free(document, id, port)))
         }
         Pin::Input(socket) => {
-            let reader = document
-                .node(&socket.node)
-                .and_then(|node| flipwire_graph::Registry::built_in().get(node.kind()));
-            let accepts = |ty: &Type| match reader.and_then(|spec| spec.port(&socket.port)) {
+            let accepts = |ty: &Type| match socket.spec(document) {
                 Some(port) => port.accepts(*ty),
                 None => socket.node != OUTPUT_NODE || *ty == Type::Picture,
             };
