@@ -30,10 +30,14 @@ mod anim;
 mod assets;
 mod compile;
 mod document;
+mod ink;
 mod label;
 pub mod limits;
 mod nodes;
+mod page;
+mod path;
 mod picture;
+mod rope;
 mod stack;
 mod suggest;
 
@@ -47,7 +51,9 @@ pub use self::{
     assets::{Files, Folder},
     compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Severity, Type, Value},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
+    ink::code::{PenCode, PenEncoding, PenVariant},
     nodes::{Category, NodeSpec, OutputSpec, Port, Registry, Widget},
+    path::to_pico8,
     picture::{Bitmap, Cell, Color, ColorError, DrawList, Ended, Origin, Paint, Picture, Quad, Texture},
     suggest::suggest,
 };

@@ -59,3 +59,17 @@ pub const FRAMES: Limit = Limit::new(100_000, "frames");
 pub const SECONDS: Limit = Limit::new(1_000_000_000, "seconds");
 /// The clips visited to sample one instant.
 pub const SAMPLING_STEPS: Limit = Limit::new(4_000_000, "steps to sample one instant");
+/// The segments in a path.
+pub const PATH_SEGMENTS: Limit = Limit::new(100_000, "segments in a path");
+/// How far from (0, 0) a path, a page or a rope reaches.
+pub const COORDINATE: Limit = Limit::new(10_000_000, "pixels");
+/// The points or stamps that a pen leaves.
+pub const PEN_MARKS: Limit = Limit::new(250_000, "pen marks");
+/// The duration of a rope, or of writing that is encoded.
+pub const SIMULATED_SECONDS: Limit = Limit::new(600, "simulated seconds");
+/// The bones in a rope.
+pub const BONES: Limit = Limit::new(256, "bones");
+/// A rope's bones times its steps, those that settle a loop included.
+pub const BONE_STEPS: Limit = Limit::new(2_000_000, "bones × steps in a simulation");
+/// The shapes that a rope collides with.
+pub const COLLIDERS: Limit = Limit::new(256, "colliders");

@@ -19,3 +19,8 @@ pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Str
         _ => String::new(),
     }
 }
+
+/// As [`suggest`], but only if there is a near miss.
+pub(crate) fn near_miss<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    Some(suggest(wrong, known)).filter(|advice| advice.ends_with('?'))
+}

@@ -83,6 +83,25 @@ impl<T: Animatable> Anim<T> {
         Anim::new(self.outline(), move |at, sampler| change(part.evaluate(at, sampler)))
     }
 
+    /// Makes each value from this clip's and from whichever `options` it asks for, so that the rest cost
+    /// nothing. As long as the longest of them all.
+    pub(crate) fn picking_from<O: Animatable, U: Animatable>(
+        &self,
+        options: &[Anim<O>],
+        make: impl Fn(T, &mut dyn FnMut(usize) -> Result<Option<O>, SampleError>) -> Result<U, SampleError>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Anim<U> {
+        let outline = Outline::together(options.iter().map(Anim::outline).chain([self.outline()]));
+        let (own, options) = (self.part(), options.iter().map(Anim::part).collect::<Vec<_>>());
+        Anim::new(outline, move |at, sampler| {
+            make(own.evaluate(at, sampler)?, &mut |index| {
+                options.get(index).map(|option| option.evaluate(at, sampler)).transpose()
+            })
+        })
+    }
+
     /// Joins the parts' values. A part that `shows` rejects, given its duration, keeps its place with a
     /// default value. As long as the longest part.
     pub(crate) fn gather<U: Animatable>(

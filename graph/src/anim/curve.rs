@@ -84,7 +84,8 @@ impl Curve {
     /// The eased progress at an instant of a clip, with the instant's overshoot and side.
     pub(crate) fn over(self, at: Instant, duration_seconds: f64) -> f64 {
         let progress = (at.seconds + at.overshoot_seconds) / duration_seconds;
-        if progress <= 0.0 || progress >= 1.0 {
+        let is_on_last_step = self.step_count().is_some() && progress == 1.0 && at.before && !at.has_ended;
+        if progress <= 0.0 || (progress >= 1.0 && !is_on_last_step) {
             return progress;
         }
         match self.0 {

@@ -14,6 +14,9 @@ pub struct Instant {
     pub(crate) seconds: f64,
     /// Whether a boundary belongs to the earlier side. Reversing time flips it.
     pub(crate) before: bool,
+    /// Whether the clip has played out, and was not cut or entered from behind. Only `steps` can tell: it
+    /// jumps to its last value at the very end.
+    pub(crate) has_ended: bool,
     /// How far an ease has pushed past the end (or, if negative, the start) of the clip it bends.
     pub(crate) overshoot_seconds: f64,
 }
@@ -21,7 +24,7 @@ pub struct Instant {
 impl Instant {
     /// The moment `seconds` after a clip's start.
     pub fn at(seconds: f64) -> Self {
-        Self { seconds, before: false, overshoot_seconds: 0.0 }
+        Self { seconds, before: false, has_ended: false, overshoot_seconds: 0.0 }
     }
 
     /// The last moment before `seconds`: the pose on which a clip that is cut there ends.
@@ -50,6 +53,7 @@ impl Instant {
             seconds: offset_seconds + rate * self.seconds,
             before: self.before != (rate < 0.0),
             overshoot_seconds: rate * self.overshoot_seconds,
+            ..self
         }
     }
 
@@ -62,12 +66,14 @@ impl Instant {
         if duration_seconds == 0.0 {
             Self::at(0.0)
         } else if self.seconds <= tolerance {
-            Self { overshoot_seconds: touching(0.0, self.overshoot_seconds.min(0.0)), ..Self::at(0.0) }
+            let overshoot_seconds = touching(0.0, self.overshoot_seconds.min(0.0));
+            Self { overshoot_seconds, has_ended: self.has_ended, ..Self::at(0.0) }
         } else if self.seconds >= duration_seconds - tolerance {
             let overshoot_seconds = touching(duration_seconds, self.overshoot_seconds.max(0.0));
-            Self { overshoot_seconds, ..Self::just_before(duration_seconds) }
+            let has_ended = self.has_ended || self.has_reached(duration_seconds);
+            Self { overshoot_seconds, has_ended, ..Self::just_before(duration_seconds) }
         } else {
-            self
+            Self { has_ended: false, ..self }
         }
     }
 }

@@ -2,8 +2,11 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Length, Time};
+use super::{Curve, Length, Time};
 use crate::{limits, stack};
+
+/// A curve is searched for crossings in this many pieces.
+const SCAN_STEPS: u32 = 512;
 
 /// What a clip is made of. It has no value type, so one walk serves clips of every type.
 pub(crate) struct Outline {
@@ -28,6 +31,8 @@ pub(crate) enum Form {
     Together(Vec<Arc<Outline>>),
     /// A finite part, over and over.
     Loop(Arc<Outline>),
+    /// A finite part whose time is bent by a curve.
+    Eased(Arc<Outline>, Curve),
     /// A part whose clock reads `offset + rate × t`.
     Warp { part: Arc<Outline>, offset: Time, rate: Time },
 }
@@ -39,7 +44,7 @@ impl Outline {
             Form::Smooth => false,
             Form::Sequence(parts) => parts.iter().all(|(_, part)| part.is_stepped),
             Form::Together(parts) => parts.iter().all(|part| part.is_stepped),
-            Form::Loop(part) | Form::Warp { part, .. } => part.is_stepped,
+            Form::Loop(part) | Form::Eased(part, _) | Form::Warp { part, .. } => part.is_stepped,
         };
         Arc::new(Self { length, form, is_stepped })
     }
@@ -64,7 +69,7 @@ impl Outline {
     pub(crate) fn cuts(&self, start: Time, end: Time) -> Option<Vec<Time>> {
         let mut walk = CutWalk { found: BTreeSet::new(), budget: 4 * limits::FRAMES.max() };
         self.is_stepped.then_some(())?;
-        walk.visit(self, start, end, Clock { origin: Time::ZERO, scale: Time::ONE })?;
+        walk.visit(self, start, end, Clock::OWN)?;
         Some(walk.found.into_iter().collect())
     }
 }
@@ -84,6 +89,8 @@ struct Clock {
 }
 
 impl Clock {
+    const OWN: Self = Self { origin: Time::ZERO, scale: Time::ONE };
+
     fn read(self, time: Time) -> Option<Time> {
         self.origin.plus(self.scale.times(time).ok()?).ok()
     }
@@ -138,6 +145,17 @@ impl CutWalk {
                     self.visit_at(part, period.times(Time::new(round, 1).ok()?).ok()?, start, end, clock)
                 })
             }
+            Form::Eased(part, curve) => {
+                let mut inner = Self { found: BTreeSet::new(), budget: self.budget };
+                inner.visit(part, Time::ZERO, duration?, Clock::OWN)?;
+                self.budget = inner.budget.checked_sub(SCAN_STEPS.into())?;
+                let seconds = duration?.seconds();
+                let shares: Vec<f64> = inner.found.iter().map(|cut| cut.seconds() / seconds).collect();
+                crossings(*curve, &shares).into_iter().try_for_each(|share| {
+                    let micros = (share * seconds * 1e6).ceil() as i64;
+                    self.note(Time::new(micros, 1_000_000).ok()?, start, end, clock)
+                })
+            }
             Form::Warp { part, offset, rate } => {
                 let [a, b] = [start, end].map(|time| Clock { origin: *offset, scale: *rate }.read(time));
                 let magnitude = clock.scale.over(rate.negated().max(*rate)).ok()?;
@@ -147,4 +165,22 @@ impl CutWalk {
             }
         })
     }
+}
+
+/// Just after each progress at which the curve passes one of `levels`, which are in order.
+fn crossings(curve: Curve, levels: &[f64]) -> Vec<f64> {
+    let level_at = |progress: f64| {
+        let eased = curve.at(progress);
+        levels.partition_point(|level| *level <= eased)
+    };
+    let piece = |step: u32| [step, step + 1].map(|end| f64::from(end) / f64::from(SCAN_STEPS));
+    let (mut pending, mut found): (Vec<[f64; 2]>, _) = ((0..SCAN_STEPS).map(piece).collect(), Vec::new());
+    while let Some([from, to]) = pending.pop() {
+        match level_at(from) == level_at(to) {
+            true => {}
+            false if to - from < 1e-10 => found.push(to),
+            false => pending.extend([[from, from.midpoint(to)], [from.midpoint(to), to]]),
+        }
+    }
+    found
 }

@@ -41,6 +41,7 @@ struct MemoKey {
     seconds: u64,
     overshoot: u64,
     before: bool,
+    has_ended: bool,
     copy: u64,
 }
 
@@ -106,6 +107,7 @@ impl Sampler {
             seconds: at.seconds.to_bits(),
             overshoot: (at.overshoot_seconds + 0.0).to_bits(), // Adding 0 turns -0 into 0.
             before: at.before,
+            has_ended: at.has_ended,
             copy: self.copies.last().map_or(0, |copy| copy.serial),
         };
         if let Some(known) = self.memo.get(&key).and_then(|value| value.downcast_ref::<T>()) {

@@ -99,3 +99,16 @@ impl<T: Animatable> Anim<T> {
         }))
     }
 }
+
+impl Anim<usize> {
+    /// How many of `times`, which are in order, have come. At its end that is all of them.
+    pub(crate) fn counter(times: &[Time], duration: Time) -> Self {
+        let still = Self::still(0).outline();
+        let form = Form::Sequence(times.iter().map(|time| (*time, still.clone())).collect());
+        let (seconds, end): (Vec<f64>, f64) =
+            (times.iter().map(|time| time.seconds()).collect(), duration.seconds());
+        Self::new(Outline::new(Length::Finite(duration), form), move |at, _| {
+            Ok(seconds.partition_point(|time| at.has_ended || end == 0.0 || at.has_reached(*time)))
+        })
+    }
+}

@@ -130,6 +130,16 @@ impl Time {
         -self.negated().floor()
     }
 
+    /// The time itself or, if its denominator is unwieldy, the nearest picosecond.
+    pub(crate) fn manageable(self) -> Self {
+        const PICOSECONDS: i128 = 1_000_000_000_000;
+        if *self.0.denom() <= PICOSECONDS {
+            self
+        } else {
+            Self(Ratio::new((self.seconds() * PICOSECONDS as f64).round() as i128, PICOSECONDS))
+        }
+    }
+
     pub(crate) fn negated(self) -> Self {
         Self(-self.0)
     }

@@ -71,12 +71,13 @@ impl<T: Animatable> Anim<T> {
             return Ok(self.clone());
         }
         let part = self.part();
-        Ok(Self::new(Outline::new(self.length(), Form::of_curve(curve)), move |at, sampler| {
+        let form = curve.step_count().map_or(Form::Eased(self.outline(), curve), Form::Steps);
+        Ok(Self::new(Outline::new(self.length(), form), move |at, sampler| {
             let eased = curve.over(at, duration) * duration;
             let seconds = eased.clamp(0.0, duration);
             // A step rests on its instant, and does not come up to it from one side.
             let before = at.before && curve.step_count().is_none();
-            part.evaluate(Instant { seconds, before, overshoot_seconds: eased - seconds }, sampler)
+            part.evaluate(Instant { seconds, before, overshoot_seconds: eased - seconds, ..at }, sampler)
         }))
     }
 
@@ -90,7 +91,10 @@ impl<T: Animatable> Anim<T> {
             // The moment just before a boundary maps to one just before only while the dial is rising.
             let before =
                 at.before && dial.evaluate(Instant::at(at.seconds - LOOK_BACK_SECONDS), sampler)? < now;
-            part.evaluate(Instant { before, ..Instant::at(now.clamp(0.0, 1.0) * duration) }, sampler)
+            part.evaluate(
+                Instant { before, has_ended: at.has_ended, ..Instant::at(now.clamp(0.0, 1.0) * duration) },
+                sampler,
+            )
         }))
     }
 
@@ -125,14 +129,10 @@ impl Anim<f64> {
         if duration.not_negative()?.is_zero() {
             return Ok(Self::still(1.0));
         }
-        let (outline, seconds) =
-            (Outline::new(Length::Finite(duration), Form::of_curve(curve)), duration.seconds());
+        let (outline, seconds) = (
+            Outline::new(Length::Finite(duration), curve.step_count().map_or(Form::Smooth, Form::Steps)),
+            duration.seconds(),
+        );
         Ok(Self::new(outline, move |at, _| Ok(curve.over(at, seconds))))
-    }
-}
-
-impl Form {
-    fn of_curve(curve: Curve) -> Self {
-        curve.step_count().map_or(Self::Smooth, Self::Steps)
     }
 }

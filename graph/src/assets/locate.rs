@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::Files;
-use crate::suggest;
+use crate::suggest::near_miss;
 
 /// The path as this system spells it.
 pub(super) fn normalized(written: &str) -> PathBuf {
@@ -25,8 +25,7 @@ pub(super) fn ignoring_case(files: &dyn Files, path: &Path) -> Result<PathBuf, S
         match exact.or_else(|| names.iter().find(|other| other.to_lowercase() == name.to_lowercase())) {
             Some(name) => found.push(name),
             None => {
-                let near =
-                    Some(suggest(&name, names.iter().map(String::as_str))).filter(|s| s.ends_with('?'));
+                let near = near_miss(&name, names.iter().map(String::as_str));
                 return Err(near.unwrap_or_else(|| "; paths are relative to the project file".to_owned()));
             }
         }

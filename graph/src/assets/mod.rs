@@ -3,13 +3,15 @@
 mod files;
 mod image;
 mod locate;
+mod svg;
+mod text;
 
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::files::read_file;
 pub use self::files::{Files, Folder};
+pub(crate) use self::{files::read_file, text::decode_text};
 use crate::Bitmap;
 
 /// A file as it was when a node asked for it. The node is stale once this no longer holds.
@@ -54,12 +56,21 @@ impl Assets {
         Ok(Located { stamp: probe(path), case_differs: true })
     }
 
-    /// An error reads on from the file's name.
-    pub(crate) fn image(&mut self, stamp: Stamp) -> Result<Bitmap, String> {
-        let decoded = self.images.entry(stamp).or_insert_with_key(|stamp| {
-            image::decode(&self.files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))?)
-        });
-        decoded.clone()
+    /// This error, like those below, reads on from the file's name.
+    pub(crate) fn bytes(&self, stamp: &Stamp) -> Result<Vec<u8>, String> {
+        self.files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))
+    }
+
+    pub(crate) fn image(&mut self, stamp: &Stamp) -> Result<Bitmap, String> {
+        if let Some(known) = self.images.get(stamp) {
+            return known.clone();
+        }
+        let decoded = image::decode(&self.bytes(stamp)?);
+        self.images.entry(stamp.clone()).or_insert(decoded).clone()
+    }
+
+    pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<kurbo::BezPath, String> {
+        svg::outlines(&self.bytes(stamp)?)
     }
 
     pub(crate) fn is_current(&self, stamp: &Stamp) -> bool {

@@ -46,14 +46,19 @@ impl Port {
 
     /// Whether a wire of this type fits.
     pub fn accepts(&self, ty: Type) -> bool {
-        let stand_in = match ty {
-            Type::Number => Type::Time,
-            Type::Time => Type::Number,
-            Type::Text => Type::File,
-            Type::File => Type::Text,
-            ty => ty,
+        let stand_ins: &[Type] = match ty {
+            Type::Number => &[Type::Time],
+            Type::Time => &[Type::Number],
+            Type::Text => &[Type::File, Type::Path],
+            Type::File => &[Type::Text],
+            _ => &[],
         };
-        self.types.contains(&ty) || self.types.contains(&stand_in)
+        self.types.iter().any(|own| *own == ty || stand_ins.contains(own))
+    }
+
+    /// Whether this text, in this port, is the path of a file.
+    pub fn names_file(&self, text: &str) -> bool {
+        literal::names_file(text, &self.types)
     }
 }
 
@@ -65,7 +70,7 @@ fn convert(value: &Value, types: &[Type]) -> Result<Value, String> {
             Value::Time(Time::from_seconds(seconds).map_err(|error| error.to_string())?)
         }
         Value::Time(time) => Anim::still(time.seconds()).into(),
-        Value::Text(path) => Value::File(path.clone()),
+        Value::Text(text) => literal::parse(&text.as_str().into(), types)?,
         Value::File(text) => Value::Text(text.clone()),
         _ => value.clone(),
     })

@@ -1,11 +1,12 @@
 //! What a node's build function works with.
 
-use kurbo::Vec2;
+use kurbo::{BezPath, Vec2};
 
 use super::{Diagnostic, FromValue, OnPort, Type, Value};
 use crate::{
-    Anim, Bitmap,
+    Anim, Bitmap, Cancel,
     assets::{Assets, Stamp},
+    ink::Ink,
 };
 
 /// A node's inputs, already checked against its ports, and its way to files and warnings.
@@ -14,6 +15,9 @@ pub(crate) struct Build<'a> {
     pub(super) assets: &'a mut Assets,
     pub(super) stamps: Vec<Stamp>,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) cancel: &'a Cancel,
+    /// A pen node leaves its writing here.
+    pub(crate) ink: Option<Ink>,
 }
 
 impl Build<'_> {
@@ -52,13 +56,30 @@ impl Build<'_> {
         self.warnings.push(Diagnostic::warning(message).on(port));
     }
 
-    /// The image at a path that `port` holds.
-    pub(crate) fn image(&mut self, port: &str, written: &str) -> Result<Bitmap, Diagnostic> {
-        let stamp = self.locate(port, written)?;
-        self.assets.image(stamp).map_err(|reason| format!("`{written}` {reason}")).on(port)
+    /// Long work must stop once this is raised.
+    pub(crate) fn cancel(&self) -> &Cancel {
+        self.cancel
     }
 
-    fn locate(&mut self, port: &str, written: &str) -> Result<Stamp, Diagnostic> {
+    pub(crate) fn image(&mut self, port: &str, written: &str) -> Result<Bitmap, Diagnostic> {
+        self.load(port, written, Assets::image)
+    }
+
+    pub(crate) fn bytes(&mut self, port: &str, written: &str) -> Result<Vec<u8>, Diagnostic> {
+        self.load(port, written, |assets, stamp| assets.bytes(stamp))
+    }
+
+    pub(crate) fn outlines(&mut self, port: &str, written: &str) -> Result<BezPath, Diagnostic> {
+        self.load(port, written, |assets, stamp| assets.outlines(stamp))
+    }
+
+    /// Reads the file at a path that `port` holds.
+    fn load<T>(
+        &mut self,
+        port: &str,
+        written: &str,
+        read: fn(&mut Assets, &Stamp) -> Result<T, String>,
+    ) -> Result<T, Diagnostic> {
         let located = self.assets.locate(written, &mut self.stamps).on(port)?;
         if located.case_differs {
             let actual = located.stamp.path.display();
@@ -67,6 +88,6 @@ impl Build<'_> {
                 format!("`{written}` is really `{actual}`; match its case, which some systems need"),
             );
         }
-        Ok(located.stamp)
+        read(self.assets, &located.stamp).map_err(|reason| format!("`{written}` {reason}")).on(port)
     }
 }

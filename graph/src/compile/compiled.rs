@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::Path, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{Diagnostic, Severity, Value, node::Built};
-use crate::{Document, Node, Wire, suggest};
+use crate::{Document, Node, Wire, suggest, suggest::near_miss};
 
 /// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
 const MAX_SUGGESTED_AMONG: usize = 2_000;
@@ -86,7 +86,7 @@ impl Compiled {
             return Err(Diagnostic::error(format!(
                 "there is no node `{}`{}",
                 wire.node,
-                suggest(wire.node, ids)
+                near_miss(wire.node, ids).unwrap_or_default()
             )));
         };
         let built = result.as_ref().map_err(Clone::clone)?;
@@ -104,6 +104,9 @@ impl Compiled {
 /// Unknown keys are kept and ignored, which would hide ports that were written outside `in`.
 fn misplaced_ports<'a>(node: Node<'a>, built: &'a Built) -> impl Iterator<Item = Diagnostic> {
     let keys = node.json().as_object().into_iter().flat_map(|object| object.keys());
-    keys.filter(|key| *key == "inputs" || (*key != "type" && built.spec.port(key).is_some()))
-        .map(|key| Diagnostic::warning(format!("`{key}` is ignored here; ports go inside \"in\"")))
+    keys.filter(|key| {
+        ["inputs", "input", "ins", "inn", "In", "ports"].contains(&key.as_str())
+            || (*key != "type" && built.spec.port(key).is_some())
+    })
+    .map(|key| Diagnostic::warning(format!("`{key}` is ignored here; ports go inside \"in\"")))
 }

@@ -73,6 +73,12 @@ impl From<crate::limits::LimitError> for Diagnostic {
     }
 }
 
+impl From<crate::SampleError> for Diagnostic {
+    fn from(error: crate::SampleError) -> Self {
+        Self::error(error)
+    }
+}
+
 /// Lays an error at a port.
 pub(crate) trait OnPort<T> {
     fn on(self, port: &str) -> Result<T, Diagnostic>;

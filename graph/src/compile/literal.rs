@@ -1,15 +1,18 @@
 //! Values as a project file writes them.
 
-use kurbo::{BezPath, Vec2};
+use kurbo::Vec2;
 use serde_json::Value as Json;
 
 use super::{FromValue, Path, Type, Value};
-use crate::{Anim, Color, Time};
+use crate::{Anim, Color, Time, path};
 
 /// Reads a literal as the first of `types` that it fits.
 pub(crate) fn parse(json: &Json, types: &[Type]) -> Result<Value, String> {
     let mut first_error = None;
-    for attempt in types.iter().filter_map(|ty| parse_as(json, *ty)) {
+    let is_file = json.as_str().is_some_and(|text| names_file(text, types));
+    for attempt in
+        types.iter().filter(|ty| (**ty == Type::File) == is_file).filter_map(|ty| parse_as(json, *ty))
+    {
         match attempt {
             Ok(value) => return Ok(value),
             Err(error) => first_error = first_error.or(Some(error)),
@@ -47,7 +50,12 @@ fn parse_as(json: &Json, ty: Type) -> Option<Result<Value, String>> {
             Ok(still(Vec2::new(pair[0].as_f64()?, pair[1].as_f64()?)))
         }
         (Type::Color, Json::String(css)) => css.parse::<Color>().map(still).map_err(|error| text(&error)),
-        (Type::Path, Json::String(data)) => svg_path(data).map(still),
+        (Type::Path, Json::String(data)) => path::from_text(data).map(Path::new).map(still),
+        (Type::Path, Json::Array(numbers)) => {
+            path::from_numbers(&numbers.iter().map(Json::as_f64).collect::<Option<Vec<_>>>()?)
+                .map(Path::new)
+                .map(still)
+        }
         (Type::Text, Json::String(text)) => Ok(Value::Text(text.clone())),
         (Type::File, Json::String(path)) => Ok(Value::File(path.clone())),
         (Type::Toggle, Json::Bool(on)) => Ok(Value::Toggle(*on)),
@@ -57,10 +65,10 @@ fn parse_as(json: &Json, ty: Type) -> Option<Result<Value, String>> {
     })
 }
 
-fn svg_path(data: &str) -> Result<Path, String> {
-    let path = BezPath::from_svg(data)
-        .map_err(|error| format!("is not SVG path data, like \"M0 0 L50 20\": {error}"))?;
-    if path.is_finite() { Ok(path.into()) } else { Err("holds a number that is too large".to_owned()) }
+/// Where a port takes either path data or a file, only a name that ends in `.svg` is a file.
+pub(crate) fn names_file(text: &str, types: &[Type]) -> bool {
+    types.contains(&Type::File)
+        && (!types.contains(&Type::Path) || text.trim().to_lowercase().ends_with(".svg"))
 }
 
 fn example(ty: Type) -> &'static str {

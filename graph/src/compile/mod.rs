@@ -4,6 +4,7 @@ mod bind;
 mod build;
 mod compiled;
 mod diagnostic;
+mod ink;
 pub(crate) mod literal;
 mod node;
 mod order;
@@ -91,7 +92,7 @@ impl Compiler {
                 let cached = self.cache.get(&key).filter(|built| built.is_current(&self.assets)).cloned();
                 cached.unwrap_or_else(|| {
                     rebuilt += 1;
-                    let built = Arc::new(plan.build(key, &mut self.assets));
+                    let built = Arc::new(plan.build(key, &mut self.assets, cancel));
                     self.cache.insert(key, built.clone());
                     built
                 })

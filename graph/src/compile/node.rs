@@ -10,8 +10,9 @@ use super::{
     bind::{Source, bind},
 };
 use crate::{
-    Document, Node, NodeSpec, Port, Registry, Wire,
+    Cancel, Document, Node, NodeSpec, Port, Registry, Wire,
     assets::{Assets, Stamp},
+    ink::Ink,
     label::Label,
     limits, suggest,
 };
@@ -31,6 +32,7 @@ pub(super) struct Built {
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) stamps: Vec<Stamp>,
     pub(super) label: Label,
+    pub(super) ink: Option<Ink>,
     depth: u64,
 }
 
@@ -82,8 +84,9 @@ impl<'a> Plan<'a> {
         Ok(Source::Wired { from: wire.node, value })
     }
 
-    pub(super) fn build(&self, key: u128, assets: &mut Assets) -> Built {
-        let mut build = Build { inputs: Vec::new(), assets, stamps: Vec::new(), warnings: Vec::new() };
+    pub(super) fn build(&self, key: u128, assets: &mut Assets, cancel: &Cancel) -> Built {
+        let mut build =
+            Build { inputs: Vec::new(), assets, stamps: Vec::new(), warnings: Vec::new(), cancel, ink: None };
         let outputs = self.bind_all(&mut build).and_then(|()| (self.spec.build)(&mut build));
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
@@ -94,6 +97,7 @@ impl<'a> Plan<'a> {
             outputs,
             warnings: build.warnings,
             stamps: build.stamps,
+            ink: build.ink,
             label,
             depth: self.depth,
         }

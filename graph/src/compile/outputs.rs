@@ -1,7 +1,7 @@
 //! The clips that a project exports, each with its canvas.
 
 use super::{Compiled, Diagnostic, Value};
-use crate::{Anim, Canvas, Picture, Wire, suggest};
+use crate::{Anim, Canvas, Picture, Wire, suggest, suggest::near_miss};
 
 /// A clip to preview or export.
 #[derive(Clone, Debug)]
@@ -69,18 +69,27 @@ impl Compiled {
     }
 
     pub(super) fn output_diagnostics(&self) -> Vec<Diagnostic> {
+        // A spline draws nothing, but can be exported as data.
+        let is_spline = |wire: Option<Wire<'_>>| {
+            wire.and_then(|wire| self.document.node(wire.node)).is_some_and(|node| node.kind() == "spline")
+        };
         let mut diagnostics = match self.canvas() {
             Err(error) => vec![error],
             Ok(_) => {
-                let errors = self.document.outputs().filter_map(|(name, _)| self.output(Some(name)).err());
+                let errors = self
+                    .document
+                    .outputs()
+                    .filter(|(_, wire)| !is_spline(*wire))
+                    .filter_map(|(name, _)| self.output(Some(name)).err());
                 errors.filter(|error| error.node.is_none()).collect()
             }
         };
-        for (key, _) in
-            self.document.entries("canvas").filter(|(key, _)| !Canvas::KEYS.contains(&key.as_str()))
-        {
-            let advice = suggest(key, Canvas::KEYS);
-            if advice.ends_with('?') {
+        let own_settings =
+            self.document.entries("outputs").filter_map(|(_, output)| output.as_object()).flatten();
+        for (key, _) in self.document.entries("canvas").chain(own_settings) {
+            if let Some(advice) =
+                near_miss(key, Canvas::KEYS).filter(|_| !Canvas::KEYS.contains(&key.as_str()))
+            {
                 diagnostics.push(Diagnostic::warning(format!("the canvas has no setting `{key}`{advice}")));
             }
         }

@@ -77,7 +77,7 @@ impl Document {
     /// Reads a project file's content, in UTF-8 or UTF-16.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DocumentError> {
         limits::PROJECT_BYTES.check(bytes.len())?;
-        read::decode(bytes)?.parse()
+        assets::decode_text(bytes).ok_or(DocumentError::Encoding)?.parse()
     }
 
     /// Writes the standard form. Whatever goes wrong, `path` holds either the old file or the new, whole.

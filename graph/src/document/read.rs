@@ -7,18 +7,6 @@ use serde_json::{Map, Value as Json};
 
 use super::DocumentError;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, DocumentError> {
-    // JSON starts with an ASCII character, so a zero byte gives unmarked UTF-16 away.
-    let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [0, ..] => (encoding_rs::UTF_16BE, 0),
-        [_, 0, ..] => (encoding_rs::UTF_16LE, 0),
-        _ => (encoding_rs::UTF_8, 0),
-    });
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark_length..]);
-    text.map(Into::into).ok_or(DocumentError::Encoding)
-}
-
 pub(super) fn parse(text: &str) -> Result<Json, DocumentError> {
     if text.trim().is_empty() {
         return Err(DocumentError::Shape("the file is empty"));

@@ -2,10 +2,14 @@
 
 mod arithmetic;
 mod frames;
+mod page;
 mod param;
+mod pen;
+mod rope;
 mod sequence;
 mod shapes;
 mod spec;
+mod spline;
 mod transform;
 mod tween;
 mod warp;
@@ -23,6 +27,13 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     shapes::rect,
     shapes::ellipse,
     transform::transform,
+    transform::crop,
+    spline::spline,
+    page::page_curl,
+    page::book,
+    rope::rope,
+    pen::handwriting,
+    pen::pen_code,
     sequence::concat,
     sequence::stack,
     sequence::looped,
@@ -49,6 +60,8 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
 const NUMBER: &[Type] = &[Type::Number];
 const VEC2: &[Type] = &[Type::Vec2];
 const COLOR: &[Type] = &[Type::Color];
+const PATH: &[Type] = &[Type::Path];
+const TOGGLE: &[Type] = &[Type::Toggle];
 const PICTURE: &[Type] = &[Type::Picture];
 const NUMBER_OR_VEC2: &[Type] = &[Type::Number, Type::Vec2];
 

@@ -29,6 +29,8 @@ pub struct NodeSpec {
 pub enum Category {
     /// Nodes that make or change pictures.
     Pictures,
+    /// Nodes that move things along curves, or as paper, rope or a pen moves.
+    Motion,
     /// Nodes that arrange clips of any type in time.
     Time,
     /// Nodes that make or combine numbers, vec2s and colours.
@@ -126,6 +128,7 @@ impl Category {
     pub fn name(self) -> &'static str {
         match self {
             Self::Pictures => "Pictures",
+            Self::Motion => "Motion",
             Self::Time => "Time",
             Self::Values => "Values",
         }

@@ -1,9 +1,12 @@
-//! Moves, turns, scales and tints a picture.
+//! Nodes that place and frame a picture.
 
 use kurbo::{Affine, Vec2};
 
-use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2};
-use crate::{Anim, Color, Picture, picture::direction};
+use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2, shapes::pivot_port};
+use crate::{
+    Anim, Color, Picture, Texture,
+    picture::{direction, frame_around},
+};
 
 pub(super) fn transform() -> NodeSpec {
     let pivot = "The point of the picture that it scales and turns about, and that lands on `position`.";
@@ -32,5 +35,23 @@ pub(super) fn transform() -> NodeSpec {
         Ok(node
             .get::<Anim<Picture>>("clip")?
             .zip(&look, |picture, (placement, tint)| picture.placed(placement, tint)))
+    })
+}
+
+pub(super) fn crop() -> NodeSpec {
+    let ports = [
+        Port::animated("clip", PICTURE, "The picture."),
+        Port::setting("size", VEC2, "The width and height to keep.")
+            .default([250, 400])
+            .at_least(0.0)
+            .unit("px"),
+        pivot_port(),
+    ];
+    let doc = "Keeps one rectangle of a picture. That becomes its frame, which a page or a rope then fits.";
+    NodeSpec::new("crop", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
+        let frame = frame_around(node.get("size")?, node.get("pivot")?);
+        Ok(node
+            .get::<Anim<Picture>>("clip")?
+            .map(move |picture| Picture::sprite(Texture::layer(picture, frame), frame)))
     })
 }

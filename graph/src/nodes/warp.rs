@@ -66,6 +66,7 @@ pub(super) fn trim() -> NodeSpec {
         [Port::seconds("start", "Where to begin.").default(0).at_least(0.0), Port::seconds("end", end)];
     time_node("trim", "Keeps one part of a clip. This gives an endless clip an end.", ports, |value, node| {
         let start: Time = node.get("start")?;
+        let at_fault = if node.optional::<Time>("end")?.is_some() { "end" } else { "start" };
         let end = match (node.optional("end")?, value.length()) {
             (Some(end), _) | (None, Length::Finite(end)) => end,
             (None, Length::Endless(Some(Cycle { intro, .. }))) if start < intro => intro,
@@ -76,7 +77,7 @@ pub(super) fn trim() -> NodeSpec {
                 );
             }
         };
-        Ok(map_clip!(value, |clip| clip.trim(start, end).on("end")?))
+        Ok(map_clip!(value, |clip| clip.trim(start, end).on(at_fault)?))
     })
 }
 

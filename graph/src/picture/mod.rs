@@ -3,6 +3,7 @@
 mod bitmap;
 mod color;
 mod draw_list;
+mod face;
 mod quad;
 mod stack;
 mod texture;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Vec2};
 
+pub(crate) use self::face::{Face, Vertex};
 pub use self::{
     bitmap::{Bitmap, Cell},
     color::{Color, ColorError},
@@ -99,7 +101,7 @@ impl Picture {
 
     pub(crate) fn colored_sprite(texture: Texture, frame: Rect, color: Color) -> Self {
         let quad =
-            Quad { colors: [color; 4], snap_point: Some(frame.origin()), ..Quad::upright(texture, frame) };
+            Quad { colors: [color; 4], position: Some(kurbo::Point::ZERO), ..Quad::upright(texture, frame) };
         Self::mesh(vec![quad], frame.abs())
     }
 

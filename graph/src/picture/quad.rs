@@ -8,7 +8,6 @@ use super::{Color, Texture};
 ///
 /// Two equal corners make a triangle. Quads that share an edge meet with no gap and no overlap.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Quad {
     /// The corners, in order round the quad.
     pub corners: [Point; 4],
@@ -18,15 +17,15 @@ pub struct Quad {
     pub colors: [Color; 4],
     /// The paint.
     pub texture: Texture,
-    /// For a sprite, the point that a pixel-art canvas moves onto its grid. The quads of a mesh have none.
-    pub snap_point: Option<Point>,
+    /// Where a sprite's (0, 0) lies. The quads of a mesh have none, and are never snapped.
+    pub(crate) position: Option<Point>,
 }
 
 impl Quad {
     /// A quad that shows all of `texture`, with `corners[0]` at its top left and the rest clockwise.
     pub fn new(texture: Texture, corners: [Point; 4]) -> Self {
         let uvs = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-        Self { corners, uvs, colors: [Color::WHITE; 4], texture, snap_point: None }
+        Self { corners, uvs, colors: [Color::WHITE; 4], texture, position: None }
     }
 
     /// An upright quad that shows all of `texture`.
@@ -40,19 +39,29 @@ impl Quad {
         Rect::from_points(a, b).union_pt(c).union_pt(d)
     }
 
+    /// The corners on a pixel-art canvas whose pixels `to_pixels` leads to.
+    ///
+    /// A sprite's position moves to the nearest pixel, so that sprites which move together stay together. If
+    /// it is upright, its edges then move onto the grid too.
+    pub fn snapped(&self, to_pixels: Affine) -> [Point; 4] {
+        /// Keeps rounding error from deciding a tie.
+        const NUDGE: f64 = 1e-6;
+        let corners @ [a, b, c, _] = self.corners.map(|corner| to_pixels * corner);
+        let Some(position) = self.position.map(|position| to_pixels * position) else { return corners };
+        let to_grid = |point: Point, half: f64| (point + (half, half)).floor() - point;
+        let mut shift = to_grid(position, 0.5 + NUDGE);
+        if (b.x - a.x).abs().min((b.y - a.y).abs()) < NUDGE {
+            shift += to_grid(Rect::from_points(a, c).origin() + shift, 0.5 - NUDGE);
+        }
+        corners.map(|corner| corner + shift)
+    }
+
     pub(crate) fn placed(&self, transform: Affine, tint: Color) -> Self {
-        let mut quad = Self {
+        Self {
             corners: self.corners.map(|corner| transform * corner),
             colors: self.colors.map(|color| color.tinted(tint)),
+            position: self.position.map(|position| transform * position),
             ..self.clone()
-        };
-        quad.snap_point = self.snap_point.map(|point| {
-            let [a, b, c, d, x, y] = transform.as_coeffs();
-            let is_upright = b.abs().max(c.abs()) < 1e-9 || a.abs().max(d.abs()) < 1e-9;
-            // An upright sprite's edges belong on the grid. A turning one snaps as it would if it were
-            // upright, so that it does not wobble about its pivot.
-            if is_upright { quad.bounds().origin() } else { point + kurbo::Vec2::new(x, y) }
-        });
-        quad
+        }
     }
 }

@@ -57,6 +57,15 @@ fn a_cut_ends_on_the_value_before_it() {
 }
 
 #[test]
+fn steps_reach_their_last_value_only_by_playing_out() {
+    let stairs = Anim::tween(0.0, 1.0, Time::ONE, curve("steps(2)")).unwrap();
+    assert_eq!([0.0, 0.5, 1.0].map(|t| stairs.at(t).unwrap()), [0.0, 0.5, 1.0]);
+    assert_eq!([0.0, 0.5, 1.0].map(|t| stairs.reverse().unwrap().at(t).unwrap()), [0.5, 0.0, 0.0]);
+    let twice = stairs.looped_times(2).unwrap();
+    assert_eq!([twice.trim(Time::ZERO, Time::ONE).unwrap().at(1.0), twice.at(2.0)], [Ok(0.5), Ok(1.0)]);
+}
+
+#[test]
 fn every_curve_runs_from_zero_to_one() {
     assert_eq!(Curve::named().count(), 31);
     for (name, curve) in Curve::named() {

@@ -13,7 +13,13 @@ fn every_node_is_documented_and_builds_from_its_defaults() {
             "{}",
             spec.id
         );
-        let given = [("clip", json!("@box")), ("source", json!("a.png"))].into_iter();
+        let given = [
+            ("clip", json!("@box")),
+            ("source", json!("a.png")),
+            ("text", json!("a")),
+            ("bytes", json!("00 00")),
+        ];
+        let given = given.into_iter().filter(|(port, _)| spec.id != "pen_code" || *port != "source");
         let ports: Json = given.filter(|(port, _)| spec.port(port).is_some()).collect();
         let compiled = Project::new()
             .with_image("a.png", 2, 2)

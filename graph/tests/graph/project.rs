@@ -1,6 +1,6 @@
 //! Small projects in a scratch folder.
 
-use flipwire_graph::{Compiled, Compiler, Document, DrawList, Folder, Quad, Time, Value};
+use flipwire_graph::{Compiled, Compiler, Document, DrawList, Folder, Quad, Time, Value, kurbo::Vec2};
 use serde_json::{Value as Json, json};
 
 pub(crate) fn time(text: &str) -> Time {
@@ -57,6 +57,16 @@ pub(crate) fn assert_numbers(compiled: &Compiled, wire: &str, expected: &[(f64, 
         let actual = clip.at(seconds).unwrap();
         assert!((actual - value).abs() < 1e-6, "{wire} at {seconds} is {actual}, not {value}");
     }
+}
+
+pub(crate) fn point(compiled: &Compiled, wire: &str, seconds: f64) -> Vec2 {
+    let Value::Vec2(clip) = compiled.value(wire).unwrap() else { panic!("{wire} is not a vec2") };
+    clip.at(seconds).unwrap()
+}
+
+/// The entries of both objects; the second wins.
+pub(crate) fn merged(first: Json, second: Json) -> Json {
+    [first, second].iter().flat_map(|object| object.as_object().unwrap().clone()).collect()
 }
 
 pub(crate) fn quads(compiled: &Compiled, wire: &str, seconds: f64) -> Vec<Quad> {

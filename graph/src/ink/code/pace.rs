@@ -1,0 +1,63 @@
+//! Chooses speeds and pauses so that every stamp lands near its time.
+
+use crate::ink::Stamps;
+
+/// Half a frame at 60 frames a second, less a margin for rounding.
+const TOLERANCE_SECONDS: f64 = 0.008;
+const MAX_SPEED: f64 = 256.0;
+/// Pauses are counted in frames of the current speed, so they need one at least this fine.
+const PAUSING_SPEED: u32 = 64;
+
+/// The time between one stamp and the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Beat {
+    /// Frames a second.
+    pub(super) speed: u32,
+    /// 0 if the stamp takes no time; above 1 if a pause follows it.
+    pub(super) frames: u64,
+}
+
+/// A beat for the wait before the first stamp, and then one for each stamp.
+pub(super) fn beats(stamps: &Stamps) -> Vec<Beat> {
+    let targets: Vec<f64> =
+        stamps.list.iter().map(|stamp| stamp.seconds).chain([stamps.end_seconds]).collect();
+    let (mut beats, mut now) = (Vec::<Beat>::with_capacity(targets.len()), 0.0);
+    for (index, target) in targets.iter().enumerate() {
+        let fits = |beat: &Beat| (now + beat.seconds() - target).abs() <= TOLERANCE_SECONDS;
+        let last = beats.last().copied();
+        let steady = last.filter(|last| last.frames <= 1 && index > 1).filter(fits);
+        let beat = steady
+            .or_else(|| longest_lasting(now, &targets[index..]).filter(|_| index > 0))
+            .unwrap_or_else(|| {
+                let speed = last.map_or(PAUSING_SPEED, |last| last.speed.max(PAUSING_SPEED));
+                Beat { speed, frames: ((target - now) * f64::from(speed)).round() as u64 }
+            });
+        now += beat.seconds();
+        beats.push(beat);
+    }
+    beats
+}
+
+/// The speed at which the most stamps in a row land in time, one to a frame, if even the first can.
+fn longest_lasting(now: f64, targets: &[f64]) -> Option<Beat> {
+    let (mut slowest, mut fastest, mut best) = (1.0, MAX_SPEED, None);
+    for (frames, target) in (1..).map(f64::from).zip(targets) {
+        let speed_to_take = |seconds: f64| frames / seconds.max(0.0);
+        slowest = speed_to_take(target - now + TOLERANCE_SECONDS).ceil().max(slowest);
+        fastest = speed_to_take(target - now - TOLERANCE_SECONDS).floor().min(fastest);
+        if slowest > fastest {
+            break;
+        }
+        best = Some(Beat {
+            speed: speed_to_take(target - now).round().clamp(slowest, fastest) as u32,
+            frames: 1,
+        });
+    }
+    best
+}
+
+impl Beat {
+    fn seconds(self) -> f64 {
+        self.frames as f64 / f64::from(self.speed)
+    }
+}

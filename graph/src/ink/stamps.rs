@@ -1,0 +1,93 @@
+//! Writing as discs stamped on whole pixels, which is what the byte codes hold.
+
+use kurbo::{Rect, Vec2};
+
+use super::{Strokes, inked};
+use crate::{
+    Color, Picture, Quad, Texture,
+    limits::{self, LimitError},
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Stamp {
+    pub(crate) pixel: [i64; 2],
+    pub(crate) diameter: u32,
+    pub(crate) seconds: f64,
+}
+
+/// In order of time.
+pub(crate) struct Stamps {
+    pub(crate) list: Vec<Stamp>,
+    pub(crate) end_seconds: f64,
+}
+
+impl Stamp {
+    /// A disc of even diameter has no middle pixel, and reaches further right and down.
+    fn area(self) -> Rect {
+        let [x, y] = self.pixel.map(|middle| (middle - i64::from((self.diameter - 1) / 2)) as f64);
+        Rect::from_origin_size((x, y), (self.diameter.into(), self.diameter.into()))
+    }
+
+    fn touches(self, other: Self) -> bool {
+        (0..2).all(|axis| self.pixel[axis].abs_diff(other.pixel[axis]) <= 1)
+    }
+}
+
+impl Stamps {
+    /// The pixels that the strokes pass through, as a line one pixel thin, each at the time that it is entered.
+    pub(crate) fn of(strokes: &Strokes, width: f64) -> Result<Self, LimitError> {
+        const PROBES_PER_PIXEL: f64 = 8.0;
+        let mut list: Vec<Stamp> = Vec::new();
+        let mut probes = 0;
+        for stroke in strokes.dabs.chunk_by(|_, next| next.is_joined) {
+            let first = list.len();
+            for (from, to) in stroke.iter().take(1).chain(stroke).zip(stroke) {
+                let count = (from.at.distance(to.at) * PROBES_PER_PIXEL).ceil().max(1.0) as u32;
+                probes += u64::from(count);
+                limits::PEN_MARKS.check(probes / PROBES_PER_PIXEL as u64)?;
+                for share in (1..=count).map(|probe| f64::from(probe) / f64::from(count)) {
+                    let at = from.at.lerp(to.at, share);
+                    let stamp = Stamp {
+                        pixel: [at.x, at.y].map(|coordinate| (coordinate + 1e-6).floor() as i64),
+                        diameter: ((width * to.weight).round() as u32).max(1),
+                        seconds: from.seconds + (to.seconds - from.seconds) * share,
+                    };
+                    match list[first..] {
+                        [.., last] if last.pixel == stamp.pixel => continue,
+                        // The elbow of a staircase only thickens the line.
+                        [.., before, _]
+                            if before.touches(stamp)
+                                && (0..2).all(|axis| before.pixel[axis] != stamp.pixel[axis]) =>
+                        {
+                            list.pop();
+                        }
+                        _ => {}
+                    }
+                    list.push(stamp);
+                }
+            }
+        }
+        Ok(Self { list, end_seconds: strokes.seconds() })
+    }
+
+    /// The pixel of the last of the first `count` stamps.
+    pub(crate) fn pen(&self, count: usize) -> Vec2 {
+        self.list
+            .get(count.saturating_sub(1))
+            .map_or(Vec2::ZERO, |stamp| Vec2::new(stamp.pixel[0] as f64, stamp.pixel[1] as f64))
+    }
+
+    /// The first `count` stamps, in a frame that holds them all.
+    pub(crate) fn picture(&self, count: usize, color: Color) -> Picture {
+        let Some(bounds) = self.list.iter().map(|stamp| stamp.area()).reduce(|a, b| a.union(b)) else {
+            return Picture::default();
+        };
+        let mark = |stamp: &Stamp| {
+            Quad::upright(
+                if stamp.diameter == 1 { Texture::solid() } else { Texture::ellipse() },
+                stamp.area(),
+            )
+        };
+        inked(self.list.iter().take(count).map(mark).collect(), bounds, color)
+    }
+}

@@ -1,0 +1,168 @@
+//! Times a pen along a path, and draws what it has written so far.
+
+use kurbo::{BezPath, CubicBez, ParamCurve, PathEl, Point, Rect, Vec2};
+
+use super::inked;
+use crate::{
+    Color, Picture, Quad, Texture,
+    limits::{self, LimitError},
+    path::{arc_length, cubic, unit},
+};
+
+/// Curves are followed in steps of about this length.
+const STEP_PIXELS: f64 = 2.0;
+/// At full `slowdown`, a radian of turning takes as long as this much straight line.
+const PIXELS_PER_RADIAN: f64 = 14.0;
+/// The pen slows over this many steps before and after a turn.
+const BRAKING_STEPS: usize = 3;
+/// The pen presses down, and lifts, over this distance.
+const TAPER_PIXELS: f64 = 14.0;
+
+/// How the pen is moved.
+#[derive(Clone, Copy)]
+pub(crate) struct Hand {
+    pub(crate) pixels_per_second: f64,
+    pub(crate) slowdown: f64,
+    pub(crate) lift_seconds: f64,
+    pub(crate) pressure: f64,
+}
+
+/// A point that the pen passes.
+#[derive(Clone, Copy)]
+pub(super) struct Dab {
+    pub(super) at: Point,
+    pub(super) seconds: f64,
+    /// The share of the pen's width.
+    pub(super) weight: f64,
+    /// Whether the pen was on the paper on its way here.
+    pub(super) is_joined: bool,
+}
+
+pub(crate) struct Strokes {
+    pub(super) dabs: Vec<Dab>,
+    bounds: Rect,
+}
+
+impl Strokes {
+    pub(crate) fn new(path: &BezPath, hand: Hand) -> Result<Self, LimitError> {
+        let mut dabs: Vec<Dab> = Vec::new();
+        let subpaths: Vec<&[PathEl]> =
+            path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))).collect();
+        // A move that leads nowhere is no stroke, unless it is all there is.
+        for stroke in subpaths.iter().filter(|stroke| stroke.len() > 1 || subpaths.len() == 1) {
+            let start = dabs.last().map_or(0.0, |last| last.seconds + hand.lift_seconds);
+            dabs.extend(hand.write(&flatten(stroke)?, start));
+            limits::PEN_MARKS.check(dabs.len())?;
+        }
+        let bounds = dabs.iter().map(|dab| Rect::from_points(dab.at, dab.at)).reduce(|a, b| a.union(b));
+        Ok(Self { dabs, bounds: bounds.unwrap_or_default() })
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.dabs.last().map_or(0.0, |last| last.seconds)
+    }
+
+    /// Speeds the writing up or slows it down to take this long.
+    pub(crate) fn fit(&mut self, seconds: f64) {
+        let own = self.seconds();
+        if own > 0.0 {
+            self.dabs.iter_mut().for_each(|dab| dab.seconds = dab.seconds / own * seconds);
+        }
+    }
+
+    /// Between strokes the pen glides to the next one.
+    pub(crate) fn pen(&self, seconds: f64) -> Point {
+        self.reached(seconds).1.map_or(Point::ZERO, |tip| tip.at)
+    }
+
+    pub(crate) fn picture(&self, seconds: f64, width: f64, color: Color) -> Picture {
+        let (passed, tip) = self.reached(seconds);
+        let is_blank = width <= 0.0 || (seconds <= 0.0 && self.seconds() > 0.0);
+        let dabs = passed.iter().copied().chain(tip.filter(|tip| tip.is_joined)).filter(|_| !is_blank);
+        let (solid, round) = (Texture::solid(), Texture::ellipse());
+        let (mut marks, mut last) = (Vec::new(), None::<Dab>);
+        for dab in dabs {
+            if let Some(from) = last.replace(dab).filter(|_| dab.is_joined)
+                && let Some(side) = unit(dab.at - from.at).map(|along| along.turn_90() * width / 2.0)
+            {
+                let (near, far) = (side * from.weight, side * dab.weight);
+                marks.push(Quad::new(
+                    solid.clone(),
+                    [from.at - near, dab.at - far, dab.at + far, from.at + near],
+                ));
+            }
+            marks.push(Quad::upright(
+                round.clone(),
+                Rect::from_center_size(dab.at, (width * dab.weight, width * dab.weight)),
+            ));
+        }
+        inked(marks, self.bounds.inflate(width / 2.0, width / 2.0), color)
+    }
+
+    /// The dabs that the pen has passed, and where it is.
+    fn reached(&self, seconds: f64) -> (&[Dab], Option<Dab>) {
+        let (passed, ahead) =
+            self.dabs.split_at(self.dabs.partition_point(|dab| dab.seconds <= seconds + 1e-9));
+        let tip = passed.last().map(|&from| {
+            let Some(&to) = ahead.first() else { return Dab { is_joined: false, ..from } };
+            let share = ((seconds - from.seconds) / (to.seconds - from.seconds)).max(0.0);
+            let share = if to.is_joined { share } else { share * share * (3.0 - 2.0 * share) };
+            Dab {
+                at: from.at.lerp(to.at, share),
+                weight: from.weight + (to.weight - from.weight) * share,
+                ..to
+            }
+        });
+        (passed, tip)
+    }
+}
+
+/// Points along one stroke, each with its true distance from the start.
+fn flatten(stroke: &[PathEl]) -> Result<Vec<(Point, f64)>, LimitError> {
+    let mut points: Vec<(Point, f64)> =
+        stroke.first().and_then(PathEl::end_point).map(|start| (start, 0.0)).into_iter().collect();
+    let mut distance = 0.0;
+    for curve in kurbo::segments(stroke.iter().copied()).map(cubic).filter(|curve| arc_length(*curve) > 0.0) {
+        let steps = (arc_length(curve) / STEP_PIXELS).ceil().clamp(4.0, 400.0);
+        for step in 0..steps as u32 {
+            let piece: CubicBez = curve.subsegment(f64::from(step) / steps..f64::from(step + 1) / steps);
+            distance += arc_length(piece);
+            points.push((piece.p3, distance));
+        }
+        limits::PEN_MARKS.check(points.len())?;
+    }
+    Ok(points)
+}
+
+impl Hand {
+    fn write(self, points: &[(Point, f64)], start_seconds: f64) -> Vec<Dab> {
+        let headings: Vec<Vec2> =
+            points.array_windows().map(|[from, to]| unit(to.0 - from.0).unwrap_or_default()).collect();
+        let mut delays = vec![0.0; headings.len()];
+        for (before, [a, b]) in headings.array_windows().enumerate() {
+            let turn = libm::atan2(a.cross(*b), a.dot(*b)).abs();
+            let near = &mut delays[(before + 1).saturating_sub(BRAKING_STEPS)
+                ..(before + 1 + BRAKING_STEPS).min(headings.len())];
+            let each = self.slowdown * PIXELS_PER_RADIAN * turn / near.len() as f64;
+            near.iter_mut().for_each(|delay| *delay += each);
+        }
+        let (length, mut delayed) = (points.last().map_or(0.0, |last| last.1), 0.0);
+        let dab = |(index, &(at, distance)): (usize, &(Point, f64))| {
+            delayed += index.checked_sub(1).map_or(0.0, |step| delays[step]);
+            let near =
+                &headings[index.saturating_sub(BRAKING_STEPS)..(index + BRAKING_STEPS).min(headings.len())];
+            // A hand presses hardest on the way down, and in the middle of a stroke that is long enough to have one.
+            let downwards = near.iter().map(|heading| heading.y).sum::<f64>() / near.len().max(1) as f64;
+            let landed = (distance.min(length - distance) / TAPER_PIXELS).min(1.0);
+            let press = (0.68 + 0.32 * downwards) * (0.35 + 0.65 * landed.sqrt());
+            let weight = if length < 2.0 { 1.0 } else { 1.0 - self.pressure * (1.0 - press) };
+            Dab {
+                at,
+                seconds: start_seconds + (distance + delayed) / self.pixels_per_second,
+                weight,
+                is_joined: index > 0,
+            }
+        };
+        points.iter().enumerate().map(dab).collect()
+    }
+}

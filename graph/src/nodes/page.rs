@@ -1,0 +1,195 @@
+//! A page that turns, and a book of them.
+
+use kurbo::{Point, Vec2};
+
+use super::{Category, NUMBER, NodeSpec, PICTURE, Port, VEC2};
+use crate::{
+    Anim, Curve, Diagnostic, Picture, Texture, Time, Type, Value,
+    compile::{Build, OnPort},
+    limits,
+    page::{Corner, Model, Paper, Pose, Sides, Strips},
+    path::{Pacing, Track},
+    picture::Face,
+};
+
+const DIVISIONS: [f64; 10] = [0.0, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0];
+
+pub(super) fn page_curl() -> NodeSpec {
+    let progress = "0 on the right, and 1 on the left. Unset, the page turns once in `duration`.";
+    let pull = "Corner model: a path for the corner to follow, or a point to hold it at.";
+    let own = [
+        Port::animated("front", PICTURE, "What shows while the page is on the right. Unset, it is blank."),
+        Port::animated("back", PICTURE, "What shows once it is on the left. Unset, it is blank."),
+        Port::animated("progress", NUMBER, progress).range(0.0, 1.0),
+        Port::animated("pull", &[Type::Vec2, Type::Path], pull).unit("px"),
+    ];
+    let doc =
+        "Turns a page about a spine that runs down from (0, 0). Each side's frame is stretched to fill it.";
+    NodeSpec::new(
+        "page_curl",
+        Category::Motion,
+        doc,
+        with_paper_ports(own, "linear"),
+        ("picture", PICTURE),
+        |node| {
+            let paper = paper(node)?;
+            let is_forward = paper.is_forward;
+            let held = node.optional::<Value>("pull")?.filter(|_| matches!(paper.model, Model::Corner(_)));
+            let progress = match (node.optional("progress")?, &held) {
+                (Some(progress), _) => progress,
+                (None, Some(Value::Vec2(_))) => Anim::still(0.0),
+                (None, _) => turn(node)?.map(move |done| if is_forward { done } else { 1.0 - done }),
+            };
+            let pull: Anim<Option<Point>> = match held {
+                Some(Value::Vec2(point)) => point.map(|point| Some(point.to_point())),
+                Some(Value::Path(path)) => path
+                    .map(|path| std::sync::Arc::new(Track::new(&path, Pacing::Even)))
+                    .zip(&progress, move |track, progress| {
+                        Some(track.at(if is_forward { progress } else { 1.0 - progress }).0)
+                    }),
+                _ => Anim::still(None),
+            };
+            let pose = progress.zip(&pull, |progress, pull| (progress, pull));
+            let pose =
+                pose.zip(&node.get("shading")?, |(progress, pull), shading| Pose { progress, pull, shading });
+            let sides =
+                face(node.optional("front")?).zip(&face(node.optional("back")?), |front, back| (front, back));
+            Ok(sides.zip(&pose, move |(front, back), pose| {
+                let mut quads = Vec::new();
+                paper.draw(&Sides { front, back }, pose, &mut quads);
+                paper.picture(quads)
+            }))
+        },
+    )
+}
+
+pub(super) fn book() -> NodeSpec {
+    let page =
+        "How many leaves have been turned; 1.5 is half way through the second. Unset, all turn in order.";
+    let own = [
+        Port::animated("pages", PICTURE, "Two for each leaf, front and back, starting with the cover.")
+            .list(),
+        Port::animated("page", NUMBER, page).at_least(0.0),
+        Port::seconds("pause", "How long the book rests before each turn, and after the last.")
+            .default(0.5)
+            .at_least(0.0),
+    ];
+    let doc = "Turns through a list of pages, with the resting ones beneath. It starts closed, on the right.";
+    NodeSpec::new(
+        "book",
+        Category::Motion,
+        doc,
+        with_paper_ports(own, "sine_in_out"),
+        ("picture", PICTURE),
+        |node| {
+            let paper = paper(node)?;
+            let faces: Vec<Anim<Option<Face>>> =
+                node.list("pages")?.into_iter().map(|page| face(Some(page))).collect();
+            // A last leaf with no back stays where it is.
+            let turns = faces.len() / 2;
+            let position =
+                node.optional("page")?.map_or_else(|| reading(node, turns, paper.is_forward), Ok)?;
+            let state = position.zip(&node.get::<Anim<f64>>("shading")?, move |page: f64, shading| {
+                (page.min(turns as f64), shading)
+            });
+            Ok(state.picking_from(&faces, move |(position, shading), page| {
+                let (leaf, progress) = (position as usize, position.fract());
+                let mut quads = Vec::new();
+                let mut draw = |front: Option<usize>, back: Option<usize>, progress: f64| {
+                    let mut side =
+                        |index: Option<usize>| index.map_or(Ok(None), &mut *page).map(Option::flatten);
+                    paper.draw(
+                        &Sides { front: side(front)?, back: side(back)? },
+                        Pose { progress, pull: None, shading },
+                        &mut quads,
+                    );
+                    Ok::<_, crate::SampleError>(())
+                };
+                let is_turning = progress > 0.0;
+                draw(None, (2 * leaf).checked_sub(1), 1.0)?;
+                draw(Some(2 * (leaf + usize::from(is_turning))), None, 0.0)?;
+                if is_turning {
+                    draw(Some(2 * leaf), Some(2 * leaf + 1), progress)?;
+                }
+                Ok(paper.picture(quads))
+            }))
+        },
+    )
+}
+
+fn with_paper_ports(own: impl IntoIterator<Item = Port>, curve: &str) -> Vec<Port> {
+    let divisions =
+        "Strips model: where the page is cut, from 0 at the spine to 1. Unset, finer near the spine.";
+    let shared = [
+        Port::setting("size", VEC2, "The width and height of one page.")
+            .default([250, 400])
+            .range(0.0, limits::COORDINATE.max() as f64)
+            .unit("px"),
+        Port::seconds("duration", "How long a turn takes.").default(1).at_least(0.0),
+        Port::choice("direction", &["forward", "backward"], "`forward` turns from right to left."),
+        Port::curve(curve),
+        Port::choice(
+            "model",
+            &["strips", "corner"],
+            "`strips` lifts the whole edge. `corner` peels from one corner.",
+        ),
+        Port::animated("shading", NUMBER, "How dark its shading and its shadow are.")
+            .default(0.5)
+            .range(0.0, 1.0),
+        Port::setting("divisions", NUMBER, divisions).range(0.0, 1.0).list(),
+        Port::setting("thickness", NUMBER, "Strips model: how high a resting page lies.")
+            .default(16)
+            .at_least(0.0)
+            .unit("px"),
+        Port::setting("radius", NUMBER, "Corner model: how wide the roll is. Unset, an eighth of the page.")
+            .at_least(0.0)
+            .unit("px"),
+        Port::choice("corner", &["bottom", "top"], "Corner model: the corner that is pulled."),
+    ];
+    own.into_iter().chain(shared).collect()
+}
+
+fn paper(node: &Build<'_>) -> Result<Paper, Diagnostic> {
+    let size = node.get::<Vec2>("size")?.to_size();
+    if size.min_side() < 1e-3 {
+        return Err(Diagnostic::error("a page needs a width and a height above 0").on("size"));
+    }
+    let model = if node.get::<String>("model")? == "corner" {
+        let radius = node.optional("radius")?.unwrap_or(size.min_side() / 8.0);
+        Model::Corner(Corner { radius, is_top: node.get::<String>("corner")? == "top" })
+    } else {
+        let divisions =
+            Some(node.list::<f64>("divisions")?).filter(|list| !list.is_empty()).unwrap_or(DIVISIONS.into());
+        if divisions.first() != Some(&0.0)
+            || divisions.last() != Some(&1.0)
+            || !divisions.is_sorted_by(|a, b| a < b)
+        {
+            return Err(Diagnostic::error("must rise from 0 to 1, like [0, 0.1, 0.4, 1]").on("divisions"));
+        }
+        Model::Strips(Strips { divisions, thickness: node.get("thickness")? })
+    };
+    Ok(Paper { size, model, is_forward: node.get::<String>("direction")? == "forward" })
+}
+
+/// From 0 to 1 in one turn's time. Paper cannot overshoot.
+fn turn(node: &Build<'_>) -> Result<Anim<f64>, Diagnostic> {
+    Ok(Anim::progress(node.get("duration")?, node.get::<Curve>("curve")?)
+        .on("duration")?
+        .map(|done| done.clamp(0.0, 1.0)))
+}
+
+/// The number of turned leaves, as the book is read from one cover to the other.
+fn reading(node: &Build<'_>, turns: usize, is_forward: bool) -> Result<Anim<f64>, Diagnostic> {
+    let pause: Time = node.get("pause")?;
+    let one = Anim::still(0.0).hold(pause).on("pause")?.then(&turn(node)?).on("duration")?;
+    let leaves = (0..turns).map(|leaf| one.map(move |done| leaf as f64 + done));
+    let read =
+        Anim::concat(leaves.chain([Anim::still(turns as f64).hold(pause).on("pause")?])).on("duration")?;
+    Ok(read.map(move |turned| if is_forward { turned } else { turns as f64 - turned }))
+}
+
+fn face(picture: Option<Anim<Picture>>) -> Anim<Option<Face>> {
+    picture.map_or(Anim::still(Some(Face::plain(Texture::solid()))), |picture| {
+        picture.map(|picture| Face::of(&picture))
+    })
+}

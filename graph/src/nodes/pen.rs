@@ -1,0 +1,139 @@
+//! A pen that writes: from a path or text, or from a byte code.
+
+use std::sync::Arc;
+
+use kurbo::BezPath;
+
+use super::{COLOR, Category, NUMBER, NodeSpec, PICTURE, Port, VEC2};
+use crate::{
+    Anim, Color, Diagnostic, PenCode, PenEncoding, PenVariant, Time, Type, Value,
+    compile::{Build, OnPort},
+    ink::{Hand, Ink, Strokes, code, font},
+    limits, path,
+};
+
+const OUTPUTS: [(&str, &[Type]); 2] = [("picture", PICTURE), ("pen", VEC2)];
+
+pub(super) fn handwriting() -> NodeSpec {
+    let number = |name, doc| Port::setting(name, NUMBER, doc);
+    let ports = [
+        Port::setting("text", &[Type::Text], "What to write, with (0, 0) at its top left."),
+        Port::setting(
+            "path",
+            &[Type::Path, Type::File],
+            "Strokes to write in place of text: path data, or an SVG file.",
+        ),
+        number("size", "The height of a line of text.").default(64).at_least(0.0).unit("px"),
+        number("slant", "How far text leans to the right.").default(8).range(-60.0, 60.0).unit("°"),
+        number("speed", "How fast the pen goes on a straight; above 0.")
+            .default(200)
+            .at_least(0.0)
+            .unit("px/s"),
+        number("slowdown", "How much it slows in tight turns; 0 is not at all.")
+            .default(0.5)
+            .range(0.0, 100.0),
+        Port::seconds("lift", "The pause between strokes.").default(0.1).at_least(0.0),
+        Port::seconds("duration", "Speeds it all up or slows it down to take this long.").at_least(0.0),
+        Port::animated("width", NUMBER, "The width of the line.").default(3).range(0.0, 4096.0).unit("px"),
+        number("pressure", "How much the line thins on upstrokes and at its ends.")
+            .default(0)
+            .range(0.0, 1.0),
+        Port::animated("color", COLOR, "The ink.").default("white"),
+    ];
+    let doc = "Writes text or a path as a hand would. `pen` is the position of the nib.";
+    NodeSpec::with_outputs("handwriting", Category::Motion, doc, ports, &OUTPUTS, |node| {
+        let hand = Hand {
+            pixels_per_second: node.get("speed")?,
+            slowdown: node.get("slowdown")?,
+            lift_seconds: node.get::<Time>("lift")?.seconds(),
+            pressure: node.get("pressure")?,
+        };
+        if hand.pixels_per_second == 0.0 {
+            return Err(Diagnostic::error("must be above 0").on("speed"));
+        }
+        let mut strokes = Strokes::new(&outlines(node)?, hand)?;
+        let own = || Time::new((strokes.seconds() * 1e6).round() as i64, 1_000_000);
+        let duration = node.optional("duration")?.map_or_else(own, Ok).on("speed")?;
+        strokes.fit(duration.seconds());
+
+        let (strokes, width) = (Arc::new(strokes), node.get::<Anim<f64>>("width")?);
+        node.ink = Some(Ink::Strokes { strokes: strokes.clone(), width: width.clone() });
+        let (clock, for_pen) = (Anim::from_fn(duration, |seconds| seconds)?, strokes.clone());
+        let look = width.zip(&node.get::<Anim<Color>>("color")?, |width, color| (width, color));
+        Ok(vec![
+            clock.zip(&look, move |seconds, (width, color)| strokes.picture(seconds, width, color)).into(),
+            clock.map(move |seconds| for_pen.pen(seconds).to_vec2()).into(),
+        ])
+    })
+}
+
+fn outlines(node: &mut Build<'_>) -> Result<BezPath, Diagnostic> {
+    match (node.optional("path")?, node.optional::<String>("text")?) {
+        (Some(_), Some(text)) if !text.is_empty() => {
+            Err(Diagnostic::error("set `path` or `text`, not both").on("text"))
+        }
+        (Some(Value::File(file)), _) => node.outlines("path", &file),
+        (Some(_), _) => Ok(Arc::unwrap_or_clone(node.get("path")?)),
+        (None, None) => Err(Diagnostic::error("type some text, or set `path`").on("text")),
+        (None, Some(text)) => {
+            limits::PATH_SEGMENTS.check(text.len()).on("text")?;
+            let (strokes, missing) = font::set(&text, node.get("size")?, node.get("slant")?);
+            if !missing.is_empty() {
+                let names: Vec<String> =
+                    missing.iter().take(8).map(|c| format!("`{c}` (U+{:04X})", u32::from(*c))).collect();
+                node.warn("text", format!("the font lacks {}; a box stands in", names.join(", ")));
+            }
+            if strokes.elements().is_empty() { Ok(strokes) } else { path::checked(strokes).on("text") }
+        }
+    }
+}
+
+pub(super) fn pen_code() -> NodeSpec {
+    let ports = [
+        Port::setting("bytes", &[Type::Text], "The code as hex digits; white space is ignored."),
+        Port::setting("source", &[Type::File], "A file of raw bytes, in place of `bytes`."),
+        Port::choice("encoding", &["isidore", "roxana"], "How positions are stored."),
+        Port::choice("variant", &["konstantinos", "metavlitos"], "How the brush's size is stored."),
+        Port::animated("color", COLOR, "The ink.").default("white"),
+    ];
+    let doc =
+        "Plays ISIDORE or ROXANA, byte codes for pen strokes on PICO-8. `pen` is the pixel last stamped.";
+    NodeSpec::with_outputs("pen_code", Category::Motion, doc, ports, &OUTPUTS, |node| {
+        let is = |port: &str, choice: &str| node.get::<String>(port).is_ok_and(|chosen| chosen == choice);
+        let form = PenCode {
+            encoding: if is("encoding", "roxana") { PenEncoding::Roxana } else { PenEncoding::Isidore },
+            variant: if is("variant", "metavlitos") {
+                PenVariant::Metavlitos
+            } else {
+                PenVariant::Konstantinos
+            },
+        };
+        let (port, bytes) = match (node.optional::<String>("bytes")?, node.optional::<String>("source")?) {
+            (Some(hex), None) => ("bytes", from_hex(&hex).on("bytes")?),
+            (None, Some(file)) => ("source", node.bytes("source", &file)?),
+            _ => return Err(Diagnostic::error("set either `bytes` or `source`").on("bytes")),
+        };
+        let decoded = code::decode(&bytes, form).on(port)?;
+        let (stamps, count) = (Arc::new(decoded.stamps), Anim::counter(&decoded.times, decoded.duration));
+        node.ink = Some(Ink::Stamps(stamps.clone()));
+        let for_pen = stamps.clone();
+        Ok(vec![
+            count.zip(&node.get("color")?, move |count, color| stamps.picture(count, color)).into(),
+            count.map(move |count| for_pen.pen(count)).into(),
+        ])
+    })
+}
+
+fn from_hex(text: &str) -> Result<Vec<u8>, String> {
+    let digit = |(index, c): (usize, char)| {
+        c.to_digit(16).ok_or(format!("`{c}`, at byte offset {}, is not a hex digit", index / 2))
+    };
+    let digits: Vec<u32> =
+        text.chars().filter(|c| !c.is_whitespace()).enumerate().map(digit).collect::<Result<_, _>>()?;
+    match digits.as_chunks() {
+        (pairs, []) => Ok(pairs.iter().map(|[high, low]| (high * 16 + low) as u8).collect()),
+        (pairs, _) => {
+            Err(format!("the byte at offset {} is cut off: it has only one hex digit", pairs.len()))
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A sheet of paper, turning about a spine that runs down from (0, 0).
+
+mod corner;
+mod shadow;
+mod strips;
+
+use kurbo::{Point, Rect, Size};
+
+pub(crate) use self::{corner::Corner, strips::Strips};
+use crate::{Color, Picture, Quad, picture::Face};
+
+/// How a page bends.
+pub(crate) enum Model {
+    Strips(Strips),
+    Corner(Corner),
+}
+
+pub(crate) struct Paper {
+    pub(crate) size: Size,
+    pub(crate) model: Model,
+    /// Whether the page is on its way from right to left.
+    pub(crate) is_forward: bool,
+}
+
+/// A page at one instant.
+#[derive(Clone, Copy)]
+pub(crate) struct Pose {
+    /// 0 on the right, and 1 on the left.
+    pub(crate) progress: f64,
+    /// Where the corner model's corner is held, in place of its own path.
+    pub(crate) pull: Option<Point>,
+    pub(crate) shading: f64,
+}
+
+/// The two sides of a page. One that is `None` is not drawn.
+#[derive(Default)]
+pub(crate) struct Sides {
+    pub(crate) front: Option<Face>,
+    pub(crate) back: Option<Face>,
+}
+
+impl Paper {
+    pub(crate) fn draw(&self, sides: &Sides, pose: Pose, quads: &mut Vec<Quad>) {
+        match &self.model {
+            Model::Strips(strips) => strips.draw(self, sides, pose, quads),
+            Model::Corner(corner) => corner.draw(self, sides, pose, quads),
+        }
+    }
+
+    /// The frame is that of the open book, so that it stays put while pages turn.
+    pub(crate) fn picture(&self, quads: Vec<Quad>) -> Picture {
+        let (width, top) = match &self.model {
+            Model::Strips(strips) => (self.size.width * strips::RESTING_WIDTH, -strips.thickness),
+            Model::Corner(_) => (self.size.width, 0.0),
+        };
+        Picture::mesh(quads, Rect::new(-width, top, width, self.size.height))
+    }
+}
+
+fn darkened(amount: f64) -> Color {
+    let level = (1.0 - amount).clamp(0.0, 1.0) as f32;
+    Color([level, level, level, 1.0])
+}

@@ -1,0 +1,97 @@
+//! Paths as SVG path data, and as the list of numbers that PICO-8's spline editor copies.
+
+use kurbo::{BezPath, PathEl, Point};
+
+use super::cubic;
+use crate::limits;
+
+/// Start, two handles and end.
+const NUMBERS_PER_SEGMENT: usize = 8;
+
+/// Reads either form: SVG path data starts with a letter, and PICO-8's list with a number.
+pub(crate) fn from_text(text: &str) -> Result<BezPath, String> {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”[]{}\u{feff}".contains(c));
+    if text.starts_with(char::is_alphabetic) {
+        return from_svg(text);
+    }
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let number = |word: &str| word.parse().map_err(|_| format!("`{word}` is not a number"));
+    from_numbers(&words.map(number).collect::<Result<Vec<f64>, _>>()?)
+}
+
+pub(crate) fn from_numbers(numbers: &[f64]) -> Result<BezPath, String> {
+    let (segments, rest) = numbers.as_chunks::<NUMBERS_PER_SEGMENT>();
+    if segments.is_empty() || !rest.is_empty() {
+        return Err(format!(
+            "has {} numbers, but needs eight for each segment: x and y of its start, two handles and its end",
+            numbers.len()
+        ));
+    }
+    let mut path = BezPath::new();
+    for numbers in segments {
+        let [start, first, second, end] =
+            [0, 2, 4, 6].map(|index| Point::new(numbers[index], numbers[index + 1]));
+        if path.current_position() != Some(start) {
+            path.move_to(start);
+        }
+        path.curve_to(first, second, end);
+    }
+    checked(path)
+}
+
+fn from_svg(data: &str) -> Result<BezPath, String> {
+    let refuse =
+        |reason: &dyn std::fmt::Display| format!("is not SVG path data, like \"M0 0 L50 20\": {reason}");
+    if !data.starts_with(['M', 'm']) {
+        return Err(refuse(&"it should start with M"));
+    }
+    // An arc becomes more segments the larger it is, so its radius must be checked before it is read.
+    if data.contains(['A', 'a']) && has_huge_number(data) {
+        return Err(format!("reaches past the limit of {} pixels", limits::COORDINATE.max()));
+    }
+    checked(BezPath::from_svg(data).map_err(|error| refuse(&error))?)
+}
+
+/// Numbers may run together, as in `1.5.5-2`, so this looks only for long whole parts and large exponents.
+fn has_huge_number(data: &str) -> bool {
+    let is_long = |run: &str| run.split('.').next().is_some_and(|whole| whole.len() > 12);
+    let exponent = |rest: &str| {
+        rest.trim_start_matches('+').split(|c: char| !c.is_ascii_digit()).next()?.parse::<f64>().ok()
+    };
+    data.split(|c: char| !c.is_ascii_digit() && c != '.').any(is_long)
+        || data.split(['e', 'E']).skip(1).filter_map(exponent).any(|exponent| exponent > 7.0)
+}
+
+/// Refuses a path that is too large to work with.
+pub(crate) fn checked(path: BezPath) -> Result<BezPath, String> {
+    limits::PATH_SEGMENTS.check(path.elements().len()).map_err(|error| format!("is {error}"))?;
+    if !path.is_finite() || !matches!(path.elements().first(), Some(PathEl::MoveTo(_))) {
+        return Err("holds no path, or a number that is not finite".to_owned());
+    }
+    let bounds = path.control_box();
+    let reach = [bounds.x0, bounds.y0, bounds.x1, bounds.y1].into_iter().map(f64::abs).fold(0.0, f64::max);
+    limits::COORDINATE.check(reach as u64).map_err(|error| format!("reaches {error}"))?;
+    Ok(path)
+}
+
+/// The path as PICO-8's spline editor puts it on the clipboard: eight numbers a segment, in quotes.
+///
+/// ```
+/// use flipwire_graph::{kurbo::BezPath, to_pico8};
+///
+/// assert_eq!(to_pico8(&BezPath::from_svg("M0 0 L30 1")?), r#""0,0,10,0.3333,20,0.6667,30,1""#);
+/// # Ok::<(), flipwire_graph::kurbo::SvgParseError>(())
+/// ```
+pub fn to_pico8(path: &BezPath) -> String {
+    let mut points: Vec<Point> =
+        path.segments().map(cubic).flat_map(|curve| [curve.p0, curve.p1, curve.p2, curve.p3]).collect();
+    if points.is_empty() {
+        points.extend(path.current_position().into_iter().flat_map(|only| [only; 4]));
+    }
+    // PICO-8's numbers have 16 bits of fraction, which four decimals nearly fill. Adding 0 turns -0 into 0.
+    let numbers = points
+        .iter()
+        .flat_map(|point| [point.x, point.y])
+        .map(|number| ((number * 1e4).round() / 1e4 + 0.0).to_string());
+    format!("\"{}\"", numbers.collect::<Vec<_>>().join(","))
+}

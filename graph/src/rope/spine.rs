@@ -1,0 +1,62 @@
+//! The smooth curve through a rope's joints, and a picture bent along it.
+
+use std::sync::Arc;
+
+use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
+
+use crate::{
+    Color, Picture, Quad,
+    path::unit,
+    picture::{Face, Vertex},
+};
+
+/// A Catmull-Rom curve from one tip to the other, through at least two joints.
+#[derive(Clone)]
+pub(crate) struct Spine(Arc<[Vec2]>);
+
+impl Spine {
+    pub(super) fn new(joints: Arc<[Vec2]>) -> Self {
+        Self(joints)
+    }
+
+    /// The point and the unit direction at a share of the way along the bones.
+    pub(crate) fn at(&self, along: f64) -> (Point, Vec2) {
+        let position = along * (self.0.len() - 1) as f64;
+        let bone = (position as usize).min(self.0.len() - 2);
+        let (curve, t) = (self.curve(bone), position - bone as f64);
+        let direction = unit(curve.deriv().eval(t).to_vec2()).or(unit(curve.p3 - curve.p0));
+        (curve.eval(t), direction.unwrap_or(Vec2::new(1.0, 0.0)))
+    }
+
+    pub(crate) fn path(&self) -> BezPath {
+        BezPath::from_path_segments((0..self.0.len() - 1).map(|bone| self.curve(bone).into()))
+    }
+
+    /// A strip through `points` points that shows all of `skin`, and is as wide as that is high.
+    pub(crate) fn dressed(&self, skin: &Picture, points: u32) -> Picture {
+        let Some((face, frame)) = Face::of(skin).zip(skin.frame()) else { return Picture::default() };
+        let rib = |index: u32| {
+            let u = f64::from(index) / f64::from(points - 1);
+            let (middle, direction) = self.at(u);
+            [0.0, 1.0].map(|v| Vertex {
+                at: middle + direction.turn_90() * (v - 0.5) * frame.height(),
+                uv: Vec2::new(u, v),
+                tint: Color::WHITE,
+            })
+        };
+        let ribs: Vec<[Vertex; 2]> = (0..points).map(rib).collect();
+        let quads: Vec<Quad> =
+            ribs.array_windows().map(|[near, far]| face.quad([near[0], far[0], far[1], near[1]])).collect();
+        let bounds = quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b));
+        Picture::mesh(quads, bounds.unwrap_or_default())
+    }
+
+    fn curve(&self, bone: usize) -> CubicBez {
+        let tangent = |joint: usize| {
+            let (before, after) = (joint.saturating_sub(1), (joint + 1).min(self.0.len() - 1));
+            (self.0[after] - self.0[before]) / (after - before) as f64
+        };
+        let (from, to) = (self.0[bone].to_point(), self.0[bone + 1].to_point());
+        CubicBez::new(from, from + tangent(bone) / 3.0, to - tangent(bone + 1) / 3.0, to)
+    }
+}
