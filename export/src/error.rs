@@ -48,6 +48,9 @@ pub enum ExportError {
     /// The frames' times cannot be worked out.
     #[error(transparent)]
     Time(#[from] TimeError),
+    /// The node has no result, or none that the format can hold.
+    #[error(transparent)]
+    Node(Box<flipwire_graph::Diagnostic>),
     /// A frame could not be sampled.
     #[error(transparent)]
     Sample(#[from] SampleError),

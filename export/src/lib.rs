@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod data;
 mod destination;
 mod error;
 mod export;
@@ -25,6 +26,7 @@ mod schedule;
 mod stage;
 
 pub use self::{
+    data::DataFormat,
     error::ExportError,
     export::{Export, Report},
     format::Format,

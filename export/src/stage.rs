@@ -42,7 +42,7 @@ impl<'a> Stage<'a> {
                 Rect::new(0.0, 0.0, width, height)
                     - Vec2::new(canvas.origin.x * width, canvas.origin.y * height)
             }
-            None => stage.bounds(&fitted()?)?,
+            None => stage.bounds(&fitted()?, canvas.pixel_art)?,
         };
         let scaled =
             |scale: f64| [area.width(), area.height()].map(|side| ((side * scale).round() as u32).max(1));
@@ -94,13 +94,21 @@ impl<'a> Stage<'a> {
     }
 
     /// The whole pixels that hold everything drawn at these instants.
-    fn bounds(&mut self, instants: &[Time]) -> Result<Rect, ExportError> {
+    fn bounds(&mut self, instants: &[Time], pixel_art: bool) -> Result<Rect, ExportError> {
         /// Rounding error must not cost a whole extra pixel.
         const SLACK: f64 = 1e-6;
         let mut whole: Option<Rect> = None;
         for &at in instants {
             self.sample(at)?;
-            whole = whole.into_iter().chain(self.list.bounds()).reduce(|a, b| a.union(b));
+            let corners = self
+                .list
+                .quads()
+                .iter()
+                .flat_map(|quad| if pixel_art { quad.snapped(Affine::IDENTITY) } else { quad.corners });
+            whole = corners
+                .map(|corner| Rect::from_points(corner, corner))
+                .chain(whole)
+                .reduce(|a, b| a.union(b));
         }
         let Rect { x0, y0, x1, y1 } = whole.unwrap_or_default();
         let ([x0, y0], [x1, y1]) =

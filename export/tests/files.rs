@@ -100,6 +100,10 @@ fn a_flipbook_keeps_its_own_delays_unless_a_rate_is_given() {
     assert_eq!(gif(&held).1, [250; 4]);
     let (_, delays) = gif(&export(flipbook(60, "120").looped(), "10"));
     assert!(delays.iter().sum::<u32>() == 500 && delays.iter().all(|delay| *delay >= 20), "{delays:?}");
+    let (frames, delays) = gif(&export(flipbook(6, "60"), "10"));
+    assert_eq!((dots(&frames).pop(), delays.iter().sum::<u32>()), (Some(5), 100));
+    let (frames, delays) = gif(&export(flipbook(4, "4").ease("quad_in".parse().unwrap()).unwrap(), "10"));
+    assert_eq!((dots(&frames), delays), (vec![0, 1, 2, 3], vec![500, 210, 160, 130]));
     assert_eq!(gif(&export(flipbook(1, "1/1000"), "10")).1, [500_000; 2]);
 }
 
@@ -135,6 +139,8 @@ fn an_automatic_size_fits_every_frame_and_scale_enlarges_whole_pixels() {
     export.output.canvas.size = None;
     let frames = pngs(&export);
     assert_eq!((frames[0].dimensions(), dots(&frames)), ((5, 1), vec![0, 1, 2, 3, 4]));
+    let centred = Anim::still(Picture::sprite(Texture::solid(), Rect::new(-2.5, -2.5, 2.5, 2.5)));
+    assert_eq!(pngs(&Export::new(Output::new(centred, export.output.canvas)))[0].dimensions(), (5, 5));
     export.scale = 3.0;
     assert_eq!(pngs(&export)[1], image::imageops::resize(&frames[1], 15, 3, image::imageops::Nearest));
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use flipwire_export::Format;
+
 use flipwire_graph::Time;
 
 /// A node-graph animation composer for game developers. With no command, opens the editor.
@@ -18,16 +18,22 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Write a clip as a GIF or a PNG sequence
+    /// Write a clip as a GIF or a PNG sequence, or a spline or handwriting for PICO-8
     Export {
         #[command(flatten)]
         input: Input,
         /// The file to write: NAME.gif, or NAME_###.png for a sequence
         #[arg(short, long)]
         output: PathBuf,
-        /// gif or png [default: by the file's extension]
-        #[arg(long)]
-        format: Option<Format>,
+        /// [default: by the file's extension]
+        #[arg(long, value_enum, ignore_case = true)]
+        format: Option<FormatName>,
+        /// For a pen code: how the brush's size is stored
+        #[arg(long, value_enum, default_value = "konstantinos", requires = "format")]
+        variant: VariantName,
+        /// For a pen code: write a Lua string literal, as a name that ends in .lua also does
+        #[arg(long, requires = "format")]
+        lua: bool,
         /// How much of an endless clip: its intro and one period, or the period alone
         #[arg(long, value_enum, default_value = "all", conflicts_with = "duration")]
         part: PartName,
@@ -108,6 +114,21 @@ pub(super) struct Input {
     /// `auto` takes any graphics adapter, and else the CPU
     #[arg(long, value_enum, default_value = "auto", help_heading = "Drawing")]
     pub(super) renderer: RendererName,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum FormatName {
+    Gif,
+    Png,
+    Pico8Spline,
+    Isidore,
+    Roxana,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum VariantName {
+    Konstantinos,
+    Metavlitos,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

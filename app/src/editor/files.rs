@@ -38,16 +38,22 @@ impl Editor {
     }
 
     pub(super) fn save(&mut self, then: Option<Command>, context: &egui::Context) {
-        match self.session.project().path().map(Path::to_owned) {
-            None => self.ask_where_to_save(then, context),
-            Some(path) => match self.session.save_as(&path) {
-                Ok(()) => then.into_iter().for_each(|command| self.leave_now(command, context)),
-                Err(error) => {
-                    let mut prompt = PathPrompt::for_writing("Save", &path);
-                    prompt.error = Some(error);
-                    self.dialog = Some(Dialog::SaveAs { prompt, then });
-                }
-            },
+        let Some(path) = self.session.project().path().map(Path::to_owned) else {
+            return self.ask_where_to_save(then, context);
+        };
+        let saved = if self.session.is_changed_on_disk() {
+            Err("Another program has changed this file. Replace it, or choose another name to keep both."
+                .to_owned())
+        } else {
+            self.session.save_as(&path)
+        };
+        match saved {
+            Ok(()) => then.into_iter().for_each(|command| self.leave_now(command, context)),
+            Err(error) => {
+                let mut prompt = PathPrompt::for_writing("Save", &path);
+                prompt.refuse(error);
+                self.dialog = Some(Dialog::SaveAs { prompt, then });
+            }
         }
     }
 
@@ -138,10 +144,7 @@ fn attempt(
     act: impl FnOnce(&Path) -> Result<(), String>,
 ) -> bool {
     match answer {
-        Some(Answer::Given(path)) => {
-            prompt.error = act(&path).err();
-            prompt.error.is_some()
-        }
+        Some(Answer::Given(path)) => act(&path).map_err(|error| prompt.refuse(error)).is_err(),
         answer => answer.is_none(),
     }
 }

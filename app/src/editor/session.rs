@@ -90,6 +90,13 @@ impl Session {
         !Arc::ptr_eq(&self.saved, &self.project.document) && self.saved != self.project.document
     }
 
+    /// Whether another program has changed the project's file since it was opened or saved.
+    pub(super) fn is_changed_on_disk(&self) -> bool {
+        self.project.path().is_some_and(|path| {
+            path.exists() && !Document::open(path).is_ok_and(|found| found == *self.saved)
+        })
+    }
+
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {
         self.end_gesture();
         let moved = self.project.saved_as(path)?;

@@ -6,8 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
+use flipwire_export::DataFormat;
 use flipwire_graph::{Compiler, DrawList};
 use serde_json::{Value as Json, json};
 
@@ -205,6 +206,9 @@ fn the_inspector_edits_resets_and_renames() {
     user.fills("Edit duration", "1/30");
     user.presses(Modifiers::NONE, Key::Enter);
     assert_eq!(user.input("tween", "duration"), "1/30");
+    user.fills("Edit from", "7");
+    user.presses(Modifiers::NONE, Key::Escape);
+    assert_eq!(user.input("tween", "from"), Json::Null);
     user.clicks("Type of to");
     user.0.get_all_by_label("vec2").last().unwrap().click();
     user.0.run_steps(4);
@@ -259,9 +263,7 @@ fn an_example_is_saved_with_its_art_moved_exported_and_opened_again() {
     user.presses(Modifiers::COMMAND, Key::O);
     user.enters(gif.to_str().unwrap());
     user.0.get_by_label_contains("is not UTF-8");
-    user.0.get_all_by_label("File").last().unwrap().click();
-    user.0.run_steps(2);
-    user.presses(Modifiers::COMMAND, Key::A);
+
     user.enters(first.to_str().unwrap());
     assert_eq!(user.input("flap", "source"), "butterfly.png");
 }
@@ -278,4 +280,49 @@ fn unsaved_edits_are_asked_about_before_they_are_lost() {
     user.presses(Modifiers::COMMAND, Key::N);
     user.clicks("Save");
     assert!(std::fs::read_to_string(&path).unwrap().contains("tomato") && !user.text().contains("tomato"));
+}
+
+#[test]
+fn saving_asks_before_it_replaces_a_change_made_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("p.flipwire");
+    let mut user = User::opens(Project::blank().saved_as(&path).unwrap());
+    std::fs::write(&path, r#"{"format": 1, "theirs": true}"#).unwrap();
+    user.presses(Modifiers::COMMAND, Key::S);
+    assert!(std::fs::read_to_string(&path).unwrap().contains("theirs"));
+    user.clicks("Replace");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), user.text());
+}
+
+#[test]
+fn a_spline_is_pasted_in_and_copied_out_for_pico_8() {
+    let mut user = User::with_nodes(json!({ "spline": { "type": "spline" } }), json!({}));
+    user.clicks("Node spline");
+    user.fills("Edit points", "1,2,3,4,\t5,6,7,8");
+    user.presses(Modifiers::NONE, Key::Enter);
+
+    user.waits_for(|editor| {
+        let list = DataFormat::Pico8Spline.encode(editor.player.compiled.as_ref().unwrap(), "spline");
+        list.unwrap().starts_with(b"\"1,")
+    });
+    user.0.get_by_label("Copy for PICO-8").click();
+    user.0.step();
+    assert_eq!(
+        user.0.output().platform_output.commands,
+        [OutputCommand::CopyText("\"1,2,3,4,5,6,7,8\"".into())]
+    );
+}
+
+#[test]
+fn saving_elsewhere_rewrites_an_svg_path_but_not_path_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::opens(
+        Project::example("signature").unwrap().saved_as(&folder.path().join("a/p.flipwire")).unwrap(),
+    );
+    user.0.state_mut().session.edit(|document| document.set_input("motto", "path", Some(json!("M0 0 L9 9"))));
+    user.0.state_mut().session.save_as(&folder.path().join("b/p.flipwire")).unwrap();
+    assert_eq!(
+        [user.input("name", "path"), user.input("motto", "path")],
+        ["../a/signature.svg", "M0 0 L9 9"]
+    );
 }

@@ -15,9 +15,12 @@ use super::reel::{self, Reel};
 
 const FILE_POLL: Duration = Duration::from_millis(150);
 
-/// The interface's end. Dropping it stops the thread.
+/// The interface's end. Dropping it stops the threads.
+///
+/// Sampling has a thread of its own, so that the last good reel plays on while a rope is simulated.
 pub(super) struct Worker {
-    requests: Sender<Request>,
+    jobs: Sender<Job>,
+    frames: Sender<Wanted>,
     replies: Receiver<Reply>,
     job: Option<Job>,
 }
@@ -29,10 +32,7 @@ struct Job {
     cancel: Cancel,
 }
 
-enum Request {
-    Compile(Job),
-    Sample(Arc<Reel>, Time),
-}
+type Wanted = (Arc<Reel>, Time, Cancel);
 
 pub(super) enum Reply {
     Compiled { compiled: Arc<Compiled>, reel: Option<Arc<Reel>>, trouble: Option<String> },
@@ -41,15 +41,17 @@ pub(super) enum Reply {
 
 impl Worker {
     pub(super) fn start(files: Arc<dyn Files>, context: egui::Context) -> Self {
-        let ((requests, inbox), (outbox, replies)) = (mpsc::channel(), mpsc::channel());
-        std::thread::spawn(move || {
-            serve(Compiler::new(files), &inbox, |reply| {
-                // Sending fails only once the editor has moved on.
-                outbox.send(reply).ok();
-                context.request_repaint();
-            });
-        });
-        Self { requests, replies, job: None }
+        let ((jobs, job_inbox), (frames, frame_inbox), (outbox, replies)) =
+            (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let reply = move |reply| {
+            // Sending fails only once the editor has moved on.
+            outbox.send(reply).ok();
+            context.request_repaint();
+        };
+        let second = reply.clone();
+        std::thread::spawn(move || serve_compiles(Compiler::new(files), &job_inbox, reply));
+        std::thread::spawn(move || serve_frames(&frame_inbox, second));
+        Self { jobs, frames, replies, job: None }
     }
 
     /// Does nothing if this is what it was last asked for.
@@ -62,11 +64,13 @@ impl Worker {
         if let Some(outdated) = self.job.replace(job.clone()) {
             outdated.cancel.cancel();
         }
-        self.requests.send(Request::Compile(job)).ok();
+        self.jobs.send(job).ok();
     }
 
     pub(super) fn sample(&self, reel: Arc<Reel>, at: Time) {
-        self.requests.send(Request::Sample(reel, at)).ok();
+        self.frames
+            .send((reel, at, self.job.as_ref().map(|job| job.cancel.clone()).unwrap_or_default()))
+            .ok();
     }
 
     pub(super) fn replies(&self) -> Vec<Reply> {
@@ -80,37 +84,28 @@ impl Drop for Worker {
     }
 }
 
-fn serve(mut compiler: Compiler, inbox: &Receiver<Request>, reply: impl Fn(Reply)) {
-    let mut job: Option<Job> = None;
-    let mut last_poll = std::time::Instant::now();
+/// Only the newest request still matters, here and for frames.
+fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(Reply)) {
+    let mut job = None;
     loop {
-        let first = match inbox.recv_timeout(FILE_POLL) {
+        match inbox.recv_timeout(FILE_POLL) {
+            Ok(first) => job = Some(inbox.try_iter().last().unwrap_or(first)),
+            Err(RecvTimeoutError::Timeout) if compiler.files_changed() => {}
+            Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
-            received => received.ok(),
-        };
-        // Only the newest request of each kind still matters.
-        let (mut is_stale, mut wanted) = (false, None);
-        for request in first.into_iter().chain(inbox.try_iter()) {
-            match request {
-                Request::Compile(newer) => (job, is_stale) = (Some(newer), true),
-                Request::Sample(reel, at) => wanted = Some((reel, at)),
-            }
         }
-        if last_poll.elapsed() >= FILE_POLL {
-            is_stale |= compiler.files_changed();
-            last_poll = std::time::Instant::now();
-        }
-        let Some(job) = &job else { continue };
-        if let Some((reel, at)) = wanted {
-            let mut list = DrawList::default();
-            let picture = Sampler::with_cancel(job.cancel.clone()).sample(&reel.clip, at);
-            let filled = picture.and_then(|picture| Ok(list.fill(&picture)?));
-            if filled.is_ok() || !job.cancel.is_cancelled() {
-                reply(Reply::Sampled(reel, filled.map(|()| list)));
-            }
-        }
-        if is_stale && let Some(compiled) = compile(&mut compiler, job) {
-            reply(compiled);
+        job.iter().filter_map(|job| compile(&mut compiler, job)).for_each(&reply);
+    }
+}
+
+fn serve_frames(inbox: &Receiver<Wanted>, reply: impl Fn(Reply)) {
+    for first in inbox {
+        let (reel, at, cancel) = inbox.try_iter().last().unwrap_or(first);
+        let mut list = DrawList::default();
+        let picture = Sampler::with_cancel(cancel.clone()).sample(&reel.clip, at);
+        let filled = picture.and_then(|picture| Ok(list.fill(&picture)?));
+        if filled.is_ok() || !cancel.is_cancelled() {
+            reply(Reply::Sampled(reel, filled.map(|()| list)));
         }
     }
 }

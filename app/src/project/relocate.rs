@@ -1,12 +1,13 @@
 //! Saves a project in a new place without cutting it off from its art.
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
-use flipwire_graph::{Document, Registry, StagedFile, Type, Wire};
+use flipwire_graph::{Document, Port, Registry, StagedFile, Type, Wire};
 use serde_json::Value as Json;
 
 use super::{Home, Project, folder_of};
@@ -38,7 +39,7 @@ impl Project {
         }
         let is_first_save = self.path().is_none();
         let mut document = Document::clone(&self.document);
-        for (node, port) in file_ports(&self.document) {
+        for ((node, port), reader) in file_ports(&self.document) {
             let mut input =
                 self.document.node(node).and_then(|node| node.input(port)).cloned().unwrap_or_default();
             let items = if let Json::Array(items) = &mut input {
@@ -47,7 +48,11 @@ impl Project {
                 std::slice::from_mut(&mut input)
             };
             for item in items {
-                let Some(file) = item.as_str().filter(|written| !written.is_empty()).map(as_path) else {
+                let Some(file) = item
+                    .as_str()
+                    .filter(|written| !written.is_empty() && reader.names_file(written))
+                    .map(as_path)
+                else {
                     continue;
                 };
                 if built_in(&file).is_none() && if file.is_absolute() { is_first_save } else { from != to } {
@@ -65,23 +70,29 @@ impl Project {
 
 /// Every path that the document's ports hold.
 pub(super) fn named_files(document: &Document) -> Vec<PathBuf> {
-    let inputs = file_ports(document).into_iter().filter_map(|(node, port)| document.node(node)?.input(port));
-    inputs.flat_map(items).filter_map(Json::as_str).map(as_path).collect()
+    let paths = file_ports(document).into_iter().flat_map(|((node, port), reader)| {
+        let input = document.node(node).and_then(|node| node.input(port));
+        input
+            .into_iter()
+            .flat_map(items)
+            .filter_map(Json::as_str)
+            .filter(|written| reader.names_file(written))
+    });
+    paths.map(as_path).collect()
 }
 
-/// The ports that take files and are set, and the values of the params wired into them.
-fn file_ports(document: &Document) -> std::collections::BTreeSet<(&str, &str)> {
-    let mut found = std::collections::BTreeSet::new();
+/// The ports that take files and are set, and the values of the params wired into them, each with the port
+/// that reads it.
+fn file_ports(document: &Document) -> BTreeMap<(&str, &str), &'static Port> {
+    let mut found = BTreeMap::new();
     for node in document.nodes() {
-        let takes_files = |port: &str| {
-            let port = Registry::built_in().get(node.kind()).and_then(|spec| spec.port(port));
-            port.is_some_and(|port| port.types.contains(&Type::File))
-        };
-        for (port, input) in node.inputs().filter(|(port, input)| takes_files(port) && !input.is_null()) {
-            found.insert((node.id(), port));
+        let ports = Registry::built_in().get(node.kind()).into_iter().flat_map(|spec| &spec.ports);
+        for port in ports.filter(|port| port.types.contains(&Type::File)) {
+            let Some(input) = node.input(&port.name) else { continue };
+            found.insert((node.id(), port.name.as_str()), port);
             let sources = items(input).iter().filter_map(|item| document.node(Wire::from_json(item)?.node));
             let params = sources.filter(|source| source.kind() == "param" && source.input("value").is_some());
-            found.extend(params.map(|param| (param.id(), "value")));
+            found.extend(params.map(|param| ((param.id(), "value"), port)));
         }
     }
     found

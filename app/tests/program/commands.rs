@@ -154,3 +154,33 @@ fn the_node_reference_is_current() {
     let tween: Json = expect(flipwire(&repository()).args(["nodes", "tween", "--json"]), 0).parse().unwrap();
     assert_eq!(tween["ports"][2]["name"], "duration");
 }
+
+#[test]
+fn splines_and_handwriting_export_as_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let nodes = json!({
+        "ink": { "type": "handwriting", "in": { "path": "M1 34 H3", "speed": 10, "width": 1 } },
+        "far": { "type": "handwriting", "in": { "path": "M0 0 H300" } },
+        "way": { "type": "spline", "in": { "points": "M0 0 L3 6" } },
+    });
+    let document = json!({ "format": 1, "nodes": nodes, "outputs": { "main": "ink" } });
+    fs::write(folder.path().join("p.flipwire"), document.to_string()).unwrap();
+    let written = |flags: &str, name: &str| {
+        run(&folder, &format!("export . {flags} -o {name}"), 0);
+        fs::read(folder.path().join(name)).unwrap()
+    };
+    assert_eq!(written("--format pico8-spline", "way.txt"), b"\"0,0,1,2,2,4,3,6\"\n");
+    assert_eq!(written("--format isidore", "ink.bin"), b"\x09\x00\xe1\x01\x22\x22\xc0\xff\x00\x22");
+    assert_eq!(
+        written("--format isidore", "ink.lua"),
+        b"\"\\009\\000\\225\\001\\034\\034\\192\\255\\000\\034\"\n"
+    );
+    assert!(
+        written("--format roxana --variant metavlitos", "ink.bin")
+            .starts_with(b"\x09\xe0\x41\x62\x00\x44\x00\x54\x00")
+    );
+    assert!(
+        run(&folder, "export . --format roxana --clip far -o far.bin", 1)
+            .contains("node `far`: a stroke reaches (192, 0)")
+    );
+}

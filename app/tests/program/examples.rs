@@ -9,7 +9,7 @@ use flipwire_graph::{Compiler, Document, DrawList, Folder};
 use crate::{expect, flipwire, repository};
 
 #[test]
-fn every_example_is_clean_loops_and_looks_alike_on_both_renderers() {
+fn every_example_is_clean_and_looks_alike_on_both_renderers() {
     let mut renderers = [Backend::Gpu, Backend::Cpu].map(|backend| Renderer::new(backend).unwrap());
     let folders: Vec<_> =
         fs::read_dir(repository().join("projects")).unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -23,7 +23,10 @@ fn every_example_is_clean_loops_and_looks_alike_on_both_renderers() {
         let export =
             Export::new(Compiler::new(Folder::new(&folder)).compile(&document).output(None).unwrap());
         let (schedule, view) = (export.schedule().unwrap(), export.view().unwrap());
-        assert_eq!(schedule.loop_start, Some(0), "{file:?}");
+        assert!(
+            schedule.loop_start.is_none_or(|start| start == 0),
+            "{file:?} has an intro that would repeat"
+        );
         let mut seen = Vec::new();
         for shot in schedule.shots.iter().step_by(schedule.shots.len() / 5 + 1) {
             let mut list = DrawList::default();

@@ -18,7 +18,13 @@ pub(crate) fn schedule(export: &Export, notes: &mut Vec<String>) -> Result<(Sche
     limits::FRAMES.check((seconds * fps.seconds()) as u64)?;
 
     let planned = schedule.shots.len();
+    let last_step =
+        schedule.shots.last().map(|shot| shot.at).filter(|_| is_stepped && schedule.end_pose.is_some());
     schedule.shots = without_brief_shots(&schedule.shots)?;
+    if let Some((last, at)) = schedule.shots.last_mut().zip(last_step) {
+        // A flipbook that plays once must end on its last step, whichever others are dropped.
+        last.at = at;
+    }
     if (is_stepped && schedule.shots.len() < planned) || (!is_stepped && fps < export.rate()) {
         notes.push(format!(
             "a GIF plays at most {MAX_FPS} frames a second, so this one has fewer frames than the clip"

@@ -10,8 +10,6 @@ use crate::View;
 
 /// Graphics hardware rounds corners to this fraction of a pixel. Doing so first leaves it no choice.
 const SUBPIXELS: f64 = 256.0;
-/// Lets a position that rounding error left just under a half still round up.
-const SNAP_TOLERANCE: f64 = 1e-6;
 
 /// A quad that can be seen, with its corners in pixels.
 pub(super) struct Placed<'a> {
@@ -21,11 +19,11 @@ pub(super) struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     pub(super) fn new(quad: &'a Quad, view: &View) -> Option<Self> {
-        let shift = quad.snap_point.filter(|_| view.pixel_art).map_or(Vec2::ZERO, |point| {
-            let point = view.transform * point;
-            (point + Vec2::new(0.5 + SNAP_TOLERANCE, 0.5 + SNAP_TOLERANCE)).floor() - point
-        });
-        let corners = quad.corners.map(|corner| view.transform * corner + shift);
+        let corners = if view.pixel_art {
+            quad.snapped(view.transform)
+        } else {
+            quad.corners.map(|corner| view.transform * corner)
+        };
         let [a, b, c, d] = corners;
         let bounds = Rect::from_points(a, b).union_pt(c).union_pt(d);
         let is_visible = corners

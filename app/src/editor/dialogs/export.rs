@@ -64,7 +64,8 @@ impl ExportDialog {
                 Update::Progress(fraction) => running.fraction = fraction,
                 Update::Finished(Ok(summary)) => return Some(Answer::Given(summary)),
                 Update::Finished(Err(error)) => {
-                    (self.running, self.prompt.error) = (None, Some(error));
+                    self.running = None;
+                    self.prompt.refuse(error);
                     return None;
                 }
             }
@@ -90,8 +91,8 @@ impl Settings {
             ui.add(DragValue::new(&mut self.scale).range(0.1..=64.0).speed(0.05).max_decimals(2).suffix("×"))
                 .labelled_by(label.id);
             ui.end_row();
-            optional(ui, "Another frame rate", &mut self.fps, 30.0, " a second");
-            optional(ui, "Only the first", &mut self.seconds, 2.0, " s");
+            optional(ui, "Set the frame rate", &mut self.fps, 30.0, " a second");
+            optional(ui, "Set the duration", &mut self.seconds, 2.0, " s");
         });
     }
 }
@@ -141,7 +142,7 @@ fn write(
             progress(done as f32 / total as f32);
         });
     let report = written
-        .map_err(|error| with_advice(error.to_string().replace("`--duration`", "“Only the first”")))?;
+        .map_err(|error| with_advice(error.to_string().replace("`--duration`", "“Set the duration”")))?;
     let summary = format!("Exported {} frames to {}", report.frames, path.display());
     Ok(with_advice([summary].into_iter().chain(report.notes).collect::<Vec<_>>().join("; ")))
 }

@@ -15,7 +15,8 @@ pub(in crate::editor) struct PathPrompt {
     writes: bool,
     picker: Option<Picker>,
     wants_focus: bool,
-    pub(in crate::editor) error: Option<String>,
+    lacks_chooser: bool,
+    error: Option<String>,
 }
 
 impl PathPrompt {
@@ -30,8 +31,14 @@ impl PathPrompt {
             writes: true,
             picker: None,
             wants_focus: true,
+            lacks_chooser: false,
             error: None,
         }
+    }
+
+    /// Says why the path would not do, and waits for another.
+    pub(in crate::editor) fn refuse(&mut self, error: String) {
+        (self.error, self.wants_focus) = (Some(error), true);
     }
 
     pub(in crate::editor) fn browse(&mut self, context: &egui::Context) {
@@ -49,6 +56,7 @@ impl PathPrompt {
         let mut is_accepted = false;
         if let Some(files) = self.picker.as_ref().and_then(Picker::poll) {
             self.picker = None;
+            self.lacks_chooser = files.is_none();
             if let Some(file) = files.unwrap_or_default().pop() {
                 // The chooser has asked about replacing this very name, but not a completed one.
                 is_accepted = complete(file.clone()) == file || !complete(file.clone()).exists();
@@ -72,6 +80,9 @@ impl PathPrompt {
                 self.browse(ui.ctx());
             }
         });
+        if self.lacks_chooser {
+            ui.weak("This desktop has no file chooser, so type the path.");
+        }
         options(ui);
         let path = complete(expand_home(self.text.trim()));
         let replaces = self.writes && path.is_file();

@@ -1,6 +1,6 @@
 //! Widgets that edit one literal. Each returns the new literal when the user changes it.
 
-use eframe::egui::{self, DragValue, Response, Sense, Stroke, Ui, pos2, vec2};
+use eframe::egui::{self, DragValue, Response, Sense, Stroke, TextEdit, Ui, pos2, vec2};
 use flipwire_graph::{Color, Curve, Time};
 use serde_json::{Value as Json, json};
 
@@ -53,7 +53,7 @@ impl<'a> Field<'a> {
             .custom_parser(|text| Some(text.parse::<Time>().ok()?.seconds()));
         let response = ui.add(widget);
         name_field(&response, self.label);
-        if value == seconds {
+        if value == seconds || is_cancelled(ui) {
             return None;
         }
         let exact = Time::from_seconds(value).ok().map(|time| time.to_string());
@@ -76,21 +76,43 @@ impl<'a> Field<'a> {
 
     /// Leaves `reserve` points free to its right. The text counts once the user leaves the field.
     pub(super) fn text(&self, ui: &mut Ui, literal: &Json, reserve: f32) -> Option<Json> {
+        self.edit_text(ui, literal, reserve, |draft| TextEdit::singleline(draft))
+    }
+
+    /// Text that wraps. Enter ends the edit, and Shift+Enter starts a new line.
+    pub(super) fn lines(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
+        let new_line = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, egui::Key::Enter);
+        let id = ui.id().with(self.label);
+        if ui.memory(|memory| memory.has_focus(id))
+            && ui.input(|input| input.key_pressed(egui::Key::Enter) && !input.modifiers.shift)
+        {
+            ui.memory_mut(|memory| memory.surrender_focus(id));
+        }
+        self.edit_text(ui, literal, 0.0, |draft| {
+            TextEdit::multiline(draft).desired_rows(1).return_key(new_line)
+        })
+    }
+
+    fn edit_text(
+        &self,
+        ui: &mut Ui,
+        literal: &Json,
+        reserve: f32,
+        widget: impl FnOnce(&mut String) -> TextEdit<'_>,
+    ) -> Option<Json> {
         let written = literal.as_str().map_or_else(
             || if literal.is_null() { String::new() } else { literal.to_string() },
             str::to_owned,
         );
         let id = ui.id().with(self.label);
         let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| written.clone());
-        let response = ui.add(
-            egui::TextEdit::singleline(&mut draft).id(id).desired_width(ui.available_width() - reserve - 8.0),
-        );
+        let response = ui.add(widget(&mut draft).id(id).desired_width(ui.available_width() - reserve - 8.0));
         name_field(&response, self.label);
         if response.has_focus() {
             ui.data_mut(|data| data.insert_temp(id, draft));
             return None;
         }
-        (draft != written && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then(|| draft.into())
+        (draft != written && !is_cancelled(ui)).then(|| draft.into())
     }
 
     pub(super) fn choice(&self, ui: &mut Ui, literal: &Json, choices: &[String]) -> Option<Json> {
@@ -129,7 +151,7 @@ impl<'a> Field<'a> {
     fn drag(&self, ui: &mut Ui, number: f64, label: &str) -> Option<Json> {
         let mut value = number;
         name_field(&ui.add(self.drag_value(&mut value)), label);
-        (value != number && value.is_finite()).then(|| tidy(value))
+        (value != number && value.is_finite() && !is_cancelled(ui)).then(|| tidy(value))
     }
 
     fn drag_value<'v>(&self, value: &'v mut f64) -> DragValue<'v> {
@@ -151,6 +173,19 @@ impl<'a> Field<'a> {
         } else {
             widget
         }
+    }
+}
+
+/// A number field hands over its text a frame after Escape, so the key is remembered that long.
+fn is_cancelled(ui: &Ui) -> bool {
+    let (id, frame) = (egui::Id::new("last escape"), ui.ctx().cumulative_frame_nr());
+    ui.data(|data| data.get_temp::<u64>(id)).is_some_and(|pressed| frame <= pressed + 1)
+}
+
+pub(super) fn watch_escape(ui: &Ui) {
+    if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        let frame = ui.ctx().cumulative_frame_nr();
+        ui.data_mut(|data| data.insert_temp(egui::Id::new("last escape"), frame));
     }
 }
 

@@ -5,6 +5,7 @@ mod fields;
 mod port;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
+use flipwire_export::DataFormat;
 use flipwire_graph::{Compiled, Fix, Node, Registry, Severity};
 
 use self::{fields::Field, port::Change};
@@ -24,6 +25,7 @@ pub(super) struct Inspector {
 impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, compiled: Option<&Compiled>) {
         self.take_chosen_files(session);
+        fields::watch_escape(ui);
         // A click on another node also ends the edit of a field, which must still go to the node it was for.
         let selected = session.selected.clone();
         let shown = std::mem::replace(&mut self.shown, selected.clone());
@@ -62,6 +64,13 @@ impl Inspector {
             spec.map_or("This version does not know this type. The node is kept as it is.", |spec| &spec.doc),
         );
         problems(ui, Some(id), session, compiled);
+        if node.kind() == "spline"
+            && let Some(Ok(list)) = compiled.map(|compiled| DataFormat::Pico8Spline.encode(compiled, id))
+            && ui.button("Copy for PICO-8").clicked()
+        {
+            ui.ctx().copy_text(String::from_utf8_lossy(&list).trim_end().to_owned());
+            session.announce("Copied the spline's points.");
+        }
         ui.separator();
 
         for port in spec.iter().flat_map(|spec| &spec.ports) {

@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, input: Option<&Json>) -> Option<Cha
         input.map_or(&[][..], |input| input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice));
     if port.is_list
         && (items.len() > 1 || items.iter().any(is_wired))
-        && (port.widget != Widget::Integer || items.iter().any(is_wired))
+        && (port.types != [Type::Number] || items.iter().any(is_wired))
     {
         return list(ui, port, items);
     }
@@ -32,12 +32,13 @@ pub(super) fn show(ui: &mut Ui, port: &Port, input: Option<&Json>) -> Option<Cha
         range: port.range,
         is_whole: port.widget == Widget::Integer,
     };
-    let set = |literal: Json| Change::Set(Some(literal));
-    if port.is_list && field.is_whole {
+    let set =
+        |literal: Json| Change::Set(Some(literal).filter(|literal| port.default.is_some() || literal != ""));
+    if port.is_list && port.types == [Type::Number] {
         return numbers(ui, &field, items).map(Change::Set);
     }
     let literal = if port.is_list { items.first() } else { input }.or(port.default.as_ref());
-    if port.types == [Type::File] && !literal.is_some_and(is_wired) {
+    if port.types.contains(&Type::File) && !literal.is_some_and(is_wired) {
         let typed = field.text(ui, literal.unwrap_or(&Json::Null), BUTTON_ROOM).map(set);
         return icon_button(ui, "🗁", &format!("Browse for {}", port.name))
             .then_some(Change::Browse)
@@ -45,6 +46,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, input: Option<&Json>) -> Option<Cha
     }
     match literal {
         Some(literal) => item(ui, port, &field, literal).map(set),
+        None if port.types == [Type::Text] => field.lines(ui, &Json::Null).map(set),
         None if port.types.contains(&Type::Picture) => {
             ui.weak("Wire a clip in.");
             None
@@ -75,6 +77,7 @@ fn item(ui: &mut Ui, port: &Port, field: &Field<'_>, item: &Json) -> Option<Json
         (_, Type::Time) => field.time(ui, item),
         (_, Type::Color) => field.color(ui, item),
         (_, Type::Toggle) => field.toggle(ui, item),
+        (_, Type::Text | Type::Path) if port.types.len() == 1 => field.lines(ui, item),
         _ => field.text(ui, item, 0.0),
     })
 }
@@ -103,14 +106,13 @@ fn list(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
     (changed != items).then(|| Change::Set(Some(changed.into())))
 }
 
-/// Whole numbers as one line of text. A word that is not a number is kept, for the node to complain of.
+/// Numbers as one line of text. A word that is not a number is kept, for the node to complain of.
 fn numbers(ui: &mut Ui, field: &Field<'_>, items: &[Json]) -> Option<Option<Json>> {
     let written: Vec<String> =
         items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect();
     let typed = field.text(ui, &written.join(" ").into(), 0.0)?;
     let words = typed.as_str()?.split([' ', ',']).filter(|word| !word.is_empty());
-    let list: Vec<Json> =
-        words.map(|word| word.parse::<i64>().map_or_else(|_| word.into(), Json::from)).collect();
+    let list: Vec<Json> = words.map(|word| word.parse().map_or_else(|_| word.into(), Json::Number)).collect();
     Some((!list.is_empty()).then_some(list.into()))
 }
 
@@ -148,7 +150,15 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
     let number =
         Some(old.get(0).unwrap_or(old)).filter(|number| number.is_number()).cloned().unwrap_or(json!(0));
     match ty {
-        Type::Vec2 if port.default.is_none() && port.unit == "px" => json!([16, 16]),
+        Type::Vec2 if port.name == "cell" => json!([16, 16]),
+        Type::Number
+            if port.default.is_none()
+                && port.range.is_none_or(|[_, max]| max > 1.0)
+                && old == 1
+                && !port.unit.is_empty() =>
+        {
+            json!(100)
+        }
         Type::Vec2 => json!([number, number]),
         Type::Number | Type::Time => number,
         Type::Color => json!("white"),

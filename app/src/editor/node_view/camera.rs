@@ -26,6 +26,14 @@ impl Camera {
         ((point - self.origin) / self.zoom).to_pos2()
     }
 
+    /// Pans no further than it must to show `content`, or at least its top left.
+    pub(super) fn revealing(mut self, content: Rect, screen: Rect) -> Self {
+        let screen = screen.shrink(16.0);
+        self.pan((screen.max - self.to_screen(content.max)).min(Vec2::ZERO));
+        self.pan((screen.min - self.to_screen(content.min)).max(Vec2::ZERO));
+        self
+    }
+
     pub(super) fn pan(&mut self, by: Vec2) {
         self.origin += by;
     }

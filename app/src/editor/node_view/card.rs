@@ -15,6 +15,17 @@ pub(super) const ROW_HEIGHT: f32 = 18.0;
 const TITLE_HEIGHT: f32 = 34.0;
 const PROBLEM_HEIGHT: f32 = 64.0;
 
+/// A selected card with more ports than this leaves its settings to the inspector.
+const FEW_PORTS: usize = 8;
+
+/// Which ports a card shows besides its first and those that are set.
+#[derive(Clone, Copy)]
+pub(super) enum Detail {
+    Closed,
+    Selected,
+    Full,
+}
+
 pub(super) struct Card {
     pub(super) id: String,
     pub(super) title: String,
@@ -56,10 +67,9 @@ impl Pin {
 }
 
 impl Card {
-    /// A card for each node and one for the outputs. Only those that are `open` show ports at their defaults.
-    pub(super) fn all(document: &Document, player: &Player, open: &[&str]) -> Vec<Self> {
-        let nodes =
-            document.nodes().map(|node| Self::of_node(node, document, player, open.contains(&node.id())));
+    /// A card for each node and one for the outputs.
+    pub(super) fn all(document: &Document, player: &Player, detail: impl Fn(&str) -> Detail) -> Vec<Self> {
+        let nodes = document.nodes().map(|node| Self::of_node(node, document, player, detail(node.id())));
         nodes.chain([Self::of_outputs(document)]).collect()
     }
 
@@ -69,12 +79,19 @@ impl Card {
         TITLE_HEIGHT + rows * ROW_HEIGHT + if self.problem.is_some() { PROBLEM_HEIGHT } else { 0.0 }
     }
 
-    fn of_node(node: Node<'_>, document: &Document, player: &Player, is_open: bool) -> Self {
+    fn of_node(node: Node<'_>, document: &Document, player: &Player, detail: Detail) -> Self {
         let (spec, compiled) = (Registry::built_in().get(node.kind()), player.compiled.as_deref());
         let problem = problem(node.id(), player);
         let mut inputs = Vec::new();
         for (index, port) in spec.iter().flat_map(|spec| &spec.ports).enumerate() {
-            if is_open || index == 0 || node.input(&port.name).is_some() {
+            let is_shown = match detail {
+                Detail::Closed => false,
+                Detail::Selected => {
+                    port.is_animated || spec.is_some_and(|spec| spec.ports.len() <= FEW_PORTS)
+                }
+                Detail::Full => true,
+            };
+            if is_shown || index == 0 || node.input(&port.name).is_some() {
                 inputs.extend(port_rows(node, port, document, compiled));
             }
         }

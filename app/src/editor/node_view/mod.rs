@@ -16,7 +16,7 @@ use self::{
     adapter::{Drawn, Event},
     add_menu::{AddMenu, Outcome},
     camera::Camera,
-    card::{Card, Pin},
+    card::{Card, Detail, Pin},
     wire_drag::{WireDrag, wire_shape},
 };
 use super::{player::Player, session::Session, theme, wiring::OUTPUT_NODE};
@@ -60,9 +60,11 @@ impl NodeView {
         self.area = Some(area);
 
         let (document, compiled) = (session.document(), player.compiled.as_deref());
-        let open: Vec<&str> =
-            [&session.selected, &self.wire_over].into_iter().flatten().map(String::as_str).collect();
-        let cards = Card::all(&document, player, &open);
+        let cards = Card::all(&document, player, |id| match Some(id) {
+            id if id == self.wire_over.as_deref() => Detail::Full,
+            id if id == session.selected.as_deref() => Detail::Selected,
+            _ => Detail::Closed,
+        });
         self.place(&cards, &document);
         let mut camera = self.camera.unwrap_or_else(|| Camera::fitting(self.extent(&cards), area));
         camera.steer(ui, &background);
@@ -201,7 +203,12 @@ impl NodeView {
             Outcome::Chosen(spec) => {
                 let shift = if matches!(loose, Some(Pin::Input(_))) { card::WIDTH } else { 0.0 };
                 let at = camera.to_graph(menu.at);
-                add(session, spec, pos2(at.x - shift, at.y), loose.as_ref(), compiled);
+                let at = pos2(at.x - shift, at.y);
+                add(session, spec, at, loose.as_ref(), compiled);
+                let height = card::ROW_HEIGHT * (spec.ports.len().min(8) + spec.outputs.len() + 2) as f32;
+                self.camera = Some(
+                    camera.revealing(Rect::from_min_size(at, vec2(card::WIDTH, height)), ui.clip_rect()),
+                );
             }
         }
     }
