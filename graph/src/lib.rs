@@ -38,6 +38,7 @@ mod page;
 mod path;
 mod picture;
 mod rope;
+mod script;
 mod stack;
 mod suggest;
 
@@ -55,5 +56,6 @@ pub use self::{
     nodes::{Category, NodeSpec, OutputSpec, Port, Registry, Widget},
     path::to_pico8,
     picture::{Bitmap, Cell, Color, ColorError, DrawList, Ended, Origin, Paint, Picture, Quad, Texture},
+    script::{Console, Location},
     suggest::suggest,
 };

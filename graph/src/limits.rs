@@ -73,3 +73,15 @@ pub const BONES: Limit = Limit::new(256, "bones");
 pub const BONE_STEPS: Limit = Limit::new(2_000_000, "bones × steps in a simulation");
 /// The shapes that a rope collides with.
 pub const COLLIDERS: Limit = Limit::new(256, "colliders");
+/// The size of a script.
+pub const SCRIPT_FILE_BYTES: Limit = Limit::new(1 << 20, "bytes in a script");
+/// The work of one call into a script, with all that it calls.
+pub const SCRIPT_OPERATIONS: Limit = Limit::new(3_000_000, "script operations");
+/// The time of one such call, for operations that are few but slow.
+pub const SCRIPT_MILLISECONDS: Limit = Limit::new(800, "milliseconds in a script");
+/// How much the program's memory grows during one such call.
+pub const SCRIPT_BYTES: Limit = Limit::new(256 << 20, "bytes of memory in a script");
+/// How deeply a script's functions, or scripts that use scripts, nest.
+pub const SCRIPT_DEPTH: Limit = Limit::new(48, "levels");
+/// The items in one of a script's arrays or maps. A text may have ten times as many bytes.
+pub const SCRIPT_ITEMS: Limit = Limit::new(100_000, "items in a script's array");

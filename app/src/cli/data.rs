@@ -15,6 +15,18 @@ pub(super) fn export(input: &Input, path: &Path, format: DataFormat) -> Result<(
     let id = find_node(&loaded, input.clip.as_deref(), format.node_types())
         .map_err(|error| loaded.in_file(error))?;
     loaded.warn_about(id);
+    let length = |node: &str| loaded.compiled.value(node).ok().map(|value| value.length());
+    if let Ok(output) = loaded.compiled.output(input.clip.as_deref())
+        && format != DataFormat::Pico8Spline
+        && length(&output.node) != length(id)
+    {
+        super::tell(
+            "note",
+            format!(
+                "this holds `{id}` alone, without the time nodes after it; set its `speed` or `duration` instead"
+            ),
+        );
+    }
     let protected = loaded.project.protected_files(&loaded.compiled);
     let size = format.write(&loaded.compiled, id, path, &protected).map_err(|error| loaded.in_file(error))?;
     print(format!("{}: `{id}` in {}", path.display(), counted(size, "byte")))

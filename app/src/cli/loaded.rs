@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use flipwire_graph::{Compiled, Compiler, Severity};
+use flipwire_graph::{Compiled, Compiler, Console, Severity};
 use serde_json::Value as Json;
 
 use super::{args::Input, print, tell};
@@ -11,6 +11,14 @@ use crate::project::Project;
 pub(super) struct Loaded {
     pub(super) project: Project,
     pub(super) compiled: Compiled,
+    console: Console,
+}
+
+/// What scripts printed goes out once the command is done with them, whether or not it worked.
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        self.console.take().into_iter().for_each(|line| tell("print", line));
+    }
 }
 
 impl Loaded {
@@ -22,7 +30,7 @@ impl Loaded {
                 project.document.node(id).and_then(|node| node.input("value")).is_some_and(Json::is_string);
             compiler.set_param(id, param_value(text, was_text));
         }
-        Ok(Self { compiled: compiler.compile(&project.document), project })
+        Ok(Self { compiled: compiler.compile(&project.document), console: compiler.console(), project })
     }
 
     /// The problem, with the file's name before it.

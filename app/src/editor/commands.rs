@@ -17,6 +17,9 @@ pub(super) enum Command {
     Undo,
     Redo,
     AddNode,
+    NewScript,
+    /// Gives the selected node a copy of its script that can be edited.
+    CopyScript,
     DeleteNode,
     Fit,
     PlayOrPause,
@@ -47,6 +50,7 @@ const MENUS: [(&str, &[Entry]); 3] = [
             (Command::Undo, "Undo", CTRL, Key::Z),
             (Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
             (Command::AddNode, "Add node…", PLAIN, Key::A),
+            (Command::NewScript, "New script node", CTRL_SHIFT, Key::N),
             (Command::DeleteNode, "Delete node", PLAIN, Key::Delete),
         ],
     ),

@@ -10,6 +10,7 @@ use super::{
     dialogs::{self, Answer, ExportDialog, PathPrompt},
     node_view::NodeView,
     player::Player,
+    script_file::ScriptFile,
     session::Session,
 };
 use crate::project::{EXTENSION, Project};
@@ -80,6 +81,7 @@ impl Editor {
                 attempt(answer, prompt, |path| {
                     self.session.save_as(path)?;
                     self.player.follow_move(self.session.project(), context);
+                    self.script_pane = Default::default();
                     then.iter().for_each(|command| self.leave_now(*command, context));
                     Ok(())
                 })
@@ -97,6 +99,39 @@ impl Editor {
         if stays_open {
             self.dialog = Some(dialog);
         }
+    }
+
+    /// Writes a script into the project's folder: the template for a new node, or a copy for the selected one.
+    pub(super) fn add_script(&mut self, command: Command) {
+        let (document, compiled) = (self.session.document(), self.player.compiled.clone());
+        let selected = self
+            .session
+            .selected
+            .as_deref()
+            .and_then(|id| document.node(id))
+            .filter(|_| command == Command::CopyScript);
+        let original =
+            selected.and_then(|node| super::wiring::registry(compiled.as_deref()).get(node.kind()));
+        // Saving an example has already put a copy of its own script there.
+        if selected.is_some_and(|node| node.kind().ends_with(".rhai")) {
+            return;
+        }
+        let stem = original.map_or("my_node".to_owned(), |spec| format!("my_{}", spec.id));
+        let text = original.and_then(|spec| spec.script()).unwrap_or(include_str!("template.rhai"));
+        let file = match ScriptFile::create(&self.session.project().folder(), &stem, text) {
+            Ok(file) => file,
+            Err(error) => return self.session.fail(format!("cannot write the script: {error}")),
+        };
+        let (mut id, spot) = (selected.map(|node| node.id().to_owned()), self.node_view.free_spot());
+        self.session.edit(|document| match &id {
+            Some(id) => document.set_kind(id, &file),
+            None => {
+                let added = id.insert(document.add_node(&file));
+                document.set_position(added, spot);
+                Ok(())
+            }
+        });
+        self.session.selected = id;
     }
 
     fn ask_about_edits(&mut self, then: Command, context: &egui::Context) -> bool {
@@ -119,6 +154,7 @@ impl Editor {
                 let prompt = PathPrompt::for_reading(&self.session.project().folder());
                 self.dialog = Some(Dialog::Open(with_chooser(prompt, context)));
             }
+            Command::NewScript | Command::CopyScript => self.add_script(command),
             Command::OpenExample(name) => match Project::example(name) {
                 Ok(project) => self.open(project, context),
                 Err(error) => self.session.fail(error),
@@ -134,6 +170,7 @@ impl Editor {
         self.player = Player::new(&project, context);
         self.session = Session::new(project);
         self.node_view = NodeView::default();
+        self.script_pane = Default::default();
     }
 }
 

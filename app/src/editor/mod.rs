@@ -8,6 +8,8 @@ mod node_view;
 mod player;
 mod preview;
 mod reel;
+mod script_file;
+mod script_pane;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -22,7 +24,7 @@ use flipwire_graph::Severity;
 
 use self::{
     commands::Command, dialogs::ExportDialog, files::Dialog, inspector::Inspector, node_view::NodeView,
-    player::Player, preview::Preview, session::Session,
+    player::Player, preview::Preview, script_pane::ScriptPane, session::Session,
 };
 use crate::project::Project;
 
@@ -32,6 +34,7 @@ struct Editor {
     node_view: NodeView,
     preview: Preview,
     inspector: Inspector,
+    script_pane: ScriptPane,
     dialog: Option<Dialog>,
     /// A command that waits a frame, so that a field being typed in can hand over its text first.
     pending: Option<Command>,
@@ -73,6 +76,7 @@ impl Editor {
             session: Session::new(project),
             node_view: NodeView::default(),
             inspector: Inspector::default(),
+            script_pane: ScriptPane::default(),
             dialog: None,
             pending: None,
             may_close: false,
@@ -81,7 +85,20 @@ impl Editor {
     }
 
     fn perform(&mut self, command: Command, context: &egui::Context) {
+        if !self.script_pane.flush()
+            && matches!(
+                command,
+                Command::New | Command::Open | Command::OpenExample(_) | Command::Quit | Command::SaveAs
+            )
+        {
+            return self.session.fail("The script has edits that are not saved. Save or drop them first.");
+        }
         match command {
+            Command::NewScript | Command::CopyScript if self.session.project().path().is_none() => {
+                self.session.announce("A script lives in the project's folder, so save the project first.");
+                self.ask_where_to_save(Some(command), context);
+            }
+            Command::NewScript | Command::CopyScript => self.add_script(command),
             Command::New | Command::Open | Command::OpenExample(_) | Command::Quit => {
                 self.leave(command, context)
             }
@@ -124,9 +141,10 @@ impl Editor {
                 self.inspector.show(ui, &mut self.session, self.player.compiled.as_deref());
             });
         });
+        let asked = self.script_pane.show(ui, &self.session, &self.player);
         egui::CentralPanel::no_frame()
             .show(ui, |ui| self.node_view.show(ui, &mut self.session, &self.player));
-        chosen.inner
+        chosen.inner.or(asked)
     }
 
     fn status_bar(&mut self, ui: &mut Ui) {

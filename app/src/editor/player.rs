@@ -91,6 +91,11 @@ impl Player {
         }
     }
 
+    /// What scripts have printed since the last call.
+    pub(super) fn printed(&self) -> Vec<String> {
+        self.worker.console.take()
+    }
+
     pub(super) fn frame(&self) -> usize {
         self.reel.as_ref().map_or(0, |reel| reel.frame_at(self.seconds))
     }

@@ -54,6 +54,7 @@ impl Preview {
         }
         let sample_error = player.sample_error.as_ref().map(ToString::to_string);
         if let Some(problem) = player.trouble.clone().or(sample_error).or(self.render_error.clone()) {
+            let problem = problem.lines().next().unwrap_or_default().to_owned();
             let text = painter.layout(
                 problem,
                 egui::FontId::proportional(12.5),

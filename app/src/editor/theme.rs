@@ -16,6 +16,7 @@ pub(super) fn apply(context: &egui::Context) {
     context.all_styles_mut(|style| {
         // Otherwise dragging a node by its title selects the title's text.
         style.interaction.selectable_labels = false;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
         let visuals = &mut style.visuals;
@@ -66,6 +67,7 @@ pub(super) fn category_color(category: Category) -> Color32 {
     match category {
         Category::Pictures => Color32::from_rgb(0x2c, 0x66, 0x58),
         Category::Time => Color32::from_rgb(0x58, 0x46, 0x86),
+        Category::Scripts => Color32::from_rgb(0x5c, 0x66, 0x2a),
         Category::Values => Color32::from_rgb(0x2f, 0x56, 0x86),
         _ => Color32::from_rgb(0x7d, 0x43, 0x5f),
     }

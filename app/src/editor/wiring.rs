@@ -6,6 +6,11 @@ use serde_json::Value as Json;
 /// The node view shows the project's outputs as the ports of one more node. No real id holds a `/`.
 pub(super) const OUTPUT_NODE: &str = "/outputs";
 
+/// The project's types of node, or until its first compile the built-in ones.
+pub(super) fn registry(compiled: Option<&Compiled>) -> &Registry {
+    compiled.map_or(Registry::built_in(), Compiled::registry)
+}
+
 /// A place where a wire can end.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Socket {
@@ -41,7 +46,7 @@ impl Socket {
                 _ => Ok(()),
             };
         }
-        let Some(port) = self.spec(document) else { return Ok(()) };
+        let Some(port) = self.spec(document, registry(compiled)) else { return Ok(()) };
         let verdict =
             candidates.into_iter().map(|(ty, length)| port.check_wire(ty, length)).reduce(Result::or);
         verdict.unwrap_or(Ok(())).map_err(|reason| format!("`{}` {reason}.", self.port))
@@ -53,10 +58,11 @@ impl Socket {
         document: &mut Document,
         id: &str,
         spec: &NodeSpec,
+        registry: &Registry,
     ) -> Result<(), EditError> {
         let held = document.node(&self.node).and_then(|node| node.input(&self.port));
         let literal = held
-            .or(self.spec(document).and_then(|port| port.default.as_ref()))
+            .or(self.spec(document, registry).and_then(|port| port.default.as_ref()))
             .filter(|_| self.index.is_none())
             .cloned();
         let ports: &[&str] = match spec.id.as_str() {
@@ -72,8 +78,8 @@ impl Socket {
         ports.iter().try_for_each(|port| document.set_input(id, port, literal.clone()))
     }
 
-    pub(super) fn spec(&self, document: &Document) -> Option<&'static Port> {
-        Registry::built_in().get(document.node(&self.node)?.kind())?.port(&self.port)
+    pub(super) fn spec<'a>(&self, document: &Document, registry: &'a Registry) -> Option<&'a Port> {
+        registry.get(document.node(&self.node)?.kind())?.port(&self.port)
     }
 
     /// Plugs in a wire from `source`, or with `None` pulls out what is there.
@@ -107,7 +113,7 @@ pub(super) fn carried(source: &str, document: &Document, compiled: Option<&Compi
         return vec![(value.ty(), value.length())];
     }
     let wire = Wire::new(source);
-    let spec = document.node(wire.node).and_then(|node| Registry::built_in().get(node.kind()));
+    let spec = document.node(wire.node).and_then(|node| registry(compiled).get(node.kind()));
     let output = spec.and_then(|spec| {
         spec.outputs.iter().find(|output| wire.output.is_none_or(|name| name == output.name))
     });

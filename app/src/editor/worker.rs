@@ -9,11 +9,13 @@ use std::{
 };
 
 use eframe::egui;
-use flipwire_graph::{Cancel, Compiled, Compiler, Document, DrawList, Files, SampleError, Sampler, Time};
+use flipwire_graph::{
+    Cancel, Compiled, Compiler, Console, Document, DrawList, Files, SampleError, Sampler, Time,
+};
 
 use super::reel::{self, Reel};
 
-const FILE_POLL: Duration = Duration::from_millis(150);
+const FILE_POLL: Duration = Duration::from_millis(60);
 
 /// The interface's end. Dropping it stops the threads.
 ///
@@ -22,6 +24,7 @@ pub(super) struct Worker {
     jobs: Sender<Job>,
     frames: Sender<Wanted>,
     replies: Receiver<Reply>,
+    pub(super) console: Console,
     job: Option<Job>,
 }
 
@@ -48,10 +51,11 @@ impl Worker {
             outbox.send(reply).ok();
             context.request_repaint();
         };
-        let second = reply.clone();
-        std::thread::spawn(move || serve_compiles(Compiler::new(files), &job_inbox, reply));
+        let (second, compiler) = (reply.clone(), Compiler::live(files));
+        let console = compiler.console();
+        std::thread::spawn(move || serve_compiles(compiler, &job_inbox, reply));
         std::thread::spawn(move || serve_frames(&frame_inbox, second));
-        Self { jobs, frames, replies, job: None }
+        Self { jobs, frames, replies, console, job: None }
     }
 
     /// Does nothing if this is what it was last asked for.

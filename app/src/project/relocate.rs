@@ -1,19 +1,19 @@
 //! Saves a project in a new place without cutting it off from its art.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
-use flipwire_graph::{Document, Port, Registry, StagedFile, Type, Wire};
+use flipwire_graph::{Compiler, Document, Port, Registry, StagedFile, Type, Wire};
 use serde_json::Value as Json;
 
 use super::{Home, Project, folder_of};
 
 impl Project {
-    /// Paths are rewritten to lead to the same files, and an example's own art is copied alongside.
+    /// Paths are rewritten to lead to the same files, while scripts and an example's own art are copied.
     pub(crate) fn saved_as(&self, path: &Path) -> Result<Self, String> {
         let failed = |error: std::io::Error| format!("cannot save {}: {error}", path.display());
         fs::create_dir_all(Path::new(".").join(path.parent().unwrap_or(path))).map_err(failed)?;
@@ -22,9 +22,10 @@ impl Project {
             |file: &Path| if let Home::Example(example) = self.home { example.file(file) } else { None };
 
         let mut copies = Vec::new();
-        for file in named_files(&self.document) {
-            let Some(bytes) = built_in(&file) else { continue };
-            match fs::read(to.join(&file)) {
+        let art = named_files(&self.document).into_iter().filter(|file| built_in(file).is_some());
+        for file in art.chain(self.script_files(&from, &to)).collect::<BTreeSet<_>>() {
+            let (bytes, copy) = (self.files().read(&file).map_err(failed)?, to.join(&file));
+            match fs::read(&copy) {
                 Ok(existing) if existing == bytes => {}
                 Ok(_) => {
                     return Err(format!(
@@ -33,8 +34,10 @@ impl Project {
                         file.display()
                     ));
                 }
-                Err(_) => copies
-                    .push(StagedFile::write(&to.join(&file), |out| out.write_all(bytes)).map_err(failed)?),
+                Err(_) => {
+                    fs::create_dir_all(copy.parent().unwrap_or(&to)).map_err(failed)?;
+                    copies.push(StagedFile::write(&copy, |out| out.write_all(&bytes)).map_err(failed)?);
+                }
             }
         }
         let is_first_save = self.path().is_none();
@@ -61,11 +64,37 @@ impl Project {
             }
             document.set_input(node, port, Some(input)).map_err(|error| error.to_string())?;
         }
+        for node in self.document.nodes().filter(|node| node.kind().ends_with(".rhai") && from != to) {
+            if !stays_inside(&as_path(node.kind())) {
+                document
+                    .set_kind(node.id(), &relative(&from.join(as_path(node.kind())), &to))
+                    .map_err(|error| error.to_string())?;
+            }
+        }
         copies.into_iter().try_for_each(StagedFile::commit).map_err(failed)?;
         let moved = Self { document: Arc::new(document), home: Home::File(path.to_owned()) };
         moved.save(path)?;
         Ok(moved)
     }
+
+    /// Scripts and all that they read. They can reach only inside the project's folder, so they move with it.
+    fn script_files(&self, from: &Path, to: &Path) -> Vec<PathBuf> {
+        let is_moving = from != to || matches!(self.home, Home::Example(_));
+        if !is_moving || !self.document.nodes().any(|node| node.kind().ends_with(".rhai")) {
+            return Vec::new();
+        }
+        let (compiled, art) =
+            (Compiler::new(self.files()).compile(&self.document), named_files(&self.document));
+        let others = compiled
+            .files()
+            .into_iter()
+            .filter(|file| stays_inside(file) && !art.iter().any(|named| named == file));
+        others.map(Path::to_owned).collect()
+    }
+}
+
+fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// Every path that the document's ports hold.

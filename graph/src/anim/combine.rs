@@ -61,6 +61,15 @@ impl<T: Animatable> Anim<T> {
         self.map_result(move |value| change(value?))
     }
 
+    /// As [`map`](Self::map), for work that may fail and must be counted.
+    pub(crate) fn map_sampling<U: Animatable>(
+        &self,
+        change: impl Fn(T, &mut Sampler) -> Result<U, SampleError> + Send + Sync + 'static,
+    ) -> Anim<U> {
+        let part = self.part();
+        Anim::new(self.outline(), move |at, sampler| change(part.evaluate(at, sampler)?, sampler))
+    }
+
     /// Marks the clip as one node's output: `admit` vets each value, and errors are laid at that node.
     pub(crate) fn labelled(
         &self,

@@ -167,7 +167,7 @@ impl<T: Animatable> Anim<T> {
     /// Samples as part of a larger sample.
     pub(crate) fn evaluate(&self, at: Instant, sampler: &mut Sampler) -> Result<T, SampleError> {
         let node = &*self.0;
-        sampler.count_step()?;
+        sampler.count_steps(1)?;
         match &node.body {
             Body::Constant(value) => Ok(value.clone()),
             Body::Function(None) => Err(SampleError::new("the clip has been dropped")),

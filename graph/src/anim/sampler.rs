@@ -12,7 +12,10 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{Anim, Animatable, Instant};
-use crate::limits::{self, LimitError};
+use crate::{
+    Diagnostic, Location,
+    limits::{self, LimitError},
+};
 
 /// Samples clips. Keep one and reuse it: it holds on to its buffers.
 ///
@@ -88,8 +91,12 @@ impl Sampler {
         })
     }
 
-    pub(super) fn count_step(&mut self) -> Result<(), SampleError> {
-        self.steps += 1;
+    pub(crate) fn cancel_flag(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    pub(crate) fn count_steps(&mut self, steps: u64) -> Result<(), SampleError> {
+        self.steps += steps;
         if self.cancel.is_cancelled() {
             return Err(SampleError::new("cancelled"));
         }
@@ -139,12 +146,19 @@ pub struct SampleError(Box<Details>);
 struct Details {
     message: String,
     node: Option<String>,
+    location: Option<Location>,
     seconds: f64,
 }
 
 impl SampleError {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { message: message.to_string(), node: None, seconds: 0.0 }))
+        Self(Box::new(Details { message: message.to_string(), node: None, location: None, seconds: 0.0 }))
+    }
+
+    pub(crate) fn from_diagnostic(diagnostic: Diagnostic) -> Self {
+        let mut error = Self::new(diagnostic.message);
+        error.0.location = diagnostic.location.map(|location| *location);
+        error
     }
 
     /// Blames `node`, unless one nearer to the cause has been blamed.
@@ -156,6 +170,11 @@ impl SampleError {
     /// The node at fault, if the clip came from a document.
     pub fn node(&self) -> Option<&str> {
         self.0.node.as_deref()
+    }
+
+    /// The place in a script, if one is at fault.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
     }
 
     /// The instant that was asked for, in seconds.

@@ -21,6 +21,12 @@ pub trait Files: Send + Sync {
 
     /// A number that changes whenever the file does, or `None` if there is no such file.
     fn version(&self, path: &Path) -> Option<u64>;
+
+    /// Whether a path that is spelt as one inside the project's folder really is, which a link may not be.
+    /// Scripts can use no other.
+    fn is_inside(&self, _path: &Path) -> bool {
+        true
+    }
 }
 
 /// [`Files`] in a folder on disk.
@@ -50,6 +56,11 @@ impl Files for Folder {
         (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
         Some(hasher.finish())
     }
+
+    fn is_inside(&self, path: &Path) -> bool {
+        let Ok(real) = fs::canonicalize(self.0.join(path)) else { return true };
+        fs::canonicalize(&self.0).is_ok_and(|root| real.starts_with(root))
+    }
 }
 
 impl<F: Files + ?Sized> Files for std::sync::Arc<F> {
@@ -63,6 +74,10 @@ impl<F: Files + ?Sized> Files for std::sync::Arc<F> {
 
     fn version(&self, path: &Path) -> Option<u64> {
         (**self).version(path)
+    }
+
+    fn is_inside(&self, path: &Path) -> bool {
+        (**self).is_inside(path)
     }
 }
 

@@ -32,3 +32,14 @@ pub(super) fn ignoring_case(files: &dyn Files, path: &Path) -> Result<PathBuf, S
     }
     Ok(found)
 }
+
+/// Whether a path is relative, and never climbs above the folder that it starts in.
+pub(super) fn stays_inside(path: &Path) -> bool {
+    let step = |depth: usize, component| match component {
+        Component::Normal(_) => Some(depth + 1),
+        Component::CurDir => Some(depth),
+        Component::ParentDir => depth.checked_sub(1),
+        Component::RootDir | Component::Prefix(_) => None,
+    };
+    path.components().try_fold(0, step).is_some()
+}

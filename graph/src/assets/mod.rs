@@ -6,13 +6,16 @@ mod locate;
 mod svg;
 mod text;
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::files::{Files, Folder};
 pub(crate) use self::{files::read_file, text::decode_text};
-use crate::Bitmap;
+use crate::{Bitmap, Cancel, Console, Diagnostic, NodeSpec, script::Library};
 
 /// A file as it was when a node asked for it. The node is stale once this no longer holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,10 +24,20 @@ pub(crate) struct Stamp {
     pub(crate) version: Option<u64>,
 }
 
+/// A handle to a project's files and to what has been made of them. The default has no files.
+#[derive(Clone, Default)]
 pub(crate) struct Assets {
-    files: Box<dyn Files>,
-    images: FxHashMap<Stamp, Result<Bitmap, String>>,
+    store: Option<Arc<Store>>,
 }
+
+struct Store {
+    files: Box<dyn Files>,
+    images: Mutex<Images>,
+    scripts: Library,
+    console: Console,
+}
+
+type Images = FxHashMap<Stamp, Result<Bitmap, String>>;
 
 /// A file that exists.
 pub(crate) struct Located {
@@ -34,50 +47,99 @@ pub(crate) struct Located {
 
 impl Assets {
     pub(crate) fn new(files: Box<dyn Files>) -> Self {
-        Self { files, images: FxHashMap::default() }
+        let (images, scripts, console) = Default::default();
+        Self { store: Some(Arc::new(Store { files, images, scripts, console })) }
     }
 
-    /// Finds a file as a project wrote it, and adds every path that it tried to `stamps`.
-    pub(crate) fn locate(&self, written: &str, stamps: &mut Vec<Stamp>) -> Result<Located, String> {
+    /// Finds a file as a project wrote it, and adds every path that it tried to `stamps`. A script's
+    /// request `is_confined` to the project's folder.
+    pub(crate) fn locate(
+        &self,
+        written: &str,
+        is_confined: bool,
+        stamps: &mut Vec<Stamp>,
+    ) -> Result<Located, String> {
         if written.trim().is_empty() {
             return Err("choose a file".to_owned());
         }
+        let files = &*self.store()?.files;
         let mut probe = |path: PathBuf| {
-            let stamp = Stamp { version: self.files.version(&path), path };
+            if is_confined && !(locate::stays_inside(&path) && files.is_inside(&path)) {
+                return Err(format!(
+                    "a script may use only files inside the project's folder, and `{written}` is outside it"
+                ));
+            }
+            let stamp = Stamp { version: files.version(&path), path };
             stamps.push(stamp.clone());
-            stamp
+            Ok(stamp)
         };
-        let stamp = probe(locate::normalized(written));
+        let stamp = probe(locate::normalized(written))?;
         if stamp.version.is_some() {
             return Ok(Located { stamp, case_differs: false });
         }
-        let path = locate::ignoring_case(&*self.files, &stamp.path)
+        let path = locate::ignoring_case(files, &stamp.path)
             .map_err(|advice| format!("cannot find `{written}`{advice}"))?;
-        Ok(Located { stamp: probe(path), case_differs: true })
+        Ok(Located { stamp: probe(path)?, case_differs: true })
     }
 
-    /// This error, like those below, reads on from the file's name.
+    /// The names in a folder, sorted.
+    pub(crate) fn list(&self, folder: &str, stamps: &mut Vec<Stamp>) -> Vec<String> {
+        let Some(store) = &self.store else { return Vec::new() };
+        stamps.push(Stamp { path: folder.into(), version: store.files.version(folder.as_ref()) });
+        let mut names = store.files.list(folder.as_ref()).unwrap_or_default();
+        names.sort();
+        names
+    }
+
+    /// This error, like the next two, reads on from the file's name.
     pub(crate) fn bytes(&self, stamp: &Stamp) -> Result<Vec<u8>, String> {
-        self.files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))
+        self.store()?.files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))
     }
 
-    pub(crate) fn image(&mut self, stamp: &Stamp) -> Result<Bitmap, String> {
-        if let Some(known) = self.images.get(stamp) {
+    pub(crate) fn image(&self, stamp: &Stamp) -> Result<Bitmap, String> {
+        if let Some(known) = self.store()?.images().get(stamp) {
             return known.clone();
         }
         let decoded = image::decode(&self.bytes(stamp)?);
-        self.images.entry(stamp.clone()).or_insert(decoded).clone()
+        self.store()?.images().entry(stamp.clone()).or_insert(decoded).clone()
     }
 
-    pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<kurbo::BezPath, String> {
+    pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<(kurbo::BezPath, bool), String> {
         svg::outlines(&self.bytes(stamp)?)
     }
 
-    pub(crate) fn is_current(&self, stamp: &Stamp) -> bool {
-        self.files.version(&stamp.path) == stamp.version
+    pub(crate) fn script(
+        &self,
+        file: &str,
+        cancel: &Cancel,
+    ) -> (Vec<Stamp>, Result<Arc<NodeSpec>, Diagnostic>) {
+        self.store().map_or_else(
+            |error| (Vec::new(), Err(error.into())),
+            |store| store.scripts.load(file, self, cancel),
+        )
     }
 
-    pub(crate) fn keep_only(&mut self, used: &FxHashSet<&Stamp>) {
-        self.images.retain(|stamp, _| used.contains(stamp));
+    pub(crate) fn console(&self) -> Console {
+        self.store.as_ref().map(|store| store.console.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn is_current(&self, stamp: &Stamp) -> bool {
+        self.store.as_ref().is_some_and(|store| store.files.version(&stamp.path) == stamp.version)
+    }
+
+    pub(crate) fn keep_only(&self, used: &FxHashSet<&Stamp>) {
+        self.store.iter().for_each(|store| store.images().retain(|stamp, _| used.contains(stamp)));
+    }
+
+    fn store(&self) -> Result<&Store, String> {
+        self.store
+            .as_deref()
+            .ok_or_else(|| "files cannot be read while sampling; read them in `build`".to_owned())
+    }
+}
+
+impl Store {
+    fn images(&self) -> MutexGuard<'_, Images> {
+        self.images.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

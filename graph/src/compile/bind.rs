@@ -7,18 +7,22 @@ use super::{FromValue, Type, Value, literal};
 use crate::{Anim, Curve, Length, Port, Time, Widget, suggest};
 
 /// One literal or wire in a port.
-pub(super) enum Source<'a> {
+pub(crate) enum Source<'a> {
     Literal(&'a Json),
-    Wired { from: &'a str, value: &'a Value },
+    /// `from` is the node, unless a script made the value.
+    Wired {
+        from: Option<&'a str>,
+        value: &'a Value,
+    },
 }
 
 /// The value that the node's build function gets.
-pub(super) fn bind(port: &Port, source: &Source<'_>) -> Result<Value, String> {
+pub(crate) fn bind(port: &Port, source: &Source<'_>) -> Result<Value, String> {
     let value = match *source {
         Source::Literal(json) => literal::parse(json, &port.types)?,
         Source::Wired { from, value } => {
             port.check_wire(value.ty(), value.length())
-                .map_err(|reason| format!("{reason} (from `{from}`)"))?;
+                .map_err(|reason| from.map_or(reason.clone(), |from| format!("{reason} (from `{from}`)")))?;
             convert(value, &port.types)?
         }
     };

@@ -2,25 +2,55 @@
 
 use kurbo::{BezPath, Vec2};
 
-use super::{Diagnostic, FromValue, OnPort, Type, Value};
+use super::{Diagnostic, FromValue, OnPort, Source, Type, Value, bind};
 use crate::{
-    Anim, Bitmap, Cancel,
+    Anim, Bitmap, Cancel, NodeSpec,
     assets::{Assets, Stamp},
     ink::Ink,
 };
 
 /// A node's inputs, already checked against its ports, and its way to files and warnings.
-pub(crate) struct Build<'a> {
-    pub(super) inputs: Vec<(&'a str, Vec<Value>)>,
-    pub(super) assets: &'a mut Assets,
-    pub(super) stamps: Vec<Stamp>,
-    pub(super) warnings: Vec<Diagnostic>,
-    pub(super) cancel: &'a Cancel,
+pub(crate) struct Build {
+    inputs: Vec<(String, Vec<Value>)>,
+    pub(crate) assets: Assets,
+    /// Long work must stop once this is raised.
+    pub(crate) cancel: Cancel,
+    /// Whether a script is asking, and so only files inside the project's folder may be read.
+    pub(crate) is_confined: bool,
+    pub(crate) stamps: Vec<Stamp>,
+    pub(crate) warnings: Vec<Diagnostic>,
     /// A pen node leaves its writing here.
     pub(crate) ink: Option<Ink>,
 }
 
-impl Build<'_> {
+impl Build {
+    pub(crate) fn new(assets: &Assets, cancel: &Cancel) -> Self {
+        let (inputs, stamps, warnings) = Default::default();
+        Self {
+            inputs,
+            assets: assets.clone(),
+            cancel: cancel.clone(),
+            is_confined: false,
+            stamps,
+            warnings,
+            ink: None,
+        }
+    }
+
+    /// Builds a node from what each of its ports holds.
+    pub(crate) fn run(
+        &mut self,
+        spec: &NodeSpec,
+        sources: &[Vec<Source<'_>>],
+    ) -> Result<Vec<Value>, Diagnostic> {
+        for (port, sources) in spec.ports.iter().zip(sources) {
+            let values =
+                sources.iter().map(|source| bind(port, source)).collect::<Result<_, _>>().on(&port.name)?;
+            self.inputs.push((port.name.clone(), values));
+        }
+        (spec.build)(self)
+    }
+
     /// A port that has a default or must be given.
     pub(crate) fn get<T: FromValue>(&self, port: &str) -> Result<T, Diagnostic> {
         self.optional(port)?.ok_or_else(|| Diagnostic::error("needs a wire or a value").on(port))
@@ -31,7 +61,7 @@ impl Build<'_> {
     }
 
     pub(crate) fn list<T: FromValue>(&self, port: &str) -> Result<Vec<T>, Diagnostic> {
-        let values = self.inputs.iter().filter(|(name, _)| *name == port).flat_map(|(_, values)| values);
+        let values = self.inputs.iter().filter(|(name, _)| name == port).flat_map(|(_, values)| values);
         let read = |value: &Value| {
             T::from_value(value).ok_or_else(|| {
                 format!(
@@ -56,21 +86,20 @@ impl Build<'_> {
         self.warnings.push(Diagnostic::warning(message).on(port));
     }
 
-    /// Long work must stop once this is raised.
-    pub(crate) fn cancel(&self) -> &Cancel {
-        self.cancel
-    }
-
     pub(crate) fn image(&mut self, port: &str, written: &str) -> Result<Bitmap, Diagnostic> {
         self.load(port, written, Assets::image)
     }
 
     pub(crate) fn bytes(&mut self, port: &str, written: &str) -> Result<Vec<u8>, Diagnostic> {
-        self.load(port, written, |assets, stamp| assets.bytes(stamp))
+        self.load(port, written, Assets::bytes)
     }
 
     pub(crate) fn outlines(&mut self, port: &str, written: &str) -> Result<BezPath, Diagnostic> {
-        self.load(port, written, |assets, stamp| assets.outlines(stamp))
+        let (outlines, has_text) = self.load(port, written, Assets::outlines)?;
+        if has_text {
+            self.warn(port, format!("the text in `{written}` is left out; convert it to paths"));
+        }
+        Ok(outlines)
     }
 
     /// Reads the file at a path that `port` holds.
@@ -78,9 +107,9 @@ impl Build<'_> {
         &mut self,
         port: &str,
         written: &str,
-        read: fn(&mut Assets, &Stamp) -> Result<T, String>,
+        read: fn(&Assets, &Stamp) -> Result<T, String>,
     ) -> Result<T, Diagnostic> {
-        let located = self.assets.locate(written, &mut self.stamps).on(port)?;
+        let located = self.assets.locate(written, self.is_confined, &mut self.stamps).on(port)?;
         if located.case_differs {
             let actual = located.stamp.path.display();
             self.warn(
@@ -88,6 +117,6 @@ impl Build<'_> {
                 format!("`{written}` is really `{actual}`; match its case, which some systems need"),
             );
         }
-        read(self.assets, &located.stamp).map_err(|reason| format!("`{written}` {reason}")).on(port)
+        read(&self.assets, &located.stamp).map_err(|reason| format!("`{written}` {reason}")).on(port)
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::Path, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{Diagnostic, Severity, Value, node::Built};
-use crate::{Document, Node, Wire, suggest, suggest::near_miss};
+use crate::{Document, Node, Registry, Wire, assets::Stamp, suggest, suggest::near_miss};
 
 /// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
 const MAX_SUGGESTED_AMONG: usize = 2_000;
@@ -16,6 +16,8 @@ pub struct Compiled {
     /// A node with no result holds the error that is to blame, which may lie upstream.
     results: FxHashMap<String, Result<Arc<Built>, Diagnostic>>,
     diagnostics: Vec<Diagnostic>,
+    registry: Registry,
+    script_files: Vec<Stamp>,
     /// An error that spoils every result, such as a value for a param that does not exist.
     spoiler: Option<Diagnostic>,
     rebuilt: usize,
@@ -44,8 +46,14 @@ impl Compiled {
 
     /// The files that the project reads, as [`Files`](crate::Files) knows them.
     pub fn files(&self) -> BTreeSet<&Path> {
-        let stamps = self.results.values().flatten().flat_map(|built| &built.stamps);
+        let stamps =
+            self.results.values().flatten().flat_map(|built| &built.stamps).chain(&self.script_files);
         stamps.filter(|stamp| stamp.version.is_some()).map(|stamp| stamp.path.as_path()).collect()
+    }
+
+    /// The built-in types of node, and the project's scripts.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
     }
 
     /// How many nodes this compile built; the rest came from the cache.
@@ -53,9 +61,17 @@ impl Compiled {
         self.rebuilt
     }
 
-    pub(super) fn new(document: &Document) -> Self {
+    pub(super) fn new(document: &Document, registry: Registry, script_files: Vec<Stamp>) -> Self {
         let document = document.clone();
-        Self { document, results: FxHashMap::default(), diagnostics: Vec::new(), spoiler: None, rebuilt: 0 }
+        Self {
+            document,
+            registry,
+            script_files,
+            results: FxHashMap::default(),
+            diagnostics: Vec::new(),
+            spoiler: None,
+            rebuilt: 0,
+        }
     }
 
     pub(super) fn record(&mut self, node: Node<'_>, result: Result<Arc<Built>, Diagnostic>) {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::TimeError;
+use crate::{Location, TimeError};
 
 /// How bad a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,13 +33,22 @@ pub struct Diagnostic {
     pub port: Option<String>,
     /// What is wrong, and how to mend it.
     pub message: String,
+    /// The place in a script, if one is at fault. The message shows it too.
+    pub location: Option<Box<Location>>,
     /// An edit that mends it.
     pub fix: Option<Fix>,
 }
 
 impl Diagnostic {
     pub(crate) fn error(message: impl fmt::Display) -> Self {
-        Self { severity: Severity::Error, node: None, port: None, message: message.to_string(), fix: None }
+        Self {
+            severity: Severity::Error,
+            node: None,
+            port: None,
+            message: message.to_string(),
+            location: None,
+            fix: None,
+        }
     }
 
     pub(crate) fn warning(message: impl fmt::Display) -> Self {
@@ -75,7 +84,7 @@ impl From<crate::limits::LimitError> for Diagnostic {
 
 impl From<crate::SampleError> for Diagnostic {
     fn from(error: crate::SampleError) -> Self {
-        Self::error(error)
+        Self { location: error.location().cloned().map(Box::new), ..Self::error(error) }
     }
 }
 

@@ -10,6 +10,7 @@ mod node;
 mod order;
 mod outputs;
 mod periods;
+mod scripts;
 mod value;
 
 use std::sync::Arc;
@@ -17,8 +18,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
-use self::node::{Built, Plan};
 pub(crate) use self::{
+    bind::{Source, bind},
     build::Build,
     diagnostic::OnPort,
     value::{FromValue, map_clip},
@@ -29,7 +30,11 @@ pub use self::{
     outputs::Output,
     value::{Path, Type, Value},
 };
-use crate::{Cancel, Document, Files, Node, Registry, assets::Assets, suggest};
+use self::{
+    node::{Built, Plan},
+    scripts::Scripts,
+};
+use crate::{Cancel, Console, Document, Files, Node, NodeSpec, assets::Assets, suggest};
 
 /// Compiles documents. Keep one for as long as a project is open.
 ///
@@ -39,6 +44,15 @@ pub struct Compiler {
     assets: Assets,
     params: FxHashMap<String, Json>,
     cache: FxHashMap<u128, Arc<Built>>,
+    scripts: Scripts,
+}
+
+/// One compile in progress.
+struct Pass<'a> {
+    compiled: Compiled,
+    used_keys: FxHashSet<u128>,
+    rebuilt: usize,
+    cancel: &'a Cancel,
 }
 
 impl Compiler {
@@ -48,7 +62,22 @@ impl Compiler {
             assets: Assets::new(Box::new(files)),
             params: FxHashMap::default(),
             cache: FxHashMap::default(),
+            scripts: Scripts::default(),
         }
+    }
+
+    /// A compiler for an editor. Its [registry](Compiled::registry) also offers the scripts in the project's
+    /// folder and in `scripts/`, and a node whose script breaks reports the error but keeps the result of
+    /// the last version that worked.
+    pub fn live(files: impl Files + 'static) -> Self {
+        let mut compiler = Self::new(files);
+        compiler.scripts.is_live = true;
+        compiler
+    }
+
+    /// What the project's scripts print.
+    pub fn console(&self) -> Console {
+        self.assets.console()
     }
 
     /// Replaces the value of the `param` node `id` in later compiles. The document stays as it is.
@@ -68,41 +97,74 @@ impl Compiler {
 
     /// Whether a file that the last compile read, or missed, has changed since.
     pub fn files_changed(&self) -> bool {
-        self.cache.values().flat_map(|built| &built.stamps).any(|stamp| !self.assets.is_current(stamp))
+        self.cache
+            .values()
+            .flat_map(|built| &built.stamps)
+            .chain(self.scripts.stamps())
+            .any(|stamp| !self.assets.is_current(stamp))
     }
 
     fn compile_until(&mut self, document: &Document, cancel: &Cancel) -> Compiled {
         let nodes: Vec<Node<'_>> = document.nodes().collect();
-        let mut compiled = Compiled::new(document);
-        let (mut used, mut rebuilt) = (FxHashSet::default(), 0);
+        let registry = self.scripts.refresh(document, &self.assets, cancel);
+        let compiled = Compiled::new(document, registry, self.scripts.used.clone());
+        let mut pass = Pass { compiled, used_keys: FxHashSet::default(), rebuilt: 0, cancel };
         for (index, cycle) in order::inputs_first(&nodes) {
             if cancel.is_cancelled() {
-                return compiled;
+                return pass.compiled;
             }
-            let node = nodes[index];
-            let param = self.params.get(node.id()).filter(|_| node.kind() == "param");
-            let plan = match cycle {
-                Some(error) => Err(error.in_node(node.id())),
-                None => Plan::new(node, param, Registry::built_in(), &compiled),
-            };
-            let result = plan.map(|plan| {
-                // Twin nodes get a result each, so that an error or a click leads to the right one.
-                let key = (0..).map(|twin| plan.key.wrapping_add(twin)).find(|key| used.insert(*key));
-                let key = key.unwrap_or(plan.key);
-                let cached = self.cache.get(&key).filter(|built| built.is_current(&self.assets)).cloned();
-                cached.unwrap_or_else(|| {
-                    rebuilt += 1;
-                    let built = Arc::new(plan.build(key, &mut self.assets, cancel));
-                    self.cache.insert(key, built.clone());
-                    built
-                })
-            });
-            compiled.record(node, result);
+            match cycle.map_or_else(|| node::check_shape(nodes[index]), Err) {
+                Ok(()) => self.compile_node(nodes[index], &mut pass),
+                Err(error) => pass.compiled.record(nodes[index], Err(error.in_node(nodes[index].id()))),
+            }
         }
-        self.cache.retain(|key, _| used.contains(key));
+        self.cache.retain(|key, _| pass.used_keys.contains(key));
         self.assets.keep_only(&self.cache.values().flat_map(|built| &built.stamps).collect());
-        compiled.finish(rebuilt, self.unknown_params(document));
-        compiled
+        pass.compiled.finish(pass.rebuilt, self.unknown_params(document));
+        pass.compiled
+    }
+
+    fn compile_node(&mut self, node: Node<'_>, pass: &mut Pass<'_>) {
+        let spec = self.scripts.current(node.kind()).map_err(|error| error.in_node(node.id()));
+        let result = spec.and_then(|spec| self.build(node, &spec, pass));
+        let works = |built: &Arc<Built>| built.outputs.is_ok();
+        let stand_in = match &result {
+            Ok(built) if works(built) => {
+                self.scripts.note_good(&built.spec);
+                None
+            }
+            _ => self
+                .scripts
+                .last_good(node.kind())
+                .and_then(|spec| self.build(node, &spec, pass).ok())
+                .filter(works),
+        };
+        pass.compiled.record(node, result);
+        if let Some(built) = stand_in {
+            pass.compiled.record(node, Ok(built));
+        }
+    }
+
+    fn build(
+        &mut self,
+        node: Node<'_>,
+        spec: &Arc<NodeSpec>,
+        pass: &mut Pass<'_>,
+    ) -> Result<Arc<Built>, Diagnostic> {
+        let param = self.params.get(node.id()).filter(|_| node.kind() == "param");
+        let plan = Plan::new(node, param, spec, &pass.compiled)?;
+        // Twin nodes get a result each, so that an error or a click leads to the right one.
+        let key = (0..)
+            .map(|twin| plan.key.wrapping_add(twin))
+            .find(|key| pass.used_keys.insert(*key))
+            .unwrap_or(plan.key);
+        let cached = self.cache.get(&key).filter(|built| built.is_current(&self.assets)).cloned();
+        Ok(cached.unwrap_or_else(|| {
+            pass.rebuilt += 1;
+            let built = Arc::new(plan.build(key, &self.assets, pass.cancel));
+            self.cache.insert(key, built.clone());
+            built
+        }))
     }
 
     fn unknown_params(&self, document: &Document) -> Vec<Diagnostic> {

@@ -1,33 +1,33 @@
 //! Compiles one node whose inputs are already compiled.
 
-use std::hash::{Hash, Hasher};
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{
-    Build, Compiled, Diagnostic, OnPort, Value,
-    bind::{Source, bind},
-};
+use super::{Build, Compiled, Diagnostic, Source, Value};
 use crate::{
-    Cancel, Document, Node, NodeSpec, Port, Registry, Wire,
+    Cancel, Document, Node, NodeSpec, Port, Wire,
     assets::{Assets, Stamp},
     ink::Ink,
     label::Label,
-    limits, suggest,
+    limits,
 };
 
 /// A node with its type looked up and its wires followed: all that its result depends on, but for files.
 pub(super) struct Plan<'a> {
-    spec: &'static NodeSpec,
-    sources: Vec<(&'static Port, Vec<Source<'a>>)>,
+    spec: &'a Arc<NodeSpec>,
+    sources: Vec<Vec<Source<'a>>>,
     depth: u64,
     pub(super) key: u128,
 }
 
 /// What building a [`Plan`] gave. It holds no node id, so that it survives a rename.
 pub(super) struct Built {
-    pub(super) spec: &'static NodeSpec,
+    pub(super) spec: Arc<NodeSpec>,
     pub(super) outputs: Result<Vec<Value>, Diagnostic>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) stamps: Vec<Stamp>,
@@ -41,14 +41,14 @@ impl<'a> Plan<'a> {
     pub(super) fn new(
         node: Node<'a>,
         param: Option<&'a Json>,
-        registry: &'static Registry,
+        spec: &'a Arc<NodeSpec>,
         compiled: &'a Compiled,
     ) -> Result<Self, Diagnostic> {
         let blame = |error: Diagnostic| if error.node.is_some() { error } else { error.in_node(node.id()) };
-        let spec = find_spec(node, registry).map_err(blame)?;
+        node.inputs().try_for_each(|(port, _)| spec.check_port(port)).map_err(blame)?;
         let mut plan = Self { spec, sources: Vec::new(), depth: 1, key: 0 };
         let mut hasher = Xxh3Default::new();
-        spec.id.hash(&mut hasher);
+        (&spec.id, &spec.stamps).hash(&mut hasher);
         for port in &spec.ports {
             let input =
                 param.filter(|_| port.name == "value").or(node.input(&port.name)).or(port.default.as_ref());
@@ -59,7 +59,7 @@ impl<'a> Plan<'a> {
             items.len().hash(&mut hasher);
             let sources = items.iter().map(|item| plan.follow(item, port, compiled, &mut hasher));
             let sources = sources.collect::<Result<_, _>>().map_err(blame)?;
-            plan.sources.push((port, sources));
+            plan.sources.push(sources);
         }
         limits::DEPTH.check(plan.depth).map_err(|error| blame(error.into()))?;
         Ok(Self { key: hasher.digest128(), ..plan })
@@ -81,19 +81,18 @@ impl<'a> Plan<'a> {
             .map_err(|error| if error.node.is_some() { error } else { error.on(&port.name) })?;
         (built.label.content_hash(), wire.output).hash(hasher);
         self.depth = self.depth.max(built.depth + 1);
-        Ok(Source::Wired { from: wire.node, value })
+        Ok(Source::Wired { from: Some(wire.node), value })
     }
 
-    pub(super) fn build(&self, key: u128, assets: &mut Assets, cancel: &Cancel) -> Built {
-        let mut build =
-            Build { inputs: Vec::new(), assets, stamps: Vec::new(), warnings: Vec::new(), cancel, ink: None };
-        let outputs = self.bind_all(&mut build).and_then(|()| (self.spec.build)(&mut build));
+    pub(super) fn build(&self, key: u128, assets: &Assets, cancel: &Cancel) -> Built {
+        let mut build = Build::new(assets, cancel);
+        let outputs = build.run(self.spec, &self.sources);
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
         let label = Label::new("", hasher.digest());
         let outputs = outputs.map(|values| values.into_iter().map(|value| value.labelled(&label)).collect());
         Built {
-            spec: self.spec,
+            spec: self.spec.clone(),
             outputs,
             warnings: build.warnings,
             stamps: build.stamps,
@@ -101,15 +100,6 @@ impl<'a> Plan<'a> {
             label,
             depth: self.depth,
         }
-    }
-
-    fn bind_all(&self, build: &mut Build<'_>) -> Result<(), Diagnostic> {
-        for (port, sources) in &self.sources {
-            let values =
-                sources.iter().map(|source| bind(port, source)).collect::<Result<_, _>>().on(&port.name)?;
-            build.inputs.push((&port.name, values));
-        }
-        Ok(())
     }
 }
 
@@ -120,24 +110,13 @@ impl Built {
     }
 }
 
-fn find_spec(node: Node<'_>, registry: &'static Registry) -> Result<&'static NodeSpec, Diagnostic> {
+/// Checks what can be checked without knowing the node's type.
+pub(super) fn check_shape(node: Node<'_>) -> Result<(), Diagnostic> {
     Document::check_id(node.id()).map_err(Diagnostic::error)?;
-    let kind = node.kind();
-    if kind.is_empty() || node.json().get("in").is_some_and(|inputs| !inputs.is_object() && !inputs.is_null())
+    if node.kind().is_empty()
+        || node.json().get("in").is_some_and(|inputs| !inputs.is_object() && !inputs.is_null())
     {
         return Err(Diagnostic::error(r#"a node should look like {"type": "tween", "in": {"to": 10}}"#));
     }
-    let spec = registry.get(kind).ok_or_else(|| {
-        let advice =
-            Some(suggest(kind, registry.iter().map(|spec| spec.id.as_str()))).filter(|s| !s.is_empty());
-        format!(
-            "there is no node type `{kind}`{}",
-            advice.as_deref().unwrap_or("; `flipwire nodes` lists them")
-        )
-    })?;
-    if let Some((port, _)) = node.inputs().find(|(port, _)| spec.port(port).is_none()) {
-        let advice = suggest(port, spec.ports.iter().map(|port| port.name.as_str()));
-        return Err(Diagnostic::error(format!("`{kind}` has no such port{advice}")).on(port));
-    }
-    Ok(spec)
+    Ok(())
 }

@@ -89,10 +89,14 @@ impl Document {
 
     /// Sets what a port holds, or with `None` returns it to its default.
     pub fn set_input(&mut self, id: &str, port: &str, input: Option<Json>) -> Result<(), EditError> {
-        let node = self.section_mut("nodes").and_then(|nodes| nodes.get_mut(id));
-        let node = node.ok_or_else(|| EditError::NoSuchNode(id.to_owned()))?.as_object_mut();
-        let inputs = node.and_then(|node| node.entry("in").or_insert(Map::new().into()).as_object_mut());
+        let inputs = self.node_mut(id)?.entry("in").or_insert(Map::new().into()).as_object_mut();
         set(inputs.ok_or_else(|| EditError::Malformed(id.to_owned()))?, port, input);
+        Ok(())
+    }
+
+    /// Changes a node's type, and keeps what its ports hold.
+    pub fn set_kind(&mut self, id: &str, kind: &str) -> Result<(), EditError> {
+        self.node_mut(id)?.insert("type".to_owned(), kind.into());
         Ok(())
     }
 
@@ -119,6 +123,14 @@ impl Document {
 
     pub(crate) fn check_id(id: &str) -> Result<(), EditError> {
         if id.is_empty() || id.contains(['.', '/']) { Err(EditError::BadId) } else { Ok(()) }
+    }
+
+    fn node_mut(&mut self, id: &str) -> Result<&mut Map<String, Json>, EditError> {
+        let node = self
+            .section_mut("nodes")
+            .and_then(|nodes| nodes.get_mut(id))
+            .ok_or_else(|| EditError::NoSuchNode(id.to_owned()))?;
+        node.as_object_mut().ok_or_else(|| EditError::Malformed(id.to_owned()))
     }
 
     fn set_entry(&mut self, section: &str, key: &str, value: Option<Json>) {

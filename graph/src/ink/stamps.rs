@@ -47,9 +47,12 @@ impl Stamps {
                 limits::PEN_MARKS.check(probes / PROBES_PER_PIXEL as u64)?;
                 for share in (1..=count).map(|probe| f64::from(probe) / f64::from(count)) {
                     let at = from.at.lerp(to.at, share);
+                    let diameter = ((width * to.weight).round() as u32).max(1);
+                    // An even disc is centred on the far corner of its pixel.
+                    let lead = if diameter.is_multiple_of(2) && at.x.min(at.y) >= 0.5 { 0.5 } else { 0.0 };
                     let stamp = Stamp {
-                        pixel: [at.x, at.y].map(|coordinate| (coordinate + 1e-6).floor() as i64),
-                        diameter: ((width * to.weight).round() as u32).max(1),
+                        pixel: [at.x, at.y].map(|coordinate| (coordinate - lead + 1e-6).floor() as i64),
+                        diameter,
                         seconds: from.seconds + (to.seconds - from.seconds) * share,
                     };
                     match list[first..] {

@@ -18,6 +18,9 @@ const BRAKING_STEPS: usize = 3;
 /// The pen presses down, and lifts, over this distance.
 const TAPER_PIXELS: f64 = 14.0;
 
+/// Settles which pixels a line through whole coordinates fills: those that a pen code stamps.
+const TIE_BREAK: Vec2 = Vec2::new(0.01, 0.01);
+
 /// How the pen is moved.
 #[derive(Clone, Copy)]
 pub(crate) struct Hand {
@@ -78,7 +81,12 @@ impl Strokes {
     pub(crate) fn picture(&self, seconds: f64, width: f64, color: Color) -> Picture {
         let (passed, tip) = self.reached(seconds);
         let is_blank = width <= 0.0 || (seconds <= 0.0 && self.seconds() > 0.0);
-        let dabs = passed.iter().copied().chain(tip.filter(|tip| tip.is_joined)).filter(|_| !is_blank);
+        let dabs = passed
+            .iter()
+            .copied()
+            .chain(tip.filter(|tip| tip.is_joined))
+            .filter(|_| !is_blank)
+            .map(|dab| Dab { at: dab.at + TIE_BREAK, ..dab });
         let (solid, round) = (Texture::solid(), Texture::ellipse());
         let (mut marks, mut last) = (Vec::new(), None::<Dab>);
         for dab in dabs {

@@ -54,7 +54,7 @@ pub(super) fn frames() -> NodeSpec {
 }
 
 /// Every frame of every source; at least one.
-fn load(node: &mut Build<'_>) -> Result<Vec<Picture>, Diagnostic> {
+fn load(node: &mut Build) -> Result<Vec<Picture>, Diagnostic> {
     let (sources, pivot): (Vec<String>, Vec2) = (node.list("source")?, node.get("pivot")?);
     if sources.is_empty() {
         return Err(Diagnostic::error("choose a file").on("source"));
@@ -76,7 +76,7 @@ fn load(node: &mut Build<'_>) -> Result<Vec<Picture>, Diagnostic> {
     Ok(frames)
 }
 
-fn cell_size(node: &mut Build<'_>, source: &str, [width, height]: [u32; 2]) -> Result<[u32; 2], Diagnostic> {
+fn cell_size(node: &mut Build, source: &str, [width, height]: [u32; 2]) -> Result<[u32; 2], Diagnostic> {
     let Some(cell) = node.optional::<Vec2>("cell")? else { return Ok([width, height]) };
     if cell != cell.trunc() {
         return Err(format!("expects whole pixels, not [{}, {}]", cell.x, cell.y)).on("cell");

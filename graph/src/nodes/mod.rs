@@ -1,6 +1,7 @@
 //! The built-in nodes, and the registry that lists them.
 
 mod arithmetic;
+mod expr;
 mod frames;
 mod page;
 mod param;
@@ -15,10 +16,10 @@ mod tween;
 mod warp;
 mod wave;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use self::spec::{Category, NodeSpec, OutputSpec, Port, Widget};
-use crate::Type;
+use crate::{Diagnostic, Type, script, suggest};
 
 /// In the order that menus and the manual list them.
 const BUILT_IN: &[fn() -> NodeSpec] = &[
@@ -55,6 +56,7 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     arithmetic::multiply,
     arithmetic::vec2,
     arithmetic::split,
+    expr::expr,
 ];
 
 const NUMBER: &[Type] = &[Type::Number];
@@ -65,26 +67,49 @@ const TOGGLE: &[Type] = &[Type::Toggle];
 const PICTURE: &[Type] = &[Type::Picture];
 const NUMBER_OR_VEC2: &[Type] = &[Type::Number, Type::Vec2];
 
+/// The ids of the nodes that are written in Rust.
+pub(crate) fn ids() -> impl Iterator<Item = String> {
+    BUILT_IN.iter().map(|declare| declare().id)
+}
+
 /// Every type of node.
+#[derive(Clone)]
 pub struct Registry {
-    specs: Vec<NodeSpec>,
+    specs: Vec<Arc<NodeSpec>>,
 }
 
 impl Registry {
-    /// The nodes that come with Flipwire.
+    /// The nodes that come with Flipwire, bundled scripts included.
     pub fn built_in() -> &'static Self {
-        static REGISTRY: LazyLock<Registry> =
-            LazyLock::new(|| Registry { specs: BUILT_IN.iter().map(|declare| declare()).collect() });
+        static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
+            specs: BUILT_IN.iter().map(|declare| declare()).chain(script::bundled()).map(Arc::new).collect(),
+        });
         &REGISTRY
     }
 
     /// The type with this id.
     pub fn get(&self, id: &str) -> Option<&NodeSpec> {
-        self.specs.iter().find(|spec| spec.id == id)
+        self.iter().find(|spec| spec.id == id)
     }
 
     /// Every type, grouped by category.
     pub fn iter(&self) -> impl Iterator<Item = &NodeSpec> {
-        self.specs.iter()
+        self.specs.iter().map(Arc::as_ref)
+    }
+
+    pub(crate) fn find(&self, id: &str) -> Result<Arc<NodeSpec>, Diagnostic> {
+        self.specs.iter().find(|spec| spec.id == id).cloned().ok_or_else(|| {
+            let advice = Some(suggest(id, self.iter().map(|spec| spec.id.as_str())))
+                .filter(|advice| !advice.is_empty());
+            format!(
+                "there is no node type `{id}`{}",
+                advice.as_deref().unwrap_or("; `flipwire nodes` lists them")
+            )
+            .into()
+        })
+    }
+
+    pub(crate) fn extend(&mut self, specs: impl IntoIterator<Item = Arc<NodeSpec>>) {
+        self.specs.extend(specs);
     }
 }

@@ -50,8 +50,12 @@ pub(super) fn page_curl() -> NodeSpec {
                 _ => Anim::still(None),
             };
             let pose = progress.zip(&pull, |progress, pull| (progress, pull));
-            let pose =
-                pose.zip(&node.get("shading")?, |(progress, pull), shading| Pose { progress, pull, shading });
+            let pose = pose.zip(&node.get("shading")?, |(progress, pull), shading| Pose {
+                progress,
+                pull,
+                shading,
+                lies_over: [false; 2],
+            });
             let sides =
                 face(node.optional("front")?).zip(&face(node.optional("back")?), |front, back| (front, back));
             Ok(sides.zip(&pose, move |(front, back), pose| {
@@ -86,7 +90,7 @@ pub(super) fn book() -> NodeSpec {
             let faces: Vec<Anim<Option<Face>>> =
                 node.list("pages")?.into_iter().map(|page| face(Some(page))).collect();
             // A last leaf with no back stays where it is.
-            let turns = faces.len() / 2;
+            let (count, turns) = (faces.len(), faces.len() / 2);
             let position =
                 node.optional("page")?.map_or_else(|| reading(node, turns, paper.is_forward), Ok)?;
             let state = position.zip(&node.get::<Anim<f64>>("shading")?, move |page: f64, shading| {
@@ -94,13 +98,13 @@ pub(super) fn book() -> NodeSpec {
             });
             Ok(state.picking_from(&faces, move |(position, shading), page| {
                 let (leaf, progress) = (position as usize, position.fract());
-                let mut quads = Vec::new();
+                let (mut quads, lies_over) = (Vec::new(), [2 * leaf + 2 < count, leaf > 0]);
                 let mut draw = |front: Option<usize>, back: Option<usize>, progress: f64| {
                     let mut side =
                         |index: Option<usize>| index.map_or(Ok(None), &mut *page).map(Option::flatten);
                     paper.draw(
                         &Sides { front: side(front)?, back: side(back)? },
-                        Pose { progress, pull: None, shading },
+                        Pose { progress, pull: None, shading, lies_over },
                         &mut quads,
                     );
                     Ok::<_, crate::SampleError>(())
@@ -149,7 +153,7 @@ fn with_paper_ports(own: impl IntoIterator<Item = Port>, curve: &str) -> Vec<Por
     own.into_iter().chain(shared).collect()
 }
 
-fn paper(node: &Build<'_>) -> Result<Paper, Diagnostic> {
+fn paper(node: &Build) -> Result<Paper, Diagnostic> {
     let size = node.get::<Vec2>("size")?.to_size();
     if size.min_side() < 1e-3 {
         return Err(Diagnostic::error("a page needs a width and a height above 0").on("size"));
@@ -172,14 +176,14 @@ fn paper(node: &Build<'_>) -> Result<Paper, Diagnostic> {
 }
 
 /// From 0 to 1 in one turn's time. Paper cannot overshoot.
-fn turn(node: &Build<'_>) -> Result<Anim<f64>, Diagnostic> {
+fn turn(node: &Build) -> Result<Anim<f64>, Diagnostic> {
     Ok(Anim::progress(node.get("duration")?, node.get::<Curve>("curve")?)
         .on("duration")?
         .map(|done| done.clamp(0.0, 1.0)))
 }
 
 /// The number of turned leaves, as the book is read from one cover to the other.
-fn reading(node: &Build<'_>, turns: usize, is_forward: bool) -> Result<Anim<f64>, Diagnostic> {
+fn reading(node: &Build, turns: usize, is_forward: bool) -> Result<Anim<f64>, Diagnostic> {
     let pause: Time = node.get("pause")?;
     let one = Anim::still(0.0).hold(pause).on("pause")?.then(&turn(node)?).on("duration")?;
     let leaves = (0..turns).map(|leaf| one.map(move |done| leaf as f64 + done));

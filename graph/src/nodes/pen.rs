@@ -67,7 +67,7 @@ pub(super) fn handwriting() -> NodeSpec {
     })
 }
 
-fn outlines(node: &mut Build<'_>) -> Result<BezPath, Diagnostic> {
+fn outlines(node: &mut Build) -> Result<BezPath, Diagnostic> {
     match (node.optional("path")?, node.optional::<String>("text")?) {
         (Some(_), Some(text)) if !text.is_empty() => {
             Err(Diagnostic::error("set `path` or `text`, not both").on("text"))

@@ -76,13 +76,13 @@ fn ports() -> Vec<Port> {
     ]
 }
 
-fn build(node: &mut Build<'_>) -> Result<Vec<Value>, Diagnostic> {
+fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
     let (duration, along, points): (Time, f64, u32) =
         (node.get("duration")?, node.get("along")?, node.get("points")?);
     limits::QUADS.check(points).on("points")?;
     let mut rope = describe(node)?;
     mend(&mut rope, node)?;
-    let recording = Recording::simulate(&rope, node.cancel())?;
+    let recording = Recording::simulate(&rope, &node.cancel)?;
     if recording.closing_error > VISIBLE_ERROR_PIXELS {
         let error = recording.closing_error;
         node.warn("loop", format!("the rope does not settle into a loop, and was bent {error:.1} px to close it; more `drag` helps"));
@@ -109,7 +109,7 @@ fn build(node: &mut Build<'_>) -> Result<Vec<Value>, Diagnostic> {
         .into())
 }
 
-fn describe(node: &Build<'_>) -> Result<Rope, Diagnostic> {
+fn describe(node: &Build) -> Result<Rope, Diagnostic> {
     let ends: [Anim<Vec2>; 2] = [node.get("start")?, node.get("end")?];
     let length = node.optional("length")?.unwrap_or((ends[1].at(0.0)? - ends[0].at(0.0)?).length());
     if length < 0.01 {
@@ -139,7 +139,7 @@ fn describe(node: &Build<'_>) -> Result<Rope, Diagnostic> {
 }
 
 /// The list, spread over the bones.
-fn thickness(node: &Build<'_>) -> Result<Vec<f64>, Diagnostic> {
+fn thickness(node: &Build) -> Result<Vec<f64>, Diagnostic> {
     let bones: u32 = node.get("bones")?;
     limits::BONES.check(bones).on("bones")?;
     let mut profile: Vec<f64> = node.list("thickness")?;
@@ -159,7 +159,7 @@ fn thickness(node: &Build<'_>) -> Result<Vec<f64>, Diagnostic> {
 }
 
 /// Refuses, or gives way to, what no rope could do.
-fn mend(rope: &mut Rope, node: &mut Build<'_>) -> Result<(), Diagnostic> {
+fn mend(rope: &mut Rope, node: &mut Build) -> Result<(), Diagnostic> {
     if rope.loops && rope.duration == 0.0 {
         return Err(Diagnostic::error("a loop needs a duration above 0").on("duration"));
     }

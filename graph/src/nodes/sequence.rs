@@ -22,7 +22,7 @@ pub(super) fn concat() -> NodeSpec {
 }
 
 /// Joins the node's clips, which must have the type of `_model`.
-fn concat_like<T: Animatable + Default>(_model: &Anim<T>, node: &mut Build<'_>) -> Result<Anim<T>, Diagnostic>
+fn concat_like<T: Animatable + Default>(_model: &Anim<T>, node: &mut Build) -> Result<Anim<T>, Diagnostic>
 where
     Anim<T>: FromValue,
 {
@@ -81,7 +81,7 @@ fn times() -> Port {
     Port::integer("times", "How many rounds. Unset, it goes on for ever.").at_least(1.0)
 }
 
-fn repeat(value: Value, node: &Build<'_>) -> Result<Value, Diagnostic> {
+fn repeat(value: Value, node: &Build) -> Result<Value, Diagnostic> {
     Ok(match node.optional("times")? {
         Some(times) => map_clip!(value, |clip| clip.looped_times(times).on("times")?),
         None => map_clip!(value, |clip| clip.looped()),

@@ -1,11 +1,13 @@
 //! The one declaration of a node, from which menus, inspectors, checks and the manual all follow.
 
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
-use crate::{Diagnostic, Type, Value, compile::Build};
+use crate::{Diagnostic, Type, Value, assets::Stamp, compile::Build, suggest};
 
 /// Gives one value for each of the node's outputs.
-type BuildFn = dyn Fn(&mut Build<'_>) -> Result<Vec<Value>, Diagnostic> + Send + Sync;
+type BuildFn = dyn Fn(&mut Build) -> Result<Vec<Value>, Diagnostic> + Send + Sync;
 
 /// A type of node.
 #[non_exhaustive]
@@ -20,6 +22,9 @@ pub struct NodeSpec {
     pub ports: Vec<Port>,
     /// Its outputs; a wire that names none takes the first.
     pub outputs: Vec<OutputSpec>,
+    pub(crate) script: Option<Arc<str>>,
+    /// The files that a script was read from.
+    pub(crate) stamps: Vec<Stamp>,
     pub(crate) build: Box<BuildFn>,
 }
 
@@ -35,6 +40,8 @@ pub enum Category {
     Time,
     /// Nodes that make or combine numbers, vec2s and colours.
     Values,
+    /// Nodes that are written in rhai.
+    Scripts,
 }
 
 /// One input of a node.
@@ -56,7 +63,7 @@ pub struct Port {
     /// The least and greatest valid number. An animated port clamps to it; a setting refuses.
     pub range: Option<[f64; 2]>,
     /// The unit of its numbers, or empty.
-    pub unit: &'static str,
+    pub unit: String,
     /// What its values mean, beyond their type.
     pub widget: Widget,
 }
@@ -93,7 +100,7 @@ impl NodeSpec {
         doc: &str,
         ports: impl Into<Vec<Port>>,
         output: (&str, &[Type]),
-        build: impl Fn(&mut Build<'_>) -> Result<V, Diagnostic> + Send + Sync + 'static,
+        build: impl Fn(&mut Build) -> Result<V, Diagnostic> + Send + Sync + 'static,
     ) -> Self {
         Self::with_outputs(id, category, doc, ports, &[output], move |node| Ok(vec![build(node)?.into()]))
     }
@@ -104,17 +111,38 @@ impl NodeSpec {
         doc: &str,
         ports: impl Into<Vec<Port>>,
         outputs: &[(&str, &[Type])],
-        build: impl Fn(&mut Build<'_>) -> Result<Vec<Value>, Diagnostic> + Send + Sync + 'static,
+        build: impl Fn(&mut Build) -> Result<Vec<Value>, Diagnostic> + Send + Sync + 'static,
     ) -> Self {
         let outputs =
             outputs.iter().map(|&(name, types)| OutputSpec { name: name.into(), types: types.into() });
         let (ports, outputs) = (ports.into(), outputs.collect());
-        Self { id: id.into(), category, doc: doc.into(), ports, outputs, build: Box::new(build) }
+        Self {
+            id: id.into(),
+            category,
+            doc: doc.into(),
+            ports,
+            outputs,
+            script: None,
+            stamps: Vec::new(),
+            build: Box::new(build),
+        }
     }
 
     /// The port with this name.
     pub fn port(&self, name: &str) -> Option<&Port> {
         self.ports.iter().find(|port| port.name == name)
+    }
+
+    /// The text of the script that declares it, if one does.
+    pub fn script(&self) -> Option<&str> {
+        self.script.as_deref()
+    }
+
+    pub(crate) fn check_port(&self, name: &str) -> Result<(), Diagnostic> {
+        let advice = || suggest(name, self.ports.iter().map(|port| port.name.as_str()));
+        self.port(name)
+            .map(drop)
+            .ok_or_else(|| Diagnostic::error(format!("`{}` has no such port{}", self.id, advice())).on(name))
     }
 
     /// The first sentence of the doc.
@@ -131,6 +159,7 @@ impl Category {
             Self::Motion => "Motion",
             Self::Time => "Time",
             Self::Values => "Values",
+            Self::Scripts => "Scripts",
         }
     }
 }
@@ -145,7 +174,7 @@ impl Port {
             is_list: false,
             default: None,
             range: None,
-            unit: "",
+            unit: String::new(),
             widget: Widget::Plain,
         }
     }
@@ -189,8 +218,8 @@ impl Port {
         self.range(min, f64::INFINITY)
     }
 
-    pub(crate) fn unit(self, unit: &'static str) -> Self {
-        Self { unit, ..self }
+    pub(crate) fn unit(self, unit: &str) -> Self {
+        Self { unit: unit.into(), ..self }
     }
 
     pub(crate) fn list(self) -> Self {

@@ -39,7 +39,7 @@ pub(super) fn mix() -> NodeSpec {
     })
 }
 
-fn blend(node: &Build<'_>, [from, to]: [&str; 2], amount: &Anim<f64>) -> Result<Value, Diagnostic> {
+fn blend(node: &Build, [from, to]: [&str; 2], amount: &Anim<f64>) -> Result<Value, Diagnostic> {
     Ok(match (node.get(from)?, node.get(to)?) {
         (Value::Number(a), Value::Number(b)) => a.mix(&b, amount).into(),
         (Value::Color(_), _) | (_, Value::Color(_)) => {

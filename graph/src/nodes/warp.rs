@@ -11,7 +11,7 @@ pub(super) fn time_node(
     id: &str,
     doc: &str,
     ports: impl IntoIterator<Item = Port>,
-    build: fn(Value, &mut Build<'_>) -> Result<Value, Diagnostic>,
+    build: fn(Value, &mut Build) -> Result<Value, Diagnostic>,
 ) -> NodeSpec {
     let clip = Port::animated("clip", Type::CLIPS, "A clip of any type.");
     let ports: Vec<Port> = std::iter::once(clip).chain(ports).collect();

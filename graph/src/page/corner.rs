@@ -65,7 +65,7 @@ impl Corner {
         let bands: Vec<Vec<Vertex>> = cuts.array_windows().map(paper_in).collect();
         let (low, high) = bands.split_at(bands.len() / 2);
 
-        if shading > 0.0 {
+        if shading > 0.0 && pose.lies_over[usize::from(!paper.is_forward)] {
             // On the page beneath, where the paper has been lifted off it.
             let solid = Face::plain(Texture::solid());
             for &[near, far] in [0.0, 1.0, 1.8, 3.0, 5.0].map(|radii| radii * roll.radius).array_windows() {
@@ -87,6 +87,8 @@ impl Roll {
     /// The roll that brings the corner to `pull`, or as near as the spine allows.
     fn new(size: Size, mut pull: Point, widest: f64) -> Self {
         let corner = Point::new(size.width, size.height);
+        // Pulled any lower or further out, it would be another corner that led the fold.
+        pull = Point::new(pull.x.min(corner.x), pull.y.min(corner.y));
         let spine = [Point::new(0.0, size.height), Point::ZERO];
         for end in spine.into_iter().cycle().take(8) {
             let (reach, distance) = (end.distance(corner), end.distance(pull));

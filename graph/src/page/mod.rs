@@ -30,6 +30,8 @@ pub(crate) struct Pose {
     /// Where the corner model's corner is held, in place of its own path.
     pub(crate) pull: Option<Point>,
     pub(crate) shading: f64,
+    /// Whether a page rests beneath, on the right and on the left, to take a shadow with hard edges.
+    pub(crate) lies_over: [bool; 2],
 }
 
 /// The two sides of a page. One that is `None` is not drawn.

@@ -25,7 +25,15 @@ pub(super) fn joints(rope: &Rope, [start, end]: [Vec2; 2]) -> Vec<Vec2> {
         *joint += direction * bone;
         Some(*joint)
     });
-    std::iter::once(start).chain(later).collect()
+    // Slack that would hang through the floor is folded back above it, and falls from there.
+    let thickest = rope.thickness.iter().copied().fold(0.0, f64::max);
+    let level = rope
+        .floor
+        .map(|floor| floor - thickest / 2.0)
+        .filter(|level| start.y.max(end.y) <= *level)
+        .unwrap_or(f64::INFINITY);
+    let lifted = |joint: Vec2| Vec2::new(joint.x, joint.y.min(2.0 * level - joint.y));
+    std::iter::once(start).chain(later).map(lifted).collect()
 }
 
 /// The directions of unit bones that hang at rest across `span`, if they can be found.

@@ -12,8 +12,8 @@ const LENGTH_UNIT: f32 = 100.0;
 const STANDARD_GRAVITY: f64 = 2000.0;
 /// A much lighter bone between heavy ones cannot hold them together.
 const LIGHTEST_BONE: f64 = 0.15;
-/// How quickly the joint between stubby bones stops turning, per second.
-const STUBBY_DAMPING: f32 = 200.0;
+/// How quickly the joint between bones that would tumble stops turning, per second.
+const TUMBLE_DAMPING: f32 = 200.0;
 
 /// The rope's animated inputs at one instant.
 pub(super) struct Forces<'a> {
@@ -31,7 +31,8 @@ pub(super) struct World<'a> {
     bones: Vec<RigidBodyHandle>,
     hinges: Vec<ImpulseJointHandle>,
     pins: [Option<(RigidBodyHandle, ImpulseJointHandle)>; 2],
-    obstacles: Vec<RigidBodyHandle>,
+    /// Each with the size that its shape has.
+    obstacles: Vec<(RigidBodyHandle, ColliderHandle, Vector)>,
     /// What the motors are set to.
     bend_degrees: Option<f64>,
 }
@@ -44,8 +45,10 @@ impl<'a> World<'a> {
         physics.integration_parameters = IntegrationParameters {
             dt: step_seconds as f32,
             length_unit: LENGTH_UNIT,
-            // More bones take more substeps to hold together. Stabilized ones are dearer, so there are fewer.
-            num_solver_iterations: rope.thickness.len().clamp(16, 64) * if is_stabilized { 3 } else { 4 } / 4,
+            // More bones take more substeps to hold together. Stabilized ones are dearer, and a stiff rope needs fewer.
+            num_solver_iterations: rope.thickness.len().clamp(16, 64)
+                * (4 - usize::from(is_stabilized) - usize::from(is_stabilized && rope.stiffness > 0.0))
+                / 4,
             num_internal_stabilization_iterations: is_stabilized.into(),
             warmstart_joints: true,
             normalized_allowed_linear_error: 0.1 / LENGTH_UNIT,
@@ -79,8 +82,12 @@ impl<'a> World<'a> {
                 self.physics.bodies[body].set_next_kinematic_translation(vector(target - self.origin));
             }
         }
-        for (&body, quad) in self.obstacles.iter().zip(forces.colliders) {
-            self.physics.bodies[body].set_next_kinematic_position(pose_of(quad, self.origin));
+        for ((body, collider, size), quad) in self.obstacles.iter_mut().zip(forces.colliders) {
+            self.physics.bodies[*body].set_next_kinematic_position(pose_of(quad, self.origin));
+            if size.distance(half_size(quad)) > 0.05 {
+                *size = half_size(quad);
+                self.physics.colliders[*collider].set_shape(shape_of(quad).shape);
+            }
         }
         if self.rope.stiffness > 0.0
             && self.bend_degrees.replace(forces.bend_degrees) != Some(forces.bend_degrees)
@@ -175,10 +182,9 @@ impl<'a> World<'a> {
             link = link.limits(JointAxis::AngX, [-limit as f32, limit as f32]);
         }
         for (&[a, b], &thickness) in self.bones.array_windows().zip(&rope.thickness) {
-            // Stubby bones roll like beads, and would land in a zigzag that friction then holds.
-            let is_stubby = rope.can_collide() && thickness > rope.bone_length();
-            let link =
-                if is_stubby { link.motor_velocity(JointAxis::AngX, 0.0, STUBBY_DAMPING) } else { link };
+            // Stubby or bouncy bones tumble like beads, and would land in a zigzag that friction then holds.
+            let tumbles = rope.can_collide() && (thickness > rope.bone_length() || rope.bounce > 0.3);
+            let link = if tumbles { link.motor_velocity(JointAxis::AngX, 0.0, TUMBLE_DAMPING) } else { link };
             self.hinges.push(self.physics.insert_impulse_joint(a, b, link));
         }
         let tips = [(self.bones.first(), -half), (self.bones.last(), half)];
@@ -201,8 +207,8 @@ impl<'a> World<'a> {
             let body = self
                 .physics
                 .insert_body(RigidBodyBuilder::kinematic_position_based().pose(pose_of(quad, self.origin)));
-            self.physics.insert_collider(self.surface(shape_of(quad)), Some(body));
-            self.obstacles.push(body);
+            let collider = self.physics.insert_collider(self.surface(shape_of(quad)), Some(body));
+            self.obstacles.push((body, collider, half_size(quad)));
         }
     }
 
@@ -224,10 +230,14 @@ fn pose_of(quad: &Quad, origin: Vec2) -> Pose {
     Pose::new(vector(a.midpoint(c).to_vec2() - origin), degrees(b - a).to_radians() as f32)
 }
 
+fn half_size(quad: &Quad) -> Vector {
+    let [a, b, c, _] = quad.corners;
+    vector(Vec2::new(a.distance(b), b.distance(c)) / 2.0).max(Vector::splat(0.05))
+}
+
 /// An ellipse is round, and any other quad is a box.
 fn shape_of(quad: &Quad) -> ColliderBuilder {
-    let [a, b, c, _] = quad.corners;
-    let half = vector(Vec2::new(a.distance(b), b.distance(c)) / 2.0).max(Vector::splat(0.05));
+    let half = half_size(quad);
     if !matches!(quad.texture.paint(), Paint::Ellipse) {
         return ColliderBuilder::cuboid(half.x, half.y);
     }

@@ -11,4 +11,5 @@ mod pen;
 mod picture;
 mod project;
 mod rope;
+mod script;
 mod spline;

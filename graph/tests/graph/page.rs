@@ -111,12 +111,30 @@ fn the_corner_goes_where_it_is_pulled() {
 }
 
 #[test]
-fn shading_adds_a_shadow_only_while_the_page_turns() {
-    for model in ["strips", "corner"] {
-        let compiled = page(json!({ "model": model, "shading": 1 }));
-        let shadows = [0.0, 0.4, 1.0]
-            .map(|seconds| quads(&compiled, "page", seconds).iter().any(|quad| source(quad) == "plain"));
-        assert_eq!(shadows, [false, true, false]);
+fn a_shadow_falls_only_while_a_page_turns_and_a_hard_edged_one_only_on_another_page() {
+    let shadows = |compiled: &Compiled, id: &str, seconds| -> Vec<Quad> {
+        quads(compiled, id, seconds)
+            .into_iter()
+            .filter(|quad| quad.colors.iter().all(|color| color.0[..3] == [0.0; 3]))
+            .collect()
+    };
+    let curl = page(json!({ "model": "corner", "shading": 1 }));
+    assert_eq!(
+        [0.0, 0.4, 1.0].map(|seconds| shadows(&curl, "page", seconds).is_empty()),
+        [true, false, true]
+    );
+    assert!(shadows(&page(json!({ "shading": 1 })), "page", 0.4).is_empty());
+    let opening =
+        compile(json!({ "p": ["rect", {}], "book": ["book", { "pages": ["@p", "@p", "@p"], "page": 0.5 }] }));
+    let cast = shadows(&opening, "book", 0.0);
+    assert!(!cast.is_empty() && cast.iter().all(|quad| quad.bounds().x0 >= 0.0));
+}
+
+#[test]
+fn a_slight_pull_any_way_moves_the_paper_only_slightly() {
+    for pull in [[201, 301], [199, 302], [202, 299], [199, 299]] {
+        let bands = quads(&page(json!({ "model": "corner", "pull": pull })), "page", 0.0);
+        assert!(bands.iter().flat_map(vertices).all(|(at, flat)| at.distance(flat) < 2.0), "{pull:?}");
     }
 }
 

@@ -105,7 +105,7 @@ fn the_font_has_ascii_and_western_accents_and_names_what_it_lacks() {
 fn an_svg_file_is_written_shape_by_shape_in_its_own_pixels() {
     let mut project = Project::new();
     let svg = r#"<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" width="200" height="200" viewBox="0 0 100 100" fill="none" stroke="red">
-        <g transform="translate(10 0)"><line x2="50"/><path d="M0 0 h9" display="none"/></g><polyline points="0,20 0,70"/></svg>"#;
+        <rect width="100" height="100" fill="white" stroke="none"/><g transform="translate(10 0)"><line x2="50"/><path d="M0 0 h9" display="none"/></g><polyline points="0,20 0,70"/></svg>"#;
     std::fs::write(project.folder.path().join("a.SVG"), format!("\u{feff}{svg}")).unwrap();
     std::fs::write(project.folder.path().join("b.svg"), &svg[..90]).unwrap();
     let compiled =

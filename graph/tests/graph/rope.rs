@@ -89,6 +89,25 @@ fn a_rope_drapes_over_a_circle_and_rides_a_rising_box() {
 }
 
 #[test]
+fn slack_starts_above_the_floor_and_a_collider_may_grow() {
+    let slack = rope(json!({ "pin_end": true, "length": 400, "floor": 20 }));
+    assert!(instants(3.0).all(|seconds| joints(&slack, seconds).iter().all(|joint| joint.y < 22.0)));
+    let shapes = json!({ "grow": ["tween", { "to": [600, 200], "duration": 0.1 }], "box": ["rect", { "size": "@grow", "pivot": [0.5, -0.5] }] });
+    assert_near(
+        point(
+            &rope_among(
+                shapes,
+                json!({ "pin_start": false, "start": [0, -100], "end": [200, -100], "colliders": ["@box"] }),
+            ),
+            "rope.point",
+            3.0,
+        ),
+        (200.0, 98.0),
+        1.0,
+    );
+}
+
+#[test]
 fn stretch_is_how_much_longer_it_hangs() {
     for floor in [json!(null), json!(1000)] {
         let compiled = rope(json!({ "end": [0, 200], "stretch": 0.5, "drag": 8, "floor": floor }));

@@ -6,7 +6,7 @@ mod port;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
 use flipwire_export::DataFormat;
-use flipwire_graph::{Compiled, Fix, Node, Registry, Severity};
+use flipwire_graph::{Compiled, Fix, Node, Severity};
 
 use self::{fields::Field, port::Change};
 use super::{dialogs::Picker, session::Session, theme, wiring};
@@ -49,7 +49,7 @@ impl Inspector {
     }
 
     fn node(&mut self, ui: &mut Ui, node: Node<'_>, session: &mut Session, compiled: Option<&Compiled>) {
-        let (id, spec) = (node.id(), Registry::built_in().get(node.kind()));
+        let (id, spec) = (node.id(), wiring::registry(compiled).get(node.kind()));
         let renamed = ui.horizontal(|ui| {
             ui.label(RichText::new(node.kind()).heading());
             Field::plain("name").text(ui, &id.into(), 0.0)
@@ -60,9 +60,7 @@ impl Inspector {
                 session.selected = Some(new_id.to_owned());
             }
         }
-        ui.weak(
-            spec.map_or("This version does not know this type. The node is kept as it is.", |spec| &spec.doc),
-        );
+        ui.weak(spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc));
         problems(ui, Some(id), session, compiled);
         if node.kind() == "spline"
             && let Some(Ok(list)) = compiled.map(|compiled| DataFormat::Pico8Spline.encode(compiled, id))
@@ -119,7 +117,17 @@ fn row<R>(ui: &mut Ui, name: &str, doc: &str, is_set: bool, field: impl FnOnce(&
         let (size, layout) = cell(LABEL_WIDTH);
         ui.allocate_ui_with_layout(size, layout, |ui| {
             ui.set_min_size(size);
-            ui.colored_label(if is_set { theme::TEXT } else { theme::DIM_TEXT }, name).on_hover_text(doc);
+            let label = ui.add(
+                egui::Label::new(RichText::new(name).color(if is_set {
+                    theme::TEXT
+                } else {
+                    theme::DIM_TEXT
+                }))
+                .truncate(),
+            );
+            if !doc.is_empty() {
+                label.on_hover_text(doc);
+            }
         });
         let (size, layout) = cell((ui.available_width() - RESET_WIDTH - 6.0).max(0.0));
         let result = ui.allocate_ui_with_layout(size, layout, |ui| {
@@ -135,7 +143,10 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
     let Some(compiled) = compiled else { return };
     for problem in compiled.diagnostics().iter().filter(|problem| problem.node.as_deref() == node) {
         let port = problem.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
-        ui.colored_label(theme::severity_color(problem.severity), format!("{port}{}", problem.message));
+        ui.colored_label(
+            theme::severity_color(problem.severity),
+            format!("{port}{}", problem.message.lines().next().unwrap_or_default()),
+        );
         if let (Some(Fix::InsertTrim), Some(node), Some(port)) = (problem.fix, node, &problem.port)
             && ui.button("Insert a trim").clicked()
         {

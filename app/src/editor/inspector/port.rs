@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, input: Option<&Json>) -> Option<Cha
     }
     let field = Field {
         label: &port.name,
-        unit: port.unit,
+        unit: &port.unit,
         range: port.range,
         is_whole: port.widget == Widget::Integer,
     };
@@ -97,7 +97,8 @@ fn list(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
                 {
                     changed.swap(index - 1, index);
                 }
-                if let Some(new) = item(ui, port, &Field { unit: port.unit, ..Field::plain(&label) }, entry) {
+                if let Some(new) = item(ui, port, &Field { unit: &port.unit, ..Field::plain(&label) }, entry)
+                {
                     changed.get_mut(index).into_iter().for_each(|slot| *slot = new.clone());
                 }
             });

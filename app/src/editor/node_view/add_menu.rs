@@ -1,7 +1,7 @@
 //! The searchable menu of nodes to add.
 
 use eframe::egui::{self, Key, Modifiers, Pos2, RichText, Ui};
-use flipwire_graph::{NodeSpec, Registry};
+use flipwire_graph::NodeSpec;
 
 use super::card::Pin;
 use crate::editor::theme;
@@ -15,10 +15,10 @@ pub(super) struct AddMenu {
     is_new: bool,
 }
 
-pub(super) enum Outcome {
+pub(super) enum Outcome<'a> {
     Open,
     Dismissed,
-    Chosen(&'static NodeSpec),
+    Chosen(&'a NodeSpec),
 }
 
 impl AddMenu {
@@ -26,11 +26,11 @@ impl AddMenu {
         Self { at, loose_wire, query: String::new(), highlighted: 0, is_new: true }
     }
 
-    /// Offers the types for which `fits` holds.
-    pub(super) fn show(&mut self, context: &egui::Context, fits: impl Fn(&NodeSpec) -> bool) -> Outcome {
+    pub(super) fn show<'a>(&mut self, context: &egui::Context, offered: &[&'a NodeSpec]) -> Outcome<'a> {
         let area = egui::Area::new("add menu".into()).order(egui::Order::Foreground).fixed_pos(self.at);
-        let shown = area
-            .show(context, |ui| egui::Frame::menu(ui.style()).show(ui, |ui| self.contents(ui, fits)).inner);
+        let shown = area.show(context, |ui| {
+            egui::Frame::menu(ui.style()).show(ui, |ui| self.contents(ui, offered)).inner
+        });
         let is_new = std::mem::take(&mut self.is_new);
         let pressed_outside = |input: &egui::InputState| {
             input.pointer.any_pressed()
@@ -47,7 +47,7 @@ impl AddMenu {
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui, fits: impl Fn(&NodeSpec) -> bool) -> Option<&'static NodeSpec> {
+    fn contents<'a>(&mut self, ui: &mut Ui, offered: &[&'a NodeSpec]) -> Option<&'a NodeSpec> {
         ui.set_width(230.0);
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
@@ -57,7 +57,7 @@ impl AddMenu {
                 .desired_width(f32::INFINITY),
         );
         search.request_focus();
-        let found = matching(&self.query, fits);
+        let found = matching(&self.query, offered);
         self.highlighted = if search.changed() {
             0
         } else {
@@ -98,7 +98,7 @@ impl AddMenu {
 }
 
 /// Best first: by the start of the id, by any part of it, and then by what the node does.
-fn matching(query: &str, fits: impl Fn(&NodeSpec) -> bool) -> Vec<&'static NodeSpec> {
+fn matching<'a>(query: &str, offered: &[&'a NodeSpec]) -> Vec<&'a NodeSpec> {
     let query = query.trim().to_lowercase();
     let id = query.replace([' ', '-'], "_");
     let rank = |spec: &NodeSpec| {
@@ -112,8 +112,7 @@ fn matching(query: &str, fits: impl Fn(&NodeSpec) -> bool) -> Vec<&'static NodeS
         ];
         tests.into_iter().position(|passes| passes)
     };
-    let mut found: Vec<_> =
-        Registry::built_in().iter().filter(|spec| rank(spec).is_some() && fits(spec)).collect();
+    let mut found: Vec<_> = offered.iter().copied().filter(|spec| rank(spec).is_some()).collect();
     found.sort_by_key(|spec| rank(spec));
     found
 }

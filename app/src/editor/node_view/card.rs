@@ -1,7 +1,7 @@
 //! What the node view shows of each node, worked out from the document.
 
 use eframe::egui::Color32;
-use flipwire_graph::{Color, Compiled, Document, Node, NodeSpec, Port, Registry, Severity, Type, Wire};
+use flipwire_graph::{Color, Compiled, Document, Node, NodeSpec, Port, Severity, Type, Wire};
 use serde_json::Value as Json;
 
 use crate::editor::{
@@ -70,7 +70,7 @@ impl Card {
     /// A card for each node and one for the outputs.
     pub(super) fn all(document: &Document, player: &Player, detail: impl Fn(&str) -> Detail) -> Vec<Self> {
         let nodes = document.nodes().map(|node| Self::of_node(node, document, player, detail(node.id())));
-        nodes.chain([Self::of_outputs(document)]).collect()
+        nodes.chain([Self::of_outputs(document, player.compiled.as_deref())]).collect()
     }
 
     /// Near enough for layout; the real height is known only once it is drawn.
@@ -80,7 +80,8 @@ impl Card {
     }
 
     fn of_node(node: Node<'_>, document: &Document, player: &Player, detail: Detail) -> Self {
-        let (spec, compiled) = (Registry::built_in().get(node.kind()), player.compiled.as_deref());
+        let (spec, compiled) =
+            (wiring::registry(player.compiled.as_deref()).get(node.kind()), player.compiled.as_deref());
         let problem = problem(node.id(), player);
         let mut inputs = Vec::new();
         for (index, port) in spec.iter().flat_map(|spec| &spec.ports).enumerate() {
@@ -99,8 +100,10 @@ impl Card {
         for (port, wire) in node.wires().filter(|(port, _)| spec.is_none_or(|spec| spec.port(port).is_none()))
         {
             let socket = Socket { node: node.id().to_owned(), port: port.to_owned(), index: None };
-            inputs
-                .push(Row { source: Some(canonical(wire, document)), ..Row::new(Pin::Input(socket), port) });
+            inputs.push(Row {
+                source: Some(canonical(wire, document, compiled)),
+                ..Row::new(Pin::Input(socket), port)
+            });
         }
         Self {
             id: node.id().to_owned(),
@@ -116,7 +119,7 @@ impl Card {
         }
     }
 
-    fn of_outputs(document: &Document) -> Self {
+    fn of_outputs(document: &Document, compiled: Option<&Compiled>) -> Self {
         let mut outputs: Vec<_> = document.outputs().collect();
         if outputs.is_empty() {
             outputs.push(("main", None));
@@ -125,7 +128,7 @@ impl Card {
             let pin = Pin::Input(Socket { node: OUTPUT_NODE.to_owned(), port: name.to_owned(), index: None });
             Row {
                 ty: Some(Type::Picture),
-                source: wire.map(|wire| canonical(wire, document)),
+                source: wire.map(|wire| canonical(wire, document, compiled)),
                 ..Row::new(pin, name)
             }
         };
@@ -149,19 +152,24 @@ impl Row {
 
 fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
     if let Some(error) = player.sample_error.as_ref().filter(|error| error.node() == Some(id)) {
-        return Some((Severity::Error, error.message().to_owned()));
+        return Some((Severity::Error, first_line(error.message())));
     }
     let diagnostics = player.compiled.as_ref()?.diagnostics().iter();
     let worst =
         diagnostics.filter(|found| found.node.as_deref() == Some(id)).max_by_key(|found| found.severity)?;
     let port = worst.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
-    Some((worst.severity, format!("{port}{}", worst.message)))
+    Some((worst.severity, format!("{port}{}", first_line(&worst.message))))
+}
+
+/// A script's error goes on to show the line, which the script pane does better.
+fn first_line(message: &str) -> String {
+    message.lines().next().unwrap_or_default().to_owned()
 }
 
 fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<&Compiled>) -> Vec<Row> {
     let row = |socket: Socket, name: &str, input: Option<&Json>| {
         let row = Row { ty: only(port.types.iter().copied()), ..Row::new(Pin::Input(socket), name) };
-        match input.and_then(Wire::from_json).map(|wire| canonical(wire, document)) {
+        match input.and_then(Wire::from_json).map(|wire| canonical(wire, document, compiled)) {
             Some(source) => Row { ty: wire_type(&source, document, compiled), source: Some(source), ..row },
             None => {
                 let color = input.and_then(Json::as_str).filter(|_| port.types.contains(&Type::Color));
@@ -210,8 +218,8 @@ fn output_rows(
 }
 
 /// The wire as its output's pin is named: a first output goes by its node alone.
-fn canonical(wire: Wire<'_>, document: &Document) -> String {
-    let spec = document.node(wire.node).and_then(|node| Registry::built_in().get(node.kind()));
+fn canonical(wire: Wire<'_>, document: &Document, compiled: Option<&Compiled>) -> String {
+    let spec = document.node(wire.node).and_then(|node| wiring::registry(compiled).get(node.kind()));
     let is_later =
         |name: &&str| spec.is_some_and(|spec| spec.outputs.iter().skip(1).any(|output| output.name == *name));
     Wire { output: wire.output.filter(is_later), ..wire }.to_string()

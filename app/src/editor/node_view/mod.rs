@@ -19,7 +19,12 @@ use self::{
     card::{Card, Detail, Pin},
     wire_drag::{WireDrag, wire_shape},
 };
-use super::{player::Player, session::Session, theme, wiring::OUTPUT_NODE};
+use super::{
+    player::Player,
+    session::Session,
+    theme,
+    wiring::{self, OUTPUT_NODE},
+};
 
 /// How far outside a card, at zoom 1, a wire still finds it.
 const REACH: f32 = 14.0;
@@ -50,6 +55,15 @@ impl NodeView {
             pointer.filter(|at| area.contains(*at)).unwrap_or(area.center() - vec2(115.0, 160.0))
         };
         self.menu = self.area.map(|area| AddMenu::new(at(area), None));
+    }
+
+    /// A place in the graph, high in the view, for a node that is added with no pointer.
+    pub(super) fn free_spot(&self) -> [f64; 2] {
+        let at = self
+            .camera
+            .zip(self.area)
+            .map_or(Pos2::ZERO, |(camera, area)| camera.to_graph(area.min + vec2(40.0, 30.0)));
+        [at.x.into(), at.y.into()]
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &Player) {
@@ -197,7 +211,8 @@ impl NodeView {
                 .as_ref()
                 .is_none_or(|pin| wire_drag::fitting_pin(spec, "", pin, &document, compiled).is_some())
         };
-        match menu.show(ui.ctx(), fits) {
+        let offered: Vec<&NodeSpec> = wiring::registry(compiled).iter().filter(|spec| fits(spec)).collect();
+        match menu.show(ui.ctx(), &offered) {
             Outcome::Open => self.menu = Some(menu),
             Outcome::Dismissed => {}
             Outcome::Chosen(spec) => {
@@ -231,9 +246,12 @@ fn add(session: &mut Session, spec: &NodeSpec, at: Pos2, loose: Option<&Pin>, co
         let pin = loose.and_then(|loose| wire_drag::fitting_pin(spec, &id, loose, document, compiled));
         if let Some((source, socket)) = loose.zip(pin.as_ref()).and_then(|(a, b)| wire_drag::ends(a, b)) {
             if socket.node != id {
-                socket.hand_literal_to(document, &id, spec)?;
+                socket.hand_literal_to(document, &id, spec, wiring::registry(compiled))?;
             }
             socket.plug(document, Some(source))?;
+        }
+        if spec.id == "handwriting" && document.node(&id).is_some_and(|node| node.inputs().next().is_none()) {
+            document.set_input(&id, "text", Some("Hello".into()))?;
         }
         // The first picture shows at once.
         if document.outputs().next().is_none()

@@ -128,7 +128,7 @@ pub(super) fn fitting_pin(
             Some(Pin::Input(Socket::free(document, id, port)))
         }
         Pin::Input(socket) => {
-            let accepts = |ty: &Type| match socket.spec(document) {
+            let accepts = |ty: &Type| match socket.spec(document, wiring::registry(compiled)) {
                 Some(port) => port.accepts(*ty),
                 None => socket.node != OUTPUT_NODE || *ty == Type::Picture,
             };

@@ -37,7 +37,9 @@ pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, String> 
     let (lead_in, beats) = (all_beats[0], &all_beats[1..]);
     let speed = beats.first().filter(|_| lead_in.frames == 0).unwrap_or(&lead_in).speed;
     let diameter = stamps.list.first().map_or(1, |first| first.diameter);
-    let (bytes, run, sweep) = (vec![stored(speed)], Default::default(), Sweep::default());
+    // A sweep that serves no stamp, so that the first is always stated and no player has to guess it.
+    let sweep = Sweep { axis: 0, along: -1, direction: 0, moves: false };
+    let (bytes, run) = (vec![stored(speed)], Default::default());
     let mut encoder =
         Encoder { code, bytes, speed, diameter, instant_increments: 0, run, sweep, pixel: [0, 0] };
     if code.variant == PenVariant::Konstantinos {

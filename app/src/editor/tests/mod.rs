@@ -1,5 +1,7 @@
 //! Drives the whole editor by its labels, and checks the document.
 
+mod scripts;
+
 use std::{
     path::Path,
     sync::Arc,

@@ -1,0 +1,85 @@
+//! The script pane, and live reload.
+
+use std::fs;
+
+use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use serde_json::json;
+
+use super::{User, has_no_problems, quads_playing};
+use crate::project::Project;
+
+fn dots(count: u32) -> String {
+    format!(
+        "fn build(p) {{\n print(\"made {count}\");\n let all = []; all.pad({count}, disc(vec2(0, 0), 5)); all\n}}"
+    )
+}
+
+impl User {
+    fn rewrites_script(&mut self, text: &str) {
+        self.fills("Script", text);
+        self.0.run_steps(20);
+    }
+}
+
+#[test]
+fn a_new_script_is_typed_broken_and_mended_while_its_last_good_version_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::opens(Project::blank());
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::N);
+    user.enters(folder.path().join("p").to_str().unwrap());
+    user.waits_for(|editor| editor.player.compiled.as_ref().unwrap().value("my_node").is_ok());
+    user.0.get_by_label("Edit height");
+    user.wires("my_node output picture", "Output input main");
+
+    user.rewrites_script(&dots(3));
+    user.waits_for(|editor| editor.player.reel.is_some() && quads_playing(editor) == 3);
+    user.0.get_by_label("made 3");
+    user.rewrites_script("fn build(p) {\n nope\n}");
+    user.waits_for(|editor| !editor.player.compiled.as_ref().unwrap().diagnostics().is_empty());
+    assert!(user.0.get_all_by_label_contains("my_node.rhai:2:2: there is no variable `nope`").count() >= 2);
+    assert_eq!(quads_playing(user.0.state()), 3);
+
+    fs::write(folder.path().join("my_node.rhai"), dots(5)).unwrap();
+    user.waits_for(|editor| quads_playing(editor) == 5);
+    user.0.run_steps(10);
+    assert_eq!(user.0.get_by_label("Script").value(), Some(dots(5)));
+}
+
+#[test]
+fn typing_never_overwrites_a_change_made_elsewhere_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("my_shake.rhai");
+    let mut user =
+        User::with_nodes(json!({ "shake": { "type": "shake", "in": { "strength": 3 } } }), json!({}));
+    user.clicks("Node shake");
+    user.clicks("Edit a copy");
+    user.enters(folder.path().join("p").to_str().unwrap());
+    assert!(user.text().contains("my_shake.rhai") && user.input("shake", "strength") == 3);
+
+    user.fills("Script", "// mine");
+    fs::write(&script, "// theirs").unwrap();
+    user.0.run_steps(20);
+    user.presses(Modifiers::COMMAND, Key::N);
+    assert_eq!(fs::read_to_string(&script).unwrap(), "// theirs");
+    user.clicks("Save my text");
+    assert_eq!(fs::read_to_string(&script).unwrap(), "// mine");
+}
+
+#[test]
+fn a_projects_scripts_are_in_the_add_menu_and_move_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a/p.flipwire", "b/p.flipwire"].map(|name| folder.path().join(name));
+    let mut user = User::opens(Project::example("winter").unwrap().saved_as(&first).unwrap());
+    fs::write(
+        folder.path().join("a/dots.rhai"),
+        format!("//! Freckles.\nimport \"part\" as part;\n{}", dots(1)),
+    )
+    .unwrap();
+    fs::write(folder.path().join("a/part.rhai"), "fn unused() {}").unwrap();
+    user.waits_for(|editor| editor.player.compiled.as_ref().unwrap().registry().get("dots.rhai").is_some());
+    user.presses(Modifiers::NONE, Key::A);
+    user.enters("freck");
+    user.0.state_mut().session.save_as(&second).unwrap();
+    assert!(user.text().contains("\"dots.rhai\"") && has_no_problems(&second));
+}

@@ -1,0 +1,75 @@
+//! Gathers a project's script nodes for one compile.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Diagnostic;
+use crate::{
+    Cancel, Document, NodeSpec, Registry,
+    assets::{Assets, Stamp},
+    script::EXTENSION,
+};
+
+/// A folder with more scripts than this has only some of them offered.
+const MAX_OFFERED: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Scripts {
+    /// Whether an editor is asking: see [`Compiler::live`](super::Compiler::live).
+    pub(super) is_live: bool,
+    current: FxHashMap<String, Result<Arc<NodeSpec>, Diagnostic>>,
+    /// The last version of each that built a node.
+    good: FxHashMap<String, Arc<NodeSpec>>,
+    /// The files behind the scripts that the document uses.
+    pub(super) used: Vec<Stamp>,
+    /// Those behind the rest, and the folders that they were found in.
+    offered: Vec<Stamp>,
+}
+
+impl Scripts {
+    /// Loads what has changed, and returns every type of node that the project can use.
+    pub(super) fn refresh(&mut self, document: &Document, assets: &Assets, cancel: &Cancel) -> Registry {
+        (self.current, self.used, self.offered) = Default::default();
+        let named = document.nodes().map(|node| node.kind()).filter(|kind| kind.ends_with(EXTENSION));
+        let mut found = Vec::new();
+        for folder in ["", "scripts/"].into_iter().filter(|_| self.is_live) {
+            let names = assets
+                .list(folder, &mut self.offered)
+                .into_iter()
+                .filter(|name| name.ends_with(EXTENSION) && !name.starts_with('.'));
+            found.extend(names.take(MAX_OFFERED).map(|name| format!("{folder}{name}")));
+        }
+        let mut registry = Registry::built_in().clone();
+        for (file, is_used) in
+            named.map(|file| (file, true)).chain(found.iter().map(|file| (file.as_str(), false)))
+        {
+            if self.current.contains_key(file) {
+                continue;
+            }
+            let (stamps, spec) = assets.script(file, cancel);
+            (if is_used { &mut self.used } else { &mut self.offered }).extend(stamps);
+            registry.extend(spec.as_ref().ok().or(self.good.get(file)).cloned());
+            self.current.insert(file.to_owned(), spec);
+        }
+        registry
+    }
+
+    pub(super) fn current(&self, kind: &str) -> Result<Arc<NodeSpec>, Diagnostic> {
+        self.current.get(kind).cloned().unwrap_or_else(|| Registry::built_in().find(kind))
+    }
+
+    pub(super) fn last_good(&self, kind: &str) -> Option<Arc<NodeSpec>> {
+        self.good.get(kind).cloned()
+    }
+
+    pub(super) fn note_good(&mut self, spec: &Arc<NodeSpec>) {
+        if self.is_live && self.current.contains_key(&spec.id) {
+            self.good.insert(spec.id.clone(), spec.clone());
+        }
+    }
+
+    pub(super) fn stamps(&self) -> impl Iterator<Item = &Stamp> {
+        self.used.iter().chain(&self.offered)
+    }
+}

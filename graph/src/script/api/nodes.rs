@@ -1,0 +1,140 @@
+//! Every node in the registry, as a function and a method.
+
+use std::{any::TypeId, sync::Arc};
+
+use kurbo::Vec2;
+use rhai::{Array, Dynamic, Engine, Map};
+use serde_json::{Value as Json, json};
+
+use crate::{
+    Color, Diagnostic, NodeSpec, Port, Registry, Type, Value,
+    compile::{Build, OnPort, Source},
+    script::{
+        EXTENSION,
+        convert::{self, Clip},
+        error::{RhaiResult, raise},
+        host::Host,
+    },
+};
+
+/// The most ports that can be given by position. The rest go by name, in a last map.
+const MAX_ARGUMENTS: usize = 5;
+
+/// One thing given to a port.
+enum Given {
+    Literal(Json),
+    Value(Value),
+}
+
+pub(super) fn register(engine: &mut Engine) {
+    engine
+        .register_fn("node", |id: &str, ports: Map| call(id, vec![ports.into()]))
+        .register_fn("node", |id: &str| call(id, Vec::new()));
+    for id in crate::nodes::ids() {
+        // `loop` is one of rhai's keywords.
+        let name = if id == "loop" { "looped" } else { &id };
+        for count in 0..=MAX_ARGUMENTS {
+            let id = id.clone();
+            engine.register_raw_fn(name, vec![TypeId::of::<Dynamic>(); count], move |_, arguments| {
+                call(&id, arguments.iter().map(|argument| argument.flatten_clone()).collect())
+            });
+        }
+    }
+}
+
+/// Builds a node from values for its first ports, and perhaps a last map of values by port.
+pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic> {
+    let named = arguments.pop_if(|last| last.is_map()).and_then(Dynamic::try_cast::<Map>).unwrap_or_default();
+    let (assets, cancel) = Host::with(|host| (host.assets.clone(), host.cancel.clone()))?;
+    let mut build = Build::new(&assets, &cancel);
+    build.is_confined = true;
+    let built = find(id, &mut build).and_then(|spec| {
+        if arguments.len() > spec.ports.len() {
+            return Err(Diagnostic::error(format!("takes at most {} values", spec.ports.len())));
+        }
+        named.keys().try_for_each(|port| spec.check_port(port))?;
+        let given = spec.ports.iter().enumerate().map(|(index, port)| {
+            given_to(port, named.get(port.name.as_str()).or(arguments.get(index))).on(&port.name)
+        });
+        let given: Vec<Vec<Given>> = given.collect::<Result<_, _>>()?;
+        let sources: Vec<Vec<Source<'_>>> =
+            given.iter().map(|items| items.iter().map(Given::source).collect()).collect();
+        let values = build.run(&spec, &sources)?;
+        Ok(spec.outputs.iter().map(|output| output.name.clone()).zip(values).collect::<Arc<[_]>>())
+    });
+    let within = |problem: Diagnostic| {
+        let port = problem.port.as_ref().map_or(String::new(), |port| format!(", port `{port}`"));
+        let message = if problem.location.is_some() {
+            problem.message
+        } else {
+            format!("`{id}`{port}: {}", problem.message)
+        };
+        Diagnostic { message, port: None, fix: None, ..problem }
+    };
+    Host::with(|host| {
+        host.stamps.extend(build.stamps);
+        host.warnings
+            .extend(build.warnings.into_iter().map(within).take(4_usize.saturating_sub(host.warnings.len())));
+    })?;
+    let outputs = built.map_err(within).map_err(raise)?;
+    match outputs.first().map(|(_, first)| first.clone()) {
+        Some(value) if Type::CLIPS.contains(&value.ty()) => Ok(Dynamic::from(Clip { value, outputs })),
+        setting => {
+            setting.map_or(Ok(Dynamic::UNIT), |setting| convert::to_dynamics(&setting).at(0.0).map_err(raise))
+        }
+    }
+}
+
+fn find(id: &str, build: &mut Build) -> Result<Arc<NodeSpec>, Diagnostic> {
+    if !id.ends_with(EXTENSION) {
+        return Registry::built_in().find(id);
+    }
+    build.assets.locate(id, true, &mut build.stamps)?;
+    let (stamps, spec) = build.assets.script(id, &build.cancel);
+    build.stamps.extend(stamps);
+    spec
+}
+
+fn given_to(port: &Port, value: Option<&Dynamic>) -> Result<Vec<Given>, String> {
+    let one = |value: &Dynamic| {
+        let literal = to_json(value)
+            .filter(|_| !(value.is::<Color>() || (value.is_array() && port.types == [Type::Picture])));
+        literal.map_or_else(
+            || convert::to_value(value).map(Given::Value).map_err(|what| format!("cannot take {what}")),
+            |json| Ok(Given::Literal(json)),
+        )
+    };
+    match value.filter(|value| !value.is_unit()) {
+        None => Ok(port.default.iter().cloned().map(Given::Literal).collect()),
+        Some(value) => match value.read_lock::<Array>().filter(|_| port.is_list) {
+            Some(items) => items.iter().map(one).collect(),
+            None => Ok(vec![one(value)?]),
+        },
+    }
+}
+
+/// The literal that a plain value would be in a project file.
+pub(super) fn to_json(value: &Dynamic) -> Option<Json> {
+    let number = |value: &Dynamic| {
+        value
+            .as_int()
+            .ok()
+            .map(Json::from)
+            .or_else(|| Some(serde_json::Number::from_f64(value.as_float().ok()?)?.into()))
+    };
+    number(value)
+        .or_else(|| value.as_bool().ok().map(Json::from))
+        .or_else(|| value.as_immutable_string_ref().ok().map(|text| text.as_str().into()))
+        .or_else(|| value.read_lock::<Vec2>().filter(|v| v.is_finite()).map(|v| json!([v.x, v.y])))
+        .or_else(|| value.read_lock::<Color>().map(|color| color.to_string().into()))
+        .or_else(|| value.read_lock::<Array>()?.iter().map(number).collect())
+}
+
+impl Given {
+    fn source(&self) -> Source<'_> {
+        match self {
+            Self::Literal(json) => Source::Literal(json),
+            Self::Value(value) => Source::Wired { from: None, value },
+        }
+    }
+}

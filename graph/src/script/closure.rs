@@ -1,0 +1,114 @@
+//! Script code that runs for every sample.
+
+use std::sync::Arc;
+
+use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext, Position};
+
+use super::{
+    convert::{self, Clip},
+    engine,
+    error::{RhaiResult, raise},
+    host::Host,
+};
+use crate::{
+    Anim, Animatable, Cancel, Diagnostic, Length, SampleError, Type, Value,
+    compile::{FromValue, map_clip},
+};
+
+type Code = dyn Fn(Vec<Dynamic>) -> RhaiResult<Dynamic> + Send + Sync;
+
+pub(super) struct Closure {
+    code: Box<Code>,
+    host: Host,
+    /// Where to point when the code runs well but gives the wrong thing.
+    file: String,
+    position: Position,
+}
+
+impl Closure {
+    pub(super) fn new(
+        file: &str,
+        position: Position,
+        code: impl Fn(Vec<Dynamic>) -> RhaiResult<Dynamic> + Send + Sync + 'static,
+    ) -> RhaiResult<Self> {
+        let host = Host::with(|host| host.for_sampling(&host.cancel))?;
+        Ok(Self { code: Box::new(code), host, file: file.to_owned(), position })
+    }
+
+    /// A function that a script passed in. It keeps the functions, imports and constants in reach there.
+    pub(super) fn of(context: &NativeCallContext<'_>, function: FnPtr) -> RhaiResult<Self> {
+        let (mut state, position) = (context.global_runtime_state().clone(), context.call_position());
+        state.level = 0;
+        Self::new(context.call_source().unwrap_or_default(), position, move |arguments| {
+            let context = NativeCallContext::new_with_all_fields(
+                engine::get(),
+                function.fn_name(),
+                None,
+                &state,
+                position,
+            );
+            function.call_raw(&context, None, arguments)
+        })
+    }
+
+    /// A clip of what the code gives for each instant's arguments. The first instant decides its type.
+    pub(super) fn over(self, arguments: &Anim<Vec<Dynamic>>) -> RhaiResult<Clip> {
+        let (first, _) = self.call(arguments.at(0.0).map_err(raise)?, None, &self.host.cancel);
+        let first =
+            first.map_err(|error| raise(Diagnostic { message: with_instant(&error.message), ..error }))?;
+        if arguments.constant().is_some() && arguments.length() == Length::STILL {
+            return Ok(first.into());
+        }
+        let closure = Arc::new(self);
+        Ok(map_clip!(first, |model| closure.clip_like(&model, arguments)).into())
+    }
+
+    fn clip_like<T: Animatable + FromValue>(
+        self: Arc<Self>,
+        _model: &Anim<T>,
+        arguments: &Anim<Vec<Dynamic>>,
+    ) -> Anim<T> {
+        arguments.map_sampling(move |arguments, sampler| {
+            let (result, operations) = self.call(arguments, T::TYPES.first().copied(), sampler.cancel_flag());
+            sampler.count_steps(operations)?;
+            T::from_value(&result.map_err(SampleError::from_diagnostic)?)
+                .ok_or_else(|| SampleError::new("a still has no value"))
+        })
+    }
+
+    /// Also returns the operations that it took.
+    fn call(
+        &self,
+        arguments: Vec<Dynamic>,
+        wanted: Option<Type>,
+        cancel: &Cancel,
+    ) -> (Result<Value, Diagnostic>, u64) {
+        let mut host = self.host.for_sampling(cancel);
+        let result = host.run(|| {
+            let given = (self.code)(arguments).and_then(|given| {
+                let fault = match (convert::to_value(&given), wanted) {
+                    (Err(what), _) => what,
+                    (Ok(value), _) if value.length() != Length::STILL => {
+                        "a moving anim; use `.at(t)` to get one value".to_owned()
+                    }
+                    (Ok(value), Some(wanted)) if value.ty() != wanted => {
+                        format!("a {} here, but a {wanted} at its start", value.ty())
+                    }
+                    (Ok(value), _) => return Ok(value),
+                };
+                Err(EvalAltResult::ErrorRuntime(format!("this gives {fault}").into(), self.position).into())
+            });
+            given.map_err(|error| {
+                EvalAltResult::ErrorInModule(self.file.clone(), error, Position::NONE).into()
+            })
+        });
+        (result, host.operations)
+    }
+}
+
+/// A closure's first instant is tried while building, where no sampler is there to name it.
+fn with_instant(message: &str) -> String {
+    const NOTE: &str = " (at 0 s)";
+    let (first, rest) = message.split_at(message.find('\n').unwrap_or(message.len()));
+    format!("{}{NOTE}{rest}", first.trim_end_matches(NOTE))
+}

@@ -1,0 +1,123 @@
+//! Turns rhai's errors into diagnostics that show the line.
+
+use std::{
+    fmt,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use rhai::{EvalAltResult, Position};
+use rustc_hash::FxHashMap;
+
+use crate::{Diagnostic, limits};
+
+pub(super) type RhaiResult<T> = Result<T, Box<EvalAltResult>>;
+
+const MAX_MESSAGE_CHARS: usize = 400;
+const MAX_EXCERPT_CHARS: usize = 160;
+
+/// A place in a script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file, relative to the project.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column, from 1.
+    pub column: usize,
+}
+
+/// The text of a script and of all that it has imported, the script itself first.
+#[derive(Clone, Default)]
+pub(super) struct Sources(Arc<Mutex<(String, Texts)>>);
+
+type Texts = FxHashMap<String, Arc<str>>;
+
+impl Sources {
+    pub(super) fn add(&self, file: &str, text: Arc<str>) {
+        let (main, texts) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if texts.is_empty() {
+            file.clone_into(main);
+        }
+        texts.insert(file.to_owned(), text);
+    }
+
+    /// Describes the innermost cause, at the innermost place that is known.
+    pub(super) fn explain(&self, mut error: &EvalAltResult) -> Diagnostic {
+        let (main, texts) = &*self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut file, mut place) = (main.as_str(), (main.as_str(), Position::START));
+        loop {
+            if !error.position().is_none() {
+                place = (file, error.position());
+            }
+            match error {
+                EvalAltResult::ErrorInFunctionCall(_, source, inner, _)
+                | EvalAltResult::ErrorInModule(source, inner, _) => {
+                    file = if texts.contains_key(source) { source } else { file };
+                    error = inner;
+                }
+                EvalAltResult::ErrorSystem(_, inner)
+                    if let Some(placed) = inner.downcast_ref::<Diagnostic>() =>
+                {
+                    return placed.clone();
+                }
+                _ => break,
+            }
+        }
+        let (file, position) = place;
+        let location = Location {
+            file: file.to_owned(),
+            line: position.line().unwrap_or(1),
+            column: position.position().unwrap_or(1),
+        };
+        at(location, texts.get(file).map(AsRef::as_ref), cause(error))
+    }
+}
+
+/// `file:line:column: message`, and then the line with a mark under the column.
+pub(super) fn at(location: Location, text: Option<&str>, message: impl fmt::Display) -> Diagnostic {
+    let Location { file, line, column } = &location;
+    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    let message: String = message.to_string().chars().take(MAX_MESSAGE_CHARS).map(printable).collect();
+    let mut full = format!("{file}:{line}:{column}: {message}");
+    if let Some(source) = text.and_then(|text| text.lines().nth(line - 1)) {
+        let skipped = column.saturating_sub(MAX_EXCERPT_CHARS / 2);
+        let excerpt: String = source.chars().skip(skipped).take(MAX_EXCERPT_CHARS).map(printable).collect();
+        full += &format!("\n{line:>5} | {excerpt}\n      | {:>width$}", "^", width = column - skipped);
+    }
+    Diagnostic { location: Some(Box::new(location)), ..Diagnostic::error(full) }
+}
+
+/// Raises a failure of ours inside a script. One that already has a place passes through unchanged.
+pub(super) fn raise(error: impl Into<Diagnostic>) -> Box<EvalAltResult> {
+    match error.into() {
+        placed @ Diagnostic { location: Some(_), .. } => {
+            EvalAltResult::ErrorSystem(String::new(), Box::new(placed)).into()
+        }
+        other => other.message.into(),
+    }
+}
+
+fn cause(error: &EvalAltResult) -> String {
+    use EvalAltResult::*;
+    match error {
+        ErrorRuntime(said, _) | ErrorTerminated(said, _) => said.to_string(),
+        ErrorFunctionNotFound(call, _) => format!(
+            "there is no function `{}`",
+            call.replace("f64", "number")
+                .replace("i64", "number")
+                .replace("&str | ImmutableString | String", "text")
+        ),
+        ErrorVariableNotFound(name, _) => format!("there is no variable `{name}`"),
+        ErrorPropertyNotFound(name, _) => format!("there is no `{name}` here"),
+        ErrorParsing(reason, _) => reason.to_string(),
+        ErrorStackOverflow(_) => {
+            format!("functions call each other past the limit of {} levels", limits::SCRIPT_DEPTH.max())
+        }
+        ErrorDataTooLarge(what, _) => format!("{what} is past the limit"),
+        ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
+            "this needs a whole number; use `floor(x)` or `div(a, b)`".to_owned()
+        }
+        other => other.to_string().split(" (line ").next().unwrap_or_default().to_owned(),
+    }
+}

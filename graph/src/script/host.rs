@@ -1,0 +1,91 @@
+//! What a running script can reach.
+//!
+//! There is one engine for all scripts, so its functions find the current script's host on their thread.
+
+use std::cell::RefCell;
+
+use super::{
+    Console,
+    error::{RhaiResult, Sources, raise},
+    guard,
+};
+use crate::{
+    Cancel, Diagnostic,
+    assets::{Assets, Stamp},
+    compile::Build,
+    limits,
+};
+
+#[derive(Clone, Default)]
+pub(super) struct Host {
+    /// While sampling, these hold no files.
+    pub(super) assets: Assets,
+    pub(super) cancel: Cancel,
+    pub(super) console: Console,
+    pub(super) sources: Sources,
+    pub(super) stamps: Vec<Stamp>,
+    pub(super) warnings: Vec<Diagnostic>,
+    /// Whether `inputs` is being read, where `color` and `path` declare ports.
+    pub(super) is_declaring: bool,
+    /// How many the last run took.
+    pub(super) operations: u64,
+}
+
+thread_local! {
+    static RUNNING: RefCell<Vec<Host>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Host {
+    pub(super) fn new(assets: &Assets, cancel: &Cancel) -> Self {
+        Self { assets: assets.clone(), cancel: cancel.clone(), console: assets.console(), ..Self::default() }
+    }
+
+    /// Gives `work` a host whose files and warnings count as the node's own.
+    pub(super) fn serve<T>(node: &mut Build, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut host = Self::new(&node.assets, &node.cancel);
+        let result = work(&mut host);
+        node.stamps.extend(host.stamps);
+        node.warnings.extend(host.warnings);
+        result
+    }
+
+    /// A host for the same script's closures, which may not read files.
+    pub(super) fn for_sampling(&self, cancel: &Cancel) -> Self {
+        let (console, sources) = (self.console.clone(), self.sources.clone());
+        Self {
+            assets: Assets::default(),
+            cancel: cancel.clone(),
+            console,
+            sources,
+            stamps: Vec::new(),
+            warnings: Vec::new(),
+            is_declaring: false,
+            operations: 0,
+        }
+    }
+
+    /// Runs script code with this as the current host. The result must hold none of the script's own values.
+    pub(super) fn run<T>(&mut self, work: impl FnOnce() -> RhaiResult<T>) -> Result<T, Diagnostic> {
+        let depth = RUNNING.with_borrow_mut(|hosts| {
+            hosts.push(self.clone());
+            hosts.len()
+        });
+        let (result, operations) = guard::budgeted(&self.cancel, || {
+            limits::SCRIPT_DEPTH
+                .check(depth)
+                .map_err(|error| Diagnostic::error(format!("scripts use each other {error}")))?;
+            work().map_err(|error| self.sources.explain(&error))
+        });
+        if let Some(host) = RUNNING.with_borrow_mut(Vec::pop) {
+            *self = Self { operations, ..host };
+        }
+        result
+    }
+
+    /// Looks at the current host. `visit` must not run script code.
+    pub(super) fn with<T>(visit: impl FnOnce(&mut Self) -> T) -> RhaiResult<T> {
+        RUNNING
+            .with_borrow_mut(|hosts| hosts.last_mut().map(visit))
+            .ok_or_else(|| raise("no script is running".to_owned()))
+    }
+}

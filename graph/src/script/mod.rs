@@ -1,0 +1,168 @@
+//! Nodes written in rhai. `docs/scripts.md` describes them for their authors.
+
+mod api;
+mod closure;
+mod console;
+mod convert;
+mod engine;
+mod error;
+mod expression;
+mod guard;
+mod host;
+mod imports;
+mod library;
+
+use std::sync::Arc;
+
+use rhai::{AST, Array, CallFnOptions, Dynamic, FuncArgs, Map, Scope};
+
+pub use self::{console::Console, error::Location};
+use self::{convert::Clip, error::RhaiResult, host::Host};
+pub(crate) use self::{
+    expression::expression,
+    library::{Library, bundled},
+};
+use crate::{Category, Diagnostic, NodeSpec, OutputSpec, Port, Type, Value, Widget, compile::Build, suggest};
+
+pub(crate) const EXTENSION: &str = ".rhai";
+
+/// A parsed script.
+struct Script {
+    /// What errors call it, and where its imports start from.
+    file: String,
+    text: Arc<str>,
+    ast: AST,
+}
+
+impl Script {
+    /// Parses a script and asks it for its ports. Whatever it imports is stamped in `host`.
+    fn declare(id: &str, file: &str, text: Arc<str>, host: &mut Host) -> Result<NodeSpec, Diagnostic> {
+        host.is_declaring = true;
+        host.sources.add(file, text.clone());
+        let ast = host.run(|| engine::parse(file, &text))?;
+        let script = Self { file: file.to_owned(), text, ast };
+        if !script.has("build", 1) {
+            return Err(script.blame("build", "a script node needs `fn build(p) { … }`"));
+        }
+        let (ports, output) = (script.ports(host)?, script.output(host)?);
+        let (inputs, doc) = (ports.clone(), script.doc());
+        Ok(NodeSpec {
+            id: id.to_owned(),
+            category: Category::Scripts,
+            doc,
+            ports,
+            outputs: vec![OutputSpec {
+                name: if output == Type::Picture { "picture" } else { "value" }.into(),
+                types: vec![output],
+            }],
+            script: Some(script.text.clone()),
+            stamps: host.stamps.clone(),
+            build: Box::new(move |node| Ok(vec![script.build(&inputs, output, node)?])),
+        })
+    }
+
+    fn build(&self, ports: &[Port], output: Type, node: &mut Build) -> Result<Value, Diagnostic> {
+        let inputs = ports.iter().map(|port| Ok((port.name.as_str().into(), argument(port, node)?)));
+        let inputs: Map = inputs.collect::<Result<_, Diagnostic>>()?;
+        let result = Host::serve(node, |host| {
+            host.sources.add(&self.file, self.text.clone());
+            host.run(|| Ok(convert::to_value(&self.call("build", (inputs,))?)))
+        })?;
+        match result {
+            Ok(value) if value.ty() == output => Ok(value),
+            Ok(value) => {
+                let ty = value.ty();
+                Err(self.blame("build", format!("`build` gives a {ty}, not a {output}; if that is meant, write `fn output() {{ \"{ty}\" }}`")))
+            }
+            Err(reason) => Err(self.blame("build", format!("`build` gives {reason}"))),
+        }
+    }
+
+    fn ports(&self, host: &mut Host) -> Result<Vec<Port>, Diagnostic> {
+        if !self.has("inputs", 0) {
+            return Ok(Vec::new());
+        }
+        let listed = host.run(|| {
+            Ok(self
+                .call("inputs", ())?
+                .try_cast::<Array>()
+                .and_then(|list| list.into_iter().map(Dynamic::try_cast).collect()))
+        })?;
+        let ports: Vec<Port> = listed.ok_or_else(|| {
+            self.blame("inputs", "`inputs` should give a list of ports, like `[number(\"size\", 4)]`")
+        })?;
+        match ports
+            .iter()
+            .enumerate()
+            .find(|(index, port)| ports[..*index].iter().any(|earlier| earlier.name == port.name))
+        {
+            Some((_, port)) => {
+                Err(self.blame("inputs", format!("there are two ports called `{}`", port.name)))
+            }
+            None => Ok(ports),
+        }
+    }
+
+    fn output(&self, host: &mut Host) -> Result<Type, Diagnostic> {
+        let name = if self.has("output", 0) {
+            host.run(|| Ok(self.call("output", ())?.to_string()))?
+        } else {
+            "picture".to_owned()
+        };
+        let known =
+            Type::CLIPS.iter().find(|ty| ty.name() == name || (name == "point" && **ty == Type::Vec2));
+        let advice = || suggest(&name, Type::CLIPS.iter().map(|ty| ty.name()));
+        known
+            .copied()
+            .ok_or_else(|| self.blame("output", format!("`{name}` is not a type of output{}", advice())))
+    }
+
+    fn doc(&self) -> String {
+        let lines: Vec<&str> =
+            self.text.lines().filter_map(|line| line.trim().strip_prefix("//!")).map(str::trim).collect();
+        if lines.is_empty() {
+            "A script. Describe it in a `//!` comment.".to_owned()
+        } else {
+            lines.join(" ")
+        }
+    }
+
+    fn has(&self, function: &str, parameters: usize) -> bool {
+        self.ast.iter_functions().any(|found| found.name == function && found.params.len() == parameters)
+    }
+
+    fn call(&self, function: &str, arguments: impl FuncArgs) -> RhaiResult<Dynamic> {
+        engine::get().call_fn_with_options(
+            CallFnOptions::new(),
+            &mut Scope::new(),
+            &self.ast,
+            function,
+            arguments,
+        )
+    }
+
+    /// An error at a function's first line, for a fault that has no place of its own.
+    fn blame(&self, function: &str, message: impl std::fmt::Display) -> Diagnostic {
+        let found = self
+            .text
+            .lines()
+            .enumerate()
+            .find_map(|(row, line)| Some((row + 1, line.find(&format!("fn {function}"))? + 1)));
+        let (line, column) = found.unwrap_or((1, 1));
+        error::at(Location { file: self.file.clone(), line, column }, Some(&self.text), message)
+    }
+}
+
+/// An animated port arrives as an anim, and a setting as a plain value.
+fn argument(port: &Port, node: &Build) -> Result<Dynamic, Diagnostic> {
+    let unwired = if port.types == [Type::Path] {
+        Value::Path(crate::Anim::empty())
+    } else {
+        Value::Picture(crate::Anim::empty())
+    };
+    Ok(match node.optional(&port.name)?.unwrap_or(unwired) {
+        value if port.is_animated => Dynamic::from(Clip::from(value)),
+        _ if port.widget == Widget::Integer => Dynamic::from_int(node.get::<f64>(&port.name)? as i64),
+        setting => convert::to_dynamics(&setting).at(0.0)?,
+    })
+}
