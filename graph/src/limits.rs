@@ -83,5 +83,7 @@ pub const SCRIPT_MILLISECONDS: Limit = Limit::new(800, "milliseconds in a script
 pub const SCRIPT_BYTES: Limit = Limit::new(256 << 20, "bytes of memory in a script");
 /// How deeply a script's functions, or scripts that use scripts, nest.
 pub const SCRIPT_DEPTH: Limit = Limit::new(48, "levels");
-/// The items in one of a script's arrays or maps. A text may have ten times as many bytes.
+/// The items in one of a script's arrays or maps.
 pub const SCRIPT_ITEMS: Limit = Limit::new(100_000, "items in a script's array");
+/// The size of one of a script's texts.
+pub const SCRIPT_TEXT_BYTES: Limit = Limit::new(1_000_000, "bytes in a script's text");

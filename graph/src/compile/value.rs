@@ -133,7 +133,7 @@ impl Value {
             if is_finite {
                 Ok(value)
             } else {
-                Err(SampleError::new("the result is too large to be a number"))
+                Err(SampleError::new("the result is infinite or NaN: too large, or divided by 0"))
             }
         }
         let label = label.clone();

@@ -29,7 +29,7 @@ fn build() -> Engine {
         .set_max_expr_depths(128, 128)
         .set_max_array_size(items)
         .set_max_map_size(items)
-        .set_max_string_size(10 * items)
+        .set_max_string_size(limits::SCRIPT_TEXT_BYTES.max() as usize)
         .set_fail_on_invalid_map_property(true)
         // Both would work out `1 / 2` before our own `/` is asked.
         .set_fast_operators(false)

@@ -45,7 +45,12 @@ impl Sources {
     /// Describes the innermost cause, at the innermost place that is known.
     pub(super) fn explain(&self, mut error: &EvalAltResult) -> Diagnostic {
         let (main, texts) = &*self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut file, mut place) = (main.as_str(), (main.as_str(), Position::START));
+        // rhai forgets where it was when a limit stops it.
+        let (line, column) = find_function(texts.get(main).map_or("", AsRef::as_ref), "build");
+        let (mut file, mut place) = (
+            main.as_str(),
+            (main.as_str(), Position::new(line.min(0xffff) as u16, column.min(0xffff) as u16)),
+        );
         loop {
             if !error.position().is_none() {
                 place = (file, error.position());
@@ -72,6 +77,12 @@ impl Sources {
         };
         at(location, texts.get(file).map(AsRef::as_ref), cause(error))
     }
+}
+
+/// The line and column at which a function starts, or else the file's.
+pub(super) fn find_function(text: &str, name: &str) -> (usize, usize) {
+    let start = format!("fn {name}");
+    text.lines().enumerate().find_map(|(row, line)| Some((row + 1, line.find(&start)? + 1))).unwrap_or((1, 1))
 }
 
 /// `file:line:column: message`, and then the line with a mark under the column.
@@ -102,12 +113,23 @@ fn cause(error: &EvalAltResult) -> String {
     use EvalAltResult::*;
     match error {
         ErrorRuntime(said, _) | ErrorTerminated(said, _) => said.to_string(),
-        ErrorFunctionNotFound(call, _) => format!(
-            "there is no function `{}`",
-            call.replace("f64", "number")
+        ErrorFunctionNotFound(call, _) if call.starts_with("anon$") => {
+            format!(
+                "the function should take {} value(s), like `|t| …` or `|a, b| …`",
+                call.matches(',').count() + 1
+            )
+        }
+        ErrorFunctionNotFound(call, _) => {
+            let call = call
+                .replace("f64", "number")
                 .replace("i64", "number")
-                .replace("&str | ImmutableString | String", "text")
-        ),
+                .replace("&str | ImmutableString | String", "text");
+            let is_given_anim = call.split_once('(').is_some_and(|(_, types)| types.contains("anim"));
+            format!(
+                "there is no function `{call}`{}",
+                if is_given_anim { "; to work on an anim's values, use `.map` or `.at(t)`" } else { "" }
+            )
+        }
         ErrorVariableNotFound(name, _) => format!("there is no variable `{name}`"),
         ErrorPropertyNotFound(name, _) => format!("there is no `{name}` here"),
         ErrorParsing(reason, _) => reason.to_string(),

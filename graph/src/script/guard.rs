@@ -79,6 +79,7 @@ impl Budget {
             self.next_memory_check = self.spent + MEMORY_CHECK_INTERVAL;
             limits::SCRIPT_MILLISECONDS.check(self.spent.as_millis())?;
             let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+            self.last_tick = Instant::now();
             limits::SCRIPT_BYTES.check(used.saturating_sub(*self.first_memory.get_or_insert(used)))?;
         }
         Ok(())

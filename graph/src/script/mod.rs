@@ -143,12 +143,7 @@ impl Script {
 
     /// An error at a function's first line, for a fault that has no place of its own.
     fn blame(&self, function: &str, message: impl std::fmt::Display) -> Diagnostic {
-        let found = self
-            .text
-            .lines()
-            .enumerate()
-            .find_map(|(row, line)| Some((row + 1, line.find(&format!("fn {function}"))? + 1)));
-        let (line, column) = found.unwrap_or((1, 1));
+        let (line, column) = error::find_function(&self.text, function);
         error::at(Location { file: self.file.clone(), line, column }, Some(&self.text), message)
     }
 }
@@ -163,6 +158,7 @@ fn argument(port: &Port, node: &Build) -> Result<Dynamic, Diagnostic> {
     Ok(match node.optional(&port.name)?.unwrap_or(unwired) {
         value if port.is_animated => Dynamic::from(Clip::from(value)),
         _ if port.widget == Widget::Integer => Dynamic::from_int(node.get::<f64>(&port.name)? as i64),
+        Value::Time(time) => api::whole_if_possible(time.seconds()),
         setting => convert::to_dynamics(&setting).at(0.0)?,
     })
 }

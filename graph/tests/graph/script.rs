@@ -42,6 +42,18 @@ fn assert_gives(cases: &[(&str, f64)]) {
 fn there_are_no_number_traps() {
     assert_gives(&[
         ("1 / 2", 0.5),
+        (
+            "let d = p.x.looped().duration; if d > 5 && d == 1 / 0 && d != 5 && 1e-20 > 0 && 0.1 + 0.2 == 0.3 { 1 } else { 0 }",
+            1.0,
+        ),
+        (
+            "let a = [3, 0.5, 2]; a.sort(); let b = [0.3, 0.1, 0.2]; b.sort(|x, y| y - x); a[0] + 10 * b[2]",
+            1.5,
+        ),
+        ("let n = 0; for x in range(0, 1, 0.25) { n += x } for i in 0..0.3 * 10 { n += 10 } n", 31.5),
+        ("let x = 2; x **= -1; if x in 0..1 { [7, 8][x.floor] + x } else { 0 }", 7.5),
+        ("let s = \"ab\"; s.pad(5, \"\"); s.pad(5, \"xy\"); s.replace(\"x\", \"--\"); s.len()", 7.0),
+        ("(color(\"red\") * 0.5).r", 0.5),
         ("let x = 1; x /= 4; x", 0.25),
         ("sqrt(4) + sin(0) + hypot(3, 4.0) + pow(2, 3) + 2 ** -1", 15.5),
         ("vec2(0, 0.5).y + (2 * vec2(1, 2) / 4).x", 1.0),
@@ -111,7 +123,11 @@ fn an_error_shows_its_place_its_line_its_node_and_its_instant() {
     let shown = "node `mine`, at 0.75 s: s.rhai:4:26: late\n    4 | anim(1, |t| if t > 0.6 { throw \"late\" } else { t })\n      |                          ^";
     assert_eq!(clip.at(0.75).unwrap_err().to_string(), shown);
 
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("if p.x > 0 { 1 } else { 0 }", &["s.rhai:4:8", "cannot be compared"]),
+        ("sin(p.x)", &["`.map`"]),
+        ("anim(1, || 1)", &["should take 1 value"]),
+        ("for i in 0..2.5 {}", &["whole numbers", "`floor`"]),
         ("let a = ;", &["s.rhai:4:9"]),
         ("\nanim(1, |t| missing(t))", &["s.rhai:5:13", "no function `missing (number)`", "at 0 s"]),
         ("anim(1, |t| \"text\")", &["s.rhai:4:1", "gives text"]),
@@ -136,6 +152,8 @@ fn a_runaway_script_meets_a_limit() {
         "loop { try { loop {} } catch {} }",
         "anim(1, |t| { loop { p.x.map(|v| v).at(1); } })",
         "build(p)",
+        "let s = \"a\"; s.pad(100000, \"a\"); s.replace(\"a\", s + \"\")",
+        "let big = []; big.pad(90000, 0); let all = []; all.pad(90000, || big)",
         "node(\"s.rhai\", #{})",
         "let a = [1]; loop { a += a; }",
         "let s = \"x\"; loop { s += s; }",

@@ -237,6 +237,6 @@ fn brief(literal: &Json) -> String {
     match literal {
         Json::String(text) => text.chars().take(64).collect(),
         Json::Array(items) => items.iter().take(16).map(brief).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
+        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
     }
 }

@@ -71,7 +71,7 @@ impl NodeView {
         background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Panel, true, "Node view"));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area);
-        self.area = Some(area);
+        let has_shrunk = self.area.replace(area).is_some_and(|before| area.height() < before.height());
 
         let (document, compiled) = (session.document(), player.compiled.as_deref());
         let cards = Card::all(&document, player, |id| match Some(id) {
@@ -81,6 +81,12 @@ impl NodeView {
         });
         self.place(&cards, &document);
         let mut camera = self.camera.unwrap_or_else(|| Camera::fitting(self.extent(&cards), area));
+        if let Some(selected) =
+            cards.iter().find(|card| has_shrunk && Some(&card.id) == session.selected.as_ref())
+        {
+            // The script pane has opened, and must not hide the node that it is for.
+            camera = camera.revealing(self.extent(std::slice::from_ref(selected)), area);
+        }
         camera.steer(ui, &background);
         self.camera = Some(camera);
 

@@ -63,7 +63,9 @@ fn anim(context: NativeCallContext<'_>, duration: Dynamic, function: FnPtr) -> R
     let clock = if convert::as_number(&duration) == Some(f64::INFINITY) {
         Anim::endless(arguments)
     } else {
-        let json = nodes::to_json(&duration).unwrap_or_default();
+        let json = nodes::to_json(&duration).ok_or_else(|| {
+            format!("the duration is {}; use a number, or a `seconds` port", convert::describe(&duration))
+        })?;
         let clock = literal::read(&json)
             .and_then(|duration| Anim::from_fn(duration, arguments).map_err(|error| error.to_string()));
         clock.map_err(|reason| raise(format!("the duration {reason}")))?

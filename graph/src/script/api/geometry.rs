@@ -81,6 +81,10 @@ fn register_color(engine: &mut Engine) {
             Ok(color.faded(channel(&opacity)?.into()))
         })
         .register_fn("*", Color::tinted)
+        .register_fn("*", move |color: Color, by: Dynamic| -> RhaiResult<_> {
+            let ([r, g, b, a], by) = (color.0.map(f64::from), number(&by)?);
+            rgba((r * by).into(), (g * by).into(), (b * by).into(), a.into())
+        })
         .register_fn("==", |a: Color, b: Color| a == b)
         .register_fn("!=", |a: Color, b: Color| a != b);
     for (index, name) in ["r", "g", "b", "a"].into_iter().enumerate() {

@@ -1,16 +1,22 @@
 //! Everything that scripts can call.
 
+mod bounded;
 mod clips;
+mod compare;
 mod geometry;
 mod nodes;
 mod numbers;
 mod pictures;
 mod ports;
 
+pub(super) use self::numbers::whole_if_possible;
+
 pub(super) fn register(engine: &mut rhai::Engine) {
     // Nodes come first, so that a plain function of the same name and arguments replaces theirs.
     nodes::register(engine);
     numbers::register(engine);
+    compare::register(engine);
+    bounded::register(engine);
     geometry::register(engine);
     pictures::register(engine);
     clips::register(engine);

@@ -60,6 +60,7 @@ pub(super) fn register(engine: &mut Engine) {
     }
     for (name, function) in ROUNDING {
         unary(engine, name, move |x| whole_if_possible(function(x)));
+        unary(engine, &format!("get${name}"), move |x| whole_if_possible(function(x)));
     }
     for (name, function) in BINARY {
         binary(engine, name, move |a, b| function(a, b).into());
@@ -68,10 +69,12 @@ pub(super) fn register(engine: &mut Engine) {
         binary(engine, name, move |a, b| whole_if_possible(function(a, b)));
     }
     engine.register_fn("/", |a: i64, b: i64| whole_if_possible(a as f64 / b as f64));
-    engine.register_raw_fn("/=", [std::any::TypeId::of::<i64>(); 2], |_, arguments| {
-        *arguments[0] = whole_if_possible(number(arguments[0])? / number(arguments[1])?);
-        Ok(())
-    });
+    for (symbol, function) in [("/=", (|a, b| a / b) as Binary), ("**=", libm::pow)] {
+        engine.register_raw_fn(symbol, [std::any::TypeId::of::<i64>(); 2], move |_, arguments| {
+            *arguments[0] = whole_if_possible(function(number(arguments[0])?, number(arguments[1])?));
+            Ok(())
+        });
+    }
     ternary(engine, "clamp", |x, low, high| x.max(low).min(high));
     ternary(engine, "noise", noise);
     ternary(engine, "smoothstep", |from, to, x| smooth(((x - from) / (to - from)).clamp(0.0, 1.0)));
@@ -85,7 +88,7 @@ fn unary(engine: &mut Engine, name: &str, function: impl Fn(f64) -> Dynamic + Co
     engine.register_fn(name, function).register_fn(name, move |x: i64| function(x as f64));
 }
 
-fn binary(
+pub(super) fn binary(
     engine: &mut Engine,
     name: &str,
     function: impl Fn(f64, f64) -> Dynamic + Copy + Send + Sync + 'static,
@@ -104,7 +107,7 @@ fn ternary(engine: &mut Engine, name: &str, function: fn(f64, f64, f64) -> f64) 
     });
 }
 
-fn whole_if_possible(number: f64) -> Dynamic {
+pub(in crate::script) fn whole_if_possible(number: f64) -> Dynamic {
     if number.fract() == 0.0 && number.abs() < 1e15 {
         Dynamic::from_int(number as i64)
     } else {

@@ -26,9 +26,9 @@ pub(super) fn register(engine: &mut Engine) {
             with_default(declare(kind, name), &default)
         });
         engine.register_fn(kind, move |text: &str| -> RhaiResult<Dynamic> {
-            // Outside `inputs`, these two make a value.
+            // Outside `inputs` these two make a value, and so does a colour's name inside it.
             match (Host::with(|host| host.is_declaring)?, kind) {
-                (is_declaring, "color") if !is_declaring || is_surely_color(text) => {
+                (is_declaring, "color") if !is_declaring || text.parse::<Color>().is_ok() => {
                     text.parse::<Color>().map(Dynamic::from).map_err(|error| raise(error.to_string()))
                 }
                 (false, "path") => path::from_text(text)
@@ -59,11 +59,6 @@ pub(super) fn register(engine: &mut Engine) {
         });
 }
 
-/// No port is called `#f80`, so this is a value even in `inputs`.
-fn is_surely_color(text: &str) -> bool {
-    text.contains(['#', '('])
-}
-
 fn declare(kind: &str, name: &str) -> Port {
     let animated = |ty: Type, default: Option<Json>| Port { default, ..Port::animated(name, &[ty], "") };
     match kind {
@@ -88,11 +83,7 @@ fn choice(name: &str, choices: Array) -> RhaiResult<Port> {
 }
 
 fn with_default(port: Port, default: &Dynamic) -> RhaiResult<Port> {
-    // In `color("tint", color("red"))` the inner call has been taken for a port.
-    let inner = default.read_lock::<Port>().map(|inner| inner.name.as_str().into());
-    let literal = inner
-        .or_else(|| to_json(default))
-        .ok_or_else(|| format!("{} cannot be a default", describe(default)))?;
+    let literal = to_json(default).ok_or_else(|| format!("{} cannot be a default", describe(default)))?;
     checked(port.default(literal))
 }
 
