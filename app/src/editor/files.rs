@@ -113,7 +113,7 @@ impl Editor {
         let original =
             selected.and_then(|node| super::wiring::registry(compiled.as_deref()).get(node.kind()));
         // Saving an example has already put a copy of its own script there.
-        if selected.is_some_and(|node| node.kind().ends_with(".rhai")) {
+        if selected.is_some_and(|node| node.script_file().is_some()) {
             return;
         }
         let stem = original.map_or("my_node".to_owned(), |spec| format!("my_{}", spec.id));

@@ -75,16 +75,16 @@ impl ScriptPane {
 
     fn follow_selection(&mut self, session: &Session, player: &Player) {
         let (document, registry) = (session.document(), wiring::registry(player.compiled.as_deref()));
-        let kind = session.selected.as_deref().and_then(|id| document.node(id)).map(|node| node.kind());
-        let kind = kind.filter(|kind| {
-            kind.ends_with(".rhai") || registry.get(kind).is_some_and(|spec| spec.script().is_some())
-        });
+        let node = session.selected.as_deref().and_then(|id| document.node(id));
+        let own_file = node.and_then(|node| node.script_file());
+        let bundled = node
+            .map(|node| node.kind())
+            .filter(|kind| registry.get(kind).is_some_and(|spec| spec.script().is_some()));
+        let kind = own_file.or(bundled);
         if kind != self.open.as_ref().map(|(open, _)| open.as_str()) && self.flush() {
             let project = session.project();
             let file = |kind: &str| ScriptFile::open(project.folder().join(kind.replace('\\', "/"))).ok();
-            self.open = kind.map(|kind| {
-                (kind.to_owned(), project.path().filter(|_| kind.ends_with(".rhai")).and_then(|_| file(kind)))
-            });
+            self.open = kind.map(|kind| (kind.to_owned(), project.path().and(own_file).and_then(file)));
         }
     }
 

@@ -101,10 +101,9 @@ impl Socket {
     }
 }
 
-/// What a list port holds. A single value counts as a list of one.
+/// What a list port holds, or nothing if there is no such node.
 pub(super) fn items<'a>(document: &'a Document, node: &str, port: &str) -> &'a [Json] {
-    let input = document.node(node).and_then(|node| node.input(port));
-    input.map_or(&[], |input| input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice))
+    document.node(node).map_or(&[], |node| node.items(port))
 }
 
 /// What a wire from `source` carries or, while that node has no result, all that it might.

@@ -64,7 +64,7 @@ impl Project {
             }
             document.set_input(node, port, Some(input)).map_err(|error| error.to_string())?;
         }
-        for node in self.document.nodes().filter(|node| node.kind().ends_with(".rhai") && from != to) {
+        for node in self.document.nodes().filter(|node| node.script_file().is_some() && from != to) {
             if !stays_inside(&as_path(node.kind())) {
                 document
                     .set_kind(node.id(), &relative(&from.join(as_path(node.kind())), &to))
@@ -80,7 +80,7 @@ impl Project {
     /// Scripts and all that they read. They can reach only inside the project's folder, so they move with it.
     fn script_files(&self, from: &Path, to: &Path) -> Vec<PathBuf> {
         let is_moving = from != to || matches!(self.home, Home::Example(_));
-        if !is_moving || !self.document.nodes().any(|node| node.kind().ends_with(".rhai")) {
+        if !is_moving || !self.document.nodes().any(|node| node.script_file().is_some()) {
             return Vec::new();
         }
         let (compiled, art) =
@@ -100,12 +100,8 @@ fn stays_inside(path: &Path) -> bool {
 /// Every path that the document's ports hold.
 pub(super) fn named_files(document: &Document) -> Vec<PathBuf> {
     let paths = file_ports(document).into_iter().flat_map(|((node, port), reader)| {
-        let input = document.node(node).and_then(|node| node.input(port));
-        input
-            .into_iter()
-            .flat_map(items)
-            .filter_map(Json::as_str)
-            .filter(|written| reader.names_file(written))
+        let items = document.node(node).into_iter().flat_map(move |node| node.items(port));
+        items.filter_map(Json::as_str).filter(|written| reader.names_file(written))
     });
     paths.map(as_path).collect()
 }
@@ -117,9 +113,12 @@ fn file_ports(document: &Document) -> BTreeMap<(&str, &str), &'static Port> {
     for node in document.nodes() {
         let ports = Registry::built_in().get(node.kind()).into_iter().flat_map(|spec| &spec.ports);
         for port in ports.filter(|port| port.types.contains(&Type::File)) {
-            let Some(input) = node.input(&port.name) else { continue };
+            if node.input(&port.name).is_none() {
+                continue;
+            }
             found.insert((node.id(), port.name.as_str()), port);
-            let sources = items(input).iter().filter_map(|item| document.node(Wire::from_json(item)?.node));
+            let sources =
+                node.items(&port.name).iter().filter_map(|item| document.node(Wire::from_json(item)?.node));
             let params = sources.filter(|source| source.kind() == "param" && source.input("value").is_some());
             found.extend(params.map(|param| ((param.id(), "value"), port)));
         }
@@ -136,10 +135,6 @@ pub(super) fn relative(file: &Path, folder: &Path) -> String {
         }
     }
     pathdiff::diff_paths(&plain, folder).unwrap_or(plain).to_string_lossy().replace('\\', "/")
-}
-
-fn items(input: &Json) -> &[Json] {
-    input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice)
 }
 
 fn as_path(written: &str) -> PathBuf {

@@ -31,7 +31,7 @@ impl Scripts {
     /// Loads what has changed, and returns every type of node that the project can use.
     pub(super) fn refresh(&mut self, document: &Document, assets: &Assets, cancel: &Cancel) -> Registry {
         (self.current, self.used, self.offered) = Default::default();
-        let named = document.nodes().map(|node| node.kind()).filter(|kind| kind.ends_with(EXTENSION));
+        let named = document.nodes().filter_map(|node| node.script_file());
         let mut found = Vec::new();
         for folder in ["", "scripts/"].into_iter().filter(|_| self.is_live) {
             let names = assets

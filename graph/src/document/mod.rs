@@ -152,6 +152,17 @@ impl<'a> Node<'a> {
         self.json.get("in")?.get(port).filter(|input| !input.is_null())
     }
 
+    /// What a list port holds. A single value counts as a list of one.
+    pub fn items(self, port: &str) -> &'a [Json] {
+        self.input(port)
+            .map_or(&[], |input| input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice))
+    }
+
+    /// The path of the node's script, if its type is one of the project's own files.
+    pub fn script_file(self) -> Option<&'a str> {
+        Some(self.kind()).filter(|kind| kind.ends_with(crate::script::EXTENSION))
+    }
+
     /// Every port that the file sets.
     pub fn inputs(self) -> impl Iterator<Item = (&'a str, &'a Json)> {
         let inputs = self.json.get("in").and_then(Json::as_object).into_iter().flatten();
@@ -160,7 +171,9 @@ impl<'a> Node<'a> {
 
     /// Every wire into the node, with its port.
     pub fn wires(self) -> impl Iterator<Item = (&'a str, Wire<'a>)> {
-        self.inputs().flat_map(|(port, input)| Wire::all_in(input).map(move |wire| (port, wire)))
+        self.inputs().flat_map(move |(port, _)| {
+            self.items(port).iter().filter_map(move |item| Some((port, Wire::from_json(item)?)))
+        })
     }
 
     pub(crate) fn json(self) -> &'a Json {

@@ -30,11 +30,6 @@ impl<'a> Wire<'a> {
         json!({ "wire": self.to_string() })
     }
 
-    /// Every wire in what a port holds.
-    pub(crate) fn all_in(input: &'a Json) -> impl Iterator<Item = Self> {
-        input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice).iter().filter_map(Self::from_json)
-    }
-
     /// Reads an entry of `outputs`, which may be a bare string.
     pub(crate) fn of_output(json: &'a Json) -> Option<Self> {
         json.as_str().map(Self::new).or_else(|| Self::from_json(json))

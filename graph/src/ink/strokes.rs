@@ -130,8 +130,9 @@ fn flatten(stroke: &[PathEl]) -> Result<Vec<(Point, f64)>, LimitError> {
     let mut points: Vec<(Point, f64)> =
         stroke.first().and_then(PathEl::end_point).map(|start| (start, 0.0)).into_iter().collect();
     let mut distance = 0.0;
-    for curve in kurbo::segments(stroke.iter().copied()).map(cubic).filter(|curve| arc_length(*curve) > 0.0) {
-        let steps = (arc_length(curve) / STEP_PIXELS).ceil().clamp(4.0, 400.0);
+    let measured = kurbo::segments(stroke.iter().copied()).map(cubic).map(|curve| (curve, arc_length(curve)));
+    for (curve, length) in measured.filter(|(_, length)| *length > 0.0) {
+        let steps = (length / STEP_PIXELS).ceil().clamp(4.0, 400.0);
         for step in 0..steps as u32 {
             let piece: CubicBez = curve.subsegment(f64::from(step) / steps..f64::from(step + 1) / steps);
             distance += arc_length(piece);

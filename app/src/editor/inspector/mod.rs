@@ -73,7 +73,7 @@ impl Inspector {
 
         for port in spec.iter().flat_map(|spec| &spec.ports) {
             let input = node.input(&port.name);
-            match row(ui, &port.name, &port.doc, input.is_some(), |ui| port::show(ui, port, input)) {
+            match row(ui, &port.name, &port.doc, input.is_some(), |ui| port::show(ui, port, node)) {
                 (Some(Change::Set(input)), _) => {
                     session.edit(|document| document.set_input(id, &port.name, input))
                 }

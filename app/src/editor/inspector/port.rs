@@ -1,7 +1,7 @@
 //! One port's row in the inspector.
 
 use eframe::egui::{self, Ui};
-use flipwire_graph::{Color, Port, Type, Widget, Wire};
+use flipwire_graph::{Color, Node, Port, Type, Widget, Wire};
 use serde_json::{Value as Json, json};
 
 use super::fields::{self, Field};
@@ -16,10 +16,9 @@ pub(super) enum Change {
     Browse,
 }
 
-pub(super) fn show(ui: &mut Ui, port: &Port, input: Option<&Json>) -> Option<Change> {
+pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>) -> Option<Change> {
     let is_wired = |item: &Json| Wire::from_json(item).is_some();
-    let items =
-        input.map_or(&[][..], |input| input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice));
+    let (input, items) = (node.input(&port.name), node.items(&port.name));
     if port.is_list
         && (items.len() > 1 || items.iter().any(is_wired))
         && (port.types != [Type::Number] || items.iter().any(is_wired))
