@@ -60,6 +60,11 @@ impl Renderer {
         &self.name
     }
 
+    /// [`Backend::Gpu`] or [`Backend::Cpu`].
+    pub fn backend(&self) -> Backend {
+        if matches!(self.engine, Engine::Gpu(_)) { Backend::Gpu } else { Backend::Cpu }
+    }
+
     /// Draws the quads in order.
     pub fn render(&mut self, list: &DrawList, view: &View) -> Result<Frame, RenderError> {
         let pixels = match &mut self.engine {

@@ -46,8 +46,8 @@ pub use kurbo;
 
 pub use self::{
     anim::{
-        Anim, Animatable, Cancel, Curve, CurveError, Cycle, Instant, Length, Mix, SampleError, Sampler, Time,
-        TimeError,
+        Anim, Animatable, Cancel, Curve, CurveError, Cycle, Instant, Length, Marker, MarkerError, Mix,
+        SampleError, Sampler, Time, TimeError,
     },
     assets::{Files, Folder},
     compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Severity, Type, Value},
@@ -55,7 +55,10 @@ pub use self::{
     ink::code::{PenCode, PenEncoding, PenVariant},
     nodes::{Category, NodeSpec, OutputSpec, Port, Registry, Widget},
     path::to_pico8,
-    picture::{Bitmap, Cell, Color, ColorError, DrawList, Ended, Origin, Paint, Picture, Quad, Texture},
+    picture::{
+        Anchor, Bitmap, Cell, Color, ColorError, DrawList, Drawing, Ended, Origin, Paint, Picture, Quad,
+        Texture,
+    },
     script::{Console, Location},
     suggest::suggest,
 };

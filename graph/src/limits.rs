@@ -55,6 +55,14 @@ pub const LAYER_DEPTH: Limit = Limit::new(32, "layers inside one another");
 pub const FRAME_TEXELS: Limit = Limit::new(1 << 28, "texture pixels in a frame");
 /// The frames in a flipbook or an export.
 pub const FRAMES: Limit = Limit::new(100_000, "frames");
+/// The markers in a clip's intro and period.
+pub const MARKERS: Limit = Limit::new(100_000, "markers");
+/// The work of listing them.
+pub const MARKER_STEPS: Limit = Limit::new(2_000_000, "steps to follow markers");
+/// The anchors in one frame.
+pub const ANCHORS: Limit = Limit::new(10_000, "anchors in a frame");
+/// The area of all the pages of a sprite sheet.
+pub const SHEET_PIXELS: Limit = Limit::new(1 << 27, "pixels in a sprite sheet");
 /// Any duration, period or delay.
 pub const SECONDS: Limit = Limit::new(1_000_000_000, "seconds");
 /// The clips visited to sample one instant.

@@ -7,3 +7,8 @@ const SEGMENT_BYTES: usize = 4 << 20;
 pub(crate) fn with_room<R>(step: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(RED_ZONE_BYTES, SEGMENT_BYTES, step)
 }
+
+/// Runs another crate's recursion, which cannot ask for room as it goes.
+pub(crate) fn with_plenty<R>(work: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(32 << 20, 32 << 20, work)
+}

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::raster;
 
 const MAX_RECIPE_SIDE: u32 = 2048;
+const MAX_DRAWING_SIDE: u32 = 4096;
 /// Bilinear filtering starts to skip texels at 2, so the next mipmap takes over a little before.
 const MAX_MINIFICATION: f64 = 1.6;
 /// Above this many texels, the cache drops all that the last frame did not use.
@@ -28,6 +29,7 @@ pub(crate) struct TexelsKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Recipe {
     Image { bitmap: u64, cell: Cell },
+    Drawing(u64),
     Ellipse { is_crisp: bool },
     Solid,
 }
@@ -47,6 +49,16 @@ impl TexelsKey {
                     side
                 });
                 Self { recipe: Recipe::Image { bitmap: bitmap.content_hash(), cell: *cell }, size }
+            }
+            Paint::Drawing(drawing) => {
+                // Its own size times a power of two, so that it is exact at 1× and 2× and cached as it grows.
+                let own = [drawing.size().width, drawing.size().height];
+                let size = [0, 1].map(|axis| {
+                    let doublings = (libm::log2(extent[axis] / own[axis]) - 0.01).ceil();
+                    let side = if pixel_art { extent[axis] } else { own[axis] * libm::exp2(doublings) };
+                    (side.round() as u32).clamp(1, MAX_DRAWING_SIDE.min(max_side))
+                });
+                Self { recipe: Recipe::Drawing(drawing.content_hash()), size }
             }
             Paint::Ellipse => {
                 let size = extent.map(|pixels| (pixels.round() as u32).clamp(1, MAX_RECIPE_SIDE));
@@ -79,6 +91,7 @@ impl TexelCache {
         let (texels, used) = self.entries.entry(key).or_insert_with(|| {
             let pixels = match (paint, key.recipe) {
                 (Paint::Image { bitmap, cell, .. }, _) => raster::shrunk(bitmap, *cell, key.size),
+                (Paint::Drawing(drawing), _) => drawing.rasterize(key.size),
                 (_, Recipe::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
                 _ => vec![[u8::MAX; 4]],
             };

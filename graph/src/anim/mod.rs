@@ -1,9 +1,11 @@
 //! Clips as values: [`Anim`] and its algebra.
 
 mod combine;
+mod crossings;
 mod curve;
 mod instant;
 mod length;
+mod markers;
 mod mix;
 mod outline;
 mod sampler;
@@ -19,14 +21,18 @@ use std::{
     },
 };
 
-use self::outline::{Form, Outline};
 pub use self::{
     curve::{Curve, CurveError},
     instant::Instant,
     length::{Cycle, Length},
+    markers::{Marker, MarkerError},
     mix::Mix,
     sampler::{Cancel, SampleError, Sampler},
     time::{Time, TimeError},
+};
+use self::{
+    markers::Marks,
+    outline::{Form, Outline},
 };
 use crate::stack;
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Curve, Length, Time};
+use super::{Curve, Length, Marks, Time};
 use crate::{limits, stack};
 
 /// A curve is searched for crossings in this many pieces.
@@ -14,6 +14,7 @@ pub(crate) struct Outline {
     pub(crate) form: Form,
     /// Whether the value holds still between cuts.
     is_stepped: bool,
+    pub(super) marks: Marks,
 }
 
 pub(crate) enum Form {
@@ -46,22 +47,33 @@ impl Outline {
             Form::Together(parts) => parts.iter().all(|part| part.is_stepped),
             Form::Loop(part) | Form::Eased(part, _) | Form::Warp { part, .. } => part.is_stepped,
         };
-        Arc::new(Self { length, form, is_stepped })
+        Arc::new(Self { length, form, is_stepped, marks: Marks::default() })
+    }
+
+    pub(super) fn with_marks(self: Arc<Self>, marks: Marks) -> Arc<Self> {
+        let (length, is_stepped) = (self.length, self.is_stepped);
+        if marks.exist() {
+            Arc::new(Self { length, form: Form::Together(vec![self]), is_stepped, marks })
+        } else {
+            self
+        }
     }
 
     pub(crate) fn together(parts: impl IntoIterator<Item = Arc<Self>>) -> Arc<Self> {
         let mut parts: Vec<_> = parts.into_iter().collect();
         let is_empty = parts.iter().all(|part| matches!(part.form, Form::Empty));
+        let marks = Marks::all(parts.iter().map(|part| part.marks.clone()));
         parts.retain(|part| part.length != Length::STILL);
         parts.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        match parts.as_slice() {
+        let outline = match parts.as_slice() {
             [] => Self::new(Length::STILL, if is_empty { Form::Empty } else { Form::Constant }),
             [only] => only.clone(),
             _ => {
                 let length = parts.iter().fold(Length::STILL, |length, part| length.beside(part.length));
                 Self::new(length, Form::Together(parts))
             }
-        }
+        };
+        outline.with_marks(marks)
     }
 
     /// The times strictly between `start` and `end` at which the value may jump, or `None` if it also

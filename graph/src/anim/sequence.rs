@@ -1,6 +1,6 @@
 //! Combinators that play clips one after another.
 
-use super::{Anim, Animatable, Form, Instant, Length, Outline, Time, TimeError};
+use super::{Anim, Animatable, Form, Instant, Length, Marks, Outline, Time, TimeError};
 
 impl<T: Animatable> Anim<T> {
     /// Plays the parts in order; their lengths add.
@@ -23,7 +23,7 @@ impl<T: Animatable> Anim<T> {
 
     /// Plays `self` and then `next`: a [concat](Self::concat) of two.
     pub fn then(&self, next: &Self) -> Result<Self, TimeError> {
-        Self::sequence(self.clone(), [next.clone()])
+        Self::sequence(self.clone(), [self.clone(), next.clone()])
     }
 
     /// Shows each value for one frame at `fps` frames a second.
@@ -67,18 +67,19 @@ impl<T: Animatable> Anim<T> {
         let (part, period_seconds) = (self.part(), period.seconds());
         let last_round =
             length.finite().map_or(f64::INFINITY, |end| (end.seconds() / period_seconds).round() - 1.0);
-        Self::new(Outline::new(length, Form::Loop(self.outline())), move |at, sampler| {
+        let outline = Outline::new(length, Form::Loop(self.outline()));
+        Self::new(outline.with_marks(self.marks().looped(period, length)), move |at, sampler| {
             let round = (at.sided_seconds() / period_seconds).floor().clamp(0.0, last_round);
             part.evaluate(at.warped(-round * period_seconds, 1.0), sampler)
         })
     }
 
-    fn sequence(first: Self, rest: impl IntoIterator<Item = Self>) -> Result<Self, TimeError> {
-        let mut last_still = first.clone();
+    fn sequence(mut last_still: Self, parts: impl IntoIterator<Item = Self>) -> Result<Self, TimeError> {
         let mut moving: Vec<(Time, Self)> = Vec::new();
-        let mut length = Length::STILL;
-        for part in std::iter::once(first).chain(rest) {
+        let (mut length, mut marks) = (Length::STILL, Vec::new());
+        for part in parts {
             let Length::Finite(start) = length else { break };
+            marks.push(part.marks().delayed(start));
             if part.length() != Length::STILL {
                 length = part.length().shifted(start)?;
                 moving.push((start, part));
@@ -86,13 +87,14 @@ impl<T: Animatable> Anim<T> {
                 last_still = part;
             }
         }
+        let marks = Marks::all(marks);
         if moving.len() < 2 {
-            return Ok(moving.pop().map_or(last_still, |(_, only)| only));
+            return Ok(moving.pop().map_or(last_still, |(_, only)| only).with_marks(marks));
         }
         let form = Form::Sequence(moving.iter().map(|(start, part)| (*start, part.outline())).collect());
         let parts: Vec<(f64, Self)> =
             moving.iter().map(|(start, part)| (start.seconds(), part.part())).collect();
-        Ok(Self::new(Outline::new(length, form), move |at: Instant, sampler| {
+        Ok(Self::new(Outline::new(length, form).with_marks(marks), move |at: Instant, sampler| {
             let begun = parts.partition_point(|(start, _)| at.has_reached(*start));
             let (start, part) = &parts[begun.saturating_sub(1)];
             part.evaluate(at.warped(-start, 1.0), sampler)

@@ -1,6 +1,6 @@
 //! Combinators that change when a clip shows what.
 
-use super::{Anim, Animatable, Body, Curve, Cycle, Form, Instant, Length, Outline, Time, TimeError};
+use super::{Anim, Animatable, Body, Curve, Cycle, Form, Instant, Length, Marks, Outline, Time, TimeError};
 
 impl<T: Animatable> Anim<T> {
     /// `factor` times as long.
@@ -67,12 +67,16 @@ impl<T: Animatable> Anim<T> {
     /// ```
     pub fn ease(&self, curve: Curve) -> Result<Self, TimeError> {
         let duration = self.end()?.seconds();
-        if duration == 0.0 || self.constant().is_some() || curve == Curve::LINEAR {
+        if duration == 0.0 || curve == Curve::LINEAR {
             return Ok(self.clone());
+        }
+        let marks = self.marks().driven(self.end()?, &Anim::progress(self.end()?, curve)?, true);
+        if self.constant().is_some() {
+            return Ok(self.with_marks(marks));
         }
         let part = self.part();
         let form = curve.step_count().map_or(Form::Eased(self.outline(), curve), Form::Steps);
-        Ok(Self::new(Outline::new(self.length(), form), move |at, sampler| {
+        Ok(Self::new(Outline::new(self.length(), form).with_marks(marks), move |at, sampler| {
             let eased = curve.over(at, duration) * duration;
             let seconds = eased.clamp(0.0, duration);
             // A step rests on its instant, and does not come up to it from one side.
@@ -86,16 +90,24 @@ impl<T: Animatable> Anim<T> {
         const LOOK_BACK_SECONDS: f64 = 1e-6;
         let (duration, part, dial) = (self.end()?.seconds(), self.part(), progress.part());
         let outline = Outline::together([progress.outline(), Anim::still(()).outline()]);
-        Ok(Self::new(outline, move |at, sampler| {
-            let now = dial.evaluate(at, sampler)?;
-            // The moment just before a boundary maps to one just before only while the dial is rising.
-            let before =
-                at.before && dial.evaluate(Instant::at(at.seconds - LOOK_BACK_SECONDS), sampler)? < now;
-            part.evaluate(
-                Instant { before, has_ended: at.has_ended, ..Instant::at(now.clamp(0.0, 1.0) * duration) },
-                sampler,
-            )
-        }))
+        let passed = self.marks().driven(self.end()?, &progress.map(|share| share.clamp(0.0, 1.0)), false);
+        Ok(Self::new(
+            outline.with_marks(Marks::all([progress.marks().clone(), passed])),
+            move |at, sampler| {
+                let now = dial.evaluate(at, sampler)?;
+                // The moment just before a boundary maps to one just before only while the dial is rising.
+                let before =
+                    at.before && dial.evaluate(Instant::at(at.seconds - LOOK_BACK_SECONDS), sampler)? < now;
+                part.evaluate(
+                    Instant {
+                        before,
+                        has_ended: at.has_ended,
+                        ..Instant::at(now.clamp(0.0, 1.0) * duration)
+                    },
+                    sampler,
+                )
+            },
+        ))
     }
 
     fn end(&self) -> Result<Time, TimeError> {
@@ -107,8 +119,12 @@ impl<T: Animatable> Anim<T> {
         if length == Length::STILL && self.length() == Length::STILL {
             return self.clone();
         }
+        let marks = self.marks().warped(offset, rate, length);
         if let Some(value) = self.constant() {
-            return Self::with_body(Outline::new(length, Form::Constant), Body::Constant(value.clone()));
+            return Self::with_body(
+                Outline::new(length, Form::Constant).with_marks(marks),
+                Body::Constant(value.clone()),
+            );
         }
         let form = if length == Length::STILL {
             Form::Constant
@@ -116,7 +132,7 @@ impl<T: Animatable> Anim<T> {
             Form::Warp { part: self.outline(), offset, rate }
         };
         let (part, offset, rate) = (self.part(), offset.seconds(), rate.seconds());
-        Self::new(Outline::new(length, form), move |at, sampler| {
+        Self::new(Outline::new(length, form).with_marks(marks), move |at, sampler| {
             part.evaluate(at.warped(offset, rate), sampler)
         })
     }

@@ -1,8 +1,12 @@
 //! The files that nodes read, decoded once.
 
+mod art;
+mod aseprite;
+mod atlas;
 mod files;
 mod image;
 mod locate;
+mod sequence;
 mod svg;
 mod text;
 
@@ -14,8 +18,14 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::files::{Files, Folder};
-pub(crate) use self::{files::read_file, text::decode_text};
-use crate::{Bitmap, Cancel, Console, Diagnostic, NodeSpec, script::Library};
+pub(crate) use self::{
+    art::{Art, Cel, CelImage, Direction, Flipbook, Tag},
+    atlas::Atlas,
+    files::read_file,
+    sequence::{natural_order, numbered},
+    text::decode_text,
+};
+use crate::{Cancel, Console, Diagnostic, NodeSpec, script::Library};
 
 /// A file as it was when a node asked for it. The node is stale once this no longer holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +47,7 @@ struct Store {
     console: Console,
 }
 
-type Images = FxHashMap<Stamp, Result<Bitmap, String>>;
+type Images = FxHashMap<Stamp, Result<Arc<Art>, String>>;
 
 /// A file that exists.
 pub(crate) struct Located {
@@ -96,11 +106,11 @@ impl Assets {
         self.store()?.files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))
     }
 
-    pub(crate) fn image(&self, stamp: &Stamp) -> Result<Bitmap, String> {
+    pub(crate) fn art(&self, stamp: &Stamp) -> Result<Arc<Art>, String> {
         if let Some(known) = self.store()?.images().get(stamp) {
             return known.clone();
         }
-        let decoded = image::decode(&self.bytes(stamp)?);
+        let decoded = art::decode(&self.bytes(stamp)?).map(Arc::new);
         self.store()?.images().entry(stamp.clone()).or_insert(decoded).clone()
     }
 

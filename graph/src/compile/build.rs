@@ -4,7 +4,7 @@ use kurbo::{BezPath, Vec2};
 
 use super::{Diagnostic, FromValue, OnPort, Source, Type, Value, bind};
 use crate::{
-    Anim, Bitmap, Cancel, NodeSpec,
+    Anim, Cancel, NodeSpec,
     assets::{Assets, Stamp},
     ink::Ink,
 };
@@ -86,10 +86,6 @@ impl Build {
         self.warnings.push(Diagnostic::warning(message).on(port));
     }
 
-    pub(crate) fn image(&mut self, port: &str, written: &str) -> Result<Bitmap, Diagnostic> {
-        self.load(port, written, Assets::image)
-    }
-
     pub(crate) fn bytes(&mut self, port: &str, written: &str) -> Result<Vec<u8>, Diagnostic> {
         self.load(port, written, Assets::bytes)
     }
@@ -103,7 +99,7 @@ impl Build {
     }
 
     /// Reads the file at a path that `port` holds.
-    fn load<T>(
+    pub(super) fn load<T>(
         &mut self,
         port: &str,
         written: &str,

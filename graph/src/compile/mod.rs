@@ -1,5 +1,6 @@
 //! Turns a document's nodes into clips, rebuilding only what has changed.
 
+mod art;
 mod bind;
 mod build;
 mod compiled;

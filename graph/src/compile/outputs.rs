@@ -7,6 +7,8 @@ use crate::{Anim, Canvas, Picture, Wire, suggest, suggest::near_miss};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
+    /// What the game knows it by.
+    pub name: String,
     /// The id of the node that makes it.
     pub node: String,
     /// The pictures.
@@ -18,7 +20,7 @@ pub struct Output {
 impl Output {
     /// A clip that came from no document.
     pub fn new(clip: Anim<Picture>, canvas: Canvas) -> Self {
-        Self { node: String::new(), clip, canvas }
+        Self { name: "main".to_owned(), node: String::new(), clip, canvas }
     }
 }
 
@@ -61,26 +63,35 @@ impl Compiled {
         let wire =
             Wire::of_output(json).ok_or_else(|| in_output(Diagnostic::error("should be a node's id")))?;
         match self.value(&wire.to_string()).map_err(in_output)? {
-            Value::Picture(clip) => Ok(Output { node: wire.node.to_owned(), clip: clip.clone(), canvas }),
+            Value::Picture(clip) => {
+                Ok(Output { name: name.clone(), node: wire.node.to_owned(), clip: clip.clone(), canvas })
+            }
             other => Err(in_output(
                 format!("`{wire}` is a {}, but only a picture can be drawn", other.ty()).into(),
             )),
         }
     }
 
-    pub(super) fn output_diagnostics(&self) -> Vec<Diagnostic> {
+    /// Every output that is drawn, in the file's order; at least one.
+    pub fn outputs(&self) -> Result<Vec<Output>, Diagnostic> {
+        let all: Vec<Output> =
+            self.drawn_outputs().map(|name| self.output(Some(name))).collect::<Result<_, _>>()?;
+        if all.is_empty() { Ok(vec![self.output(None)?]) } else { Ok(all) }
+    }
+
+    fn drawn_outputs(&self) -> impl Iterator<Item = &str> {
         // A spline draws nothing, but can be exported as data.
         let is_spline = |wire: Option<Wire<'_>>| {
             wire.and_then(|wire| self.document.node(wire.node)).is_some_and(|node| node.kind() == "spline")
         };
+        self.document.outputs().filter(move |(_, wire)| !is_spline(*wire)).map(|(name, _)| name)
+    }
+
+    pub(super) fn output_diagnostics(&self) -> Vec<Diagnostic> {
         let mut diagnostics = match self.canvas() {
             Err(error) => vec![error],
             Ok(_) => {
-                let errors = self
-                    .document
-                    .outputs()
-                    .filter(|(_, wire)| !is_spline(*wire))
-                    .filter_map(|(name, _)| self.output(Some(name)).err());
+                let errors = self.drawn_outputs().filter_map(|name| self.output(Some(name)).err());
                 errors.filter(|error| error.node.is_none()).collect()
             }
         };

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use kurbo::{BezPath, Vec2};
 
-use crate::{Anim, Color, Length, Picture, SampleError, Time, label::Label};
+use crate::{Anim, Color, Length, Marker, MarkerError, Picture, SampleError, Time, label::Label};
 
 /// A Bézier path, cheap to clone.
 pub type Path = Arc<BezPath>;
@@ -124,6 +124,18 @@ impl Value {
             Self::Path(clip) => clip.length(),
             Self::Picture(clip) => clip.length(),
             Self::Text(_) | Self::Toggle(_) | Self::Time(_) | Self::File(_) => Length::STILL,
+        }
+    }
+
+    /// [All its markers](Anim::all_markers). A setting has none.
+    pub fn markers(&self) -> Result<Vec<Marker>, MarkerError> {
+        match self {
+            Self::Number(clip) => clip.all_markers(),
+            Self::Vec2(clip) => clip.all_markers(),
+            Self::Color(clip) => clip.all_markers(),
+            Self::Path(clip) => clip.all_markers(),
+            Self::Picture(clip) => clip.all_markers(),
+            Self::Text(_) | Self::Toggle(_) | Self::Time(_) | Self::File(_) => Ok(Vec::new()),
         }
     }
 

@@ -116,6 +116,11 @@ impl Document {
         self.set_entry("outputs", name, output);
     }
 
+    /// Stores an export preset, or with `None` removes it.
+    pub fn set_export(&mut self, name: &str, preset: Option<Json>) {
+        self.set_entry("exports", name, preset);
+    }
+
     /// Sets one of the canvas's settings, or with `None` returns it to its default.
     pub fn set_canvas_setting(&mut self, key: &str, value: Option<Json>) {
         self.set_entry("canvas", key, value);

@@ -100,6 +100,11 @@ impl Document {
         self.entries("outputs").map(|(name, json)| (name.as_str(), Wire::of_output(json)))
     }
 
+    /// The export presets, by name, as written.
+    pub fn exports(&self) -> impl Iterator<Item = (&str, &Json)> {
+        self.entries("exports").map(|(name, json)| (name.as_str(), json))
+    }
+
     /// Where the editor shows a node, if the file says.
     pub fn position(&self, id: &str) -> Option<[f64; 2]> {
         let position = self.section("layout")?.get(id)?;
@@ -198,13 +203,13 @@ impl FromStr for Document {
             Some(newer) if newer > FORMAT => return Err(DocumentError::Newer(newer)),
             _ => return Err(DocumentError::Shape("it should hold \"format\": 1")),
         }
-        if ["canvas", "nodes", "outputs", "layout"]
+        if ["canvas", "nodes", "outputs", "exports", "layout"]
             .iter()
             .filter_map(|key| root.get(*key))
             .any(|s| !s.is_object())
         {
             return Err(DocumentError::Shape(
-                "`canvas`, `nodes`, `outputs` and `layout` should be objects, in { }",
+                "`canvas`, `nodes`, `outputs`, `exports` and `layout` should be objects, in { }",
             ));
         }
         let document = Self { root };

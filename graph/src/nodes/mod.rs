@@ -1,6 +1,7 @@
 //! The built-in nodes, and the registry that lists them.
 
 mod arithmetic;
+mod cues;
 mod expr;
 mod frames;
 mod page;
@@ -29,6 +30,7 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     shapes::ellipse,
     transform::transform,
     transform::crop,
+    cues::anchor,
     spline::spline,
     page::page_curl,
     page::book,
@@ -47,6 +49,7 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     warp::trim,
     warp::offset,
     warp::remap,
+    cues::marker,
     param::param,
     tween::tween,
     tween::mix,

@@ -210,6 +210,10 @@ impl Port {
         Self { default: Some(literal.into()), ..self }
     }
 
+    pub(crate) fn without_default(self) -> Self {
+        Self { default: None, ..self }
+    }
+
     pub(crate) fn range(self, min: f64, max: f64) -> Self {
         Self { range: Some([min, max]), ..self }
     }

@@ -100,6 +100,7 @@ impl DrawList {
                     }));
                 }
             }
+            Content::Anchor { .. } => {}
             Content::Stack(pictures) => {
                 for (index, picture) in (0..).zip(pictures) {
                     self.append(picture, Context { key: self.subkey(context.key, index), ..context });

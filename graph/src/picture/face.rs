@@ -23,7 +23,8 @@ pub(crate) struct Vertex {
 }
 
 impl Face {
-    /// A picture that is one quad filling its frame is used as it is; any other is drawn into a layer.
+    /// A picture that is one quad filling its frame is used as it is; any other is drawn into a layer,
+    /// which also carries its anchors.
     pub(crate) fn of(picture: &Picture) -> Option<Self> {
         let frame = picture.frame().filter(|frame| frame.area() > 0.0)?;
         Some(
@@ -62,7 +63,11 @@ impl Face {
 
     fn of_lone_quad(picture: &Picture, frame: Rect) -> Option<Self> {
         let mut list = DrawList::default();
-        picture.part.as_ref().filter(|part| part.quad_count == 1).and_then(|_| list.fill(picture).ok())?;
+        picture
+            .part
+            .as_ref()
+            .filter(|part| part.quad_count == 1 && !part.has_anchors)
+            .and_then(|_| list.fill(picture).ok())?;
         let quad = list.quads().first().filter(|quad| quad.colors == [quad.colors[0]; 4])?;
         let uv_at = |x: f64, y: f64| {
             let corner = quad.corners.iter().position(|corner| corner.distance((x, y).into()) < 1e-6)?;

@@ -1,8 +1,10 @@
 //! Pictures: the values that become pixels.
 
+mod anchor;
 mod bitmap;
 mod color;
 mod draw_list;
+mod drawing;
 mod face;
 mod quad;
 mod stack;
@@ -14,9 +16,11 @@ use kurbo::{Affine, Rect, Vec2};
 
 pub(crate) use self::face::{Face, Vertex};
 pub use self::{
+    anchor::Anchor,
     bitmap::{Bitmap, Cell},
     color::{Color, ColorError},
     draw_list::{DrawList, Origin},
+    drawing::Drawing,
     quad::Quad,
     stack::Ended,
     texture::{Paint, Texture},
@@ -48,10 +52,12 @@ pub struct Picture {
 #[derive(Debug)]
 struct Part {
     content: Content,
-    frame: Rect,
+    /// Anchors alone have none.
+    frame: Option<Rect>,
     /// The quads and groups that flattening visits. Sharing lets this far exceed the memory in use.
     weight: u64,
     quad_count: u64,
+    has_anchors: bool,
 }
 
 #[derive(Debug)]
@@ -59,6 +65,7 @@ enum Content {
     Quads(Vec<Quad>),
     Stack(Vec<Picture>),
     Placed { picture: Picture, transform: Affine, tint: Color },
+    Anchor { name: Arc<str>, position: kurbo::Point },
 }
 
 impl Picture {
@@ -69,19 +76,22 @@ impl Picture {
 
     /// Free quads, which are never snapped. `frame` is the rectangle that the picture is said to fill.
     pub fn mesh(quads: Vec<Quad>, frame: Rect) -> Self {
-        let count = quads.len() as u64;
-        Self::of(Part { content: Content::Quads(quads), frame, weight: count + 1, quad_count: count })
+        let (quad_count, has_anchors) = (quads.len() as u64, quads.iter().any(anchor::carries_anchors));
+        let (frame, weight) = (Some(frame), quad_count + 1);
+        Self::of(Part { content: Content::Quads(quads), frame, weight, quad_count, has_anchors })
     }
 
     /// The pictures, back to front. Its frame holds all of theirs.
     pub fn stack(pictures: Vec<Self>) -> Self {
         let parts = || pictures.iter().filter_map(|picture| picture.part.as_deref());
-        let Some(frame) = parts().map(|part| part.frame).reduce(|a, b| a.union(b)) else {
+        if parts().next().is_none() {
             return Self::default();
-        };
+        }
+        let frame = parts().filter_map(|part| part.frame).reduce(|a, b| a.union(b));
+        let has_anchors = parts().any(|part| part.has_anchors);
         let weight = parts().fold(pictures.len() as u64, |sum, part| sum.saturating_add(part.weight));
         let quad_count = parts().fold(0_u64, |sum, part| sum.saturating_add(part.quad_count));
-        Self::of(Part { content: Content::Stack(pictures), frame, weight, quad_count })
+        Self::of(Part { content: Content::Stack(pictures), frame, weight, quad_count, has_anchors })
     }
 
     /// The picture with every corner moved by `transform`.
@@ -96,7 +106,7 @@ impl Picture {
 
     /// The rectangle that the picture is said to fill, clear margins included. An empty picture has none.
     pub fn frame(&self) -> Option<Rect> {
-        self.part.as_ref().map(|part| part.frame)
+        self.part.as_ref()?.frame
     }
 
     pub(crate) fn colored_sprite(texture: Texture, frame: Rect, color: Color) -> Self {
@@ -107,13 +117,15 @@ impl Picture {
 
     pub(crate) fn placed(self, transform: Affine, tint: Color) -> Self {
         let Some(part) = &self.part else { return self };
-        let frame = transform.transform_rect_bbox(part.frame);
+        let (frame, has_anchors) =
+            (part.frame.map(|frame| transform.transform_rect_bbox(frame)), part.has_anchors);
         let (weight, quad_count) = (part.weight.saturating_add(1), part.quad_count);
         Self::of(Part {
             content: Content::Placed { picture: self, transform, tint },
             frame,
             weight,
             quad_count,
+            has_anchors,
         })
     }
 

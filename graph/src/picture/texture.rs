@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use kurbo::Rect;
 
-use super::{Bitmap, Cell, Picture};
+use super::{Bitmap, Cell, Drawing, Picture};
 
 /// The paint of a quad, named by its source or its recipe and never by a place in an atlas.
 ///
@@ -30,6 +30,8 @@ pub enum Paint {
     Solid,
     /// A white ellipse that touches all four sides, rasterised at the size it is seen.
     Ellipse,
+    /// Vector art, rasterised at the size it is seen.
+    Drawing(Drawing),
     /// A picture, drawn into a texture of its own first.
     #[non_exhaustive]
     Layer {
@@ -72,6 +74,10 @@ impl Texture {
     /// What the texture is made from.
     pub fn paint(&self) -> &Paint {
         &self.0
+    }
+
+    pub(crate) fn drawing(drawing: Drawing) -> Self {
+        Self(Arc::new(Paint::Drawing(drawing)))
     }
 
     pub(crate) fn from_file(bitmap: Bitmap, cell: Cell, source: Option<String>) -> Self {

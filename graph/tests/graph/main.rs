@@ -2,7 +2,10 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod anim;
+mod art;
+mod aseprite;
 mod compile;
+mod cues;
 mod document;
 mod laws;
 mod nodes;

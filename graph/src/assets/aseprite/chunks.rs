@@ -1,0 +1,97 @@
+//! The frames and chunks that an Aseprite file is made of. All numbers are little-endian.
+
+use std::{fmt::Display, io::Read};
+
+use crate::limits;
+
+pub(super) const HEADER_BYTES: usize = 128;
+const FRAME_MAGIC: u16 = 0xF1FA;
+
+pub(super) const OLD_PALETTES: [u16; 2] = [0x0004, 0x0011];
+pub(super) const LAYER: u16 = 0x2004;
+pub(super) const CEL: u16 = 0x2005;
+pub(super) const TAGS: u16 = 0x2018;
+pub(super) const PALETTE: u16 = 0x2019;
+pub(super) const SLICE: u16 = 0x2022;
+pub(super) const TILESET: u16 = 0x2023;
+
+/// Fields by their offset, any of which a damaged file may lack.
+#[derive(Clone, Copy)]
+pub(super) struct Fields<'a>(pub(super) &'a [u8]);
+
+pub(super) struct Frame<'a> {
+    pub(super) milliseconds: u16,
+    pub(super) chunks: Vec<(u16, Fields<'a>)>,
+}
+
+pub(super) fn damaged(cause: impl Display) -> String {
+    format!("is a damaged Aseprite file: {cause}")
+}
+
+impl<'a> Fields<'a> {
+    pub(super) fn bytes(self, at: usize, count: usize) -> Result<&'a [u8], String> {
+        self.0.get(at..).and_then(|rest| rest.get(..count)).ok_or_else(|| damaged("it is cut short"))
+    }
+
+    pub(super) fn from(self, at: usize) -> Result<Self, String> {
+        self.bytes(at, self.0.len().saturating_sub(at)).map(Self)
+    }
+
+    pub(super) fn byte(self, at: usize) -> Result<u8, String> {
+        Ok(self.bytes(at, 1)?[0])
+    }
+
+    pub(super) fn word(self, at: usize) -> Result<u16, String> {
+        Ok(u16::from_le_bytes([self.byte(at)?, self.byte(at + 1)?]))
+    }
+
+    pub(super) fn long(self, at: usize) -> Result<u32, String> {
+        Ok(u32::from(self.word(at)?) | u32::from(self.word(at + 2)?) << 16)
+    }
+
+    /// The text at an offset, and the fields after it.
+    pub(super) fn text(self, at: usize) -> Result<(String, Self), String> {
+        let text = self.bytes(at + 2, self.word(at)?.into())?;
+        Ok((String::from_utf8_lossy(text).into_owned(), self.from(at + 2 + text.len())?))
+    }
+
+    /// Unpacks exactly `count` items of `size` bytes.
+    pub(super) fn inflated(self, count: usize, size: usize) -> Result<Vec<u8>, String> {
+        limits::IMAGE_PIXELS.check(count).map_err(|error| format!("is {error}"))?;
+        let mut bytes = vec![0; count * size];
+        flate2::read::ZlibDecoder::new(self.0).read_exact(&mut bytes).map_err(damaged)?;
+        Ok(bytes)
+    }
+}
+
+pub(super) fn frames(file: Fields<'_>) -> Result<Vec<Frame<'_>>, String> {
+    let (mut frames, mut rest) = (Vec::new(), file.from(HEADER_BYTES)?);
+    for index in 0..file.word(6)? {
+        let frame = Fields(rest.bytes(0, rest.long(0)? as usize)?);
+        if frame.word(4)? != FRAME_MAGIC {
+            return Err(damaged(format!("frame {index} has no header")));
+        }
+        let count = Some(frame.long(12)?).filter(|count| *count > 0).unwrap_or(frame.word(6)?.into());
+        let (mut chunks, mut body) = (Vec::new(), frame.from(16)?);
+        for _ in 0..count {
+            let chunk = Fields(body.bytes(0, body.long(0)? as usize)?);
+            chunks.push((chunk.word(4)?, chunk.from(6)?));
+            body = body.from(chunk.0.len())?;
+        }
+        frames.push(Frame { milliseconds: frame.word(8)?, chunks });
+        rest = rest.from(frame.0.len())?;
+    }
+    Ok(frames)
+}
+
+pub(super) fn write_frame(out: &mut Vec<u8>, milliseconds: u16, chunks: &[(u16, Vec<u8>)]) {
+    let size = 16 + chunks.iter().map(|(_, body)| 6 + body.len()).sum::<usize>();
+    out.extend((size as u32).to_le_bytes());
+    out.extend([FRAME_MAGIC, 0, milliseconds, 0].map(u16::to_le_bytes).as_flattened());
+    out.extend((chunks.len() as u32).to_le_bytes());
+    for (kind, body) in chunks {
+        out.extend((6 + body.len() as u32).to_le_bytes());
+        out.extend(kind.to_le_bytes());
+        out.extend(body);
+    }
+}

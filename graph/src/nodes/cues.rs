@@ -1,0 +1,48 @@
+//! Nodes that tell the game when and where.
+
+use std::sync::Arc;
+
+use kurbo::Vec2;
+
+use super::{Category, NodeSpec, PICTURE, Port, VEC2, warp::time_node};
+use crate::{
+    Anim, Diagnostic, Picture, Time, Type,
+    compile::{Build, OnPort, map_clip},
+};
+
+pub(super) fn marker() -> NodeSpec {
+    let at =
+        Port::seconds("at", "When it happens. In a loop, it does so every period.").default(0).at_least(0.0);
+    let doc = "Adds a named event, such as a footstep, for the game to hear. It follows every time warp.";
+    time_node("marker", doc, [name_port("marker"), at], |value, node| {
+        let (name, at): (_, Time) = (name(node)?, node.get("at")?);
+        if let Some(end) = value.length().finite().filter(|end| at > *end) {
+            node.warn("at", format!("{at} s lies past the clip's end at {end} s, so `{name}` never happens"));
+        }
+        Ok(map_clip!(value, |clip| clip.marked(&name, at).on("at")?))
+    })
+}
+
+pub(super) fn anchor() -> NodeSpec {
+    let ports = [
+        Port::animated("clip", PICTURE, "The picture."),
+        name_port("anchor"),
+        Port::animated("position", VEC2, "Where it lies in the picture.").default([0, 0]).unit("px"),
+    ];
+    let doc = "Adds a named point, such as a muzzle, for the game to read. It follows every transform.";
+    NodeSpec::new("anchor", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
+        let (name, clip) = (name(node)?, node.optional("clip")?.unwrap_or_else(Anim::<Picture>::empty));
+        Ok(clip.zip(&node.get("position")?, move |picture, at: Vec2| {
+            picture.anchored(name.clone(), at.to_point())
+        }))
+    })
+}
+
+fn name_port(default: &str) -> Port {
+    Port::setting("name", &[Type::Text], "What the game knows it by.").default(default)
+}
+
+fn name(node: &Build) -> Result<Arc<str>, Diagnostic> {
+    let name: String = node.get("name")?;
+    if name.is_empty() { Err(Diagnostic::error("cannot be empty").on("name")) } else { Ok(name.into()) }
+}

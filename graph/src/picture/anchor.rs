@@ -1,0 +1,126 @@
+//! Named points that move with a picture.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, Point, Vec2};
+use rustc_hash::FxHashSet;
+
+use super::{Content, Paint, Part, Picture, Quad};
+use crate::{
+    limits::{self, LimitError},
+    stack,
+};
+
+/// A named point of a picture, such as a muzzle.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Anchor {
+    /// What the game knows it by.
+    pub name: Arc<str>,
+    /// Where it is.
+    pub position: Point,
+    /// Where its own x axis now points, in degrees clockwise.
+    pub angle: f64,
+}
+
+impl Picture {
+    /// The picture with an anchor at `position`.
+    pub fn anchored(self, name: Arc<str>, position: Point) -> Self {
+        let content = Content::Anchor { name, position };
+        let anchor = Self::of(Part { content, frame: None, weight: 1, quad_count: 0, has_anchors: true });
+        Self::stack(vec![self, anchor])
+    }
+
+    /// Every anchor, where transforms, pages and ropes have carried it.
+    ///
+    /// ```
+    /// use flipwire_graph::{Picture, kurbo::Affine};
+    ///
+    /// let gun = Picture::default().anchored("muzzle".into(), (8.0, 0.0).into());
+    /// let muzzle = &gun.transformed(Affine::FLIP_X).anchors()?[0];
+    /// assert_eq!((muzzle.position.x, muzzle.angle), (-8.0, 180.0));
+    /// # Ok::<(), flipwire_graph::limits::LimitError>(())
+    /// ```
+    pub fn anchors(&self) -> Result<Vec<Anchor>, LimitError> {
+        let mut search = Search::default();
+        search.visit(self, Affine::IDENTITY)?;
+        let anchor = |(name, placement): (Arc<str>, Affine)| {
+            let [across, down, _, _, x, y] = placement.as_coeffs();
+            Anchor { name, position: Point::new(x, y), angle: libm::atan2(down + 0.0, across).to_degrees() }
+        };
+        Ok(search.found.into_iter().map(anchor).collect())
+    }
+
+    pub(super) fn has_anchors(&self) -> bool {
+        self.part.as_ref().is_some_and(|part| part.has_anchors)
+    }
+}
+
+pub(super) fn carries_anchors(quad: &Quad) -> bool {
+    matches!(quad.texture.paint(), Paint::Layer { content, .. } if content.has_anchors())
+}
+
+#[derive(Default)]
+struct Search {
+    found: Vec<(Arc<str>, Affine)>,
+    steps: u64,
+}
+
+impl Search {
+    fn visit(&mut self, picture: &Picture, outer: Affine) -> Result<(), LimitError> {
+        let Some(part) = picture.part.as_ref().filter(|part| part.has_anchors) else { return Ok(()) };
+        self.spend(1)?;
+        stack::with_room(|| match &part.content {
+            Content::Anchor { name, position } => {
+                self.found.push((name.clone(), outer.pre_translate(position.to_vec2())));
+                limits::ANCHORS.check(self.found.len())
+            }
+            Content::Stack(pictures) => pictures.iter().try_for_each(|picture| self.visit(picture, outer)),
+            Content::Placed { picture, transform, .. } => self.visit(picture, outer * *transform),
+            Content::Quads(quads) => self.visit_layers(quads, outer),
+        })
+    }
+
+    /// An anchor in a layer goes wherever the quads put that point of the layer.
+    fn visit_layers(&mut self, quads: &[Quad], outer: Affine) -> Result<(), LimitError> {
+        let mut seen = FxHashSet::default();
+        for paint in quads.iter().map(|quad| quad.texture.paint()) {
+            let Paint::Layer { content, frame } = paint else { continue };
+            if frame.area() <= 0.0 || !seen.insert(std::ptr::from_ref(paint)) {
+                continue;
+            }
+            let first = self.found.len();
+            let to_uv = Affine::scale_non_uniform(frame.width().recip(), frame.height().recip());
+            self.visit(content, to_uv.pre_translate(-frame.origin().to_vec2()))?;
+            for (name, in_uv) in self.found.split_off(first) {
+                self.spend(quads.len())?;
+                // One outside the layer moves with the nearest edge.
+                let Vec2 { x, y } = in_uv.translation();
+                let nearest = Point::new(x.clamp(0.0, 1.0), y.clamp(0.0, 1.0));
+                let mut own = quads.iter().rev().filter(|quad| std::ptr::eq(quad.texture.paint(), paint));
+                let placement = own.find_map(|quad| mapping_at(quad, nearest));
+                self.found.extend(placement.map(|placement| (name, outer * placement * in_uv)));
+            }
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<(), LimitError> {
+        self.steps += steps as u64;
+        limits::SAMPLING_STEPS.check(self.steps)
+    }
+}
+
+/// The map from UVs to the picture, of whichever of the quad's triangles shows `uv`.
+fn mapping_at(quad: &Quad, uv: Point) -> Option<Affine> {
+    const SLACK: f64 = 1e-5;
+    let spanning =
+        |[a, b, c]: [Point; 3]| Affine::new([b.x - a.x, b.y - a.y, c.x - a.x, c.y - a.y, a.x, a.y]);
+    [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|corners| {
+        let uvs = corners.map(|corner| Point::new(quad.uvs[corner][0].into(), quad.uvs[corner][1].into()));
+        let to_weights = spanning(uvs).inverse();
+        let Point { x, y } = to_weights * uv;
+        let is_inside = x >= -SLACK && y >= -SLACK && x + y <= 1.0 + SLACK;
+        is_inside.then(|| spanning(corners.map(|corner| quad.corners[corner])) * to_weights)
+    })
+}

@@ -1,0 +1,59 @@
+//! Vector art, which has no pixels until it is seen.
+
+use std::{fmt, sync::Arc};
+
+use kurbo::{Rect, Size};
+use resvg::{tiny_skia, usvg};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A rectangle of an SVG file. Cheap to clone.
+#[derive(Clone)]
+pub struct Drawing {
+    tree: Arc<usvg::Tree>,
+    area: Rect,
+    content_hash: u64,
+}
+
+impl Drawing {
+    pub(crate) fn of_svg(tree: usvg::Tree, content_hash: u64) -> Self {
+        let area = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
+        Self { tree: Arc::new(tree), area, content_hash }
+    }
+
+    pub(crate) fn part(&self, area: Rect) -> Self {
+        let edges = [area.x0, area.y0, area.x1, area.y1].map(f64::to_le_bytes);
+        Self {
+            area,
+            content_hash: xxh3_64_with_seed(edges.as_flattened(), self.content_hash),
+            ..self.clone()
+        }
+    }
+
+    /// Its size in pixels, before any scaling.
+    pub fn size(&self) -> Size {
+        self.area.size()
+    }
+
+    /// A number that equal drawings share.
+    pub fn content_hash(&self) -> u64 {
+        self.content_hash
+    }
+
+    /// Premultiplied pixels, row by row, with the drawing stretched to fill them.
+    pub fn rasterize(&self, [width, height]: [u32; 2]) -> Vec<[u8; 4]> {
+        let mut pixels = vec![[0; 4]; width as usize * height as usize];
+        let [across, down] = [f64::from(width) / self.area.width(), f64::from(height) / self.area.height()];
+        let transform = tiny_skia::Transform::from_scale(across as f32, down as f32)
+            .pre_translate(-self.area.x0 as f32, -self.area.y0 as f32);
+        if let Some(mut pixmap) = tiny_skia::PixmapMut::from_bytes(pixels.as_flattened_mut(), width, height) {
+            crate::stack::with_plenty(|| resvg::render(&self.tree, transform, &mut pixmap));
+        }
+        pixels
+    }
+}
+
+impl fmt::Debug for Drawing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Drawing({})", self.size())
+    }
+}
