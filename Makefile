@@ -1,6 +1,6 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 
-.PHONY: run test lint
+.PHONY: run test test-godot lint
 
 run:
 	@tools/setup run
@@ -9,10 +9,20 @@ run:
 test:
 	@tools/setup test
 	cargo test --workspace --locked --no-fail-fast
+	@if [ -n "$$GODOT" ] || tools/find-godot >/dev/null; then $(MAKE) test-godot; \
+	else echo "The Godot test was left out: there is no Godot 4 on the path, and GODOT names none."; fi
+
+test-godot:
+	@tools/setup test
+	@godot=$$(tools/find-godot) || { echo "Set GODOT to the path of Godot 4." >&2; exit 1; }; \
+	GODOT=$$godot cargo test --workspace --locked --test program godot -- --ignored
 
 lint:
 	@tools/setup lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
-	shellcheck tools/setup .ci/run
+	shellcheck tools/* .ci/run
+	luacheck --quiet export/players engines/love
+	target/gdtoolkit/bin/gdlint export/players engines/godot
+	cd engines/web && npx --no eslint

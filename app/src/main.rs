@@ -2,6 +2,7 @@
 
 mod cli;
 mod editor;
+mod job;
 mod project;
 
 fn main() -> std::process::ExitCode {

@@ -7,12 +7,14 @@ use std::{
 };
 
 use flipwire_graph::StagedFile;
+use rustc_hash::FxHashSet;
 
 use crate::ExportError;
 
 pub(crate) struct Destination {
     protected: Vec<PathBuf>,
     staged: Vec<(PathBuf, StagedFile)>,
+    paths: FxHashSet<PathBuf>,
     /// Innermost last. They are removed again unless the export succeeds.
     new_folders: Vec<PathBuf>,
 }
@@ -20,7 +22,7 @@ pub(crate) struct Destination {
 impl Destination {
     pub(crate) fn new(protected: &[PathBuf]) -> Self {
         let protected = protected.iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
-        Self { protected, staged: Vec::new(), new_folders: Vec::new() }
+        Self { protected, staged: Vec::new(), paths: FxHashSet::default(), new_folders: Vec::new() }
     }
 
     pub(crate) fn stage(
@@ -28,6 +30,12 @@ impl Destination {
         path: &Path,
         content: impl FnOnce(&mut dyn Write) -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
+        if !self.paths.insert(path.to_owned()) {
+            return Err(ExportError::Name(format!(
+                "the export needs `{}` for another of its files; choose another name",
+                path.display()
+            )));
+        }
         let staged = self.create_folders(path).map_err(ExportError::from).and_then(|()| {
             if fs::canonicalize(path).is_ok_and(|real| self.protected.contains(&real)) {
                 return Err(ExportError::Protected(path.to_owned()));

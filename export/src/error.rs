@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf};
 
 use flipwire_gpu::RenderError;
-use flipwire_graph::{SampleError, Time, TimeError, limits::LimitError};
+use flipwire_graph::{MarkerError, SampleError, Time, TimeError, limits::LimitError};
 
 /// Why an export failed. Existing files are then as they were.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +25,40 @@ pub enum ExportError {
     /// The rate, scale or duration is out of range.
     #[error("the {0} must be above 0")]
     NotPositive(&'static str),
-    /// The file's name does not suit the format.
+    /// A frame lasts longer than the format can say.
+    #[error("one frame lasts {0} s, past the limit of this format")]
+    LongFrame(Time),
+    /// A frame is larger than a page of the sheet may be.
+    #[error(
+        "a frame needs {needed} px with its rim, but a page may have only {max_side}; raise the maximum size"
+    )]
+    FrameTooLarge {
+        /// The frame's longer side.
+        needed: u32,
+        /// The longest side of a page.
+        max_side: u32,
+    },
+    /// ffmpeg could not be started.
+    #[error(
+        "video needs ffmpeg, but `{}` cannot be run ({source}); install it from ffmpeg.org or your package \
+         manager, or name it in FFMPEG. APNG and WebP need nothing", .program.display()
+    )]
+    NoFfmpeg {
+        /// What was tried.
+        program: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// ffmpeg gave up.
+    #[error("ffmpeg failed: {0}")]
+    Ffmpeg(String),
+    /// One of a sheet's several clips failed.
+    #[error("clip `{0}`: {1}")]
+    InClip(String, Box<Self>),
+    /// The markers cannot be listed.
+    #[error(transparent)]
+    Markers(#[from] MarkerError),
+    /// A name or a setting does not suit the format.
     #[error("{0}")]
     Name(String),
     /// The file is one of the project's own.

@@ -1,11 +1,17 @@
 //! One export, from its settings to its files.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
-use flipwire_gpu::{Renderer, View};
+use flipwire_gpu::{Frame, Renderer, View};
 use flipwire_graph::{Cancel, Output, Time};
 
-use crate::{ExportError, Format, Part, Schedule, destination::Destination, gif, png, stage::Stage};
+use crate::{
+    ExportError, Format, Part, Schedule, Sheet, SheetOptions, Shot, apng, destination::Destination, engine,
+    gif, png, stage::Stage, video, webp,
+};
 
 /// A clip, and the settings to export it with.
 #[derive(Clone, Debug)]
@@ -13,6 +19,8 @@ use crate::{ExportError, Format, Part, Schedule, destination::Destination, gif, 
 pub struct Export {
     /// The clip and its canvas.
     pub output: Output,
+    /// More clips for a sprite sheet. Other formats leave them out.
+    pub others: Vec<Output>,
     /// Frames a second, in place of the canvas's. Without it, a clip that changes only in steps keeps its
     /// own delays in formats that have them.
     pub fps: Option<Time>,
@@ -20,6 +28,10 @@ pub struct Export {
     pub scale: f64,
     /// How much of the clip.
     pub part: Part,
+    /// Which files of a PNG sequence to write. They keep the numbers that they have in the whole.
+    pub frames: Option<Range<usize>>,
+    /// How a sprite sheet is laid out.
+    pub sheet: SheetOptions,
     /// Files never to overwrite: those that the project reads.
     pub protected: Vec<PathBuf>,
     /// Stops the export when it is raised.
@@ -34,10 +46,20 @@ pub struct Report {
     pub files: Vec<PathBuf>,
     /// How many frames they hold.
     pub frames: usize,
-    /// The frames' width and height.
+    /// The frames' width and height; in a sheet, those of its first clip.
     pub size: [u32; 2],
+    /// The width and height of each page, if it is a sheet.
+    pub pages: Vec<[u32; 2]>,
     /// What the user may not expect.
     pub notes: Vec<String>,
+}
+
+/// A file that takes frames as they come, so that memory does not grow with their number.
+pub(crate) trait Encoder {
+    fn push(&mut self, frame: Frame, duration: Time) -> Result<(), ExportError>;
+
+    /// Returns how many frames the file has.
+    fn finish(self: Box<Self>) -> Result<usize, ExportError>;
 }
 
 impl Export {
@@ -45,9 +67,12 @@ impl Export {
     pub fn new(output: Output) -> Self {
         Self {
             output,
+            others: Vec::new(),
             fps: None,
             scale: 1.0,
             part: Part::All,
+            frames: None,
+            sheet: SheetOptions::default(),
             protected: Vec::new(),
             cancel: Cancel::default(),
         }
@@ -60,7 +85,16 @@ impl Export {
 
     /// The view that frames are drawn in. For an automatic size, this samples every frame.
     pub fn view(&self) -> Result<View, ExportError> {
-        Ok(Stage::new(self, || Ok(instants(&self.schedule()?)))?.view())
+        Ok(Stage::new(self, || Ok(self.schedule()?.instants()))?.view())
+    }
+
+    /// Draws and packs every clip, and writes nothing. `progress` gets the frames done and their total.
+    pub fn pack(
+        &self,
+        renderer: &mut Renderer,
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<Sheet, ExportError> {
+        Sheet::new(self, renderer, &mut progress)
     }
 
     /// Writes the clip, creating missing folders. `progress` gets the frames done and their total.
@@ -71,53 +105,124 @@ impl Export {
         renderer: &mut Renderer,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Report, ExportError> {
-        let mut destination = Destination::new(&self.protected);
-        let (mut frames, mut notes) = (0, Vec::new());
-        let (schedule, is_stepped) = match format {
-            Format::Gif => gif::schedule(self, &mut notes)?,
-            Format::Png => (self.schedule()?, false),
-        };
-        let mut stage = Stage::new(self, || Ok(instants(&schedule)))?;
-        match format {
-            Format::Gif => destination.stage(path, |out| {
-                let mut writer =
-                    gif::Writer::new(out, stage.size, schedule.loop_start.is_some(), is_stepped)?;
-                stage.film(&schedule, renderer, &mut progress, |frame, shot| {
-                    writer.push(&frame, shot.duration)
-                })?;
-                frames = writer.finish()?;
-                Ok(())
-            })?,
-            Format::Png => {
-                let numbering = png::Numbering::new(path)?;
-                stage.film(&schedule, renderer, &mut progress, |frame, _| {
-                    frames += 1;
-                    destination.stage(&numbering.path(frames - 1), |out| png::encode(&frame, out))
-                })?;
-                if let Some(next) = Some(numbering.path(frames)).filter(|next| next.exists()) {
-                    notes.push(format!("`{}` and any after it are not from this export", next.display()));
-                }
-            }
+        if self.frames.is_some() && format != Format::Png {
+            return Err(ExportError::Name("only a PNG sequence can be split by frames".to_owned()));
         }
-        Ok(Report { files: destination.commit()?, frames, size: stage.size, notes })
+        let mut destination = Destination::new(&self.protected);
+        let report = match format {
+            Format::Png => self.write_sequence(path, &mut destination, renderer, &mut progress),
+            _ if format.is_sheet() => {
+                engine::write(&self.pack(renderer, progress)?, format, path, &mut destination)
+            }
+            _ => self.write_film(path, format, &mut destination, renderer, &mut progress),
+        };
+        // A cancel may also have ended ffmpeg, and is the better explanation.
+        self.check_cancel()?;
+        let report = report?;
+        Ok(Report { files: destination.commit()?, ..report })
+    }
+
+    /// Draws one instant.
+    pub fn draw(&self, at: Time, renderer: &mut Renderer) -> Result<Frame, ExportError> {
+        // A clip that cannot be exported whole can still have one frame drawn, fitted to itself.
+        Stage::new(self, || Ok(self.schedule().map_or(vec![at], |schedule| schedule.instants())))?
+            .draw(at, renderer)
     }
 
     /// Writes one instant as a PNG.
     pub fn write_still(&self, at: Time, path: &Path, renderer: &mut Renderer) -> Result<Report, ExportError> {
-        // A clip that cannot be exported whole can still have one frame drawn, fitted to itself.
-        let mut stage =
-            Stage::new(self, || Ok(self.schedule().map_or(vec![at], |schedule| instants(&schedule))))?;
-        let frame = stage.draw(at, renderer)?;
-        let mut destination = Destination::new(&self.protected);
-        destination.stage(path, |out| png::encode(&frame, out))?;
-        Ok(Report { files: destination.commit()?, frames: 1, size: stage.size, notes: Vec::new() })
+        let (frame, mut destination) = (self.draw(at, renderer)?, Destination::new(&self.protected));
+        destination.stage(path, |out| png::encode(frame.size(), frame.pixels(), out))?;
+        Ok(Report { files: destination.commit()?, ..Report::new(1, frame.size(), Vec::new()) })
     }
 
     pub(crate) fn rate(&self) -> Time {
         self.fps.unwrap_or(self.output.canvas.fps)
     }
+
+    /// For a format that has delays: the clip's own steps, if it has them and no rate was asked for.
+    pub(crate) fn steps(&self, fps: Time) -> Result<Option<Schedule>, ExportError> {
+        if self.fps.is_none() { Schedule::of_steps(&self.output.clip, self.part, fps) } else { Ok(None) }
+    }
+
+    pub(crate) fn check_cancel(&self) -> Result<(), ExportError> {
+        if self.cancel.is_cancelled() { Err(ExportError::Cancelled) } else { Ok(()) }
+    }
+
+    fn write_film(
+        &self,
+        path: &Path,
+        format: Format,
+        destination: &mut Destination,
+        renderer: &mut Renderer,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Report, ExportError> {
+        let (mut frames, mut notes) = (0, Vec::new());
+        let (schedule, is_stepped) = match format {
+            Format::Gif => gif::schedule(self, &mut notes)?,
+            Format::Mp4 | Format::Webm => (self.schedule()?, false),
+            _ => (self.steps(self.rate())?.map_or_else(|| self.schedule(), Ok)?, false),
+        };
+        if format == Format::Mp4 && self.output.canvas.background.0[3] < 1.0 {
+            notes.push("MP4 has no transparency, so the background is black; WebM keeps it clear".to_owned());
+        }
+        let mut stage = Stage::new(self, || Ok(schedule.instants()))?;
+        let (shots, size, loops) =
+            (stage.shots(&schedule, renderer)?, stage.size, schedule.loop_start.is_some());
+        destination.stage(path, |out| {
+            let mut encoder: Box<dyn Encoder> = match format {
+                Format::Gif => Box::new(gif::Writer::new(out, size, loops, is_stepped)?),
+                Format::Apng => Box::new(apng::Writer::new(out, size, loops, shots.len())?),
+                Format::Webp => Box::new(webp::Writer::new(out, size, loops)?),
+                _ => Box::new(video::Writer::new(out, size, format, self.rate())?),
+            };
+            for (done, &Shot { at, duration }) in (1..).zip(&shots) {
+                encoder.push(stage.draw(at, renderer)?, duration)?;
+                progress(done, shots.len());
+            }
+            frames = encoder.finish()?;
+            Ok(())
+        })?;
+        notes.extend(stage.spill_note());
+        Ok(Report::new(frames, size, notes))
+    }
+
+    fn write_sequence(
+        &self,
+        pattern: &Path,
+        destination: &mut Destination,
+        renderer: &mut Renderer,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Report, ExportError> {
+        let (numbering, schedule) = (png::Numbering::new(pattern)?, self.schedule()?);
+        let mut stage = Stage::new(self, || Ok(schedule.instants()))?;
+        let shots = stage.shots(&schedule, renderer)?;
+        let wanted = self.frames.clone().unwrap_or(0..usize::MAX);
+        let wanted = wanted.start..wanted.end.min(shots.len());
+        if wanted.is_empty() {
+            let count = shots.len();
+            return Err(ExportError::Name(format!(
+                "no frame lies in that range; the whole clip is 0..{count}"
+            )));
+        }
+        for (done, index) in (1..).zip(wanted.clone()) {
+            let frame = stage.draw(shots[index].at, renderer)?;
+            destination
+                .stage(&numbering.path(index), |out| png::encode(frame.size(), frame.pixels(), out))?;
+            progress(done, wanted.len());
+        }
+        let notes = [leftover_note(&numbering.path(shots.len())), stage.spill_note()];
+        Ok(Report::new(wanted.len(), stage.size, notes.into_iter().flatten().collect()))
+    }
 }
 
-fn instants(schedule: &Schedule) -> Vec<Time> {
-    schedule.all_shots().map(|shot| shot.at).collect()
+impl Report {
+    pub(crate) fn new(frames: usize, size: [u32; 2], notes: Vec<String>) -> Self {
+        Self { files: Vec::new(), frames, size, pages: Vec::new(), notes }
+    }
+}
+
+/// Points out the file that a longer export left after the last of this one.
+pub(crate) fn leftover_note(next: &Path) -> Option<String> {
+    next.exists().then(|| format!("`{}` and any after it are not from this export", next.display()))
 }

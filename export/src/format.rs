@@ -4,26 +4,74 @@ use std::path::Path;
 
 use crate::ExportError;
 
-/// A file format.
+/// A file format. In an animated image, an endless clip loops and any other plays once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// An animated GIF. An endless clip loops, and any other plays once.
+    /// An animated GIF.
     Gif,
     /// A PNG for each frame. The last run of `#` in the file's name becomes the frame's number, from 0.
     Png,
+    /// An animated PNG.
+    Apng,
+    /// An animated, lossless WebP.
+    Webp,
+    /// H.264 video, through ffmpeg.
+    Mp4,
+    /// VP9 video with alpha, through ffmpeg.
+    Webm,
+    /// A sprite sheet, with JSON for Phaser and PixiJS.
+    Json,
+    /// A sprite sheet, with a `SpriteFrames` resource and a scene for Godot 4.
+    Godot,
+    /// A sprite sheet, with a Lua table and a player for LÖVE.
+    Love,
 }
 
 impl Format {
+    const ALL: [Self; 9] = [
+        Self::Gif,
+        Self::Png,
+        Self::Apng,
+        Self::Webp,
+        Self::Mp4,
+        Self::Webm,
+        Self::Json,
+        Self::Godot,
+        Self::Love,
+    ];
+
     /// The format that a file's extension asks for.
     pub fn of_path(path: &Path) -> Result<Self, ExportError> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("gif") => Ok(Self::Gif),
-            Some("png") => Ok(Self::Png),
-            _ => Err(ExportError::Name(format!(
-                "cannot tell the format of `{}`; end it in `.gif`, or in `_###.png` for a sequence",
-                path.display()
-            ))),
+        let extension = path.extension().unwrap_or_default();
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())).ok_or_else(
+            || {
+                ExportError::Name(format!(
+                    "cannot tell the format of `{}`; end it in `.gif`, `.apng`, `.webp`, `.mp4`, `.webm`, \
+                 `_###.png` for a sequence, or `.json`, `.tres` or `.lua` for a sprite sheet",
+                    path.display()
+                ))
+            },
+        )
+    }
+
+    /// Its usual extension, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Gif => "gif",
+            Self::Png => "png",
+            Self::Apng => "apng",
+            Self::Webp => "webp",
+            Self::Mp4 => "mp4",
+            Self::Webm => "webm",
+            Self::Json => "json",
+            Self::Godot => "tres",
+            Self::Love => "lua",
         }
+    }
+
+    /// Whether it is a sprite sheet, which holds several named clips.
+    pub fn is_sheet(self) -> bool {
+        matches!(self, Self::Json | Self::Godot | Self::Love)
     }
 }

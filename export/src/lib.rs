@@ -15,15 +15,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod apng;
 mod data;
 mod destination;
+mod engine;
 mod error;
 mod export;
 mod format;
 mod gif;
+mod pixels;
 mod png;
 mod schedule;
+mod sheet;
+mod spill;
 mod stage;
+mod video;
+mod webp;
 
 pub use self::{
     data::DataFormat,
@@ -31,4 +38,5 @@ pub use self::{
     export::{Export, Report},
     format::Format,
     schedule::{Part, Schedule, Shot},
+    sheet::{Page, Sheet, SheetOptions},
 };

@@ -5,16 +5,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use flipwire_gpu::Frame;
-
 use crate::ExportError;
 
-pub(crate) fn encode(frame: &Frame, out: &mut dyn Write) -> Result<(), ExportError> {
-    let mut encoder = png::Encoder::new(out, frame.size()[0], frame.size()[1]);
+pub(crate) fn encode(
+    [width, height]: [u32; 2],
+    pixels: &[[u8; 4]],
+    out: &mut dyn Write,
+) -> Result<(), ExportError> {
+    let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Rgba);
     let write = || -> io::Result<()> {
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(frame.pixels().as_flattened())?;
+        writer.write_image_data(pixels.as_flattened())?;
         Ok(writer.finish()?)
     };
     Ok(write()?)

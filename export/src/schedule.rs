@@ -100,6 +100,27 @@ impl Schedule {
     pub fn all_shots(&self) -> impl Iterator<Item = Shot> {
         self.shots.iter().copied().chain(self.end_pose)
     }
+
+    pub(crate) fn instants(&self) -> Vec<Time> {
+        self.all_shots().map(|shot| shot.at).collect()
+    }
+}
+
+/// Turns durations into whole milliseconds, and carries the rounding error forward so that the total is right.
+#[derive(Default)]
+pub(crate) struct Milliseconds {
+    elapsed: Time,
+    given: u64,
+}
+
+impl Milliseconds {
+    /// At least 1, as players read 0 as "use your default".
+    pub(crate) fn next(&mut self, duration: Time) -> Result<u64, ExportError> {
+        self.elapsed = self.elapsed.plus(duration)?;
+        let delay = ((self.elapsed.seconds() * 1000.0).round() as u64).saturating_sub(self.given).max(1);
+        self.given += delay;
+        Ok(delay)
+    }
 }
 
 fn spans(length: Length, part: Part) -> Result<Vec<Span>, ExportError> {

@@ -2,12 +2,12 @@
 
 use flipwire_gpu::{Frame, Renderer, View};
 use flipwire_graph::{
-    Anim, Cancel, DrawList, Picture, Sampler, Time,
-    kurbo::{Affine, Rect, Vec2},
+    Anchor, Anim, Cancel, DrawList, Picture, Sampler, Time,
+    kurbo::{Affine, Point, Rect, Vec2},
     limits,
 };
 
-use crate::{Export, ExportError, Schedule, Shot};
+use crate::{Export, ExportError, Schedule, Shot, spill::Spill};
 
 pub(crate) struct Stage<'a> {
     clip: &'a Anim<Picture>,
@@ -15,7 +15,13 @@ pub(crate) struct Stage<'a> {
     view: View,
     /// Pixel art is drawn on its own grid and then enlarged, so this may differ from the view's size.
     pub(crate) size: [u32; 2],
+    /// Where (0, 0) lies in a frame, in pixels.
+    pub(crate) pivot: Point,
+    scale: f64,
     sampler: Sampler,
+    /// What was last sampled.
+    picture: Picture,
+    spill: Spill,
     list: DrawList,
 }
 
@@ -34,6 +40,10 @@ impl<'a> Stage<'a> {
             cancel: &export.cancel,
             view: View::new([1, 1]),
             size: [1, 1],
+            pivot: Point::ZERO,
+            scale,
+            picture: Picture::default(),
+            spill: Spill::default(),
             sampler: Sampler::with_cancel(export.cancel.clone()),
             list: DrawList::default(),
         };
@@ -51,6 +61,7 @@ impl<'a> Stage<'a> {
         limits::CANVAS_SIDE.check(stage.size.into_iter().chain(stage.view.size).max().unwrap_or_default())?;
         stage.view.transform = Affine::scale(view_scale).pre_translate(-area.origin().to_vec2());
         (stage.view.background, stage.view.pixel_art) = (canvas.background, canvas.pixel_art);
+        stage.pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
         Ok(stage)
     }
 
@@ -60,29 +71,34 @@ impl<'a> Stage<'a> {
 
     pub(crate) fn draw(&mut self, at: Time, renderer: &mut Renderer) -> Result<Frame, ExportError> {
         self.sample(at)?;
-        Ok(renderer.render(&self.list, &self.view)?.resized(self.size))
+        let frame = renderer.render(&self.list, &self.view)?;
+        self.spill.watch(at, &self.list, &self.view, &frame);
+        Ok(frame.resized(self.size))
     }
 
-    /// Hands each frame to `take`, and then the end pose if it differs from the last.
-    pub(crate) fn film(
+    /// The schedule's shots, and then its end pose if that looks different from the last of them.
+    pub(crate) fn shots(
         &mut self,
         schedule: &Schedule,
         renderer: &mut Renderer,
-        progress: &mut dyn FnMut(usize, usize),
-        mut take: impl FnMut(Frame, Shot) -> Result<(), ExportError>,
-    ) -> Result<(), ExportError> {
-        let total = schedule.shots.len();
-        for (index, &shot) in schedule.shots.iter().enumerate() {
-            let frame = self.draw(shot.at, renderer)?;
-            let end_pose = match schedule.end_pose.filter(|_| index + 1 == total) {
-                Some(end) => Some((self.draw(end.at, renderer)?, end)).filter(|(pose, _)| *pose != frame),
-                None => None,
-            };
-            take(frame, shot)?;
-            end_pose.map_or(Ok(()), |(pose, end)| take(pose, end))?;
-            progress(index + 1, total);
+    ) -> Result<Vec<Shot>, ExportError> {
+        let mut shots = schedule.shots.clone();
+        if let Some((last, end)) = schedule.shots.last().zip(schedule.end_pose)
+            && self.draw(last.at, renderer)? != self.draw(end.at, renderer)?
+        {
+            shots.push(end);
         }
-        Ok(())
+        Ok(shots)
+    }
+
+    /// The anchors of the frame that was last drawn, in its pixels from the pivot.
+    pub(crate) fn anchors(&self) -> Result<Vec<Anchor>, ExportError> {
+        Ok(self.picture.clone().transformed(Affine::scale(self.scale)).anchors()?)
+    }
+
+    /// Says so if any frame that was drawn left the canvas.
+    pub(crate) fn spill_note(&self) -> Option<String> {
+        self.spill.note()
     }
 
     fn sample(&mut self, at: Time) -> Result<(), ExportError> {
@@ -90,7 +106,8 @@ impl<'a> Stage<'a> {
         if self.cancel.is_cancelled() {
             return Err(ExportError::Cancelled);
         }
-        Ok(self.list.fill(&picture?)?)
+        self.picture = picture?;
+        Ok(self.list.fill(&self.picture)?)
     }
 
     /// The whole pixels that hold everything drawn at these instants.

@@ -2,35 +2,40 @@
 
 use std::fmt::Display;
 
-use flipwire_graph::{Compiled, Compiler, Console, Severity};
-use serde_json::Value as Json;
+use flipwire_graph::{Cancel, Compiled, Compiler, Severity};
 
 use super::{args::Input, print, tell};
-use crate::project::Project;
+use crate::{
+    job::{self, Drawing, counted},
+    project::Project,
+};
 
 pub(super) struct Loaded {
     pub(super) project: Project,
+    pub(super) compiler: Compiler,
     pub(super) compiled: Compiled,
-    console: Console,
 }
 
 /// What scripts printed goes out once the command is done with them, whether or not it worked.
 impl Drop for Loaded {
     fn drop(&mut self) {
-        self.console.take().into_iter().for_each(|line| tell("print", line));
+        self.flush_prints();
     }
 }
 
 impl Loaded {
-    pub(super) fn new(input: &Input) -> Result<Self, String> {
-        let project = Project::open(&input.project)?;
-        let mut compiler = Compiler::new(project.files());
-        for (id, text) in &input.set {
-            let was_text =
-                project.document.node(id).and_then(|node| node.input("value")).is_some_and(Json::is_string);
-            compiler.set_param(id, param_value(text, was_text));
-        }
-        Ok(Self { compiled: compiler.compile(&project.document), console: compiler.console(), project })
+    pub(super) fn open(input: &Input) -> Result<Self, String> {
+        Self::new(Project::open(&input.project)?, &input.drawing, &Cancel::default())
+    }
+
+    pub(super) fn new(project: Project, drawing: &Drawing, cancel: &Cancel) -> Result<Self, String> {
+        let mut compiler = job::compiler(&project, drawing);
+        let compiled = compiler.try_compile(&project.document, cancel).ok_or("the export was cancelled")?;
+        Ok(Self { project, compiler, compiled })
+    }
+
+    pub(super) fn flush_prints(&self) {
+        self.compiler.console().take().into_iter().for_each(|line| tell("print", line));
     }
 
     /// The problem, with the file's name before it.
@@ -51,8 +56,11 @@ impl Loaded {
             self.project.document.outputs().filter_map(|(name, _)| self.compiled.output(Some(name)).ok());
         let sampled =
             outputs.filter_map(|output| output.clip.at(0.0).err()).map(|e| (Severity::Error, e.to_string()));
+        let presets = job::presets(&self.project).into_iter().filter_map(|(_, preset)| preset.err());
         let (mut errors, mut warnings) = (0, 0);
-        for (severity, problem) in diagnostics.chain(sampled) {
+        for (severity, problem) in
+            diagnostics.chain(sampled).chain(presets.map(|error| (Severity::Error, error)))
+        {
             tell(severity, self.in_file(problem));
             *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;
         }
@@ -62,18 +70,4 @@ impl Loaded {
             self.in_file(if tally.is_empty() { "no problems".to_owned() } else { tally.join(" and ") });
         if errors > 0 || (strict && warnings > 0) { Err(summary) } else { print(summary) }
     }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Reads a value as a shell user writes it: `40`, `3,4`, `[3, 4]`, `true` or `tomato`.
-fn param_value(text: &str, was_text: bool) -> Json {
-    let pair = || serde_json::from_str::<[f64; 2]>(&format!("[{text}]")).ok().map(Json::from);
-    let number = || text.parse::<f64>().ok().filter(|number| number.is_finite()).map(Json::from);
-    let typed = || {
-        serde_json::from_str(text).ok().filter(|json: &Json| !json.is_object()).or_else(number).or_else(pair)
-    };
-    if was_text { None } else { typed() }.unwrap_or_else(|| text.into())
 }

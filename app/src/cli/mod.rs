@@ -1,8 +1,7 @@
 //! The command line. Results go to stdout; diagnostics and progress go to stderr.
 
 mod args;
-mod data;
-mod draw;
+mod export;
 mod loaded;
 mod reference;
 mod sample;
@@ -15,11 +14,9 @@ use std::{
 };
 
 use clap::Parser;
-use flipwire_export::{DataFormat, Format};
-use flipwire_graph::{PenCode, PenEncoding, PenVariant};
 
 use self::{
-    args::{Cli, Command, FormatName, VariantName},
+    args::{Cli, Command},
     loaded::Loaded,
 };
 use crate::{editor, project::Project};
@@ -41,34 +38,14 @@ pub(crate) fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<(), String> {
     match command {
-        Command::Export { input, output, format, variant, lua, part } => {
-            let frames = |format| draw::export(&input, &output, format, part);
-            let pen = |encoding| data::export(&input, &output, pen_format(encoding, variant, lua, &output));
-            match format {
-                None => frames(None),
-                Some(FormatName::Gif) => frames(Some(Format::Gif)),
-                Some(FormatName::Png) => frames(Some(Format::Png)),
-                Some(FormatName::Pico8Spline) => data::export(&input, &output, DataFormat::Pico8Spline),
-                Some(FormatName::Isidore) => pen(PenEncoding::Isidore),
-                Some(FormatName::Roxana) => pen(PenEncoding::Roxana),
-            }
-        }
-        Command::Render { input, at, output } => draw::render(&input, at, &output),
-        Command::Sample { input, node, at } => print(sample::sample(&Loaded::new(&input)?, &node, &at)?),
-        Command::Check { input, strict } => Loaded::new(&input)?.check(strict),
+        Command::Export(args) => export::export(&args),
+        Command::Render { input, at, output } => export::render(&input, at, &output),
+        Command::Sample { input, node, at } => print(sample::sample(&Loaded::open(&input)?, &node, &at)?),
+        Command::Check { input, strict } => Loaded::open(&input)?.check(strict),
         Command::Fmt { project } => format(&project),
         Command::Nodes { markdown: true, .. } => print(reference::markdown()),
         Command::Nodes { id, json, .. } => print(reference::describe(id.as_deref(), json)?),
     }
-}
-
-fn pen_format(encoding: PenEncoding, variant: VariantName, lua: bool, path: &Path) -> DataFormat {
-    let variant = match variant {
-        VariantName::Konstantinos => PenVariant::Konstantinos,
-        VariantName::Metavlitos => PenVariant::Metavlitos,
-    };
-    let is_lua = lua || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"));
-    (if is_lua { DataFormat::PenLua } else { DataFormat::PenBytes })(PenCode { encoding, variant })
 }
 
 fn edit(path: Option<&Path>) -> Result<(), String> {

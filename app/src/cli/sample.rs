@@ -1,7 +1,7 @@
 //! A node's values as JSON.
 
 use flipwire_graph::{
-    Anim, Animatable, DrawList, Paint, Picture, Quad, SampleError, Sampler, Time, Value, Wire,
+    Anchor, Anim, Animatable, DrawList, Paint, Picture, Quad, SampleError, Sampler, Time, Value, Wire,
 };
 use serde_json::{Value as Json, json};
 
@@ -23,14 +23,27 @@ pub(super) fn sample(loaded: &Loaded, wire: &str, times: &[Time]) -> Result<Json
         other => return Err(format!("a {} cannot be printed", other.ty())),
     };
     let cycle = value.length().cycle();
-    Ok(json!({
+    let markers = value.markers().map_err(|error| loaded.in_file(format!("`{wire}`: {error}")))?;
+    let mut answer = json!({
         "type": value.ty().name(),
         "duration": value.length().finite().map_or(json!("endless"), |duration| json!(duration.seconds())),
         "intro": cycle.map(|cycle| cycle.intro.seconds()),
         "period": cycle.map(|cycle| cycle.period.seconds()),
-        "markers": [],
+        "markers": markers.iter().map(|marker| json!({ "name": *marker.name, "at": marker.at.seconds() })).collect::<Json>(),
         "values": values.map_err(|error| loaded.in_file(error))?,
-    }))
+    });
+    if let Value::Picture(clip) = value {
+        let found = each(clip, times, |picture| anchors(&picture)).map_err(|error| loaded.in_file(error))?;
+        if found.iter().any(|anchors| anchors.get(0).is_some()) {
+            answer["anchors"] = found.into();
+        }
+    }
+    Ok(answer)
+}
+
+fn anchors(picture: &Picture) -> Result<Json, SampleError> {
+    let describe = |Anchor { name, position, angle, .. }| json!({ "name": *name, "position": [position.x, position.y], "angle": angle });
+    Ok(picture.anchors()?.into_iter().map(describe).collect())
 }
 
 fn each<T: Animatable>(

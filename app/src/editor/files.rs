@@ -7,7 +7,8 @@ use eframe::egui;
 use super::{
     Editor,
     commands::Command,
-    dialogs::{self, Answer, ExportDialog, PathPrompt},
+    dialogs::{self, Answer, PathPrompt},
+    export::{ExportDialog, Exporter},
     node_view::NodeView,
     player::Player,
     script_file::ScriptFile,
@@ -25,7 +26,7 @@ pub(super) enum Dialog {
     Unsaved {
         then: Command,
     },
-    Export(ExportDialog),
+    Export(Box<ExportDialog>),
 }
 
 impl Editor {
@@ -72,12 +73,13 @@ impl Editor {
         let stays_open = match &mut dialog {
             Dialog::Open(prompt) => {
                 let answer =
-                    dialogs::modal(context, "Open a project", |ui| prompt.show(ui, |path| path, |_| {}));
+                    dialogs::modal(context, "Open a project", |ui| prompt.show(ui, |path| path, |_, _| {}));
                 attempt(answer, prompt, |path| Project::open(path).map(|project| self.open(project, context)))
             }
             Dialog::SaveAs { prompt, then } => {
-                let answer =
-                    dialogs::modal(context, "Save the project", |ui| prompt.show(ui, with_extension, |_| {}));
+                let answer = dialogs::modal(context, "Save the project", |ui| {
+                    prompt.show(ui, with_extension, |_, _| {})
+                });
                 attempt(answer, prompt, |path| {
                     self.session.save_as(path)?;
                     self.player.follow_move(self.session.project(), context);
@@ -88,12 +90,8 @@ impl Editor {
             }
             Dialog::Unsaved { then } => self.ask_about_edits(*then, context),
             Dialog::Export(export) => {
-                let answer =
-                    dialogs::modal(context, "Export the clip", |ui| export.show(ui, self.session.project()));
-                if let Some(Answer::Given(summary)) = &answer {
-                    self.session.announce(summary);
-                }
-                answer.is_none()
+                let show = |ui: &mut egui::Ui| export.show(ui, &mut self.session, &mut self.exporter);
+                dialogs::modal_of_width(context, "Export the project", ExportDialog::WIDTH, show).is_none()
             }
         };
         if stays_open {
@@ -169,7 +167,7 @@ impl Editor {
     fn open(&mut self, project: Project, context: &egui::Context) {
         self.player = Player::new(&project, context);
         self.session = Session::new(project);
-        self.node_view = NodeView::default();
+        (self.node_view, self.exporter) = (NodeView::default(), Exporter::default());
         self.script_pane = Default::default();
     }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod dialogs;
+mod export;
 mod files;
 mod inspector;
 mod node_view;
@@ -23,8 +24,15 @@ use eframe::egui::{self, Ui, ViewportCommand};
 use flipwire_graph::Severity;
 
 use self::{
-    commands::Command, dialogs::ExportDialog, files::Dialog, inspector::Inspector, node_view::NodeView,
-    player::Player, preview::Preview, script_pane::ScriptPane, session::Session,
+    commands::Command,
+    export::{ExportDialog, Exporter},
+    files::Dialog,
+    inspector::Inspector,
+    node_view::NodeView,
+    player::Player,
+    preview::Preview,
+    script_pane::ScriptPane,
+    session::Session,
 };
 use crate::project::Project;
 
@@ -35,6 +43,7 @@ struct Editor {
     preview: Preview,
     inspector: Inspector,
     script_pane: ScriptPane,
+    exporter: Exporter,
     dialog: Option<Dialog>,
     /// A command that waits a frame, so that a field being typed in can hand over its text first.
     pending: Option<Command>,
@@ -77,6 +86,7 @@ impl Editor {
             node_view: NodeView::default(),
             inspector: Inspector::default(),
             script_pane: ScriptPane::default(),
+            exporter: Exporter::default(),
             dialog: None,
             pending: None,
             may_close: false,
@@ -94,6 +104,11 @@ impl Editor {
             return self.session.fail("The script has edits that are not saved. Save or drop them first.");
         }
         match command {
+            Command::New | Command::Open | Command::OpenExample(_) | Command::Quit
+                if self.exporter.is_busy() =>
+            {
+                self.session.fail("An export is running. Wait for it, or cancel it first.");
+            }
             Command::NewScript | Command::CopyScript if self.session.project().path().is_none() => {
                 self.session.announce("A script lives in the project's folder, so save the project first.");
                 self.ask_where_to_save(Some(command), context);
@@ -104,11 +119,16 @@ impl Editor {
             }
             Command::Save => self.save(None, context),
             Command::SaveAs => self.ask_where_to_save(None, context),
-            Command::Export => {
-                self.dialog = Some(Dialog::Export(ExportDialog::new(
-                    self.session.project(),
-                    self.player.output.clone(),
-                )));
+            Command::ExportAgain if let Some(last) = self.exporter.last(self.session.project()) => {
+                self.exporter.add(last)
+            }
+            Command::ExportAll if self.session.document().exports().next().is_some() => {
+                self.exporter.add_presets(&mut self.session)
+            }
+            Command::Export | Command::ExportAgain | Command::ExportAll => {
+                let dialog =
+                    ExportDialog::new(self.session.project(), &self.exporter, self.player.output.clone());
+                self.dialog = Some(Dialog::Export(dialog.into()));
             }
             Command::Undo => self.session.undo(),
             Command::Redo => self.session.redo(),
@@ -149,6 +169,7 @@ impl Editor {
 
     fn status_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
+            self.exporter.show_progress(ui);
             let problems = self.player.compiled.as_ref().map_or(&[][..], |compiled| compiled.diagnostics());
             if let Some(worst) = problems.iter().rev().max_by_key(|problem| problem.severity) {
                 let count = format!("{} problem{}", problems.len(), if problems.len() == 1 { "" } else { "s" });
@@ -201,6 +222,7 @@ impl eframe::App for Editor {
             self.session.end_gesture();
         }
         self.player.advance(self.session.document(), &context);
+        self.exporter.advance(&mut self.session, self.player.compiled.as_ref(), &context);
         self.update_title(&context);
         if self.pending.is_some() || !std::sync::Arc::ptr_eq(&before, &self.session.document()) {
             context.request_repaint();

@@ -39,7 +39,7 @@ impl Preview {
         match self.shown.filter(|_| player.reel.is_some()) {
             Some((texture, view)) => {
                 let canvas = fitted(&view, area.shrink(4.0), ui.pixels_per_point());
-                checkerboard(&ui.painter_at(canvas), canvas);
+                checkerboard(&painter, canvas);
                 painter.image(
                     texture,
                     canvas,
@@ -92,7 +92,8 @@ fn fitted(view: &View, area: Rect, pixels_per_point: f32) -> Rect {
     Rect::from_min_size(corner, size * zoom)
 }
 
-fn checkerboard(painter: &egui::Painter, area: Rect) {
+pub(super) fn checkerboard(painter: &egui::Painter, area: Rect) {
+    let painter = painter.with_clip_rect(area);
     painter.rect_filled(area, 0.0, Color32::from_gray(58));
     let [columns, rows] = [area.width(), area.height()].map(|side| (side / CHECKER_POINTS).ceil() as u32);
     for (column, row) in

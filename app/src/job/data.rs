@@ -3,38 +3,38 @@
 use std::path::Path;
 
 use flipwire_export::DataFormat;
+use flipwire_graph::Document;
 
-use super::{
-    args::Input,
-    loaded::{Loaded, counted},
-    print,
-};
+use super::{Job, Outcome, counted};
 
-pub(super) fn export(input: &Input, path: &Path, format: DataFormat) -> Result<(), String> {
-    let loaded = Loaded::new(input)?;
-    let id = find_node(&loaded, input.clip.as_deref(), format.node_types())
-        .map_err(|error| loaded.in_file(error))?;
-    loaded.warn_about(id);
-    let length = |node: &str| loaded.compiled.value(node).ok().map(|value| value.length());
-    if let Ok(output) = loaded.compiled.output(input.clip.as_deref())
-        && format != DataFormat::Pico8Spline
-        && length(&output.node) != length(id)
-    {
-        super::tell(
-            "note",
-            format!(
-                "this holds `{id}` alone, without the time nodes after it; set its `speed` or `duration` instead"
-            ),
-        );
-    }
-    let protected = loaded.project.protected_files(&loaded.compiled);
-    let size = format.write(&loaded.compiled, id, path, &protected).map_err(|error| loaded.in_file(error))?;
-    print(format!("{}: `{id}` in {}", path.display(), counted(size, "byte")))
+pub(super) fn write(
+    job: &Job<'_>,
+    path: &Path,
+    format: DataFormat,
+    warn: &mut dyn FnMut(String),
+) -> Result<Outcome, String> {
+    let (compiled, clip) = (job.compiled, job.settings.drawing.clip.as_deref());
+    let id = find_node(&job.project.document, clip, format.node_types())?;
+    compiled.warnings_for(id).iter().map(ToString::to_string).for_each(warn);
+    let length = |node: &str| compiled.value(node).ok().map(|value| value.length());
+    let is_retimed = compiled.output(clip).is_ok_and(|output| length(&output.node) != length(id));
+    let note = (is_retimed && format != DataFormat::Pico8Spline).then(|| {
+        format!(
+            "this holds `{id}` alone, without the time nodes after it; set its `speed` or `duration` instead"
+        )
+    });
+    let size = format
+        .write(compiled, id, path, &job.project.protected_files(compiled))
+        .map_err(|error| error.to_string())?;
+    Ok(Outcome {
+        summary: format!("`{id}` in {}", counted(size, "byte")),
+        notes: note.into_iter().collect(),
+        renderer: None,
+    })
 }
 
 /// The one node of these types that `clip`, an output or a node, is made from.
-fn find_node<'a>(loaded: &'a Loaded, clip: Option<&'a str>, types: &[&str]) -> Result<&'a str, String> {
-    let document = &loaded.project.document;
+fn find_node<'a>(document: &'a Document, clip: Option<&'a str>, types: &[&str]) -> Result<&'a str, String> {
     let all: Vec<&str> =
         document.nodes().filter(|node| types.contains(&node.kind())).map(|node| node.id()).collect();
     let output =

@@ -83,7 +83,10 @@ impl Project {
     /// How the project should refer to a file on disk.
     pub(crate) fn reference_to(&self, file: &Path) -> String {
         match self.home {
-            Home::File(_) => relocate::relative(file, &self.folder()),
+            Home::File(_) => relocate::relative(
+                &folder_of(file).join(file.file_name().unwrap_or_default()),
+                &self.folder(),
+            ),
             _ => file.to_string_lossy().into_owned(),
         }
     }
@@ -96,7 +99,12 @@ impl Project {
 /// An absolute path with no links in it, so that `..` means what it seems to.
 fn folder_of(file: &Path) -> PathBuf {
     let folder = Path::new(".").join(file.parent().unwrap_or(file));
-    if cfg!(windows) { std::path::absolute(&folder) } else { fs::canonicalize(&folder) }.unwrap_or(folder)
+    if cfg!(windows) {
+        std::path::absolute(&folder)
+    } else {
+        fs::canonicalize(&folder).or_else(|_| std::path::absolute(&folder))
+    }
+    .unwrap_or(folder)
 }
 
 fn only_project_in(folder: &Path) -> Result<PathBuf, String> {

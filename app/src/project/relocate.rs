@@ -40,7 +40,8 @@ impl Project {
                 }
             }
         }
-        let is_first_save = self.path().is_none();
+        let needs_rewriting =
+            |file: &Path| if file.is_absolute() { self.path().is_none() } else { from != to };
         let mut document = Document::clone(&self.document);
         for ((node, port), reader) in file_ports(&self.document) {
             let mut input =
@@ -58,7 +59,7 @@ impl Project {
                 else {
                     continue;
                 };
-                if built_in(&file).is_none() && if file.is_absolute() { is_first_save } else { from != to } {
+                if built_in(&file).is_none() && needs_rewriting(&file) {
                     *item = relative(&from.join(file), &to).into();
                 }
             }
@@ -69,6 +70,14 @@ impl Project {
                 document
                     .set_kind(node.id(), &relative(&from.join(as_path(node.kind())), &to))
                     .map_err(|error| error.to_string())?;
+            }
+        }
+        for (name, preset) in self.document.exports() {
+            let Some(file) = preset["output"].as_str().map(as_path) else { continue };
+            if needs_rewriting(&file) {
+                let mut preset = preset.clone();
+                preset["output"] = relative(&from.join(file), &to).into();
+                document.set_export(name, Some(preset));
             }
         }
         copies.into_iter().try_for_each(StagedFile::commit).map_err(failed)?;

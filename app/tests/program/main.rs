@@ -2,7 +2,10 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod engines;
 mod examples;
+mod exports;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -11,7 +11,7 @@ use gif::DisposalMethod;
 
 use self::palette::Quantizer;
 pub(crate) use self::timing::schedule;
-use crate::ExportError;
+use crate::{ExportError, export::Encoder};
 
 /// A colour, or `None` where what lies behind shows: GIF has no partial transparency.
 type Pixel = Option<[u8; 3]>;
@@ -55,28 +55,6 @@ impl<'a> Writer<'a> {
             written_centiseconds: 0,
             frames: 0,
         })
-    }
-
-    pub(crate) fn push(&mut self, frame: &Frame, duration: Time) -> Result<(), ExportError> {
-        let pixels: Vec<Pixel> =
-            frame.pixels().iter().map(|&[r, g, b, a]| (a >= 128).then_some([r, g, b])).collect();
-        match self.held.take() {
-            None => self.first_is_opaque = is_opaque(&pixels),
-            Some(held) if self.merges_equal_frames && held == pixels => {}
-            Some(held) => self.write(held, is_opaque(&pixels))?,
-        }
-        self.held = Some(pixels);
-        self.elapsed = self.elapsed.plus(duration)?;
-        Ok(())
-    }
-
-    /// Returns how many frames the file has.
-    pub(crate) fn finish(mut self) -> Result<usize, ExportError> {
-        if let Some(held) = self.held.take() {
-            self.write(held, self.first_is_opaque)?;
-        }
-        self.encoder.into_inner().map_err(io_error)?;
-        Ok(self.frames)
     }
 
     fn write(&mut self, pixels: Vec<Pixel>, next_is_opaque: bool) -> Result<(), ExportError> {
@@ -127,6 +105,29 @@ impl<'a> Writer<'a> {
         let bounds =
             places.map(|place| place.map(|at| at..at + 1)).reduce(|[x, y], [u, v]| [join(x, u), join(y, v)]);
         bounds.unwrap_or([0..1, 0..1])
+    }
+}
+
+impl Encoder for Writer<'_> {
+    fn push(&mut self, frame: Frame, duration: Time) -> Result<(), ExportError> {
+        let pixels: Vec<Pixel> =
+            frame.pixels().iter().map(|&[r, g, b, a]| (a >= 128).then_some([r, g, b])).collect();
+        match self.held.take() {
+            None => self.first_is_opaque = is_opaque(&pixels),
+            Some(held) if self.merges_equal_frames && held == pixels => {}
+            Some(held) => self.write(held, is_opaque(&pixels))?,
+        }
+        self.held = Some(pixels);
+        self.elapsed = self.elapsed.plus(duration)?;
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<usize, ExportError> {
+        if let Some(held) = self.held.take() {
+            self.write(held, self.first_is_opaque)?;
+        }
+        self.encoder.into_inner().map_err(io_error)?;
+        Ok(self.frames)
     }
 }
 

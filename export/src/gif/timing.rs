@@ -11,7 +11,7 @@ const MAX_FPS: u32 = 50;
 /// The frames of a GIF, and whether they are the clip's own steps.
 pub(crate) fn schedule(export: &Export, notes: &mut Vec<String>) -> Result<(Schedule, bool), ExportError> {
     let (clip, fps) = (&export.output.clip, export.rate().min(MAX_FPS.into()));
-    let steps = if export.fps.is_none() { Schedule::of_steps(clip, export.part, fps)? } else { None };
+    let steps = export.steps(fps)?;
     let is_stepped = steps.is_some();
     let mut schedule = steps.map_or_else(|| Schedule::at_rate(clip.length(), export.part, fps), Ok)?;
     let seconds: f64 = schedule.shots.iter().map(|shot| shot.duration.seconds()).sum();

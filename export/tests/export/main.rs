@@ -1,6 +1,8 @@
 //! Exports clips, and reads the files back with another decoder.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod sheets;
+
 use std::{fs, io::BufReader, path::Path};
 
 use flipwire_export::{Export, ExportError, Format, Part, Report};
@@ -189,4 +191,31 @@ fn an_export_that_fails_late_changes_nothing() {
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     assert!(old.iter().all(|path| fs::read(path).unwrap() == b"old"));
+}
+
+#[test]
+fn apng_and_webp_are_exact_and_keep_the_total_time() {
+    let mut smooth = export(slide("1").map(|dot| dot.tinted(Color([1.0, 0.5, 0.0, 0.4]))).looped(), "30");
+    smooth.output.canvas.pixel_art = false;
+    let steps = export(flipbook(2, "1/100").then(&flipbook(3, "1000")).unwrap(), "30");
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.apng", "a.webp"] {
+        let decode = |export: &Export| -> (Vec<RgbaImage>, Vec<u32>) {
+            let file = BufReader::new(
+                fs::File::open(&write(export, &folder.path().join(name)).unwrap().files[0]).unwrap(),
+            );
+            let frames = match name {
+                "a.apng" => image::codecs::png::PngDecoder::new(file).unwrap().apng().unwrap().into_frames(),
+                _ => image::codecs::webp::WebPDecoder::new(file).unwrap().into_frames(),
+            };
+            frames
+                .map(Result::unwrap)
+                .map(|frame| (frame.buffer().clone(), frame.delay().numer_denom_ms().0))
+                .unzip()
+        };
+        let (frames, delays) = decode(&smooth);
+        assert!(frames == pngs(&smooth) && delays.iter().sum::<u32>() == 1000, "{name}");
+        let (frames, delays) = decode(&steps);
+        assert_eq!((dots(&frames), delays), (vec![0, 1, 0, 1, 2], vec![100_000, 100_000, 1, 1, 1]));
+    }
 }

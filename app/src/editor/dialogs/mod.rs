@@ -1,12 +1,11 @@
 //! The questions that the editor asks in a modal window.
 
-mod export;
 mod path;
 mod picker;
 
 use eframe::egui::{self, Ui};
 
-pub(super) use self::{export::ExportDialog, path::PathPrompt, picker::Picker};
+pub(super) use self::{path::PathPrompt, picker::Picker};
 use super::theme;
 
 pub(super) enum Answer<T> {
@@ -20,9 +19,18 @@ pub(super) fn modal<T>(
     title: &str,
     contents: impl FnOnce(&mut Ui) -> Option<Answer<T>>,
 ) -> Option<Answer<T>> {
+    modal_of_width(context, title, 480.0, contents)
+}
+
+pub(super) fn modal_of_width<T>(
+    context: &egui::Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> Option<Answer<T>>,
+) -> Option<Answer<T>> {
     let frame = egui::Frame::popup(&context.global_style()).inner_margin(14);
     let shown = egui::Modal::new(egui::Id::new(title)).frame(frame).show(context, |ui| {
-        ui.set_width(480.0);
+        ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.heading(title);
         contents(ui)

@@ -46,12 +46,13 @@ impl PathPrompt {
         self.picker = Some(start(context, Path::new(&self.text)));
     }
 
-    /// `options` goes between the path and the buttons. `complete` turns what was typed into the file's path.
+    /// `options` goes between the path and the buttons, and may change the path.
+    /// `complete` turns what was typed into the file's path.
     pub(in crate::editor) fn show(
         &mut self,
         ui: &mut Ui,
         complete: impl Fn(PathBuf) -> PathBuf,
-        options: impl FnOnce(&mut Ui),
+        options: impl FnOnce(&mut Ui, &mut String),
     ) -> Option<Answer<PathBuf>> {
         let mut is_accepted = false;
         if let Some(files) = self.picker.as_ref().and_then(Picker::poll) {
@@ -83,7 +84,7 @@ impl PathPrompt {
         if self.lacks_chooser {
             ui.weak("This desktop has no file chooser, so type the path.");
         }
-        options(ui);
+        options(ui, &mut self.text);
         let path = complete(expand_home(self.text.trim()));
         let replaces = self.writes && path.is_file();
         if let Some(error) = &self.error {

@@ -1,5 +1,6 @@
 //! Drives the whole editor by its labels, and checks the document.
 
+mod export;
 mod scripts;
 
 use std::{
@@ -259,8 +260,9 @@ fn an_example_is_saved_with_its_art_moved_exported_and_opened_again() {
 
     user.presses(Modifiers::COMMAND, Key::E);
     user.enters(gif.to_str().unwrap());
-    user.waits_for(|editor| editor.dialog.is_none());
+    user.waits_for(|editor| !editor.exporter.is_busy());
     assert_eq!(image::image_dimensions(&gif).unwrap(), (128, 128));
+    user.presses(Modifiers::COMMAND, Key::S);
 
     user.presses(Modifiers::COMMAND, Key::O);
     user.enters(gif.to_str().unwrap());

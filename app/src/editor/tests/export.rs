@@ -1,0 +1,62 @@
+//! The export dialog, presets and repeating.
+
+use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use serde_json::json;
+
+use super::User;
+use crate::project::Project;
+
+fn saved_butterfly(folder: &std::path::Path) -> User {
+    User::opens(Project::example("butterfly").unwrap().saved_as(&folder.join("b.flipwire")).unwrap())
+}
+
+impl User {
+    fn waits_to_read(&mut self, text: &str) {
+        let start = std::time::Instant::now();
+        while self.0.query_by_label_contains(text).is_none() {
+            assert!(start.elapsed().as_secs() < 60, "`{text}` never showed");
+            self.0.step();
+        }
+    }
+}
+
+#[test]
+fn a_sheet_is_previewed_kept_as_a_preset_and_repeated_with_one_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = saved_butterfly(folder.path());
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("Format");
+    user.clicks("Sheet for LÖVE");
+    user.fills("Frame rate", "2");
+    user.fills("Largest page", "200");
+    user.waits_to_read("pages of up to");
+    user.clicks("Export");
+    user.waits_to_read("Exported b.lua");
+    let preset = json!({ "output": "b.lua", "fps": 2, "renderer": "cpu", "max_size": 200 });
+    assert_eq!(user.0.state().session.document().exports().collect::<Vec<_>>(), [("b.lua", &preset)]);
+    user.presses(Modifiers::COMMAND, Key::S);
+
+    let table = folder.path().join("b.lua");
+    let first = std::fs::read(&table).unwrap();
+    std::fs::remove_file(&table).unwrap();
+    let mut next_day = User::opens(Project::open(folder.path()).unwrap());
+    next_day.presses(Modifiers::NONE, Key::F5);
+    next_day.waits_to_read("Exported b.lua");
+    assert_eq!(std::fs::read(&table).unwrap(), first);
+}
+
+#[test]
+fn an_export_runs_behind_the_editor_and_can_be_cancelled() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = saved_butterfly(folder.path());
+    let files = || std::fs::read_dir(folder.path()).unwrap().count();
+    let before = files();
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.fills("Duration", "3000");
+    user.clicks("Export");
+    assert!(user.0.state().dialog.is_none());
+    user.clicks("Cancel export");
+    user.waits_to_read("Not exported: the export was cancelled");
+    assert_eq!(files(), before);
+}

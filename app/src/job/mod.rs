@@ -1,0 +1,167 @@
+//! Carries out an export, for the command line and the editor alike.
+
+mod data;
+mod settings;
+mod values;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use flipwire_export::{Export, Format, Part, Report};
+use flipwire_gpu::{Backend, Renderer};
+use flipwire_graph::{Cancel, Compiled, Compiler, Document};
+
+pub(crate) use self::{
+    settings::{Content, Drawing, FormatName, PartName, RendererName, Settings, VariantName},
+    values::{Amount, text_of},
+};
+use crate::project::Project;
+
+pub(crate) struct Job<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) compiled: &'a Compiled,
+    pub(crate) settings: &'a Settings,
+    pub(crate) cancel: &'a Cancel,
+}
+
+/// What a job wrote.
+pub(crate) struct Outcome {
+    /// Reads on from the file's name.
+    pub(crate) summary: String,
+    pub(crate) notes: Vec<String>,
+    /// The one that drew it, never `auto`.
+    pub(crate) renderer: Option<RendererName>,
+}
+
+/// All that an export is made from, to tell whether it would come out differently now.
+#[derive(PartialEq)]
+pub(crate) struct Sources {
+    document: Arc<Document>,
+    files: Vec<(PathBuf, Option<u64>)>,
+}
+
+/// A compiler with the params of `--set`.
+pub(crate) fn compiler(project: &Project, drawing: &Drawing) -> Compiler {
+    let mut compiler = Compiler::new(project.files());
+    for (id, value) in &drawing.set {
+        let own = project.document.node(id).and_then(|node| node.input("value"));
+        compiler.set_param(id, values::param_value(value, own.is_some_and(|own| own.is_string())));
+    }
+    compiler
+}
+
+/// Each of the project's presets, or what is wrong with it.
+pub(crate) fn presets(project: &Project) -> Vec<(String, Result<Settings, String>)> {
+    let folder = project.path().and_then(Path::parent).map_or(project.folder(), Path::to_owned);
+    let read = |(name, json): (&str, _)| {
+        (
+            name.to_owned(),
+            Settings::from_preset(json, &folder).map_err(|error| format!("preset `{name}` {error}")),
+        )
+    };
+    project.document.exports().map(read).collect()
+}
+
+impl Job<'_> {
+    /// The export that draws the job's frames.
+    pub(crate) fn export(&self) -> Result<Export, String> {
+        let Self { compiled, settings: settings @ Settings { drawing, .. }, .. } = self;
+        let mut outputs = match drawing.clip.as_deref() {
+            None if settings.is_sheet() => compiled.outputs(),
+            clip => compiled.output(clip).map(|output| vec![output]),
+        }
+        .map_err(|error| error.to_string())?;
+        let mut export = Export::new(outputs.remove(0));
+        export.others = outputs;
+        export.fps = drawing.fps.map(|fps| fps.0);
+        export.scale = drawing.scale.map_or(1.0, |scale| scale.0.seconds());
+        export.part = match (drawing.duration, settings.part) {
+            (Some(duration), _) => Part::First(duration.0),
+            (None, Some(PartName::Loop)) => Part::Loop,
+            (None, _) => Part::All,
+        };
+        export.frames = settings.frames.clone().map(|range| range.0);
+        export.sheet = settings.sheet_options();
+        (export.protected, export.cancel) = (self.project.protected_files(compiled), self.cancel.clone());
+        Ok(export)
+    }
+
+    pub(crate) fn renderer(&self) -> Result<Renderer, String> {
+        Renderer::new(self.settings.drawing.backend())
+            .map_err(|error| format!("{error} with `--renderer cpu`"))
+    }
+
+    /// `warn` hears the project's warnings and advice, whether or not the job then works.
+    pub(crate) fn run(
+        &self,
+        warn: &mut dyn FnMut(String),
+        progress: impl FnMut(usize, usize),
+    ) -> Result<Outcome, String> {
+        let path = self.settings.output.as_deref().ok_or("say which file to write")?;
+        match self.settings.content()? {
+            Content::Data(format) => data::write(self, path, format, warn),
+            Content::Frames(format) => self.write_frames(path, format, warn, progress),
+        }
+    }
+
+    fn write_frames(
+        &self,
+        path: &Path,
+        format: Format,
+        warn: &mut dyn FnMut(String),
+        progress: impl FnMut(usize, usize),
+    ) -> Result<Outcome, String> {
+        let (export, mut warnings) = (self.export()?, Vec::new());
+        for output in std::iter::once(&export.output).chain(&export.others) {
+            warnings.extend(self.compiled.warnings_for(&output.node).iter().map(ToString::to_string));
+            if self.settings.drawing.duration.is_none() && output.clip.length().finite().is_none() {
+                warnings.extend(self.compiled.period_advice(&output.node));
+            }
+        }
+        let mut said = std::collections::BTreeSet::new();
+        warnings.into_iter().filter(|warning| said.insert(warning.clone())).for_each(warn);
+        let mut renderer = self.renderer()?;
+        let report =
+            export.write(path, format, &mut renderer, progress).map_err(|error| error.to_string())?;
+        let renderer = if renderer.backend() == Backend::Cpu { RendererName::Cpu } else { RendererName::Gpu };
+        Ok(Outcome { summary: summary(&report), notes: report.notes, renderer: Some(renderer) })
+    }
+}
+
+impl Sources {
+    /// Folders are left out: they change whenever an export is written into them.
+    pub(crate) fn of(project: &Project, compiled: &Compiled) -> Self {
+        let (files, folder) = (project.files(), project.folder());
+        let read = compiled.files().into_iter().filter(|path| !folder.join(path).is_dir());
+        Self {
+            document: project.document.clone(),
+            files: read.map(|path| (path.to_owned(), files.version(path))).collect(),
+        }
+    }
+}
+
+pub(crate) fn summary(report: &Report) -> String {
+    match (report.pages.as_slice(), report.size) {
+        ([], [width, height]) => format!("{} of {width} × {height}", counted(report.frames, "frame")),
+        (pages, _) => sheet_summary(report.frames, pages),
+    }
+}
+
+pub(crate) fn sheet_summary(frames: usize, pages: &[[u32; 2]]) -> String {
+    let [width, height] = [0, 1].map(|axis| pages.iter().map(|size| size[axis]).max().unwrap_or_default());
+    let kibibytes: f64 = pages.iter().map(|size| f64::from(size[0]) * f64::from(size[1]) / 256.0).sum();
+    let memory = if kibibytes < 1024.0 {
+        format!("{} KiB", kibibytes.ceil())
+    } else {
+        format!("{:.1} MiB", kibibytes / 1024.0)
+    };
+    let place =
+        if pages.len() == 1 { "a sheet of".to_owned() } else { format!("{} pages of up to", pages.len()) };
+    format!("{} on {place} {width} × {height}, {memory} as a texture", counted(frames, "frame"))
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

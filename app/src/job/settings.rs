@@ -1,0 +1,228 @@
+//! An export's settings, declared once for the command line, the editor and the presets in a project.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use flipwire_export::{DataFormat, Format, SheetOptions};
+use flipwire_gpu::Backend;
+use flipwire_graph::{PenCode, PenEncoding, PenVariant, suggest};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use super::values::{self, Amount, FrameRange};
+
+/// The flags that every command which evaluates a project shares.
+#[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Drawing {
+    /// Replace the value of a `param` node; may be repeated
+    #[arg(long, value_name = "PARAM=VALUE", value_parser = values::assignment)]
+    #[serde(with = "values::assignments")]
+    pub(crate) set: Vec<(String, Json)>,
+    /// The output to draw [default: `main` or the only one; in a sheet, all]
+    #[arg(long, value_name = "NAME", help_heading = "Drawing")]
+    pub(crate) clip: Option<String>,
+    /// Frames a second [default: the canvas's]
+    #[arg(long, help_heading = "Drawing")]
+    pub(crate) fps: Option<Amount>,
+    /// How many times larger than the canvas [default: 1]
+    #[arg(long, help_heading = "Drawing")]
+    pub(crate) scale: Option<Amount>,
+    /// Use only this much, from the start
+    #[arg(long, value_name = "TIME", help_heading = "Drawing")]
+    pub(crate) duration: Option<Amount>,
+    /// `auto`, the default, takes any graphics adapter, and else the CPU
+    #[arg(long, value_enum, help_heading = "Drawing")]
+    pub(crate) renderer: Option<RendererName>,
+}
+
+#[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    /// The file to write: .gif, .apng, .webp, .mp4, .webm, NAME_###.png for a sequence, or for a sprite sheet
+    /// .json (Phaser, PixiJS), .tres (Godot) or .lua (LÖVE) [default: those of the project's presets]
+    #[arg(short, long)]
+    pub(crate) output: Option<PathBuf>,
+    /// [default: by the file's extension]
+    #[arg(long, value_enum, ignore_case = true, requires = "output")]
+    pub(crate) format: Option<FormatName>,
+    /// How much of an endless clip: its intro and one period, or the period alone [default: all]
+    #[arg(long, value_enum, conflicts_with = "duration")]
+    pub(crate) part: Option<PartName>,
+    /// Only frames A up to but not including B of a PNG sequence
+    #[arg(long, value_name = "A..B")]
+    pub(crate) frames: Option<FrameRange>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub(crate) drawing: Drawing,
+    /// Whole frames in equal cells, with each clip starting a row
+    #[arg(long, help_heading = "Sprite sheets")]
+    pub(crate) grid: bool,
+    /// A grid of this many columns
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Sprite sheets")]
+    pub(crate) columns: Option<u32>,
+    /// Keep the clear borders of frames
+    #[arg(long, help_heading = "Sprite sheets")]
+    pub(crate) no_trim: bool,
+    /// The width of the rim that repeats each image's edge [default: 1, or 0 in a grid]
+    #[arg(long, value_name = "PX", help_heading = "Sprite sheets")]
+    pub(crate) extrude: Option<u32>,
+    /// Round each side of a page up to a power of two
+    #[arg(long, help_heading = "Sprite sheets")]
+    pub(crate) power_of_two: bool,
+    /// The longest side of a page; more frames go on more pages [default: 4096]
+    #[arg(long, value_name = "PX", help_heading = "Sprite sheets")]
+    pub(crate) max_size: Option<u32>,
+    /// How the brush's size is stored [default: konstantinos]
+    #[arg(long, value_enum, requires = "format", help_heading = "Pen codes")]
+    pub(crate) variant: Option<VariantName>,
+    /// Write a Lua string literal, as a name that ends in .lua also does
+    #[arg(long, requires = "format", help_heading = "Pen codes")]
+    pub(crate) lua: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum FormatName {
+    Gif,
+    Png,
+    Apng,
+    Webp,
+    Mp4,
+    Webm,
+    #[value(alias = "sheet")]
+    Json,
+    #[value(alias = "tres")]
+    Godot,
+    #[value(alias = "lua")]
+    Love,
+    Pico8Spline,
+    Isidore,
+    Roxana,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum VariantName {
+    Konstantinos,
+    Metavlitos,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum PartName {
+    All,
+    Loop,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RendererName {
+    Auto,
+    Gpu,
+    Cpu,
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Content {
+    Frames(Format),
+    Data(DataFormat),
+}
+
+impl Drawing {
+    pub(crate) fn backend(&self) -> Backend {
+        match self.renderer {
+            None | Some(RendererName::Auto) => Backend::Auto,
+            Some(RendererName::Gpu) => Backend::Gpu,
+            Some(RendererName::Cpu) => Backend::Cpu,
+        }
+    }
+}
+
+impl Settings {
+    /// Reads a preset of the project in `folder`.
+    pub(crate) fn from_preset(json: &Json, folder: &Path) -> Result<Self, String> {
+        let example = r#"should look like {"output": "build/coin.json"}"#;
+        let known = Self::default().fields();
+        for (key, value) in json.as_object().ok_or(example)? {
+            if !known.contains_key(key) {
+                return Err(format!(
+                    "has no setting `{key}`{}",
+                    suggest(key, known.keys().map(String::as_str))
+                ));
+            }
+            // One at a time, as serde's errors do not name the key.
+            Self::deserialize(Json::from_iter([(key, value.clone())]))
+                .map_err(|error| format!("has a bad `{key}`: {error}"))?;
+        }
+        let settings = Self::deserialize(json).map_err(|error| error.to_string())?;
+        let output = settings.output.as_ref().ok_or(example)?.to_string_lossy().replace('\\', "/");
+        Ok(Self { output: Some(folder.join(output)), ..settings })
+    }
+
+    /// The settings that are given, with the file as the project refers to it.
+    pub(crate) fn to_preset(&self, output: String) -> Json {
+        Self { output: Some(output.into()), ..self.clone() }.given().into()
+    }
+
+    /// These settings, but for those that `flags` gives.
+    pub(crate) fn overridden(&self, flags: &Self) -> Result<Self, String> {
+        let merged: Json = self.given().into_iter().chain(flags.given()).collect();
+        let mut merged = Self::deserialize(merged).map_err(|error| error.to_string())?;
+        merged.drawing.set = [self.drawing.set.as_slice(), &flags.drawing.set].concat();
+        Ok(merged)
+    }
+
+    pub(crate) fn content(&self) -> Result<Content, String> {
+        let path = self.output.as_deref().unwrap_or(Path::new(""));
+        let pen = |encoding| {
+            let variant = match self.variant {
+                Some(VariantName::Metavlitos) => PenVariant::Metavlitos,
+                _ => PenVariant::Konstantinos,
+            };
+            let is_lua =
+                self.lua || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"));
+            Content::Data((if is_lua { DataFormat::PenLua } else { DataFormat::PenBytes })(PenCode {
+                encoding,
+                variant,
+            }))
+        };
+        Ok(Content::Frames(match self.format {
+            None => Format::of_path(path).map_err(|error| error.to_string())?,
+            Some(FormatName::Gif) => Format::Gif,
+            Some(FormatName::Png) => Format::Png,
+            Some(FormatName::Apng) => Format::Apng,
+            Some(FormatName::Webp) => Format::Webp,
+            Some(FormatName::Mp4) => Format::Mp4,
+            Some(FormatName::Webm) => Format::Webm,
+            Some(FormatName::Json) => Format::Json,
+            Some(FormatName::Godot) => Format::Godot,
+            Some(FormatName::Love) => Format::Love,
+            Some(FormatName::Pico8Spline) => return Ok(Content::Data(DataFormat::Pico8Spline)),
+            Some(FormatName::Isidore) => return Ok(pen(PenEncoding::Isidore)),
+            Some(FormatName::Roxana) => return Ok(pen(PenEncoding::Roxana)),
+        }))
+    }
+
+    pub(crate) fn is_sheet(&self) -> bool {
+        matches!(self.content(), Ok(Content::Frames(format)) if format.is_sheet())
+    }
+
+    pub(super) fn sheet_options(&self) -> SheetOptions {
+        let mut options = SheetOptions::default();
+        (options.grid, options.columns, options.untrimmed) = (self.grid, self.columns, self.no_trim);
+        (options.extrude, options.power_of_two, options.max_size) =
+            (self.extrude, self.power_of_two, self.max_size);
+        options
+    }
+
+    fn fields(&self) -> Map<String, Json> {
+        if let Ok(Json::Object(fields)) = serde_json::to_value(self) { fields } else { Map::new() }
+    }
+
+    fn given(&self) -> Map<String, Json> {
+        let unset = Self::default().fields();
+        self.fields().into_iter().filter(|(key, value)| unset.get(key) != Some(value)).collect()
+    }
+}

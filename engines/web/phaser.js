@@ -1,0 +1,31 @@
+// Steps the manual's Phaser scene by hand.
+import * as Phaser from 'phaser';
+import { Level } from '/game.js';
+
+export async function start(scaleX) {
+  const scene = new Level('level');
+  const game = new Phaser.Game({
+    type: Phaser.WEBGL, width: 64, height: 64, backgroundColor: '#204060', pixelArt: true, scene,
+    banner: false, audio: { noAudio: true }, render: { preserveDrawingBuffer: true },
+  });
+  const create = scene.create;
+  await new Promise((resolve) => {
+    scene.create = () => {
+      game.loop.stop();
+      resolve();
+    };
+  });
+  await new Promise(requestAnimationFrame);
+  game.loop.stop();
+  create.call(scene);
+  scene.hero.setScale(scaleX, 1);
+
+  for (const { name, from, to } of (await (await fetch('hero.json')).json()).meta.frameTags) {
+    const numbers = Array.from({ length: to - from + 1 }, (_, index) => String(from + index));
+    if (!numbers.every((number) => game.textures.get('hero').has(number)) || !game.anims.exists(name)) {
+      throw new Error(`the clip ${name} is not whole`);
+    }
+  }
+  let time = 0;
+  return { canvas: game.canvas, muzzle: () => scene.muzzle(), step: (delta) => game.step((time += delta), delta) };
+}

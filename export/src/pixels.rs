@@ -1,0 +1,34 @@
+//! Rectangles of pixels with straight alpha.
+
+use flipwire_gpu::Frame;
+use flipwire_graph::Cell;
+
+/// The smallest cell that holds every pixel for whose index `counts` is true.
+pub(crate) fn bounds([width, height]: [u32; 2], counts: impl Fn(usize) -> bool) -> Option<Cell> {
+    let spans = (0..height).filter_map(|y| {
+        let counts = |x: &u32| counts(y as usize * width as usize + *x as usize);
+        Some([(0..width).find(counts)?, y, (0..width).rfind(counts)?, y])
+    });
+    let [left, top, right, bottom] = spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])?;
+    Some(Cell { origin: [left, top], size: [right - left + 1, bottom - top + 1] })
+}
+
+/// The part of `frame` to store if `before` is still on screen; at least a pixel.
+pub(crate) fn changed(frame: &Frame, before: Option<&Frame>) -> Cell {
+    let Some(before) = before else { return whole(frame) };
+    bounds(frame.size(), |at| frame.pixels()[at] != before.pixels()[at]).unwrap_or(ONE_PIXEL)
+}
+
+pub(crate) const ONE_PIXEL: Cell = Cell { origin: [0, 0], size: [1, 1] };
+
+pub(crate) fn whole(frame: &Frame) -> Cell {
+    Cell { origin: [0, 0], size: frame.size() }
+}
+
+pub(crate) fn cropped(
+    frame: &Frame,
+    Cell { origin: [left, top], size: [width, height] }: Cell,
+) -> Vec<[u8; 4]> {
+    let rows = frame.pixels().chunks(frame.size()[0] as usize).skip(top as usize).take(height as usize);
+    rows.flat_map(|row| &row[left as usize..][..width as usize]).copied().collect()
+}

@@ -1,0 +1,196 @@
+//! Draws a project's outputs as a sheet's named clips.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use flipwire_gpu::Renderer;
+use flipwire_graph::{Anchor, Anim, Marker, Picture, Time, kurbo::Point, limits};
+
+use super::{Place, Sprites};
+use crate::{Export, ExportError, Part, Schedule, Shot, pixels, stage::Stage};
+
+/// A marker that a curve has moved is known only to about this.
+const MARKER_SLACK_SECONDS: f64 = 1e-6;
+
+#[derive(Debug)]
+pub(crate) struct Clip {
+    pub(crate) name: String,
+    pub(crate) loops: bool,
+    /// The loop that an intro leads into.
+    pub(crate) next: Option<String>,
+    /// The untrimmed size of its frames.
+    pub(crate) size: [u32; 2],
+    /// In pixels from a frame's top left corner.
+    pub(crate) pivot: Point,
+    pub(crate) pixel_art: bool,
+    /// At least one.
+    pub(crate) frames: Vec<ClipFrame>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ClipFrame {
+    pub(super) sprite: usize,
+    pub(crate) place: Place,
+    /// Where its image starts in the untrimmed frame.
+    pub(crate) offset: [u32; 2],
+    pub(crate) duration: Time,
+    pub(crate) markers: Vec<Arc<str>>,
+    /// In pixels from the pivot, and with names that differ.
+    pub(crate) anchors: Vec<Anchor>,
+}
+
+pub(super) fn draw(
+    export: &Export,
+    sprites: &mut Sprites,
+    renderer: &mut Renderer,
+    progress: &mut dyn FnMut(usize, usize),
+    notes: &mut Vec<String>,
+) -> Result<Vec<Clip>, ExportError> {
+    let outputs: Vec<_> = std::iter::once(&export.output).chain(&export.others).collect();
+    let in_clip = |name: &str, error: ExportError| match error {
+        ExportError::Cancelled => error,
+        error if outputs.len() > 1 => ExportError::InClip(name.to_owned(), Box::new(error)),
+        error => error,
+    };
+    let mut plans = Vec::new();
+    for &output in &outputs {
+        let mut single = Export { output: output.clone(), others: Vec::new(), ..export.clone() };
+        // Among several clips, a choice that is about loops leaves those that end whole.
+        if single.part == Part::Loop && outputs.len() > 1 && output.clip.length().finite().is_some() {
+            single.part = Part::All;
+        }
+        let schedule = schedule(&single).map_err(|error| in_clip(&output.name, error))?;
+        plans.push((single, schedule));
+    }
+    let total: usize = plans.iter().map(|(_, schedule)| schedule.shots.len()).sum();
+    limits::FRAMES.check(total)?;
+
+    let (mut clips, mut done) = (Vec::<Clip>::new(), 0);
+    for (single, schedule) in &plans {
+        let advance = &mut || {
+            done = total.min(done + 1);
+            progress(done, total);
+        };
+        let drawn = draw_output(single, schedule, sprites, renderer, advance);
+        let (own, spill) = drawn.map_err(|error| in_clip(&single.output.name, error))?;
+        notes.extend(spill.map(|spill| format!("in `{}`, {spill}", single.output.name)));
+        if let Some(twin) = own.iter().find(|clip| clips.iter().any(|other| other.name == clip.name)) {
+            return Err(ExportError::Name(format!(
+                "two clips would be called `{}`, as an intro gets its loop's name and `_intro`; rename an output",
+                twin.name
+            )));
+        }
+        clips.extend(own);
+    }
+    Ok(clips)
+}
+
+/// A step that is held is split where a marker would otherwise be heard a frame or more early.
+fn schedule(export: &Export) -> Result<Schedule, ExportError> {
+    let Some(mut schedule) = export.steps(export.rate())? else { return export.schedule() };
+    let (frame, intro) =
+        (Time::ONE.over(export.rate())?, schedule.loop_start.map(|index| schedule.shots[index].at));
+    let mut shots = Vec::<Shot>::new();
+    let markers = markers_of(&export.output.clip, &schedule.shots)?;
+    for mut shot in schedule.shots {
+        let end = shot.at.plus(shot.duration)?;
+        let later = &markers[markers.partition_point(|marker| marker.at <= shot.at)..];
+        for marker in
+            later.iter().take_while(|marker| marker.at.seconds() < end.seconds() - MARKER_SLACK_SECONDS)
+        {
+            let waited = marker.at.minus(shot.at)?;
+            if waited >= frame {
+                shots.push(Shot { duration: waited, ..shot });
+                shot = Shot { at: marker.at, duration: end.minus(marker.at)? };
+            }
+        }
+        shots.push(shot);
+    }
+    schedule.loop_start = intro.map(|intro| shots.partition_point(|shot| shot.at < intro));
+    Ok(Schedule { shots, ..schedule })
+}
+
+/// The intro if there is one and then the rest, and a note if the picture leaves the canvas.
+fn draw_output(
+    export: &Export,
+    schedule: &Schedule,
+    sprites: &mut Sprites,
+    renderer: &mut Renderer,
+    advance: &mut dyn FnMut(),
+) -> Result<(Vec<Clip>, Option<String>), ExportError> {
+    let (output, mut stage) = (&export.output, Stage::new(export, || Ok(schedule.instants()))?);
+    let shots = stage.shots(schedule, renderer)?;
+    let mut frames = Vec::new();
+    for (shot, markers) in shots.iter().zip(markers_by_frame(export, schedule, &shots)?) {
+        let (sprite, offset) = sprites.add(&stage.draw(shot.at, renderer)?)?;
+        let (place, anchors) = (Place { page: 0, cell: pixels::ONE_PIXEL }, distinct(stage.anchors()?));
+        frames.push(ClipFrame { sprite, place, offset, duration: shot.duration, markers, anchors });
+        advance();
+    }
+    let clip = |name: String, loops: bool, next: Option<String>, frames: Vec<ClipFrame>| Clip {
+        name,
+        loops,
+        next,
+        size: stage.size,
+        pivot: stage.pivot,
+        pixel_art: output.canvas.pixel_art,
+        frames,
+    };
+    let rest = frames.split_off(schedule.loop_start.unwrap_or(0));
+    let mut clips = vec![
+        clip(format!("{}_intro", output.name), false, Some(output.name.clone()), frames),
+        clip(output.name.clone(), schedule.loop_start.is_some(), None, rest),
+    ];
+    clips.retain(|clip| !clip.frames.is_empty());
+    Ok((clips, stage.spill_note()))
+}
+
+/// Each marker goes to the frame that shows when it happens.
+fn markers_by_frame(
+    export: &Export,
+    schedule: &Schedule,
+    shots: &[Shot],
+) -> Result<Vec<Vec<Arc<str>>>, ExportError> {
+    let (clip, mut frames) = (&export.output.clip, vec![Vec::<Arc<str>>::new(); shots.len()]);
+    let (markers, end) = (markers_of(clip, &schedule.shots)?, end_of(&schedule.shots)?);
+    let is_at = |marker: &Marker, at: Time| (marker.at.seconds() - at.seconds()).abs() < MARKER_SLACK_SECONDS;
+    let period_start = schedule.loop_start.filter(|_| !matches!(export.part, Part::First(_)));
+    // What happens as the loop comes round belongs to its first frame, and what happens there only the first
+    // time to the last frame of the intro.
+    let (at_end, before): (Vec<&Marker>, Vec<&Marker>) =
+        markers.iter().partition(|marker| is_at(marker, end));
+    let mut add = |index: usize, marker: &Marker| frames[index].push(marker.name.clone());
+    for marker in before {
+        let showing =
+            shots.partition_point(|shot| shot.at.seconds() <= marker.at.seconds() + MARKER_SLACK_SECONDS);
+        match period_start.filter(|&start| is_at(marker, shots[start].at)) {
+            Some(_) if at_end.iter().any(|again| again.name == marker.name) => {}
+            Some(start) => start.checked_sub(1).into_iter().for_each(|last| add(last, marker)),
+            None => add(showing.saturating_sub(1), marker),
+        }
+    }
+    if let Some(index) = period_start.or(schedule.end_pose.map(|_| shots.len() - 1)) {
+        at_end.into_iter().for_each(|marker| add(index, marker));
+    }
+    Ok(frames)
+}
+
+fn markers_of(clip: &Anim<Picture>, shots: &[Shot]) -> Result<Vec<Marker>, ExportError> {
+    let start = shots.first().map_or(Time::ZERO, |first| first.at);
+    Ok(clip.markers(start, end_of(shots)?.plus(Time::new(1, 100_000_000)?)?)?)
+}
+
+fn end_of(shots: &[Shot]) -> Result<Time, ExportError> {
+    Ok(shots.last().map_or(Ok(Time::ZERO), |last| last.at.plus(last.duration))?)
+}
+
+/// A name that is taken gets `#2`, `#3` and so on.
+fn distinct(mut anchors: Vec<Anchor>) -> Vec<Anchor> {
+    let mut counts = BTreeMap::<Arc<str>, u32>::new();
+    for anchor in &mut anchors {
+        let count = counts.entry(anchor.name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
+            anchor.name = format!("{}#{count}", anchor.name).into();
+        }
+    }
+    anchors
+}

@@ -1,0 +1,153 @@
+//! Sprite sheets: named clips whose frames lie on pages.
+
+mod clips;
+mod grid;
+mod pack;
+mod page;
+mod pages;
+mod sprites;
+
+use flipwire_gpu::Renderer;
+use flipwire_graph::{Cell, limits};
+
+pub(crate) use self::clips::{Clip, ClipFrame};
+pub use self::page::Page;
+use self::sprites::Sprites;
+use crate::{Export, ExportError};
+
+/// Every graphics chip of the last decade takes textures of this size.
+const USUAL_MAX_SIDE: u32 = 4096;
+const LARGE_MEBIBYTES: u64 = 64;
+
+/// How a sheet is laid out. By default its frames are trimmed, shared and tightly packed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SheetOptions {
+    /// Whole frames in equal cells, in order, with each clip starting a row.
+    pub grid: bool,
+    /// How many cells a grid has across.
+    pub columns: Option<u32>,
+    /// Keeps the clear borders of frames.
+    pub untrimmed: bool,
+    /// How many times each image's edge pixels are repeated round it: 1 unless it says, or 0 in a grid.
+    pub extrude: Option<u32>,
+    /// Rounds each side of a page up to a power of two.
+    pub power_of_two: bool,
+    /// The longest side of a page: 4096 unless it says, or a frame needs more.
+    pub max_size: Option<u32>,
+}
+
+/// A packed sprite sheet.
+#[derive(Debug)]
+pub struct Sheet {
+    pub(crate) pages: Vec<Page>,
+    pub(crate) clips: Vec<Clip>,
+    notes: Vec<String>,
+}
+
+/// Where an image lies, without its rim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Place {
+    pub(crate) page: usize,
+    pub(crate) cell: Cell,
+}
+
+/// The size of each page, and the place of each frame of each clip.
+struct Layout {
+    sizes: Vec<[u32; 2]>,
+    places: Vec<Vec<Place>>,
+}
+
+/// The room that a layout has.
+#[derive(Clone, Copy)]
+struct Room {
+    max_side: u32,
+    rim: u32,
+    power_of_two: bool,
+}
+
+impl Sheet {
+    pub(crate) fn new(
+        export: &Export,
+        renderer: &mut Renderer,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Self, ExportError> {
+        let (options, mut notes) = (&export.sheet, Vec::new());
+        let is_grid = options.grid || options.columns.is_some();
+        let mut sprites = Sprites::new(!is_grid && !options.untrimmed);
+        let mut clips = clips::draw(export, &mut sprites, renderer, progress, &mut notes)?;
+        let room = Room::new(options, is_grid, &sprites)?;
+        let layout = match is_grid {
+            true => grid::lay(&clips, &sprites, room, options.columns),
+            false => pages::lay(&clips, &sprites, room, export)?,
+        };
+        let area: u64 = layout.sizes.iter().map(|size| u64::from(size[0]) * u64::from(size[1])).sum();
+        limits::SHEET_PIXELS.check(area)?;
+        let mebibytes = (area * 4) >> 20;
+        if mebibytes >= LARGE_MEBIBYTES {
+            notes.push(format!(
+                "this sheet is very large: {mebibytes} MiB of texture memory; a lower rate or scale makes it smaller"
+            ));
+        }
+
+        let mut pages: Vec<Page> = layout.sizes.into_iter().map(Page::clear).collect();
+        let mut painted = rustc_hash::FxHashSet::default();
+        for (clip, places) in clips.iter_mut().zip(layout.places) {
+            for (frame, place) in clip.frames.iter_mut().zip(places) {
+                frame.place = place;
+                if painted.insert(place) {
+                    pages[place.page].paint(&sprites[frame.sprite], place.cell, room.rim, !clip.pixel_art);
+                }
+            }
+        }
+        Ok(Self { pages, clips, notes })
+    }
+
+    /// The images; at least one.
+    pub fn pages(&self) -> &[Page] {
+        &self.pages
+    }
+
+    /// How many frames all its clips have.
+    pub fn frames(&self) -> usize {
+        self.clips.iter().map(|clip| clip.frames.len()).sum()
+    }
+
+    /// What the user may not expect.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+impl Room {
+    fn new(options: &SheetOptions, is_grid: bool, sprites: &Sprites) -> Result<Self, ExportError> {
+        let rim = options.extrude.unwrap_or((!is_grid).into());
+        let needed = u64::from(sprites.largest().into_iter().max().unwrap_or(1)) + 2 * u64::from(rim);
+        limits::IMAGE_SIDE.check(needed.max(options.max_size.unwrap_or(0).into()))?;
+        let (needed, power_of_two) = (needed as u32, options.power_of_two);
+        let room = Self { max_side: 0, rim, power_of_two };
+        let max_side = match options.max_size {
+            Some(max) if power_of_two => max.checked_ilog2().map_or(0, |power| 1 << power),
+            Some(max) => max,
+            None => USUAL_MAX_SIDE.max(room.rounded(needed)),
+        };
+        if needed > max_side {
+            Err(ExportError::FrameTooLarge { needed, max_side })
+        } else {
+            Ok(Self { max_side, ..room })
+        }
+    }
+
+    fn rounded(self, side: u32) -> u32 {
+        if self.power_of_two { side.next_power_of_two() } else { side }
+    }
+
+    fn with_rim(self, size: [u32; 2]) -> [u32; 2] {
+        size.map(|side| side + 2 * self.rim)
+    }
+
+    /// The place of an image whose rim starts at `corner`.
+    fn place(self, page: usize, corner: [u32; 2], size: [u32; 2]) -> Place {
+        Place { page, cell: Cell { origin: corner.map(|at| at + self.rim), size } }
+    }
+}

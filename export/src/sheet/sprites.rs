@@ -1,0 +1,59 @@
+//! The distinct images of a sheet.
+
+use std::ops::Index;
+
+use flipwire_gpu::Frame;
+use flipwire_graph::{limits, limits::LimitError};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use crate::pixels;
+
+pub(super) struct Sprite {
+    pub(super) size: [u32; 2],
+    pub(super) pixels: Vec<[u8; 4]>,
+}
+
+#[derive(Default)]
+pub(super) struct Sprites {
+    trims: bool,
+    all: Vec<Sprite>,
+    by_content: FxHashMap<u128, usize>,
+    area: usize,
+}
+
+impl Sprites {
+    pub(super) fn new(trims: bool) -> Self {
+        Self { trims, ..Self::default() }
+    }
+
+    /// Returns the index of the frame's image, and where in the frame that starts.
+    pub(super) fn add(&mut self, frame: &Frame) -> Result<(usize, [u32; 2]), LimitError> {
+        // An empty frame keeps one pixel, as Godot takes an empty region for the whole page.
+        let drawn =
+            || pixels::bounds(frame.size(), |at| frame.pixels()[at][3] > 0).unwrap_or(pixels::ONE_PIXEL);
+        let cell = if self.trims { drawn() } else { pixels::whole(frame) };
+        let pixels = pixels::cropped(frame, cell);
+        let content = xxh3_128_with_seed(pixels.as_flattened(), cell.size[0].into());
+        let index = *self.by_content.entry(content).or_insert(self.all.len());
+        if index == self.all.len() {
+            self.area += pixels.len();
+            limits::SHEET_PIXELS.check(self.area)?;
+            self.all.push(Sprite { size: cell.size, pixels });
+        }
+        Ok((index, cell.origin))
+    }
+
+    /// The greatest width and the greatest height.
+    pub(super) fn largest(&self) -> [u32; 2] {
+        [0, 1].map(|axis| self.all.iter().map(|sprite| sprite.size[axis]).max().unwrap_or(1))
+    }
+}
+
+impl Index<usize> for Sprites {
+    type Output = Sprite;
+
+    fn index(&self, index: usize) -> &Sprite {
+        &self.all[index]
+    }
+}
