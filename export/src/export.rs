@@ -168,7 +168,7 @@ impl Export {
         }
         let mut stage = Stage::new(self, || Ok(schedule.instants()))?;
         let (shots, size, loops) =
-            (stage.shots(&schedule, renderer)?, stage.size, schedule.loop_start.is_some());
+            (stage.shots(&schedule, false, renderer)?, stage.size, schedule.loop_start.is_some());
         destination.stage(path, |out| {
             let mut encoder: Box<dyn Encoder> = match format {
                 Format::Gif => Box::new(gif::Writer::new(out, size, loops, is_stepped)?),
@@ -195,8 +195,11 @@ impl Export {
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Report, ExportError> {
         let (numbering, schedule) = (png::Numbering::new(pattern)?, self.schedule()?);
+        if let Some(own) = self.protected.iter().find(|file| numbering.fits(file)) {
+            return Err(ExportError::Protected(pattern.with_file_name(own.file_name().unwrap_or_default())));
+        }
         let mut stage = Stage::new(self, || Ok(schedule.instants()))?;
-        let shots = stage.shots(&schedule, renderer)?;
+        let shots = stage.shots(&schedule, false, renderer)?;
         let wanted = self.frames.clone().unwrap_or(0..usize::MAX);
         let wanted = wanted.start..wanted.end.min(shots.len());
         if wanted.is_empty() {

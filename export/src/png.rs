@@ -43,6 +43,18 @@ impl<'a> Numbering<'a> {
         Ok(Self { pattern, before, digits: numbered.len() - before.len() + 1, after })
     }
 
+    /// Whether an existing file would be taken for one of the sequence, however its number is padded.
+    pub(crate) fn fits(&self, file: &Path) -> bool {
+        let name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let number = name.strip_prefix(self.before).and_then(|rest| rest.strip_suffix(self.after));
+        let is_beside = || {
+            file.canonicalize()
+                .ok()
+                .is_some_and(|real| self.pattern.with_file_name(name).canonicalize().ok() == Some(real))
+        };
+        number.is_some_and(|number| number.parse::<u64>().is_ok()) && is_beside()
+    }
+
     pub(crate) fn path(&self, index: usize) -> PathBuf {
         self.pattern.with_file_name(format!(
             "{}{index:0width$}{}",

@@ -76,15 +76,23 @@ impl<'a> Stage<'a> {
         Ok(frame.resized(self.size))
     }
 
-    /// The schedule's shots, and then its end pose if that looks different from the last of them.
+    /// The schedule's shots, and then its end pose if that looks different from the last of them or, in a
+    /// format that `has_anchors`, has moved one.
     pub(crate) fn shots(
         &mut self,
         schedule: &Schedule,
+        has_anchors: bool,
         renderer: &mut Renderer,
     ) -> Result<Vec<Shot>, ExportError> {
+        let mut pose = |shot: &Shot| {
+            Ok::<_, ExportError>((
+                self.draw(shot.at, renderer)?,
+                has_anchors.then(|| self.anchors()).transpose()?,
+            ))
+        };
         let mut shots = schedule.shots.clone();
         if let Some((last, end)) = schedule.shots.last().zip(schedule.end_pose)
-            && self.draw(last.at, renderer)? != self.draw(end.at, renderer)?
+            && pose(last)? != pose(&end)?
         {
             shots.push(end);
         }

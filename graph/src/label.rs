@@ -24,6 +24,10 @@ impl Label {
         self.0.name.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        *self.0.name.read().unwrap_or_else(PoisonError::into_inner) == name
+    }
+
     pub(crate) fn rename(&self, name: &str) {
         name.clone_into(&mut self.0.name.write().unwrap_or_else(PoisonError::into_inner));
     }

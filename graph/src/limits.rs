@@ -39,6 +39,8 @@ pub const FILE_BYTES: Limit = Limit::new(256 << 20, "bytes in a file");
 pub const NODES: Limit = Limit::new(100_000, "nodes in a project");
 /// The longest chain of wired nodes.
 pub const DEPTH: Limit = Limit::new(4_096, "nodes in a chain");
+/// How deeply groups nest.
+pub const GROUP_DEPTH: Limit = Limit::new(32, "groups inside one another");
 /// The width or height of a source image.
 pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side of an image");
 /// The area of a source image, or of all the files of one flipbook.

@@ -1,6 +1,8 @@
 //! One JSON that both Phaser and PixiJS load.
 
-use serde_json::{Map, Value as Json, json};
+use std::fmt::Display;
+
+use serde_json::{Value as Json, json};
 
 use super::{Files, Names, joined, tidy};
 use crate::{
@@ -14,7 +16,9 @@ struct Entry {
     name: String,
     clip: usize,
     page: usize,
-    json: Json,
+    milliseconds: u64,
+    /// Kept as text, which takes far less memory than a tree.
+    json: String,
 }
 
 pub(super) fn files(sheet: &Sheet, names: &Names<'_>, notes: &mut Vec<String>) -> Result<Files, ExportError> {
@@ -22,11 +26,10 @@ pub(super) fn files(sheet: &Sheet, names: &Names<'_>, notes: &mut Vec<String>) -
     for (index, clip) in sheet.clips.iter().enumerate() {
         let mut clock = Milliseconds::default();
         for (number, frame) in clip.frames.iter().enumerate() {
-            let (name, json) = (
-                format!("{}/{}/{number}", names.stem, clip.name),
-                entry(clip, frame, clock.next(frame.duration)?),
-            );
-            entries.push(Entry { name, clip: index, page: frame.place.page, json });
+            let (name, milliseconds) =
+                (format!("{}/{}/{number}", names.stem, clip.name), clock.next(frame.duration)?);
+            let json = entry(clip, frame, milliseconds).to_string();
+            entries.push(Entry { name, clip: index, page: frame.place.page, milliseconds, json });
         }
         if home(clip).is_none() {
             notes.push(format!(
@@ -37,44 +40,55 @@ pub(super) fn files(sheet: &Sheet, names: &Names<'_>, notes: &mut Vec<String>) -
     }
     let clips = || sheet.clips.iter().zip(entries.chunk_by(|a, b| a.clip == b.clip));
     // Phaser's `createFromAseprite` looks each frame up by its number in the whole sheet.
-    let frames = |page: usize| -> Map<String, Json> {
-        let own = || entries.iter().enumerate().filter(|(_, entry)| entry.page == page);
-        let named = own().map(|(_, entry)| (entry.name.clone(), entry.json.clone()));
-        named.chain(own().map(|(number, entry)| (number.to_string(), entry.json.clone()))).collect()
+    let frames = |page: usize| {
+        let own = entries.iter().enumerate().filter(move |(_, entry)| entry.page == page);
+        let named = own.clone().map(|(_, entry)| (entry.name.clone(), entry.json.as_str()));
+        named.chain(own.map(|(number, entry)| (number.to_string(), entry.json.as_str())))
     };
-    let describe = |page: usize| {
+    let meta = |page: usize| json!({ "app": "Flipwire", "image": names.image(page), "size": extent(sheet.pages[page].size()), "scale": "1" });
+    let describe = |page: usize, meta: Json, more: Vec<String>| {
         let listed = |(clip, entries): (&Clip, &[Entry])| {
-            (clip.name.clone(), entries.iter().map(|entry| entry.name.as_str()).collect())
+            member(&clip.name, entries.iter().map(|entry| entry.name.as_str()).collect::<Json>())
         };
-        let animations: Map<_, _> =
-            clips().filter(|(clip, _)| home(clip) == Some(page)).map(listed).collect();
-        let meta = json!({
-            "app": "Flipwire", "image": names.image(page), "size": extent(sheet.pages[page].size()), "scale": "1",
-        });
-        json!({ "frames": frames(page), "animations": animations, "meta": meta })
+        let members = [
+            member("frames", block("{}", frames(page).map(|(name, json)| member(&name, json)))),
+            member(
+                "animations",
+                block("{}", clips().filter(|(clip, _)| home(clip) == Some(page)).map(listed)),
+            ),
+            member("meta", meta),
+        ];
+        block("{}", members.into_iter().chain(more)) + "\n"
     };
 
-    let (mut main, later_pages) = (describe(0), 1..sheet.pages.len());
-    main["anims"] = clips().map(|(clip, entries)| phaser_animation(clip, entries, names.stem)).collect();
+    let (mut main_meta, later_pages) = (meta(0), 1..sheet.pages.len());
     let tag = |start: &mut usize, clip: &Clip| {
         let from = std::mem::replace(start, *start + clip.frames.len());
         Some(json!({ "name": clip.name, "from": from, "to": *start - 1, "direction": "forward" }))
     };
-    main["meta"]["frameTags"] = sheet.clips.iter().scan(0, tag).collect();
+    main_meta["frameTags"] = sheet.clips.iter().scan(0, tag).collect();
+    let mut more = vec![member(
+        "anims",
+        block("[]", clips().map(|(clip, entries)| phaser_animation(clip, entries, names.stem))),
+    )];
     if !later_pages.is_empty() {
-        main["meta"]["related_multi_packs"] =
+        main_meta["related_multi_packs"] =
             later_pages.clone().map(|page| names.of_page(page, "json")).collect();
+        let named =
+            |(name, json): (String, &str)| format!("{{{},{}", member("filename", json!(name)), &json[1..]);
         let texture = |page: usize| {
-            let with_name = |(name, mut entry): (String, Json)| {
-                entry["filename"] = name.into();
-                entry
-            };
-            json!({ "image": names.image(page), "frames": frames(page).into_iter().map(with_name).collect::<Json>() })
+            block(
+                "{}",
+                [
+                    member("image", json!(names.image(page))),
+                    member("frames", block("[]", frames(page).map(named))),
+                ],
+            )
         };
-        main["textures"] = (0..sheet.pages.len()).map(texture).collect();
+        more.push(member("textures", block("[]", (0..sheet.pages.len()).map(texture))));
     }
-    let companion = |page| (names.of_page(page, "json"), written(&describe(page), 0) + "\n");
-    Ok((written(&main, 0) + "\n", later_pages.map(companion).collect()))
+    let companion = |page| (names.of_page(page, "json"), describe(page, meta(page), Vec::new()));
+    Ok((describe(0, main_meta, more), later_pages.map(companion).collect()))
 }
 
 /// The page that holds all of the clip, if one does.
@@ -105,36 +119,32 @@ fn entry(clip: &Clip, frame: &ClipFrame, milliseconds: u64) -> Json {
     entry
 }
 
-fn phaser_animation(clip: &Clip, entries: &[Entry], key: &str) -> Json {
-    let frame =
-        |entry: &Entry| json!({ "key": key, "frame": entry.name, "duration": entry.json["duration"] });
-    let frames: Json = entries.iter().map(frame).collect();
-    let mut animation = json!({ "key": clip.name, "type": "frame", "repeat": -i32::from(clip.loops) });
-    clip.next.iter().for_each(|next| animation["next"] = next.as_str().into());
-    animation["frames"] = frames;
-    animation
+fn phaser_animation(clip: &Clip, entries: &[Entry], key: &str) -> String {
+    let frame = |entry: &Entry| {
+        json!({ "key": key, "frame": entry.name, "duration": entry.milliseconds }).to_string()
+    };
+    let head = [
+        member("key", json!(clip.name)),
+        member("type", json!("frame")),
+        member("repeat", -i32::from(clip.loops)),
+    ];
+    let next = clip.next.iter().map(|next| member("next", json!(next)));
+    block(
+        "{}",
+        head.into_iter().chain(next).chain([member("frames", block("[]", entries.iter().map(frame)))]),
+    )
 }
 
 fn extent([w, h]: [u32; 2]) -> Json {
     json!({ "w": w, "h": h })
 }
 
-/// A line for each frame, so that a diff shows which ones changed.
-fn written(json: &Json, depth: usize) -> String {
-    let block = |[open, close]: [char; 2], items: &mut dyn Iterator<Item = String>| {
-        let indent = " ".repeat(depth);
-        format!("{open}\n{indent} {}\n{indent}{close}", joined(items, &format!(",\n{indent} ")))
-    };
-    match json {
-        Json::Object(object) if (depth < 2 || object.contains_key("frames")) && !object.is_empty() => {
-            let entry = |(key, value): (&String, &Json)| {
-                format!("{}: {}", Json::from(key.as_str()), written(value, depth + 1))
-            };
-            block(['{', '}'], &mut object.iter().map(entry))
-        }
-        Json::Array(items) if items.iter().any(Json::is_object) => {
-            block(['[', ']'], &mut items.iter().map(|item| written(item, depth + 1)))
-        }
-        _ => json.to_string(),
-    }
+fn member(key: &str, json: impl Display) -> String {
+    format!("{}: {json}", Json::from(key))
+}
+
+/// An object or an array with a line for each item, so that a diff shows which frames changed.
+fn block(brackets: &str, items: impl IntoIterator<Item = String>) -> String {
+    let (open, close) = brackets.split_at(1);
+    format!("{open}\n {}\n{close}", joined(items, ",\n").replace('\n', "\n "))
 }

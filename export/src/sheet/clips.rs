@@ -118,7 +118,7 @@ fn draw_output(
     advance: &mut dyn FnMut(),
 ) -> Result<(Vec<Clip>, Option<String>), ExportError> {
     let (output, mut stage) = (&export.output, Stage::new(export, || Ok(schedule.instants()))?);
-    let shots = stage.shots(schedule, renderer)?;
+    let shots = stage.shots(schedule, true, renderer)?;
     let mut frames = Vec::new();
     for (shot, markers) in shots.iter().zip(markers_by_frame(export, schedule, &shots)?) {
         let (sprite, offset) = sprites.add(&stage.draw(shot.at, renderer)?)?;

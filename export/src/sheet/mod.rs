@@ -77,6 +77,13 @@ impl Sheet {
         let mut sprites = Sprites::new(!is_grid && !options.untrimmed);
         let mut clips = clips::draw(export, &mut sprites, renderer, progress, &mut notes)?;
         let room = Room::new(options, is_grid, &sprites)?;
+        let most_columns = room.max_side / room.with_rim(sprites.largest())[0];
+        if let Some(columns) = options.columns.filter(|columns| *columns > most_columns) {
+            return Err(ExportError::Name(format!(
+                "{columns} columns do not fit on a page of {} px; {most_columns} do",
+                room.max_side
+            )));
+        }
         let layout = match is_grid {
             true => grid::lay(&clips, &sprites, room, options.columns),
             false => pages::lay(&clips, &sprites, room, export)?,

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use flipwire_export::{Export, ExportError, Format, Part, Report};
 use flipwire_gpu::{Backend, Renderer};
-use flipwire_graph::{Anim, Bitmap, Output, Picture, Texture, Time, kurbo::Rect};
+use flipwire_graph::{Anim, Bitmap, Compiler, Folder, Output, Picture, Texture, Time, kurbo::Rect};
 use image::{GenericImageView, RgbaImage};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
@@ -69,6 +69,11 @@ proptest! {
                 }
             }
         }
+        prop_assert_eq!(&rebuilt, &pngs(&export));
+
+        let project = json!({ "format": 1, "nodes": { "n": { "type": "frames", "in": { "source": "s.json", "tag": "main" } } }, "outputs": { "main": "n" } });
+        let compiled = Compiler::new(Folder::new(folder.path())).compile(&project.to_string().parse().unwrap());
+        export.output.clip = compiled.output(None).unwrap().clip;
         prop_assert_eq!(rebuilt, pngs(&export));
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value as Json};
 use super::art::{Cel, CelImage, Direction, Flipbook, Tag};
 use crate::{Bitmap, Cell, Time, limits};
 
+#[derive(Clone)]
 pub(crate) struct Atlas {
     /// The image of each page, relative to the JSON file.
     pub(crate) images: Vec<Option<String>>,
@@ -17,7 +18,7 @@ pub(crate) struct Atlas {
     animations: Map<String, Json>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Entry {
     #[serde(default, alias = "name")]
@@ -55,16 +56,18 @@ struct Extent {
     h: f64,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Meta {
     app: String,
     image: Option<String>,
     frame_tags: Vec<FrameTag>,
     slices: Vec<Slice>,
+    #[serde(rename = "related_multi_packs")]
+    related: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct FrameTag {
     name: String,
     from: usize,
@@ -73,13 +76,13 @@ struct FrameTag {
     direction: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Slice {
     name: String,
     keys: Vec<SliceKey>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct SliceKey {
     frame: usize,
     bounds: Pair,
@@ -91,7 +94,7 @@ impl Atlas {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let root: Json = serde_json::from_str(text).map_err(|error| format!("is not valid JSON: {error}"))?;
         let meta = root.get("meta").map_or(Ok(Meta::default()), Meta::deserialize);
-        let meta = meta.map_err(|error| format!("has a damaged `meta`: {error}"))?;
+        let mut meta = meta.map_err(|error| format!("has a damaged `meta`: {error}"))?;
         let pages = root["textures"].as_array().map_or(std::slice::from_ref(&root), Vec::as_slice);
         let mut entries = Vec::new();
         for (page, json) in pages.iter().enumerate() {
@@ -118,15 +121,66 @@ impl Atlas {
         if entries.is_empty() {
             return Err("is an atlas with no frames".to_owned());
         }
+        let mut animations = root["animations"].as_object().cloned().unwrap_or_default();
+        if is_ours {
+            // Only Phaser's list has the clips that span pages, and the tags count across pages.
+            let frames = |clip: &Json| {
+                clip["frames"].as_array().into_iter().flatten().map(|frame| frame["frame"].clone()).collect()
+            };
+            let clips = root["anims"].as_array().into_iter().flatten();
+            animations
+                .extend(clips.filter_map(|clip| Some((clip["key"].as_str()?.to_owned(), frames(clip)))));
+            meta.frame_tags.clear();
+        }
+        meta.related.retain(|_| root["textures"].is_null());
         let image = |page: &Json| page["image"].as_str().map(str::to_owned).or(meta.image.clone());
-        let animations = root["animations"].as_object().cloned().unwrap_or_default();
         Ok(Self { images: pages.iter().map(image).collect(), entries, meta, animations })
+    }
+
+    /// The JSON files of its other pages, which lie beside it.
+    pub(crate) fn related(&self) -> &[String] {
+        &self.meta.related
+    }
+
+    pub(crate) fn add_pages(&mut self, other: &Self) -> Result<(), limits::LimitError> {
+        let first = self.images.len();
+        self.entries
+            .extend(other.entries.iter().map(|entry| Entry { page: first + entry.page, ..entry.clone() }));
+        self.images.extend_from_slice(&other.images);
+        for (name, frames) in &other.animations {
+            // Some tools list a whole clip on each page, and some only the frames that are there.
+            let Json::Array(known) = self.animations.entry(name).or_insert(Json::Array(Vec::new())) else {
+                continue;
+            };
+            let new: Vec<Json> = frames
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|frame| !known.contains(frame))
+                .cloned()
+                .collect();
+            let is_split = !known.is_empty() && !new.is_empty();
+            known.extend(new);
+            if is_split {
+                known.sort_by(|a, b| {
+                    super::natural_order(a.as_str().unwrap_or_default(), b.as_str().unwrap_or_default())
+                });
+            }
+        }
+        limits::FRAMES.check(self.entries.len())
     }
 
     /// The frames in natural number order, cut from `pages`: each image, with its path.
     pub(crate) fn flipbook(&self, pages: &[(Bitmap, String)]) -> Result<Flipbook, String> {
         let mut order: Vec<usize> = (0..self.entries.len()).collect();
         order.sort_by(|&a, &b| super::natural_order(&self.entries[a].filename, &self.entries[b].filename));
+        if !self.meta.frame_tags.is_empty() {
+            // Aseprite may name frames after their tags, which must stay in the order of its timeline.
+            let stem_of = |index: usize| stem(&self.entries[index].filename);
+            let firsts: FxHashMap<&str, usize> =
+                (0..order.len()).rev().map(|index| (stem_of(index), index)).collect();
+            order.sort_by_key(|&index| firsts[stem_of(index)]);
+        }
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &index)| places[index] = place);
         let cels = order.iter().map(|&index| self.cel(index, pages)).collect::<Result<_, _>>()?;
@@ -198,5 +252,6 @@ fn stem(name: &str) -> &str {
         .rsplit_once('.')
         .filter(|(_, end)| end.chars().all(char::is_alphabetic))
         .map_or(name, |parts| parts.0);
-    name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches(['_', '-', ' ', '/', '.'])
+    name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == ')')
+        .trim_end_matches(['(', '_', '-', ' ', '/', '.'])
 }

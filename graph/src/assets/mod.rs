@@ -1,5 +1,6 @@
 //! The files that nodes read, decoded once.
 
+mod apng;
 mod art;
 mod aseprite;
 mod atlas;
@@ -7,6 +8,7 @@ mod files;
 mod image;
 mod locate;
 mod sequence;
+mod survey;
 mod svg;
 mod text;
 
@@ -17,13 +19,16 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::files::{Files, Folder};
 pub(crate) use self::{
     art::{Art, Cel, CelImage, Direction, Flipbook, Tag},
     atlas::Atlas,
     files::read_file,
     sequence::{natural_order, numbered},
     text::decode_text,
+};
+pub use self::{
+    files::{Files, Folder},
+    survey::Survey,
 };
 use crate::{Cancel, Console, Diagnostic, NodeSpec, script::Library};
 

@@ -36,9 +36,15 @@ impl Build {
 
     fn cut_atlas(&mut self, port: &str, written: &str, atlas: &Atlas) -> Result<Flipbook, Diagnostic> {
         let (folder, name) = split(written);
+        let mut whole = atlas.clone();
+        for related in atlas.related().iter().filter(|related| *related != name) {
+            if let Art::Atlas(other) = &*self.load(port, &format!("{folder}{related}"), Assets::art)? {
+                whole.add_pages(other).on(port)?;
+            }
+        }
         let twin = format!("{}.png", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
         let mut pages: Vec<(Bitmap, String)> = Vec::new();
-        for image in &atlas.images {
+        for image in &whole.images {
             // Aseprite may write the path that the image had on the artist's machine.
             let image = image.as_deref().unwrap_or(&twin);
             let [as_written, beside] = [image, split(image).1].map(|path| format!("{folder}{path}"));
@@ -53,7 +59,7 @@ impl Build {
             };
             pages.push((bitmap.clone(), path));
         }
-        atlas.flipbook(&pages).map_err(|reason| format!("`{written}` {reason}")).on(port)
+        whole.flipbook(&pages).map_err(|reason| format!("`{written}` {reason}")).on(port)
     }
 
     fn exists(&mut self, written: &str) -> bool {

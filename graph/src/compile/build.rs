@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, Vec2};
 
-use super::{Diagnostic, FromValue, OnPort, Source, Type, Value, bind};
+use super::{Diagnostic, Fix, FromValue, OnPort, Source, Type, Value, bind};
 use crate::{
     Anim, Cancel, NodeSpec,
     assets::{Assets, Stamp},
@@ -105,7 +105,9 @@ impl Build {
         written: &str,
         read: fn(&Assets, &Stamp) -> Result<T, String>,
     ) -> Result<T, Diagnostic> {
-        let located = self.assets.locate(written, self.is_confined, &mut self.stamps).on(port)?;
+        let missing = |message| Diagnostic { fix: Some(Fix::Relink), ..Diagnostic::error(message) };
+        let located =
+            self.assets.locate(written, self.is_confined, &mut self.stamps).map_err(missing).on(port)?;
         if located.case_differs {
             let actual = located.stamp.path.display();
             self.warn(

@@ -56,6 +56,29 @@ impl Compiled {
         &self.registry
     }
 
+    /// The results inside the group that the node `id` uses, by the ids that the group gives them.
+    /// Elsewhere they go by `id/inner`.
+    pub fn inside(&self, id: &str) -> Self {
+        let prefix = format!("{id}/");
+        let local = |diagnostic: &Diagnostic| {
+            let node = diagnostic.node.as_deref()?.strip_prefix(&prefix)?;
+            Some(diagnostic.clone().in_node(node))
+        };
+        let result = |(id, result): (&String, &Result<Arc<Built>, Diagnostic>)| {
+            Some((
+                id.strip_prefix(&prefix)?.to_owned(),
+                result.clone().map_err(|error| local(&error).unwrap_or(error)),
+            ))
+        };
+        let group =
+            self.document.node(id).and_then(|node| self.document.group(node.group()?)).unwrap_or_default();
+        Self {
+            results: self.results.iter().filter_map(result).collect(),
+            diagnostics: self.diagnostics.iter().filter_map(local).collect(),
+            ..Self::new(&group, self.registry.clone(), Vec::new())
+        }
+    }
+
     /// How many nodes this compile built; the rest came from the cache.
     pub fn rebuilt(&self) -> usize {
         self.rebuilt

@@ -19,6 +19,8 @@ pub enum Severity {
 pub enum Fix {
     /// Put a `trim` node on the wire into the port.
     InsertTrim,
+    /// Choose the file that the port names again.
+    Relink,
 }
 
 /// A problem, with the node and port at fault.

@@ -58,6 +58,7 @@ fn parse_as(json: &Json, ty: Type) -> Option<Result<Value, String>> {
         }
         (Type::Text, Json::String(text)) => Ok(Value::Text(text.clone())),
         (Type::File, Json::String(path)) => Ok(Value::File(path.clone())),
+        (Type::Key, Json::Object(_)) => crate::Key::parse(json).map(Value::Key),
         (Type::Toggle, Json::Bool(on)) => Ok(Value::Toggle(*on)),
         (Type::Time, Json::String(time)) => time.parse().map(Value::Time).map_err(|error| text(&error)),
         (Type::Time, _) => Time::from_seconds(json.as_f64()?).map(Value::Time).map_err(|error| text(&error)),
@@ -81,6 +82,7 @@ fn example(ty: Type) -> &'static str {
         Type::Text => "\"text\"",
         Type::Toggle => "true",
         Type::Time => "0.5 or \"1/30\"",
+        Type::Key => r#"{"at": 0.5, "value": 10}"#,
         Type::File => "\"art/hero.png\"",
     }
 }

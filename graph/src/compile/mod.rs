@@ -3,8 +3,10 @@
 mod art;
 mod bind;
 mod build;
+mod bypass;
 mod compiled;
 mod diagnostic;
+mod groups;
 mod ink;
 pub(crate) mod literal;
 mod node;
@@ -106,17 +108,26 @@ impl Compiler {
     }
 
     fn compile_until(&mut self, document: &Document, cancel: &Cancel) -> Compiled {
-        let nodes: Vec<Node<'_>> = document.nodes().collect();
-        let registry = self.scripts.refresh(document, &self.assets, cancel);
-        let compiled = Compiled::new(document, registry, self.scripts.used.clone());
+        let flat = groups::flatten(document);
+        let (whole, uses) = flat.as_ref().map_or((document, None), |flat| (&flat.document, Some(&flat.uses)));
+        let nodes: Vec<Node<'_>> = whole.nodes().collect();
+        let registry = self.scripts.refresh(whole, &self.assets, cancel).with_groups(document);
+        let compiled = Compiled::new(whole, registry, self.scripts.used.clone());
         let mut pass = Pass { compiled, used_keys: FxHashSet::default(), rebuilt: 0, cancel };
         for (index, cycle) in order::inputs_first(&nodes) {
             if cancel.is_cancelled() {
                 return pass.compiled;
             }
-            match cycle.map_or_else(|| node::check_shape(nodes[index]), Err) {
-                Ok(()) => self.compile_node(nodes[index], &mut pass),
-                Err(error) => pass.compiled.record(nodes[index], Err(error.in_node(nodes[index].id()))),
+            let node = nodes[index];
+            let bad_id = document.node(node.id()).and_then(|_| Document::check_id(node.id()).err());
+            let spec = match uses.and_then(|uses| uses.get(node.id())) {
+                Some(relay) => relay.clone(),
+                None if node.group().is_some() => pass.compiled.registry().find(node.kind()),
+                None => self.scripts.current(node.kind()),
+            };
+            match bad_id.map(Diagnostic::error).or(cycle).map_or_else(|| node::check_shape(node), Err) {
+                Ok(()) => self.compile_node(node, spec, &mut pass),
+                Err(error) => pass.compiled.record(node, Err(error.in_node(node.id()))),
             }
         }
         self.cache.retain(|key, _| pass.used_keys.contains(key));
@@ -125,8 +136,8 @@ impl Compiler {
         pass.compiled
     }
 
-    fn compile_node(&mut self, node: Node<'_>, pass: &mut Pass<'_>) {
-        let spec = self.scripts.current(node.kind()).map_err(|error| error.in_node(node.id()));
+    fn compile_node(&mut self, node: Node<'_>, spec: Result<Arc<NodeSpec>, Diagnostic>, pass: &mut Pass<'_>) {
+        let spec = spec.map_err(|error| error.in_node(node.id()));
         let result = spec.and_then(|spec| self.build(node, &spec, pass));
         let works = |built: &Arc<Built>| built.outputs.is_ok();
         let stand_in = match &result {

@@ -8,9 +8,9 @@ use std::{
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Build, Compiled, Diagnostic, Source, Value};
+use super::{Build, Compiled, Diagnostic, Source, Value, bypass};
 use crate::{
-    Cancel, Document, Node, NodeSpec, Port, Wire,
+    Cancel, Node, NodeSpec, Port, Wire,
     assets::{Assets, Stamp},
     ink::Ink,
     label::Label,
@@ -22,6 +22,7 @@ pub(super) struct Plan<'a> {
     spec: &'a Arc<NodeSpec>,
     sources: Vec<Vec<Source<'a>>>,
     depth: u64,
+    is_bypassed: bool,
     pub(super) key: u128,
 }
 
@@ -46,9 +47,10 @@ impl<'a> Plan<'a> {
     ) -> Result<Self, Diagnostic> {
         let blame = |error: Diagnostic| if error.node.is_some() { error } else { error.in_node(node.id()) };
         node.inputs().try_for_each(|(port, _)| spec.check_port(port)).map_err(blame)?;
-        let mut plan = Self { spec, sources: Vec::new(), depth: 1, key: 0 };
+        let mut plan = Self { spec, sources: Vec::new(), depth: 1, is_bypassed: node.is_bypassed(), key: 0 };
+        let through = spec.through_port(node).filter(|_| plan.is_bypassed).map(|port| &port.name);
         let mut hasher = Xxh3Default::new();
-        (&spec.id, &spec.stamps).hash(&mut hasher);
+        (&spec.id, &spec.stamps, plan.is_bypassed).hash(&mut hasher);
         for port in &spec.ports {
             let input =
                 param.filter(|_| port.name == "value").or(node.input(&port.name)).or(port.default.as_ref());
@@ -56,7 +58,9 @@ impl<'a> Plan<'a> {
                 Some(Json::Array(items)) if port.is_list => items.as_slice(),
                 input => input.map_or(&[][..], std::slice::from_ref),
             };
-            items.len().hash(&mut hasher);
+            let kept = if plan.is_bypassed { usize::from(Some(&port.name) == through) } else { usize::MAX };
+            let items = &items[..items.len().min(kept)];
+            (&port.name, items.len()).hash(&mut hasher);
             let sources = items.iter().map(|item| plan.follow(item, port, compiled, &mut hasher));
             let sources = sources.collect::<Result<_, _>>().map_err(blame)?;
             plan.sources.push(sources);
@@ -86,7 +90,11 @@ impl<'a> Plan<'a> {
 
     pub(super) fn build(&self, key: u128, assets: &Assets, cancel: &Cancel) -> Built {
         let mut build = Build::new(assets, cancel);
-        let outputs = build.run(self.spec, &self.sources);
+        let outputs = if self.is_bypassed {
+            Ok(bypass::outputs(self.spec, &self.sources))
+        } else {
+            build.run(self.spec, &self.sources)
+        };
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
         let label = Label::new("", hasher.digest());
@@ -112,7 +120,6 @@ impl Built {
 
 /// Checks what can be checked without knowing the node's type.
 pub(super) fn check_shape(node: Node<'_>) -> Result<(), Diagnostic> {
-    Document::check_id(node.id()).map_err(Diagnostic::error)?;
     if node.kind().is_empty()
         || node.json().get("in").is_some_and(|inputs| !inputs.is_object() && !inputs.is_null())
     {

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use kurbo::{BezPath, Vec2};
 
-use crate::{Anim, Color, Length, Marker, MarkerError, Picture, SampleError, Time, label::Label};
+use crate::{Anim, Color, Key, Length, Marker, MarkerError, Picture, SampleError, Time, label::Label};
 
 /// A Bézier path, cheap to clone.
 pub type Path = Arc<BezPath>;
@@ -23,6 +23,7 @@ pub enum Type {
     Toggle,
     Time,
     File,
+    Key,
 }
 
 /// What a node's output holds: a whole clip, or a setting that is always still.
@@ -47,6 +48,8 @@ pub enum Value {
     Time(Time),
     /// The path of a file, as the project wrote it.
     File(String),
+    /// One key of a `keyframes` node.
+    Key(Key),
 }
 
 /// Applies one expression, generic in the clip's type, to whichever clip a value holds. A setting stays
@@ -68,6 +71,19 @@ pub(crate) use map_clip;
 impl Type {
     pub(crate) const CLIPS: &[Self] = &[Self::Number, Self::Vec2, Self::Color, Self::Path, Self::Picture];
 
+    /// In the order to try a literal in, when nothing says which it is.
+    pub(crate) const ALL: &[Self] = &[
+        Self::Number,
+        Self::Vec2,
+        Self::Toggle,
+        Self::Color,
+        Self::Path,
+        Self::Text,
+        Self::Time,
+        Self::File,
+        Self::Picture,
+    ];
+
     /// The name that files and the manual use.
     pub fn name(self) -> &'static str {
         match self {
@@ -80,6 +96,7 @@ impl Type {
             Self::Toggle => "toggle",
             Self::Time => "time",
             Self::File => "file",
+            Self::Key => "key",
         }
     }
 
@@ -112,6 +129,7 @@ impl Value {
             Self::Toggle(_) => Type::Toggle,
             Self::Time(_) => Type::Time,
             Self::File(_) => Type::File,
+            Self::Key(_) => Type::Key,
         }
     }
 
@@ -123,7 +141,7 @@ impl Value {
             Self::Color(clip) => clip.length(),
             Self::Path(clip) => clip.length(),
             Self::Picture(clip) => clip.length(),
-            Self::Text(_) | Self::Toggle(_) | Self::Time(_) | Self::File(_) => Length::STILL,
+            Self::Text(_) | Self::Toggle(_) | Self::Time(_) | Self::File(_) | Self::Key(_) => Length::STILL,
         }
     }
 
@@ -135,7 +153,7 @@ impl Value {
             Self::Color(clip) => clip.all_markers(),
             Self::Path(clip) => clip.all_markers(),
             Self::Picture(clip) => clip.all_markers(),
-            Self::Text(_) | Self::Toggle(_) | Self::Time(_) | Self::File(_) => Ok(Vec::new()),
+            Self::Text(_) | Self::Toggle(_) | Self::Time(_) | Self::File(_) | Self::Key(_) => Ok(Vec::new()),
         }
     }
 
@@ -213,6 +231,7 @@ macro_rules! setting_conversions {
 setting_conversions! {
     String: &[Type::Text, Type::File], Value::Text(text) | Value::File(text) => Some(text.clone());
     crate::Curve: &[Type::Text], Value::Text(text) => text.parse().ok();
+    Key: &[Type::Key], Value::Key(key) => Some(key.clone());
     bool: &[Type::Toggle], Value::Toggle(on) => Some(*on);
     Time: &[Type::Time], Value::Time(time) => Some(*time);
     u32: &[Type::Number], Value::Number(clip) => clip.at(0.0).ok().map(|number| number as u32);

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Document, Wire};
+use super::{Document, Wire, group::wire_targets};
 
 /// Why an edit was refused. The document is then unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,14 +25,22 @@ pub enum EditError {
 impl Document {
     /// Adds a node of type `kind`, and returns its id: `kind`, numbered if that is taken.
     pub fn add_node(&mut self, kind: &str) -> String {
-        let stem =
-            kind.rsplit('/').next().and_then(|name| name.split('.').next()).filter(|stem| !stem.is_empty());
-        let stem = stem.unwrap_or("node");
-        let numbered = (2..).map(|number| format!("{stem}_{number}"));
-        let id = std::iter::once(stem.to_owned()).chain(numbered).find(|id| self.node(id).is_none());
-        let id = id.unwrap_or_default();
+        let stem = kind.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+        let id = self.free_key("nodes", stem);
         self.set_entry("nodes", &id, Some(json!({ "type": kind })));
         id
+    }
+
+    /// A valid name like `wanted` that no entry of a section has.
+    pub fn free_key(&self, section: &str, wanted: &str) -> String {
+        let wanted = if wanted.is_empty() { "node".to_owned() } else { wanted.replace(['.', '/'], "_") };
+        let is_free = |key: &String| self.section(section).is_none_or(|entries| !entries.contains_key(key));
+        let stem = wanted
+            .rsplit_once('_')
+            .filter(|(_, end)| end.parse::<u32>().is_ok())
+            .map_or(wanted.as_str(), |parts| parts.0);
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        std::iter::once(wanted.clone()).chain(numbered).find(is_free).unwrap_or_default()
     }
 
     /// Removes a node, with its position and every wire and output that reads from it.
@@ -75,14 +83,7 @@ impl Document {
                 *target = Wire { node: new_id, ..wire }.to_string().into();
             }
         };
-        for input in self.all_inputs().flat_map(Map::values_mut) {
-            let items = if let Json::Array(items) = input {
-                items.as_mut_slice()
-            } else {
-                std::slice::from_mut(input)
-            };
-            items.iter_mut().filter_map(|item| item.get_mut("wire")).for_each(retarget);
-        }
+        self.all_inputs().flat_map(wire_targets).for_each(retarget);
         self.section_mut("outputs").into_iter().flat_map(Map::values_mut).map(target_of).for_each(retarget);
         Ok(())
     }
@@ -138,7 +139,13 @@ impl Document {
         node.as_object_mut().ok_or_else(|| EditError::Malformed(id.to_owned()))
     }
 
-    fn set_entry(&mut self, section: &str, key: &str, value: Option<Json>) {
+    /// Removes a section, such as `layout`, whole.
+    pub fn remove_section(&mut self, section: &str) {
+        self.root.shift_remove(section);
+    }
+
+    /// Sets one entry of a section as it is given, or with `None` removes it. Nothing else follows.
+    pub fn set_entry(&mut self, section: &str, key: &str, value: Option<Json>) {
         if value.is_some() {
             self.root.entry(section).or_insert(Map::new().into());
         }

@@ -2,12 +2,13 @@
 
 mod canvas;
 mod edit;
+mod group;
 mod read;
 mod staged;
 mod wire;
 mod write;
 
-use std::{fmt, io, path::Path, str::FromStr};
+use std::{collections::HashSet, fmt, io, path::Path, str::FromStr};
 
 use serde_json::{Map, Value as Json};
 
@@ -122,8 +123,8 @@ impl Document {
     }
 
     /// `id` and every node that it reads from.
-    pub(crate) fn upstream<'a>(&'a self, id: &'a str) -> rustc_hash::FxHashSet<&'a str> {
-        let (mut seen, mut pending) = (rustc_hash::FxHashSet::default(), vec![id]);
+    pub fn upstream<'a>(&'a self, id: &'a str) -> HashSet<&'a str> {
+        let (mut seen, mut pending) = (HashSet::new(), vec![id]);
         while let Some(id) = pending.pop() {
             if seen.insert(id) {
                 pending.extend(self.node(id).into_iter().flat_map(Node::wires).map(|(_, wire)| wire.node));
@@ -132,11 +133,16 @@ impl Document {
         seen
     }
 
+    pub(crate) fn of_body(group: &Json) -> Self {
+        Self { root: group.as_object().cloned().unwrap_or_default() }
+    }
+
     pub(crate) fn section(&self, key: &str) -> Option<&Map<String, Json>> {
         self.root.get(key)?.as_object()
     }
 
-    pub(crate) fn entries<'a>(&'a self, key: &str) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {
+    /// What a section, such as `groups`, holds.
+    pub fn entries<'a>(&'a self, key: &str) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {
         self.section(key).into_iter().flatten()
     }
 }
@@ -181,7 +187,17 @@ impl<'a> Node<'a> {
         })
     }
 
-    pub(crate) fn json(self) -> &'a Json {
+    /// Whether it is switched off, and hands on [one of its inputs](crate::NodeSpec::through_port).
+    pub fn is_bypassed(self) -> bool {
+        self.json["bypass"] == true
+    }
+
+    pub(crate) fn new(id: &'a str, json: &'a Json) -> Self {
+        Self { id, json }
+    }
+
+    /// The node as the file has it.
+    pub fn json(self) -> &'a Json {
         self.json
     }
 }
@@ -203,13 +219,13 @@ impl FromStr for Document {
             Some(newer) if newer > FORMAT => return Err(DocumentError::Newer(newer)),
             _ => return Err(DocumentError::Shape("it should hold \"format\": 1")),
         }
-        if ["canvas", "nodes", "outputs", "exports", "layout"]
+        if ["canvas", "nodes", "outputs", "groups", "exports", "layout"]
             .iter()
             .filter_map(|key| root.get(*key))
             .any(|s| !s.is_object())
         {
             return Err(DocumentError::Shape(
-                "`canvas`, `nodes`, `outputs`, `exports` and `layout` should be objects, in { }",
+                "`canvas`, `nodes`, `outputs`, `groups`, `exports` and `layout` should be objects, in { }",
             ));
         }
         let document = Self { root };

@@ -47,14 +47,22 @@ pub(crate) struct Strokes {
 }
 
 impl Strokes {
-    pub(crate) fn new(path: &BezPath, hand: Hand) -> Result<Self, LimitError> {
+    /// `times` is empty, or has the time of each element of the path.
+    pub(crate) fn new(path: &BezPath, hand: Hand, mut times: &[f64]) -> Result<Self, LimitError> {
         let mut dabs: Vec<Dab> = Vec::new();
         let subpaths: Vec<&[PathEl]> =
             path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))).collect();
-        // A move that leads nowhere is no stroke, unless it is all there is.
-        for stroke in subpaths.iter().filter(|stroke| stroke.len() > 1 || subpaths.len() == 1) {
-            let start = dabs.last().map_or(0.0, |last| last.seconds + hand.lift_seconds);
-            dabs.extend(hand.write(&flatten(stroke)?, start));
+        for stroke in &subpaths {
+            let own_times = times.split_off(..stroke.len()).unwrap_or_default();
+            // A move that leads nowhere is no stroke, unless it is all there is.
+            if stroke.len() == 1 && subpaths.len() > 1 {
+                continue;
+            }
+            let (points, start) =
+                (flatten(stroke)?, dabs.last().map_or(0.0, |last| last.seconds + hand.lift_seconds));
+            let mut written = hand.write(&points, start);
+            retime(&mut written, &points, stroke, own_times);
+            dabs.extend(written);
             limits::PEN_MARKS.check(dabs.len())?;
         }
         let bounds = dabs.iter().map(|dab| Rect::from_points(dab.at, dab.at)).reduce(|a, b| a.union(b));
@@ -141,6 +149,22 @@ fn flatten(stroke: &[PathEl]) -> Result<Vec<(Point, f64)>, LimitError> {
         limits::PEN_MARKS.check(points.len())?;
     }
     Ok(points)
+}
+
+/// Moves evenly from each element's time to the next one's.
+fn retime(dabs: &mut [Dab], points: &[(Point, f64)], stroke: &[PathEl], times: &[f64]) {
+    let lengths = kurbo::segments(stroke.iter().copied()).map(cubic).map(arc_length);
+    let reached = [0.0]
+        .into_iter()
+        .chain(lengths)
+        .scan(0.0, |sum, length| Some(*sum + length).inspect(|new| *sum = *new));
+    let knots: Vec<(f64, f64)> = reached.zip(times.iter().copied()).collect();
+    for (dab, (_, distance)) in dabs.iter_mut().zip(points).filter(|_| !knots.is_empty()) {
+        let next = knots.partition_point(|(reached, _)| reached + 1e-6 < *distance).min(knots.len() - 1);
+        let ((from, start), (to, end)) = (knots[next.saturating_sub(1)], knots[next]);
+        dab.seconds =
+            if to > from { start + (end - start) * ((distance - from) / (to - from)).min(1.0) } else { end };
+    }
 }
 
 impl Hand {

@@ -4,6 +4,7 @@ mod arithmetic;
 mod cues;
 mod expr;
 mod frames;
+mod keyframes;
 mod page;
 mod param;
 mod pen;
@@ -19,7 +20,10 @@ mod wave;
 
 use std::sync::{Arc, LazyLock};
 
-pub use self::spec::{Category, NodeSpec, OutputSpec, Port, Widget};
+pub use self::{
+    keyframes::Key,
+    spec::{Category, NodeSpec, OutputSpec, Port, Widget},
+};
 use crate::{Diagnostic, Type, script, suggest};
 
 /// In the order that menus and the manual list them.
@@ -51,7 +55,9 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     warp::remap,
     cues::marker,
     param::param,
+    param::input,
     tween::tween,
+    keyframes::keyframes,
     tween::mix,
     wave::wave,
     arithmetic::add,

@@ -23,16 +23,15 @@ pub(super) fn page_curl() -> NodeSpec {
         Port::animated("progress", NUMBER, progress).range(0.0, 1.0),
         Port::animated("pull", &[Type::Vec2, Type::Path], pull).unit("px"),
     ];
-    let doc =
-        "Turns a page about a spine that runs down from (0, 0). Each side's frame is stretched to fill it.";
-    NodeSpec::new(
+    let doc = "Turns a page about a spine that runs down from (0, 0). Each side's frame is stretched to fill it. `tip` is where its free corner is.";
+    NodeSpec::with_outputs(
         "page_curl",
         Category::Motion,
         doc,
         with_paper_ports(own, "linear"),
-        ("picture", PICTURE),
+        &[("picture", PICTURE), ("tip", VEC2)],
         |node| {
-            let paper = paper(node)?;
+            let paper = std::sync::Arc::new(paper(node)?);
             let is_forward = paper.is_forward;
             let held = node.optional::<Value>("pull")?.filter(|_| matches!(paper.model, Model::Corner(_)));
             let progress = match (node.optional("progress")?, &held) {
@@ -58,11 +57,13 @@ pub(super) fn page_curl() -> NodeSpec {
             });
             let sides =
                 face(node.optional("front")?).zip(&face(node.optional("back")?), |front, back| (front, back));
-            Ok(sides.zip(&pose, move |(front, back), pose| {
+            let for_tip = paper.clone();
+            let picture = sides.zip(&pose, move |(front, back), pose| {
                 let mut quads = Vec::new();
                 paper.draw(&Sides { front, back }, pose, &mut quads);
                 paper.picture(quads)
-            }))
+            });
+            Ok(vec![picture.into(), pose.map(move |pose| for_tip.tip(pose).to_vec2()).into()])
         },
     )
 }

@@ -33,6 +33,14 @@ pub(super) fn param() -> NodeSpec {
     })
 }
 
+pub(super) fn input() -> NodeSpec {
+    let value = Port::animated("value", Type::ALL, "What it gives unless the group's user sets or wires it.");
+    let doc = "A port of the group that it is in, named as the node is. It takes whole clips, which a `param` does not.";
+    NodeSpec::new("input", Category::Values, doc, [value], ("value", Type::ALL), |node| {
+        Ok(node.optional("value")?.unwrap_or(Value::Picture(Anim::empty())))
+    })
+}
+
 fn inferred(text: String) -> Value {
     match (text.parse::<Color>(), text.parse::<Time>()) {
         (Ok(color), _) => Anim::still(color).into(),

@@ -39,6 +39,13 @@ pub(super) fn handwriting() -> NodeSpec {
             .default(0)
             .range(0.0, 1.0),
         Port::animated("color", COLOR, "The ink.").default("white"),
+        number(
+            "times",
+            "When the pen reaches each point of `path`, in place of `speed`. Drawing in the editor sets it.",
+        )
+        .at_least(0.0)
+        .unit("s")
+        .list(),
     ];
     let doc = "Writes text or a path as a hand would. `pen` is the position of the nib.";
     NodeSpec::with_outputs("handwriting", Category::Motion, doc, ports, &OUTPUTS, |node| {
@@ -51,7 +58,12 @@ pub(super) fn handwriting() -> NodeSpec {
         if hand.pixels_per_second == 0.0 {
             return Err(Diagnostic::error("must be above 0").on("speed"));
         }
-        let mut strokes = Strokes::new(&outlines(node)?, hand)?;
+        let (outlines, times) = (outlines(node)?, node.list::<f64>("times")?);
+        let points = outlines.elements().len();
+        if !times.is_empty() && (times.len() != points || !times.is_sorted()) {
+            return Err(format!("needs a time for each of the path's {points} points, in order")).on("times");
+        }
+        let mut strokes = Strokes::new(&outlines, hand, &times)?;
         let own = || Time::new((strokes.seconds() * 1e6).round() as i64, 1_000_000);
         let duration = node.optional("duration")?.map_or_else(own, Ok).on("speed")?;
         strokes.fit(duration.seconds());

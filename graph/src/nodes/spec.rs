@@ -42,6 +42,8 @@ pub enum Category {
     Values,
     /// Nodes that are written in rhai.
     Scripts,
+    /// A project's own groups.
+    Groups,
 }
 
 /// One input of a node.
@@ -160,6 +162,7 @@ impl Category {
             Self::Time => "Time",
             Self::Values => "Values",
             Self::Scripts => "Scripts",
+            Self::Groups => "Groups",
         }
     }
 }

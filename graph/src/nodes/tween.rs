@@ -6,7 +6,7 @@ use crate::{
     compile::{Build, OnPort},
 };
 
-const MIXABLE: &[Type] = &[Type::Number, Type::Vec2, Type::Color];
+pub(super) const MIXABLE: &[Type] = &[Type::Number, Type::Vec2, Type::Color];
 
 pub(super) fn tween() -> NodeSpec {
     let ports = [

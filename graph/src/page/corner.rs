@@ -34,16 +34,30 @@ struct Roll {
 }
 
 impl Corner {
-    pub(super) fn draw(&self, paper: &Paper, sides: &Sides, pose: Pose, quads: &mut Vec<Quad>) {
+    pub(super) fn tip(&self, paper: &Paper, pose: Pose) -> Point {
+        let ((roll, mirror), flat) = (self.roll(paper, pose), paper.size.to_vec2());
+        mirror * roll.bend(flat.to_point(), roll.origin + flat.dot(roll.across))
+    }
+
+    fn flip_y(&self, height: f64) -> Affine {
+        if self.is_top { Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, height]) } else { Affine::IDENTITY }
+    }
+
+    /// The roll of a page that turns forwards from its bottom corner, and the mirror that makes it this one.
+    fn roll(&self, paper: &Paper, pose: Pose) -> (Roll, Affine) {
         let Size { width, height } = paper.size;
-        let flip_y =
-            if self.is_top { Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, height]) } else { Affine::IDENTITY };
+        let flip_y = self.flip_y(height);
         let mirror = if paper.is_forward { flip_y } else { Affine::FLIP_X * flip_y };
         let turned = if paper.is_forward { pose.progress } else { 1.0 - pose.progress };
         let arc = 4.0 * ARC_HEIGHT * width.min(height) * turned * (1.0 - turned);
         let pull =
             pose.pull.map_or(Point::new(width * (1.0 - 2.0 * turned), height - arc), |pull| mirror * pull);
-        let roll = Roll::new(paper.size, pull, self.radius);
+        (Roll::new(paper.size, pull, self.radius), mirror)
+    }
+
+    pub(super) fn draw(&self, paper: &Paper, sides: &Sides, pose: Pose, quads: &mut Vec<Quad>) {
+        let Size { width, height } = paper.size;
+        let ((roll, mirror), flip_y) = (self.roll(paper, pose), self.flip_y(height));
         // Shading fades with the roll, so that a flat page has none.
         let shading = pose.shading * (2.0 * roll.radius / self.radius.max(f64::MIN_POSITIVE)).min(1.0);
 

@@ -42,6 +42,14 @@ pub(crate) struct Sides {
 }
 
 impl Paper {
+    /// Where the free corner is.
+    pub(crate) fn tip(&self, pose: Pose) -> Point {
+        match &self.model {
+            Model::Strips(strips) => strips.tip(self, pose),
+            Model::Corner(corner) => corner.tip(self, pose),
+        }
+    }
+
     pub(crate) fn draw(&self, sides: &Sides, pose: Pose, quads: &mut Vec<Quad>) {
         match &self.model {
             Model::Strips(strips) => strips.draw(self, sides, pose, quads),

@@ -28,6 +28,10 @@ struct Cut {
 }
 
 impl Strips {
+    pub(super) fn tip(&self, paper: &Paper, pose: Pose) -> Point {
+        self.cuts(paper, pose.progress).last().map_or(Point::ZERO, |edge| edge.top + (0.0, paper.size.height))
+    }
+
     pub(super) fn draw(&self, paper: &Paper, sides: &Sides, pose: Pose, quads: &mut Vec<Quad>) {
         if pose.shading > 0.0 && pose.progress > 0.0 && pose.progress < 1.0 {
             self.cast_shadow(paper, pose, quads);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Point, Vec2};
 use rustc_hash::FxHashSet;
 
-use super::{Content, Paint, Part, Picture, Quad};
+use super::{Content, Paint, Part, Picture, Quad, probe::unit_square_to};
 use crate::{
     limits::{self, LimitError},
     stack,
@@ -90,15 +90,14 @@ impl Search {
                 continue;
             }
             let first = self.found.len();
-            let to_uv = Affine::scale_non_uniform(frame.width().recip(), frame.height().recip());
-            self.visit(content, to_uv.pre_translate(-frame.origin().to_vec2()))?;
+            self.visit(content, unit_square_to(*frame).inverse())?;
             for (name, in_uv) in self.found.split_off(first) {
                 self.spend(quads.len())?;
                 // One outside the layer moves with the nearest edge.
                 let Vec2 { x, y } = in_uv.translation();
                 let nearest = Point::new(x.clamp(0.0, 1.0), y.clamp(0.0, 1.0));
                 let mut own = quads.iter().rev().filter(|quad| std::ptr::eq(quad.texture.paint(), paint));
-                let placement = own.find_map(|quad| mapping_at(quad, nearest));
+                let placement = own.find_map(|quad| quad.mapping_at(nearest));
                 self.found.extend(placement.map(|placement| (name, outer * placement * in_uv)));
             }
         }
@@ -109,18 +108,4 @@ impl Search {
         self.steps += steps as u64;
         limits::SAMPLING_STEPS.check(self.steps)
     }
-}
-
-/// The map from UVs to the picture, of whichever of the quad's triangles shows `uv`.
-fn mapping_at(quad: &Quad, uv: Point) -> Option<Affine> {
-    const SLACK: f64 = 1e-5;
-    let spanning =
-        |[a, b, c]: [Point; 3]| Affine::new([b.x - a.x, b.y - a.y, c.x - a.x, c.y - a.y, a.x, a.y]);
-    [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|corners| {
-        let uvs = corners.map(|corner| Point::new(quad.uvs[corner][0].into(), quad.uvs[corner][1].into()));
-        let to_weights = spanning(uvs).inverse();
-        let Point { x, y } = to_weights * uv;
-        let is_inside = x >= -SLACK && y >= -SLACK && x + y <= 1.0 + SLACK;
-        is_inside.then(|| spanning(corners.map(|corner| quad.corners[corner])) * to_weights)
-    })
 }

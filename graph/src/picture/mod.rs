@@ -6,6 +6,7 @@ mod color;
 mod draw_list;
 mod drawing;
 mod face;
+mod probe;
 mod quad;
 mod stack;
 mod texture;
@@ -21,6 +22,7 @@ pub use self::{
     color::{Color, ColorError},
     draw_list::{DrawList, Origin},
     drawing::Drawing,
+    probe::Placement,
     quad::Quad,
     stack::Ended,
     texture::{Paint, Texture},

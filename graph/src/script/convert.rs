@@ -92,6 +92,7 @@ pub(super) fn to_dynamics(value: &Value) -> Anim<Dynamic> {
         Value::Path(clip) => clip.map(Dynamic::from),
         Value::Picture(clip) => clip.map(Dynamic::from),
         Value::Text(text) | Value::File(text) => Anim::still(text.into()),
+        Value::Key(_) => Anim::still(Dynamic::UNIT),
         Value::Toggle(on) => Anim::still((*on).into()),
         Value::Time(time) => Anim::still(time.seconds().into()),
     }

@@ -47,7 +47,14 @@ fn a_file_is_known_by_its_content_and_a_bad_one_says_why() {
             [[255; 4]]
         );
         assert_reports(
-            &frames(&mut project_with(&[("a.json", &bytes[..20])]), "a.json", json!({})),
+            &frames(
+                &mut project_with(&[(
+                    "a.json",
+                    &bytes[..if format == ImageFormat::Jpeg { bytes.len() - 3 } else { 20 }],
+                )]),
+                "a.json",
+                json!({}),
+            ),
             &["`a.json`", "damaged"],
         );
     }
@@ -189,4 +196,49 @@ fn an_svg_is_drawn_at_any_size_can_be_cut_and_opens_no_other_file() {
     let compiled = frames(&mut project, "a.svg", json!({ "cell": [4, 2], "fps": 1 }));
     assert_eq!([0.0, 1.0].map(|at| pixels(&compiled, "clip", at)), [[[0; 4]; 2], [[255, 0, 0, 255], [0; 4]]]);
     assert_reports(&compiled, &["warning", "links to an image"]);
+}
+
+#[test]
+fn an_apng_of_any_depth_blends_and_disposes() {
+    use png::{BlendOp::*, DisposeOp};
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 1);
+    encoder.set_color(png::ColorType::GrayscaleAlpha);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.set_animated(4, 0).unwrap();
+    let mut writer = encoder.write_header().unwrap();
+    let steps = [
+        (2, [255; 2], Source, DisposeOp::None),
+        (1, [9, 255], Source, DisposeOp::Background),
+        (2, [0, 255], Over, DisposeOp::Previous),
+        (2, [0, 51], Over, DisposeOp::None),
+    ];
+    for (width, [grey, alpha], blend, dispose) in steps {
+        writer
+            .set_frame_dimension(width, 1)
+            .and(writer.set_frame_delay(1, 1))
+            .and(writer.set_blend_op(blend))
+            .and(writer.set_dispose_op(dispose))
+            .unwrap();
+        writer.write_image_data(&[grey, grey, alpha, alpha].repeat(width as usize)).unwrap();
+    }
+    writer.finish().unwrap();
+    let compiled = frames(&mut project_with(&[("a.png", &bytes)]), "a.png", json!({}));
+    assert_eq!(
+        [1.0, 3.0].map(|at| pixels(&compiled, "clip", at)),
+        [[[9, 9, 9, 255], [255; 4]], [[0, 0, 0, 51], [204, 204, 204, 255]]]
+    );
+}
+
+#[test]
+fn an_atlas_brings_the_pages_that_it_links_to() {
+    let page = |name: &str, other: &str| {
+        let frames = json!({ name: { "frame": { "x": 0, "y": 0, "w": 1, "h": 1 } } });
+        json!({ "frames": frames, "meta": { "image": format!("{name}.png"), "related_multi_packs": [other] } }).to_string()
+    };
+    let files = [("a.json", page("Run (2)", "b.json")), ("b.json", page("Run (1)", "a.json"))];
+    let project = project_with(&files.each_ref().map(|(name, text)| (*name, text.as_bytes())));
+    let mut project = project.with_image("Run (1).png", 1, 1).with_image("Run (2).png", 1, 1);
+    let shown = cells(&frames(&mut project, "a.json", json!({ "tag": "Run", "fps": 1 })));
+    assert_eq!(shown.into_iter().map(|(file, _)| file).collect::<Vec<_>>(), ["Run (1).png", "Run (2).png"]);
 }

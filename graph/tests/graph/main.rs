@@ -7,6 +7,7 @@ mod aseprite;
 mod compile;
 mod cues;
 mod document;
+mod groups;
 mod laws;
 mod nodes;
 mod page;

@@ -127,6 +127,10 @@ pub(super) fn to_json(value: &Dynamic) -> Option<Json> {
         .or_else(|| value.as_immutable_string_ref().ok().map(|text| text.as_str().into()))
         .or_else(|| value.read_lock::<Vec2>().filter(|v| v.is_finite()).map(|v| json!([v.x, v.y])))
         .or_else(|| value.read_lock::<Color>().map(|color| color.to_string().into()))
+        .or_else(|| {
+            let flat = |value: &Dynamic| to_json(Some(value).filter(|value| !value.is_map())?);
+            value.read_lock::<Map>()?.iter().map(|(key, value)| Some((key.as_str(), flat(value)?))).collect()
+        })
         .or_else(|| value.read_lock::<Array>()?.iter().map(number).collect())
 }
 

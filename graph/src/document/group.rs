@@ -1,0 +1,104 @@
+//! Groups: graphs inside a project that are used as types of node.
+//!
+//! A group is written as a project is. Its `input` and `param` nodes are its ports.
+
+use serde_json::{Map, Value as Json};
+
+use super::{Document, Node, Wire};
+
+/// What a group's view borrows from the project.
+const BORROWED: [&str; 3] = ["format", "canvas", "groups"];
+
+impl Document {
+    /// What comes before a group's name in the type of a node that uses it.
+    pub const GROUP_PREFIX: &str = "groups/";
+
+    /// A group as a document of its own, with the project's canvas and groups, so that any edit applies to it.
+    pub fn group(&self, name: &str) -> Option<Self> {
+        let mut root = self.section("groups")?.get(name)?.as_object()?.clone();
+        root.extend(BORROWED.iter().filter_map(|&key| Some((key.to_owned(), self.root.get(key)?.clone()))));
+        Some(Self { root })
+    }
+
+    /// Stores a [group](Self::group). The nodes that use it follow a port or an output that was renamed or removed.
+    pub fn set_group(&mut self, name: &str, mut view: Self) {
+        let names = |group: &Self| -> [Vec<String>; 2] {
+            let ports = group.nodes().filter(|node| node.is_port()).map(|node| node.id().to_owned());
+            [ports.collect(), group.outputs().map(|(name, _)| name.to_owned()).collect()]
+        };
+        let ([old_ports, old_outputs], [ports, outputs]) =
+            (self.group(name).as_ref().map(names).unwrap_or_default(), names(&view));
+        for key in BORROWED {
+            self.root.extend(view.root.shift_remove_entry(key));
+        }
+        self.set_entry("groups", name, Some(view.root.into()));
+
+        let kind = format!("{}{name}", Self::GROUP_PREFIX);
+        for nodes in self.all_node_sections() {
+            let mut users = Vec::new();
+            for (id, node) in nodes.iter_mut().filter(|(_, node)| node["type"] == kind) {
+                users.push(id.clone());
+                let Some(inputs) = node.get_mut("in").and_then(Json::as_object_mut) else { continue };
+                let follow = |(port, input): (String, Json)| {
+                    Some((successor(&port, &old_ports, &ports)?.to_owned(), input))
+                };
+                *inputs = std::mem::take(inputs).into_iter().filter_map(follow).collect();
+            }
+            for target in nodes
+                .values_mut()
+                .filter_map(|node| node.get_mut("in")?.as_object_mut())
+                .flat_map(wire_targets)
+            {
+                let wire =
+                    target.as_str().map(Wire::new).filter(|wire| users.iter().any(|user| user == wire.node));
+                if let Some((wire, output)) =
+                    wire.and_then(|wire| Some((wire, successor(wire.output?, &old_outputs, &outputs)?)))
+                {
+                    *target = Wire { output: Some(output), ..wire }.to_string().into();
+                }
+            }
+        }
+    }
+
+    fn all_node_sections(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
+        let sections = self.root.iter_mut().flat_map(|(key, json)| match (key.as_str(), json) {
+            ("nodes", nodes) => vec![nodes],
+            ("groups", Json::Object(groups)) => {
+                groups.values_mut().filter_map(|group| group.get_mut("nodes")).collect()
+            }
+            _ => Vec::new(),
+        });
+        sections.filter_map(Json::as_object_mut)
+    }
+}
+
+impl<'a> Node<'a> {
+    /// The name of the group that is the node's type, if one is.
+    pub fn group(self) -> Option<&'a str> {
+        self.kind().strip_prefix(Document::GROUP_PREFIX).filter(|_| self.script_file().is_none())
+    }
+
+    pub(crate) fn is_port(self) -> bool {
+        matches!(self.kind(), "input" | "param")
+    }
+}
+
+/// What `name` is called now; `None` if it was removed. A new name in the same place counts as a rename.
+fn successor<'a>(name: &'a str, before: &[String], after: &'a [String]) -> Option<&'a str> {
+    match before.iter().position(|old| old == name) {
+        Some(place) if !after.iter().any(|new| new == name) => after
+            .get(place)
+            .filter(|new| before.len() == after.len() && !before.contains(new))
+            .map(String::as_str),
+        _ => Some(name),
+    }
+}
+
+/// The text of every wire in a node's ports.
+pub(super) fn wire_targets(inputs: &mut Map<String, Json>) -> impl Iterator<Item = &mut Json> {
+    let items = inputs.values_mut().flat_map(|input| match input {
+        Json::Array(items) => items.as_mut_slice(),
+        single => std::slice::from_mut(single),
+    });
+    items.filter_map(|item| item.get_mut("wire"))
+}

@@ -1,0 +1,86 @@
+//! A value that passes through keys.
+
+use serde_json::{Value as Json, json};
+
+use super::{Category, NodeSpec, Port, tween::MIXABLE};
+use crate::{
+    Anim, Color, Curve, Diagnostic, Mix, Time, TimeError, Type, Value,
+    compile::{FromValue, OnPort, literal},
+    kurbo::Vec2,
+    limits, suggest,
+};
+
+/// One key of a `keyframes` node.
+#[derive(Clone, Debug)]
+pub struct Key {
+    at: Time,
+    value: Box<Value>,
+    curve: Curve,
+}
+
+impl Key {
+    pub(crate) fn parse(json: &Json) -> Result<Self, String> {
+        const FIELDS: [&str; 3] = ["at", "value", "curve"];
+        let mut fields = json.as_object().into_iter().flat_map(|object| object.keys());
+        if let Some(unknown) = fields.find(|field| !FIELDS.contains(&field.as_str())) {
+            return Err(format!("a key has no `{unknown}`{}", suggest(unknown, FIELDS)));
+        }
+        let of = |field: &'static str| move |error: String| format!("a key's `{field}` {error}");
+        let at = literal::read::<Time>(&json["at"])
+            .and_then(|at| at.not_negative().map_err(|error| error.to_string()));
+        let curve = match &json["curve"] {
+            Json::Null => Ok(Curve::LINEAR),
+            curve => literal::read::<String>(curve)
+                .and_then(|text| text.parse().map_err(|error| format!("is wrong: {error}"))),
+        };
+        let value = literal::parse(&json["value"], MIXABLE).map_err(of("value"))?.into();
+        Ok(Self { at: at.map_err(of("at"))?, value, curve: curve.map_err(of("curve"))? })
+    }
+}
+
+pub(super) fn keyframes() -> NodeSpec {
+    let keys =
+        "Each has a time `at`, a `value`, and a `curve` that leads to the next. Two at one time make a jump.";
+    let keys = Port::setting("keys", &[Type::Key], keys)
+        .list()
+        .default(json!([{ "at": 0, "value": 0 }, { "at": 1, "value": 1 }]));
+    let doc = "Passes through a value at each of several times. It ends at the last.";
+    NodeSpec::new("keyframes", Category::Values, doc, [keys], ("value", MIXABLE), |node| {
+        let mut keys: Vec<Key> = node.list("keys")?;
+        limits::FRAMES.check(keys.len()).on("keys")?;
+        keys.sort_by_key(|key| key.at);
+        let has = |ty: Type| keys.iter().any(|key| key.value.ty() == ty);
+        let vec2 = |value: &Value| Vec2::from_value(value).or(f64::from_value(value).map(Vec2::splat));
+        match (has(Type::Color), has(Type::Vec2)) {
+            (true, _) => through(&keys, Color::from_value).map(Value::from),
+            (_, true) => through(&keys, vec2).map(Value::from),
+            _ => through(&keys, f64::from_value).map(Value::from),
+        }
+        .on("keys")
+    })
+}
+
+fn through<T: Mix + Default>(
+    keys: &[Key],
+    read: impl Fn(&Value) -> Option<T>,
+) -> Result<Anim<T>, Diagnostic> {
+    let values: Option<Vec<T>> = keys.iter().map(|key| read(&key.value)).collect();
+    let keys: Vec<(&Key, T)> =
+        keys.iter().zip(values.ok_or("cannot mix colours with numbers".to_owned())?).collect();
+    let ((first, start), (last, end)) =
+        keys.first().zip(keys.last()).ok_or("needs at least one key".to_owned())?;
+    let span = |[(from, a), (to, b)]: &[(&Key, T); 2]| {
+        Anim::tween(a.clone(), b.clone(), to.at.minus(from.at)?, from.curve)
+    };
+    let parts = [Anim::still(start.clone()).hold(first.at)].into_iter().chain(keys.array_windows().map(span));
+    let clip = Anim::concat(parts.collect::<Result<Vec<_>, TimeError>>()?)?;
+    if keys.iter().rev().nth(1).is_none_or(|(before, _)| before.at < last.at) {
+        return Ok(clip);
+    }
+    // A jump at the very end takes no time, and so is not among the parts.
+    let end = end.clone();
+    Ok(clip.zip(
+        &Anim::counter(&[last.at], last.at),
+        move |value, passed| if passed > 0 { end.clone() } else { value },
+    ))
+}

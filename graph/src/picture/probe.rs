@@ -1,0 +1,140 @@
+//! Finds which nodes made what, and where: for picking and handles.
+
+use kurbo::{Affine, Point, Rect};
+
+use super::{Content, Paint, Picture, Quad};
+use crate::stack;
+
+/// Layers can share parts so that there is no end of them. Nobody needs a handle that deep.
+const MAX_STEPS: u32 = 2_000_000;
+/// A pixel fainter than this is clicked through.
+const MIN_ALPHA: u8 = 24;
+
+/// Where one node's picture lies in a larger one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// From the space that the node's ports are given in, to the larger picture's.
+    pub parent: Affine,
+    /// The node's own transform, if it is one.
+    pub own: Affine,
+    /// Its frame, before either.
+    pub frame: Rect,
+}
+
+impl Picture {
+    /// The nodes whose pictures show at a point, from the outermost to the one that made the pixel.
+    pub fn nodes_at(&self, point: Point) -> Vec<String> {
+        let mut nodes = Vec::new();
+        self.hit(point, &mut nodes, &mut { MAX_STEPS });
+        nodes.reverse();
+        nodes
+    }
+
+    /// Where the picture that the node `id` made lies; the frontmost, if it is used more than once.
+    pub fn placement_of(&self, id: &str) -> Option<Placement> {
+        self.find(id, Affine::IDENTITY, &mut { MAX_STEPS })
+    }
+
+    fn hit(&self, point: Point, nodes: &mut Vec<String>, steps: &mut u32) -> bool {
+        let Some(part) = self.part.as_ref().filter(|part| spend(steps, part.content.len())) else {
+            return false;
+        };
+        let is_hit = stack::with_room(|| match &part.content {
+            Content::Anchor { .. } => false,
+            Content::Stack(pictures) => pictures.iter().rev().any(|picture| picture.hit(point, nodes, steps)),
+            Content::Placed { picture, transform, tint, .. } => {
+                tint.0[3] > 0.0 && picture.hit(transform.inverse() * point, nodes, steps)
+            }
+            Content::Quads(quads) => quads.iter().rev().any(|quad| quad.hit(point, nodes, steps)),
+        });
+        nodes.extend(self.made_by.as_ref().filter(|_| is_hit).map(|label| label.name()));
+        is_hit
+    }
+
+    fn find(&self, id: &str, parent: Affine, steps: &mut u32) -> Option<Placement> {
+        let part = self.part.as_ref().filter(|part| spend(steps, part.content.len()))?;
+        if self.made_by.as_ref().is_some_and(|label| label.is_named(id)) {
+            let (own, frame) = match &part.content {
+                Content::Placed { picture, transform, .. } => (*transform, picture.frame()),
+                _ => (Affine::IDENTITY, part.frame),
+            };
+            return Some(Placement { parent, own, frame: frame.unwrap_or_default() });
+        }
+        stack::with_room(|| match &part.content {
+            Content::Anchor { .. } => None,
+            Content::Stack(pictures) => {
+                pictures.iter().rev().find_map(|picture| picture.find(id, parent, steps))
+            }
+            Content::Placed { picture, transform, .. } => picture.find(id, parent * *transform, steps),
+            Content::Quads(quads) => quads.iter().rev().find_map(|quad| {
+                let Paint::Layer { content, frame, .. } = quad.texture.paint() else { return None };
+                let [_, to_picture] = quad.triangles().next().filter(|_| quad.position.is_some())?;
+                content.find(id, parent * to_picture * unit_square_to(*frame).inverse(), steps)
+            }),
+        })
+    }
+}
+
+impl Content {
+    fn len(&self) -> usize {
+        if let Self::Quads(quads) = self { quads.len() } else { 1 }
+    }
+}
+
+impl Quad {
+    /// For each triangle, the map to UVs from its own coordinates, in which its corners are (0, 0), (1, 0)
+    /// and (0, 1); and the map from UVs to the picture.
+    pub(super) fn triangles(&self) -> impl Iterator<Item = [Affine; 2]> {
+        let spanning =
+            |[a, b, c]: [Point; 3]| Affine::new([b.x - a.x, b.y - a.y, c.x - a.x, c.y - a.y, a.x, a.y]);
+        [[0, 1, 2], [0, 2, 3]].into_iter().map(move |corners| {
+            let to_uv = spanning(
+                corners.map(|corner| Point::new(self.uvs[corner][0].into(), self.uvs[corner][1].into())),
+            );
+            [to_uv, spanning(corners.map(|corner| self.corners[corner])) * to_uv.inverse()]
+        })
+    }
+
+    /// The map from UVs to the picture, of whichever triangle shows `uv`.
+    pub(super) fn mapping_at(&self, uv: Point) -> Option<Affine> {
+        self.triangles().find(|[to_uv, _]| is_inside(to_uv.inverse() * uv)).map(|[_, to_picture]| to_picture)
+    }
+
+    fn hit(&self, point: Point, nodes: &mut Vec<String>, steps: &mut u32) -> bool {
+        let mut uvs = self.triangles().map(|[to_uv, to_picture]| (to_uv, to_picture.inverse() * point));
+        let Some((_, uv)) = uvs.find(|(to_uv, uv)| is_inside(to_uv.inverse() * *uv)) else { return false };
+        self.colors.iter().any(|color| color.0[3] * 255.0 >= MIN_ALPHA.into())
+            && match self.texture.paint() {
+                Paint::Image { bitmap, cell, .. } => {
+                    let along = |axis: usize, share: f64| {
+                        cell.origin[axis]
+                            + ((share * f64::from(cell.size[axis])) as u32).min(cell.size[axis] - 1)
+                    };
+                    bitmap.pixels()[(along(1, uv.y) * bitmap.size()[0] + along(0, uv.x)) as usize][3]
+                        >= MIN_ALPHA
+                }
+                Paint::Ellipse => uv.distance(Point::new(0.5, 0.5)) <= 0.5,
+                Paint::Layer { content, frame, .. } => {
+                    // What is bent over a page or a rope has no handles there, so the page or the rope is what is meant.
+                    let inner = if self.position.is_some() { nodes } else { &mut Vec::new() };
+                    content.hit(unit_square_to(*frame) * uv, inner, steps)
+                }
+                _ => true,
+            }
+    }
+}
+
+pub(super) fn unit_square_to(frame: Rect) -> Affine {
+    Affine::new([frame.width(), 0.0, 0.0, frame.height(), frame.x0, frame.y0])
+}
+
+fn is_inside(Point { x, y }: Point) -> bool {
+    const SLACK: f64 = 1e-5;
+    x >= -SLACK && y >= -SLACK && x + y <= 1.0 + SLACK
+}
+
+fn spend(steps: &mut u32, count: usize) -> bool {
+    *steps = steps.saturating_sub(count as u32);
+    *steps > 0
+}
