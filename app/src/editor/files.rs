@@ -1,23 +1,35 @@
 //! Opening, saving and leaving, with the questions that keep work from being lost.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use eframe::egui;
+use flipwire_graph::Document;
 
 use super::{
     Editor,
     commands::Command,
     dialogs::{self, Answer, PathPrompt},
-    export::{ExportDialog, Exporter},
-    node_view::NodeView,
+    dock::Tab,
+    edits::wiring,
+    export::ExportDialog,
+    keeper::{News, Recovery},
     player::Player,
     script_file::ScriptFile,
     session::Session,
+    sharing::GROUP_EXTENSION,
+    thumbnails::Thumbnails,
 };
-use crate::project::{EXTENSION, Project};
+use crate::project::{EXTENSION, Project, paths};
 
 pub(super) enum Dialog {
-    Open(PathPrompt),
+    /// Asks for the file that `command` needs.
+    File {
+        prompt: PathPrompt,
+        command: Command,
+    },
     /// `then` is the command that was waiting for the save.
     SaveAs {
         prompt: PathPrompt,
@@ -26,6 +38,8 @@ pub(super) enum Dialog {
     Unsaved {
         then: Command,
     },
+    ChangedOnDisk(Arc<Document>),
+    Recover(Recovery),
     Export(Box<ExportDialog>),
 }
 
@@ -61,34 +75,105 @@ impl Editor {
 
     pub(super) fn ask_where_to_save(&mut self, then: Option<Command>, context: &egui::Context) {
         let project = self.session.project();
-        let prompt = PathPrompt::for_writing(
-            "Save",
-            &project.folder().join(format!("{}.{EXTENSION}", project.name())),
-        );
+        let prompt = PathPrompt::for_writing("Save", &project.suggested_file(EXTENSION));
         self.dialog = Some(Dialog::SaveAs { prompt: with_chooser(prompt, context), then });
+    }
+
+    pub(super) fn ask_for_file(&mut self, command: Command, context: &egui::Context) {
+        let folder = self.session.project().folder();
+        let prompt = match command {
+            Command::ShareGroup => PathPrompt::for_writing(
+                "Save",
+                &folder.join(self.session.selected().unwrap_or_default()).with_extension(GROUP_EXTENSION),
+            ),
+            _ => PathPrompt::for_reading(&folder, command == Command::Open),
+        };
+        self.dialog = Some(Dialog::File { prompt: with_chooser(prompt, context), command });
+    }
+
+    /// Takes up a change that another program has made to the project's file, or asks if there are edits to lose.
+    pub(super) fn follow_files(&mut self) {
+        match self.dialog.is_none().then(|| self.keeper.news()).flatten() {
+            Some(News::CannotRecover(error)) => {
+                self.session.fail(format!("No recovery copy can be kept ({error}), so save often."))
+            }
+            Some(News::OnDisk(path, _)) if Some(path.as_path()) != self.session.project().path() => {}
+            Some(News::OnDisk(path, Err(error))) => {
+                self.session.fail(format!("{} has changed, and now {error}", path.display()))
+            }
+            // It may have been saved again since it was read.
+            Some(News::OnDisk(_, Ok(document)))
+                if !self.session.was_saved_as(&document) && self.session.is_changed_on_disk() =>
+            {
+                if self.session.has_unsaved_edits() {
+                    self.dialog = Some(Dialog::ChangedOnDisk(document.into()));
+                } else {
+                    self.session.follow_file(document.into(), true);
+                    self.session.announce("Another program changed the project, so it was loaded again.");
+                }
+            }
+            _ => {}
+        }
     }
 
     pub(super) fn show_dialog(&mut self, context: &egui::Context) {
         let Some(mut dialog) = self.dialog.take() else { return };
+        let name = self.session.project().name();
         let stays_open = match &mut dialog {
-            Dialog::Open(prompt) => {
-                let answer =
-                    dialogs::modal(context, "Open a project", |ui| prompt.show(ui, |path| path, |_, _| {}));
-                attempt(answer, prompt, |path| Project::open(path).map(|project| self.open(project, context)))
+            Dialog::File { prompt, command } => {
+                let title = match command {
+                    Command::Open => "Open a project",
+                    Command::Import => "Import art, a script or a group",
+                    Command::ShareGroup => "Save the group",
+                    _ => "Find the missing file",
+                };
+                let complete = |path| {
+                    if *command == Command::ShareGroup { with_extension(path, GROUP_EXTENSION) } else { path }
+                };
+                let answer = dialogs::modal(context, title, |ui| prompt.show(ui, complete, |_, _| {}));
+                attempt(answer, prompt, |path| self.use_file(command, path, context))
             }
             Dialog::SaveAs { prompt, then } => {
                 let answer = dialogs::modal(context, "Save the project", |ui| {
-                    prompt.show(ui, with_extension, |_, _| {})
+                    prompt.show(ui, |path| with_extension(path, EXTENSION), |_, _| {})
                 });
                 attempt(answer, prompt, |path| {
                     self.session.save_as(path)?;
+                    self.preferences.note_opened(path);
                     self.player.follow_move(self.session.project(), context);
                     self.script_pane = Default::default();
-                    then.iter().for_each(|command| self.leave_now(*command, context));
+                    then.iter().for_each(|command| self.leave_now(command.clone(), context));
                     Ok(())
                 })
             }
-            Dialog::Unsaved { then } => self.ask_about_edits(*then, context),
+            Dialog::Unsaved { then } => {
+                let text = format!("“{name}” has changes that are not saved.");
+                let answer = dialogs::question(
+                    context,
+                    "Save your changes?",
+                    &text,
+                    &["Save", "Don't save", "Cancel"],
+                );
+                match answer {
+                    Some(0) => self.save(Some(then.clone()), context),
+                    Some(1) => self.leave_now(then.clone(), context),
+                    _ => {}
+                }
+                answer.is_none()
+            }
+            Dialog::ChangedOnDisk(theirs) => {
+                let text = format!(
+                    "Another program has changed “{name}”, and you have edits that are not saved. Loading its version can be undone."
+                );
+                let answer =
+                    dialogs::question(context, "Which version?", &text, &["Load theirs", "Keep mine"]);
+                // Keeping mine leaves the file as one to ask about before it is replaced.
+                if answer == Some(0) {
+                    self.session.follow_file(theirs.clone(), true);
+                }
+                answer.is_none()
+            }
+            Dialog::Recover(recovery) => self.offer_recovery(recovery, context),
             Dialog::Export(export) => {
                 let show = |ui: &mut egui::Ui| export.show(ui, &mut self.session, &mut self.exporter);
                 dialogs::modal_of_width(context, "Export the project", ExportDialog::WIDTH, show).is_none()
@@ -100,16 +185,14 @@ impl Editor {
     }
 
     /// Writes a script into the project's folder: the template for a new node, or a copy for the selected one.
-    pub(super) fn add_script(&mut self, command: Command) {
+    pub(super) fn add_script(&mut self, command: &Command) {
         let (document, compiled) = (self.session.document(), self.player.compiled.clone());
         let selected = self
             .session
-            .selected
-            .as_deref()
+            .selected()
             .and_then(|id| document.node(id))
-            .filter(|_| command == Command::CopyScript);
-        let original =
-            selected.and_then(|node| super::wiring::registry(compiled.as_deref()).get(node.kind()));
+            .filter(|_| *command == Command::CopyScript);
+        let original = selected.and_then(|node| wiring::registry(compiled.as_deref()).get(node.kind()));
         // Saving an example has already put a copy of its own script there.
         if selected.is_some_and(|node| node.script_file().is_some()) {
             return;
@@ -120,55 +203,94 @@ impl Editor {
             Ok(file) => file,
             Err(error) => return self.session.fail(format!("cannot write the script: {error}")),
         };
-        let (mut id, spot) = (selected.map(|node| node.id().to_owned()), self.node_view.free_spot());
-        self.session.edit(|document| match &id {
-            Some(id) => document.set_kind(id, &file),
+        let spot = self.node_view.spot(None);
+        let id = self.session.edit(|document| match selected {
+            Some(node) => Ok(document.set_kind(node.id(), &file).map(|()| node.id().to_owned())?),
             None => {
-                let added = id.insert(document.add_node(&file));
-                document.set_position(added, spot);
-                Ok(())
+                let added = document.add_node(&file);
+                document.set_position(&added, spot);
+                Ok(added)
             }
         });
-        self.session.selected = id;
+        self.session.select(id);
+        self.dock.reveal(Tab::Script);
     }
 
-    fn ask_about_edits(&mut self, then: Command, context: &egui::Context) -> bool {
-        let answer = dialogs::modal(context, "Save your changes?", |ui| {
-            ui.label(format!("“{}” has changes that are not saved.", self.session.project().name()));
-            dialogs::buttons(ui, &["Save", "Don't save", "Cancel"]).map(Answer::Given)
+    pub(super) fn open(&mut self, project: Project, context: &egui::Context) {
+        project.path().into_iter().for_each(|path| self.preferences.note_opened(path));
+        (self.player, self.thumbnails) = (Player::new(&project, context), Thumbnails::new(context.clone()));
+        (self.session, self.viewport.pen, self.shows_start) = (Session::new(project), None, false);
+        (self.node_view, self.timeline, self.script_pane, self.exporter, self.importing) = Default::default();
+        self.viewport.fit();
+    }
+
+    fn use_file(&mut self, command: &Command, path: &Path, context: &egui::Context) -> Result<(), String> {
+        match command {
+            Command::Open => self.open(Project::open(path)?, context),
+            Command::ShareGroup => self.share_group(path)?,
+            _ if !path.is_file() => return Err(format!("There is no file {}.", path.display())),
+            Command::Relink(port) => self.relink(port, path),
+            _ => self.import(vec![path.to_owned()], context),
+        }
+        Ok(())
+    }
+
+    /// Art is usually moved by the folder, so every other missing file is looked for beside this one.
+    fn relink(&mut self, port: &str, found: &Path) {
+        let (project, id) =
+            (self.session.project().clone(), self.session.selected().unwrap_or_default().to_owned());
+        let is_missing = |path: &Path| project.files().version(path).is_none();
+        let graph = self.session.document();
+        let named =
+            graph.node(&id).into_iter().flat_map(|node| node.items(port)).filter_map(|item| item.as_str());
+        let asked = named.map(paths::as_path).find(|path| is_missing(path));
+        self.session.edit_project(|document| {
+            paths::rewrite(document, &mut |path, _| {
+                let beside = if Some(path) == asked.as_deref() {
+                    found.to_owned()
+                } else {
+                    found.with_file_name(path.file_name()?)
+                };
+                (is_missing(path) && beside.is_file()).then(|| project.reference_to(&beside))
+            });
+            Ok(())
         });
-        match answer {
-            Some(Answer::Given(0)) => self.save(Some(then), context),
-            Some(Answer::Given(1)) => self.leave_now(then, context),
-            _ => {}
+    }
+
+    fn offer_recovery(&mut self, recovery: &Recovery, context: &egui::Context) -> bool {
+        let text =
+            format!("Flipwire closed while “{}” had changes that were not saved.", recovery.project.name());
+        let answer =
+            dialogs::question(context, "Recover your work?", &text, &["Recover", "Discard", "Later"]);
+        if answer == Some(0) {
+            self.open(recovery.project.clone(), context);
+            self.session.replace(recovery.document.clone());
+            self.keeper.follow(&self.session, &self.preferences);
+        }
+        if let Some(Err(error)) = answer.filter(|answer| *answer < 2).map(|_| recovery.discard()) {
+            self.session.fail(format!("cannot remove the recovery copy: {error}"));
         }
         answer.is_none()
     }
 
     fn leave_now(&mut self, command: Command, context: &egui::Context) {
-        match command {
-            Command::New => self.open(Project::blank(), context),
-            Command::Open => {
-                let prompt = PathPrompt::for_reading(&self.session.project().folder());
-                self.dialog = Some(Dialog::Open(with_chooser(prompt, context)));
-            }
-            Command::NewScript | Command::CopyScript => self.add_script(command),
-            Command::OpenExample(name) => match Project::example(name) {
-                Ok(project) => self.open(project, context),
-                Err(error) => self.session.fail(error),
-            },
+        let opened = match command {
+            Command::New => Ok(Project::blank()),
+            Command::OpenFile(path) => Project::open(&path),
+            Command::OpenExample(name) => Project::example(name),
+            Command::Open => return self.ask_for_file(command, context),
+            Command::NewScript | Command::CopyScript => return self.add_script(&command),
             _ => {
+                // What was not saved has been given up, so there is nothing to recover.
+                self.keeper.follow(&Session::new(Project::blank()), &self.preferences);
                 self.may_close = true;
-                context.send_viewport_cmd(egui::ViewportCommand::Close);
+                return context.send_viewport_cmd(egui::ViewportCommand::Close);
             }
+        };
+        match opened {
+            Ok(project) => self.open(project, context),
+            Err(error) => self.session.fail(error),
         }
-    }
-
-    fn open(&mut self, project: Project, context: &egui::Context) {
-        self.player = Player::new(&project, context);
-        self.session = Session::new(project);
-        (self.node_view, self.exporter) = (NodeView::default(), Exporter::default());
-        self.script_pane = Default::default();
     }
 }
 
@@ -192,10 +314,10 @@ fn with_chooser(mut prompt: PathPrompt, context: &egui::Context) -> PathPrompt {
     prompt
 }
 
-fn with_extension(path: PathBuf) -> PathBuf {
-    if path.extension().is_some_and(|extension| extension == EXTENSION) {
+fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
+    if path.extension().is_some_and(|own| own == extension) {
         path
     } else {
-        path.with_added_extension(EXTENSION)
+        path.with_added_extension(extension)
     }
 }

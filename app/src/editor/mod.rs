@@ -1,52 +1,85 @@
 //! The editor's window.
 
+mod actions;
+mod camera;
+mod clock;
 mod commands;
 mod dialogs;
+mod dock;
+mod edits;
 mod export;
 mod files;
+mod help;
+mod import;
 mod inspector;
+mod keeper;
 mod node_view;
 mod player;
-mod preview;
+mod preferences;
+mod problems;
 mod reel;
 mod script_file;
 mod script_pane;
+mod search;
 mod session;
+mod sharing;
+mod shot;
+mod start;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod wiring;
+mod thumbnails;
+mod timeline;
+mod viewport;
 mod worker;
 
-use std::error::Error;
+use std::{error::Error, path::PathBuf, sync::Arc};
 
 use eframe::egui::{self, Ui, ViewportCommand};
 use flipwire_graph::Severity;
 
 use self::{
     commands::Command,
-    export::{ExportDialog, Exporter},
+    dock::{Dock, Tab},
+    export::Exporter,
     files::Dialog,
+    import::Importing,
     inspector::Inspector,
+    keeper::{Keeper, Recovery},
     node_view::NodeView,
     player::Player,
-    preview::Preview,
+    preferences::Preferences,
+    problems::Problem,
     script_pane::ScriptPane,
+    search::Search,
     session::Session,
+    thumbnails::Thumbnails,
+    timeline::Timeline,
+    viewport::Viewport,
 };
-use crate::project::Project;
+use crate::project::{Home, Project};
 
 struct Editor {
     session: Session,
     player: Player,
+    thumbnails: Thumbnails,
+    dock: Dock,
     node_view: NodeView,
-    preview: Preview,
+    viewport: Viewport,
+    timeline: Timeline,
     inspector: Inspector,
     script_pane: ScriptPane,
     exporter: Exporter,
+    importing: Vec<Importing>,
+    /// The folder for preferences and recovery copies.
+    storage: PathBuf,
+    preferences: Preferences,
+    keeper: Keeper,
     dialog: Option<Dialog>,
-    /// A command that waits a frame, so that a field being typed in can hand over its text first.
-    pending: Option<Command>,
+    palette: Option<Search>,
+    shows_start: bool,
+    /// Whether a field, a menu or a drag had the keyboard last frame. The key that ends it is not a command.
+    was_busy: bool,
     may_close: bool,
     title: String,
 }
@@ -61,128 +94,96 @@ pub(crate) fn run(project: Project) -> Result<(), String> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("flipwire")
         .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([800.0, 500.0]);
+        .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native(
-        "Flipwire",
-        options,
-        Box::new(|creation| Ok(Box::new(Editor::new(creation, project)?))),
-    )
-    .map_err(|error| error.to_string())
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        let shows_start = matches!(project.home, Home::Example(_));
+        Ok(Box::new(Editor { shows_start, ..Editor::new(creation, project, preferences::storage())? }))
+    });
+    eframe::run_native("Flipwire", options, create).map_err(|error| error.to_string())
 }
 
 impl Editor {
     fn new(
         creation: &eframe::CreationContext<'_>,
         project: Project,
+        storage: PathBuf,
     ) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        theme::apply(&creation.egui_ctx);
+        let (context, mut preferences) = (&creation.egui_ctx, Preferences::load(&storage));
+        theme::apply(context);
+        project.path().into_iter().for_each(|path| preferences.note_opened(path));
         Ok(Self {
-            preview: Preview::new(
+            viewport: Viewport::new(
                 creation.wgpu_render_state.clone().ok_or("the window has no wgpu device")?,
             )?,
-            player: Player::new(&project, &creation.egui_ctx),
+            player: Player::new(&project, context),
             session: Session::new(project),
+            thumbnails: Thumbnails::new(context.clone()),
+            dock: Dock::new(&preferences.panels),
             node_view: NodeView::default(),
+            timeline: Timeline::default(),
             inspector: Inspector::default(),
             script_pane: ScriptPane::default(),
             exporter: Exporter::default(),
-            dialog: None,
-            pending: None,
+            importing: Vec::new(),
+            keeper: Keeper::start(&storage, context.clone()),
+            dialog: Recovery::find(&storage).map(Dialog::Recover),
+            storage,
+            preferences,
+            palette: None,
+            shows_start: false,
+            was_busy: false,
             may_close: false,
             title: String::new(),
         })
     }
 
-    fn perform(&mut self, command: Command, context: &egui::Context) {
-        if !self.script_pane.flush()
-            && matches!(
-                command,
-                Command::New | Command::Open | Command::OpenExample(_) | Command::Quit | Command::SaveAs
-            )
-        {
-            return self.session.fail("The script has edits that are not saved. Save or drop them first.");
-        }
-        match command {
-            Command::New | Command::Open | Command::OpenExample(_) | Command::Quit
-                if self.exporter.is_busy() =>
-            {
-                self.session.fail("An export is running. Wait for it, or cancel it first.");
-            }
-            Command::NewScript | Command::CopyScript if self.session.project().path().is_none() => {
-                self.session.announce("A script lives in the project's folder, so save the project first.");
-                self.ask_where_to_save(Some(command), context);
-            }
-            Command::NewScript | Command::CopyScript => self.add_script(command),
-            Command::New | Command::Open | Command::OpenExample(_) | Command::Quit => {
-                self.leave(command, context)
-            }
-            Command::Save => self.save(None, context),
-            Command::SaveAs => self.ask_where_to_save(None, context),
-            Command::ExportAgain if let Some(last) = self.exporter.last(self.session.project()) => {
-                self.exporter.add(last)
-            }
-            Command::ExportAll if self.session.document().exports().next().is_some() => {
-                self.exporter.add_presets(&mut self.session)
-            }
-            Command::Export | Command::ExportAgain | Command::ExportAll => {
-                let dialog =
-                    ExportDialog::new(self.session.project(), &self.exporter, self.player.output.clone());
-                self.dialog = Some(Dialog::Export(dialog.into()));
-            }
-            Command::Undo => self.session.undo(),
-            Command::Redo => self.session.redo(),
-            Command::AddNode => self.node_view.open_add_menu(context.pointer_hover_pos()),
-            Command::DeleteNode => {
-                if let Some(id) = self.session.selected.clone() {
-                    node_view::remove(&mut self.session, &id);
-                }
-            }
-            Command::Fit => self.node_view.fit(),
-            Command::PlayOrPause => self.player.is_playing ^= true,
-            Command::Step(by) => self.player.seek(self.player.frame() as isize + by),
-        }
-    }
-
-    fn panels(&mut self, ui: &mut Ui) -> Option<Command> {
-        let chosen =
-            egui::Panel::top("menu").frame(theme::bar()).show(ui, |ui| commands::menu_bar(ui, &self.session));
-        egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui));
-        let side = egui::Panel::right("side").frame(egui::Frame::new().fill(theme::PANEL));
-        side.resizable(true).default_size(410.0).min_size(340.0).show(ui, |ui| {
-            let preview = egui::Panel::top("preview").frame(egui::Frame::NONE).resizable(true);
-            preview.default_size(424.0_f32.min(ui.available_height() - 200.0)).min_size(120.0).show(
-                ui,
-                |ui| {
-                    self.preview.show(ui, &mut self.player, &self.session.document());
-                },
-            );
-            egui::CentralPanel::default_margins().show(ui, |ui| {
-                self.inspector.show(ui, &mut self.session, self.player.compiled.as_deref());
-            });
+    fn panels(&mut self, ui: &mut Ui) {
+        let problems = problems::all(&self.player);
+        egui::Panel::top("menu").frame(theme::bar()).show(ui, |ui| commands::menu_bar(ui, &mut self.session));
+        egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui, &problems));
+        let Self {
+            session,
+            player,
+            thumbnails,
+            dock,
+            node_view,
+            viewport,
+            timeline,
+            inspector,
+            script_pane,
+            preferences,
+            ..
+        } = self;
+        script_pane.follow(ui.ctx(), session, player);
+        node_view.visible = player.reel.iter().map(|reel| reel.node.clone()).collect();
+        dock.show(ui, problems.len(), &mut |ui, tab| match tab {
+            Tab::Viewport => viewport.show(ui, session, player, &mut preferences.overlays, thumbnails),
+            Tab::Timeline => timeline.show(ui, session, player),
+            Tab::Curves => timeline.show_curves(ui, session, player),
+            Tab::Script => script_pane.show(ui, session, player),
+            Tab::Problems => problems::show(ui, &problems, session),
+            Tab::Nodes => node_view.show(ui, session, player, thumbnails),
+            Tab::Inspector => inspector.show(ui, session, player),
+            Tab::Help => help::show(ui, session, player),
         });
-        let asked = self.script_pane.show(ui, &self.session, &self.player);
-        egui::CentralPanel::no_frame()
-            .show(ui, |ui| self.node_view.show(ui, &mut self.session, &self.player));
-        chosen.inner.or(asked)
     }
 
-    fn status_bar(&mut self, ui: &mut Ui) {
+    fn status_bar(&mut self, ui: &mut Ui, problems: &[Problem]) {
         ui.horizontal(|ui| {
             self.exporter.show_progress(ui);
-            let problems = self.player.compiled.as_ref().map_or(&[][..], |compiled| compiled.diagnostics());
-            if let Some(worst) = problems.iter().rev().max_by_key(|problem| problem.severity) {
-                let count = format!("{} problem{}", problems.len(), if problems.len() == 1 { "" } else { "s" });
-                let link = ui.link(egui::RichText::new(count).color(theme::severity_color(worst.severity)));
-                if link.on_hover_text(worst.to_string()).clicked() {
-                    self.session.selected.clone_from(&worst.node);
+            if let Some(worst) = problems.first() {
+                let count = egui::RichText::new(crate::job::counted(problems.len(), "problem")).color(theme::severity_color(worst.severity));
+                if ui.link(count).clicked() {
+                    self.dock.reveal(Tab::Problems);
                 }
                 ui.separator();
             }
             let (text, color) = match &self.session.notice {
                 Some(notice) if notice.is_failure => (notice.text.as_str(), theme::severity_color(Severity::Error)),
                 Some(notice) => (notice.text.as_str(), theme::TEXT),
-                None => ("Right-click to add a node  ·  Drag from a pin to wire  ·  Drag to pan  ·  Ctrl+scroll to zoom  ·  F fits all", theme::DIM_TEXT),
+                None if self.viewport.pen.is_some() => ("Draw in the viewport, at the pace it should play. Escape puts the pen down.", theme::TEXT),
+                None => ("Right-click to add a node  ·  Drag from a pin to wire  ·  Middle-drag to pan  ·  F fits  ·  F3 finds any command  ·  F1 helps", theme::DIM_TEXT),
             };
             ui.add(egui::Label::new(egui::RichText::new(text).color(color)).truncate());
         });
@@ -200,31 +201,54 @@ impl Editor {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let (context, before) = (ui.ctx().clone(), self.session.document());
-        self.player.receive();
-        if let Some(command) = self.pending.take() {
+        let context = ui.ctx().clone();
+        let before = (self.session.document(), self.session.selection().to_vec());
+        if let Some(command) = self.session.pending.take() {
             self.perform(command, &context);
+            self.session.end_gesture();
         }
+        self.take_dropped_files(&context);
+        self.follow_files();
+        self.player.receive(&self.session);
         if context.input(|input| input.viewport().close_requested()) && !self.may_close {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.pending = Some(Command::Quit);
-        } else if self.dialog.is_none() {
-            self.pending = commands::pressed(&context);
-        }
-        if self.pending.is_some() {
+            self.session.pending = Some(Command::Quit);
+        } else if self.dialog.is_none()
+            && !context.input(|input| input.pointer.primary_down())
+            && let Some(command) = commands::pressed(&context, &self.session, self.was_busy)
+        {
+            self.session.pending = Some(command);
             context.memory_mut(egui::Memory::stop_text_input);
         }
 
-        self.pending = self.panels(ui).or(self.pending);
+        self.panels(ui);
+        self.palette.take_if(|search| !commands::palette(&context, search, &mut self.session));
+        if self.shows_start && self.dialog.is_none() {
+            self.shows_start = start::show(&context, &self.preferences.recent, &mut self.session.pending);
+        }
         self.show_dialog(&context);
+        self.was_busy =
+            context.egui_wants_keyboard_input() || context.any_popup_open() || self.node_view.has_popup();
 
         if !context.input(|input| input.pointer.any_down()) {
             self.session.end_gesture();
+            self.preferences.panels = self.dock.layout();
         }
-        self.player.advance(self.session.document(), &context);
-        self.exporter.advance(&mut self.session, self.player.compiled.as_ref(), &context);
+        self.player.advance(
+            &self.session,
+            Viewport::wish(&self.session, &self.player, self.preferences.overlays),
+            &context,
+        );
+        self.thumbnails.refresh(&context, &self.player, &self.node_view.visible);
+        self.exporter.advance(&mut self.session, self.player.whole.as_ref(), &context);
+        if !self.may_close {
+            self.keeper.follow(&self.session, &self.preferences);
+        }
         self.update_title(&context);
-        if self.pending.is_some() || !std::sync::Arc::ptr_eq(&before, &self.session.document()) {
+        if self.session.pending.is_some()
+            || !Arc::ptr_eq(&before.0, &self.session.document())
+            || before.1 != self.session.selection()
+        {
             context.request_repaint();
         }
     }

@@ -3,29 +3,42 @@
 use std::{sync::Arc, time::Duration};
 
 use eframe::egui;
-use flipwire_graph::{Compiled, Document, DrawList, SampleError};
+use flipwire_graph::{Cancel, Compiled, Document, SampleError};
 
 use super::{
-    reel::Reel,
+    edits::keys::Now,
+    reel::{Reel, Target},
+    session::Session,
+    shot::{Order, Shot, Wish},
     worker::{Reply, Worker},
 };
 use crate::project::Project;
 
+const DEFAULT_FPS: f64 = 30.0;
+
 pub(super) struct Player {
     worker: Worker,
+    /// The results of the graph that is being edited, and of the whole project.
     pub(super) compiled: Option<Arc<Compiled>>,
+    pub(super) whole: Option<Arc<Compiled>>,
+    /// The project that they are the results of.
+    compiled_from: Option<Arc<Document>>,
+    scope: Vec<String>,
     /// The last reel that worked.
     pub(super) reel: Option<Arc<Reel>>,
     /// Why the reel is not what the document says.
     pub(super) trouble: Option<String>,
     pub(super) sample_error: Option<SampleError>,
-    /// A sampled frame that has not been drawn yet.
-    pub(super) fresh_frame: Option<(Arc<Reel>, DrawList)>,
+    pub(super) shot: Option<Arc<Shot>>,
     pub(super) output: Option<String>,
     pub(super) is_playing: bool,
+    pub(super) speed: f64,
+    /// The seconds that play over and over, in place of the whole clip.
+    pub(super) range: Option<[f64; 2]>,
+    /// While paused it may lie past the clip's end, so that a key can be set there.
     seconds: f64,
     last_tick: Option<f64>,
-    requested_frame: Option<usize>,
+    wished: Option<Wish>,
 }
 
 impl Player {
@@ -33,15 +46,20 @@ impl Player {
         Self {
             worker: Worker::start(project.files(), context.clone()),
             compiled: None,
+            whole: None,
+            compiled_from: None,
+            scope: Vec::new(),
             reel: None,
             trouble: None,
             sample_error: None,
-            fresh_frame: None,
+            shot: None,
             output: None,
             is_playing: true,
+            speed: 1.0,
+            range: None,
             seconds: 0.0,
             last_tick: None,
-            requested_frame: None,
+            wished: None,
         }
     }
 
@@ -50,45 +68,78 @@ impl Player {
         self.worker = Worker::start(project.files(), context.clone());
     }
 
-    pub(super) fn receive(&mut self) {
+    pub(super) fn receive(&mut self, session: &Session) {
+        if self.scope != session.scope() {
+            self.scope = session.scope().to_vec();
+            let inside = |whole: &Arc<Compiled>| {
+                if self.scope.is_empty() {
+                    whole.clone()
+                } else {
+                    Arc::new(whole.inside(&self.scope.join("/")))
+                }
+            };
+            (self.compiled, self.shot, self.range) = (self.whole.as_ref().map(inside), None, None);
+        }
         for reply in self.worker.replies() {
             match reply {
-                Reply::Compiled { compiled, reel, trouble } => {
-                    self.reel = reel.or(self.reel.take().filter(|_| trouble.is_some()));
-                    (self.compiled, self.trouble) = (Some(compiled), trouble);
-                    (self.requested_frame, self.sample_error) = (None, None);
+                Reply::Compiled(results) if results.scope == self.scope => {
+                    self.reel = results.reel.or(self.reel.take().filter(|_| results.trouble.is_some()));
+                    (self.compiled, self.whole, self.compiled_from) =
+                        (Some(results.compiled), Some(results.whole), Some(results.document));
+                    (self.trouble, self.wished, self.sample_error) = (results.trouble, None, None);
                 }
-                Reply::Sampled(reel, Ok(list)) => {
-                    (self.fresh_frame, self.sample_error) = (Some((reel, list)), None)
-                }
-                Reply::Sampled(_, Err(error)) => self.sample_error = Some(error),
+                Reply::Compiled(_) => {}
+                Reply::Sampled(Ok(shot)) => (self.shot, self.sample_error) = (Some(shot), None),
+                Reply::Sampled(Err(error)) => self.sample_error = Some(error),
             }
         }
+        self.shot.take_if(|_| self.reel.is_none());
     }
 
-    /// Moves the playhead, and asks the worker for whatever is now out of date.
-    pub(super) fn advance(&mut self, document: Arc<Document>, context: &egui::Context) {
+    /// Moves the playhead, and asks the worker for whatever is now out of date. `wish` lacks its instant.
+    pub(super) fn advance(&mut self, session: &Session, wish: Wish, context: &egui::Context) {
+        let document = session.document();
         let preference = |name: &&str| (Some(*name) != self.output.as_deref(), *name != "main");
         self.output = document.outputs().map(|(name, _)| name).min_by_key(preference).map(str::to_owned);
-        self.worker.compile(document, self.output.clone());
+        let of_group = document
+            .outputs()
+            .find(|(name, _)| Some(*name) == self.output.as_deref() && !session.scope().is_empty());
+        let wire = session.solo.clone().or(of_group.and_then(|(_, wire)| Some(wire?.to_string())));
+        let output_name = self.output.clone().filter(|_| session.scope().is_empty());
+        self.worker.compile(
+            session.project().document.clone(),
+            Target { scope: session.scope().to_vec(), output_name, wire },
+            context,
+        );
 
         let now = context.input(|input| input.time);
         let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
-        let Some(reel) = &self.reel else { return };
-        self.seconds += last_tick.filter(|_| self.is_playing).map_or(0.0, |last| now - last);
-        if self.seconds >= reel.end_seconds {
-            let start = reel.loop_start_seconds;
-            self.seconds = start + (self.seconds - start) % (reel.end_seconds - start);
+        let (Some(reel), Some(compiled)) = (self.reel.clone(), self.compiled.clone()) else { return };
+        if self.is_playing {
+            let [start, end] = self.range.unwrap_or([reel.loop_start_seconds, reel.end_seconds]);
+            self.seconds += last_tick.map_or(0.0, |last| (now - last) * self.speed);
+            if self.seconds >= end || (self.range.is_some() && self.seconds < start) {
+                self.seconds = start + (self.seconds - start).max(0.0) % (end - start);
+            }
+            if reel.frames.len() > 1 {
+                let wait = (reel.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
+                context.request_repaint_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
+            }
         }
-        let frame = reel.frame_at(self.seconds);
-        if self.requested_frame.replace(frame) != Some(frame) {
-            self.worker.sample(reel.clone(), reel.frames[frame]);
+        let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
+        let wish = Wish { seconds: self.seconds(), prefix, ..wish };
+        if self.wished.replace(wish.clone()).as_ref() != Some(&wish) {
+            self.worker.sample(Order { reel, document, compiled, wish });
         }
-        if self.is_playing && reel.frames.len() > 1 {
-            let next = reel.frames.get(frame + 1).map_or(reel.end_seconds, |at| at.seconds());
-            context
-                .request_repaint_after(Duration::try_from_secs_f64(next - self.seconds).unwrap_or_default());
-        }
+    }
+
+    /// Whether the results are those of the project as it now is.
+    pub(super) fn is_current(&self, session: &Session) -> bool {
+        self.compiled_from.as_ref().is_some_and(|document| Arc::ptr_eq(document, &session.project().document))
+    }
+
+    pub(super) fn cancel_flag(&self) -> Cancel {
+        self.worker.cancel_flag()
     }
 
     /// What scripts have printed since the last call.
@@ -96,15 +147,39 @@ impl Player {
         self.worker.console.take()
     }
 
-    pub(super) fn frame(&self) -> usize {
-        self.reel.as_ref().map_or(0, |reel| reel.frame_at(self.seconds))
+    pub(super) fn fps(&self) -> f64 {
+        self.reel.as_ref().map_or(DEFAULT_FPS, |reel| reel.fps)
     }
 
-    /// Pauses on a frame, counting round past either end.
-    pub(super) fn seek(&mut self, frame: isize) {
-        if let Some(reel) = &self.reel {
-            self.seconds = reel.frames[frame.rem_euclid(reel.frames.len() as isize) as usize].seconds();
-            self.is_playing = false;
-        }
+    pub(super) fn frame(&self) -> usize {
+        self.reel
+            .as_ref()
+            .map_or((self.seconds * DEFAULT_FPS + 1e-6) as usize, |reel| reel.frame_at(self.seconds))
+    }
+
+    /// The instant of the frame that the playhead is on.
+    pub(super) fn seconds(&self) -> f64 {
+        self.reel.as_ref().map_or(self.seconds, |reel| reel.instant_of(self.frame()))
+    }
+
+    pub(super) fn now(&self) -> Now {
+        let idle = || Now { seconds: self.seconds, fps: self.fps(), ..Now::default() };
+        self.shot.as_ref().map_or_else(idle, |shot| shot.now.clone())
+    }
+
+    /// Pauses on the frame nearest to an instant.
+    pub(super) fn seek(&mut self, seconds: f64) {
+        self.seconds = (seconds + 0.5 / self.fps()).max(0.0);
+        self.seconds =
+            self.reel.as_ref().map_or((self.seconds * DEFAULT_FPS).floor() / DEFAULT_FPS, |_| self.seconds());
+        self.is_playing = false;
+    }
+
+    /// Pauses a number of frames on. Back from the start is the end.
+    pub(super) fn step(&mut self, by: isize) {
+        let last = self.reel.as_ref().map_or(0, |reel| reel.frames.len() - 1);
+        let frame = self.frame().checked_add_signed(by).unwrap_or(last);
+        (self.seconds, self.is_playing) =
+            (self.reel.as_ref().map_or(frame as f64 / DEFAULT_FPS, |reel| reel.instant_of(frame)), false);
     }
 }

@@ -2,14 +2,55 @@
 
 use flipwire_export::{Export, ExportError, Part, Schedule};
 use flipwire_gpu::View;
-use flipwire_graph::{Anim, Cancel, Compiled, Compiler, Document, Node, Output, Picture, Time, Wire};
+use flipwire_graph::{
+    Anim, Cancel, Compiled, Compiler, Diagnostic, Document, Node, Output, Picture, Time, Value, Wire,
+};
 
 /// How much of a clip to preview when it has no usable period or end.
 const FALLBACK_SECONDS: u32 = 20;
 /// How deeply stacks may nest for the parts that still work to show.
 const MAX_SALVAGE_ROUNDS: usize = 8;
 
+/// What to preview.
+#[derive(Clone, PartialEq)]
+pub(super) struct Target {
+    /// The nodes that were stepped into.
+    pub(super) scope: Vec<String>,
+    pub(super) output_name: Option<String>,
+    /// A node in that scope to show in place of the output, but on its canvas.
+    pub(super) wire: Option<String>,
+}
+
+impl Target {
+    /// A value that is no picture plays as an empty one of its length.
+    pub(super) fn output(&self, whole: &Compiled, scoped: &Compiled) -> Option<Result<Output, Diagnostic>> {
+        let of_project = || self.output_name.as_deref().map(|name| whole.output(Some(name)));
+        let Some(wire) = &self.wire else { return of_project() };
+        let alone = |value: &Value| {
+            let clip = match value {
+                Value::Picture(clip) => clip.clone(),
+                Value::Number(clip) => clip.map(|_| Picture::default()),
+                Value::Vec2(clip) => clip.map(|_| Picture::default()),
+                Value::Color(clip) => clip.map(|_| Picture::default()),
+                Value::Path(clip) => clip.map(|_| Picture::default()),
+                _ => Anim::empty(),
+            };
+            let canvas = of_project()
+                .and_then(Result::ok)
+                .map_or_else(|| whole.canvas(), |output| Ok(output.canvas))?;
+            let mut output = Output::new(clip, canvas);
+            output.node = Wire::new(wire).node.to_owned();
+            Ok(output)
+        };
+        Some(scoped.value(wire).and_then(alone))
+    }
+}
+
 pub(super) struct Reel {
+    /// The node that makes it.
+    pub(super) node: String,
+    pub(super) fps: f64,
+    pub(super) markers: Vec<flipwire_graph::Marker>,
     pub(super) clip: Anim<Picture>,
     pub(super) view: View,
     /// The instant of each frame.
@@ -29,6 +70,9 @@ impl Reel {
         let frames: Vec<Time> = schedule.all_shots().map(|shot| shot.at).collect();
         Ok(Self {
             view: export.view()?,
+            fps: export.output.canvas.fps.seconds(),
+            markers: export.output.clip.all_markers().unwrap_or_default(),
+            node: export.output.node,
             clip: export.output.clip,
             loop_start_seconds: schedule
                 .loop_start
@@ -39,8 +83,16 @@ impl Reel {
         })
     }
 
+    /// Frames go on past the end, at the canvas's rate.
     pub(super) fn frame_at(&self, seconds: f64) -> usize {
-        self.frames.partition_point(|at| at.seconds() <= seconds).saturating_sub(1)
+        let last = self.frames.len() - 1;
+        let beyond = ((seconds - self.instant_of(last)) * self.fps + 1e-6).max(0.0) as usize;
+        self.frames.partition_point(|at| at.seconds() <= seconds + 1e-9).saturating_sub(1) + beyond
+    }
+
+    pub(super) fn instant_of(&self, frame: usize) -> f64 {
+        let known = frame.min(self.frames.len() - 1);
+        self.frames[known].seconds() + (frame - known) as f64 / self.fps
     }
 }
 

@@ -8,10 +8,11 @@ use flipwire_graph::{Location, Severity};
 
 use super::{
     commands::Command,
+    edits::wiring,
     player::Player,
     script_file::{ScriptFile, Trouble},
     session::Session,
-    theme, wiring,
+    theme,
 };
 
 /// Typing is saved, and so seen in the preview, after this long a pause.
@@ -35,47 +36,50 @@ impl ScriptPane {
         !file.is_edited()
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, player: &Player) -> Option<Command> {
+    /// Keeps up with the selection and the file, whether or not it shows.
+    pub(super) fn follow(&mut self, context: &egui::Context, session: &Session, player: &Player) {
+        let now = context.input(|input| input.time);
         self.follow_selection(session, player);
         self.printed.extend(player.printed());
         self.printed.drain(..self.printed.len().saturating_sub(MAX_PRINTED_LINES));
-        let kind = self.open.as_ref()?.0.clone();
-        let now = ui.input(|input| input.time);
         if now >= self.next_sync {
             self.flush();
             self.next_sync = now + DISK_POLL_SECONDS;
         }
-        let panel = egui::Panel::bottom("script")
-            .frame(theme::bar())
-            .resizable(true)
-            .default_size(300.0)
-            .min_size(140.0);
-        let shown = panel.show(ui, |ui| {
-            let command = ui.horizontal(|ui| self.header(ui, &kind)).inner;
-            let error = error_of(&kind, session, player);
-            self.footer(ui, error.as_ref().map(|(message, _)| message.as_str()));
-            let line = error
-                .and_then(|(_, location)| location)
-                .filter(|location| location.file == kind)
-                .map(|location| location.line);
-            let fixed_text =
-                wiring::registry(player.compiled.as_deref()).get(&kind).and_then(|spec| spec.script());
-            if self.code(ui, &kind, fixed_text.unwrap_or_default(), line) {
-                self.next_sync = now + SAVE_DELAY_SECONDS;
-            }
-            command
-        });
-        if self.open.as_ref().is_some_and(|(_, file)| {
-            file.as_ref().is_some_and(|file| file.is_edited() && file.trouble.is_none())
-        }) {
-            ui.ctx().request_repaint_after(Duration::from_secs_f64((self.next_sync - now).max(0.0)));
+        if matches!(&self.open, Some((_, Some(file))) if file.is_edited() && file.trouble.is_none()) {
+            context.request_repaint_after(Duration::from_secs_f64((self.next_sync - now).max(0.0)));
         }
-        shown.inner
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &Player) {
+        let Some(kind) = self.open.as_ref().map(|(kind, _)| kind.clone()) else {
+            return theme::hint(
+                ui.painter(),
+                ui.max_rect(),
+                "Select a script node, or make one from the Node menu.",
+            );
+        };
+        let header = egui::Panel::top("script header")
+            .frame(theme::bar())
+            .show(ui, |ui| ui.horizontal_wrapped(|ui| self.header(ui, &kind)).inner);
+        session.pending = header.inner.or(session.pending.take());
+        let error = error_of(&kind, session, player);
+        self.footer(ui, error.as_ref().map(|(message, _)| message.as_str()));
+        let line = error
+            .and_then(|(_, location)| location)
+            .filter(|location| location.file == kind)
+            .map(|location| location.line);
+        let fixed_text =
+            wiring::registry(player.compiled.as_deref()).get(&kind).and_then(|spec| spec.script());
+        if self.code(ui, &kind, fixed_text.unwrap_or_default(), line) {
+            self.next_sync = ui.input(|input| input.time) + SAVE_DELAY_SECONDS;
+            ui.ctx().request_repaint();
+        }
     }
 
     fn follow_selection(&mut self, session: &Session, player: &Player) {
         let (document, registry) = (session.document(), wiring::registry(player.compiled.as_deref()));
-        let node = session.selected.as_deref().and_then(|id| document.node(id));
+        let node = session.selected().and_then(|id| document.node(id));
         let own_file = node.and_then(|node| node.script_file());
         let bundled = node
             .map(|node| node.kind())

@@ -1,63 +1,60 @@
-//! The searchable menu of nodes to add.
+//! A menu that is searched by typing: for nodes to add, and for commands.
 
 use eframe::egui::{self, Key, Modifiers, Pos2, RichText, Ui};
-use flipwire_graph::NodeSpec;
 
-use super::card::Pin;
-use crate::editor::theme;
+use super::theme;
 
-pub(super) struct AddMenu {
+pub(super) struct Search {
     pub(super) at: Pos2,
-    /// The pin whose wire was dropped here, for the new node to take up.
-    pub(super) loose_wire: Option<Pin>,
+    hint: &'static str,
+    width: f32,
     query: String,
     highlighted: usize,
     is_new: bool,
 }
 
-pub(super) enum Outcome<'a> {
-    Open,
-    Dismissed,
-    Chosen(&'a NodeSpec),
+#[derive(Default)]
+pub(super) struct Item<'a> {
+    pub(super) title: String,
+    pub(super) heading: &'a str,
+    pub(super) shortcut: String,
+    pub(super) summary: &'a str,
+    /// More words that find it.
+    pub(super) keywords: String,
 }
 
-impl AddMenu {
-    pub(super) fn new(at: Pos2, loose_wire: Option<Pin>) -> Self {
-        Self { at, loose_wire, query: String::new(), highlighted: 0, is_new: true }
+pub(super) enum Outcome {
+    Open,
+    Dismissed,
+    Chosen(usize),
+}
+
+impl Search {
+    pub(super) fn new(at: Pos2, width: f32, hint: &'static str) -> Self {
+        Self { at, hint, width, query: String::new(), highlighted: 0, is_new: true }
     }
 
-    pub(super) fn show<'a>(&mut self, context: &egui::Context, offered: &[&'a NodeSpec]) -> Outcome<'a> {
-        let area = egui::Area::new("add menu".into()).order(egui::Order::Foreground).fixed_pos(self.at);
-        let shown = area.show(context, |ui| {
-            egui::Frame::menu(ui.style()).show(ui, |ui| self.contents(ui, offered)).inner
-        });
+    pub(super) fn show(&mut self, context: &egui::Context, items: &[Item<'_>]) -> Outcome {
+        let area = egui::Area::new(self.hint.into()).order(egui::Order::Foreground).fixed_pos(self.at);
+        let shown = area
+            .show(context, |ui| egui::Frame::menu(ui.style()).show(ui, |ui| self.contents(ui, items)).inner);
         let is_new = std::mem::take(&mut self.is_new);
-        let pressed_outside = |input: &egui::InputState| {
-            input.pointer.any_pressed()
-                && input.pointer.interact_pos().is_some_and(|at| !shown.response.rect.contains(at))
-        };
         match shown.inner {
-            Some(spec) => Outcome::Chosen(spec),
-            None if !is_new
-                && context.input(|input| input.key_pressed(Key::Escape) || pressed_outside(input)) =>
-            {
-                Outcome::Dismissed
-            }
+            Some(index) => Outcome::Chosen(index),
+            None if !is_new && is_dismissed(&shown.response) => Outcome::Dismissed,
             None => Outcome::Open,
         }
     }
 
-    fn contents<'a>(&mut self, ui: &mut Ui, offered: &[&'a NodeSpec]) -> Option<&'a NodeSpec> {
-        ui.set_width(230.0);
+    fn contents(&mut self, ui: &mut Ui, items: &[Item<'_>]) -> Option<usize> {
+        ui.set_width(self.width);
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let search = ui.add(
-            egui::TextEdit::singleline(&mut self.query)
-                .hint_text("Search nodes")
-                .desired_width(f32::INFINITY),
+            egui::TextEdit::singleline(&mut self.query).hint_text(self.hint).desired_width(f32::INFINITY),
         );
         search.request_focus();
-        let found = matching(&self.query, offered);
+        let found = matching(&self.query, items);
         self.highlighted = if search.changed() {
             0
         } else {
@@ -70,49 +67,64 @@ impl AddMenu {
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
-                for (index, &spec) in found.iter().enumerate() {
-                    if self.query.is_empty() && (index == 0 || found[index - 1].category != spec.category) {
-                        ui.label(RichText::new(spec.category.name()).size(11.5).color(theme::DIM_TEXT));
+                for (place, item) in found.iter().map(|&index| &items[index]).enumerate() {
+                    if self.query.is_empty()
+                        && (place == 0 || items[found[place - 1]].heading != item.heading)
+                    {
+                        ui.label(RichText::new(item.heading).size(11.5).color(theme::DIM_TEXT));
                     }
-                    let entry = egui::Button::selectable(index == self.highlighted, spec.id.as_str());
-                    let entry = ui
-                        .with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| ui.add(entry))
-                        .inner;
+                    let entry = egui::Button::selectable(place == self.highlighted, &item.title)
+                        .right_text(RichText::new(&item.shortcut).color(theme::DIM_TEXT));
+                    let entry = ui.add_sized([ui.available_width(), 19.0], entry);
+                    theme::name(&entry, &item.title);
                     if entry.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
-                        self.highlighted = index;
+                        self.highlighted = place;
                     }
-                    if index == self.highlighted && (up || down) {
+                    if place == self.highlighted && (up || down || search.changed()) {
                         entry.scroll_to_me(None);
                     }
-                    chosen = chosen.or(entry.clicked().then_some(spec));
+                    chosen = chosen.or(entry.clicked().then_some(found[place]));
                 }
             },
         );
-        ui.separator();
-        ui.scope(|ui| {
-            ui.set_min_height(34.0);
-            ui.weak(found.get(self.highlighted).map_or("No node matches.", |spec| spec.summary()));
-        });
+        if items.iter().any(|item| !item.summary.is_empty()) {
+            ui.separator();
+            ui.scope(|ui| {
+                ui.set_min_height(48.0);
+                ui.weak(
+                    found.get(self.highlighted).map_or("Nothing matches.", |&index| items[index].summary),
+                );
+            });
+        }
         chosen
     }
 }
 
-/// Best first: by the start of the id, by any part of it, and then by what the node does.
-fn matching<'a>(query: &str, offered: &[&'a NodeSpec]) -> Vec<&'a NodeSpec> {
-    let query = query.trim().to_lowercase();
-    let id = query.replace([' ', '-'], "_");
-    let rank = |spec: &NodeSpec| {
-        let in_ports = spec.ports.iter().any(|port| port.name.contains(&id));
+/// Whether Escape, or a press elsewhere, closes a floating thing.
+pub(super) fn is_dismissed(floating: &egui::Response) -> bool {
+    floating.ctx.input(|input| {
+        let is_outside = input.pointer.interact_pos().is_some_and(|at| !floating.rect.contains(at));
+        input.key_pressed(Key::Escape) || (input.pointer.any_pressed() && is_outside)
+    })
+}
+
+/// Best first: by the start of the title, by any part of it, and then by keywords.
+fn matching(query: &str, items: &[Item<'_>]) -> Vec<usize> {
+    let fold = |text: &str| text.trim().to_lowercase().replace(['_', '-'], " ");
+    let query = fold(query);
+    let rank = |item: &Item<'_>| {
+        let title = fold(&item.title);
+        let has_words = |text: &str| query.split(' ').all(|word| text.contains(word));
         let tests = [
-            spec.id == id,
-            spec.id.starts_with(&id),
-            spec.id.contains(&id),
-            spec.doc.to_lowercase().contains(&query),
-            in_ports,
+            title == query,
+            title.starts_with(&query),
+            has_words(&title),
+            fold(&item.keywords).contains(&query),
         ];
         tests.into_iter().position(|passes| passes)
     };
-    let mut found: Vec<_> = offered.iter().copied().filter(|spec| rank(spec).is_some()).collect();
-    found.sort_by_key(|spec| rank(spec));
-    found
+    let mut found: Vec<(usize, usize)> =
+        items.iter().enumerate().filter_map(|(index, item)| Some((rank(item)?, index))).collect();
+    found.sort_unstable();
+    found.into_iter().map(|(_, index)| index).collect()
 }

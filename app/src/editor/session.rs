@@ -1,23 +1,43 @@
-//! The open project, its undo history and what is selected in it.
+//! The open project, its undo history, the group that is being edited, and what is selected.
 
 use std::{path::Path, sync::Arc};
 
-use flipwire_graph::{Document, EditError};
+use flipwire_graph::Document;
 
+use super::{commands::Command, edits::Edited};
 use crate::project::Project;
 
 const MAX_UNDO_STEPS: usize = 500;
 
 pub(super) struct Session {
     project: Project,
+    /// What the file held when it was last read or written.
     saved: Arc<Document>,
-    /// The document as it was when the last gesture ended.
-    settled: Arc<Document>,
-    undone: Vec<Arc<Document>>,
-    done: Vec<Arc<Document>>,
-    pub(super) selected: Option<String>,
+    /// The project as it was when the last gesture ended.
+    settled: State,
+    undone: Vec<State>,
+    done: Vec<State>,
+    /// The nodes that were stepped into, outermost first.
+    scope: Vec<String>,
+    /// The project, or the group that was stepped into.
+    graph: Arc<Document>,
+    /// Ids of nodes. The last is the one that the inspector shows.
+    selection: Vec<String>,
+    /// One of the selected `keyframes` node's keys.
+    pub(super) key: Option<usize>,
+    /// The node that is previewed alone.
+    pub(super) solo: Option<String>,
     /// What the status bar says about the last action.
     pub(super) notice: Option<Notice>,
+    /// A command that waits a frame, so that a field being typed in can hand over its text first.
+    pub(super) pending: Option<Command>,
+}
+
+#[derive(Clone)]
+struct State {
+    document: Arc<Document>,
+    scope: Vec<String>,
+    selection: Vec<String>,
 }
 
 pub(super) struct Notice {
@@ -27,35 +47,89 @@ pub(super) struct Notice {
 
 impl Session {
     pub(super) fn new(project: Project) -> Self {
-        let (saved, settled) = (project.document.clone(), project.document.clone());
-        Self { project, saved, settled, undone: Vec::new(), done: Vec::new(), selected: None, notice: None }
+        let (document, (undone, done, scope, selection, key, solo, notice, pending)) =
+            (project.document.clone(), Default::default());
+        let settled = State { document: document.clone(), scope: Vec::new(), selection: Vec::new() };
+        Self {
+            project,
+            saved: document.clone(),
+            graph: document,
+            settled,
+            undone,
+            done,
+            scope,
+            selection,
+            key,
+            solo,
+            notice,
+            pending,
+        }
     }
 
     pub(super) fn project(&self) -> &Project {
         &self.project
     }
 
-    /// A new `Arc` after every change, so that comparing pointers finds out whether there was one.
+    /// The graph that is being edited. A new `Arc` after every change, so that comparing pointers finds one.
     pub(super) fn document(&self) -> Arc<Document> {
-        self.project.document.clone()
+        self.graph.clone()
     }
 
-    /// Applies a change whole, or shows why it was refused.
-    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Document) -> Result<(), EditError>) {
+    /// Applies a change to the graph whole, or shows why it was refused.
+    pub(super) fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
+        let group = self.groups().pop();
+        self.edit_project(|project| {
+            let Some((name, mut graph)) =
+                group.and_then(|name| project.group(&name).map(|graph| (name, graph)))
+            else {
+                return change(project);
+            };
+            let result = change(&mut graph)?;
+            project.set_group(&name, graph);
+            Ok(result)
+        })
+    }
+
+    /// As [`edit`](Self::edit), for a change that cannot be refused.
+    pub(super) fn change(&mut self, change: impl FnOnce(&mut Document)) {
+        self.edit(|document| {
+            change(document);
+            Ok(())
+        });
+    }
+
+    /// As [`edit`](Self::edit), in place of all that this gesture has done so far. A drag repeats it.
+    pub(super) fn edit_afresh<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
+        let (latest, graph) = (
+            std::mem::replace(&mut self.project.document, self.settled.document.clone()),
+            self.graph.clone(),
+        );
+        let result = self.edit(change);
+        if result.is_none() || self.project.document == latest {
+            (self.project.document, self.graph) = (latest, graph);
+        } else {
+            self.follow_document();
+        }
+        result
+    }
+
+    /// As [`edit`](Self::edit), for the whole project even while a group is being edited.
+    pub(super) fn edit_project<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
         let mut document = Document::clone(&self.project.document);
-        if let Err(error) = change(&mut document) {
-            return self.fail(error);
-        }
+        let result = change(&mut document).map_err(|error| self.fail(error)).ok()?;
         if document != *self.project.document {
-            self.project.document = Arc::new(document);
-            self.notice = None;
+            (self.project.document, self.notice) = (Arc::new(document), None);
+            self.follow_document();
         }
+        Some(result)
     }
 
     /// Makes all edits since the last call one undo step.
     pub(super) fn end_gesture(&mut self) {
-        let before = std::mem::replace(&mut self.settled, self.project.document.clone());
-        if !Arc::ptr_eq(&before, &self.settled) && before != self.settled {
+        let now = self.state();
+        let before = std::mem::replace(&mut self.settled, now);
+        if !Arc::ptr_eq(&before.document, &self.project.document) && before.document != self.project.document
+        {
             self.done.push(before);
             self.done.drain(..self.done.len().saturating_sub(MAX_UNDO_STEPS));
             self.undone.clear();
@@ -73,39 +147,122 @@ impl Session {
     pub(super) fn undo(&mut self) {
         self.end_gesture();
         if let Some(earlier) = self.done.pop() {
-            let later = self.restore(earlier);
-            self.undone.push(later);
+            self.undone.push(self.state());
+            self.restore(earlier);
         }
     }
 
     pub(super) fn redo(&mut self) {
         self.end_gesture();
         if let Some(later) = self.undone.pop() {
-            let earlier = self.restore(later);
-            self.done.push(earlier);
+            self.done.push(self.state());
+            self.restore(later);
         }
+    }
+
+    pub(super) fn selection(&self) -> &[String] {
+        &self.selection
+    }
+
+    pub(super) fn selected(&self) -> Option<&str> {
+        self.selection.last().map(String::as_str)
+    }
+
+    pub(super) fn select(&mut self, ids: impl IntoIterator<Item = String>) {
+        let ids: Vec<String> = ids.into_iter().filter(|id| self.graph.node(id).is_some()).collect();
+        self.key.take_if(|_| ids != self.selection);
+        self.selection = ids;
+    }
+
+    /// Renames a node, which stays selected if it was.
+    pub(super) fn rename(&mut self, id: &str, new_id: &str) {
+        let follow = |own: &String| if own == id { new_id.to_owned() } else { own.clone() };
+        let (selection, solo): (Vec<String>, _) =
+            (self.selection.iter().map(follow).collect(), self.solo.as_ref().map(follow));
+        if self.edit(|document| Ok(document.rename_node(id, new_id)?)).is_some() {
+            (self.selection, self.solo) = (selection, solo);
+        }
+    }
+
+    pub(super) fn scope(&self) -> &[String] {
+        &self.scope
+    }
+
+    /// The name of each group that was stepped into.
+    pub(super) fn groups(&self) -> Vec<String> {
+        let (project, mut names) = (&self.project.document, Vec::<String>::new());
+        for id in &self.scope {
+            let outer = names.last().and_then(|name| project.group(name));
+            let name =
+                outer.as_ref().unwrap_or(project).node(id).and_then(|node| node.group()).map(str::to_owned);
+            let Some(name) = name
+                .filter(|name| project.entries("groups").any(|(own, json)| own == name && json.is_object()))
+            else {
+                break;
+            };
+            names.push(name);
+        }
+        names
+    }
+
+    /// Steps into or out of groups.
+    pub(super) fn set_scope(&mut self, scope: Vec<String>) {
+        let left = self.scope.get(scope.len()).cloned();
+        (self.scope, self.selection, self.solo) = (scope, left.into_iter().collect(), None);
+        self.follow_document();
+    }
+
+    /// Goes to a node that a diagnostic names, such as `spark/fade`.
+    pub(super) fn go_to(&mut self, path: &str) {
+        let mut ids: Vec<String> = path.split('/').map(str::to_owned).collect();
+        let id = ids.pop();
+        if ids != self.scope {
+            self.set_scope(ids);
+        }
+        self.select(id);
+        self.pending = Some(Command::Reveal);
     }
 
     pub(super) fn has_unsaved_edits(&self) -> bool {
         !Arc::ptr_eq(&self.saved, &self.project.document) && self.saved != self.project.document
     }
 
+    pub(super) fn was_saved_as(&self, document: &Document) -> bool {
+        *self.saved == *document
+    }
+
     /// Whether another program has changed the project's file since it was opened or saved.
     pub(super) fn is_changed_on_disk(&self) -> bool {
         self.project.path().is_some_and(|path| {
-            path.exists() && !Document::open(path).is_ok_and(|found| found == *self.saved)
+            path.exists() && !Document::open(path).is_ok_and(|found| self.was_saved_as(&found))
         })
+    }
+
+    /// Notes what the file now holds and, if it `is_taken`, edits that instead, as a step that can be undone.
+    pub(super) fn follow_file(&mut self, on_disk: Arc<Document>, is_taken: bool) {
+        self.saved = on_disk.clone();
+        if is_taken {
+            self.replace(on_disk);
+        }
+    }
+
+    pub(super) fn replace(&mut self, document: Arc<Document>) {
+        self.end_gesture();
+        self.project.document = document;
+        self.follow_document();
+        self.end_gesture();
     }
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {
         self.end_gesture();
         let moved = self.project.saved_as(path)?;
-        if moved.document != self.project.document {
-            // Earlier states hold paths that are wrong from the new folder.
-            (self.done, self.undone) = (Vec::new(), Vec::new());
+        for state in self.done.iter_mut().chain(&mut self.undone) {
+            // Earlier states need their paths rewritten too, or undoing would cut the art off.
+            state.document = self.project.moved_document(&state.document, path);
         }
-        (self.saved, self.settled) = (moved.document.clone(), moved.document.clone());
-        self.project = moved;
+        (self.saved, self.project) = (moved.document.clone(), moved);
+        self.follow_document();
+        self.settled = self.state();
         self.announce(format!("Saved {}", path.display()));
         Ok(())
     }
@@ -118,10 +275,27 @@ impl Session {
         self.notice = Some(Notice { text: text.to_string(), is_failure: true });
     }
 
-    fn restore(&mut self, document: Arc<Document>) -> Arc<Document> {
-        self.selected.take_if(|id| document.node(id).is_none());
-        self.settled = document.clone();
-        self.notice = None;
-        std::mem::replace(&mut self.project.document, document)
+    fn state(&self) -> State {
+        State {
+            document: self.project.document.clone(),
+            scope: self.scope.clone(),
+            selection: self.selection.clone(),
+        }
+    }
+
+    fn restore(&mut self, state: State) {
+        self.settled = state.clone();
+        (self.project.document, self.scope, self.selection) = (state.document, state.scope, state.selection);
+        (self.notice, self.key) = (None, None);
+        self.follow_document();
+    }
+
+    fn follow_document(&mut self) {
+        let groups = self.groups();
+        self.scope.truncate(groups.len());
+        let group = groups.last().and_then(|name| self.project.document.group(name));
+        self.graph = group.map_or_else(|| self.project.document.clone(), Arc::new);
+        self.selection.retain(|id| self.graph.node(id).is_some());
+        self.solo.take_if(|id| self.graph.node(id).is_none());
     }
 }

@@ -1,10 +1,22 @@
 //! Colours and spacing.
 
-use eframe::egui::{self, Color32, Margin};
-use flipwire_graph::{Category, Severity, Type};
+use eframe::egui::{self, Color32, Margin, Pos2, Rect, Ui, vec2};
+use flipwire_graph::{Category, Color, Severity, Type};
 
 pub(super) const WELL: Color32 = Color32::from_rgb(0x19, 0x1a, 0x1e);
 pub(super) const PANEL: Color32 = Color32::from_rgb(0x26, 0x27, 0x2c);
+pub(super) const SEAM: Color32 = Color32::from_rgb(0x13, 0x14, 0x17);
+const BUTTON: Color32 = Color32::from_rgb(0x39, 0x3b, 0x43);
+pub(super) const GRID: Color32 = Color32::from_rgb(0x21, 0x22, 0x27);
+pub(super) const OUTLINE: Color32 = Color32::from_rgb(0x45, 0x47, 0x50);
+pub(super) const COMMENT_FILL: Color32 = Color32::from_rgba_premultiplied(14, 15, 20, 24);
+pub(super) const BYPASS_FILL: Color32 = Color32::from_gray(0x48);
+pub(super) const MARKER: Color32 = Color32::from_rgb(0xff, 0xcf, 0x5a);
+pub(super) const HANDLE_LINE: Color32 = Color32::from_rgb(0x7f, 0xb8, 0xff);
+pub(super) const WIREFRAME: Color32 = Color32::from_rgb(0x6b, 0xf2, 0xa0);
+/// For x and y in a plot.
+pub(super) const COMPONENTS: [Color32; 2] =
+    [Color32::from_rgb(0xff, 0x8a, 0x80), Color32::from_rgb(0x74, 0xd6, 0x8f)];
 pub(super) const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x74, 0xc9);
 pub(super) const TEXT: Color32 = Color32::from_gray(0xe2);
 pub(super) const DIM_TEXT: Color32 = Color32::from_gray(0xa8);
@@ -24,6 +36,9 @@ pub(super) fn apply(context: &egui::Context) {
         (visuals.selection.bg_fill, visuals.selection.stroke.color) = (ACCENT, Color32::WHITE);
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xcc);
         visuals.widgets.inactive.fg_stroke.color = TEXT;
+        visuals.widgets.noninteractive.bg_stroke.color = OUTLINE.gamma_multiply(0.7);
+        (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (BUTTON, BUTTON);
+        visuals.window_stroke.color = OUTLINE;
         visuals.weak_text_color = Some(Color32::from_gray(0x98));
     });
 }
@@ -32,15 +47,24 @@ pub(super) fn bar() -> egui::Frame {
     egui::Frame::new().fill(PANEL).inner_margin(Margin::symmetric(8, 4))
 }
 
+/// A panel of text and fields, which scrolls.
+pub(super) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| egui::Frame::new().inner_margin(8).show(ui, contents));
+}
+
 /// Says what to do with an empty area.
 pub(super) fn hint(painter: &egui::Painter, area: egui::Rect, text: &str) {
-    painter.text(
-        area.center(),
-        egui::Align2::CENTER_CENTER,
-        text,
+    let mut job = egui::text::LayoutJob::simple(
+        text.to_owned(),
         egui::FontId::proportional(14.0),
         DIM_TEXT,
+        area.width() - 40.0,
     );
+    job.halign = egui::Align::Center;
+    let galley = painter.layout_job(job);
+    painter.galley(area.center() - vec2(0.0, galley.size().y / 2.0), galley, DIM_TEXT);
 }
 
 pub(super) fn severity_color(severity: Severity) -> Color32 {
@@ -68,7 +92,55 @@ pub(super) fn category_color(category: Category) -> Color32 {
         Category::Pictures => Color32::from_rgb(0x2c, 0x66, 0x58),
         Category::Time => Color32::from_rgb(0x58, 0x46, 0x86),
         Category::Scripts => Color32::from_rgb(0x5c, 0x66, 0x2a),
+        Category::Groups => Color32::from_rgb(0x2a, 0x63, 0x78),
         Category::Values => Color32::from_rgb(0x2f, 0x56, 0x86),
         _ => Color32::from_rgb(0x7d, 0x43, 0x5f),
     }
+}
+
+/// Paints one line, cut to fit `area`, and returns where it lies.
+pub(super) fn text(ui: &Ui, area: Rect, anchor: egui::Align2, text: &str, size: f32, color: Color32) -> Rect {
+    // Whole and half sizes only, or zooming fills the font atlas.
+    let font = egui::FontId::proportional((size * 2.0).round() / 2.0);
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(area.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let place = anchor.align_size_within_rect(galley.size(), area);
+    if area.width() > size {
+        ui.painter().galley(place.min, galley, color);
+    }
+    place
+}
+
+/// Names a widget for screen readers.
+pub(super) fn name(response: &egui::Response, label: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+}
+
+pub(super) fn color32(color: Color) -> Color32 {
+    let [r, g, b, a] = color.to_bytes();
+    Color32::from_rgba_unmultiplied(r, g, b, a)
+}
+
+/// The sign of a key.
+pub(super) fn diamond(painter: &egui::Painter, at: Pos2, radius: f32, fill: Color32, edge: Color32) {
+    let corners =
+        [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|way| at + way * radius);
+    painter.add(egui::Shape::convex_polygon(corners.into(), fill, (1.0, edge)));
+}
+
+pub(super) fn checkerboard(painter: &egui::Painter, area: Rect) {
+    const SIDE: f32 = 10.0;
+    let (context, id) = (painter.ctx(), egui::Id::new("checkerboard"));
+    let texture = context.data(|data| data.get_temp(id)).unwrap_or_else(|| {
+        let image = egui::ColorImage::from_gray([2, 2], &[72, 58, 58, 72]);
+        context.load_texture("checkerboard", image, egui::TextureOptions::NEAREST_REPEAT)
+    });
+    painter.image(
+        texture.id(),
+        area,
+        Rect::from_min_size(Pos2::ZERO, area.size() / (2.0 * SIDE)),
+        Color32::WHITE,
+    );
+    context.data_mut(|data| data.insert_temp::<egui::TextureHandle>(id, texture));
 }

@@ -5,46 +5,59 @@ use std::{
         Arc,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use eframe::egui;
-use flipwire_graph::{
-    Cancel, Compiled, Compiler, Console, Document, DrawList, Files, SampleError, Sampler, Time,
+use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, SampleError};
+
+use super::{
+    reel::{self, Reel, Target},
+    shot::{Order, Shot},
 };
 
-use super::reel::{self, Reel};
-
 const FILE_POLL: Duration = Duration::from_millis(60);
+/// An outdated compile gets this long to finish, or a drag would cancel every one and show none.
+const GRACE: Duration = Duration::from_millis(250);
 
 /// The interface's end. Dropping it stops the threads.
 ///
 /// Sampling has a thread of its own, so that the last good reel plays on while a rope is simulated.
 pub(super) struct Worker {
     jobs: Sender<Job>,
-    frames: Sender<Wanted>,
+    orders: Sender<(Order, Cancel)>,
     replies: Receiver<Reply>,
     pub(super) console: Console,
     job: Option<Job>,
+    outdated: Vec<Job>,
 }
 
 #[derive(Clone)]
 struct Job {
     document: Arc<Document>,
-    output: Option<String>,
+    target: Target,
     cancel: Cancel,
+    started: Instant,
 }
 
-type Wanted = (Arc<Reel>, Time, Cancel);
+pub(super) struct Results {
+    pub(super) document: Arc<Document>,
+    pub(super) whole: Arc<Compiled>,
+    /// The part that is inside the target's scope.
+    pub(super) compiled: Arc<Compiled>,
+    pub(super) scope: Vec<String>,
+    pub(super) reel: Option<Arc<Reel>>,
+    pub(super) trouble: Option<String>,
+}
 
 pub(super) enum Reply {
-    Compiled { compiled: Arc<Compiled>, reel: Option<Arc<Reel>>, trouble: Option<String> },
-    Sampled(Arc<Reel>, Result<DrawList, SampleError>),
+    Compiled(Results),
+    Sampled(Result<Arc<Shot>, SampleError>),
 }
 
 impl Worker {
     pub(super) fn start(files: Arc<dyn Files>, context: egui::Context) -> Self {
-        let ((jobs, job_inbox), (frames, frame_inbox), (outbox, replies)) =
+        let ((jobs, job_inbox), (orders, order_inbox), (outbox, replies)) =
             (mpsc::channel(), mpsc::channel(), mpsc::channel());
         let reply = move |reply| {
             // Sending fails only once the editor has moved on.
@@ -54,27 +67,33 @@ impl Worker {
         let (second, compiler) = (reply.clone(), Compiler::live(files));
         let console = compiler.console();
         std::thread::spawn(move || serve_compiles(compiler, &job_inbox, reply));
-        std::thread::spawn(move || serve_frames(&frame_inbox, second));
-        Self { jobs, frames, replies, console, job: None }
+        std::thread::spawn(move || serve_shots(&order_inbox, second));
+        Self { jobs, orders, replies, console, job: None, outdated: Vec::new() }
     }
 
-    /// Does nothing if this is what it was last asked for.
-    pub(super) fn compile(&mut self, document: Arc<Document>, output: Option<String>) {
-        if self.job.as_ref().is_some_and(|job| Arc::ptr_eq(&job.document, &document) && job.output == output)
+    /// Does nothing new if this is what it was last asked for.
+    pub(super) fn compile(&mut self, document: Arc<Document>, target: Target, context: &egui::Context) {
+        if !self.job.as_ref().is_some_and(|job| Arc::ptr_eq(&job.document, &document) && job.target == target)
         {
-            return;
+            let job = Job { document, target, cancel: Cancel::default(), started: Instant::now() };
+            self.outdated.extend(self.job.replace(job.clone()));
+            self.jobs.send(job).ok();
         }
-        let job = Job { document, output, cancel: Cancel::default() };
-        if let Some(outdated) = self.job.replace(job.clone()) {
-            outdated.cancel.cancel();
+        self.outdated
+            .extract_if(.., |job| job.started.elapsed() >= GRACE)
+            .for_each(|job| job.cancel.cancel());
+        if !self.outdated.is_empty() {
+            context.request_repaint_after(GRACE);
         }
-        self.jobs.send(job).ok();
     }
 
-    pub(super) fn sample(&self, reel: Arc<Reel>, at: Time) {
-        self.frames
-            .send((reel, at, self.job.as_ref().map(|job| job.cancel.clone()).unwrap_or_default()))
-            .ok();
+    pub(super) fn sample(&self, order: Order) {
+        self.orders.send((order, self.cancel_flag())).ok();
+    }
+
+    /// Raised once the document has changed again.
+    pub(super) fn cancel_flag(&self) -> Cancel {
+        self.job.as_ref().map(|job| job.cancel.clone()).unwrap_or_default()
     }
 
     pub(super) fn replies(&self) -> Vec<Reply> {
@@ -84,11 +103,11 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.job.iter().for_each(|job| job.cancel.cancel());
+        self.job.iter().chain(&self.outdated).for_each(|job| job.cancel.cancel());
     }
 }
 
-/// Only the newest request still matters, here and for frames.
+/// Only the newest request still matters, here and for shots.
 fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(Reply)) {
     let mut job = None;
     loop {
@@ -98,34 +117,39 @@ fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
         }
-        job.iter().filter_map(|job| compile(&mut compiler, job)).for_each(&reply);
+        job.iter().filter_map(|job| compile(&mut compiler, job)).map(Reply::Compiled).for_each(&reply);
     }
 }
 
-fn serve_frames(inbox: &Receiver<Wanted>, reply: impl Fn(Reply)) {
+fn serve_shots(inbox: &Receiver<(Order, Cancel)>, reply: impl Fn(Reply)) {
+    let mut last = None;
     for first in inbox {
-        let (reel, at, cancel) = inbox.try_iter().last().unwrap_or(first);
-        let mut list = DrawList::default();
-        let picture = Sampler::with_cancel(cancel.clone()).sample(&reel.clip, at);
-        let filled = picture.and_then(|picture| Ok(list.fill(&picture)?));
-        if filled.is_ok() || !cancel.is_cancelled() {
-            reply(Reply::Sampled(reel, filled.map(|()| list)));
+        let (order, cancel) = inbox.try_iter().last().unwrap_or(first);
+        let shot = Shot::take(order, last.as_deref(), &cancel).map(Arc::new);
+        last = shot.clone().ok();
+        if shot.is_ok() || !cancel.is_cancelled() {
+            reply(Reply::Sampled(shot));
         }
     }
 }
 
-fn compile(compiler: &mut Compiler, job: &Job) -> Option<Reply> {
-    let compiled = Arc::new(compiler.try_compile(&job.document, &job.cancel)?);
-    let Some(name) = &job.output else {
-        return Some(Reply::Compiled { compiled, reel: None, trouble: None });
-    };
-    let output = compiled.output(Some(name));
-    let mut trouble = output.as_ref().err().map(ToString::to_string);
-    let output = output.ok().or_else(|| reel::salvage(compiler, &job.document, &compiled, name, &job.cancel));
+fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) -> Option<Results> {
+    let whole = Arc::new(compiler.try_compile(document, cancel)?);
+    let compiled =
+        if target.scope.is_empty() { whole.clone() } else { Arc::new(whole.inside(&target.scope.join("/"))) };
+    let output = target.output(&whole, &compiled);
+    let mut trouble = output.as_ref().and_then(|output| output.as_ref().err()).map(ToString::to_string);
+    let name = target.output_name.as_deref().filter(|_| target.wire.is_none());
+    let output = output
+        .and_then(|output| output.ok().or_else(|| reel::salvage(compiler, document, &whole, name?, cancel)));
     let reel = output
-        .and_then(|output| Reel::new(output, &job.cancel).map_err(|e| trouble = Some(e.to_string())).ok());
-    (reel.is_some() || !job.cancel.is_cancelled()).then(|| Reply::Compiled {
+        .and_then(|output| Reel::new(output, cancel).map_err(|error| trouble = Some(error.to_string())).ok());
+    let (document, scope) = (document.clone(), target.scope.clone());
+    (reel.is_some() || !cancel.is_cancelled()).then(|| Results {
+        document,
+        whole,
         compiled,
+        scope,
         reel: reel.map(Arc::new),
         trouble,
     })

@@ -61,7 +61,15 @@ pub(crate) fn presets(project: &Project) -> Vec<(String, Result<Settings, String
             Settings::from_preset(json, &folder).map_err(|error| format!("preset `{name}` {error}")),
         )
     };
-    project.document.exports().map(read).collect()
+    let mut presets: Vec<(String, Result<Settings, String>)> = Vec::new();
+    for (name, preset) in project.document.exports().map(read) {
+        let clashes = |(_, other): &&(String, Result<Settings, String>)| matches!((other, &preset), (Ok(a), Ok(b)) if a.clashes_with(b));
+        let clash = presets.iter().find(clashes).map(|(other, _)| {
+            format!("preset `{name}` would replace a file of preset `{other}`; give it another file name")
+        });
+        presets.push((name, clash.map_or(preset, Err)));
+    }
+    presets
 }
 
 impl Job<'_> {

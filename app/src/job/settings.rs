@@ -209,6 +209,16 @@ impl Settings {
         matches!(self.content(), Ok(Content::Frames(format)) if format.is_sheet())
     }
 
+    /// Whether both write one file, and differently. Sheets of one name share their PNG.
+    pub(super) fn clashes_with(&self, other: &Self) -> bool {
+        let shared = |settings: &Self| {
+            let path = settings.output.clone().unwrap_or_default();
+            if settings.is_sheet() { path.with_extension("png") } else { path }
+        };
+        let look = |settings: &Self| Self { output: None, format: None, frames: None, ..settings.clone() };
+        shared(self) == shared(other) && look(self) != look(other)
+    }
+
     pub(super) fn sheet_options(&self) -> SheetOptions {
         let mut options = SheetOptions::default();
         (options.grid, options.columns, options.untrimmed) = (self.grid, self.columns, self.no_trim);

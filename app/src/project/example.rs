@@ -23,6 +23,13 @@ impl Example {
         self.0.path().to_str().unwrap_or_default()
     }
 
+    /// Writes its files under `folder`, and returns the folder that holds them.
+    pub(crate) fn unpack(self, folder: &Path) -> io::Result<std::path::PathBuf> {
+        let own = folder.join(self.0.path());
+        std::fs::create_dir_all(&own)?;
+        self.0.extract(folder).map(|()| own)
+    }
+
     pub(super) fn file(self, path: &Path) -> Option<&'static [u8]> {
         self.0.get_file(self.0.path().join(path)).map(include_dir::File::contents)
     }

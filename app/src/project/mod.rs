@@ -1,6 +1,7 @@
 //! A document together with the place that its files come from.
 
 mod example;
+pub(crate) mod paths;
 mod relocate;
 
 use std::{
@@ -66,6 +67,19 @@ impl Project {
         folder_of(self.path().unwrap_or(Path::new(EXTENSION)))
     }
 
+    /// Where to offer to write a file of the project's: beside it, or if it is not saved yet, beside its art.
+    pub(crate) fn suggested_file(&self, extension: &str) -> PathBuf {
+        let art = paths::named(&self.document, paths::Use::Art).into_iter().find(|file| file.is_absolute());
+        match art.filter(|_| matches!(self.home, Home::Nowhere)) {
+            Some(art) if extension == EXTENSION => art.with_extension(extension),
+            Some(art) => art.with_file_name(format!(
+                "{}_clip.{extension}",
+                art.file_stem().unwrap_or_default().display()
+            )),
+            None => self.folder().join(format!("{}.{extension}", self.name())),
+        }
+    }
+
     pub(crate) fn files(&self) -> Arc<dyn Files> {
         match &self.home {
             Home::Example(example) => Arc::new(*example),
@@ -75,7 +89,7 @@ impl Project {
 
     /// The files that an export must not overwrite, including those that no node has got as far as reading.
     pub(crate) fn protected_files(&self, compiled: &Compiled) -> Vec<PathBuf> {
-        let named = relocate::named_files(&self.document).into_iter();
+        let named = paths::named(&self.document, paths::Use::Art).into_iter();
         let (folder, read) = (self.folder(), compiled.files().into_iter().map(Path::to_owned));
         read.chain(named).map(|path| folder.join(path)).chain(self.path().map(Path::to_owned)).collect()
     }
@@ -83,10 +97,9 @@ impl Project {
     /// How the project should refer to a file on disk.
     pub(crate) fn reference_to(&self, file: &Path) -> String {
         match self.home {
-            Home::File(_) => relocate::relative(
-                &folder_of(file).join(file.file_name().unwrap_or_default()),
-                &self.folder(),
-            ),
+            Home::File(_) => {
+                paths::relative(&folder_of(file).join(file.file_name().unwrap_or_default()), &self.folder())
+            }
             _ => file.to_string_lossy().into_owned(),
         }
     }

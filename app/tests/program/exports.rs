@@ -68,12 +68,14 @@ fn a_bare_export_rebuilds_every_preset_byte_for_byte() {
 #[test]
 fn a_broken_preset_is_named_and_holds_no_other_up() {
     let mut project = slide("red");
-    project["exports"] = json!({ "a": { "output": "a.gif", "scael": 2 }, "b": { "output": "b.gif", "fps": 0 }, "c": { "output": "c.gif" } });
+    project["exports"] = json!({ "a": { "output": "a.gif", "scael": 2 }, "b": { "output": "b.gif", "fps": 0 }, "c": { "output": "c.gif" }, "d": { "output": "s.json" }, "e": { "output": "s.tres", "scale": 2 } });
     let folder = folder_with(&project);
     for command in ["export", "check"] {
         let said = expect(flipwire(folder.path()).args([command, "."]), 1);
         assert!(
-            said.contains("`a` has no setting `scael`; did you mean `scale`") && said.contains("bad `fps`"),
+            said.contains("`a` has no setting `scael`; did you mean `scale`")
+                && said.contains("bad `fps`")
+                && said.contains("`e` would replace a file of preset `d`"),
             "{said}"
         );
     }

@@ -20,7 +20,11 @@ fn repository() -> PathBuf {
 
 fn flipwire(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flipwire"));
-    command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+        .current_dir(folder)
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env("XDG_DATA_HOME", folder.join(".data"));
     command
 }
 

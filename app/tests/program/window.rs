@@ -19,7 +19,7 @@ const OUTPUT_TITLE: Rgb = [0x7a, 0x5a, 0x1e];
 const HIGHLIGHT: Rgb = [0x3d, 0x74, 0xc9];
 const SCREEN: Place = [1280, 720];
 /// The node view lies left of this, and the preview right of it.
-const DIVIDE: usize = 870;
+const DIVIDE: usize = 538;
 /// The editor must see each step of a gesture in a frame of its own.
 const PAUSE: Duration = Duration::from_millis(400);
 
@@ -71,7 +71,7 @@ impl Desktop {
     }
 
     fn in_preview(&self, color: Rgb) -> usize {
-        self.find(color, [DIVIDE, 30], [SCREEN[0], 410]).len()
+        self.find(color, [DIVIDE, 80], [960, 400]).len()
     }
 }
 

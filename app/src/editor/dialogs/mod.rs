@@ -58,3 +58,12 @@ pub(super) fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     );
     row.inner
 }
+
+/// The index of the answer, once there is one. Escape gives the last.
+pub(super) fn question(context: &egui::Context, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
+    let answer = modal(context, title, |ui| {
+        ui.label(text);
+        buttons(ui, answers).map(Answer::Given)
+    });
+    answer.map(|answer| if let Answer::Given(index) = answer { index } else { answers.len() - 1 })
+}

@@ -13,6 +13,7 @@ pub(in crate::editor) struct PathPrompt {
     /// The button that accepts the path.
     verb: &'static str,
     writes: bool,
+    wants_project: bool,
     picker: Option<Picker>,
     wants_focus: bool,
     lacks_chooser: bool,
@@ -20,8 +21,8 @@ pub(in crate::editor) struct PathPrompt {
 }
 
 impl PathPrompt {
-    pub(in crate::editor) fn for_reading(folder: &Path) -> Self {
-        Self { writes: false, ..Self::for_writing("Open", &folder.join("")) }
+    pub(in crate::editor) fn for_reading(folder: &Path, wants_project: bool) -> Self {
+        Self { writes: false, wants_project, ..Self::for_writing("Open", &folder.join("")) }
     }
 
     pub(in crate::editor) fn for_writing(verb: &'static str, suggested: &Path) -> Self {
@@ -29,6 +30,7 @@ impl PathPrompt {
             text: suggested.display().to_string(),
             verb,
             writes: true,
+            wants_project: false,
             picker: None,
             wants_focus: true,
             lacks_chooser: false,
@@ -42,7 +44,11 @@ impl PathPrompt {
     }
 
     pub(in crate::editor) fn browse(&mut self, context: &egui::Context) {
-        let start = if self.writes { Picker::destination } else { Picker::project };
+        let start = match (self.writes, self.wants_project) {
+            (true, _) => Picker::destination,
+            (_, true) => Picker::project,
+            _ => |context: &egui::Context, folder: &Path| Picker::art(context, folder, false),
+        };
         self.picker = Some(start(context, Path::new(&self.text)));
     }
 

@@ -1,44 +1,48 @@
 //! What plugging and unplugging a wire does to the document.
 
 use flipwire_graph::{Compiled, Document, EditError, Length, NodeSpec, Port, Registry, Type, Wire};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 /// The node view shows the project's outputs as the ports of one more node. No real id holds a `/`.
-pub(super) const OUTPUT_NODE: &str = "/outputs";
+pub(in crate::editor) const OUTPUT_NODE: &str = "/outputs";
+
+/// The port of that node which adds an output.
+pub(in crate::editor) const NEW_OUTPUT: &str = "";
 
 /// The project's types of node, or until its first compile the built-in ones.
-pub(super) fn registry(compiled: Option<&Compiled>) -> &Registry {
+pub(in crate::editor) fn registry(compiled: Option<&Compiled>) -> &Registry {
     compiled.map_or(Registry::built_in(), Compiled::registry)
 }
 
 /// A place where a wire can end.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Socket {
-    pub(super) node: String,
-    pub(super) port: String,
+pub(in crate::editor) struct Socket {
+    pub(in crate::editor) node: String,
+    pub(in crate::editor) port: String,
     /// The place in a list port. One past its end adds to it.
-    pub(super) index: Option<usize>,
+    pub(in crate::editor) index: Option<usize>,
 }
 
 impl Socket {
     /// The place for one more wire into a port.
-    pub(super) fn free(document: &Document, node: &str, port: &Port) -> Self {
+    pub(in crate::editor) fn free(document: &Document, node: &str, port: &Port) -> Self {
         let index = port.is_list.then(|| items(document, node, &port.name).len());
         Self { node: node.to_owned(), port: port.name.clone(), index }
     }
 
     /// Whether `source` may be plugged in, and if not, why.
-    pub(super) fn admits(
+    pub(in crate::editor) fn admits(
         &self,
         source: &str,
         document: &Document,
         compiled: Option<&Compiled>,
+        is_in_group: bool,
     ) -> Result<(), String> {
         if document.depends_on(Wire::new(source).node, &self.node) {
             return Err("That would make a cycle. To repeat a clip, use a `loop` node.".to_owned());
         }
         let candidates = carried(source, document, compiled);
-        if self.node == OUTPUT_NODE {
+        if self.node == OUTPUT_NODE && !is_in_group {
             return match candidates.first() {
                 Some((ty, _)) if candidates.iter().all(|(ty, _)| *ty != Type::Picture) => {
                     Err(format!("The output takes a picture, but the wire carries a {ty}."))
@@ -53,7 +57,7 @@ impl Socket {
     }
 
     /// Starts a new node `id`, made to feed this socket, from the value that the socket holds now.
-    pub(super) fn hand_literal_to(
+    pub(in crate::editor) fn hand_literal_to(
         &self,
         document: &mut Document,
         id: &str,
@@ -69,7 +73,10 @@ impl Socket {
             "tween" => &["from", "to"],
             "mix" => &["a", "b"],
             "add" | "subtract" | "multiply" => &["a"],
-            "param" => &["value"],
+            "param" | "input" => &["value"],
+            "keyframes" if let Some(value) = literal => {
+                return document.set_input(id, "keys", Some(json!([{ "at": 0, "value": value }])));
+            }
             "wave" if literal.as_ref().is_some_and(Json::is_array) => {
                 return document.set_input(id, "amplitude", Some([0, 10].into()));
             }
@@ -78,22 +85,36 @@ impl Socket {
         ports.iter().try_for_each(|port| document.set_input(id, port, literal.clone()))
     }
 
-    pub(super) fn spec<'a>(&self, document: &Document, registry: &'a Registry) -> Option<&'a Port> {
+    pub(in crate::editor) fn spec<'a>(
+        &self,
+        document: &Document,
+        registry: &'a Registry,
+    ) -> Option<&'a Port> {
         registry.get(document.node(&self.node)?.kind())?.port(&self.port)
     }
 
     /// Plugs in a wire from `source`, or with `None` pulls out what is there.
-    pub(super) fn plug(&self, document: &mut Document, source: Option<&str>) -> Result<(), EditError> {
+    pub(in crate::editor) fn plug(
+        &self,
+        document: &mut Document,
+        source: Option<&str>,
+    ) -> Result<(), EditError> {
         let wire = source.map(Wire::new);
         if self.node == OUTPUT_NODE {
-            document.set_output(&self.port, wire);
+            let new_name = || document.free_key("outputs", wire.map_or("", |wire| wire.node));
+            let name = if self.port == NEW_OUTPUT { new_name() } else { self.port.clone() };
+            document.set_output(&name, wire);
             return Ok(());
         }
         self.put(document, wire.map(Wire::to_json))
     }
 
     /// Replaces what the socket holds, or with `None` removes it.
-    pub(super) fn put(&self, document: &mut Document, item: Option<Json>) -> Result<(), EditError> {
+    pub(in crate::editor) fn put(
+        &self,
+        document: &mut Document,
+        item: Option<Json>,
+    ) -> Result<(), EditError> {
         let Some(index) = self.index else { return document.set_input(&self.node, &self.port, item) };
         let mut list = items(document, &self.node, &self.port).to_vec();
         list.splice(index.min(list.len())..(index + 1).min(list.len()), item);
@@ -102,12 +123,16 @@ impl Socket {
 }
 
 /// What a list port holds, or nothing if there is no such node.
-pub(super) fn items<'a>(document: &'a Document, node: &str, port: &str) -> &'a [Json] {
+pub(in crate::editor) fn items<'a>(document: &'a Document, node: &str, port: &str) -> &'a [Json] {
     document.node(node).map_or(&[], |node| node.items(port))
 }
 
 /// What a wire from `source` carries or, while that node has no result, all that it might.
-pub(super) fn carried(source: &str, document: &Document, compiled: Option<&Compiled>) -> Vec<(Type, Length)> {
+pub(in crate::editor) fn carried(
+    source: &str,
+    document: &Document,
+    compiled: Option<&Compiled>,
+) -> Vec<(Type, Length)> {
     if let Some(value) = compiled.and_then(|compiled| compiled.value(source).ok()) {
         return vec![(value.ty(), value.length())];
     }
@@ -120,7 +145,11 @@ pub(super) fn carried(source: &str, document: &Document, compiled: Option<&Compi
 }
 
 /// Puts a `trim` node on the wire into a port.
-pub(super) fn insert_trim(document: &mut Document, node: &str, port: &str) -> Result<(), EditError> {
+pub(in crate::editor) fn insert_trim(
+    document: &mut Document,
+    node: &str,
+    port: &str,
+) -> Result<(), EditError> {
     let upstream = document.node(node).and_then(|node| node.input(port)).cloned();
     let trim = document.add_node("trim");
     document.set_input(&trim, "clip", upstream)?;

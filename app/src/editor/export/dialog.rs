@@ -53,11 +53,9 @@ impl ExportDialog {
         let same =
             job::presets(project).into_iter().find(|(_, preset)| preset.as_ref().ok() == last.as_ref());
         let mut settings = last.unwrap_or_else(|| {
-            let mut first = Settings {
-                output: Some(project.folder().join(format!("{}.gif", project.name()))),
-                ..Settings::default()
-            };
-            first.drawing.clip = shown_clip.filter(|name| name != "main");
+            let mut first = Settings { output: Some(project.suggested_file("gif")), ..Settings::default() };
+            first.drawing.clip =
+                shown_clip.filter(|name| name != "main" && project.document.outputs().nth(1).is_some());
             first
         });
         settings.drawing.renderer.get_or_insert(RendererName::Cpu);
@@ -119,7 +117,7 @@ impl ExportDialog {
         }
         if self.form.is_kept {
             let name = self.form.preset.clone().unwrap_or_else(|| file_name(&settings));
-            session.edit(|document| {
+            session.edit_project(|document| {
                 document.set_export(&name, Some(settings.to_preset(project.reference_to(&path))));
                 Ok(())
             });
@@ -134,7 +132,7 @@ impl Form {
     fn rows(&mut self, ui: &mut Ui, path: &mut String, session: &mut Session) {
         self.preset_row(ui, path, session);
         self.format_row(ui, path);
-        form::show(ui, &mut self.settings, &session.document());
+        form::show(ui, &mut self.settings, &session.project().document);
         form::toggle(ui, "Keep as a preset in the project", &mut self.is_kept);
         if self.is_kept {
             form::typed(ui, "Preset name", &file_name(&self.settings), &mut self.preset, String::clone);
@@ -166,10 +164,10 @@ impl Form {
                 self.settings.drawing.renderer.get_or_insert(RendererName::Cpu);
             }
             (Some(Some((_, Err(error)))), _) => session.fail(error),
-            (Some(None), Some(current)) => session.edit(|document| {
+            (Some(None), Some(current)) => drop(session.edit_project(|document| {
                 document.set_export(&presets[current].0, None);
                 Ok(())
-            }),
+            })),
             _ => {}
         }
     }
@@ -194,6 +192,8 @@ impl Form {
             "{}{numbering}.{extension}",
             stem.trim_end_matches('#').trim_end_matches('_')
         ));
+        // A sheet is for all the clips, unless the user then says otherwise.
+        self.settings.drawing.clip.take_if(|_| Format::of_path(&renamed).is_ok_and(Format::is_sheet));
         self.settings.format = Format::of_path(&renamed).is_err().then_some(chosen);
         *path = renamed.display().to_string();
         self.settings.output = Some(renamed);

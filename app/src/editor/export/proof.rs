@@ -6,7 +6,7 @@ use flipwire_graph::Severity;
 
 use super::task::Task;
 use crate::{
-    editor::{preview, theme},
+    editor::theme,
     job::{self, Content, Job, Settings},
     project::Project,
 };
@@ -70,7 +70,7 @@ impl Proof {
                         area.center(),
                         page.size_vec2() * if fit > 1.0 { fit.floor() } else { fit },
                     );
-                    preview::checkerboard(ui.painter(), place);
+                    theme::checkerboard(ui.painter(), place);
                     egui::Image::new(page).paint_at(ui, place);
                 }
                 if pages.len() > 1 {

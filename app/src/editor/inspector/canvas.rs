@@ -1,11 +1,11 @@
-//! The canvas's settings, shown while no node is selected.
+//! The canvas's settings and the outputs, shown while no node is selected.
 
 use eframe::egui::Ui;
 use flipwire_graph::{Canvas, limits};
 use serde_json::{Value as Json, json};
 
-use super::{fields::Field, row};
-use crate::editor::session::Session;
+use super::{fields::Field, port::icon_button, row};
+use crate::editor::{edits, session::Session};
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let (document, defaults) = (session.document(), Canvas::default());
@@ -18,10 +18,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             let (changed, is_reset) =
                 row(ui, key, doc, written.is_some(), |ui| field(ui, written.unwrap_or(&default)));
             if changed.is_some() || is_reset {
-                session.edit(|document| {
-                    document.set_canvas_setting(key, changed);
-                    Ok(())
-                });
+                session.change(|document| document.set_canvas_setting(key, changed));
             }
         };
     setting(
@@ -54,4 +51,29 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         json!(defaults.pixel_art),
         &|ui, on| Field::plain("pixel_art").toggle(ui, on),
     );
+    outputs(ui, session);
+}
+
+fn outputs(ui: &mut Ui, session: &mut Session) {
+    let (document, is_in_group) = (session.document(), !session.scope().is_empty());
+    ui.add_space(8.0);
+    ui.heading(if is_in_group { "The group's outputs" } else { "Outputs" });
+    ui.weak("Wire a node to the Output card to add one.");
+    for (name, _) in document.outputs() {
+        ui.horizontal(|ui| {
+            if icon_button(ui, "🗙", &format!("Remove output {name}")) {
+                session.change(|document| document.set_output(name, None));
+            }
+            if let Some(new_name) = Field::plain(&format!("output {name}")).text(ui, &name.into(), 0.0) {
+                session.edit(|document| {
+                    edits::rename_entry(
+                        document,
+                        "outputs",
+                        name,
+                        new_name.as_str().unwrap_or_default().trim(),
+                    )
+                });
+            }
+        });
+    }
 }

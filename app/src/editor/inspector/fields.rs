@@ -1,10 +1,10 @@
 //! Widgets that edit one literal. Each returns the new literal when the user changes it.
 
-use eframe::egui::{self, DragValue, Response, Sense, Stroke, TextEdit, Ui, pos2, vec2};
-use flipwire_graph::{Color, Curve, Time};
+use eframe::egui::{self, DragValue, Response, TextEdit, Ui};
+use flipwire_graph::{Color, Time};
 use serde_json::{Value as Json, json};
 
-use crate::editor::theme;
+use crate::editor::{edits::tidy, theme::name};
 
 /// What every field needs to know about its port.
 pub(super) struct Field<'a> {
@@ -129,23 +129,8 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn curve(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
-        plot(ui, literal.as_str().and_then(|text| text.parse().ok()));
-        let mut chosen = self.text(ui, literal, 30.0);
-        let menu = ui.menu_button("⏷", |ui| {
-            egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-                let written = ["cubic-bezier(0.25, 0.1, 0.25, 1)", "steps(4)"].map(str::to_owned);
-                for name in Curve::named().map(|(name, _)| name).chain(written) {
-                    ui.horizontal(|ui| {
-                        plot(ui, name.parse().ok());
-                        if ui.button(&name).clicked() {
-                            chosen = Some(name.into());
-                        }
-                    });
-                }
-            });
-        });
-        name(&menu.response, &format!("Choose {}", self.label));
-        chosen
+        let picked = super::curve::picker(ui, self.label, literal.as_str().unwrap_or_default());
+        self.text(ui, literal, 0.0).or(picked)
     }
 
     fn drag(&self, ui: &mut Ui, number: f64, label: &str) -> Option<Json> {
@@ -189,31 +174,6 @@ pub(super) fn watch_escape(ui: &Ui) {
     }
 }
 
-/// A number as a person would write it: 3 and not 3.0, with no noise digits.
-fn tidy(number: f64) -> Json {
-    let rounded: f64 = format!("{number:.11e}").parse().unwrap_or(number);
-    if rounded.fract() == 0.0 && rounded.abs() < 1e15 { json!(rounded as i64) } else { json!(rounded) }
-}
-
 fn name_field(response: &Response, port: &str) {
     name(response, &format!("Edit {port}"));
-}
-
-pub(super) fn name(response: &Response, label: &str) {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
-}
-
-fn plot(ui: &mut Ui, curve: Option<Curve>) {
-    const POINTS: u8 = 40;
-    let (area, _) = ui.allocate_exact_size(vec2(34.0, 22.0), Sense::hover());
-    ui.painter().rect_filled(area, 2.0, theme::WELL);
-    let Some(curve) = curve else { return };
-    let point = |index: u8| {
-        let progress = f32::from(index) / f32::from(POINTS);
-        pos2(
-            area.left() + 2.0 + 30.0 * progress,
-            area.bottom() - 4.0 - 14.0 * curve.at(progress.into()) as f32,
-        )
-    };
-    ui.painter_at(area).line((0..=POINTS).map(point).collect(), Stroke::new(1.2, theme::TEXT));
 }

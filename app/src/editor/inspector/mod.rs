@@ -1,18 +1,27 @@
-//! Edits the selected node, or else the canvas.
+//! Edits the selected node, or else the canvas and the outputs.
 
 mod canvas;
+mod curve;
+mod extras;
 mod fields;
+mod keys;
 mod port;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
-use flipwire_export::DataFormat;
-use flipwire_graph::{Compiled, Fix, Node, Severity};
+use flipwire_graph::{Compiled, Fix, Node, Port, Severity, Type, Wire};
 
 use self::{fields::Field, port::Change};
-use super::{dialogs::Picker, session::Session, theme, wiring};
+use super::{
+    commands::Command,
+    dialogs::Picker,
+    edits::{self, groups, wiring},
+    player::Player,
+    session::Session,
+    theme,
+};
 
-const LABEL_WIDTH: f32 = 82.0;
-const RESET_WIDTH: f32 = 26.0;
+const LABEL_WIDTH: f32 = 70.0;
+const BUTTON_WIDTH: f32 = 22.0;
 
 #[derive(Default)]
 pub(super) struct Inspector {
@@ -23,11 +32,11 @@ pub(super) struct Inspector {
 }
 
 impl Inspector {
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, compiled: Option<&Compiled>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
         self.take_chosen_files(session);
         fields::watch_escape(ui);
         // A click on another node also ends the edit of a field, which must still go to the node it was for.
-        let selected = session.selected.clone();
+        let selected = session.selected().map(str::to_owned);
         let shown = std::mem::replace(&mut self.shown, selected.clone());
         let document = session.document();
         let node = [&shown, &selected].map(|id| id.as_deref().and_then(|id| document.node(id)));
@@ -35,62 +44,96 @@ impl Inspector {
         if shown != selected {
             ui.ctx().request_repaint();
         }
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.push_id(&shown, |ui| {
-                match node {
-                    Some(node) => self.node(ui, node, session, compiled),
-                    None => {
-                        canvas::show(ui, session);
-                        problems(ui, None, session, compiled);
-                    }
-                };
+        theme::page(ui, |ui| {
+            ui.push_id(&shown, |ui| match node {
+                Some(node) => self.node(ui, node, session, player),
+                None => {
+                    canvas::show(ui, session);
+                    problems(ui, None, session, player.compiled.as_deref());
+                }
             });
         });
     }
 
-    fn node(&mut self, ui: &mut Ui, node: Node<'_>, session: &mut Session, compiled: Option<&Compiled>) {
-        let (id, spec) = (node.id(), wiring::registry(compiled).get(node.kind()));
+    fn node(&mut self, ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &mut Player) {
+        let compiled = player.compiled.clone();
+        let (id, spec) = (node.id(), wiring::registry(compiled.as_deref()).get(node.kind()));
         let renamed = ui.horizontal(|ui| {
-            ui.label(RichText::new(node.kind()).heading());
+            ui.add(
+                egui::Label::new(RichText::new(node.group().map_or(node.kind(), |_| "group")).heading())
+                    .truncate(),
+            );
             Field::plain("name").text(ui, &id.into(), 0.0)
         });
-        if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()).map(str::trim) {
-            session.edit(|document| document.rename_node(id, new_id));
-            if session.selected.as_deref() == Some(id) && session.document().node(id).is_none() {
-                session.selected = Some(new_id.to_owned());
-            }
+        if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()) {
+            session.rename(id, new_id.trim());
         }
         ui.weak(spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc));
-        problems(ui, Some(id), session, compiled);
-        if node.kind() == "spline"
-            && let Some(Ok(list)) = compiled.map(|compiled| DataFormat::Pico8Spline.encode(compiled, id))
-            && ui.button("Copy for PICO-8").clicked()
-        {
-            ui.ctx().copy_text(String::from_utf8_lossy(&list).trim_end().to_owned());
-            session.announce("Copied the spline's points.");
-        }
+        problems(ui, Some(id), session, compiled.as_deref());
+        extras::show(ui, node, session, compiled.as_deref());
         ui.separator();
 
         for port in spec.iter().flat_map(|spec| &spec.ports) {
-            let input = node.input(&port.name);
-            match row(ui, &port.name, &port.doc, input.is_some(), |ui| port::show(ui, port, node)) {
-                (Some(Change::Set(input)), _) => {
-                    session.edit(|document| document.set_input(id, &port.name, input))
-                }
-                (Some(Change::Browse), _) => {
-                    let picker = Picker::art(ui.ctx(), &session.project().folder(), port.is_list);
-                    self.browsing = Some((picker, id.to_owned(), port.name.clone()));
-                }
-                (None, true) => session.edit(|document| document.set_input(id, &port.name, None)),
-                (None, false) => {}
+            if port.types == [Type::Key] {
+                keys::list(ui, node, session, player);
+            } else {
+                self.port(ui, node, port, session, player);
             }
         }
         for (name, input) in
             node.inputs().filter(|(name, _)| spec.is_some_and(|spec| spec.port(name).is_none()))
         {
             if row(ui, name, "The node has no such port.", true, |ui| ui.weak(input.to_string())).1 {
-                session.edit(|document| document.set_input(id, name, None));
+                session.edit(|document| Ok(document.set_input(id, name, None)?));
             }
+        }
+        ui.separator();
+        let (note, is_cleared) =
+            row(ui, "note", "Your own words about this node.", node.json()["note"].is_string(), |ui| {
+                Field::plain("note").lines(ui, &node.json()["note"])
+            });
+        if note.is_some() || is_cleared {
+            session.change(|document| {
+                edits::set_field(document, "nodes", id, "note", note.filter(|note| note != ""))
+            });
+        }
+    }
+
+    fn port(&mut self, ui: &mut Ui, node: Node<'_>, port: &Port, session: &mut Session, player: &mut Player) {
+        let (id, input, keyed) =
+            (node.id(), node.input(&port.name), keys::Keyed::of(node, port, session, player));
+        let can_expose = !session.scope().is_empty()
+            && node.kind() != "input"
+            && !port.is_list
+            && input.and_then(Wire::from_json).is_none();
+        let (change, is_reset) = row(ui, &port.name, &port.doc, input.is_some(), |ui| {
+            keys::diamond(ui, node, port, keyed.as_ref(), session, player);
+            if can_expose && port::icon_button(ui, "⬈", &format!("Make {} a port of the group", port.name))
+            {
+                session.edit(|document| {
+                    groups::expose(document, id, &port.name, input.or(port.default.as_ref()).cloned())
+                });
+            }
+            port::show(ui, port, node, keyed.as_ref().map(|keyed| &keyed.value))
+        });
+        match change {
+            Some(Change::Set(Some(value))) if keyed.is_some() => {
+                player.is_playing = false;
+                session.edit(|document| edits::keys::assign(document, id, &port.name, value, &player.now()));
+            }
+            Some(Change::Set(input)) => {
+                session.edit(|document| Ok(document.set_input(id, &port.name, input)?));
+            }
+            Some(Change::Browse) => {
+                let picker = Picker::art(ui.ctx(), &session.project().folder(), port.is_list);
+                self.browsing = Some((picker, id.to_owned(), port.name.clone()));
+            }
+            Some(Change::GoTo(source)) => {
+                session.select([source]);
+                session.pending = Some(Command::Reveal);
+            }
+            None if is_reset => drop(session.edit(|document| Ok(document.set_input(id, &port.name, None)?))),
+            None => {}
         }
     }
 
@@ -106,7 +149,7 @@ impl Inspector {
             [only] => only.as_str().into(),
             _ => paths.into(),
         };
-        session.edit(|document| document.set_input(&node, &port, Some(input)));
+        session.edit(|document| Ok(document.set_input(&node, &port, Some(input))?));
     }
 }
 
@@ -114,6 +157,7 @@ impl Inspector {
 fn row<R>(ui: &mut Ui, name: &str, doc: &str, is_set: bool, field: impl FnOnce(&mut Ui) -> R) -> (R, bool) {
     let cell = |width: f32| (vec2(width, 20.0), Layout::left_to_right(Align::Center));
     let row = ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
         let (size, layout) = cell(LABEL_WIDTH);
         ui.allocate_ui_with_layout(size, layout, |ui| {
             ui.set_min_size(size);
@@ -129,7 +173,7 @@ fn row<R>(ui: &mut Ui, name: &str, doc: &str, is_set: bool, field: impl FnOnce(&
                 label.on_hover_text(doc);
             }
         });
-        let (size, layout) = cell((ui.available_width() - RESET_WIDTH - 6.0).max(0.0));
+        let (size, layout) = cell((ui.available_width() - BUTTON_WIDTH - 6.0).max(0.0));
         let result = ui.allocate_ui_with_layout(size, layout, |ui| {
             ui.set_min_size(size);
             ui.push_id(name, field).inner
@@ -147,10 +191,14 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
             theme::severity_color(problem.severity),
             format!("{port}{}", problem.message.lines().next().unwrap_or_default()),
         );
-        if let (Some(Fix::InsertTrim), Some(node), Some(port)) = (problem.fix, node, &problem.port)
-            && ui.button("Insert a trim").clicked()
-        {
-            session.edit(|document| wiring::insert_trim(document, node, port));
+        match (problem.fix, node, &problem.port) {
+            (Some(Fix::InsertTrim), Some(node), Some(port)) if ui.button("Insert a trim").clicked() => {
+                session.edit(|document| Ok(wiring::insert_trim(document, node, port)?));
+            }
+            (Some(Fix::Relink), _, Some(port)) if ui.button("Relink…").clicked() => {
+                session.pending = Some(Command::Relink(port.clone()))
+            }
+            _ => {}
         }
     }
     let culprit = node.and_then(|id| compiled.value(id).err()?.node.filter(|culprit| culprit != id));
@@ -162,6 +210,8 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
             )
             .clicked()
     {
-        session.selected = Some(culprit);
+        let is_here = culprit.split('/').next().is_some_and(|id| session.document().node(id).is_some());
+        let scope = session.scope().iter().filter(|_| is_here).cloned();
+        session.go_to(&scope.chain([culprit]).collect::<Vec<_>>().join("/"));
     }
 }

@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui};
 use flipwire_graph::{Color, Node, Port, Type, Widget, Wire};
 use serde_json::{Value as Json, json};
 
-use super::fields::{self, Field};
+use super::fields::Field;
 use crate::editor::theme;
 
 const BUTTON_ROOM: f32 = 30.0;
@@ -14,9 +14,12 @@ pub(super) enum Change {
     Set(Option<Json>),
     /// Choose a file, or for a list several.
     Browse,
+    /// Select the node that is wired in.
+    GoTo(String),
 }
 
-pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>) -> Option<Change> {
+/// `keyed` is the value now of a port that has keys, which is shown in place of its wire.
+pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>, keyed: Option<&Json>) -> Option<Change> {
     let is_wired = |item: &Json| Wire::from_json(item).is_some();
     let (input, items) = (node.input(&port.name), node.items(&port.name));
     if port.is_list
@@ -36,8 +39,13 @@ pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>) -> Option<Change> {
     if port.is_list && port.types == [Type::Number] {
         return numbers(ui, &field, items).map(Change::Set);
     }
-    let literal = if port.is_list { items.first() } else { input }.or(port.default.as_ref());
-    if port.types.contains(&Type::File) && !literal.is_some_and(is_wired) {
+    let literal = keyed.or(if port.is_list { items.first() } else { input }).or(port.default.as_ref());
+    if let Some(wire) = literal.and_then(Wire::from_json) {
+        let link = egui::Button::new(egui::RichText::new(format!("⬅ {wire}")).color(theme::HANDLE_LINE))
+            .frame(false);
+        return ui.add(link.truncate()).clicked().then(|| Change::GoTo(wire.node.to_owned()));
+    }
+    if port.types.contains(&Type::File) && port.types.len() <= 2 {
         let typed = field.text(ui, literal.unwrap_or(&Json::Null), BUTTON_ROOM).map(set);
         return icon_button(ui, "🗁", &format!("Browse for {}", port.name))
             .then_some(Change::Browse)
@@ -45,6 +53,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>) -> Option<Change> {
     }
     match literal {
         Some(literal) => item(ui, port, &field, literal).map(set),
+        None if let Widget::Choice(choices) = &port.widget => field.choice(ui, &Json::Null, choices).map(set),
         None if port.types == [Type::Text] => field.lines(ui, &Json::Null).map(set),
         None if port.types.contains(&Type::Picture) => {
             ui.weak("Wire a clip in.");
@@ -52,7 +61,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>) -> Option<Change> {
         }
         None => {
             let button = ui.button("Set…");
-            fields::name(&button, &format!("Set {}", port.name));
+            theme::name(&button, &format!("Set {}", port.name));
             button
                 .clicked()
                 .then(|| set(port.types.first().map_or(Json::Null, |ty| starter(*ty, port, &json!(1)))))
@@ -63,7 +72,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>) -> Option<Change> {
 /// A wire or a literal.
 fn item(ui: &mut Ui, port: &Port, field: &Field<'_>, item: &Json) -> Option<Json> {
     if let Some(wire) = Wire::from_json(item) {
-        ui.colored_label(theme::DIM_TEXT, format!("⬅ {wire}"));
+        ui.add(egui::Label::new(egui::RichText::new(wire.to_string()).color(theme::DIM_TEXT)).truncate());
         return None;
     }
     let ty = type_of(item, &port.types);
@@ -134,14 +143,16 @@ fn type_menu(ui: &mut Ui, port: &Port, current: Type) -> Option<Type> {
     }
     let mut chosen = current;
     let menu = ui.menu_button(
-        egui::RichText::new(current.name()).size(11.0).color(theme::type_color(Some(current))),
+        egui::RichText::new(if current == Type::Number { "num" } else { current.name() })
+            .size(10.5)
+            .color(theme::type_color(Some(current))),
         |ui| {
             for &ty in port.types.iter().filter(|ty| **ty != Type::Picture) {
                 ui.selectable_value(&mut chosen, ty, ty.name());
             }
         },
     );
-    fields::name(&menu.response.on_hover_text("Change the type"), &format!("Type of {}", port.name));
+    theme::name(&menu.response.on_hover_text("Change the type"), &format!("Type of {}", port.name));
     (chosen != current).then_some(chosen)
 }
 
@@ -151,6 +162,8 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
         Some(old.get(0).unwrap_or(old)).filter(|number| number.is_number()).cloned().unwrap_or(json!(0));
     match ty {
         Type::Vec2 if port.name == "cell" => json!([16, 16]),
+        Type::Vec2 if port.name == "pivot" => json!([0.5, 0.5]),
+        Type::Time if port.name == "fps" => json!(12),
         Type::Number
             if port.default.is_none()
                 && port.range.is_none_or(|[_, max]| max > 1.0)
@@ -169,7 +182,7 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
 }
 
 pub(super) fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> bool {
-    let button = ui.small_button(icon).on_hover_text(label);
-    fields::name(&button, label);
+    let button = ui.add(egui::Button::new(icon).small().frame_when_inactive(false)).on_hover_text(label);
+    theme::name(&button, label);
     button.clicked()
 }

@@ -4,20 +4,28 @@
 //! middle button and joins only equal types. So this uses just its node widget, on a graph that is thrown
 //! away each frame, and reports what the user did.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
-use eframe::egui::{self, Align2, Color32, FontId, Pos2, Rect, RichText, Sense, Ui, Vec2, vec2};
+use eframe::egui::{self, Align2, Color32, Pos2, Rect, RichText, Sense, Ui, Vec2, vec2};
 use egui_node_editor::{
     AnyParameterId, DataTypeTrait, GraphNodeWidget, InputParamKind, NodeDataTrait, NodeId, NodeResponse,
     PanZoom, UserResponseTrait, WidgetValueTrait,
 };
 
 use super::card::{self, Card, Pin, Row};
-use crate::editor::{theme, wiring::OUTPUT_NODE};
+use crate::editor::{
+    session::Session,
+    theme::{self, text},
+    thumbnails,
+};
 
 /// The widget's margin on each side, at zoom 1.
 const MARGIN: f32 = 15.0;
-const CLOSE_BUTTON_WIDTH: f32 = 12.0;
+/// Below this zoom a card's rows cannot be read, so it is only sketched.
+pub(super) const DETAIL_ZOOM: f32 = 0.62;
 const GRIP_WIDTH: f32 = 20.0;
 const SHADOW: egui::Shadow =
     egui::Shadow { offset: [0, 3], blur: 10, spread: 1, color: Color32::from_black_alpha(150) };
@@ -26,8 +34,7 @@ type Graph<'a> = egui_node_editor::Graph<Face<'a>, PinColor, Input<'a>>;
 
 pub(super) enum Event {
     Clicked(String),
-    Dragged(String, Vec2),
-    Closed(String),
+    Dragged(String),
     /// A drag began on this pin.
     Pulled(Pin),
 }
@@ -39,15 +46,56 @@ pub(super) struct Drawn {
     /// Back to front.
     pub(super) cards: Vec<(String, Rect)>,
     pub(super) events: Vec<Event>,
+    /// The nodes whose thumbnails show.
+    pub(super) thumbnails: Vec<String>,
 }
 
-/// Draws each card at its screen position, the selected one on top.
-pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>, mut zoom: f32) -> Drawn {
-    let mut graph = Graph::new();
-    let mut pins = HashMap::new();
-    let mut nodes: Vec<_> =
-        cards.iter().map(|&(card, position)| (add(&mut graph, &mut pins, card), card, position)).collect();
-    nodes.sort_by_key(|(_, card, _)| Some(card.id.as_str()) == selected);
+/// Paints a node's thumbnail, and says what kind of thing that is.
+pub(super) type Thumbnail<'a> = dyn Fn(&egui::Painter, Rect, &str) -> Option<&'static str> + 'a;
+
+impl Drawn {
+    pub(super) fn place_of(&self, pin: &Pin) -> Option<Pos2> {
+        self.pins.get(pin).copied()
+    }
+
+    /// The frontmost card at a point, or within `reach` of its sides.
+    pub(super) fn card_at(&self, at: Pos2, reach: f32) -> Option<&str> {
+        self.cards
+            .iter()
+            .rfind(|(_, area)| area.expand2(vec2(reach, 0.0)).contains(at))
+            .map(|(id, _)| id.as_str())
+    }
+
+    /// Makes an area of the screen one from which a pin's wire can be pulled.
+    pub(super) fn grip(&mut self, ui: &Ui, pin: &Pin, area: Rect) -> egui::Response {
+        let response = ui.interact(area, egui::Id::new(pin), Sense::click_and_drag());
+        self.events.extend(
+            response.drag_started_by(egui::PointerButton::Primary).then(|| Event::Pulled(pin.clone())),
+        );
+        response
+    }
+}
+
+/// Draws each card in its area of the screen.
+pub(super) fn draw(
+    ui: &mut Ui,
+    cards: &[(&Card, Rect)],
+    session: &Session,
+    mut zoom: f32,
+    thumbnail: &Thumbnail<'_>,
+) -> Drawn {
+    let selection: HashSet<&String> = session.selection().iter().collect();
+    let (mut graph, mut pins, mut drawn, mut nodes) =
+        (Graph::new(), HashMap::new(), Drawn::default(), Vec::new());
+    for &(card, area) in cards {
+        let is_selected = selection.contains(&card.id);
+        if zoom >= DETAIL_ZOOM && ui.clip_rect().intersects(area.expand(GRIP_WIDTH)) {
+            nodes.push((add(&mut graph, &mut pins, Face(card, thumbnail)), card, area.min, is_selected));
+            drawn.thumbnails.extend(card.has_thumbnail.then(|| card.id.clone()));
+        } else {
+            drawn.sketch(ui, card, area, is_selected, thumbnail);
+        }
+    }
 
     let mut pan_zoom = PanZoom::default();
     pan_zoom.zoom(ui.clip_rect(), ui.style(), zoom);
@@ -55,8 +103,8 @@ pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>,
     ui.spacing_mut().item_spacing = Vec2::ZERO;
     ui.spacing_mut().interact_size.y = card::ROW_HEIGHT * zoom;
 
-    let (mut locations, mut rects, mut drawn) = (HashMap::new(), HashMap::new(), Drawn::default());
-    for (node_id, card, mut position) in nodes {
+    let (mut locations, mut rects) = (HashMap::new(), HashMap::new());
+    for (node_id, card, mut position, selected) in nodes {
         let shadow = ui.painter().add(egui::Shape::Noop);
         let widget = GraphNodeWidget {
             position: &mut position,
@@ -65,14 +113,12 @@ pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>,
             node_rects: &mut rects,
             node_id,
             ongoing_drag: None,
-            selected: Some(card.id.as_str()) == selected,
+            selected,
             pan: Vec2::ZERO,
         };
         let event = |response: NodeResponse<Never, Face<'_>>| match response {
             NodeResponse::SelectNode(_) => Some(Event::Clicked(card.id.clone())),
-            NodeResponse::MoveNode { drag_delta, .. } => Some(Event::Dragged(card.id.clone(), drag_delta)),
-            NodeResponse::DeleteNodeUi(_) => Some(Event::Closed(card.id.clone())),
-
+            NodeResponse::MoveNode { .. } => Some(Event::Dragged(card.id.clone())),
             _ => None,
         };
         drawn.events.extend(widget.show(&pan_zoom, ui, &mut zoom).into_iter().filter_map(event));
@@ -84,13 +130,7 @@ pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>,
         for id in node.input_ids().map(AnyParameterId::from).chain(node.output_ids().map(Into::into)) {
             let (Some(pin), Some(&at)) = (pins.remove(&id), locations.get(&id)) else { continue };
             // The widget's own pins are too small to catch.
-            let grip = Rect::from_center_size(at, vec2(GRIP_WIDTH, card::ROW_HEIGHT * zoom));
-            if ui
-                .interact(grip, egui::Id::new(&pin), Sense::click_and_drag())
-                .drag_started_by(egui::PointerButton::Primary)
-            {
-                drawn.events.push(Event::Pulled(pin.clone()));
-            }
+            drawn.grip(ui, &pin, Rect::from_center_size(at, vec2(GRIP_WIDTH, card::ROW_HEIGHT * zoom)));
             drawn.pins.insert(pin, at);
         }
     }
@@ -98,9 +138,10 @@ pub(super) fn draw(ui: &mut Ui, cards: &[(&Card, Pos2)], selected: Option<&str>,
     drawn
 }
 
-fn add<'a>(graph: &mut Graph<'a>, pins: &mut HashMap<AnyParameterId, Pin>, card: &'a Card) -> NodeId {
+fn add<'a>(graph: &mut Graph<'a>, pins: &mut HashMap<AnyParameterId, Pin>, face: Face<'a>) -> NodeId {
+    let card = face.0;
     // The widget's own title cannot be cut to fit, so it stays empty and `top_bar_ui` draws one.
-    graph.add_node(String::new(), Face(card), |graph, node| {
+    graph.add_node(String::new(), face, |graph, node| {
         for row in &card.inputs {
             let (color, kind) = (PinColor(theme::type_color(row.ty)), InputParamKind::ConnectionOrConstant);
             let id = graph.add_input_param(node, row.name.clone(), color, Input(Some(row)), kind, true);
@@ -148,7 +189,7 @@ impl<'a> WidgetValueTrait for Input<'a> {
         face: &Face<'a>,
     ) -> Vec<Never> {
         if let Some(row) = self.0 {
-            let area = line(ui, *zoom, 0.0, &format!("{} input {}", face.0.title, row.name));
+            let area = line(ui, *zoom, &format!("{} input {}", face.0.title, row.name), &row.help);
             let name = text(ui, area, Align2::LEFT_CENTER, &row.name, 12.5 * *zoom, theme::TEXT);
             if let Some(color) = row.swatch {
                 ui.painter().rect_filled(
@@ -165,7 +206,7 @@ impl<'a> WidgetValueTrait for Input<'a> {
     }
 }
 
-struct Face<'a>(&'a Card);
+struct Face<'a>(&'a Card, &'a Thumbnail<'a>);
 type Responses<'a> = Vec<NodeResponse<Never, Face<'a>>>;
 
 impl<'a> NodeDataTrait for Face<'a> {
@@ -175,7 +216,7 @@ impl<'a> NodeDataTrait for Face<'a> {
     type ValueType = Input<'a>;
 
     fn top_bar_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph<'a>, zoom: &mut f32) -> Responses<'a> {
-        let area = line(ui, *zoom, CLOSE_BUTTON_WIDTH, &format!("Node {}", self.0.title));
+        let area = line(ui, *zoom, &format!("Node {}", self.0.title), &self.0.help);
         let title = text(ui, area, Align2::LEFT_CENTER, &self.0.title, 14.0 * *zoom, Color32::WHITE);
         let rest = area.with_min_x(title.right() + 6.0 * *zoom);
         text(ui, rest, Align2::LEFT_CENTER, &self.0.kind, 11.0 * *zoom, Color32::from_white_alpha(150));
@@ -183,7 +224,7 @@ impl<'a> NodeDataTrait for Face<'a> {
     }
 
     fn output_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph<'a>, zoom: &mut f32, name: &str) -> Responses<'a> {
-        let area = line(ui, *zoom, 0.0, &format!("{} output {name}", self.0.title));
+        let area = line(ui, *zoom, &format!("{} output {name}", self.0.title), "");
         let label = text(ui, area, Align2::RIGHT_CENTER, name, 12.5 * *zoom, theme::TEXT);
         if let Some(row) = self.0.outputs.iter().find(|row| row.name == name) {
             let rest = area.with_max_x(label.left() - 6.0 * *zoom);
@@ -193,6 +234,21 @@ impl<'a> NodeDataTrait for Face<'a> {
     }
 
     fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &Graph<'a>, zoom: &mut f32) -> Responses<'a> {
+        if self.0.has_thumbnail {
+            ui.add_space(card::THUMBNAIL_GAP * *zoom);
+            let (area, response) =
+                ui.allocate_exact_size(Vec2::from(thumbnails::SIZE) * *zoom, Sense::hover());
+            if let Some(kind) = (self.1)(ui.painter(), area, &self.0.id) {
+                response.widget_info(|| {
+                    egui::WidgetInfo::labeled(
+                        egui::WidgetType::Image,
+                        true,
+                        format!("{kind} of {}", self.0.id),
+                    )
+                });
+            }
+            ui.add_space(card::THUMBNAIL_GAP * *zoom);
+        }
         if let Some((severity, message)) = &self.0.problem {
             ui.set_max_width((card::WIDTH - 2.0 * MARGIN) * *zoom);
             ui.add_space(3.0 * *zoom);
@@ -211,28 +267,20 @@ impl<'a> NodeDataTrait for Face<'a> {
     }
 
     fn can_delete(&self, _: NodeId, _: &Graph<'a>, _: &mut f32) -> bool {
-        self.0.id != OUTPUT_NODE
+        false
     }
 }
 
 /// Takes one row of the card, and names it for screen readers.
-fn line(ui: &mut Ui, zoom: f32, inset: f32, label: &str) -> Rect {
-    let size = vec2(card::WIDTH - 2.0 * MARGIN - inset, card::ROW_HEIGHT) * zoom;
+fn line(ui: &mut Ui, zoom: f32, label: &str, help: &str) -> Rect {
+    let size = vec2(card::WIDTH - 2.0 * MARGIN, card::ROW_HEIGHT) * zoom;
     let (area, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, label));
-    area
-}
-
-/// Paints one line, cut to fit `area`, and returns where it lies.
-fn text(ui: &Ui, area: Rect, anchor: Align2, text: &str, size: f32, color: Color32) -> Rect {
-    // Whole and half sizes only, or zooming fills the font atlas.
-    let font = FontId::proportional((size * 2.0).round() / 2.0);
-    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
-    job.wrap = egui::text::TextWrapping::truncate_at_width(area.width().max(0.0));
-    let galley = ui.painter().layout_job(job);
-    let place = anchor.align_size_within_rect(galley.size(), area);
-    if area.width() > size {
-        ui.painter().galley(place.min, galley, color);
+    if !help.is_empty() {
+        response.on_hover_ui(|ui| {
+            ui.reset_style();
+            ui.label(help);
+        });
     }
-    place
+    area
 }

@@ -1,17 +1,21 @@
 //! What the node view shows of each node, worked out from the document.
 
 use eframe::egui::Color32;
-use flipwire_graph::{Color, Compiled, Document, Node, NodeSpec, Port, Severity, Type, Wire};
+use flipwire_graph::{Compiled, Document, Length, Node, NodeSpec, Port, Severity, Type, Value, Wire};
 use serde_json::Value as Json;
 
 use crate::editor::{
+    edits::wiring::{self, NEW_OUTPUT, OUTPUT_NODE, Socket},
     player::Player,
-    theme,
-    wiring::{self, OUTPUT_NODE, Socket},
+    session::Session,
+    theme, thumbnails,
 };
 
 pub(super) const WIDTH: f32 = 164.0;
 pub(super) const ROW_HEIGHT: f32 = 18.0;
+pub(super) const THUMBNAIL_GAP: f32 = 4.0;
+/// How far below its top a card has its first pin.
+pub(super) const FIRST_PIN: f32 = 38.0;
 const TITLE_HEIGHT: f32 = 34.0;
 const PROBLEM_HEIGHT: f32 = 64.0;
 
@@ -26,12 +30,15 @@ pub(super) enum Detail {
     Full,
 }
 
+#[derive(Clone)]
 pub(super) struct Card {
     pub(super) id: String,
     pub(super) title: String,
     /// The node's type, if its title does not already say it.
     pub(super) kind: String,
+    pub(super) help: String,
     pub(super) fill: Color32,
+    pub(super) has_thumbnail: bool,
     pub(super) inputs: Vec<Row>,
     pub(super) outputs: Vec<Row>,
     pub(super) problem: Option<(Severity, String)>,
@@ -51,6 +58,7 @@ pub(super) struct Row {
     pub(super) name: String,
     /// An input's literal, or an output's length.
     pub(super) detail: String,
+    pub(super) help: String,
     pub(super) swatch: Option<Color32>,
     pub(super) ty: Option<Type>,
     /// The output that is wired to this input.
@@ -68,18 +76,25 @@ impl Pin {
 
 impl Card {
     /// A card for each node and one for the outputs.
-    pub(super) fn all(document: &Document, player: &Player, detail: impl Fn(&str) -> Detail) -> Vec<Self> {
-        let nodes = document.nodes().map(|node| Self::of_node(node, document, player, detail(node.id())));
-        nodes.chain([Self::of_outputs(document, player.compiled.as_deref())]).collect()
+    pub(super) fn all(session: &Session, player: &Player) -> Vec<Self> {
+        let document = session.document();
+        let nodes = document.nodes().map(|node| Self::of_node(node, &document, player, Detail::Closed));
+        nodes
+            .chain([Self::of_outputs(&document, player.compiled.as_deref(), !session.scope().is_empty())])
+            .collect()
     }
 
     /// Near enough for layout; the real height is known only once it is drawn.
     pub(super) fn height(&self) -> f32 {
         let rows = (self.inputs.len() + self.outputs.len()) as f32;
-        TITLE_HEIGHT + rows * ROW_HEIGHT + if self.problem.is_some() { PROBLEM_HEIGHT } else { 0.0 }
+        let thumbnail = if self.has_thumbnail { thumbnails::SIZE[1] + 2.0 * THUMBNAIL_GAP } else { 0.0 };
+        TITLE_HEIGHT
+            + rows * ROW_HEIGHT
+            + thumbnail
+            + if self.problem.is_some() { PROBLEM_HEIGHT } else { 0.0 }
     }
 
-    fn of_node(node: Node<'_>, document: &Document, player: &Player, detail: Detail) -> Self {
+    pub(super) fn of_node(node: Node<'_>, document: &Document, player: &Player, detail: Detail) -> Self {
         let (spec, compiled) =
             (wiring::registry(player.compiled.as_deref()).get(node.kind()), player.compiled.as_deref());
         let problem = problem(node.id(), player);
@@ -108,8 +123,24 @@ impl Card {
         Self {
             id: node.id().to_owned(),
             title: node.id().to_owned(),
-            kind: if node.id().starts_with(node.kind()) { String::new() } else { node.kind().to_owned() },
+            kind: match node.group().unwrap_or(node.kind()) {
+                _ if node.is_bypassed() => "bypassed".to_owned(),
+                kind if node.id().starts_with(kind) => String::new(),
+                kind => kind.to_owned(),
+            },
+            help: node.json()["note"]
+                .as_str()
+                .or(spec.map(|spec| spec.doc.as_str()))
+                .unwrap_or_default()
+                .to_owned(),
+            has_thumbnail: compiled.and_then(|compiled| compiled.value(node.id()).ok()).is_some_and(
+                |value| match value {
+                    Value::Picture(_) | Value::Path(_) | Value::Color(_) => true,
+                    other => other.length() != Length::STILL,
+                },
+            ),
             fill: match (&problem, spec) {
+                _ if node.is_bypassed() => theme::BYPASS_FILL,
                 (Some((Severity::Error, _)), _) | (_, None) => theme::ERROR_FILL,
                 (_, Some(spec)) => theme::category_color(spec.category),
             },
@@ -119,23 +150,30 @@ impl Card {
         }
     }
 
-    fn of_outputs(document: &Document, compiled: Option<&Compiled>) -> Self {
+    fn of_outputs(document: &Document, compiled: Option<&Compiled>, is_in_group: bool) -> Self {
         let mut outputs: Vec<_> = document.outputs().collect();
-        if outputs.is_empty() {
-            outputs.push(("main", None));
-        }
+        outputs.push((if outputs.is_empty() { "main" } else { NEW_OUTPUT }, None));
         let row = |(name, wire): (&str, Option<Wire<'_>>)| {
             let pin = Pin::Input(Socket { node: OUTPUT_NODE.to_owned(), port: name.to_owned(), index: None });
-            Row {
-                ty: Some(Type::Picture),
-                source: wire.map(|wire| canonical(wire, document, compiled)),
-                ..Row::new(pin, name)
-            }
+            let source = wire.map(|wire| canonical(wire, document, compiled));
+            let ty = if is_in_group {
+                source.as_ref().and_then(|source| wire_type(source, document, compiled))
+            } else {
+                Some(Type::Picture)
+            };
+            Row { ty, source, ..Row::new(pin, if name == NEW_OUTPUT { "+" } else { name }) }
         };
         Self {
             id: OUTPUT_NODE.to_owned(),
             title: "Output".to_owned(),
             kind: String::new(),
+            help: if is_in_group {
+                "What the group gives to the nodes that read it."
+            } else {
+                "The clips that play and are exported, each under its name."
+            }
+            .to_owned(),
+            has_thumbnail: false,
             fill: theme::OUTPUT_FILL,
             inputs: outputs.into_iter().map(row).collect(),
             outputs: Vec::new(),
@@ -146,17 +184,33 @@ impl Card {
 
 impl Row {
     fn new(pin: Pin, name: &str) -> Self {
-        Self { pin, name: name.to_owned(), detail: String::new(), swatch: None, ty: None, source: None }
+        Self {
+            pin,
+            name: name.to_owned(),
+            detail: String::new(),
+            help: String::new(),
+            swatch: None,
+            ty: None,
+            source: None,
+        }
     }
 }
 
 fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
-    if let Some(error) = player.sample_error.as_ref().filter(|error| error.node() == Some(id)) {
+    // A group shows the problems of the nodes inside it.
+    let is_ours = |path: &str| path.split('/').next() == Some(id);
+    let prefix = player.shot.as_ref().map_or("", |shot| &shot.order.wish.prefix);
+    if let Some(error) = player
+        .sample_error
+        .as_ref()
+        .filter(|error| error.node().and_then(|path| path.strip_prefix(prefix)).is_some_and(is_ours))
+    {
         return Some((Severity::Error, first_line(error.message())));
     }
     let diagnostics = player.compiled.as_ref()?.diagnostics().iter();
-    let worst =
-        diagnostics.filter(|found| found.node.as_deref() == Some(id)).max_by_key(|found| found.severity)?;
+    let worst = diagnostics
+        .filter(|found| found.node.as_deref().is_some_and(is_ours))
+        .max_by_key(|found| found.severity)?;
     let port = worst.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
     Some((worst.severity, format!("{port}{}", first_line(&worst.message))))
 }
@@ -168,14 +222,25 @@ fn first_line(message: &str) -> String {
 
 fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<&Compiled>) -> Vec<Row> {
     let row = |socket: Socket, name: &str, input: Option<&Json>| {
-        let row = Row { ty: only(port.types.iter().copied()), ..Row::new(Pin::Input(socket), name) };
+        let row = Row {
+            ty: only(port.types.iter().copied()),
+            help: port.doc.clone(),
+            ..Row::new(Pin::Input(socket), name)
+        };
         match input.and_then(Wire::from_json).map(|wire| canonical(wire, document, compiled)) {
             Some(source) => Row { ty: wire_type(&source, document, compiled), source: Some(source), ..row },
             None => {
                 let color = input.and_then(Json::as_str).filter(|_| port.types.contains(&Type::Color));
-                let bytes = color.and_then(|css| css.parse().ok()).map(Color::to_bytes);
-                let swatch = bytes.map(|[r, g, b, a]| Color32::from_rgba_unmultiplied(r, g, b, a));
-                Row { detail: input.map(brief).unwrap_or_default(), swatch, ..row }
+                let swatch = color.and_then(|css| css.parse().ok()).map(theme::color32);
+                let file = input
+                    .and_then(Json::as_str)
+                    .filter(|_| port.types == [Type::File])
+                    .and_then(|path| path.rsplit(['/', '\\']).next());
+                Row {
+                    detail: file.map(str::to_owned).or(input.map(brief)).unwrap_or_default(),
+                    swatch,
+                    ..row
+                }
             }
         }
     };
@@ -236,6 +301,7 @@ fn only(mut types: impl Iterator<Item = Type>) -> Option<Type> {
 fn brief(literal: &Json) -> String {
     match literal {
         Json::String(text) => text.chars().take(64).collect(),
+        Json::Array(items) if items.iter().any(Json::is_object) => items.len().to_string(),
         Json::Array(items) => items.iter().take(16).map(brief).collect::<Vec<_>>().join(", "),
         other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
     }

@@ -7,7 +7,7 @@ use flipwire_graph::Wire;
 
 use super::card::{Card, WIDTH};
 
-const COLUMN_GAP: f32 = 46.0;
+pub(super) const COLUMN_GAP: f32 = 46.0;
 const ROW_GAP: f32 = 16.0;
 
 /// Gives each card that has no position one, level with and left of the first card that reads from it.

@@ -1,279 +1,290 @@
 //! The graph as cards and wires. It is rebuilt from the document, and changes nothing but through edits.
 
 mod adapter;
-mod add_menu;
-mod camera;
+mod adding;
 mod card;
+mod frames;
+mod gestures;
 mod layout;
+mod popups;
+mod sketch;
 mod wire_drag;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc, sync::Arc};
 
-use eframe::egui::{self, Pos2, Rect, Sense, Shape, Ui, pos2, vec2};
-use flipwire_graph::{Compiled, Document, NodeSpec, Type, Wire};
+use eframe::egui::{self, Pos2, Rect, Sense, Shape, Ui, vec2};
+use flipwire_graph::{Compiled, Document, SampleError};
 
 use self::{
-    adapter::{Drawn, Event},
-    add_menu::{AddMenu, Outcome},
-    camera::Camera,
+    adapter::Drawn,
     card::{Card, Detail, Pin},
+    gestures::Gesture,
+    popups::Popup,
     wire_drag::{WireDrag, wire_shape},
 };
 use super::{
-    player::Player,
-    session::Session,
-    theme,
-    wiring::{self, OUTPUT_NODE},
+    camera::Camera, edits::wiring::Socket, player::Player, session::Session, theme, thumbnails::Thumbnails,
 };
 
-/// How far outside a card, at zoom 1, a wire still finds it.
-const REACH: f32 = 14.0;
+const ZOOM_RANGE: [f32; 2] = [0.05, 2.0];
+const GRID_POINTS: f32 = 40.0;
 
-#[derive(Default)]
+type Positions = HashMap<String, Pos2>;
+
 pub(super) struct NodeView {
     /// `None` until the view has been fitted to the graph.
     camera: Option<Camera>,
     /// Includes automatic positions, which are kept so that nodes do not jump about as wires change.
-    positions: HashMap<String, Pos2>,
-    /// The card being moved, and its exact position; the document holds only whole points.
-    moving: Option<(String, Pos2)>,
+    positions: Positions,
+    /// The cameras and positions of the other graphs that were visited, by scope.
+    elsewhere: HashMap<Vec<String>, (Option<Camera>, Positions)>,
+    scope: Vec<String>,
+    /// Whether the user has moved the view since it was last fitted.
+    is_steered: bool,
+    /// Whether nodes have just been laid out, and so should be fitted unless the view is the user's.
+    refits: bool,
+    /// Back to front.
+    cards: Rc<Vec<Card>>,
+    cards_of: Option<CardSources>,
+    gesture: Option<Gesture>,
     wire: Option<WireDrag>,
     /// The card under a dragged wire, which opens to show all its ports.
     wire_over: Option<String>,
-    menu: Option<AddMenu>,
-    area: Option<Rect>,
+    /// The wire that a node would be inserted into if it were dropped or added now.
+    insertion: Option<(String, Socket)>,
+    popup: Option<Popup>,
+    area: Rect,
+    /// The nodes whose thumbnails show.
+    pub(super) visible: Vec<String>,
+}
+
+/// All that the cards are made from.
+struct CardSources {
+    document: Arc<Document>,
+    compiled: Option<Arc<Compiled>>,
+    sample_error: Option<SampleError>,
+    open: [Option<String>; 2],
+}
+
+impl Default for NodeView {
+    fn default() -> Self {
+        let (camera, positions, elsewhere, scope, is_steered, refits, cards, cards_of) = Default::default();
+        let (gesture, wire, wire_over, insertion, popup, visible) = Default::default();
+        let area = Rect::from_min_size(Pos2::ZERO, vec2(800.0, 400.0));
+        Self {
+            camera,
+            positions,
+            elsewhere,
+            scope,
+            is_steered,
+            refits,
+            cards,
+            cards_of,
+            gesture,
+            wire,
+            wire_over,
+            insertion,
+            popup,
+            area,
+            visible,
+        }
+    }
 }
 
 impl NodeView {
-    pub(super) fn fit(&mut self) {
-        self.camera = None;
+    /// Fits the view to these nodes, or with none to all.
+    pub(super) fn fit(&mut self, ids: &[String]) {
+        (self.is_steered, self.refits) = (!ids.is_empty(), false);
+        self.camera =
+            Some(Camera::fitting(self.extent(ids), self.area, |zoom| zoom.clamp(ZOOM_RANGE[0], 1.0)));
     }
 
-    /// Opens the add menu at the pointer, or in the middle if that is elsewhere.
-    pub(super) fn open_add_menu(&mut self, pointer: Option<Pos2>) {
-        let at = |area: Rect| {
-            pointer.filter(|at| area.contains(*at)).unwrap_or(area.center() - vec2(115.0, 160.0))
-        };
-        self.menu = self.area.map(|area| AddMenu::new(at(area), None));
+    pub(super) fn reveal(&mut self, session: &Session, player: &Player) {
+        self.follow(session, player);
+        let extent = self.extent(session.selection());
+        self.camera = self.camera.map(|camera| camera.revealing(extent, self.area));
     }
 
-    /// A place in the graph, high in the view, for a node that is added with no pointer.
-    pub(super) fn free_spot(&self) -> [f64; 2] {
-        let at = self
-            .camera
-            .zip(self.area)
-            .map_or(Pos2::ZERO, |(camera, area)| camera.to_graph(area.min + vec2(40.0, 30.0)));
+    pub(super) fn arrange(&mut self, session: &mut Session, player: &Player) {
+        (self.cards, self.cards_of, self.positions) =
+            (Card::all(session, player).into(), None, Positions::new());
+        layout::complete(&self.cards, &mut self.positions);
+        session.change(|document| {
+            self.cards.iter().for_each(|card| document.set_position(&card.id, self.position(&card.id)))
+        });
+        self.fit(&[]);
+    }
+
+    pub(super) fn position(&self, id: &str) -> [f64; 2] {
+        self.positions.get(id).map_or([0.0; 2], |at| [at.x.into(), at.y.into()])
+    }
+
+    /// A place in the graph for new nodes: under the pointer, or else high in the view.
+    pub(super) fn spot(&self, pointer: Option<Pos2>) -> [f64; 2] {
+        let on_screen =
+            pointer.filter(|at| self.area.contains(*at)).unwrap_or(self.area.min + vec2(40.0, 40.0));
+        let at = self.camera.map_or(Pos2::ZERO, |camera| camera.to_content(on_screen));
         [at.x.into(), at.y.into()]
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &Player) {
+    /// The area of these nodes' cards, or with none of all.
+    pub(super) fn extent(&self, ids: &[String]) -> Rect {
+        let cards = self.cards.iter().filter(|card| ids.is_empty() || ids.contains(&card.id));
+        cards.map(|card| self.area_of(card)).reduce(Rect::union).unwrap_or(Rect::ZERO)
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        player: &Player,
+        thumbnails: &Thumbnails,
+    ) {
         let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Panel, true, "Node view"));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area);
-        let has_shrunk = self.area.replace(area).is_some_and(|before| area.height() < before.height());
-
-        let (document, compiled) = (session.document(), player.compiled.as_deref());
-        let cards = Card::all(&document, player, |id| match Some(id) {
-            id if id == self.wire_over.as_deref() => Detail::Full,
-            id if id == session.selected.as_deref() => Detail::Selected,
-            _ => Detail::Closed,
-        });
-        self.place(&cards, &document);
-        let mut camera = self.camera.unwrap_or_else(|| Camera::fitting(self.extent(&cards), area));
-        if let Some(selected) =
-            cards.iter().find(|card| has_shrunk && Some(&card.id) == session.selected.as_ref())
-        {
-            // The script pane has opened, and must not hide the node that it is for.
-            camera = camera.revealing(self.extent(std::slice::from_ref(selected)), area);
+        let before = std::mem::replace(&mut self.area, area);
+        self.follow(session, player);
+        // The ports of scripts and groups, and so the size of their cards, are known only after a compile.
+        let wants_fit =
+            (self.refits || before.size() != area.size()) && !self.is_steered && player.is_current(session);
+        if (self.camera.is_none() && player.compiled.is_some()) || wants_fit {
+            self.fit(&[]);
+            if let ([_], Some(camera)) = (self.cards.as_slice(), &mut self.camera) {
+                // An empty project needs its room to the left of Output.
+                camera.origin += vec2(area.width() / 2.0 - card::WIDTH, -area.height() / 5.0);
+            }
+        } else if let Some(camera) = &mut self.camera {
+            camera.origin += area.center() - before.center();
+            let still = *camera;
+            camera.steer(ui, area, ZOOM_RANGE);
+            self.is_steered |= *camera != still;
         }
-        camera.steer(ui, &background);
-        self.camera = Some(camera);
-
+        self.refits &= !player.is_current(session);
         ui.painter().rect_filled(area, 0.0, theme::WELL);
-        if document.nodes().next().is_none() {
-            theme::hint(ui.painter(), area, "Right-click, or press A, to add a node.");
+        let Some(camera) = self.camera else { return };
+        backdrop(ui, area, camera);
+        if self.cards.len() == 1 {
+            theme::hint(ui.painter(), area, "Drop art here, or right-click to add a node.");
         }
-        let wires = ui.painter().add(Shape::Noop);
-        let placed: Vec<_> =
-            cards.iter().map(|card| (card, camera.to_screen(self.positions[&card.id]))).collect();
-        let mut drawn = adapter::draw(
-            &mut ui.new_child(egui::UiBuilder::new()),
-            &placed,
-            session.selected.as_deref(),
-            camera.zoom,
-        );
-        ui.painter().set(wires, self.wire_shapes(&cards, &drawn, camera.zoom));
+        self.show_frames(ui, session, camera);
 
-        for event in std::mem::take(&mut drawn.events) {
-            self.handle(event, ui, &cards, session, camera.zoom);
-        }
-        self.moving.take_if(|_| !ui.input(|input| input.pointer.any_down()));
-        if background.clicked() {
-            session.selected = None;
-        }
-        if background.secondary_clicked() || background.double_clicked() {
-            self.open_add_menu(background.interact_pointer_pos());
-        }
-        self.drag_wire(ui, &drawn, session, compiled, camera.zoom);
-        self.offer_nodes(ui, session, compiled, camera);
+        let (cards, wires) = (self.cards.clone(), ui.painter().add(Shape::Noop));
+        let placed: Vec<_> =
+            cards.iter().map(|card| (card, camera.rect_to_screen(self.area_of(card)))).collect();
+        let paint =
+            |painter: &egui::Painter, area: Rect, id: &str| thumbnails.paint(painter, area, id, player);
+        let mut drawn =
+            adapter::draw(&mut ui.new_child(egui::UiBuilder::new()), &placed, session, camera.zoom, &paint);
+        ui.painter().set(wires, self.wire_shapes(&drawn, camera.zoom));
+        self.visible.append(&mut drawn.thumbnails);
+
+        self.handle_gestures(ui, &background, &mut drawn, session, player, camera);
+        self.drag_wire(ui, &drawn, session, player.compiled.as_deref(), camera.zoom);
+        popups::breadcrumbs(ui, area, session);
+        self.show_popup(ui, session, player, camera);
     }
 
-    fn place(&mut self, cards: &[Card], document: &Document) {
+    /// Brings the cards and their positions up to date.
+    pub(super) fn follow(&mut self, session: &Session, player: &Player) {
+        if self.scope != session.scope() {
+            let left = (self.camera.take(), std::mem::take(&mut self.positions));
+            self.elsewhere.insert(std::mem::replace(&mut self.scope, session.scope().to_vec()), left);
+            (self.camera, self.positions) = self.elsewhere.remove(&self.scope).unwrap_or_default();
+            (self.gesture, self.wire, self.popup, self.is_steered) =
+                (None, None, None, self.camera.is_some());
+        }
+        let lone = Some(session.selection())
+            .filter(|ids| ids.len() == 1 && !matches!(self.gesture, Some(Gesture::Boxing { .. })));
+        let (document, open) =
+            (session.document(), [self.wire_over.clone(), lone.and_then(|ids| ids.first().cloned())]);
+        let is_current = |old: &CardSources| {
+            Arc::ptr_eq(&old.document, &document)
+                && old.compiled.as_ref().map(Arc::as_ptr) == player.compiled.as_ref().map(Arc::as_ptr)
+                && (&old.sample_error, &old.open) == (&player.sample_error, &open)
+        };
+        if self.cards_of.as_ref().is_some_and(is_current) {
+            return;
+        }
+        self.cards = Card::all(session, player).into();
         const FARTHEST: f64 = 1e6;
         let stored = |id: &str| {
             document.position(id).map(|at| at.map(|points| points.clamp(-FARTHEST, FARTHEST) as f32).into())
         };
+        // A node that came with no position may need room anywhere, so the automatic ones are found again.
+        let is_placed =
+            |card: &Card| self.positions.contains_key(&card.id) || document.position(&card.id).is_some();
+        let is_settled = self.camera.is_some() && !self.refits && self.cards.iter().all(is_placed);
+        self.refits |= !is_settled;
         let known = |card: &Card| {
-            Some((card.id.clone(), stored(&card.id).or(self.positions.get(&card.id).copied())?))
+            Some((
+                card.id.clone(),
+                stored(&card.id).or(self.positions.get(&card.id).copied().filter(|_| is_settled))?,
+            ))
         };
-        let is_first = self.positions.is_empty();
-        let mut positions: HashMap<String, Pos2> = cards.iter().filter_map(known).collect();
-        layout::complete(cards, &mut positions);
-        if is_first && let ([output], Some(area)) = (cards, self.area) {
-            // An empty project needs its room to the left of Output.
-            let room = Rect::from_center_size(positions[&output.id] + vec2(-200.0, 120.0), vec2(1.0, 1.0));
-            self.camera = Some(Camera::fitting(room, area));
+        self.positions = self.cards.iter().filter_map(known).collect();
+        layout::complete(&self.cards, &mut self.positions);
+        // A card opens for a wire in any case, but for being selected only where it would cover no other.
+        for (id, detail) in open.iter().zip([Detail::Full, Detail::Selected]).rev() {
+            let Some(node) = id.as_deref().and_then(|id| document.node(id)) else { continue };
+            let opened = Card::of_node(node, &document, player, detail);
+            let is_clear = self
+                .cards
+                .iter()
+                .all(|card| card.id == opened.id || !self.area_of(card).intersects(self.area_of(&opened)));
+            if is_clear || matches!(detail, Detail::Full) {
+                let cards = Rc::make_mut(&mut self.cards);
+                cards.retain(|card| card.id != opened.id);
+                cards.push(opened);
+            }
         }
-        self.positions = positions;
+        self.cards_of = Some(CardSources {
+            document,
+            compiled: player.compiled.clone(),
+            sample_error: player.sample_error.clone(),
+            open,
+        });
     }
 
-    fn extent(&self, cards: &[Card]) -> Rect {
-        let area =
-            |card: &Card| Rect::from_min_size(self.positions[&card.id], vec2(card::WIDTH, card.height()));
-        cards.iter().map(area).fold(Rect::NOTHING, Rect::union)
+    fn area_of(&self, card: &Card) -> Rect {
+        Rect::from_min_size(
+            self.positions.get(&card.id).copied().unwrap_or_default(),
+            vec2(card::WIDTH, card.height()),
+        )
     }
 
-    fn wire_shapes(&self, cards: &[Card], drawn: &Drawn, zoom: f32) -> Vec<Shape> {
+    /// Each wire that may show, with its ends on screen.
+    fn wires<'a>(&'a self, drawn: &'a Drawn) -> impl Iterator<Item = (&'a card::Row, [Pos2; 2])> {
+        let ends = |row: &'a card::Row| {
+            Some((row, [drawn.place_of(&Pin::Output(row.source.clone()?))?, drawn.place_of(&row.pin)?]))
+        };
+        let rows = self.cards.iter().flat_map(|card| &card.inputs).filter_map(ends);
+        rows.filter(|(_, [from, to])| Rect::from_two_pos(*from, *to).expand(80.0).intersects(self.area))
+    }
+
+    fn wire_shapes(&self, drawn: &Drawn, zoom: f32) -> Vec<Shape> {
         let in_hand = self.wire.as_ref().and_then(|wire| wire.unplugged.clone()).map(Pin::Input);
-        let rows =
-            cards.iter().flat_map(|card| &card.inputs).filter(|row| Some(&row.pin) != in_hand.as_ref());
-        let shape = |row: &card::Row| {
-            let from = drawn.pins.get(&Pin::Output(row.source.clone()?))?;
-            Some(wire_shape(*from, *drawn.pins.get(&row.pin)?, theme::type_color(row.ty), zoom))
+        let marked = self.insertion.clone().map(|(_, socket)| Pin::Input(socket));
+        let shape = |(row, [from, to]): (&card::Row, [Pos2; 2])| match Some(&row.pin) == marked.as_ref() {
+            true => wire_shape(from, to, egui::Color32::WHITE, zoom * 1.6),
+            false => wire_shape(from, to, theme::type_color(row.ty), zoom),
         };
-        rows.filter_map(shape).collect()
-    }
-
-    fn handle(&mut self, event: Event, ui: &Ui, cards: &[Card], session: &mut Session, zoom: f32) {
-        match event {
-            Event::Clicked(id) => session.selected = Some(id).filter(|id| id != OUTPUT_NODE),
-            Event::Closed(id) => remove(session, &id),
-            Event::Pulled(pin) => self.wire = Some(WireDrag::from_pin(pin, cards)),
-            Event::Dragged(_, by) if ui.input(|input| input.pointer.middle_down()) => {
-                self.camera.iter_mut().for_each(|camera| camera.pan(by));
-            }
-            Event::Dragged(id, by) => {
-                let (_, at) = self.moving.get_or_insert_with(|| (id.clone(), self.positions[&id]));
-                *at += by / zoom;
-                session.edit(|document| {
-                    document.set_position(&id, [at.x.into(), at.y.into()]);
-                    Ok(())
-                });
-            }
-        }
-    }
-
-    fn drag_wire(
-        &mut self,
-        ui: &Ui,
-        drawn: &Drawn,
-        session: &mut Session,
-        compiled: Option<&Compiled>,
-        zoom: f32,
-    ) {
-        self.wire_over = None;
-        let pointer = ui.input(|input| drop_point(input).filter(|_| !input.key_pressed(egui::Key::Escape)));
-        let (Some(wire), Some(pointer)) = (self.wire.take(), pointer) else { return };
-        let under = drawn
-            .cards
-            .iter()
-            .rev()
-            .find(|(_, area)| area.expand2(vec2(REACH * zoom, 0.0)).contains(pointer));
-        let under = under.map(|(id, _)| id.as_str());
-        let other_card = under.filter(|id| *id != wire.anchor.node());
-        let target = other_card.and_then(|id| wire.target(id, pointer, drawn, &session.document(), compiled));
-        if ui.input(|input| input.pointer.any_down()) {
-            wire.paint(ui, pointer, target.as_ref(), drawn, zoom);
-            self.wire_over = other_card.filter(|_| matches!(wire.anchor, Pin::Output(_))).map(str::to_owned);
-            self.wire = Some(wire);
-            return;
-        }
-        match target.map(|target| target.verdict.map(|()| target.pin)).transpose() {
-            Err(refusal) => session.fail(refusal),
-            Ok(None) if wire.unplugged.is_none() => {
-                let is_on_background = under.is_none() && ui.clip_rect().contains(pointer);
-                self.menu = is_on_background.then(|| AddMenu::new(pointer, Some(wire.anchor)));
-            }
-            Ok(pin) => session.edit(|document| wire.finish(document, pin.as_ref())),
-        }
-    }
-
-    fn offer_nodes(&mut self, ui: &Ui, session: &mut Session, compiled: Option<&Compiled>, camera: Camera) {
-        let Some(mut menu) = self.menu.take() else { return };
-        let (document, loose) = (session.document(), menu.loose_wire.clone());
-        let fits = |spec: &NodeSpec| {
-            loose
-                .as_ref()
-                .is_none_or(|pin| wire_drag::fitting_pin(spec, "", pin, &document, compiled).is_some())
-        };
-        let offered: Vec<&NodeSpec> = wiring::registry(compiled).iter().filter(|spec| fits(spec)).collect();
-        match menu.show(ui.ctx(), &offered) {
-            Outcome::Open => self.menu = Some(menu),
-            Outcome::Dismissed => {}
-            Outcome::Chosen(spec) => {
-                let shift = if matches!(loose, Some(Pin::Input(_))) { card::WIDTH } else { 0.0 };
-                let at = camera.to_graph(menu.at);
-                let at = pos2(at.x - shift, at.y);
-                add(session, spec, at, loose.as_ref(), compiled);
-                let height = card::ROW_HEIGHT * (spec.ports.len().min(8) + spec.outputs.len() + 2) as f32;
-                self.camera = Some(
-                    camera.revealing(Rect::from_min_size(at, vec2(card::WIDTH, height)), ui.clip_rect()),
-                );
-            }
-        }
+        self.wires(drawn)
+            .filter(|(row, _)| Some(&row.pin) != in_hand.as_ref())
+            .map(shape)
+            .map(Shape::from)
+            .collect()
     }
 }
 
-/// Where the button came up, since a quick hand has moved on by the end of the frame; until then, the pointer.
-fn drop_point(input: &egui::InputState) -> Option<Pos2> {
-    let release = |event: &egui::Event| match event {
-        egui::Event::PointerButton { pos, pressed: false, .. } => Some(*pos),
-        _ => None,
+/// Faint lines, which show that the view is moving even where there are no nodes.
+fn backdrop(ui: &Ui, area: Rect, camera: Camera) {
+    let step = GRID_POINTS * camera.zoom * (1.0 / camera.zoom).log2().round().max(0.0).exp2();
+    let places = |axis: usize| {
+        let first = area.min[axis] + (camera.origin[axis] - area.min[axis]).rem_euclid(step);
+        (0..=(area.size()[axis] / step) as u16).map(move |index| first + step * f32::from(index))
     };
-    input.events.iter().find_map(release).or(input.pointer.latest_pos())
-}
-
-fn add(session: &mut Session, spec: &NodeSpec, at: Pos2, loose: Option<&Pin>, compiled: Option<&Compiled>) {
-    let mut id = String::new();
-    session.edit(|document| {
-        id = document.add_node(&spec.id);
-        document.set_position(&id, [at.x.into(), at.y.into()]);
-        let pin = loose.and_then(|loose| wire_drag::fitting_pin(spec, &id, loose, document, compiled));
-        if let Some((source, socket)) = loose.zip(pin.as_ref()).and_then(|(a, b)| wire_drag::ends(a, b)) {
-            if socket.node != id {
-                socket.hand_literal_to(document, &id, spec, wiring::registry(compiled))?;
-            }
-            socket.plug(document, Some(source))?;
-        }
-        if spec.id == "handwriting" && document.node(&id).is_some_and(|node| node.inputs().next().is_none()) {
-            document.set_input(&id, "text", Some("Hello".into()))?;
-        }
-        // The first picture shows at once.
-        if document.outputs().next().is_none()
-            && spec.outputs.first().is_some_and(|output| output.types == [Type::Picture])
-        {
-            document.set_output("main", Some(Wire::new(&id)));
-        }
-        Ok(())
-    });
-    session.selected = Some(id);
-}
-
-pub(super) fn remove(session: &mut Session, id: &str) {
-    session.selected.take_if(|selected| selected == id);
-    session.edit(|document| {
-        document.remove_node(id);
-        Ok(())
-    });
+    ui.painter().extend(places(0).map(|x| Shape::vline(x, area.y_range(), (1.0, theme::GRID))));
+    ui.painter().extend(places(1).map(|y| Shape::hline(area.x_range(), y, (1.0, theme::GRID))));
 }

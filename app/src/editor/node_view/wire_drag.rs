@@ -1,16 +1,22 @@
 //! A wire in the user's hand.
 
-use eframe::egui::{self, Color32, Pos2, Shape, Stroke, Ui, epaint::CubicBezierShape, vec2};
+use eframe::egui::{self, Color32, Pos2, Stroke, Ui, epaint::CubicBezierShape, vec2};
 use flipwire_graph::{Compiled, Document, EditError, NodeSpec, Type};
 
 use super::{
-    adapter::Drawn,
+    NodeView,
+    adapter::{DETAIL_ZOOM, Drawn},
     card::{Card, Pin},
+    popups::Popup,
 };
 use crate::editor::{
+    edits::wiring::{self, OUTPUT_NODE, Socket},
+    session::Session,
     theme,
-    wiring::{self, OUTPUT_NODE, Socket},
 };
+
+/// How far outside a card, at zoom 1, a wire still finds it.
+const REACH: f32 = 14.0;
 
 pub(super) struct WireDrag {
     /// The end that stays put.
@@ -45,7 +51,7 @@ impl WireDrag {
         card: &str,
         pointer: Pos2,
         drawn: &Drawn,
-        document: &Document,
+        session: &Session,
         compiled: Option<&Compiled>,
     ) -> Option<Target> {
         let pins =
@@ -53,7 +59,10 @@ impl WireDrag {
         let (pin, _) =
             pins.min_by(|(_, a), (_, b)| (a.y - pointer.y).abs().total_cmp(&(b.y - pointer.y).abs()))?;
         let (source, socket) = ends(&self.anchor, pin)?;
-        Some(Target { pin: pin.clone(), verdict: socket.admits(source, document, compiled) })
+        Some(Target {
+            pin: pin.clone(),
+            verdict: socket.admits(source, &session.document(), compiled, !session.scope().is_empty()),
+        })
     }
 
     pub(super) fn paint(&self, ui: &Ui, pointer: Pos2, target: Option<&Target>, drawn: &Drawn, zoom: f32) {
@@ -66,7 +75,11 @@ impl WireDrag {
         let color = if refusal.is_some() { theme::ERROR_FILL } else { theme::type_color(self.ty) };
         let (from, to) = if matches!(self.anchor, Pin::Output(_)) { (fixed, loose) } else { (loose, fixed) };
         ui.painter().add(wire_shape(from, to, color, zoom));
-        if let Some(refusal) = refusal {
+        // A sketched card does not name its ports.
+        let port = target
+            .filter(|_| zoom < DETAIL_ZOOM)
+            .and_then(|target| if let Pin::Input(socket) = &target.pin { Some(&socket.port) } else { None });
+        if let Some(refusal) = refusal.or(port.filter(|port| !port.is_empty())) {
             egui::Tooltip::always_open(
                 ui.ctx().clone(),
                 ui.layer_id(),
@@ -100,6 +113,47 @@ impl WireDrag {
     }
 }
 
+impl NodeView {
+    pub(super) fn drag_wire(
+        &mut self,
+        ui: &Ui,
+        drawn: &Drawn,
+        session: &mut Session,
+        compiled: Option<&Compiled>,
+        zoom: f32,
+    ) {
+        self.wire_over = None;
+        let pointer = ui.input(|input| drop_point(input).filter(|_| !input.key_pressed(egui::Key::Escape)));
+        let (Some(wire), Some(pointer)) = (self.wire.take(), pointer) else { return };
+        let under = drawn.card_at(pointer, REACH * zoom);
+        let other_card = under.filter(|id| *id != wire.anchor.node());
+        let target = other_card.and_then(|id| wire.target(id, pointer, drawn, session, compiled));
+        if ui.input(|input| input.pointer.any_down()) {
+            wire.paint(ui, pointer, target.as_ref(), drawn, zoom);
+            self.wire_over = other_card.filter(|_| matches!(wire.anchor, Pin::Output(_))).map(str::to_owned);
+            self.wire = Some(wire);
+            return;
+        }
+        match target.map(|target| target.verdict.map(|()| target.pin)).transpose() {
+            Err(refusal) => session.fail(refusal),
+            Ok(None) if wire.unplugged.is_none() => {
+                let is_on_background = under.is_none() && ui.clip_rect().contains(pointer);
+                self.popup = is_on_background.then(|| Popup::add_menu(pointer, Some(wire.anchor)));
+            }
+            Ok(pin) => drop(session.edit(|document| Ok(wire.finish(document, pin.as_ref())?))),
+        }
+    }
+}
+
+/// Where the button came up, since a quick hand has moved on by the end of the frame; until then, the pointer.
+fn drop_point(input: &egui::InputState) -> Option<Pos2> {
+    let release = |event: &egui::Event| match event {
+        egui::Event::PointerButton { pos, pressed: false, .. } => Some(*pos),
+        _ => None,
+    };
+    input.events.iter().find_map(release).or(input.pointer.latest_pos())
+}
+
 /// The source and the socket, if one pin is an output and the other an input.
 pub(super) fn ends<'a>(a: &'a Pin, b: &'a Pin) -> Option<(&'a str, &'a Socket)> {
     match (a, b) {
@@ -115,9 +169,10 @@ pub(super) fn fitting_pin(
     spec: &NodeSpec,
     id: &str,
     loose: &Pin,
-    document: &Document,
+    session: &Session,
     compiled: Option<&Compiled>,
 ) -> Option<Pin> {
+    let document = &*session.document();
     match loose {
         Pin::Output(source) => {
             let carried = wiring::carried(source, document, compiled);
@@ -130,7 +185,7 @@ pub(super) fn fitting_pin(
         Pin::Input(socket) => {
             let accepts = |ty: &Type| match socket.spec(document, wiring::registry(compiled)) {
                 Some(port) => port.accepts(*ty),
-                None => socket.node != OUTPUT_NODE || *ty == Type::Picture,
+                None => socket.node != OUTPUT_NODE || *ty == Type::Picture || !session.scope().is_empty(),
             };
             let index = spec.outputs.iter().position(|output| output.types.iter().any(accepts))?;
             Some(Pin::Output(if index == 0 {
@@ -142,7 +197,7 @@ pub(super) fn fitting_pin(
     }
 }
 
-pub(super) fn wire_shape(from: Pos2, to: Pos2, color: Color32, zoom: f32) -> Shape {
+pub(super) fn wire_shape(from: Pos2, to: Pos2, color: Color32, zoom: f32) -> CubicBezierShape {
     let reach = vec2(((to.x - from.x).abs() / 2.0).max(30.0 * zoom), 0.0);
     let stroke = Stroke::new((2.2 * zoom).max(1.2), color);
     CubicBezierShape::from_points_stroke(
@@ -151,5 +206,4 @@ pub(super) fn wire_shape(from: Pos2, to: Pos2, color: Color32, zoom: f32) -> Sha
         Color32::TRANSPARENT,
         stroke,
     )
-    .into()
 }

@@ -1,7 +1,6 @@
 //! The export dialog, presets and repeating.
 
 use eframe::egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
 use serde_json::json;
 
 use super::User;
@@ -9,16 +8,6 @@ use crate::project::Project;
 
 fn saved_butterfly(folder: &std::path::Path) -> User {
     User::opens(Project::example("butterfly").unwrap().saved_as(&folder.join("b.flipwire")).unwrap())
-}
-
-impl User {
-    fn waits_to_read(&mut self, text: &str) {
-        let start = std::time::Instant::now();
-        while self.0.query_by_label_contains(text).is_none() {
-            assert!(start.elapsed().as_secs() < 60, "`{text}` never showed");
-            self.0.step();
-        }
-    }
 }
 
 #[test]

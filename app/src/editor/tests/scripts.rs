@@ -30,8 +30,10 @@ fn a_new_script_is_typed_broken_and_mended_while_its_last_good_version_plays() {
     user.enters(folder.path().join("p").to_str().unwrap());
     user.waits_for(|editor| editor.player.compiled.as_ref().unwrap().value("my_node").is_ok());
     user.0.get_by_label("Edit height");
+    user.clicks("Nodes tab");
     user.wires("my_node output picture", "Output input main");
 
+    user.clicks("Show its code");
     user.rewrites_script(&dots(3));
     user.waits_for(|editor| editor.player.reel.is_some() && quads_playing(editor) == 3);
     user.0.get_by_label("made 3");
@@ -53,6 +55,7 @@ fn typing_never_overwrites_a_change_made_elsewhere_unasked() {
     let mut user =
         User::with_nodes(json!({ "shake": { "type": "shake", "in": { "strength": 3 } } }), json!({}));
     user.clicks("Node shake");
+    user.clicks("Show its code");
     user.clicks("Edit a copy");
     user.enters(folder.path().join("p").to_str().unwrap());
     assert!(user.text().contains("my_shake.rhai") && user.input("shake", "strength") == 3);

@@ -1,0 +1,122 @@
+//! How each node's clock follows the playhead, through the time nodes between them.
+
+use std::collections::{HashMap, VecDeque};
+
+use flipwire_graph::{Compiled, Curve, Document, Length, Node, Sampler, Value, Wire};
+
+use super::edits::seconds_of;
+
+/// How an input's clock follows that of the node which reads it.
+#[derive(Clone, Copy)]
+pub(super) enum Timing {
+    /// It reads `offset + rate × t`.
+    Linear {
+        offset: f64,
+        rate: f64,
+    },
+    /// It starts again each time it ends, or turns back if it `bounces`.
+    Repeat {
+        bounces: bool,
+    },
+    Eased(Curve),
+    Remapped,
+}
+
+pub(super) struct Input<'a> {
+    pub(super) wire: Wire<'a>,
+    pub(super) timing: Timing,
+    /// Its duration, which is infinite if it is endless.
+    pub(super) seconds: f64,
+}
+
+const SAME: Timing = Timing::Linear { offset: 0.0, rate: 1.0 };
+
+/// The number in a setting, whether it is written, wired or the default.
+pub(super) fn setting(node: Node<'_>, port: &str, compiled: &Compiled) -> Option<f64> {
+    let input =
+        node.input(port).or_else(|| compiled.registry().get(node.kind())?.port(port)?.default.as_ref())?;
+    match Wire::from_json(input).map(|wire| compiled.value(&wire.to_string())) {
+        None => seconds_of(input),
+        Some(Ok(Value::Time(time))) => Some(time.seconds()),
+        Some(Ok(Value::Number(clip))) => clip.at(0.0).ok(),
+        Some(_) => None,
+    }
+}
+
+/// The node's wired inputs that have a result.
+pub(super) fn inputs<'a>(node: Node<'a>, compiled: &Compiled) -> Vec<Input<'a>> {
+    let own = |port: &str| setting(node, port, compiled).unwrap_or(0.0);
+    let (kind, mut start) = (if node.is_bypassed() { "" } else { node.kind() }, 0.0);
+    let input = |(port, wire): (&str, Wire<'a>)| {
+        let length = compiled.value(&wire.to_string()).ok()?.length();
+        let mut seconds = length.finite().map_or(f64::INFINITY, |duration| duration.seconds());
+        let shifted = |offset: f64| Timing::Linear { offset, rate: 1.0 };
+        let moves = length != Length::STILL && seconds.is_finite();
+        let timing = match (kind, port) {
+            ("concat", "clips") => {
+                seconds = if length == Length::STILL { own("each") } else { seconds };
+                let next = start + seconds;
+                shifted(-std::mem::replace(&mut start, next))
+            }
+            ("delay", "clip") => shifted(-own("by")),
+            ("offset", "clip") => shifted(own("by")),
+            ("trim", "clip") => shifted(own("start")),
+            ("stretch", "clip") => Timing::Linear { offset: 0.0, rate: own("factor").max(1e-9).recip() },
+            ("reverse", "clip") if moves => Timing::Linear { offset: seconds, rate: -1.0 },
+            ("loop" | "ping_pong", "clip") if moves => Timing::Repeat { bounces: kind == "ping_pong" },
+            ("stack", "clips") if moves && node.input("ended").is_some_and(|ended| ended == "loop") => {
+                Timing::Repeat { bounces: false }
+            }
+            ("ease", "clip") if moves => {
+                let curve = node.input("curve").and_then(|curve| curve.as_str()).unwrap_or("cubic_in_out");
+                curve.parse().map_or(SAME, Timing::Eased)
+            }
+            ("remap", "clip") if moves => Timing::Remapped,
+            _ => SAME,
+        };
+        Some(Input { wire, timing, seconds })
+    };
+    node.wires().filter_map(input).collect()
+}
+
+/// What the clock of each node upstream of `root` reads. It may read past the node's end, where a key can go.
+pub(super) fn local_times(
+    document: &Document,
+    compiled: &Compiled,
+    root: &str,
+    seconds: f64,
+    sampler: &mut Sampler,
+) -> HashMap<String, f64> {
+    let (mut times, mut pending) = (HashMap::new(), VecDeque::from([(root, seconds)]));
+    while let Some((id, now)) = pending.pop_front() {
+        let Some(node) = document.node(id).filter(|_| !times.contains_key(id)) else { continue };
+        times.insert(id.to_owned(), now.max(0.0));
+        for Input { wire, timing, seconds } in inputs(node, compiled) {
+            let local = match timing {
+                Timing::Linear { offset, rate } => offset + rate * now,
+                Timing::Repeat { bounces: false } => (now + 1e-9).rem_euclid(seconds),
+                Timing::Repeat { bounces: true } => seconds - (now.rem_euclid(2.0 * seconds) - seconds).abs(),
+                Timing::Eased(curve) => seconds * curve.at(now / seconds),
+                Timing::Remapped => {
+                    let dial = node
+                        .input("progress")
+                        .and_then(Wire::from_json)
+                        .and_then(|dial| compiled.value(&dial.to_string()).ok());
+                    let progress = if let Some(Value::Number(dial)) = dial {
+                        sampler.sample(dial, now).ok()
+                    } else {
+                        None
+                    };
+                    seconds * progress.or(setting(node, "progress", compiled)).unwrap_or(0.0).clamp(0.0, 1.0)
+                }
+            };
+            // A node that is used twice goes by the use that is playing.
+            if (0.0..=seconds).contains(&local) {
+                pending.push_front((wire.node, local))
+            } else {
+                pending.push_back((wire.node, local))
+            }
+        }
+    }
+    times
+}

@@ -1,0 +1,134 @@
+//! Turns art files into nodes that play.
+
+use std::path::{Path, PathBuf};
+
+use flipwire_graph::{Document, Folder, Survey, Wire, limits};
+use serde_json::{Value as Json, json};
+
+use super::sheet;
+use crate::{
+    editor::edits::{self, Edited, nodes},
+    job::counted,
+    project::Project,
+};
+
+/// Art this small is taken for pixel art.
+const MAX_PIXEL_ART_SIDE: f64 = 128.0;
+const MAX_TAGS: usize = 64;
+
+/// One file, or the files of one numbered sequence.
+pub(super) struct Art {
+    files: Vec<PathBuf>,
+    survey: Survey,
+    /// The size of a frame, if it looks like a sprite sheet.
+    cell: Option<[u32; 2]>,
+}
+
+impl Art {
+    pub(super) fn read_all(mut files: Vec<PathBuf>) -> Result<Vec<Self>, String> {
+        let series = |file: &PathBuf| {
+            file.with_file_name(name_of(file)).with_added_extension(file.extension().unwrap_or_default())
+        };
+        files.sort_by_key(|file| (series(file), file.as_os_str().len(), file.clone()));
+        // An atlas brings its own image.
+        let atlases: Vec<PathBuf> =
+            files.iter().filter(|file| file.extension().is_some_and(|end| end == "json")).cloned().collect();
+        files.retain(|file| atlases.contains(file) || !atlases.contains(&file.with_extension("json")));
+        let read = |files: &[PathBuf]| {
+            let survey =
+                Survey::of(Folder::new(""), &files[0].to_string_lossy()).map_err(|error| error.message)?;
+            let is_one_image = survey.frames * files.len() == 1 && !atlases.contains(&files[0]);
+            let cell = survey.bitmap.as_ref().filter(|_| is_one_image).and_then(sheet::guess_cell);
+            Ok(Self { files: files.to_vec(), survey, cell })
+        };
+        files.chunk_by(|a, b| series(a) == series(b)).map(read).collect()
+    }
+
+    /// Returns the node that reads the file. The first art of a project also sets its canvas, and each of
+    /// its tags becomes an output.
+    pub(super) fn add_to(
+        &self,
+        document: &mut Document,
+        project: &Project,
+        is_first: bool,
+        output: Option<&str>,
+    ) -> Edited<String> {
+        let sources: Vec<String> = self.files.iter().map(|file| project.reference_to(file)).collect();
+        let (name, source) = (
+            name_of(&self.files[0]),
+            if let [only] = sources.as_slice() { json!(only) } else { json!(sources) },
+        );
+        if is_first {
+            self.fit_canvas(document);
+        }
+        if self.frames() == 1 {
+            let id = nodes::add(document, &name, "image", json!({ "source": source }));
+            return nodes::add_to_scene(document, &id, output).map(|()| id);
+        }
+        let tags = self.survey.tags.iter().filter(|_| self.survey.tags.len() > 1 || self.is_aseprite());
+        let (tags, mut first): (Vec<Option<&String>>, _) =
+            (tags.take(if is_first { MAX_TAGS } else { 1 }).map(Some).collect(), None);
+        for tag in if tags.is_empty() { vec![None] } else { tags } {
+            let ports = [("source", source.clone()), ("tag", json!(tag)), ("cell", json!(self.cell))];
+            let id = nodes::add(
+                document,
+                tag.unwrap_or(&name),
+                "frames",
+                ports.into_iter().filter(|(_, value)| !value.is_null()).collect(),
+            );
+            let looped =
+                nodes::add(document, &format!("{id}_loop"), "loop", json!({ "clip": nodes::wire(&id) }));
+            match tag.filter(|_| is_first) {
+                Some(tag) => document.set_output(tag, Some(Wire::new(&looped))),
+                None => nodes::add_to_scene(document, &looped, output)?,
+            }
+            first.get_or_insert(id);
+        }
+        Ok(first.unwrap_or_default())
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let (name, frames) =
+            (self.files[0].file_name().unwrap_or_default().display(), counted(self.frames(), "frame"));
+        match self.cell {
+            Some([width, height]) => {
+                format!("Cut {name} into {frames} of {width} × {height}. If that is wrong, change `cell`.")
+            }
+            None => format!("Added {name}, with {frames}."),
+        }
+    }
+
+    fn frames(&self) -> usize {
+        let cells =
+            self.cell.map_or(1.0, |[width, height]| self.survey.size.area() / f64::from(width * height));
+        self.survey.frames * self.files.len() * cells as usize
+    }
+
+    fn is_aseprite(&self) -> bool {
+        self.files[0]
+            .extension()
+            .is_some_and(|end| ["ase", "aseprite"].iter().any(|own| end.eq_ignore_ascii_case(own)))
+    }
+
+    fn fit_canvas(&self, document: &mut Document) {
+        let size =
+            self.cell.map_or([self.survey.size.width, self.survey.size.height], |cell| cell.map(f64::from));
+        let is_pixel_art = self.is_aseprite()
+            || (self.survey.bitmap.is_some() && size[0].max(size[1]) <= MAX_PIXEL_ART_SIDE);
+        let size = size.map(|side| edits::tidy(side.ceil().clamp(1.0, limits::CANVAS_SIDE.max() as f64)));
+        document.set_canvas_setting("size", Some(Json::from(size)));
+        document.set_canvas_setting(
+            "origin",
+            self.survey.pivot.map(|pivot| json!([edits::tidy(pivot.x), edits::tidy(pivot.y)])),
+        );
+        document.set_canvas_setting("pixel_art", is_pixel_art.then_some(true.into()));
+    }
+}
+
+/// `run` of `run_01.png`.
+fn name_of(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let name =
+        stem.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches(['_', '-', ' ', '.']);
+    if name.is_empty() { "art" } else { name }.to_owned()
+}

@@ -1,0 +1,36 @@
+//! Guesses how a sprite sheet is cut.
+
+use flipwire_graph::Bitmap;
+
+const MIN_CELL: u32 = 6;
+const MAX_CELLS: u32 = 256;
+
+/// The size of a frame: the finest even grid whose lines run through clear gaps, or else the squares of a strip.
+pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
+    let size @ [width, height] = bitmap.size();
+    let mut is_drawn = size.map(|side| vec![false; side as usize]);
+    for (index, _) in bitmap.pixels().iter().enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+        (is_drawn[0][index % width as usize], is_drawn[1][index / width as usize]) = (true, true);
+    }
+    let cells = |axis: usize| {
+        let fits = |count: &u32| {
+            let bands: Vec<&[bool]> = is_drawn[axis].chunks((size[axis] / count) as usize).collect();
+            let is_parted =
+                |[before, after]: &[&[bool]; 2]| before.last() != Some(&true) || after.first() != Some(&true);
+            size[axis].is_multiple_of(*count)
+                && bands.iter().all(|band| band.contains(&true))
+                && bands.array_windows().all(is_parted)
+        };
+        (2..=MAX_CELLS.min(size[axis] / MIN_CELL)).rfind(fits).unwrap_or(1)
+    };
+    let (short, long) = (width.min(height), width.max(height));
+    let is_strip = long.is_multiple_of(short) && short >= MIN_CELL;
+    match [cells(0), cells(1)] {
+        [1, 1] => (is_strip && long / short >= 3).then_some([short; 2]),
+        // Frames that touch here and there hide some of the gaps.
+        [across, 1] if is_strip && width > height && (long / short).is_multiple_of(across) => {
+            Some([short; 2])
+        }
+        [across, down] => Some([width / across, height / down]),
+    }
+}

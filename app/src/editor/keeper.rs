@@ -1,0 +1,198 @@
+//! Looks after files in the background: keeps a recovery copy of unsaved work, notices when another program
+//! changes the project, and stores preferences.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
+
+use eframe::egui;
+use flipwire_graph::Document;
+
+use super::{preferences::Preferences, session::Session};
+use crate::project::{EXTENSION, Home, Project};
+
+const POLL: Duration = Duration::from_millis(250);
+/// The recovery copy is written at most this often.
+const RECOVERY_INTERVAL: Duration = Duration::from_secs(1);
+
+pub(super) struct Keeper {
+    /// `None` only while it is being dropped.
+    thread: Option<(Sender<State>, JoinHandle<()>)>,
+    news: Receiver<News>,
+    told: Option<State>,
+}
+
+#[derive(Clone)]
+struct State {
+    project: Project,
+    is_unsaved: bool,
+    preferences: Preferences,
+}
+
+pub(super) enum News {
+    /// What a project's file now holds.
+    OnDisk(PathBuf, Result<Document, String>),
+    CannotRecover(io::Error),
+}
+
+/// The unsaved work of an editor that ended without being asked to.
+pub(super) struct Recovery {
+    folder: PathBuf,
+    /// Held so that no other editor offers it too.
+    _lock: File,
+    /// The project as it is on disk, and the document that was being edited.
+    pub(super) project: Project,
+    pub(super) document: Arc<Document>,
+}
+
+impl Keeper {
+    pub(super) fn start(storage: &Path, context: egui::Context) -> Self {
+        let ((sender, inbox), (outbox, news), storage) =
+            (mpsc::channel(), mpsc::channel(), storage.to_owned());
+        let tell = move |news| {
+            outbox.send(news).ok();
+            context.request_repaint();
+        };
+        Self {
+            thread: Some((sender, std::thread::spawn(move || serve(&storage, &inbox, tell)))),
+            news,
+            told: None,
+        }
+    }
+
+    pub(super) fn follow(&mut self, session: &Session, preferences: &Preferences) {
+        let (project, is_unsaved) = (session.project(), session.has_unsaved_edits());
+        let is_known = |told: &State| {
+            Arc::ptr_eq(&told.project.document, &project.document)
+                && (told.project.path(), told.is_unsaved, &told.preferences)
+                    == (project.path(), is_unsaved, preferences)
+        };
+        if !self.told.as_ref().is_some_and(is_known) {
+            let state = self.told.insert(State {
+                project: project.clone(),
+                is_unsaved,
+                preferences: preferences.clone(),
+            });
+            self.thread.iter().for_each(|(sender, _)| drop(sender.send(state.clone())));
+        }
+    }
+
+    pub(super) fn news(&self) -> Option<News> {
+        self.news.try_recv().ok()
+    }
+}
+
+/// Waits for the last write, which on a panic is the one that matters.
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.thread.take() {
+            drop(sender);
+            thread.join().ok();
+        }
+    }
+}
+
+fn serve(storage: &Path, inbox: &Receiver<State>, tell: impl Fn(News)) {
+    let (mut state, mut is_due, mut written) = (None::<State>, false, None::<Instant>);
+    let (mut own, mut stored, mut seen, mut has_failed) = (None, None, None, false);
+    loop {
+        let received = inbox.recv_timeout(POLL);
+        let is_last = matches!(received, Err(RecvTimeoutError::Disconnected));
+        if let Ok(first) = received {
+            (state, is_due) = (Some(inbox.try_iter().last().unwrap_or(first)), true);
+        }
+        if let Some(State { project, is_unsaved, preferences }) = &state {
+            if is_due
+                && (is_last
+                    || !is_unsaved
+                    || written.is_none_or(|written| written.elapsed() >= RECOVERY_INTERVAL))
+            {
+                (is_due, written) = (false, Some(Instant::now()));
+                let kept = if *is_unsaved {
+                    keep(storage, &mut own, project)
+                } else {
+                    own.take().map_or(Ok(()), |(folder, _)| fs::remove_dir_all(folder))
+                };
+                let had_failed = std::mem::replace(&mut has_failed, kept.is_err());
+                kept.err().filter(|_| !had_failed).map(News::CannotRecover).into_iter().for_each(&tell);
+                // The first are the ones that were loaded. Losing later ones is not worth a message.
+                if stored.replace(preferences.clone()).as_ref() != Some(preferences) {
+                    preferences.save(storage).ok();
+                }
+            }
+            if let Some(path) = project.path() {
+                let version = Some((
+                    path.to_owned(),
+                    project.files().version(Path::new(path.file_name().unwrap_or_default())),
+                ));
+                if std::mem::replace(&mut seen, version.clone()) != version && path.exists() {
+                    tell(News::OnDisk(
+                        path.to_owned(),
+                        Document::open(path).map_err(|error| error.to_string()),
+                    ));
+                }
+            }
+        }
+        if is_last {
+            return;
+        }
+    }
+}
+
+/// Writes the copy into a folder of this editor's own, which stays locked for as long as it runs.
+fn keep(storage: &Path, own: &mut Option<(PathBuf, File)>, project: &Project) -> io::Result<()> {
+    let (folder, _) = match own {
+        Some(own) => own,
+        None => {
+            fs::create_dir_all(storage.join("recovery"))?;
+            let folder = tempfile::Builder::new().prefix("").tempdir_in(storage.join("recovery"))?.keep();
+            let lock = File::create(folder.join("lock"))?;
+            lock.lock()?;
+            own.insert((folder, lock))
+        }
+    };
+    let mut copy = Document::clone(&project.document);
+    match &project.home {
+        Home::File(path) => {
+            copy.set_entry("recovered", "file", Some(std::path::absolute(path)?.to_string_lossy().into()))
+        }
+        Home::Example(example) => copy.set_entry("recovered", "example", Some(example.name().into())),
+        Home::Nowhere => {}
+    }
+    copy.save(&folder.join("work").with_extension(EXTENSION))
+}
+
+impl Recovery {
+    /// One that no running editor holds.
+    pub(super) fn find(storage: &Path) -> Option<Self> {
+        fs::read_dir(storage.join("recovery")).ok()?.find_map(|entry| Self::read(entry.ok()?.path()))
+    }
+
+    fn read(folder: PathBuf) -> Option<Self> {
+        let lock = File::open(folder.join("lock")).ok().filter(|lock| lock.try_lock().is_ok())?;
+        let mut document = Document::open(&folder.join("work").with_extension(EXTENSION)).ok()?;
+        let project = match document
+            .entries("recovered")
+            .find_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
+        {
+            Some(("file", path)) => Project::open(path.as_ref())
+                .unwrap_or(Project { home: Home::File(path.into()), ..Project::blank() }),
+            Some((_, name)) => Project::example(name).unwrap_or_else(|_| Project::blank()),
+            None => Project::blank(),
+        };
+        document.remove_section("recovered");
+        Some(Self { folder, _lock: lock, project, document: document.into() })
+    }
+
+    pub(super) fn discard(&self) -> io::Result<()> {
+        fs::remove_dir_all(&self.folder)
+    }
+}

@@ -1,0 +1,232 @@
+//! Opening, saving, importing and recovering.
+
+use super::*;
+
+#[test]
+fn an_example_is_saved_with_its_art_moved_exported_and_opened_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second, gif] =
+        ["one/b.flipwire", "two/deep/b.flipwire", "out/b.gif"].map(|name| folder.path().join(name));
+    let mut user = User::opens(Project::example("butterfly").unwrap());
+    user.presses(Modifiers::COMMAND, Key::S);
+    user.enters(first.with_extension("").to_str().unwrap());
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    user.enters(second.to_str().unwrap());
+    assert_eq!(user.input("flap", "source"), "../../one/butterfly.png");
+    assert!(has_no_problems(&first) && has_no_problems(&second));
+
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.enters(gif.to_str().unwrap());
+    user.waits_for(|editor| !editor.exporter.is_busy());
+    assert_eq!(image::image_dimensions(&gif).unwrap(), (128, 128));
+    user.presses(Modifiers::COMMAND, Key::S);
+
+    user.presses(Modifiers::COMMAND, Key::O);
+    user.enters(gif.to_str().unwrap());
+    user.0.get_by_label_contains("is not UTF-8");
+
+    user.enters(first.to_str().unwrap());
+    assert_eq!(user.input("flap", "source"), "butterfly.png");
+}
+
+#[test]
+fn unsaved_edits_are_asked_about_before_they_are_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("p.flipwire");
+    let mut user = User::opens(Project::blank().saved_as(&path).unwrap());
+    user.fills("Edit background", "tomato");
+    user.presses(Modifiers::COMMAND, Key::N);
+    user.clicks("Cancel");
+    assert!(user.text().contains("tomato"));
+    user.presses(Modifiers::COMMAND, Key::N);
+    user.clicks("Save");
+    assert!(std::fs::read_to_string(&path).unwrap().contains("tomato") && !user.text().contains("tomato"));
+}
+
+#[test]
+fn a_change_on_disk_is_loaded_or_asked_about_and_never_overwritten_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("p.flipwire");
+    let mut user = User::opens(Project::blank().saved_as(&path).unwrap());
+    let write = |version: &str| {
+        json!({ "format": 1, "theirs": version })
+            .to_string()
+            .parse::<flipwire_graph::Document>()
+            .unwrap()
+            .save(&path)
+            .unwrap()
+    };
+    write("first");
+    user.waits_to_read("loaded again");
+    assert!(user.text().contains("first") && !user.0.state().session.has_unsaved_edits());
+
+    user.fills("Edit background", "tomato");
+    user.taps(Key::Enter);
+    write("second");
+    user.waits_to_read("Which version?");
+    user.clicks("Load theirs");
+    assert!(user.text().contains("second"));
+    user.presses(Modifiers::COMMAND, Key::Z);
+    write("the third");
+    user.waits_to_read("Which version?");
+    user.clicks("Keep mine");
+    user.presses(Modifiers::COMMAND, Key::S);
+    assert!(std::fs::read_to_string(&path).unwrap().contains("third"));
+    user.clicks("Replace");
+    assert!(std::fs::read_to_string(&path).unwrap().contains("tomato"));
+}
+
+#[test]
+fn saving_elsewhere_rewrites_an_svg_path_but_not_path_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::opens(
+        Project::example("signature").unwrap().saved_as(&folder.path().join("a/p.flipwire")).unwrap(),
+    );
+    user.0
+        .state_mut()
+        .session
+        .edit(|document| Ok(document.set_input("motto", "path", Some(json!("M0 0 L9 9")))?));
+    user.0.state_mut().session.save_as(&folder.path().join("b/p.flipwire")).unwrap();
+    assert_eq!(
+        [user.input("name", "path"), user.input("motto", "path")],
+        ["../a/signature.svg", "M0 0 L9 9"]
+    );
+}
+
+fn art(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/butterfly").join(name).canonicalize().unwrap()
+}
+
+#[test]
+fn a_dropped_sheet_is_cut_sets_the_canvas_and_becomes_an_exported_loop() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::opens(Project::example("fish").unwrap());
+    user.runs("examples and recent");
+    user.drops(&[&art("daisy.png")]);
+    assert_eq!(
+        (user.ids(), user.input("daisy", "cell")),
+        (vec!["daisy".to_owned(), "daisy_loop".to_owned()], json!([40, 64]))
+    );
+    let document = user.0.state().session.document();
+    assert_eq!(
+        ["size", "pixel_art"].map(|key| document.canvas_setting(key).cloned().unwrap()),
+        [json!([40, 64]), json!(true)]
+    );
+    user.waits_for(|editor| editor.player.frame() > 2);
+
+    user.drops(&[&art("grass.png")]);
+    assert_eq!(user.input("scene", "clips"), json!([wire("daisy_loop"), wire("grass")]));
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.enters(folder.path().join("loop.gif").to_str().unwrap());
+    user.waits_to_read("Exported loop.gif: 5 frames of 40 × 64");
+}
+
+#[test]
+fn a_dropped_aseprite_file_gives_an_output_for_each_tag() {
+    let words = |numbers: &[u16]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>();
+    let tag =
+        |frame: u16, name: &[u8; 3]| [words(&[frame, frame]), vec![0; 13], words(&[3]), name.into()].concat();
+    let tags = [words(&[60, 0, 0x2018, 2, 0, 0, 0, 0]), tag(0, b"sit"), tag(1, b"run")].concat();
+    let mut file = words(&[0, 0, 0xA5E0, 2, 300, 20, 32]);
+    file.resize(128, 0);
+    file.extend(
+        [words(&[76, 0, 0xF1FA, 1, 100, 0, 0, 0]), tags, words(&[16, 0, 0xF1FA, 0, 100, 0, 0, 0])].concat(),
+    );
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("cat.ase"), file).unwrap();
+
+    let mut user = User::opens(Project::blank());
+    user.drops(&[&folder.path().join("cat.ase")]);
+    let document = user.0.state().session.document();
+    assert_eq!(document.outputs().map(|(name, _)| name).collect::<Vec<_>>(), ["sit", "run"]);
+    let view = user.0.state().player.reel.as_ref().unwrap().view;
+    assert!(view.pixel_art && view.size == [300, 20] && user.0.state().player.is_playing);
+}
+
+#[test]
+fn dropped_scripts_sequences_projects_and_rubbish_each_do_the_natural_thing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [home, script, ten, nine, rubbish] =
+        ["home/p.flipwire", "dot.rhai", "run_10.png", "run_9.png", "x.psd"]
+            .map(|name| folder.path().join(name));
+    std::fs::write(&script, "fn build(p) { [disc(vec2(0, 0), 5)] }").unwrap();
+    std::fs::write(&rubbish, "8BPS").unwrap();
+    [&nine, &ten].into_iter().for_each(|file| image::RgbaImage::new(2, 2).save(file).unwrap());
+    let mut user = User::opens(Project::blank().saved_as(&home).unwrap());
+    user.drops(&[&ten, &script, &nine]);
+    assert_eq!(user.input("run", "source"), json!(["../run_9.png", "../run_10.png"]));
+    assert!(user.text().contains(r#""type": "dot.rhai""#) && home.with_file_name("dot.rhai").exists());
+    user.drops(&[&rubbish]);
+    user.waits_to_read("Photoshop");
+    user.drops(&[&art("butterfly.flipwire")]);
+    user.clicks("Don't save");
+    assert!(user.ids().contains(&"flap".to_owned()));
+}
+
+#[test]
+fn relinking_one_missing_file_finds_the_others_beside_it() {
+    let mut user = User::edits(
+        json!({ "a": ["image", { "source": "old/grass.png" }], "b": ["image", { "source": "gone/sky.png" }] }),
+        "b",
+    );
+    user.selects(&["b"]);
+    user.clicks("Relink…");
+    user.enters(art("meadow.png").to_str().unwrap());
+    assert_eq!(
+        [user.input("a", "source"), user.input("b", "source")],
+        ["grass.png", "meadow.png"].map(|name| json!(art(name)))
+    );
+}
+
+#[test]
+fn unsaved_work_is_offered_after_a_crash_but_not_while_its_editor_runs_or_after_a_quit() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = Project::blank().saved_as(&folder.path().join("p.flipwire")).unwrap();
+    let mut user = User::opens(saved.clone());
+    user.fills("Edit background", "tomato");
+    user.taps(Key::Enter);
+    let (storage, edited) = (user.1.clone(), user.text());
+    let copies = || {
+        std::fs::read_dir(storage.path().join("recovery"))
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.as_ref().unwrap().path().join("work.flipwire").exists())
+            .count()
+    };
+    user.waits_for(|_| copies() == 1);
+    assert_eq!(user.0.state().title, "p* - Flipwire");
+    assert!(User::returns_to(Project::blank(), storage.clone()).0.state().dialog.is_none());
+    drop(user);
+
+    let mut user = User::returns_to(Project::blank(), storage.clone());
+    user.clicks("Recover");
+    assert_eq!((user.text(), user.0.state().session.project().path()), (edited, saved.path()));
+    user.presses(Modifiers::COMMAND, Key::Q);
+    user.clicks("Don't save");
+    drop(user);
+    assert_eq!(copies(), 0);
+}
+
+#[test]
+fn recent_files_panels_and_overlays_are_remembered() {
+    let mut user = User::opens(Project::open(&art("butterfly.flipwire")).unwrap());
+    let before = user.0.get_by_label("Node view").rect();
+    user.drags(before.right_center() + vec2(1.0, 0.0), before.right_center() - vec2(300.0, 0.0));
+    user.taps(Key::O);
+    let (storage, after) = (user.1.clone(), user.0.get_by_label("Node view").rect());
+    assert!(after.width() < before.width() - 150.0);
+    drop(user);
+
+    let mut user = User::returns_to(Project::blank(), storage);
+    assert!(
+        user.0.get_by_label("Node view").rect() == after && user.0.state().preferences.overlays.onion_skin
+    );
+    user.runs("examples and recent");
+    user.clicks("Recent: butterfly");
+    assert!(user.ids().contains(&"flap".to_owned()));
+    user.runs("examples and recent");
+    user.clicks("Examples: fish");
+    assert_eq!(user.0.state().title, "fish - Flipwire");
+    user.runs("reset the panels");
+    assert_eq!(user.0.get_by_label("Node view").rect(), before);
+}

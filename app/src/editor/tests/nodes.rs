@@ -1,0 +1,202 @@
+//! The node view.
+
+use super::*;
+
+#[test]
+fn a_first_picture_is_found_by_what_it_does_and_becomes_the_output() {
+    let mut user = User::opens(Project::blank());
+    user.presses(Modifiers::NONE, Key::A);
+    user.enters("circle");
+    user.waits_for(|editor| editor.player.reel.is_some());
+    assert!(user.text().contains(r#""main": "ellipse""#));
+    user.presses(Modifiers::NONE, Key::Delete);
+    user.waits_for(|editor| editor.player.reel.is_none());
+}
+
+#[test]
+fn a_wire_of_the_wrong_type_or_round_a_cycle_is_refused_with_the_reason() {
+    let nodes = json!({
+        "wave": { "type": "wave" },
+        "box": { "type": "rect" },
+        "moved": { "type": "transform", "in": { "clip": { "wire": "box" }, "rotation": 0 } },
+        "again": { "type": "loop", "in": { "clip": { "wire": "moved" } } },
+    });
+    let mut user = User::with_nodes(nodes, json!({}));
+    let before = user.text();
+    user.wires("wave output value", "Output input main");
+    user.0.get_by_label_contains("takes a picture, but the wire carries a number");
+    user.wires("again output clip", "moved input clip");
+    user.0.get_by_label_contains("cycle");
+    assert_eq!(user.text(), before);
+    user.wires("moved input rotation", "wave output value");
+    assert_eq!(user.input("moved", "rotation"), json!({ "wire": "wave" }));
+}
+
+#[test]
+fn list_wires_are_added_swapped_and_pulled_out_and_each_gesture_is_one_undo_step() {
+    let nodes = json!({ "a": { "type": "rect" }, "b": { "type": "rect" }, "all": { "type": "stack" } });
+    let mut user = User::with_nodes(nodes, json!({ "main": "all" }));
+    let before = user.text();
+    user.wires("a output picture", "all input clips");
+    user.wires("b output picture", "all input +");
+    user.wires("all input clips 1", "all input clips 2");
+    assert_eq!(user.input("all", "clips"), json!([{ "wire": "b" }, { "wire": "a" }]));
+    user.drags(user.pin("all input clips 1"), Pos2::new(600.0, 900.0));
+    assert_eq!(user.input("all", "clips"), json!([{ "wire": "a" }]));
+    let title = user.0.get_by_label("Node a").rect().center();
+    user.drags(title, title + vec2(0.0, 200.0));
+    let after = user.text();
+    assert!(after.contains("layout"));
+
+    (0..5).for_each(|_| user.presses(Modifiers::COMMAND, Key::Z));
+    assert_eq!(user.text(), before);
+    (0..5).for_each(|_| user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z));
+    assert_eq!(user.text(), after);
+}
+
+#[test]
+fn a_wire_dropped_on_nothing_offers_a_node_to_take_it() {
+    let mut user = User::with_nodes(json!({ "wave": { "type": "wave" } }), json!({}));
+    user.drags(user.pin("wave output value"), Pos2::new(600.0, 100.0));
+    assert!(user.0.query_by_label("stack").is_none());
+    user.enters("transf");
+    assert_eq!(user.input("transform", "rotation"), json!({ "wire": "wave" }));
+    user.drags(user.pin("transform input tint"), Pos2::new(300.0, 800.0));
+    user.enters("tween");
+    assert_eq!(
+        [user.input("tween", "from"), user.input("transform", "tint")],
+        [json!("white"), json!({ "wire": "tween" })]
+    );
+}
+
+fn chain() -> User {
+    let nodes = json!({ "grow": ["tween", { "from": 10, "to": 30 }], "box": ["rect", { "size": "@grow" }], "moved": ["transform", { "clip": "@box", "position": [50, 0] }] });
+    User::edits(nodes, "moved")
+}
+
+#[test]
+fn a_node_is_dropped_or_added_on_a_wire_and_its_neighbours_rejoin_when_it_goes() {
+    let mut user = chain();
+    user.points_at(user.0.get_by_label("Node view").rect().center_bottom() - vec2(0.0, 250.0));
+    user.taps(Key::A);
+    user.enters("reverse");
+    let between = |user: &User, from: &str, to: &str| user.pin(from).lerp(user.pin(to), 0.5);
+    user.drags(
+        user.place("Node reverse"),
+        between(&user, "moved output picture", "Output input main") - vec2(0.0, 30.0),
+    );
+    assert_eq!(user.input("reverse", "clip"), wire("moved"));
+    assert_eq!(user.sees(), [[35.0, -15.0, 65.0, 15.0]]);
+    user.taps(Key::Delete);
+    assert!(user.text().contains(r#""main": "moved""#));
+
+    user.clicks_at(between(&user, "grow output value", "box input size"), PointerButton::Secondary);
+    assert!(user.0.query_by_label("stack").is_none());
+    user.enters("delay");
+    assert_eq!([user.input("delay", "clip"), user.input("box", "size")], [wire("grow"), wire("delay")]);
+}
+
+#[test]
+fn a_box_selects_nodes_that_then_move_duplicate_and_paste_into_another_project() {
+    let mut user = chain();
+    user.drags(user.place("Node grow") - vec2(110.0, 60.0), user.place("Node box"));
+    assert_eq!(user.0.state().session.selection(), ["grow", "box"]);
+    let before = user.place("Node grow");
+    user.drags_by("Node box", vec2(0.0, 300.0));
+    assert!((user.place("Node grow") - before - vec2(0.0, 300.0)).length() < 1.5);
+
+    let copied = user.copies();
+    user.presses(Modifiers::COMMAND, Key::D);
+    assert_eq!(user.input("box_2", "size"), wire("grow_2"));
+    let mut other = User::edits(json!({ "grow": ["wave", {}] }), "grow");
+    other.pastes(&copied);
+    assert_eq!([other.input("box", "size"), other.input("grow_2", "to")], [wire("grow_2"), json!(30)]);
+    other.pastes("hello");
+    other.waits_to_read("neither nodes nor");
+}
+
+#[test]
+fn art_that_is_copied_from_an_example_is_still_found() {
+    let mut user = User::opens(Project::example("butterfly").unwrap());
+    user.presses(Modifiers::COMMAND, Key::A);
+    let (copied, folder) = (user.copies(), tempfile::tempdir().unwrap());
+    let mut other = User::opens(Project::blank().saved_as(&folder.path().join("p.flipwire")).unwrap());
+    other.pastes(&copied);
+    assert!(other.0.state().player.whole.as_ref().unwrap().value("scene").is_ok());
+}
+
+#[test]
+fn a_node_is_renamed_bypassed_and_previewed_alone() {
+    let mut user = chain();
+    user.selects(&["moved"]);
+    user.taps(Key::F2);
+    user.enters("placed");
+    user.clicks_at(user.place("Node placed"), PointerButton::Secondary);
+    user.clicks("Bypass M");
+    assert_eq!(user.sees(), [[-5.0, -5.0, 5.0, 5.0]]);
+    user.taps(Key::M);
+    let before = user.text();
+    assert!(before.contains(r#""main": "placed""#) && !before.contains("bypass"));
+    user.selects(&["box"]);
+    user.taps(Key::V);
+    user.waits_for(|editor| editor.player.shot.as_ref().unwrap().order.reel.node == "box");
+    assert_eq!((user.sees(), user.text()), (vec![[-5.0, -5.0, 5.0, 5.0]], before));
+}
+
+#[test]
+fn a_comment_frames_the_selection_and_carries_it() {
+    let mut user = chain();
+    user.selects(&["grow", "box"]);
+    user.taps(Key::C);
+    user.enters("Swelling");
+    user.drags_by("Comment Swelling", vec2(0.0, 200.0));
+    let document = user.0.state().session.document();
+    assert!(document.position("grow").is_some() && document.position("moved").is_none());
+    let size = user.place("Resize comment Swelling");
+    user.drags_by("Resize comment Swelling", vec2(0.0, 80.0));
+    assert!(user.place("Resize comment Swelling").y > size.y + 60.0);
+    user.clicks("Remove comment Swelling");
+    assert!(!user.text().contains("Swelling"));
+}
+
+#[test]
+fn a_wheel_zooms_a_trackpad_pans_and_arranging_puts_sources_left_of_readers() {
+    let mut user = chain();
+    let span = |user: &User| user.place("Node moved") - user.place("Node grow");
+    let (start, whole) = (user.place("Node grow"), span(&user));
+    let scrolls = |user: &mut User, unit, delta| {
+        user.points_at(start);
+        user.0.event(Event::MouseWheel {
+            unit,
+            delta,
+            modifiers: Modifiers::NONE,
+            phase: eframe::egui::TouchPhase::Move,
+        });
+        user.0.run_steps(12);
+    };
+    scrolls(&mut user, eframe::egui::MouseWheelUnit::Line, vec2(0.0, 1.0));
+    assert!(span(&user).x > whole.x * 1.1 && user.place("Node grow").distance(start) < 3.0);
+    scrolls(&mut user, eframe::egui::MouseWheelUnit::Point, vec2(0.0, 90.0));
+    assert!(user.place("Node grow").distance(start + vec2(0.0, 90.0)) < 3.0);
+    user.taps(Key::F);
+    assert_eq!(user.place("Node grow"), start);
+
+    user.drags_by("Node grow", vec2(600.0, 300.0));
+    user.taps(Key::L);
+    let lefts = ["grow", "box", "moved"].map(|id| user.0.state().session.document().position(id).unwrap()[0]);
+    assert!(lefts.is_sorted_by(|a, b| a + 164.0 < *b));
+}
+
+#[test]
+fn nodes_show_thumbnails_and_plots_and_a_paused_editor_then_asks_for_no_frames() {
+    let mut user = chain();
+    user.waits_to_read("Picture of moved");
+    user.waits_to_read("Plot of grow");
+    let start = Instant::now();
+    while (0..20).any(|_| {
+        user.0.step();
+        user.0.ctx.has_requested_repaint()
+    }) {
+        assert!(start.elapsed() < PATIENCE, "it keeps repainting: {:?}", user.0.ctx.repaint_causes());
+    }
+}

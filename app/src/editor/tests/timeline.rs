@@ -1,0 +1,123 @@
+//! The timeline, keys and curves.
+
+use super::*;
+
+impl User {
+    /// Where an instant is on the ruler, given the seconds that it spans.
+    fn on_ruler(&self, seconds: f32, span: f32) -> Pos2 {
+        let ruler = self.0.get_by_label("Playhead").rect().shrink2(vec2(10.0, 0.0));
+        ruler.lerp_inside(vec2(seconds / span, 0.3))
+    }
+
+    fn drags_in_time(&mut self, label: &str, seconds: f32, span: f32) {
+        self.drags(self.place(label), Pos2::new(self.on_ruler(seconds, span).x, self.place(label).y));
+    }
+}
+
+/// Four seconds: `first`, then `second` and a loop of `beat` together.
+fn sequence() -> User {
+    let nodes = json!({
+        "grow": ["tween", { "to": 20, "duration": 2 }],
+        "first": ["rect", { "size": "@grow" }],
+        "dot": ["ellipse", {}],
+        "second": ["hold", { "clip": "@dot", "by": 2 }],
+        "beat": ["hold", { "clip": "@dot", "by": 0.5 }],
+        "thump": ["marker", { "clip": "@beat", "name": "thump", "at": 0.25 }],
+        "beats": ["loop", { "clip": "@thump", "times": 2 }],
+        "both": ["stack", { "clips": ["@second", "@beats"] }],
+        "all": ["concat", { "clips": ["@first", "@both"] }],
+    });
+    User::edits(nodes, "all")
+}
+
+#[test]
+fn the_timeline_follows_the_graph_and_an_edge_moves_all_that_follows() {
+    let mut user = sequence();
+    let bar = |user: &User, id: &str| user.0.get_by_label(&format!("Clip {id}")).rect();
+    let [first, both, second, beats] = ["first", "both", "second", "beats"].map(|id| bar(&user, id));
+    assert_eq!((first.right_top(), second.left()), (both.left_top(), beats.left()));
+    assert!(
+        beats.top() > second.top() && user.0.get_by_label("Repeat of thump").rect().right() == beats.right()
+    );
+    assert_eq!(user.0.get_all_by_label("Marker thump").count(), 2);
+
+    user.drags_in_time("End of grow", 1.2, 5.0);
+    assert_eq!(user.input("grow", "duration"), 1.2);
+    assert_eq!(user.0.state().player.reel.as_ref().unwrap().markers[0].at.seconds(), 1.45);
+    user.drags_in_time("End of beats", 2.7, 4.0);
+    user.drags_in_time("End of second", 2.2, 4.0);
+    assert_eq!([user.input("beats", "times"), user.input("second", "by")], [3, 1]);
+    user.drags_in_time("End of first", 0.6, 2.7 * 1.25);
+    assert_eq!(
+        [user.input("first_stretch", "factor"), user.input("all", "clips")[0].clone()],
+        [json!(0.5), wire("first_stretch")]
+    );
+}
+
+#[test]
+fn the_playhead_is_stepped_scrubbed_kept_in_a_range_and_slowed() {
+    let mut user = sequence();
+    let before = user.text();
+    user.clicks("On a frame");
+    user.taps(Key::ArrowRight);
+    assert_eq!(user.0.state().player.frame(), 2);
+    user.drags(user.on_ruler(1.0, 5.0), user.on_ruler(3.0, 5.0));
+    assert_eq!(user.0.state().player.frame(), 30);
+
+    let strip = |user: &User, seconds| Pos2::new(user.on_ruler(seconds, 5.0).x, user.place("Loop range").y);
+    user.drags(strip(&user, 1.0), strip(&user, 1.5));
+    user.clicks("Speed");
+    user.clicks("0.5×");
+    user.clicks("Play");
+    let frames: Vec<usize> = (0..41).map(|_| (user.0.step(), user.0.state().player.frame()).1).collect();
+    assert!(frames.iter().all(|frame| (10..15).contains(frame)), "{frames:?}");
+    assert!((9..=11).contains(&frames.windows(2).filter(|pair| pair[0] != pair[1]).count()));
+    assert_eq!(user.text(), before);
+}
+
+fn keyed() -> User {
+    let nodes = json!({ "box": ["rect", {}], "moved": ["transform", { "clip": "@box" }], "late": ["delay", { "clip": "@moved", "by": 0.4 }] });
+    let mut user = User::edits(nodes, "late");
+    user.selects(&["moved"]);
+    user.clicks("Animate position");
+    (0..14).for_each(|_| user.taps(Key::ArrowRight));
+    user.drags(user.on_canvas(8.0, 8.0), user.on_canvas(48.0, 28.0));
+    user
+}
+
+#[test]
+fn one_click_animates_a_value_and_dragging_then_sets_keys_on_its_own_clock() {
+    let mut user = keyed();
+    assert_eq!(
+        user.input("moved_position", "keys"),
+        json!([{ "at": 0, "value": [0, 0] }, { "at": 1, "value": [40, 20] }])
+    );
+    (0..5).for_each(|_| user.taps(Key::ArrowLeft));
+    user.fills("Edit position y", "-7");
+    user.taps(Key::Enter);
+    assert_eq!(user.input("moved_position", "keys")[1], json!({ "at": 0.5, "value": [20, -7] }));
+
+    user.drags_in_time("Key 2 of moved_position", 1.6, 1.75);
+    assert_eq!(user.input("moved_position", "keys")[2], json!({ "at": 1.2, "value": [20, -7] }));
+    user.taps(Key::Delete);
+    user.clicks("Key 2 of moved_position");
+    user.selects(&["moved"]);
+    user.clicks("Remove the key of position");
+    user.taps(Key::Home);
+    user.clicks("Remove the key of position");
+    assert_eq!((user.input("moved", "position"), user.ids().len()), (json!([0, 0]), 3));
+}
+
+#[test]
+fn the_curve_editor_moves_a_keys_value_and_bends_its_curve() {
+    let mut user = keyed();
+    user.clicks("Curves tab");
+    let key = |user: &User, label: &str| user.0.get_all_by_label(label).next().unwrap().rect().center();
+    let [start, end] = ["Key 1 of moved_position", "Key 2 of moved_position"].map(|label| key(&user, label));
+    user.drags(end, Pos2::new(end.x, start.lerp(end, 0.75).y));
+    assert_eq!(user.input("moved_position", "keys")[1], json!({ "at": 1, "value": [30, 20] }));
+    user.clicks_at(key(&user, "Key 1 of moved_position"), PointerButton::Primary);
+    let [start, end] = ["Key 1 of moved_position", "Key 2 of moved_position"].map(|label| key(&user, label));
+    user.drags(user.place("Ease out handle"), Pos2::new(start.lerp(end, 0.5).x, start.y));
+    assert_eq!(user.input("moved_position", "keys")[0]["curve"], "cubic-bezier(0.5, 0, 0.67, 0.67)");
+}

@@ -1,0 +1,299 @@
+//! The graph laid out in time, with its keys.
+
+mod bars;
+mod curves;
+mod ruler;
+
+use std::sync::Arc;
+
+use eframe::egui::{
+    self, Align2, Color32, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, pos2,
+    vec2,
+};
+use flipwire_graph::{Compiled, Node};
+
+use self::{
+    bars::{Bar, Clock},
+    ruler::{Axis, Ruler},
+};
+use super::{
+    commands::Command,
+    edits::{self, duration, keys},
+    player::Player,
+    session::Session,
+    theme,
+};
+
+const ROW_HEIGHT: f32 = 19.0;
+
+#[derive(Default)]
+pub(super) struct Timeline {
+    ruler: Ruler,
+    bars: Vec<Bar>,
+    /// The results and the end that the bars were laid out for.
+    laid_for: Option<(Arc<Compiled>, String, f64)>,
+    held: Option<Held>,
+    /// The selected node, once its row has been scrolled into sight.
+    revealed: Option<String>,
+    /// The values that the curve editor shows. They stand still during a drag.
+    value_range: [f64; 2],
+}
+
+/// What is being dragged, as it was when the drag began.
+enum Held {
+    Edge {
+        node: String,
+        clock: Clock,
+        compiled: Arc<Compiled>,
+    },
+    /// `component` is the part of its value that follows the pointer too.
+    Key {
+        node: String,
+        index: usize,
+        clock: Clock,
+        component: Option<usize>,
+    },
+}
+
+impl Timeline {
+    pub(super) fn fit(&mut self) {
+        self.ruler.fit();
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
+        let axis = self.ruler.show(ui, session, player);
+        let whole = ui.available_rect_before_wrap();
+        self.lay_out(session, player, axis);
+        if self.bars.is_empty() {
+            theme::hint(
+                ui.painter(),
+                whole,
+                "Nothing moves yet. Click a diamond in the inspector to animate a value.",
+            );
+        }
+        let document = session.document();
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let rows = self.bars.iter().map(|bar| bar.row + 1).max().unwrap_or(0);
+            let (area, _) = ui.allocate_exact_size(
+                vec2(ui.available_width(), ROW_HEIGHT * rows as f32 + 4.0),
+                Sense::hover(),
+            );
+            let mut names = Vec::<(&Bar, Rect)>::new();
+            for (index, bar) in self.bars.iter().enumerate() {
+                let top = area.top() + 2.0 + ROW_HEIGHT * bar.row as f32;
+                let place = Rect::from_x_y_ranges(
+                    axis.x(bar.span[0])..=axis.x(bar.span[1]),
+                    top..=top + ROW_HEIGHT - 2.0,
+                );
+                if session.selected() == Some(&bar.node)
+                    && self.revealed.replace(bar.node.clone()).as_ref() != Some(&bar.node)
+                {
+                    ui.scroll_to_rect(Rect::from_x_y_ranges(area.x_range(), place.y_range()), None);
+                }
+                if let Some(node) =
+                    document.node(&bar.node).filter(|_| ui.clip_rect().intersects(place.expand(8.0)))
+                {
+                    self.held =
+                        show_bar(ui, (bar, index), node, place, axis, session, player).or(self.held.take());
+                    // A short clip's name runs on over its repeats, and a lone key's has no bar to keep to.
+                    match names
+                        .iter_mut()
+                        .rfind(|(first, _)| bar.is_repeat && (first.row, &first.node) == (bar.row, &bar.node))
+                    {
+                        Some((_, room)) => *room = room.union(place),
+                        None if place.width() < 1.0 => names.push((bar, place.with_max_x(area.right()))),
+                        None => names.push((bar, place)),
+                    }
+                }
+            }
+            for (bar, room) in names {
+                theme::text(
+                    ui,
+                    room.intersect(ui.clip_rect()).shrink2(vec2(8.0, 0.0)),
+                    Align2::LEFT_CENTER,
+                    &bar.node,
+                    11.5,
+                    theme::TEXT,
+                );
+            }
+        });
+        self.drag(ui, axis, session, player, |_| None);
+        ruler::playhead(ui, whole, axis, player);
+    }
+
+    fn lay_out(&mut self, session: &Session, player: &Player, axis: Axis) {
+        let Some((compiled, reel)) = player.compiled.as_ref().zip(player.reel.as_ref()) else {
+            return self.bars.clear();
+        };
+        let is_current = |(old, root, end): &(Arc<Compiled>, String, f64)| {
+            Arc::ptr_eq(old, compiled) && *root == reel.node && *end == axis.seconds[1]
+        };
+        if !self.laid_for.as_ref().is_some_and(is_current) || self.bars.is_empty() {
+            self.bars = bars::of(&session.document(), compiled, &reel.node, axis.seconds[1]);
+            self.laid_for = Some((compiled.clone(), reel.node.clone(), axis.seconds[1]));
+        }
+    }
+
+    /// `value_at` gives the value that a place on screen stands for, where there is one.
+    fn drag(
+        &mut self,
+        ui: &Ui,
+        axis: Axis,
+        session: &mut Session,
+        player: &Player,
+        value_at: impl Fn(Pos2) -> Option<serde_json::Value>,
+    ) {
+        let (at, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+        let (Some(held), Some(at), now) = (&self.held, at, player.now()) else { return };
+        let seconds = |clock: &Clock| clock.to_local(now.on_a_frame(axis.seconds_at(at.x)));
+        match held {
+            Held::Edge { node, clock, compiled } => {
+                session.edit_afresh(|document| {
+                    duration::set(document, compiled, node, seconds(clock).max(now.fps.recip()))
+                });
+            }
+            Held::Key { node, index, clock, component } => {
+                let moved = session.edit_afresh(|document| {
+                    let mut value = document
+                        .node(node)
+                        .and_then(|node| keys::of(node).get(*index)?.get("value").cloned())
+                        .unwrap_or_default();
+                    if let Some((component, new)) = component.zip(value_at(at)) {
+                        *(if value.is_array() {
+                            value.get_mut(component).ok_or("That key is gone.")?
+                        } else {
+                            &mut value
+                        }) = new;
+                    }
+                    keys::set(
+                        document,
+                        node,
+                        *index,
+                        [("at", edits::exact(seconds(clock).max(0.0))), ("value", value)],
+                    )
+                });
+                session.key = moved.or(session.key);
+            }
+        }
+        self.held.take_if(|_| !is_down);
+    }
+}
+
+fn show_bar(
+    ui: &Ui,
+    (bar, serial): (&Bar, usize),
+    node: Node<'_>,
+    place: Rect,
+    axis: Axis,
+    session: &mut Session,
+    player: &mut Player,
+) -> Option<Held> {
+    let compiled = player.compiled.clone()?;
+    let is_selected = session.selection().contains(&bar.node);
+    let fill = compiled
+        .registry()
+        .get(node.kind())
+        .map_or(theme::OUTLINE, |spec| theme::category_color(spec.category));
+    let edge = if is_selected && !bar.is_repeat { Color32::WHITE } else { Color32::TRANSPARENT };
+    ui.painter().rect(
+        place.shrink2(vec2(0.5, 0.0)),
+        3.0,
+        fill.gamma_multiply(if bar.is_repeat { 0.45 } else { 1.0 }),
+        (1.0, edge),
+        StrokeKind::Inside,
+    );
+    let part = |area: Rect, label: String| {
+        let response = ui.interact(area, Id::new((&label, serial)), Sense::click_and_drag());
+        let label = if bar.is_repeat { format!("Repeat of {}", bar.node) } else { label };
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &label));
+        response
+    };
+    let body = part(place, format!("Clip {}", bar.node));
+    if body.clicked() {
+        session.select([bar.node.clone()]);
+        session.pending = Some(Command::Reveal);
+    }
+    if bar.is_repeat {
+        return None;
+    }
+    let has_keys = node.kind() == "keyframes";
+    let length = compiled.value(&bar.node).map(|value| value.length().to_string()).unwrap_or_default();
+    let (body, mut held) = (body.on_hover_text(format!("{}: {}, {length}", bar.node, node.kind())), None);
+
+    let end = bar
+        .seconds
+        .map(|seconds| bar.clock.to_timeline(seconds))
+        .filter(|end| (bar.span[0] - 1e-9..=bar.span[1] + 1e-9).contains(end));
+    if let Some(x) = end.filter(|_| !has_keys).map(|end| axis.x(end)) {
+        let grip =
+            part(Rect::from_x_y_ranges(x - 5.0..=x + 3.0, place.y_range()), format!("End of {}", bar.node));
+        if grip.hovered() || bar.is_endless {
+            ui.painter().vline(
+                x - 1.0,
+                place.y_range(),
+                (2.0, if grip.hovered() { Color32::WHITE } else { theme::WELL }),
+            );
+        }
+        if grip.on_hover_cursor(CursorIcon::ResizeHorizontal).drag_started_by(PointerButton::Primary)
+            && player.is_current(session)
+        {
+            held = Some(Held::Edge { node: bar.node.clone(), clock: bar.clock, compiled: compiled.clone() });
+        }
+    }
+    if has_keys {
+        if let Some(at) = body.interact_pointer_pos().filter(|_| body.double_clicked()) {
+            add_key(session, player, &bar.node, bar.clock.to_local(axis.seconds_at(at.x)));
+        }
+        for (index, key) in keys::of(node).iter().enumerate() {
+            let seconds = bar.clock.to_timeline(keys::time(key));
+            let response = key_diamond(
+                ui,
+                pos2(axis.x(seconds), place.center().y),
+                (&bar.node, index, serial),
+                theme::TEXT,
+                session,
+            );
+            if response.clicked() {
+                player.seek(seconds);
+            } else if response.drag_started_by(PointerButton::Primary) {
+                held = Some(Held::Key { node: bar.node.clone(), index, clock: bar.clock, component: None });
+            }
+        }
+    }
+    held
+}
+
+/// A key that can be selected. `serial` tells apart the diamonds of one key.
+fn key_diamond(
+    ui: &Ui,
+    at: Pos2,
+    (node, index, serial): (&str, usize, usize),
+    color: Color32,
+    session: &mut Session,
+) -> Response {
+    let response = ui.interact(
+        Rect::from_center_size(at, vec2(13.0, 15.0)),
+        Id::new((node, index, serial)),
+        Sense::click_and_drag(),
+    );
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Key {} of {node}", index + 1))
+    });
+    if response.clicked() || response.drag_started() {
+        session.select([node.to_owned()]);
+        session.key = Some(index);
+    }
+    let is_selected = session.selected() == Some(node) && session.key == Some(index);
+    theme::diamond(ui.painter(), at, 5.5, if is_selected { theme::MARKER } else { color }, theme::WELL);
+    response.on_hover_cursor(CursorIcon::Grab)
+}
+
+/// Adds a key that leaves the value at that instant as it is.
+fn add_key(session: &mut Session, player: &Player, id: &str, seconds: f64) {
+    let seconds = player.now().on_a_frame(seconds);
+    if let Some(value) = player.compiled.as_ref().and_then(|compiled| keys::value_at(compiled, id, seconds)) {
+        let index = session.edit(|document| keys::add(document, id, seconds, value));
+        session.select([id.to_owned()]);
+        session.key = index;
+    }
+}

@@ -1,0 +1,162 @@
+//! Draws the picture, at the screen's own resolution, with its overlays.
+
+use std::sync::Arc;
+
+use eframe::{
+    egui::{self, Color32, Pos2, Rect, Shape, TextureId, Ui, pos2, vec2},
+    egui_wgpu::RenderState,
+    wgpu::FilterMode,
+};
+use flipwire_gpu::{GpuRenderer, RenderError, View};
+use flipwire_graph::kurbo::{Affine, Point, Vec2};
+
+use super::Overlays;
+use crate::editor::{camera::Camera, player::Player, shot::Shot, theme};
+
+const ZOOM_RANGE: [f32; 2] = [0.02, 64.0];
+const MIN_GRID_ZOOM: f32 = 4.0;
+const MAX_OUTLINED_QUADS: usize = 5_000;
+
+pub(super) struct Canvas {
+    gpu: RenderState,
+    renderer: GpuRenderer,
+    /// `None` while the canvas is fitted to the viewport.
+    pub(super) camera: Option<Camera>,
+    pub(super) zoom: f32,
+    texture: Option<TextureId>,
+    drawn: Option<(Arc<Shot>, View)>,
+    pub(super) error: Option<String>,
+}
+
+/// Maps between the picture's coordinates and the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Lens {
+    scene_to_screen: Affine,
+    pub(super) is_pixel_art: bool,
+}
+
+impl Lens {
+    pub(super) fn to_screen(self, point: Point) -> Pos2 {
+        let Point { x, y } = self.scene_to_screen * point;
+        pos2(x as f32, y as f32)
+    }
+
+    pub(super) fn to_scene(self, at: Pos2) -> Point {
+        self.scene_to_screen.inverse() * Point::new(at.x.into(), at.y.into())
+    }
+
+    /// The pixels of the picture that one point of the screen covers.
+    pub(super) fn point_size(self) -> f64 {
+        self.scene_to_screen.as_coeffs()[0].recip()
+    }
+
+    /// What dragged positions are rounded to.
+    pub(super) fn step(self) -> f64 {
+        if self.is_pixel_art || self.point_size() > 0.4 { 1.0 } else { 0.1 }
+    }
+}
+
+impl Canvas {
+    pub(super) fn new(gpu: RenderState) -> Result<Self, RenderError> {
+        let renderer = GpuRenderer::new(&gpu.device, &gpu.queue)?;
+        Ok(Self { renderer, gpu, camera: None, zoom: 1.0, texture: None, drawn: None, error: None })
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Lens {
+        let view = player.shot.as_ref().map_or_else(|| empty_view(player), |shot| shot.order.reel.view);
+        let (whole, density) = (
+            Rect::from_min_size(Pos2::ZERO, vec2(view.size[0] as f32, view.size[1] as f32)),
+            ui.pixels_per_point(),
+        );
+        // Pixel art is enlarged only by whole numbers, so that its pixels stay equal.
+        let choose = |zoom: f32| {
+            if view.pixel_art && zoom * density >= 1.0 { (zoom * density).floor() / density } else { zoom }
+        };
+        let start = self.camera.unwrap_or_else(|| Camera::fitting(whole, area.shrink(14.0), choose));
+        let mut camera = start;
+        camera.steer(ui, area, ZOOM_RANGE);
+        self.camera = self.camera.or((camera != start).then_some(camera)).map(|_| camera);
+        (camera.origin, self.zoom) = ((camera.origin * density).round() / density, camera.zoom);
+        let placement = Affine::scale(camera.zoom.into())
+            .then_translate(Vec2::new(camera.origin.x.into(), camera.origin.y.into()));
+        let lens = Lens { scene_to_screen: placement * view.transform, is_pixel_art: view.pixel_art };
+
+        let (painter, canvas) = (ui.painter(), camera.rect_to_screen(whole));
+        painter.rect_filled(area, 0.0, theme::WELL);
+        if overlays.checkerboard {
+            theme::checkerboard(painter, canvas.intersect(area));
+        } else {
+            painter.rect_stroke(canvas, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
+        }
+        let Some(shot) = player.shot.as_ref().filter(|_| canvas.intersect(area).is_positive()) else {
+            return lens;
+        };
+        let (mut wanted, mut place) = (view, canvas);
+        if !view.pixel_art {
+            let seen = canvas.intersect(area) * density;
+            let (corner, size) = (seen.min.round(), seen.size().round().max(vec2(1.0, 1.0)));
+            wanted.size = [size.x as u32, size.y as u32];
+            wanted.transform = lens
+                .scene_to_screen
+                .then_scale(density.into())
+                .then_translate(-Vec2::new(corner.x.into(), corner.y.into()));
+            place = Rect::from_min_size(corner, size) / density;
+        }
+        if let Some(texture) = self.render(shot, wanted) {
+            painter.image(texture, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        if overlays.pixel_grid && camera.zoom * density >= MIN_GRID_ZOOM {
+            let (seen, stroke) = (canvas.intersect(area), (1.0 / density, Color32::from_black_alpha(70)));
+            let [first, last] = [seen.min, seen.max].map(|corner| camera.to_content(corner));
+            let lines = |axis: usize| {
+                (first[axis].ceil() as i32..=last[axis] as i32)
+                    .map(move |line| camera.origin[axis] + line as f32 * camera.zoom)
+            };
+            painter.extend(lines(0).map(|x| Shape::vline(x, seen.y_range(), stroke)));
+            painter.extend(lines(1).map(|y| Shape::hline(seen.x_range(), y, stroke)));
+        }
+        for quad in shot.list.quads()[..shot.own_quads].iter().take(if overlays.wireframe {
+            MAX_OUTLINED_QUADS
+        } else {
+            0
+        }) {
+            let corners = quad.corners.map(|corner| lens.to_screen(corner));
+            painter.extend(
+                [[0, 1], [1, 2], [2, 3], [3, 0]]
+                    .map(|ends| Shape::line_segment(ends.map(|end| corners[end]), (1.0, theme::WIREFRAME))),
+            );
+        }
+        let trail: Vec<Pos2> = shot.trail.iter().map(|point| lens.to_screen(*point)).collect();
+        painter.extend(trail.array_windows().map(|ends| Shape::line_segment(*ends, (1.0, theme::MARKER))));
+        painter.extend(trail.iter().map(|at| Shape::circle_filled(*at, 1.8, theme::MARKER)));
+        lens
+    }
+
+    fn render(&mut self, shot: &Arc<Shot>, view: View) -> Option<TextureId> {
+        if self.drawn.as_ref().is_some_and(|(old, old_view)| Arc::ptr_eq(old, shot) && *old_view == view) {
+            return self.texture;
+        }
+        self.drawn = Some((shot.clone(), view));
+        let drawn = self.renderer.draw(&shot.list, &view);
+        self.error = drawn.as_ref().err().map(ToString::to_string);
+        let Ok(texture) = drawn else { return self.texture };
+        let (mut textures, device) = (self.gpu.renderer.write(), &self.gpu.device);
+        let id = *self
+            .texture
+            .get_or_insert_with(|| textures.register_native_texture(device, &texture, FilterMode::Nearest));
+        textures.update_egui_texture_from_wgpu_texture(device, &texture, FilterMode::Nearest, id);
+        Some(id)
+    }
+}
+
+/// The canvas, while there is nothing on it.
+fn empty_view(player: &Player) -> View {
+    let canvas = player.whole.as_ref().and_then(|compiled| compiled.canvas().ok()).unwrap_or_default();
+    let mut view = View::new(canvas.size.unwrap_or([512, 512]));
+    view.transform = Affine::translate((
+        canvas.origin.x * f64::from(view.size[0]),
+        canvas.origin.y * f64::from(view.size[1]),
+    ));
+    view.pixel_art = canvas.pixel_art;
+    view
+}

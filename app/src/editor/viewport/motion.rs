@@ -1,0 +1,104 @@
+//! The handles of a page, a rope and an anchor.
+
+use flipwire_graph::{
+    Node, Wire,
+    kurbo::{Affine, Ellipse, Point, Rect, Shape, Vec2},
+};
+
+use super::handle::{Handle, Look, Scene};
+use crate::editor::edits::{self, keys};
+
+pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
+    let parent = scene.parent(node);
+    let point = |label: &str, port| Some(scene.point(label, node, port, scene.value(node, port)?, parent));
+    match node.kind() {
+        "page_curl" => corner(scene, node, parent).into_iter().collect(),
+        "anchor" => point("Anchor", "position").into_iter().collect(),
+        "rope" => {
+            let colliders = node
+                .items("colliders")
+                .iter()
+                .filter_map(|item| scene.document.node(Wire::from_json(item)?.node));
+            let colliders = colliders.flat_map(|collider| self::collider(scene, collider, parent)).flatten();
+            [point("Rope start", "start"), point("Rope end", "end"), floor(scene, node, parent)]
+                .into_iter()
+                .flatten()
+                .chain(colliders)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The corner model holds the corner where it is put. The strips model turns until its edge is there.
+fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
+    let tip = *scene.shot?.values.get(&format!("{}.tip", page.id()))?;
+    if page.input("model").is_some_and(|model| model == "corner") {
+        return Some(scene.point("Page corner", page, "pull", tip, parent));
+    }
+    let (id, now, width) = (page.id().to_owned(), scene.now.clone(), scene.value(page, "size")?.x);
+    Some(Handle::new("Page corner", parent * tip.to_point(), Look::Round, move |document, drag| {
+        // The edge swings through half a circle, on a radius of about the page's width.
+        let across = (tip.x + drag.moved(parent).x) / width;
+        let reach = |progress: f64| {
+            (0.9 + 0.2 * (std::f64::consts::TAU * progress).cos()) * (std::f64::consts::PI * progress).cos()
+        };
+        let progress = (0..=200)
+            .map(|step| f64::from(step) / 200.0)
+            .find(|progress| reach(*progress) <= across)
+            .unwrap_or(1.0);
+        keys::assign(document, &id, "progress", edits::tidy(progress), &now)
+    }))
+}
+
+fn floor(scene: &Scene<'_>, rope: Node<'_>, parent: Affine) -> Option<Handle> {
+    let (level, middle) = (scene.value(rope, "floor")?.y, scene.value(rope, "start")?.x);
+    let reach = 2000.0 * scene.lens.point_size();
+    scene.line([-reach, reach].map(|x| parent * Point::new(middle + x, level)));
+    let (id, now, step) = (rope.id().to_owned(), scene.now.clone(), scene.lens.step());
+    Some(Handle::new("Floor", parent * Point::new(middle, level), Look::Square, move |document, drag| {
+        keys::assign(document, &id, "floor", edits::stepped(level + drag.moved(parent).y, step), &now)
+    }))
+}
+
+/// A collider that is a shape in a `transform` can be moved and sized, whether or not it is drawn.
+fn collider(scene: &Scene<'_>, placed: Node<'_>, parent: Affine) -> Option<Vec<Handle>> {
+    let position = scene.value(placed, "position").filter(|_| placed.kind() == "transform")?;
+    let mut handles =
+        vec![scene.point(&format!("Collider {}", placed.id()), placed, "position", position, parent)];
+    let shape = keys::driver(scene.document, placed, "clip")
+        .filter(|shape| ["rect", "ellipse"].contains(&shape.kind()));
+    let Some((shape, size)) = shape.and_then(|shape| Some((shape, scene.value(shape, "size")?))) else {
+        return Some(handles);
+    };
+    let (scale, degrees) = (scene.value(placed, "scale")?, scene.value(placed, "rotation")?.x);
+    let own = parent
+        * Affine::scale_non_uniform(scale.x, scale.y)
+            .then_rotate(degrees.to_radians())
+            .then_translate(position);
+    let (frame, is_round) = (Rect::from_center_size(Point::ZERO, size.to_size()), shape.kind() == "ellipse");
+    let outline = if is_round { Ellipse::from_rect(frame).to_path(0.1) } else { frame.to_path(0.1) };
+    super::spline::trace(scene, &(own * outline));
+    let (id, now, step) = (shape.id().to_owned(), scene.now.clone(), scene.lens.step());
+    let grip = if is_round { Point::new(frame.x1, 0.0) } else { Point::new(frame.x1, frame.y1) };
+    handles.push(Handle::new(
+        format!("Size of {}", placed.id()),
+        own * grip,
+        Look::Square,
+        move |document, drag| {
+            let Vec2 { x, y } = (grip.to_vec2() + drag.moved(own)) * 2.0;
+            keys::assign(
+                document,
+                &id,
+                "size",
+                if is_round {
+                    edits::stepped(x.abs(), step)
+                } else {
+                    edits::pair(Vec2::new(x.abs(), y.abs()), step)
+                },
+                &now,
+            )
+        },
+    ));
+    Some(handles)
+}
