@@ -41,6 +41,7 @@ mod rope;
 mod script;
 mod stack;
 mod suggest;
+mod text;
 
 pub use kurbo;
 
@@ -50,14 +51,14 @@ pub use self::{
         SampleError, Sampler, Time, TimeError,
     },
     assets::{Files, Folder, Survey},
-    compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Severity, Type, Value},
+    compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Seam, Severity, Type, Value},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
     ink::code::{PenCode, PenEncoding, PenVariant},
     nodes::{Category, Key, NodeSpec, OutputSpec, Port, Registry, Widget},
     path::to_pico8,
     picture::{
-        Anchor, Bitmap, Cell, Color, ColorError, DrawList, Drawing, Ended, Origin, Paint, Picture, Placement,
-        Quad, Texture,
+        Anchor, Bitmap, Blend, Cell, Color, ColorError, DrawList, Drawing, Ended, Filter, Origin, Paint,
+        Picture, Placement, Quad, Texture,
     },
     script::{Console, Location},
     suggest::suggest,

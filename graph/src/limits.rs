@@ -55,6 +55,20 @@ pub const LAYERS: Limit = Limit::new(1_024, "layers in a frame");
 pub const LAYER_DEPTH: Limit = Limit::new(32, "layers inside one another");
 /// The area of all the textures and layers that one frame needs.
 pub const FRAME_TEXELS: Limit = Limit::new(1 << 28, "texture pixels in a frame");
+/// The copies of one `repeat`, or the particles of one emitter that can be alive at once.
+pub const COPIES: Limit = Limit::new(100_000, "copies");
+/// The same, where a per-copy value reaches a setting.
+pub const REBUILT_COPIES: Limit = Limit::new(1_000, "copies that differ in a setting");
+/// The nodes that are built again for all such copies, nested ones included.
+pub const REBUILT_NODES: Limit = Limit::new(20_000, "nodes built again for copies");
+/// The characters in one text.
+pub const LETTERS: Limit = Limit::new(10_000, "characters in a text");
+/// The corners of a polygon or a star, or the points of a ribbon.
+pub const CORNERS: Limit = Limit::new(4_096, "corners");
+/// The width or radius of an outline, a shadow, a glow, a blur or a block.
+pub const EFFECT_REACH: Limit = Limit::new(1_024, "pixels for an effect");
+/// The colours in a palette.
+pub const PALETTE: Limit = Limit::new(256, "colours in a palette");
 /// The frames in a flipbook or an export.
 pub const FRAMES: Limit = Limit::new(100_000, "frames");
 /// The markers in a clip's intro and period.

@@ -1,6 +1,6 @@
 //! A compiled project, and how its problems are reported.
 
-use std::fmt::Display;
+use std::{collections::BTreeSet, fmt::Display};
 
 use flipwire_graph::{Cancel, Compiled, Compiler, Severity};
 
@@ -52,14 +52,23 @@ impl Loaded {
     pub(super) fn check(&self, strict: bool) -> Result<(), String> {
         let diagnostics = self.compiled.diagnostics().iter().map(|found| (found.severity, found.to_string()));
         // Some faults, such as too many quads, show only when a clip is sampled.
-        let outputs =
-            self.project.document.outputs().filter_map(|(name, _)| self.compiled.output(Some(name)).ok());
-        let sampled =
-            outputs.filter_map(|output| output.clip.at(0.0).err()).map(|e| (Severity::Error, e.to_string()));
+        let outputs: Vec<_> = self
+            .project
+            .document
+            .outputs()
+            .filter_map(|(name, _)| self.compiled.output(Some(name)).ok())
+            .collect();
+        let sampled = outputs
+            .iter()
+            .filter_map(|output| output.clip.at(0.0).err())
+            .map(|e| (Severity::Error, e.to_string()));
+        let seams =
+            outputs.iter().flat_map(|output| job::visible_seams(&self.compiled, output, &Cancel::default()));
+        let seams: BTreeSet<_> = seams.map(|seam| (Severity::Warning, seam.warning.to_string())).collect();
         let presets = job::presets(&self.project).into_iter().filter_map(|(_, preset)| preset.err());
         let (mut errors, mut warnings) = (0, 0);
         for (severity, problem) in
-            diagnostics.chain(sampled).chain(presets.map(|error| (Severity::Error, error)))
+            diagnostics.chain(sampled).chain(seams).chain(presets.map(|error| (Severity::Error, error)))
         {
             tell(severity, self.in_file(problem));
             *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;

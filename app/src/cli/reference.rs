@@ -61,7 +61,7 @@ fn tilde(port: &Port) -> &'static str {
 
 fn takes(port: &Port) -> String {
     let kind = match &port.widget {
-        Widget::Integer => "whole number".to_owned(),
+        Widget::Integer | Widget::Seed => "whole number".to_owned(),
         Widget::Curve => "curve".to_owned(),
         Widget::Choice(choices) => format!("`{}`", choices.join("`, `")),
         _ => names(&port.types).join(", "),

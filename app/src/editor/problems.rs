@@ -15,7 +15,8 @@ pub(super) struct Problem {
 
 /// Errors first.
 pub(super) fn all(player: &Player) -> Vec<Problem> {
-    let built = player.whole.iter().flat_map(|compiled| compiled.diagnostics()).take(MAX_LISTED);
+    let seams = player.reel.iter().flat_map(|reel| &reel.seams).map(|seam| &seam.warning);
+    let built = player.whole.iter().flat_map(|compiled| compiled.diagnostics()).chain(seams).take(MAX_LISTED);
     let built = built.map(|found| Problem {
         severity: found.severity,
         node: found.node.clone(),

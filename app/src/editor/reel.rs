@@ -51,6 +51,8 @@ pub(super) struct Reel {
     pub(super) node: String,
     pub(super) fps: f64,
     pub(super) markers: Vec<flipwire_graph::Marker>,
+    /// Where its loops jump.
+    pub(super) seams: Vec<flipwire_graph::Seam>,
     pub(super) clip: Anim<Picture>,
     pub(super) view: View,
     /// The instant of each frame.
@@ -60,7 +62,7 @@ pub(super) struct Reel {
 }
 
 impl Reel {
-    pub(super) fn new(output: Output, cancel: &Cancel) -> Result<Self, ExportError> {
+    pub(super) fn new(output: Output, whole: &Compiled, cancel: &Cancel) -> Result<Self, ExportError> {
         let mut export = Export::new(output);
         export.cancel = cancel.clone();
         let schedule: Schedule = export.schedule().or_else(|_| {
@@ -72,6 +74,7 @@ impl Reel {
             view: export.view()?,
             fps: export.output.canvas.fps.seconds(),
             markers: export.output.clip.all_markers().unwrap_or_default(),
+            seams: crate::job::visible_seams(whole, &export.output, cancel),
             node: export.output.node,
             clip: export.output.clip,
             loop_start_seconds: schedule

@@ -90,6 +90,7 @@ pub(super) fn type_color(ty: Option<Type>) -> Color32 {
 pub(super) fn category_color(category: Category) -> Color32 {
     match category {
         Category::Pictures => Color32::from_rgb(0x2c, 0x66, 0x58),
+        Category::Effects => Color32::from_rgb(0x86, 0x58, 0x2a),
         Category::Time => Color32::from_rgb(0x58, 0x46, 0x86),
         Category::Scripts => Color32::from_rgb(0x5c, 0x66, 0x2a),
         Category::Groups => Color32::from_rgb(0x2a, 0x63, 0x78),

@@ -142,8 +142,9 @@ fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) 
     let name = target.output_name.as_deref().filter(|_| target.wire.is_none());
     let output = output
         .and_then(|output| output.ok().or_else(|| reel::salvage(compiler, document, &whole, name?, cancel)));
-    let reel = output
-        .and_then(|output| Reel::new(output, cancel).map_err(|error| trouble = Some(error.to_string())).ok());
+    let reel = output.and_then(|output| {
+        Reel::new(output, &whole, cancel).map_err(|error| trouble = Some(error.to_string())).ok()
+    });
     let (document, scope) = (document.clone(), target.scope.clone());
     (reel.is_some() || !cancel.is_cancelled()).then(|| Results {
         document,

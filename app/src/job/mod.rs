@@ -1,6 +1,7 @@
 //! Carries out an export, for the command line and the editor alike.
 
 mod data;
+mod seams;
 mod settings;
 mod values;
 
@@ -13,6 +14,7 @@ use flipwire_export::{Export, Format, Part, Report};
 use flipwire_gpu::{Backend, Renderer};
 use flipwire_graph::{Cancel, Compiled, Compiler, Document};
 
+pub(crate) use self::seams::visible_seams;
 pub(crate) use self::{
     settings::{Content, Drawing, FormatName, PartName, RendererName, Settings, VariantName},
     values::{Amount, text_of},

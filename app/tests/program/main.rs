@@ -2,10 +2,12 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod commands;
+mod effects;
 #[cfg(target_os = "linux")]
 mod engines;
 mod examples;
 mod exports;
+mod loops;
 #[cfg(target_os = "linux")]
 mod window;
 
@@ -13,6 +15,8 @@ use std::{
     path::{Path, PathBuf},
     process::Command,
 };
+
+use serde_json::{Value as Json, json};
 
 fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
@@ -35,4 +39,20 @@ fn expect(command: &mut Command, code: i32) -> String {
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert_eq!(output.status.code(), Some(code), "{stderr}");
     if code == 0 { stdout } else { stderr }
+}
+
+/// A project whose output is the node `it`. Nodes are written `"id": ["type", {ports}]`, and wires `"@id"`.
+fn project_text(canvas: Json, nodes: &Json) -> String {
+    fn wired(input: &Json) -> Json {
+        match input {
+            Json::String(text) if text.starts_with('@') => json!({ "wire": text[1..] }),
+            Json::Array(items) => items.iter().map(wired).collect(),
+            Json::Object(ports) => ports.iter().map(|(port, input)| (port, wired(input))).collect(),
+            literal => literal.clone(),
+        }
+    }
+    let nodes = nodes.as_object().unwrap().iter();
+    let nodes: Json =
+        nodes.map(|(id, node)| (id, json!({ "type": node[0], "in": wired(&node[1]) }))).collect();
+    json!({ "format": 1, "canvas": canvas, "nodes": nodes, "outputs": { "main": "it" } }).to_string()
 }

@@ -1,6 +1,7 @@
 //! The renderer for machines with no graphics driver. It follows the rules of graphics hardware, so each
 //! renderer can check the other.
 
+mod filter;
 mod shade;
 mod triangle;
 
@@ -61,5 +62,5 @@ fn draw_pass(scene: &Scene, layers: &Layers, pass: &Pass, background: [u8; 4]) -
             Band::draw(rows, width, index * BAND_ROWS, ROTATED_GRID, &pass.quads, surface);
         }
     });
-    pixels
+    pass.steps.iter().fold(pixels, |pixels, step| filter::apply(step, &pixels, pass.size))
 }

@@ -1,5 +1,7 @@
 //! The arithmetic of one pixel, as `quad.wgsl` and the blend unit do it.
 
+use crate::scene::Operator;
+
 /// Lets a sample that falls exactly between two texels pick the same one on every renderer.
 const NEAREST_BIAS: f32 = 1.0 / 256.0;
 
@@ -54,7 +56,29 @@ pub(super) fn tinted(texel: [u8; 4], color: [f32; 4]) -> [u8; 4] {
     std::array::from_fn(|channel| (f32::from(texel[channel]) * color[channel].clamp(0.0, 1.0) + 0.5) as u8)
 }
 
-pub(super) fn over(source: [u8; 4], behind: [u8; 4]) -> [u8; 4] {
+#[inline]
+pub(super) fn blended(operator: Operator, source: [u8; 4], behind: [u8; 4]) -> [u8; 4] {
+    let weighted = |weights: &dyn Fn(u32, u32) -> [u32; 2]| {
+        std::array::from_fn(|channel| {
+            let (s, d) = (u32::from(source[channel]), u32::from(behind[channel]));
+            let [of_source, of_behind] = weights(s, d);
+            ((s * of_source + d * of_behind + 127) / 255).min(255) as u8
+        })
+    };
+    let [source_alpha, behind_alpha] = [source[3], behind[3]].map(u32::from);
+    match operator {
+        Operator::Over if source[3] == u8::MAX => source,
+        Operator::Over => over(source, behind),
+        Operator::Add => std::array::from_fn(|channel| source[channel].saturating_add(behind[channel])),
+        Operator::Screen => weighted(&|s, _| [255, 255 - s]),
+        Operator::Darken => weighted(&|_, d| [d, 255 - source_alpha]),
+        Operator::Under => weighted(&|_, _| [255 - behind_alpha, 255]),
+        Operator::Keep => weighted(&|_, _| [0, source_alpha]),
+        Operator::Erase => weighted(&|_, _| [0, 255 - source_alpha]),
+    }
+}
+
+fn over(source: [u8; 4], behind: [u8; 4]) -> [u8; 4] {
     // Divides by 255, rounding to nearest.
     let scaled = spread(behind) * u64::from(u8::MAX - source[3]) + HALVES;
     let left = pack(((scaled + ((scaled >> 8) & LANES)) >> 8) & LANES);

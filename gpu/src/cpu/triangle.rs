@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shade::{self, Surface};
-use crate::scene::{SceneQuad, Source};
+use crate::scene::{Operator, SceneQuad, Source};
 
 /// Some rows of an image, with `N` samples in each pixel.
 pub(super) struct Band<const N: usize> {
@@ -62,13 +62,13 @@ impl<const N: usize> Band<N> {
             for (step, (samples, x)) in (0_u16..).zip(row.iter_mut().zip(touched)) {
                 let at = |[start, slope]: [f32; 2]| start + slope * f32::from(step);
                 let texel = if N == 1 { surface.nearest(uv.map(at)) } else { surface.bilinear(uv.map(at)) };
-                if texel == [0; 4] {
+                if texel == [0; 4] && quad.operator != Operator::Keep {
                     continue;
                 }
                 let source = if is_untinted { texel } else { shade::tinted(texel, color.map(at)) };
                 for (sample, span) in samples.iter_mut().zip(&spans) {
                     if span.contains(&x) {
-                        *sample = if source[3] == u8::MAX { source } else { shade::over(source, *sample) };
+                        *sample = shade::blended(quad.operator, source, *sample);
                     }
                 }
             }

@@ -1,8 +1,9 @@
 //! The wgpu renderer: one instance per quad, in painter's order, and one draw call per run of quads that
-//! share an atlas page.
+//! share an atlas page and a blend mode.
 
 mod atlas;
 mod context;
+mod filter;
 mod pipeline;
 
 use std::ops::Range;
@@ -13,11 +14,12 @@ use rustc_hash::FxHashMap;
 use self::{
     atlas::{Atlas, Region},
     context::{Context, Image, catching},
+    filter::FilterJob,
     pipeline::{Instance, Pipelines, SMOOTH_SAMPLES},
 };
 use crate::{
     RenderError, View,
-    scene::{Pass, Planner, Scene, Source},
+    scene::{Operator, Pass, Planner, Scene, Source},
 };
 
 /// Draws on a wgpu device that the caller provides, such as a window's.
@@ -46,7 +48,8 @@ struct Job {
     target: wgpu::TextureView,
     size: [u32; 2],
     background: [u8; 4],
-    runs: Vec<(wgpu::BindGroup, Range<u32>)>,
+    runs: Vec<(wgpu::BindGroup, Operator, Range<u32>)>,
+    filters: Vec<FilterJob>,
 }
 
 impl GpuRenderer {
@@ -96,7 +99,9 @@ impl Resources {
         for (key, pass) in &scene.layers {
             let image = earlier.remove(key).unwrap_or_else(|| {
                 let image = context.image(pass.size);
-                jobs.push(self.job(scene, &regions, pass, image.view.clone(), [0; 4]));
+                let job = self.job(scene, &regions, pass, image.view.clone(), [0; 4]);
+                let (filters, image) = FilterJob::chain(context, &pass.steps, image, pass.size);
+                jobs.push(Job { filters, ..job });
                 image
             });
             self.layers.insert(*key, image);
@@ -118,7 +123,7 @@ impl Resources {
         target: wgpu::TextureView,
         background: [u8; 4],
     ) -> Job {
-        let mut runs: Vec<(wgpu::BindGroup, Range<u32>)> = Vec::new();
+        let mut runs: Vec<(wgpu::BindGroup, Operator, Range<u32>)> = Vec::new();
         for quad in &pass.quads {
             let (binding, region) = match quad.source {
                 Source::Texels(index) => (&regions[index].0, regions[index].1),
@@ -130,11 +135,13 @@ impl Resources {
             let index = self.instances.len() as u32;
             self.instances.push(Instance::new(quad, region, pass.size));
             match runs.last_mut() {
-                Some((bound, run)) if bound == binding => run.end += 1,
-                _ => runs.push((binding.clone(), index..index + 1)),
+                Some((bound, operator, run)) if bound == binding && *operator == quad.operator => {
+                    run.end += 1
+                }
+                _ => runs.push((binding.clone(), quad.operator, index..index + 1)),
             }
         }
-        Job { target, size: pass.size, background, runs }
+        Job { target, size: pass.size, background, runs, filters: Vec::new() }
     }
 
     fn submit(&mut self, context: &Context, jobs: &[Job], pixel_art: bool) {
@@ -154,20 +161,18 @@ impl Resources {
                 &*self.attachments.entry(job.size).or_insert_with(create)
             });
             let mut pass = job.begin(&mut encoder, multisampled);
-            pass.set_pipeline(if pixel_art {
-                &context.pipelines.pixel_art
-            } else {
-                &context.pipelines.smooth
-            });
             pass.set_vertex_buffer(0, buffer.slice(..));
-            for (binding, run) in &job.runs {
+            for (binding, operator, run) in &job.runs {
+                pass.set_pipeline(context.pipelines.quads(*operator, pixel_art));
                 pass.set_bind_group(0, binding, &[]);
                 pass.draw(0..4, run.clone());
             }
+            drop(pass);
+            job.filters.iter().for_each(|filter| filter.record(context, &mut encoder));
         }
         context.queue.submit([encoder.finish()]);
         self.instance_buffer = Some(buffer);
-        self.draw_calls = jobs.iter().map(|job| job.runs.len()).sum();
+        self.draw_calls = jobs.iter().map(|job| job.runs.len() + job.filters.len()).sum();
     }
 }
 

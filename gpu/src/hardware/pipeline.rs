@@ -1,9 +1,11 @@
 //! The render pipelines and the data that they take.
 
+use std::sync::OnceLock;
+
 use bytemuck::{Pod, Zeroable};
 
-use super::atlas::Region;
-use crate::scene::SceneQuad;
+use super::{atlas::Region, filter::FilterPipeline};
+use crate::scene::{Operator, SceneQuad};
 
 /// Not an sRGB format: blending happens on the sRGB values themselves, as in game engines.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -34,9 +36,14 @@ impl Instance {
     }
 }
 
+/// Each is built when it is first needed.
 pub(super) struct Pipelines {
-    pub(super) smooth: wgpu::RenderPipeline,
-    pub(super) pixel_art: wgpu::RenderPipeline,
+    device: wgpu::Device,
+    layout: wgpu::PipelineLayout,
+    module: wgpu::ShaderModule,
+    /// For each operator, smooth and for pixel art.
+    quads: [[OnceLock<wgpu::RenderPipeline>; 2]; Operator::COUNT],
+    filter: OnceLock<FilterPipeline>,
     texture_layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
 }
@@ -71,12 +78,22 @@ impl Pipelines {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        Self {
-            smooth: pipeline(device, &layout, &module, "shade_smooth", SMOOTH_SAMPLES),
-            pixel_art: pipeline(device, &layout, &module, "shade_nearest", 1),
-            texture_layout,
-            sampler,
-        }
+        let (device, quads, filter) = (device.clone(), Default::default(), OnceLock::new());
+        let pipelines = Self { device, layout, module, quads, filter, texture_layout, sampler };
+        // A driver that cannot draw at all should say so now, while the CPU can still take over.
+        pipelines.quads(Operator::Over, false);
+        pipelines
+    }
+
+    pub(super) fn quads(&self, operator: Operator, pixel_art: bool) -> &wgpu::RenderPipeline {
+        let (fragment, samples) =
+            if pixel_art { ("shade_nearest", 1) } else { ("shade_smooth", SMOOTH_SAMPLES) };
+        self.quads[operator as usize][usize::from(pixel_art)]
+            .get_or_init(|| pipeline(&self.device, &self.layout, &self.module, fragment, samples, operator))
+    }
+
+    pub(super) fn filter(&self) -> &FilterPipeline {
+        self.filter.get_or_init(|| FilterPipeline::new(&self.device, &self.texture_layout))
     }
 
     pub(super) fn bind(&self, device: &wgpu::Device, texture: &wgpu::TextureView) -> wgpu::BindGroup {
@@ -97,6 +114,7 @@ fn pipeline(
     module: &wgpu::ShaderModule,
     fragment: &str,
     samples: u32,
+    operator: Operator,
 ) -> wgpu::RenderPipeline {
     let instances = wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
@@ -106,10 +124,7 @@ fn pipeline(
             5 => Unorm8x4, 6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4,
         ],
     };
-    let target = wgpu::ColorTargetState {
-        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        ..FORMAT.into()
-    };
+    let target = wgpu::ColorTargetState { blend: Some(blend_state(operator)), ..FORMAT.into() };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(fragment),
         layout: Some(layout),
@@ -134,4 +149,19 @@ fn pipeline(
         multiview_mask: None,
         cache: None,
     })
+}
+
+fn blend_state(operator: Operator) -> wgpu::BlendState {
+    use wgpu::BlendFactor::{Dst, One, OneMinusDstAlpha, OneMinusSrc, OneMinusSrcAlpha, SrcAlpha, Zero};
+    let (src_factor, dst_factor) = match operator {
+        Operator::Over => (One, OneMinusSrcAlpha),
+        Operator::Add => (One, One),
+        Operator::Screen => (One, OneMinusSrc),
+        Operator::Darken => (Dst, OneMinusSrcAlpha),
+        Operator::Under => (OneMinusDstAlpha, One),
+        Operator::Keep => (Zero, SrcAlpha),
+        Operator::Erase => (Zero, OneMinusSrcAlpha),
+    };
+    let component = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    wgpu::BlendState { color: component, alpha: component }
 }

@@ -1,6 +1,9 @@
 //! Decides everything about a frame that the two renderers must agree on: where corners land, how
 //! finely each texture is needed, and which layers to draw first.
 
+mod filter;
+mod layer;
+mod operator;
 mod place;
 mod raster;
 mod texels;
@@ -10,21 +13,21 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_graph::{
-    DrawList, Paint, Picture,
-    kurbo::{Affine, Rect},
-    limits,
-};
+use flipwire_graph::{DrawList, Filter, Paint, Picture, kurbo::Rect, limits};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-pub(crate) use self::texels::{Texels, TexelsKey};
-use self::{place::Placed, texels::TexelCache};
+pub(crate) use self::{
+    filter::{Kind, MAX_ROWS, Step},
+    operator::Operator,
+    texels::{Texels, TexelsKey},
+};
+use self::{
+    layer::{Demand, Window},
+    place::Placed,
+    texels::TexelCache,
+};
 use crate::{RenderError, View};
-
-const MAX_LAYER_SIDE: u32 = 4096;
-/// A layer may be enlarged this much before it is drawn at twice the resolution.
-const LAYER_STRETCH: f64 = 1.15;
 
 /// A frame, ready to draw.
 #[derive(Default)]
@@ -43,6 +46,8 @@ pub(crate) struct Scene {
 pub(crate) struct Pass {
     pub(crate) size: [u32; 2],
     pub(crate) quads: Vec<SceneQuad>,
+    /// What is then done to the image.
+    pub(crate) steps: Vec<Step>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +59,7 @@ pub(crate) struct SceneQuad {
     /// Premultiplied.
     pub(crate) colors: [[u8; 4]; 4],
     pub(crate) source: Source,
+    pub(crate) operator: Operator,
 }
 
 /// An index into one of the scene's lists.
@@ -110,28 +116,31 @@ impl Planner {
         self.spent.quads += list.quads().len();
         limits::QUADS.check(self.spent.quads)?;
         let mut layers = FxHashMap::default();
-        let layer_extents = layer_extents(list, view);
+        let demands = layer::demands(list, view);
         quads.clear();
         for quad in list.quads() {
             let Some(placed) = Placed::new(quad, view) else { continue };
-            let (source, size) = match quad.texture.paint() {
-                paint @ Paint::Layer { content, frame, .. } => match layers.get(&std::ptr::from_ref(paint)) {
-                    Some(known) => *known,
-                    None => {
-                        let extent =
-                            layer_extents.get(&std::ptr::from_ref(paint)).copied().unwrap_or_default();
-                        let layer = self.layer(content, *frame, extent, depth + 1)?;
-                        *layers.entry(std::ptr::from_ref(paint)).or_insert(layer)
+            let (source, window) = match quad.texture.paint() {
+                paint @ Paint::Layer { content, frame, filter, .. } => {
+                    match layers.get(&std::ptr::from_ref(paint)) {
+                        Some(known) => *known,
+                        None => {
+                            let demand = demands.get(&std::ptr::from_ref(paint)).copied().unwrap_or_default();
+                            let layer = self.layer(content, *frame, filter.as_ref(), demand, depth + 1)?;
+                            *layers.entry(std::ptr::from_ref(paint)).or_insert(layer)
+                        }
                     }
-                },
+                }
                 paint => self.texels(paint, placed.texture_extent())?,
             };
-            quads.push(placed.finish(source, size));
+            quads.extend(
+                Operator::of(quad.blend).iter().map(|operator| placed.finish(source, window, *operator)),
+            );
         }
-        Ok(Pass { size: view.size, quads })
+        Ok(Pass { size: view.size, quads, steps: Vec::new() })
     }
 
-    fn texels(&mut self, paint: &Paint, extent: [f64; 2]) -> Result<(Source, [u32; 2]), RenderError> {
+    fn texels(&mut self, paint: &Paint, extent: [f64; 2]) -> Result<(Source, Window), RenderError> {
         let key = TexelsKey::new(paint, extent, self.scene.pixel_art, self.max_texture_side);
         let next = self.scene.texels.len();
         let index = *self.texel_indices.entry(key).or_insert(next);
@@ -139,49 +148,45 @@ impl Planner {
             self.spend_texels(key.size)?;
             self.scene.texels.push(self.cache.get(key, paint));
         }
-        Ok((Source::Texels(index), key.size))
+        Ok((Source::Texels(index), Window::whole(key.size)))
     }
 
     fn layer(
         &mut self,
         content: &Picture,
         frame: Rect,
-        extent: [f64; 2],
+        filter: Option<&Filter>,
+        demand: Demand,
         depth: u32,
-    ) -> Result<(Source, [u32; 2]), RenderError> {
+    ) -> Result<(Source, Window), RenderError> {
         self.spent.layers += 1;
         limits::LAYERS.check(self.spent.layers)?;
         limits::LAYER_DEPTH.check(depth)?;
-        // Powers of two keep the size, and so the cached image, the same while a layer moves about.
-        let sides = [frame.width(), frame.height()];
-        let needed = (extent[0] / sides[0]).max(extent[1] / sides[1]) / LAYER_STRETCH;
-        let scale = if self.scene.pixel_art { 1.0 } else { libm::exp2(libm::log2(needed).ceil()) };
-        let size = sides
-            .map(|side| ((side * scale).ceil() as u32).clamp(1, MAX_LAYER_SIDE.min(self.max_texture_side)));
-        let transform =
-            Affine::scale_non_uniform(f64::from(size[0]) / sides[0], f64::from(size[1]) / sides[1])
-                .pre_translate(-frame.origin().to_vec2());
-
+        let pixel_art = self.scene.pixel_art;
+        let window = Window::of_layer(frame, filter, demand, pixel_art, self.max_texture_side);
         let mut list = DrawList::default();
         list.fill(content)?;
-        let view = View { transform, pixel_art: self.scene.pixel_art, ..View::new(size) };
-        let pass = self.pass(&list, &view, depth, Vec::new())?;
+        let view = View { transform: window.transform(frame), pixel_art, ..View::new(window.size) };
+        let mut pass = self.pass(&list, &view, depth, Vec::new())?;
+        if let Some(filter) = filter {
+            pass.steps = filter::steps(filter, window.scale(frame), window.origin.map(f64::from), pixel_art);
+        }
         let key = self.content_hash(&pass);
         let layers = &mut self.scene.layers;
         if let Some(index) = layers.iter().position(|(other, _)| *other == key) {
-            return Ok((Source::Layer(index), size));
+            return Ok((Source::Layer(index), window));
         }
         layers.push((key, pass));
-        self.spend_texels(size)?;
-        Ok((Source::Layer(self.scene.layers.len() - 1), size))
+        self.spend_texels(window.size)?;
+        Ok((Source::Layer(self.scene.layers.len() - 1), window))
     }
 
     fn content_hash(&self, pass: &Pass) -> u64 {
         let mut hasher = Xxh3Default::new();
-        (pass.size, self.scene.pixel_art).hash(&mut hasher);
+        (pass.size, &pass.steps, self.scene.pixel_art).hash(&mut hasher);
         for quad in &pass.quads {
             hasher.write(bytemuck::bytes_of(&[quad.corners, quad.uvs]));
-            hasher.write(quad.colors.as_flattened());
+            (quad.colors, quad.operator).hash(&mut hasher);
             match quad.source {
                 Source::Texels(index) => self.scene.texels[index].key.hash(&mut hasher),
                 Source::Layer(index) => self.scene.layers[index].0.hash(&mut hasher),
@@ -194,15 +199,4 @@ impl Planner {
         self.spent.texels += u64::from(width) * u64::from(height);
         Ok(limits::FRAME_TEXELS.check(self.spent.texels)?)
     }
-}
-
-/// The largest size, in pixels, at which any quad shows each layer.
-fn layer_extents(list: &DrawList, view: &View) -> FxHashMap<*const Paint, [f64; 2]> {
-    let mut extents = FxHashMap::<_, [f64; 2]>::default();
-    for quad in list.quads().iter().filter(|quad| matches!(quad.texture.paint(), Paint::Layer { .. })) {
-        let [across, down] = Placed::new(quad, view).map_or([0.0; 2], |placed| placed.texture_extent());
-        let extent = extents.entry(std::ptr::from_ref(quad.texture.paint())).or_default();
-        *extent = [extent[0].max(across), extent[1].max(down)];
-    }
-    extents
 }

@@ -2,10 +2,10 @@
 
 use flipwire_graph::{
     Color, Quad,
-    kurbo::{Point, Rect, Vec2},
+    kurbo::{Affine, Point, Rect, Vec2},
 };
 
-use super::{SceneQuad, Source};
+use super::{Operator, SceneQuad, Source, Window};
 use crate::View;
 
 /// Graphics hardware rounds corners to this fraction of a pixel. Doing so first leaves it no choice.
@@ -49,11 +49,25 @@ impl<'a> Placed<'a> {
         extents.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]).unwrap_or([f64::INFINITY; 2])
     }
 
-    pub(super) fn finish(&self, source: Source, [width, height]: [u32; 2]) -> SceneQuad {
+    /// Holds the UVs that lie in view. It is all of them unless the quad is a parallelogram that shows them all.
+    pub(super) fn seen_uvs(&self, view: &View) -> Rect {
+        let ([a, b, c, d], all) = (self.corners, Rect::new(0.0, 0.0, 1.0, 1.0));
+        let is_plain = self.quad.uvs == [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
+            && (b + (d - a)).distance(c) < 1e-3;
+        let to_uv = Affine::new([b.x - a.x, b.y - a.y, d.x - a.x, d.y - a.y, a.x, a.y]).inverse();
+        let seen = to_uv.transform_rect_bbox(Rect::new(0.0, 0.0, view.size[0].into(), view.size[1].into()));
+        if is_plain && seen.is_finite() { seen.intersect(all) } else { all }
+    }
+
+    pub(super) fn finish(&self, source: Source, window: Window, operator: Operator) -> SceneQuad {
+        let texel = |uv: [f32; 2]| {
+            [0, 1].map(|axis| uv[axis] * window.whole[axis] as f32 - window.origin[axis] as f32)
+        };
         let round = |coordinate: f64| ((coordinate * SUBPIXELS).round() / SUBPIXELS) as f32;
         SceneQuad {
             corners: self.corners.map(|corner| [round(corner.x), round(corner.y)]),
-            uvs: self.quad.uvs.map(|[u, v]| [u * width as f32, v * height as f32]),
+            uvs: self.quad.uvs.map(texel),
+            operator,
             colors: self.quad.colors.map(premultiplied_bytes),
             source,
         }

@@ -13,6 +13,8 @@ const MAX_DRAWING_SIDE: u32 = 4096;
 const MAX_MINIFICATION: f64 = 1.6;
 /// Above this many texels, the cache drops all that the last frame did not use.
 const CACHE_TEXELS: usize = 48 << 20;
+/// A shape that changes leaves a drawing behind in every frame, so those are dropped once this many frames old.
+const DRAWING_FRAMES: u64 = 64;
 
 /// Premultiplied pixels of one cell or recipe, with nothing around them to bleed in.
 pub(crate) struct Texels {
@@ -29,7 +31,7 @@ pub(crate) struct TexelsKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Recipe {
     Image { bitmap: u64, cell: Cell },
-    Drawing(u64),
+    Drawing { content: u64, is_crisp: bool },
     Ellipse { is_crisp: bool },
     Solid,
 }
@@ -58,7 +60,10 @@ impl TexelsKey {
                     let side = if pixel_art { extent[axis] } else { own[axis] * libm::exp2(doublings) };
                     (side.round() as u32).clamp(1, MAX_DRAWING_SIDE.min(max_side))
                 });
-                Self { recipe: Recipe::Drawing(drawing.content_hash()), size }
+                Self {
+                    recipe: Recipe::Drawing { content: drawing.content_hash(), is_crisp: pixel_art },
+                    size,
+                }
             }
             Paint::Ellipse => {
                 let size = extent.map(|pixels| (pixels.round() as u32).clamp(1, MAX_RECIPE_SIDE));
@@ -80,8 +85,13 @@ pub(super) struct TexelCache {
 
 impl TexelCache {
     pub(super) fn begin_frame(&mut self) {
-        if self.texel_count > CACHE_TEXELS {
-            self.entries.retain(|_, (_, used)| *used == self.frame);
+        let is_full = self.texel_count > CACHE_TEXELS;
+        if is_full || self.frame.is_multiple_of(DRAWING_FRAMES) {
+            self.entries.retain(|key, (_, used)| match key.recipe {
+                _ if is_full => *used == self.frame,
+                Recipe::Drawing { .. } => *used + DRAWING_FRAMES > self.frame,
+                _ => true,
+            });
             self.texel_count = self.entries.values().map(|(texels, _)| texels.pixels.len()).sum();
         }
         self.frame += 1;
@@ -91,6 +101,9 @@ impl TexelCache {
         let (texels, used) = self.entries.entry(key).or_insert_with(|| {
             let pixels = match (paint, key.recipe) {
                 (Paint::Image { bitmap, cell, .. }, _) => raster::shrunk(bitmap, *cell, key.size),
+                (Paint::Drawing(drawing), Recipe::Drawing { is_crisp: true, .. }) => {
+                    drawing.rasterize_crisp(key.size)
+                }
                 (Paint::Drawing(drawing), _) => drawing.rasterize(key.size),
                 (_, Recipe::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
                 _ => vec![[u8::MAX; 4]],

@@ -39,26 +39,14 @@ impl<T: Animatable> Anim<T> {
         self.zip(argument, |function, argument| function(argument))
     }
 
-    /// `count` copies at once, in each of which [`Anim::copy_index`] differs. As long as `self`.
-    ///
-    /// ```
-    /// # use flipwire_graph::Anim;
-    /// let spaced = Anim::copy_index().map(|index| index * 10).copies(3);
-    /// assert_eq!(spaced.at(0.0)?, [0, 10, 20]);
-    /// # Ok::<(), flipwire_graph::SampleError>(())
-    /// ```
-    pub fn copies(&self, count: u32) -> Anim<Vec<T>> {
-        let part = self.part();
-        Anim::new(self.outline(), move |at, sampler| {
-            (0..count).map(|index| sampler.in_copy(index, |sampler| part.evaluate(at, sampler))).collect()
-        })
-    }
-
     pub(crate) fn try_map<U: Animatable>(
         &self,
         change: impl Fn(T) -> Result<U, SampleError> + Send + Sync + 'static,
     ) -> Anim<U> {
-        self.map_result(move |value| change(value?))
+        if let Some(Ok(value)) = self.constant().map(|value| change(value.clone())) {
+            return Anim::with_body(self.outline(), Body::Constant(value));
+        }
+        self.map_sampling(move |value, _| change(value))
     }
 
     /// As [`map`](Self::map), for work that may fail and must be counted.
@@ -76,20 +64,16 @@ impl<T: Animatable> Anim<T> {
         label: Label,
         admit: impl Fn(T, &Label) -> Result<T, SampleError> + Send + Sync + 'static,
     ) -> Self {
-        self.map_result(move |value| {
-            value.and_then(|value| admit(value, &label)).map_err(|error| error.blaming(|| label.name()))
-        })
-    }
-
-    fn map_result<U: Animatable>(
-        &self,
-        change: impl Fn(Result<T, SampleError>) -> Result<U, SampleError> + Send + Sync + 'static,
-    ) -> Anim<U> {
-        if let Some(Ok(value)) = self.constant().map(|value| change(Ok(value.clone()))) {
-            return Anim::with_body(self.outline(), Body::Constant(value));
+        if let Some(Ok(value)) = self.constant().map(|value| admit(value.clone(), &label)) {
+            return Self::with_body(self.outline(), Body::Constant(value));
         }
         let part = self.part();
-        Anim::new(self.outline(), move |at, sampler| change(part.evaluate(at, sampler)))
+        Self::new(self.outline(), move |at, sampler| {
+            let value = part.evaluate(at, sampler).and_then(|value| admit(value, &label));
+            let value = value.map_err(|error| error.blaming(|| label.name()))?;
+            sampler.note(&label, &value);
+            Ok(value)
+        })
     }
 
     /// Makes each value from this clip's and from whichever `options` it asks for, so that the rest cost
@@ -136,12 +120,5 @@ impl<T: Animatable> Anim<T> {
             }
             Ok(join(values))
         })
-    }
-}
-
-impl Anim<u32> {
-    /// Which copy of the nearest enclosing [`Anim::copies`] is being sampled, or 0 outside any. A still.
-    pub fn copy_index() -> Self {
-        Self::new(Self::still(0).outline(), |_, sampler| Ok(sampler.copy_index()))
     }
 }

@@ -1,6 +1,7 @@
 //! Clips as values: [`Anim`] and its algebra.
 
 mod combine;
+mod copies;
 mod crossings;
 mod curve;
 mod instant;
@@ -9,6 +10,7 @@ mod markers;
 mod mix;
 mod outline;
 mod sampler;
+mod seams;
 mod sequence;
 mod time;
 mod warp;
@@ -21,6 +23,7 @@ use std::{
     },
 };
 
+pub(crate) use self::{copies::CopyId, seams::Readings};
 pub use self::{
     curve::{Curve, CurveError},
     instant::Instant,

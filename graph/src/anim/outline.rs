@@ -13,7 +13,7 @@ pub(crate) struct Outline {
     pub(crate) length: Length,
     pub(crate) form: Form,
     /// Whether the value holds still between cuts.
-    is_stepped: bool,
+    pub(super) is_stepped: bool,
     pub(super) marks: Marks,
 }
 

@@ -11,9 +11,10 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Anim, Animatable, Instant};
+use super::{Anim, Animatable, CopyId, Instant, Readings};
 use crate::{
     Diagnostic, Location,
+    label::Label,
     limits::{self, LimitError},
 };
 
@@ -25,17 +26,11 @@ use crate::{
 pub struct Sampler {
     cancel: Cancel,
     steps: u64,
-    /// Which copy is being sampled of each enclosing [`Anim::copies`], outermost first.
-    copies: Vec<CopyFrame>,
+    /// Stands for the whole path of copies that is being sampled.
+    copy: u64,
+    readings: Option<Readings>,
     copies_entered: u64,
     memo: FxHashMap<MemoKey, Box<dyn Any + Send>>,
-}
-
-#[derive(Clone, Copy)]
-struct CopyFrame {
-    index: u32,
-    /// Stands for the whole path of copies down to this one.
-    serial: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,7 +73,6 @@ impl Sampler {
     ) -> Result<T, SampleError> {
         let at = at.into();
         (self.steps, self.copies_entered) = (0, 0);
-        self.copies.clear();
         self.memo.clear();
         let value = if at.seconds.is_finite() {
             clip.evaluate(at, self)
@@ -115,7 +109,7 @@ impl Sampler {
             overshoot: (at.overshoot_seconds + 0.0).to_bits(), // Adding 0 turns -0 into 0.
             before: at.before,
             has_ended: at.has_ended,
-            copy: self.copies.last().map_or(0, |copy| copy.serial),
+            copy: self.copy,
         };
         if let Some(known) = self.memo.get(&key).and_then(|value| value.downcast_ref::<T>()) {
             return Ok(known.clone());
@@ -125,16 +119,29 @@ impl Sampler {
         Ok(value)
     }
 
-    pub(super) fn in_copy<R>(&mut self, index: u32, sample: impl FnOnce(&mut Self) -> R) -> R {
+    pub(crate) fn in_copy<R>(&mut self, index: u32, count: u32, sample: impl FnOnce(&mut Self) -> R) -> R {
         self.copies_entered += 1;
-        self.copies.push(CopyFrame { index, serial: self.copies_entered });
-        let result = sample(self);
-        self.copies.pop();
+        let outer = std::mem::replace(&mut self.copy, self.copies_entered);
+        let result = CopyId::enter(index, count, || sample(self));
+        self.copy = outer;
         result
     }
 
-    pub(super) fn copy_index(&self) -> u32 {
-        self.copies.last().map_or(0, |copy| copy.index)
+    /// The value, and what each node gave on the way to it.
+    pub(crate) fn sample_with_readings<T: Animatable>(
+        &mut self,
+        clip: &Anim<T>,
+        at: Instant,
+    ) -> Result<(T, Readings), SampleError> {
+        self.readings = Some(Readings::default());
+        let (value, readings) = (self.sample(clip, at), self.readings.take());
+        Ok((value?, readings.unwrap_or_default()))
+    }
+
+    pub(super) fn note(&mut self, label: &Label, value: &dyn Any) {
+        if let Some(readings) = &mut self.readings {
+            readings.note(label, value);
+        }
     }
 }
 

@@ -110,6 +110,28 @@ impl<T: Animatable> Anim<T> {
         ))
     }
 
+    /// Holds the value at each multiple of `step` until the next. As long as `self`; a loop's period grows
+    /// to a whole number of steps.
+    pub(crate) fn stepped(&self, step: Time) -> Result<Self, TimeError> {
+        if self.constant().is_some() || self.length() == Length::STILL {
+            return Ok(self.clone());
+        }
+        let length = match self.length().beside(Length::repeating(step)) {
+            _ if self.length().finite().is_some() => self.length(),
+            Length::Endless(Some(Cycle { intro, period })) => {
+                let intro = step.times(Time::new(intro.over(step)?.ceil(), 1)?)?;
+                Length::Endless(Some(Cycle { intro, period }))
+            }
+            unknown => unknown,
+        };
+        let form = Form::Loop(Outline::new(Length::Finite(step), Form::Constant));
+        let (part, step) = (self.part(), step.seconds());
+        Ok(Self::new(Outline::new(length, form).with_marks(self.marks().clone()), move |at, sampler| {
+            let held = Instant::at((at.sided_seconds() / step).floor() * step);
+            part.evaluate(if at.has_ended { at } else { held }, sampler)
+        }))
+    }
+
     fn end(&self) -> Result<Time, TimeError> {
         self.length().finite().ok_or(TimeError::Endless)
     }

@@ -88,7 +88,7 @@ fn check_meaning(widget: &Widget, value: &Value) -> Result<(), String> {
         (Widget::Choice(choices), Value::Text(text)) if !choices.contains(text) => {
             Err(format!("`{text}` is not a choice here{}", suggest(text, choices.iter().map(String::as_str))))
         }
-        (Widget::Integer, _) => match f64::from_value(value) {
+        (Widget::Integer | Widget::Seed, _) => match f64::from_value(value) {
             Some(number) if number.fract() != 0.0 => Err(format!("expects a whole number, not {number}")),
             Some(number) if number > u32::MAX.into() => {
                 Err(format!("{number} is past the limit of {}", u32::MAX))

@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, Vec2};
 
-use super::{Diagnostic, Fix, FromValue, OnPort, Source, Type, Value, bind};
+use super::{Diagnostic, Fix, FromValue, OnPort, Source, Type, Value, bind, recipe::PerCopyInputs};
 use crate::{
     Anim, Cancel, NodeSpec,
     assets::{Assets, Stamp},
@@ -21,6 +21,7 @@ pub(crate) struct Build {
     pub(crate) warnings: Vec<Diagnostic>,
     /// A pen node leaves its writing here.
     pub(crate) ink: Option<Ink>,
+    pub(super) per_copy: PerCopyInputs,
 }
 
 impl Build {
@@ -34,6 +35,7 @@ impl Build {
             stamps,
             warnings,
             ink: None,
+            per_copy: PerCopyInputs::default(),
         }
     }
 
@@ -49,6 +51,11 @@ impl Build {
             self.inputs.push((port.name.clone(), values));
         }
         (spec.build)(self)
+    }
+
+    pub(super) fn replace(&mut self, port: &str, value: Value) {
+        self.inputs.retain(|(name, _)| name != port);
+        self.inputs.push((port.to_owned(), vec![value]));
     }
 
     /// A port that has a default or must be given.

@@ -13,7 +13,9 @@ mod node;
 mod order;
 mod outputs;
 mod periods;
+mod recipe;
 mod scripts;
+mod seams;
 mod value;
 
 use std::sync::Arc;
@@ -31,6 +33,7 @@ pub use self::{
     compiled::Compiled,
     diagnostic::{Diagnostic, Fix, Severity},
     outputs::Output,
+    seams::Seam,
     value::{Path, Type, Value},
 };
 use self::{

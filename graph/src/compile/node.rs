@@ -8,9 +8,13 @@ use std::{
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Build, Compiled, Diagnostic, Source, Value, bypass};
+use super::{
+    Build, Compiled, Diagnostic, Source, Value, bypass,
+    recipe::{Item, Recipe},
+};
 use crate::{
     Cancel, Node, NodeSpec, Port, Wire,
+    anim::CopyId,
     assets::{Assets, Stamp},
     ink::Ink,
     label::Label,
@@ -21,6 +25,8 @@ use crate::{
 pub(super) struct Plan<'a> {
     spec: &'a Arc<NodeSpec>,
     sources: Vec<Vec<Source<'a>>>,
+    /// For each wire in turn, how to build its value again, if that differs by copy.
+    recipes: Vec<Option<Item>>,
     depth: u64,
     is_bypassed: bool,
     pub(super) key: u128,
@@ -34,6 +40,8 @@ pub(super) struct Built {
     pub(super) stamps: Vec<Stamp>,
     pub(super) label: Label,
     pub(super) ink: Option<Ink>,
+    /// Kept only if a per-copy value has reached a setting here or upstream.
+    recipe: Option<Arc<Recipe>>,
     depth: u64,
 }
 
@@ -47,7 +55,14 @@ impl<'a> Plan<'a> {
     ) -> Result<Self, Diagnostic> {
         let blame = |error: Diagnostic| if error.node.is_some() { error } else { error.in_node(node.id()) };
         node.inputs().try_for_each(|(port, _)| spec.check_port(port)).map_err(blame)?;
-        let mut plan = Self { spec, sources: Vec::new(), depth: 1, is_bypassed: node.is_bypassed(), key: 0 };
+        let mut plan = Self {
+            spec,
+            sources: Vec::new(),
+            recipes: Vec::new(),
+            depth: 1,
+            is_bypassed: node.is_bypassed(),
+            key: 0,
+        };
         let through = spec.through_port(node).filter(|_| plan.is_bypassed).map(|port| &port.name);
         let mut hasher = Xxh3Default::new();
         (&spec.id, &spec.stamps, plan.is_bypassed).hash(&mut hasher);
@@ -85,21 +100,48 @@ impl<'a> Plan<'a> {
             .map_err(|error| if error.node.is_some() { error } else { error.on(&port.name) })?;
         (built.label.content_hash(), wire.output).hash(hasher);
         self.depth = self.depth.max(built.depth + 1);
+        let output = built.spec.outputs.iter().position(|output| Some(output.name.as_str()) == wire.output);
+        self.recipes
+            .push(built.recipe.clone().map(|recipe| Item::PerCopy(recipe, output.unwrap_or_default())));
         Ok(Source::Wired { from: Some(wire.node), value })
+    }
+
+    fn items(&self) -> Vec<Vec<Item>> {
+        let mut recipes = self.recipes.iter().cloned();
+        let mut item = |source: &Source<'_>| match *source {
+            Source::Literal(json) => Item::Literal(json.clone()),
+            Source::Wired { value, .. } => {
+                recipes.next().flatten().unwrap_or_else(|| Item::Shared(value.clone()))
+            }
+        };
+        self.sources.iter().map(|sources| sources.iter().map(&mut item).collect()).collect()
     }
 
     pub(super) fn build(&self, key: u128, assets: &Assets, cancel: &Cancel) -> Built {
         let mut build = Build::new(assets, cancel);
-        let outputs = if self.is_bypassed {
-            Ok(bypass::outputs(self.spec, &self.sources))
-        } else {
-            build.run(self.spec, &self.sources)
-        };
+        let inherits = self.recipes.iter().any(Option::is_some);
+        if inherits {
+            build.per_copy.note(self.spec, &self.items());
+        }
+        let (outputs, reads_copy) = CopyId::watch(|| {
+            if self.is_bypassed {
+                Ok(bypass::outputs(self.spec, &self.sources))
+            } else {
+                build.run(self.spec, &self.sources)
+            }
+        });
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
         let label = Label::new("", hasher.digest());
         let outputs = outputs.map(|values| values.into_iter().map(|value| value.labelled(&label)).collect());
+        let recipe = || Recipe {
+            spec: self.spec.clone(),
+            items: self.items(),
+            is_bypassed: self.is_bypassed,
+            label: label.clone(),
+        };
         Built {
+            recipe: (inherits || reads_copy).then(recipe).map(Arc::new),
             spec: self.spec.clone(),
             outputs,
             warnings: build.warnings,

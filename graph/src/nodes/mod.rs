@@ -1,18 +1,25 @@
 //! The built-in nodes, and the registry that lists them.
 
 mod arithmetic;
+mod choose;
 mod cues;
 mod expr;
 mod frames;
 mod keyframes;
+mod layers;
 mod page;
 mod param;
+mod particles;
 mod pen;
+mod random;
+mod repeat;
+mod ribbon;
 mod rope;
 mod sequence;
 mod shapes;
 mod spec;
 mod spline;
+mod text;
 mod transform;
 mod tween;
 mod warp;
@@ -32,10 +39,27 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     frames::frames,
     shapes::rect,
     shapes::ellipse,
+    shapes::polygon,
+    shapes::star,
+    shapes::shape,
+    text::text,
     transform::transform,
     transform::crop,
     cues::anchor,
+    repeat::repeat,
+    particles::particles,
+    layers::layer,
+    layers::mask,
+    layers::blend,
+    layers::outline,
+    layers::shadow,
+    layers::glow,
+    layers::blur,
+    layers::flash,
+    layers::pixelate,
+    layers::palette,
     spline::spline,
+    ribbon::ribbon,
     page::page_curl,
     page::book,
     rope::rope,
@@ -45,6 +69,9 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     sequence::stack,
     sequence::looped,
     sequence::ping_pong,
+    choose::crossfade,
+    choose::switch,
+    choose::stepped,
     warp::ease,
     warp::stretch,
     warp::reverse,
@@ -60,6 +87,9 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     keyframes::keyframes,
     tween::mix,
     wave::wave,
+    random::noise,
+    random::random,
+    repeat::copy,
     arithmetic::add,
     arithmetic::subtract,
     arithmetic::multiply,

@@ -34,6 +34,8 @@ pub struct NodeSpec {
 pub enum Category {
     /// Nodes that make or change pictures.
     Pictures,
+    /// Nodes that copy a picture, or change it as a whole.
+    Effects,
     /// Nodes that move things along curves, or as paper, rope or a pen moves.
     Motion,
     /// Nodes that arrange clips of any type in time.
@@ -78,6 +80,8 @@ pub enum Widget {
     Plain,
     /// A whole number.
     Integer,
+    /// A whole number that matters only in being different.
+    Seed,
     /// The text of a [`Curve`](crate::Curve).
     Curve,
     /// One of these words.
@@ -158,6 +162,7 @@ impl Category {
     pub fn name(self) -> &'static str {
         match self {
             Self::Pictures => "Pictures",
+            Self::Effects => "Effects",
             Self::Motion => "Motion",
             Self::Time => "Time",
             Self::Values => "Values",
@@ -192,6 +197,11 @@ impl Port {
 
     pub(crate) fn integer(name: &str, doc: &str) -> Self {
         Self { widget: Widget::Integer, ..Self::setting(name, &[Type::Number], doc) }.at_least(0.0)
+    }
+
+    pub(crate) fn seed() -> Self {
+        Self { widget: Widget::Seed, ..Self::integer("seed", "Another seed gives another result.") }
+            .default(0)
     }
 
     pub(crate) fn curve(default: &str) -> Self {

@@ -4,7 +4,8 @@ use kurbo::{Affine, Vec2};
 
 use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2, shapes::pivot_port};
 use crate::{
-    Anim, Color, Picture, Texture,
+    Anim, Color, Diagnostic, Picture, Texture,
+    compile::Build,
     picture::{direction, frame_around},
 };
 
@@ -22,12 +23,7 @@ pub(super) fn transform() -> NodeSpec {
     ];
     let doc = "Scales, rotates and then moves a picture.";
     NodeSpec::new("transform", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
-        let linear =
-            node.vec2_or_number("scale")?.zip(&node.get::<Anim<f64>>("rotation")?, |scale, degrees| {
-                let Vec2 { x: cos, y: sin } = direction(degrees);
-                Affine::new([cos * scale.x, sin * scale.x, -sin * scale.y, cos * scale.y, 0.0, 0.0])
-            });
-        let placement = linear
+        let placement = scaled_and_turned(node)?
             .zip(&node.get::<Anim<Vec2>>("pivot")?, |linear, pivot| linear.pre_translate(-pivot))
             .zip(&node.get("position")?, Affine::then_translate);
         let tint = node.get::<Anim<Color>>("tint")?.zip(&node.get("opacity")?, Color::faded);
@@ -36,6 +32,14 @@ pub(super) fn transform() -> NodeSpec {
             .get::<Anim<Picture>>("clip")?
             .zip(&look, |picture, (placement, tint)| picture.placed(placement, tint)))
     })
+}
+
+/// The transform of a node's `scale` and `rotation` ports.
+pub(super) fn scaled_and_turned(node: &Build) -> Result<Anim<Affine>, Diagnostic> {
+    Ok(node.vec2_or_number("scale")?.zip(&node.get::<Anim<f64>>("rotation")?, |scale, degrees| {
+        let Vec2 { x: cos, y: sin } = direction(degrees);
+        Affine::new([cos * scale.x, sin * scale.x, -sin * scale.y, cos * scale.y, 0.0, 0.0])
+    }))
 }
 
 pub(super) fn crop() -> NodeSpec {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Point, Vec2};
 use rustc_hash::FxHashSet;
 
-use super::{Content, Paint, Part, Picture, Quad, probe::unit_square_to};
+use super::{Content, Part, Picture, Quad, probe::unit_square_to};
 use crate::{
     limits::{self, LimitError},
     stack,
@@ -27,7 +27,14 @@ impl Picture {
     /// The picture with an anchor at `position`.
     pub fn anchored(self, name: Arc<str>, position: Point) -> Self {
         let content = Content::Anchor { name, position };
-        let anchor = Self::of(Part { content, frame: None, weight: 1, quad_count: 0, has_anchors: true });
+        let anchor = Self::of(Part {
+            content,
+            frame: None,
+            bounds: None,
+            weight: 1,
+            quad_count: 0,
+            has_anchors: true,
+        });
         Self::stack(vec![self, anchor])
     }
 
@@ -57,7 +64,7 @@ impl Picture {
 }
 
 pub(super) fn carries_anchors(quad: &Quad) -> bool {
-    matches!(quad.texture.paint(), Paint::Layer { content, .. } if content.has_anchors())
+    quad.texture.paint().shown_layer().is_some_and(|(content, _)| content.has_anchors())
 }
 
 #[derive(Default)]
@@ -85,12 +92,12 @@ impl Search {
     fn visit_layers(&mut self, quads: &[Quad], outer: Affine) -> Result<(), LimitError> {
         let mut seen = FxHashSet::default();
         for paint in quads.iter().map(|quad| quad.texture.paint()) {
-            let Paint::Layer { content, frame } = paint else { continue };
+            let Some((content, frame)) = paint.shown_layer() else { continue };
             if frame.area() <= 0.0 || !seen.insert(std::ptr::from_ref(paint)) {
                 continue;
             }
             let first = self.found.len();
-            self.visit(content, unit_square_to(*frame).inverse())?;
+            self.visit(content, unit_square_to(frame).inverse())?;
             for (name, in_uv) in self.found.split_off(first) {
                 self.spend(quads.len())?;
                 // One outside the layer moves with the nearest edge.

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Color, Content, Picture, Quad};
+use super::{Blend, Color, Content, Picture, Quad};
 use crate::{label::Label, limits::LimitError, stack};
 
 /// A picture's quads in drawing order, in the picture's coordinates. Keep one and refill it.
@@ -43,6 +43,7 @@ impl Origin {
 struct Context<'a> {
     transform: Affine,
     tint: Color,
+    blend: Blend,
     key: u64,
     made_by: Option<&'a Label>,
 }
@@ -60,7 +61,13 @@ impl DrawList {
         picture.check_limits()?;
         self.append(
             picture,
-            Context { transform: Affine::IDENTITY, tint: Color::WHITE, key: 0, made_by: None },
+            Context {
+                transform: Affine::IDENTITY,
+                tint: Color::WHITE,
+                blend: Blend::Normal,
+                key: 0,
+                made_by: None,
+            },
         );
         Ok(())
     }
@@ -91,7 +98,9 @@ impl DrawList {
         }
         stack::with_room(|| match &part.content {
             Content::Quads(quads) => {
-                self.quads.extend(quads.iter().map(|quad| quad.placed(context.transform, context.tint)));
+                self.quads.extend(
+                    quads.iter().map(|quad| quad.placed(context.transform, context.tint, context.blend)),
+                );
                 if let Some(origins) = &mut self.origins {
                     origins.extend((0..quads.len() as u64).map(|index| Origin {
                         made_by: context.made_by.cloned(),
@@ -106,9 +115,12 @@ impl DrawList {
                     self.append(picture, Context { key: self.subkey(context.key, index), ..context });
                 }
             }
-            Content::Placed { picture, transform, tint } => {
+            Content::Placed { picture, transform, tint, blend } => {
                 let (transform, tint) = (context.transform * *transform, context.tint.tinted(*tint));
-                self.append(picture, Context { transform, tint, ..context });
+                self.append(
+                    picture,
+                    Context { transform, tint, blend: blend.unwrap_or(context.blend), ..context },
+                );
             }
         });
     }

@@ -6,18 +6,30 @@ use kurbo::{Rect, Size};
 use resvg::{tiny_skia, usvg};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// A rectangle of an SVG file. Cheap to clone.
+use super::shape::Shape;
+
+/// A rectangle of an SVG file, a shape or a glyph. Cheap to clone.
 #[derive(Clone)]
 pub struct Drawing {
-    tree: Arc<usvg::Tree>,
+    art: Art,
     area: Rect,
     content_hash: u64,
 }
 
+#[derive(Clone)]
+enum Art {
+    Svg(Arc<usvg::Tree>),
+    Shape(Arc<Shape>),
+}
+
 impl Drawing {
+    pub(super) fn of_shape(shape: Shape, area: Rect) -> Self {
+        Self { content_hash: shape.content_hash(), art: Art::Shape(Arc::new(shape)), area }
+    }
+
     pub(crate) fn of_svg(tree: usvg::Tree, content_hash: u64) -> Self {
         let area = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
-        Self { tree: Arc::new(tree), area, content_hash }
+        Self { art: Art::Svg(Arc::new(tree)), area, content_hash }
     }
 
     pub(crate) fn part(&self, area: Rect) -> Self {
@@ -40,13 +52,25 @@ impl Drawing {
     }
 
     /// Premultiplied pixels, row by row, with the drawing stretched to fill them.
-    pub fn rasterize(&self, [width, height]: [u32; 2]) -> Vec<[u8; 4]> {
+    pub fn rasterize(&self, size: [u32; 2]) -> Vec<[u8; 4]> {
+        self.pixels(size, false)
+    }
+
+    /// As [`rasterize`](Self::rasterize), for pixel art: shapes and glyphs get hard edges.
+    pub fn rasterize_crisp(&self, size: [u32; 2]) -> Vec<[u8; 4]> {
+        self.pixels(size, true)
+    }
+
+    fn pixels(&self, [width, height]: [u32; 2], is_crisp: bool) -> Vec<[u8; 4]> {
         let mut pixels = vec![[0; 4]; width as usize * height as usize];
         let [across, down] = [f64::from(width) / self.area.width(), f64::from(height) / self.area.height()];
         let transform = tiny_skia::Transform::from_scale(across as f32, down as f32)
             .pre_translate(-self.area.x0 as f32, -self.area.y0 as f32);
         if let Some(mut pixmap) = tiny_skia::PixmapMut::from_bytes(pixels.as_flattened_mut(), width, height) {
-            crate::stack::with_plenty(|| resvg::render(&self.tree, transform, &mut pixmap));
+            match &self.art {
+                Art::Svg(tree) => crate::stack::with_plenty(|| resvg::render(tree, transform, &mut pixmap)),
+                Art::Shape(shape) => shape.paint(&mut pixmap, transform, is_crisp),
+            }
         }
         pixels
     }

@@ -83,3 +83,30 @@ impl Face {
         })
     }
 }
+
+impl Picture {
+    /// A strip through `points` points that shows all of the picture. `course` gives the point and the unit
+    /// direction at a share of the way along. Without a `width`, it is as wide as the picture is high.
+    pub(crate) fn bent(
+        &self,
+        points: u32,
+        width: Option<f64>,
+        course: impl Fn(f64) -> (Point, Vec2),
+    ) -> Self {
+        let Some((face, frame)) = Face::of(self).zip(self.frame()) else { return Self::default() };
+        let rib = |index: u32| {
+            let u = f64::from(index) / f64::from(points - 1);
+            let (middle, direction) = course(u);
+            [0.0, 1.0].map(|v| Vertex {
+                at: middle + direction.turn_90() * (v - 0.5) * width.unwrap_or(frame.height()),
+                uv: Vec2::new(u, v),
+                tint: Color::WHITE,
+            })
+        };
+        let ribs: Vec<[Vertex; 2]> = (0..points).map(rib).collect();
+        let quads: Vec<Quad> =
+            ribs.array_windows().map(|[near, far]| face.quad([near[0], far[0], far[1], near[1]])).collect();
+        let bounds = quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b));
+        Self::mesh(quads, bounds.unwrap_or_default())
+    }
+}

@@ -5,9 +5,12 @@ mod bitmap;
 mod color;
 mod draw_list;
 mod drawing;
+mod effects;
 mod face;
+mod poses;
 mod probe;
 mod quad;
+mod shape;
 mod stack;
 mod texture;
 
@@ -15,17 +18,22 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Vec2};
 
-pub(crate) use self::face::{Face, Vertex};
 pub use self::{
     anchor::Anchor,
     bitmap::{Bitmap, Cell},
     color::{Color, ColorError},
     draw_list::{DrawList, Origin},
     drawing::Drawing,
+    effects::{Blend, Filter},
     probe::Placement,
     quad::Quad,
     stack::Ended,
     texture::{Paint, Texture},
+};
+pub(crate) use self::{
+    face::{Face, Vertex},
+    poses::Pose,
+    shape::{Gradient, Style, rounded_polygon},
 };
 use crate::label::Label;
 
@@ -56,6 +64,8 @@ struct Part {
     content: Content,
     /// Anchors alone have none.
     frame: Option<Rect>,
+    /// Holds all that is drawn, which may reach past the frame.
+    bounds: Option<Rect>,
     /// The quads and groups that flattening visits. Sharing lets this far exceed the memory in use.
     weight: u64,
     quad_count: u64,
@@ -66,7 +76,7 @@ struct Part {
 enum Content {
     Quads(Vec<Quad>),
     Stack(Vec<Picture>),
-    Placed { picture: Picture, transform: Affine, tint: Color },
+    Placed { picture: Picture, transform: Affine, tint: Color, blend: Option<Blend> },
     Anchor { name: Arc<str>, position: kurbo::Point },
 }
 
@@ -80,20 +90,31 @@ impl Picture {
     pub fn mesh(quads: Vec<Quad>, frame: Rect) -> Self {
         let (quad_count, has_anchors) = (quads.len() as u64, quads.iter().any(anchor::carries_anchors));
         let (frame, weight) = (Some(frame), quad_count + 1);
-        Self::of(Part { content: Content::Quads(quads), frame, weight, quad_count, has_anchors })
+        let bounds = quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b));
+        Self::of(Part { content: Content::Quads(quads), frame, bounds, weight, quad_count, has_anchors })
     }
 
     /// The pictures, back to front. Its frame holds all of theirs.
     pub fn stack(pictures: Vec<Self>) -> Self {
+        Self::stack_in(pictures, None)
+    }
+
+    /// A stack with a stated frame.
+    pub(crate) fn framed(pictures: Vec<Self>, frame: Rect) -> Self {
+        Self::stack_in(pictures, Some(frame))
+    }
+
+    fn stack_in(pictures: Vec<Self>, frame: Option<Rect>) -> Self {
         let parts = || pictures.iter().filter_map(|picture| picture.part.as_deref());
         if parts().next().is_none() {
             return Self::default();
         }
-        let frame = parts().filter_map(|part| part.frame).reduce(|a, b| a.union(b));
+        let frame = frame.or_else(|| parts().filter_map(|part| part.frame).reduce(|a, b| a.union(b)));
+        let bounds = parts().filter_map(|part| part.bounds).reduce(|a, b| a.union(b));
         let has_anchors = parts().any(|part| part.has_anchors);
         let weight = parts().fold(pictures.len() as u64, |sum, part| sum.saturating_add(part.weight));
         let quad_count = parts().fold(0_u64, |sum, part| sum.saturating_add(part.quad_count));
-        Self::of(Part { content: Content::Stack(pictures), frame, weight, quad_count, has_anchors })
+        Self::of(Part { content: Content::Stack(pictures), frame, bounds, weight, quad_count, has_anchors })
     }
 
     /// The picture with every corner moved by `transform`.
@@ -118,12 +139,18 @@ impl Picture {
     }
 
     pub(crate) fn placed(self, transform: Affine, tint: Color) -> Self {
+        self.placed_and_blended(transform, tint, None)
+    }
+
+    fn placed_and_blended(self, transform: Affine, tint: Color, blend: Option<Blend>) -> Self {
         let Some(part) = &self.part else { return self };
+        let bounds = part.bounds.map(|bounds| transform.transform_rect_bbox(bounds));
         let (frame, has_anchors) =
             (part.frame.map(|frame| transform.transform_rect_bbox(frame)), part.has_anchors);
         let (weight, quad_count) = (part.weight.saturating_add(1), part.quad_count);
         Self::of(Part {
-            content: Content::Placed { picture: self, transform, tint },
+            content: Content::Placed { picture: self, transform, tint, blend },
+            bounds,
             frame,
             weight,
             quad_count,

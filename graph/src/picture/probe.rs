@@ -68,9 +68,9 @@ impl Picture {
             }
             Content::Placed { picture, transform, .. } => picture.find(id, parent * *transform, steps),
             Content::Quads(quads) => quads.iter().rev().find_map(|quad| {
-                let Paint::Layer { content, frame, .. } = quad.texture.paint() else { return None };
+                let (content, frame) = quad.texture.paint().shown_layer()?;
                 let [_, to_picture] = quad.triangles().next().filter(|_| quad.position.is_some())?;
-                content.find(id, parent * to_picture * unit_square_to(*frame).inverse(), steps)
+                content.find(id, parent * to_picture * unit_square_to(frame).inverse(), steps)
             }),
         })
     }

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point, Rect};
 
-use super::{Color, Texture};
+use super::{Blend, Color, Texture};
 
 /// A textured quad with four free corners, split into triangles along corners 0–2.
 ///
@@ -17,6 +17,8 @@ pub struct Quad {
     pub colors: [Color; 4],
     /// The paint.
     pub texture: Texture,
+    /// How it combines with what lies behind it.
+    pub blend: Blend,
     /// Where a sprite's (0, 0) lies. The quads of a mesh have none, and are never snapped.
     pub(crate) position: Option<Point>,
 }
@@ -25,7 +27,7 @@ impl Quad {
     /// A quad that shows all of `texture`, with `corners[0]` at its top left and the rest clockwise.
     pub fn new(texture: Texture, corners: [Point; 4]) -> Self {
         let uvs = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-        Self { corners, uvs, colors: [Color::WHITE; 4], texture, position: None }
+        Self { corners, uvs, colors: [Color::WHITE; 4], texture, blend: Blend::Normal, position: None }
     }
 
     /// An upright quad that shows all of `texture`.
@@ -56,8 +58,9 @@ impl Quad {
         corners.map(|corner| corner + shift)
     }
 
-    pub(crate) fn placed(&self, transform: Affine, tint: Color) -> Self {
+    pub(crate) fn placed(&self, transform: Affine, tint: Color, blend: Blend) -> Self {
         Self {
+            blend: if self.blend == Blend::Normal { blend } else { self.blend },
             corners: self.corners.map(|corner| transform * corner),
             colors: self.colors.map(|color| color.tinted(tint)),
             position: self.position.map(|position| transform * position),

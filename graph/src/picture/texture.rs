@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use kurbo::Rect;
 
-use super::{Bitmap, Cell, Drawing, Picture};
+use super::{Bitmap, Cell, Drawing, Filter, Picture};
 
 /// The paint of a quad, named by its source or its recipe and never by a place in an atlas.
 ///
@@ -39,7 +39,20 @@ pub enum Paint {
         content: Picture,
         /// The part of it that the texture covers.
         frame: Rect,
+        /// What is then done to it.
+        filter: Option<Filter>,
     },
+}
+
+impl Paint {
+    /// A layer's content and frame, unless it shows only the content's silhouette.
+    pub(super) fn shown_layer(&self) -> Option<(&Picture, Rect)> {
+        match self {
+            Self::Layer { filter: Some(Filter::Silhouette { .. }), .. } => None,
+            Self::Layer { content, frame, .. } => Some((content, *frame)),
+            _ => None,
+        }
+    }
 }
 
 impl Texture {
@@ -68,7 +81,11 @@ impl Texture {
 
     /// The part of `content` inside `frame`, flattened.
     pub fn layer(content: Picture, frame: Rect) -> Self {
-        Self(Arc::new(Paint::Layer { content, frame: frame.abs() }))
+        Self::filtered_layer(content, frame, None)
+    }
+
+    pub(super) fn filtered_layer(content: Picture, frame: Rect, filter: Option<Filter>) -> Self {
+        Self(Arc::new(Paint::Layer { content, frame: frame.abs(), filter }))
     }
 
     /// What the texture is made from.

@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
-use crate::{
-    Color, Picture, Quad,
-    path::unit,
-    picture::{Face, Vertex},
-};
+use crate::{Picture, path::unit};
 
 /// A Catmull-Rom curve from one tip to the other, through at least two joints.
 #[derive(Clone)]
@@ -34,21 +30,7 @@ impl Spine {
 
     /// A strip through `points` points that shows all of `skin`, and is as wide as that is high.
     pub(crate) fn dressed(&self, skin: &Picture, points: u32) -> Picture {
-        let Some((face, frame)) = Face::of(skin).zip(skin.frame()) else { return Picture::default() };
-        let rib = |index: u32| {
-            let u = f64::from(index) / f64::from(points - 1);
-            let (middle, direction) = self.at(u);
-            [0.0, 1.0].map(|v| Vertex {
-                at: middle + direction.turn_90() * (v - 0.5) * frame.height(),
-                uv: Vec2::new(u, v),
-                tint: Color::WHITE,
-            })
-        };
-        let ribs: Vec<[Vertex; 2]> = (0..points).map(rib).collect();
-        let quads: Vec<Quad> =
-            ribs.array_windows().map(|[near, far]| face.quad([near[0], far[0], far[1], near[1]])).collect();
-        let bounds = quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b));
-        Picture::mesh(quads, bounds.unwrap_or_default())
+        skin.bent(points, None, |along| self.at(along))
     }
 
     fn curve(&self, bone: usize) -> CubicBez {

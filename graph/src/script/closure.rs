@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Anim, Animatable, Cancel, Diagnostic, Length, SampleError, Type, Value,
+    anim::CopyId,
     compile::{FromValue, map_clip},
 };
 
@@ -53,10 +54,13 @@ impl Closure {
 
     /// A clip of what the code gives for each instant's arguments. The first instant decides its type.
     pub(super) fn over(self, arguments: &Anim<Vec<Dynamic>>) -> RhaiResult<Clip> {
-        let (first, _) = self.call(arguments.at(0.0).map_err(raise)?, None, &self.host.cancel);
+        let is_fixed = arguments.constant().is_some() && arguments.length() == Length::STILL;
+        let probe = || arguments.at(0.0).map(|arguments| self.call(arguments, None, &self.host.cancel).0);
+        // A probe that only finds the type does not make the script depend on which copy it is built for.
+        let first = if is_fixed { probe() } else { CopyId::watch(probe).0 }.map_err(raise)?;
         let first =
             first.map_err(|error| raise(Diagnostic { message: with_instant(&error.message), ..error }))?;
-        if arguments.constant().is_some() && arguments.length() == Length::STILL {
+        if is_fixed {
             return Ok(first.into());
         }
         let closure = Arc::new(self);

@@ -15,6 +15,7 @@ fn every_node_is_documented_and_builds_from_its_defaults() {
         );
         let given = [
             ("clip", json!("@box")),
+            ("mask", json!("@box")),
             ("source", json!("a.png")),
             ("text", json!("a")),
             ("bytes", json!("00 00")),

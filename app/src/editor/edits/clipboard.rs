@@ -81,5 +81,8 @@ pub(in crate::editor) fn paste(
             document.set_position(id, [0, 1].map(|axis| corner[axis] + position[axis] - least[axis]));
         }
     }
+    if is_at_home {
+        super::seeds::refresh(document, ids.values());
+    }
     ids
 }

@@ -5,7 +5,7 @@ use flipwire_graph::{Color, Node, Port, Type, Widget, Wire};
 use serde_json::{Value as Json, json};
 
 use super::fields::Field;
-use crate::editor::theme;
+use crate::editor::{edits::seeds::next_seed, theme};
 
 const BUTTON_ROOM: f32 = 30.0;
 
@@ -22,6 +22,9 @@ pub(super) enum Change {
 pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>, keyed: Option<&Json>) -> Option<Change> {
     let is_wired = |item: &Json| Wire::from_json(item).is_some();
     let (input, items) = (node.input(&port.name), node.items(&port.name));
+    if port.is_list && port.types == [Type::Color] {
+        return colors(ui, port, items);
+    }
     if port.is_list
         && (items.len() > 1 || items.iter().any(is_wired))
         && (port.types != [Type::Number] || items.iter().any(is_wired))
@@ -32,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>, keyed: Option<&Json
         label: &port.name,
         unit: &port.unit,
         range: port.range,
-        is_whole: port.widget == Widget::Integer,
+        is_whole: matches!(port.widget, Widget::Integer | Widget::Seed),
     };
     let set =
         |literal: Json| Change::Set(Some(literal).filter(|literal| port.default.is_some() || literal != ""));
@@ -78,6 +81,11 @@ fn item(ui: &mut Ui, port: &Port, field: &Field<'_>, item: &Json) -> Option<Json
     let ty = type_of(item, &port.types);
     let retyped = type_menu(ui, port, ty).map(|ty| starter(ty, port, item));
     retyped.or(match (&port.widget, ty) {
+        (Widget::Seed, _) => {
+            let shuffled = icon_button(ui, "🔀", "Another seed")
+                .then(|| next_seed(item.as_u64().unwrap_or_default()).into());
+            field.number(ui, item).or(shuffled)
+        }
         (Widget::Curve, _) => field.curve(ui, item),
         (Widget::Choice(choices), _) => field.choice(ui, item, choices),
         (_, Type::Number) => field.number(ui, item),
@@ -113,6 +121,15 @@ fn list(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
         }
     });
     (changed != items).then(|| Change::Set(Some(changed.into())))
+}
+
+fn colors(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
+    let rows = ui.vertical(|ui| {
+        let changed = list(ui, port, items);
+        let added = || [items, &[items.last().cloned().unwrap_or("white".into())]].concat();
+        ui.button("Add a colour").clicked().then(|| Change::Set(Some(added().into()))).or(changed)
+    });
+    rows.inner
 }
 
 /// Numbers as one line of text. A word that is not a number is kept, for the node to complain of.

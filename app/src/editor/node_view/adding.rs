@@ -75,7 +75,13 @@ impl NodeView {
         compiled: Option<&Compiled>,
     ) {
         at.x -= if matches!(loose, Some(Pin::Input(_))) { card::WIDTH } else { 0.0 };
-        let Some(id) = session.edit(|document| Ok(document.add_node(&spec.id))) else { return };
+        let Some(id) = session.edit(|document| {
+            let id = document.add_node(&spec.id);
+            crate::editor::edits::seeds::refresh(document, [&id]);
+            Ok(id)
+        }) else {
+            return;
+        };
         let pin = loose.and_then(|loose| fitting_pin(spec, &id, loose, session, compiled));
         session.edit(|document| {
             document.set_position(&id, [at.x.into(), at.y.into()]);

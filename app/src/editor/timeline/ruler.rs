@@ -124,6 +124,7 @@ impl Ruler {
             });
             flag.on_hover_text(format!("{} at {:.3} s", marker.name, marker.at.seconds()));
         }
+        seams(ui, axis, ruler, session, player);
         axis
     }
 
@@ -166,6 +167,29 @@ pub(super) fn playhead(ui: &Ui, whole: Rect, axis: Axis, player: &Player) {
             0.0,
             egui::Color32::from_black_alpha(70),
         );
+    }
+}
+
+/// A warning sign wherever a loop jumps. A click leads to the node.
+fn seams(ui: &Ui, axis: Axis, ruler: Rect, session: &mut Session, player: &Player) {
+    let color = theme::severity_color(flipwire_graph::Severity::Warning);
+    for (index, seam) in player.reel.iter().flat_map(|reel| &reel.seams).enumerate() {
+        let place =
+            Rect::from_center_size(pos2(axis.x(seam.at.seconds()), ruler.center().y), vec2(16.0, 16.0));
+        ui.painter_at(ruler).rect_filled(place, 3.0, theme::PANEL);
+        ui.painter_at(ruler).text(
+            place.center(),
+            Align2::CENTER_CENTER,
+            "⚠",
+            FontId::proportional(14.0),
+            color,
+        );
+        let node = seam.warning.node.as_deref().unwrap_or_default();
+        let sign = ui.interact(place.intersect(ruler), Id::new(("seam", index)), Sense::click());
+        theme::name(&sign, &format!("Jump in {node}"));
+        if sign.on_hover_text(seam.warning.to_string()).clicked() {
+            session.go_to(node);
+        }
     }
 }
 

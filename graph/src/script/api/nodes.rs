@@ -31,8 +31,12 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("node", |id: &str, ports: Map| call(id, vec![ports.into()]))
         .register_fn("node", |id: &str| call(id, Vec::new()));
     for id in crate::nodes::ids() {
-        // `loop` is one of rhai's keywords.
-        let name = if id == "loop" { "looped" } else { &id };
+        // Two ids are keywords of rhai.
+        let name = match id.as_str() {
+            "loop" => "looped",
+            "switch" => "switched",
+            id => id,
+        };
         for count in 0..=MAX_ARGUMENTS {
             let id = id.clone();
             engine.register_raw_fn(name, vec![TypeId::of::<Dynamic>(); count], move |_, arguments| {

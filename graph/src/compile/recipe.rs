@@ -1,0 +1,145 @@
+//! Builds part of the graph again for each copy, where a per-copy value reaches a setting.
+
+use std::{cell::Cell, rc::Rc, sync::Arc};
+
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+
+use super::{Build, Diagnostic, OnPort, Source, Value, bind, bypass};
+use crate::{NodeSpec, anim::CopyId, label::Label, limits, stack};
+
+/// All that it takes to build a node again.
+pub(super) struct Recipe {
+    pub(super) spec: Arc<NodeSpec>,
+    /// For each port.
+    pub(super) items: Vec<Vec<Item>>,
+    pub(super) is_bypassed: bool,
+    pub(super) label: Label,
+}
+
+/// One literal or wire in a port.
+#[derive(Clone)]
+pub(super) enum Item {
+    Literal(Json),
+    Shared(Value),
+    /// One output of a node that must itself be built again.
+    PerCopy(Arc<Recipe>, usize),
+}
+
+/// The nodes that one copy has built so far, and the count for all copies.
+struct Kitchen<'a> {
+    host: &'a Build,
+    made: FxHashMap<*const Recipe, Vec<Value>>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// What a node needs to have its inputs built for each of its copies.
+#[derive(Default)]
+pub(super) struct PerCopyInputs {
+    pub(super) wires: Vec<(crate::Port, Item)>,
+    /// Shared by nested copies.
+    rebuilt: Rc<Cell<u64>>,
+}
+
+impl PerCopyInputs {
+    pub(super) fn note(&mut self, spec: &NodeSpec, items: &[Vec<Item>]) {
+        for (port, items) in spec.ports.iter().zip(items) {
+            if let [item @ Item::PerCopy(..)] = items.as_slice() {
+                self.wires.push((port.clone(), item.clone()));
+            }
+        }
+    }
+}
+
+impl Build {
+    /// What `read` makes of the node's inputs, with `ports` built again for each of `count` copies. If none
+    /// of them needs that, there is one result for all.
+    pub(crate) fn for_each_copy<T>(
+        &mut self,
+        count: u32,
+        ports: &[&str],
+        read: impl Fn(&Self) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let mut wires = self.per_copy.wires.clone();
+        wires.retain(|(port, _)| ports.contains(&port.name.as_str()));
+        let Some((first, _)) = wires.first() else { return Ok(vec![read(self)?]) };
+        limits::REBUILT_COPIES.check(count).on(&first.name)?;
+        let mut results = Vec::new();
+        for index in 0..count {
+            let mut kitchen = Kitchen { host: self, made: FxHashMap::default(), warnings: Vec::new() };
+            let values = CopyId::enter(index, count, || {
+                let bound = wires.iter().map(|(port, item)| {
+                    let value = kitchen.value(item).map_err(|error| in_copy(index, error).on(&port.name))?;
+                    bind(port, &Source::Wired { from: None, value: &value }).on(&port.name)
+                });
+                bound.collect::<Result<Vec<_>, Diagnostic>>()
+            })?;
+            let warning = kitchen.warnings.into_iter().next().filter(|_| self.warnings.is_empty());
+            self.warnings.extend(warning.map(|warning| in_copy(index, warning).on(&first.name)));
+            for ((port, _), value) in wires.iter().zip(values) {
+                self.replace(&port.name, value);
+            }
+            results.push(read(self)?);
+        }
+        Ok(results)
+    }
+}
+
+fn in_copy(index: u32, problem: Diagnostic) -> Diagnostic {
+    let message = format!("in copy {index}, {problem}");
+    Diagnostic { message, node: None, port: None, fix: None, location: None, ..problem }
+}
+
+impl Kitchen<'_> {
+    fn value(&mut self, item: &Item) -> Result<Value, Diagnostic> {
+        let found = match item {
+            Item::Literal(_) => None,
+            Item::Shared(value) => Some(value.clone()),
+            Item::PerCopy(recipe, output) => {
+                if !self.made.contains_key(&Arc::as_ptr(recipe)) {
+                    let values = stack::with_room(|| self.make(recipe))?;
+                    self.made.insert(Arc::as_ptr(recipe), values);
+                }
+                self.made[&Arc::as_ptr(recipe)].get(*output).cloned()
+            }
+        };
+        found.ok_or_else(|| Diagnostic::error("the wire has no value"))
+    }
+
+    fn make(&mut self, recipe: &Recipe) -> Result<Vec<Value>, Diagnostic> {
+        let rebuilt = self.host.per_copy.rebuilt.clone();
+        rebuilt.set(rebuilt.get() + 1);
+        limits::REBUILT_NODES.check(rebuilt.get())?;
+        if self.host.cancel.is_cancelled() {
+            return Err(Diagnostic::error("cancelled"));
+        }
+        let wires = recipe.items.iter().flatten().filter(|item| !matches!(item, Item::Literal(_)));
+        let values: Vec<Value> = wires.map(|item| self.value(item)).collect::<Result<_, _>>()?;
+        let mut values = values.iter();
+        let mut source = |item| match item {
+            &Item::Literal(ref json) => Some(Source::Literal(json)),
+            _ => values.next().map(|value| Source::Wired { from: None, value }),
+        };
+        let sources: Vec<Vec<Source<'_>>> =
+            recipe.items.iter().map(|items| items.iter().filter_map(&mut source).collect()).collect();
+
+        let mut build = Build::new(&self.host.assets, &self.host.cancel);
+        build.per_copy.rebuilt = rebuilt;
+        build.per_copy.note(&recipe.spec, &recipe.items);
+        let name = |problem: Diagnostic| problem.in_node(&recipe.label.name());
+        let outputs = if recipe.is_bypassed {
+            bypass::outputs(&recipe.spec, &sources)
+        } else {
+            build.run(&recipe.spec, &sources).map_err(name)?
+        };
+        self.warnings.extend(build.warnings.into_iter().map(name));
+        Ok(outputs.into_iter().map(|value| value.labelled(&recipe.label)).collect())
+    }
+}
+
+impl Drop for Recipe {
+    fn drop(&mut self) {
+        let items = std::mem::take(&mut self.items);
+        stack::with_room(|| drop(items));
+    }
+}

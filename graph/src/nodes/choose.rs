@@ -1,0 +1,96 @@
+//! Nodes that choose what shows when: by a number, in steps, or across a loop's seam.
+
+use super::{Category, NUMBER, NodeSpec, Port};
+use crate::{
+    Anim, Animatable, Curve, Diagnostic, Mix, Picture, Time, Type, Value,
+    compile::{Build, FromValue, OnPort, map_clip},
+};
+
+const FADEABLE: &[Type] = &[Type::Picture, Type::Number, Type::Vec2, Type::Color];
+
+pub(super) fn switch() -> NodeSpec {
+    let ports = [
+        Port::animated("clips", Type::CLIPS, "The choices, all of one type. They all play on, seen or not.")
+            .list(),
+        Port::animated("index", NUMBER, "Which shows, from 0. It is rounded down, and held to the list.")
+            .default(0),
+    ];
+    NodeSpec::new(
+        "switch",
+        Category::Time,
+        "Shows one of several clips.",
+        ports,
+        ("clip", Type::CLIPS),
+        |node| {
+            let model = node.list::<Value>("clips")?.into_iter().next();
+            Ok(map_clip!(model.unwrap_or(Value::Picture(Anim::empty())), |clip| switch_like(&clip, node)?))
+        },
+    )
+}
+
+fn switch_like<T: Animatable + Default>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagnostic>
+where
+    Anim<T>: FromValue,
+{
+    /// Keeps 0.1 × 30 from choosing 2.
+    const NUDGE: f64 = 1e-9;
+    let choices: Vec<Anim<T>> = node.list("clips")?;
+    let last = choices.len().saturating_sub(1);
+    Ok(node.get::<Anim<f64>>("index")?.picking_from(&choices, move |index, choice| {
+        Ok(choice(((index + NUDGE) as usize).min(last))?.unwrap_or_default())
+    }))
+}
+
+pub(super) fn stepped() -> NodeSpec {
+    let ports = [
+        Port::animated("clip", Type::CLIPS, "The clip."),
+        Port::setting("fps", &[Type::Time], "Poses a second; half the canvas's rate is on twos.")
+            .default(12)
+            .unit("/s"),
+    ];
+    let doc =
+        "Holds each pose of a clip for a while, as drawn animation does. It ends on the clip's last value.";
+    NodeSpec::new("stepped", Category::Time, doc, ports, ("clip", Type::CLIPS), |node| {
+        let step = Time::ONE.over(node.get::<Time>("fps")?).on("fps")?;
+        Ok(map_clip!(node.get::<Value>("clip")?, |clip| clip.stepped(step).on("fps")?))
+    })
+}
+
+pub(super) fn crossfade() -> NodeSpec {
+    let ports = [
+        Port::animated("clip", FADEABLE, "A clip that ends."),
+        Port::seconds("over", "How long the fade takes: at most half the clip. Unset, a quarter."),
+    ];
+    let doc = "Loops a clip with no jump, by fading its end into its start. The loop is shorter by the fade.";
+    NodeSpec::new("crossfade", Category::Time, doc, ports, ("clip", FADEABLE), |node| {
+        Ok::<Value, _>(match node.get("clip")? {
+            Value::Number(clip) => closed(node, &clip, Mix::mix)?.into(),
+            Value::Vec2(clip) => closed(node, &clip, Mix::mix)?.into(),
+            Value::Color(clip) => closed(node, &clip, Mix::mix)?.into(),
+            _ => closed(node, &node.get("clip")?, Picture::dissolved)?.into(),
+        })
+    })
+}
+
+fn closed<T: Animatable>(
+    node: &Build,
+    clip: &Anim<T>,
+    fade: fn(T, T, f64) -> T,
+) -> Result<Anim<T>, Diagnostic> {
+    let end = clip.length().finite().ok_or(crate::TimeError::Endless).on("clip")?;
+    if end.is_zero() {
+        return Ok(clip.clone());
+    }
+    let over = node.optional::<Time>("over")?.map_or(end.over(4_u32), Time::positive).on("over")?;
+    if over > end.over(2_u32).on("clip")? {
+        return Err(format!("must be at most half of the clip's {end} s, but is {over}")).on("over");
+    }
+    let build = || {
+        let period = end.minus(over)?;
+        let ends = clip.trim(period, end)?.zip(&clip.trim(Time::ZERO, over)?, |tail, head| (tail, head));
+        let join = ends
+            .zip(&Anim::progress(over, Curve::LINEAR)?, move |(tail, head), amount| fade(tail, head, amount));
+        Ok::<_, crate::TimeError>(join.then(&clip.trim(over, period)?)?.looped())
+    };
+    build().on("clip")
+}

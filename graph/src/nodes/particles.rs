@@ -1,0 +1,218 @@
+//! Particles, each a closed-form function of its age.
+
+use kurbo::{Affine, Vec2};
+
+use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
+use crate::{
+    Anim, Animatable, Color, Diagnostic, Instant, Length, Picture, SampleError, Sampler, Time,
+    anim::CopyId,
+    compile::{Build, OnPort},
+    limits,
+    path::degrees,
+    picture::direction,
+};
+
+pub(super) fn particles() -> NodeSpec {
+    let variation = "How much lifetime, speed and size fall short at random, and how much spin differs.";
+    let ports = [
+        Port::animated(
+            "clip",
+            PICTURE,
+            "One particle. It plays from its birth, and is a copy, as in `repeat`.",
+        ),
+        Port::choice("mode", &["burst", "stream"], "All at once, or evenly in a loop that closes."),
+        Port::integer("count", "How many are born in the burst, or in each period.").default(24),
+        Port::seconds("lifetime", "The longest that one lives; above 0.").default(1),
+        Port::seconds("period", "Stream: how long the loop is; above 0.").default(1),
+        Port::animated("position", VEC2, "Where they are born, read at each birth.")
+            .default([0, 0])
+            .unit("px"),
+        Port::setting("area", VEC2, "The size of the ellipse that they are born in.")
+            .default([0, 0])
+            .unit("px"),
+        Port::setting("direction", NUMBER, "Which way they fly; -90 is up.").default(-90).unit("°"),
+        Port::setting("spread", NUMBER, "The width of the fan.").default(360).range(0.0, 360.0).unit("°"),
+        Port::setting("speed", NUMBER, "How fast they set off.").default(150).unit("px/s"),
+        Port::setting("gravity", VEC2, "What pulls them.").default([0, 0]).unit("px/s²"),
+        Port::setting("drag", NUMBER, "How quickly they slow down.").default(0).at_least(0.0).unit("/s"),
+        Port::setting("spin", NUMBER, "How fast they turn.").default(0).unit("°/s"),
+        Port::setting("turn", TOGGLE, "Points each the way that it flies.").default(false),
+        Port::animated("size", NUMBER_OR_VEC2, "Its scale. A clip is stretched over each life.").default(1),
+        Port::animated("color", COLOR, "Its tint. A clip is stretched over each life.").default("white"),
+        Port::setting("variation", NUMBER, variation).default(0.3).range(0.0, 1.0),
+        Port::seed(),
+    ];
+    let doc = "Throws out copies of a picture, in a burst or a stream. Any frame can be had at once, and particles \
+               that outlive a stream's period wrap round to its start.";
+    NodeSpec::new("particles", Category::Effects, doc, ports, ("picture", PICTURE), |node| {
+        let lifetime = node.get::<Time>("lifetime")?.positive().on("lifetime")?;
+        let period = match node.get::<String>("mode")?.as_str() {
+            "stream" => Some(node.get::<Time>("period")?.positive().on("period")?),
+            _ => None,
+        };
+        let generations = period.map_or(1.0, |period| (lifetime.seconds() / period.seconds()).ceil());
+        let count: u32 = node.get("count")?;
+        limits::COPIES.check((f64::from(count) * generations) as u64).on("count")?;
+        let emitter = Emitter {
+            looks: node.for_each_copy(count, &["clip", "position", "size", "color"], Look::read)?,
+            count,
+            generations: generations as u32,
+            lifetime_seconds: lifetime.seconds(),
+            period_seconds: period.map(Time::seconds),
+            area: node.get("area")?,
+            direction: node.get("direction")?,
+            spread: node.get("spread")?,
+            speed: node.get("speed")?,
+            gravity: node.get("gravity")?,
+            drag: node.get("drag")?,
+            spin: node.get("spin")?,
+            turns: node.get("turn")?,
+            variation: node.get("variation")?,
+            seed: node.get("seed")?,
+        };
+        let length = period.map_or(Length::Finite(lifetime), Length::repeating);
+        Ok(Anim::sampling(length, move |at, sampler| emitter.sample(at, sampler)))
+    })
+}
+
+/// The clips that one particle reads.
+struct Look {
+    clip: Anim<Picture>,
+    position: Anim<Vec2>,
+    size: Anim<Vec2>,
+    color: Anim<Color>,
+}
+
+impl Look {
+    fn read(node: &Build) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            clip: node.get::<Anim<Picture>>("clip")?.part(),
+            position: node.get::<Anim<Vec2>>("position")?.part(),
+            size: node.vec2_or_number("size")?.part(),
+            color: node.get::<Anim<Color>>("color")?.part(),
+        })
+    }
+}
+
+struct Emitter {
+    looks: Vec<Look>,
+    count: u32,
+    /// How many periods' particles can be alive at once.
+    generations: u32,
+    lifetime_seconds: f64,
+    period_seconds: Option<f64>,
+    area: Vec2,
+    direction: f64,
+    spread: f64,
+    speed: f64,
+    gravity: Vec2,
+    drag: f64,
+    spin: f64,
+    turns: bool,
+    variation: f64,
+    seed: u32,
+}
+
+/// The chances that a particle draws.
+#[derive(Clone, Copy)]
+enum Draw {
+    Birth,
+    Life,
+    Angle,
+    Speed,
+    Size,
+    Spin,
+    PlaceAngle,
+    PlaceRadius,
+}
+
+impl Emitter {
+    fn sample(&self, at: Instant, sampler: &mut Sampler) -> Result<Picture, SampleError> {
+        let mut pictures = Vec::new();
+        // The order round the fan is shuffled, or a stream would sweep across it.
+        let first_share = CopyId::current().random(self.seed, 0);
+        for (index, look) in (0..self.count).zip(self.looks.iter().cycle()) {
+            sampler.count_steps(self.generations.into())?;
+            sampler.in_copy(index, self.count, |sampler| {
+                let copy = CopyId::current();
+                for generation in (0..self.generations).rev() {
+                    let (birth, age) = self.period_seconds.map_or((0.0, at.seconds()), |period| {
+                        let birth = (f64::from(index) + self.chance(copy, Draw::Birth))
+                            / f64::from(self.count)
+                            * period;
+                        (birth, (at.seconds() - birth).rem_euclid(period) + f64::from(generation) * period)
+                    });
+                    pictures.push(self.particle(copy, first_share, [birth, age], look, sampler)?);
+                }
+                Ok::<(), SampleError>(())
+            })?;
+        }
+        Ok(Picture::stack(pictures))
+    }
+
+    fn particle(
+        &self,
+        copy: CopyId,
+        first_share: f64,
+        [birth, age]: [f64; 2],
+        look: &Look,
+        sampler: &mut Sampler,
+    ) -> Result<Picture, SampleError> {
+        /// Steps of this share of the fan cover it evenly, however many there are.
+        const GOLDEN: f64 = 0.618_033_988_749_895;
+        let chance = |draw| self.chance(copy, draw);
+        let short = |draw| 1.0 - self.variation * chance(draw);
+        let life = self.lifetime_seconds * short(Draw::Life);
+        if age >= life {
+            return Ok(Picture::default());
+        }
+        let share =
+            (first_share + GOLDEN * f64::from(copy.index) + chance(Draw::Angle) / f64::from(self.count))
+                .fract();
+        let launch =
+            direction(self.direction + self.spread * (share - 0.5)) * self.speed * short(Draw::Speed);
+        let (travel, velocity) = self.flight(launch, age);
+        let inside = direction(360.0 * chance(Draw::PlaceAngle)) * chance(Draw::PlaceRadius).sqrt() / 2.0;
+        let at = look.position.evaluate(birth.into(), sampler)?
+            + Vec2::new(inside.x * self.area.x, inside.y * self.area.y)
+            + travel;
+        let spin = self.spin * (1.0 - 2.0 * self.variation * chance(Draw::Spin));
+        let way = direction(spin * age + if self.turns { degrees(velocity) } else { 0.0 });
+        let size = over_life(&look.size, age, life, sampler)? * short(Draw::Size);
+        let transform =
+            Affine::new([way.x * size.x, way.y * size.x, -way.y * size.y, way.x * size.y, at.x, at.y]);
+        Ok(look
+            .clip
+            .evaluate(age.into(), sampler)?
+            .placed(transform, over_life(&look.color, age, life, sampler)?))
+    }
+
+    /// The displacement and the velocity that solve v′ = gravity − drag × v.
+    fn flight(&self, launch: Vec2, age: f64) -> (Vec2, Vec2) {
+        let (coast, fall) = if self.drag * age < 1e-6 {
+            (age, age * age / 2.0)
+        } else {
+            let coast = -libm::expm1(-self.drag * age) / self.drag;
+            (coast, (age - coast) / self.drag)
+        };
+        (launch * coast + self.gravity * fall, launch * libm::exp(-self.drag * age) + self.gravity * coast)
+    }
+
+    /// Apart from the draws of any `random` node with the same seed.
+    fn chance(&self, copy: CopyId, draw: Draw) -> f64 {
+        copy.random(self.seed, u64::MAX - draw as u64)
+    }
+}
+
+/// An endless clip cannot be stretched, and plays at its own pace.
+fn over_life<T: Animatable>(
+    clip: &Anim<T>,
+    age: f64,
+    life: f64,
+    sampler: &mut Sampler,
+) -> Result<T, SampleError> {
+    clip.evaluate(
+        clip.length().finite().map_or(age, |duration| age / life * duration.seconds()).into(),
+        sampler,
+    )
+}

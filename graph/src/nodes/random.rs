@@ -1,0 +1,83 @@
+//! Seeded chance.
+
+use kurbo::Vec2;
+
+use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, TOGGLE};
+use crate::{Anim, Length, Time, Value, anim::CopyId, compile::OnPort};
+
+pub(super) fn random() -> NodeSpec {
+    let ports = [
+        Port::animated("min", NUMBER_OR_VEC2, "The least value.").default(0),
+        Port::animated("max", NUMBER_OR_VEC2, "The greatest value.").default(1),
+        Port::seed(),
+        Port::setting("whole", TOGGLE, "Gives only whole numbers, `min` and `max` among them.")
+            .default(false),
+    ];
+    let doc = "A random value that holds still. It differs with the seed and from copy to copy.";
+    NodeSpec::new("random", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
+        let (seed, is_whole): (u32, bool) = (node.get("seed")?, node.get("whole")?);
+        let pick = move |a: f64, b: f64, share: f64| {
+            let (least, most) = (a.min(b).ceil(), a.max(b).floor());
+            if is_whole { least + ((most - least + 1.0) * share).floor() } else { a + (b - a) * share }
+        };
+        let shares = Anim::per_copy(move |copy| [0, 1].map(|axis| copy.random(seed, axis)));
+        let range = node.vec2_or_number("min")?.zip(&node.vec2_or_number("max")?, |min, max| (min, max));
+        Ok::<Value, _>(match (node.get("min")?, node.get("max")?) {
+            (Value::Number(_), Value::Number(_)) => {
+                range.zip(&shares, move |(a, b), [x, _]| pick(a.x, b.x, x)).into()
+            }
+            _ => range
+                .zip(&shares, move |(a, b), [x, y]| Vec2::new(pick(a.x, b.x, x), pick(a.y, b.y, y)))
+                .into(),
+        })
+    })
+}
+
+pub(super) fn noise() -> NodeSpec {
+    let period = "It loops after this long, with the nearest frequency that fits. Unset, it never repeats.";
+    let ports = [
+        Port::animated("amplitude", NUMBER_OR_VEC2, "The furthest that it strays each way.").default(1),
+        Port::setting("frequency", NUMBER, "How often it heads somewhere new.")
+            .default(2)
+            .range(0.0, 1e6)
+            .unit("/s"),
+        Port::seed(),
+        Port::seconds("period", period),
+    ];
+    let doc = "Wanders smoothly for ever. It differs with the seed and from copy to copy.";
+    NodeSpec::new("noise", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
+        let (seed, mut frequency): (u32, f64) = (node.get("seed")?, node.get("frequency")?);
+        let period = node.optional::<Time>("period")?.map(Time::positive).transpose().on("period")?;
+        let mut knots = i64::MAX;
+        if let Some(period) = period {
+            // One knot would hold still.
+            knots = ((frequency * period.seconds()).round() as i64).max(if frequency > 0.0 { 2 } else { 1 });
+            frequency = knots as f64 / period.seconds();
+        }
+        let unit = Anim::sampling(period.map_or(Length::Endless(None), Length::repeating), move |at, _| {
+            let (copy, along) = (CopyId::current(), at.seconds() * frequency);
+            let [x, y] = [0, 1].map(|axis| {
+                let knot = |step: i64| (along as i64).saturating_add(step).rem_euclid(knots) as u64;
+                curve_through(
+                    [-1, 0, 1, 2].map(|step| 2.0 * copy.random(seed, 2 * knot(step) + axis) - 1.0),
+                    along.fract(),
+                )
+            });
+            Ok(Vec2::new(x, y))
+        });
+        Ok::<Value, _>(match node.get("amplitude")? {
+            Value::Number(amplitude) => amplitude.zip(&unit, |amplitude, unit| amplitude * unit.x).into(),
+            _ => node
+                .vec2_or_number("amplitude")?
+                .zip(&unit, |a, unit| Vec2::new(a.x * unit.x, a.y * unit.y))
+                .into(),
+        })
+    })
+}
+
+/// A Catmull-Rom curve from `b` to `c`, scaled so that its overshoot stays within -1 to 1.
+fn curve_through([a, b, c, d]: [f64; 4], t: f64) -> f64 {
+    const MAX_OVERSHOOT: f64 = 1.25;
+    (b + t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a))) / 2.0)
+        / MAX_OVERSHOOT
+}

@@ -1,0 +1,101 @@
+//! Copies of a picture, and the values that tell them apart.
+
+use kurbo::{Affine, PathEl, Vec2};
+
+use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PATH, PICTURE, Port, TOGGLE};
+use crate::{
+    Anim, Diagnostic, Path, Picture, Type,
+    compile::{Build, OnPort},
+    limits,
+    path::{Pacing, Track},
+    picture::direction,
+};
+
+pub(super) fn repeat() -> NodeSpec {
+    let ports = [
+        Port::animated("clip", PICTURE, "The picture."),
+        Port::integer("count", "How many copies.").default(5),
+        Port::seconds("delay", "Copy i starts at i × `delay`, and is hidden until then.")
+            .default(0)
+            .at_least(0.0),
+        Port::choice("layout", &["none", "grid", "circle", "path"], "Where the copies go."),
+        Port::integer("columns", "Grid: copies in a row. Unset, it is as near square as can be.")
+            .at_least(1.0),
+        Port::animated("spacing", &[Type::Vec2, Type::Number], "Grid: from one copy to the next.")
+            .default([40, 40])
+            .unit("px"),
+        Port::animated("radius", NUMBER_OR_VEC2, "Circle: its radius. The first copy is on the right.")
+            .default(64)
+            .unit("px"),
+        Port::animated("path", PATH, "Path: the copies are evenly spaced along it."),
+        Port::setting("turn", TOGGLE, "Turns each copy to point out of the circle, or along the path.")
+            .default(false),
+    ];
+    let doc = "Stacks copies of a picture. `copy`, `random` and `noise` upstream differ in each.";
+    NodeSpec::new("repeat", Category::Effects, doc, ports, ("picture", PICTURE), |node| {
+        let count = node.get("count")?;
+        limits::COPIES.check(count).on("count")?;
+        let parts = node.for_each_copy(count, &["clip"], |node| node.get::<Anim<Picture>>("clip"))?;
+        let copies = Anim::staggered(&parts, count, node.get("delay")?).on("delay")?;
+        Ok(match layout(node, count)? {
+            None => copies
+                .map(|copies| Picture::stack(copies.into_iter().map(Option::unwrap_or_default).collect())),
+            Some(places) => copies.zip(&places, |copies, places| {
+                let placed = copies
+                    .into_iter()
+                    .zip(places)
+                    .map(|(copy, place)| copy.unwrap_or_default().transformed(place));
+                Picture::stack(placed.collect())
+            }),
+        })
+    })
+}
+
+pub(super) fn copy() -> NodeSpec {
+    let doc = "Which copy of the nearest `repeat`, `particles` or `text` downstream this is. `index` counts from 0, \
+               and `fraction` runs from 0 to 1; both are 0 elsewhere.";
+    NodeSpec::with_outputs(
+        "copy",
+        Category::Values,
+        doc,
+        [],
+        &[("index", NUMBER), ("fraction", NUMBER)],
+        |_| {
+            Ok(vec![
+                Anim::per_copy(|copy| f64::from(copy.index)).into(),
+                Anim::per_copy(|copy| copy.fraction()).into(),
+            ])
+        },
+    )
+}
+
+fn layout(node: &Build, count: u32) -> Result<Option<Anim<Vec<Affine>>>, Diagnostic> {
+    let (turns, total) = (node.get::<bool>("turn")?, f64::from(count));
+    let indices = move || (0..count).map(f64::from);
+    let facing = move |at: Vec2, way: Vec2| {
+        if turns { Affine::new([way.x, way.y, -way.y, way.x, at.x, at.y]) } else { Affine::translate(at) }
+    };
+    Ok(Some(match node.get::<String>("layout")?.as_str() {
+        "grid" => {
+            let columns = node.optional::<f64>("columns")?.unwrap_or(total.sqrt().ceil()).min(total);
+            let middle = Vec2::new(columns - 1.0, (total / columns).ceil() - 1.0) / 2.0;
+            node.vec2_or_number("spacing")?.map(move |spacing| {
+                let cells =
+                    indices().map(|index| Vec2::new(index % columns, (index / columns).floor()) - middle);
+                cells.map(|cell| Affine::translate((cell.x * spacing.x, cell.y * spacing.y))).collect()
+            })
+        }
+        "circle" => node.vec2_or_number("radius")?.map(move |radius| {
+            let ways = indices().map(|index| direction(360.0 * index / total));
+            ways.map(|way| facing(Vec2::new(way.x * radius.x, way.y * radius.y), way)).collect()
+        }),
+        "path" => node.get::<Anim<Path>>("path")?.map(move |path| {
+            let track = Track::new(&path, Pacing::Even);
+            let is_closed = path.elements().last() == Some(&PathEl::ClosePath)
+                || track.at(0.0).0.distance(track.at(1.0).0) < 1e-6;
+            let gaps = if is_closed { total } else { (total - 1.0).max(1.0) };
+            indices().map(|index| track.at(index / gaps)).map(|(at, way)| facing(at.to_vec2(), way)).collect()
+        }),
+        _ => return Ok(None),
+    }))
+}

@@ -1,0 +1,137 @@
+//! Typeset text that can move letter by letter.
+
+use kurbo::{Affine, Vec2};
+
+use super::{
+    COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2,
+    transform::scaled_and_turned,
+};
+use crate::{
+    Anim, Color, Diagnostic, Picture, Time, Type,
+    compile::{Build, OnPort},
+    limits,
+    text::{Block, Font, Setting},
+};
+
+const UNITS: [&str; 3] = ["letter", "word", "line"];
+const MOTION_PORTS: [&str; 5] = ["color", "offset", "rotation", "scale", "opacity"];
+const MAX_MISSING_NAMED: usize = 12;
+
+pub(super) fn text() -> NodeSpec {
+    let pivot = "The point that lies at (0, 0), as a fraction of the size. Unset, it follows `align`.";
+    let delay = "How much later each unit starts than the last; it is hidden until then. If the motion is a loop, \
+                 each runs that far behind instead.";
+    let ports = [
+        Port::setting("text", &[Type::Text], "What it says.").default("Text"),
+        Port::setting("font", &[Type::File], "A TTF or OTF file. Unset, it is DejaVu Sans Bold."),
+        Port::setting("size", NUMBER, "The font's size.").default(32).at_least(0.0).unit("px"),
+        Port::animated("color", COLOR, "The fill.").default("white"),
+        Port::choice("align", &["center", "left", "right"], "How the lines line up."),
+        Port::setting("width", NUMBER, "Lines wrap at this width. Unset, they end only at line breaks.")
+            .at_least(0.0)
+            .unit("px"),
+        Port::setting("fit", TOGGLE, "Shrinks the text to `width`, instead of wrapping it.").default(false),
+        Port::setting("line_height", NUMBER, "From one line to the next, in sizes.")
+            .default(1.2)
+            .range(0.0, 100.0),
+        Port::setting("spacing", NUMBER, "Added between letters.").default(0).unit("px"),
+        Port::setting("pivot", VEC2, pivot),
+        Port::choice("by", &UNITS, "The unit that moves. Each is a copy, as in `repeat`."),
+        Port::seconds("delay", delay).default(0).at_least(0.0),
+        Port::animated("offset", VEC2, "How far each unit is from its place.").default([0, 0]).unit("px"),
+        Port::animated("rotation", NUMBER, "How far each turns about its middle.").default(0).unit("°"),
+        Port::animated("scale", NUMBER_OR_VEC2, "How many times as large each is.").default(1),
+        Port::animated("opacity", NUMBER, "Fades each.").default(1).range(0.0, 1.0),
+    ];
+    let doc = "Sets text in a font. Its letters, words or lines can move one after another.";
+    NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
+        let block = typeset(node)?;
+        let by: String = node.get("by")?;
+        let level = UNITS.iter().position(|unit| *unit == by).unwrap_or_default();
+        let units: Vec<(Picture, Vec2)> = block
+            .glyphs
+            .chunk_by(|a, b| a.units[level] == b.units[level])
+            .map(|glyphs| {
+                let cell =
+                    glyphs.iter().map(|glyph| glyph.cell).reduce(|a, b| a.union(b)).unwrap_or_default();
+                (
+                    Picture::stack(glyphs.iter().map(|glyph| glyph.picture.clone()).collect()),
+                    cell.center().to_vec2(),
+                )
+            })
+            .collect();
+        let frame = block.frame;
+        Ok(motions(node, units.len() as u32)?.map(move |motions| {
+            let placed = units.iter().zip(motions).map(|((picture, middle), motion)| {
+                motion.map_or_else(Picture::default, |(transform, color)| {
+                    picture.clone().placed(transform.pre_translate(-*middle).then_translate(*middle), color)
+                })
+            });
+            Picture::framed(placed.collect(), frame)
+        }))
+    })
+}
+
+fn typeset(node: &mut Build) -> Result<Block, Diagnostic> {
+    let text: String = node.get("text")?;
+    limits::LETTERS.check(text.chars().count()).on("text")?;
+    let font = match node.optional::<String>("font")?.filter(|written| !written.is_empty()) {
+        Some(written) => {
+            Font::read(node.bytes("font", &written)?).map_err(|reason| format!("`{written}` {reason}"))
+        }
+        None => Font::built_in(),
+    };
+    let size: f64 = node.get("size")?;
+    limits::CANVAS_SIDE.check(size as u64).on("size")?;
+    let align = match node.get::<String>("align")?.as_str() {
+        "left" => 0.0,
+        "right" => 1.0,
+        _ => 0.5,
+    };
+    let mut setting = Setting {
+        size,
+        align,
+        width: node.optional::<f64>("width")?.filter(|width| *width > 0.0),
+        line_height: size * node.get::<f64>("line_height")?,
+        spacing: node.get("spacing")?,
+        pivot: node.optional("pivot")?.unwrap_or(Vec2::new(align, 0.5)),
+    };
+    let font = font.on("font")?;
+    let fits: bool = node.get("fit")?;
+    if let Some(width) = setting.width.take_if(|_| fits) {
+        let shrink = (width / Block::set(&text, &font, &setting).frame.width()).min(1.0);
+        for distance in [&mut setting.size, &mut setting.line_height, &mut setting.spacing] {
+            *distance *= shrink;
+        }
+    }
+    let block = Block::set(&text, &font, &setting);
+    if !block.missing.is_empty() {
+        let name = |letter: &char| format!("`{}` (U+{:04X})", letter.escape_debug(), u32::from(*letter));
+        let names: Vec<String> = block.missing.iter().take(MAX_MISSING_NAMED).map(name).collect();
+        let more = if block.missing.len() > names.len() { " and more" } else { "" };
+        node.warn(
+            "text",
+            format!("the font has no glyph for {}{more}; choose a `font` that has", names.join(", ")),
+        );
+    }
+    Ok(block)
+}
+
+type Motion = (Affine, Color);
+
+/// Each unit's motion, or `None` while it is hidden.
+fn motions(node: &mut Build, count: u32) -> Result<Anim<Vec<Option<Motion>>>, Diagnostic> {
+    let parts = node.for_each_copy(count, &MOTION_PORTS, |node| {
+        let transform = scaled_and_turned(node)?.zip(&node.get("offset")?, Affine::then_translate);
+        let color = node.get::<Anim<Color>>("color")?.zip(&node.get("opacity")?, Color::faded);
+        Ok(transform.zip(&color, |transform, color| (transform, color)))
+    })?;
+    let delay: Time = node.get("delay")?;
+    let is_loop = |part: &Anim<Motion>| part.length().cycle().is_some_and(|cycle| cycle.intro.is_zero());
+    if !parts.iter().all(is_loop) {
+        return Anim::staggered(&parts, count, delay).on("delay");
+    }
+    let behind =
+        (0..count).zip(parts.iter().cycle()).map(|(index, part)| part.offset(delay.times(index)?.negated()));
+    Anim::staggered(&behind.collect::<Result<Vec<_>, _>>().on("delay")?, count, Time::ZERO).on("delay")
+}
