@@ -95,6 +95,7 @@ impl Editor {
             Command::Arrange => node_view.arrange(session, player),
             Command::SelectAll => session.select(session.document().nodes().map(|node| node.id().to_owned())),
             Command::Deselect => session.select([]),
+            Command::Delete if self.viewport.remove_point(session) => {}
             Command::Delete if let Some(index) = session.key.take() => {
                 session.edit(|document| keys::remove(document, &active, index)).unwrap_or_default()
             }

@@ -116,7 +116,7 @@ impl Player {
         let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
         let (Some(reel), Some(compiled)) = (self.reel.clone(), self.compiled.clone()) else { return };
         if self.is_playing {
-            let [start, end] = self.range.unwrap_or([reel.loop_start_seconds, reel.end_seconds]);
+            let [start, end] = self.range.unwrap_or([0.0, reel.end_seconds]);
             self.seconds += last_tick.map_or(0.0, |last| (now - last) * self.speed);
             if self.seconds >= end || (self.range.is_some() && self.seconds < start) {
                 self.seconds = start + (self.seconds - start).max(0.0) % (end - start);

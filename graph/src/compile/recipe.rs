@@ -116,8 +116,8 @@ impl Kitchen<'_> {
         let wires = recipe.items.iter().flatten().filter(|item| !matches!(item, Item::Literal(_)));
         let values: Vec<Value> = wires.map(|item| self.value(item)).collect::<Result<_, _>>()?;
         let mut values = values.iter();
-        let mut source = |item| match item {
-            &Item::Literal(ref json) => Some(Source::Literal(json)),
+        let mut source = |item| match item as &Item {
+            Item::Literal(json) => Some(Source::Literal(json)),
             _ => values.next().map(|value| Source::Wired { from: None, value }),
         };
         let sources: Vec<Vec<Source<'_>>> =

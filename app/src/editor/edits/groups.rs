@@ -91,9 +91,10 @@ pub(in crate::editor) fn group(
         &id,
         Some(json!({ "type": format!("{}{name}", Document::GROUP_PREFIX), "in": inputs })),
     );
-    let middle =
-        |axis: usize| inside.iter().map(|node| position(node.id())[axis]).sum::<f64>() / inside.len() as f64;
-    document.set_position(&id, [middle(0), middle(1)]);
+    // Ungrouping lays the nodes out from this corner again.
+    let least =
+        |axis: usize| inside.iter().map(|node| position(node.id())[axis]).fold(f64::INFINITY, f64::min);
+    document.set_position(&id, [least(0), least(1)]);
     Ok(id)
 }
 

@@ -151,6 +151,26 @@ pub(in crate::editor) fn set<'a>(
     Ok(index)
 }
 
+/// Moves a key. If it lands on others, it replaces them. Returns its index now.
+pub(in crate::editor) fn drag(
+    document: &mut Document,
+    id: &str,
+    mut index: usize,
+    seconds: f64,
+    value: Json,
+) -> Edited<usize> {
+    let keys = document.node(id).map(of).unwrap_or_default();
+    let is_there = |key: &Json| (time(key) - seconds).abs() < 1e-9;
+    // Keys that already share a time are a deliberate cut.
+    if !keys.get(index).is_some_and(is_there) {
+        for (other, _) in keys.iter().enumerate().rev().filter(|(_, key)| is_there(key)) {
+            remove(document, id, other)?;
+            index -= usize::from(other < index);
+        }
+    }
+    set(document, id, index, [("at", exact(seconds)), ("value", value)])
+}
+
 /// Removing the last key leaves its value in each port that it drove.
 pub(in crate::editor) fn remove(document: &mut Document, id: &str, index: usize) -> Edited {
     let mut keys = document.node(id).map(of).filter(|keys| index < keys.len()).ok_or("That key is gone.")?;

@@ -68,7 +68,10 @@ impl Inspector {
         if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()) {
             session.rename(id, new_id.trim());
         }
-        ui.weak(spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc));
+        ui.weak(
+            spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc)
+                .replace('`', ""),
+        );
         problems(ui, Some(id), session, compiled.as_deref());
         extras::show(ui, node, session, compiled.as_deref());
         ui.separator();

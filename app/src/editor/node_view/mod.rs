@@ -23,7 +23,8 @@ use self::{
     wire_drag::{WireDrag, wire_shape},
 };
 use super::{
-    camera::Camera, edits::wiring::Socket, player::Player, session::Session, theme, thumbnails::Thumbnails,
+    camera::Camera, edits::comments, edits::wiring::Socket, player::Player, session::Session, theme,
+    thumbnails::Thumbnails,
 };
 
 const ZOOM_RANGE: [f32; 2] = [0.05, 2.0];
@@ -106,11 +107,25 @@ impl NodeView {
     }
 
     pub(super) fn arrange(&mut self, session: &mut Session, player: &Player) {
+        let members = |comment: comments::Comment| {
+            let inside = self.cards.iter().filter(|card| comment.area.contains_rect(self.area_of(card)));
+            let ids: Vec<String> = inside.map(|card| card.id.clone()).collect();
+            (!ids.is_empty()).then(|| (self.extent(&ids), ids, comment))
+        };
+        let framed: Vec<_> = comments::all(&session.document()).into_iter().filter_map(members).collect();
         (self.cards, self.cards_of, self.positions) =
             (Card::all(session, player).into(), None, Positions::new());
         layout::complete(&self.cards, &mut self.positions);
         session.change(|document| {
-            self.cards.iter().for_each(|card| document.set_position(&card.id, self.position(&card.id)))
+            self.cards.iter().for_each(|card| document.set_position(&card.id, self.position(&card.id)));
+            for (old, ids, comment) in &framed {
+                let new = self.extent(ids);
+                let area = Rect::from_min_max(
+                    comment.area.min + (new.min - old.min),
+                    comment.area.max + (new.max - old.max),
+                );
+                comments::place(document, &comment.id, area);
+            }
         });
         self.fit(&[]);
     }

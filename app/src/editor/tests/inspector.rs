@@ -102,3 +102,17 @@ fn outputs_are_added_renamed_and_removed() {
         [(&"hit".to_owned(), &json!("b"))]
     );
 }
+
+#[test]
+fn seeds_are_fresh_and_a_palette_grows() {
+    let nodes = json!({ "dot": ["ellipse", {}], "few": ["palette", { "clip": "@dot" }], "luck": ["random", { "seed": 4 }] });
+    let mut user = User::edits(nodes, "few");
+    user.selects(&["few"]);
+    user.clicks("Add a colour");
+    assert_eq!(user.input("few", "colors"), json!(["white"]));
+    user.selects(&["luck"]);
+    user.clicks("Another seed");
+    user.runs("Duplicate");
+    let copy = user.ids().pop().unwrap();
+    assert_eq!([user.input("luck", "seed"), user.input(&copy, "seed")], [5, 6]);
+}

@@ -121,3 +121,27 @@ fn the_curve_editor_moves_a_keys_value_and_bends_its_curve() {
     user.drags(user.place("Ease out handle"), Pos2::new(start.lerp(end, 0.5).x, start.y));
     assert_eq!(user.input("moved_position", "keys")[0]["curve"], "cubic-bezier(0.5, 0, 0.67, 0.67)");
 }
+
+#[test]
+fn a_key_dragged_onto_another_replaces_it() {
+    let keys = json!([{ "at": 0, "value": 1 }, { "at": 1, "value": 2 }, { "at": 2, "value": 3 }]);
+    let mut document = flipwire_graph::Document::clone(
+        &project(json!({ "size": ["keyframes", { "keys": keys }] }), "size").document,
+    );
+    assert_eq!(crate::editor::edits::keys::drag(&mut document, "size", 2, 0.0, json!(3)).unwrap(), 0);
+    let left = document.node("size").unwrap().input("keys").unwrap();
+    assert_eq!(*left, json!([{ "at": 0, "value": 3 }, { "at": 1, "value": 2 }]));
+}
+
+#[test]
+fn a_jump_at_a_seam_shows_on_the_ruler_and_leads_to_its_node() {
+    let nodes = json!({
+        "slide": ["tween", { "from": [0, 0], "to": [20, 0] }],
+        "dot": ["ellipse", {}],
+        "moved": ["transform", { "clip": "@dot", "position": "@slide" }],
+        "ever": ["loop", { "clip": "@moved" }],
+    });
+    let mut user = User::edits(nodes, "ever");
+    user.clicks("Jump in slide");
+    assert_eq!(user.0.state().session.selected(), Some("slide"));
+}

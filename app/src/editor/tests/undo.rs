@@ -22,7 +22,10 @@ fn act(session: &mut Session, (action, first, second): (u8, Index, Index)) {
         [a.clone(), b.clone()],
         keys::Now { seconds: second.index(9) as f64, fps: 30.0, ..keys::Now::default() },
     );
-    let port = registry.get(graph.node(&a).unwrap().kind()).map(|spec| second.get(&spec.ports));
+    let port = registry
+        .get(graph.node(&a).unwrap().kind())
+        .filter(|spec| !spec.ports.is_empty())
+        .map(|spec| second.get(&spec.ports));
     match action {
         1 => return session.rename(&a, ["x", "y", "bad.name"][second.index(3)]),
         2 => return session.set_scope([session.scope(), &[a]].concat()),

@@ -18,7 +18,7 @@ use self::{
 };
 use super::{
     commands::Command,
-    edits::{self, duration, keys},
+    edits::{duration, keys},
     player::Player,
     session::Session,
     theme,
@@ -144,6 +144,9 @@ impl Timeline {
         value_at: impl Fn(Pos2) -> Option<serde_json::Value>,
     ) {
         let (at, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+        if self.held.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape))).is_some() {
+            session.edit_afresh(|_| Ok(()));
+        }
         let (Some(held), Some(at), now) = (&self.held, at, player.now()) else { return };
         let seconds = |clock: &Clock| clock.to_local(now.on_a_frame(axis.seconds_at(at.x)));
         match held {
@@ -165,12 +168,7 @@ impl Timeline {
                             &mut value
                         }) = new;
                     }
-                    keys::set(
-                        document,
-                        node,
-                        *index,
-                        [("at", edits::exact(seconds(clock).max(0.0))), ("value", value)],
-                    )
+                    keys::drag(document, node, *index, seconds(clock).max(0.0), value)
                 });
                 session.key = moved.or(session.key);
             }

@@ -204,7 +204,10 @@ fn loop_range(ui: &mut Ui, axis: Axis, player: &mut Player) {
         player.range = (a != b).then_some([a.min(b), a.max(b)]);
     }
     player.range.take_if(|_| response.clicked());
-    let whole = player.reel.as_ref().map(|reel| [reel.loop_start_seconds, reel.end_seconds]);
+    if response.double_clicked() {
+        player.range = player.reel.as_ref().map(|reel| [reel.loop_start_seconds, reel.end_seconds]);
+    }
+    let whole = player.reel.as_ref().map(|reel| [0.0, reel.end_seconds]);
     if let Some([start, end]) = player.range.or(whole) {
         let color = if player.range.is_some() { theme::MARKER } else { theme::OUTLINE };
         ui.painter_at(strip).rect_filled(
@@ -215,7 +218,7 @@ fn loop_range(ui: &mut Ui, axis: Axis, player: &mut Player) {
     }
     response
         .on_hover_cursor(CursorIcon::ResizeHorizontal)
-        .on_hover_text("Drag to loop a part; click to play it all");
+        .on_hover_text("Drag to loop a part, double-click to leave out the intro, or click to play it all");
 }
 
 fn transport(ui: &mut Ui, session: &mut Session, player: &mut Player) {
@@ -264,7 +267,7 @@ fn transport(ui: &mut Ui, session: &mut Session, player: &mut Player) {
             let time = format!(
                 "{:.2} s  {:>digits$}/{count}",
                 player.seconds(),
-                player.frame() + 1,
+                (player.frame() + 1).min(count),
                 digits = count.to_string().len()
             );
             ui.add(egui::Label::new(egui::RichText::new(time).monospace()).truncate());

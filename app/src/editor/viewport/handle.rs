@@ -23,7 +23,7 @@ const REACH_POINTS: f32 = 14.0;
 
 /// Applied to the document as it was when the drag began. It returns any node that it had to add.
 type DragFn = dyn Fn(&mut Document, Drag) -> Edited<Option<String>>;
-type RemoveFn = dyn Fn(&mut Document) -> Edited;
+pub(super) type RemoveFn = dyn Fn(&mut Document) -> Edited;
 
 pub(super) struct Handle {
     pub(super) label: String,

@@ -45,6 +45,8 @@ pub(super) struct Overlays {
 }
 
 pub(super) struct Viewport {
+    /// Removes the point that is under the pointer.
+    removal: Option<Box<handle::RemoveFn>>,
     canvas: Canvas,
     /// The handle in the hand, and where it was taken.
     held: Option<(Handle, Point)>,
@@ -76,7 +78,7 @@ fn subject<'a>(document: &'a Document, session: &Session, player: &Player) -> Op
 
 impl Viewport {
     pub(super) fn new(gpu: RenderState) -> Result<Self, RenderError> {
-        Ok(Self { canvas: Canvas::new(gpu)?, held: None, pen: None, area: Rect::NOTHING })
+        Ok(Self { canvas: Canvas::new(gpu)?, removal: None, held: None, pen: None, area: Rect::NOTHING })
     }
 
     pub(super) fn fit(&mut self) {
@@ -137,6 +139,11 @@ impl Viewport {
             ui.painter().rect_filled(banner, 0.0, theme::ERROR_FILL);
             ui.painter().galley(banner.min + vec2(8.0, 6.0), text, Color32::WHITE);
         }
+    }
+
+    /// Whether there was a point under the pointer to remove.
+    pub(super) fn remove_point(&mut self, session: &mut Session) -> bool {
+        self.removal.take().map(|remove| session.edit(|document| remove(document))).is_some()
     }
 
     fn toolbar(&mut self, ui: &mut Ui, session: &mut Session, overlays: &mut Overlays) {
@@ -204,6 +211,7 @@ impl Viewport {
             .collect();
         let route = spline::Route::of(&scene, selected, subject);
         handles.extend(route.iter().flat_map(|route| route.handles(&scene)));
+        self.removal = None;
         for handle in handles {
             let response = handle.show(ui, lens);
             if let Some(remove) =
@@ -212,6 +220,8 @@ impl Viewport {
                 session.edit(|document| remove(document));
             } else if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
                 self.held = Some((handle, origin));
+            } else if response.hovered() {
+                self.removal = handle.remove;
             }
         }
 

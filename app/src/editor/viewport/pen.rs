@@ -46,6 +46,10 @@ impl Pen {
         if self.node.as_ref().is_some_and(|id| session.document().node(id).is_none()) {
             *self = Self::default();
         }
+        // An undone stroke loses its guide too.
+        let strokes =
+            |id: &String| Some(session.document().node(id)?.input("path")?.as_str()?.matches('M').count());
+        self.earlier.truncate(self.node.as_ref().and_then(strokes).unwrap_or_default());
         if let Some(&(_, before)) = self.stroke.last() {
             // Events have no times of their own, so those of one frame share its last moments out evenly.
             let start = before.max(time - 0.05);
