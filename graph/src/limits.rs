@@ -63,6 +63,8 @@ pub const REBUILT_COPIES: Limit = Limit::new(1_000, "copies that differ in a set
 pub const REBUILT_NODES: Limit = Limit::new(20_000, "nodes built again for copies");
 /// The characters in one text.
 pub const LETTERS: Limit = Limit::new(10_000, "characters in a text");
+/// The size of a font.
+pub const FONT_SIZE: Limit = Limit::new(8_192, "pixels in a font's size");
 /// The corners of a polygon or a star, or the points of a ribbon.
 pub const CORNERS: Limit = Limit::new(4_096, "corners");
 /// The width or radius of an outline, a shadow, a glow, a blur or a block.

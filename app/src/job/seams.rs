@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use flipwire_export::Export;
-use flipwire_gpu::{Backend, Renderer};
+use flipwire_gpu::{Backend, Frame, Renderer};
 use flipwire_graph::{Cancel, Compiled, DrawList, Instant, Output, Picture, Seam};
 
 /// Pixels that differ by no more than this look the same.
@@ -23,17 +23,13 @@ pub(crate) fn visible_seams(compiled: &Compiled, output: &Output, cancel: &Cance
         list.fill(picture).ok()?;
         renderer.render(&list, &view).ok()
     };
-    let weighted =
-        |&[r, g, b, a]: &[u8; 4]| [r, g, b, u8::MAX].map(|channel| u32::from(channel) * u32::from(a) / 255);
-    let differ = |(a, b): (&[u8; 4], &[u8; 4])| {
-        weighted(a).into_iter().zip(weighted(b)).any(|(a, b)| a.abs_diff(b) > TOLERANCE)
-    };
-    let mut shows = |before: &Picture, after: &Picture| {
-        let frames = draw(before).zip(draw(after));
-        frames.is_none_or(|(before, after)| before.pixels().iter().zip(after.pixels()).any(differ))
+    let mut shows = |before: &Picture, after: &Picture, slack: u32| {
+        draw(before).zip(draw(after)).is_none_or(|(a, b)| strays(&a, &b, slack) || strays(&b, &a, slack))
     };
     let mut named = BTreeSet::new();
-    seams.retain(|Seam { at, warning, sides: [before, after], .. }| {
+    seams.retain(|Seam { at, warning, sides: [before, after], is_turn, .. }| {
+        // Turning resamples edges, so a star that lands on itself is the same only to within a pixel.
+        let slack = u32::from(*is_turn);
         let whole = || {
             [Instant::just_before(at.seconds()), (*at).into()]
                 .map(|side| output.clip.at(side).unwrap_or_default())
@@ -41,12 +37,29 @@ pub(crate) fn visible_seams(compiled: &Compiled, output: &Output, cancel: &Cance
         // Alone, the things escape any mask; in the whole frame, a flipbook may turn at the same instant.
         !named.contains(&warning.node)
             && !cancel.is_cancelled()
-            && shows(before, after)
+            && shows(before, after, slack)
             && {
                 let [before, after] = whole();
-                shows(&before, &after)
+                shows(&before, &after, slack)
             }
             && named.insert(warning.node.clone())
     });
     seams
+}
+
+/// Whether any pixel lies outside the range of those within `slack` of it in the other frame.
+fn strays(frame: &Frame, other: &Frame, slack: u32) -> bool {
+    let [width, height] = frame.size();
+    let weighted = |frame: &Frame, x: u32, y: u32| {
+        let [r, g, b, a] = frame.pixels()[(y * width + x) as usize];
+        [r, g, b, u8::MAX].map(|channel| u32::from(channel) * u32::from(a) / 255)
+    };
+    let near = |at: u32, side: u32| at.saturating_sub(slack)..(at + slack + 1).min(side);
+    (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).any(|(x, y)| {
+        let around = || near(y, height).flat_map(|y| near(x, width).map(move |x| weighted(other, x, y)));
+        weighted(frame, x, y).into_iter().enumerate().any(|(channel, own)| {
+            around().all(|pixel| pixel[channel] + TOLERANCE < own)
+                || around().all(|pixel| pixel[channel] > own + TOLERANCE)
+        })
+    })
 }

@@ -161,6 +161,14 @@ fn shapes_have_fills_gradients_outlines_and_round_corners() {
     let edged = json!({ "size": 16, "color": "red", "outline": 4, "outline_color": "blue" });
     expect(json!(["rect", edged]), &[(5, RED), (6, BLUE), (9, BLUE), (10, CLEAR)]);
     expect(json!(["ellipse", edged]), &[(4, RED), (7, BLUE), (11, CLEAR)]);
+    expect(
+        json!(["ellipse", { "size": 4, "outline": 20, "outline_color": "blue" }]),
+        &[(0, BLUE), (4, BLUE), (10, BLUE)],
+    );
+    expect(
+        json!(["star", { "radius": 3, "outline": 250, "outline_color": "blue" }]),
+        &[(0, BLUE), (15, BLUE)],
+    );
     let ramp = json!({ "size": 16, "color": "red", "gradient": "linear", "to": "blue", "angle": 0 });
     expect(json!(["rect", ramp]), &[(-8, [247, 0, 8, 255]), (7, [8, 0, 247, 255])]);
     expect(

@@ -32,11 +32,15 @@ fn a_jump_is_laid_at_the_node_where_it_begins() {
     let value_loop = json!({ "relay": ["loop", { "clip": "@change" }] });
     let late = json!({ "ever": ["loop", { "clip": "@moved" }], "slow": ["stretch", { "clip": "@ever" }], "it": ["delay", { "clip": "@slow" }] });
     let two_parts = json!({ "rest": ["transform", { "clip": "@thing", "position": [9, 0] }], "both": ["concat", { "clips": ["@moved", "@rest"], "each": 1 }], "it": ["loop", { "clip": "@both" }] });
+    let on_twos = json!({ "relay": ["stepped", { "clip": "@change" }] });
+    let growing = json!({ "moved": ["ellipse", { "size": "@relay" }] });
     for (said, words) in [
         (warnings("position", slide(0, 20), json!({})), "`change`: the position jumps by 20 px at 1 s"),
         (warnings("position", slide(0, 200), value_loop), "`change`: the position jumps by 200 px"),
         (warnings("position", slide(0, 20), late), "20 px at 3 s"),
         (warnings("position", slide(0, 9), two_parts), "`rest`: the position jumps by 9 px at 2 s"),
+        (warnings("position", slide(0, 20), on_twos), "`change`: the position jumps by 20 px"),
+        (warnings("rotation", [json!(9), json!(30)], growing), "`change`: the size jumps by 21 px"),
         (warnings("rotation", [json!(0), json!(400)], json!({})), "`change`: the rotation jumps by 40°"),
         (warnings("scale", [json!(1), json!(2)], json!({})), "`change`: the scale jumps by 1"),
         (warnings("opacity", [json!(1), json!(0)], json!({})), "`change`: the opacity jumps by 1"),
@@ -58,6 +62,18 @@ fn what_cannot_be_seen_to_jump_is_no_fault() {
     let steps = json!({ "relay": ["wave", { "shape": "square", "amplitude": [9, 0] }] });
     for (case, said) in [
         ("a whole turn", warnings("rotation", [json!(0), json!(720)], json!({}))),
+        (
+            "a star's fifth",
+            warnings("rotation", [json!(0), json!(72)], json!({ "thing": ["star", { "size": 50 }] })),
+        ),
+        (
+            "a turn on twos",
+            warnings(
+                "rotation",
+                [json!(0), json!(360)],
+                json!({ "relay": ["stepped", { "clip": "@change" }] }),
+            ),
+        ),
         ("off the canvas", warnings("position", slide(-36, 36), json!({}))),
         ("invisible", warnings("position", slide(0, 20), blinking)),
         ("one tile on", warnings("position", slide(0, 8), tiles)),

@@ -13,7 +13,9 @@ pub(crate) struct Outline {
     pub(crate) length: Length,
     pub(crate) form: Form,
     /// Whether the value holds still between cuts.
-    pub(super) is_stepped: bool,
+    is_stepped: bool,
+    /// Whether it moves smoothly, or would but for being held in steps.
+    pub(super) has_motion: bool,
     pub(super) marks: Marks,
 }
 
@@ -34,26 +36,38 @@ pub(crate) enum Form {
     Loop(Arc<Outline>),
     /// A finite part whose time is bent by a curve.
     Eased(Arc<Outline>, Curve),
+    /// A part that is looked at only at the cuts of `steps`.
+    Held { part: Arc<Outline>, steps: Arc<Outline> },
     /// A part whose clock reads `offset + rate × t`.
     Warp { part: Arc<Outline>, offset: Time, rate: Time },
 }
 
+impl Form {
+    fn is_or_holds_smooth(&self, is_smooth: fn(&Outline) -> bool) -> bool {
+        match self {
+            Self::Empty | Self::Constant | Self::Steps(_) => false,
+            Self::Smooth => true,
+            Self::Sequence(parts) => parts.iter().any(|(_, part)| is_smooth(part)),
+            Self::Together(parts) => parts.iter().any(|part| is_smooth(part)),
+            Self::Loop(part) | Self::Eased(part, _) | Self::Held { part, .. } | Self::Warp { part, .. } => {
+                is_smooth(part)
+            }
+        }
+    }
+}
+
 impl Outline {
     pub(crate) fn new(length: Length, form: Form) -> Arc<Self> {
-        let is_stepped = match &form {
-            Form::Empty | Form::Constant | Form::Steps(_) => true,
-            Form::Smooth => false,
-            Form::Sequence(parts) => parts.iter().all(|(_, part)| part.is_stepped),
-            Form::Together(parts) => parts.iter().all(|part| part.is_stepped),
-            Form::Loop(part) | Form::Eased(part, _) | Form::Warp { part, .. } => part.is_stepped,
-        };
-        Arc::new(Self { length, form, is_stepped, marks: Marks::default() })
+        let is_stepped =
+            matches!(form, Form::Held { .. }) || !form.is_or_holds_smooth(|part| !part.is_stepped);
+        let has_motion = form.is_or_holds_smooth(|part| part.has_motion);
+        Arc::new(Self { length, form, is_stepped, has_motion, marks: Marks::default() })
     }
 
     pub(super) fn with_marks(self: Arc<Self>, marks: Marks) -> Arc<Self> {
-        let (length, is_stepped) = (self.length, self.is_stepped);
+        let (length, is_stepped, has_motion) = (self.length, self.is_stepped, self.has_motion);
         if marks.exist() {
-            Arc::new(Self { length, form: Form::Together(vec![self]), is_stepped, marks })
+            Arc::new(Self { length, form: Form::Together(vec![self]), is_stepped, has_motion, marks })
         } else {
             self
         }
@@ -141,6 +155,7 @@ impl CutWalk {
         stack::with_room(|| match &outline.form {
             Form::Empty | Form::Constant => Some(()),
             Form::Smooth => None,
+            Form::Held { steps, .. } => self.visit(steps, start, end, clock),
             Form::Steps(count) => {
                 let step = duration?.over(*count).ok()?;
                 (1..*count).try_for_each(|index| self.note(step.times(index).ok()?, start, end, clock))

@@ -138,6 +138,10 @@ impl Sampler {
         Ok((value?, readings.unwrap_or_default()))
     }
 
+    pub(super) fn takes_readings(&self) -> bool {
+        self.readings.is_some()
+    }
+
     pub(super) fn note(&mut self, label: &Label, value: &dyn Any) {
         if let Some(readings) = &mut self.readings {
             readings.note(label, value);

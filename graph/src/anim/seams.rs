@@ -48,7 +48,7 @@ impl<T: Animatable> Anim<T> {
 
     /// Whether the value holds still between cuts, as a flipbook does.
     pub(crate) fn is_stepped(&self) -> bool {
-        self.0.outline.is_stepped
+        !self.0.outline.has_motion
     }
 }
 
@@ -60,7 +60,7 @@ impl Search {
     /// The seams after `from`, in the part's own time.
     fn visit(&mut self, outline: &Outline, from: Time) -> Option<Vec<Time>> {
         self.visits += 1;
-        if outline.is_stepped || self.visits > MAX_VISITS {
+        if !outline.has_motion || self.visits > MAX_VISITS {
             return None;
         }
         let mut found = stack::with_room(|| match &outline.form {
@@ -74,6 +74,7 @@ impl Search {
             Form::Together(parts) => {
                 Some(parts.iter().filter_map(|part| self.visit(part, from)).flatten().collect())
             }
+            Form::Held { part, .. } => self.visit(part, from),
             Form::Loop(part) => {
                 let period = part.length.finite()?;
                 let begin = period.times(Time::new(from.over(period).ok()?.floor().max(0), 1).ok()?).ok()?;

@@ -124,11 +124,13 @@ impl<T: Animatable> Anim<T> {
             }
             unknown => unknown,
         };
-        let form = Form::Loop(Outline::new(Length::Finite(step), Form::Constant));
+        let steps = Outline::new(length, Form::Loop(Outline::new(Length::Finite(step), Form::Constant)));
+        let form = Form::Held { part: self.outline(), steps };
         let (part, step) = (self.part(), step.seconds());
         Ok(Self::new(Outline::new(length, form).with_marks(self.marks().clone()), move |at, sampler| {
             let held = Instant::at((at.sided_seconds() / step).floor() * step);
-            part.evaluate(if at.has_ended { at } else { held }, sampler)
+            // The loop check must see the motion itself, or every step would be a jump.
+            part.evaluate(if at.has_ended || sampler.takes_readings() { at } else { held }, sampler)
         }))
     }
 

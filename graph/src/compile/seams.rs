@@ -28,6 +28,8 @@ pub struct Seam {
     pub warning: Diagnostic,
     /// Only the things that jump with that node, just before and just after.
     pub sides: [Picture; 2],
+    /// Whether it is a jump in rotation, which a symmetrical thing may hide.
+    pub is_turn: bool,
 }
 
 /// One thing that must not jump.
@@ -41,7 +43,7 @@ struct Property {
     jump: fn(&Pose, &Pose) -> f64,
 }
 
-const PROPERTIES: [Property; 4] = [
+const PROPERTIES: [Property; 5] = [
     Property {
         name: "position",
         ports: &["position", "pivot", "offset"],
@@ -72,6 +74,13 @@ const PROPERTIES: [Property; 4] = [
         unit: "",
         threshold: FAINT,
         jump: |a, b| (a.opacity - b.opacity).abs(),
+    },
+    Property {
+        name: "size",
+        ports: &["size"],
+        unit: " px",
+        threshold: 0.5,
+        jump: |a, b| (a.bounds.size() - b.bounds.size()).to_vec2().length(),
     },
 ];
 
@@ -112,16 +121,21 @@ impl Compiled {
             let mut culprits = BTreeMap::new();
             for (a, b) in pairs.into_iter().filter(|(a, b)| is_seen(a) || is_seen(b)) {
                 for (node, property, amount) in self.faults(a, b, &changes) {
-                    let (_, [ends, starts]) = culprits.entry(node).or_insert_with(|| {
-                        (warning(at, property, amount).in_node(node), [Vec::new(), Vec::new()])
+                    let (.., [ends, starts]) = culprits.entry(node).or_insert_with(|| {
+                        (
+                            warning(at, property, amount).in_node(node),
+                            property.name == "rotation",
+                            [Vec::new(), Vec::new()],
+                        )
                     });
                     ends.push(a.picture());
                     starts.push(b.picture());
                 }
             }
-            found.extend(culprits.into_values().map(|(warning, sides)| Seam {
+            found.extend(culprits.into_values().map(|(warning, is_turn, sides)| Seam {
                 at,
                 warning,
+                is_turn,
                 sides: sides.map(Picture::stack),
             }));
             compared += before.len();
@@ -153,7 +167,8 @@ impl Compiled {
                 }
             }
         }
-        if !is_explained {
+        // Frames of a flipbook differ in size, so only a wire can be at fault for that.
+        if !is_explained && first.name != "size" {
             // The loop ends in one node and starts in another, or a script moves the thing.
             let is_script =
                 |id: &&String| self.follow(Wire::new(id)).is_ok_and(|(built, _)| built.spec.script.is_some());

@@ -53,6 +53,20 @@ pub(super) fn particles() -> NodeSpec {
         let generations = period.map_or(1.0, |period| (lifetime.seconds() / period.seconds()).ceil());
         let count: u32 = node.get("count")?;
         limits::COPIES.check((f64::from(count) * generations) as u64).on("count")?;
+        let route = node.get::<Anim<Vec2>>("position")?.length();
+        let fits = |period: Time| {
+            route
+                .finite()
+                .map_or(route.beside(Length::repeating(period)) == Length::repeating(period), |end| {
+                    end <= period
+                })
+        };
+        if let Some(period) = period.filter(|period| !fits(*period)) {
+            node.warn(
+                "position",
+                format!("only the first {period} s of this ({route}) is used; make `period` match it"),
+            );
+        }
         let emitter = Emitter {
             looks: node.for_each_copy(count, &["clip", "position", "size", "color"], Look::read)?,
             count,

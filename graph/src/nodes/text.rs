@@ -82,7 +82,7 @@ fn typeset(node: &mut Build) -> Result<Block, Diagnostic> {
         None => Font::built_in(),
     };
     let size: f64 = node.get("size")?;
-    limits::CANVAS_SIDE.check(size as u64).on("size")?;
+    limits::FONT_SIZE.check(size as u64).on("size")?;
     let align = match node.get::<String>("align")?.as_str() {
         "left" => 0.0,
         "right" => 1.0,

@@ -9,6 +9,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{Color, Drawing, Picture, Texture, direction};
 use crate::{Path, path::unit};
 
+const FLATNESS_TEXELS: f64 = 0.02;
+
 /// How a shape is painted.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
@@ -85,7 +87,14 @@ impl Shape {
         let solid = |color| skia::Shader::SolidColor(skia_color(color));
         let fill = self.gradient().unwrap_or_else(|| solid(self.style.fill));
         pixmap.fill_path(&path, &paint(fill), skia::FillRule::Winding, transform, None);
+        // A stroke wider than a curve's own radius folds over and leaves a hole. One along straight pieces does not.
+        let mut pieces = BezPath::new();
         if self.style.outline_width > 0.0 {
+            let tolerance = (FLATNESS_TEXELS / f64::from(transform.sx.max(transform.sy)))
+                .max(self.path.control_box().size().max_side() * 1e-5);
+            kurbo::flatten(self.path.iter(), tolerance.max(1e-6), |element| pieces.push(element));
+        }
+        if let Some(path) = to_skia(&pieces) {
             let stroke = skia::Stroke {
                 width: self.style.outline_width as f32,
                 line_cap: skia::LineCap::Round,

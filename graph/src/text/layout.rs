@@ -44,7 +44,8 @@ pub(crate) struct PlacedGlyph {
 
 impl Block {
     pub(crate) fn set(text: &str, font: &Font, setting: &Setting) -> Self {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ");
+        let text =
+            text.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace('\t', "    ");
         let lines: Vec<Line<'_>> =
             text.lines().flat_map(|paragraph| wrapped(paragraph, font, setting)).collect();
         let widest = lines.iter().map(|line| line.width).fold(0.0, f64::max);

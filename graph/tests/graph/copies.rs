@@ -3,7 +3,7 @@
 use flipwire_graph::{Compiled, Value, kurbo::Point};
 use serde_json::{Value as Json, json};
 
-use crate::project::{Project, assert_numbers, assert_reports, compile, merged, quads};
+use crate::project::{Project, assert_numbers, assert_reports, compile, merged, quads, time};
 
 fn with_dot(nodes: Json) -> Compiled {
     compile(merged(json!({ "dot": ["rect", { "size": 2 }], "which": ["copy", {}] }), nodes))
@@ -162,6 +162,18 @@ fn a_stream_wraps_round_its_period() {
 }
 
 #[test]
+fn a_stream_warns_if_it_cuts_its_emitters_motion() {
+    let with_period = |period: f64| {
+        with_dot(json!({
+        "sway": ["wave", { "amplitude": [9, 0], "period": period }],
+        "all": ["particles", { "clip": "@dot", "mode": "stream", "position": "@sway" }],
+        }))
+    };
+    assert_eq!(with_period(0.5).diagnostics(), []);
+    assert_reports(&with_period(1.5), &["warning", "position", "1.5 s loop"]);
+}
+
+#[test]
 fn counts_and_sizes_past_a_limit_are_refused() {
     for node in [
         json!(["repeat", { "clip": "@dot", "count": 100_001 }]),
@@ -187,6 +199,8 @@ fn switch_stepped_and_crossfade_choose_what_shows() {
         "closed": ["crossfade", { "clip": "@ramp" }],
     }));
     assert_numbers(&compiled, "pick", &[(0.9, 10.0), (1.5, 1.5), (4.0, 30.0)]);
+    let Value::Number(twos) = compiled.value("twos").unwrap() else { panic!("not a number") };
+    assert_eq!(twos.cuts(time("0"), time("4")), Some(vec![time("2.5")]));
     assert_numbers(&compiled, "twos", &[(2.4, 0.0), (2.5, 2.5), (3.9, 2.5), (4.0, 4.0)]);
     assert_eq!([length(&compiled, "jerky"), length(&compiled, "closed")], ["12 s loop", "3 s loop"]);
     assert_numbers(&compiled, "closed", &[(0.0, 3.0), (0.5, 2.0), (1.0, 1.0), (3.0 - 1e-7, 3.0)]);
