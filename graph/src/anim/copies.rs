@@ -112,6 +112,7 @@ impl<T: Animatable> Anim<T> {
         };
         let (parts, delay): (Vec<Self>, f64) = (parts.iter().map(Self::part).collect(), delay.seconds());
         Ok(Anim::new(outline, move |at, sampler| {
+            sampler.count_steps(count.into())?;
             let mut values = Vec::with_capacity(count as usize);
             for (index, part) in (0..count).zip(parts.iter().cycle()) {
                 let start = f64::from(index) * delay;

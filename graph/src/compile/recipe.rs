@@ -8,6 +8,9 @@ use serde_json::Value as Json;
 use super::{Build, Diagnostic, OnPort, Source, Value, bind, bypass};
 use crate::{NodeSpec, anim::CopyId, label::Label, limits, stack};
 
+/// This many copies count as one node that is built again.
+const COPIES_PER_NODE: u32 = 50;
+
 /// All that it takes to build a node again.
 pub(super) struct Recipe {
     pub(super) spec: Arc<NodeSpec>,
@@ -26,8 +29,8 @@ pub(super) enum Item {
     PerCopy(Arc<Recipe>, usize),
 }
 
-/// The nodes that one copy has built so far, and the count for all copies.
-struct Kitchen<'a> {
+/// The nodes that one copy has built so far.
+struct Rebuild<'a> {
     host: &'a Build,
     made: FxHashMap<*const Recipe, Vec<Value>>,
     warnings: Vec<Diagnostic>,
@@ -60,21 +63,26 @@ impl Build {
         ports: &[&str],
         read: impl Fn(&Self) -> Result<T, Diagnostic>,
     ) -> Result<Vec<T>, Diagnostic> {
+        // Making many copies is dear in itself, when it is done for each of many more.
+        let rebuilt = &self.per_copy.rebuilt;
+        if rebuilt.get() > 0 {
+            rebuilt.set(rebuilt.get() + u64::from(count / COPIES_PER_NODE));
+        }
         let mut wires = self.per_copy.wires.clone();
         wires.retain(|(port, _)| ports.contains(&port.name.as_str()));
         let Some((first, _)) = wires.first() else { return Ok(vec![read(self)?]) };
         limits::REBUILT_COPIES.check(count).on(&first.name)?;
         let mut results = Vec::new();
         for index in 0..count {
-            let mut kitchen = Kitchen { host: self, made: FxHashMap::default(), warnings: Vec::new() };
+            let mut rebuild = Rebuild { host: self, made: FxHashMap::default(), warnings: Vec::new() };
             let values = CopyId::enter(index, count, || {
                 let bound = wires.iter().map(|(port, item)| {
-                    let value = kitchen.value(item).map_err(|error| in_copy(index, error).on(&port.name))?;
+                    let value = rebuild.value(item).map_err(|error| in_copy(index, error).on(&port.name))?;
                     bind(port, &Source::Wired { from: None, value: &value }).on(&port.name)
                 });
                 bound.collect::<Result<Vec<_>, Diagnostic>>()
             })?;
-            let warning = kitchen.warnings.into_iter().next().filter(|_| self.warnings.is_empty());
+            let warning = rebuild.warnings.into_iter().next().filter(|_| self.warnings.is_empty());
             self.warnings.extend(warning.map(|warning| in_copy(index, warning).on(&first.name)));
             for ((port, _), value) in wires.iter().zip(values) {
                 self.replace(&port.name, value);
@@ -90,7 +98,7 @@ fn in_copy(index: u32, problem: Diagnostic) -> Diagnostic {
     Diagnostic { message, node: None, port: None, fix: None, location: None, ..problem }
 }
 
-impl Kitchen<'_> {
+impl Rebuild<'_> {
     fn value(&mut self, item: &Item) -> Result<Value, Diagnostic> {
         let found = match item {
             Item::Literal(_) => None,

@@ -14,7 +14,7 @@ use crate::{
 
 const MAX_SEAMS: usize = 256;
 /// Once this many things have been compared, no further seam is.
-const MAX_POSES: usize = 200_000;
+const MAX_POSES: usize = 30_000;
 /// A thing this faint cannot be seen.
 const FAINT: f64 = 0.02;
 
@@ -216,7 +216,7 @@ impl Compiled {
 }
 
 fn warning(at: Time, Property { name, unit, .. }: &Property, amount: f64) -> Diagnostic {
-    let amount = (amount * 100.0).round() / 100.0;
+    let (amount, at) = ((amount * 100.0).round() / 100.0, (at.seconds() * 1000.0).round() / 1000.0);
     Diagnostic::warning(format!(
         "the {name} jumps by {amount}{unit} at {at} s, where a loop starts again; end on the first value, or \
          close the loop with `ping_pong` or `crossfade`"

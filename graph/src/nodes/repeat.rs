@@ -1,5 +1,7 @@
 //! Copies of a picture, and the values that tell them apart.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, PathEl, Vec2};
 
 use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PATH, PICTURE, Port, TOGGLE};
@@ -41,10 +43,9 @@ pub(super) fn repeat() -> NodeSpec {
             None => copies
                 .map(|copies| Picture::stack(copies.into_iter().map(Option::unwrap_or_default).collect())),
             Some(places) => copies.zip(&places, |copies, places| {
-                let placed = copies
-                    .into_iter()
-                    .zip(places)
-                    .map(|(copy, place)| copy.unwrap_or_default().transformed(place));
+                let placed = (0..).zip(copies).map(|(index, copy)| {
+                    copy.map_or_else(Picture::default, |copy| copy.transformed(places(f64::from(index))))
+                });
                 Picture::stack(placed.collect())
             }),
         })
@@ -69,9 +70,12 @@ pub(super) fn copy() -> NodeSpec {
     )
 }
 
-fn layout(node: &Build, count: u32) -> Result<Option<Anim<Vec<Affine>>>, Diagnostic> {
+/// Where the copy with an index goes.
+type Places = Arc<dyn Fn(f64) -> Affine + Send + Sync>;
+
+fn layout(node: &Build, count: u32) -> Result<Option<Anim<Places>>, Diagnostic> {
     let (turns, total) = (node.get::<bool>("turn")?, f64::from(count));
-    let indices = move || (0..count).map(f64::from);
+
     let facing = move |at: Vec2, way: Vec2| {
         if turns { Affine::new([way.x, way.y, -way.y, way.x, at.x, at.y]) } else { Affine::translate(at) }
     };
@@ -79,22 +83,28 @@ fn layout(node: &Build, count: u32) -> Result<Option<Anim<Vec<Affine>>>, Diagnos
         "grid" => {
             let columns = node.optional::<f64>("columns")?.unwrap_or(total.sqrt().ceil()).min(total);
             let middle = Vec2::new(columns - 1.0, (total / columns).ceil() - 1.0) / 2.0;
-            node.vec2_or_number("spacing")?.map(move |spacing| {
-                let cells =
-                    indices().map(|index| Vec2::new(index % columns, (index / columns).floor()) - middle);
-                cells.map(|cell| Affine::translate((cell.x * spacing.x, cell.y * spacing.y))).collect()
+            node.vec2_or_number("spacing")?.map(move |spacing| -> Places {
+                Arc::new(move |index| {
+                    let cell = Vec2::new(index % columns, (index / columns).floor()) - middle;
+                    Affine::translate((cell.x * spacing.x, cell.y * spacing.y))
+                })
             })
         }
-        "circle" => node.vec2_or_number("radius")?.map(move |radius| {
-            let ways = indices().map(|index| direction(360.0 * index / total));
-            ways.map(|way| facing(Vec2::new(way.x * radius.x, way.y * radius.y), way)).collect()
+        "circle" => node.vec2_or_number("radius")?.map(move |radius| -> Places {
+            Arc::new(move |index| {
+                let way = direction(360.0 * index / total);
+                facing(Vec2::new(way.x * radius.x, way.y * radius.y), way)
+            })
         }),
-        "path" => node.get::<Anim<Path>>("path")?.map(move |path| {
+        "path" => node.get::<Anim<Path>>("path")?.map(move |path| -> Places {
             let track = Track::new(&path, Pacing::Even);
             let is_closed = path.elements().last() == Some(&PathEl::ClosePath)
                 || track.at(0.0).0.distance(track.at(1.0).0) < 1e-6;
             let gaps = if is_closed { total } else { (total - 1.0).max(1.0) };
-            indices().map(|index| track.at(index / gaps)).map(|(at, way)| facing(at.to_vec2(), way)).collect()
+            Arc::new(move |index| {
+                let (at, way) = track.at(index / gaps);
+                facing(at.to_vec2(), way)
+            })
         }),
         _ => return Ok(None),
     }))

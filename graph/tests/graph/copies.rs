@@ -174,6 +174,16 @@ fn a_stream_warns_if_it_cuts_its_emitters_motion() {
 }
 
 #[test]
+fn hidden_copies_count_as_work() {
+    let compiled = with_dot(json!({
+    "inner": ["repeat", { "clip": "@dot", "count": 100_000, "delay": 100, "layout": "grid" }],
+    "outer": ["repeat", { "clip": "@inner", "count": 100_000 }],
+    }));
+    let Value::Picture(clip) = compiled.value("outer").unwrap() else { panic!("not a picture") };
+    assert!(clip.at(0.0).unwrap_err().to_string().contains("limit"));
+}
+
+#[test]
 fn counts_and_sizes_past_a_limit_are_refused() {
     for node in [
         json!(["repeat", { "clip": "@dot", "count": 100_001 }]),
