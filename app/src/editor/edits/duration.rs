@@ -17,7 +17,9 @@ pub(in crate::editor) fn set(document: &mut Document, compiled: &Compiled, id: &
         "hold" | "delay" => longer("by"),
         "trim" => Some(("end", exact(own("start").unwrap_or(0.0) + seconds))),
         "stretch" => scaled("factor", ratio),
-        "wave" => scaled("period", ratio),
+        "wave" | "noise" => scaled("period", ratio),
+        "particles" if node.input("mode").is_some_and(|mode| mode == "stream") => scaled("period", ratio),
+        "particles" => scaled("lifetime", ratio),
         "frames" => scaled("fps", ratio.recip()),
         "loop" | "ping_pong" => own("times").map(|times| ("times", tidy((times * ratio).round().max(1.0)))),
         "keyframes" => {

@@ -2,14 +2,25 @@
 
 use std::collections::HashMap;
 
-use flipwire_graph::{Compiled, Document, Node, Value, Wire};
+use flipwire_graph::{Compiled, Curve, Document, Node, Value, Wire};
 use serde_json::{Value as Json, json};
 
 use super::{Edited, exact, nodes, pair, seconds_of, stepped};
 
 /// Nodes that change only when a value shows.
-const RETIMERS: [&str; 10] =
-    ["loop", "ping_pong", "ease", "stretch", "reverse", "delay", "hold", "trim", "offset", "marker"];
+const RETIMERS: [&str; 11] = [
+    "stepped",
+    "loop",
+    "ping_pong",
+    "ease",
+    "stretch",
+    "reverse",
+    "delay",
+    "hold",
+    "trim",
+    "offset",
+    "marker",
+];
 
 /// The playhead, as each node's own clock reads it.
 #[derive(Clone, Default)]
@@ -126,6 +137,42 @@ pub(in crate::editor) fn add(document: &mut Document, id: &str, seconds: f64, va
     keys.insert(index, key);
     document.set_input(id, "keys", Some(keys.into()))?;
     Ok(index)
+}
+
+/// As [`add`], for a key on the motion as it is: each side gets its own part of the curve that was there.
+pub(in crate::editor) fn split(
+    document: &mut Document,
+    id: &str,
+    seconds: f64,
+    value: Json,
+) -> Edited<usize> {
+    let index = add(document, id, seconds, value)?;
+    let keys = document.node(id).map(of).unwrap_or_default();
+    let around = index.checked_sub(1).and_then(|first| keys.get(first..=index + 1));
+    let Some([before, _, after]) = around else { return Ok(index) };
+    let name = before["curve"].as_str().filter(|name| *name != "linear" && !name.starts_with("steps"));
+    let Some(curve) = name.and_then(|name| name.parse::<Curve>().ok()) else { return Ok(index) };
+    let cut = (seconds - time(before)) / (time(after) - time(before));
+    for (key, from, to) in [(index - 1, 0.0, cut), (index, cut, 1.0)] {
+        let rise = curve.at(to) - curve.at(from);
+        if rise.abs() > 1e-3 {
+            let part = |share: f64| (curve.at(from + share * (to - from)) - curve.at(from)) / rise;
+            let [first, second] = handles_through_thirds(part).map(|height| stepped(height, 0.001));
+            set(
+                document,
+                id,
+                key,
+                [("curve", format!("cubic-bezier(0.333, {first}, 0.667, {second})").into())],
+            )?;
+        }
+    }
+    Ok(index)
+}
+
+/// The heights of the handles, at a third and two thirds across, of a `cubic-bezier` that meets `curve` there.
+pub(in crate::editor) fn handles_through_thirds(curve: impl Fn(f64) -> f64) -> [f64; 2] {
+    let [early, late] = [1.0 / 3.0, 2.0 / 3.0].map(curve);
+    [3.0 * early - 1.5 * late + 1.0 / 3.0, 3.0 * late - 1.5 * early - 5.0 / 6.0]
 }
 
 /// Changes fields of a key, and returns its index among the others now.

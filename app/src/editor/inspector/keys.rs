@@ -131,6 +131,6 @@ pub(super) fn list(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &
         && let Some(value) =
             player.compiled.as_ref().and_then(|compiled| keys::value_at(compiled, id, now.at(id)))
     {
-        session.key = session.edit(|document| keys::add(document, id, now.on_a_frame(now.at(id)), value));
+        session.key = session.edit(|document| keys::split(document, id, now.on_a_frame(now.at(id)), value));
     }
 }

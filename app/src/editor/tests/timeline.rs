@@ -145,3 +145,20 @@ fn a_jump_at_a_seam_shows_on_the_ruler_and_leads_to_its_node() {
     user.clicks("Jump in slide");
     assert_eq!(user.0.state().session.selected(), Some("slide"));
 }
+
+#[test]
+fn a_key_added_on_a_curve_leaves_the_motion_as_it_was() {
+    let keys = json!([{ "at": 0, "value": 0, "curve": "back_out" }, { "at": 1, "value": 100 }]);
+    let project = project(json!({ "size": ["keyframes", { "keys": keys }] }), "size");
+    let value = |document: &flipwire_graph::Document, seconds: f64| {
+        let compiled = flipwire_graph::Compiler::new(project.files()).compile(document);
+        crate::editor::edits::keys::value_at(&compiled, "size", seconds).unwrap()
+    };
+    let mut after = flipwire_graph::Document::clone(&project.document);
+    crate::editor::edits::keys::split(&mut after, "size", 0.5, value(&project.document, 0.5)).unwrap();
+    for seconds in [0.1, 0.3, 0.6, 0.8] {
+        let [old, new] =
+            [&*project.document, &after].map(|document| value(document, seconds).as_f64().unwrap());
+        assert!((old - new).abs() < 0.2, "{old} became {new} at {seconds} s");
+    }
+}

@@ -196,7 +196,7 @@ fn bezier_like(text: &str) -> [[f32; 2]; 2] {
     {
         return [[a, b], [c, d]];
     }
-    let [early, late] =
-        [1.0 / 3.0, 2.0 / 3.0].map(|share| text.parse().unwrap_or(Curve::LINEAR).at(share) as f32);
-    [[1.0 / 3.0, 3.0 * early - 1.5 * late + 1.0 / 3.0], [2.0 / 3.0, 3.0 * late - 1.5 * early - 5.0 / 6.0]]
+    let [first, second] =
+        keys::handles_through_thirds(|share| text.parse().unwrap_or(Curve::LINEAR).at(share));
+    [[1.0 / 3.0, first as f32], [2.0 / 3.0, second as f32]]
 }

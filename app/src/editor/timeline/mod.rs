@@ -290,7 +290,7 @@ fn key_diamond(
 fn add_key(session: &mut Session, player: &Player, id: &str, seconds: f64) {
     let seconds = player.now().on_a_frame(seconds);
     if let Some(value) = player.compiled.as_ref().and_then(|compiled| keys::value_at(compiled, id, seconds)) {
-        let index = session.edit(|document| keys::add(document, id, seconds, value));
+        let index = session.edit(|document| keys::split(document, id, seconds, value));
         session.select([id.to_owned()]);
         session.key = index;
     }
