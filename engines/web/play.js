@@ -28,7 +28,12 @@ await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
 const onPath = process.env.PATH.split(path.delimiter).map((place) => path.join(place, 'chromium'));
 const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
 if (!executablePath) throw new Error('install chromium, or name a browser in CHROMIUM');
-const browser = await chromium.launch({ executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'] });
+const browser = await chromium.launch({
+  executablePath,
+  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
+  // With a display that it cannot reach, even a headless browser has no WebGL.
+  env: { ...process.env, DISPLAY: undefined },
+});
 try {
   const page = await browser.newPage();
   const complaints = [];
