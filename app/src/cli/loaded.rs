@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, fmt::Display};
 
+use flipwire_export::Export;
 use flipwire_graph::{Cancel, Compiled, Compiler, Severity};
 
 use super::{args::Input, print, tell};
@@ -62,8 +63,10 @@ impl Loaded {
             .iter()
             .filter_map(|output| output.clip.at(0.0).err())
             .map(|e| (Severity::Error, e.to_string()));
-        let seams =
-            outputs.iter().flat_map(|output| job::visible_seams(&self.compiled, output, &Cancel::default()));
+        let seams = outputs.iter().flat_map(|output| {
+            let view = || Export::new(output.clone()).view().ok();
+            job::visible_seams(&self.compiled, output, view, &Cancel::default())
+        });
         let seams: BTreeSet<_> = seams.map(|seam| (Severity::Warning, seam.warning.to_string())).collect();
         let presets = job::presets(&self.project).into_iter().filter_map(|(_, preset)| preset.err());
         let (mut errors, mut warnings) = (0, 0);

@@ -70,11 +70,12 @@ impl Reel {
             export.schedule()
         })?;
         let frames: Vec<Time> = schedule.all_shots().map(|shot| shot.at).collect();
+        let view = export.view()?;
         Ok(Self {
-            view: export.view()?,
+            view,
             fps: export.output.canvas.fps.seconds(),
             markers: export.output.clip.all_markers().unwrap_or_default(),
-            seams: crate::job::visible_seams(whole, &export.output, cancel),
+            seams: crate::job::visible_seams(whole, &export.output, || Some(view), cancel),
             node: export.output.node,
             clip: export.output.clip,
             loop_start_seconds: schedule

@@ -2,22 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use flipwire_export::Export;
-use flipwire_gpu::{Backend, Frame, Renderer};
+use flipwire_gpu::{Backend, Frame, Renderer, View};
 use flipwire_graph::{Cancel, Compiled, DrawList, Instant, Output, Picture, Seam};
 
 /// Pixels that differ by no more than this look the same.
 const TOLERANCE: u32 = 12;
 
 /// Each node's first seam that can be seen. A pattern that slides by one tile jumps, but looks as it did.
-pub(crate) fn visible_seams(compiled: &Compiled, output: &Output, cancel: &Cancel) -> Vec<Seam> {
+/// `view` is asked for only if there is a seam, as fitting a canvas samples every frame.
+pub(crate) fn visible_seams(
+    compiled: &Compiled,
+    output: &Output,
+    view: impl FnOnce() -> Option<View>,
+    cancel: &Cancel,
+) -> Vec<Seam> {
     let mut seams = compiled.seams(output, cancel);
     if seams.is_empty() {
         return seams;
     }
-    let mut export = Export::new(output.clone());
-    export.cancel = cancel.clone();
-    let (Ok(view), Ok(mut renderer)) = (export.view(), Renderer::new(Backend::Cpu)) else { return seams };
+
+    let (Some(view), Ok(mut renderer)) = (view(), Renderer::new(Backend::Cpu)) else { return seams };
     let mut draw = |picture: &Picture| {
         let mut list = DrawList::default();
         list.fill(picture).ok()?;

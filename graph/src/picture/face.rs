@@ -106,7 +106,6 @@ impl Picture {
         let ribs: Vec<[Vertex; 2]> = (0..points).map(rib).collect();
         let quads: Vec<Quad> =
             ribs.array_windows().map(|[near, far]| face.quad([near[0], far[0], far[1], near[1]])).collect();
-        let bounds = quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b));
-        Self::mesh(quads, bounds.unwrap_or_default())
+        Self::mesh_in(quads, None)
     }
 }

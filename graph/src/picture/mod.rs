@@ -88,9 +88,15 @@ impl Picture {
 
     /// Free quads, which are never snapped. `frame` is the rectangle that the picture is said to fill.
     pub fn mesh(quads: Vec<Quad>, frame: Rect) -> Self {
+        Self::mesh_in(quads, Some(frame))
+    }
+
+    /// Without a stated frame, it is the quads' bounds.
+    fn mesh_in(quads: Vec<Quad>, frame: Option<Rect>) -> Self {
         let (quad_count, has_anchors) = (quads.len() as u64, quads.iter().any(anchor::carries_anchors));
-        let (frame, weight) = (Some(frame), quad_count + 1);
+
         let bounds = quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b));
+        let (frame, weight) = (frame.or(bounds), quad_count + 1);
         Self::of(Part { content: Content::Quads(quads), frame, bounds, weight, quad_count, has_anchors })
     }
 
