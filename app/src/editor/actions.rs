@@ -117,7 +117,9 @@ impl Editor {
                 }
             }
             Command::Ungroup => {
+                let name = session.document().node(&active).and_then(|node| Some(node.group()?.to_owned()));
                 let inner = session.edit(|document| groups::ungroup(document, &active, position(&active)));
+                session.edit_project(|project| Ok(name.map(|name| groups::forget_if_unused(project, &name))));
                 session.select(inner.unwrap_or(ids));
             }
             Command::StepIn => session.set_scope([session.scope(), &[active]].concat()),

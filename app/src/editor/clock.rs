@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use flipwire_graph::{Compiled, Curve, Document, Length, Node, Sampler, Value, Wire};
+use flipwire_graph::{Compiled, Curve, Document, Length, Node, Sampler, Time, Value, Wire};
 
 use super::edits::seconds_of;
 
@@ -22,11 +22,50 @@ pub(super) enum Timing {
     Remapped,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
     pub(super) wire: Wire<'a>,
     pub(super) timing: Timing,
     /// Its duration, which is infinite if it is endless.
     pub(super) seconds: f64,
+}
+
+impl Input<'_> {
+    /// What its clock reads when that of `reader` reads `now`.
+    pub(super) fn reading(
+        &self,
+        now: f64,
+        reader: Node<'_>,
+        compiled: &Compiled,
+        sampler: &mut Sampler,
+    ) -> f64 {
+        let seconds = self.seconds;
+        match self.timing {
+            Timing::Linear { offset, rate } => offset + rate * now,
+            Timing::Repeat { bounces: false } => (now + 1e-9).rem_euclid(seconds),
+            Timing::Repeat { bounces: true } => seconds - (now.rem_euclid(2.0 * seconds) - seconds).abs(),
+            Timing::Eased(curve) => seconds * curve.at(now / seconds),
+            Timing::Remapped => {
+                let dial = reader.input("progress").and_then(Wire::from_json);
+                let progress = match dial.map(|dial| compiled.value(&dial.to_string())) {
+                    Some(Ok(Value::Number(dial))) => sampler.sample(dial, now).ok(),
+                    _ => setting(reader, "progress", compiled),
+                };
+                seconds * progress.unwrap_or(0.0).clamp(0.0, 1.0)
+            }
+        }
+    }
+}
+
+/// A length in decimal seconds, as the ruler counts.
+pub(super) fn described(length: Length) -> String {
+    let brief = |time: Time| (time.seconds() * 100.0).round() / 100.0;
+    match (length.finite(), length.cycle()) {
+        (Some(duration), _) if length != Length::STILL => format!("{} s", brief(duration)),
+        (_, Some(cycle)) if cycle.intro == Time::ZERO => format!("{} s loop", brief(cycle.period)),
+        (_, Some(cycle)) => format!("{} s + {} s loop", brief(cycle.intro), brief(cycle.period)),
+        _ => length.to_string(),
+    }
 }
 
 const SAME: Timing = Timing::Linear { offset: 0.0, rate: 1.0 };
@@ -91,25 +130,8 @@ pub(super) fn local_times(
     while let Some((id, now)) = pending.pop_front() {
         let Some(node) = document.node(id).filter(|_| !times.contains_key(id)) else { continue };
         times.insert(id.to_owned(), now.max(0.0));
-        for Input { wire, timing, seconds } in inputs(node, compiled) {
-            let local = match timing {
-                Timing::Linear { offset, rate } => offset + rate * now,
-                Timing::Repeat { bounces: false } => (now + 1e-9).rem_euclid(seconds),
-                Timing::Repeat { bounces: true } => seconds - (now.rem_euclid(2.0 * seconds) - seconds).abs(),
-                Timing::Eased(curve) => seconds * curve.at(now / seconds),
-                Timing::Remapped => {
-                    let dial = node
-                        .input("progress")
-                        .and_then(Wire::from_json)
-                        .and_then(|dial| compiled.value(&dial.to_string()).ok());
-                    let progress = if let Some(Value::Number(dial)) = dial {
-                        sampler.sample(dial, now).ok()
-                    } else {
-                        None
-                    };
-                    seconds * progress.or(setting(node, "progress", compiled)).unwrap_or(0.0).clamp(0.0, 1.0)
-                }
-            };
+        for input @ Input { wire, seconds, .. } in inputs(node, compiled) {
+            let local = input.reading(now, node, compiled, sampler);
             // A node that is used twice goes by the use that is playing.
             if (0.0..=seconds).contains(&local) {
                 pending.push_front((wire.node, local))

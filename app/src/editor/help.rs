@@ -55,7 +55,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, player: &Player) {
             return;
         };
         ui.heading(&spec.id);
-        ui.label(&spec.doc);
+        ui.label(theme::prose(&spec.doc));
         let types = |types: &[Type]| types.iter().map(|ty| ty.name()).collect::<Vec<_>>().join(", ");
         let outputs = spec.outputs.iter().map(|output| (format!("gives {}", output.name), &output.types, ""));
         for (name, own_types, doc) in
@@ -71,7 +71,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, player: &Player) {
                 );
             });
             if !doc.is_empty() {
-                ui.weak(doc);
+                ui.weak(theme::prose(doc));
             }
         }
     });

@@ -4,6 +4,8 @@ use flipwire_export::{Export, ExportError, Part, Schedule};
 use flipwire_gpu::View;
 use flipwire_graph::{
     Anim, Cancel, Compiled, Compiler, Diagnostic, Document, Node, Output, Picture, Time, Value, Wire,
+    kurbo::{Affine, Rect},
+    limits,
 };
 
 /// How much of a clip to preview when it has no usable period or end.
@@ -62,7 +64,13 @@ pub(super) struct Reel {
 }
 
 impl Reel {
-    pub(super) fn new(output: Output, whole: &Compiled, cancel: &Cancel) -> Result<Self, ExportError> {
+    /// The canvas grows to hold a node that `is_alone`, as nothing has placed it on the canvas yet.
+    pub(super) fn new(
+        output: Output,
+        is_alone: bool,
+        whole: &Compiled,
+        cancel: &Cancel,
+    ) -> Result<Self, ExportError> {
         let mut export = Export::new(output);
         export.cancel = cancel.clone();
         let schedule: Schedule = export.schedule().or_else(|_| {
@@ -70,7 +78,11 @@ impl Reel {
             export.schedule()
         })?;
         let frames: Vec<Time> = schedule.all_shots().map(|shot| shot.at).collect();
-        let view = export.view()?;
+        let mut view = export.view()?;
+        if is_alone {
+            export.output.canvas.size = None;
+            view = export.view().ok().and_then(|fitted| widened(view, fitted)).unwrap_or(view);
+        }
         Ok(Self {
             view,
             fps: export.output.canvas.fps.seconds(),
@@ -98,6 +110,24 @@ impl Reel {
         let known = frame.min(self.frames.len() - 1);
         self.frames[known].seconds() + (frame - known) as f64 / self.fps
     }
+}
+
+/// What a view shows, in the picture's coordinates.
+pub(super) fn area_of(view: View) -> Rect {
+    view.transform.inverse().transform_rect_bbox(Rect::new(
+        0.0,
+        0.0,
+        view.size[0].into(),
+        view.size[1].into(),
+    ))
+}
+
+/// `None` if that would be larger than a canvas can be.
+fn widened(mut view: View, other: View) -> Option<View> {
+    let area = area_of(view).union(area_of(other));
+    view.size = [area.width(), area.height()].map(|side| side.ceil() as u32);
+    view.transform = Affine::translate(-area.origin().to_vec2());
+    view.size.iter().all(|side| u64::from(*side) <= limits::CANVAS_SIDE.max()).then_some(view)
 }
 
 /// A broken output with the broken parts of its stacks left out, so that the rest keeps playing.

@@ -91,9 +91,9 @@ impl Search {
             ui.separator();
             ui.scope(|ui| {
                 ui.set_min_height(48.0);
-                ui.weak(
+                ui.weak(super::theme::prose(
                     found.get(self.highlighted).map_or("Nothing matches.", |&index| items[index].summary),
-                );
+                ));
             });
         }
         chosen

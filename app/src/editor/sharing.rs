@@ -69,8 +69,23 @@ impl Editor {
         paths::rewrite(&mut copy, &mut |path, _| {
             Some(self.session.project().reference_to(&folder?.join(path)))
         });
-        let added = self.session.edit(|document| Ok(clipboard::paste(document, &copy, corner, is_at_home)));
-        self.session.select(added.unwrap_or_default().into_values());
+        let open = self.session.groups();
+        let added = self.session.edit(|document| {
+            let ids = clipboard::paste(document, &copy, corner, is_at_home);
+            let ids: Vec<String> = ids.into_values().collect();
+            let used = clipboard::copy(document, &ids, |_| corner);
+            match used.entries("groups").find(|(name, _)| open.contains(name)) {
+                Some((name, _)) => Err(format!("The group `{name}` cannot hold itself.").into()),
+                None => Ok((ids, used.entries("groups").map(|(name, _)| name.clone()).collect::<Vec<_>>())),
+            }
+        });
+        let Some((ids, groups)) = added else { return };
+        if let Some(name) = groups.iter().find(|name| copy.entries("groups").all(|(own, _)| own != *name)) {
+            self.session.announce(format!(
+                "This project has a different group of that name, so the new one is `{name}`."
+            ));
+        }
+        self.session.select(ids);
     }
 
     /// Writes the selected node with its group, for another project to import.

@@ -72,7 +72,9 @@ impl Shot {
 
         let subject = wish.subject.as_deref().and_then(|id| document.node(id));
         let wires = subject.iter().flat_map(|node| {
-            node.wires().map(|(_, wire)| wire.to_string()).chain([format!("{}.tip", node.id())])
+            node.wires()
+                .map(|(_, wire)| wire.to_string())
+                .chain(["tip", "page"].map(|output| format!("{}.{output}", node.id())))
         });
         let at = subject.map_or(0.0, |node| now.at(node.id()));
         let value = |wire: String| match compiled.value(&wire).ok()? {

@@ -145,3 +145,8 @@ pub(super) fn checkerboard(painter: &egui::Painter, area: Rect) {
     );
     context.data_mut(|data| data.insert_temp::<egui::TextureHandle>(id, texture));
 }
+
+/// A node's or a port's documentation without its Markdown marks.
+pub(super) fn prose(doc: &str) -> String {
+    doc.replace('`', "")
+}

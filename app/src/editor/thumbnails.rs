@@ -208,11 +208,8 @@ impl Thumbnails {
                 playhead(*seconds);
             }
             Face::Colors(colors, seconds) => {
-                let width = inner.width() / colors.len() as f32;
-                for (index, color) in colors.iter().enumerate() {
-                    let left = inner.left() + width * index as f32;
-                    painter.rect_filled(inner.with_min_x(left).with_max_x(left + width + 0.5), 0.0, *color);
-                }
+                theme::checkerboard(painter, inner);
+                painter.add(gradient(colors, inner));
                 playhead(*seconds);
             }
         }
@@ -327,4 +324,14 @@ fn plot(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Face<Color
         }
         _ => None,
     }
+}
+
+/// The colours from left to right. One mesh, as translucent strips would darken where they overlap.
+fn gradient(colors: &[Color32], area: Rect) -> egui::Mesh {
+    let (mut mesh, width) = (egui::Mesh::default(), area.width() / colors.len() as f32);
+    for (index, color) in colors.iter().enumerate() {
+        let left = area.left() + width * index as f32;
+        mesh.add_colored_rect(area.with_min_x(left).with_max_x(left + width), *color);
+    }
+    mesh
 }

@@ -143,7 +143,9 @@ fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) 
     let output = output
         .and_then(|output| output.ok().or_else(|| reel::salvage(compiler, document, &whole, name?, cancel)));
     let reel = output.and_then(|output| {
-        Reel::new(output, &whole, cancel).map_err(|error| trouble = Some(error.to_string())).ok()
+        Reel::new(output, target.wire.is_some(), &whole, cancel)
+            .map_err(|error| trouble = Some(error.to_string()))
+            .ok()
     });
     let (document, scope) = (document.clone(), target.scope.clone());
     (reel.is_some() || !cancel.is_cancelled()).then(|| Results {

@@ -23,7 +23,7 @@ pub(super) fn page_curl() -> NodeSpec {
         Port::animated("progress", NUMBER, progress).range(0.0, 1.0),
         Port::animated("pull", &[Type::Vec2, Type::Path], pull).unit("px"),
     ];
-    let doc = "Turns a page about a spine that runs down from (0, 0). Each side's frame is stretched to fill it. `tip` is where its free corner is.";
+    let doc = "Turns a page about a spine that runs down from `spine`. Each side's frame is stretched to fill it. `tip` is where its free corner is.";
     NodeSpec::with_outputs(
         "page_curl",
         Category::Motion,
@@ -79,15 +79,15 @@ pub(super) fn book() -> NodeSpec {
             .default(0.5)
             .at_least(0.0),
     ];
-    let doc = "Turns through a list of pages, with the resting ones beneath. It starts closed, on the right.";
-    NodeSpec::new(
+    let doc = "Turns through a list of pages, with the resting ones beneath. It starts closed, on the right. `tip` is the free corner of the leaf that turns, and `page` how many have turned.";
+    NodeSpec::with_outputs(
         "book",
         Category::Motion,
         doc,
         with_paper_ports(own, "sine_in_out"),
-        ("picture", PICTURE),
+        &[("picture", PICTURE), ("tip", VEC2), ("page", NUMBER)],
         |node| {
-            let paper = paper(node)?;
+            let paper = std::sync::Arc::new(paper(node)?);
             let faces: Vec<Anim<Option<Face>>> =
                 node.list("pages")?.into_iter().map(|page| face(Some(page))).collect();
             // A last leaf with no back stays where it is.
@@ -97,7 +97,12 @@ pub(super) fn book() -> NodeSpec {
             let state = position.zip(&node.get::<Anim<f64>>("shading")?, move |page: f64, shading| {
                 (page.min(turns as f64), shading)
             });
-            Ok(state.picking_from(&faces, move |(position, shading), page| {
+            let for_tip = paper.clone();
+            let tip = state.map(move |(position, shading)| {
+                let progress = position - position.floor().min(turns.saturating_sub(1) as f64);
+                for_tip.tip(Pose { progress, pull: None, shading, lies_over: [false; 2] }).to_vec2()
+            });
+            let picture = state.picking_from(&faces, move |(position, shading), page| {
                 let (leaf, progress) = (position as usize, position.fract());
                 let (mut quads, lies_over) = (Vec::new(), [2 * leaf + 2 < count, leaf > 0]);
                 let mut draw = |front: Option<usize>, back: Option<usize>, progress: f64| {
@@ -117,7 +122,8 @@ pub(super) fn book() -> NodeSpec {
                     draw(Some(2 * leaf), Some(2 * leaf + 1), progress)?;
                 }
                 Ok(paper.picture(quads))
-            }))
+            });
+            Ok(vec![picture.into(), tip.into(), state.map(|(position, _)| position).into()])
         },
     )
 }
@@ -125,10 +131,15 @@ pub(super) fn book() -> NodeSpec {
 fn with_paper_ports(own: impl IntoIterator<Item = Port>, curve: &str) -> Vec<Port> {
     let divisions =
         "Strips model: where the page is cut, from 0 at the spine to 1. Unset, finer near the spine.";
+    let reach = limits::COORDINATE.max() as f64;
     let shared = [
         Port::setting("size", VEC2, "The width and height of one page.")
             .default([250, 400])
-            .range(0.0, limits::COORDINATE.max() as f64)
+            .range(0.0, reach)
+            .unit("px"),
+        Port::setting("spine", VEC2, "Where the top of the spine is.")
+            .default([0, 0])
+            .range(-reach, reach)
             .unit("px"),
         Port::seconds("duration", "How long a turn takes.").default(1).at_least(0.0),
         Port::choice("direction", &["forward", "backward"], "`forward` turns from right to left."),
@@ -173,7 +184,12 @@ fn paper(node: &Build) -> Result<Paper, Diagnostic> {
         }
         Model::Strips(Strips { divisions, thickness: node.get("thickness")? })
     };
-    Ok(Paper { size, model, is_forward: node.get::<String>("direction")? == "forward" })
+    Ok(Paper {
+        size,
+        spine: node.get("spine")?,
+        model,
+        is_forward: node.get::<String>("direction")? == "forward",
+    })
 }
 
 /// From 0 to 1 in one turn's time. Paper cannot overshoot.

@@ -50,8 +50,9 @@ impl Corner {
         let mirror = if paper.is_forward { flip_y } else { Affine::FLIP_X * flip_y };
         let turned = if paper.is_forward { pose.progress } else { 1.0 - pose.progress };
         let arc = 4.0 * ARC_HEIGHT * width.min(height) * turned * (1.0 - turned);
-        let pull =
-            pose.pull.map_or(Point::new(width * (1.0 - 2.0 * turned), height - arc), |pull| mirror * pull);
+        let pull = pose.pull.map_or(Point::new(width * (1.0 - 2.0 * turned), height - arc), |pull| {
+            mirror * (pull - paper.spine)
+        });
         (Roll::new(paper.size, pull, self.radius), mirror)
     }
 

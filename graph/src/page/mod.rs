@@ -1,10 +1,10 @@
-//! A sheet of paper, turning about a spine that runs down from (0, 0).
+//! A sheet of paper, turning about a spine that runs straight down.
 
 mod corner;
 mod shadow;
 mod strips;
 
-use kurbo::{Point, Rect, Size};
+use kurbo::{Affine, Point, Rect, Size, Vec2};
 
 pub(crate) use self::{corner::Corner, strips::Strips};
 use crate::{Color, Picture, Quad, picture::Face};
@@ -17,6 +17,8 @@ pub(crate) enum Model {
 
 pub(crate) struct Paper {
     pub(crate) size: Size,
+    /// Where the top of the spine is. The models take it for (0, 0).
+    pub(crate) spine: Vec2,
     pub(crate) model: Model,
     /// Whether the page is on its way from right to left.
     pub(crate) is_forward: bool,
@@ -44,10 +46,11 @@ pub(crate) struct Sides {
 impl Paper {
     /// Where the free corner is.
     pub(crate) fn tip(&self, pose: Pose) -> Point {
-        match &self.model {
+        let tip = match &self.model {
             Model::Strips(strips) => strips.tip(self, pose),
             Model::Corner(corner) => corner.tip(self, pose),
-        }
+        };
+        tip + self.spine
     }
 
     pub(crate) fn draw(&self, sides: &Sides, pose: Pose, quads: &mut Vec<Quad>) {
@@ -63,7 +66,8 @@ impl Paper {
             Model::Strips(strips) => (self.size.width * strips::RESTING_WIDTH, -strips.thickness),
             Model::Corner(_) => (self.size.width, 0.0),
         };
-        Picture::mesh(quads, Rect::new(-width, top, width, self.size.height))
+        let picture = Picture::mesh(quads, Rect::new(-width, top, width, self.size.height));
+        if self.spine == Vec2::ZERO { picture } else { picture.transformed(Affine::translate(self.spine)) }
     }
 }
 

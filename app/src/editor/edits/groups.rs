@@ -131,6 +131,16 @@ pub(in crate::editor) fn ungroup(document: &mut Document, id: &str, corner: [f64
     Ok(ids.into_values().collect())
 }
 
+/// Removes a group from the project if no node uses it.
+pub(in crate::editor) fn forget_if_unused(project: &mut Document, name: &str) {
+    let uses = |graph: &Document| graph.nodes().any(|node| node.group() == Some(name));
+    let mut groups = project.entries("groups").filter_map(|(other, _)| project.group(other));
+    if !uses(project) && !groups.any(|group| uses(&group)) {
+        drop(groups);
+        project.set_entry("groups", name, None);
+    }
+}
+
 /// Renames a group of the project, and the type of every node that uses it.
 pub(in crate::editor) fn rename(project: &mut Document, name: &str, new_name: &str) -> Edited {
     if new_name.contains(['.', '/']) {

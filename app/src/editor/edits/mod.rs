@@ -6,6 +6,7 @@ pub(super) mod duration;
 pub(super) mod groups;
 pub(super) mod keys;
 pub(super) mod nodes;
+pub(super) mod pages;
 pub(super) mod seeds;
 pub(super) mod wiring;
 

@@ -68,10 +68,15 @@ impl Inspector {
         if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()) {
             session.rename(id, new_id.trim());
         }
-        ui.weak(
-            spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc)
-                .replace('`', ""),
-        );
+        if let count @ 2.. = session.selection().len() {
+            ui.colored_label(
+                theme::MARKER,
+                format!("{count} nodes are selected. These fields change only {id}."),
+            );
+        }
+        ui.weak(theme::prose(
+            spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc),
+        ));
         problems(ui, Some(id), session, compiled.as_deref());
         extras::show(ui, node, session, compiled.as_deref());
         ui.separator();
@@ -173,7 +178,7 @@ fn row<R>(ui: &mut Ui, name: &str, doc: &str, is_set: bool, field: impl FnOnce(&
                 .truncate(),
             );
             if !doc.is_empty() {
-                label.on_hover_text(doc);
+                label.on_hover_text(theme::prose(doc));
             }
         });
         let (size, layout) = cell((ui.available_width() - BUTTON_WIDTH - 6.0).max(0.0));

@@ -107,6 +107,9 @@ impl NodeView {
         if let Some((source, socket)) = self.insertion.take() {
             self.insert(spec, &id, (&source, &socket), session, compiled);
         }
+        if let Some(compiled) = compiled {
+            session.edit(|document| crate::editor::edits::pages::fit(document, &id, compiled));
+        }
         session.select([id]);
         let height = card::ROW_HEIGHT * (spec.ports.len().min(8) + spec.outputs.len() + 5) as f32;
         self.camera = self

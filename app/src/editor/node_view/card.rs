@@ -5,6 +5,7 @@ use flipwire_graph::{Compiled, Document, Length, Node, NodeSpec, Port, Severity,
 use serde_json::Value as Json;
 
 use crate::editor::{
+    clock,
     edits::wiring::{self, NEW_OUTPUT, OUTPUT_NODE, Socket},
     player::Player,
     session::Session,
@@ -130,9 +131,9 @@ impl Card {
             },
             help: node.json()["note"]
                 .as_str()
-                .or(spec.map(|spec| spec.doc.as_str()))
-                .unwrap_or_default()
-                .to_owned(),
+                .map(str::to_owned)
+                .or(spec.map(|spec| theme::prose(&spec.doc)))
+                .unwrap_or_default(),
             has_thumbnail: compiled.and_then(|compiled| compiled.value(node.id()).ok()).is_some_and(
                 |value| match value {
                     Value::Picture(_) | Value::Path(_) | Value::Color(_) => true,
@@ -224,7 +225,7 @@ fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<
     let row = |socket: Socket, name: &str, input: Option<&Json>| {
         let row = Row {
             ty: only(port.types.iter().copied()),
-            help: port.doc.clone(),
+            help: theme::prose(&port.doc),
             ..Row::new(Pin::Input(socket), name)
         };
         match input.and_then(Wire::from_json).map(|wire| canonical(wire, document, compiled)) {
@@ -273,10 +274,8 @@ fn output_rows(
             .filter(|_| index == 0)
             .and_then(|compiled| compiled.value(&source).ok())
             .map(|value| value.length());
-        let (ty, detail) = (
-            wire_type(&source, document, compiled),
-            length.map(|length| length.to_string()).unwrap_or_default(),
-        );
+        let (ty, detail) =
+            (wire_type(&source, document, compiled), length.map(clock::described).unwrap_or_default());
         Row { ty, detail, ..Row::new(Pin::Output(source), name) }
     };
     names.into_iter().enumerate().map(row).collect()

@@ -75,11 +75,7 @@ impl NodeView {
                 let resized = Rect::from_min_size(area.min, (camera.to_content(at) - area.min).max(MIN_SIZE));
                 session.change(|document| comments::place(document, &id, resized));
             }
-            let inside = || {
-                self.cards
-                    .iter()
-                    .filter(|card| area.contains(self.area_of(card).center_top() + vec2(0.0, 10.0)))
-            };
+            let inside = || self.cards.iter().filter(|card| self.is_in(card, area));
             if bar.double_clicked() {
                 self.popup = Some(Popup::Naming { what: Named::Comment(id, area.min), text, is_new: true });
             } else if bar.clicked() {

@@ -109,7 +109,9 @@ impl NodeView {
         } else {
             self.insertion = None;
         }
-        self.gesture.take_if(|_| !pointer.primary_down());
+        if self.gesture.take_if(|_| !pointer.primary_down()).is_some() {
+            ui.ctx().request_repaint();
+        }
     }
 
     fn continue_gesture(

@@ -1,65 +1,93 @@
-//! Places the nodes that the file gives no position.
+//! Places the nodes that the file gives no position, and keeps cards from covering each other.
 
 use std::collections::HashMap;
 
-use eframe::egui::{Pos2, Rect, pos2, vec2};
+use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use flipwire_graph::Wire;
 
 use super::card::{Card, WIDTH};
 
 pub(super) const COLUMN_GAP: f32 = 46.0;
 const ROW_GAP: f32 = 16.0;
+/// The least room that is kept between two cards.
+const CLEARANCE: f32 = 6.0;
 
-/// Gives each card that has no position one, level with and left of the first card that reads from it.
-pub(super) fn complete(cards: &[Card], positions: &mut HashMap<String, Pos2>) {
-    if cards.iter().all(|card| positions.contains_key(&card.id)) {
+/// What is placed as one piece: a card, or a comment frame with all that it holds.
+pub(super) struct Block<'a> {
+    pub(super) id: &'a str,
+    pub(super) size: Vec2,
+    /// The blocks that it reads from.
+    pub(super) sources: Vec<&'a str>,
+}
+
+impl<'a> From<&'a Card> for Block<'a> {
+    fn from(card: &'a Card) -> Self {
+        let sources = card.inputs.iter().filter_map(|row| Some(Wire::new(row.source.as_ref()?).node));
+        Self { id: &card.id, size: vec2(WIDTH, card.height()), sources: sources.collect() }
+    }
+}
+
+/// Gives each block that has no position one, level with and left of the first block that reads from it.
+pub(super) fn complete(blocks: &[Block<'_>], positions: &mut HashMap<String, Pos2>) {
+    if blocks.iter().all(|block| positions.contains_key(block.id)) {
         return;
     }
-    let area = |card: &Card, at: Pos2| Rect::from_min_size(at, vec2(WIDTH, card.height() + ROW_GAP));
+    let area = |block: &Block<'_>, at: Pos2| Rect::from_min_size(at, block.size + vec2(0.0, ROW_GAP));
     let mut taken: Vec<Rect> =
-        cards.iter().filter_map(|card| Some(area(card, *positions.get(&card.id)?))).collect();
-    let right_edge = taken.iter().map(|area| area.right() + COLUMN_GAP).fold(0.0, f32::max);
-    let mut wanted: HashMap<&str, Pos2> = HashMap::new();
-    for card in readers_first(cards) {
-        let at = *positions.entry(card.id.clone()).or_insert_with(|| {
-            let mut at = wanted.get(card.id.as_str()).copied().unwrap_or(pos2(right_edge, 0.0));
-            while let Some(blocker) = taken.iter().find(|other| other.shrink(1.0).intersects(area(card, at)))
+        blocks.iter().filter_map(|block| Some(area(block, *positions.get(block.id)?))).collect();
+    let rightmost = taken.iter().map(Rect::right_top).max_by(|a, b| a.x.total_cmp(&b.x));
+    let beyond = rightmost.map_or(Pos2::ZERO, |corner| corner + vec2(COLUMN_GAP, 0.0));
+    let mut right_tops: HashMap<&str, Pos2> = HashMap::new();
+    for block in readers_first(blocks) {
+        let at = *positions.entry(block.id.to_owned()).or_insert_with(|| {
+            let wanted = right_tops.get(block.id).map(|corner| *corner - vec2(block.size.x, 0.0));
+            let mut at = wanted.unwrap_or(beyond);
+            while let Some(blocker) = taken.iter().find(|other| other.shrink(1.0).intersects(area(block, at)))
             {
                 at.y = blocker.bottom();
             }
-            taken.push(area(card, at));
+            taken.push(area(block, at));
             at
         });
-        for source in sources(card) {
-            let beside = at - vec2(WIDTH + COLUMN_GAP, 0.0);
-            wanted.entry(source).and_modify(|at| at.x = at.x.min(beside.x)).or_insert(beside);
+        for source in &block.sources {
+            let beside = at - vec2(COLUMN_GAP, 0.0);
+            right_tops.entry(source).and_modify(|at| at.x = at.x.min(beside.x)).or_insert(beside);
         }
     }
 }
 
-fn sources(card: &Card) -> impl DoubleEndedIterator<Item = &str> {
-    card.inputs.iter().filter_map(|row| Some(Wire::new(row.source.as_ref()?).node))
+/// Moves each card down until it clears those above it, which may have grown since it was placed.
+pub(super) fn separate<'a>(cards: impl Iterator<Item = &'a Card>, positions: &mut HashMap<String, Pos2>) {
+    let mut cards: Vec<_> = cards.filter_map(|card| Some((card, *positions.get(&card.id)?))).collect();
+    cards.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y));
+    let mut bottom_lefts: Vec<Pos2> = Vec::with_capacity(cards.len());
+    for (card, at) in cards {
+        let above = bottom_lefts.iter().filter(|other| (other.x - at.x).abs() < WIDTH);
+        let top = above.map(|other| other.y + CLEARANCE).fold(at.y, f32::max);
+        bottom_lefts.push(pos2(at.x, top + card.height()));
+        positions.entry(card.id.clone()).and_modify(|at| at.y = top);
+    }
 }
 
-/// Each card after all that read from it, depth first from the last card. Cards on a cycle come last.
-fn readers_first(cards: &[Card]) -> Vec<&Card> {
-    let mut waiting: HashMap<&str, (&Card, usize)> =
-        cards.iter().map(|card| (card.id.as_str(), (card, 0))).collect();
-    for source in cards.iter().flat_map(sources) {
+/// Each block after all that read from it, depth first from the last block. Blocks on a cycle come last.
+fn readers_first<'a, 'b>(blocks: &'a [Block<'b>]) -> Vec<&'a Block<'b>> {
+    let mut waiting: HashMap<&str, (&Block<'_>, usize)> =
+        blocks.iter().map(|block| (block.id, (block, 0))).collect();
+    for source in blocks.iter().flat_map(|block| &block.sources) {
         waiting.entry(source).and_modify(|(_, readers)| *readers += 1);
     }
-    let mut ready: Vec<&Card> = cards.iter().filter(|card| waiting[card.id.as_str()].1 == 0).collect();
+    let mut ready: Vec<_> = blocks.iter().filter(|block| waiting[block.id].1 == 0).collect();
     let mut order = Vec::new();
-    while let Some(card) = ready.pop() {
-        waiting.remove(card.id.as_str());
-        order.push(card);
-        for source in sources(card).rev() {
+    while let Some(block) = ready.pop() {
+        waiting.remove(block.id);
+        order.push(block);
+        for source in block.sources.iter().rev() {
             if let Some((source, readers)) = waiting.get_mut(source) {
                 *readers -= 1;
                 ready.extend((*readers == 0).then_some(*source));
             }
         }
     }
-    order.extend(cards.iter().filter(|card| waiting.contains_key(card.id.as_str())));
+    order.extend(blocks.iter().filter(|block| waiting.contains_key(block.id)));
     order
 }

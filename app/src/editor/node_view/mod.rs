@@ -2,10 +2,12 @@
 
 mod adapter;
 mod adding;
+mod arrange;
 mod card;
 mod frames;
 mod gestures;
 mod layout;
+mod overview;
 mod popups;
 mod sketch;
 mod wire_drag;
@@ -23,11 +25,17 @@ use self::{
     wire_drag::{WireDrag, wire_shape},
 };
 use super::{
-    camera::Camera, edits::comments, edits::wiring::Socket, player::Player, session::Session, theme,
+    camera::Camera,
+    edits::wiring::{OUTPUT_NODE, Socket},
+    player::Player,
+    session::Session,
+    theme,
     thumbnails::Thumbnails,
 };
 
 const ZOOM_RANGE: [f32; 2] = [0.05, 2.0];
+/// Below this a card has room for fewer than eight letters of its name.
+const MIN_LEGIBLE_ZOOM: f32 = 0.36;
 const GRID_POINTS: f32 = 40.0;
 
 type Positions = HashMap<String, Pos2>;
@@ -65,6 +73,8 @@ struct CardSources {
     compiled: Option<Arc<Compiled>>,
     sample_error: Option<SampleError>,
     open: [Option<String>; 2],
+    /// The cards in the hand, which pass over the others.
+    carried: Vec<String>,
 }
 
 impl Default for NodeView {
@@ -106,28 +116,14 @@ impl NodeView {
         self.camera = self.camera.map(|camera| camera.revealing(extent, self.area));
     }
 
-    pub(super) fn arrange(&mut self, session: &mut Session, player: &Player) {
-        let members = |comment: comments::Comment| {
-            let inside = self.cards.iter().filter(|card| comment.area.contains_rect(self.area_of(card)));
-            let ids: Vec<String> = inside.map(|card| card.id.clone()).collect();
-            (!ids.is_empty()).then(|| (self.extent(&ids), ids, comment))
-        };
-        let framed: Vec<_> = comments::all(&session.document()).into_iter().filter_map(members).collect();
-        (self.cards, self.cards_of, self.positions) =
-            (Card::all(session, player).into(), None, Positions::new());
-        layout::complete(&self.cards, &mut self.positions);
-        session.change(|document| {
-            self.cards.iter().for_each(|card| document.set_position(&card.id, self.position(&card.id)));
-            for (old, ids, comment) in &framed {
-                let new = self.extent(ids);
-                let area = Rect::from_min_max(
-                    comment.area.min + (new.min - old.min),
-                    comment.area.max + (new.max - old.max),
-                );
-                comments::place(document, &comment.id, area);
-            }
-        });
+    /// Shows the whole graph if its names can be read so, and else the part that leads to Output.
+    fn fit_legibly(&mut self) {
         self.fit(&[]);
+        if self.camera.is_some_and(|camera| camera.zoom < MIN_LEGIBLE_ZOOM) {
+            let (zoom, output) = (adapter::DETAIL_ZOOM, self.extent(&[OUTPUT_NODE.to_owned()]));
+            let camera = Camera::fitting(self.extent(&[]), self.area, |_| zoom);
+            self.camera = Some(camera.revealing(self.extent(&[]), self.area).revealing(output, self.area));
+        }
     }
 
     pub(super) fn position(&self, id: &str) -> [f64; 2] {
@@ -165,7 +161,7 @@ impl NodeView {
         let wants_fit =
             (self.refits || before.size() != area.size()) && !self.is_steered && player.is_current(session);
         if (self.camera.is_none() && player.compiled.is_some()) || wants_fit {
-            self.fit(&[]);
+            self.fit_legibly();
             if let ([_], Some(camera)) = (self.cards.as_slice(), &mut self.camera) {
                 // An empty project needs its room to the left of Output.
                 camera.origin += vec2(area.width() / 2.0 - card::WIDTH, -area.height() / 5.0);
@@ -197,6 +193,7 @@ impl NodeView {
 
         self.handle_gestures(ui, &background, &mut drawn, session, player, camera);
         self.drag_wire(ui, &drawn, session, player.compiled.as_deref(), camera.zoom);
+        self.show_overview(ui, camera);
         popups::breadcrumbs(ui, area, session);
         self.show_popup(ui, session, player, camera);
     }
@@ -214,10 +211,14 @@ impl NodeView {
             .filter(|ids| ids.len() == 1 && !matches!(self.gesture, Some(Gesture::Boxing { .. })));
         let (document, open) =
             (session.document(), [self.wire_over.clone(), lone.and_then(|ids| ids.first().cloned())]);
+        let carried: Vec<String> = match &self.gesture {
+            Some(Gesture::Moving { cards, .. }) => cards.iter().map(|(id, _)| id.clone()).collect(),
+            _ => Vec::new(),
+        };
         let is_current = |old: &CardSources| {
             Arc::ptr_eq(&old.document, &document)
                 && old.compiled.as_ref().map(Arc::as_ptr) == player.compiled.as_ref().map(Arc::as_ptr)
-                && (&old.sample_error, &old.open) == (&player.sample_error, &open)
+                && (&old.sample_error, &old.open, &old.carried) == (&player.sample_error, &open, &carried)
         };
         if self.cards_of.as_ref().is_some_and(is_current) {
             return;
@@ -239,7 +240,8 @@ impl NodeView {
             ))
         };
         self.positions = self.cards.iter().filter_map(known).collect();
-        layout::complete(&self.cards, &mut self.positions);
+        layout::complete(&self.cards.iter().map(Into::into).collect::<Vec<_>>(), &mut self.positions);
+        layout::separate(self.cards.iter().filter(|card| !carried.contains(&card.id)), &mut self.positions);
         // A card opens for a wire in any case, but for being selected only where it would cover no other.
         for (id, detail) in open.iter().zip([Detail::Full, Detail::Selected]).rev() {
             let Some(node) = id.as_deref().and_then(|id| document.node(id)) else { continue };
@@ -259,6 +261,7 @@ impl NodeView {
             compiled: player.compiled.clone(),
             sample_error: player.sample_error.clone(),
             open,
+            carried,
         });
     }
 
@@ -267,6 +270,11 @@ impl NodeView {
             self.positions.get(&card.id).copied().unwrap_or_default(),
             vec2(card::WIDTH, card.height()),
         )
+    }
+
+    /// Whether a comment frame holds the card.
+    fn is_in(&self, card: &Card, frame: Rect) -> bool {
+        frame.contains(self.area_of(card).center_top() + vec2(0.0, 10.0))
     }
 
     /// Each wire that may show, with its ends on screen.

@@ -10,8 +10,10 @@ use super::{
 use crate::editor::theme;
 
 const TITLE_HEIGHT: f32 = 15.0;
-/// A narrower card is only a coloured box.
+/// A narrower card has no name or pins.
 const MIN_LABELLED_WIDTH: f32 = 36.0;
+/// A narrower card is only a coloured box.
+const MIN_PICTURED_WIDTH: f32 = 16.0;
 
 impl Drawn {
     pub(super) fn sketch(
@@ -42,19 +44,21 @@ impl Drawn {
             });
             self.cards.push((card.id.clone(), area));
         }
+        let mut picture = area.shrink(2.0);
         if is_labelled {
             let (title, body) = area.shrink2(vec2(4.0, 2.0)).split_top_bottom_at_y(area.top() + TITLE_HEIGHT);
             theme::text(ui, title, Align2::LEFT_CENTER, &card.title, 10.5, Color32::WHITE);
             let length = card.outputs.first().map_or("", |row| &row.detail);
-            let (picture, foot) =
+            let foot;
+            (picture, foot) =
                 body.split_top_bottom_at_y(body.bottom() - if body.height() > 32.0 { 11.0 } else { 0.0 });
             if foot.height() > 0.0 {
                 theme::text(ui, foot, Align2::LEFT_CENTER, length, 9.5, Color32::from_white_alpha(170));
             }
-            if card.has_thumbnail {
-                thumbnail(ui.painter(), picture, &card.id);
-                self.thumbnails.push(card.id.clone());
-            }
+        }
+        if card.has_thumbnail && is_seen && area.width() >= MIN_PICTURED_WIDTH {
+            thumbnail(ui.painter(), picture, &card.id);
+            self.thumbnails.push(card.id.clone());
         }
         let sides = card
             .inputs

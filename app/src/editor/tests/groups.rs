@@ -88,3 +88,35 @@ fn a_selection_with_a_gap_is_refused_and_a_problem_inside_a_group_leads_there() 
         (&["group".to_owned()][..], Some("a"))
     );
 }
+
+#[test]
+fn ungrouping_puts_the_nodes_back_where_they_were_and_leaves_no_unused_group() {
+    let mut user = grouped();
+    let corner = user.0.state().node_view.position("group");
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::G);
+    let view = &user.0.state().node_view;
+    assert!(view.position("grown")[0] > view.position("moved")[0] && view.position("moved")[1] == corner[1]);
+    assert_eq!(view.position("moved")[0], corner[0]);
+    assert!(user.0.state().session.document().group("group").is_none());
+}
+
+#[test]
+fn a_group_cannot_be_pasted_into_itself_and_an_outdated_copy_says_that_it_is_another() {
+    let mut user = grouped();
+    let copy = user.copies();
+    user.clicks("Step into");
+    user.pastes(&copy);
+    user.waits_to_read("cannot hold itself");
+    user.selects(&["grown"]);
+    user.clicks("Reset scale");
+    user.clicks("Back to untitled");
+    user.pastes(&copy);
+    user.waits_to_read("the new one is `group_2`");
+}
+
+#[test]
+fn the_preview_inside_a_group_holds_what_lies_off_the_canvas() {
+    let mut user = grouped();
+    user.clicks("Step into");
+    assert_eq!(user.0.state().player.reel.as_ref().unwrap().view.size, [210, 200]);
+}

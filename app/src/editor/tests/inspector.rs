@@ -86,7 +86,7 @@ fn menus_show_shortcuts_the_palette_finds_nodes_and_help_covers_each_port() {
     assert!(user.text().contains("bypass"));
     user.taps(Key::F1);
     for port in &flipwire_graph::Registry::built_in().get("transform").unwrap().ports {
-        user.0.get_by_label(&port.doc);
+        user.0.get_by_label(&port.doc.replace('`', ""));
     }
 }
 

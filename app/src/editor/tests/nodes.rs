@@ -200,3 +200,68 @@ fn nodes_show_thumbnails_and_plots_and_a_paused_editor_then_asks_for_no_frames()
         assert!(start.elapsed() < PATIENCE, "it keeps repainting: {:?}", user.0.ctx.repaint_causes());
     }
 }
+
+impl User {
+    /// The cards, each from its title to its last row, that share any of the screen.
+    fn overlapping_cards(&self) -> Vec<[String; 2]> {
+        let (view, ids) = (&self.0.state().node_view, self.ids());
+        let area = |id: &String| view.extent(std::slice::from_ref(id));
+        let pairs = ids.iter().flat_map(|a| ids.iter().map(move |b| [a.clone(), b.clone()]));
+        pairs.filter(|[a, b]| a < b && area(a).intersects(area(b))).collect()
+    }
+}
+
+#[test]
+fn a_card_that_grows_or_is_duplicated_moves_its_neighbour_and_not_the_document() {
+    let document = json!({
+        "format": 1,
+        "nodes": { "level": { "type": "tween", "in": { "duration": 0 } }, "under": { "type": "rect" } },
+        "layout": { "level": [0, 0], "under": [0, 100] },
+    });
+    let document = Arc::new(document.to_string().parse().unwrap());
+    let mut user = User::opens(Project { document, home: Home::Nowhere });
+    let gap = |user: &User| user.place("Node under").y - user.place("Node level").y;
+    let before = gap(&user);
+    user.selects(&["level"]);
+    user.clicks("Reset duration");
+    user.waits_to_read("Plot of level");
+    assert!(gap(&user) > before + 20.0);
+    assert_eq!(user.0.state().session.document().position("under"), Some([0.0, 100.0]));
+    user.presses(Modifiers::COMMAND, Key::D);
+    assert_eq!((user.ids().len(), user.overlapping_cards()), (3, vec![]));
+}
+
+#[test]
+fn arranging_moves_a_comment_with_its_nodes_and_clear_of_the_others() {
+    let mut user = chain();
+    user.selects(&["grow", "box"]);
+    user.taps(Key::C);
+    user.enters("Swelling");
+    user.drags_by("Resize comment Swelling", vec2(30.0, 80.0));
+    user.drags_by("Comment Swelling", vec2(100.0, 300.0));
+    user.taps(Key::L);
+    let frame = user.0.get_by_label("Comment Swelling").rect();
+    let frame = frame.union(user.0.get_by_label("Resize comment Swelling").rect());
+    let is_inside = ["grow", "box", "moved"]
+        .map(|id| frame.intersects(user.0.get_by_label(&format!("Node {id}")).rect()));
+    assert_eq!((is_inside, user.overlapping_cards()), ([true, true, false], vec![]));
+}
+
+#[test]
+fn a_long_graph_opens_legibly_at_its_output_and_the_overview_leads_to_the_rest() {
+    let mut nodes = json!({ "n0": ["rect", {}] });
+    for index in 1..40 {
+        nodes[format!("n{index}")] = json!(["transform", { "clip": format!("@n{}", index - 1) }]);
+    }
+    let mut user = User::edits(nodes, "n39");
+    assert!(user.0.query_by_label("n39 input clip").is_some() && user.0.query_by_label("Node n0").is_none());
+    user.clicks_at(
+        user.0.get_by_label("Overview").rect().left_center() + vec2(2.0, 0.0),
+        PointerButton::Primary,
+    );
+    user.selects(&["n0", "n1"]);
+    user.waits_to_read("2 nodes are selected");
+    user.points_at(user.place("Node n0"));
+    user.taps(Key::F);
+    assert!(user.0.query_by_label("Overview").is_none());
+}

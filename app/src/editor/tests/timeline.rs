@@ -162,3 +162,69 @@ fn a_key_added_on_a_curve_leaves_the_motion_as_it_was() {
         assert!((old - new).abs() < 0.2, "{old} became {new} at {seconds} s");
     }
 }
+
+#[test]
+fn the_edge_of_a_trimmed_clip_moves_the_trim_and_an_eased_part_lies_where_it_plays() {
+    let nodes = json!({
+        "dot": ["ellipse", {}],
+        "first": ["hold", { "clip": "@dot", "by": 1 }],
+        "second": ["hold", { "clip": "@dot", "by": 3 }],
+        "both": ["concat", { "clips": ["@first", "@second"] }],
+        "eased": ["ease", { "clip": "@both", "curve": "quad_in" }],
+        "cut": ["trim", { "clip": "@eased", "end": 3.2 }],
+    });
+    let mut user = User::edits(nodes, "cut");
+    assert!((user.0.get_by_label("Clip second").rect().left() - user.on_ruler(2.0, 4.0).x).abs() < 1.0);
+    user.drags_in_time("Cut of second", 2.5, 4.0);
+    assert_eq!([user.input("cut", "end"), user.input("second", "by")], [2.5, 3.0]);
+}
+
+#[test]
+fn a_rows_name_keeps_clear_of_its_keys_and_an_unwired_node_has_a_row_while_selected() {
+    let keys: Vec<Json> = [0.0, 0.02, 0.05, 0.1].map(|at| json!({ "at": at, "value": at })).into();
+    let nodes = json!({ "dot": ["ellipse", {}], "held": ["hold", { "clip": "@dot", "by": 4 }], "flicker": ["keyframes", { "keys": keys }] });
+    let mut user = User::edits(nodes, "held");
+    assert!(user.0.query_by_label("Clip flicker").is_none());
+    user.selects(&["flicker"]);
+    let name = user.0.get_by_label("Name of flicker").rect();
+    assert!(name.width() > 25.0 && name.left() > user.0.get_by_label("Key 4 of flicker").rect().right());
+}
+
+#[test]
+fn escape_puts_a_dragged_key_back() {
+    let mut user = keyed();
+    let (before, from) = (user.text(), user.place("Key 2 of moved_position"));
+    user.points_at(from);
+    user.0.event(Event::PointerButton {
+        pos: from,
+        button: PointerButton::Primary,
+        pressed: true,
+        modifiers: Modifiers::NONE,
+    });
+    [40.0, 80.0].into_iter().for_each(|by| user.points_at(from - vec2(by, 0.0)));
+    assert_ne!(user.text(), before);
+    user.taps(Key::Escape);
+    user.points_at(from - vec2(120.0, 0.0));
+    assert_eq!(user.text(), before);
+}
+
+#[test]
+fn the_preview_repeats_an_intro_until_the_strip_is_double_clicked() {
+    let nodes = json!({ "size": ["wave", {}], "late": ["delay", { "clip": "@size", "by": 0.5 }], "box": ["rect", { "size": "@late" }] });
+    let mut user = User::edits(nodes, "box");
+    user.clicks("Play");
+    let earliest =
+        |user: &mut User| (0..70).map(|_| (user.0.step(), user.0.state().player.frame()).1).skip(20).min();
+    assert_eq!(earliest(&mut user), Some(0));
+    let pos = user.place("Loop range");
+    user.points_at(pos);
+    for pressed in [true, false, true, false] {
+        user.0.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+    }
+    assert_eq!(earliest(&mut user), Some(5));
+}

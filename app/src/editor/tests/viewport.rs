@@ -205,3 +205,48 @@ fn each_overlay_and_a_zoom_change_what_is_drawn_and_not_the_document() {
         (4, 11, before)
     );
 }
+
+#[test]
+fn a_new_page_takes_the_shape_of_its_art_and_turns_within_the_canvas() {
+    let mut user = User::edits(json!({ "art": ["rect", { "size": [300, 200] }] }), "art");
+    user.drags(user.pin("art output picture"), user.pin("art output picture") + vec2(0.0, 300.0));
+    user.enters("page_curl");
+    user.wires("page_curl output picture", "Output input main");
+    assert_eq!(user.input("page_curl", "size"), json!([84, 56]));
+    for _ in 0..10 {
+        user.taps(Key::ArrowRight);
+        assert!(user.sees().as_flattened().iter().all(|edge| edge.abs() < 100.0), "{:?}", user.sees());
+    }
+    user.drags_to("Page corner", 0.0, 0.0);
+    assert!((user.input("page_curl", "progress").as_f64().unwrap() - 0.5).abs() < 0.011);
+}
+
+#[test]
+fn a_books_corner_turns_the_leaf_that_it_is_open_at() {
+    let book = json!({ "pages": ["@art", "@art", "@art", "@art"], "size": [80, 60], "spine": [10, -30], "model": "corner", "page": 1 });
+    let mut user = User::edits(json!({ "art": ["rect", {}], "book": ["book", book] }), "book");
+    user.selects(&["book"]);
+    user.finds_at("Page corner", 90.0, 30.0);
+    user.drags_to("Page corner", 50.0, 20.0);
+    assert!((user.input("book", "page").as_f64().unwrap() - 1.25).abs() < 0.011);
+}
+
+#[test]
+fn delete_removes_the_spline_point_under_the_pointer_and_not_the_node() {
+    let nodes = json!({ "route": ["spline", { "points": "M-50 0 L0 40 L50 0" }], "dot": ["rect", { "size": 2 }], "moved": ["transform", { "clip": "@dot", "position": "@route" }] });
+    let mut user = User::edits(nodes, "moved");
+    user.selects(&["route"]);
+    user.points_at(user.place("Point 2"));
+    user.taps(Key::Delete);
+    assert!(user.0.query_by_label("Point 3").is_none() && user.ids().len() == 3);
+}
+
+#[test]
+fn a_stroke_that_was_undone_does_not_come_back_with_the_next() {
+    let mut user = User::edits(json!({ "box": ["rect", {}] }), "box");
+    user.clicks("Draw");
+    [-60.0, 0.0].into_iter().for_each(|x| user.drags(user.on_canvas(x, 0.0), user.on_canvas(x, 50.0)));
+    user.presses(Modifiers::COMMAND, Key::Z);
+    user.drags(user.on_canvas(60.0, 0.0), user.on_canvas(60.0, 50.0));
+    assert_eq!(user.input("writing", "path").as_str().unwrap().matches('M').count(), 2);
+}

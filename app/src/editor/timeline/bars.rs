@@ -1,7 +1,8 @@
 //! Lays the graph out in time: a concat's parts side by side, a stack's in rows, and a loop's as repeats.
 
-use flipwire_graph::{Compiled, Document, Length, Node};
+use flipwire_graph::{Compiled, Document, Length, Node, Sampler, Wire};
 
+use super::mapping::Clock;
 use crate::editor::{
     clock::{self, Input, Timing},
     edits::duration,
@@ -15,6 +16,8 @@ const MAX_DEPTH: usize = 40;
 #[derive(Clone)]
 pub(super) struct Bar {
     pub(super) node: String,
+    /// The node, or the output of it that is read if that is not its first.
+    pub(super) wire: String,
     pub(super) row: usize,
     pub(super) clock: Clock,
     /// The part of the timeline that it covers.
@@ -22,54 +25,42 @@ pub(super) struct Bar {
     /// How long it lasts on its own clock; for a wave, one period.
     pub(super) seconds: Option<f64>,
     pub(super) is_endless: bool,
+    /// The bar whose end cuts this one short, such as a `trim`'s.
+    pub(super) cut_by: Option<usize>,
     /// Whether a loop has shown it before.
     pub(super) is_repeat: bool,
-}
-
-/// The timeline reads `origin + scale × t` when a node's clock reads t.
-#[derive(Clone, Copy)]
-pub(super) struct Clock {
-    origin: f64,
-    scale: f64,
-}
-
-impl Clock {
-    pub(super) const OWN: Self = Self { origin: 0.0, scale: 1.0 };
-
-    pub(super) fn to_timeline(self, seconds: f64) -> f64 {
-        self.origin + self.scale * seconds
-    }
-
-    pub(super) fn to_local(self, seconds: f64) -> f64 {
-        (seconds - self.origin) / self.scale
-    }
-
-    /// The clock of an input that reads `offset + rate × t`.
-    fn of_input(self, offset: f64, rate: f64) -> Self {
-        Self { origin: self.to_timeline(-offset / rate), scale: self.scale / rate }
-    }
 }
 
 struct Layout<'a> {
     document: &'a Document,
     compiled: &'a Compiled,
     bars: Vec<Bar>,
+    sampler: Sampler,
 }
 
-/// The bars of `root` and all that moves upstream of it, as far as `end`.
-pub(super) fn of(document: &Document, compiled: &Compiled, root: &str, end: f64) -> Vec<Bar> {
-    let mut layout = Layout { document, compiled, bars: Vec::new() };
-    let place =
-        Place { row: 0, clock: Clock::OWN, window: [0.0, end], is_repeat: false, depth: 0, held: 0.0 };
-    document.node(root).map(|root| layout.lay(root, place));
+/// The bars of each root and all that moves upstream of it, as far as `end`. A root that has a bar already
+/// gets no other.
+pub(super) fn of(document: &Document, compiled: &Compiled, roots: &[String], end: f64) -> Vec<Bar> {
+    let (mut layout, mut row) =
+        (Layout { document, compiled, bars: Vec::new(), sampler: Sampler::default() }, 0);
+    for root in roots {
+        if layout.bars.iter().all(|bar| bar.node != *root) {
+            row += layout.lay(
+                Wire::new(root),
+                &Clock::default(),
+                Place { row, window: [0.0, end], ..Place::default() },
+            );
+        }
+    }
     layout.bars
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Place {
     row: usize,
-    clock: Clock,
     window: [f64; 2],
+    /// The bar whose end is the window's.
+    closed_by: Option<usize>,
     is_repeat: bool,
     depth: usize,
     /// How long a concat shows it, if it is a still.
@@ -78,33 +69,44 @@ struct Place {
 
 impl Layout<'_> {
     /// Returns how many rows it takes.
-    fn lay(&mut self, node: Node<'_>, place: Place) -> usize {
-        let Ok(length) = self.compiled.value(node.id()).map(|value| value.length()) else { return 0 };
+    fn lay(&mut self, wire: Wire<'_>, clock: &Clock, place: Place) -> usize {
+        let (Some(node), Ok(value)) = (self.document.node(wire.node), self.compiled.value(&wire.to_string()))
+        else {
+            return 0;
+        };
+        let length = value.length();
         if self.bars.len() >= MAX_BARS || place.depth > MAX_DEPTH {
             return 0;
         }
         let seconds = length.finite().map_or(f64::INFINITY, |duration| duration.seconds().max(place.held));
-        let [start, end] = [0.0, seconds].map(|seconds| place.clock.to_timeline(seconds));
+        let [start, end] = [0.0, seconds].map(|seconds| clock.to_timeline(seconds));
         let span = [start.min(end).max(place.window[0]), start.max(end).min(place.window[1])];
         if span[0] > span[1] || (seconds > 0.0 && span[1] - span[0] < 1e-9) {
             return 0;
         }
-        let first = self.bars.len();
+        let (first, is_cut) = (self.bars.len(), end > span[1] + 1e-9);
         self.bars.push(Bar {
             node: node.id().to_owned(),
             row: place.row,
-            clock: place.clock,
+            wire: wire.to_string(),
+            clock: clock.clone(),
+            cut_by: place.closed_by.filter(|_| is_cut),
             span,
             seconds: duration::span(length).filter(|_| length.finite().is_some() || node.kind() == "wave"),
             is_endless: length.finite().is_none(),
             is_repeat: place.is_repeat,
         });
         let (is_sequence, mut rows) = (node.kind() == "concat" && !node.is_bypassed(), 1);
+        let closed_by = if is_cut { place.closed_by } else { (end > start).then_some(first) };
         for input in clock::inputs(node, self.compiled) {
             let row = place.row + if is_sequence { 1 } else { rows };
             let held = if is_sequence && input.seconds.is_finite() { input.seconds } else { 0.0 };
-            let taken =
-                self.lay_input(&input, Place { row, window: span, depth: place.depth + 1, held, ..place });
+            let taken = self.lay_input(
+                node,
+                input,
+                clock,
+                Place { row, window: span, closed_by, depth: place.depth + 1, held, ..place },
+            );
             rows = rows.max(row - place.row + taken);
         }
         // A still has nothing to show, unless it leads to keys that are about to make it move.
@@ -115,31 +117,29 @@ impl Layout<'_> {
         rows
     }
 
-    fn lay_input(&mut self, &Input { wire, timing, seconds }: &Input<'_>, place: Place) -> usize {
-        let Some(node) = self.document.node(wire.node) else { return 0 };
+    fn lay_input(&mut self, reader: Node<'_>, input: Input<'_>, clock: &Clock, place: Place) -> usize {
+        let Input { wire, timing, seconds } = input;
         match timing {
-            Timing::Linear { offset, rate } => {
-                self.lay(node, Place { clock: place.clock.of_input(offset, rate), ..place })
-            }
-            Timing::Eased(_) => self.lay(node, place),
-            Timing::Remapped => {
-                let clock = Clock {
-                    origin: place.window[0],
-                    scale: (place.window[1] - place.window[0]).max(1e-9) / seconds,
-                };
-                self.lay(node, Place { clock, ..place })
+            Timing::Linear { offset, rate } => self.lay(wire, &clock.linear(offset, rate), place),
+            Timing::Eased(_) | Timing::Remapped => {
+                let length =
+                    self.compiled.value(reader.id()).ok().and_then(|value| duration::span(value.length()));
+                let length = length.unwrap_or_else(|| clock.to_local(place.window[1]).abs());
+                let bent =
+                    clock.bent(length, |now| input.reading(now, reader, self.compiled, &mut self.sampler));
+                self.lay(wire, &bent, place)
             }
             Timing::Repeat { bounces } => {
-                let [a, b] = place.window.map(|edge| place.clock.to_local(edge) / seconds);
+                let [a, b] = place.window.map(|edge| clock.to_local(edge) / seconds);
                 let first = (a.min(b) + 1e-9).floor() as i64;
                 let round = |round: i64| {
                     let begin = round as f64 * seconds;
                     let clock = if bounces && round % 2 != 0 {
-                        place.clock.of_input(begin + seconds, -1.0)
+                        clock.linear(begin + seconds, -1.0)
                     } else {
-                        place.clock.of_input(-begin, 1.0)
+                        clock.linear(-begin, 1.0)
                     };
-                    self.lay(node, Place { clock, is_repeat: place.is_repeat || round != first, ..place })
+                    self.lay(wire, &clock, Place { is_repeat: place.is_repeat || round != first, ..place })
                 };
                 (first..a.max(b).ceil() as i64).take(MAX_ROUNDS).map(round).max().unwrap_or(0)
             }

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::{
     Held, Timeline,
-    bars::Clock,
+    mapping::Clock,
     ruler::{self, Axis},
 };
 use crate::editor::{
@@ -20,14 +20,14 @@ const STEPS: u8 = 40;
 
 /// Maps a node's seconds and values to the screen.
 #[derive(Clone, Copy)]
-struct Plot {
+struct Plot<'a> {
     axis: Axis,
-    clock: Clock,
+    clock: &'a Clock,
     area: Rect,
     values: [f64; 2],
 }
 
-impl Plot {
+impl Plot<'_> {
     fn place(self, seconds: f64, value: f64) -> Pos2 {
         let share = (value - self.values[0]) / (self.values[1] - self.values[0]);
         pos2(
@@ -59,8 +59,13 @@ impl Timeline {
             let margin = if high > low { (high - low) * 0.3 } else { high.abs().max(1.0) };
             self.value_range = [low - margin, high + margin];
         }
-        let clock = self.bars.iter().find(|bar| bar.node == node.id()).map_or(Clock::OWN, |bar| bar.clock);
-        let plot = Plot { axis, clock, area, values: self.value_range };
+        let clock = self
+            .bars
+            .iter()
+            .find(|bar| bar.node == node.id())
+            .map(|bar| bar.clock.clone())
+            .unwrap_or_default();
+        let plot = Plot { axis, clock: &clock, area, values: self.value_range };
         let step = ruler::round_step(plot.value_at(0.0) - plot.value_at(30.0));
         for line in ((plot.values[0] / step).ceil() as i64..=(plot.values[1] / step).floor() as i64).take(100)
         {
@@ -118,7 +123,12 @@ impl Timeline {
                 );
                 if diamond.drag_started_by(PointerButton::Primary) {
                     let component = (!key["value"].is_string()).then_some(component);
-                    self.held = Some(Held::Key { node: node.id().to_owned(), index, clock, component });
+                    self.held = Some(Held::Key {
+                        node: node.id().to_owned(),
+                        index,
+                        clock: clock.clone(),
+                        component,
+                    });
                 }
             }
         }
@@ -149,7 +159,13 @@ fn components(key: &Json) -> Vec<f64> {
 }
 
 /// The two handles of the curve that leaves a key. Dragging one makes it a `cubic-bezier`.
-fn tangents(ui: &Ui, plot: Plot, (id, index): (&str, usize), [from, to]: [&Json; 2], session: &mut Session) {
+fn tangents(
+    ui: &Ui,
+    plot: Plot<'_>,
+    (id, index): (&str, usize),
+    [from, to]: [&Json; 2],
+    session: &mut Session,
+) {
     let spans = components(from).into_iter().zip(components(to));
     let Some((start, end)) = spans.max_by(|a, b| (a.1 - a.0).abs().total_cmp(&(b.1 - b.0).abs())) else {
         return;

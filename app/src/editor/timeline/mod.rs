@@ -2,18 +2,21 @@
 
 mod bars;
 mod curves;
+mod labels;
+mod mapping;
 mod ruler;
 
 use std::sync::Arc;
 
 use eframe::egui::{
-    self, Align2, Color32, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, pos2,
-    vec2,
+    self, Color32, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, pos2, vec2,
 };
 use flipwire_graph::{Compiled, Node};
 
 use self::{
-    bars::{Bar, Clock},
+    bars::Bar,
+    labels::Label,
+    mapping::Clock,
     ruler::{Axis, Ruler},
 };
 use super::{
@@ -30,8 +33,8 @@ const ROW_HEIGHT: f32 = 19.0;
 pub(super) struct Timeline {
     ruler: Ruler,
     bars: Vec<Bar>,
-    /// The results and the end that the bars were laid out for.
-    laid_for: Option<(Arc<Compiled>, String, f64)>,
+    /// The results, the roots and the end that the bars were laid out for.
+    laid_for: Option<(Arc<Compiled>, Vec<String>, f64)>,
     held: Option<Held>,
     /// The selected node, once its row has been scrolled into sight.
     revealed: Option<String>,
@@ -78,7 +81,7 @@ impl Timeline {
                 vec2(ui.available_width(), ROW_HEIGHT * rows as f32 + 4.0),
                 Sense::hover(),
             );
-            let mut names = Vec::<(&Bar, Rect)>::new();
+            let mut names = Vec::<Label<'_>>::new();
             for (index, bar) in self.bars.iter().enumerate() {
                 let top = area.top() + 2.0 + ROW_HEIGHT * bar.row as f32;
                 let place = Rect::from_x_y_ranges(
@@ -93,29 +96,27 @@ impl Timeline {
                 if let Some(node) =
                     document.node(&bar.node).filter(|_| ui.clip_rect().intersects(place.expand(8.0)))
                 {
-                    self.held =
-                        show_bar(ui, (bar, index), node, place, axis, session, player).or(self.held.take());
-                    // A short clip's name runs on over its repeats, and a lone key's has no bar to keep to.
-                    match names
-                        .iter_mut()
-                        .rfind(|(first, _)| bar.is_repeat && (first.row, &first.node) == (bar.row, &bar.node))
-                    {
-                        Some((_, room)) => *room = room.union(place),
-                        None if place.width() < 1.0 => names.push((bar, place.with_max_x(area.right()))),
-                        None => names.push((bar, place)),
+                    self.held = show_bar(ui, (&self.bars, index), node, place, axis, session, player)
+                        .or(self.held.take());
+                    // A short clip's name runs on over its repeats.
+                    let is_first = |label: &&mut Label<'_>| {
+                        bar.is_repeat && (label.row, label.text) == (bar.row, &bar.wire)
+                    };
+                    match names.iter_mut().rfind(is_first) {
+                        Some(first) => first.room = first.room.union(place),
+                        None => {
+                            let keys = keys::of(node)
+                                .into_iter()
+                                .filter(|_| node.kind() == "keyframes" && !bar.is_repeat);
+                            let mut keys: Vec<f32> =
+                                keys.map(|key| axis.x(bar.clock.to_timeline(keys::time(&key)))).collect();
+                            keys.sort_by(f32::total_cmp);
+                            names.push(Label { text: &bar.wire, row: bar.row, room: place, keys });
+                        }
                     }
                 }
             }
-            for (bar, room) in names {
-                theme::text(
-                    ui,
-                    room.intersect(ui.clip_rect()).shrink2(vec2(8.0, 0.0)),
-                    Align2::LEFT_CENTER,
-                    &bar.node,
-                    11.5,
-                    theme::TEXT,
-                );
-            }
+            labels::show(ui, &names);
         });
         self.drag(ui, axis, session, player, |_| None);
         ruler::playhead(ui, whole, axis, player);
@@ -125,12 +126,24 @@ impl Timeline {
         let Some((compiled, reel)) = player.compiled.as_ref().zip(player.reel.as_ref()) else {
             return self.bars.clear();
         };
-        let is_current = |(old, root, end): &(Arc<Compiled>, String, f64)| {
-            Arc::ptr_eq(old, compiled) && *root == reel.node && *end == axis.seconds[1]
+        // What does not lead to the picture has rows too, while it is selected or is a group's output.
+        let document = session.document();
+        let outputs = document
+            .outputs()
+            .filter(|_| !session.scope().is_empty())
+            .filter_map(|(_, wire)| Some(wire?.node));
+        let roots: Vec<String> = [reel.node.as_str()]
+            .into_iter()
+            .chain(outputs)
+            .chain(session.selected())
+            .map(str::to_owned)
+            .collect();
+        let is_current = |(old, old_roots, end): &(Arc<Compiled>, Vec<String>, f64)| {
+            Arc::ptr_eq(old, compiled) && *old_roots == roots && *end == axis.seconds[1]
         };
         if !self.laid_for.as_ref().is_some_and(is_current) || self.bars.is_empty() {
-            self.bars = bars::of(&session.document(), compiled, &reel.node, axis.seconds[1]);
-            self.laid_for = Some((compiled.clone(), reel.node.clone(), axis.seconds[1]));
+            self.bars = bars::of(&document, compiled, &roots, axis.seconds[1]);
+            self.laid_for = Some((compiled.clone(), roots, axis.seconds[1]));
         }
     }
 
@@ -179,14 +192,14 @@ impl Timeline {
 
 fn show_bar(
     ui: &Ui,
-    (bar, serial): (&Bar, usize),
+    (bars, serial): (&[Bar], usize),
     node: Node<'_>,
     place: Rect,
     axis: Axis,
     session: &mut Session,
     player: &mut Player,
 ) -> Option<Held> {
-    let compiled = player.compiled.clone()?;
+    let (bar, compiled) = (bars.get(serial)?, player.compiled.clone()?);
     let is_selected = session.selection().contains(&bar.node);
     let fill = compiled
         .registry()
@@ -215,27 +228,37 @@ fn show_bar(
         return None;
     }
     let has_keys = node.kind() == "keyframes";
-    let length = compiled.value(&bar.node).map(|value| value.length().to_string()).unwrap_or_default();
+    let length =
+        compiled.value(&bar.wire).map(|value| super::clock::described(value.length())).unwrap_or_default();
     let (body, mut held) = (body.on_hover_text(format!("{}: {}, {length}", bar.node, node.kind())), None);
 
     let end = bar
         .seconds
         .map(|seconds| bar.clock.to_timeline(seconds))
         .filter(|end| (bar.span[0] - 1e-9..=bar.span[1] + 1e-9).contains(end));
-    if let Some(x) = end.filter(|_| !has_keys).map(|end| axis.x(end)) {
-        let grip =
-            part(Rect::from_x_y_ranges(x - 5.0..=x + 3.0, place.y_range()), format!("End of {}", bar.node));
-        if grip.hovered() || bar.is_endless {
+    let own_end = end.filter(|_| !has_keys).map(|end| (bar, end, format!("End of {}", bar.node)));
+    // Where a bar is cut short, its edge is the end of whatever cuts it.
+    let cutter = bar.cut_by.and_then(|index| bars.get(index)).filter(|cutter| !cutter.is_repeat);
+    let cut = cutter.map(|cutter| (cutter, bar.span[1], format!("Cut of {}", bar.node)));
+    for (owner, end, label) in own_end.into_iter().chain(cut) {
+        let x = axis.x(end);
+        let grip = part(Rect::from_x_y_ranges(x - 5.0..=x + 3.0, place.y_range()), label);
+        if grip.hovered() || owner.is_endless {
             ui.painter().vline(
                 x - 1.0,
                 place.y_range(),
                 (2.0, if grip.hovered() { Color32::WHITE } else { theme::WELL }),
             );
         }
-        if grip.on_hover_cursor(CursorIcon::ResizeHorizontal).drag_started_by(PointerButton::Primary)
-            && player.is_current(session)
-        {
-            held = Some(Held::Edge { node: bar.node.clone(), clock: bar.clock, compiled: compiled.clone() });
+        let grip = grip
+            .on_hover_cursor(CursorIcon::ResizeHorizontal)
+            .on_hover_text(format!("The length of {}", owner.node));
+        if grip.drag_started_by(PointerButton::Primary) && player.is_current(session) {
+            held = Some(Held::Edge {
+                node: owner.node.clone(),
+                clock: owner.clock.clone(),
+                compiled: compiled.clone(),
+            });
         }
     }
     if has_keys {
@@ -244,6 +267,10 @@ fn show_bar(
         }
         for (index, key) in keys::of(node).iter().enumerate() {
             let seconds = bar.clock.to_timeline(keys::time(key));
+            // A key that is cut off would lie over another bar. The curve editor has it.
+            if !(bar.span[0] - 1e-6..=bar.span[1] + 1e-6).contains(&seconds) {
+                continue;
+            }
             let response = key_diamond(
                 ui,
                 pos2(axis.x(seconds), place.center().y),
@@ -254,7 +281,12 @@ fn show_bar(
             if response.clicked() {
                 player.seek(seconds);
             } else if response.drag_started_by(PointerButton::Primary) {
-                held = Some(Held::Key { node: bar.node.clone(), index, clock: bar.clock, component: None });
+                held = Some(Held::Key {
+                    node: bar.node.clone(),
+                    index,
+                    clock: bar.clock.clone(),
+                    component: None,
+                });
             }
         }
     }

@@ -98,13 +98,15 @@ impl Ruler {
             let x = axis.x(tick as f64 * step);
             painter.vline(x, whole.y_range(), (1.0, theme::OUTLINE.gamma_multiply(0.5)));
             let label = crate::editor::edits::tidy(tick as f64 * step).to_string();
-            painter.text(
-                pos2(x + 3.0, ruler.center().y),
-                Align2::LEFT_CENTER,
-                label,
-                FontId::proportional(11.0),
-                theme::DIM_TEXT,
-            );
+            let label = painter.layout_no_wrap(label, FontId::proportional(11.0), theme::DIM_TEXT);
+            // Cut off, 2.5 would read as 2.
+            if x + 3.0 + label.size().x <= whole.right() {
+                painter.galley(
+                    pos2(x + 3.0, ruler.center().y - label.size().y / 2.0),
+                    label,
+                    theme::DIM_TEXT,
+                );
+            }
         }
         loop_range(ui, axis, player);
         for (index, marker) in player.reel.iter().flat_map(|reel| &reel.markers).take(200).enumerate() {

@@ -11,7 +11,7 @@ use flipwire_gpu::{GpuRenderer, RenderError, View};
 use flipwire_graph::kurbo::{Affine, Point, Vec2};
 
 use super::Overlays;
-use crate::editor::{camera::Camera, player::Player, shot::Shot, theme};
+use crate::editor::{camera::Camera, player::Player, reel, shot::Shot, theme};
 
 const ZOOM_RANGE: [f32; 2] = [0.02, 64.0];
 const MIN_GRID_ZOOM: f32 = 4.0;
@@ -22,6 +22,7 @@ pub(super) struct Canvas {
     renderer: GpuRenderer,
     /// `None` while the canvas is fitted to the viewport.
     pub(super) camera: Option<Camera>,
+    fitted: Option<Camera>,
     pub(super) zoom: f32,
     texture: Option<TextureId>,
     drawn: Option<(Arc<Shot>, View)>,
@@ -59,27 +60,46 @@ impl Lens {
 impl Canvas {
     pub(super) fn new(gpu: RenderState) -> Result<Self, RenderError> {
         let renderer = GpuRenderer::new(&gpu.device, &gpu.queue)?;
-        Ok(Self { renderer, gpu, camera: None, zoom: 1.0, texture: None, drawn: None, error: None })
+        Ok(Self {
+            renderer,
+            gpu,
+            camera: None,
+            fitted: None,
+            zoom: 1.0,
+            texture: None,
+            drawn: None,
+            error: None,
+        })
     }
 
     pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Lens {
         let view = player.shot.as_ref().map_or_else(|| empty_view(player), |shot| shot.order.reel.view);
-        let (whole, density) = (
-            Rect::from_min_size(Pos2::ZERO, vec2(view.size[0] as f32, view.size[1] as f32)),
-            ui.pixels_per_point(),
-        );
+        let (scene, density) = (reel::area_of(view), ui.pixels_per_point());
+        let whole =
+            Rect::from_x_y_ranges(scene.x0 as f32..=scene.x1 as f32, scene.y0 as f32..=scene.y1 as f32);
         // Pixel art is enlarged only by whole numbers, so that its pixels stay equal.
         let choose = |zoom: f32| {
             if view.pixel_art && zoom * density >= 1.0 { (zoom * density).floor() / density } else { zoom }
         };
-        let start = self.camera.unwrap_or_else(|| Camera::fitting(whole, area.shrink(14.0), choose));
+        // A drag may change the size of the canvas, and the picture must not slide from under the pointer then.
+        let is_dragging = ui.input(|input| {
+            input.pointer.primary_down() && input.pointer.press_origin().is_some_and(|at| area.contains(at))
+        });
+        self.fitted.take_if(|_| !is_dragging);
+        let start = self.camera.unwrap_or(*self.fitted.get_or_insert(Camera::fitting(
+            whole,
+            area.shrink(14.0),
+            choose,
+        )));
         let mut camera = start;
         camera.steer(ui, area, ZOOM_RANGE);
         self.camera = self.camera.or((camera != start).then_some(camera)).map(|_| camera);
-        (camera.origin, self.zoom) = ((camera.origin * density).round() / density, camera.zoom);
+        let corner = camera.to_screen(whole.min);
+        camera.origin += (corner * density).round() / density - corner;
+        self.zoom = camera.zoom;
         let placement = Affine::scale(camera.zoom.into())
             .then_translate(Vec2::new(camera.origin.x.into(), camera.origin.y.into()));
-        let lens = Lens { scene_to_screen: placement * view.transform, is_pixel_art: view.pixel_art };
+        let lens = Lens { scene_to_screen: placement, is_pixel_art: view.pixel_art };
 
         let (painter, canvas) = (ui.painter(), camera.rect_to_screen(whole));
         painter.rect_filled(area, 0.0, theme::WELL);
@@ -107,10 +127,10 @@ impl Canvas {
         }
         if overlays.pixel_grid && camera.zoom * density >= MIN_GRID_ZOOM {
             let (seen, stroke) = (canvas.intersect(area), (1.0 / density, Color32::from_black_alpha(70)));
-            let [first, last] = [seen.min, seen.max].map(|corner| camera.to_content(corner));
+            let [first, last] = [seen.min, seen.max].map(|corner| camera.to_content(corner) - whole.min);
             let lines = |axis: usize| {
                 (first[axis].ceil() as i32..=last[axis] as i32)
-                    .map(move |line| camera.origin[axis] + line as f32 * camera.zoom)
+                    .map(move |line| canvas.min[axis] + line as f32 * camera.zoom)
             };
             painter.extend(lines(0).map(|x| Shape::vline(x, seen.y_range(), stroke)));
             painter.extend(lines(1).map(|y| Shape::hline(seen.x_range(), y, stroke)));

@@ -31,7 +31,7 @@ use super::{
 };
 
 /// Nodes with handles of their own, which a click prefers to the art inside them.
-const MOVABLE: [&str; 3] = ["transform", "rope", "page_curl"];
+const MOVABLE: [&str; 4] = ["transform", "rope", "page_curl", "book"];
 
 /// What is drawn under and over the picture.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

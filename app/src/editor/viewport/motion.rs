@@ -1,5 +1,7 @@
 //! The handles of a page, a rope and an anchor.
 
+use std::f64::consts::{PI, TAU};
+
 use flipwire_graph::{
     Node, Wire,
     kurbo::{Affine, Ellipse, Point, Rect, Shape, Vec2},
@@ -12,7 +14,7 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
     let parent = scene.parent(node);
     let point = |label: &str, port| Some(scene.point(label, node, port, scene.value(node, port)?, parent));
     match node.kind() {
-        "page_curl" => corner(scene, node, parent).into_iter().collect(),
+        "page_curl" | "book" => corner(scene, node, parent).into_iter().collect(),
         "anchor" => point("Anchor", "position").into_iter().collect(),
         "rope" => {
             let colliders = node
@@ -30,24 +32,31 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
     }
 }
 
-/// The corner model holds the corner where it is put. The strips model turns until its edge is there.
+/// A page of the corner model is held where its corner is put. Any other turns until its edge is there.
 fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
-    let tip = *scene.shot?.values.get(&format!("{}.tip", page.id()))?;
-    if page.input("model").is_some_and(|model| model == "corner") {
-        return Some(scene.point("Page corner", page, "pull", tip, parent));
-    }
-    let (id, now, width) = (page.id().to_owned(), scene.now.clone(), scene.value(page, "size")?.x);
+    let output = |name: &str| scene.shot?.values.get(&format!("{}.{name}", page.id())).copied();
+    let (tip, is_peeled) = (output("tip")?, page.input("model").is_some_and(|model| model == "corner"));
+    let (port, leaf) = match page.kind() {
+        "book" => {
+            ("page", output("page")?.x.floor().min((page.items("pages").len() / 2).checked_sub(1)? as f64))
+        }
+        _ if is_peeled => return Some(scene.point("Page corner", page, "pull", tip, parent)),
+        _ => ("progress", 0.0),
+    };
+    let (id, now) = (page.id().to_owned(), scene.now.clone());
+    let (spine, width) = (scene.value(page, "spine")?.x, scene.value(page, "size")?.x);
     Some(Handle::new("Page corner", parent * tip.to_point(), Look::Round, move |document, drag| {
-        // The edge swings through half a circle, on a radius of about the page's width.
-        let across = (tip.x + drag.moved(parent).x) / width;
-        let reach = |progress: f64| {
-            (0.9 + 0.2 * (std::f64::consts::TAU * progress).cos()) * (std::f64::consts::PI * progress).cos()
+        let across = (tip.x - spine + drag.moved(parent).x) / width;
+        let reach = |progress: f64| match is_peeled {
+            true => 1.0 - 2.0 * progress,
+            // The edge swings through half a circle, on a radius of about the page's width.
+            false => (0.9 + 0.2 * (TAU * progress).cos()) * (PI * progress).cos(),
         };
         let progress = (0..=200)
             .map(|step| f64::from(step) / 200.0)
             .find(|progress| reach(*progress) <= across)
             .unwrap_or(1.0);
-        keys::assign(document, &id, "progress", edits::tidy(progress), &now)
+        keys::assign(document, &id, port, edits::tidy(leaf + progress), &now)
     }))
 }
 
