@@ -23,6 +23,9 @@ lint:
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck tools/* .ci/run
-	luacheck --quiet export/players engines/love
-	target/gdtoolkit/bin/gdlint export/players engines/godot
-	cd engines/web && npx --no eslint
+	luacheck --quiet export/players engines/love engines/love-mesh
+	target/gdtoolkit/bin/gdlint export/players engines/godot engines/godot-mesh
+	engines/web/node_modules/.bin/eslint --config engines/web/eslint.config.js engines/web export/players
+	engines/web/node_modules/.bin/tsc --project engines/web
+	@for types in export/players/*.d.ts; do cmp $$types target/types/$${types##*/} || \
+	{ echo "To bring the types up to date: cp target/types/flipwire-*.d.ts export/players" >&2; exit 1; }; done

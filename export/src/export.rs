@@ -9,8 +9,8 @@ use flipwire_gpu::{Frame, Renderer, View};
 use flipwire_graph::{Cancel, Output, Time};
 
 use crate::{
-    ExportError, Format, Part, Schedule, Sheet, SheetOptions, Shot, apng, destination::Destination, engine,
-    gif, png, stage::Stage, video, webp,
+    ExportError, Format, Mesh, MeshOptions, Part, Schedule, Sheet, SheetOptions, Shot, apng,
+    destination::Destination, engine, gif, mesh, png, stage::Stage, video, webp,
 };
 
 /// A clip, and the settings to export it with.
@@ -19,7 +19,7 @@ use crate::{
 pub struct Export {
     /// The clip and its canvas.
     pub output: Output,
-    /// More clips for a sprite sheet. Other formats leave them out.
+    /// More clips for a sprite sheet or a mesh. Other formats leave them out.
     pub others: Vec<Output>,
     /// Frames a second, in place of the canvas's. Without it, a clip that changes only in steps keeps its
     /// own delays in formats that have them.
@@ -30,8 +30,10 @@ pub struct Export {
     pub part: Part,
     /// Which files of a PNG sequence to write. They keep the numbers that they have in the whole.
     pub frames: Option<Range<usize>>,
-    /// How a sprite sheet is laid out.
+    /// How a sprite sheet or a mesh's atlas is laid out.
     pub sheet: SheetOptions,
+    /// How closely a mesh follows the clips, and which players come with it.
+    pub mesh: MeshOptions,
     /// Files never to overwrite: those that the project reads.
     pub protected: Vec<PathBuf>,
     /// Stops the export when it is raised.
@@ -44,14 +46,26 @@ pub struct Export {
 pub struct Report {
     /// The files, in order.
     pub files: Vec<PathBuf>,
-    /// How many frames they hold.
+    /// How many frames they hold, or in a mesh how many keys.
     pub frames: usize,
     /// The frames' width and height; in a sheet, those of its first clip.
     pub size: [u32; 2],
-    /// The width and height of each page, if it is a sheet.
+    /// The width and height of each page, if it is a sheet or a mesh.
     pub pages: Vec<[u32; 2]>,
+    /// What came of a mesh.
+    pub mesh: Option<MeshReport>,
     /// What the user may not expect.
     pub notes: Vec<String>,
+}
+
+/// The error and the size of an exported mesh.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MeshReport {
+    /// See [`Mesh::error_px`].
+    pub error_px: f64,
+    /// The size of its data file.
+    pub data_bytes: usize,
 }
 
 /// A file that takes frames as they come, so that memory does not grow with their number.
@@ -73,6 +87,7 @@ impl Export {
             part: Part::All,
             frames: None,
             sheet: SheetOptions::default(),
+            mesh: MeshOptions::default(),
             protected: Vec::new(),
             cancel: Cancel::default(),
         }
@@ -97,6 +112,15 @@ impl Export {
         Sheet::new(self, renderer, &mut progress)
     }
 
+    /// Records every clip as a mesh, and writes nothing. `progress` gets the frames done and their total.
+    pub fn record(
+        &self,
+        renderer: &mut Renderer,
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<Mesh, ExportError> {
+        Mesh::new(self, renderer, &mut progress)
+    }
+
     /// Writes the clip, creating missing folders. `progress` gets the frames done and their total.
     pub fn write(
         &self,
@@ -114,6 +138,9 @@ impl Export {
             _ if format.is_sheet() => {
                 engine::write(&self.pack(renderer, progress)?, format, path, &mut destination)
             }
+            _ if format.is_mesh() => self
+                .record(renderer, progress)
+                .and_then(|mesh| mesh::write(&mesh, self, format, path, &mut destination)),
             _ => self.write_film(path, format, &mut destination, renderer, &mut progress),
         };
         // A cancel may also have ended ffmpeg, and is the better explanation.
@@ -134,6 +161,19 @@ impl Export {
         let (frame, mut destination) = (self.draw(at, renderer)?, Destination::new(&self.protected));
         destination.stage(path, |out| png::encode(frame.size(), frame.pixels(), out))?;
         Ok(Report { files: destination.commit()?, ..Report::new(1, frame.size(), Vec::new()) })
+    }
+
+    pub(crate) fn outputs(&self) -> impl Iterator<Item = &Output> {
+        std::iter::once(&self.output).chain(&self.others)
+    }
+
+    /// Names the clip in an error, if there are several.
+    pub(crate) fn blame(&self, output: &Output, error: ExportError) -> ExportError {
+        match error {
+            ExportError::Cancelled => error,
+            _ if self.others.is_empty() => error,
+            _ => ExportError::InClip(output.name.clone(), Box::new(error)),
+        }
     }
 
     pub(crate) fn rate(&self) -> Time {
@@ -221,7 +261,7 @@ impl Export {
 
 impl Report {
     pub(crate) fn new(frames: usize, size: [u32; 2], notes: Vec<String>) -> Self {
-        Self { files: Vec::new(), frames, size, pages: Vec::new(), notes }
+        Self { files: Vec::new(), frames, size, pages: Vec::new(), mesh: None, notes }
     }
 }
 

@@ -26,10 +26,14 @@ pub enum Format {
     Godot,
     /// A sprite sheet, with a Lua table and a player for LÖVE.
     Love,
+    /// Quads over time, with an atlas and the players for game engines.
+    Mesh,
+    /// One web page that plays and scrubs the clips.
+    Html,
 }
 
 impl Format {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Gif,
         Self::Png,
         Self::Apng,
@@ -39,6 +43,8 @@ impl Format {
         Self::Json,
         Self::Godot,
         Self::Love,
+        Self::Mesh,
+        Self::Html,
     ];
 
     /// The format that a file's extension asks for.
@@ -48,7 +54,8 @@ impl Format {
             || {
                 ExportError::Name(format!(
                     "cannot tell the format of `{}`; end it in `.gif`, `.apng`, `.webp`, `.mp4`, `.webm`, \
-                 `_###.png` for a sequence, or `.json`, `.tres` or `.lua` for a sprite sheet",
+                 `_###.png` for a sequence, `.json`, `.tres` or `.lua` for a sprite sheet, `.flipmesh` for a mesh, \
+                 or `.html` for a page that plays it",
                     path.display()
                 ))
             },
@@ -67,7 +74,14 @@ impl Format {
             Self::Json => "json",
             Self::Godot => "tres",
             Self::Love => "lua",
+            Self::Mesh => "flipmesh",
+            Self::Html => "html",
         }
+    }
+
+    /// Whether it holds a [`Mesh`](crate::Mesh), and so several named clips.
+    pub fn is_mesh(self) -> bool {
+        matches!(self, Self::Mesh | Self::Html)
     }
 
     /// Whether it is a sprite sheet, which holds several named clips.

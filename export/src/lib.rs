@@ -23,6 +23,7 @@ mod error;
 mod export;
 mod format;
 mod gif;
+mod mesh;
 mod pixels;
 mod png;
 mod schedule;
@@ -35,8 +36,9 @@ mod webp;
 pub use self::{
     data::DataFormat,
     error::ExportError,
-    export::{Export, Report},
+    export::{Export, MeshReport, Report},
     format::Format,
+    mesh::{Mesh, MeshData, MeshError, MeshOptions, Player},
     schedule::{Part, Schedule, Shot},
     sheet::{Page, Sheet, SheetOptions},
 };

@@ -17,6 +17,8 @@ pub(crate) struct Stage<'a> {
     pub(crate) size: [u32; 2],
     /// Where (0, 0) lies in a frame, in pixels.
     pub(crate) pivot: Point,
+    /// The canvas, in the picture's coordinates.
+    pub(crate) area: Rect,
     scale: f64,
     sampler: Sampler,
     /// What was last sampled.
@@ -41,6 +43,7 @@ impl<'a> Stage<'a> {
             view: View::new([1, 1]),
             size: [1, 1],
             pivot: Point::ZERO,
+            area: Rect::ZERO,
             scale,
             picture: Picture::default(),
             spill: Spill::default(),
@@ -61,6 +64,7 @@ impl<'a> Stage<'a> {
         limits::CANVAS_SIDE.check(stage.size.into_iter().chain(stage.view.size).max().unwrap_or_default())?;
         stage.view.transform = Affine::scale(view_scale).pre_translate(-area.origin().to_vec2());
         (stage.view.background, stage.view.pixel_art) = (canvas.background, canvas.pixel_art);
+        stage.area = area;
         stage.pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
         Ok(stage)
     }

@@ -23,7 +23,7 @@ pub use wgpu;
 
 pub use self::{
     frame::Frame,
-    hardware::GpuRenderer,
+    hardware::{GpuRenderer, Prepared, Target},
     renderer::{Backend, RenderError, Renderer},
     view::View,
 };

@@ -12,12 +12,13 @@ pub(crate) struct Label(Arc<Inner>);
 #[derive(Debug)]
 struct Inner {
     content_hash: u64,
+    is_still: bool,
     name: RwLock<String>,
 }
 
 impl Label {
-    pub(crate) fn new(name: &str, content_hash: u64) -> Self {
-        Self(Arc::new(Inner { content_hash, name: RwLock::new(name.to_owned()) }))
+    pub(crate) fn new(content_hash: u64, is_still: bool) -> Self {
+        Self(Arc::new(Inner { content_hash, is_still, name: RwLock::default() }))
     }
 
     pub(crate) fn name(&self) -> String {
@@ -30,6 +31,11 @@ impl Label {
 
     pub(crate) fn rename(&self, name: &str) {
         name.clone_into(&mut self.0.name.write().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    /// Whether the node's picture never changes.
+    pub(crate) fn is_still(&self) -> bool {
+        self.0.is_still
     }
 
     pub(crate) fn content_hash(&self) -> u64 {

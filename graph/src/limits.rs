@@ -81,6 +81,8 @@ pub const MARKER_STEPS: Limit = Limit::new(2_000_000, "steps to follow markers")
 pub const ANCHORS: Limit = Limit::new(10_000, "anchors in a frame");
 /// The area of all the pages of a sprite sheet.
 pub const SHEET_PIXELS: Limit = Limit::new(1 << 27, "pixels in a sprite sheet");
+/// The size of a mesh's data, before compression.
+pub const MESH_BYTES: Limit = Limit::new(256 << 20, "bytes of mesh data");
 /// Any duration, period or delay.
 pub const SECONDS: Limit = Limit::new(1_000_000_000, "seconds");
 /// The clips visited to sample one instant.

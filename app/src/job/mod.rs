@@ -16,7 +16,7 @@ use flipwire_graph::{Cancel, Compiled, Compiler, Document};
 
 pub(crate) use self::seams::visible_seams;
 pub(crate) use self::{
-    settings::{Content, Drawing, FormatName, PartName, RendererName, Settings, VariantName},
+    settings::{Content, Drawing, FormatName, PartName, PlayerName, RendererName, Settings, VariantName},
     values::{Amount, text_of},
 };
 use crate::project::Project;
@@ -79,7 +79,7 @@ impl Job<'_> {
     pub(crate) fn export(&self) -> Result<Export, String> {
         let Self { compiled, settings: settings @ Settings { drawing, .. }, .. } = self;
         let mut outputs = match drawing.clip.as_deref() {
-            None if settings.is_sheet() => compiled.outputs(),
+            None if settings.has_named_clips() => compiled.outputs(),
             clip => compiled.output(clip).map(|output| vec![output]),
         }
         .map_err(|error| error.to_string())?;
@@ -93,7 +93,7 @@ impl Job<'_> {
             (None, _) => Part::All,
         };
         export.frames = settings.frames.clone().map(|range| range.0);
-        export.sheet = settings.sheet_options();
+        (export.sheet, export.mesh) = (settings.sheet_options(), settings.mesh_options());
         (export.protected, export.cancel) = (self.project.protected_files(compiled), self.cancel.clone());
         Ok(export)
     }
@@ -153,23 +153,45 @@ impl Sources {
 }
 
 pub(crate) fn summary(report: &Report) -> String {
-    match (report.pages.as_slice(), report.size) {
-        ([], [width, height]) => format!("{} of {width} × {height}", counted(report.frames, "frame")),
-        (pages, _) => sheet_summary(report.frames, pages),
+    match (report.pages.as_slice(), report.size, report.mesh) {
+        ([atlas], _, Some(mesh)) => {
+            format!("{} of data, {}", bytes(mesh.data_bytes as f64), mesh_summary(mesh.error_px, *atlas))
+        }
+        ([], [width, height], _) => format!("{} of {width} × {height}", counted(report.frames, "frame")),
+        (pages, ..) => sheet_summary(report.frames, pages),
     }
+}
+
+pub(crate) fn mesh_summary(error_px: f64, atlas @ [width, height]: [u32; 2]) -> String {
+    let error_px = (error_px * 1000.0).ceil() / 1000.0;
+    format!(
+        "within {error_px} px, with an atlas of {width} × {height}, {} as a texture",
+        texture_memory(&[atlas])
+    )
 }
 
 pub(crate) fn sheet_summary(frames: usize, pages: &[[u32; 2]]) -> String {
     let [width, height] = [0, 1].map(|axis| pages.iter().map(|size| size[axis]).max().unwrap_or_default());
-    let kibibytes: f64 = pages.iter().map(|size| f64::from(size[0]) * f64::from(size[1]) / 256.0).sum();
-    let memory = if kibibytes < 1024.0 {
+    let place =
+        if pages.len() == 1 { "a sheet of".to_owned() } else { format!("{} pages of up to", pages.len()) };
+    format!(
+        "{} on {place} {width} × {height}, {} as a texture",
+        counted(frames, "frame"),
+        texture_memory(pages)
+    )
+}
+
+fn texture_memory(pages: &[[u32; 2]]) -> String {
+    bytes(pages.iter().map(|size| 4.0 * f64::from(size[0]) * f64::from(size[1])).sum())
+}
+
+fn bytes(count: f64) -> String {
+    let kibibytes = count / 1024.0;
+    if kibibytes < 1024.0 {
         format!("{} KiB", kibibytes.ceil())
     } else {
         format!("{:.1} MiB", kibibytes / 1024.0)
-    };
-    let place =
-        if pages.len() == 1 { "a sheet of".to_owned() } else { format!("{} pages of up to", pages.len()) };
-    format!("{} on {place} {width} × {height}, {memory} as a texture", counted(frames, "frame"))
+    }
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {

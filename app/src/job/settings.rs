@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use flipwire_export::{DataFormat, Format, SheetOptions};
+use flipwire_export::{DataFormat, Format, MeshOptions, Player, SheetOptions};
 use flipwire_gpu::Backend;
 use flipwire_graph::{PenCode, PenEncoding, PenVariant, suggest};
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub(crate) struct Drawing {
     #[arg(long, value_name = "PARAM=VALUE", value_parser = values::assignment)]
     #[serde(with = "values::assignments")]
     pub(crate) set: Vec<(String, Json)>,
-    /// The output to draw [default: `main` or the only one; in a sheet, all]
+    /// The output to draw [default: `main` or the only one; in a sheet or a mesh, all]
     #[arg(long, value_name = "NAME", help_heading = "Drawing")]
     pub(crate) clip: Option<String>,
     /// Frames a second [default: the canvas's]
@@ -39,8 +39,9 @@ pub(crate) struct Drawing {
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
-    /// The file to write: .gif, .apng, .webp, .mp4, .webm, NAME_###.png for a sequence, or for a sprite sheet
-    /// .json (Phaser, PixiJS), .tres (Godot) or .lua (LÖVE) [default: those of the project's presets]
+    /// The file to write: .gif, .apng, .webp, .mp4, .webm, NAME_###.png for a sequence, .flipmesh for a mesh,
+    /// .html for a preview page, or for a sprite sheet .json (Phaser, PixiJS), .tres (Godot) or .lua (LÖVE)
+    /// [default: those of the project's presets]
     #[arg(short, long)]
     pub(crate) output: Option<PathBuf>,
     /// [default: by the file's extension]
@@ -73,6 +74,12 @@ pub(crate) struct Settings {
     /// The longest side of a page; more frames go on more pages [default: 4096]
     #[arg(long, value_name = "PX", help_heading = "Sprite sheets")]
     pub(crate) max_size: Option<u32>,
+    /// How far anything may stray, so that fewer samples need be kept [default: 0.25]
+    #[arg(long, value_name = "PX", help_heading = "Meshes")]
+    pub(crate) tolerance: Option<Amount>,
+    /// The only player to write beside the data [default: all]
+    #[arg(long, value_enum, help_heading = "Meshes")]
+    pub(crate) player: Option<PlayerName>,
     /// How the brush's size is stored [default: konstantinos]
     #[arg(long, value_enum, requires = "format", help_heading = "Pen codes")]
     pub(crate) variant: Option<VariantName>,
@@ -96,6 +103,8 @@ pub(crate) enum FormatName {
     Godot,
     #[value(alias = "lua")]
     Love,
+    Mesh,
+    Html,
     Pico8Spline,
     Isidore,
     Roxana,
@@ -106,6 +115,16 @@ pub(crate) enum FormatName {
 pub(crate) enum VariantName {
     Konstantinos,
     Metavlitos,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum PlayerName {
+    Phaser,
+    Pixi,
+    Love,
+    Godot,
+    None,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
@@ -199,6 +218,8 @@ impl Settings {
             Some(FormatName::Json) => Format::Json,
             Some(FormatName::Godot) => Format::Godot,
             Some(FormatName::Love) => Format::Love,
+            Some(FormatName::Mesh) => Format::Mesh,
+            Some(FormatName::Html) => Format::Html,
             Some(FormatName::Pico8Spline) => return Ok(Content::Data(DataFormat::Pico8Spline)),
             Some(FormatName::Isidore) => return Ok(pen(PenEncoding::Isidore)),
             Some(FormatName::Roxana) => return Ok(pen(PenEncoding::Roxana)),
@@ -209,14 +230,40 @@ impl Settings {
         matches!(self.content(), Ok(Content::Frames(format)) if format.is_sheet())
     }
 
-    /// Whether both write one file, and differently. Sheets of one name share their PNG.
+    /// Whether it holds every output, unless one is named.
+    pub(crate) fn has_named_clips(&self) -> bool {
+        matches!(self.content(), Ok(Content::Frames(format)) if format.is_sheet() || format.is_mesh())
+    }
+
+    /// Whether both write one file, and differently. Sheets and meshes of one name share their PNG.
     pub(super) fn clashes_with(&self, other: &Self) -> bool {
+        let is_mesh = |settings: &Self| settings.content() == Ok(Content::Frames(Format::Mesh));
         let shared = |settings: &Self| {
             let path = settings.output.clone().unwrap_or_default();
-            if settings.is_sheet() { path.with_extension("png") } else { path }
+            if settings.is_sheet() || is_mesh(settings) { path.with_extension("png") } else { path }
         };
-        let look = |settings: &Self| Self { output: None, format: None, frames: None, ..settings.clone() };
-        shared(self) == shared(other) && look(self) != look(other)
+        let look = |settings: &Self| Self {
+            output: None,
+            format: None,
+            frames: None,
+            player: None,
+            ..settings.clone()
+        };
+        shared(self) == shared(other) && (look(self), is_mesh(self)) != (look(other), is_mesh(other))
+    }
+
+    pub(super) fn mesh_options(&self) -> MeshOptions {
+        let mut options = MeshOptions::default();
+        options.tolerance_px = self.tolerance.map_or(options.tolerance_px, |pixels| pixels.0.seconds());
+        options.players = match self.player {
+            None => options.players,
+            Some(PlayerName::Phaser) => vec![Player::Phaser],
+            Some(PlayerName::Pixi) => vec![Player::Pixi],
+            Some(PlayerName::Love) => vec![Player::Love],
+            Some(PlayerName::Godot) => vec![Player::Godot],
+            Some(PlayerName::None) => Vec::new(),
+        };
+        options
     }
 
     pub(super) fn sheet_options(&self) -> SheetOptions {

@@ -8,6 +8,7 @@ mod engines;
 mod examples;
 mod exports;
 mod loops;
+mod meshes;
 #[cfg(target_os = "linux")]
 mod window;
 

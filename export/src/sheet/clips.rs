@@ -45,25 +45,8 @@ pub(super) fn draw(
     progress: &mut dyn FnMut(usize, usize),
     notes: &mut Vec<String>,
 ) -> Result<Vec<Clip>, ExportError> {
-    let outputs: Vec<_> = std::iter::once(&export.output).chain(&export.others).collect();
-    let in_clip = |name: &str, error: ExportError| match error {
-        ExportError::Cancelled => error,
-        error if outputs.len() > 1 => ExportError::InClip(name.to_owned(), Box::new(error)),
-        error => error,
-    };
-    let mut plans = Vec::new();
-    for &output in &outputs {
-        let mut single = Export { output: output.clone(), others: Vec::new(), ..export.clone() };
-        // Among several clips, a choice that is about loops leaves those that end whole.
-        if single.part == Part::Loop && outputs.len() > 1 && output.clip.length().finite().is_some() {
-            single.part = Part::All;
-        }
-        let schedule = schedule(&single).map_err(|error| in_clip(&output.name, error))?;
-        plans.push((single, schedule));
-    }
+    let plans = plans(export)?;
     let total: usize = plans.iter().map(|(_, schedule)| schedule.shots.len()).sum();
-    limits::FRAMES.check(total)?;
-
     let (mut clips, mut done) = (Vec::<Clip>::new(), 0);
     for (single, schedule) in &plans {
         let advance = &mut || {
@@ -71,7 +54,7 @@ pub(super) fn draw(
             progress(done, total);
         };
         let drawn = draw_output(single, schedule, sprites, renderer, advance);
-        let (own, spill) = drawn.map_err(|error| in_clip(&single.output.name, error))?;
+        let (own, spill) = drawn.map_err(|error| export.blame(&single.output, error))?;
         notes.extend(spill.map(|spill| format!("in `{}`, {spill}", single.output.name)));
         if let Some(twin) = own.iter().find(|clip| clips.iter().any(|other| other.name == clip.name)) {
             return Err(ExportError::Name(format!(
@@ -82,6 +65,23 @@ pub(super) fn draw(
         clips.extend(own);
     }
     Ok(clips)
+}
+
+/// An export and its frames for each clip.
+pub(crate) fn plans(export: &Export) -> Result<Vec<(Export, Schedule)>, ExportError> {
+    let (mut plans, mut frames) = (Vec::new(), 0);
+    for output in export.outputs() {
+        let mut single = Export { output: output.clone(), others: Vec::new(), ..export.clone() };
+        // Among several clips, a choice that is about loops leaves those that end whole.
+        if single.part == Part::Loop && !export.others.is_empty() && output.clip.length().finite().is_some() {
+            single.part = Part::All;
+        }
+        let schedule = schedule(&single).map_err(|error| export.blame(output, error))?;
+        frames += schedule.shots.len();
+        limits::FRAMES.check(frames)?;
+        plans.push((single, schedule));
+    }
+    Ok(plans)
 }
 
 /// A step that is held is split where a marker would otherwise be heard a frame or more early.
@@ -184,7 +184,7 @@ fn end_of(shots: &[Shot]) -> Result<Time, ExportError> {
 }
 
 /// A name that is taken gets `#2`, `#3` and so on.
-fn distinct(mut anchors: Vec<Anchor>) -> Vec<Anchor> {
+pub(crate) fn distinct(mut anchors: Vec<Anchor>) -> Vec<Anchor> {
     let mut counts = BTreeMap::<Arc<str>, u32>::new();
     for anchor in &mut anchors {
         let count = counts.entry(anchor.name.clone()).and_modify(|count| *count += 1).or_insert(1);

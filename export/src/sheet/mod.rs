@@ -1,5 +1,6 @@
 //! Sprite sheets: named clips whose frames lie on pages.
 
+mod atlas;
 mod clips;
 mod grid;
 mod pack;
@@ -10,9 +11,12 @@ mod sprites;
 use flipwire_gpu::Renderer;
 use flipwire_graph::{Cell, limits};
 
-pub(crate) use self::clips::{Clip, ClipFrame};
 pub use self::page::Page;
-use self::sprites::Sprites;
+pub(crate) use self::{
+    atlas::atlas,
+    clips::{Clip, ClipFrame, distinct, plans},
+    sprites::Sprites,
+};
 use crate::{Export, ExportError};
 
 /// Every graphics chip of the last decade takes textures of this size.

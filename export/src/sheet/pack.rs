@@ -11,7 +11,7 @@ const MAX_WIDTHS: usize = 48;
 /// Left, top, right and bottom.
 type Area = [u32; 4];
 
-/// The smallest page that was found for sizes that are known to fit the largest, and their corners on it.
+/// The smallest page that was found, and the corners on it. There are none if the largest page is too small.
 pub(super) fn tightly(sizes: &[[u32; 2]], room: Room) -> ([u32; 2], Vec<[u32; 2]>) {
     let area: f64 = sizes.iter().map(|size| f64::from(size[0]) * f64::from(size[1])).sum();
     let widest = sizes.iter().map(|size| size[0]).max().unwrap_or(1);

@@ -9,13 +9,13 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::pixels;
 
-pub(super) struct Sprite {
+pub(crate) struct Sprite {
     pub(super) size: [u32; 2],
     pub(super) pixels: Vec<[u8; 4]>,
 }
 
 #[derive(Default)]
-pub(super) struct Sprites {
+pub(crate) struct Sprites {
     trims: bool,
     all: Vec<Sprite>,
     by_content: FxHashMap<u128, usize>,
@@ -23,12 +23,12 @@ pub(super) struct Sprites {
 }
 
 impl Sprites {
-    pub(super) fn new(trims: bool) -> Self {
+    pub(crate) fn new(trims: bool) -> Self {
         Self { trims, ..Self::default() }
     }
 
     /// Returns the index of the frame's image, and where in the frame that starts.
-    pub(super) fn add(&mut self, frame: &Frame) -> Result<(usize, [u32; 2]), LimitError> {
+    pub(crate) fn add(&mut self, frame: &Frame) -> Result<(usize, [u32; 2]), LimitError> {
         // An empty frame keeps one pixel, as Godot takes an empty region for the whole page.
         let drawn =
             || pixels::bounds(frame.size(), |at| frame.pixels()[at][3] > 0).unwrap_or(pixels::ONE_PIXEL);

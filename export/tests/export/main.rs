@@ -1,6 +1,7 @@
 //! Exports clips, and reads the files back with another decoder.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod meshes;
 mod sheets;
 
 use std::{fs, io::BufReader, path::Path};

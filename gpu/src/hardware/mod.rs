@@ -5,17 +5,19 @@ mod atlas;
 mod context;
 mod filter;
 mod pipeline;
+mod prepared;
 
 use std::ops::Range;
 
 use flipwire_graph::DrawList;
 use rustc_hash::FxHashMap;
 
+pub use self::prepared::{Prepared, Target};
 use self::{
     atlas::{Atlas, Region},
     context::{Context, Image, catching},
     filter::FilterJob,
-    pipeline::{Instance, Pipelines, SMOOTH_SAMPLES},
+    pipeline::{Instance, Pipelines, SMOOTH_SAMPLES, own_target},
 };
 use crate::{
     RenderError, View,
@@ -43,12 +45,15 @@ struct Resources {
     draw_calls: usize,
 }
 
+/// The instances of each draw call.
+type Runs = Vec<(wgpu::BindGroup, Operator, Range<u32>)>;
+
 /// One render pass.
 struct Job {
     target: wgpu::TextureView,
     size: [u32; 2],
     background: [u8; 4],
-    runs: Vec<(wgpu::BindGroup, Operator, Range<u32>)>,
+    runs: Runs,
     filters: Vec<FilterJob>,
 }
 
@@ -72,6 +77,16 @@ impl GpuRenderer {
         drawn.inspect_err(|_| self.resources = Resources::default())
     }
 
+    /// Uploads a frame's textures and draws its layers, so that its quads can be drawn in a pass of the
+    /// caller's, whose viewport has the view's size. They blend with what that holds, and the view's background
+    /// is left out.
+    pub fn prepare(&mut self, list: &DrawList, view: &View, target: Target) -> Result<Prepared, RenderError> {
+        let Self { context, planner, resources } = self;
+        let scene = planner.plan(list, view)?;
+        let prepared = catching(&context.device, || resources.prepare(context, scene, target));
+        prepared.inspect_err(|_| *resources = Resources::default())
+    }
+
     /// How many draw calls the last frame took.
     pub fn draw_calls(&self) -> usize {
         self.resources.draw_calls
@@ -89,6 +104,34 @@ impl GpuRenderer {
 
 impl Resources {
     fn draw(&mut self, context: &Context, scene: &Scene) -> Result<wgpu::TextureView, RenderError> {
+        let (mut jobs, runs) = self.plan(context, scene)?;
+        let size = scene.main.size;
+        let fits = |target: &wgpu::TextureView| [target.texture().width(), target.texture().height()] == size;
+        let target = self.target.take().filter(fits).unwrap_or_else(|| context.image(size).view);
+        jobs.push(Job {
+            target: target.clone(),
+            size,
+            background: scene.background,
+            runs,
+            filters: Vec::new(),
+        });
+        let instances = self.upload(context);
+        self.submit(context, &jobs, &instances, scene.pixel_art);
+        self.instance_buffer = Some(instances);
+        Ok(self.target.insert(target).clone())
+    }
+
+    /// The result owns its buffer, so that several can be drawn in one pass.
+    fn prepare(&mut self, context: &Context, scene: &Scene, target: Target) -> Result<Prepared, RenderError> {
+        let (jobs, runs) = self.plan(context, scene)?;
+        let instances = self.upload(context);
+        self.submit(context, &jobs, &instances, scene.pixel_art);
+        self.draw_calls += runs.len();
+        Ok(Prepared::new(context, instances, &runs, target, scene.pixel_art))
+    }
+
+    /// The layers that have changed, and the runs of the frame itself.
+    fn plan(&mut self, context: &Context, scene: &Scene) -> Result<(Vec<Job>, Runs), RenderError> {
         let regions = self.atlas.load(context, &scene.texels);
         if regions.len() != scene.texels.len() {
             return Err(RenderError::Driver("a texture does not fit in the atlas".to_owned()));
@@ -98,32 +141,19 @@ impl Resources {
         let mut earlier = std::mem::take(&mut self.layers);
         for (key, pass) in &scene.layers {
             let image = earlier.remove(key).unwrap_or_else(|| {
-                let image = context.image(pass.size);
-                let job = self.job(scene, &regions, pass, image.view.clone(), [0; 4]);
+                let (image, runs) = (context.image(pass.size), self.runs(scene, &regions, pass));
+                let target = image.view.clone();
                 let (filters, image) = FilterJob::chain(context, &pass.steps, image, pass.size);
-                jobs.push(Job { filters, ..job });
+                jobs.push(Job { target, size: pass.size, background: [0; 4], runs, filters });
                 image
             });
             self.layers.insert(*key, image);
         }
-        let fits = |target: &wgpu::TextureView| {
-            [target.texture().width(), target.texture().height()] == scene.main.size
-        };
-        let target = self.target.take().filter(fits).unwrap_or_else(|| context.image(scene.main.size).view);
-        jobs.push(self.job(scene, &regions, &scene.main, target.clone(), scene.background));
-        self.submit(context, &jobs, scene.pixel_art);
-        Ok(self.target.insert(target).clone())
+        Ok((jobs, self.runs(scene, &regions, &scene.main)))
     }
 
-    fn job(
-        &mut self,
-        scene: &Scene,
-        regions: &[(wgpu::BindGroup, Region)],
-        pass: &Pass,
-        target: wgpu::TextureView,
-        background: [u8; 4],
-    ) -> Job {
-        let mut runs: Vec<(wgpu::BindGroup, Operator, Range<u32>)> = Vec::new();
+    fn runs(&mut self, scene: &Scene, regions: &[(wgpu::BindGroup, Region)], pass: &Pass) -> Runs {
+        let mut runs = Runs::new();
         for quad in &pass.quads {
             let (binding, region) = match quad.source {
                 Source::Texels(index) => (&regions[index].0, regions[index].1),
@@ -141,17 +171,20 @@ impl Resources {
                 _ => runs.push((binding.clone(), quad.operator, index..index + 1)),
             }
         }
-        Job { target, size: pass.size, background, runs, filters: Vec::new() }
+        runs
     }
 
-    fn submit(&mut self, context: &Context, jobs: &[Job], pixel_art: bool) {
+    fn upload(&mut self, context: &Context) -> wgpu::Buffer {
         let bytes: &[u8] = bytemuck::cast_slice(&self.instances);
         let needed = bytes.len().max(size_of::<Instance>()) as u64;
         let buffer = self.instance_buffer.take().filter(|buffer| buffer.size() >= needed);
         let buffer =
             buffer.unwrap_or_else(|| context.buffer(needed.next_power_of_two(), wgpu::BufferUsages::VERTEX));
         context.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
 
+    fn submit(&mut self, context: &Context, jobs: &[Job], instances: &wgpu::Buffer, pixel_art: bool) {
         self.attachments.retain(|size, _| jobs.iter().any(|job| job.size == *size));
         let mut encoder = context.device.create_command_encoder(&Default::default());
         for job in jobs {
@@ -160,18 +193,12 @@ impl Resources {
                     || context.texture(job.size, SMOOTH_SAMPLES, wgpu::TextureUsages::RENDER_ATTACHMENT);
                 &*self.attachments.entry(job.size).or_insert_with(create)
             });
-            let mut pass = job.begin(&mut encoder, multisampled);
-            pass.set_vertex_buffer(0, buffer.slice(..));
-            for (binding, operator, run) in &job.runs {
-                pass.set_pipeline(context.pipelines.quads(*operator, pixel_art));
-                pass.set_bind_group(0, binding, &[]);
-                pass.draw(0..4, run.clone());
-            }
-            drop(pass);
+            let quads =
+                Prepared::new(context, instances.clone(), &job.runs, own_target(pixel_art), pixel_art);
+            quads.draw(&mut job.begin(&mut encoder, multisampled));
             job.filters.iter().for_each(|filter| filter.record(context, &mut encoder));
         }
         context.queue.submit([encoder.finish()]);
-        self.instance_buffer = Some(buffer);
         self.draw_calls = jobs.iter().map(|job| job.runs.len() + job.filters.len()).sum();
     }
 }

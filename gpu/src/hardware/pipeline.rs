@@ -1,16 +1,22 @@
 //! The render pipelines and the data that they take.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
 
-use super::{atlas::Region, filter::FilterPipeline};
+use super::{Target, atlas::Region, filter::FilterPipeline};
 use crate::scene::{Operator, SceneQuad};
 
 /// Not an sRGB format: blending happens on the sRGB values themselves, as in game engines.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Multisampling, unlike a feathered edge, leaves no seam between quads that meet.
 pub(super) const SMOOTH_SAMPLES: u32 = 4;
+
+/// What the renderer's own passes draw into.
+pub(super) fn own_target(pixel_art: bool) -> Target {
+    Target { samples: if pixel_art { 1 } else { SMOOTH_SAMPLES }, ..Target::new(FORMAT) }
+}
 
 /// `Quad` in `quad.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,8 +47,8 @@ pub(super) struct Pipelines {
     device: wgpu::Device,
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
-    /// For each operator, smooth and for pixel art.
-    quads: [[OnceLock<wgpu::RenderPipeline>; 2]; Operator::COUNT],
+    /// For each operator and target, smooth and for pixel art.
+    quads: Mutex<FxHashMap<(Operator, Target, bool), wgpu::RenderPipeline>>,
     filter: OnceLock<FilterPipeline>,
     texture_layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
@@ -81,15 +87,15 @@ impl Pipelines {
         let (device, quads, filter) = (device.clone(), Default::default(), OnceLock::new());
         let pipelines = Self { device, layout, module, quads, filter, texture_layout, sampler };
         // A driver that cannot draw at all should say so now, while the CPU can still take over.
-        pipelines.quads(Operator::Over, false);
+        pipelines.quads(Operator::Over, own_target(false), false);
         pipelines
     }
 
-    pub(super) fn quads(&self, operator: Operator, pixel_art: bool) -> &wgpu::RenderPipeline {
-        let (fragment, samples) =
-            if pixel_art { ("shade_nearest", 1) } else { ("shade_smooth", SMOOTH_SAMPLES) };
-        self.quads[operator as usize][usize::from(pixel_art)]
-            .get_or_init(|| pipeline(&self.device, &self.layout, &self.module, fragment, samples, operator))
+    pub(super) fn quads(&self, operator: Operator, target: Target, pixel_art: bool) -> wgpu::RenderPipeline {
+        let fragment = if pixel_art { "shade_nearest" } else { "shade_smooth" };
+        let build = || pipeline(&self.device, &self.layout, &self.module, fragment, target, operator);
+        let mut quads = self.quads.lock().unwrap_or_else(PoisonError::into_inner);
+        quads.entry((operator, target, pixel_art)).or_insert_with(build).clone()
     }
 
     pub(super) fn filter(&self) -> &FilterPipeline {
@@ -113,7 +119,7 @@ fn pipeline(
     layout: &wgpu::PipelineLayout,
     module: &wgpu::ShaderModule,
     fragment: &str,
-    samples: u32,
+    Target { format, samples, depth }: Target,
     operator: Operator,
 ) -> wgpu::RenderPipeline {
     let instances = wgpu::VertexBufferLayout {
@@ -124,7 +130,8 @@ fn pipeline(
             5 => Unorm8x4, 6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4,
         ],
     };
-    let target = wgpu::ColorTargetState { blend: Some(blend_state(operator)), ..FORMAT.into() };
+    let target = wgpu::ColorTargetState { blend: Some(blend_state(operator)), ..format.into() };
+    let constants = [("is_linear", f64::from(format.is_srgb()))];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(fragment),
         layout: Some(layout),
@@ -137,7 +144,10 @@ fn pipeline(
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point: Some(fragment),
-            compilation_options: Default::default(),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants,
+                ..Default::default()
+            },
             targets: &[Some(target)],
         }),
         primitive: wgpu::PrimitiveState {
@@ -145,7 +155,13 @@ fn pipeline(
             ..Default::default()
         },
         multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-        depth_stencil: None,
+        depth_stencil: depth.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(false),
+            depth_compare: Some(wgpu::CompareFunction::Always),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
         multiview_mask: None,
         cache: None,
     })

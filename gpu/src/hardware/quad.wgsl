@@ -22,6 +22,9 @@ struct Fragment {
 @group(0) @binding(0) var atlas: texture_2d<f32>;
 @group(0) @binding(1) var bilinear: sampler;
 
+// Whether the target takes linear light, as an sRGB format does.
+override is_linear: bool = false;
+
 // Lets a sample that falls exactly between two texels pick the same one on every renderer.
 const NEAREST_BIAS = 1.0 / 256.0;
 
@@ -38,7 +41,12 @@ fn place_corner(@builtin(vertex_index) vertex: u32, quad: Quad) -> Fragment {
 // Staying half a texel inside the region keeps its neighbours out, so the atlas needs no padding.
 fn shade(fragment: Fragment, uv: vec2f) -> vec4f {
     let texel = fragment.region.xy + clamp(uv, vec2f(0.5), fragment.region.zw - 0.5);
-    return textureSampleLevel(atlas, bilinear, texel / vec2f(textureDimensions(atlas)), 0.0) * saturate(fragment.color);
+    let color = textureSampleLevel(atlas, bilinear, texel / vec2f(textureDimensions(atlas)), 0.0) * saturate(fragment.color);
+    if is_linear {
+        let own = color.rgb / max(color.a, 1e-6);
+        return vec4f(select(pow((own + 0.055) / 1.055, vec3f(2.4)), own / 12.92, own <= vec3f(0.04045)) * color.a, color.a);
+    }
+    return color;
 }
 
 @fragment

@@ -22,8 +22,6 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    pub(crate) const COUNT: usize = 7;
-
     /// A quad is drawn once with each.
     pub(super) fn of(blend: Blend) -> &'static [Self] {
         match blend {

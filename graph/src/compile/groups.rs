@@ -44,7 +44,7 @@ impl<'a> Opener<'a> {
         let node = Node::new(id, &json);
         if let Some(name) = node.group().filter(|_| !node.is_bypassed()) {
             let opened = self.open_group(node, name).map(|(spec, outputs)| {
-                json = json!({ "type": spec.id, "in": outputs });
+                json = json!({ "type": spec.id, "in": outputs, "slot": json["slot"] });
                 spec
             });
             self.flat.uses.insert(id.to_owned(), opened.map_err(|error| error.in_node(id)));

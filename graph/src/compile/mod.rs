@@ -40,7 +40,9 @@ use self::{
     node::{Built, Plan},
     scripts::Scripts,
 };
-use crate::{Cancel, Console, Document, Files, Node, NodeSpec, assets::Assets, suggest};
+use crate::{
+    Bitmap, Cancel, Console, Document, Files, Node, NodeSpec, assets::Assets, picture::Slot, suggest,
+};
 
 /// Compiles documents. Keep one for as long as a project is open.
 ///
@@ -49,6 +51,7 @@ use crate::{Cancel, Console, Document, Files, Node, NodeSpec, assets::Assets, su
 pub struct Compiler {
     assets: Assets,
     params: FxHashMap<String, Json>,
+    slots: FxHashMap<String, Bitmap>,
     cache: FxHashMap<u128, Arc<Built>>,
     scripts: Scripts,
 }
@@ -67,6 +70,7 @@ impl Compiler {
         Self {
             assets: Assets::new(Box::new(files)),
             params: FxHashMap::default(),
+            slots: FxHashMap::default(),
             cache: FxHashMap::default(),
             scripts: Scripts::default(),
         }
@@ -89,6 +93,11 @@ impl Compiler {
     /// Replaces the value of the `param` node `id` in later compiles. The document stays as it is.
     pub fn set_param(&mut self, id: &str, value: Json) {
         self.params.insert(id.to_owned(), value);
+    }
+
+    /// Shows `image` in place of each picture whose node has this `slot`, in later compiles.
+    pub fn set_slot(&mut self, slot: &str, image: Bitmap) {
+        self.slots.insert(slot.to_owned(), image);
     }
 
     /// Compiles every node. A broken one fails only itself and the nodes that read from it.
@@ -167,7 +176,9 @@ impl Compiler {
         pass: &mut Pass<'_>,
     ) -> Result<Arc<Built>, Diagnostic> {
         let param = self.params.get(node.id()).filter(|_| node.kind() == "param");
-        let plan = Plan::new(node, param, spec, &pass.compiled)?;
+        let slot =
+            node.slot().map(|name| Slot { name: name.into(), replacement: self.slots.get(name).cloned() });
+        let plan = Plan::new(node, param, slot, spec, &pass.compiled)?;
         // Twin nodes get a result each, so that an error or a click leads to the right one.
         let key = (0..)
             .map(|twin| plan.key.wrapping_add(twin))

@@ -13,12 +13,13 @@ use super::{
     recipe::{Item, Recipe},
 };
 use crate::{
-    Cancel, Node, NodeSpec, Port, Wire,
+    Bitmap, Cancel, Node, NodeSpec, Port, Wire,
     anim::CopyId,
     assets::{Assets, Stamp},
     ink::Ink,
     label::Label,
     limits,
+    picture::Slot,
 };
 
 /// A node with its type looked up and its wires followed: all that its result depends on, but for files.
@@ -29,6 +30,7 @@ pub(super) struct Plan<'a> {
     recipes: Vec<Option<Item>>,
     depth: u64,
     is_bypassed: bool,
+    slot: Option<Slot>,
     pub(super) key: u128,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Plan<'a> {
     pub(super) fn new(
         node: Node<'a>,
         param: Option<&'a Json>,
+        slot: Option<Slot>,
         spec: &'a Arc<NodeSpec>,
         compiled: &'a Compiled,
     ) -> Result<Self, Diagnostic> {
@@ -61,11 +64,15 @@ impl<'a> Plan<'a> {
             recipes: Vec::new(),
             depth: 1,
             is_bypassed: node.is_bypassed(),
+            slot,
             key: 0,
         };
         let through = spec.through_port(node).filter(|_| plan.is_bypassed).map(|port| &port.name);
         let mut hasher = Xxh3Default::new();
         (&spec.id, &spec.stamps, plan.is_bypassed).hash(&mut hasher);
+        if let Some(Slot { name, replacement }) = &plan.slot {
+            (name, replacement.as_ref().map(Bitmap::content_hash)).hash(&mut hasher);
+        }
         for port in &spec.ports {
             let input =
                 param.filter(|_| port.name == "value").or(node.input(&port.name)).or(port.default.as_ref());
@@ -132,12 +139,25 @@ impl<'a> Plan<'a> {
         });
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
-        let label = Label::new("", hasher.digest());
-        let outputs = outputs.map(|values| values.into_iter().map(|value| value.labelled(&label)).collect());
+        let is_still =
+            matches!(outputs.as_deref(), Ok([Value::Picture(clip), ..]) if clip.constant().is_some());
+        let label = Label::new(hasher.digest(), is_still);
+        if self.slot.is_some()
+            && outputs
+                .as_ref()
+                .is_ok_and(|values| !values.iter().any(|value| matches!(value, Value::Picture(_))))
+        {
+            build
+                .warnings
+                .push(Diagnostic::warning("its `slot` does nothing, as only a picture can be replaced"));
+        }
+        let finished = |value: Value| value.slotted(self.slot.as_ref()).labelled(&label);
+        let outputs = outputs.map(|values| values.into_iter().map(finished).collect());
         let recipe = || Recipe {
             spec: self.spec.clone(),
             items: self.items(),
             is_bypassed: self.is_bypassed,
+            slot: self.slot.clone(),
             label: label.clone(),
         };
         Built {
@@ -166,6 +186,9 @@ pub(super) fn check_shape(node: Node<'_>) -> Result<(), Diagnostic> {
         || node.json().get("in").is_some_and(|inputs| !inputs.is_object() && !inputs.is_null())
     {
         return Err(Diagnostic::error(r#"a node should look like {"type": "tween", "in": {"to": 10}}"#));
+    }
+    if !matches!(node.json()["slot"], Json::Null | Json::String(_)) {
+        return Err(Diagnostic::error(r#"a node's `slot` should be a name, like "slot": "cover""#));
     }
     Ok(())
 }

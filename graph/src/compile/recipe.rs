@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::{Build, Diagnostic, OnPort, Source, Value, bind, bypass};
-use crate::{NodeSpec, anim::CopyId, label::Label, limits, stack};
+use crate::{NodeSpec, anim::CopyId, label::Label, limits, picture::Slot, stack};
 
 /// This many copies count as one node that is built again.
 const COPIES_PER_NODE: u32 = 50;
@@ -17,6 +17,7 @@ pub(super) struct Recipe {
     /// For each port.
     pub(super) items: Vec<Vec<Item>>,
     pub(super) is_bypassed: bool,
+    pub(super) slot: Option<Slot>,
     pub(super) label: Label,
 }
 
@@ -141,7 +142,10 @@ impl Rebuild<'_> {
             build.run(&recipe.spec, &sources).map_err(name)?
         };
         self.warnings.extend(build.warnings.into_iter().map(name));
-        Ok(outputs.into_iter().map(|value| value.labelled(&recipe.label)).collect())
+        Ok(outputs
+            .into_iter()
+            .map(|value| value.slotted(recipe.slot.as_ref()).labelled(&recipe.label))
+            .collect())
     }
 }
 

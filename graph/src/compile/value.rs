@@ -4,7 +4,9 @@ use std::{fmt, sync::Arc};
 
 use kurbo::{BezPath, Vec2};
 
-use crate::{Anim, Color, Key, Length, Marker, MarkerError, Picture, SampleError, Time, label::Label};
+use crate::{
+    Anim, Color, Key, Length, Marker, MarkerError, Picture, SampleError, Time, label::Label, picture::Slot,
+};
 
 /// A Bézier path, cheap to clone.
 pub type Path = Arc<BezPath>;
@@ -154,6 +156,13 @@ impl Value {
             Self::Path(clip) => clip.all_markers(),
             Self::Picture(clip) => clip.all_markers(),
             Self::Text(_) | Self::Toggle(_) | Self::Time(_) | Self::File(_) | Self::Key(_) => Ok(Vec::new()),
+        }
+    }
+
+    pub(crate) fn slotted(self, slot: Option<&Slot>) -> Self {
+        match (self, slot.cloned()) {
+            (Self::Picture(clip), Some(slot)) => Self::Picture(clip.map(move |picture| slot.fill(picture))),
+            (other, _) => other,
         }
     }
 

@@ -187,6 +187,11 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The name by which a game can replace its picture.
+    pub fn slot(self) -> Option<&'a str> {
+        self.json()["slot"].as_str().filter(|name| !name.is_empty())
+    }
+
     /// Whether it is switched off, and hands on [one of its inputs](crate::NodeSpec::through_port).
     pub fn is_bypassed(self) -> bool {
         self.json["bypass"] == true

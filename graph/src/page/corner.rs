@@ -124,7 +124,10 @@ impl Roll {
     fn band(&self, near: f64, far: f64) -> Vec<(Point, f64)> {
         let Size { width, height } = self.size;
         let corners = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height), (0.0, 0.0)].map(Point::from);
-        let corners = corners.map(|corner| (corner, self.origin + corner.to_vec2().dot(self.across)));
+        // The axis often runs through an end of the spine, and rounding must not decide on which side that lies.
+        let settled = |distance: f64| if distance.abs() < 1e-6 { 0.0 } else { distance };
+        let corners =
+            corners.map(|corner| (corner, settled(self.origin + corner.to_vec2().dot(self.across))));
         let mut outline = Vec::new();
         for &[(from, start), (to, end)] in corners.array_windows() {
             outline.extend((near..=far).contains(&start).then_some((from, start)));

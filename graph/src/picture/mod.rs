@@ -11,6 +11,7 @@ mod poses;
 mod probe;
 mod quad;
 mod shape;
+mod slot;
 mod stack;
 mod texture;
 
@@ -34,6 +35,7 @@ pub(crate) use self::{
     face::{Face, Vertex},
     poses::Pose,
     shape::{Gradient, Style, rounded_polygon},
+    slot::Slot,
 };
 use crate::label::Label;
 
@@ -136,6 +138,11 @@ impl Picture {
     /// The rectangle that the picture is said to fill, clear margins included. An empty picture has none.
     pub fn frame(&self) -> Option<Rect> {
         self.part.as_ref()?.frame
+    }
+
+    /// Whether a node made it that gives this same picture at every instant.
+    pub fn is_still(&self) -> bool {
+        self.made_by.as_ref().is_some_and(Label::is_still)
     }
 
     pub(crate) fn colored_sprite(texture: Texture, frame: Rect, color: Color) -> Self {

@@ -10,10 +10,16 @@ use super::{Bitmap, Cell, Drawing, Filter, Picture};
 ///
 /// A quad's UVs run from 0 to 1 across its texture, with v = 0 at the top. Cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Texture(Arc<Paint>);
+pub struct Texture(Arc<Named>);
+
+#[derive(Debug)]
+struct Named {
+    paint: Paint,
+    slot: Option<Arc<str>>,
+}
 
 /// What a [`Texture`] is made from.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Paint {
     /// A cell of an image. Pixels outside the cell never bleed in.
@@ -69,13 +75,13 @@ impl Texture {
 
     /// Plain white.
     pub fn solid() -> Self {
-        static SOLID: LazyLock<Texture> = LazyLock::new(|| Texture(Arc::new(Paint::Solid)));
+        static SOLID: LazyLock<Texture> = LazyLock::new(|| Texture::of(Paint::Solid));
         SOLID.clone()
     }
 
     /// A white ellipse.
     pub fn ellipse() -> Self {
-        static ELLIPSE: LazyLock<Texture> = LazyLock::new(|| Texture(Arc::new(Paint::Ellipse)));
+        static ELLIPSE: LazyLock<Texture> = LazyLock::new(|| Texture::of(Paint::Ellipse));
         ELLIPSE.clone()
     }
 
@@ -85,21 +91,34 @@ impl Texture {
     }
 
     pub(super) fn filtered_layer(content: Picture, frame: Rect, filter: Option<Filter>) -> Self {
-        Self(Arc::new(Paint::Layer { content, frame: frame.abs(), filter }))
+        Self::of(Paint::Layer { content, frame: frame.abs(), filter })
     }
 
     /// What the texture is made from.
     pub fn paint(&self) -> &Paint {
-        &self.0
+        &self.0.paint
+    }
+
+    /// The name by which a game can replace it.
+    pub fn slot(&self) -> Option<&str> {
+        self.0.slot.as_deref()
+    }
+
+    pub(super) fn in_slot(&self, name: Arc<str>) -> Self {
+        Self(Arc::new(Named { paint: self.0.paint.clone(), slot: Some(name) }))
+    }
+
+    fn of(paint: Paint) -> Self {
+        Self(Arc::new(Named { paint, slot: None }))
     }
 
     pub(crate) fn drawing(drawing: Drawing) -> Self {
-        Self(Arc::new(Paint::Drawing(drawing)))
+        Self::of(Paint::Drawing(drawing))
     }
 
     pub(crate) fn from_file(bitmap: Bitmap, cell: Cell, source: Option<String>) -> Self {
         let origin = [0, 1].map(|axis| cell.origin[axis].min(bitmap.size()[axis] - 1));
         let size = [0, 1].map(|axis| cell.size[axis].clamp(1, bitmap.size()[axis] - origin[axis]));
-        Self(Arc::new(Paint::Image { bitmap, cell: Cell { origin, size }, source }))
+        Self::of(Paint::Image { bitmap, cell: Cell { origin, size }, source })
     }
 }

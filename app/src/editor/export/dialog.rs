@@ -16,10 +16,12 @@ use crate::{
 };
 
 /// Each with its usual extension.
-const FORMATS: [(FormatName, &str, &str); 12] = [
+const FORMATS: [(FormatName, &str, &str); 14] = [
     (FormatName::Json, "json", "Sheet for Phaser or PixiJS"),
     (FormatName::Godot, "tres", "Sheet for Godot 4"),
     (FormatName::Love, "lua", "Sheet for LÖVE"),
+    (FormatName::Mesh, "flipmesh", "Mesh, for any engine"),
+    (FormatName::Html, "html", "Web page that plays it"),
     (FormatName::Gif, "gif", "GIF"),
     (FormatName::Apng, "apng", "Animated PNG"),
     (FormatName::Webp, "webp", "Lossless WebP"),
@@ -192,8 +194,11 @@ impl Form {
             "{}{numbering}.{extension}",
             stem.trim_end_matches('#').trim_end_matches('_')
         ));
-        // A sheet is for all the clips, unless the user then says otherwise.
-        self.settings.drawing.clip.take_if(|_| Format::of_path(&renamed).is_ok_and(Format::is_sheet));
+        // A sheet or a mesh is for all the clips, unless the user then says otherwise.
+        self.settings
+            .drawing
+            .clip
+            .take_if(|_| Format::of_path(&renamed).is_ok_and(|format| format.is_sheet() || format.is_mesh()));
         self.settings.format = Format::of_path(&renamed).is_err().then_some(chosen);
         *path = renamed.display().to_string();
         self.settings.output = Some(renamed);

@@ -8,7 +8,7 @@ use flipwire_graph::{Document, Severity};
 
 use crate::{
     editor::theme,
-    job::{self, Amount, Content, PartName, RendererName, Settings, VariantName},
+    job::{self, Amount, Content, PartName, PlayerName, RendererName, Settings, VariantName},
 };
 
 pub(super) const FIELD_WIDTH: f32 = 230.0;
@@ -16,7 +16,7 @@ pub(super) const FIELD_WIDTH: f32 = 230.0;
 /// Rows of a two-column grid.
 pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
     let (content, is_sheet) = (settings.content(), settings.is_sheet());
-    let unset = if is_sheet { "All outputs" } else { "The main output" };
+    let unset = if settings.has_named_clips() { "All outputs" } else { "The main output" };
     let outputs = document.outputs().map(|(name, _)| (Some(name.to_owned()), name));
     choice(ui, "Clip", &mut settings.drawing.clip, [(None, unset)].into_iter().chain(outputs));
     match content {
@@ -39,6 +39,24 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
     }
     if is_sheet {
         sheet(ui, settings);
+    }
+    if matches!(content, Ok(Content::Frames(format)) if format.is_mesh()) {
+        typed(ui, "Tolerance", "0.25 px", &mut settings.tolerance, |amount| amount.0.to_string());
+    }
+    if content == Ok(Content::Frames(Format::Mesh)) {
+        let players = [
+            (PlayerName::Phaser, "Phaser"),
+            (PlayerName::Pixi, "PixiJS"),
+            (PlayerName::Love, "LÖVE"),
+            (PlayerName::Godot, "Godot 4"),
+            (PlayerName::None, "None"),
+        ];
+        choice(
+            ui,
+            "Player",
+            &mut settings.player,
+            [(None, "All")].into_iter().chain(players.map(|(player, name)| (Some(player), name))),
+        );
     }
     for param in document.nodes().filter(|node| node.kind() == "param") {
         let (set, own) =

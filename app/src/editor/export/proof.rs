@@ -100,6 +100,15 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
         }
     };
     let (export, mut renderer) = (job.export()?, job.renderer()?);
+    if format.is_mesh() {
+        let mesh = export.record(&mut renderer, progress).map_err(|error| error.to_string())?;
+        let summary = format!("A mesh {}", job::mesh_summary(mesh.error_px(), mesh.atlas().size()));
+        return Ok(Pictures {
+            pages: vec![thinned(mesh.atlas().size(), mesh.atlas().pixels())],
+            summary,
+            notes: mesh.notes().to_vec(),
+        });
+    }
     if !format.is_sheet() {
         return middle_frame(&export, &mut renderer).map_err(|error| error.to_string());
     }

@@ -9,6 +9,7 @@ mod port;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
 use flipwire_graph::{Compiled, Fix, Node, Port, Severity, Type, Wire};
+use serde_json::Value as Json;
 
 use self::{fields::Field, port::Change};
 use super::{
@@ -96,15 +97,15 @@ impl Inspector {
             }
         }
         ui.separator();
-        let (note, is_cleared) =
-            row(ui, "note", "Your own words about this node.", node.json()["note"].is_string(), |ui| {
-                Field::plain("note").lines(ui, &node.json()["note"])
-            });
-        if note.is_some() || is_cleared {
-            session.change(|document| {
-                edits::set_field(document, "nodes", id, "note", note.filter(|note| note != ""))
-            });
+        let is_picture = compiled
+            .is_some_and(|compiled| matches!(compiled.value(id), Ok(flipwire_graph::Value::Picture(_))));
+        if is_picture || node.slot().is_some() {
+            let doc = "A name by which a game can put an image of its own in place of this picture.";
+            own_words(ui, node, "slot", doc, session, |ui, name| Field::plain("slot").text(ui, name, 0.0));
         }
+        own_words(ui, node, "note", "Your own words about this node.", session, |ui, note| {
+            Field::plain("note").lines(ui, note)
+        });
     }
 
     fn port(&mut self, ui: &mut Ui, node: Node<'_>, port: &Port, session: &mut Session, player: &mut Player) {
@@ -189,6 +190,24 @@ fn row<R>(ui: &mut Ui, name: &str, doc: &str, is_set: bool, field: impl FnOnce(&
         (result.inner, is_set && port::icon_button(ui, "⟲", &format!("Reset {name}")))
     });
     row.inner
+}
+
+/// A row for a text that lies beside a node's ports.
+fn own_words(
+    ui: &mut Ui,
+    node: Node<'_>,
+    key: &str,
+    doc: &str,
+    session: &mut Session,
+    field: impl FnOnce(&mut Ui, &Json) -> Option<Json>,
+) {
+    let old = &node.json()[key];
+    let (new, is_cleared) = row(ui, key, doc, old.is_string(), |ui| field(ui, old));
+    if new.is_some() || is_cleared {
+        session.change(|document| {
+            edits::set_field(document, "nodes", node.id(), key, new.filter(|text| text != ""))
+        });
+    }
 }
 
 fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Option<&Compiled>) {

@@ -49,3 +49,25 @@ fn an_export_runs_behind_the_editor_and_can_be_cancelled() {
     user.waits_to_read("Not exported: the export was cancelled");
     assert_eq!(files(), before);
 }
+
+#[test]
+fn a_slot_is_named_in_the_inspector_and_a_mesh_is_previewed_and_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = saved_butterfly(folder.path());
+    user.selects(&["meadow"]);
+    user.fills("Edit slot", "sky");
+    user.taps(Key::Enter);
+    assert_eq!(user.0.state().session.document().node("meadow").unwrap().slot(), Some("sky"));
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("Format");
+    user.clicks("Mesh, for any engine");
+    user.clicks("Player");
+    user.clicks("Godot 4");
+    user.waits_to_read("A mesh within");
+    user.clicks("Export");
+    user.waits_to_read("Exported b.flipmesh");
+    assert_eq!(
+        ["flipwire_mesh.gd", "flipwire_mesh.lua"].map(|name| folder.path().join(name).exists()),
+        [true, false]
+    );
+}

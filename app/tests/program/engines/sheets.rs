@@ -1,16 +1,16 @@
-//! Plays real exports in real engines, with the game code that the manual gives.
+//! Plays sprite sheets in real engines.
 
 use std::{fs, path::Path, process::Command};
 
 use image::{Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
 
-use super::{expect, flipwire, repository};
+use super::{ODD_NAME, copy_folder, game_code, on_a_display, play_in_godot, run};
+use crate::{expect, flipwire, repository};
 
 /// No step lands on a frame's boundary, and they cover the intro and more than two periods.
 const STEPS_PER_SECOND: u32 = 77;
 const STEPS: u32 = 100;
-const ODD_NAME: &str = "say \"hé\" \\ ../日本]]";
 
 /// An intro of 0.2 s, and a loop of 0.4 s whose frames differ in size, place and duration. One is empty.
 fn write_project(folder: &Path) {
@@ -50,35 +50,6 @@ fn write_project(folder: &Path) {
     let mut whole_screen = project;
     whole_screen["outputs"] = json!({ "main": "all" });
     fs::write(folder.join("screen.flipwire"), whole_screen.to_string()).unwrap();
-}
-
-/// The first block of code in a section of the manual.
-fn game_code(section: &str) -> String {
-    let manual = fs::read_to_string(repository().join("docs/engines.md")).unwrap();
-    let block = manual.split_once(&format!("## {section}\n")).unwrap().1.split("```").nth(1).unwrap();
-    block.split_once('\n').unwrap().1.to_owned()
-}
-
-fn copy_driver(engine: &str, folder: &Path) {
-    for file in fs::read_dir(repository().join("engines").join(engine)).unwrap().map(Result::unwrap) {
-        fs::copy(file.path(), folder.join(file.file_name())).unwrap();
-    }
-}
-
-#[track_caller]
-fn run(command: &mut Command) {
-    let output = command.output().unwrap();
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success() && !said.contains("ERROR"), "{command:?}\n{said}");
-}
-
-fn on_a_display(program: &str, folder: &Path) -> Command {
-    let mut command = Command::new("timeout");
-    command.args(["300", "xvfb-run", "--auto-servernum", program]).current_dir(folder);
-    command.envs(
-        ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, folder.join(".home"))),
-    );
-    command
 }
 
 /// Plays one page as it is, and then several pages mirrored. `play` gets the folder and the driver's arguments.
@@ -156,7 +127,7 @@ fn phaser_plays_a_sheet() {
         let loader = if has_pages { "multiatlas('hero', " } else { "atlas('hero', 'hero.png', " };
         play_in_chromium(
             "phaser",
-            game_code("Phaser").replace("atlas('hero', 'hero.png', ", loader),
+            game_code("engines", "Phaser").replace("atlas('hero', 'hero.png', ", loader),
             folder,
             arguments,
         );
@@ -166,15 +137,15 @@ fn phaser_plays_a_sheet() {
 #[test]
 fn pixi_plays_a_sheet() {
     check("hero.json", |folder, _, arguments| {
-        play_in_chromium("pixi", game_code("PixiJS"), folder, arguments)
+        play_in_chromium("pixi", game_code("engines", "PixiJS"), folder, arguments)
     });
 }
 
 #[test]
 fn love_plays_a_sheet() {
     check("hero.lua", |folder, _, arguments| {
-        copy_driver("love", folder);
-        fs::write(folder.join("game.lua"), game_code("LÖVE")).unwrap();
+        copy_folder("love", folder);
+        fs::write(folder.join("game.lua"), game_code("engines", "LÖVE")).unwrap();
         run(on_a_display("love", folder).arg(folder).args(arguments));
     });
 }
@@ -182,20 +153,9 @@ fn love_plays_a_sheet() {
 #[test]
 #[ignore = "needs Godot 4: `make test-godot` runs it"]
 fn godot_plays_a_sheet() {
-    let godot = std::env::var("GODOT").unwrap();
     check("hero.tres", |folder, _, arguments| {
-        copy_driver("godot", folder);
-        fs::write(folder.join("game.gd"), game_code("Godot 4")).unwrap();
-        run(on_a_display(&godot, folder).args(["--headless", "--import"]));
-        let options = [
-            "--audio-driver",
-            "Dummy",
-            "--rendering-method",
-            "gl_compatibility",
-            "--fixed-fps",
-            &arguments[1],
-            "--",
-        ];
-        run(on_a_display(&godot, folder).args(options).args(&arguments));
+        copy_folder("godot", folder);
+        fs::write(folder.join("game.gd"), game_code("engines", "Godot 4")).unwrap();
+        play_in_godot(folder, &arguments[1], &arguments);
     });
 }

@@ -1,5 +1,4 @@
 //! Every scene is drawn by both renderers, which must agree, and then checked for what it should show.
-#![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 

@@ -1,0 +1,217 @@
+//! Plays meshes in real engines.
+
+use std::{collections::BTreeMap, fs, path::Path, process::Command, sync::LazyLock};
+
+use flipwire_export::Export;
+use flipwire_gpu::{Backend, Renderer};
+use flipwire_graph::{Bitmap, Compiler, Document, Folder, Time};
+use image::{Rgba, RgbaImage};
+use serde_json::json;
+
+use super::{
+    copy_folder, game_code, on_a_display, play_in_godot, run,
+    vectors::{self, Vectors},
+};
+use crate::{expect, flipwire, project_text, repository};
+
+/// Each project with the slots that are replaced, and instants in milliseconds that lie between its frames.
+const SHOTS: [(&str, &[&str], &[i64]); 6] = [
+    ("book", &["cover"], &[517, 1_351]),
+    ("book", &[], &[1_613, 3_847, 4_911, 5_783, 6_109]),
+    ("book", &["last_page"], &[4_013, 5_921]),
+    ("fish", &[], &[411, 947, 1_583, 3_219]),
+    ("butterfly", &[], &[113, 1_747, 3_381, 4_789]),
+    ("blends", &[], &[417]),
+];
+
+/// The exports, the script, and our own render of each shot. Made once for all the engines.
+static FILES: LazyLock<(BTreeMap<String, Vec<u8>>, Vectors)> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let spell =
+        RgbaImage::from_fn(50, 68, |x, y| Rgba([(x * 5) as u8, (y * 3) as u8, (x / 10 * 60) as u8, 255]));
+    spell.save(folder.join("spell.png")).unwrap();
+    vectors::write_project(folder);
+    write_blends(folder);
+    let project = |name: &str| {
+        let own = folder.join(format!("{name}.flipwire"));
+        if own.exists() { own } else { repository().join(format!("projects/{name}/{name}.flipwire")) }
+    };
+    for name in ["vectors", "book", "fish", "butterfly", "blends"] {
+        let file = format!("{name}.flipmesh");
+        expect(flipwire(folder).arg("export").arg(project(name)).args(["--renderer", "cpu", "-o", &file]), 0);
+    }
+    let mut newer = fs::read(folder.join("blends.flipmesh")).unwrap();
+    newer[8] = 2;
+    fs::write(folder.join("newer.flipmesh"), newer).unwrap();
+
+    // The manual's game has opened the book and replaced its cover.
+    let (mut script, mut open, mut replaced) =
+        (vec!["refuse\tnewer.flipmesh".to_owned()], "book", &["cover"][..]);
+    for (index, (name, slots, instants)) in SHOTS.into_iter().enumerate() {
+        if index > 0 {
+            script.extend(replaced.iter().map(|slot| format!("replace\t{slot}")));
+            script.extend((name != open).then(|| format!("open\t{name}.flipmesh")));
+            script.extend(slots.iter().map(|slot| format!("replace\t{slot}\tspell.png")));
+        }
+        (open, replaced) = (name, slots);
+        let mut compiler = Compiler::new(Folder::new(project(name).parent().unwrap()));
+        slots
+            .iter()
+            .for_each(|slot| compiler.set_slot(slot, Bitmap::from_fn([50, 68], |x, y| spell[(x, y)].0)));
+        let export =
+            Export::new(compiler.compile(&Document::open(&project(name)).unwrap()).output(None).unwrap());
+        for &milliseconds in instants {
+            let (at, file) = (Time::new(milliseconds, 1000).unwrap(), format!("{name}-{milliseconds}.png"));
+            export
+                .write_still(
+                    at,
+                    &folder.join(format!("ours-{file}")),
+                    &mut Renderer::new(Backend::Cpu).unwrap(),
+                )
+                .unwrap();
+            script.extend([format!("seek\t{}", at.seconds()), format!("shot\t{file}")]);
+        }
+    }
+    let vectors = Vectors::new(folder);
+    script.push("open\tvectors.flipmesh".to_owned());
+    script.extend(vectors.script.iter().cloned());
+    fs::write(folder.join("script.txt"), script.join("\n")).unwrap();
+    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).filter(|path| path.is_file());
+    (
+        files
+            .map(|path| (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap()))
+            .collect(),
+        vectors,
+    )
+});
+
+/// A translucent bar in each blend mode, and a blurred one, over two colours.
+fn write_blends(folder: &Path) {
+    let mut nodes = json!({
+        "half": ["rect", { "size": [120, 30], "color": "#d0a030", "pivot": [0, 0] }],
+        "bar": ["rect", { "size": [20, 50], "color": "#40c0ffa0", "pivot": [0, 0] }],
+        "soft": ["blur", { "clip": "@bar" }],
+        "way": ["tween", { "from": [90, 0], "to": [95, 10] }],
+        "moved": ["transform", { "clip": "@soft", "position": "@way" }],
+        "it": ["stack", { "clips": ["@half", "@add_", "@multiply_", "@screen_", "@moved"] }],
+    });
+    for (index, mode) in ["add", "multiply", "screen"].into_iter().enumerate() {
+        nodes[mode] = json!(["blend", { "clip": "@bar", "mode": mode }]);
+        nodes[format!("{mode}_")] =
+            json!(["transform", { "clip": format!("@{mode}"), "position": [5 + 25 * index, 5] }]);
+    }
+    let canvas = json!({ "size": [120, 60], "origin": [0, 0], "background": "#603070" });
+    fs::write(folder.join("blends.flipwire"), project_text(canvas, &nodes)).unwrap();
+}
+
+/// `play` gets a folder with the exports and the script.
+fn check(play: impl Fn(&Path)) {
+    let (folder, (files, vectors)) = (tempfile::tempdir().unwrap(), &*FILES);
+    let folder = folder.path();
+    files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+    play(folder);
+
+    let log = fs::read_to_string(folder.join("log.txt")).unwrap();
+    let (refusal, reports) = log.split_once('\n').unwrap();
+    assert!(refusal.contains("has format 2, but this player reads only 1"), "{refusal}");
+    assert_eq!(reports.lines().count(), vectors.reports.len());
+    vectors.reports.iter().zip(reports.lines()).for_each(|(report, line)| report.check(line));
+    for (name, _, instants) in SHOTS {
+        for file in instants.iter().map(|milliseconds| format!("{name}-{milliseconds}.png")) {
+            let [ours, theirs] = [format!("ours-{file}"), file.clone()]
+                .map(|file| image::open(folder.join(file)).unwrap().into_rgb8());
+            assert_alike(&ours, &theirs, &file);
+        }
+    }
+}
+
+/// To the tolerance that the manual states. `theirs` may be larger.
+#[track_caller]
+fn assert_alike(ours: &image::RgbImage, theirs: &image::RgbImage, what: &str) {
+    let difference = |(x, y, own): (u32, u32, &image::Rgb<u8>)| {
+        (0..3).map(|channel| own[channel].abs_diff(theirs[(x, y)][channel])).max()
+    };
+    let differences: Vec<u8> = ours.enumerate_pixels().filter_map(difference).collect();
+    let mean = differences.iter().map(|level| f64::from(*level)).sum::<f64>() / differences.len() as f64;
+    let far_off = differences.iter().filter(|level| **level > 48).count() as f64 / differences.len() as f64;
+    assert!(
+        mean < 0.5 && far_off <= 0.002,
+        "{what} differs by {mean} on average, and much in {far_off} of it"
+    );
+}
+
+fn play_in_chromium(engine: &str, section: &str) {
+    check(|folder| {
+        fs::write(folder.join("game.js"), game_code("meshes", section)).unwrap();
+        run(Command::new("node").arg(repository().join("engines/web/mesh/play.js")).arg(engine).arg(folder));
+    });
+}
+
+#[test]
+fn phaser_plays_meshes() {
+    play_in_chromium("phaser", "Phaser");
+}
+
+#[test]
+fn pixi_plays_meshes() {
+    play_in_chromium("pixi", "PixiJS");
+}
+
+#[test]
+fn love_plays_meshes() {
+    check(|folder| {
+        copy_folder("love-mesh", folder);
+        fs::write(folder.join("game.lua"), game_code("meshes", "LÖVE")).unwrap();
+        run(on_a_display("love", folder).arg(folder));
+    });
+}
+
+#[test]
+#[ignore = "needs Godot 4: `make test-godot` runs it"]
+fn godot_plays_meshes() {
+    check(|folder| {
+        copy_folder("godot-mesh", folder);
+        fs::write(folder.join("game.gd"), game_code("meshes", "Godot 4")).unwrap();
+        play_in_godot(folder, "60", &[]);
+    });
+}
+
+#[test]
+fn a_preview_page_scrubs_a_clip_with_no_other_file() {
+    let (folder, title) = (tempfile::tempdir().unwrap(), "a <b> &amp; {{data}}");
+    let folder = folder.path();
+    write_blends(folder);
+    let text = fs::read_to_string(folder.join("blends.flipwire")).unwrap();
+    let outputs = format!(r#""first":"bar",{}:"it""#, json!("</script>"));
+    fs::write(folder.join("blends.flipwire"), text.replace(r#""main":"it""#, &outputs)).unwrap();
+    expect(
+        flipwire(folder).args(["export", ".", "--renderer", "cpu", "-o", &format!("out/{title}.html")]),
+        0,
+    );
+    assert_eq!(fs::read_dir(folder.join("out")).unwrap().count(), 1);
+    fs::rename(folder.join(format!("out/{title}.html")), folder.join("preview.html")).unwrap();
+    run(Command::new("node")
+        .arg(repository().join("engines/web/mesh/preview.js"))
+        .arg(folder)
+        .args(["</script>", "0.4"]));
+    assert_eq!(fs::read_to_string(folder.join("log.txt")).unwrap(), format!("{title}\n0.40 / 1.00 s"));
+    let ours = [
+        "render",
+        ".",
+        "--clip",
+        "</script>",
+        "--at",
+        "0.4",
+        "--scale",
+        "2",
+        "--renderer",
+        "cpu",
+        "-o",
+        "ours.png",
+    ];
+    expect(flipwire(folder).args(ours), 0);
+    let [ours, theirs] =
+        ["ours.png", "shot.png"].map(|file| image::open(folder.join(file)).unwrap().into_rgb8());
+    assert_alike(&ours, &theirs, "the page");
+}

@@ -1,0 +1,338 @@
+// Plays a mesh that Flipwire exported, for any renderer. Each export rewrites this file.
+
+const FORMAT = 1;
+const HEADER_BYTES = 28;
+/** @type {Blend[]} */
+const BLENDS = ['normal', 'add', 'multiply', 'screen'];
+// A key is a row of numbers.
+const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+/** @typedef {'normal' | 'add' | 'multiply' | 'screen'} Blend */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Area */
+/** @typedef {{ x: number, y: number, rotation: number }} Anchor Pixels from the pivot, and radians clockwise. */
+/** @typedef {{ blend: Blend, slot?: string, anchor?: string, insideSlots: string[], keys: Float64Array }} Track */
+/**
+ * @typedef {object} Clip
+ * @property {string} name
+ * @property {number} duration Seconds; of a loop, its intro and one period.
+ * @property {boolean} loops
+ * @property {number} loopStart
+ * @property {Area} area The canvas, in pixels from the pivot.
+ * @property {{ seconds: number, name: string }[]} markers
+ * @property {Track[]} tracks
+ */
+/**
+ * Quads that can be drawn in one call. Without a `texture`, they show the atlas.
+ * @template Texture
+ * @typedef {{ texture: Texture | undefined, blend: Blend, first: number, count: number }} Batch
+ */
+
+/** The content of a `.flipmesh` file. Any number of players can share it. */
+export class MeshData {
+  /** @param {ArrayBuffer} file */
+  static async parse(file) {
+    if (file.byteLength < HEADER_BYTES || new TextDecoder().decode(file.slice(0, 8)) !== 'FLIPMESH') {
+      throw new Error('this is not a Flipwire mesh');
+    }
+    const [format, ...counts] = new Uint32Array(file, 8, 5);
+    if (format > FORMAT) {
+      throw new Error(`this mesh has format ${format}, but this player reads only ${FORMAT}; use the one exported with it`);
+    }
+    const stream = new Blob([file.slice(HEADER_BYTES)]).stream().pipeThrough(new DecompressionStream('deflate'));
+    const body = await new Response(stream).arrayBuffer().catch(() => Promise.reject(new Error('this mesh is damaged')));
+    return new MeshData(body, counts);
+  }
+
+  /** @param {string | URL} url */
+  static async load(url) {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`cannot load ${url}: ${response.status}`);
+    return MeshData.parse(await response.arrayBuffer());
+  }
+
+  /**
+   * @private
+   * @param {ArrayBuffer} body
+   * @param {number[]} counts
+   */
+  constructor(body, [numberCount, pointCount, colorCount]) {
+    const numbers = new Float64Array(body, 0, numberCount);
+    this.points = new Float32Array(body, 8 * numberCount, 2 * pointCount);
+    this.colors = new Uint8Array(body, 8 * (numberCount + pointCount), 4 * colorCount);
+    let [at, textAt] = [0, this.colors.byteOffset + this.colors.length];
+    const next = () => numbers[at++];
+    /** @type {<T>(item: () => T) => T[]} */
+    const list = (item) => Array.from({ length: next() }, item);
+
+    this.pixelArt = next() === 1;
+    /** The most that any instant has. */
+    this.mostQuads = next();
+    const [width, height] = [next(), next()];
+    const names = list(() => new TextDecoder('utf-8', { ignoreBOM: true }).decode(body.slice(textAt, (textAt += next()))));
+    const name = () => names[next()];
+    /** In shares of the atlas. @type {Area[]} */
+    this.images = list(() => ({ x: next() / width, y: next() / height, width: next() / width, height: next() / height }));
+    /** @returns {Track} */
+    const track = () => {
+      const [blend, slot, anchor, insideSlots, size] = [BLENDS[next()], name(), name(), list(name), KEY_SIZE * next()];
+      return { blend, slot, anchor, insideSlots, keys: numbers.subarray(at, (at += size)) };
+    };
+    /** @type {Clip[]} */
+    this.clips = list(() => {
+      const [own, duration, loopStart] = [name(), next(), next()];
+      const area = { x: next(), y: next(), width: next(), height: next() };
+      const markers = list(() => ({ seconds: next(), name: name() }));
+      return { name: own, duration, loops: loopStart >= 0, loopStart: Math.max(loopStart, 0), area, markers, tracks: list(track) };
+    });
+    /** @type {Set<string>} */
+    this.slots = new Set(this.clips.flatMap(({ tracks }) => tracks.flatMap(({ slot }) => slot ?? [])));
+  }
+
+  /** @param {string} name */
+  clip(name) {
+    for (const clip of this.clips) if (clip.name === name) return clip;
+    throw new Error(`the mesh has no clip ${name}, only ${this.clips.map((clip) => clip.name).join(', ')}`);
+  }
+}
+
+/**
+ * One playing instance. It starts on the first clip.
+ * @template Texture Whatever the renderer takes in place of a slot.
+ */
+export class MeshPlayer {
+  /** 1 is normal, and below 0 plays backwards. */
+  speed = 1;
+  paused = false;
+  /** Whether the clip repeats. `play` sets it as the clip was made. */
+  loop = false;
+  /** Whether the clip has played out, with nothing queued. */
+  finished = false;
+  /** Called once each time that a marker is crossed. @type {((name: string) => void) | undefined} */
+  onMarker;
+  /** How many of `batches` the last `pose` filled. */
+  batchCount = 0;
+  /** @type {Batch<Texture>[]} */
+  batches = [];
+
+  #clip;
+  #time = 0;
+  /** Whether the markers at this very instant are still to be heard. */
+  #isFresh = true;
+  /** Counts jumps, to notice one that a marker's handler makes. */
+  #jumps = 0;
+  /** @type {Clip[]} */
+  #queue = [];
+  /** @type {Map<string, { texture: Texture, area: Area }>} */
+  #replaced = new Map();
+  #anchor = { x: 0, y: 0, rotation: 0 };
+
+  /** @param {MeshData} data */
+  constructor(data) {
+    this.data = data;
+    /** For each of a quad's four corners, x and y. Its triangles are 0 1 2 and 0 2 3. */
+    this.positions = new Float32Array(8 * data.mostQuads);
+    this.uvs = new Float32Array(8 * data.mostQuads);
+    /** Red, green, blue and straight alpha. */
+    this.colors = new Uint8ClampedArray(16 * data.mostQuads);
+    this.#clip = data.clips[0];
+    this.#start(this.#clip);
+  }
+
+  get clip() {
+    return this.#clip;
+  }
+
+  /** Seconds into the clip. */
+  get time() {
+    return this.#time;
+  }
+
+  /** From 0 to 1. Setting it pauses, and the markers on the way are heard. */
+  get progress() {
+    return this.#time / this.#clip.duration || 0;
+  }
+
+  set progress(share) {
+    this.paused = true;
+    this.finished = false;
+    this.#travel(Math.min(Math.max(share || 0, 0), 1) * this.#clip.duration);
+  }
+
+  /** Starts a clip, from its end if the speed is below 0, and forgets any that were queued. @param {string} name */
+  play(name) {
+    this.#start(this.data.clip(name));
+    this.#queue.length = 0;
+    this.paused = false;
+  }
+
+  /** Plays a clip once those before it have ended or, if they loop, come round. @param {string} name */
+  queue(name) {
+    this.#queue.push(this.data.clip(name));
+  }
+
+  /** Jumps to an instant, and no marker is heard. @param {number} seconds */
+  seek(seconds) {
+    const { duration, loopStart } = this.#clip;
+    const wraps = this.loop && seconds > duration && duration > loopStart;
+    const local = wraps ? loopStart + ((seconds - loopStart) % (duration - loopStart)) : seconds;
+    this.#time = Math.min(Math.max(local || 0, 0), duration);
+    this.#isFresh = this.finished = false;
+    this.#jumps++;
+  }
+
+  /** @param {number} seconds */
+  update(seconds) {
+    let left = seconds * this.speed;
+    if (this.paused || left === 0 || !Number.isFinite(left)) return;
+    const isForward = left > 0;
+    for (;;) {
+      const { duration, loopStart } = this.#clip;
+      const from = this.#time;
+      const wraps = this.loop && duration > loopStart && (isForward || from >= loopStart);
+      const edge = isForward ? duration : wraps ? loopStart : 0;
+      const to = isForward ? Math.min(from + left, edge) : Math.max(from + left, edge);
+      this.finished = false;
+      if (!this.#travel(to) || to !== edge) return;
+      left = isForward ? Math.max(left - (to - from), 0) : Math.min(left - (to - from), 0);
+      const next = this.#queue.shift();
+      if (next) {
+        this.#start(next, isForward);
+      } else if (wraps) {
+        this.#time = isForward ? loopStart : duration;
+        this.#isFresh = from !== to;
+      } else {
+        this.finished = true;
+        return;
+      }
+    }
+  }
+
+  /**
+   * Shows a texture in place of a slot's own picture, or with none that picture again.
+   * @param {string} slot
+   * @param {Texture} [texture]
+   * @param {Area} [area] The part to show, in shares of the texture.
+   */
+  replace(slot, texture, area = { x: 0, y: 0, width: 1, height: 1 }) {
+    if (!this.data.slots.has(slot)) throw new Error(`the mesh has no slot ${slot}`);
+    if (texture) this.#replaced.set(slot, { texture, area });
+    else this.#replaced.delete(slot);
+  }
+
+  /**
+   * An anchor now, if it shows. The next call reuses the object.
+   * @param {string} name
+   * @returns {Readonly<Anchor> | undefined}
+   */
+  anchor(name) {
+    for (const { anchor, keys } of this.#clip.tracks) {
+      const key = anchor === name ? this.#keyOf(keys) : -1;
+      if (key < 0) continue;
+      const found = this.#anchor;
+      found.x = this.#coordinate(keys, key, 0);
+      found.y = this.#coordinate(keys, key, 1);
+      found.rotation = Math.atan2(this.#coordinate(keys, key, 3) - found.y, this.#coordinate(keys, key, 2) - found.x);
+      return found;
+    }
+  }
+
+  /** Fills `positions`, `uvs`, `colors` and `batches` with what shows now. */
+  pose() {
+    const { tracks } = this.#clip;
+    let quads = 0;
+    this.batchCount = 0;
+    for (let index = 0; index < tracks.length; index++) {
+      const { blend, slot, insideSlots, keys } = tracks[index];
+      const key = this.#keyOf(keys);
+      if (key < 0 || insideSlots.some(this.#isReplaced)) continue;
+      const replacement = slot === undefined ? undefined : this.#replaced.get(slot);
+      if (!replacement && keys[key + IMAGE] < 0) continue;
+      this.#write(keys, key, replacement?.area ?? this.data.images[keys[key + IMAGE]], quads);
+      this.#batch(replacement?.texture, blend, quads).count += keys[key + QUADS];
+      quads += keys[key + QUADS];
+    }
+  }
+
+  /** @param {string} slot */
+  #isReplaced = (slot) => this.#replaced.has(slot);
+
+  /** @param {Clip} clip */
+  #start(clip, isForward = this.speed >= 0) {
+    this.#clip = clip;
+    this.loop = clip.loops;
+    this.seek(isForward ? 0 : clip.duration);
+    this.#isFresh = true;
+  }
+
+  /** Moves on and tells of each marker. It returns false if a handler has jumped elsewhere. @param {number} to */
+  #travel(to) {
+    const { markers } = this.#clip;
+    const from = this.#time;
+    const isFresh = this.#isFresh;
+    const jumps = ++this.#jumps;
+    this.#isFresh = false;
+    for (let step = 0; step < markers.length; step++) {
+      const { seconds, name } = markers[to < from ? markers.length - 1 - step : step];
+      if (seconds < Math.min(from, to) || seconds > Math.max(from, to) || (seconds === from && !isFresh)) continue;
+      this.#time = seconds;
+      this.onMarker?.(name);
+      if (jumps !== this.#jumps) return false;
+    }
+    this.#time = to;
+    return true;
+  }
+
+  /** Where the key that shows starts, or -1 if the track shows nothing. @param {Float64Array} keys */
+  #keyOf(keys) {
+    let low = 0;
+    for (let high = keys.length / KEY_SIZE; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (keys[middle * KEY_SIZE + SECONDS] <= this.#time) low = middle + 1;
+      else high = middle;
+    }
+    return low > 0 && keys[(low - 1) * KEY_SIZE + QUADS] > 0 ? (low - 1) * KEY_SIZE : -1;
+  }
+
+  /** How far it is from a key to the next. @param {Float64Array} keys @param {number} key */
+  #share(keys, key) {
+    const start = keys[key + SECONDS];
+    return keys[key + MOVES] ? (this.#time - start) / (keys[key + KEY_SIZE + SECONDS] - start) : 0;
+  }
+
+  /** @param {Float64Array} keys @param {number} key @param {number} index */
+  #coordinate(keys, key, index) {
+    const from = this.data.points[2 * keys[key + CORNERS] + index];
+    const to = this.data.points[2 * keys[key + KEY_SIZE * keys[key + MOVES] + CORNERS] + index];
+    return from + (to - from) * this.#share(keys, key);
+  }
+
+  /** @param {Float64Array} keys @param {number} key @param {Area} area @param {number} firstQuad */
+  #write(keys, key, area, firstQuad) {
+    const { points, colors } = this.data;
+    const next = key + KEY_SIZE * keys[key + MOVES];
+    const share = this.#share(keys, key);
+    for (let index = 0; index < 8 * keys[key + QUADS]; index++) {
+      const corner = points[2 * keys[key + CORNERS] + index];
+      const from = points[2 * keys[key + UVS] + index];
+      const uv = from + (points[2 * keys[next + UVS] + index] - from) * share;
+      this.positions[8 * firstQuad + index] = corner + (points[2 * keys[next + CORNERS] + index] - corner) * share;
+      this.uvs[8 * firstQuad + index] = index % 2 ? area.y + uv * area.height : area.x + uv * area.width;
+    }
+    for (let index = 0; index < 16 * keys[key + QUADS]; index++) {
+      const from = colors[4 * keys[key + COLORS] + index];
+      this.colors[16 * firstQuad + index] = from + (colors[4 * keys[next + COLORS] + index] - from) * share;
+    }
+  }
+
+  /** @param {Texture | undefined} texture @param {Blend} blend @param {number} first */
+  #batch(texture, blend, first) {
+    const last = this.batchCount ? this.batches[this.batchCount - 1] : undefined;
+    if (last && last.texture === texture && last.blend === blend) return last;
+    const batch = (this.batches[this.batchCount++] ??= { texture, blend, first, count: 0 });
+    batch.texture = texture;
+    batch.blend = blend;
+    batch.first = first;
+    batch.count = 0;
+    return batch;
+  }
+}

@@ -1,0 +1,129 @@
+// A Flipwire mesh as a game object of Phaser 4.3 or later, under WebGL. Each export rewrites this file.
+import * as Phaser from 'phaser';
+
+import { MeshData, MeshPlayer } from './flipwire-mesh.js';
+
+const { NORMAL, ADD, MULTIPLY, SCREEN } = Phaser.BlendModes;
+const BLEND_MODES = { normal: NORMAL, add: ADD, multiply: MULTIPLY, screen: SCREEN };
+const RENDER_OPTIONS = { multiTexturing: true };
+
+/**
+ * Call it in `preload`. The atlas is loaded as the texture `key`.
+ * @param {Phaser.Scene} scene
+ * @param {string} key
+ * @param {string} url Of the `.flipmesh` file.
+ */
+export function loadMesh(scene, key, url, atlasUrl = url.replace(/\.[^./]*$/, '.png')) {
+  const file = new Phaser.Loader.FileTypes.BinaryFile(scene.load, key, url);
+  file.onProcess = () => {
+    MeshData.parse(file.xhrLoader?.response).then(
+      (data) => {
+        file.data = data;
+        file.onProcessComplete();
+      },
+      (error) => {
+        console.error(`${url}: ${error.message}`);
+        file.onProcessError();
+      },
+    );
+  };
+  scene.load.image(key, atlasUrl).addFile(file);
+}
+
+/** It adds itself to the scene, with its pivot at (x, y). `player` controls it, and it emits `marker`. */
+export class FlipwireMesh extends Phaser.GameObjects.Extern {
+  /**
+   * @param {Phaser.Scene} scene
+   * @param {number} x
+   * @param {number} y
+   * @param {string} key As given to `loadMesh`.
+   */
+  constructor(scene, x, y, key) {
+    super(scene);
+    if (!scene.cache.binary.has(key)) throw new Error(`the mesh ${key} has not been loaded`);
+    /** @type {MeshPlayer<Phaser.Textures.TextureSource>} */
+    this.player = new MeshPlayer(scene.cache.binary.get(key));
+    this.player.onMarker = (name) => this.emit('marker', name);
+    /** @private */
+    this.atlas = scene.textures.get(key).source[0];
+    if (this.player.data.pixelArt) this.atlas.setFilter(Phaser.Textures.FilterMode.NEAREST);
+    scene.add.existing(this.setPosition(x, y));
+  }
+
+  /**
+   * Shows a texture, or one frame of it, in a slot. With no key the slot shows its own picture again.
+   * @param {string} slot
+   * @param {string} [key]
+   * @param {string | number} [frameName]
+   */
+  replace(slot, key, frameName) {
+    if (key === undefined) return this.player.replace(slot);
+    const { source, u0, v0, u1, v1 } = this.scene.textures.get(key).get(frameName);
+    this.player.replace(slot, source, { x: u0, y: 1 - v0, width: u1 - u0, height: v0 - v1 });
+  }
+
+  /** @param {number} [_time] @param {number} [delta] */
+  preUpdate(_time, delta = 0) {
+    this.player.update(delta / 1000);
+  }
+
+  /**
+   * @private
+   * @param {Phaser.Renderer.WebGL.WebGLRenderer} renderer
+   * @param {FlipwireMesh} mesh Phaser calls this with no `this`.
+   * @param {Phaser.Renderer.WebGL.DrawingContext} context
+   * @param {Phaser.GameObjects.Components.TransformMatrix} parent
+   */
+  renderWebGL(renderer, mesh, context, parent) {
+    const { player } = mesh;
+    const camera = /** @type {Phaser.Cameras.Scene2D.Camera} */ (context.camera);
+    const { calc } = Phaser.GameObjects.GetCalcMatrix(mesh, camera, parent, !context.useCanvas);
+    const batcher = /** @type {Batcher} */ (renderer.renderNodes.getNode('BatchHandlerQuad'));
+    camera.addToRenderList(mesh);
+    player.pose();
+    for (let index = 0; index < player.batchCount; index++) {
+      const { texture = mesh.atlas, blend, first, count } = player.batches[index];
+      const own = blend === 'normal' ? context : context.getClone();
+      if (own !== context) {
+        own.setBlendMode(BLEND_MODES[blend]);
+        own.use();
+      }
+      for (let quad = first; quad < first + count; quad++) submit(batcher, own, texture, calc, mesh, 4 * quad);
+      if (own !== context) own.release();
+    }
+  }
+}
+
+/** @typedef {Phaser.Renderer.WebGL.RenderNodes.BatchHandlerQuad} Batcher */
+
+/**
+ * Phaser takes the corners as a strip, which splits the quad along its first and last.
+ * @param {Batcher} batcher
+ * @param {Phaser.Renderer.WebGL.DrawingContext} context
+ * @param {Phaser.Textures.TextureSource} texture
+ * @param {Phaser.GameObjects.Components.TransformMatrix} matrix
+ * @param {FlipwireMesh} mesh
+ * @param {number} vertex The quad's first.
+ */
+function submit(batcher, context, texture, matrix, mesh, vertex) {
+  const { positions: xy, uvs } = mesh.player;
+  const a = 2 * vertex, b = a + 2, c = a + 4, d = a + 6;
+  if (!texture.glTexture) return;
+  batcher.batchWithUV(
+    context, texture.glTexture,
+    matrix.getX(xy[a], xy[a + 1]), matrix.getY(xy[a], xy[a + 1]),
+    matrix.getX(xy[d], xy[d + 1]), matrix.getY(xy[d], xy[d + 1]),
+    matrix.getX(xy[b], xy[b + 1]), matrix.getY(xy[b], xy[b + 1]),
+    matrix.getX(xy[c], xy[c + 1]), matrix.getY(xy[c], xy[c + 1]),
+    uvs[a], 1 - uvs[a + 1], uvs[d], 1 - uvs[d + 1], uvs[b], 1 - uvs[b + 1], uvs[c], 1 - uvs[c + 1],
+    Phaser.TintModes.MULTIPLY,
+    tint(mesh, vertex), tint(mesh, vertex + 3), tint(mesh, vertex + 1), tint(mesh, vertex + 2),
+    RENDER_OPTIONS,
+  );
+}
+
+/** @param {FlipwireMesh} mesh @param {number} vertex */
+function tint({ player: { colors }, alpha }, vertex) {
+  const at = 4 * vertex;
+  return ((colors[at + 3] * alpha) << 24) | (colors[at] << 16) | (colors[at + 1] << 8) | colors[at + 2];
+}

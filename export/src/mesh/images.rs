@@ -1,0 +1,207 @@
+//! The images of a mesh: source art, shapes, and layers that had to be baked.
+
+use std::collections::BTreeMap;
+
+use flipwire_gpu::{Renderer, View};
+use flipwire_graph::{
+    Cell, DrawList, Origin, Paint, Picture, Texture,
+    kurbo::{Affine, Rect, Size, Vec2},
+};
+use rustc_hash::FxHashMap;
+
+use super::flatten::Setting;
+use crate::{
+    Export, ExportError, Page,
+    sheet::{self, Sprites},
+};
+
+const MAX_DRAWN_SIDE: f64 = 4096.0;
+/// Engines have no mipmaps for an atlas, so art that never shows at more than this share of its size is halved.
+const MIN_SHOWN_SHARE: f64 = 0.6;
+/// A baked layer may be enlarged this much before it is baked at twice the size.
+const MAX_STRETCH: f64 = 1.15;
+
+pub(super) struct Images<'a> {
+    renderer: &'a mut Renderer,
+    all: Vec<Image>,
+    by_recipe: FxHashMap<Recipe, u32>,
+    /// What each run has shown in this frame, for paint that is drawn only once a frame.
+    held: FxHashMap<u64, (u32, Rect)>,
+    sprites: Sprites,
+}
+
+struct Image {
+    source: Source,
+    /// The largest that it shows.
+    extent: Vec2,
+    /// The node whose changes it is one frame of.
+    baked_from: Option<String>,
+}
+
+enum Source {
+    /// Drawn once its largest size is known, unless it has a size as pixel art.
+    Paint(Texture, Option<Vec2>),
+    Sprite(usize),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Recipe {
+    Solid,
+    Cell(u64, Cell, bool),
+    /// An ellipse has no content hash.
+    Shape(Option<u64>, Option<[u64; 2]>),
+    Sprite(usize),
+}
+
+/// The packed images.
+pub(super) struct Atlas {
+    pub(super) page: Page,
+    pub(super) cells: Vec<Cell>,
+    pub(super) notes: Vec<String>,
+}
+
+impl<'a> Images<'a> {
+    pub(super) fn new(renderer: &'a mut Renderer) -> Self {
+        let (all, by_recipe, held) = Default::default();
+        Self { renderer, all, by_recipe, held, sprites: Sprites::new(false) }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.held.clear();
+    }
+
+    pub(super) fn solid(&mut self) -> u32 {
+        self.add(Recipe::Solid, || Source::Paint(Texture::solid(), Some(Vec2::splat(1.0))))
+    }
+
+    pub(super) fn note_use(&mut self, image: u32, extent: Vec2) {
+        let most = &mut self.all[image as usize].extent;
+        *most = Vec2::new(most.x.max(extent.x), most.y.max(extent.y));
+    }
+
+    /// The image of any paint but a layer. A shape that changes all the time gets one for each frame.
+    pub(super) fn of(
+        &mut self,
+        texture: &Texture,
+        run: u64,
+        crisp_size: Option<Vec2>,
+        origin: &Origin,
+    ) -> u32 {
+        let crisp_size = crisp_size.map(Vec2::round);
+        let crisp_key = crisp_size.map(|size| [size.x as u64, size.y as u64]);
+        let recipe = match texture.paint() {
+            Paint::Image { bitmap, cell, .. } => {
+                let own = crisp_size.map(|_| Vec2::new(cell.size[0].into(), cell.size[1].into()));
+                let recipe = Recipe::Cell(bitmap.content_hash(), *cell, own.is_some());
+                return self.add(recipe, || Source::Paint(texture.clone(), own));
+            }
+            Paint::Drawing(drawing) => Recipe::Shape(Some(drawing.content_hash()), crisp_key),
+            Paint::Ellipse => Recipe::Shape(None, crisp_key),
+            _ => return self.solid(),
+        };
+        if let Some(&(held, _)) = self.held.get(&run).filter(|_| !self.by_recipe.contains_key(&recipe)) {
+            self.all[held as usize].baked_from.get_or_insert_with(|| origin.node().unwrap_or_default());
+            return held;
+        }
+        let image = self.add(recipe, || Source::Paint(texture.clone(), crisp_size));
+        self.held.insert(run, (image, Rect::ZERO));
+        image
+    }
+
+    /// A layer as it first showed in this frame, and the part of its content that this covers.
+    pub(super) fn baked(
+        &mut self,
+        layer: &Texture,
+        run: u64,
+        frame: Rect,
+        zoom: f64,
+        setting: Setting,
+        origin: &Origin,
+    ) -> Result<(u32, Rect), ExportError> {
+        if let Some(held) = self.held.get(&run) {
+            return Ok(*held);
+        }
+        // Powers of two keep a layer that only grows or shrinks to a few images.
+        let scale =
+            if setting.pixel_art { 1.0 } else { setting.scale * power_of_two(zoom / MAX_STRETCH).max(1.0) };
+        let sprite =
+            self.draw(layer, (frame.size() * scale).ceil().to_vec2(), frame.size(), setting.pixel_art)?;
+        let image = self.add(Recipe::Sprite(sprite), || Source::Sprite(sprite));
+        self.all[image as usize].baked_from.get_or_insert_with(|| origin.node().unwrap_or_default());
+        Ok(*self.held.entry(run).or_insert((image, frame)))
+    }
+
+    /// Packs the images that are `used`, whose cells come in that order.
+    pub(super) fn pack(mut self, used: &[u32], export: &Export) -> Result<Atlas, ExportError> {
+        let (mut sprites, mut baked) = (Vec::new(), BTreeMap::<String, usize>::new());
+        for &image in used {
+            export.check_cancel()?;
+            let Image { source, extent, baked_from } = &self.all[image as usize];
+            baked_from.iter().for_each(|node| *baked.entry(node.clone()).or_default() += 1);
+            sprites.push(match source {
+                Source::Sprite(sprite) => *sprite,
+                Source::Paint(texture, crisp_size) => {
+                    let (size, is_crisp) =
+                        (crisp_size.unwrap_or(size_for(texture, *extent)), crisp_size.is_some());
+                    self.draw(&texture.clone(), size, size.to_size(), is_crisp)?
+                }
+            });
+        }
+        let (page, cells) = sheet::atlas(&self.sprites, &sprites, export)?;
+        let note = |(node, count): (String, usize)| {
+            let what = if node.is_empty() { "a layer".to_owned() } else { format!("`{node}`") };
+            format!(
+                "{what} is baked into the atlas as {count} image{}, since quads cannot express it",
+                if count == 1 { "" } else { "s" }
+            )
+        };
+        Ok(Atlas { page, cells, notes: baked.into_iter().map(note).collect() })
+    }
+
+    fn add(&mut self, recipe: Recipe, source: impl FnOnce() -> Source) -> u32 {
+        *self.by_recipe.entry(recipe).or_insert_with(|| {
+            self.all.push(Image { source: source(), extent: Vec2::ZERO, baked_from: None });
+            self.all.len() as u32 - 1
+        })
+    }
+
+    /// Draws a texture whose `own` size is stretched over `pixels`.
+    fn draw(
+        &mut self,
+        texture: &Texture,
+        pixels: Vec2,
+        own: Size,
+        pixel_art: bool,
+    ) -> Result<usize, ExportError> {
+        let is_art = matches!(texture.paint(), Paint::Image { .. });
+        let size = [pixels.x, pixels.y].map(|side| if is_art { side } else { side.min(MAX_DRAWN_SIDE) });
+        let (mut view, own) =
+            (View::new(size.map(|side| (side as u32).max(1))), own.max(Size::new(1e-3, 1e-3)));
+        let [across, down] = view.size.map(f64::from);
+        (view.transform, view.pixel_art) =
+            (Affine::scale_non_uniform(across / own.width, down / own.height), pixel_art);
+        let mut list = DrawList::default();
+        list.fill(&Picture::sprite(texture.clone(), own.to_rect()))?;
+        Ok(self.sprites.add(&self.renderer.render(&list, &view)?)?.0)
+    }
+}
+
+/// The pixels for smooth paint that shows at up to `extent`.
+fn size_for(texture: &Texture, extent: Vec2) -> Vec2 {
+    let fitting =
+        |own: Vec2, share: f64| own * power_of_two((extent.x / own.x).max(extent.y / own.y) * share);
+    match texture.paint() {
+        Paint::Image { cell, .. } => {
+            let own = Vec2::new(cell.size[0].into(), cell.size[1].into());
+            let halved = fitting(own, 0.5 / MIN_SHOWN_SHARE).ceil();
+            if halved.x < own.x && extent != Vec2::ZERO { halved } else { own }
+        }
+        Paint::Drawing(drawing) => fitting(drawing.size().to_vec2(), 0.99).round(),
+        _ => Vec2::new(power_of_two(extent.x), power_of_two(extent.y)),
+    }
+}
+
+/// The least one, whole or a fraction, that is at least `needed`.
+fn power_of_two(needed: f64) -> f64 {
+    libm::exp2(libm::log2(needed.max(1e-9)).ceil())
+}

@@ -1,0 +1,85 @@
+//! Drawing in a render pass of a game's own.
+
+use flipwire_gpu::{GpuRenderer, Target, View, wgpu};
+use flipwire_graph::{Color, DrawList, Picture, Texture, kurbo::Rect};
+
+const WIDTH: u32 = 64;
+
+/// One row, after two frames have been prepared by one renderer and drawn over blue, in a pass with depth.
+fn row(format: wgpu::TextureFormat) -> Vec<[u8; 4]> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let size = wgpu::Extent3d { width: WIDTH, height: 1, depth_or_array_layers: 1 };
+    let mut target = Target::new(format);
+    target.depth = Some(wgpu::TextureFormat::Depth32Float);
+    let [color, depth] = [format, wgpu::TextureFormat::Depth32Float].map(|format| {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let (dimension, view_formats) = (wgpu::TextureDimension::D2, &[]);
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension,
+            format,
+            usage,
+            view_formats,
+        };
+        device.create_texture(&descriptor).create_view(&Default::default())
+    });
+    let mut renderer = GpuRenderer::new(&device, &queue).unwrap();
+    let frames = [(0.0, [200, 100, 0, 255]), (1.0, [255, 0, 0, 128])].map(|(x, rgba)| {
+        let (mut list, area) = (DrawList::default(), Rect::new(x, 0.0, x + 1.0, 1.0));
+        let dot = Picture::sprite(Texture::solid(), area).tinted(Color::from_bytes(rgba));
+        list.fill(&Picture::sprite(Texture::layer(dot, area), area)).unwrap();
+        renderer.prepare(&list, &View::new([WIDTH, 1]), target).unwrap()
+    });
+
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLUE), store: wgpu::StoreOp::Store };
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &color,
+            resolve_target: None,
+            depth_slice: None,
+            ops,
+        })],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: &depth,
+            depth_ops: Some(Default::default()),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    });
+    frames.iter().for_each(|frame| frame.draw(&mut pass));
+    drop(pass);
+    let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: (4 * WIDTH).into(),
+        usage,
+        mapped_at_creation: false,
+    });
+    let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
+    encoder.copy_texture_to_buffer(color.texture().as_image_copy(), into, size);
+    queue.submit([encoder.finish()]);
+    buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    buffer.get_mapped_range(..).unwrap().as_chunks().0[..3].to_vec()
+}
+
+#[test]
+fn quads_blend_with_what_the_pass_holds_in_any_format() {
+    let cases = [
+        (wgpu::TextureFormat::Bgra8Unorm, [[0, 100, 200, 255], [127, 0, 128, 255], [255, 0, 0, 255]]),
+        (wgpu::TextureFormat::Rgba8UnormSrgb, [[200, 100, 0, 255], [188, 0, 187, 255], [0, 0, 255, 255]]),
+    ];
+    for (format, expected) in cases {
+        let drawn = row(format);
+        assert!(
+            drawn.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| a.abs_diff(*b) <= 1),
+            "{drawn:?}"
+        );
+    }
+}

@@ -1,0 +1,36 @@
+//! Pictures that a game can replace.
+
+use std::sync::Arc;
+
+use super::{Bitmap, Color, DrawList, Picture, Quad, Texture};
+
+/// A node's `slot`, and any image that has been given for it.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    pub(crate) name: Arc<str>,
+    pub(crate) replacement: Option<Bitmap>,
+}
+
+impl Slot {
+    /// The picture as one quad that fills its frame, with a texture that knows the slot.
+    pub(crate) fn fill(&self, picture: Picture) -> Picture {
+        let Some(frame) = picture.frame().filter(|frame| frame.area() > 0.0) else { return picture };
+        let texture = match &self.replacement {
+            Some(bitmap) => Texture::image(bitmap.clone()),
+            None => plain_texture(&picture).unwrap_or_else(|| Texture::layer(picture, frame)),
+        };
+        Picture::sprite(texture.in_slot(self.name.clone()), frame)
+    }
+}
+
+/// The texture of a picture that is nothing more, and so needs no layer.
+fn plain_texture(picture: &Picture) -> Option<Texture> {
+    let mut list = DrawList::default();
+    picture.part.as_ref().filter(|part| part.quad_count == 1 && !part.has_anchors)?;
+    list.fill(picture).ok()?;
+    let quad = list.quads().first()?;
+    let plain = Quad::upright(quad.texture.clone(), picture.frame()?);
+    let is_plain = (quad.corners, quad.uvs, quad.colors, quad.blend)
+        == (plain.corners, plain.uvs, [Color::WHITE; 4], plain.blend);
+    (is_plain && quad.texture.slot().is_none()).then_some(plain.texture)
+}
