@@ -1,6 +1,9 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 
-.PHONY: run test test-godot lint
+.PHONY: run test test-godot test-long fuzz lint
+
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= project spline pen_code atlas mesh
 
 run:
 	@tools/setup run
@@ -16,6 +19,15 @@ test-godot:
 	@tools/setup test
 	@godot=$$(tools/find-godot) || { echo "Set GODOT to the path of Godot 4." >&2; exit 1; }; \
 	GODOT=$$godot cargo test --workspace --locked --test program godot -- --ignored
+
+test-long:
+	@tools/setup test
+	MONKEY_ACTIONS=100000 RANDOM_GRAPHS=5000 cargo test --workspace --locked --bin flipwire --test program random
+
+fuzz:
+	@tools/setup fuzz
+	RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/tools/instrument cargo build --workspace --locked --features libfuzzer --bin fuzz
+	tools/fuzz target/debug/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint:
 	@tools/setup lint

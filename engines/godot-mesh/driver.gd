@@ -45,7 +45,10 @@ func _ready() -> void:
 func play(sound: String) -> void:
 	_heard.append(sound)
 	if _jump and sound == _jump[0]:
-		_player.play(_jump[1])
+		if _jump.size() > 1:
+			_player.play(_jump[1])
+		else:
+			_player.paused = true
 
 
 func _report() -> String:

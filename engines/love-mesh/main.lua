@@ -8,7 +8,8 @@ end
 local heard, lines, jump, player = {}, {}, {}, nil
 _G.play_sound = function(name)
   table.insert(heard, name)
-  if name == jump.marker then player:play(jump.clip) end
+  if name ~= jump.marker then return end
+  if jump.clip then player:play(jump.clip) else player.paused = true end
 end
 player = require("game")
 local Mesh, draw = require("flipwire_mesh"), love.draw

@@ -60,6 +60,8 @@ export type Batch<Texture> = {
  * @template Texture
  * @typedef {{ texture: Texture | undefined, blend: Blend, first: number, count: number }} Batch
  */
+/** The atlas that lies beside a data file. @param {string} url */
+export declare const atlasUrlOf: (url: string) => string;
 /** The content of a `.flipmesh` file. Any number of players can share it. */
 export declare class MeshData {
     points: Float32Array<ArrayBuffer>;

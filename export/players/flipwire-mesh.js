@@ -27,6 +27,9 @@ const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0, 1, 2,
  * @typedef {{ texture: Texture | undefined, blend: Blend, first: number, count: number }} Batch
  */
 
+/** The atlas that lies beside a data file. @param {string} url */
+export const atlasUrlOf = (url) => url.replace(/\.[^./?#]*(?=$|[?#])/, '.png');
+
 /** The content of a `.flipmesh` file. Any number of players can share it. */
 export class MeshData {
   /** @param {ArrayBuffer} file */
@@ -118,6 +121,8 @@ export class MeshPlayer {
   #time = 0;
   /** Whether the markers at this very instant are still to be heard. */
   #isFresh = true;
+  /** Whether it has come round and not moved since, so that turning back crosses nothing. */
+  #hasWrapped = false;
   /** Counts jumps, to notice one that a marker's handler makes. */
   #jumps = 0;
   /** @type {Clip[]} */
@@ -168,6 +173,7 @@ export class MeshPlayer {
   /** Plays a clip once those before it have ended or, if they loop, come round. @param {string} name */
   queue(name) {
     this.#queue.push(this.data.clip(name));
+    this.finished = false;
   }
 
   /** Jumps to an instant, and no marker is heard. @param {number} seconds */
@@ -176,7 +182,7 @@ export class MeshPlayer {
     const wraps = this.loop && seconds > duration && duration > loopStart;
     const local = wraps ? loopStart + ((seconds - loopStart) % (duration - loopStart)) : seconds;
     this.#time = Math.min(Math.max(local || 0, 0), duration);
-    this.#isFresh = this.finished = false;
+    this.#isFresh = this.#hasWrapped = this.finished = false;
     this.#jumps++;
   }
 
@@ -197,9 +203,10 @@ export class MeshPlayer {
       const next = this.#queue.shift();
       if (next) {
         this.#start(next, isForward);
-      } else if (wraps) {
+      } else if (wraps && this.loop) {
         this.#time = isForward ? loopStart : duration;
-        this.#isFresh = from !== to;
+        this.#isFresh = !this.#hasWrapped;
+        this.#hasWrapped = true;
       } else {
         this.finished = true;
         return;
@@ -264,22 +271,25 @@ export class MeshPlayer {
     this.#isFresh = true;
   }
 
-  /** Moves on and tells of each marker. It returns false if a handler has jumped elsewhere. @param {number} to */
+  /** Moves on and tells of each marker. It returns false if a handler has paused or jumped. @param {number} to */
   #travel(to) {
     const { markers } = this.#clip;
     const from = this.#time;
     const isFresh = this.#isFresh;
+    const wasPaused = this.paused;
     const jumps = ++this.#jumps;
     this.#isFresh = false;
-    for (let step = 0; step < markers.length; step++) {
-      const { seconds, name } = markers[to < from ? markers.length - 1 - step : step];
+    this.#hasWrapped &&= to === from;
+    for (let step = 0, isBackward = to < from; step < markers.length; step++) {
+      const { seconds, name } = markers[isBackward ? markers.length - 1 - step : step];
       if (seconds < Math.min(from, to) || seconds > Math.max(from, to) || (seconds === from && !isFresh)) continue;
       this.#time = seconds;
       this.onMarker?.(name);
       if (jumps !== this.#jumps) return false;
+      if (this.paused && !wasPaused) to = seconds;
     }
     this.#time = to;
-    return true;
+    return this.paused === wasPaused;
   }
 
   /** Where the key that shows starts, or -1 if the track shows nothing. @param {Float64Array} keys */

@@ -1,7 +1,7 @@
 // A Flipwire mesh as a game object of Phaser 4.3 or later, under WebGL. Each export rewrites this file.
 import * as Phaser from 'phaser';
 
-import { MeshData, MeshPlayer } from './flipwire-mesh.js';
+import { MeshData, MeshPlayer, atlasUrlOf } from './flipwire-mesh.js';
 
 const { NORMAL, ADD, MULTIPLY, SCREEN } = Phaser.BlendModes;
 const BLEND_MODES = { normal: NORMAL, add: ADD, multiply: MULTIPLY, screen: SCREEN };
@@ -13,7 +13,7 @@ const RENDER_OPTIONS = { multiTexturing: true };
  * @param {string} key
  * @param {string} url Of the `.flipmesh` file.
  */
-export function loadMesh(scene, key, url, atlasUrl = url.replace(/\.[^./]*$/, '.png')) {
+export function loadMesh(scene, key, url, atlasUrl = atlasUrlOf(url)) {
   const file = new Phaser.Loader.FileTypes.BinaryFile(scene.load, key, url);
   file.onProcess = () => {
     MeshData.parse(file.xhrLoader?.response).then(
@@ -47,6 +47,10 @@ export class FlipwireMesh extends Phaser.GameObjects.Extern {
     /** @private */
     this.atlas = scene.textures.get(key).source[0];
     if (this.player.data.pixelArt) this.atlas.setFilter(Phaser.Textures.FilterMode.NEAREST);
+    // `setInteractive` takes its area from these.
+    const { area } = this.player.clip;
+    this.setSize(area.width, area.height).setDisplayOrigin(-area.x, -area.y);
+    this.once(Phaser.GameObjects.Events.DESTROY, () => (this.player.paused = true));
     scene.add.existing(this.setPosition(x, y));
   }
 
@@ -58,7 +62,8 @@ export class FlipwireMesh extends Phaser.GameObjects.Extern {
    */
   replace(slot, key, frameName) {
     if (key === undefined) return this.player.replace(slot);
-    const { source, u0, v0, u1, v1 } = this.scene.textures.get(key).get(frameName);
+    const { source, u0, v0, u1, v1, trimmed, rotated } = this.scene.textures.get(key).get(frameName);
+    if (trimmed || rotated) throw new Error('a slot needs a frame that is neither trimmed nor rotated');
     this.player.replace(slot, source, { x: u0, y: 1 - v0, width: u1 - u0, height: v0 - v1 });
   }
 
@@ -123,7 +128,10 @@ function submit(batcher, context, texture, matrix, mesh, vertex) {
 }
 
 /** @param {FlipwireMesh} mesh @param {number} vertex */
-function tint({ player: { colors }, alpha }, vertex) {
-  const at = 4 * vertex;
-  return ((colors[at + 3] * alpha) << 24) | (colors[at] << 16) | (colors[at + 1] << 8) | colors[at + 2];
+function tint({ player: { colors }, alphaTopLeft, tintTopLeft }, vertex) {
+  let color = colors[4 * vertex + 3] * alphaTopLeft;
+  for (let channel = 0; channel < 3; channel++) {
+    color = (color << 8) | ((colors[4 * vertex + channel] * ((tintTopLeft >> (16 - 8 * channel)) & 255)) / 255);
+  }
+  return color;
 }

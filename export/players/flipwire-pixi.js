@@ -4,7 +4,7 @@ import {
   colorBitGl, compileHighShaderGlProgram, localUniformBitGl, roundPixelsBitGl, textureBitGl,
 } from 'pixi.js';
 
-import { MeshData, MeshPlayer } from './flipwire-mesh.js';
+import { MeshData, MeshPlayer, atlasUrlOf } from './flipwire-mesh.js';
 
 /** @typedef {{ data: MeshData, atlas: Texture }} MeshAsset */
 /** @typedef {{ mesh: Mesh<Geometry, Shader>, shader: Shader, indices: Buffer, first: number, count: number }} Part */
@@ -17,8 +17,8 @@ let glProgram;
  * @param {string} url Of the `.flipmesh` file.
  * @returns {Promise<MeshAsset>}
  */
-export async function loadMesh(url, atlasUrl = url.replace(/\.[^./]*$/, '.png')) {
-  const [data, atlas] = await Promise.all([MeshData.load(url), Assets.load(atlasUrl)]);
+export async function loadMesh(url, atlasUrl = atlasUrlOf(url)) {
+  const [data, atlas] = await Promise.all([MeshData.load(Assets.resolver.resolve(url).src ?? url), Assets.load(atlasUrl)]);
   atlas.source.scaleMode = data.pixelArt ? 'nearest' : 'linear';
   return { data, atlas };
 }
@@ -56,12 +56,15 @@ export class FlipwireMesh extends Container {
    */
   replace(slot, texture) {
     if (!texture) return this.player.replace(slot);
+    const isTrimmed = texture.frame.width !== texture.orig.width || texture.frame.height !== texture.orig.height;
+    if (isTrimmed || texture.rotate) throw new Error('a slot needs a frame that is neither trimmed nor rotated');
     const { x0, y0, x2, y2 } = texture.uvs;
     this.player.replace(slot, texture, { x: x0, y: y0, width: x2 - x0, height: y2 - y0 });
   }
 
   /** @param {import('pixi.js').DestroyOptions} [options] */
   destroy(options) {
+    this.player.paused = true;
     Ticker.shared.remove(this.update, this);
     for (const { mesh, shader } of this.#parts.splice(0)) {
       const { geometry } = mesh;

@@ -49,6 +49,8 @@ var progress: float:
 
 ## Whether the markers at this very instant are still to be heard.
 var _is_fresh := true
+## Whether it has come round and not moved since, so that turning back crosses nothing.
+var _has_wrapped := false
 ## Counts jumps, to notice one that a marker's handler makes.
 var _jumps := 0
 var _queue: Array[Data.Clip] = []
@@ -120,6 +122,7 @@ func queue(clip_name: String) -> void:
 	var found := data.find_clip(clip_name) if data else null
 	if found:
 		_queue.append(found)
+		finished = false
 
 
 ## Jumps to an instant, and no marker is heard.
@@ -130,6 +133,7 @@ func seek(seconds: float) -> void:
 		seconds = clip.loop_start + fmod(seconds - clip.loop_start, clip.duration - clip.loop_start)
 	time = clampf(seconds, 0, clip.duration)
 	_is_fresh = false
+	_has_wrapped = false
 	finished = false
 	_jumps += 1
 	queue_redraw()
@@ -155,9 +159,10 @@ func advance(seconds: float) -> void:
 		if _queue:
 			_start(_queue.pop_front(), is_forward)
 			was_finished = false
-		elif wraps:
+		elif wraps and loop:
 			time = clip.loop_start if is_forward else clip.duration
-			_is_fresh = from != to
+			_is_fresh = not _has_wrapped
+			_has_wrapped = true
 		else:
 			finished = true
 			if from != to or not was_finished:
@@ -247,26 +252,31 @@ func _start(next: Data.Clip, is_forward: bool) -> void:
 	_is_fresh = true
 
 
-## Moves on and tells of each marker. It returns false if a handler has jumped elsewhere.
+## Moves on and tells of each marker. It returns false if a handler has paused or jumped.
 func _travel(to: float) -> bool:
 	var from := time
 	var was_fresh := _is_fresh
+	var was_paused := paused
+	var is_backward := to < from
 	var count := clip.marker_times.size()
 	_is_fresh = false
 	_jumps += 1
 	var jumps := _jumps
 	if to != from:
+		_has_wrapped = false
 		queue_redraw()
 	for step in count:
-		var index := count - 1 - step if to < from else step
+		var index := count - 1 - step if is_backward else step
 		var at := clip.marker_times[index]
 		if minf(from, to) <= at and at <= maxf(from, to) and (at != from or was_fresh):
 			time = at
 			marker.emit(clip.marker_names[index])
 			if jumps != _jumps:
 				return false
+			if paused and not was_paused:
+				to = at
 	time = to
-	return true
+	return paused == was_paused
 
 
 func _anchor_track(anchor_name: String) -> Data.Track:
@@ -321,10 +331,11 @@ func _item(index: int, drawing: Array) -> RID:
 		_materials[drawing].shader = Shader.new()
 		_materials[drawing].shader.code = SHADER % drawing
 	var item := _items[index]
-	var filter := RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_LINEAR
-	if data.pixel_art:
+	var filter := int(texture_filter) as RenderingServer.CanvasItemTextureFilter
+	if data.pixel_art and texture_filter == TEXTURE_FILTER_PARENT_NODE:
 		filter = RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_NEAREST
 	RenderingServer.canvas_item_set_default_texture_filter(item, filter)
+	RenderingServer.canvas_item_set_self_modulate(item, self_modulate)
 	RenderingServer.canvas_item_set_use_parent_material(item, drawing.is_empty())
 	if drawing:
 		RenderingServer.canvas_item_set_material(item, _materials[drawing].get_rid())

@@ -41,6 +41,7 @@ Mesh.__index = Mesh
 ---@field on_marker fun(name: string)? called once each time that a marker is crossed
 ---@field package data FlipwireMesh
 ---@field package is_fresh boolean whether the markers at this very instant are still to be heard
+---@field package has_wrapped boolean whether it has come round and not moved since, so turning back crosses nothing
 ---@field package jumps integer counted, to notice one that a marker's handler makes
 ---@field package queued FlipwireMeshClip[]
 ---@field package replaced table<string, love.Texture>
@@ -163,21 +164,23 @@ end
 ---Moves on and tells of each marker.
 ---@param player FlipwirePlayer
 ---@param to number
----@return boolean arrived false if a handler has jumped elsewhere
+---@return boolean arrived false if a handler has paused or jumped
 local function travel(player, to)
   local markers, from, is_fresh, jumps = player.clip.markers, player.time, player.is_fresh, player.jumps + 1
-  player.is_fresh, player.jumps = false, jumps
+  local is_backward, was_paused = to < from, player.paused
+  player.is_fresh, player.has_wrapped, player.jumps = false, player.has_wrapped and to == from, jumps
   for step = 1, player.on_marker and #markers or 0 do
-    local marker = markers[to < from and #markers + 1 - step or step]
+    local marker = markers[is_backward and #markers + 1 - step or step]
     local at = marker.seconds
     if math.min(from, to) <= at and at <= math.max(from, to) and (at ~= from or is_fresh) then
       player.time = at
       player.on_marker(marker.name)
       if jumps ~= player.jumps then return false end
+      if player.paused and not was_paused then to = at end
     end
   end
   player.time = to
-  return true
+  return player.paused == was_paused
 end
 
 ---Starts a clip, from its end if the speed is below 0, and forgets any that were queued.
@@ -191,6 +194,7 @@ end
 ---@param name string
 function Player:queue(name)
   table.insert(self.queued, self.data:clip(name))
+  self.finished = false
 end
 
 ---Jumps to an instant, and no marker is heard.
@@ -201,7 +205,7 @@ function Player:seek(seconds)
     seconds = loop_start + (seconds - loop_start) % (duration - loop_start)
   end
   self.time = math.min(math.max(seconds, 0), duration)
-  self.is_fresh, self.finished, self.jumps = false, false, self.jumps + 1
+  self.is_fresh, self.has_wrapped, self.finished, self.jumps = false, false, false, self.jumps + 1
 end
 
 ---@return number share from 0 to 1
@@ -232,8 +236,8 @@ function Player:update(dt)
     left = further(left - (to - from), 0)
     if self.queued[1] then
       start(self, table.remove(self.queued, 1), is_forward)
-    elseif wraps then
-      self.time, self.is_fresh = is_forward and loop_start or duration, from ~= to
+    elseif wraps and self.loop then
+      self.time, self.is_fresh, self.has_wrapped = is_forward and loop_start or duration, not self.has_wrapped, true
     else
       self.finished = true
       return
@@ -357,7 +361,11 @@ function Player:draw(x, y, ...)
     local code = SHADER_CODE[batch.blend]
     shaders[batch.blend] = shaders[batch.blend] or code and love.graphics.newShader(code)
     love.graphics.setShader(shaders[batch.blend] or shader)
-    love.graphics.setBlendMode(batch.blend, code and "premultiplied" or "alphamultiply")
+    if batch.blend == "alpha" then
+      love.graphics.setBlendMode(mode, alpha_mode)
+    else
+      love.graphics.setBlendMode(batch.blend, code and "premultiplied" or "alphamultiply")
+    end
     self.mesh:setTexture(batch.texture)
     self.mesh:setDrawRange(6 * batch.first + 1, 6 * batch.count)
     love.graphics.draw(self.mesh, x or 0, y or 0, ...)

@@ -127,6 +127,7 @@ async function show() {
   play.onclick = canvas.onclick = toggle;
   scrub.oninput = () => (player.progress = scrub.valueAsNumber);
   document.onkeydown = (event) => {
+    if (event.target !== document.body && event.target !== scrub) return;
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (step) player.progress += step / 60 / player.clip.duration;
     if (event.key === ' ') toggle();

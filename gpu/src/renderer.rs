@@ -7,7 +7,7 @@ use crate::{Frame, GpuRenderer, View, cpu::CpuRenderer};
 /// Which renderer to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
-    /// Any wgpu adapter, and else the CPU.
+    /// Any wgpu adapter, and else the CPU, which also takes over if the adapter fails.
     #[default]
     Auto,
     /// A wgpu adapter, or an error. `WGPU_BACKEND` narrows the choice.
@@ -38,6 +38,8 @@ pub enum RenderError {
 pub struct Renderer {
     engine: Engine,
     name: String,
+    /// Whether the CPU takes over if the driver fails.
+    falls_back: bool,
 }
 
 enum Engine {
@@ -49,9 +51,13 @@ impl Renderer {
     /// Starts a renderer. Only [`Backend::Gpu`] can fail.
     pub fn new(backend: Backend) -> Result<Self, RenderError> {
         match backend {
-            Backend::Cpu => Ok(Self { engine: Engine::Cpu(Box::default()), name: "CPU".to_owned() }),
+            Backend::Cpu => {
+                Ok(Self { engine: Engine::Cpu(Box::default()), name: "CPU".to_owned(), falls_back: false })
+            }
             Backend::Gpu => pollster::block_on(Self::on_any_adapter()),
-            Backend::Auto => Self::new(Backend::Gpu).or_else(|_| Self::new(Backend::Cpu)),
+            Backend::Auto => Self::new(Backend::Gpu)
+                .map(|gpu| Self { falls_back: true, ..gpu })
+                .or_else(|_| Self::new(Backend::Cpu)),
         }
     }
 
@@ -68,7 +74,13 @@ impl Renderer {
     /// Draws the quads in order.
     pub fn render(&mut self, list: &DrawList, view: &View) -> Result<Frame, RenderError> {
         let pixels = match &mut self.engine {
-            Engine::Gpu(gpu) => gpu.draw_and_read(list, view)?,
+            Engine::Gpu(gpu) => match gpu.draw_and_read(list, view) {
+                Err(RenderError::Driver(_)) if self.falls_back => {
+                    *self = Self::new(Backend::Cpu)?;
+                    return self.render(list, view);
+                }
+                drawn => drawn?,
+            },
             Engine::Cpu(cpu) => cpu.draw(list, view)?,
         };
         Ok(Frame::from_premultiplied(view.size, pixels))
@@ -83,6 +95,20 @@ impl Renderer {
         Ok(Self {
             engine: Engine::Gpu(Box::new(GpuRenderer::new(&device, &queue)?)),
             name: adapter.get_info().name,
+            falls_back: false,
         })
     }
+}
+
+#[test]
+fn a_lost_device_is_an_error_or_under_auto_hands_over_to_the_cpu() {
+    let draw_after_loss = |backend| {
+        let (mut renderer, mut view) = (Renderer::new(backend)?, View::new([1, 1]));
+        view.background = flipwire_graph::Color::WHITE;
+        let Engine::Gpu(gpu) = &renderer.engine else { panic!("there is no adapter") };
+        gpu.lose_device();
+        renderer.render(&DrawList::default(), &view)
+    };
+    assert!(matches!(draw_after_loss(Backend::Gpu), Err(RenderError::Driver(_))));
+    assert_eq!(draw_after_loss(Backend::Auto).unwrap().pixels(), [[255; 4]]);
 }

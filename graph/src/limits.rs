@@ -55,6 +55,8 @@ pub const LAYERS: Limit = Limit::new(1_024, "layers in a frame");
 pub const LAYER_DEPTH: Limit = Limit::new(32, "layers inside one another");
 /// The area of all the textures and layers that one frame needs.
 pub const FRAME_TEXELS: Limit = Limit::new(1 << 28, "texture pixels in a frame");
+/// The area of all the quads of one frame, as far as they are in view.
+pub const FILLED_PIXELS: Limit = Limit::new(1 << 33, "pixels to fill in a frame");
 /// The copies of one `repeat`, or the particles of one emitter that can be alive at once.
 pub const COPIES: Limit = Limit::new(100_000, "copies");
 /// The same, where a per-copy value reaches a setting.

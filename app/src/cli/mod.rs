@@ -50,9 +50,7 @@ fn dispatch(command: Command) -> Result<(), String> {
 
 fn edit(path: Option<&Path>) -> Result<(), String> {
     let project = path.map_or_else(|| Project::example("butterfly"), Project::open)?;
-    editor::run(project).map_err(|reason| {
-        format!("the editor cannot open a window: {reason}\nWith no display, use `flipwire export PROJECT -o OUT.gif`.")
-    })
+    editor::run(project)
 }
 
 fn format(path: &Path) -> Result<(), String> {

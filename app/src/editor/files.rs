@@ -39,7 +39,7 @@ pub(super) enum Dialog {
         then: Command,
     },
     ChangedOnDisk(Arc<Document>),
-    Recover(Recovery),
+    Recover(Arc<Recovery>),
     Export(Box<ExportDialog>),
 }
 
@@ -57,13 +57,7 @@ impl Editor {
         let Some(path) = self.session.project().path().map(Path::to_owned) else {
             return self.ask_where_to_save(then, context);
         };
-        let saved = if self.session.is_changed_on_disk() {
-            Err("Another program has changed this file. Replace it, or choose another name to keep both."
-                .to_owned())
-        } else {
-            self.session.save_as(&path)
-        };
-        match saved {
+        match self.session.save() {
             Ok(()) => then.into_iter().for_each(|command| self.leave_now(command, context)),
             Err(error) => {
                 let mut prompt = PathPrompt::for_writing("Save", &path);
@@ -257,7 +251,7 @@ impl Editor {
         });
     }
 
-    fn offer_recovery(&mut self, recovery: &Recovery, context: &egui::Context) -> bool {
+    fn offer_recovery(&mut self, recovery: &Arc<Recovery>, context: &egui::Context) -> bool {
         let text =
             format!("Flipwire closed while “{}” had changes that were not saved.", recovery.project.name());
         let answer =
@@ -265,9 +259,13 @@ impl Editor {
         if answer == Some(0) {
             self.open(recovery.project.clone(), context);
             self.session.replace(recovery.document.clone());
+            if recovery.is_outdated {
+                // The file then counts as changed by another, and is asked about before it is replaced.
+                self.session.follow_file(Arc::default(), false);
+            }
             self.keeper.follow(&self.session, &self.preferences);
-        }
-        if let Some(Err(error)) = answer.filter(|answer| *answer < 2).map(|_| recovery.discard()) {
+            self.keeper.supersede(recovery.clone());
+        } else if let Some(Err(error)) = answer.filter(|answer| *answer == 1).map(|_| recovery.discard()) {
             self.session.fail(format!("cannot remove the recovery copy: {error}"));
         }
         answer.is_none()
@@ -306,11 +304,8 @@ fn attempt(
     }
 }
 
-/// Tests type their paths, and must not open windows on a developer's desktop.
 fn with_chooser(mut prompt: PathPrompt, context: &egui::Context) -> PathPrompt {
-    if !cfg!(test) {
-        prompt.browse(context);
-    }
+    prompt.browse(context);
     prompt
 }
 

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{
         Arc,
-        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+        mpsc::{self, Receiver, Sender},
     },
     thread::JoinHandle,
     time::{Duration, Instant},
@@ -19,20 +19,36 @@ use flipwire_graph::Document;
 use super::{preferences::Preferences, session::Session};
 use crate::project::{EXTENSION, Home, Project};
 
+/// How long a panic waits for the recovery copy.
+const RESCUE_PATIENCE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(250);
 /// The recovery copy is written at most this often.
 const RECOVERY_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) struct Keeper {
+    orders: Sender<Order>,
     /// `None` only while it is being dropped.
-    thread: Option<(Sender<State>, JoinHandle<()>)>,
+    thread: Option<JoinHandle<()>>,
     news: Receiver<News>,
     told: Option<State>,
+}
+
+/// Has the recovery copy written, from any thread.
+pub(super) struct Rescue(Sender<Order>);
+
+enum Order {
+    Follow(State),
+    /// Its work is now this editor's, so it can go once that has a copy of its own.
+    Supersede(Arc<Recovery>),
+    WriteNow(Sender<()>),
+    Stop,
 }
 
 #[derive(Clone)]
 struct State {
     project: Project,
+    /// What the file held when it was last read or written.
+    saved: Arc<Document>,
     is_unsaved: bool,
     preferences: Preferences,
 }
@@ -51,6 +67,8 @@ pub(super) struct Recovery {
     /// The project as it is on disk, and the document that was being edited.
     pub(super) project: Project,
     pub(super) document: Arc<Document>,
+    /// Whether the file has been saved by another since the work was begun on it.
+    pub(super) is_outdated: bool,
 }
 
 impl Keeper {
@@ -62,7 +80,8 @@ impl Keeper {
             context.request_repaint();
         };
         Self {
-            thread: Some((sender, std::thread::spawn(move || serve(&storage, &inbox, tell)))),
+            orders: sender,
+            thread: Some(std::thread::spawn(move || serve(&storage, &inbox, tell))),
             news,
             told: None,
         }
@@ -78,11 +97,20 @@ impl Keeper {
         if !self.told.as_ref().is_some_and(is_known) {
             let state = self.told.insert(State {
                 project: project.clone(),
+                saved: session.saved().clone(),
                 is_unsaved,
                 preferences: preferences.clone(),
             });
-            self.thread.iter().for_each(|(sender, _)| drop(sender.send(state.clone())));
+            self.orders.send(Order::Follow(state.clone())).ok();
         }
+    }
+
+    pub(super) fn supersede(&self, recovery: Arc<Recovery>) {
+        self.orders.send(Order::Supersede(recovery)).ok();
+    }
+
+    pub(super) fn rescue(&self) -> Rescue {
+        Rescue(self.orders.clone())
     }
 
     pub(super) fn news(&self) -> Option<News> {
@@ -90,37 +118,47 @@ impl Keeper {
     }
 }
 
-/// Waits for the last write, which on a panic is the one that matters.
+/// Waits for the last write.
 impl Drop for Keeper {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.thread.take() {
-            drop(sender);
-            thread.join().ok();
-        }
+        self.orders.send(Order::Stop).ok();
+        self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn serve(storage: &Path, inbox: &Receiver<State>, tell: impl Fn(News)) {
+impl Rescue {
+    pub(super) fn write_now(&self) {
+        let (done, wait) = mpsc::channel();
+        self.0.send(Order::WriteNow(done)).ok();
+        wait.recv_timeout(RESCUE_PATIENCE).ok();
+    }
+}
+
+fn serve(storage: &Path, inbox: &Receiver<Order>, tell: impl Fn(News)) {
     let (mut state, mut is_due, mut written) = (None::<State>, false, None::<Instant>);
-    let (mut own, mut stored, mut seen, mut has_failed) = (None, None, None, false);
+    let (mut own, mut stored, mut seen, mut has_failed, mut superseded) = (None, None, None, false, None);
     loop {
-        let received = inbox.recv_timeout(POLL);
-        let is_last = matches!(received, Err(RecvTimeoutError::Disconnected));
-        if let Ok(first) = received {
-            (state, is_due) = (Some(inbox.try_iter().last().unwrap_or(first)), true);
+        let (mut is_last, mut waiting) = (false, Vec::new());
+        for order in inbox.recv_timeout(POLL).into_iter().chain(inbox.try_iter()) {
+            match order {
+                Order::Follow(latest) => (state, is_due) = (Some(latest), true),
+                Order::Supersede(recovery) => (superseded, is_due) = (Some(recovery), true),
+                Order::WriteNow(done) => waiting.push(done),
+                Order::Stop => is_last = true,
+            }
         }
-        if let Some(State { project, is_unsaved, preferences }) = &state {
-            if is_due
-                && (is_last
-                    || !is_unsaved
-                    || written.is_none_or(|written| written.elapsed() >= RECOVERY_INTERVAL))
-            {
-                (is_due, written) = (false, Some(Instant::now()));
+        if let Some(state @ State { project, is_unsaved, preferences, .. }) = &state {
+            let is_urgent = is_last || !waiting.is_empty() || !is_unsaved;
+            if is_due && (is_urgent || written.is_none_or(|written| written.elapsed() >= RECOVERY_INTERVAL)) {
+                written = Some(Instant::now());
                 let kept = if *is_unsaved {
-                    keep(storage, &mut own, project)
+                    keep(storage, &mut own, state)
                 } else {
                     own.take().map_or(Ok(()), |(folder, _)| fs::remove_dir_all(folder))
                 };
+                // One that cannot be removed is only offered once more.
+                superseded.take_if(|_| kept.is_ok()).map(|recovery| recovery.discard());
+                is_due = kept.is_err();
                 let had_failed = std::mem::replace(&mut has_failed, kept.is_err());
                 kept.err().filter(|_| !had_failed).map(News::CannotRecover).into_iter().for_each(&tell);
                 // The first are the ones that were loaded. Losing later ones is not worth a message.
@@ -141,6 +179,8 @@ fn serve(storage: &Path, inbox: &Receiver<State>, tell: impl Fn(News)) {
                 }
             }
         }
+        // Dropping them is the answer.
+        drop(waiting);
         if is_last {
             return;
         }
@@ -148,7 +188,11 @@ fn serve(storage: &Path, inbox: &Receiver<State>, tell: impl Fn(News)) {
 }
 
 /// Writes the copy into a folder of this editor's own, which stays locked for as long as it runs.
-fn keep(storage: &Path, own: &mut Option<(PathBuf, File)>, project: &Project) -> io::Result<()> {
+fn keep(
+    storage: &Path,
+    own: &mut Option<(PathBuf, File)>,
+    State { project, saved, .. }: &State,
+) -> io::Result<()> {
     let (folder, _) = match own {
         Some(own) => own,
         None => {
@@ -162,12 +206,17 @@ fn keep(storage: &Path, own: &mut Option<(PathBuf, File)>, project: &Project) ->
     let mut copy = Document::clone(&project.document);
     match &project.home {
         Home::File(path) => {
-            copy.set_entry("recovered", "file", Some(std::path::absolute(path)?.to_string_lossy().into()))
+            copy.set_entry("recovered", "file", Some(std::path::absolute(path)?.to_string_lossy().into()));
+            copy.set_entry("recovered", "saved", Some(fingerprint(saved).into()));
         }
         Home::Example(example) => copy.set_entry("recovered", "example", Some(example.name().into())),
         Home::Nowhere => {}
     }
     copy.save(&folder.join("work").with_extension(EXTENSION))
+}
+
+fn fingerprint(document: &Document) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(document.to_string().as_bytes())
 }
 
 impl Recovery {
@@ -188,8 +237,10 @@ impl Recovery {
             Some((_, name)) => Project::example(name).unwrap_or_else(|_| Project::blank()),
             None => Project::blank(),
         };
+        let saved = document.entries("recovered").find_map(|(_, value)| value.as_u64());
+        let is_outdated = saved.is_some_and(|saved| saved != fingerprint(&project.document));
         document.remove_section("recovered");
-        Some(Self { folder, _lock: lock, project, document: document.into() })
+        Some(Self { folder, _lock: lock, project, document: document.into(), is_outdated })
     }
 
     pub(super) fn discard(&self) -> io::Result<()> {

@@ -4,6 +4,7 @@ mod actions;
 mod camera;
 mod clock;
 mod commands;
+mod crash;
 mod dialogs;
 mod dock;
 mod edits;
@@ -40,6 +41,7 @@ use flipwire_graph::Severity;
 
 use self::{
     commands::Command,
+    crash::DeviceWatch,
     dock::{Dock, Tab},
     export::Exporter,
     files::Dialog,
@@ -75,6 +77,7 @@ struct Editor {
     storage: PathBuf,
     preferences: Preferences,
     keeper: Keeper,
+    device: DeviceWatch,
     dialog: Option<Dialog>,
     palette: Option<Search>,
     shows_start: bool,
@@ -89,18 +92,34 @@ pub(crate) fn run(project: Project) -> Result<(), String> {
         .iter()
         .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
     if cfg!(target_os = "linux") && !has_display {
-        return Err("there is no display".to_owned());
+        return Err(no_window("there is no display"));
     }
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("flipwire")
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let mut device = None;
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let shows_start = matches!(project.home, Home::Example(_));
-        Ok(Box::new(Editor { shows_start, ..Editor::new(creation, project, preferences::storage())? }))
+        let editor = Editor { shows_start, ..Editor::new(creation, project, preferences::storage())? };
+        crash::rescue_on_panic(editor.keeper.rescue(), device.insert(editor.device.clone()).clone());
+        Ok(Box::new(editor))
     });
-    eframe::run_native("Flipwire", options, create).map_err(|error| error.to_string())
+    let ended = crash::contained(|| eframe::run_native("Flipwire", options, create));
+    match (device.and_then(|device| device.failure()), ended) {
+        (Some(failure), _) => Err(failure),
+        (_, Err(bug)) => {
+            Err(format!("{bug}\nStart Flipwire again, and it offers any work that was not saved."))
+        }
+        (_, Ok(ended)) => ended.map_err(|error| no_window(&error.to_string())),
+    }
+}
+
+fn no_window(reason: &str) -> String {
+    format!(
+        "the editor cannot open a window: {reason}\nWith no display, use `flipwire export PROJECT -o OUT.gif`."
+    )
 }
 
 impl Editor {
@@ -112,10 +131,12 @@ impl Editor {
         let (context, mut preferences) = (&creation.egui_ctx, Preferences::load(&storage));
         theme::apply(context);
         project.path().into_iter().for_each(|path| preferences.note_opened(path));
+        let gpu = creation.wgpu_render_state.clone().ok_or("the window has no wgpu device")?;
+        let device = DeviceWatch::default();
+        device.watch(&gpu.device, context);
         Ok(Self {
-            viewport: Viewport::new(
-                creation.wgpu_render_state.clone().ok_or("the window has no wgpu device")?,
-            )?,
+            viewport: Viewport::new(gpu)?,
+            device,
             player: Player::new(&project, context),
             session: Session::new(project),
             thumbnails: Thumbnails::new(context.clone()),
@@ -127,7 +148,7 @@ impl Editor {
             exporter: Exporter::default(),
             importing: Vec::new(),
             keeper: Keeper::start(&storage, context.clone()),
-            dialog: Recovery::find(&storage).map(Dialog::Recover),
+            dialog: Recovery::find(&storage).map(|recovery| Dialog::Recover(recovery.into())),
             storage,
             preferences,
             palette: None,
@@ -202,6 +223,9 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
+        if self.device.failure().is_some() {
+            return context.send_viewport_cmd(ViewportCommand::Close);
+        }
         let before = (self.session.document(), self.session.selection().to_vec());
         if let Some(command) = self.session.pending.take() {
             self.perform(command, &context);

@@ -89,6 +89,7 @@ impl Player {
                     (self.trouble, self.wished, self.sample_error) = (results.trouble, None, None);
                 }
                 Reply::Compiled(_) => {}
+                Reply::Panicked(bug) => self.trouble = Some(bug),
                 Reply::Sampled(Ok(shot)) => (self.shot, self.sample_error) = (Some(shot), None),
                 Reply::Sampled(Err(error)) => self.sample_error = Some(error),
             }

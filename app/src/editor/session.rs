@@ -227,6 +227,10 @@ impl Session {
         !Arc::ptr_eq(&self.saved, &self.project.document) && self.saved != self.project.document
     }
 
+    pub(super) fn saved(&self) -> &Arc<Document> {
+        &self.saved
+    }
+
     pub(super) fn was_saved_as(&self, document: &Document) -> bool {
         *self.saved == *document
     }
@@ -251,6 +255,21 @@ impl Session {
         self.project.document = document;
         self.follow_document();
         self.end_gesture();
+    }
+
+    /// Saves into the project's own file, unless another program has changed that.
+    pub(super) fn save(&mut self) -> Result<(), String> {
+        let path = self.project.path().ok_or("The project has no file yet.")?.to_owned();
+        // Held from the look to the write, so that two editors cannot both find the file unchanged. Where
+        // folders cannot be locked, only that instant is at risk.
+        let _lock = std::fs::File::open(self.project.folder()).inspect(|folder| drop(folder.lock()));
+        if self.is_changed_on_disk() {
+            return Err(
+                "Another program has changed this file. Replace it, or choose another name to keep both."
+                    .to_owned(),
+            );
+        }
+        self.save_as(&path)
     }
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {

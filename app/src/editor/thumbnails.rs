@@ -74,7 +74,7 @@ impl Thumbnails {
                     .enumerate()
                     .take_while(|(index, _)| *index == 0 || start.elapsed() < BUDGET);
                 let faces = in_time.map(|(_, (stamp, id))| {
-                    let face = match request.compiled.value(id) {
+                    let face = super::crash::contained(|| match request.compiled.value(id) {
                         Ok(Value::Picture(clip)) => {
                             let fit = fits.entry(id.clone()).or_insert((0, None));
                             if fit.0 != stamp.compile {
@@ -83,8 +83,8 @@ impl Thumbnails {
                             picture(clip, stamp.seconds, fit.1, &request, &mut sampler, &mut renderer)
                         }
                         value => value.ok().and_then(|value| plot(value, stamp.seconds, &mut sampler)),
-                    };
-                    (*stamp, id.clone(), face.unwrap_or(Face::Nothing))
+                    });
+                    (*stamp, id.clone(), face.ok().flatten().unwrap_or(Face::Nothing))
                 });
                 outbox
                     .send(

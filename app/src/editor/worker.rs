@@ -12,6 +12,7 @@ use eframe::egui;
 use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, SampleError};
 
 use super::{
+    crash::contained,
     reel::{self, Reel, Target},
     shot::{Order, Shot},
 };
@@ -53,6 +54,7 @@ pub(super) struct Results {
 pub(super) enum Reply {
     Compiled(Results),
     Sampled(Result<Arc<Shot>, SampleError>),
+    Panicked(String),
 }
 
 impl Worker {
@@ -117,7 +119,8 @@ fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
         }
-        job.iter().filter_map(|job| compile(&mut compiler, job)).map(Reply::Compiled).for_each(&reply);
+        let compiled = contained(|| compile(&mut compiler, job.as_ref()?).map(Reply::Compiled));
+        compiled.unwrap_or_else(|bug| Some(Reply::Panicked(bug))).into_iter().for_each(&reply);
     }
 }
 
@@ -125,7 +128,8 @@ fn serve_shots(inbox: &Receiver<(Order, Cancel)>, reply: impl Fn(Reply)) {
     let mut last = None;
     for first in inbox {
         let (order, cancel) = inbox.try_iter().last().unwrap_or(first);
-        let shot = Shot::take(order, last.as_deref(), &cancel).map(Arc::new);
+        let shot = contained(|| Shot::take(order, last.as_deref(), &cancel).map(Arc::new));
+        let Ok(shot) = shot.map_err(|bug| reply(Reply::Panicked(bug))) else { continue };
         last = shot.clone().ok();
         if shot.is_ok() || !cancel.is_cancelled() {
             reply(Reply::Sampled(shot));

@@ -7,14 +7,21 @@ mod effects;
 mod engines;
 mod examples;
 mod exports;
+#[cfg(target_os = "linux")]
+mod failures;
+mod limits;
 mod loops;
 mod meshes;
+mod random;
+mod released;
 #[cfg(target_os = "linux")]
 mod window;
 
 use std::{
     path::{Path, PathBuf},
     process::Command,
+    thread::sleep,
+    time::{Duration, Instant},
 };
 
 use serde_json::{Value as Json, json};
@@ -56,4 +63,16 @@ fn project_text(canvas: Json, nodes: &Json) -> String {
     let nodes: Json =
         nodes.map(|(id, node)| (id, json!({ "type": node[0], "in": wired(&node[1]) }))).collect();
     json!({ "format": 1, "canvas": canvas, "nodes": nodes, "outputs": { "main": "it" } }).to_string()
+}
+
+#[track_caller]
+fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(60), "never saw {what}");
+        sleep(Duration::from_millis(20));
+    }
 }

@@ -72,7 +72,7 @@ fn the_export_reports_what_it_baked_and_writes_only_the_chosen_player() {
     for part in [
         "1 KiB of data, within 0.089 px",
         "`it` is baked into the atlas as 1 image",
-        "`portrait` lies in a baked layer",
+        "while `it` is baked, it shows the slot `portrait` as it was",
     ] {
         assert!(said.contains(part), "{said}");
     }
@@ -87,4 +87,23 @@ fn the_export_reports_what_it_baked_and_writes_only_the_chosen_player() {
     let refusal =
         expect(flipwire(folder.path()).args(["export", ".", "-o", "p.flipmesh", "--max-size", "8"]), 1);
     assert!(refusal.contains("raise the maximum size"), "{refusal}");
+}
+
+#[test]
+fn a_group_that_fades_is_not_baked_if_it_holds_a_slot() {
+    let nodes = json!({ "face": ["rect", {}], "both": ["stack", { "clips": ["@face", "@face"] }], "it": ["layer", { "clip": "@both", "opacity": 0.5 }] });
+    let notes = [Json::Null, "portrait".into()].map(|slot| {
+        let mut project: Json = project_text(json!({}), &nodes).parse().unwrap();
+        project["nodes"]["face"]["slot"] = slot;
+        let output = Compiler::new(Folder::new("."))
+            .compile(&project.to_string().parse().unwrap())
+            .output(None)
+            .unwrap();
+        Export::new(output)
+            .record(&mut Renderer::new(Backend::Cpu).unwrap(), |_, _| {})
+            .unwrap()
+            .notes()
+            .len()
+    });
+    assert_eq!(notes, [1, 0]);
 }

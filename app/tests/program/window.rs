@@ -6,10 +6,10 @@ use std::{
     path::PathBuf,
     process::{Child, Command, Stdio},
     thread::sleep,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use crate::{expect, flipwire};
+use crate::{expect, flipwire, wait_for};
 
 type Rgb = [u8; 3];
 type Place = [usize; 2];
@@ -75,18 +75,6 @@ impl Desktop {
     }
 }
 
-#[track_caller]
-fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(start.elapsed() < Duration::from_secs(60), "never saw {what}");
-        sleep(Duration::from_millis(100));
-    }
-}
-
 #[test]
 fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
     let folder = tempfile::tempdir().unwrap();
@@ -116,4 +104,27 @@ fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
     wait_for("the saved wire", || saved().contains(r#""main": "ellipse""#).then_some(()));
     desktop.xdotool(&["key ctrl+z"]);
     wait_for("the box again", || (desktop.in_preview(blue) > 5000).then_some(()));
+}
+
+#[test]
+fn an_editor_that_is_killed_five_seconds_after_an_edit_offers_it_next_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desktop, path) = (Desktop::start(folder.path()), folder.path().join("p.flipwire"));
+    fs::write(&path, r#"{"format": 1, "canvas": {"size": [64, 64]}}"#).unwrap();
+    let start = || Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
+    let editor = start();
+    wait_for("the output", || desktop.find(OUTPUT_TITLE, [0, 30], [DIVIDE, 690]).pop());
+    desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 100 60", "click 3"]);
+    wait_for("the add menu", || desktop.find(HIGHLIGHT, [100, 60], [340, 200]).pop());
+    desktop.xdotool(&["type elli", "key Return"]);
+    wait_for("the ellipse", || (desktop.in_preview([255; 3]) > 500).then_some(()));
+    sleep(Duration::from_secs(5));
+    drop(editor);
+
+    let _editor = start();
+    let [x, y] = wait_for("the offer", || desktop.find(HIGHLIGHT, [700, 300], [960, 420]).get(200).copied());
+    desktop.xdotool(&["search --name Flipwire windowfocus", &format!("mousemove {x} {y}"), "click 1"]);
+    wait_for("the ellipse again", || (desktop.in_preview([255; 3]) > 500).then_some(()));
+    desktop.xdotool(&["key ctrl+s"]);
+    wait_for("the saved work", || fs::read_to_string(&path).unwrap().contains("ellipse").then_some(()));
 }

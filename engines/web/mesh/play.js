@@ -12,7 +12,9 @@ async function play(script) {
   let jump = {};
   globalThis.playSound = (name) => {
     heard.push(name);
-    if (name === jump.marker) game.mesh.player.play(jump.clip);
+    if (name !== jump.marker) return;
+    if (jump.clip) game.mesh.player.play(jump.clip);
+    else game.mesh.player.paused = true;
   };
   const { MeshData } = await import('/flipwire-mesh.js');
   const game = await (await import('/driver.js')).start();

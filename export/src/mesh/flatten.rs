@@ -1,6 +1,6 @@
 //! Turns a picture into runs of quads that need nothing but one atlas.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use flipwire_graph::{
     Anchor, Blend, DrawList, Origin, Paint, Picture, Quad,
@@ -27,9 +27,16 @@ pub(super) struct Flattener<'a, 'b> {
     pub(super) images: &'a mut Images<'b>,
     pub(super) names: &'a mut Names,
     pub(super) setting: Setting,
-    /// Slots that lie inside baked layers.
-    pub(super) baked_slots: &'a mut BTreeSet<String>,
+    pub(super) slots: &'a mut Slots,
     pub(super) work: u64,
+}
+
+/// The slots that have been met.
+#[derive(Default)]
+pub(super) struct Slots {
+    pub(super) all: BTreeSet<u32>,
+    /// For each that lies inside a baked layer, that layer's node.
+    pub(super) baked_into: BTreeMap<String, String>,
 }
 
 /// What a clip is drawn on.
@@ -108,6 +115,7 @@ impl Flattener<'_, '_> {
         self.spend(1 + list.quads().len())?;
         for batch in batches(&list, self.setting.pixel_art.then_some(space.corner)) {
             let slot = batch.first.texture.slot().map(|name| self.names.index_of(name));
+            self.slots.all.extend(slot);
             let role = Role { blend: batch.first.blend, slot, ..Role::default() };
             if let Paint::Layer { content, frame, filter, .. } = batch.first.texture.paint() {
                 let mut own = self.layer(&batch, content, *frame, filter.is_some(), space)?;
@@ -141,13 +149,15 @@ impl Flattener<'_, '_> {
         let inside = Space { corner: frame.origin(), zoom, depth: space.depth + 1 };
         let inner = if is_filtered { None } else { Some(self.runs_in(content, inside)?) };
         let is_opaque = batch.quads.as_flattened().iter().all(|vertex| vertex.color[3] >= 1.0);
+        // A group with a slot fades quad by quad, which is nearly right, so that the game's image stays.
+        let has_slot = |runs: &[Run]| runs.iter().any(|run| run.role.slot.is_some());
         let draws_the_same = |runs: &Vec<Run>| {
             runs.iter().all(|run| run.role.blend == Blend::Normal)
-                && (runs.len() <= 1 || (is_opaque && blend == Blend::Normal))
+                && (runs.len() <= 1 || ((is_opaque || has_slot(runs)) && blend == Blend::Normal))
         };
         let is_worth_cutting = |runs: &Vec<Run>| {
             let most = if content.is_still() { 1 } else { MAX_BENT_RUNS };
-            carrier.is_flat() || runs.len() <= most || runs.iter().any(|run| run.role.slot.is_some())
+            carrier.is_flat() || runs.len() <= most || has_slot(runs)
         };
         let (mut runs, is_baked) = match inner.filter(draws_the_same).filter(is_worth_cutting) {
             Some(runs) => (runs, false),
@@ -174,19 +184,25 @@ impl Flattener<'_, '_> {
         let id = joined_id(batch.id, list.origins().first().map_or(0, Origin::key));
         let (image, frame) =
             self.images.baked(&batch.first.texture, id, frame, zoom, self.setting, batch.origin)?;
-        self.note_slots(&list, 0)?;
+        self.note_slots(&list, batch.origin, 0)?;
         Ok(Run::new(0, Role::default(), Some(image), vec![Vertex::upright(frame)]))
     }
 
-    fn note_slots(&mut self, list: &DrawList, depth: u32) -> Result<(), ExportError> {
+    fn note_slots(&mut self, list: &DrawList, layer: &Origin, depth: u32) -> Result<(), ExportError> {
         limits::LAYER_DEPTH.check(depth)?;
         self.spend(1 + list.quads().len())?;
         for quads in list.quads().chunk_by(is_painted_alike) {
-            self.baked_slots.extend(quads[0].texture.slot().map(str::to_owned));
+            if let Some(slot) = quads[0].texture.slot() {
+                self.slots.all.insert(self.names.index_of(slot));
+                self.slots
+                    .baked_into
+                    .entry(slot.to_owned())
+                    .or_insert_with(|| layer.node().unwrap_or_default());
+            }
             if let Paint::Layer { content, .. } = quads[0].texture.paint() {
                 let mut inner = DrawList::default();
                 inner.fill(content)?;
-                self.note_slots(&inner, depth + 1)?;
+                self.note_slots(&inner, layer, depth + 1)?;
             }
         }
         Ok(())

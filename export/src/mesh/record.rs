@@ -1,21 +1,23 @@
 //! Samples a clip as finely as its motion needs, and finds its cuts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use flipwire_graph::{Anim, Instant, Length, Picture, Sampler, Time, kurbo::Rect};
 
 use super::{
     Mesh, MeshData,
-    data::{Clip, Names, Pools},
-    flatten::{Flattener, Setting},
+    data::{Clip, Names, Pools, Track},
+    flatten::{Flattener, Setting, Slots},
     images::Images,
-    run::Run,
+    run::{Role, Run},
     tracks::Tracks,
 };
 use crate::{Export, ExportError, Part, Schedule, stage::Stage};
 
 /// Motion is looked at twice in each such step, and more often where it bends.
 const STEP_SECONDS: f64 = 1.0 / 60.0;
+/// Where a step is probed. In its very middle, a motion of 120 turns a second would seem to stand still.
+const PROBE_SHARE: f64 = 0.47;
 /// What changes within this has jumped.
 const SUDDEN_SECONDS: f64 = 2e-5;
 /// A cut on a frame's boundary is dated this much before it, so that rounding in a player cannot miss it.
@@ -31,7 +33,7 @@ pub(super) struct Recorder<'a> {
     pools: Pools,
     names: Names,
     clips: Vec<Clip>,
-    baked_slots: BTreeSet<String>,
+    slots: Slots,
     notes: Vec<String>,
     most_quads: usize,
     error_px: f64,
@@ -65,8 +67,8 @@ impl Sample {
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(images: Images<'a>, pools: Pools) -> Self {
-        let (names, clips, baked_slots, notes, most_quads, error_px) = Default::default();
-        Self { images, pools, names, clips, baked_slots, notes, most_quads, error_px }
+        let (names, clips, slots, notes, most_quads, error_px) = Default::default();
+        Self { images, pools, names, clips, slots, notes, most_quads, error_px }
     }
 
     pub(super) fn record(
@@ -141,9 +143,17 @@ impl<'a> Recorder<'a> {
             });
         }
         let atlas = self.images.pack(&used, export)?;
-        let lost = |slot| format!("the slot `{slot}` lies in a baked layer, where a game cannot replace it");
+        let lost = |(slot, node): (&String, &String)| {
+            format!(
+                "while `{node}` is baked, it shows the slot `{slot}` as it was, whatever a game puts there"
+            )
+        };
         let notes =
-            atlas.notes.into_iter().chain(self.baked_slots.iter().map(lost)).chain(self.notes).collect();
+            atlas.notes.into_iter().chain(self.slots.baked_into.iter().map(lost)).chain(self.notes).collect();
+        // A game can then name every slot, even one that never shows.
+        let empty =
+            |slot: &u32| Track { role: Role { slot: Some(*slot), ..Role::default() }, keys: Vec::new() };
+        self.clips.iter_mut().take(1).for_each(|clip| clip.tracks.extend(self.slots.all.iter().map(empty)));
         let data = MeshData {
             pixel_art: export.outputs().all(|output| output.canvas.pixel_art),
             most_quads: self.most_quads,
@@ -192,9 +202,9 @@ impl Take<'_, '_> {
             return self.keep(to, true);
         }
         self.samples_left -= 1;
-        let middle = self.sample(Instant::at(from.seconds.midpoint(to.seconds)))?;
+        let middle = self.sample(Instant::at(from.seconds + (to.seconds - from.seconds) * PROBE_SHARE))?;
         let is_on_the_way = |((from, own), to): ((&Run, &Run), &Run)| {
-            own.deviation(from, to, 0.5).share_of(self.tolerance_px) <= BETWEEN_SHARE
+            own.deviation(from, to, PROBE_SHARE).share_of(self.tolerance_px) <= BETWEEN_SHARE
         };
         if from.leads_to(&middle)
             && middle.leads_to(to)
@@ -213,8 +223,8 @@ impl Take<'_, '_> {
 
     fn sample(&mut self, at: Instant) -> Result<Sample, ExportError> {
         let picture = self.sampler.sample(self.clip, at)?;
-        let Recorder { images, names, baked_slots, .. } = self.recorder;
-        let runs = Flattener { images, names, baked_slots, setting: self.setting, work: 0 }.runs(&picture)?;
+        let Recorder { images, names, slots, .. } = self.recorder;
+        let runs = Flattener { images, names, slots, setting: self.setting, work: 0 }.runs(&picture)?;
         Ok(Sample { seconds: at.seconds(), runs })
     }
 

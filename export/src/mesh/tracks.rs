@@ -20,6 +20,7 @@ pub(super) struct Tracks {
     all: Vec<(Track, Option<usize>)>,
     open: FxHashMap<u64, Open>,
     last_seconds: f64,
+    cut_seconds: f64,
 }
 
 /// A track whose run still shows.
@@ -34,12 +35,12 @@ struct Open {
 impl Tracks {
     pub(super) fn new(tolerance_px: f64) -> Self {
         let (all, open) = (vec![(Track::default(), None)], FxHashMap::default());
-        Self { tolerance_px, error_px: 0.0, most_quads: 0, all, open, last_seconds: 0.0 }
+        Self { tolerance_px, error_px: 0.0, most_quads: 0, all, open, last_seconds: 0.0, cut_seconds: 0.0 }
     }
 
     /// Takes the next instant. If it `is_sudden` after the last, whatever has moved has jumped.
     ///
-    /// A cut is dated at the last instant, so that the moment of the cut itself shows what follows it.
+    /// A cut is dated just after the last instant, so that the moment of the cut itself shows what follows it.
     pub(super) fn add(
         &mut self,
         seconds: f64,
@@ -47,6 +48,7 @@ impl Tracks {
         is_sudden: bool,
         pools: &mut Pools,
     ) -> Result<(), LimitError> {
+        self.cut_seconds = seconds.min(self.last_seconds + 1e-7);
         let quads: usize = runs.iter().map(|run| run.quads.len()).sum();
         let most_waiting = (WAITING_QUADS / quads.max(1)).clamp(16, 4096);
         self.most_quads = self.most_quads.max(quads);
@@ -67,7 +69,7 @@ impl Tracks {
             };
             if !open.waiting.last().is_some_and(goes_on) {
                 self.write_keys(&mut open, pools)?;
-                open.waiting = vec![(self.last_seconds, run.clone())];
+                open.waiting = vec![(self.cut_seconds, run.clone())];
             } else if let [.., (_, before), (at, last)] = open.waiting.as_mut_slice()
                 && before.quads == run.quads
                 && last.quads == run.quads
@@ -108,7 +110,7 @@ impl Tracks {
     fn end(&mut self, mut open: Open, pools: &mut Pools) -> Result<(), LimitError> {
         self.write_keys(&mut open, pools)?;
         let nothing = Run::new(0, Default::default(), None, Vec::new());
-        self.all[open.track].0.push(pools.key(self.last_seconds, &nothing)?, false);
+        self.all[open.track].0.push(pools.key(self.cut_seconds, &nothing)?, false);
         Ok(())
     }
 

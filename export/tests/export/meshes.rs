@@ -41,7 +41,8 @@ fn even_motion_takes_two_keys_and_a_wider_tolerance_takes_fewer() {
         export.mesh.tolerance_px = tolerance_px;
         record(&export).data().key_count()
     });
-    assert!(keys[0] > keys[1] && keys[1] > keys[2] && keys[1] <= 65, "{keys:?}");
+    assert!(keys[0] > keys[1] && keys[1] > keys[2] && keys[1] <= 70, "{keys:?}");
+    assert!(record(&smooth(orbit(120.0, 100.0))).data().key_count() > 120);
 }
 
 #[test]

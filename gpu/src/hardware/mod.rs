@@ -72,6 +72,10 @@ impl GpuRenderer {
     /// The next frame of the same size reuses the texture.
     pub fn draw(&mut self, list: &DrawList, view: &View) -> Result<wgpu::TextureView, RenderError> {
         let scene = self.planner.plan(list, view)?;
+        let most = self.context.device.limits().max_texture_dimension_2d;
+        if view.size.iter().any(|side| *side > most) {
+            return Err(RenderError::Driver(format!("it draws at most {most} px along a side")));
+        }
         let drawn = catching(&self.context.device, || self.resources.draw(&self.context, scene));
         // After a failure, any of the kept textures may be invalid.
         drawn.inspect_err(|_| self.resources = Resources::default())
@@ -90,6 +94,11 @@ impl GpuRenderer {
     /// How many draw calls the last frame took.
     pub fn draw_calls(&self) -> usize {
         self.resources.draw_calls
+    }
+
+    #[cfg(test)]
+    pub(crate) fn lose_device(&self) {
+        self.context.device.destroy();
     }
 
     pub(crate) fn draw_and_read(

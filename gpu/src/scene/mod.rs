@@ -1,6 +1,7 @@
 //! Decides everything about a frame that the two renderers must agree on: where corners land, how
 //! finely each texture is needed, and which layers to draw first.
 
+mod clip;
 mod filter;
 mod layer;
 mod operator;
@@ -13,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_graph::{DrawList, Filter, Paint, Picture, kurbo::Rect, limits};
+use flipwire_graph::{DrawList, Filter, Paint, Picture, Texture, kurbo::Rect, limits};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -75,6 +76,8 @@ pub(crate) struct Planner {
     max_texture_side: u32,
     scene: Scene,
     texel_indices: FxHashMap<TexelsKey, usize>,
+    /// Nothing is rasterised until the whole frame is known to be within the limits.
+    wanted: Vec<(TexelsKey, Texture)>,
     spent: Spent,
 }
 
@@ -83,12 +86,13 @@ struct Spent {
     quads: usize,
     layers: usize,
     texels: u64,
+    pixels: f64,
 }
 
 impl Planner {
     pub(crate) fn new(max_texture_side: u32) -> Self {
-        let (cache, scene, texel_indices, spent) = Default::default();
-        Self { cache, max_texture_side, scene, texel_indices, spent }
+        let (cache, scene, texel_indices, wanted, spent) = Default::default();
+        Self { cache, max_texture_side, scene, texel_indices, wanted, spent }
     }
 
     pub(crate) fn plan(&mut self, list: &DrawList, view: &View) -> Result<&Scene, RenderError> {
@@ -100,9 +104,10 @@ impl Planner {
         let background = place::premultiplied_bytes(view.background);
         self.scene = Scene { background, pixel_art: view.pixel_art, ..Scene::default() };
         self.texel_indices.clear();
+        self.wanted.clear();
         self.spent = Spent::default();
-        self.cache.begin_frame();
         self.scene.main = self.pass(list, view, 0, buffer)?;
+        self.scene.texels = self.cache.load(&self.wanted);
         Ok(&self.scene)
     }
 
@@ -120,7 +125,7 @@ impl Planner {
         quads.clear();
         for quad in list.quads() {
             let Some(placed) = Placed::new(quad, view) else { continue };
-            let (source, window) = match quad.texture.paint() {
+            let source = match quad.texture.paint() {
                 paint @ Paint::Layer { content, frame, filter, .. } => {
                     match layers.get(&std::ptr::from_ref(paint)) {
                         Some(known) => *known,
@@ -131,22 +136,22 @@ impl Planner {
                         }
                     }
                 }
-                paint => self.texels(paint, placed.texture_extent())?,
+                _ => self.texels(&quad.texture, placed.texture_extent())?,
             };
-            quads.extend(
-                Operator::of(quad.blend).iter().map(|operator| placed.finish(source, window, *operator)),
-            );
+            self.spent.pixels += placed.seen_pixels;
+            placed.finish(view, source, &mut quads);
         }
+        limits::FILLED_PIXELS.check(self.spent.pixels as u64)?;
         Ok(Pass { size: view.size, quads, steps: Vec::new() })
     }
 
-    fn texels(&mut self, paint: &Paint, extent: [f64; 2]) -> Result<(Source, Window), RenderError> {
-        let key = TexelsKey::new(paint, extent, self.scene.pixel_art, self.max_texture_side);
-        let next = self.scene.texels.len();
+    fn texels(&mut self, texture: &Texture, extent: [f64; 2]) -> Result<(Source, Window), RenderError> {
+        let key = TexelsKey::new(texture.paint(), extent, self.scene.pixel_art, self.max_texture_side);
+        let next = self.wanted.len();
         let index = *self.texel_indices.entry(key).or_insert(next);
         if index == next {
             self.spend_texels(key.size)?;
-            self.scene.texels.push(self.cache.get(key, paint));
+            self.wanted.push((key, texture.clone()));
         }
         Ok((Source::Texels(index), Window::whole(key.size)))
     }
@@ -188,7 +193,7 @@ impl Planner {
             hasher.write(bytemuck::bytes_of(&[quad.corners, quad.uvs]));
             (quad.colors, quad.operator).hash(&mut hasher);
             match quad.source {
-                Source::Texels(index) => self.scene.texels[index].key.hash(&mut hasher),
+                Source::Texels(index) => self.wanted[index].0.hash(&mut hasher),
                 Source::Layer(index) => self.scene.layers[index].0.hash(&mut hasher),
             }
         }

@@ -5,7 +5,7 @@ use flipwire_graph::{
     kurbo::{Affine, Point, Rect, Vec2},
 };
 
-use super::{Operator, SceneQuad, Source, Window};
+use super::{Operator, SceneQuad, Source, Window, clip};
 use crate::View;
 
 /// Graphics hardware rounds corners to this fraction of a pixel. Doing so first leaves it no choice.
@@ -15,6 +15,8 @@ const SUBPIXELS: f64 = 256.0;
 pub(super) struct Placed<'a> {
     quad: &'a Quad,
     corners: [Point; 4],
+    /// At most this many.
+    pub(super) seen_pixels: f64,
 }
 
 impl<'a> Placed<'a> {
@@ -26,12 +28,13 @@ impl<'a> Placed<'a> {
         };
         let [a, b, c, d] = corners;
         let bounds = Rect::from_points(a, b).union_pt(c).union_pt(d);
-        let is_visible = corners
-            .iter()
-            .all(|corner| (corner.x as f32).is_finite() && (corner.y as f32).is_finite())
-            && bounds.intersect(Rect::new(0.0, 0.0, view.size[0].into(), view.size[1].into())).area() > 0.0
-            && quad.colors.iter().any(|color| color.0[3] > 0.0);
-        is_visible.then_some(Self { quad, corners })
+        let in_view = bounds.intersect(Rect::new(0.0, 0.0, view.size[0].into(), view.size[1].into())).area();
+        let seen_pixels = in_view.min(((b - a).cross(c - a).abs() + (c - a).cross(d - a).abs()) / 2.0);
+        let is_visible =
+            corners.iter().all(|corner| (corner.x as f32).is_finite() && (corner.y as f32).is_finite())
+                && in_view > 0.0
+                && quad.colors.iter().any(|color| color.0[3] > 0.0);
+        is_visible.then_some(Self { quad, corners, seen_pixels })
     }
 
     /// How many pixels the whole texture would span along its u and its v, at this quad's scale.
@@ -59,17 +62,37 @@ impl<'a> Placed<'a> {
         if is_plain && seen.is_finite() { seen.intersect(all) } else { all }
     }
 
-    pub(super) fn finish(&self, source: Source, window: Window, operator: Operator) -> SceneQuad {
-        let texel = |uv: [f32; 2]| {
-            [0, 1].map(|axis| uv[axis] * window.whole[axis] as f32 - window.origin[axis] as f32)
+    /// Adds the quad to a pass, or its part in view if it reaches very far.
+    pub(super) fn finish(&self, view: &View, (source, window): (Source, Window), quads: &mut Vec<SceneQuad>) {
+        let mut add = |corners: [Point; 4], uvs: [[f32; 2]; 4], colors: [[u8; 4]; 4]| {
+            let texel = |uv: [f32; 2]| {
+                [0, 1].map(|axis| uv[axis] * window.whole[axis] as f32 - window.origin[axis] as f32)
+            };
+            let round = |coordinate: f64| ((coordinate * SUBPIXELS).round() / SUBPIXELS) as f32;
+            let (corners, uvs) = (corners.map(|corner| [round(corner.x), round(corner.y)]), uvs.map(texel));
+            quads.extend(Operator::of(self.quad.blend).iter().map(|&operator| SceneQuad {
+                corners,
+                uvs,
+                colors,
+                source,
+                operator,
+            }));
         };
-        let round = |coordinate: f64| ((coordinate * SUBPIXELS).round() / SUBPIXELS) as f32;
-        SceneQuad {
-            corners: self.corners.map(|corner| [round(corner.x), round(corner.y)]),
-            uvs: self.quad.uvs.map(texel),
-            operator,
-            colors: self.quad.colors.map(premultiplied_bytes),
-            source,
+        let colors = self.quad.colors.map(premultiplied_bytes);
+        if self.corners.iter().all(|corner| corner.x.abs().max(corner.y.abs()) < clip::FAR_PIXELS) {
+            return add(self.corners, self.quad.uvs, colors);
+        }
+        let vertices = std::array::from_fn(|index| {
+            let (Point { x, y }, [u, v], [r, g, b, a]) =
+                (self.corners[index], self.quad.uvs[index].map(f64::from), colors[index].map(f64::from));
+            [x, y, u, v, r, g, b, a]
+        });
+        for part in clip::inside(Rect::new(0.0, 0.0, view.size[0].into(), view.size[1].into()), vertices) {
+            add(
+                part.map(|[x, y, ..]| Point::new(x, y)),
+                part.map(|[_, _, u, v, ..]| [u as f32, v as f32]),
+                part.map(|[.., r, g, b, a]| [r, g, b, a].map(|level| level.round() as u8)),
+            );
         }
     }
 }

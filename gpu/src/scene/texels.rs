@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use flipwire_graph::{Cell, Paint};
+use flipwire_graph::{Cell, Paint, Texture};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::raster;
@@ -84,7 +85,23 @@ pub(super) struct TexelCache {
 }
 
 impl TexelCache {
-    pub(super) fn begin_frame(&mut self) {
+    /// One frame's texels. Those that are new are made on every core.
+    pub(super) fn load(&mut self, wanted: &[(TexelsKey, Texture)]) -> Vec<Arc<Texels>> {
+        self.begin_frame();
+        let missing: Vec<_> = wanted.iter().filter(|(key, _)| !self.entries.contains_key(key)).collect();
+        let made: Vec<Texels> =
+            missing.into_par_iter().map(|(key, texture)| Texels::new(*key, texture.paint())).collect();
+        self.texel_count += made.iter().map(|texels| texels.pixels.len()).sum::<usize>();
+        self.entries.extend(made.into_iter().map(|texels| (texels.key, (Arc::new(texels), 0))));
+        let used = |(key, _): &(TexelsKey, Texture)| {
+            let (texels, frame) = self.entries.get_mut(key)?;
+            *frame = self.frame;
+            Some(texels.clone())
+        };
+        wanted.iter().filter_map(used).collect()
+    }
+
+    fn begin_frame(&mut self) {
         let is_full = self.texel_count > CACHE_TEXELS;
         if is_full || self.frame.is_multiple_of(DRAWING_FRAMES) {
             self.entries.retain(|key, (_, used)| match key.recipe {
@@ -96,22 +113,19 @@ impl TexelCache {
         }
         self.frame += 1;
     }
+}
 
-    pub(super) fn get(&mut self, key: TexelsKey, paint: &Paint) -> Arc<Texels> {
-        let (texels, used) = self.entries.entry(key).or_insert_with(|| {
-            let pixels = match (paint, key.recipe) {
-                (Paint::Image { bitmap, cell, .. }, _) => raster::shrunk(bitmap, *cell, key.size),
-                (Paint::Drawing(drawing), Recipe::Drawing { is_crisp: true, .. }) => {
-                    drawing.rasterize_crisp(key.size)
-                }
-                (Paint::Drawing(drawing), _) => drawing.rasterize(key.size),
-                (_, Recipe::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
-                _ => vec![[u8::MAX; 4]],
-            };
-            self.texel_count += pixels.len();
-            (Arc::new(Texels { key, pixels }), 0)
-        });
-        *used = self.frame;
-        texels.clone()
+impl Texels {
+    fn new(key: TexelsKey, paint: &Paint) -> Self {
+        let pixels = match (paint, key.recipe) {
+            (Paint::Image { bitmap, cell, .. }, _) => raster::shrunk(bitmap, *cell, key.size),
+            (Paint::Drawing(drawing), Recipe::Drawing { is_crisp: true, .. }) => {
+                drawing.rasterize_crisp(key.size)
+            }
+            (Paint::Drawing(drawing), _) => drawing.rasterize(key.size),
+            (_, Recipe::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
+            _ => vec![[u8::MAX; 4]],
+        };
+        Self { key, pixels }
     }
 }

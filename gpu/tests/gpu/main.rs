@@ -1,5 +1,6 @@
 //! The renderers, through their public API.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod devices;
 mod own_pass;
 mod scenes;

@@ -292,3 +292,12 @@ proptest! {
         prop_assert!(gpu.pixels().iter().any(|pixel| pixel[3] > 0));
     }
 }
+
+#[test]
+fn a_quad_that_reaches_very_far_is_cut_alike_and_has_no_seam() {
+    let half = Picture::sprite(Texture::solid(), Rect::new(-1.0, 0.0, 1.0, 1.0)).tinted(GLASS);
+    let far = Affine::translate((8.0, 8.0)) * Affine::rotate(0.3) * Affine::scale(1e8);
+    for frame in on_both(&half.transformed(far), View::new([16, 16])) {
+        assert!(pixel(&frame, 8, 2)[3] == 0 && (0..16).all(|x| pixel(&frame, x, 14)[3] == 128));
+    }
+}

@@ -28,9 +28,12 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> Result<Flipbook, Stri
     let animation = match format {
         // Some programs leave the closing byte out.
         ImageFormat::Gif => {
-            let frames =
-                GifDecoder::new(Cursor::new([bytes, b";"].concat())).map_err(describe)?.into_frames();
-            Some(collect(frames, size)?)
+            let mut decoder = GifDecoder::new(Cursor::new([bytes, b";"].concat())).map_err(describe)?;
+            // A frame may claim to be far larger than the picture.
+            let mut room = image::Limits::default();
+            room.max_alloc = Some(12 * u64::from(size[0]) * u64::from(size[1]) + (64 << 20));
+            decoder.set_limits(room).map_err(describe)?;
+            Some(collect(decoder.into_frames(), size)?)
         }
         ImageFormat::WebP => {
             let animated = Some(WebPDecoder::new(Cursor::new(bytes)).map_err(describe)?)

@@ -21,10 +21,21 @@ pub(super) fn ignoring_case(files: &dyn Files, path: &Path) -> Result<PathBuf, S
         let name = name.to_string_lossy();
         let mut names = files.list(&found).unwrap_or_default();
         names.sort();
-        let exact = names.iter().find(|other| **other == name);
-        match exact.or_else(|| names.iter().find(|other| other.to_lowercase() == name.to_lowercase())) {
-            Some(name) => found.push(name),
-            None => {
+        let alike: Vec<&String> =
+            names.iter().filter(|other| other.to_lowercase() == name.to_lowercase()).collect();
+        match alike.as_slice() {
+            _ if names.iter().any(|other| *other == name) => found.push(&*name),
+            [only] => found.push(only),
+            [one, other, ..] => {
+                return Err(format!(": it could be `{one}` or `{other}`, so match the case of one"));
+            }
+            [] if name.contains(char::is_control) => {
+                return Err(
+                    r": a single \ in a project file joins the next letter, so write it as / or as \\"
+                        .to_owned(),
+                );
+            }
+            [] => {
                 let near = near_miss(&name, names.iter().map(String::as_str));
                 return Err(near.unwrap_or_else(|| "; paths are relative to the project file".to_owned()));
             }

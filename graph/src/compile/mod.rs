@@ -60,6 +60,7 @@ pub struct Compiler {
 struct Pass<'a> {
     compiled: Compiled,
     used_keys: FxHashSet<u128>,
+    twins: FxHashMap<u128, u128>,
     rebuilt: usize,
     cancel: &'a Cancel,
 }
@@ -125,7 +126,13 @@ impl Compiler {
         let nodes: Vec<Node<'_>> = whole.nodes().collect();
         let registry = self.scripts.refresh(whole, &self.assets, cancel).with_groups(document);
         let compiled = Compiled::new(whole, registry, self.scripts.used.clone());
-        let mut pass = Pass { compiled, used_keys: FxHashSet::default(), rebuilt: 0, cancel };
+        let mut pass = Pass {
+            compiled,
+            used_keys: FxHashSet::default(),
+            twins: FxHashMap::default(),
+            rebuilt: 0,
+            cancel,
+        };
         for (index, cycle) in order::inputs_first(&nodes) {
             if cancel.is_cancelled() {
                 return pass.compiled;
@@ -180,10 +187,9 @@ impl Compiler {
             node.slot().map(|name| Slot { name: name.into(), replacement: self.slots.get(name).cloned() });
         let plan = Plan::new(node, param, slot, spec, &pass.compiled)?;
         // Twin nodes get a result each, so that an error or a click leads to the right one.
-        let key = (0..)
-            .map(|twin| plan.key.wrapping_add(twin))
-            .find(|key| pass.used_keys.insert(*key))
-            .unwrap_or(plan.key);
+        let key =
+            plan.key.wrapping_add(*pass.twins.entry(plan.key).and_modify(|twins| *twins += 1).or_default());
+        pass.used_keys.insert(key);
         let cached = self.cache.get(&key).filter(|built| built.is_current(&self.assets)).cloned();
         Ok(cached.unwrap_or_else(|| {
             pass.rebuilt += 1;

@@ -181,6 +181,10 @@ impl Value {
                 Self::Number(clip.labelled(label, |number, _| finite(number, number.is_finite())))
             }
             Self::Vec2(clip) => Self::Vec2(clip.labelled(label, |vec2, _| finite(vec2, vec2.is_finite()))),
+            Self::Path(clip) => Self::Path(clip.labelled(label, |path, _| {
+                let is_finite = path.is_finite();
+                finite(path, is_finite)
+            })),
             Self::Picture(clip) => Self::Picture(clip.labelled(label, |picture, label| {
                 picture.check_limits()?;
                 let is_finite = picture.frame().is_none_or(|frame| frame.is_finite());

@@ -1,6 +1,7 @@
 //! The project file: the only truth about a project.
 
 mod canvas;
+mod comments;
 mod edit;
 mod group;
 mod read;
@@ -83,7 +84,12 @@ impl Document {
 
     /// Writes the standard form. Whatever goes wrong, `path` holds either the old file or the new, whole.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        StagedFile::write(path, |out| write!(out, "{self}"))?.commit()
+        StagedFile::write(path, |out| write!(out, "{self}"))?.commit_durably()
+    }
+
+    /// Words about the project as a whole, such as the comments that stood outside any node.
+    pub fn note(&self) -> Option<&str> {
+        self.root.get("note")?.as_str()
     }
 
     /// The nodes, in the file's order.

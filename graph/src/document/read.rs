@@ -5,16 +5,40 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value as Json};
 
-use super::DocumentError;
+use super::{DocumentError, comments};
 
 pub(super) fn parse(text: &str) -> Result<Json, DocumentError> {
     if text.trim().is_empty() {
         return Err(DocumentError::Shape("the file is empty"));
     }
-    serde_json::from_str(text).map(|Unique(json)| json).map_err(|error| {
-        let advice = if error.is_eof() { "; the file seems to be cut off" } else { "" };
-        DocumentError::Syntax(format!("{error}{advice}"))
-    })
+    let (plain, comments) =
+        comments::split(text).map_err(|problem| DocumentError::Syntax(problem.to_owned()))?;
+    let Unique(mut json) = serde_json::from_slice(&plain)
+        .map_err(|error| DocumentError::Syntax(format!("{error}{}", advice(&error, text))))?;
+    json.as_object_mut()
+        .into_iter()
+        .zip([comments])
+        .for_each(|(root, comments)| comments::keep(root, comments));
+    Ok(json)
+}
+
+/// The likely cause, where serde's own words would not lead to it.
+fn advice(error: &serde_json::Error, text: &str) -> &'static str {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let culprit = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)) {
+        "; it holds a merge conflict that has not been resolved"
+    } else if error.is_eof() {
+        "; the file seems to be cut off"
+    } else if error.to_string().starts_with("invalid escape") {
+        r"; in a path, write each \ as / or as \\"
+    } else if culprit.starts_with(['“', '”', '„', '\'']) {
+        "; text needs straight double quotes"
+    } else if culprit.starts_with('\u{a0}') {
+        "; that is a no-break space"
+    } else {
+        ""
+    }
 }
 
 /// JSON in which no object repeats a key. `serde_json` alone would keep the last and drop the rest.

@@ -4,9 +4,15 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
+    time::Duration,
 };
 
 use tempfile::TempPath;
+
+const PREFIX: &str = ".flipwire-";
+/// A staged file of this age was left by a process that was killed.
+const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A file's new content, written beside it and not yet in its place. Dropping it leaves the file as it was.
 #[derive(Debug)]
@@ -22,7 +28,8 @@ impl StagedFile {
         path: &Path,
         content: impl FnOnce(&mut dyn Write) -> Result<(), E>,
     ) -> Result<Self, E> {
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let target = destination(path)?;
+        sweep(target.parent().unwrap_or(&target));
         let existing = fs::metadata(&target).ok();
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return Err(io::Error::other("it is not an ordinary file").into());
@@ -32,7 +39,7 @@ impl StagedFile {
         }
         // Opened by hand so that it gets a new file's usual permissions, not a temporary file's.
         let (file, staged) = tempfile::Builder::new()
-            .prefix(".flipwire-")
+            .prefix(PREFIX)
             .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?
             .into_parts();
         let mut writer = BufWriter::new(&file);
@@ -48,5 +55,45 @@ impl StagedFile {
     /// Puts the new content in place, in one step.
     pub fn commit(self) -> io::Result<()> {
         Ok(self.staged.persist(&self.target)?)
+    }
+
+    /// As [`commit`](Self::commit), and a power cut then does not bring the old file back.
+    pub(super) fn commit_durably(self) -> io::Result<()> {
+        let folder = self.target.parent().map(File::open);
+        self.commit()?;
+        // Not every system can flush a folder, and the file is whole in any case.
+        folder.into_iter().flatten().for_each(|folder| drop(folder.sync_all()));
+        Ok(())
+    }
+}
+
+/// Follows links, even to a file that does not exist yet.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.with_file_name("").join(fs::read_link(link).ok()?));
+    let last = std::iter::successors(Some(std::path::absolute(path)?), follow).take(MAX_LINKS).last();
+    last.filter(|last| !last.is_symlink())
+        .ok_or_else(|| io::Error::other("it is a link that leads back to itself"))
+}
+
+/// Removes abandoned staged files, once for each run of writes into a folder.
+fn sweep(folder: &Path) {
+    static SWEPT: Mutex<Option<PathBuf>> = Mutex::new(None);
+    let last = SWEPT.lock().unwrap_or_else(PoisonError::into_inner).replace(folder.to_owned());
+    for entry in (last.as_deref() != Some(folder))
+        .then(|| fs::read_dir(folder).ok())
+        .flatten()
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let name = entry.file_name();
+        let rest = name.to_str().and_then(|name| name.strip_prefix(PREFIX));
+        let is_staged =
+            rest.is_some_and(|rest| rest.len() == 6 && rest.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if is_staged && age().is_some_and(|age| age > ABANDONED) {
+            fs::remove_file(entry.path()).ok();
+        }
     }
 }

@@ -14,9 +14,25 @@ pub(crate) fn from_text(text: &str) -> Result<BezPath, String> {
     if text.starts_with(char::is_alphabetic) {
         return from_svg(text);
     }
-    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    if has_decimal_commas(text) {
+        return Err(
+            "seems to use decimal commas, which cannot be told from those between numbers; write 1.5 for 1,5"
+                .to_owned(),
+        );
+    }
+    let words = text.split(|c: char| ",;".contains(c) || c.is_whitespace()).filter(|word| !word.is_empty());
     let number = |word: &str| word.parse().map_err(|_| format!("`{word}` is not a number"));
     from_numbers(&words.map(number).collect::<Result<Vec<f64>, _>>()?)
+}
+
+/// As a spreadsheet writes `1,5;20`: some cells hold two numbers, and the others one.
+fn has_decimal_commas(text: &str) -> bool {
+    let cells = text.split([';', '\t', '\n']).map(str::trim).filter(|cell| !cell.is_empty());
+    let is_plain = |cell: &str| !cell.contains(['.', ' ']) && !cell.starts_with(',') && !cell.ends_with(',');
+    let commas: Option<Vec<usize>> =
+        cells.map(|cell| is_plain(cell).then(|| cell.matches(',').count())).collect();
+    text.contains([';', '\t'])
+        && commas.is_some_and(|commas| commas.contains(&0) && commas.iter().max() == Some(&1))
 }
 
 pub(crate) fn from_numbers(numbers: &[f64]) -> Result<BezPath, String> {

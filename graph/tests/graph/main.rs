@@ -19,3 +19,4 @@ mod rope;
 mod script;
 mod spline;
 mod text;
+mod untidy;

@@ -18,29 +18,24 @@ pub(in crate::editor) struct Picker(Receiver<Option<Vec<PathBuf>>>);
 
 impl Picker {
     pub(super) fn project(context: &egui::Context, folder: &Path) -> Self {
-        Self::start(
-            context,
-            AsyncFileDialog::new()
-                .set_directory(folder)
-                .add_filter("Flipwire project", &[EXTENSION])
-                .pick_file(),
-        )
+        let dialog =
+            AsyncFileDialog::new().set_directory(folder).add_filter("Flipwire project", &[EXTENSION]);
+        Self::start(context, || dialog.pick_file())
     }
 
     pub(super) fn destination(context: &egui::Context, suggested: &Path) -> Self {
         let name = suggested.file_name().unwrap_or_default().to_string_lossy();
         let dialog =
             AsyncFileDialog::new().set_directory(suggested.parent().unwrap_or(suggested)).set_file_name(name);
-        Self::start(context, dialog.save_file())
+        Self::start(context, || dialog.save_file())
     }
 
     pub(in crate::editor) fn art(context: &egui::Context, folder: &Path, several: bool) -> Self {
         let dialog = AsyncFileDialog::new().set_directory(folder);
         if !several {
-            return Self::start(context, dialog.pick_file());
+            return Self::start(context, || dialog.pick_file());
         }
-        let files = dialog.pick_files();
-        Self::start(context, async { files.await.unwrap_or_default() })
+        Self::start(context, async || dialog.pick_files().await.unwrap_or_default())
     }
 
     /// Once the chooser has closed: the files, none if it was cancelled, or `None` if it never showed.
@@ -48,13 +43,15 @@ impl Picker {
         self.0.try_recv().ok()
     }
 
-    fn start(
+    /// Tests type their paths, and must not open windows on a developer's desktop.
+    fn start<F: Future<Output: IntoIterator<Item = FileHandle>>>(
         context: &egui::Context,
-        files: impl Future<Output: IntoIterator<Item = FileHandle>> + Send + 'static,
+        files: impl FnOnce() -> F + Send + 'static,
     ) -> Self {
         let ((sender, receiver), context, opened) = (mpsc::channel(), context.clone(), Instant::now());
         std::thread::spawn(move || {
-            let files: Vec<PathBuf> = pollster::block_on(files).into_iter().map(PathBuf::from).collect();
+            let files = (!cfg!(test)).then(|| pollster::block_on(files()));
+            let files: Vec<PathBuf> = files.into_iter().flatten().map(PathBuf::from).collect();
             let was_shown = !files.is_empty() || opened.elapsed() >= QUICKEST_CANCEL;
             sender.send(was_shown.then_some(files)).ok();
             context.request_repaint();

@@ -10,6 +10,8 @@ use crate::{
     project::Project,
 };
 
+const CANCELLED: &str = "the export was cancelled";
+
 pub(super) struct Task<T> {
     updates: Receiver<Update<T>>,
     /// How much is done, from 0 to 1.
@@ -38,13 +40,18 @@ impl<T: Send + 'static> Task<T> {
                 sender.send(update).ok();
                 context.request_repaint();
             };
-            let Some(compiled) =
-                job::compiler(&project, &settings.drawing).try_compile(&project.document, &flag)
-            else {
-                return;
-            };
-            let job = Job { project: &project, compiled: &compiled, settings: &settings, cancel: &flag };
-            let result = work(job, &|done, total| send(Update::Progress(done as f32 / total as f32)));
+            let result = crate::editor::crash::contained(|| {
+                let compiled =
+                    job::compiler(&project, &settings.drawing).try_compile(&project.document, &flag);
+                let job = Job {
+                    project: &project,
+                    compiled: &compiled.ok_or(CANCELLED)?,
+                    settings: &settings,
+                    cancel: &flag,
+                };
+                work(job, &|done, total| send(Update::Progress(done as f32 / total as f32)))
+            })
+            .flatten();
             send(Update::Finished(result.map_err(|error| error.replace("`--duration`", "“Duration”"))));
         });
         Self { updates, fraction: 0.0, cancel, thread: Some(thread) }
@@ -57,7 +64,7 @@ impl<T: Send + 'static> Task<T> {
                 Ok(Update::Progress(fraction)) => self.fraction = fraction,
                 Ok(Update::Finished(result)) => return Some(result),
                 Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => return Some(Err("the export was cancelled".to_owned())),
+                Err(TryRecvError::Disconnected) => return Some(Err(CANCELLED.to_owned())),
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::editor::{edits, session::Session};
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let (document, defaults) = (session.document(), Canvas::default());
     ui.heading("Canvas");
-    ui.weak("Select a node to edit it.");
+    ui.weak(document.note().unwrap_or("Select a node to edit it."));
     ui.separator();
     let mut setting =
         |key: &str, doc: &str, default: Json, field: &dyn Fn(&mut Ui, &Json) -> Option<Json>| {

@@ -1,9 +1,11 @@
 //! Drives the whole editor by its labels, and checks the document.
 
+mod crashes;
 mod export;
 mod files;
 mod groups;
 mod inspector;
+mod monkey;
 mod nodes;
 mod scripts;
 mod timeline;
@@ -73,7 +75,11 @@ impl User {
     }
 
     fn returns_to(project: Project, storage: Arc<tempfile::TempDir>) -> Self {
-        let builder = Harness::builder().with_size([2400.0, 1100.0]).with_step_dt(0.05).wgpu();
+        Self::at_size(project, storage, [2400.0, 1100.0])
+    }
+
+    fn at_size(project: Project, storage: Arc<tempfile::TempDir>, size: [f32; 2]) -> Self {
+        let builder = Harness::builder().with_size(size).with_step_dt(0.05).wgpu();
         let path = storage.path().to_owned();
         let mut user =
             Self(builder.build_eframe(|creation| Editor::new(creation, project, path).unwrap()), storage);

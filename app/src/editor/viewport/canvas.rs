@@ -18,7 +18,7 @@ const MIN_GRID_ZOOM: f32 = 4.0;
 const MAX_OUTLINED_QUADS: usize = 5_000;
 
 pub(super) struct Canvas {
-    gpu: RenderState,
+    pub(super) gpu: RenderState,
     renderer: GpuRenderer,
     /// `None` while the canvas is fitted to the viewport.
     pub(super) camera: Option<Camera>,

@@ -81,6 +81,11 @@ impl Viewport {
         Ok(Self { canvas: Canvas::new(gpu)?, removal: None, held: None, pen: None, area: Rect::NOTHING })
     }
 
+    #[cfg(test)]
+    pub(super) fn device(&self) -> &eframe::wgpu::Device {
+        &self.canvas.gpu.device
+    }
+
     pub(super) fn fit(&mut self) {
         self.canvas.camera = None;
     }

@@ -67,9 +67,9 @@ impl Vectors {
         vectors
     }
 
-    /// Each rule of the manual's, one by one.
+    /// Each rule of the manual's, one by one. `jump` has a marker's handler play a clip, or with none pause.
     fn rules(&mut self) {
-        let cases: [(&str, &str, f64, bool, &[&str]); 15] = [
+        let cases: [(&str, &str, f64, bool, &[&str]); 18] = [
             ("update 0.25", "idle", 0.25, false, &["yawn"]),
             (
                 "update 2.5",
@@ -97,12 +97,14 @@ impl Vectors {
             ("paused false,update 0.125", "swing", 0.125, false, &[]),
             ("play idle,loop false,seek 1,update 7", "idle", 1.5, true, &["closed"]),
             ("jump hit idle,play swing,update 5", "idle", 0.0, false, &["start", "hit"]),
+            ("jump closed,seek 1,queue swing,update 5", "idle", 1.5, false, &["closed"]),
+            ("jump nothing,play idle,seek 1,progress 1", "idle", 1.5, false, &["closed"]),
+            ("paused false,update 0.125", "idle", 0.625, false, &["round"]),
         ];
         for (actions, clip, seconds, is_finished, heard) in cases {
             self.script.extend(actions.split(',').map(|action| action.replace(' ', "\t")));
             self.expect(clip, seconds, is_finished, heard.iter().map(|name| name.to_string()).collect());
         }
-        self.script.push("jump\tnothing\tidle".to_owned());
     }
 
     /// Steps at random, short and long, forwards and back. A loop stays far from its intro.

@@ -1,0 +1,73 @@
+//! Panics, a lost device, and two editors on one file.
+
+use super::*;
+use crate::editor::crash;
+
+fn with_an_edit(folder: &Path) -> User {
+    let mut user = User::opens(Project::blank().saved_as(&folder.join("p.flipwire")).unwrap());
+    user.paints("red");
+    user
+}
+
+impl User {
+    fn paints(&mut self, color: &str) {
+        self.fills("Edit background", color);
+        self.taps(Key::Enter);
+    }
+
+    fn recovery_copy(&self) -> String {
+        let folders = std::fs::read_dir(self.1.path().join("recovery")).into_iter().flatten();
+        folders
+            .flat_map(|folder| std::fs::read_to_string(folder.unwrap().path().join("work.flipwire")))
+            .collect()
+    }
+}
+
+#[test]
+fn a_panic_first_writes_the_latest_edit_and_is_then_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = with_an_edit(folder.path());
+    let editor = user.0.state_mut();
+    crash::rescue_on_panic(editor.keeper.rescue(), Default::default());
+    editor.session.change(|document| drop(document.add_node("wave")));
+    editor.keeper.follow(&editor.session, &editor.preferences);
+    let report = crash::contained(|| panic!("on purpose")).unwrap_err();
+    assert!(user.recovery_copy().contains("wave") && report.ends_with(": on purpose"));
+}
+
+#[test]
+fn a_lost_device_closes_the_editor_with_its_work_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = with_an_edit(folder.path());
+    let device = user.0.state().viewport.device().clone();
+    device.destroy();
+    device.poll(eframe::wgpu::PollType::Poll).ok();
+    // The toolkit may panic once its device has gone, and the editor's own loop outlives that too.
+    crash::contained(|| user.0.step()).ok();
+    assert!(user.0.state().device.failure().unwrap().contains("the graphics device failed"));
+    let storage = user.1.clone();
+    drop(user);
+    let mut user = User::returns_to(Project::blank(), storage);
+    user.clicks("Recover");
+    assert!(user.text().contains("red"));
+}
+
+#[test]
+fn the_second_of_two_editors_is_asked_and_so_is_one_that_recovers_older_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let on_disk = || std::fs::read_to_string(folder.path().join("p.flipwire")).unwrap();
+    let mut late = with_an_edit(folder.path());
+    let mut early = User::opens(Project::open(folder.path()).unwrap());
+    early.paints("blue");
+    early.presses(Modifiers::COMMAND, Key::S);
+    assert!(
+        late.0.state_mut().session.save().unwrap_err().contains("has changed") && on_disk().contains("blue")
+    );
+
+    let storage = late.1.clone();
+    drop(late);
+    let mut late = User::returns_to(Project::blank(), storage);
+    late.clicks("Recover");
+    assert!(late.recovery_copy().contains("red"));
+    assert!(late.0.state_mut().session.save().is_err() && on_disk().contains("blue"));
+}

@@ -1,0 +1,174 @@
+//! A seeded monkey at the whole editor. `MONKEY_ACTIONS` and `MONKEY_SEED` choose the run.
+
+use egui_kittest::kittest::NodeT;
+use flipwire_graph::{Document, Registry};
+use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
+
+use super::*;
+use crate::editor::{commands::Command, crash::BUG, files::Dialog};
+
+/// After this many it starts again on another example, so that graphs stay of a usual size.
+const ACTIONS_PER_PROJECT: u64 = 400;
+const EXAMPLES: [&str; 7] = ["butterfly", "coin", "book", "lantern", "shmup", "hit", "slingshot"];
+const TEXTS: [&str; 16] = [
+    "0",
+    "-1",
+    "1",
+    "0.5",
+    "3",
+    "40",
+    "1e9",
+    "1e-9",
+    "nan",
+    "1/3",
+    "1/0",
+    "",
+    "red",
+    "a.b",
+    "日本 \"é\"",
+    "M0 0 L9 9",
+];
+const PLAIN_KEYS: &str =
+    "A C D F L M O V F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up Down Tab";
+const COMMAND_KEYS: &str = "A D G S Z Z Y P 1 2 3 Space";
+
+struct Monkey {
+    user: User,
+    dice: SmallRng,
+    clipboard: String,
+}
+
+impl Monkey {
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        *options.choose(&mut self.dice).unwrap()
+    }
+
+    /// Mostly on a widget, as anywhere else there is little to find.
+    fn place(&mut self) -> Pos2 {
+        let screen = self.user.0.ctx.content_rect();
+        let widgets = self.user.0.query_all_by(|node| node.label().is_some() && node.raw_bounds().is_some());
+        let areas: Vec<_> = widgets
+            .filter(|widget| widget.accesskit_node().label().is_none_or(|label| !label.starts_with("Quit")))
+            .map(|widget| widget.rect().intersect(screen))
+            .filter(|area| area.is_positive())
+            .collect();
+        let area = areas.choose(&mut self.dice).copied().unwrap_or(screen);
+        // Pins lie beside their rows.
+        let across =
+            if self.dice.random_ratio(1, 5) { self.pick(&[-0.11, 1.11]) } else { self.dice.random() };
+        area.lerp_inside(vec2(across, self.dice.random()))
+    }
+
+    fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.user.0.event(event));
+        self.user.0.step();
+    }
+
+    fn press(&mut self, modifiers: Modifiers, keys: &str) {
+        let key = Key::from_name(self.pick(&keys.split(' ').collect::<Vec<_>>())).unwrap();
+        self.user.0.input_mut().events.extend([true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        }));
+        self.send([]);
+    }
+
+    fn act(&mut self) {
+        let (at, to, text) = (self.place(), self.place(), self.pick(&TEXTS));
+        let modifiers =
+            self.pick(&[Modifiers::NONE, Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT, Modifiers::ALT]);
+        let button = self.pick(
+            &[[PointerButton::Primary; 6].as_slice(), &[PointerButton::Secondary, PointerButton::Middle]]
+                .concat(),
+        );
+        let change = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        // Typing in a dialog could lead a file out of the test's folder.
+        let in_dialog = self.user.0.state().dialog.is_some();
+        match self.dice.random_range(0..if in_dialog { 7 } else { 20 }) {
+            0..5 => self.send([Event::PointerMoved(at), change(at, true), change(at, false)]),
+            5..7 if in_dialog => self.press(Modifiers::NONE, "Escape"),
+            5..10 => {
+                let way = [0.1, 0.5, 1.0].map(|share| Event::PointerMoved(at.lerp(to, share)));
+                self.send(
+                    [Event::PointerMoved(at), change(at, true)]
+                        .into_iter()
+                        .chain(way)
+                        .chain([change(to, false)]),
+                );
+            }
+            10..13 => self.press(if modifiers.alt { Modifiers::NONE } else { modifiers }, PLAIN_KEYS),
+            13..15 => self.press(
+                Modifiers::COMMAND | if modifiers.shift { modifiers } else { Modifiers::NONE },
+                COMMAND_KEYS,
+            ),
+            15..17 => {
+                self.send([Event::Text(text.to_owned())]);
+                self.press(Modifiers::NONE, "Enter");
+            }
+            17 => {
+                let kind =
+                    self.pick(&Registry::built_in().iter().map(|spec| spec.id.as_str()).collect::<Vec<_>>());
+                self.user.0.state_mut().session.pending = Some(Command::AddNode);
+                self.send([Event::PointerMoved(at), Event::PointerMoved(at), Event::Text(kind.to_owned())]);
+                self.press(Modifiers::NONE, "Enter");
+            }
+            18 => {
+                let factor = self.pick(&[0.3, 0.8, 1.25, 3.0]);
+                self.send([Event::PointerMoved(at), Event::Zoom(factor)]);
+            }
+            _ => {
+                let events = [Event::Copy, Event::Cut, Event::Paste(self.clipboard.clone())];
+                let event = events.choose(&mut self.dice).cloned();
+                self.send(event);
+                self.send([]);
+            }
+        }
+        if let Some(OutputCommand::CopyText(text)) = self.user.0.output().platform_output.commands.first() {
+            self.clipboard.clone_from(text);
+        }
+    }
+
+    /// Every project gets a file in `folder` at once, so that nothing is ever written anywhere else.
+    fn check(&mut self, folder: &Path) {
+        let editor = self.user.0.state_mut();
+        let said = [
+            editor.player.trouble.as_deref(),
+            editor.session.notice.as_ref().map(|notice| notice.text.as_str()),
+        ];
+        assert!(!said.into_iter().flatten().any(|text| text.contains(BUG)), "{said:?}");
+        assert!(editor.device.failure().is_none(), "{:?}", editor.device.failure());
+        let mut quads = editor.player.shot.iter().flat_map(|shot| shot.list.quads());
+        assert!(quads.all(|quad| quad.corners.iter().all(|corner| !corner.is_nan())));
+        if editor.session.project().path().is_none() {
+            editor.dialog.take_if(|dialog| !matches!(dialog, Dialog::Unsaved { .. }));
+            editor.session.save_as(&folder.join("new.flipwire")).unwrap();
+            editor.player.follow_move(editor.session.project(), &eframe::egui::Context::default());
+        }
+        editor.may_close = false;
+    }
+}
+
+#[test]
+fn random_actions_never_panic_hang_or_spoil_the_document() {
+    let setting =
+        |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let (first, actions) = (setting("MONKEY_SEED", 0), setting("MONKEY_ACTIONS", 2 * ACTIONS_PER_PROJECT));
+    for seed in first..first + actions.div_ceil(ACTIONS_PER_PROJECT) {
+        println!("seed {seed}");
+        let (folder, example) = (tempfile::tempdir().unwrap(), EXAMPLES[seed as usize % EXAMPLES.len()]);
+        let project = Project::example(example).unwrap().saved_as(&folder.path().join("p.flipwire")).unwrap();
+        let user = User::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
+        let mut monkey = Monkey { user, dice: SmallRng::seed_from_u64(seed), clipboard: String::new() };
+        for _ in 0..ACTIONS_PER_PROJECT {
+            monkey.act();
+            monkey.check(folder.path());
+        }
+        monkey.user.waits_for(|editor| editor.player.is_current(&editor.session));
+        monkey.check(folder.path());
+        let document = &monkey.user.0.state().session.project().document;
+        assert_eq!(document.to_string().parse::<Document>().unwrap(), **document);
+    }
+}

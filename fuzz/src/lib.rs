@@ -1,0 +1,106 @@
+//! Fuzz targets. Each takes any bytes, and panics only if Flipwire does or breaks a promise.
+#![expect(clippy::unwrap_used, reason = "a panic is how a target reports a finding")]
+
+use std::{io, io::Write, path::Path};
+
+use flipwire_export::MeshData;
+use flipwire_graph::{Bitmap, Compiler, Document, DrawList, Files, Length, Value};
+use serde_json::{Value as Json, json};
+
+/// A target's name, which is also its folder in `inputs/`, and its function.
+pub type Target = (&'static str, fn(&[u8]));
+
+/// Every target.
+pub const TARGETS: [Target; 5] =
+    [("project", project), ("spline", spline), ("pen_code", pen_code), ("atlas", atlas), ("mesh", mesh)];
+
+/// What opens is saved, and opens again as the same.
+fn project(bytes: &[u8]) {
+    if let Ok(document) = Document::from_bytes(bytes) {
+        let saved = document.to_string();
+        assert_eq!(saved.parse::<Document>().unwrap().to_string(), saved);
+    }
+}
+
+fn spline(bytes: &[u8]) {
+    let speed = if bytes.len().is_multiple_of(2) { "even" } else { "segment" };
+    play("spline", json!({ "points": String::from_utf8_lossy(bytes), "speed": speed }), &[]);
+}
+
+/// The first byte chooses the code.
+fn pen_code(bytes: &[u8]) {
+    let Some((&form, code)) = bytes.split_first() else { return };
+    let (encoding, variant) = (["isidore", "roxana"], ["konstantinos", "metavlitos"]);
+    let (encoding, variant) = (encoding[usize::from(form & 1)], variant[usize::from(form >> 1 & 1)]);
+    play("pen_code", json!({ "source": "input", "encoding": encoding, "variant": variant }), code);
+}
+
+fn atlas(bytes: &[u8]) {
+    play("frames", json!({ "source": "input.json" }), bytes);
+}
+
+/// A checksum would stop nearly every change, so the input is the file with its body not yet compressed.
+fn mesh(bytes: &[u8]) {
+    let Some((header, body)) = bytes.split_at_checked(28) else { return };
+    let mut file = flate2::write::ZlibEncoder::new(header.to_vec(), flate2::Compression::none());
+    file.write_all(body).unwrap();
+    let atlas = Bitmap::from_fn([4, 4], |_, _| [255; 4]);
+    for data in [bytes, &file.finish().unwrap()].into_iter().flat_map(MeshData::from_bytes) {
+        for picture in [0.0, 0.3, 1.0].into_iter().filter_map(|seconds| data.picture("main", seconds, &atlas))
+        {
+            let mut list = DrawList::default();
+            assert!(list.fill(&picture).is_err() || list.bounds().is_none_or(|bounds| bounds.is_finite()));
+        }
+    }
+}
+
+/// Every `.png` is one small image, and every other file the input.
+struct Input(Vec<u8>);
+
+impl Files for Input {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let is_image = path.extension().is_some_and(|extension| extension == "png");
+        Ok(if is_image {
+            include_bytes!("../../projects/butterfly/butterfly.png").into()
+        } else {
+            self.0.clone()
+        })
+    }
+
+    fn list(&self, _: &Path) -> io::Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    fn version(&self, _: &Path) -> Option<u64> {
+        Some(0)
+    }
+}
+
+/// Input that a node accepts must give finite values throughout.
+fn play(kind: &str, ports: Json, file: &[u8]) {
+    let document = json!({ "format": 1, "nodes": { "it": { "type": kind, "in": ports } } });
+    let compiled = Compiler::new(Input(file.to_vec())).compile(&document.to_string().parse().unwrap());
+    let Ok(value) = compiled.value("it") else { return };
+    let Length::Finite(duration) = value.length() else { return };
+    for seconds in [0.0, 0.37, 1.0].map(|share| share * duration.seconds()) {
+        match value {
+            Value::Vec2(clip) => assert!(clip.at(seconds).unwrap().is_finite()),
+            Value::Picture(clip) => {
+                let mut list = DrawList::default();
+                list.fill(&clip.at(seconds).unwrap()).unwrap();
+                assert!(list.bounds().is_none_or(|bounds| bounds.is_finite()));
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn every_seed_and_every_finding_passes_its_target() {
+    for (name, target) in TARGETS {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs").join(name);
+        let inputs =
+            std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
+        assert!(inputs.map(|bytes| target(&bytes)).count() > 0, "{name} has no inputs");
+    }
+}
