@@ -1,6 +1,6 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 
-.PHONY: run test test-godot test-long fuzz lint
+.PHONY: run dist docs test test-godot test-long fuzz bench lint
 
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= project spline pen_code atlas mesh
@@ -8,6 +8,15 @@ FUZZ_TARGETS ?= project spline pen_code atlas mesh
 run:
 	@tools/setup run
 	cargo run --release --locked -- $(PROJECT)
+
+dist:
+	@tools/setup dist
+	cargo build --release --locked
+	tools/dist target/release/flipwire target/dist
+
+docs:
+	cargo run --locked -- export docs/nodes
+	cargo run --locked -- nodes --markdown >docs/nodes.md
 
 test:
 	@tools/setup test
@@ -26,8 +35,12 @@ test-long:
 
 fuzz:
 	@tools/setup fuzz
-	RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/tools/instrument cargo build --workspace --locked --features libfuzzer --bin fuzz
-	tools/fuzz target/debug/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+	RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/tools/instrument cargo build --workspace --locked --features libfuzzer --example fuzz
+	tools/fuzz target/debug/examples/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+bench:
+	@tools/setup bench
+	cargo bench --locked --bench peers -- $(ROWS)
 
 lint:
 	@tools/setup lint
@@ -35,9 +48,9 @@ lint:
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck tools/* .ci/run
-	luacheck --quiet export/players engines/love engines/love-mesh
+	luacheck --quiet export/players engines/love engines/love-mesh app/benches/peers/tools/love
 	target/gdtoolkit/bin/gdlint export/players engines/godot engines/godot-mesh
-	engines/web/node_modules/.bin/eslint --config engines/web/eslint.config.js engines/web export/players
+	engines/web/node_modules/.bin/eslint --config engines/web/eslint.config.js engines/web export/players app/benches/peers/tools
 	engines/web/node_modules/.bin/tsc --project engines/web
 	@for types in export/players/*.d.ts; do cmp $$types target/types/$${types##*/} || \
 	{ echo "To bring the types up to date: cp target/types/flipwire-*.d.ts export/players" >&2; exit 1; }; done

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use flipwire_gpu::Frame;
 use flipwire_graph::Time;
 
-use crate::{ExportError, export::Encoder, pixels, schedule::Milliseconds};
+use crate::{ExportError, animation::Encoder, pixels, schedule::Milliseconds};
 
 pub(crate) struct Writer<'a> {
     png: png::Writer<&'a mut dyn Write>,

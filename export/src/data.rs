@@ -32,7 +32,7 @@ impl DataFormat {
         Ok(match self {
             Self::Pico8Spline => match compiled.value(&format!("{id}.path"))? {
                 Value::Path(path) => format!("{}\n", to_pico8(path.at(0.0)?.as_ref())).into_bytes(),
-                _ => return Err(ExportError::Name(format!("`{id}` is not a spline"))),
+                _ => return Err(ExportError::Unsuitable(format!("`{id}` is not a spline"))),
             },
             Self::PenBytes(form) => compiled.pen_code(id, form)?,
             Self::PenLua(form) => lua_string(&compiled.pen_code(id, form)?).into_bytes(),

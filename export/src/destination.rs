@@ -1,4 +1,4 @@
-//! The files of one export, which appear together or not at all.
+//! The files of one export, of which none is put in place until all are written.
 
 use std::{
     fs,
@@ -31,7 +31,7 @@ impl Destination {
         content: impl FnOnce(&mut dyn Write) -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
         if !self.paths.insert(path.to_owned()) {
-            return Err(ExportError::Name(format!(
+            return Err(ExportError::Unsuitable(format!(
                 "the export needs `{}` for another of its files; choose another name",
                 path.display()
             )));
@@ -52,11 +52,20 @@ impl Destination {
 
     /// Puts every file in its place, and returns their paths.
     pub(crate) fn commit(mut self) -> Result<Vec<PathBuf>, ExportError> {
-        let commit = |(path, staged): (PathBuf, StagedFile)| match staged.commit() {
-            Ok(()) => Ok(path),
-            Err(source) => Err(ExportError::Write { path, source }),
-        };
-        let paths = self.staged.drain(..).map(commit).collect::<Result<_, _>>()?;
+        let mut paths = Vec::new();
+        for (path, staged) in self.staged.drain(..) {
+            if let Err(error) = staged.commit() {
+                let source = match paths.len() {
+                    0 => error,
+                    done => std::io::Error::new(
+                        error.kind(),
+                        format!("{error}; the {done} before it are already replaced"),
+                    ),
+                };
+                return Err(ExportError::Write { path, source });
+            }
+            paths.push(path);
+        }
         self.new_folders.clear();
         Ok(paths)
     }

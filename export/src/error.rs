@@ -5,7 +5,7 @@ use std::{io, path::PathBuf};
 use flipwire_gpu::RenderError;
 use flipwire_graph::{MarkerError, SampleError, Time, TimeError, limits::LimitError};
 
-/// Why an export failed. Existing files are then as they were.
+/// Why an export failed. Existing files are then as they were, unless the error says otherwise.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ExportError {
@@ -32,6 +32,7 @@ pub enum ExportError {
     #[error(
         "a frame needs {needed} px with its rim, but a page may have only {max_side}; raise the maximum size"
     )]
+    #[non_exhaustive]
     FrameTooLarge {
         /// The frame's longer side.
         needed: u32,
@@ -43,6 +44,7 @@ pub enum ExportError {
         "video needs ffmpeg, but `{}` cannot be run ({source}); install it from ffmpeg.org or your package \
          manager, or name it in FFMPEG. APNG and WebP need nothing", .program.display()
     )]
+    #[non_exhaustive]
     NoFfmpeg {
         /// What was tried.
         program: PathBuf,
@@ -58,14 +60,15 @@ pub enum ExportError {
     /// The markers cannot be listed.
     #[error(transparent)]
     Markers(#[from] MarkerError),
-    /// A name or a setting does not suit the format.
+    /// A name, a setting or the clip itself does not suit the format.
     #[error("{0}")]
-    Name(String),
+    Unsuitable(String),
     /// The file is one of the project's own.
     #[error("`{}` is read by the project, and would be lost; choose another name", .0.display())]
     Protected(PathBuf),
     /// The file could not be written.
     #[error("cannot write `{}`: {source}", .path.display())]
+    #[non_exhaustive]
     Write {
         /// The file.
         path: PathBuf,

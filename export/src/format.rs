@@ -52,7 +52,7 @@ impl Format {
         let extension = path.extension().unwrap_or_default();
         Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())).ok_or_else(
             || {
-                ExportError::Name(format!(
+                ExportError::Unsuitable(format!(
                     "cannot tell the format of `{}`; end it in `.gif`, `.apng`, `.webp`, `.mp4`, `.webm`, \
                  `_###.png` for a sequence, `.json`, `.tres` or `.lua` for a sprite sheet, `.flipmesh` for a mesh, \
                  or `.html` for a page that plays it",

@@ -15,18 +15,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod animation;
 mod apng;
 mod data;
 mod destination;
 mod engine;
 mod error;
 mod export;
+mod film;
 mod format;
 mod gif;
 mod mesh;
 mod pixels;
 mod png;
+mod report;
 mod schedule;
+mod sequence;
 mod sheet;
 mod spill;
 mod stage;
@@ -36,9 +40,11 @@ mod webp;
 pub use self::{
     data::DataFormat,
     error::ExportError,
-    export::{Export, MeshReport, Report},
+    export::Export,
+    film::Cost,
     format::Format,
     mesh::{Mesh, MeshData, MeshError, MeshOptions, Player},
+    report::{MeshReport, Report},
     schedule::{Part, Schedule, Shot},
     sheet::{Page, Sheet, SheetOptions},
 };

@@ -25,10 +25,14 @@ pub(crate) fn whole(frame: &Frame) -> Cell {
     Cell { origin: [0, 0], size: frame.size() }
 }
 
-pub(crate) fn cropped(
-    frame: &Frame,
-    Cell { origin: [left, top], size: [width, height] }: Cell,
-) -> Vec<[u8; 4]> {
-    let rows = frame.pixels().chunks(frame.size()[0] as usize).skip(top as usize).take(height as usize);
-    rows.flat_map(|row| &row[left as usize..][..width as usize]).copied().collect()
+pub(crate) fn cropped(frame: &Frame, cell: Cell) -> Vec<[u8; 4]> {
+    part(frame.pixels(), frame.size()[0], cell)
+}
+
+/// The pixels of `cell`, from rows of `stride` pixels.
+pub(crate) fn part<T: Copy>(pixels: &[T], stride: u32, cell: Cell) -> Vec<T> {
+    let [[left, top], [width, height]] =
+        [cell.origin, cell.size].map(|pair| pair.map(|pixels| pixels as usize));
+    let rows = pixels.chunks(stride as usize).skip(top).take(height);
+    rows.map(|row| &row[left..][..width]).collect::<Vec<_>>().concat()
 }

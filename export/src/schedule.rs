@@ -1,6 +1,6 @@
 //! Which instants of a clip become frames. The preview plays the same ones.
 
-use flipwire_graph::{Anim, Cycle, Length, Picture, Time, limits};
+use flipwire_graph::{Anim, Cycle, Length, Marker, Picture, Time, limits};
 
 use crate::ExportError;
 
@@ -51,7 +51,7 @@ struct Span {
 
 impl Schedule {
     /// Frames at `fps`. A period gets the nearest whole number of evenly spaced frames, so that it closes.
-    pub fn at_rate(length: Length, part: Part, fps: Time) -> Result<Self, ExportError> {
+    pub(crate) fn at_rate(length: Length, part: Part, fps: Time) -> Result<Self, ExportError> {
         Self::new(length, part, fps, |_| None)
     }
 
@@ -153,4 +153,13 @@ impl Span {
         };
         (0..count).map(|index| Ok(self.start.plus(step.times(index)?)?)).collect()
     }
+}
+
+/// The markers from `start` up to and including `end`.
+pub(crate) fn markers_through(
+    clip: &Anim<Picture>,
+    start: Time,
+    end: Time,
+) -> Result<Vec<Marker>, ExportError> {
+    Ok(clip.markers(start, end.plus(Time::new(1, 100_000_000)?)?)?)
 }

@@ -9,22 +9,31 @@ use flipwire_graph::{
 
 use crate::{Export, ExportError, Schedule, Shot, spill::Spill};
 
+/// Its two halves can work on different frames at once.
 pub(crate) struct Stage<'a> {
-    clip: &'a Anim<Picture>,
-    cancel: &'a Cancel,
-    view: View,
-    /// Pixel art is drawn on its own grid and then enlarged, so this may differ from the view's size.
-    pub(crate) size: [u32; 2],
+    pub(crate) poser: Poser<'a>,
+    pub(crate) easel: Easel,
     /// Where (0, 0) lies in a frame, in pixels.
     pub(crate) pivot: Point,
     /// The canvas, in the picture's coordinates.
     pub(crate) area: Rect,
+}
+
+/// Turns instants into draw lists.
+pub(crate) struct Poser<'a> {
+    clip: &'a Anim<Picture>,
+    cancel: &'a Cancel,
     scale: f64,
     sampler: Sampler,
-    /// What was last sampled.
-    picture: Picture,
+    last: Picture,
+}
+
+/// Turns draw lists into frames.
+pub(crate) struct Easel {
+    view: View,
+    /// Pixel art is drawn on its own grid and then enlarged, so this may differ from the view's size.
+    size: [u32; 2],
     spill: Spill,
-    list: DrawList,
 }
 
 impl<'a> Stage<'a> {
@@ -37,47 +46,40 @@ impl<'a> Stage<'a> {
         if !(scale > 0.0 && scale.is_finite()) {
             return Err(ExportError::NotPositive("scale"));
         }
-        let mut stage = Self {
-            clip: &export.output.clip,
-            cancel: &export.cancel,
-            view: View::new([1, 1]),
-            size: [1, 1],
-            pivot: Point::ZERO,
-            area: Rect::ZERO,
-            scale,
-            picture: Picture::default(),
-            spill: Spill::default(),
-            sampler: Sampler::with_cancel(export.cancel.clone()),
-            list: DrawList::default(),
-        };
+        let (clip, cancel) = (&export.output.clip, &export.cancel);
+        let sampler = Sampler::with_cancel(cancel.clone());
+        let mut poser = Poser { clip, cancel, scale, sampler, last: Picture::default() };
         let area = match canvas.size.map(|size| size.map(f64::from)) {
             Some([width, height]) => {
                 Rect::new(0.0, 0.0, width, height)
                     - Vec2::new(canvas.origin.x * width, canvas.origin.y * height)
             }
-            None => stage.bounds(&fitted()?, canvas.pixel_art)?,
+            None => poser.bounds(&fitted()?, canvas.pixel_art)?,
         };
         let scaled =
             |scale: f64| [area.width(), area.height()].map(|side| ((side * scale).round() as u32).max(1));
         let view_scale = if canvas.pixel_art { 1.0 } else { scale };
-        (stage.size, stage.view.size) = (scaled(scale), scaled(view_scale));
-        limits::CANVAS_SIDE.check(stage.size.into_iter().chain(stage.view.size).max().unwrap_or_default())?;
-        stage.view.transform = Affine::scale(view_scale).pre_translate(-area.origin().to_vec2());
-        (stage.view.background, stage.view.pixel_art) = (canvas.background, canvas.pixel_art);
-        stage.area = area;
-        stage.pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
-        Ok(stage)
+        let (size, mut view) = (scaled(scale), View::new(scaled(view_scale)));
+        limits::CANVAS_SIDE.check(size.into_iter().chain(view.size).max().unwrap_or_default())?;
+        view.transform = Affine::scale(view_scale).pre_translate(-area.origin().to_vec2());
+        (view.background, view.pixel_art, view.smooth_edges) =
+            (canvas.background, canvas.pixel_art, canvas.smooth_edges);
+        let pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
+        Ok(Self { poser, easel: Easel { view, size, spill: Spill::default() }, pivot, area })
     }
 
     pub(crate) fn view(&self) -> View {
-        self.view
+        self.easel.view
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.easel.size
     }
 
     pub(crate) fn draw(&mut self, at: Time, renderer: &mut Renderer) -> Result<Frame, ExportError> {
-        self.sample(at)?;
-        let frame = renderer.render(&self.list, &self.view)?;
-        self.spill.watch(at, &self.list, &self.view, &frame);
-        Ok(frame.resized(self.size))
+        let mut list = DrawList::default();
+        self.poser.sample(at, &mut list)?;
+        self.easel.draw(at, &list, renderer)
     }
 
     /// The schedule's shots, and then its end pose if that looks different from the last of them or, in a
@@ -89,10 +91,7 @@ impl<'a> Stage<'a> {
         renderer: &mut Renderer,
     ) -> Result<Vec<Shot>, ExportError> {
         let mut pose = |shot: &Shot| {
-            Ok::<_, ExportError>((
-                self.draw(shot.at, renderer)?,
-                has_anchors.then(|| self.anchors()).transpose()?,
-            ))
+            Ok::<_, ExportError>((self.draw(shot.at, renderer)?, self.poser.anchors(has_anchors)?))
         };
         let mut shots = schedule.shots.clone();
         if let Some((last, end)) = schedule.shots.last().zip(schedule.end_pose)
@@ -103,34 +102,54 @@ impl<'a> Stage<'a> {
         Ok(shots)
     }
 
-    /// The anchors of the frame that was last drawn, in its pixels from the pivot.
-    pub(crate) fn anchors(&self) -> Result<Vec<Anchor>, ExportError> {
-        Ok(self.picture.clone().transformed(Affine::scale(self.scale)).anchors()?)
-    }
-
     /// Says so if any frame that was drawn left the canvas.
     pub(crate) fn spill_note(&self) -> Option<String> {
-        self.spill.note()
+        self.easel.spill.note()
     }
+}
 
-    fn sample(&mut self, at: Time) -> Result<(), ExportError> {
+impl Easel {
+    pub(crate) fn draw(
+        &mut self,
+        at: Time,
+        list: &DrawList,
+        renderer: &mut Renderer,
+    ) -> Result<Frame, ExportError> {
+        let frame = renderer.render(list, &self.view)?;
+        self.spill.watch(at, list, &self.view, &frame);
+        Ok(frame.resized(self.size))
+    }
+}
+
+impl Poser<'_> {
+    pub(crate) fn sample(&mut self, at: Time, list: &mut DrawList) -> Result<(), ExportError> {
+        // Dropped first, so that the next picture reuses its memory.
+        self.last = Picture::default();
         let picture = self.sampler.sample(self.clip, at);
         if self.cancel.is_cancelled() {
             return Err(ExportError::Cancelled);
         }
-        self.picture = picture?;
-        Ok(self.list.fill(&self.picture)?)
+        self.last = picture?;
+        Ok(list.fill(&self.last)?)
+    }
+
+    /// The anchors of the last sample, in a frame's pixels from the pivot; none unless they `are_wanted`.
+    pub(crate) fn anchors(&self, are_wanted: bool) -> Result<Vec<Anchor>, ExportError> {
+        Ok(if are_wanted {
+            self.last.clone().transformed(Affine::scale(self.scale)).anchors()?
+        } else {
+            Vec::new()
+        })
     }
 
     /// The whole pixels that hold everything drawn at these instants.
     fn bounds(&mut self, instants: &[Time], pixel_art: bool) -> Result<Rect, ExportError> {
         /// Rounding error must not cost a whole extra pixel.
         const SLACK: f64 = 1e-6;
-        let mut whole: Option<Rect> = None;
+        let (mut whole, mut list) = (None::<Rect>, DrawList::default());
         for &at in instants {
-            self.sample(at)?;
-            let corners = self
-                .list
+            self.sample(at, &mut list)?;
+            let corners = list
                 .quads()
                 .iter()
                 .flat_map(|quad| if pixel_art { quad.snapped(Affine::IDENTITY) } else { quad.corners });

@@ -11,7 +11,7 @@ use flipwire_gpu::Frame;
 use flipwire_graph::Time;
 use tempfile::TempDir;
 
-use crate::{ExportError, Format, export::Encoder};
+use crate::{ExportError, Format, animation::Encoder};
 
 const H264: &str = "-c:v libx264 -pix_fmt yuv420p -crf 16 -movflags +faststart -f mp4";
 const VP9: &str = "-c:v libvpx-vp9 -pix_fmt yuva420p -crf 20 -b:v 0 -auto-alt-ref 0 -cpu-used 4 -f webm";

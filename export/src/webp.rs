@@ -8,7 +8,7 @@ use std::{
 use flipwire_gpu::Frame;
 use flipwire_graph::Time;
 
-use crate::{ExportError, export::Encoder, pixels, schedule::Milliseconds};
+use crate::{ExportError, animation::Encoder, pixels, schedule::Milliseconds};
 
 const HAS_ALPHA_AND_ANIMATION: u8 = 0b1_0010;
 const REPLACES_WHAT_IS_UNDER: u8 = 0b10;

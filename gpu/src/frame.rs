@@ -9,7 +9,7 @@ pub struct Frame {
 
 impl Frame {
     pub(crate) fn from_premultiplied(size: [u32; 2], mut pixels: Vec<[u8; 4]>) -> Self {
-        for [r, g, b, a] in pixels.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+        for [r, g, b, a] in pixels.iter_mut().filter(|pixel| pixel[3] < u8::MAX && **pixel != [0; 4]) {
             let alpha = u32::from(*a);
             for channel in [r, g, b] {
                 *channel =

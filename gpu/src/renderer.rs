@@ -6,6 +6,7 @@ use crate::{Frame, GpuRenderer, View, cpu::CpuRenderer};
 
 /// Which renderer to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Backend {
     /// Any wgpu adapter, and else the CPU, which also takes over if the adapter fails.
     #[default]
@@ -71,6 +72,11 @@ impl Renderer {
         if matches!(self.engine, Engine::Gpu(_)) { Backend::Gpu } else { Backend::Cpu }
     }
 
+    /// How many draw calls the last frame took, on an adapter.
+    pub fn draw_calls(&self) -> Option<usize> {
+        if let Engine::Gpu(gpu) = &self.engine { Some(gpu.draw_calls()) } else { None }
+    }
+
     /// Draws the quads in order.
     pub fn render(&mut self, list: &DrawList, view: &View) -> Result<Frame, RenderError> {
         let pixels = match &mut self.engine {
@@ -97,6 +103,12 @@ impl Renderer {
             name: adapter.get_info().name,
             falls_back: false,
         })
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Renderer").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

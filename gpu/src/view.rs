@@ -14,11 +14,20 @@ pub struct View {
     pub background: Color,
     /// Whether to snap sprites to whole pixels and leave textures and edges unsmoothed.
     pub pixel_art: bool,
+    /// Whether to smooth the edges of quads, which can halve the speed. Pixel art never is, and in a pass of
+    /// the caller's its [`Target`](crate::Target) decides for all but layers.
+    pub smooth_edges: bool,
 }
 
 impl View {
     /// A smooth, clear view with (0, 0) at its top left corner.
     pub fn new(size: [u32; 2]) -> Self {
-        Self { size, transform: Affine::IDENTITY, background: Color::CLEAR, pixel_art: false }
+        Self {
+            size,
+            transform: Affine::IDENTITY,
+            background: Color::CLEAR,
+            pixel_art: false,
+            smooth_edges: true,
+        }
     }
 }

@@ -29,6 +29,7 @@
 mod anim;
 mod assets;
 mod compile;
+mod debug;
 mod document;
 mod ink;
 mod label;
@@ -44,14 +45,15 @@ mod suggest;
 mod text;
 
 pub use kurbo;
+pub use serde_json;
 
 pub use self::{
     anim::{
         Anim, Animatable, Cancel, Curve, CurveError, Cycle, Instant, Length, Marker, MarkerError, Mix,
         SampleError, Sampler, Time, TimeError,
     },
-    assets::{Files, Folder, Survey},
-    compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Seam, Severity, Type, Value},
+    assets::{Files, Folder, decode_text},
+    compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Seam, Severity, Survey, Type, Value},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
     ink::code::{PenCode, PenEncoding, PenVariant},
     nodes::{Category, Key, NodeSpec, OutputSpec, Port, Registry, Widget},

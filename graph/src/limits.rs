@@ -59,9 +59,9 @@ pub const FRAME_TEXELS: Limit = Limit::new(1 << 28, "texture pixels in a frame")
 pub const FILLED_PIXELS: Limit = Limit::new(1 << 33, "pixels to fill in a frame");
 /// The copies of one `repeat`, or the particles of one emitter that can be alive at once.
 pub const COPIES: Limit = Limit::new(100_000, "copies");
-/// The same, where a per-copy value reaches a setting.
+/// The copies of one `repeat` or emitter, where a per-copy value reaches a setting.
 pub const REBUILT_COPIES: Limit = Limit::new(1_000, "copies that differ in a setting");
-/// The nodes that are built again for all such copies, nested ones included.
+/// The nodes that are built again for copies that differ in a setting, nested ones included.
 pub const REBUILT_NODES: Limit = Limit::new(20_000, "nodes built again for copies");
 /// The characters in one text.
 pub const LETTERS: Limit = Limit::new(10_000, "characters in a text");
@@ -77,7 +77,7 @@ pub const PALETTE: Limit = Limit::new(256, "colours in a palette");
 pub const FRAMES: Limit = Limit::new(100_000, "frames");
 /// The markers in a clip's intro and period.
 pub const MARKERS: Limit = Limit::new(100_000, "markers");
-/// The work of listing them.
+/// The work of listing a clip's markers.
 pub const MARKER_STEPS: Limit = Limit::new(2_000_000, "steps to follow markers");
 /// The anchors in one frame.
 pub const ANCHORS: Limit = Limit::new(10_000, "anchors in a frame");
@@ -107,9 +107,9 @@ pub const COLLIDERS: Limit = Limit::new(256, "colliders");
 pub const SCRIPT_FILE_BYTES: Limit = Limit::new(1 << 20, "bytes in a script");
 /// The work of one call into a script, with all that it calls.
 pub const SCRIPT_OPERATIONS: Limit = Limit::new(3_000_000, "script operations");
-/// The time of one such call, for operations that are few but slow.
+/// The time of one call into a script, for operations that are few but slow.
 pub const SCRIPT_MILLISECONDS: Limit = Limit::new(800, "milliseconds in a script");
-/// How much the program's memory grows during one such call.
+/// How much the program's memory grows during one call into a script.
 pub const SCRIPT_BYTES: Limit = Limit::new(256 << 20, "bytes of memory in a script");
 /// How deeply a script's functions, or scripts that use scripts, nest.
 pub const SCRIPT_DEPTH: Limit = Limit::new(48, "levels");

@@ -8,6 +8,12 @@ pub(crate) fn with_room<R>(step: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(RED_ZONE_BYTES, SEGMENT_BYTES, step)
 }
 
+/// As [`with_room`], for recursion that is hot and knows its depth: the red zone holds many levels.
+#[inline]
+pub(crate) fn with_room_at<R>(depth: u32, step: impl FnOnce() -> R) -> R {
+    if depth.is_multiple_of(8) { with_room(step) } else { step() }
+}
+
 /// Runs another crate's recursion, which cannot ask for room as it goes.
 pub(crate) fn with_plenty<R>(work: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(32 << 20, 32 << 20, work)

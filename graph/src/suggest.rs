@@ -10,17 +10,16 @@ const MAX_LISTED: usize = 16;
 /// ```
 pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let wrong: String = wrong.to_lowercase().chars().take(64).collect();
-    let tolerance = (wrong.chars().count() / 3).max(1);
-    let nearest = known.iter().map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name)).min();
-    match nearest {
-        Some((distance, name)) if distance <= tolerance => format!("; did you mean `{name}`?"),
-        Some(_) if known.len() <= MAX_LISTED => format!("; choose from `{}`", known.join("`, `")),
-        _ => String::new(),
-    }
+    let listed =
+        || (1..=MAX_LISTED).contains(&known.len()).then(|| format!("; choose from `{}`", known.join("`, `")));
+    near_miss(wrong, known.iter().copied()).or_else(listed).unwrap_or_default()
 }
 
 /// As [`suggest`], but only if there is a near miss.
 pub(crate) fn near_miss<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    Some(suggest(wrong, known)).filter(|advice| advice.ends_with('?'))
+    let wrong: String = wrong.to_lowercase().chars().take(64).collect();
+    let tolerance = (wrong.chars().count() / 3).max(1);
+    let (distance, name) =
+        known.into_iter().map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name)).min()?;
+    (distance <= tolerance).then(|| format!("; did you mean `{name}`?"))
 }

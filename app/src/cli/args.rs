@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use flipwire_graph::Time;
 
-use crate::job::{Drawing, Settings};
+use crate::{
+    job::{Drawing, Settings},
+    project::Example,
+};
 
 /// A node-graph animation composer for game developers. With no command, opens the editor.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(name = "flipwire", version, args_conflicts_with_subcommands = true)]
 pub(super) struct Cli {
     /// A project file, or a folder that holds one [default: the butterfly example]
     pub(super) project: Option<PathBuf>,
@@ -19,6 +22,14 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Start a project in a folder of its own
+    New {
+        /// The folder, which is created if need be, and gives the project its name
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[arg(long, value_name = "EXAMPLE", help = format!("Start from a copy of an example: {}", example_names()))]
+        from: Option<String>,
+    },
     /// Write sprite sheets, animated images, video or PICO-8 data; with no file, every preset
     Export(Box<ExportArgs>),
     /// Write one frame as a PNG
@@ -56,6 +67,17 @@ pub(super) enum Command {
         #[arg(long)]
         strict: bool,
     },
+    /// Sample and draw frames, encode none, and report the cost
+    Bench {
+        #[command(flatten)]
+        input: Input,
+        /// How many frames
+        #[arg(long, value_name = "N", default_value = "120", value_parser = clap::value_parser!(u32).range(1..))]
+        frames: u32,
+        /// Time the editor's own work instead, with no window
+        #[arg(long)]
+        editor: bool,
+    },
     /// Save a project again in its standard form
     Fmt {
         /// A project file, or a folder that holds one
@@ -71,6 +93,19 @@ pub(super) enum Command {
         /// Print the full reference as Markdown
         #[arg(long, conflicts_with_all = ["json", "id"])]
         markdown: bool,
+    },
+    /// Print the JSON Schema of a project file
+    Schema,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages
+    Man {
+        /// Where to write them
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
     },
 }
 
@@ -98,4 +133,8 @@ pub(super) struct ExportArgs {
     pub(super) watch: bool,
     #[command(flatten)]
     pub(super) settings: Settings,
+}
+
+fn example_names() -> String {
+    Example::all().map(Example::name).collect::<Vec<_>>().join(", ")
 }

@@ -1,22 +1,17 @@
-//! The commands that write pictures: one export, a project's presets, or either whenever its sources change.
+//! Runs one export or a project's presets, once or whenever their sources change.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use clap::{Args, error::ErrorKind};
-use flipwire_graph::{Cancel, Document, Time, suggest};
+use flipwire_graph::{Cancel, suggest};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{
-    args::{ExportArgs, Input},
-    loaded::Loaded,
-    print, tell,
-};
+use super::watch::wait_for_change;
+use super::{args::ExportArgs, loaded::Loaded, print, tell};
 use crate::{
     job::{self, Job, Settings, Sources, counted},
     project::Project,
 };
-
-const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) fn export(args: &ExportArgs) -> Result<(), String> {
     let cancel = cancel_on_interrupt();
@@ -38,24 +33,6 @@ pub(super) fn export(args: &ExportArgs) -> Result<(), String> {
     Ok(())
 }
 
-pub(super) fn render(input: &Input, at: Time, path: &Path) -> Result<(), String> {
-    let loaded = Loaded::open(input)?;
-    let settings = Settings { drawing: input.drawing.clone(), ..Settings::default() };
-    let job = Job {
-        project: &loaded.project,
-        compiled: &loaded.compiled,
-        settings: &settings,
-        cancel: &Cancel::default(),
-    };
-    let export = job.export().map_err(|error| loaded.in_file(error))?;
-    loaded.warn_about(&export.output.node);
-    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
-        return Err(format!("`render` writes a PNG, so `{}` should end in `.png`", path.display()));
-    }
-    let report = export.write_still(at, path, &mut job.renderer()?).map_err(|error| loaded.in_file(error))?;
-    print(format!("{}: {}", path.display(), job::summary(&report)))
-}
-
 /// The first Ctrl+C lets the export clear its half-written files away, and a second does not wait.
 fn cancel_on_interrupt() -> Cancel {
     let cancel = Cancel::default();
@@ -73,13 +50,21 @@ fn run_all(
     cancel: &Cancel,
     watched: &mut Vec<(Loaded, Sources)>,
 ) -> Result<(), String> {
+    // Presets that set the same params share one compile.
+    let mut compiled_for = None;
     let mut run = |settings: &Settings| {
-        let loaded = Loaded::new(project.clone(), &settings.drawing, cancel)?;
-        let sources = Sources::of(project, &loaded.compiled);
-        let result = run_one(&loaded, settings, args.save_preset.as_deref(), cancel);
-        loaded.flush_prints();
-        watched.extend(args.watch.then_some((loaded, sources)));
-        result
+        if compiled_for.as_ref() != Some(&settings.drawing.set) {
+            let loaded = Loaded::new(project.clone(), &settings.drawing, cancel)?;
+            let sources = Sources::of(project, &loaded.compiled);
+            watched.retain(|_| args.watch);
+            watched.push((loaded, sources));
+            compiled_for = Some(settings.drawing.set.clone());
+        }
+        watched.last().map_or(Ok(()), |(loaded, _)| {
+            let result = run_one(loaded, settings, args.save_preset.as_deref(), cancel);
+            loaded.flush_prints();
+            result
+        })
     };
     if args.settings.output.is_some() {
         return run(&args.settings);
@@ -124,7 +109,7 @@ fn run_one(
         bar.set_position(done as u64);
     });
     let outcome = outcome.map_err(|error| loaded.in_file(error))?;
-    outcome.notes.iter().for_each(|note| tell("note", note));
+    outcome.notes.iter().for_each(|note| tell("note", format!("{}: {note}", path.display())));
     if let Some((name, file)) = preset_name.zip(project.path()) {
         // Read again, as it may have been saved during a long export.
         let (mut current, mut settings) = (Project::open(file)?, settings.clone());
@@ -134,34 +119,4 @@ fn run_one(
         current.save(file)?;
     }
     print(format!("{}: {}", path.display(), outcome.summary))
-}
-
-/// Returns the project as it now is. One that cannot be opened is reported once, and waited out.
-fn wait_for_change(project: Project, watched: &mut [(Loaded, Sources)], cancel: &Cancel) -> Project {
-    let Some(path) = project.path() else { return project };
-    let (mut seen, mut is_broken) = (None, false);
-    while !cancel.is_cancelled() {
-        std::thread::sleep(WATCH_INTERVAL);
-        let version = project.files().version(Path::new(path.file_name().unwrap_or_default()));
-        if seen.replace(version) != Some(version) {
-            match Document::open(path) {
-                Ok(document) if is_broken || document != *project.document => {
-                    return Project { document: document.into(), ..project };
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    is_broken = true;
-                    tell("error", format!("{} {error}", path.display()));
-                }
-            }
-        }
-        let mut stale =
-            watched.iter_mut().filter(|(loaded, _)| !is_broken && loaded.compiler.files_changed());
-        if stale.any(|(loaded, sources)| {
-            Sources::of(&project, &loaded.compiler.compile(&project.document)) != *sources
-        }) {
-            break;
-        }
-    }
-    project
 }

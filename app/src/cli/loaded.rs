@@ -1,15 +1,16 @@
 //! A compiled project, and how its problems are reported.
 
-use std::{collections::BTreeSet, fmt::Display};
+use std::fmt::Display;
 
 use flipwire_export::Export;
-use flipwire_graph::{Cancel, Compiled, Compiler, Severity};
+use flipwire_graph::{Cancel, Compiled, Compiler};
 
-use super::{args::Input, print, tell};
+use super::{args::Input, tell};
 use crate::{
-    job::{self, Drawing, counted},
+    job::{self, Drawing, Job, Settings},
     project::Project,
 };
+use flipwire_gpu::Renderer;
 
 pub(super) struct Loaded {
     pub(super) project: Project,
@@ -50,36 +51,11 @@ impl Loaded {
         }
     }
 
-    pub(super) fn check(&self, strict: bool) -> Result<(), String> {
-        let diagnostics = self.compiled.diagnostics().iter().map(|found| (found.severity, found.to_string()));
-        // Some faults, such as too many quads, show only when a clip is sampled.
-        let outputs: Vec<_> = self
-            .project
-            .document
-            .outputs()
-            .filter_map(|(name, _)| self.compiled.output(Some(name)).ok())
-            .collect();
-        let sampled = outputs
-            .iter()
-            .filter_map(|output| output.clip.at(0.0).err())
-            .map(|e| (Severity::Error, e.to_string()));
-        let seams = outputs.iter().flat_map(|output| {
-            let view = || Export::new(output.clone()).view().ok();
-            job::visible_seams(&self.compiled, output, view, &Cancel::default())
-        });
-        let seams: BTreeSet<_> = seams.map(|seam| (Severity::Warning, seam.warning.to_string())).collect();
-        let presets = job::presets(&self.project).into_iter().filter_map(|(_, preset)| preset.err());
-        let (mut errors, mut warnings) = (0, 0);
-        for (severity, problem) in
-            diagnostics.chain(sampled).chain(seams).chain(presets.map(|error| (Severity::Error, error)))
-        {
-            tell(severity, self.in_file(problem));
-            *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;
-        }
-        let tally = [(errors, "error"), (warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
-        let tally: Vec<String> = tally.map(|(count, noun)| counted(count, noun)).collect();
-        let summary =
-            self.in_file(if tally.is_empty() { "no problems".to_owned() } else { tally.join(" and ") });
-        if errors > 0 || (strict && warnings > 0) { Err(summary) } else { print(summary) }
+    /// What `render` and `bench` draw, and the renderer to draw it with.
+    pub(super) fn drawing(&self, drawing: &Drawing) -> Result<(Export, Renderer), String> {
+        let (settings, cancel) =
+            (&Settings { drawing: drawing.clone(), ..Settings::default() }, &Cancel::default());
+        let job = Job { project: &self.project, compiled: &self.compiled, settings, cancel };
+        Ok((job.export().map_err(|error| self.in_file(error))?, job.renderer()?))
     }
 }

@@ -1,10 +1,17 @@
 //! The command line. Results go to stdout; diagnostics and progress go to stderr.
 
 mod args;
+mod bench;
+mod check;
 mod export;
+mod help;
 mod loaded;
+mod new;
 mod reference;
+mod render;
 mod sample;
+mod schema;
+mod watch;
 
 use std::{
     fmt::Display,
@@ -39,9 +46,15 @@ pub(crate) fn run() -> ExitCode {
 fn dispatch(command: Command) -> Result<(), String> {
     match command {
         Command::Export(args) => export::export(&args),
-        Command::Render { input, at, output } => export::render(&input, at, &output),
+        Command::Render { input, at, output } => render::render(&input, at, &output),
         Command::Sample { input, node, at } => print(sample::sample(&Loaded::open(&input)?, &node, &at)?),
-        Command::Check { input, strict } => Loaded::open(&input)?.check(strict),
+        Command::Check { input, strict } => check::check(&Loaded::open(&input)?, strict),
+        Command::Bench { input, frames, editor: false } => bench::frames(&input, frames),
+        Command::Bench { input, frames, editor: true } => bench::editor(&input, frames),
+        Command::New { folder, from } => new::new(&folder, from.as_deref()),
+        Command::Schema => print(format!("{:#}", schema::schema())),
+        Command::Completions { shell } => print(help::completions(shell)),
+        Command::Man { folder } => help::write_man_pages(&folder),
         Command::Fmt { project } => format(&project),
         Command::Nodes { markdown: true, .. } => print(reference::markdown()),
         Command::Nodes { id, json, .. } => print(reference::describe(id.as_deref(), json)?),

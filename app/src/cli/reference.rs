@@ -5,7 +5,8 @@ use serde_json::{Value as Json, json};
 
 const PREFACE: &str = "# Nodes
 
-`flipwire nodes --markdown` writes this page.
+`make docs` writes this page. Each picture comes from the group of that name in
+[`nodes/nodes.flipwire`](nodes/nodes.flipwire): open it and double-click a node to see how it is wired.
 
 A port marked ~ is animated: it takes any clip of its type, and clamps it to the port's range. The others are
 settings, fixed for the whole clip, and take only stills. A node lasts as long as the longest of its animated
@@ -20,7 +21,7 @@ pub(super) fn describe(id: Option<&str>, as_json: bool) -> Result<String, String
         (Some(spec), true) => format!("{:#}", to_json(spec)),
         (None, true) => format!("{:#}", registry.iter().map(to_json).collect::<Json>()),
         (Some(spec), false) => details(spec),
-        (None, false) => by_category("", "\n", |spec| format!("  {:<12} {}", spec.id, spec.summary())),
+        (None, false) => by_category("", "\n", |spec| format!("  {:<14} {}", spec.id, spec.summary())),
     })
 }
 
@@ -31,8 +32,14 @@ pub(super) fn markdown() -> String {
             format!("| {}`{}` | {} | {default} | {} |\n", tilde(port), port.name, takes(port), port.doc)
         };
         let rows: String = spec.ports.iter().map(row).collect();
-        let table = format!("| Port | Takes | Default | Meaning |\n| --- | --- | --- | --- |\n{rows}");
-        format!("### `{}`\n\n{}\n\n{table}\n{}", spec.id, spec.doc, gives(spec))
+        let head = "| Port | Takes | Default | Meaning |\n| --- | --- | --- | --- |";
+        let table = if rows.is_empty() { rows } else { format!("{head}\n{rows}\n") };
+        format!(
+            "### `{id}`\n\n![An example of {id}](nodes/{id}.gif)\n\n{}\n\n{table}{}",
+            spec.doc,
+            gives(spec),
+            id = spec.id
+        )
     };
     format!("{PREFACE}\n\n{}", by_category("## ", "\n\n", section))
 }

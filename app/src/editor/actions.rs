@@ -54,8 +54,9 @@ impl Editor {
             Copy => self.copy(context, under_pointer == Some(Tab::Viewport)),
             Cut => {
                 self.copy(context, false);
-                self.edit_nodes(&Delete, pointer);
+                self.edit_nodes(&Cut, pointer);
             }
+            GoTo(id) => self.session.go_to(&[self.session.scope(), &[id]].concat().join("/")),
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Paste(Some(text)) => self.paste(&text, pointer),
             Deselect if self.viewport.pen.is_some() => self.viewport.toggle_pen(),
@@ -99,7 +100,9 @@ impl Editor {
             Command::Delete if let Some(index) = session.key.take() => {
                 session.edit(|document| keys::remove(document, &active, index)).unwrap_or_default()
             }
-            Command::Delete => session.change(|document| nodes::delete(document, &ids, registry)),
+            Command::Delete | Command::Cut => {
+                session.change(|document| nodes::delete(document, &ids, registry))
+            }
             Command::Bypass => session.change(|document| nodes::toggle_bypass(document, &ids)),
             Command::Solo => {
                 session.solo = ids.last().filter(|id| session.solo.as_ref() != Some(id)).cloned()

@@ -2,14 +2,9 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
-use super::{
-    dock::Tab,
-    search::{Item, Outcome, Search},
-    session::Session,
-};
-use crate::project::Example;
+use super::{dock::Tab, session::Session};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Command {
@@ -54,6 +49,7 @@ pub(super) enum Command {
     FitSelection,
     /// Brings the selection into the node view's sight.
     Reveal,
+    GoTo(String),
     Draw,
     OnionSkin,
     Show(Tab),
@@ -67,14 +63,16 @@ pub(super) enum Command {
 }
 
 const CTRL: Modifiers = Modifiers::COMMAND;
+/// On macOS, Cmd+Space is the system's.
+const REAL_CTRL: Modifiers = if cfg!(target_os = "macos") { Modifiers::CTRL } else { CTRL };
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// One whose label starts with `-` begins a new part of its menu.
-type Entry = (Command, &'static str, Option<(Modifiers, Key)>);
+pub(super) type Entry = (Command, &'static str, Option<(Modifiers, Key)>);
 
-const MENUS: [(&str, &[Entry]); 5] = [
+pub(super) const MENUS: [(&str, &[Entry]); 5] = [
     (
         "File",
         &[
@@ -142,7 +140,7 @@ const MENUS: [(&str, &[Entry]); 5] = [
             (Command::Show(Tab::Curves), "Show curves", Some((CTRL, Key::Num2))),
             (Command::Show(Tab::Problems), "Show problems", Some((CTRL, Key::Num3))),
             (Command::Show(Tab::Help), "Show help", Some((PLAIN, Key::F1))),
-            (Command::Maximize, "-Enlarge or restore a panel", Some((CTRL, Key::Space))),
+            (Command::Maximize, "-Enlarge or restore a panel", Some((REAL_CTRL, Key::Space))),
             (Command::ResetPanels, "Reset the panels", None),
         ],
     ),
@@ -155,7 +153,7 @@ const OTHER_KEYS: [(Command, (Modifiers, Key)); 3] = [
     (Command::Palette, (PLAIN, Key::F3)),
 ];
 
-fn entries() -> impl Iterator<Item = &'static Entry> {
+pub(super) fn entries() -> impl Iterator<Item = &'static Entry> {
     const ALL: &[(&str, &[Entry])] = &MENUS;
     ALL.iter().flat_map(|(_, entries)| *entries)
 }
@@ -194,77 +192,6 @@ pub(super) fn shortcut(context: &egui::Context, command: &Command) -> String {
     let keys = entries().find(|(own, ..)| own == command).and_then(|(.., keys)| *keys);
     keys.map(|(modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
         .unwrap_or_default()
-}
-
-fn button(ui: &mut Ui, (command, label, _): &Entry, session: &mut Session) {
-    let label = label.trim_start_matches('-');
-    let button = egui::Button::new(label).shortcut_text(shortcut(ui.ctx(), command));
-    if ui.add_enabled(command.is_enabled(session), button).clicked() {
-        session.pending = Some(command.clone());
-    }
-}
-
-pub(super) fn menu_bar(ui: &mut Ui, session: &mut Session) {
-    egui::MenuBar::new().ui(ui, |ui| {
-        for (title, entries) in MENUS {
-            ui.menu_button(title, |ui| {
-                for entry in entries {
-                    if entry.1.starts_with('-') {
-                        ui.separator();
-                    }
-                    button(ui, entry, session);
-                }
-            });
-        }
-    });
-}
-
-/// What can be done to the selected nodes.
-pub(super) fn node_menu(ui: &mut Ui, session: &mut Session) {
-    use Command::*;
-    for command in
-        [Solo, Bypass, Rename, Duplicate, Copy, Delete, Group, StepIn, Ungroup, ShareGroup, Comment]
-    {
-        if let Some(entry) = entries().find(|(own, ..)| *own == command && command.is_enabled(session)) {
-            button(ui, entry, session);
-        }
-    }
-}
-
-/// Offers every command, example and node. Returns whether it stays open.
-pub(super) fn palette(context: &egui::Context, search: &mut Search, session: &mut Session) -> bool {
-    let document = session.document();
-    let command = |(command, label, _): &Entry| {
-        let item = Item {
-            title: label.trim_start_matches('-').to_owned(),
-            heading: "Commands",
-            shortcut: shortcut(context, command),
-            ..Item::default()
-        };
-        (item, Ok(command.clone()))
-    };
-    let example = |name| {
-        (
-            Item { title: format!("Open example {name}"), heading: "Examples", ..Item::default() },
-            Ok(Command::OpenExample(name)),
-        )
-    };
-    let node = |id| (Item { title: format!("Go to {id}"), heading: "Nodes", ..Item::default() }, Err(id));
-    let commands = entries()
-        .filter(|(command, ..)| command.is_enabled(session) && *command != Command::Palette)
-        .map(command);
-    let all = commands
-        .chain(Example::all().map(Example::name).map(example))
-        .chain(document.nodes().map(|node| node.id()).map(node));
-    let (items, mut actions): (Vec<Item<'_>>, Vec<Result<Command, &str>>) = all.unzip();
-    let outcome = search.show(context, &items);
-    if let Outcome::Chosen(index) = outcome {
-        session.pending = Some(actions.swap_remove(index).unwrap_or_else(|id| {
-            session.select([id.to_owned()]);
-            Command::Reveal
-        }));
-    }
-    matches!(outcome, Outcome::Open)
 }
 
 /// The command whose key was pressed. While text is being typed, the keys that edit it are left to it.

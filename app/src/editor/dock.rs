@@ -130,6 +130,9 @@ impl Dock {
             self.maximized.map(|tab| DockState::new(vec![tab])),
         );
         DockArea::new(alone.as_mut().unwrap_or(&mut self.state))
+            // A tab that is being dragged is remembered by its place, which means nothing in another arrangement.
+            .id(egui::Id::new(("dock", self.maximized)))
+            .draggable_tabs(self.maximized.is_none())
             .style(style(ui))
             .show_close_buttons(false)
             .tab_context_menus(false)

@@ -12,12 +12,10 @@ use super::{
     Editor,
     commands::Command,
     dialogs::{self, Answer, PathPrompt},
-    dock::Tab,
-    edits::wiring,
     export::ExportDialog,
-    keeper::{News, Recovery},
+    keeper::News,
     player::Player,
-    script_file::ScriptFile,
+    recovery::Recovery,
     session::Session,
     sharing::GROUP_EXTENSION,
     thumbnails::Thumbnails,
@@ -178,38 +176,6 @@ impl Editor {
         }
     }
 
-    /// Writes a script into the project's folder: the template for a new node, or a copy for the selected one.
-    pub(super) fn add_script(&mut self, command: &Command) {
-        let (document, compiled) = (self.session.document(), self.player.compiled.clone());
-        let selected = self
-            .session
-            .selected()
-            .and_then(|id| document.node(id))
-            .filter(|_| *command == Command::CopyScript);
-        let original = selected.and_then(|node| wiring::registry(compiled.as_deref()).get(node.kind()));
-        // Saving an example has already put a copy of its own script there.
-        if selected.is_some_and(|node| node.script_file().is_some()) {
-            return;
-        }
-        let stem = original.map_or("my_node".to_owned(), |spec| format!("my_{}", spec.id));
-        let text = original.and_then(|spec| spec.script()).unwrap_or(include_str!("template.rhai"));
-        let file = match ScriptFile::create(&self.session.project().folder(), &stem, text) {
-            Ok(file) => file,
-            Err(error) => return self.session.fail(format!("cannot write the script: {error}")),
-        };
-        let spot = self.node_view.spot(None);
-        let id = self.session.edit(|document| match selected {
-            Some(node) => Ok(document.set_kind(node.id(), &file).map(|()| node.id().to_owned())?),
-            None => {
-                let added = document.add_node(&file);
-                document.set_position(&added, spot);
-                Ok(added)
-            }
-        });
-        self.session.select(id);
-        self.dock.reveal(Tab::Script);
-    }
-
     pub(super) fn open(&mut self, project: Project, context: &egui::Context) {
         project.path().into_iter().for_each(|path| self.preferences.note_opened(path));
         (self.player, self.thumbnails) = (Player::new(&project, context), Thumbnails::new(context.clone()));
@@ -278,12 +244,13 @@ impl Editor {
             Command::OpenExample(name) => Project::example(name),
             Command::Open => return self.ask_for_file(command, context),
             Command::NewScript | Command::CopyScript => return self.add_script(&command),
-            _ => {
+            Command::Quit => {
                 // What was not saved has been given up, so there is nothing to recover.
                 self.keeper.follow(&Session::new(Project::blank()), &self.preferences);
                 self.may_close = true;
                 return context.send_viewport_cmd(egui::ViewportCommand::Close);
             }
+            other => return self.session.request(other),
         };
         match opened {
             Ok(project) => self.open(project, context),
@@ -310,9 +277,5 @@ fn with_chooser(mut prompt: PathPrompt, context: &egui::Context) -> PathPrompt {
 }
 
 fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
-    if path.extension().is_some_and(|own| own == extension) {
-        path
-    } else {
-        path.with_added_extension(extension)
-    }
+    if paths::has_extension(&path, extension) { path } else { path.with_added_extension(extension) }
 }

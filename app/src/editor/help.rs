@@ -3,6 +3,7 @@
 use eframe::egui::{self, RichText, Ui};
 use flipwire_graph::Type;
 
+use super::widgets;
 use super::{edits::wiring, player::Player, session::Session, theme};
 
 const GESTURES: [(&str, &[&str]); 4] = [
@@ -45,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, player: &Player) {
     let spec = session
         .selected()
         .and_then(|id| wiring::registry(player.compiled.as_deref()).get(document.node(id)?.kind()));
-    theme::page(ui, |ui| {
+    widgets::page(ui, |ui| {
         let Some(spec) = spec else {
             for (heading, lines) in GESTURES {
                 ui.heading(heading);
@@ -55,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, player: &Player) {
             return;
         };
         ui.heading(&spec.id);
-        ui.label(theme::prose(&spec.doc));
+        ui.label(widgets::prose(&spec.doc));
         let types = |types: &[Type]| types.iter().map(|ty| ty.name()).collect::<Vec<_>>().join(", ");
         let outputs = spec.outputs.iter().map(|output| (format!("gives {}", output.name), &output.types, ""));
         for (name, own_types, doc) in
@@ -71,7 +72,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, player: &Player) {
                 );
             });
             if !doc.is_empty() {
-                ui.weak(theme::prose(doc));
+                ui.weak(widgets::prose(doc));
             }
         }
     });

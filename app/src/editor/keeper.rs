@@ -2,7 +2,7 @@
 //! changes the project, and stores preferences.
 
 use std::{
-    fs::{self, File},
+    fs::{self},
     io,
     path::{Path, PathBuf},
     sync::{
@@ -16,8 +16,9 @@ use std::{
 use eframe::egui;
 use flipwire_graph::Document;
 
+use super::recovery::{self, Recovery};
 use super::{preferences::Preferences, session::Session};
-use crate::project::{EXTENSION, Home, Project};
+use crate::project::Project;
 
 /// How long a panic waits for the recovery copy.
 const RESCUE_PATIENCE: Duration = Duration::from_secs(5);
@@ -57,18 +58,6 @@ pub(super) enum News {
     /// What a project's file now holds.
     OnDisk(PathBuf, Result<Document, String>),
     CannotRecover(io::Error),
-}
-
-/// The unsaved work of an editor that ended without being asked to.
-pub(super) struct Recovery {
-    folder: PathBuf,
-    /// Held so that no other editor offers it too.
-    _lock: File,
-    /// The project as it is on disk, and the document that was being edited.
-    pub(super) project: Project,
-    pub(super) document: Arc<Document>,
-    /// Whether the file has been saved by another since the work was begun on it.
-    pub(super) is_outdated: bool,
 }
 
 impl Keeper {
@@ -147,12 +136,12 @@ fn serve(storage: &Path, inbox: &Receiver<Order>, tell: impl Fn(News)) {
                 Order::Stop => is_last = true,
             }
         }
-        if let Some(state @ State { project, is_unsaved, preferences, .. }) = &state {
+        if let Some(State { project, saved, is_unsaved, preferences }) = &state {
             let is_urgent = is_last || !waiting.is_empty() || !is_unsaved;
             if is_due && (is_urgent || written.is_none_or(|written| written.elapsed() >= RECOVERY_INTERVAL)) {
                 written = Some(Instant::now());
                 let kept = if *is_unsaved {
-                    keep(storage, &mut own, state)
+                    recovery::keep(storage, &mut own, project, saved)
                 } else {
                     own.take().map_or(Ok(()), |(folder, _)| fs::remove_dir_all(folder))
                 };
@@ -161,16 +150,13 @@ fn serve(storage: &Path, inbox: &Receiver<Order>, tell: impl Fn(News)) {
                 is_due = kept.is_err();
                 let had_failed = std::mem::replace(&mut has_failed, kept.is_err());
                 kept.err().filter(|_| !had_failed).map(News::CannotRecover).into_iter().for_each(&tell);
-                // The first are the ones that were loaded. Losing later ones is not worth a message.
+                // Losing them is not worth a message.
                 if stored.replace(preferences.clone()).as_ref() != Some(preferences) {
                     preferences.save(storage).ok();
                 }
             }
             if let Some(path) = project.path() {
-                let version = Some((
-                    path.to_owned(),
-                    project.files().version(Path::new(path.file_name().unwrap_or_default())),
-                ));
+                let version = Some((path.to_owned(), project.file_version()));
                 if std::mem::replace(&mut seen, version.clone()) != version && path.exists() {
                     tell(News::OnDisk(
                         path.to_owned(),
@@ -184,66 +170,5 @@ fn serve(storage: &Path, inbox: &Receiver<Order>, tell: impl Fn(News)) {
         if is_last {
             return;
         }
-    }
-}
-
-/// Writes the copy into a folder of this editor's own, which stays locked for as long as it runs.
-fn keep(
-    storage: &Path,
-    own: &mut Option<(PathBuf, File)>,
-    State { project, saved, .. }: &State,
-) -> io::Result<()> {
-    let (folder, _) = match own {
-        Some(own) => own,
-        None => {
-            fs::create_dir_all(storage.join("recovery"))?;
-            let folder = tempfile::Builder::new().prefix("").tempdir_in(storage.join("recovery"))?.keep();
-            let lock = File::create(folder.join("lock"))?;
-            lock.lock()?;
-            own.insert((folder, lock))
-        }
-    };
-    let mut copy = Document::clone(&project.document);
-    match &project.home {
-        Home::File(path) => {
-            copy.set_entry("recovered", "file", Some(std::path::absolute(path)?.to_string_lossy().into()));
-            copy.set_entry("recovered", "saved", Some(fingerprint(saved).into()));
-        }
-        Home::Example(example) => copy.set_entry("recovered", "example", Some(example.name().into())),
-        Home::Nowhere => {}
-    }
-    copy.save(&folder.join("work").with_extension(EXTENSION))
-}
-
-fn fingerprint(document: &Document) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(document.to_string().as_bytes())
-}
-
-impl Recovery {
-    /// One that no running editor holds.
-    pub(super) fn find(storage: &Path) -> Option<Self> {
-        fs::read_dir(storage.join("recovery")).ok()?.find_map(|entry| Self::read(entry.ok()?.path()))
-    }
-
-    fn read(folder: PathBuf) -> Option<Self> {
-        let lock = File::open(folder.join("lock")).ok().filter(|lock| lock.try_lock().is_ok())?;
-        let mut document = Document::open(&folder.join("work").with_extension(EXTENSION)).ok()?;
-        let project = match document
-            .entries("recovered")
-            .find_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
-        {
-            Some(("file", path)) => Project::open(path.as_ref())
-                .unwrap_or(Project { home: Home::File(path.into()), ..Project::blank() }),
-            Some((_, name)) => Project::example(name).unwrap_or_else(|_| Project::blank()),
-            None => Project::blank(),
-        };
-        let saved = document.entries("recovered").find_map(|(_, value)| value.as_u64());
-        let is_outdated = saved.is_some_and(|saved| saved != fingerprint(&project.document));
-        document.remove_section("recovered");
-        Some(Self { folder, _lock: lock, project, document: document.into(), is_outdated })
-    }
-
-    pub(super) fn discard(&self) -> io::Result<()> {
-        fs::remove_dir_all(&self.folder)
     }
 }

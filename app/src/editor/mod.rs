@@ -1,6 +1,7 @@
-//! The editor's window.
+//! The editor: its parts, and the order in which each frame visits them.
 
 mod actions;
+mod bench;
 mod camera;
 mod clock;
 mod commands;
@@ -14,31 +15,38 @@ mod help;
 mod import;
 mod inspector;
 mod keeper;
+mod menus;
 mod node_view;
 mod player;
 mod preferences;
 mod problems;
+mod recovery;
 mod reel;
+mod salvage;
 mod script_file;
 mod script_pane;
+mod scripts;
 mod search;
 mod session;
 mod sharing;
 mod shot;
 mod start;
+mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod thumbnails;
 mod timeline;
 mod viewport;
+mod widgets;
+mod window;
 mod worker;
 
 use std::{error::Error, path::PathBuf, sync::Arc};
 
 use eframe::egui::{self, Ui, ViewportCommand};
-use flipwire_graph::Severity;
 
+pub(crate) use self::{bench::bench, window::run};
 use self::{
     commands::Command,
     crash::DeviceWatch,
@@ -47,11 +55,11 @@ use self::{
     files::Dialog,
     import::Importing,
     inspector::Inspector,
-    keeper::{Keeper, Recovery},
+    keeper::Keeper,
     node_view::NodeView,
     player::Player,
     preferences::Preferences,
-    problems::Problem,
+    recovery::Recovery,
     script_pane::ScriptPane,
     search::Search,
     session::Session,
@@ -59,7 +67,7 @@ use self::{
     timeline::Timeline,
     viewport::Viewport,
 };
-use crate::project::{Home, Project};
+use crate::project::Project;
 
 struct Editor {
     session: Session,
@@ -81,57 +89,23 @@ struct Editor {
     dialog: Option<Dialog>,
     palette: Option<Search>,
     shows_start: bool,
-    /// Whether a field, a menu or a drag had the keyboard last frame. The key that ends it is not a command.
+    /// Whether a field or a menu had the keyboard last frame. The key that ends it is not a command.
     was_busy: bool,
     may_close: bool,
     title: String,
 }
 
-pub(crate) fn run(project: Project) -> Result<(), String> {
-    let has_display = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
-    if cfg!(target_os = "linux") && !has_display {
-        return Err(no_window("there is no display"));
-    }
-    let viewport = egui::ViewportBuilder::default()
-        .with_app_id("flipwire")
-        .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let mut device = None;
-    let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let shows_start = matches!(project.home, Home::Example(_));
-        let editor = Editor { shows_start, ..Editor::new(creation, project, preferences::storage())? };
-        crash::rescue_on_panic(editor.keeper.rescue(), device.insert(editor.device.clone()).clone());
-        Ok(Box::new(editor))
-    });
-    let ended = crash::contained(|| eframe::run_native("Flipwire", options, create));
-    match (device.and_then(|device| device.failure()), ended) {
-        (Some(failure), _) => Err(failure),
-        (_, Err(bug)) => {
-            Err(format!("{bug}\nStart Flipwire again, and it offers any work that was not saved."))
-        }
-        (_, Ok(ended)) => ended.map_err(|error| no_window(&error.to_string())),
-    }
-}
-
-fn no_window(reason: &str) -> String {
-    format!(
-        "the editor cannot open a window: {reason}\nWith no display, use `flipwire export PROJECT -o OUT.gif`."
-    )
-}
-
 impl Editor {
     fn new(
-        creation: &eframe::CreationContext<'_>,
+        context: &egui::Context,
+        gpu: Option<eframe::egui_wgpu::RenderState>,
         project: Project,
         storage: PathBuf,
     ) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        let (context, mut preferences) = (&creation.egui_ctx, Preferences::load(&storage));
+        let mut preferences = Preferences::load(&storage);
         theme::apply(context);
         project.path().into_iter().for_each(|path| preferences.note_opened(path));
-        let gpu = creation.wgpu_render_state.clone().ok_or("the window has no wgpu device")?;
+        let gpu = gpu.ok_or("the window has no wgpu device")?;
         let device = DeviceWatch::default();
         device.watch(&gpu.device, context);
         Ok(Self {
@@ -161,7 +135,7 @@ impl Editor {
 
     fn panels(&mut self, ui: &mut Ui) {
         let problems = problems::all(&self.player);
-        egui::Panel::top("menu").frame(theme::bar()).show(ui, |ui| commands::menu_bar(ui, &mut self.session));
+        egui::Panel::top("menu").frame(theme::bar()).show(ui, |ui| menus::menu_bar(ui, &mut self.session));
         egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui, &problems));
         let Self {
             session,
@@ -178,7 +152,7 @@ impl Editor {
         } = self;
         script_pane.follow(ui.ctx(), session, player);
         node_view.visible = player.reel.iter().map(|reel| reel.node.clone()).collect();
-        dock.show(ui, problems.len(), &mut |ui, tab| match tab {
+        dock.show(ui, problems.count, &mut |ui, tab| match tab {
             Tab::Viewport => viewport.show(ui, session, player, &mut preferences.overlays, thumbnails),
             Tab::Timeline => timeline.show(ui, session, player),
             Tab::Curves => timeline.show_curves(ui, session, player),
@@ -190,38 +164,7 @@ impl Editor {
         });
     }
 
-    fn status_bar(&mut self, ui: &mut Ui, problems: &[Problem]) {
-        ui.horizontal(|ui| {
-            self.exporter.show_progress(ui);
-            if let Some(worst) = problems.first() {
-                let count = egui::RichText::new(crate::job::counted(problems.len(), "problem")).color(theme::severity_color(worst.severity));
-                if ui.link(count).clicked() {
-                    self.dock.reveal(Tab::Problems);
-                }
-                ui.separator();
-            }
-            let (text, color) = match &self.session.notice {
-                Some(notice) if notice.is_failure => (notice.text.as_str(), theme::severity_color(Severity::Error)),
-                Some(notice) => (notice.text.as_str(), theme::TEXT),
-                None if self.viewport.pen.is_some() => ("Draw in the viewport, at the pace it should play. Escape puts the pen down.", theme::TEXT),
-                None => ("Right-click to add a node  ·  Drag from a pin to wire  ·  Middle-drag to pan  ·  F fits  ·  F3 finds any command  ·  F1 helps", theme::DIM_TEXT),
-            };
-            ui.add(egui::Label::new(egui::RichText::new(text).color(color)).truncate());
-        });
-    }
-
-    fn update_title(&mut self, context: &egui::Context) {
-        let mark = if self.session.has_unsaved_edits() { "*" } else { "" };
-        let title = format!("{}{mark} - Flipwire", self.session.project().name());
-        if title != self.title {
-            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.title = title;
-        }
-    }
-}
-
-impl eframe::App for Editor {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn frame(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         if self.device.failure().is_some() {
             return context.send_viewport_cmd(ViewportCommand::Close);
@@ -231,22 +174,23 @@ impl eframe::App for Editor {
             self.perform(command, &context);
             self.session.end_gesture();
         }
+        self.viewport.forget_hovered_point();
         self.take_dropped_files(&context);
         self.follow_files();
         self.player.receive(&self.session);
         if context.input(|input| input.viewport().close_requested()) && !self.may_close {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.session.pending = Some(Command::Quit);
+            self.session.request(Command::Quit);
         } else if self.dialog.is_none()
             && !context.input(|input| input.pointer.primary_down())
             && let Some(command) = commands::pressed(&context, &self.session, self.was_busy)
         {
-            self.session.pending = Some(command);
+            self.session.request(command);
             context.memory_mut(egui::Memory::stop_text_input);
         }
 
         self.panels(ui);
-        self.palette.take_if(|search| !commands::palette(&context, search, &mut self.session));
+        self.palette.take_if(|search| !menus::palette(&context, search, &mut self.session));
         if self.shows_start && self.dialog.is_none() {
             self.shows_start = start::show(&context, &self.preferences.recent, &mut self.session.pending);
         }
@@ -275,5 +219,11 @@ impl eframe::App for Editor {
         {
             context.request_repaint();
         }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
     }
 }

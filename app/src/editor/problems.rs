@@ -3,21 +3,36 @@
 use eframe::egui::{self, RichText, Ui};
 use flipwire_graph::Severity;
 
+use super::widgets;
 use super::{player::Player, session::Session, theme};
 
 const MAX_LISTED: usize = 200;
 
-pub(super) struct Problem {
-    pub(super) severity: Severity,
+pub(super) struct Problems {
+    /// Errors first.
+    listed: Vec<Problem>,
+    pub(super) count: usize,
+}
+
+struct Problem {
+    severity: Severity,
     node: Option<String>,
     text: String,
 }
 
-/// Errors first.
-pub(super) fn all(player: &Player) -> Vec<Problem> {
+impl Problems {
+    pub(super) fn worst(&self) -> Option<Severity> {
+        self.listed.first().map(|problem| problem.severity)
+    }
+}
+
+pub(super) fn all(player: &Player) -> Problems {
     let seams = player.reel.iter().flat_map(|reel| &reel.seams).map(|seam| &seam.warning);
-    let built = player.whole.iter().flat_map(|compiled| compiled.diagnostics()).chain(seams).take(MAX_LISTED);
-    let built = built.map(|found| Problem {
+    let mut built: Vec<_> =
+        player.whole.iter().flat_map(|compiled| compiled.diagnostics()).chain(seams).collect();
+    built.sort_by_key(|found| std::cmp::Reverse(found.severity));
+    let count = built.len() + usize::from(player.sample_error.is_some());
+    let built = built.into_iter().take(MAX_LISTED).map(|found| Problem {
         severity: found.severity,
         node: found.node.clone(),
         text: found.to_string(),
@@ -27,20 +42,17 @@ pub(super) fn all(player: &Player) -> Vec<Problem> {
         node: error.node().map(str::to_owned),
         text: error.to_string(),
     });
-    let mut problems: Vec<Problem> = sampled.chain(built).collect();
-    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-    problems
+    Problems { listed: sampled.chain(built).collect(), count }
 }
 
-pub(super) fn show(ui: &mut Ui, problems: &[Problem], session: &mut Session) {
-    if problems.is_empty() {
-        return theme::hint(ui.painter(), ui.max_rect(), "No problems.");
+pub(super) fn show(ui: &mut Ui, problems: &Problems, session: &mut Session) {
+    if problems.count == 0 {
+        return widgets::hint(ui.painter(), ui.max_rect(), "No problems.");
     }
-    theme::page(ui, |ui| {
+    widgets::page(ui, |ui| {
         ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-            for Problem { severity, node, text } in problems {
-                let text = RichText::new(text.lines().next().unwrap_or_default())
-                    .color(theme::severity_color(*severity));
+            for Problem { severity, node, text } in &problems.listed {
+                let text = RichText::new(widgets::first_line(text)).color(theme::severity_color(*severity));
                 if ui.add(egui::Button::selectable(false, text).wrap()).clicked() {
                     session.go_to(node.as_deref().unwrap_or_default());
                 }

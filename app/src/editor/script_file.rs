@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use flipwire_graph::{StagedFile, limits};
+use flipwire_graph::{StagedFile, decode_text, limits};
 
 pub(super) struct ScriptFile {
     path: PathBuf,
@@ -72,9 +72,9 @@ fn read(path: &Path) -> io::Result<String> {
     if !metadata.is_file() || limits::SCRIPT_FILE_BYTES.check(metadata.len()).is_err() {
         return Err(io::ErrorKind::InvalidData.into());
     }
-    fs::read_to_string(path)
+    decode_text(&fs::read(path)?).ok_or_else(|| io::ErrorKind::InvalidData.into())
 }
 
 fn for_editing(on_disk: &str) -> String {
-    on_disk.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    on_disk.replace("\r\n", "\n")
 }

@@ -6,6 +6,7 @@ use eframe::egui::{self, Rect, RichText, Ui};
 use egui_code_editor::{CodeEditor, ColorTheme, Syntax};
 use flipwire_graph::{Location, Severity};
 
+use super::widgets;
 use super::{
     commands::Command,
     edits::wiring,
@@ -53,7 +54,7 @@ impl ScriptPane {
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &Player) {
         let Some(kind) = self.open.as_ref().map(|(kind, _)| kind.clone()) else {
-            return theme::hint(
+            return widgets::hint(
                 ui.painter(),
                 ui.max_rect(),
                 "Select a script node, or make one from the Node menu.",
@@ -62,7 +63,7 @@ impl ScriptPane {
         let header = egui::Panel::top("script header")
             .frame(theme::bar())
             .show(ui, |ui| ui.horizontal_wrapped(|ui| self.header(ui, &kind)).inner);
-        session.pending = header.inner.or(session.pending.take());
+        session.request(header.inner);
         let error = error_of(&kind, session, player);
         self.footer(ui, error.as_ref().map(|(message, _)| message.as_str()));
         let line = error
@@ -87,7 +88,9 @@ impl ScriptPane {
         let kind = own_file.or(bundled);
         if kind != self.open.as_ref().map(|(open, _)| open.as_str()) && self.flush() {
             let project = session.project();
-            let file = |kind: &str| ScriptFile::open(project.folder().join(kind.replace('\\', "/"))).ok();
+            let file = |kind: &str| {
+                ScriptFile::open(project.folder().join(crate::project::paths::as_path(kind))).ok()
+            };
             self.open = kind.map(|kind| (kind.to_owned(), project.path().and(own_file).and_then(file)));
         }
     }

@@ -3,6 +3,7 @@
 use eframe::egui::{self, Key, Modifiers, Pos2, RichText, Ui};
 
 use super::theme;
+use super::widgets;
 
 pub(super) struct Search {
     pub(super) at: Pos2,
@@ -76,7 +77,7 @@ impl Search {
                     let entry = egui::Button::selectable(place == self.highlighted, &item.title)
                         .right_text(RichText::new(&item.shortcut).color(theme::DIM_TEXT));
                     let entry = ui.add_sized([ui.available_width(), 19.0], entry);
-                    theme::name(&entry, &item.title);
+                    widgets::name(&entry, &item.title);
                     if entry.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
                         self.highlighted = place;
                     }
@@ -91,7 +92,7 @@ impl Search {
             ui.separator();
             ui.scope(|ui| {
                 ui.set_min_height(48.0);
-                ui.weak(super::theme::prose(
+                ui.weak(widgets::prose(
                     found.get(self.highlighted).map_or("Nothing matches.", |&index| items[index].summary),
                 ));
             });

@@ -47,6 +47,7 @@ pub(super) struct Notice {
 
 impl Session {
     pub(super) fn new(project: Project) -> Self {
+        let project = project.with_absolute_path();
         let (document, (undone, done, scope, selection, key, solo, notice, pending)) =
             (project.document.clone(), Default::default());
         let settled = State { document: document.clone(), scope: Vec::new(), selection: Vec::new() };
@@ -220,7 +221,7 @@ impl Session {
             self.set_scope(ids);
         }
         self.select(id);
-        self.pending = Some(Command::Reveal);
+        self.request(Command::Reveal);
     }
 
     pub(super) fn has_unsaved_edits(&self) -> bool {
@@ -274,7 +275,7 @@ impl Session {
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {
         self.end_gesture();
-        let moved = self.project.saved_as(path)?;
+        let moved = self.project.saved_as(path)?.with_absolute_path();
         for state in self.done.iter_mut().chain(&mut self.undone) {
             // Earlier states need their paths rewritten too, or undoing would cut the art off.
             state.document = self.project.moved_document(&state.document, path);
@@ -284,6 +285,11 @@ impl Session {
         self.settled = self.state();
         self.announce(format!("Saved {}", path.display()));
         Ok(())
+    }
+
+    /// Has a command carried out in the next frame. `None` leaves any other waiting.
+    pub(super) fn request(&mut self, command: impl Into<Option<Command>>) {
+        self.pending = command.into().or(self.pending.take());
     }
 
     pub(super) fn announce(&mut self, text: impl ToString) {

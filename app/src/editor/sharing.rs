@@ -66,8 +66,10 @@ impl Editor {
         corner: [f64; 2],
         is_at_home: bool,
     ) {
-        paths::rewrite(&mut copy, &mut |path, _| {
-            Some(self.session.project().reference_to(&folder?.join(path)))
+        paths::rewrite(&mut copy, &mut |path, used| {
+            let (project, file) = (self.session.project(), folder?.join(path));
+            let adopted = (used == paths::Use::Script).then(|| super::scripts::adopt(project, &file).ok());
+            Some(adopted.flatten().unwrap_or_else(|| project.reference_to(&file)))
         });
         let open = self.session.groups();
         let added = self.session.edit(|document| {

@@ -68,7 +68,7 @@ impl Shot {
             list.fill(&Picture::stack(vec![picture.clone(), Picture::mesh(skins, Default::default())]))?;
         }
         let local = clock::local_times(document, compiled, &reel.node, wish.seconds, &mut sampler);
-        let now = Now { seconds: wish.seconds, fps: reel.fps, local };
+        let now = Now { seconds: wish.seconds, fps: reel.fps, local: local.into() };
 
         let subject = wish.subject.as_deref().and_then(|id| document.node(id));
         let wires = subject.iter().flat_map(|node| {

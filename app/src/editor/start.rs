@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{self, RichText, Ui, vec2};
 
+use super::widgets;
 use super::{
     commands::{self, Command},
     search, theme,
@@ -70,7 +71,7 @@ fn list(
     for (label, command) in entries {
         let mut button = ui
             .add(egui::Button::new(&label).shortcut_text(commands::shortcut(ui.ctx(), &command)).truncate());
-        theme::name(&button, &format!("{heading}: {label}"));
+        widgets::name(&button, &format!("{heading}: {label}"));
         if let Command::OpenFile(path) = &command {
             button = button.on_hover_text(path.display().to_string());
         }

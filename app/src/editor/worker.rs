@@ -11,9 +11,10 @@ use std::{
 use eframe::egui;
 use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, SampleError};
 
+use super::salvage::salvage;
 use super::{
     crash::contained,
-    reel::{self, Reel, Target},
+    reel::{Reel, Target},
     shot::{Order, Shot},
 };
 
@@ -93,7 +94,7 @@ impl Worker {
         self.orders.send((order, self.cancel_flag())).ok();
     }
 
-    /// Raised once the document has changed again.
+    /// Raised once the document has changed again, and this compile has had its [`GRACE`].
     pub(super) fn cancel_flag(&self) -> Cancel {
         self.job.as_ref().map(|job| job.cancel.clone()).unwrap_or_default()
     }
@@ -144,8 +145,8 @@ fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) 
     let output = target.output(&whole, &compiled);
     let mut trouble = output.as_ref().and_then(|output| output.as_ref().err()).map(ToString::to_string);
     let name = target.output_name.as_deref().filter(|_| target.wire.is_none());
-    let output = output
-        .and_then(|output| output.ok().or_else(|| reel::salvage(compiler, document, &whole, name?, cancel)));
+    let output =
+        output.and_then(|output| output.ok().or_else(|| salvage(compiler, document, &whole, name?, cancel)));
     let reel = output.and_then(|output| {
         Reel::new(output, target.wire.is_some(), &whole, cancel)
             .map_err(|error| trouble = Some(error.to_string()))

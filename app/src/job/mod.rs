@@ -3,6 +3,7 @@
 mod data;
 mod seams;
 mod settings;
+mod summary;
 mod values;
 
 use std::{
@@ -10,13 +11,14 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_export::{Export, Format, Part, Report};
+use flipwire_export::{Export, Format, Part};
 use flipwire_gpu::{Backend, Renderer};
 use flipwire_graph::{Cancel, Compiled, Compiler, Document};
 
-pub(crate) use self::seams::visible_seams;
 pub(crate) use self::{
+    seams::visible_seams,
     settings::{Content, Drawing, FormatName, PartName, PlayerName, RendererName, Settings, VariantName},
+    summary::{counted, mesh_summary, sheet_summary, summary},
     values::{Amount, text_of},
 };
 use crate::project::Project;
@@ -86,7 +88,7 @@ impl Job<'_> {
         let mut export = Export::new(outputs.remove(0));
         export.others = outputs;
         export.fps = drawing.fps.map(|fps| fps.0);
-        export.scale = drawing.scale.map_or(1.0, |scale| scale.0.seconds());
+        export.scale = drawing.scale.map_or(1.0, Amount::to_f64);
         export.part = match (drawing.duration, settings.part) {
             (Some(duration), _) => Part::First(duration.0),
             (None, Some(PartName::Loop)) => Part::Loop,
@@ -150,50 +152,4 @@ impl Sources {
             files: read.map(|path| (path.to_owned(), files.version(path))).collect(),
         }
     }
-}
-
-pub(crate) fn summary(report: &Report) -> String {
-    match (report.pages.as_slice(), report.size, report.mesh) {
-        ([atlas], _, Some(mesh)) => {
-            format!("{} of data, {}", bytes(mesh.data_bytes as f64), mesh_summary(mesh.error_px, *atlas))
-        }
-        ([], [width, height], _) => format!("{} of {width} × {height}", counted(report.frames, "frame")),
-        (pages, ..) => sheet_summary(report.frames, pages),
-    }
-}
-
-pub(crate) fn mesh_summary(error_px: f64, atlas @ [width, height]: [u32; 2]) -> String {
-    let error_px = (error_px * 1000.0).ceil() / 1000.0;
-    format!(
-        "within {error_px} px, with an atlas of {width} × {height}, {} as a texture",
-        texture_memory(&[atlas])
-    )
-}
-
-pub(crate) fn sheet_summary(frames: usize, pages: &[[u32; 2]]) -> String {
-    let [width, height] = [0, 1].map(|axis| pages.iter().map(|size| size[axis]).max().unwrap_or_default());
-    let place =
-        if pages.len() == 1 { "a sheet of".to_owned() } else { format!("{} pages of up to", pages.len()) };
-    format!(
-        "{} on {place} {width} × {height}, {} as a texture",
-        counted(frames, "frame"),
-        texture_memory(pages)
-    )
-}
-
-fn texture_memory(pages: &[[u32; 2]]) -> String {
-    bytes(pages.iter().map(|size| 4.0 * f64::from(size[0]) * f64::from(size[1])).sum())
-}
-
-fn bytes(count: f64) -> String {
-    let kibibytes = count / 1024.0;
-    if kibibytes < 1024.0 {
-        format!("{} KiB", kibibytes.ceil())
-    } else {
-        format!("{:.1} MiB", kibibytes / 1024.0)
-    }
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 use super::values::{self, Amount, FrameRange};
+use crate::project::paths;
 
 /// The flags that every command which evaluates a project shares.
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -176,7 +177,7 @@ impl Settings {
                 .map_err(|error| format!("has a bad `{key}`: {error}"))?;
         }
         let settings = Self::deserialize(json).map_err(|error| error.to_string())?;
-        let output = settings.output.as_ref().ok_or(example)?.to_string_lossy().replace('\\', "/");
+        let output = paths::as_path(&settings.output.as_ref().ok_or(example)?.to_string_lossy());
         Ok(Self { output: Some(folder.join(output)), ..settings })
     }
 
@@ -254,7 +255,7 @@ impl Settings {
 
     pub(super) fn mesh_options(&self) -> MeshOptions {
         let mut options = MeshOptions::default();
-        options.tolerance_px = self.tolerance.map_or(options.tolerance_px, |pixels| pixels.0.seconds());
+        options.tolerance_px = self.tolerance.map_or(options.tolerance_px, Amount::to_f64);
         options.players = match self.player {
             None => options.players,
             Some(PlayerName::Phaser) => vec![Player::Phaser],

@@ -16,6 +16,12 @@ pub(crate) struct Amount(pub(crate) Time);
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct FrameRange(pub(crate) Range<usize>);
 
+impl Amount {
+    pub(crate) fn to_f64(self) -> f64 {
+        self.0.seconds()
+    }
+}
+
 impl FromStr for Amount {
     type Err = &'static str;
 

@@ -16,7 +16,7 @@ impl Example {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        EXAMPLES.get_dir(name).map(Self)
+        Self::all().find(|example| example.name() == name)
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -10,7 +10,7 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_graph::{Compiled, Document, Files, Folder};
+use flipwire_graph::{Compiled, Document, Files, Folder, suggest};
 
 pub(crate) use self::example::Example;
 
@@ -43,7 +43,9 @@ impl Project {
     }
 
     pub(crate) fn example(name: &str) -> Result<Self, String> {
-        let example = Example::named(name).ok_or(format!("there is no example `{name}`"))?;
+        let example = Example::named(name).ok_or_else(|| {
+            format!("there is no example `{name}`{}", suggest(name, Example::all().map(Example::name)))
+        })?;
         let bytes = example.file(&Path::new(name).with_extension(EXTENSION)).unwrap_or_default();
         let document =
             Document::from_bytes(bytes).map_err(|error| format!("the example `{name}` {error}"))?;
@@ -52,6 +54,17 @@ impl Project {
 
     pub(crate) fn path(&self) -> Option<&Path> {
         if let Home::File(path) = &self.home { Some(path) } else { None }
+    }
+
+    /// Paths made from it are then whole, and joining them to its folder changes nothing.
+    pub(crate) fn with_absolute_path(self) -> Self {
+        let absolute = self.path().and_then(|path| std::path::absolute(path).ok());
+        Self { home: absolute.map_or(self.home, Home::File), ..self }
+    }
+
+    /// Differs whenever the project's own file has changed.
+    pub(crate) fn file_version(&self) -> Option<u64> {
+        self.files().version(self.path()?.file_name()?.as_ref())
     }
 
     pub(crate) fn name(&self) -> String {
@@ -120,17 +133,18 @@ fn folder_of(file: &Path) -> PathBuf {
     .unwrap_or(folder)
 }
 
+/// The names of the projects in a folder, in order.
+pub(crate) fn names_in(folder: &Path) -> std::io::Result<Vec<String>> {
+    let mut names = Folder::new(folder).list(Path::new(""))?;
+    // macOS leaves a hidden `._` twin beside each file that it copies to a foreign disk.
+    names.retain(|name| !name.starts_with('.') && paths::has_extension(Path::new(name), EXTENSION));
+    names.sort();
+    Ok(names)
+}
+
 fn only_project_in(folder: &Path) -> Result<PathBuf, String> {
     let shown = folder.display();
-    let mut names = Folder::new(folder)
-        .list(Path::new(""))
-        .map_err(|error| format!("{shown} cannot be read: {error}"))?;
-    // macOS leaves a hidden `._` twin beside each file that it copies to a foreign disk.
-    names.retain(|name| {
-        !name.starts_with('.')
-            && Path::new(name).extension().is_some_and(|e| e.eq_ignore_ascii_case(EXTENSION))
-    });
-    names.sort();
+    let names = names_in(folder).map_err(|error| format!("{shown} cannot be read: {error}"))?;
     match names.as_slice() {
         [only] => Ok(folder.join(only)),
         [] => Err(format!("{shown} holds no .{EXTENSION} file")),

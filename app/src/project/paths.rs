@@ -103,3 +103,13 @@ pub(crate) fn relative(file: &Path, folder: &Path) -> String {
 pub(crate) fn as_path(written: &str) -> PathBuf {
     written.replace('\\', "/").into()
 }
+
+pub(crate) fn stays_inside(path: &Path) -> bool {
+    path.components()
+        .all(|part| matches!(part, std::path::Component::Normal(_) | std::path::Component::CurDir))
+}
+
+/// In any case of letters.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeSet,
     fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -11,7 +11,7 @@ use flipwire_graph::{Compiler, Document, StagedFile};
 
 use super::{
     Home, Project, folder_of,
-    paths::{self, Use, as_path, relative},
+    paths::{self, Use, as_path, relative, stays_inside},
 };
 
 impl Project {
@@ -88,8 +88,4 @@ impl Project {
             .filter(|file| stays_inside(file) && !art.iter().any(|named| named == file));
         others.map(Path::to_owned).collect()
     }
-}
-
-fn stays_inside(path: &Path) -> bool {
-    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }

@@ -145,12 +145,7 @@ fn with_no_display_the_editor_points_to_export() {
 }
 
 #[test]
-fn the_node_reference_is_current() {
-    let written = expect(flipwire(&repository()).args(["nodes", "--markdown"]), 0);
-    assert!(
-        fs::read_to_string(repository().join("docs/nodes.md")).unwrap() == written,
-        "run `flipwire nodes --markdown > docs/nodes.md`"
-    );
+fn a_node_is_described_as_json() {
     let tween: Json = expect(flipwire(&repository()).args(["nodes", "tween", "--json"]), 0).parse().unwrap();
     assert_eq!(tween["ports"][2]["name"], "duration");
 }

@@ -44,6 +44,7 @@ fn what_doubles_at_every_level_is_shared_or_meets_a_limit() {
             Some("limit"),
         ),
         (many(json!(["star", { "size": "@size" }])), Some("texture pixels")),
+        (many(json!(["handwriting", { "text": "Hello, world" }])), Some("steps")),
         (many(json!(["rect", { "size": "@size" }])), Some("pixels to fill")),
     ];
     let script = r#"fn inputs() { [number("a", 0)] } fn output() { "number" } fn build(p) { anim(1, |t| p.a.at(t) + p.a.at(t * 0.9)) }"#;

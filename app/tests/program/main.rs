@@ -9,8 +9,10 @@ mod examples;
 mod exports;
 #[cfg(target_os = "linux")]
 mod failures;
+mod install;
 mod limits;
 mod loops;
+mod manual;
 mod meshes;
 mod random;
 mod released;

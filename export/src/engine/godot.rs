@@ -40,7 +40,7 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
     }
     let (mut ids, mut animations) = (BTreeMap::new(), Vec::new());
     for clip in &sheet.clips {
-        // The commonest frame lasts 1, so that Godot's editor shows the clip's real rate.
+        // The median frame lasts 1, so that Godot's editor shows the clip's real rate.
         let mut durations: Vec<f64> = clip.frames.iter().map(|frame| frame.duration.seconds()).collect();
         durations.sort_by(f64::total_cmp);
         let unit = durations[durations.len() / 2];

@@ -6,7 +6,7 @@ mod love;
 
 use std::path::Path;
 
-use crate::{ExportError, Format, Report, Sheet, destination::Destination, export::leftover_note, png};
+use crate::{ExportError, Format, Report, Sheet, destination::Destination, png, report::leftover_note};
 
 /// The names of one export's files, which all lie in one folder. They come from its path alone.
 struct Names<'a> {
@@ -22,7 +22,7 @@ pub(crate) fn write(
 ) -> Result<Report, ExportError> {
     let stem = path.file_stem().and_then(|stem| stem.to_str());
     let stem = stem.ok_or_else(|| {
-        ExportError::Name(format!("`{}` is not a name that engines can read", path.display()))
+        ExportError::Unsuitable(format!("`{}` is not a name that engines can read", path.display()))
     })?;
     let (names, mut notes) = (Names { path, stem }, sheet.notes().to_vec());
     // Images go first, so that an engine which watches the folder never finds frames with no page.

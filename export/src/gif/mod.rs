@@ -3,28 +3,35 @@
 mod palette;
 mod timing;
 
-use std::io::{self, Write};
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
 
 use flipwire_gpu::Frame;
 use flipwire_graph::Time;
 use gif::DisposalMethod;
+use rayon::prelude::*;
 
 use self::palette::Quantizer;
 pub(crate) use self::timing::schedule;
-use crate::{ExportError, export::Encoder};
+use crate::{ExportError, animation::Encoder, film, pixels};
 
-/// A colour, or `None` where what lies behind shows: GIF has no partial transparency.
-type Pixel = Option<[u8; 3]>;
+/// The bytes of an opaque colour, or [`CLEAR`]: GIF has no partial transparency.
+type Pixel = u32;
+const CLEAR: Pixel = 0;
 
 /// Writes frames as they come. How one is stored depends on the next, so one is always held back.
 pub(crate) struct Writer<'a> {
     encoder: gif::Encoder<&'a mut dyn Write>,
-    size: [usize; 2],
+    size: [u32; 2],
     merges_equal_frames: bool,
     quantizer: Quantizer,
     /// What a viewer still shows from earlier frames, if it has not been cleared.
     on_screen: Option<Vec<Pixel>>,
     held: Option<Vec<Pixel>>,
+    /// Frames that wait to be compressed together, each with its delays.
+    batch: Vec<(gif::Frame<'static>, Vec<u16>)>,
     first_is_opaque: bool,
     /// The end of the held frame.
     elapsed: Time,
@@ -45,11 +52,12 @@ impl<'a> Writer<'a> {
         }
         Ok(Self {
             encoder,
-            size: size.map(|side| side as usize),
+            size,
             merges_equal_frames,
             quantizer: Quantizer::default(),
             on_screen: None,
             held: None,
+            batch: Vec::new(),
             first_is_opaque: false,
             elapsed: Time::ZERO,
             written_centiseconds: 0,
@@ -60,58 +68,54 @@ impl<'a> Writer<'a> {
     fn write(&mut self, pixels: Vec<Pixel>, next_is_opaque: bool) -> Result<(), ExportError> {
         // A frame can only cover what is on screen, so the screen is kept just between opaque frames.
         let is_kept = next_is_opaque && is_opaque(&pixels);
-        let mut changes = pixels.clone();
-        if let Some(on_screen) = self.on_screen.take().filter(|_| is_kept) {
-            changes
-                .iter_mut()
-                .zip(on_screen)
-                .filter(|(new, old)| **new == *old)
-                .for_each(|(new, _)| *new = None);
-        }
-        let [columns, rows] =
-            if self.frames == 0 { self.size.map(|side| 0..side) } else { self.bounds(&changes) };
-        let cropped = rows.clone().flat_map(|y| &changes[y * self.size[0]..][columns.clone()]);
-        let indexed = self.quantizer.index(&cropped.copied().collect::<Vec<_>>());
-        let mut frame = gif::Frame {
-            left: columns.start as u16,
-            top: rows.start as u16,
-            width: columns.len() as u16,
-            height: rows.len() as u16,
+        let changes: Cow<'_, [Pixel]> = match self.on_screen.take().filter(|_| is_kept) {
+            Some(old) => {
+                old.into_iter().zip(&pixels).map(|(old, &new)| if new == old { CLEAR } else { new }).collect()
+            }
+            None => pixels.as_slice().into(),
+        };
+        let drawn = pixels::bounds(self.size, |at| self.frames == 0 || changes[at] != CLEAR)
+            .unwrap_or(pixels::ONE_PIXEL);
+        let indexed = self.quantizer.index(&pixels::part(&changes, self.size[0], drawn));
+        let ([left, top], [width, height]) = (drawn.origin, drawn.size);
+        let frame = gif::Frame {
+            left: left as u16,
+            top: top as u16,
+            width: width as u16,
+            height: height as u16,
             dispose: if is_kept { DisposalMethod::Keep } else { DisposalMethod::Background },
             transparent: Some(palette::CLEAR_INDEX),
             palette: Some(indexed.palette),
             buffer: indexed.indices.into(),
             ..gif::Frame::default()
         };
-        for delay in timing::delays(&mut self.written_centiseconds, self.elapsed)? {
-            frame.delay = delay;
-            self.encoder.write_frame(&frame).map_err(io_error)?;
-            self.frames += 1;
-        }
+        let delays: Vec<u16> = timing::delays(&mut self.written_centiseconds, self.elapsed)?.collect();
+        self.frames += delays.len();
+        self.batch.push((frame, delays));
         self.on_screen = is_kept.then_some(pixels);
-        Ok(())
+        if self.batch.len() >= film::batch_size(self.size) { self.flush() } else { Ok(()) }
     }
 
-    /// The columns and rows that hold every colour; at least one of each.
-    fn bounds(&self, pixels: &[Pixel]) -> [std::ops::Range<usize>; 2] {
-        let width = self.size[0];
-        let places = pixels
-            .iter()
-            .enumerate()
-            .filter(|(_, pixel)| pixel.is_some())
-            .map(|(at, _)| [at % width, at / width]);
-        let join =
-            |a: std::ops::Range<usize>, b: std::ops::Range<usize>| a.start.min(b.start)..a.end.max(b.end);
-        let bounds =
-            places.map(|place| place.map(|at| at..at + 1)).reduce(|[x, y], [u, v]| [join(x, u), join(y, v)]);
-        bounds.unwrap_or([0..1, 0..1])
+    fn flush(&mut self) -> Result<(), ExportError> {
+        self.batch.par_iter_mut().for_each(|(frame, _)| frame.make_lzw_pre_encoded());
+        for (mut frame, delays) in self.batch.drain(..) {
+            for delay in delays {
+                frame.delay = delay;
+                self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(io_error)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Encoder for Writer<'_> {
     fn push(&mut self, frame: Frame, duration: Time) -> Result<(), ExportError> {
-        let pixels: Vec<Pixel> =
-            frame.pixels().iter().map(|&[r, g, b, a]| (a >= 128).then_some([r, g, b])).collect();
+        let pixels: Vec<Pixel> = frame
+            .pixels()
+            .iter()
+            .map(|pixel| u32::from_le_bytes(*pixel))
+            .map(|bits| if bits >> 31 == 1 { bits | 0xff00_0000 } else { CLEAR })
+            .collect();
         match self.held.take() {
             None => self.first_is_opaque = is_opaque(&pixels),
             Some(held) if self.merges_equal_frames && held == pixels => {}
@@ -126,13 +130,14 @@ impl Encoder for Writer<'_> {
         if let Some(held) = self.held.take() {
             self.write(held, self.first_is_opaque)?;
         }
+        self.flush()?;
         self.encoder.into_inner().map_err(io_error)?;
         Ok(self.frames)
     }
 }
 
 fn is_opaque(pixels: &[Pixel]) -> bool {
-    pixels.iter().all(Option::is_some)
+    !pixels.contains(&CLEAR)
 }
 
 fn io_error(error: gif::EncodingError) -> io::Error {

@@ -40,8 +40,7 @@ pub(crate) fn write(
     path: &Path,
     destination: &mut Destination,
 ) -> Result<Report, ExportError> {
-    let (data, mut atlas) = (mesh.data.to_bytes()?, Vec::new());
-    png::encode(mesh.atlas.size(), mesh.atlas.pixels(), &mut atlas)?;
+    let (data, atlas) = (mesh.data.to_bytes()?, png::bytes(mesh.atlas.size(), mesh.atlas.pixels())?);
     let mut stage = |path: &Path, bytes: &[u8]| destination.stage(path, |out| Ok(out.write_all(bytes)?));
     if format == Format::Html {
         stage(path, page(&path.file_stem().unwrap_or_default().to_string_lossy(), &data, &atlas).as_bytes())?;

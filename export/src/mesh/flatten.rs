@@ -47,6 +47,7 @@ pub(super) struct Setting {
     pub(super) is_clipped: bool,
     pub(super) background: [f32; 4],
     pub(super) pixel_art: bool,
+    pub(super) smooth_edges: bool,
     pub(super) scale: f64,
 }
 

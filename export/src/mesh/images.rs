@@ -124,8 +124,13 @@ impl<'a> Images<'a> {
         // Powers of two keep a layer that only grows or shrinks to a few images.
         let scale =
             if setting.pixel_art { 1.0 } else { setting.scale * power_of_two(zoom / MAX_STRETCH).max(1.0) };
-        let sprite =
-            self.draw(layer, (frame.size() * scale).ceil().to_vec2(), frame.size(), setting.pixel_art)?;
+        let sprite = self.draw(
+            layer,
+            (frame.size() * scale).ceil().to_vec2(),
+            frame.size(),
+            setting.pixel_art,
+            setting.smooth_edges,
+        )?;
         let image = self.add(Recipe::Sprite(sprite), || Source::Sprite(sprite));
         self.all[image as usize].baked_from.get_or_insert_with(|| origin.node().unwrap_or_default());
         Ok(*self.held.entry(run).or_insert((image, frame)))
@@ -143,7 +148,7 @@ impl<'a> Images<'a> {
                 Source::Paint(texture, crisp_size) => {
                     let (size, is_crisp) =
                         (crisp_size.unwrap_or(size_for(texture, *extent)), crisp_size.is_some());
-                    self.draw(&texture.clone(), size, size.to_size(), is_crisp)?
+                    self.draw(&texture.clone(), size, size.to_size(), is_crisp, true)?
                 }
             });
         }
@@ -172,6 +177,7 @@ impl<'a> Images<'a> {
         pixels: Vec2,
         own: Size,
         pixel_art: bool,
+        smooth_edges: bool,
     ) -> Result<usize, ExportError> {
         let is_art = matches!(texture.paint(), Paint::Image { .. });
         let size = [pixels.x, pixels.y].map(|side| if is_art { side } else { side.min(MAX_DRAWN_SIDE) });
@@ -180,6 +186,7 @@ impl<'a> Images<'a> {
         let [across, down] = view.size.map(f64::from);
         (view.transform, view.pixel_art) =
             (Affine::scale_non_uniform(across / own.width, down / own.height), pixel_art);
+        view.smooth_edges = smooth_edges;
         let mut list = DrawList::default();
         list.fill(&Picture::sprite(texture.clone(), own.to_rect()))?;
         Ok(self.sprites.add(&self.renderer.render(&list, &view)?)?.0)

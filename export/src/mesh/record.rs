@@ -83,6 +83,7 @@ impl<'a> Recorder<'a> {
             is_clipped: canvas.size.is_some(),
             background: canvas.background.0,
             pixel_art: canvas.pixel_art,
+            smooth_edges: canvas.smooth_edges,
             scale: export.scale,
         };
         let (first, last) = (schedule.shots[0], schedule.shots[schedule.shots.len() - 1]);
@@ -245,7 +246,7 @@ fn markers(
     [start, end]: [Time; 2],
     loop_start: Option<Time>,
 ) -> Result<Vec<(f64, String)>, ExportError> {
-    let found = export.output.clip.markers(start, end.plus(Time::new(1, 100_000_000)?)?)?;
+    let found = crate::schedule::markers_through(&export.output.clip, start, end)?;
     let own = |at: Time| at.min(end).seconds() - start.seconds();
     let mut markers: Vec<_> = found.iter().map(|marker| (own(marker.at), marker.name.to_string())).collect();
     let duration = end.minus(start)?.seconds();

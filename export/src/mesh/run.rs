@@ -66,7 +66,7 @@ impl Vertex {
 
 impl PartialEq for Role {
     fn eq(&self, other: &Self) -> bool {
-        // Comparing empty slices goes through `memcmp`, which took a third of the time of a long export.
+        // `==` on slices calls `memcmp`, which is slow even for the usual empty ones.
         (self.blend, self.slot, self.anchor) == (other.blend, other.slot, other.anchor)
             && self.inside_slots.iter().eq(&other.inside_slots)
     }

@@ -23,7 +23,7 @@ pub(crate) fn atlas(
     let sizes: Vec<[u32; 2]> = distinct.iter().map(|&index| room.with_rim(sprites[index].size)).collect();
     let (size, corners) = pack::tightly(&sizes, room);
     if corners.len() < sizes.len() {
-        return Err(ExportError::Name(format!(
+        return Err(ExportError::Unsuitable(format!(
             "the images do not fit on one atlas of {} px; lower the rate or the scale, raise the maximum size, or \
              export a sheet",
             room.max_side

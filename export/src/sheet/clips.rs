@@ -6,7 +6,7 @@ use flipwire_gpu::Renderer;
 use flipwire_graph::{Anchor, Anim, Marker, Picture, Time, kurbo::Point, limits};
 
 use super::{Place, Sprites};
-use crate::{Export, ExportError, Part, Schedule, Shot, pixels, stage::Stage};
+use crate::{Export, ExportError, Part, Schedule, Shot, pixels, schedule::markers_through, stage::Stage};
 
 /// A marker that a curve has moved is known only to about this.
 const MARKER_SLACK_SECONDS: f64 = 1e-6;
@@ -57,7 +57,7 @@ pub(super) fn draw(
         let (own, spill) = drawn.map_err(|error| export.blame(&single.output, error))?;
         notes.extend(spill.map(|spill| format!("in `{}`, {spill}", single.output.name)));
         if let Some(twin) = own.iter().find(|clip| clips.iter().any(|other| other.name == clip.name)) {
-            return Err(ExportError::Name(format!(
+            return Err(ExportError::Unsuitable(format!(
                 "two clips would be called `{}`, as an intro gets its loop's name and `_intro`; rename an output",
                 twin.name
             )));
@@ -120,17 +120,20 @@ fn draw_output(
     let (output, mut stage) = (&export.output, Stage::new(export, || Ok(schedule.instants()))?);
     let shots = stage.shots(schedule, true, renderer)?;
     let mut frames = Vec::new();
-    for (shot, markers) in shots.iter().zip(markers_by_frame(export, schedule, &shots)?) {
-        let (sprite, offset) = sprites.add(&stage.draw(shot.at, renderer)?)?;
-        let (place, anchors) = (Place { page: 0, cell: pixels::ONE_PIXEL }, distinct(stage.anchors()?));
-        frames.push(ClipFrame { sprite, place, offset, duration: shot.duration, markers, anchors });
+    let mut markers = markers_by_frame(export, schedule, &shots)?;
+    stage.film(&shots, true, renderer, |index, frame, anchors| {
+        let ((sprite, offset), duration) = (sprites.add(&frame)?, shots[index].duration);
+        let (place, markers) =
+            (Place { page: 0, cell: pixels::ONE_PIXEL }, std::mem::take(&mut markers[index]));
+        frames.push(ClipFrame { sprite, place, offset, duration, markers, anchors: distinct(anchors) });
         advance();
-    }
+        Ok(())
+    })?;
     let clip = |name: String, loops: bool, next: Option<String>, frames: Vec<ClipFrame>| Clip {
         name,
         loops,
         next,
-        size: stage.size,
+        size: stage.size(),
         pivot: stage.pivot,
         pixel_art: output.canvas.pixel_art,
         frames,
@@ -176,7 +179,7 @@ fn markers_by_frame(
 
 fn markers_of(clip: &Anim<Picture>, shots: &[Shot]) -> Result<Vec<Marker>, ExportError> {
     let start = shots.first().map_or(Time::ZERO, |first| first.at);
-    Ok(clip.markers(start, end_of(shots)?.plus(Time::new(1, 100_000_000)?)?)?)
+    markers_through(clip, start, end_of(shots)?)
 }
 
 fn end_of(shots: &[Shot]) -> Result<Time, ExportError> {

@@ -83,7 +83,7 @@ impl Sheet {
         let room = Room::new(options, is_grid, &sprites)?;
         let most_columns = room.max_side / room.with_rim(sprites.largest())[0];
         if let Some(columns) = options.columns.filter(|columns| *columns > most_columns) {
-            return Err(ExportError::Name(format!(
+            return Err(ExportError::Unsuitable(format!(
                 "{columns} columns do not fit on a page of {} px; {most_columns} do",
                 room.max_side
             )));

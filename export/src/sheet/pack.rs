@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
+
 use super::Room;
 
 /// About how many rectangles may be placed in all, while trying widths.
@@ -32,7 +34,7 @@ pub(super) fn tightly(sizes: &[[u32; 2]], room: Room) -> ([u32; 2], Vec<[u32; 2]
         let (long, short) = (u64::from(width.max(height)), u64::from(width.min(height)));
         (long * short.max(long / 3), long)
     };
-    widths.into_iter().filter_map(attempt).min_by_key(|(size, _)| cost(size)).unwrap_or_default()
+    widths.into_par_iter().filter_map(attempt).min_by_key(|(size, _)| cost(size)).unwrap_or_default()
 }
 
 /// The corner of each rectangle that fits. The tallest go first, each as near the top as it can.

@@ -220,3 +220,14 @@ fn apng_and_webp_are_exact_and_keep_the_total_time() {
         assert_eq!((dots(&frames), delays), (vec![0, 1, 0, 1, 2], vec![100_000, 100_000, 1, 1, 1]));
     }
 }
+
+#[test]
+fn a_thin_line_keeps_its_colour_in_a_gif_of_many_colours() {
+    let art = Bitmap::from_fn([400, 400], |x, y| {
+        if x == 202 { [255, 0, 0, 255] } else { [0, (x / 2) as u8, (y / 2) as u8, 255] }
+    });
+    let mut still =
+        export(Anim::still(Picture::sprite(Texture::image(art), Rect::new(0.0, 0.0, 400.0, 400.0))), "10");
+    still.output.canvas.size = Some([400, 400]);
+    assert_eq!(gif(&still).0[0][(202, 200)].0, [255, 0, 0, 255]);
+}

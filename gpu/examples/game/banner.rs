@@ -6,7 +6,7 @@ pub(crate) struct Banner(Output, GpuRenderer, Sampler, DrawList);
 impl Banner {
     pub(crate) fn load(folder: &std::path::Path, gpu: &crate::Gpu, title: &str) -> crate::Result<Self> {
         let mut compiler = Compiler::new(Folder::new(folder));
-        compiler.set_param("text", title.into());
+        compiler.set_param("text", title);
         let output =
             compiler.compile(&Document::open(&folder.join("banner.flipwire"))?).output(Some("show"))?;
         Ok(Self(output, GpuRenderer::new(&gpu.device, &gpu.queue)?, Sampler::default(), DrawList::default()))

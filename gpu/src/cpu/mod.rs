@@ -1,22 +1,24 @@
 //! The renderer for machines with no graphics driver. It follows the rules of graphics hardware, so each
 //! renderer can check the other.
 
+mod band;
 mod filter;
+mod piece;
 mod shade;
-mod triangle;
 
+use fearless_simd::{Level, Simd, dispatch};
 use flipwire_graph::{DrawList, limits};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::{shade::Surface, triangle::Band};
+use self::{band::Band, shade::Surface};
 use crate::{
     RenderError, View,
-    scene::{Pass, Planner, Scene, Source},
+    scene::{Pass, Planner, Scene, SceneQuad, Source, with_spare},
 };
 
 /// The rows that one thread draws at a time; few enough for their samples to stay in cache.
-const BAND_ROWS: usize = 32;
+const BAND_ROWS: usize = 48;
 const CENTRE: [[f64; 2]; 1] = [[0.5, 0.5]];
 /// The standard pattern of 4× multisampling in Vulkan, Direct3D and Metal.
 const ROTATED_GRID: [[f64; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
@@ -27,11 +29,17 @@ pub(crate) struct CpuRenderer {
     planner: Planner,
     /// The last frame's layers, by content.
     layers: Layers,
+    /// The best instruction set that this processor has.
+    level: Level,
 }
 
 impl Default for CpuRenderer {
     fn default() -> Self {
-        Self { planner: Planner::new(limits::IMAGE_SIDE.max() as u32), layers: Layers::default() }
+        Self {
+            planner: Planner::new(limits::IMAGE_SIDE.max() as u32),
+            layers: Layers::default(),
+            level: Level::new(),
+        }
     }
 }
 
@@ -41,26 +49,84 @@ impl CpuRenderer {
         let scene = self.planner.plan(list, view)?;
         let mut earlier = std::mem::take(&mut self.layers);
         for (key, pass) in &scene.layers {
-            let pixels = earlier.remove(key).unwrap_or_else(|| draw_pass(scene, &self.layers, pass, [0; 4]));
+            let draw = || with_spare(draw_pass(self.level, scene, &self.layers, pass, [0; 4]));
+            let pixels = earlier.remove(key).unwrap_or_else(draw);
             self.layers.insert(*key, pixels);
         }
-        Ok(draw_pass(scene, &self.layers, &scene.main, scene.background))
+        Ok(draw_pass(self.level, scene, &self.layers, &scene.main, scene.background))
     }
 }
 
-fn draw_pass(scene: &Scene, layers: &Layers, pass: &Pass, background: [u8; 4]) -> Vec<[u8; 4]> {
+fn draw_pass(level: Level, scene: &Scene, layers: &Layers, pass: &Pass, background: [u8; 4]) -> Vec<[u8; 4]> {
     let surface = |source: Source| match source {
         Source::Texels(index) => Surface::new(&scene.texels[index].pixels, scene.texels[index].key.size),
         Source::Layer(index) => Surface::new(&layers[&scene.layers[index].0], scene.layers[index].1.size),
     };
-    let width = pass.size[0] as usize;
-    let mut pixels = vec![background; width * pass.size[1] as usize];
-    pixels.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(index, rows)| {
-        if scene.pixel_art {
-            Band::draw(rows, width, index * BAND_ROWS, CENTRE, &pass.quads, surface);
+    let [width, height] = pass.size.map(|side| side as usize);
+    let mut bands = vec![Vec::new(); height.div_ceil(BAND_ROWS)];
+    for quad in &pass.quads {
+        let [a, b, c, d] = quad.corners.map(|[_, y]| y);
+        let [top, bottom] = [a.min(b).min(c).min(d), a.max(b).max(c).max(d)].map(|y| y as usize / BAND_ROWS);
+        bands.iter_mut().take(bottom + 1).skip(top).for_each(|band| band.push(quad));
+    }
+    let mut pixels = vec![[0; 4]; width * height];
+    pixels.par_chunks_mut(width * BAND_ROWS).zip(bands).enumerate().for_each(|(index, (pixels, quads))| {
+        let rows = index * BAND_ROWS..index * BAND_ROWS + pixels.len() / width;
+        if pass.is_multisampled {
+            let band = Band::new(width, rows, ROTATED_GRID, background, false);
+            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels));
         } else {
-            Band::draw(rows, width, index * BAND_ROWS, ROTATED_GRID, &pass.quads, surface);
+            let band = Band::new(width, rows, CENTRE, background, scene.pixel_art);
+            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels));
         }
     });
     pass.steps.iter().fold(pixels, |pixels, step| filter::apply(step, &pixels, pass.size))
+}
+
+#[inline(always)]
+fn draw_band<'a, S: Simd, const N: usize>(
+    simd: S,
+    mut band: Band<N>,
+    quads: &[&SceneQuad],
+    surface: &dyn Fn(Source) -> Surface<'a>,
+    pixels: &mut [[u8; 4]],
+) {
+    for quad in quads {
+        band.draw(simd, quad, surface(quad.source));
+    }
+    band.resolve(simd, pixels);
+}
+
+#[test]
+fn every_instruction_set_gives_the_same_bytes() {
+    use flipwire_graph::{
+        Bitmap, Blend, Color, Picture, Quad, Texture,
+        kurbo::{Affine, Rect},
+    };
+
+    let art = Texture::image(Bitmap::from_fn([9, 7], |x, y| {
+        [x * 29, y * 41, x * y * 5, 255 - x * 20].map(|level| level as u8)
+    }));
+    let area = Rect::new(0.0, 0.0, 30.0, 20.0);
+    let quads = (0..40_u8).map(|index| {
+        let mut quad = Quad::upright(art.clone(), area);
+        quad.blend =
+            [Blend::Normal, Blend::Add, Blend::Multiply, Blend::Screen, Blend::Erase][usize::from(index % 5)];
+        quad.colors[1] =
+            if index % 2 == 0 { Color::WHITE } else { Color::from_bytes([index * 6, 90, 200, 130]) };
+        let turned = Affine::rotate(index.into()).then_translate((index.into(), 25.0).into());
+        Picture::mesh(vec![quad], area).transformed(turned)
+    });
+    let mut list = DrawList::default();
+    list.fill(&Picture::stack(quads.collect())).unwrap();
+    for (pixel_art, smooth_edges) in [(false, true), (false, false), (true, false)] {
+        let view = View { pixel_art, smooth_edges, ..View::new([61, 53]) };
+        let draw = |level| CpuRenderer { level, ..Default::default() }.draw(&list, &view).unwrap();
+        let best = draw(Level::new());
+        assert!(best == draw(Level::baseline()) && best.iter().any(|pixel| *pixel != best[0]));
+        #[cfg(target_arch = "x86_64")]
+        for level in [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)] {
+            assert!(level.is_none_or(|level| best == draw(level)));
+        }
+    }
 }

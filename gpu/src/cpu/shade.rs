@@ -1,91 +1,156 @@
-//! The arithmetic of one pixel, as `quad.wgsl` and the blend unit do it.
+//! The arithmetic of `quad.wgsl` and the blend unit, for eight pixels at once.
+//!
+//! Colours are whole numbers throughout, so every instruction set gives the same bytes. All of it must be
+//! inlined, to be compiled for the instruction set that was chosen.
+
+use fearless_simd::{f32x8, i32x8, prelude::*, u16x16, u32x8};
 
 use crate::scene::Operator;
 
+pub(super) const LANES: usize = 8;
 /// Lets a sample that falls exactly between two texels pick the same one on every renderer.
 const NEAREST_BIAS: f32 = 1.0 / 256.0;
 
-/// Premultiplied pixels to read from.
+/// Premultiplied pixels to read from, and one spare after them.
 #[derive(Clone, Copy)]
 pub(super) struct Surface<'a> {
-    pixels: &'a [[u8; 4]],
-    width: usize,
-    /// The last column and row.
-    last: [f32; 2],
+    bytes: &'a [u8],
+    size: [i32; 2],
 }
+
+/// Red and blue, and then green and alpha, in 16 bits each so that a product fits.
+#[derive(Clone, Copy)]
+pub(super) struct Pixels<S: Simd>(u16x16<S>, u16x16<S>);
 
 impl<'a> Surface<'a> {
     pub(super) fn new(pixels: &'a [[u8; 4]], size: [u32; 2]) -> Self {
-        Self { pixels, width: size[0] as usize, last: size.map(|side| (side - 1) as f32) }
+        Self { bytes: pixels.as_flattened(), size: size.map(|side| side as i32) }
     }
 
-    pub(super) fn nearest(&self, uv: [f32; 2]) -> [u8; 4] {
-        let [x, y] = [0, 1].map(|axis| (uv[axis] + NEAREST_BIAS).min(self.last[axis]) as u32 as usize);
-        self.pixels[y * self.width + x]
+    /// Its colour, if it is a single texel.
+    #[inline(always)]
+    pub(super) fn only(self) -> Option<u32> {
+        (self.size == [1, 1]).then(|| self.pair_at(0) as u32)
     }
 
-    pub(super) fn bilinear(&self, uv: [f32; 2]) -> [u8; 4] {
-        let [x, y] = [0, 1].map(|axis| ((uv[axis] - 0.5).min(self.last[axis]) * 256.0 + 0.5) as u32);
-        let (across, down) = (x & 255, y & 255);
-        let at = (y >> 8) as usize * self.width + (x >> 8) as usize;
-        let row = |at: usize| {
-            lerp(spread(self.pixels[at]), spread(self.pixels[at + usize::from(across > 0)]), across)
-        };
-        pack(if down == 0 { row(at) } else { lerp(row(at), row(at + self.width), down) })
+    #[inline(always)]
+    pub(super) fn nearest<S: Simd>(self, u: f32x8<S>, v: f32x8<S>) -> u32x8<S> {
+        let x = whole(u + NEAREST_BIAS, self.size[0] - 1);
+        let y = whole(v + NEAREST_BIAS, self.size[1] - 1);
+        self.pairs(y * self.size[0] + x).0
     }
-}
 
-/// Four channels in the low bytes of four 16-bit lanes, so that one multiply scales them all.
-const LANES: u64 = 0x00ff_00ff_00ff_00ff;
-const HALVES: u64 = 0x0080_0080_0080_0080;
+    #[inline(always)]
+    pub(super) fn bilinear<S: Simd>(self, u: f32x8<S>, v: f32x8<S>) -> Pixels<S> {
+        let x = whole(u * 256.0 - 127.5, 256 * (self.size[0] - 1));
+        let y = whole(v * 256.0 - 127.5, 256 * (self.size[1] - 1));
+        let (across, down) = (both_halves((x & 255).bitcast()), both_halves((y & 255).bitcast()));
+        let (top_left, top_right) = self.pairs((y >> 8) * self.size[0] + (x >> 8));
+        let (low_left, low_right) = self.pairs(((y + 255) >> 8) * self.size[0] + (x >> 8));
+        let top = Pixels::unpack(top_left).lerp(Pixels::unpack(top_right), across);
+        top.lerp(Pixels::unpack(low_left).lerp(Pixels::unpack(low_right), across), down)
+    }
 
-fn spread(pixel: [u8; 4]) -> u64 {
-    let bits = u64::from(u32::from_le_bytes(pixel));
-    (bits | bits << 24) & LANES
-}
+    /// Each texel, and the one after it.
+    #[inline(always)]
+    fn pairs<S: Simd>(self, indices: i32x8<S>) -> (u32x8<S>, u32x8<S>) {
+        let ([a, b, c, d, e, f, g, h], simd) = (indices.to_array(), indices.simd);
+        let first = [self.pair_at(a), self.pair_at(b), self.pair_at(c), self.pair_at(d)];
+        let second = [self.pair_at(e), self.pair_at(f), self.pair_at(g), self.pair_at(h)];
+        let first: u32x8<S> = fearless_simd::u64x4::load_array(simd, first).bitcast();
+        first.deinterleave(fearless_simd::u64x4::load_array(simd, second).bitcast::<u32x8<S>>())
+    }
 
-fn pack(lanes: u64) -> [u8; 4] {
-    ((lanes | lanes >> 24) as u32).to_le_bytes()
-}
-
-fn lerp(a: u64, b: u64, weight_of_256: u32) -> u64 {
-    ((a * u64::from(256 - weight_of_256) + b * u64::from(weight_of_256) + HALVES) >> 8) & LANES
-}
-
-pub(super) fn tinted(texel: [u8; 4], color: [f32; 4]) -> [u8; 4] {
-    std::array::from_fn(|channel| (f32::from(texel[channel]) * color[channel].clamp(0.0, 1.0) + 0.5) as u8)
-}
-
-#[inline]
-pub(super) fn blended(operator: Operator, source: [u8; 4], behind: [u8; 4]) -> [u8; 4] {
-    let weighted = |weights: &dyn Fn(u32, u32) -> [u32; 2]| {
-        std::array::from_fn(|channel| {
-            let (s, d) = (u32::from(source[channel]), u32::from(behind[channel]));
-            let [of_source, of_behind] = weights(s, d);
-            ((s * of_source + d * of_behind + 127) / 255).min(255) as u8
-        })
-    };
-    let [source_alpha, behind_alpha] = [source[3], behind[3]].map(u32::from);
-    match operator {
-        Operator::Over if source[3] == u8::MAX => source,
-        Operator::Over => over(source, behind),
-        Operator::Add => std::array::from_fn(|channel| source[channel].saturating_add(behind[channel])),
-        Operator::Screen => weighted(&|s, _| [255, 255 - s]),
-        Operator::Darken => weighted(&|_, d| [d, 255 - source_alpha]),
-        Operator::Under => weighted(&|_, _| [255 - behind_alpha, 255]),
-        Operator::Keep => weighted(&|_, _| [0, source_alpha]),
-        Operator::Erase => weighted(&|_, _| [0, 255 - source_alpha]),
+    #[inline(always)]
+    fn pair_at(self, index: i32) -> u64 {
+        let start = 4 * index as u32 as usize;
+        self.bytes[start..start + 8].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
     }
 }
 
-fn over(source: [u8; 4], behind: [u8; 4]) -> [u8; 4] {
-    // Divides by 255, rounding to nearest.
-    let scaled = spread(behind) * u64::from(u8::MAX - source[3]) + HALVES;
-    let left = pack(((scaled + ((scaled >> 8) & LANES)) >> 8) & LANES);
-    std::array::from_fn(|channel| source[channel].saturating_add(left[channel]))
+impl<S: Simd> Pixels<S> {
+    #[inline(always)]
+    pub(super) fn unpack(packed: u32x8<S>) -> Self {
+        let halves: u16x16<S> = packed.bitcast();
+        Self(halves & 255, halves >> 8)
+    }
+
+    #[inline(always)]
+    pub(super) fn pack(self) -> u32x8<S> {
+        (self.0 | (self.1 << 8)).bitcast()
+    }
+
+    /// From levels of 0 to 255.
+    #[inline(always)]
+    pub(super) fn of_levels([r, g, b, a]: [f32x8<S>; 4]) -> Self {
+        let (r, g, b, a) =
+            (whole(r + 0.5, 255), whole(g + 0.5, 255), whole(b + 0.5, 255), whole(a + 0.5, 255));
+        Self((r | (b << 16)).bitcast(), (g | (a << 16)).bitcast())
+    }
+
+    /// Each channel times the other's, as shares of 255.
+    #[inline(always)]
+    pub(super) fn times(self, other: Self) -> Self {
+        Self(over_255(self.0 * other.0), over_255(self.1 * other.1))
+    }
+
+    #[inline(always)]
+    pub(super) fn blended(self, operator: Operator, behind: Self) -> Self {
+        match operator {
+            Operator::Over => self.plus(behind.times(self.alpha().inverse())),
+            Operator::Add => self.plus(behind),
+            Operator::Screen => self.plus(behind.times(self.inverse())),
+            Operator::Darken => behind.times(self.plus(self.alpha().inverse())),
+            Operator::Under => self.times(behind.alpha().inverse()).plus(behind),
+            Operator::Keep => behind.times(self.alpha()),
+            Operator::Erase => behind.times(self.alpha().inverse()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn average([a, b, c, d]: [Self; 4]) -> Self {
+        Self((a.0 + b.0 + c.0 + d.0 + 2) >> 2, (a.1 + b.1 + c.1 + d.1 + 2) >> 2)
+    }
+
+    #[inline(always)]
+    fn lerp(self, other: Self, share_of_256: u16x16<S>) -> Self {
+        // The difference may wrap, but the sum does not.
+        let even = (self.0 << 8) + (other.0 - self.0) * share_of_256;
+        let odd = (self.1 << 8) + (other.1 - self.1) * share_of_256;
+        Self((even + 128) >> 8, (odd + 128) >> 8)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self((self.0 + other.0).min(255), (self.1 + other.1).min(255))
+    }
+
+    #[inline(always)]
+    fn inverse(self) -> Self {
+        Self(self.0 ^ 255, self.1 ^ 255)
+    }
+
+    #[inline(always)]
+    fn alpha(self) -> Self {
+        let alpha = both_halves(self.1.bitcast::<u32x8<S>>() >> 16);
+        Self(alpha, alpha)
+    }
 }
 
-pub(super) fn average<const N: usize>(samples: [[u8; 4]; N]) -> [u8; 4] {
-    let rounding = (N as u64 / 2) * (LANES / 255);
-    pack((samples.into_iter().map(spread).fold(rounding, |sum, lanes| sum + lanes) >> N.ilog2()) & LANES)
+/// Rounded down, and held between 0 and `most`.
+#[inline(always)]
+fn whole<S: Simd>(number: f32x8<S>, most: i32) -> i32x8<S> {
+    number.max(0.0).min(most as f32).to_int()
+}
+
+#[inline(always)]
+fn both_halves<S: Simd>(low: u32x8<S>) -> u16x16<S> {
+    (low | (low << 16)).bitcast()
+}
+
+/// Rounds to nearest.
+#[inline(always)]
+fn over_255<S: Simd>(product: u16x16<S>) -> u16x16<S> {
+    let raised = product + 128;
+    (raised + (raised >> 8)) >> 8
 }

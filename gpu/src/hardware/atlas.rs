@@ -15,18 +15,28 @@ const MAX_SHARED_SIDE: u32 = 1024;
 const BUDGET_TEXELS: u64 = 8 * (PAGE_SIDE as u64).pow(2);
 
 /// A rectangle of texels.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Region {
     pub(super) origin: [u32; 2],
     pub(super) size: [u32; 2],
+}
+
+/// A texture in the atlas. It is not evicted while anyone else holds this.
+pub(super) type Resident = Arc<Entry>;
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub(super) binding: wgpu::BindGroup,
+    pub(super) region: Region,
+    page: u64,
+    allocation: AllocId,
 }
 
 #[derive(Default)]
 pub(super) struct Atlas {
     pages: FxHashMap<u64, Page>,
     pages_made: u64,
-    entries: FxHashMap<TexelsKey, Entry>,
-    frame: u64,
+    entries: FxHashMap<TexelsKey, Resident>,
 }
 
 struct Page {
@@ -34,33 +44,18 @@ struct Page {
     allocator: AtlasAllocator,
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    page: u64,
-    allocation: AllocId,
-    region: Region,
-    last_frame: u64,
-}
-
 impl Atlas {
-    /// Makes all of a frame's textures resident, and says where each one is.
-    pub(super) fn load(
-        &mut self,
-        context: &Context,
-        needed: &[Arc<Texels>],
-    ) -> Vec<(wgpu::BindGroup, Region)> {
-        self.frame += 1;
-        for texels in needed {
-            self.entries.entry(texels.key).and_modify(|entry| entry.last_frame = self.frame);
-        }
-        let locate = |texels: &Arc<Texels>| {
-            let entry = self.entries.get(&texels.key).copied().or_else(|| self.insert(context, texels))?;
-            Some((self.pages.get(&entry.page)?.image.binding.clone(), entry.region))
-        };
-        needed.iter().filter_map(locate).collect()
+    /// Makes all of a frame's textures resident.
+    pub(super) fn load(&mut self, context: &Context, needed: &[Arc<Texels>]) -> Option<Vec<Resident>> {
+        // Held first, so that making room for one does not evict another.
+        let held: Vec<_> = needed.iter().map(|texels| self.entries.get(&texels.key).cloned()).collect();
+        held.into_iter()
+            .zip(needed)
+            .map(|(held, texels)| held.or_else(|| self.insert(context, texels)))
+            .collect()
     }
 
-    fn insert(&mut self, context: &Context, texels: &Texels) -> Option<Entry> {
+    fn insert(&mut self, context: &Context, texels: &Texels) -> Option<Resident> {
         let size = texels.key.size;
         let is_shared = size[0].max(size[1]) <= MAX_SHARED_SIDE;
         let mut entry = is_shared.then(|| self.allocate_anywhere(size)).flatten();
@@ -76,8 +71,7 @@ impl Atlas {
             self.allocate(self.pages_made, size)
         })?;
         context.upload(&self.pages.get(&entry.page)?.image, entry.region.origin, size, &texels.pixels);
-        self.entries.insert(texels.key, entry);
-        Some(entry)
+        Some(self.entries.entry(texels.key).or_insert(entry.into()).clone())
     }
 
     fn allocate_anywhere(&mut self, size: [u32; 2]) -> Option<Entry> {
@@ -86,15 +80,10 @@ impl Atlas {
     }
 
     fn allocate(&mut self, page: u64, size: [u32; 2]) -> Option<Entry> {
-        let allocation =
-            self.pages.get_mut(&page)?.allocator.allocate(size2(size[0] as i32, size[1] as i32))?;
-        let origin = allocation.rectangle.min.to_array().map(i32::unsigned_abs);
-        Some(Entry {
-            page,
-            allocation: allocation.id,
-            region: Region { origin, size },
-            last_frame: self.frame,
-        })
+        let Page { image, allocator } = self.pages.get_mut(&page)?;
+        let allocation = allocator.allocate(size2(size[0] as i32, size[1] as i32))?;
+        let region = Region { origin: allocation.rectangle.min.to_array().map(i32::unsigned_abs), size };
+        Some(Entry { binding: image.binding.clone(), region, page, allocation: allocation.id })
     }
 
     fn resident_texels(&self) -> u64 {
@@ -102,7 +91,7 @@ impl Atlas {
     }
 
     fn evict_unused(&mut self) {
-        for (_, entry) in self.entries.extract_if(|_, entry| entry.last_frame != self.frame) {
+        for (_, entry) in self.entries.extract_if(|_, entry| Arc::strong_count(entry) == 1) {
             self.pages.entry(entry.page).and_modify(|page| page.allocator.deallocate(entry.allocation));
         }
         self.pages.retain(|_, page| !page.allocator.is_empty());

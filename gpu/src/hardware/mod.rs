@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::prepared::{Prepared, Target};
 use self::{
-    atlas::{Atlas, Region},
+    atlas::{Atlas, Region, Resident},
     context::{Context, Image, catching},
     filter::FilterJob,
     pipeline::{Instance, Pipelines, SMOOTH_SAMPLES, own_target},
@@ -23,6 +23,9 @@ use crate::{
     RenderError, View,
     scene::{Operator, Pass, Planner, Scene, Source},
 };
+
+/// A game may prepare this many pictures for one pass, and still have the layers of each kept.
+const PICTURES_IN_A_PASS: u32 = 4;
 
 /// Draws on a wgpu device that the caller provides, such as a window's.
 pub struct GpuRenderer {
@@ -35,8 +38,10 @@ pub struct GpuRenderer {
 #[derive(Default)]
 struct Resources {
     atlas: Atlas,
-    /// The last frame's layers, by content.
-    layers: FxHashMap<u64, Image>,
+    /// The last frames' layers by content, each with how many frames have not used it.
+    layers: FxHashMap<u64, (Image, u32)>,
+    /// Where the last frame's textures are.
+    residents: Vec<Resident>,
     /// The last frame's multisampled attachments, by size.
     attachments: FxHashMap<[u32; 2], wgpu::TextureView>,
     target: Option<wgpu::TextureView>,
@@ -53,6 +58,7 @@ struct Job {
     target: wgpu::TextureView,
     size: [u32; 2],
     background: [u8; 4],
+    is_multisampled: bool,
     runs: Runs,
     filters: Vec<FilterJob>,
 }
@@ -77,18 +83,23 @@ impl GpuRenderer {
             return Err(RenderError::Driver(format!("it draws at most {most} px along a side")));
         }
         let drawn = catching(&self.context.device, || self.resources.draw(&self.context, scene));
-        // After a failure, any of the kept textures may be invalid.
-        drawn.inspect_err(|_| self.resources = Resources::default())
+        drawn.inspect_err(|_| self.start_afresh())
     }
 
     /// Uploads a frame's textures and draws its layers, so that its quads can be drawn in a pass of the
     /// caller's, whose viewport has the view's size. They blend with what that holds, and the view's background
-    /// is left out.
+    /// is left out. Keep the result until that pass is submitted.
     pub fn prepare(&mut self, list: &DrawList, view: &View, target: Target) -> Result<Prepared, RenderError> {
         let Self { context, planner, resources } = self;
         let scene = planner.plan(list, view)?;
         let prepared = catching(&context.device, || resources.prepare(context, scene, target));
-        prepared.inspect_err(|_| *resources = Resources::default())
+        prepared.inspect_err(|_| self.start_afresh())
+    }
+
+    /// After a failure, anything that was kept may be invalid.
+    fn start_afresh(&mut self) {
+        self.resources = Resources::default();
+        self.context.pipelines.forget();
     }
 
     /// How many draw calls the last frame took.
@@ -113,7 +124,7 @@ impl GpuRenderer {
 
 impl Resources {
     fn draw(&mut self, context: &Context, scene: &Scene) -> Result<wgpu::TextureView, RenderError> {
-        let (mut jobs, runs) = self.plan(context, scene)?;
+        let (mut jobs, runs) = self.plan(context, scene, 1)?;
         let size = scene.main.size;
         let fits = |target: &wgpu::TextureView| [target.texture().width(), target.texture().height()] == size;
         let target = self.target.take().filter(fits).unwrap_or_else(|| context.image(size).view);
@@ -121,6 +132,7 @@ impl Resources {
             target: target.clone(),
             size,
             background: scene.background,
+            is_multisampled: scene.main.is_multisampled,
             runs,
             filters: Vec::new(),
         });
@@ -130,45 +142,50 @@ impl Resources {
         Ok(self.target.insert(target).clone())
     }
 
-    /// The result owns its buffer, so that several can be drawn in one pass.
+    /// The result owns its buffer and holds its textures, so that several can be drawn in one pass.
     fn prepare(&mut self, context: &Context, scene: &Scene, target: Target) -> Result<Prepared, RenderError> {
-        let (jobs, runs) = self.plan(context, scene)?;
+        let (jobs, runs) = self.plan(context, scene, PICTURES_IN_A_PASS)?;
         let instances = self.upload(context);
         self.submit(context, &jobs, &instances, scene.pixel_art);
         self.draw_calls += runs.len();
-        Ok(Prepared::new(context, instances, &runs, target, scene.pixel_art))
+        Ok(Prepared::new(context, instances, &runs, target, scene.pixel_art).holding(self.residents.clone()))
     }
 
-    /// The layers that have changed, and the runs of the frame itself.
-    fn plan(&mut self, context: &Context, scene: &Scene) -> Result<(Vec<Job>, Runs), RenderError> {
-        let regions = self.atlas.load(context, &scene.texels);
-        if regions.len() != scene.texels.len() {
-            return Err(RenderError::Driver("a texture does not fit in the atlas".to_owned()));
-        }
+    /// The layers that have changed, and the runs of the frame itself. A layer is kept for `kept_frames`.
+    fn plan(
+        &mut self,
+        context: &Context,
+        scene: &Scene,
+        kept_frames: u32,
+    ) -> Result<(Vec<Job>, Runs), RenderError> {
+        self.residents.clear();
+        self.residents = (self.atlas.load(context, &scene.texels))
+            .ok_or_else(|| RenderError::Driver("a texture does not fit in the atlas".to_owned()))?;
         self.instances.clear();
+        self.layers.values_mut().for_each(|(_, idle)| *idle += 1);
         let mut jobs = Vec::new();
-        let mut earlier = std::mem::take(&mut self.layers);
         for (key, pass) in &scene.layers {
-            let image = earlier.remove(key).unwrap_or_else(|| {
-                let (image, runs) = (context.image(pass.size), self.runs(scene, &regions, pass));
-                let target = image.view.clone();
-                let (filters, image) = FilterJob::chain(context, &pass.steps, image, pass.size);
-                jobs.push(Job { target, size: pass.size, background: [0; 4], runs, filters });
+            let image = self.layers.remove(key).map(|(image, _)| image).unwrap_or_else(|| {
+                let (image, runs) = (context.image(pass.size), self.runs(scene, pass));
+                let (target, size, is_multisampled) = (image.view.clone(), pass.size, pass.is_multisampled);
+                let (filters, image) = FilterJob::chain(context, &pass.steps, image, size);
+                jobs.push(Job { target, size, background: [0; 4], is_multisampled, runs, filters });
                 image
             });
-            self.layers.insert(*key, image);
+            self.layers.insert(*key, (image, 0));
         }
-        Ok((jobs, self.runs(scene, &regions, &scene.main)))
+        self.layers.retain(|_, (_, idle)| *idle < kept_frames);
+        Ok((jobs, self.runs(scene, &scene.main)))
     }
 
-    fn runs(&mut self, scene: &Scene, regions: &[(wgpu::BindGroup, Region)], pass: &Pass) -> Runs {
+    fn runs(&mut self, scene: &Scene, pass: &Pass) -> Runs {
         let mut runs = Runs::new();
         for quad in &pass.quads {
             let (binding, region) = match quad.source {
-                Source::Texels(index) => (&regions[index].0, regions[index].1),
+                Source::Texels(index) => (&self.residents[index].binding, self.residents[index].region),
                 Source::Layer(index) => {
                     let (key, layer) = &scene.layers[index];
-                    (&self.layers[key].binding, Region { origin: [0, 0], size: layer.size })
+                    (&self.layers[key].0.binding, Region { origin: [0, 0], size: layer.size })
                 }
             };
             let index = self.instances.len() as u32;
@@ -197,13 +214,18 @@ impl Resources {
         self.attachments.retain(|size, _| jobs.iter().any(|job| job.size == *size));
         let mut encoder = context.device.create_command_encoder(&Default::default());
         for job in jobs {
-            let multisampled = (!pixel_art).then(|| {
+            let multisampled = job.is_multisampled.then(|| {
                 let create =
                     || context.texture(job.size, SMOOTH_SAMPLES, wgpu::TextureUsages::RENDER_ATTACHMENT);
                 &*self.attachments.entry(job.size).or_insert_with(create)
             });
-            let quads =
-                Prepared::new(context, instances.clone(), &job.runs, own_target(pixel_art), pixel_art);
+            let quads = Prepared::new(
+                context,
+                instances.clone(),
+                &job.runs,
+                own_target(job.is_multisampled),
+                pixel_art,
+            );
             quads.draw(&mut job.begin(&mut encoder, multisampled));
             job.filters.iter().for_each(|filter| filter.record(context, &mut encoder));
         }
@@ -231,5 +253,11 @@ impl Job {
             color_attachments: &[Some(attachment)],
             ..Default::default()
         })
+    }
+}
+
+impl std::fmt::Debug for GpuRenderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GpuRenderer").finish_non_exhaustive()
     }
 }

@@ -14,8 +14,8 @@ pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(super) const SMOOTH_SAMPLES: u32 = 4;
 
 /// What the renderer's own passes draw into.
-pub(super) fn own_target(pixel_art: bool) -> Target {
-    Target { samples: if pixel_art { 1 } else { SMOOTH_SAMPLES }, ..Target::new(FORMAT) }
+pub(super) fn own_target(is_multisampled: bool) -> Target {
+    Target { samples: if is_multisampled { SMOOTH_SAMPLES } else { 1 }, ..Target::new(FORMAT) }
 }
 
 /// `Quad` in `quad.wgsl`.
@@ -87,7 +87,7 @@ impl Pipelines {
         let (device, quads, filter) = (device.clone(), Default::default(), OnceLock::new());
         let pipelines = Self { device, layout, module, quads, filter, texture_layout, sampler };
         // A driver that cannot draw at all should say so now, while the CPU can still take over.
-        pipelines.quads(Operator::Over, own_target(false), false);
+        pipelines.quads(Operator::Over, own_target(true), false);
         pipelines
     }
 
@@ -96,6 +96,11 @@ impl Pipelines {
         let build = || pipeline(&self.device, &self.layout, &self.module, fragment, target, operator);
         let mut quads = self.quads.lock().unwrap_or_else(PoisonError::into_inner);
         quads.entry((operator, target, pixel_art)).or_insert_with(build).clone()
+    }
+
+    /// Drops those that are built, as a failure may have left an invalid one among them.
+    pub(super) fn forget(&mut self) {
+        (self.quads, self.filter) = Default::default();
     }
 
     pub(super) fn filter(&self) -> &FilterPipeline {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Runs, context::Context};
+use super::{Runs, atlas::Resident, context::Context};
 
 /// The attachments of a render pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,9 @@ pub struct Target {
 }
 
 /// A frame whose textures and layers are ready, from [`GpuRenderer::prepare`](crate::GpuRenderer::prepare).
+#[derive(Debug)]
 pub struct Prepared {
+    _textures: Vec<Resident>,
     instances: wgpu::Buffer,
     runs: Vec<(wgpu::RenderPipeline, wgpu::BindGroup, Range<u32>)>,
 }
@@ -41,7 +43,12 @@ impl Prepared {
         let runs = runs.iter().map(|(binding, operator, run)| {
             (context.pipelines.quads(*operator, target, pixel_art), binding.clone(), run.clone())
         });
-        Self { instances, runs: runs.collect() }
+        Self { _textures: Vec::new(), instances, runs: runs.collect() }
+    }
+
+    /// Keeps these textures from being evicted for as long as it lives.
+    pub(super) fn holding(self, textures: Vec<Resident>) -> Self {
+        Self { _textures: textures, ..self }
     }
 
     /// Draws over what the pass holds. It leaves its own pipeline, vertex buffer 0 and bind group 0 set.

@@ -21,7 +21,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub(crate) use self::{
     filter::{Kind, MAX_ROWS, Step},
     operator::Operator,
-    texels::{Texels, TexelsKey},
+    texels::{Texels, TexelsKey, with_spare},
 };
 use self::{
     layer::{Demand, Window},
@@ -49,6 +49,7 @@ pub(crate) struct Pass {
     pub(crate) quads: Vec<SceneQuad>,
     /// What is then done to the image.
     pub(crate) steps: Vec<Step>,
+    pub(crate) is_multisampled: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +75,7 @@ pub(crate) enum Source {
 pub(crate) struct Planner {
     cache: TexelCache,
     max_texture_side: u32,
+    smooths_edges: bool,
     scene: Scene,
     texel_indices: FxHashMap<TexelsKey, usize>,
     /// Nothing is rasterised until the whole frame is known to be within the limits.
@@ -89,10 +91,34 @@ struct Spent {
     pixels: f64,
 }
 
+impl SceneQuad {
+    /// Edges that are clear, or that lie between pixels, gain nothing from multisampling.
+    fn has_edge_to_smooth(&self, texels: &[Arc<Texels>]) -> bool {
+        let are_edges_on = |[a, b, c, d]: [[f32; 2]; 4], is_line: &dyn Fn(usize, f32) -> bool| {
+            [[a, b], [b, c], [c, d], [d, a]]
+                .iter()
+                .all(|[from, to]| (0..2).any(|axis| from[axis] == to[axis] && is_line(axis, from[axis])))
+        };
+        // In a quad that is folded, or a triangle, the diagonal is an outer edge too.
+        let [a, b, c, d] = self.corners;
+        let side = |[x, y]: [f32; 2]| (x - a[0]) * (c[1] - a[1]) - (y - a[1]) * (c[0] - a[0]);
+        let is_clear = match self.source {
+            Source::Texels(index) if texels[index].has_clear_rim && self.operator != Operator::Keep => {
+                side(b) * side(d) < 0.0
+                    && are_edges_on(self.uvs, &|axis, at| {
+                        at == 0.0 || at == texels[index].key.size[axis] as f32
+                    })
+            }
+            _ => false,
+        };
+        !is_clear && !are_edges_on(self.corners, &|_, at| at.fract() == 0.0)
+    }
+}
+
 impl Planner {
     pub(crate) fn new(max_texture_side: u32) -> Self {
         let (cache, scene, texel_indices, wanted, spent) = Default::default();
-        Self { cache, max_texture_side, scene, texel_indices, wanted, spent }
+        Self { cache, max_texture_side, smooths_edges: true, scene, texel_indices, wanted, spent }
     }
 
     pub(crate) fn plan(&mut self, list: &DrawList, view: &View) -> Result<&Scene, RenderError> {
@@ -105,9 +131,14 @@ impl Planner {
         self.scene = Scene { background, pixel_art: view.pixel_art, ..Scene::default() };
         self.texel_indices.clear();
         self.wanted.clear();
-        self.spent = Spent::default();
+        (self.spent, self.smooths_edges) = (Spent::default(), view.smooth_edges && !view.pixel_art);
         self.scene.main = self.pass(list, view, 0, buffer)?;
         self.scene.texels = self.cache.load(&self.wanted);
+        let Scene { layers, main, texels, .. } = &mut self.scene;
+        for pass in layers.iter_mut().map(|(_, pass)| pass).chain([main]) {
+            pass.is_multisampled =
+                self.smooths_edges && pass.quads.iter().any(|quad| quad.has_edge_to_smooth(texels));
+        }
         Ok(&self.scene)
     }
 
@@ -123,6 +154,8 @@ impl Planner {
         let mut layers = FxHashMap::default();
         let demands = layer::demands(list, view);
         quads.clear();
+        // Runs of quads often share their texture and their size.
+        let mut last = None::<(TexelsKey, (Source, Window))>;
         for quad in list.quads() {
             let Some(placed) = Placed::new(quad, view) else { continue };
             let source = match quad.texture.paint() {
@@ -136,17 +169,27 @@ impl Planner {
                         }
                     }
                 }
-                _ => self.texels(&quad.texture, placed.texture_extent())?,
+                paint => {
+                    let key = TexelsKey::new(
+                        paint,
+                        placed.texture_extent(),
+                        self.scene.pixel_art,
+                        self.max_texture_side,
+                    );
+                    match last.filter(|(known, _)| *known == key) {
+                        Some((_, source)) => source,
+                        None => last.insert((key, self.texels(&quad.texture, key)?)).1,
+                    }
+                }
             };
             self.spent.pixels += placed.seen_pixels;
             placed.finish(view, source, &mut quads);
         }
         limits::FILLED_PIXELS.check(self.spent.pixels as u64)?;
-        Ok(Pass { size: view.size, quads, steps: Vec::new() })
+        Ok(Pass { size: view.size, quads, steps: Vec::new(), is_multisampled: false })
     }
 
-    fn texels(&mut self, texture: &Texture, extent: [f64; 2]) -> Result<(Source, Window), RenderError> {
-        let key = TexelsKey::new(texture.paint(), extent, self.scene.pixel_art, self.max_texture_side);
+    fn texels(&mut self, texture: &Texture, key: TexelsKey) -> Result<(Source, Window), RenderError> {
         let next = self.wanted.len();
         let index = *self.texel_indices.entry(key).or_insert(next);
         if index == next {
@@ -188,7 +231,7 @@ impl Planner {
 
     fn content_hash(&self, pass: &Pass) -> u64 {
         let mut hasher = Xxh3Default::new();
-        (pass.size, &pass.steps, self.scene.pixel_art).hash(&mut hasher);
+        (pass.size, &pass.steps, self.scene.pixel_art, self.smooths_edges).hash(&mut hasher);
         for quad in &pass.quads {
             hasher.write(bytemuck::bytes_of(&[quad.corners, quad.uvs]));
             (quad.colors, quad.operator).hash(&mut hasher);

@@ -10,6 +10,8 @@ use crate::View;
 
 /// Graphics hardware rounds corners to this fraction of a pixel. Doing so first leaves it no choice.
 const SUBPIXELS: f64 = 256.0;
+/// Adding and subtracting this rounds to a subpixel, without the library call that `round` makes.
+const ROUNDER: f64 = (3_u64 << 51) as f64 / SUBPIXELS;
 
 /// A quad that can be seen, with its corners in pixels.
 pub(super) struct Placed<'a> {
@@ -68,7 +70,7 @@ impl<'a> Placed<'a> {
             let texel = |uv: [f32; 2]| {
                 [0, 1].map(|axis| uv[axis] * window.whole[axis] as f32 - window.origin[axis] as f32)
             };
-            let round = |coordinate: f64| ((coordinate * SUBPIXELS).round() / SUBPIXELS) as f32;
+            let round = |coordinate: f64| (coordinate + ROUNDER - ROUNDER) as f32;
             let (corners, uvs) = (corners.map(|corner| [round(corner.x), round(corner.y)]), uvs.map(texel));
             quads.extend(Operator::of(self.quad.blend).iter().map(|&operator| SceneQuad {
                 corners,

@@ -20,7 +20,9 @@ const DRAWING_FRAMES: u64 = 64;
 /// Premultiplied pixels of one cell or recipe, with nothing around them to bleed in.
 pub(crate) struct Texels {
     pub(crate) key: TexelsKey,
+    /// From [`with_spare`].
     pub(crate) pixels: Vec<[u8; 4]>,
+    pub(super) has_clear_rim: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -126,6 +128,17 @@ impl Texels {
             (_, Recipe::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
             _ => vec![[u8::MAX; 4]],
         };
-        Self { key, pixels }
+        let width = key.size[0] as usize;
+        let ends = pixels.chunks(width).flat_map(|row| [&row[0], &row[width - 1]]);
+        let has_clear_rim =
+            ends.chain(&pixels[..width]).chain(&pixels[pixels.len() - width..]).all(|pixel| *pixel == [0; 4]);
+        Self { key, pixels: with_spare(pixels), has_clear_rim }
     }
+}
+
+/// Adds a pixel, so that the CPU renderer can read any of the others together with the next.
+pub(crate) fn with_spare(mut pixels: Vec<[u8; 4]>) -> Vec<[u8; 4]> {
+    pixels.reserve_exact(1);
+    pixels.push([0; 4]);
+    pixels
 }

@@ -29,6 +29,10 @@ fn row(format: wgpu::TextureFormat) -> Vec<[u8; 4]> {
         device.create_texture(&descriptor).create_view(&Default::default())
     });
     let mut renderer = GpuRenderer::new(&device, &queue).unwrap();
+    let (mut dot, mut unsupported) = (DrawList::default(), target);
+    dot.fill(&Picture::sprite(Texture::solid(), Rect::new(0.0, 0.0, 1.0, 1.0))).unwrap();
+    unsupported.samples = 3;
+    assert!((0..2).all(|_| renderer.prepare(&dot, &View::new([1, 1]), unsupported).is_err()));
     let frames = [(0.0, [200, 100, 0, 255]), (1.0, [255, 0, 0, 128])].map(|(x, rgba)| {
         let (mut list, area) = (DrawList::default(), Rect::new(x, 0.0, x + 1.0, 1.0));
         let dot = Picture::sprite(Texture::solid(), area).tinted(Color::from_bytes(rgba));

@@ -301,3 +301,17 @@ fn a_quad_that_reaches_very_far_is_cut_alike_and_has_no_seam() {
         assert!(pixel(&frame, 8, 2)[3] == 0 && (0..16).all(|x| pixel(&frame, x, 14)[3] == 128));
     }
 }
+
+#[test]
+fn the_cut_edge_of_a_sprite_with_a_clear_rim_is_smoothed() {
+    let is_inside = |at: u32| (1..15).contains(&at);
+    let art = Texture::image(Bitmap::from_fn([16, 16], |x, y| {
+        if is_inside(x) && is_inside(y) { [255; 4] } else { [0; 4] }
+    }));
+    let area = Rect::new(0.0, 0.0, 16.0, 16.0);
+    let mut half = Quad::upright(art, area);
+    half.corners[3] = half.corners[0];
+    for frame in on_both(&Picture::mesh(vec![half], area), View::new([16, 16])) {
+        assert!(pixel(&frame, 8, 8)[3].abs_diff(128) <= 1);
+    }
+}

@@ -31,6 +31,23 @@ impl<T: Animatable> Anim<T> {
         Anim::new(outline, move |at, sampler| Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?)))
     }
 
+    /// As two [`zip`](Self::zip)s, in one step.
+    pub(crate) fn zip3<U: Animatable, V: Animatable, W: Animatable>(
+        &self,
+        second: &Anim<U>,
+        third: &Anim<V>,
+        combine: impl Fn(T, U, V) -> W + Send + Sync + 'static,
+    ) -> Anim<W> {
+        let outline = Outline::together([self.outline(), second.outline(), third.outline()]);
+        if let (Some(a), Some(b), Some(c)) = (self.constant(), second.constant(), third.constant()) {
+            return Anim::with_body(outline, Body::Constant(combine(a.clone(), b.clone(), c.clone())));
+        }
+        let (a, b, c) = (self.part(), second.part(), third.part());
+        Anim::new(outline, move |at, sampler| {
+            Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?, c.evaluate(at, sampler)?))
+        })
+    }
+
     /// Applies a clip of functions to a clip of arguments. As long as the longer.
     pub fn ap<A: Animatable, B: Animatable>(&self, argument: &Anim<A>) -> Anim<B>
     where
@@ -99,6 +116,7 @@ impl<T: Animatable> Anim<T> {
     /// default value. As long as the longest part.
     pub(crate) fn gather<U: Animatable>(
         parts: &[Self],
+        new_list: fn(usize) -> Vec<T>,
         shows: impl Fn(Instant, f64) -> bool + Send + Sync + 'static,
         join: impl Fn(Vec<T>) -> U + Send + Sync + 'static,
     ) -> Anim<U>
@@ -113,7 +131,7 @@ impl<T: Animatable> Anim<T> {
         }
         let parts: Vec<Self> = parts.iter().map(Self::part).collect();
         Anim::new(outline, move |at, sampler: &mut Sampler| {
-            let mut values = Vec::with_capacity(parts.len());
+            let mut values = new_list(parts.len());
             for part in &parts {
                 let is_shown = shows(at, part.0.duration_seconds);
                 values.push(if is_shown { part.evaluate(at, sampler)? } else { T::default() });

@@ -38,9 +38,8 @@ impl CopyId {
     pub(crate) fn enter<R>(index: u32, count: u32, work: impl FnOnce() -> R) -> R {
         let outer = CURRENT.get();
         CURRENT.set(Self { index, count, path: xxh3_64_with_seed(&index.to_le_bytes(), outer.path) });
-        let result = work();
-        CURRENT.set(outer);
-        result
+        scopeguard::defer!(CURRENT.set(outer));
+        work()
     }
 
     /// Does `work`, and says whether it asked which copy it is. Any watcher further out is not told.
@@ -73,19 +72,24 @@ impl<T: Animatable> Anim<T> {
     pub fn copies(&self, count: u32) -> Anim<Vec<T>> {
         let part = self.part();
         Anim::new(self.outline(), move |at, sampler| {
+            sampler.count_steps(count.into())?;
             (0..count)
                 .map(|index| sampler.in_copy(index, count, |sampler| part.evaluate(at, sampler)))
                 .collect()
         })
     }
 
-    /// Copy i is `None` until i × `delay`, and then plays. `parts` holds one clip for each copy, or one for
+    /// Copy i has the default value until i × `delay`, and then plays. `parts` holds one clip for each copy, or one for
     /// all. As long as the copy that ends last.
     pub(crate) fn staggered(
         parts: &[Self],
         count: u32,
         delay: Time,
-    ) -> Result<Anim<Vec<Option<T>>>, TimeError> {
+        new_list: fn(usize) -> Vec<T>,
+    ) -> Result<Anim<Vec<T>>, TimeError>
+    where
+        T: Default,
+    {
         let (Some(first), Some(last)) = (parts.first(), count.checked_sub(1)) else {
             return Ok(Anim::still(Vec::new()));
         };
@@ -113,12 +117,12 @@ impl<T: Animatable> Anim<T> {
         let (parts, delay): (Vec<Self>, f64) = (parts.iter().map(Self::part).collect(), delay.seconds());
         Ok(Anim::new(outline, move |at, sampler| {
             sampler.count_steps(count.into())?;
-            let mut values = Vec::with_capacity(count as usize);
+            let mut values = new_list(count as usize);
             for (index, part) in (0..count).zip(parts.iter().cycle()) {
                 let start = f64::from(index) * delay;
                 let has_begun = start == 0.0 || at.has_reached(start) || (at.has_ended && at.seconds > 0.0);
                 let sample = |sampler: &mut Sampler| part.evaluate(at.warped(-start, 1.0), sampler);
-                values.push(has_begun.then(|| sampler.in_copy(index, count, sample)).transpose()?);
+                values.push(if has_begun { sampler.in_copy(index, count, sample)? } else { T::default() });
             }
             Ok(values)
         }))
@@ -127,6 +131,14 @@ impl<T: Animatable> Anim<T> {
     /// A still that differs from copy to copy.
     pub(crate) fn per_copy(value: impl Fn(CopyId) -> T + Send + Sync + 'static) -> Self {
         Self::sampling(Length::STILL, move |_, _| Ok(value(CopyId::current())))
+    }
+
+    /// As [`map`](Self::map), by a function that differs from copy to copy.
+    pub(crate) fn map_per_copy<U: Animatable>(
+        &self,
+        change: impl Fn(T, CopyId) -> U + Send + Sync + 'static,
+    ) -> Anim<U> {
+        self.map_sampling(move |value, _| Ok(change(value, CopyId::current())))
     }
 
     /// A clip that reads others at instants of its own choosing.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::Instant;
-use crate::suggest;
+use crate::suggest::near_miss;
 
 /// A way to get from 0 to 1: `linear`, one of Penner's curves, `cubic-bezier(a, b, c, d)` or `steps(n)`.
 ///
@@ -179,12 +179,8 @@ impl FromStr for Curve {
         }
         Self::named().find(|(name, _)| name == text).map(|(_, curve)| curve).ok_or_else(|| {
             let names: Vec<String> = Self::named().map(|(name, _)| name).collect();
-            match suggest(text, names.iter().map(String::as_str)) {
-                advice if advice.is_empty() => {
-                    refuse("; try `linear`, `cubic_in_out`, `back_out` or `steps(4)`")
-                }
-                advice => refuse(&advice),
-            }
+            let advice = near_miss(text, names.iter().map(String::as_str));
+            refuse(advice.as_deref().unwrap_or("; try `linear`, `cubic_in_out`, `back_out` or `steps(4)`"))
         })
     }
 }

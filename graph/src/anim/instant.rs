@@ -58,14 +58,23 @@ impl Instant {
     }
 
     /// Holds the instant inside a clip. Overshoot survives only at an end that the clip really touches.
+    #[inline]
     pub(crate) fn clamped(self, duration_seconds: f64) -> Self {
+        if duration_seconds == 0.0 {
+            Self::at(0.0)
+        } else if self.seconds > TOLERANCE_SECONDS && self.seconds < duration_seconds - TOLERANCE_SECONDS {
+            Self { has_ended: false, ..self }
+        } else {
+            self.near_an_end(duration_seconds)
+        }
+    }
+
+    fn near_an_end(self, duration_seconds: f64) -> Self {
         let tolerance = TOLERANCE_SECONDS.min(duration_seconds / 4.0);
         let touching = |end: f64, overshoot: f64| {
             if (self.seconds - end).abs() <= TOLERANCE_SECONDS { overshoot } else { 0.0 }
         };
-        if duration_seconds == 0.0 {
-            Self::at(0.0)
-        } else if self.seconds <= tolerance {
+        if self.seconds <= tolerance {
             let overshoot_seconds = touching(0.0, self.overshoot_seconds.min(0.0));
             Self { overshoot_seconds, has_ended: self.has_ended, ..Self::at(0.0) }
         } else if self.seconds >= duration_seconds - tolerance {

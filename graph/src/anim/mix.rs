@@ -30,6 +30,6 @@ impl<T: Mix> Anim<T> {
 
     /// Blends towards `other` by `amount`. As long as the longest of the three.
     pub fn mix(&self, other: &Self, amount: &Anim<f64>) -> Self {
-        self.zip(other, |a, b| (a, b)).zip(amount, |(a, b), amount| a.mix(b, amount))
+        self.zip3(other, amount, T::mix)
     }
 }

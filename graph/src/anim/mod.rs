@@ -7,6 +7,7 @@ mod curve;
 mod instant;
 mod length;
 mod markers;
+mod memo;
 mod mix;
 mod outline;
 mod sampler;
@@ -38,6 +39,9 @@ use self::{
     outline::{Form, Outline},
 };
 use crate::stack;
+
+/// The red zone of the stack holds many more levels of sampling than this.
+const LEVELS_BETWEEN_CHECKS: u32 = 16;
 
 /// Any value that a clip can hold.
 pub trait Animatable: Clone + Send + Sync + 'static {}
@@ -174,21 +178,42 @@ impl<T: Animatable> Anim<T> {
     }
 
     /// Samples as part of a larger sample.
+    #[inline]
     pub(crate) fn evaluate(&self, at: Instant, sampler: &mut Sampler) -> Result<T, SampleError> {
         let node = &*self.0;
-        sampler.count_steps(1)?;
-        match &node.body {
-            Body::Constant(value) => Ok(value.clone()),
-            Body::Function(None) => Err(SampleError::new("the clip has been dropped")),
-            Body::Function(Some(sample)) => stack::with_room(|| {
-                let at = at.clamped(node.duration_seconds);
-                if node.users.load(Ordering::Relaxed) > 1 {
-                    sampler.memoized(node.serial, at, |sampler| sample(at, sampler))
-                } else {
-                    sample(at, sampler)
-                }
-            }),
-        }
+        sampler.steps += 1;
+        let sample = match &node.body {
+            Body::Constant(value) => return Ok(value.clone()),
+            Body::Function(sample) => {
+                sample.as_ref().ok_or_else(|| SampleError::new("the clip has been dropped"))?
+            }
+        };
+        sampler.count_steps(0)?;
+        let (at, depth) = (at.clamped(node.duration_seconds), sampler.depth);
+        sampler.depth += 1;
+        let value = if depth.is_multiple_of(LEVELS_BETWEEN_CHECKS) || node.users.load(Ordering::Relaxed) > 1 {
+            node.sample_with_care(sample, at, sampler)
+        } else {
+            sample(at, sampler)
+        };
+        sampler.depth = depth;
+        value
+    }
+}
+
+impl<T: Animatable> Node<T> {
+    /// Makes room on the stack, and remembers the value if several clips will ask for it.
+    #[inline(never)]
+    fn sample_with_care(
+        &self,
+        sample: &SampleFn<T>,
+        at: Instant,
+        sampler: &mut Sampler,
+    ) -> Result<T, SampleError> {
+        stack::with_room(|| match self.users.load(Ordering::Relaxed) {
+            ..=1 => sample(at, sampler),
+            _ => sampler.memoized(self.serial, at, |sampler| sample(at, sampler)),
+        })
     }
 }
 

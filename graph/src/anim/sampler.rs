@@ -9,9 +9,10 @@ use std::{
     },
 };
 
-use rustc_hash::FxHashMap;
-
-use super::{Anim, Animatable, CopyId, Instant, Readings};
+use super::{
+    Anim, Animatable, CopyId, Instant, Readings,
+    memo::{Key, Memo},
+};
 use crate::{
     Diagnostic, Location,
     label::Label,
@@ -25,22 +26,14 @@ use crate::{
 #[derive(Default)]
 pub struct Sampler {
     cancel: Cancel,
-    steps: u64,
+    pub(super) steps: u64,
+    /// How many clips are being sampled, one for another.
+    pub(super) depth: u32,
     /// Stands for the whole path of copies that is being sampled.
     copy: u64,
     readings: Option<Readings>,
     copies_entered: u64,
-    memo: FxHashMap<MemoKey, Box<dyn Any + Send>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct MemoKey {
-    clip: u64,
-    seconds: u64,
-    overshoot: u64,
-    before: bool,
-    has_ended: bool,
-    copy: u64,
+    memo: Memo,
 }
 
 /// A flag that another thread raises to stop a compile, a sample or an export.
@@ -72,7 +65,7 @@ impl Sampler {
         at: impl Into<Instant>,
     ) -> Result<T, SampleError> {
         let at = at.into();
-        (self.steps, self.copies_entered) = (0, 0);
+        (self.steps, self.depth, self.copies_entered) = (0, 0, 0);
         self.memo.clear();
         let value = if at.seconds.is_finite() {
             clip.evaluate(at, self)
@@ -89,12 +82,20 @@ impl Sampler {
         &self.cancel
     }
 
+    #[inline]
     pub(crate) fn count_steps(&mut self, steps: u64) -> Result<(), SampleError> {
         self.steps += steps;
-        if self.cancel.is_cancelled() {
-            return Err(SampleError::new("cancelled"));
+        if self.steps > limits::SAMPLING_STEPS.max() || self.cancel.is_cancelled() {
+            self.stop()
+        } else {
+            Ok(())
         }
-        Ok(limits::SAMPLING_STEPS.check(self.steps)?)
+    }
+
+    #[cold]
+    fn stop(&self) -> Result<(), SampleError> {
+        limits::SAMPLING_STEPS.check(self.steps)?;
+        Err(SampleError::new("cancelled"))
     }
 
     pub(super) fn memoized<T: Animatable>(
@@ -103,19 +104,12 @@ impl Sampler {
         at: Instant,
         compute: impl FnOnce(&mut Self) -> Result<T, SampleError>,
     ) -> Result<T, SampleError> {
-        let key = MemoKey {
-            clip,
-            seconds: at.seconds.to_bits(),
-            overshoot: (at.overshoot_seconds + 0.0).to_bits(), // Adding 0 turns -0 into 0.
-            before: at.before,
-            has_ended: at.has_ended,
-            copy: self.copy,
-        };
-        if let Some(known) = self.memo.get(&key).and_then(|value| value.downcast_ref::<T>()) {
+        let key = Key::new(clip, at, self.copy);
+        if let Some(known) = self.memo.get::<T>(key) {
             return Ok(known.clone());
         }
         let value = compute(self)?;
-        self.memo.insert(key, Box::new(value.clone()));
+        self.memo.insert(key, value.clone());
         Ok(value)
     }
 
@@ -142,6 +136,7 @@ impl Sampler {
         self.readings.is_some()
     }
 
+    #[inline]
     pub(super) fn note(&mut self, label: &Label, value: &dyn Any) {
         if let Some(readings) = &mut self.readings {
             readings.note(label, value);

@@ -47,7 +47,7 @@ impl<T: Animatable> Anim<T> {
     }
 
     /// Whether the value holds still between cuts, as a flipbook does.
-    pub(crate) fn is_stepped(&self) -> bool {
+    pub(crate) fn only_cuts(&self) -> bool {
         !self.0.outline.has_motion
     }
 }

@@ -8,7 +8,6 @@ mod files;
 mod image;
 mod locate;
 mod sequence;
-mod survey;
 mod svg;
 mod text;
 
@@ -24,11 +23,10 @@ pub(crate) use self::{
     atlas::Atlas,
     files::read_file,
     sequence::{natural_order, numbered},
-    text::decode_text,
 };
 pub use self::{
     files::{Files, Folder},
-    survey::Survey,
+    text::decode_text,
 };
 use crate::{Cancel, Console, Diagnostic, NodeSpec, script::Library};
 
@@ -58,6 +56,14 @@ type Images = FxHashMap<Stamp, Result<Arc<Art>, String>>;
 pub(crate) struct Located {
     pub(crate) stamp: Stamp,
     pub(crate) case_differs: bool,
+}
+
+impl Located {
+    pub(crate) fn case_warning(&self, written: &str) -> Option<crate::Diagnostic> {
+        let actual = self.stamp.path.display();
+        let advice = || format!("`{written}` is really `{actual}`; match its case, which some systems need");
+        self.case_differs.then(advice).map(crate::Diagnostic::warning)
+    }
 }
 
 impl Assets {

@@ -1,7 +1,7 @@
 //! Reads text as editors save it.
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
-pub(crate) fn decode_text(bytes: &[u8]) -> Option<String> {
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, as projects and scripts are read.
+pub fn decode_text(bytes: &[u8]) -> Option<String> {
     // JSON and XML start with an ASCII character, so a zero byte gives unmarked UTF-16 away.
     let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or(match bytes {
         [0, ..] => (encoding_rs::UTF_16BE, 0),

@@ -25,7 +25,9 @@ impl Build {
             return Ok(vec![written.to_owned()]);
         }
         let place = if folder.is_empty() { "." } else { folder };
-        let place = self.assets.locate(place, self.is_confined, &mut self.stamps).on(port)?.stamp.path;
+        let located = self.assets.locate(place, self.is_confined, &mut self.stamps).on(port)?;
+        self.warnings.extend(located.case_warning(place).map(|warning| warning.on(port)));
+        let place = located.stamp.path;
         let names = assets::numbered(pattern, &self.assets.list(&place.to_string_lossy(), &mut self.stamps));
         if names.is_empty() {
             return Err(format!("cannot find any file like `{written}`, where `#` stands for digits"))

@@ -2,7 +2,7 @@
 
 use kurbo::{BezPath, Vec2};
 
-use super::{Diagnostic, Fix, FromValue, OnPort, Source, Type, Value, bind, recipe::PerCopyInputs};
+use super::{Diagnostic, Fix, FromValue, OnPort, Source, Type, Value, bind, bypass, recipe::PerCopyInputs};
 use crate::{
     Anim, Cancel, NodeSpec,
     assets::{Assets, Stamp},
@@ -53,6 +53,15 @@ impl Build {
         (spec.build)(self)
     }
 
+    pub(super) fn run_or_bypass(
+        &mut self,
+        spec: &NodeSpec,
+        sources: &[Vec<Source<'_>>],
+        is_bypassed: bool,
+    ) -> Result<Vec<Value>, Diagnostic> {
+        if is_bypassed { Ok(bypass::outputs(spec, sources)) } else { self.run(spec, sources) }
+    }
+
     pub(super) fn replace(&mut self, port: &str, value: Value) {
         self.inputs.retain(|(name, _)| name != port);
         self.inputs.push((port.to_owned(), vec![value]));
@@ -71,14 +80,23 @@ impl Build {
         let values = self.inputs.iter().filter(|(name, _)| name == port).flat_map(|(_, values)| values);
         let read = |value: &Value| {
             T::from_value(value).ok_or_else(|| {
-                format!(
-                    "needs {} here, to match the node's other inputs, not a {}",
-                    Type::list(T::TYPES),
-                    value.ty()
-                )
+                sampling_error(value).filter(|_| T::TYPES.contains(&value.ty())).unwrap_or_else(|| {
+                    format!(
+                        "needs {} here, to match the node's other inputs, not a {}",
+                        Type::list(T::TYPES),
+                        value.ty()
+                    )
+                })
             })
         };
         values.map(read).collect::<Result<_, _>>().on(port)
+    }
+
+    /// The meaning of the word in a port that was declared with [`Port::choice_of`](crate::Port::choice_of).
+    pub(crate) fn chosen<T: Copy>(&self, port: &str, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
+        let word: String = self.get(port)?;
+        let found = choices.iter().find(|(own, _)| *own == word);
+        found.map(|(_, meaning)| *meaning).ok_or(format!("`{word}` is not a choice here")).on(port)
     }
 
     /// A port that takes a vec2, or a number that stands for both components.
@@ -115,13 +133,18 @@ impl Build {
         let missing = |message| Diagnostic { fix: Some(Fix::Relink), ..Diagnostic::error(message) };
         let located =
             self.assets.locate(written, self.is_confined, &mut self.stamps).map_err(missing).on(port)?;
-        if located.case_differs {
-            let actual = located.stamp.path.display();
-            self.warn(
-                port,
-                format!("`{written}` is really `{actual}`; match its case, which some systems need"),
-            );
-        }
+        self.warnings.extend(located.case_warning(written).map(|warning| warning.on(port)));
         read(&self.assets, &located.stamp).map_err(|reason| format!("`{written}` {reason}")).on(port)
     }
+}
+
+fn sampling_error(value: &Value) -> Option<String> {
+    let error = match value {
+        Value::Number(clip) => clip.at(0.0).err(),
+        Value::Vec2(clip) => clip.at(0.0).err(),
+        Value::Color(clip) => clip.at(0.0).err(),
+        Value::Path(clip) => clip.at(0.0).err(),
+        _ => None,
+    };
+    error.map(|error| error.to_string())
 }

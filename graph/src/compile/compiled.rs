@@ -85,12 +85,11 @@ impl Compiled {
     }
 
     pub(super) fn new(document: &Document, registry: Registry, script_files: Vec<Stamp>) -> Self {
-        let document = document.clone();
         Self {
-            document,
+            document: document.clone(),
             registry,
             script_files,
-            results: FxHashMap::default(),
+            results: FxHashMap::with_capacity_and_hasher(document.nodes().count(), Default::default()),
             diagnostics: Vec::new(),
             spoiler: None,
             rebuilt: 0,
@@ -118,6 +117,11 @@ impl Compiled {
         self.diagnostics.extend(spoilers);
     }
 
+    /// The node that a wire comes from, if that works.
+    pub(super) fn source_of(&self, wire: Wire<'_>) -> Option<&Built> {
+        self.results.get(wire.node)?.as_deref().ok().filter(|built| built.outputs.is_ok())
+    }
+
     /// An error names no node if the fault lies in the wire itself.
     pub(super) fn follow(&self, wire: Wire<'_>) -> Result<(&Built, &Value), Diagnostic> {
         let Some(result) = self.results.get(wire.node) else {
@@ -143,9 +147,10 @@ impl Compiled {
 /// Unknown keys are kept and ignored, which would hide ports that were written outside `in`.
 fn misplaced_ports<'a>(node: Node<'a>, built: &'a Built) -> impl Iterator<Item = Diagnostic> {
     let keys = node.json().as_object().into_iter().flat_map(|object| object.keys());
-    keys.filter(|key| {
-        ["inputs", "input", "ins", "inn", "In", "ports"].contains(&key.as_str())
-            || (*key != "type" && built.spec.port(key).is_some())
-    })
-    .map(|key| Diagnostic::warning(format!("`{key}` is ignored here; ports go inside \"in\"")))
+    keys.filter(|key| !["type", "in"].contains(&key.as_str()))
+        .filter(|key| {
+            ["inputs", "input", "ins", "inn", "In", "ports"].contains(&key.as_str())
+                || built.spec.port(key).is_some()
+        })
+        .map(|key| Diagnostic::warning(format!("`{key}` is ignored here; ports go inside \"in\"")))
 }

@@ -6,6 +6,7 @@ use crate::{Location, TimeError};
 
 /// How bad a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Severity {
     /// The result is probably not what was meant.
     Warning,

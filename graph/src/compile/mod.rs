@@ -8,6 +8,7 @@ mod compiled;
 mod diagnostic;
 mod groups;
 mod ink;
+mod key;
 pub(crate) mod literal;
 mod node;
 mod order;
@@ -16,6 +17,7 @@ mod periods;
 mod recipe;
 mod scripts;
 mod seams;
+mod survey;
 mod value;
 
 use std::sync::Arc;
@@ -34,9 +36,11 @@ pub use self::{
     diagnostic::{Diagnostic, Fix, Severity},
     outputs::Output,
     seams::Seam,
+    survey::Survey,
     value::{Path, Type, Value},
 };
 use self::{
+    key::KeyMaker,
     node::{Built, Plan},
     scripts::Scripts,
 };
@@ -61,6 +65,7 @@ struct Pass<'a> {
     compiled: Compiled,
     used_keys: FxHashSet<u128>,
     twins: FxHashMap<u128, u128>,
+    keys: KeyMaker,
     rebuilt: usize,
     cancel: &'a Cancel,
 }
@@ -92,13 +97,18 @@ impl Compiler {
     }
 
     /// Replaces the value of the `param` node `id` in later compiles. The document stays as it is.
-    pub fn set_param(&mut self, id: &str, value: Json) {
-        self.params.insert(id.to_owned(), value);
+    pub fn set_param(&mut self, id: &str, value: impl Into<Json>) {
+        self.params.insert(id.to_owned(), value.into());
     }
 
     /// Shows `image` in place of each picture whose node has this `slot`, in later compiles.
     pub fn set_slot(&mut self, slot: &str, image: Bitmap) {
         self.slots.insert(slot.to_owned(), image);
+    }
+
+    /// Undoes every [`set_param`](Self::set_param) and [`set_slot`](Self::set_slot).
+    pub fn reset(&mut self) {
+        (self.params, self.slots) = Default::default();
     }
 
     /// Compiles every node. A broken one fails only itself and the nodes that read from it.
@@ -130,6 +140,7 @@ impl Compiler {
             compiled,
             used_keys: FxHashSet::default(),
             twins: FxHashMap::default(),
+            keys: KeyMaker::default(),
             rebuilt: 0,
             cancel,
         };
@@ -185,18 +196,21 @@ impl Compiler {
         let param = self.params.get(node.id()).filter(|_| node.kind() == "param");
         let slot =
             node.slot().map(|name| Slot { name: name.into(), replacement: self.slots.get(name).cloned() });
-        let plan = Plan::new(node, param, slot, spec, &pass.compiled)?;
+        let key = pass.keys.key(node, param, slot.as_ref(), spec, &pass.compiled);
         // Twin nodes get a result each, so that an error or a click leads to the right one.
-        let key =
-            plan.key.wrapping_add(*pass.twins.entry(plan.key).and_modify(|twins| *twins += 1).or_default());
+        let key = key.wrapping_add(*pass.twins.entry(key).and_modify(|twins| *twins += 1).or_default());
         pass.used_keys.insert(key);
-        let cached = self.cache.get(&key).filter(|built| built.is_current(&self.assets)).cloned();
-        Ok(cached.unwrap_or_else(|| {
-            pass.rebuilt += 1;
-            let built = Arc::new(plan.build(key, &self.assets, pass.cancel));
-            self.cache.insert(key, built.clone());
-            built
-        }))
+        if let Some(cached) = self.cache.get(&key).filter(|built| built.is_current(&self.assets)) {
+            return Ok(cached.clone());
+        }
+        let built = Arc::new(Plan::new(node, param, slot, spec, &pass.compiled)?.build(
+            key,
+            &self.assets,
+            pass.cancel,
+        ));
+        pass.rebuilt += 1;
+        self.cache.insert(key, built.clone());
+        Ok(built)
     }
 
     fn unknown_params(&self, document: &Document) -> Vec<Diagnostic> {

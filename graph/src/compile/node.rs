@@ -1,28 +1,26 @@
 //! Compiles one node whose inputs are already compiled.
 
-use std::{
-    hash::{Hash, Hasher},
-    sync::Arc,
-};
+use std::{hash::Hash, sync::Arc};
 
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{
-    Build, Compiled, Diagnostic, Source, Value, bypass,
+    Build, Compiled, Diagnostic, Source, Value,
     recipe::{Item, Recipe},
 };
 use crate::{
-    Bitmap, Cancel, Node, NodeSpec, Port, Wire,
+    Cancel, Node, NodeSpec, Port, Wire,
     anim::CopyId,
     assets::{Assets, Stamp},
     ink::Ink,
     label::Label,
     limits,
+    nodes::param,
     picture::Slot,
 };
 
-/// A node with its type looked up and its wires followed: all that its result depends on, but for files.
+/// A node with its type looked up and its wires followed.
 pub(super) struct Plan<'a> {
     spec: &'a Arc<NodeSpec>,
     sources: Vec<Vec<Source<'a>>>,
@@ -31,7 +29,6 @@ pub(super) struct Plan<'a> {
     depth: u64,
     is_bypassed: bool,
     slot: Option<Slot>,
-    pub(super) key: u128,
 }
 
 /// What building a [`Plan`] gave. It holds no node id, so that it survives a rename.
@@ -65,30 +62,23 @@ impl<'a> Plan<'a> {
             depth: 1,
             is_bypassed: node.is_bypassed(),
             slot,
-            key: 0,
         };
         let through = spec.through_port(node).filter(|_| plan.is_bypassed).map(|port| &port.name);
-        let mut hasher = Xxh3Default::new();
-        (&spec.id, &spec.stamps, plan.is_bypassed).hash(&mut hasher);
-        if let Some(Slot { name, replacement }) = &plan.slot {
-            (name, replacement.as_ref().map(Bitmap::content_hash)).hash(&mut hasher);
-        }
         for port in &spec.ports {
-            let input =
-                param.filter(|_| port.name == "value").or(node.input(&port.name)).or(port.default.as_ref());
+            let replaced = param.and_then(|value| param::replaced(node, &port.name, value));
+            let input = replaced.or(node.input(&port.name)).or(port.default.as_ref());
             let items = match input {
                 Some(Json::Array(items)) if port.is_list => items.as_slice(),
                 input => input.map_or(&[][..], std::slice::from_ref),
             };
             let kept = if plan.is_bypassed { usize::from(Some(&port.name) == through) } else { usize::MAX };
             let items = &items[..items.len().min(kept)];
-            (&port.name, items.len()).hash(&mut hasher);
-            let sources = items.iter().map(|item| plan.follow(item, port, compiled, &mut hasher));
+            let sources = items.iter().map(|item| plan.follow(item, port, compiled));
             let sources = sources.collect::<Result<_, _>>().map_err(blame)?;
             plan.sources.push(sources);
         }
         limits::DEPTH.check(plan.depth).map_err(|error| blame(error.into()))?;
-        Ok(Self { key: hasher.digest128(), ..plan })
+        Ok(plan)
     }
 
     fn follow(
@@ -96,16 +86,13 @@ impl<'a> Plan<'a> {
         item: &'a Json,
         port: &Port,
         compiled: &'a Compiled,
-        hasher: &mut impl Hasher,
     ) -> Result<Source<'a>, Diagnostic> {
         let Some(wire) = Wire::from_json(item) else {
-            item.to_string().hash(hasher);
             return Ok(Source::Literal(item));
         };
         let (built, value) = compiled
             .follow(wire)
             .map_err(|error| if error.node.is_some() { error } else { error.on(&port.name) })?;
-        (built.label.content_hash(), wire.output).hash(hasher);
         self.depth = self.depth.max(built.depth + 1);
         let output = built.spec.outputs.iter().position(|output| Some(output.name.as_str()) == wire.output);
         self.recipes
@@ -130,13 +117,8 @@ impl<'a> Plan<'a> {
         if inherits {
             build.per_copy.note(self.spec, &self.items());
         }
-        let (outputs, reads_copy) = CopyId::watch(|| {
-            if self.is_bypassed {
-                Ok(bypass::outputs(self.spec, &self.sources))
-            } else {
-                build.run(self.spec, &self.sources)
-            }
-        });
+        let (outputs, reads_copy) =
+            CopyId::watch(|| build.run_or_bypass(self.spec, &self.sources, self.is_bypassed));
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
         let is_still =

@@ -15,8 +15,8 @@ pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Diagnostic>
     let mut order = Vec::with_capacity(nodes.len());
     let mut is_seen = vec![false; nodes.len()];
     let mut place_on_path: Vec<Option<usize>> = vec![None; nodes.len()];
+    let mut path = Vec::new();
     for root in 0..nodes.len() {
-        let mut path = Vec::new();
         let mut next = Some(root).filter(|root| !is_seen[*root]);
         loop {
             if let Some(index) = next.take() {

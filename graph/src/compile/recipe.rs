@@ -5,8 +5,8 @@ use std::{cell::Cell, rc::Rc, sync::Arc};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::{Build, Diagnostic, OnPort, Source, Value, bind, bypass};
-use crate::{NodeSpec, anim::CopyId, label::Label, limits, picture::Slot, stack};
+use super::{Build, Diagnostic, OnPort, Source, Value, bind};
+use crate::{NodeSpec, anim::CopyId, assets::Stamp, label::Label, limits, picture::Slot, stack};
 
 /// This many copies count as one node that is built again.
 const COPIES_PER_NODE: u32 = 50;
@@ -35,6 +35,7 @@ struct Rebuild<'a> {
     host: &'a Build,
     made: FxHashMap<*const Recipe, Vec<Value>>,
     warnings: Vec<Diagnostic>,
+    stamps: Vec<Stamp>,
 }
 
 /// What a node needs to have its inputs built for each of its copies.
@@ -75,15 +76,20 @@ impl Build {
         limits::REBUILT_COPIES.check(count).on(&first.name)?;
         let mut results = Vec::new();
         for index in 0..count {
-            let mut rebuild = Rebuild { host: self, made: FxHashMap::default(), warnings: Vec::new() };
+            let mut rebuild =
+                Rebuild { host: self, made: FxHashMap::default(), warnings: Vec::new(), stamps: Vec::new() };
             let values = CopyId::enter(index, count, || {
                 let bound = wires.iter().map(|(port, item)| {
                     let value = rebuild.value(item).map_err(|error| in_copy(index, error).on(&port.name))?;
                     bind(port, &Source::Wired { from: None, value: &value }).on(&port.name)
                 });
                 bound.collect::<Result<Vec<_>, Diagnostic>>()
-            })?;
-            let warning = rebuild.warnings.into_iter().next().filter(|_| self.warnings.is_empty());
+            });
+            let Rebuild { warnings, mut stamps, .. } = rebuild;
+            stamps.retain(|stamp| !self.stamps.contains(stamp));
+            self.stamps.extend(stamps);
+            let values = values?;
+            let warning = warnings.into_iter().next().filter(|_| self.warnings.is_empty());
             self.warnings.extend(warning.map(|warning| in_copy(index, warning).on(&first.name)));
             for ((port, _), value) in wires.iter().zip(values) {
                 self.replace(&port.name, value);
@@ -136,11 +142,9 @@ impl Rebuild<'_> {
         build.per_copy.rebuilt = rebuilt;
         build.per_copy.note(&recipe.spec, &recipe.items);
         let name = |problem: Diagnostic| problem.in_node(&recipe.label.name());
-        let outputs = if recipe.is_bypassed {
-            bypass::outputs(&recipe.spec, &sources)
-        } else {
-            build.run(&recipe.spec, &sources).map_err(name)?
-        };
+        let outputs = build.run_or_bypass(&recipe.spec, &sources, recipe.is_bypassed);
+        self.stamps.extend(build.stamps);
+        let outputs = outputs.map_err(name)?;
         self.warnings.extend(build.warnings.into_iter().map(name));
         Ok(outputs
             .into_iter()

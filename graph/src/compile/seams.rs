@@ -93,8 +93,8 @@ enum Blame<'a> {
 }
 
 impl Compiled {
-    /// The jumps in position, rotation, scale and opacity where an output's loops start again, in things
-    /// that show on its canvas.
+    /// The jumps in position, rotation, scale, size and opacity where an output's loops start again, in things
+    /// that show on its canvas. The search has a budget and stops at a sampling error, so finding none proves nothing.
     pub fn seams(&self, output: &Output, cancel: &Cancel) -> Vec<Seam> {
         let canvas = output.canvas.size.map(|[width, height]| {
             frame_around(Vec2::new(width.into(), height.into()), output.canvas.origin)
@@ -207,9 +207,9 @@ impl Compiled {
         let is_square = node.kind() == "wave" && node.input("shape").is_some_and(|shape| shape == "square");
         is_square
             || match self.follow(wire) {
-                Ok((_, Value::Number(clip))) => clip.is_stepped(),
-                Ok((_, Value::Vec2(clip))) => clip.is_stepped(),
-                Ok((_, Value::Color(clip))) => clip.is_stepped(),
+                Ok((_, Value::Number(clip))) => clip.only_cuts(),
+                Ok((_, Value::Vec2(clip))) => clip.only_cuts(),
+                Ok((_, Value::Color(clip))) => clip.only_cuts(),
                 _ => false,
             }
     }

@@ -19,6 +19,8 @@ pub struct Canvas {
     pub background: Color,
     /// Whether to sample the nearest pixel and snap sprites to the grid.
     pub pixel_art: bool,
+    /// Whether to smooth the edges of quads. Most game engines do not, and it can halve the speed.
+    pub smooth_edges: bool,
 }
 
 impl Default for Canvas {
@@ -29,12 +31,13 @@ impl Default for Canvas {
             fps: Time::from(30),
             background: Color::CLEAR,
             pixel_art: false,
+            smooth_edges: true,
         }
     }
 }
 
 impl Canvas {
-    pub(crate) const KEYS: [&str; 5] = ["size", "origin", "fps", "background", "pixel_art"];
+    pub(crate) const KEYS: [&str; 6] = ["size", "origin", "fps", "background", "pixel_art", "smooth_edges"];
 
     /// The canvas with the settings that `object` gives. An error names the key.
     pub(crate) fn overridden(mut self, object: &Map<String, Json>) -> Result<Self, String> {
@@ -52,6 +55,7 @@ impl Canvas {
             "fps" => self.fps = literal::read::<Time>(json)?.positive().map_err(|error| error.to_string())?,
             "background" => self.background = literal::read(json)?,
             "pixel_art" => self.pixel_art = literal::read(json)?,
+            "smooth_edges" => self.smooth_edges = literal::read(json)?,
             _ => {}
         }
         Ok(())

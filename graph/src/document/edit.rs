@@ -141,13 +141,13 @@ impl Document {
 
     /// Removes a section, such as `layout`, whole.
     pub fn remove_section(&mut self, section: &str) {
-        self.root.shift_remove(section);
+        self.root_mut().shift_remove(section);
     }
 
     /// Sets one entry of a section as it is given, or with `None` removes it. Nothing else follows.
     pub fn set_entry(&mut self, section: &str, key: &str, value: Option<Json>) {
         if value.is_some() {
-            self.root.entry(section).or_insert(Map::new().into());
+            self.root_mut().entry(section).or_insert(Map::new().into());
         }
         if let Some(section) = self.section_mut(section) {
             set(section, key, value);
@@ -155,7 +155,7 @@ impl Document {
     }
 
     fn section_mut(&mut self, key: &str) -> Option<&mut Map<String, Json>> {
-        self.root.get_mut(key)?.as_object_mut()
+        self.root_mut().get_mut(key)?.as_object_mut()
     }
 
     fn all_inputs(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
@@ -173,7 +173,7 @@ fn set(object: &mut Map<String, Json>, key: &str, value: Option<Json>) {
 }
 
 /// The part of an entry of `outputs` that names the node.
-fn target_of(output: &mut Json) -> &mut Json {
+pub(super) fn target_of(output: &mut Json) -> &mut Json {
     match output {
         Json::Object(object) => object.entry("wire").or_insert(Json::Null),
         bare => bare,

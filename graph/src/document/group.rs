@@ -2,9 +2,13 @@
 //!
 //! A group is written as a project is. Its `input` and `param` nodes are its ports.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value as Json};
 
-use super::{Document, Node, Wire};
+use super::{Document, Node, Wire, edit::target_of};
+
+type Section = Map<String, Json>;
 
 /// What a group's view borrows from the project.
 const BORROWED: [&str; 3] = ["format", "canvas", "groups"];
@@ -17,10 +21,11 @@ impl Document {
     pub fn group(&self, name: &str) -> Option<Self> {
         let mut root = self.section("groups")?.get(name)?.as_object()?.clone();
         root.extend(BORROWED.iter().filter_map(|&key| Some((key.to_owned(), self.root.get(key)?.clone()))));
-        Some(Self { root })
+        Some(Self { root: root.into() })
     }
 
-    /// Stores a [group](Self::group). The nodes that use it follow a port or an output that was renamed or removed.
+    /// Stores a [group](Self::group). Its users follow a port or an output that was renamed, and lose a port
+    /// that was removed.
     pub fn set_group(&mut self, name: &str, mut view: Self) {
         let names = |group: &Self| -> [Vec<String>; 2] {
             let ports = group.nodes().filter(|node| node.is_port()).map(|node| node.id().to_owned());
@@ -29,12 +34,12 @@ impl Document {
         let ([old_ports, old_outputs], [ports, outputs]) =
             (self.group(name).as_ref().map(names).unwrap_or_default(), names(&view));
         for key in BORROWED {
-            self.root.extend(view.root.shift_remove_entry(key));
+            self.root_mut().extend(view.root_mut().shift_remove_entry(key));
         }
-        self.set_entry("groups", name, Some(view.root.into()));
+        self.set_entry("groups", name, Some(Arc::unwrap_or_clone(view.root).into()));
 
         let kind = format!("{}{name}", Self::GROUP_PREFIX);
-        for nodes in self.all_node_sections() {
+        for (nodes, given) in self.all_graphs() {
             let mut users = Vec::new();
             for (id, node) in nodes.iter_mut().filter(|(_, node)| node["type"] == kind) {
                 users.push(id.clone());
@@ -48,6 +53,7 @@ impl Document {
                 .values_mut()
                 .filter_map(|node| node.get_mut("in")?.as_object_mut())
                 .flat_map(wire_targets)
+                .chain(given.into_iter().flat_map(Map::values_mut).map(target_of))
             {
                 let wire =
                     target.as_str().map(Wire::new).filter(|wire| users.iter().any(|user| user == wire.node));
@@ -60,15 +66,23 @@ impl Document {
         }
     }
 
-    fn all_node_sections(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
-        let sections = self.root.iter_mut().flat_map(|(key, json)| match (key.as_str(), json) {
-            ("nodes", nodes) => vec![nodes],
-            ("groups", Json::Object(groups)) => {
-                groups.values_mut().filter_map(|group| group.get_mut("nodes")).collect()
+    /// The nodes and the outputs of the project and of each group.
+    fn all_graphs(&mut self) -> Vec<(&mut Section, Option<&mut Section>)> {
+        let (mut graphs, mut bodies) = (Vec::new(), vec![self.root_mut()]);
+        while let Some(body) = bodies.pop() {
+            let (mut nodes, mut outputs) = (None, None);
+            for (key, section) in body.iter_mut().filter_map(|(key, json)| Some((key, json.as_object_mut()?)))
+            {
+                match key.as_str() {
+                    "nodes" => nodes = Some(section),
+                    "outputs" => outputs = Some(section),
+                    "groups" => bodies.extend(section.values_mut().filter_map(Json::as_object_mut)),
+                    _ => {}
+                }
             }
-            _ => Vec::new(),
-        });
-        sections.filter_map(Json::as_object_mut)
+            graphs.extend(nodes.map(|nodes| (nodes, outputs)));
+        }
+        graphs
     }
 }
 
@@ -78,7 +92,8 @@ impl<'a> Node<'a> {
         self.kind().strip_prefix(Document::GROUP_PREFIX).filter(|_| self.script_file().is_none())
     }
 
-    pub(crate) fn is_port(self) -> bool {
+    /// Whether it is a port of any group that it is in.
+    pub fn is_port(self) -> bool {
         matches!(self.kind(), "input" | "param")
     }
 }

@@ -9,7 +9,7 @@ mod staged;
 mod wire;
 mod write;
 
-use std::{collections::HashSet, fmt, io, path::Path, str::FromStr};
+use std::{collections::HashSet, fmt, io, path::Path, str::FromStr, sync::Arc};
 
 use serde_json::{Map, Value as Json};
 
@@ -28,7 +28,8 @@ const FORMAT: u64 = 1;
 /// [`Display`](fmt::Display) writes the file's standard form.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
-    root: Map<String, Json>,
+    /// Shared, so that a compile can keep the document without copying it.
+    root: Arc<Map<String, Json>>,
 }
 
 /// Why a file cannot be opened as a [`Document`].
@@ -66,7 +67,13 @@ impl Default for Document {
     /// A project with no nodes.
     fn default() -> Self {
         let sections = ["canvas", "nodes", "outputs"].map(|key| (key.to_owned(), Map::new().into()));
-        Self { root: [("format".to_owned(), FORMAT.into())].into_iter().chain(sections).collect() }
+        Self {
+            root: [("format".to_owned(), FORMAT.into())]
+                .into_iter()
+                .chain(sections)
+                .collect::<Map<_, _>>()
+                .into(),
+        }
     }
 }
 
@@ -140,7 +147,11 @@ impl Document {
     }
 
     pub(crate) fn of_body(group: &Json) -> Self {
-        Self { root: group.as_object().cloned().unwrap_or_default() }
+        Self { root: group.as_object().cloned().unwrap_or_default().into() }
+    }
+
+    fn root_mut(&mut self) -> &mut Map<String, Json> {
+        Arc::make_mut(&mut self.root)
     }
 
     pub(crate) fn section(&self, key: &str) -> Option<&Map<String, Json>> {
@@ -239,7 +250,7 @@ impl FromStr for Document {
                 "`canvas`, `nodes`, `outputs`, `groups`, `exports` and `layout` should be objects, in { }",
             ));
         }
-        let document = Self { root };
+        let document = Self { root: root.into() };
         limits::NODES.check(document.section("nodes").map_or(0, Map::len))?;
         Ok(document)
     }

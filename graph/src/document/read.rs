@@ -15,10 +15,9 @@ pub(super) fn parse(text: &str) -> Result<Json, DocumentError> {
         comments::split(text).map_err(|problem| DocumentError::Syntax(problem.to_owned()))?;
     let Unique(mut json) = serde_json::from_slice(&plain)
         .map_err(|error| DocumentError::Syntax(format!("{error}{}", advice(&error, text))))?;
-    json.as_object_mut()
-        .into_iter()
-        .zip([comments])
-        .for_each(|(root, comments)| comments::keep(root, comments));
+    if let Some(root) = json.as_object_mut() {
+        comments::keep(root, comments);
+    }
     Ok(json)
 }
 

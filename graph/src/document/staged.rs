@@ -80,13 +80,11 @@ fn destination(path: &Path) -> io::Result<PathBuf> {
 fn sweep(folder: &Path) {
     static SWEPT: Mutex<Option<PathBuf>> = Mutex::new(None);
     let last = SWEPT.lock().unwrap_or_else(PoisonError::into_inner).replace(folder.to_owned());
-    for entry in (last.as_deref() != Some(folder))
-        .then(|| fs::read_dir(folder).ok())
-        .flatten()
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
+    if last.as_deref() == Some(folder) {
+        return;
+    }
+    let Ok(entries) = fs::read_dir(folder) else { return };
+    for entry in entries.flatten() {
         let name = entry.file_name();
         let rest = name.to_str().and_then(|name| name.strip_prefix(PREFIX));
         let is_staged =

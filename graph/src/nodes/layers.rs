@@ -11,6 +11,13 @@ use crate::{
     limits,
 };
 
+const MODES: [(&str, Blend); 4] = [
+    ("add", Blend::Add),
+    ("multiply", Blend::Multiply),
+    ("screen", Blend::Screen),
+    ("normal", Blend::Normal),
+];
+
 const PICO8: [u32; 16] = [
     0x000000, 0x1d2b53, 0x7e2553, 0x008751, 0xab5236, 0x5f574f, 0xc2c3c7, 0xfff1e8, 0xff004d, 0xffa300,
     0xffec27, 0x00e436, 0x29adff, 0x83769c, 0xff77a8, 0xffccaa,
@@ -39,19 +46,10 @@ pub(super) fn mask() -> NodeSpec {
 }
 
 pub(super) fn blend() -> NodeSpec {
-    let mode = Port::choice(
-        "mode",
-        &["add", "multiply", "screen", "normal"],
-        "How it combines with what is behind.",
-    );
+    let mode = Port::choice_of("mode", &MODES, "How it combines with what is behind.");
     let doc = "Draws each part of a picture in a blend mode. Over a clear background, a part looks as it does without.";
     effect("blend", doc, [mode], |node, clip| {
-        let blend = match node.get::<String>("mode")?.as_str() {
-            "add" => Blend::Add,
-            "multiply" => Blend::Multiply,
-            "screen" => Blend::Screen,
-            _ => Blend::Normal,
-        };
+        let blend = node.chosen("mode", &MODES)?;
         Ok(clip.map(move |picture| picture.blended(blend)))
     })
 }

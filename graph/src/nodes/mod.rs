@@ -8,7 +8,7 @@ mod frames;
 mod keyframes;
 mod layers;
 mod page;
-mod param;
+pub(crate) mod param;
 mod particles;
 mod pen;
 mod random;
@@ -31,7 +31,7 @@ pub use self::{
     keyframes::Key,
     spec::{Category, NodeSpec, OutputSpec, Port, Widget},
 };
-use crate::{Diagnostic, Type, script, suggest};
+use crate::{Diagnostic, Type, script, suggest::near_miss};
 
 /// In the order that menus and the manual list them.
 const BUILT_IN: &[fn() -> NodeSpec] = &[
@@ -138,8 +138,7 @@ impl Registry {
 
     pub(crate) fn find(&self, id: &str) -> Result<Arc<NodeSpec>, Diagnostic> {
         self.specs.iter().find(|spec| spec.id == id).cloned().ok_or_else(|| {
-            let advice = Some(suggest(id, self.iter().map(|spec| spec.id.as_str())))
-                .filter(|advice| !advice.is_empty());
+            let advice = near_miss(id, self.iter().map(|spec| spec.id.as_str()));
             format!(
                 "there is no node type `{id}`{}",
                 advice.as_deref().unwrap_or("; `flipwire nodes` lists them")

@@ -63,7 +63,7 @@ pub(super) fn page_curl() -> NodeSpec {
                 paper.draw(&Sides { front, back }, pose, &mut quads);
                 paper.picture(quads)
             });
-            Ok(vec![picture.into(), pose.map(move |pose| for_tip.tip(pose).to_vec2()).into()])
+            Ok(vec![picture.counted().into(), pose.map(move |pose| for_tip.tip(pose).to_vec2()).into()])
         },
     )
 }
@@ -123,7 +123,7 @@ pub(super) fn book() -> NodeSpec {
                 }
                 Ok(paper.picture(quads))
             });
-            Ok(vec![picture.into(), tip.into(), state.map(|(position, _)| position).into()])
+            Ok(vec![picture.counted().into(), tip.into(), state.map(|(position, _)| position).into()])
         },
     )
 }

@@ -1,8 +1,12 @@
 //! A named value that can be replaced from outside.
 
+use std::sync::LazyLock;
+
+use serde_json::Value as Json;
+
 use super::{Category, NodeSpec, Port};
 use crate::{
-    Anim, Color, Time, Type, Value,
+    Anim, Color, Node, Time, Type, Value,
     compile::{OnPort, literal},
 };
 
@@ -39,6 +43,17 @@ pub(super) fn input() -> NodeSpec {
     NodeSpec::new("input", Category::Values, doc, [value], ("value", Type::ALL), |node| {
         Ok(node.optional("value")?.unwrap_or(Value::Picture(Anim::empty())))
     })
+}
+
+/// What a port holds in place of its own once the param is given `value`. A text stays one, even if that is `Red`.
+pub(crate) fn replaced<'a>(param: Node<'_>, port: &str, value: &'a Json) -> Option<&'a Json> {
+    static TEXT: LazyLock<Json> = LazyLock::new(|| Type::Text.name().into());
+    let own = param.input("value").and_then(Json::as_str).map(|text| inferred(text.to_owned()));
+    let is_text = matches!(own, Some(Value::Text(_))) && param.input("type").is_none_or(|ty| ty == "auto");
+    match port {
+        "value" => Some(value),
+        _ => (is_text && value.is_string()).then(|| &*TEXT),
+    }
 }
 
 fn inferred(text: String) -> Value {

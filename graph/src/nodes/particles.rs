@@ -142,7 +142,7 @@ enum Draw {
 
 impl Emitter {
     fn sample(&self, at: Instant, sampler: &mut Sampler) -> Result<Picture, SampleError> {
-        let mut pictures = Vec::new();
+        let mut pictures = Picture::list(self.count as usize * self.generations as usize);
         // The order round the fan is shuffled, or a stream would sweep across it.
         let first_share = CopyId::current().random(self.seed, 0);
         for (index, look) in (0..self.count).zip(self.looks.iter().cycle()) {

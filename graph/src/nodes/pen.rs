@@ -12,6 +12,12 @@ use crate::{
     limits, path,
 };
 
+const VARIANTS: [(&str, PenVariant); 2] =
+    [("konstantinos", PenVariant::Konstantinos), ("metavlitos", PenVariant::Metavlitos)];
+
+const ENCODINGS: [(&str, PenEncoding); 2] =
+    [("isidore", PenEncoding::Isidore), ("roxana", PenEncoding::Roxana)];
+
 const OUTPUTS: [(&str, &[Type]); 2] = [("picture", PICTURE), ("pen", VEC2)];
 
 pub(super) fn handwriting() -> NodeSpec {
@@ -73,7 +79,10 @@ pub(super) fn handwriting() -> NodeSpec {
         let (clock, for_pen) = (Anim::from_fn(duration, |seconds| seconds)?, strokes.clone());
         let look = width.zip(&node.get::<Anim<Color>>("color")?, |width, color| (width, color));
         Ok(vec![
-            clock.zip(&look, move |seconds, (width, color)| strokes.picture(seconds, width, color)).into(),
+            clock
+                .zip(&look, move |seconds, (width, color)| strokes.picture(seconds, width, color))
+                .counted()
+                .into(),
             clock.map(move |seconds| for_pen.pen(seconds).to_vec2()).into(),
         ])
     })
@@ -88,7 +97,7 @@ fn outlines(node: &mut Build) -> Result<BezPath, Diagnostic> {
         (Some(_), _) => Ok(Arc::unwrap_or_clone(node.get("path")?)),
         (None, None) => Err(Diagnostic::error("type some text, or set `path`").on("text")),
         (None, Some(text)) => {
-            limits::PATH_SEGMENTS.check(text.len()).on("text")?;
+            limits::LETTERS.check(text.chars().count()).on("text")?;
             let (strokes, missing) = font::set(&text, node.get("size")?, node.get("slant")?);
             if !missing.is_empty() {
                 let names: Vec<String> =
@@ -104,21 +113,16 @@ pub(super) fn pen_code() -> NodeSpec {
     let ports = [
         Port::setting("bytes", &[Type::Text], "The code as hex digits; white space is ignored."),
         Port::setting("source", &[Type::File], "A file of raw bytes, in place of `bytes`."),
-        Port::choice("encoding", &["isidore", "roxana"], "How positions are stored."),
-        Port::choice("variant", &["konstantinos", "metavlitos"], "How the brush's size is stored."),
+        Port::choice_of("encoding", &ENCODINGS, "How positions are stored."),
+        Port::choice_of("variant", &VARIANTS, "How the brush's size is stored."),
         Port::animated("color", COLOR, "The ink.").default("white"),
     ];
     let doc =
         "Plays ISIDORE or ROXANA, byte codes for pen strokes on PICO-8. `pen` is the pixel last stamped.";
     NodeSpec::with_outputs("pen_code", Category::Motion, doc, ports, &OUTPUTS, |node| {
-        let is = |port: &str, choice: &str| node.get::<String>(port).is_ok_and(|chosen| chosen == choice);
         let form = PenCode {
-            encoding: if is("encoding", "roxana") { PenEncoding::Roxana } else { PenEncoding::Isidore },
-            variant: if is("variant", "metavlitos") {
-                PenVariant::Metavlitos
-            } else {
-                PenVariant::Konstantinos
-            },
+            encoding: node.chosen("encoding", &ENCODINGS)?,
+            variant: node.chosen("variant", &VARIANTS)?,
         };
         let (port, bytes) = match (node.optional::<String>("bytes")?, node.optional::<String>("source")?) {
             (Some(hex), None) => ("bytes", from_hex(&hex).on("bytes")?),
@@ -130,7 +134,7 @@ pub(super) fn pen_code() -> NodeSpec {
         node.ink = Some(Ink::Stamps(stamps.clone()));
         let for_pen = stamps.clone();
         Ok(vec![
-            count.zip(&node.get("color")?, move |count, color| stamps.picture(count, color)).into(),
+            count.zip(&node.get("color")?, move |count, color| stamps.picture(count, color)).counted().into(),
             count.map(move |count| for_pen.pen(count)).into(),
         ])
     })

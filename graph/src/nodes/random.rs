@@ -17,17 +17,23 @@ pub(super) fn random() -> NodeSpec {
     NodeSpec::new("random", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
         let (seed, is_whole): (u32, bool) = (node.get("seed")?, node.get("whole")?);
         let pick = move |a: f64, b: f64, share: f64| {
-            let (least, most) = (a.min(b).ceil(), a.max(b).floor());
-            if is_whole { least + ((most - least + 1.0) * share).floor() } else { a + (b - a) * share }
-        };
-        let shares = Anim::per_copy(move |copy| [0, 1].map(|axis| copy.random(seed, axis)));
-        let range = node.vec2_or_number("min")?.zip(&node.vec2_or_number("max")?, |min, max| (min, max));
-        Ok::<Value, _>(match (node.get("min")?, node.get("max")?) {
-            (Value::Number(_), Value::Number(_)) => {
-                range.zip(&shares, move |(a, b), [x, _]| pick(a.x, b.x, x)).into()
+            if !is_whole {
+                return a + (b - a) * share;
             }
-            _ => range
-                .zip(&shares, move |(a, b), [x, y]| Vec2::new(pick(a.x, b.x, x), pick(a.y, b.y, y)))
+            let (least, most) = (a.min(b).ceil(), a.max(b).floor());
+            least + ((most - least + 1.0) * share).floor()
+        };
+        Ok::<Value, _>(match (node.get("min")?, node.get("max")?) {
+            (Value::Number(min), Value::Number(max)) => min
+                .zip(&max, |min, max| (min, max))
+                .map_per_copy(move |(a, b), copy| pick(a, b, copy.random(seed, 0)))
+                .into(),
+            _ => node
+                .vec2_or_number("min")?
+                .zip(&node.vec2_or_number("max")?, |min, max| (min, max))
+                .map_per_copy(move |(a, b), copy| {
+                    Vec2::new(pick(a.x, b.x, copy.random(seed, 0)), pick(a.y, b.y, copy.random(seed, 1)))
+                })
                 .into(),
         })
     })

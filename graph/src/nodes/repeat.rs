@@ -38,15 +38,14 @@ pub(super) fn repeat() -> NodeSpec {
         let count = node.get("count")?;
         limits::COPIES.check(count).on("count")?;
         let parts = node.for_each_copy(count, &["clip"], |node| node.get::<Anim<Picture>>("clip"))?;
-        let copies = Anim::staggered(&parts, count, node.get("delay")?).on("delay")?;
+        let copies = Anim::staggered(&parts, count, node.get("delay")?, Picture::list).on("delay")?;
         Ok(match layout(node, count)? {
-            None => copies
-                .map(|copies| Picture::stack(copies.into_iter().map(Option::unwrap_or_default).collect())),
-            Some(places) => copies.zip(&places, |copies, places| {
-                let placed = (0..).zip(copies).map(|(index, copy)| {
-                    copy.map_or_else(Picture::default, |copy| copy.transformed(places(f64::from(index))))
-                });
-                Picture::stack(placed.collect())
+            None => copies.map(Picture::stack),
+            Some(places) => copies.zip(&places, |mut copies, places| {
+                for (index, copy) in (0..).zip(&mut copies) {
+                    *copy = std::mem::take(copy).transformed(places(f64::from(index)));
+                }
+                Picture::stack(copies)
             }),
         })
     })

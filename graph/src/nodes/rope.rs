@@ -95,7 +95,7 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
     );
     let skin = node.optional("clip")?.unwrap_or(Anim::still(line)).trim(Time::ZERO, duration)?;
     let outputs: [Value; 4] = [
-        spine.zip(&skin, move |spine, skin| spine.dressed(&skin, points)).into(),
+        spine.zip(&skin, move |spine, skin| spine.dressed(&skin, points)).counted().into(),
         spine.map(move |spine| spine.at(along).0.to_vec2()).into(),
         spine.map(move |spine| degrees(spine.at(along).1)).into(),
         spine.map(|spine| Path::new(spine.path())).into(),

@@ -6,6 +6,8 @@ use crate::{
     compile::{Build, FromValue, OnPort, map_clip},
 };
 
+const ENDINGS: [(&str, Ended); 3] = [("hold", Ended::Hold), ("hide", Ended::Hide), ("loop", Ended::Loop)];
+
 pub(super) fn concat() -> NodeSpec {
     let ports = [
         Port::animated("clips", Type::CLIPS, "The parts, in order and all of one type.").list(),
@@ -50,19 +52,11 @@ where
 pub(super) fn stack() -> NodeSpec {
     let ports = [
         Port::animated("clips", PICTURE, "The parts, back to front.").list(),
-        Port::choice(
-            "ended",
-            &["hold", "hide", "loop"],
-            "What a shorter part does once it ends. Stills always show.",
-        ),
+        Port::choice_of("ended", &ENDINGS, "What a shorter part does once it ends. Stills always show."),
     ];
     let doc = "Shows pictures together. It lasts as long as the longest.";
     NodeSpec::new("stack", Category::Time, doc, ports, ("clip", PICTURE), |node| {
-        let ended = match node.get::<String>("ended")?.as_str() {
-            "hide" => Ended::Hide,
-            "loop" => Ended::Loop,
-            _ => Ended::Hold,
-        };
+        let ended = node.chosen("ended", &ENDINGS)?;
         Anim::stack(node.list::<Anim<Picture>>("clips")?, ended).on("clips")
     })
 }

@@ -219,6 +219,11 @@ impl Port {
         }
     }
 
+    /// As [`choice`](Self::choice), from the table that says what each word means.
+    pub(crate) fn choice_of<T>(name: &str, choices: &[(&str, T)], doc: &str) -> Self {
+        Self::choice(name, &choices.iter().map(|(word, _)| *word).collect::<Vec<_>>(), doc)
+    }
+
     pub(crate) fn default(self, literal: impl Into<Json>) -> Self {
         Self { default: Some(literal.into()), ..self }
     }

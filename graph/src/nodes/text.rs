@@ -13,6 +13,8 @@ use crate::{
     text::{Block, Font, Setting},
 };
 
+const ALIGNMENTS: [(&str, f64); 3] = [("center", 0.5), ("left", 0.0), ("right", 1.0)];
+
 const UNITS: [&str; 3] = ["letter", "word", "line"];
 const MOTION_PORTS: [&str; 5] = ["color", "offset", "rotation", "scale", "opacity"];
 const MAX_MISSING_NAMED: usize = 12;
@@ -26,7 +28,7 @@ pub(super) fn text() -> NodeSpec {
         Port::setting("font", &[Type::File], "A TTF or OTF file. Unset, it is DejaVu Sans Bold."),
         Port::setting("size", NUMBER, "The font's size.").default(32).at_least(0.0).unit("px"),
         Port::animated("color", COLOR, "The fill.").default("white"),
-        Port::choice("align", &["center", "left", "right"], "How the lines line up."),
+        Port::choice_of("align", &ALIGNMENTS, "How the lines line up."),
         Port::setting("width", NUMBER, "Lines wrap at this width. Unset, they end only at line breaks.")
             .at_least(0.0)
             .unit("px"),
@@ -83,11 +85,7 @@ fn typeset(node: &mut Build) -> Result<Block, Diagnostic> {
     };
     let size: f64 = node.get("size")?;
     limits::FONT_SIZE.check(size as u64).on("size")?;
-    let align = match node.get::<String>("align")?.as_str() {
-        "left" => 0.0,
-        "right" => 1.0,
-        _ => 0.5,
-    };
+    let align = node.chosen("align", &ALIGNMENTS)?;
     let mut setting = Setting {
         size,
         align,
@@ -124,14 +122,20 @@ fn motions(node: &mut Build, count: u32) -> Result<Anim<Vec<Option<Motion>>>, Di
     let parts = node.for_each_copy(count, &MOTION_PORTS, |node| {
         let transform = scaled_and_turned(node)?.zip(&node.get("offset")?, Affine::then_translate);
         let color = node.get::<Anim<Color>>("color")?.zip(&node.get("opacity")?, Color::faded);
-        Ok(transform.zip(&color, |transform, color| (transform, color)))
+        Ok(transform.zip(&color, |transform, color| Some((transform, color))))
     })?;
     let delay: Time = node.get("delay")?;
-    let is_loop = |part: &Anim<Motion>| part.length().cycle().is_some_and(|cycle| cycle.intro.is_zero());
+    let is_loop = |part: &Anim<_>| part.length().cycle().is_some_and(|cycle| cycle.intro.is_zero());
     if !parts.iter().all(is_loop) {
-        return Anim::staggered(&parts, count, delay).on("delay");
+        return Anim::staggered(&parts, count, delay, Vec::with_capacity).on("delay");
     }
     let behind =
         (0..count).zip(parts.iter().cycle()).map(|(index, part)| part.offset(delay.times(index)?.negated()));
-    Anim::staggered(&behind.collect::<Result<Vec<_>, _>>().on("delay")?, count, Time::ZERO).on("delay")
+    Anim::staggered(
+        &behind.collect::<Result<Vec<_>, _>>().on("delay")?,
+        count,
+        Time::ZERO,
+        Vec::with_capacity,
+    )
+    .on("delay")
 }

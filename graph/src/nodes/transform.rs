@@ -23,14 +23,12 @@ pub(super) fn transform() -> NodeSpec {
     ];
     let doc = "Scales, rotates and then moves a picture.";
     NodeSpec::new("transform", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
-        let placement = scaled_and_turned(node)?
-            .zip(&node.get::<Anim<Vec2>>("pivot")?, |linear, pivot| linear.pre_translate(-pivot))
-            .zip(&node.get("position")?, Affine::then_translate);
+        let (pivot, position) = (node.get::<Anim<Vec2>>("pivot")?, node.get("position")?);
+        let placement = scaled_and_turned(node)?.zip3(&pivot, &position, |linear, pivot, position| {
+            linear.pre_translate(-pivot).then_translate(position)
+        });
         let tint = node.get::<Anim<Color>>("tint")?.zip(&node.get("opacity")?, Color::faded);
-        let look = placement.zip(&tint, |placement, tint| (placement, tint));
-        Ok(node
-            .get::<Anim<Picture>>("clip")?
-            .zip(&look, |picture, (placement, tint)| picture.placed(placement, tint)))
+        Ok(node.get::<Anim<Picture>>("clip")?.zip3(&placement, &tint, Picture::placed))
     })
 }
 

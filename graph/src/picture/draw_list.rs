@@ -18,7 +18,6 @@ pub struct DrawList {
 pub struct Origin {
     made_by: Option<Label>,
     key: u64,
-    transform: Affine,
 }
 
 impl Origin {
@@ -31,11 +30,6 @@ impl Origin {
     pub fn key(&self) -> u64 {
         self.key
     }
-
-    /// All the transforms between the node that made the quad and the list.
-    pub fn transform(&self) -> Affine {
-        self.transform
-    }
 }
 
 /// What a part inherits from the parts above it.
@@ -46,6 +40,7 @@ struct Context<'a> {
     blend: Blend,
     key: u64,
     made_by: Option<&'a Label>,
+    depth: u32,
 }
 
 impl DrawList {
@@ -67,6 +62,7 @@ impl DrawList {
                 blend: Blend::Normal,
                 key: 0,
                 made_by: None,
+                depth: 0,
             },
         );
         Ok(())
@@ -89,14 +85,15 @@ impl DrawList {
 
     fn append<'a>(&mut self, picture: &'a Picture, mut context: Context<'a>) {
         let Some(part) = &picture.part else { return };
-        if let Some(label) = &picture.made_by {
+        if let Some(label) = picture.made_by.as_ref().filter(|_| self.origins.is_some()) {
             context = Context {
                 made_by: Some(label),
                 key: self.subkey(context.key, label.content_hash()),
                 ..context
             };
         }
-        stack::with_room(|| match &part.content {
+        context.depth += 1;
+        stack::with_room_at(context.depth, || match &part.content {
             Content::Quads(quads) => {
                 self.quads.extend(
                     quads.iter().map(|quad| quad.placed(context.transform, context.tint, context.blend)),
@@ -105,7 +102,6 @@ impl DrawList {
                     origins.extend((0..quads.len() as u64).map(|index| Origin {
                         made_by: context.made_by.cloned(),
                         key: context.key.wrapping_add(index),
-                        transform: context.transform,
                     }));
                 }
             }

@@ -12,6 +12,7 @@ mod probe;
 mod quad;
 mod shape;
 mod slot;
+mod spares;
 mod stack;
 mod texture;
 
@@ -115,13 +116,18 @@ impl Picture {
     fn stack_in(pictures: Vec<Self>, frame: Option<Rect>) -> Self {
         let parts = || pictures.iter().filter_map(|picture| picture.part.as_deref());
         if parts().next().is_none() {
+            spares::keep_list(pictures);
             return Self::default();
         }
-        let frame = frame.or_else(|| parts().filter_map(|part| part.frame).reduce(|a, b| a.union(b)));
-        let bounds = parts().filter_map(|part| part.bounds).reduce(|a, b| a.union(b));
-        let has_anchors = parts().any(|part| part.has_anchors);
-        let weight = parts().fold(pictures.len() as u64, |sum, part| sum.saturating_add(part.weight));
-        let quad_count = parts().fold(0_u64, |sum, part| sum.saturating_add(part.quad_count));
+        let (mut own_frame, mut bounds, mut has_anchors) = (None, None, false);
+        let (mut weight, mut quad_count) = (pictures.len() as u64, 0_u64);
+        for part in parts() {
+            (own_frame, bounds) = (union(own_frame, part.frame), union(bounds, part.bounds));
+            (weight, quad_count) =
+                (weight.saturating_add(part.weight), quad_count.saturating_add(part.quad_count));
+            has_anchors |= part.has_anchors;
+        }
+        let frame = frame.or(own_frame);
         Self::of(Part { content: Content::Stack(pictures), frame, bounds, weight, quad_count, has_anchors })
     }
 
@@ -158,8 +164,12 @@ impl Picture {
     fn placed_and_blended(self, transform: Affine, tint: Color, blend: Option<Blend>) -> Self {
         let Some(part) = &self.part else { return self };
         let bounds = part.bounds.map(|bounds| transform.transform_rect_bbox(bounds));
-        let (frame, has_anchors) =
-            (part.frame.map(|frame| transform.transform_rect_bbox(frame)), part.has_anchors);
+        let frame = if part.frame == part.bounds {
+            bounds
+        } else {
+            part.frame.map(|frame| transform.transform_rect_bbox(frame))
+        };
+        let has_anchors = part.has_anchors;
         let (weight, quad_count) = (part.weight.saturating_add(1), part.quad_count);
         Self::of(Part {
             content: Content::Placed { picture: self, transform, tint, blend },
@@ -183,17 +193,22 @@ impl Picture {
             crate::limits::SAMPLING_STEPS.check(part.weight)
         })
     }
+}
 
-    fn of(part: Part) -> Self {
-        Self { part: Some(Arc::new(part)), made_by: None }
+impl crate::Anim<Picture> {
+    /// Charges each picture's quads to the work budget, for a clip that makes them anew in every copy.
+    pub(crate) fn counted(&self) -> Self {
+        if self.constant().is_some() {
+            return self.clone();
+        }
+        self.map_sampling(|picture, sampler| {
+            sampler.count_steps(picture.part.as_ref().map_or(0, |part| part.quad_count)).map(|()| picture)
+        })
     }
 }
 
-impl Drop for Part {
-    fn drop(&mut self) {
-        let content = std::mem::replace(&mut self.content, Content::Stack(Vec::new()));
-        crate::stack::with_room(|| drop(content));
-    }
+fn union(a: Option<Rect>, b: Option<Rect>) -> Option<Rect> {
+    a.zip(b).map(|(a, b)| a.union(b)).or(a).or(b)
 }
 
 /// The rectangle of this size whose `pivot`, a fraction of the size, lies at (0, 0).

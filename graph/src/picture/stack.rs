@@ -30,6 +30,6 @@ impl Anim<Picture> {
         }
         let shows =
             move |at: crate::Instant, end: f64| ended != Ended::Hide || end == 0.0 || !at.has_reached(end);
-        Ok(Self::gather(&parts, shows, Picture::stack))
+        Ok(Self::gather(&parts, Picture::list, shows, Picture::stack))
     }
 }

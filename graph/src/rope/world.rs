@@ -70,6 +70,7 @@ impl<'a> World<'a> {
         };
         world.add_bones(forces.ends);
         world.add_joints(forces.ends);
+        world.add_floor();
         world.add_obstacles(forces.colliders);
         world
     }
@@ -81,6 +82,13 @@ impl<'a> World<'a> {
             if let Some((body, _)) = pin {
                 self.physics.bodies[body].set_next_kinematic_translation(vector(target - self.origin));
             }
+        }
+        if forces.colliders.len() != self.obstacles.len() {
+            // Which is which is not known, and one that took another's place would sweep across the rope.
+            for (body, ..) in std::mem::take(&mut self.obstacles) {
+                self.physics.remove_body(body);
+            }
+            self.add_obstacles(forces.colliders);
         }
         for ((body, collider, size), quad) in self.obstacles.iter_mut().zip(forces.colliders) {
             self.physics.bodies[*body].set_next_kinematic_position(pose_of(quad, self.origin));
@@ -197,12 +205,15 @@ impl<'a> World<'a> {
         }
     }
 
-    fn add_obstacles(&mut self, quads: &[Quad]) {
+    fn add_floor(&mut self) {
         if let Some(floor) = self.rope.floor {
             let ground = self.surface(ColliderBuilder::new(SharedShape::halfspace(-Vector::Y)));
             self.physics
                 .insert_collider(ground.translation(Vector::Y * (floor - self.origin.y) as f32), None);
         }
+    }
+
+    fn add_obstacles(&mut self, quads: &[Quad]) {
         for quad in quads {
             let body = self
                 .physics

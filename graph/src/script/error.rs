@@ -82,7 +82,12 @@ impl Sources {
 /// The line and column at which a function starts, or else the file's.
 pub(super) fn find_function(text: &str, name: &str) -> (usize, usize) {
     let start = format!("fn {name}");
-    text.lines().enumerate().find_map(|(row, line)| Some((row + 1, line.find(&start)? + 1))).unwrap_or((1, 1))
+    let column = |line: &str| {
+        line.match_indices(&start)
+            .map(|(at, _)| at)
+            .find(|at| line[at + start.len()..].trim_start().starts_with('('))
+    };
+    text.lines().enumerate().find_map(|(row, line)| Some((row + 1, column(line)? + 1))).unwrap_or((1, 1))
 }
 
 /// `file:line:column: message`, and then the line with a mark under the column.

@@ -48,6 +48,8 @@ pub(super) fn budgeted<T>(cancel: &Cancel, work: impl FnOnce() -> T) -> (T, u64)
             verdict: None,
         }));
     }
+    // The editor keeps its threads after a panic.
+    scopeguard::defer_on_unwind!(BUDGET.set(None));
     let result = stacker::maybe_grow(RED_ZONE_BYTES, SEGMENT_BYTES, work);
     (result, if is_outermost { BUDGET.take().map_or(0, |budget| budget.operations) } else { 0 })
 }

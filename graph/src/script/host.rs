@@ -70,6 +70,7 @@ impl Host {
             hosts.push(self.clone());
             hosts.len()
         });
+        scopeguard::defer_on_unwind!(RUNNING.with_borrow_mut(|hosts| hosts.truncate(depth - 1)));
         let (result, operations) = guard::budgeted(&self.cancel, || {
             limits::SCRIPT_DEPTH
                 .check(depth)

@@ -50,8 +50,9 @@ impl Library {
 }
 
 pub(super) fn read(file: &str, is_confined: bool, host: &mut Host) -> Result<Arc<str>, String> {
-    let stamp = host.assets.locate(file, is_confined, &mut host.stamps)?.stamp;
-    let bytes = host.assets.bytes(&stamp).map_err(|reason| format!("`{file}` {reason}"))?;
+    let located = host.assets.locate(file, is_confined, &mut host.stamps)?;
+    host.warnings.extend(located.case_warning(file));
+    let bytes = host.assets.bytes(&located.stamp).map_err(|reason| format!("`{file}` {reason}"))?;
     limits::SCRIPT_FILE_BYTES.check(bytes.len()).map_err(|error| format!("`{file}` is {error}"))?;
     Ok(decode_text(&bytes).ok_or(format!("`{file}` is not UTF-8 or UTF-16 text; save it as UTF-8"))?.into())
 }

@@ -45,7 +45,7 @@ impl Script {
             return Err(script.blame("build", "a script node needs `fn build(p) { … }`"));
         }
         let (ports, output) = (script.ports(host)?, script.output(host)?);
-        let (inputs, doc) = (ports.clone(), script.doc());
+        let (inputs, doc, warnings) = (ports.clone(), script.doc(), host.warnings.clone());
         Ok(NodeSpec {
             id: id.to_owned(),
             category: Category::Scripts,
@@ -57,7 +57,10 @@ impl Script {
             }],
             script: Some(script.text.clone()),
             stamps: host.stamps.clone(),
-            build: Box::new(move |node| Ok(vec![script.build(&inputs, output, node)?])),
+            build: Box::new(move |node| {
+                node.warnings.extend(warnings.iter().cloned());
+                Ok(vec![script.build(&inputs, output, node)?])
+            }),
         })
     }
 

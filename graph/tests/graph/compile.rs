@@ -181,3 +181,25 @@ fn a_cancelled_compile_gives_nothing() {
     cancel.cancel();
     assert!(Project::new().compiler.try_compile(&document(chain(3)), &cancel).is_none());
 }
+
+#[test]
+fn a_text_param_stays_text_whatever_replaces_it_until_it_is_reset() {
+    let (mut project, nodes) = (Project::new(), json!({ "name": ["param", { "value": "Bob" }] }));
+    let text = |project: &mut Project| match project.compile(nodes.clone()).value("name").unwrap() {
+        flipwire_graph::Value::Text(text) => text.clone(),
+        other => panic!("{other:?}"),
+    };
+    for name in ["Olive", "3/10"] {
+        project.compiler.set_param("name", name);
+        assert_eq!(text(&mut project), name);
+    }
+    project.compiler.reset();
+    assert_eq!(text(&mut project), "Bob");
+}
+
+#[test]
+fn a_setting_that_cannot_be_sampled_says_why() {
+    let nodes = json!({ "huge": ["multiply", { "a": 1e308, "b": 1e308 }], "dot": ["rect", {}], "it": ["repeat", { "clip": "@dot", "count": "@huge" }] });
+    let message = compile(nodes).value("it").unwrap_err().to_string();
+    assert!(message.contains("huge") && !message.contains("to match"), "{message}");
+}

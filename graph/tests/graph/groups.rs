@@ -112,3 +112,14 @@ fn keyframes_hold_ease_jump_and_overshoot() {
     assert_reports(&keys(json!([{ "at": 0, "value": 1 }, { "at": 1, "value": "red" }])), &["cannot mix"]);
     assert_reports(&keys(json!([])), &["at least one key"]);
 }
+
+#[test]
+fn an_output_of_the_project_follows_a_renamed_output_of_a_group() {
+    let mut project = with_groups(json!({ "it": ["groups/scale", {}] }), &[scaler()]);
+    project.set_entry("outputs", "main", Some(json!("it.out")));
+    let mut group = project.group("scale").unwrap();
+    group.set_entry("outputs", "out", None);
+    group.set_entry("outputs", "scaled", Some(json!("product")));
+    project.set_group("scale", group);
+    assert_eq!(project.outputs().next().unwrap().1.unwrap().to_string(), "it.scaled");
+}

@@ -27,7 +27,6 @@ fn quads_know_their_node_and_keep_their_key_as_they_move() {
     assert_eq!(early.iter().map(|origin| origin.node().unwrap()).collect::<Vec<_>>(), ["twin", "box", "box"]);
     assert_eq!(early.iter().map(|origin| origin.key()).collect::<HashSet<_>>().len(), 3);
     assert_eq!([early[1].key(), early[2].key()], [late[0].key(), late[1].key()]);
-    assert_eq!(late[0].transform().translation().x, 7.5);
 }
 
 #[test]

@@ -210,3 +210,16 @@ fn an_impossible_rope_is_explained() {
         assert_reports(&rope(ports), &words);
     }
 }
+
+#[test]
+fn a_collider_is_solid_for_as_long_as_it_shows() {
+    let shelf = |wire: &str| {
+        let shapes = json!({
+            "box": ["rect", { "size": [600, 40], "pivot": [0.5, -2] }], "none": ["stack", {}],
+            "held": ["hold", { "clip": "@box", "by": 1 }], "gap": ["hold", { "clip": "@none", "by": 0.05 }],
+            "late": ["concat", { "clips": ["@gap", "@held"] }], "brief": ["concat", { "clips": ["@held", "@gap"] }],
+        });
+        point(&rope_among(shapes, json!({ "pin_start": false, "colliders": [wire] })), "rope.point", 3.0).y
+    };
+    assert!((shelf("@late") - 78.0).abs() < 1.0 && shelf("@brief") > 500.0);
+}

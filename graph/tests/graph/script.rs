@@ -377,3 +377,28 @@ fn every_snippet_in_the_manual_runs() {
         }
     }
 }
+
+#[test]
+fn files_that_only_later_copies_read_count_as_read() {
+    let script = "fn inputs() { [integer(\"n\", 0)] } fn build(p) { image(`tile_${p.n}.png`) }";
+    let mut project = Project::new().with_file("s.rhai", script).with_image("tile_0.png", 1, 1).with_image(
+        "tile_1.png",
+        1,
+        1,
+    );
+    let compiled = project.compile(json!({ "which": ["copy", {}], "tile": ["s.rhai", { "n": "@which" }], "both": ["repeat", { "clip": "@tile", "count": 2 }] }));
+    assert!(compiled.files().contains(&std::path::Path::new("tile_1.png")));
+}
+
+#[test]
+fn a_fault_in_build_is_not_laid_at_a_function_of_a_longer_name() {
+    let mut project = Project::new().with_file("s.rhai", "fn build_row() { 1 }\nfn build(p) { build_row() }");
+    assert_reports(&project.compile(json!({ "it": ["s.rhai", {}] })), &["s.rhai:2:1"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_script_named_in_the_wrong_case_works_with_a_warning() {
+    let mut project = Project::new().with_file("box.rhai", "fn build(p) { rect(4) }");
+    assert_reports(&project.compile(json!({ "it": ["BOX.rhai", {}] })), &["warning", "really `box.rhai`"]);
+}

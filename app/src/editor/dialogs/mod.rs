@@ -5,7 +5,10 @@ mod picker;
 
 use eframe::egui::{self, Ui};
 
-pub(super) use self::{path::PathPrompt, picker::Picker};
+pub(super) use self::{
+    path::{PathPrompt, expand_home},
+    picker::Picker,
+};
 use super::theme;
 
 pub(super) enum Answer<T> {

@@ -91,7 +91,7 @@ impl PathPrompt {
             ui.weak("This desktop has no file chooser, so type the path.");
         }
         options(ui, &mut self.text);
-        let path = complete(expand_home(self.text.trim()));
+        let path = complete(expand_home(self.text.trim().into()));
         let replaces = self.writes && path.is_file();
         if let Some(error) = &self.error {
             ui.colored_label(theme::severity_color(Severity::Error), error);
@@ -110,9 +110,6 @@ impl PathPrompt {
     }
 }
 
-fn expand_home(typed: &str) -> PathBuf {
-    typed
-        .strip_prefix("~/")
-        .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
-        .unwrap_or_else(|| typed.into())
+pub(in crate::editor) fn expand_home(typed: PathBuf) -> PathBuf {
+    typed.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(typed)
 }

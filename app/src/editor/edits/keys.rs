@@ -27,7 +27,7 @@ const RETIMERS: [&str; 11] = [
 pub(in crate::editor) struct Now {
     pub(in crate::editor) seconds: f64,
     pub(in crate::editor) fps: f64,
-    pub(in crate::editor) local: HashMap<String, f64>,
+    pub(in crate::editor) local: std::sync::Arc<HashMap<String, f64>>,
 }
 
 impl Now {

@@ -6,6 +6,7 @@ use eframe::egui::{self, Ui};
 use flipwire_export::Format;
 
 use super::{Exporter, form, proof::Proof};
+use crate::editor::dialogs::expand_home;
 use crate::{
     editor::{
         dialogs::{Answer, PathPrompt},
@@ -83,7 +84,7 @@ impl ExportDialog {
     ) -> Option<Answer<()>> {
         let project = session.project().clone();
         let complete = |path: PathBuf| {
-            let path = project.folder().join(path);
+            let path = project.folder().join(expand_home(path));
             if path.extension().is_none() { path.with_extension("gif") } else { path }
         };
         let answer = self.prompt.show(ui, complete, |ui, text| {

@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Exporter {
-    /// Each has what the status bar says when it is done.
+    /// Its result is what the status bar then says.
     running: Option<Task<String>>,
     queue: Vec<Settings>,
     last: Option<Settings>,

@@ -5,6 +5,7 @@ use flipwire_export::{Export, Page};
 use flipwire_graph::Severity;
 
 use super::task::Task;
+use crate::editor::widgets;
 use crate::{
     editor::theme,
     job::{self, Content, Job, Settings},
@@ -60,7 +61,7 @@ impl Proof {
             ui.painter().rect_filled(done, 0.0, theme::ACCENT);
         }
         match &self.shown {
-            None => theme::hint(ui.painter(), area, "Drawing…"),
+            None => widgets::hint(ui.painter(), area, "Drawing…"),
             Some(Err(error)) => drop(ui.colored_label(theme::severity_color(Severity::Error), error)),
             Some(Ok(Pictures { pages, summary, notes })) => {
                 self.page = self.page.min(pages.len().saturating_sub(1));
@@ -70,7 +71,7 @@ impl Proof {
                         area.center(),
                         page.size_vec2() * if fit > 1.0 { fit.floor() } else { fit },
                     );
-                    theme::checkerboard(ui.painter(), place);
+                    widgets::checkerboard(ui.painter(), place);
                     egui::Image::new(page).paint_at(ui, place);
                 }
                 if pages.len() > 1 {

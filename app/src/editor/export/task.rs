@@ -52,7 +52,7 @@ impl<T: Send + 'static> Task<T> {
                 work(job, &|done, total| send(Update::Progress(done as f32 / total as f32)))
             })
             .flatten();
-            send(Update::Finished(result.map_err(|error| error.replace("`--duration`", "“Duration”"))));
+            send(Update::Finished(result.map_err(|error| without_flags(&error))));
         });
         Self { updates, fraction: 0.0, cancel, thread: Some(thread) }
     }
@@ -84,4 +84,10 @@ impl<T> Drop for Task<T> {
     fn drop(&mut self) {
         self.cancel.cancel();
     }
+}
+
+/// Errors name the flags of the command line, which in the dialog are fields.
+fn without_flags(error: &str) -> String {
+    let fields = [("`--duration`", "“Duration”"), ("`--renderer cpu`", "“Renderer”"), ("`--clip`", "“Clip”")];
+    fields.iter().fold(error.to_owned(), |error, (flag, field)| error.replace(flag, field))
 }

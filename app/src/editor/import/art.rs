@@ -32,8 +32,11 @@ impl Art {
         files.sort_by_key(|file| (series(file), file.as_os_str().len(), file.clone()));
         // An atlas brings its own image.
         let atlases: Vec<PathBuf> =
-            files.iter().filter(|file| file.extension().is_some_and(|end| end == "json")).cloned().collect();
-        files.retain(|file| atlases.contains(file) || !atlases.contains(&file.with_extension("json")));
+            files.iter().filter(|file| crate::project::paths::has_extension(file, "json")).cloned().collect();
+        files.retain(|file| {
+            atlases.contains(file)
+                || atlases.iter().all(|atlas| atlas.with_extension("") != file.with_extension(""))
+        });
         let read = |files: &[PathBuf]| {
             let survey =
                 Survey::of(Folder::new(""), &files[0].to_string_lossy()).map_err(|error| error.message)?;

@@ -4,7 +4,7 @@ mod art;
 mod sheet;
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::mpsc::{self, Receiver},
 };
 
@@ -12,7 +12,7 @@ use eframe::egui;
 use flipwire_graph::Document;
 
 use self::art::Art;
-use super::{Editor, commands::Command, script_file::ScriptFile, sharing::GROUP_EXTENSION};
+use super::{Editor, commands::Command, sharing::GROUP_EXTENSION};
 use crate::project::{EXTENSION, Project};
 
 /// Art that is being read in the background.
@@ -48,7 +48,7 @@ impl Editor {
         for file in files {
             let imported = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
                 extension if extension == Some(EXTENSION) || file.is_dir() => {
-                    return self.session.pending = Some(Command::OpenFile(file));
+                    return self.session.request(Command::OpenFile(file));
                 }
                 Some("rhai") => self.import_script(&file),
                 Some(GROUP_EXTENSION) => Document::open(&file)
@@ -64,7 +64,7 @@ impl Editor {
         if !art.is_empty() {
             let ((sender, receiver), context) = (mpsc::channel(), context.clone());
             std::thread::spawn(move || {
-                sender.send(Art::read_all(art)).ok();
+                sender.send(super::crash::contained(|| Art::read_all(art)).flatten()).ok();
                 context.request_repaint();
             });
             self.importing.push(Importing(receiver));
@@ -84,26 +84,6 @@ impl Editor {
         self.session.select(added.into_iter().next_back());
         self.session.announce(all.iter().map(Art::summary).collect::<Vec<_>>().join(" "));
         self.player.is_playing = true;
-        self.session.pending = Some(Command::Reveal);
-    }
-
-    /// A script can read only inside its project's folder, so one from elsewhere is copied in.
-    fn import_script(&mut self, file: &Path) -> Result<(), String> {
-        let project = self.session.project();
-        let mut kind = project.reference_to(file);
-        if project.path().is_some() && kind.starts_with("..") {
-            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-            let copied = ScriptFile::open(file.to_owned())
-                .and_then(|script| ScriptFile::create(&project.folder(), &stem, &script.text));
-            kind = copied.map_err(|error| format!("cannot copy {}: {error}", file.display()))?;
-        }
-        let spot = self.node_view.spot(None);
-        let added = self.session.edit(|document| {
-            let id = document.add_node(&kind);
-            document.set_position(&id, spot);
-            Ok(id)
-        });
-        self.session.select(added);
-        Ok(())
+        self.session.request(Command::Reveal);
     }
 }

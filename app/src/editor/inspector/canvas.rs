@@ -51,6 +51,12 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         json!(defaults.pixel_art),
         &|ui, on| Field::plain("pixel_art").toggle(ui, on),
     );
+    setting(
+        "smooth_edges",
+        "Smooth the edges of turned sprites and meshes. Without it, drawing is faster.",
+        json!(defaults.smooth_edges),
+        &|ui, on| Field::plain("smooth_edges").toggle(ui, on),
+    );
     outputs(ui, session);
 }
 

@@ -38,11 +38,7 @@ pub(super) fn show(ui: &mut Ui, node: Node<'_>, session: &mut Session, compiled:
         kind if wiring::registry(compiled).get(kind).is_some_and(|spec| spec.script().is_some())
             || node.script_file().is_some() =>
         {
-            session.pending = ui
-                .button("Show its code")
-                .clicked()
-                .then_some(Command::Show(Tab::Script))
-                .or(session.pending.take());
+            session.request(ui.button("Show its code").clicked().then_some(Command::Show(Tab::Script)));
         }
         _ => {}
     }
@@ -60,7 +56,7 @@ fn group(ui: &mut Ui, name: &str, session: &mut Session) {
     ui.horizontal(|ui| {
         for (label, command) in [("Step into", Command::StepIn), ("Save as a file…", Command::ShareGroup)] {
             if ui.button(label).clicked() {
-                session.pending = Some(command);
+                session.request(command);
             }
         }
     });

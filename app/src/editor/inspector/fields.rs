@@ -4,7 +4,7 @@ use eframe::egui::{self, DragValue, Response, TextEdit, Ui};
 use flipwire_graph::{Color, Time};
 use serde_json::{Value as Json, json};
 
-use crate::editor::{edits::tidy, theme::name};
+use crate::editor::{edits::tidy, widgets::name};
 
 /// What every field needs to know about its port.
 pub(super) struct Field<'a> {

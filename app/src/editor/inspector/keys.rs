@@ -5,6 +5,7 @@ use flipwire_graph::{Node, Port, Type, Wire};
 use serde_json::Value as Json;
 
 use super::{curve, fields::Field, port::icon_button};
+use crate::editor::widgets;
 use crate::editor::{edits::keys, player::Player, session::Session, theme};
 
 const KEYABLE: [Type; 3] = [Type::Number, Type::Vec2, Type::Color];
@@ -61,7 +62,7 @@ pub(super) fn diamond(
         (None, None) => return,
     };
     let label = format!("{label} {}", port.name);
-    theme::diamond(ui.painter(), area.center(), 4.5, fill, edge);
+    widgets::diamond(ui.painter(), area.center(), 4.5, fill, edge);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &label));
     if response.on_hover_text(&label).clicked() {
         let now = player.now();
@@ -85,7 +86,7 @@ pub(super) fn list(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let (sign, _) = ui.allocate_exact_size(vec2(10.0, 18.0), Sense::hover());
-                theme::diamond(
+                widgets::diamond(
                     ui.painter(),
                     sign.center(),
                     4.5,

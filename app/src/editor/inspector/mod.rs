@@ -20,6 +20,7 @@ use super::{
     session::Session,
     theme,
 };
+use crate::editor::widgets;
 
 const LABEL_WIDTH: f32 = 70.0;
 const BUTTON_WIDTH: f32 = 22.0;
@@ -45,7 +46,7 @@ impl Inspector {
         if shown != selected {
             ui.ctx().request_repaint();
         }
-        theme::page(ui, |ui| {
+        widgets::page(ui, |ui| {
             ui.push_id(&shown, |ui| match node {
                 Some(node) => self.node(ui, node, session, player),
                 None => {
@@ -75,7 +76,7 @@ impl Inspector {
                 format!("{count} nodes are selected. These fields change only {id}."),
             );
         }
-        ui.weak(theme::prose(
+        ui.weak(widgets::prose(
             spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc),
         ));
         problems(ui, Some(id), session, compiled.as_deref());
@@ -139,7 +140,7 @@ impl Inspector {
             }
             Some(Change::GoTo(source)) => {
                 session.select([source]);
-                session.pending = Some(Command::Reveal);
+                session.request(Command::Reveal);
             }
             None if is_reset => drop(session.edit(|document| Ok(document.set_input(id, &port.name, None)?))),
             None => {}
@@ -179,7 +180,7 @@ fn row<R>(ui: &mut Ui, name: &str, doc: &str, is_set: bool, field: impl FnOnce(&
                 .truncate(),
             );
             if !doc.is_empty() {
-                label.on_hover_text(theme::prose(doc));
+                label.on_hover_text(widgets::prose(doc));
             }
         });
         let (size, layout) = cell((ui.available_width() - BUTTON_WIDTH - 6.0).max(0.0));
@@ -223,7 +224,7 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
                 session.edit(|document| Ok(wiring::insert_trim(document, node, port)?));
             }
             (Some(Fix::Relink), _, Some(port)) if ui.button("Relink…").clicked() => {
-                session.pending = Some(Command::Relink(port.clone()))
+                session.request(Command::Relink(port.clone()))
             }
             _ => {}
         }

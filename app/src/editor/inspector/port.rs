@@ -5,6 +5,7 @@ use flipwire_graph::{Color, Node, Port, Type, Widget, Wire};
 use serde_json::{Value as Json, json};
 
 use super::fields::Field;
+use crate::editor::widgets;
 use crate::editor::{edits::seeds::next_seed, theme};
 
 const BUTTON_ROOM: f32 = 30.0;
@@ -64,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>, keyed: Option<&Json
         }
         None => {
             let button = ui.button("Set…");
-            theme::name(&button, &format!("Set {}", port.name));
+            widgets::name(&button, &format!("Set {}", port.name));
             button
                 .clicked()
                 .then(|| set(port.types.first().map_or(Json::Null, |ty| starter(*ty, port, &json!(1)))))
@@ -169,7 +170,7 @@ fn type_menu(ui: &mut Ui, port: &Port, current: Type) -> Option<Type> {
             }
         },
     );
-    theme::name(&menu.response.on_hover_text("Change the type"), &format!("Type of {}", port.name));
+    widgets::name(&menu.response.on_hover_text("Change the type"), &format!("Type of {}", port.name));
     (chosen != current).then_some(chosen)
 }
 
@@ -200,6 +201,6 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
 
 pub(super) fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> bool {
     let button = ui.add(egui::Button::new(icon).small().frame_when_inactive(false)).on_hover_text(label);
-    theme::name(&button, label);
+    widgets::name(&button, label);
     button.clicked()
 }

@@ -16,11 +16,7 @@ use egui_node_editor::{
 };
 
 use super::card::{self, Card, Pin, Row};
-use crate::editor::{
-    session::Session,
-    theme::{self, text},
-    thumbnails,
-};
+use crate::editor::{session::Session, theme, thumbnails, widgets::text};
 
 /// The widget's margin on each side, at zoom 1.
 const MARGIN: f32 = 15.0;

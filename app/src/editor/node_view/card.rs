@@ -4,6 +4,7 @@ use eframe::egui::Color32;
 use flipwire_graph::{Compiled, Document, Length, Node, NodeSpec, Port, Severity, Type, Value, Wire};
 use serde_json::Value as Json;
 
+use crate::editor::widgets;
 use crate::editor::{
     clock,
     edits::wiring::{self, NEW_OUTPUT, OUTPUT_NODE, Socket},
@@ -132,7 +133,7 @@ impl Card {
             help: node.json()["note"]
                 .as_str()
                 .map(str::to_owned)
-                .or(spec.map(|spec| theme::prose(&spec.doc)))
+                .or(spec.map(|spec| widgets::prose(&spec.doc)))
                 .unwrap_or_default(),
             has_thumbnail: compiled.and_then(|compiled| compiled.value(node.id()).ok()).is_some_and(
                 |value| match value {
@@ -206,26 +207,21 @@ fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
         .as_ref()
         .filter(|error| error.node().and_then(|path| path.strip_prefix(prefix)).is_some_and(is_ours))
     {
-        return Some((Severity::Error, first_line(error.message())));
+        return Some((Severity::Error, widgets::first_line(error.message()).to_owned()));
     }
     let diagnostics = player.compiled.as_ref()?.diagnostics().iter();
     let worst = diagnostics
         .filter(|found| found.node.as_deref().is_some_and(is_ours))
         .max_by_key(|found| found.severity)?;
     let port = worst.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
-    Some((worst.severity, format!("{port}{}", first_line(&worst.message))))
-}
-
-/// A script's error goes on to show the line, which the script pane does better.
-fn first_line(message: &str) -> String {
-    message.lines().next().unwrap_or_default().to_owned()
+    Some((worst.severity, format!("{port}{}", widgets::first_line(&worst.message))))
 }
 
 fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<&Compiled>) -> Vec<Row> {
     let row = |socket: Socket, name: &str, input: Option<&Json>| {
         let row = Row {
             ty: only(port.types.iter().copied()),
-            help: theme::prose(&port.doc),
+            help: widgets::prose(&port.doc),
             ..Row::new(Pin::Input(socket), name)
         };
         match input.and_then(Wire::from_json).map(|wire| canonical(wire, document, compiled)) {

@@ -7,6 +7,7 @@ use super::{
     gestures::Gesture,
     popups::{Named, Popup},
 };
+use crate::editor::widgets;
 use crate::editor::{camera::Camera, edits::comments, session::Session, theme};
 
 const TITLE_HEIGHT: f32 = 30.0;
@@ -36,7 +37,7 @@ impl NodeView {
             let shown = camera.rect_to_screen(area);
             let title = shown.with_max_y(shown.top() + (TITLE_HEIGHT * camera.zoom).max(14.0));
             ui.painter().rect(shown, 6.0, theme::COMMENT_FILL, (1.0, theme::OUTLINE), StrokeKind::Inside);
-            theme::text(
+            widgets::text(
                 ui,
                 title.shrink2(vec2(8.0, 0.0)),
                 Align2::LEFT_CENTER,

@@ -53,7 +53,7 @@ impl NodeView {
                         && session.selection() == [id.clone()] =>
                 {
                     let is_group = session.document().node(&id).is_some_and(|node| node.group().is_some());
-                    session.pending = Some(if is_group { Command::StepIn } else { Command::Rename });
+                    session.request(if is_group { Command::StepIn } else { Command::Rename });
                 }
                 Event::Clicked(id) if extends => session.select(toggled(session.selection(), id)),
                 Event::Clicked(id) => session.select([id]),

@@ -60,11 +60,14 @@ pub(super) fn complete(blocks: &[Block<'_>], positions: &mut HashMap<String, Pos
 pub(super) fn separate<'a>(cards: impl Iterator<Item = &'a Card>, positions: &mut HashMap<String, Pos2>) {
     let mut cards: Vec<_> = cards.filter_map(|card| Some((card, *positions.get(&card.id)?))).collect();
     cards.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y));
-    let mut bottom_lefts: Vec<Pos2> = Vec::with_capacity(cards.len());
+    // By column, as only a card in the same one or the next can be in the way.
+    let mut bottom_lefts: HashMap<i32, Vec<Pos2>> = HashMap::new();
     for (card, at) in cards {
-        let above = bottom_lefts.iter().filter(|other| (other.x - at.x).abs() < WIDTH);
+        let column = (at.x / WIDTH).floor() as i32;
+        let near = (column - 1..=column + 1).filter_map(|column| bottom_lefts.get(&column)).flatten();
+        let above = near.filter(|other| (other.x - at.x).abs() < WIDTH);
         let top = above.map(|other| other.y + CLEARANCE).fold(at.y, f32::max);
-        bottom_lefts.push(pos2(at.x, top + card.height()));
+        bottom_lefts.entry(column).or_default().push(pos2(at.x, top + card.height()));
         positions.entry(card.id.clone()).and_modify(|at| at.y = top);
     }
 }

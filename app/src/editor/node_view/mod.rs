@@ -12,7 +12,11 @@ mod popups;
 mod sketch;
 mod wire_drag;
 
-use std::{collections::HashMap, rc::Rc, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+    sync::Arc,
+};
 
 use eframe::egui::{self, Pos2, Rect, Sense, Shape, Ui, vec2};
 use flipwire_graph::{Compiled, Document, SampleError};
@@ -32,6 +36,7 @@ use super::{
     theme,
     thumbnails::Thumbnails,
 };
+use crate::editor::widgets;
 
 const ZOOM_RANGE: [f32; 2] = [0.05, 2.0];
 /// Below this a card has room for fewer than eight letters of its name.
@@ -74,7 +79,7 @@ struct CardSources {
     sample_error: Option<SampleError>,
     open: [Option<String>; 2],
     /// The cards in the hand, which pass over the others.
-    carried: Vec<String>,
+    carried: HashSet<String>,
 }
 
 impl Default for NodeView {
@@ -140,6 +145,7 @@ impl NodeView {
 
     /// The area of these nodes' cards, or with none of all.
     pub(super) fn extent(&self, ids: &[String]) -> Rect {
+        let ids: HashSet<&String> = ids.iter().collect();
         let cards = self.cards.iter().filter(|card| ids.is_empty() || ids.contains(&card.id));
         cards.map(|card| self.area_of(card)).reduce(Rect::union).unwrap_or(Rect::ZERO)
     }
@@ -177,7 +183,7 @@ impl NodeView {
         let Some(camera) = self.camera else { return };
         backdrop(ui, area, camera);
         if self.cards.len() == 1 {
-            theme::hint(ui.painter(), area, "Drop art here, or right-click to add a node.");
+            widgets::hint(ui.painter(), area, "Drop art here, or right-click to add a node.");
         }
         self.show_frames(ui, session, camera);
 
@@ -211,9 +217,9 @@ impl NodeView {
             .filter(|ids| ids.len() == 1 && !matches!(self.gesture, Some(Gesture::Boxing { .. })));
         let (document, open) =
             (session.document(), [self.wire_over.clone(), lone.and_then(|ids| ids.first().cloned())]);
-        let carried: Vec<String> = match &self.gesture {
+        let carried: HashSet<String> = match &self.gesture {
             Some(Gesture::Moving { cards, .. }) => cards.iter().map(|(id, _)| id.clone()).collect(),
-            _ => Vec::new(),
+            _ => HashSet::new(),
         };
         let is_current = |old: &CardSources| {
             Arc::ptr_eq(&old.document, &document)
@@ -263,6 +269,11 @@ impl NodeView {
             open,
             carried,
         });
+    }
+
+    /// Where a node's card lies on screen.
+    pub(super) fn on_screen(&self, id: &str) -> Option<Rect> {
+        Some(self.camera?.rect_to_screen(self.extent(&[id.to_owned()])))
     }
 
     fn area_of(&self, card: &Card) -> Rect {

@@ -4,6 +4,8 @@ use eframe::egui::{self, Key, Pos2, Rect, Ui, vec2};
 use flipwire_graph::{Document, NodeSpec};
 
 use super::{NodeView, adding, card::Pin, wire_drag::fitting_pin};
+use crate::editor::menus;
+use crate::editor::widgets;
 use crate::editor::{
     camera::Camera,
     commands::{self, Command},
@@ -11,7 +13,6 @@ use crate::editor::{
     player::Player,
     search::{self, Item, Outcome, Search},
     session::Session,
-    theme,
 };
 
 const ADD_MENU_WIDTH: f32 = 240.0;
@@ -73,7 +74,7 @@ impl NodeView {
                     ui.set_width(210.0);
                     egui::containers::menu::menu_style(ui.style_mut());
                     ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-                        commands::node_menu(ui, session)
+                        menus::node_menu(ui, session)
                     });
                 });
                 session.pending.is_none() && (std::mem::take(is_new) || !search::is_dismissed(&menu.response))
@@ -144,7 +145,7 @@ impl NodeView {
         let field = floating(ui, camera.to_screen(at), |ui| {
             let mut field = egui::TextEdit::singleline(text).desired_width(170.0).show(ui);
             let response = field.response.response.clone();
-            theme::name(&response, "New name");
+            widgets::name(&response, "New name");
             if is_new || ui.is_sizing_pass() || !(response.has_focus() || response.lost_focus()) {
                 response.request_focus();
                 field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
@@ -182,7 +183,7 @@ pub(super) fn breadcrumbs(ui: &mut Ui, area: Rect, session: &mut Session) {
                 let link = ui
                     .link(name)
                     .on_hover_text(format!("Step out ({})", commands::shortcut(ui.ctx(), &Command::StepOut)));
-                theme::name(&link, &format!("Back to {name}"));
+                widgets::name(&link, &format!("Back to {name}"));
                 if link.clicked() {
                     session.set_scope(session.scope()[..depth].to_vec());
                 }

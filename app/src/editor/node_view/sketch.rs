@@ -8,6 +8,7 @@ use super::{
     card::{self, Card},
 };
 use crate::editor::theme;
+use crate::editor::widgets;
 
 const TITLE_HEIGHT: f32 = 15.0;
 /// A narrower card has no name or pins.
@@ -47,13 +48,13 @@ impl Drawn {
         let mut picture = area.shrink(2.0);
         if is_labelled {
             let (title, body) = area.shrink2(vec2(4.0, 2.0)).split_top_bottom_at_y(area.top() + TITLE_HEIGHT);
-            theme::text(ui, title, Align2::LEFT_CENTER, &card.title, 10.5, Color32::WHITE);
+            widgets::text(ui, title, Align2::LEFT_CENTER, &card.title, 10.5, Color32::WHITE);
             let length = card.outputs.first().map_or("", |row| &row.detail);
             let foot;
             (picture, foot) =
                 body.split_top_bottom_at_y(body.bottom() - if body.height() > 32.0 { 11.0 } else { 0.0 });
             if foot.height() > 0.0 {
-                theme::text(ui, foot, Align2::LEFT_CENTER, length, 9.5, Color32::from_white_alpha(170));
+                widgets::text(ui, foot, Align2::LEFT_CENTER, length, 9.5, Color32::from_white_alpha(170));
             }
         }
         if card.has_thumbnail && is_seen && area.width() >= MIN_PICTURED_WIDTH {

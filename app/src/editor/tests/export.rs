@@ -71,3 +71,19 @@ fn a_slot_is_named_in_the_inspector_and_a_mesh_is_previewed_and_exported() {
         [true, false]
     );
 }
+
+#[test]
+fn a_preset_leads_to_the_same_file_when_the_project_was_opened_by_a_relative_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut project =
+        Project::example("butterfly").unwrap().saved_as(&folder.path().join("b.flipwire")).unwrap();
+    let preset = json!({ "output": "out/b.gif", "fps": 1, "renderer": "cpu" });
+    std::sync::Arc::make_mut(&mut project.document).set_export("b.gif", Some(preset.clone()));
+    let relative = pathdiff::diff_paths(project.path().unwrap(), std::env::current_dir().unwrap());
+    let mut user = User::opens(Project { home: crate::project::Home::File(relative.unwrap()), ..project });
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("Export");
+    user.waits_to_read("Exported b.gif");
+    assert!(folder.path().join("out/b.gif").exists());
+    assert_eq!(user.0.state().session.document().exports().collect::<Vec<_>>(), [("b.gif", &preset)]);
+}

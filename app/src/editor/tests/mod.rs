@@ -81,8 +81,12 @@ impl User {
     fn at_size(project: Project, storage: Arc<tempfile::TempDir>, size: [f32; 2]) -> Self {
         let builder = Harness::builder().with_size(size).with_step_dt(0.05).wgpu();
         let path = storage.path().to_owned();
-        let mut user =
-            Self(builder.build_eframe(|creation| Editor::new(creation, project, path).unwrap()), storage);
+        let mut user = Self(
+            builder.build_eframe(|creation| {
+                Editor::new(&creation.egui_ctx, creation.wgpu_render_state.clone(), project, path).unwrap()
+            }),
+            storage,
+        );
         user.settles();
         user
     }

@@ -111,7 +111,7 @@ impl Monkey {
             17 => {
                 let kind =
                     self.pick(&Registry::built_in().iter().map(|spec| spec.id.as_str()).collect::<Vec<_>>());
-                self.user.0.state_mut().session.pending = Some(Command::AddNode);
+                self.user.0.state_mut().session.request(Command::AddNode);
                 self.send([Event::PointerMoved(at), Event::PointerMoved(at), Event::Text(kind.to_owned())]);
                 self.press(Modifiers::NONE, "Enter");
             }

@@ -228,3 +228,13 @@ fn the_preview_repeats_an_intro_until_the_strip_is_double_clicked() {
     }
     assert_eq!(earliest(&mut user), Some(5));
 }
+
+#[test]
+fn stills_that_double_at_every_level_do_not_freeze_it() {
+    let mut nodes = json!({ "n0": ["param", { "value": 1e-9 }], "box": ["rect", { "size": "@n35" }] });
+    for level in 0..35 {
+        nodes[format!("n{}", level + 1)] =
+            json!(["add", { "a": format!("@n{level}"), "b": format!("@n{level}") }]);
+    }
+    assert_eq!(User::edits(nodes, "box").sees().len(), 1);
+}

@@ -9,6 +9,8 @@ use crate::editor::{
 };
 
 const MAX_BARS: usize = 1_500;
+/// Stills get no bars, so a graph of them that doubles at each level needs a bound of its own.
+const MAX_VISITS: usize = 10_000;
 const MAX_ROUNDS: usize = 40;
 const MAX_DEPTH: usize = 40;
 
@@ -35,6 +37,7 @@ struct Layout<'a> {
     document: &'a Document,
     compiled: &'a Compiled,
     bars: Vec<Bar>,
+    visits: usize,
     sampler: Sampler,
 }
 
@@ -42,7 +45,7 @@ struct Layout<'a> {
 /// gets no other.
 pub(super) fn of(document: &Document, compiled: &Compiled, roots: &[String], end: f64) -> Vec<Bar> {
     let (mut layout, mut row) =
-        (Layout { document, compiled, bars: Vec::new(), sampler: Sampler::default() }, 0);
+        (Layout { document, compiled, bars: Vec::new(), visits: 0, sampler: Sampler::default() }, 0);
     for root in roots {
         if layout.bars.iter().all(|bar| bar.node != *root) {
             row += layout.lay(
@@ -75,7 +78,8 @@ impl Layout<'_> {
             return 0;
         };
         let length = value.length();
-        if self.bars.len() >= MAX_BARS || place.depth > MAX_DEPTH {
+        self.visits += 1;
+        if self.bars.len() >= MAX_BARS || self.visits > MAX_VISITS || place.depth > MAX_DEPTH {
             return 0;
         }
         let seconds = length.finite().map_or(f64::INFINITY, |duration| duration.seconds().max(place.held));

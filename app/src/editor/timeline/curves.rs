@@ -9,6 +9,7 @@ use super::{
     mapping::Clock,
     ruler::{self, Axis},
 };
+use crate::editor::widgets;
 use crate::editor::{
     edits::{self, keys},
     player::Player,
@@ -50,7 +51,7 @@ impl Timeline {
         let (ui, document) = (&mut ui.new_child(egui::UiBuilder::new().max_rect(area)), session.document());
         ui.set_clip_rect(area);
         let Some(node) = shown(&document, session) else {
-            return theme::hint(ui.painter(), area, "Select something that has keys.");
+            return widgets::hint(ui.painter(), area, "Select something that has keys.");
         };
         let keys = keys::of(node);
         if !ruler::is_dragging(ui) || self.value_range[0] == self.value_range[1] {

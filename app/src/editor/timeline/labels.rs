@@ -3,6 +3,7 @@
 use eframe::egui::{Align2, FontId, Rangef, Rect, Sense, Ui, WidgetInfo, WidgetType};
 
 use crate::editor::theme;
+use crate::editor::widgets;
 
 const SIZE: f32 = 11.5;
 const MARGIN: f32 = 8.0;
@@ -36,7 +37,7 @@ pub(super) fn show(ui: &Ui, labels: &[Label<'_>]) {
         let chosen = gaps.iter().find(|gap| gap.span() >= galley.size().x);
         if let Some(gap) = chosen.or(widest.filter(|gap| gap.span() >= MIN_WIDTH)) {
             let place = Rect::from_x_y_ranges(*gap, room.y_range());
-            let written = theme::text(ui, place, Align2::LEFT_CENTER, text, SIZE, theme::TEXT);
+            let written = widgets::text(ui, place, Align2::LEFT_CENTER, text, SIZE, theme::TEXT);
             ui.interact(written, ui.id().with((row, room.left().to_bits(), text)), Sense::hover())
                 .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("Name of {text}")));
         }

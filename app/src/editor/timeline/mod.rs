@@ -5,6 +5,7 @@ mod curves;
 mod labels;
 mod mapping;
 mod ruler;
+mod transport;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use super::{
     session::Session,
     theme,
 };
+use crate::editor::widgets;
 
 const ROW_HEIGHT: f32 = 19.0;
 
@@ -68,7 +70,7 @@ impl Timeline {
         let whole = ui.available_rect_before_wrap();
         self.lay_out(session, player, axis);
         if self.bars.is_empty() {
-            theme::hint(
+            widgets::hint(
                 ui.painter(),
                 whole,
                 "Nothing moves yet. Click a diamond in the inspector to animate a value.",
@@ -124,7 +126,7 @@ impl Timeline {
 
     fn lay_out(&mut self, session: &Session, player: &Player, axis: Axis) {
         let Some((compiled, reel)) = player.compiled.as_ref().zip(player.reel.as_ref()) else {
-            return self.bars.clear();
+            return (self.bars, self.laid_for) = Default::default();
         };
         // What does not lead to the picture has rows too, while it is selected or is a group's output.
         let document = session.document();
@@ -141,7 +143,7 @@ impl Timeline {
         let is_current = |(old, old_roots, end): &(Arc<Compiled>, Vec<String>, f64)| {
             Arc::ptr_eq(old, compiled) && *old_roots == roots && *end == axis.seconds[1]
         };
-        if !self.laid_for.as_ref().is_some_and(is_current) || self.bars.is_empty() {
+        if !self.laid_for.as_ref().is_some_and(is_current) {
             self.bars = bars::of(&document, compiled, &roots, axis.seconds[1]);
             self.laid_for = Some((compiled.clone(), roots, axis.seconds[1]));
         }
@@ -222,7 +224,7 @@ fn show_bar(
     let body = part(place, format!("Clip {}", bar.node));
     if body.clicked() {
         session.select([bar.node.clone()]);
-        session.pending = Some(Command::Reveal);
+        session.request(Command::Reveal);
     }
     if bar.is_repeat {
         return None;
@@ -314,7 +316,7 @@ fn key_diamond(
         session.key = Some(index);
     }
     let is_selected = session.selected() == Some(node) && session.key == Some(index);
-    theme::diamond(ui.painter(), at, 5.5, if is_selected { theme::MARKER } else { color }, theme::WELL);
+    widgets::diamond(ui.painter(), at, 5.5, if is_selected { theme::MARKER } else { color }, theme::WELL);
     response.on_hover_cursor(CursorIcon::Grab)
 }
 

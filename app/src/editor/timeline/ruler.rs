@@ -1,21 +1,16 @@
-//! The transport and the ruler, which the timeline and the curve editor share.
+//! The ruler, which the timeline and the curve editor share.
 
 use eframe::egui::{
     self, Align2, CursorIcon, FontId, Id, PointerButton, Rangef, Rect, Sense, Shape, Ui, pos2, vec2,
 };
 
-use crate::editor::{
-    commands::{self, Command},
-    player::Player,
-    session::Session,
-    theme,
-};
+use crate::editor::widgets;
+use crate::editor::{player::Player, session::Session, theme};
 
 const RULER_HEIGHT: f32 = 22.0;
 const RANGE_HEIGHT: f32 = 9.0;
 const MARGIN: f32 = 10.0;
 const MIN_SECONDS: f64 = 2.0;
-const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 #[derive(Default)]
 pub(super) struct Ruler {
@@ -69,7 +64,7 @@ impl Ruler {
     pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) -> Axis {
         egui::Panel::top(ui.id().with("transport"))
             .frame(theme::bar())
-            .show(ui, |ui| transport(ui, session, player));
+            .show(ui, |ui| super::transport::show(ui, session, player));
         ui.spacing_mut().item_spacing.y = 0.0;
         let whole = ui.available_rect_before_wrap();
         ui.painter().rect_filled(whole, 0.0, theme::WELL);
@@ -188,7 +183,7 @@ fn seams(ui: &Ui, axis: Axis, ruler: Rect, session: &mut Session, player: &Playe
         );
         let node = seam.warning.node.as_deref().unwrap_or_default();
         let sign = ui.interact(place.intersect(ruler), Id::new(("seam", index)), Sense::click());
-        theme::name(&sign, &format!("Jump in {node}"));
+        widgets::name(&sign, &format!("Jump in {node}"));
         if sign.on_hover_text(seam.warning.to_string()).clicked() {
             session.go_to(node);
         }
@@ -221,58 +216,4 @@ fn loop_range(ui: &mut Ui, axis: Axis, player: &mut Player) {
     response
         .on_hover_cursor(CursorIcon::ResizeHorizontal)
         .on_hover_text("Drag to loop a part, double-click to leave out the intro, or click to play it all");
-}
-
-fn transport(ui: &mut Ui, session: &mut Session, player: &mut Player) {
-    ui.horizontal(|ui| {
-        let play = if player.is_playing { ("⏸", "Pause") } else { ("▶", "Play") };
-        let buttons = [
-            (("⏮", "To the start"), Command::Rewind),
-            (("⏴", "Back a frame"), Command::Step(-1)),
-            (play, Command::PlayOrPause),
-            (("⏵", "On a frame"), Command::Step(1)),
-        ];
-        ui.spacing_mut().item_spacing.x = 3.0;
-        for ((icon, name), command) in buttons {
-            let button = ui.add_sized([26.0, 19.0], egui::Button::new(icon));
-            theme::name(&button, name);
-            if button.on_hover_text(format!("{name} ({})", commands::shortcut(ui.ctx(), &command))).clicked()
-            {
-                session.pending = Some(command);
-            }
-        }
-        ui.add_space(4.0);
-        let speed = egui::ComboBox::from_id_salt("speed")
-            .width(48.0)
-            .selected_text(format!("{}×", player.speed))
-            .show_ui(ui, |ui| {
-                SPEEDS.into_iter().for_each(|speed| {
-                    drop(ui.selectable_value(&mut player.speed, speed, format!("{speed}×")))
-                });
-            });
-        theme::name(&speed.response.on_hover_text("How fast the preview plays"), "Speed");
-        let document = session.document();
-        if document.outputs().nth(1).is_some() {
-            let outputs = egui::ComboBox::from_id_salt("output")
-                .width(80.0)
-                .truncate()
-                .selected_text(player.output.clone().unwrap_or_default());
-            let outputs = outputs.show_ui(ui, |ui| {
-                document.outputs().for_each(|(name, _)| {
-                    drop(ui.selectable_value(&mut player.output, Some(name.to_owned()), name))
-                })
-            });
-            theme::name(&outputs.response.on_hover_text("The output that plays"), "Output that plays");
-        }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let count = player.reel.as_ref().map_or(0, |reel| reel.frames.len());
-            let time = format!(
-                "{:.2} s  {:>digits$}/{count}",
-                player.seconds(),
-                (player.frame() + 1).min(count),
-                digits = count.to_string().len()
-            );
-            ui.add(egui::Label::new(egui::RichText::new(time).monospace()).truncate());
-        });
-    });
 }

@@ -11,6 +11,7 @@ use flipwire_gpu::{GpuRenderer, RenderError, View};
 use flipwire_graph::kurbo::{Affine, Point, Vec2};
 
 use super::Overlays;
+use crate::editor::widgets;
 use crate::editor::{camera::Camera, player::Player, reel, shot::Shot, theme};
 
 const ZOOM_RANGE: [f32; 2] = [0.02, 64.0];
@@ -104,7 +105,7 @@ impl Canvas {
         let (painter, canvas) = (ui.painter(), camera.rect_to_screen(whole));
         painter.rect_filled(area, 0.0, theme::WELL);
         if overlays.checkerboard {
-            theme::checkerboard(painter, canvas.intersect(area));
+            widgets::checkerboard(painter, canvas.intersect(area));
         } else {
             painter.rect_stroke(canvas, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
         }

@@ -29,6 +29,7 @@ use super::{
     theme,
     thumbnails::Thumbnails,
 };
+use crate::editor::widgets;
 
 /// Nodes with handles of their own, which a click prefers to the art inside them.
 const MOVABLE: [&str; 4] = ["transform", "rope", "page_curl", "book"];
@@ -124,7 +125,7 @@ impl Viewport {
         } else {
             let lens = self.canvas.show(ui, area, player, *overlays);
             if player.shot.is_none() && player.trouble.is_none() && self.pen.is_none() {
-                theme::hint(ui.painter(), area, "Nothing is wired to Output yet.");
+                widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }
             match &mut self.pen {
                 Some(pen) => pen.draw(ui, &background, lens, session, player),
@@ -151,6 +152,11 @@ impl Viewport {
         self.removal.take().map(|remove| session.edit(|document| remove(document))).is_some()
     }
 
+    /// Called every frame, as the viewport may not be shown to find that the pointer has left.
+    pub(super) fn forget_hovered_point(&mut self) {
+        self.removal = None;
+    }
+
     fn toolbar(&mut self, ui: &mut Ui, session: &mut Session, overlays: &mut Overlays) {
         ui.horizontal(|ui| {
             let hint =
@@ -172,7 +178,7 @@ impl Viewport {
                 ui.checkbox(&mut overlays.wireframe, "Wireframe");
             });
             let zoom = ui.button(format!("{:.0}%", self.canvas.zoom * ui.pixels_per_point() * 100.0));
-            theme::name(&zoom, "Fit the canvas");
+            widgets::name(&zoom, "Fit the canvas");
             if zoom.on_hover_text(hint(ui, "Fit the canvas", Command::Fit)).clicked() {
                 self.fit();
             }
@@ -216,7 +222,6 @@ impl Viewport {
             .collect();
         let route = spline::Route::of(&scene, selected, subject);
         handles.extend(route.iter().flat_map(|route| route.handles(&scene)));
-        self.removal = None;
         for handle in handles {
             let response = handle.show(ui, lens);
             if let Some(remove) =
@@ -244,7 +249,7 @@ impl Viewport {
                         .position(|id| Some(id.as_str()) == session.selected())
                         .map_or(0, |place| (place + 1) % under.len());
                     session.select(under.get(next).cloned());
-                    session.pending = under.first().map(|_| Command::Reveal);
+                    session.request(under.first().map(|_| Command::Reveal));
                 }
             }
         } else if let Some(origin) = origin.filter(|_| background.drag_started_by(PointerButton::Primary)) {

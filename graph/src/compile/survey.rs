@@ -2,8 +2,11 @@
 
 use kurbo::{Size, Vec2};
 
-use super::{Assets, CelImage};
-use crate::{Bitmap, Cancel, Diagnostic, Files, compile::Build};
+use super::Build;
+use crate::{
+    Bitmap, Cancel, Diagnostic, Files,
+    assets::{Assets, CelImage},
+};
 
 /// What an art file holds.
 #[derive(Clone, Debug)]

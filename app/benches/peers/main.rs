@@ -1,0 +1,71 @@
+//! Measures Flipwire beside what users would pick instead. `make bench` runs it; an argument picks rows by name.
+
+mod editing;
+mod exporting;
+mod scenes;
+mod sprites;
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    time::{Duration, Instant},
+};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// It gets an empty folder of its own, and prints what it finds.
+type Row = fn(&Path) -> Result;
+
+const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
+
+const ROWS: [(&str, Row); 7] = [
+    ("drawing", sprites::drawing),
+    ("sampling", sprites::sampling),
+    ("gif", exporting::gif),
+    ("packing", exporting::packing),
+    ("edit", editing::one_value),
+    ("editor", editing::editor),
+    ("memory", exporting::memory),
+];
+
+fn main() -> Result {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let Some(unknown) = wanted.iter().find(|name| ROWS.iter().all(|(own, _)| own != name)) {
+        return Err(format!("there is no row `{unknown}`, only {:?}", ROWS.map(|(name, _)| name)).into());
+    }
+    for (name, row) in
+        ROWS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|own| own == name))
+    {
+        println!("\n{name}");
+        row(tempfile::tempdir()?.path())?;
+    }
+    Ok(())
+}
+
+fn peer(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/tools").join(name)
+}
+
+/// What a command prints.
+fn run(command: &mut Command) -> Result<String> {
+    let output = command.output().map_err(|error| format!("{command:?}: {error}"))?;
+    if !output.status.success() {
+        return Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+fn numbers(text: &str) -> Vec<f64> {
+    text.split_whitespace().flat_map(str::parse).collect()
+}
+
+/// The mean of `runs` runs, each told its number, in milliseconds.
+fn mean_milliseconds(runs: u32, mut work: impl FnMut(u32) -> Result) -> Result<f64> {
+    let start = Instant::now();
+    (0..runs).try_for_each(&mut work)?;
+    Ok(start.elapsed().div_duration_f64(Duration::from_millis(runs.into())))
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}

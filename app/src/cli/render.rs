@@ -1,0 +1,19 @@
+//! Writes one frame.
+
+use std::path::Path;
+
+use flipwire_graph::Time;
+
+use super::{args::Input, loaded::Loaded, print};
+use crate::job;
+
+pub(super) fn render(input: &Input, at: Time, path: &Path) -> Result<(), String> {
+    let loaded = Loaded::open(input)?;
+    let (export, mut renderer) = loaded.drawing(&input.drawing)?;
+    loaded.warn_about(&export.output.node);
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
+        return Err(format!("`render` writes a PNG, so `{}` should end in `.png`", path.display()));
+    }
+    let report = export.write_still(at, path, &mut renderer).map_err(|error| loaded.in_file(error))?;
+    print(format!("{}: {}", path.display(), job::summary(&report)))
+}

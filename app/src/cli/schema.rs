@@ -1,0 +1,161 @@
+//! The JSON Schema of a project file, made from the registry and the export flags.
+
+use clap::Args;
+use flipwire_graph::{NodeSpec, Port, Registry, Type, Widget};
+use serde_json::{Value as Json, json};
+
+use crate::job::Settings;
+
+/// Draft 7, as text editors know that one best. Keys that a later version may add are let through.
+pub(super) fn schema() -> Json {
+    let map_of = |name: &str, doc: &str| json!({ "description": doc, "type": "object", "additionalProperties": refer(name) });
+    let nodes = json!({ "propertyNames": { "pattern": "^[^./]+$" }, "allOf": [map_of("node", "Each node by its id.")] });
+    let (outputs, layout) = (
+        map_of("output", "The clips that it gives, by name."),
+        map_of("vec2", "Where the editor shows each node."),
+    );
+    let source = json!({ "description": "NODE or NODE.OUTPUT", "type": "string" });
+    let comment =
+        json!({ "type": "object", "properties": { "text": { "type": "string" }, "area": numbers(4) } });
+    let comments = json!({ "description": "The editor's frames.", "type": "array", "items": comment });
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Flipwire project",
+        "type": "object",
+        "required": ["format"],
+        "properties": {
+            "format": { "const": 1 },
+            "note": { "type": "string" },
+            "canvas": refer("canvas"),
+            "nodes": nodes,
+            "outputs": outputs,
+            "groups": map_of("group", "Graphs that nodes of type groups/NAME use."),
+            "exports": map_of("preset", "Export presets, by name."),
+            "comments": comments,
+            "layout": layout,
+        },
+        "definitions": {
+            "canvas": canvas(),
+            "node": node(),
+            "preset": preset(),
+            "group": {
+                "type": "object",
+                "properties": { "nodes": nodes, "outputs": outputs, "comments": comments, "layout": layout },
+            },
+            "output": { "anyOf": [source, { "allOf": [refer("wire"), refer("canvas")] }] },
+            "wire": { "type": "object", "required": ["wire"], "properties": { "wire": source } },
+            "vec2": numbers(2),
+            "time": { "anyOf": [{ "type": "number" }, { "type": "string", "pattern": "^[-+0-9.eE/ ]+$" }] },
+            "key": {
+                "type": "object",
+                "required": ["at", "value"],
+                "properties": {
+                    "at": refer("time"),
+                    "value": { "anyOf": [{ "type": ["number", "string"] }, refer("vec2")] },
+                    "curve": { "type": "string" },
+                },
+                "additionalProperties": false,
+            },
+        },
+    })
+}
+
+fn refer(definition: &str) -> Json {
+    json!({ "$ref": format!("#/definitions/{definition}") })
+}
+
+fn numbers(count: usize) -> Json {
+    json!({ "type": "array", "items": { "type": "number" }, "minItems": count, "maxItems": count })
+}
+
+fn canvas() -> Json {
+    json!({
+        "type": "object",
+        "properties": {
+            "size": { "description": "Pixels, or auto to fit all frames.", "anyOf": [refer("vec2"), { "const": "auto" }] },
+            "origin": { "description": "Where (0, 0) lies, as a fraction of the size.", "allOf": [refer("vec2")] },
+            "fps": refer("time"),
+            "background": { "description": "A CSS colour.", "type": "string" },
+            "pixel_art": { "type": "boolean" },
+            "smooth_edges": { "type": "boolean" },
+        },
+    })
+}
+
+fn node() -> Json {
+    let specs = || Registry::built_in().iter();
+    let own = json!({ "description": "A script's path, or groups/NAME.", "type": "string", "pattern": "\\.rhai$|^groups/" });
+    let types = specs().map(|spec| json!({ "const": spec.id, "description": spec.doc })).chain([own]);
+    let ports_of = |spec: &NodeSpec| {
+        let ports: Json = spec.ports.iter().map(|own| (&own.name, port(own))).collect();
+        json!({
+            "if": { "required": ["type"], "properties": { "type": { "const": spec.id } } },
+            "then": { "properties": { "in": { "properties": ports, "additionalProperties": false } } },
+        })
+    };
+    json!({
+        "type": "object",
+        "required": ["type"],
+        "properties": {
+            "type": { "anyOf": types.collect::<Json>() },
+            "in": { "description": "Its ports. Those left out take their defaults.", "type": "object" },
+            "note": { "type": "string" },
+            "slot": { "description": "A name by which a game replaces this picture in a mesh.", "type": "string" },
+            "bypass": { "type": "boolean" },
+        },
+        "allOf": specs().map(ports_of).collect::<Json>(),
+    })
+}
+
+fn port(port: &Port) -> Json {
+    let literals = port.types.iter().filter_map(|ty| literal(port, *ty));
+    let mut forms: Vec<Json> = literals.chain([refer("wire")]).collect();
+    if port.is_list {
+        forms.push(json!({ "type": "array", "items": { "anyOf": forms } }));
+    }
+    forms.push(json!({ "type": "null" }));
+    json!({ "description": port.doc, "default": port.default, "anyOf": forms })
+}
+
+/// `None` for a type that only a wire can bring.
+fn literal(port: &Port, ty: Type) -> Option<Json> {
+    Some(match (ty, &port.widget) {
+        (_, Widget::Choice(choices)) => json!({ "enum": choices }),
+        (Type::Number, widget) => {
+            let is_whole = matches!(widget, Widget::Integer | Widget::Seed);
+            let mut number = json!({ "type": if is_whole { "integer" } else { "number" } });
+            // An animated port clamps, so any number is valid there.
+            let range = port.range.filter(|_| !port.is_animated).into_iter().flatten();
+            for (key, bound) in
+                ["minimum", "maximum"].into_iter().zip(range).filter(|(_, bound)| bound.is_finite())
+            {
+                number[key] = bound.into();
+            }
+            number
+        }
+        (Type::Vec2, _) => refer("vec2"),
+        (Type::Time, _) => refer("time"),
+        (Type::Key, _) => refer("key"),
+        (Type::Toggle, _) => json!({ "type": "boolean" }),
+        (Type::Path, _) => json!({ "type": ["string", "array"], "items": { "type": "number" } }),
+        (Type::Color | Type::Text | Type::File, _) => json!({ "type": "string" }),
+        _ => return None,
+    })
+}
+
+fn preset() -> Json {
+    let setting = |flag: &clap::Arg| {
+        let mut setting =
+            json!({ "description": flag.get_help().map(ToString::to_string).unwrap_or_default() });
+        let choices = flag.get_possible_values();
+        if !flag.get_action().takes_values() {
+            setting["type"] = "boolean".into();
+        } else if !choices.is_empty() {
+            setting["enum"] = choices.iter().map(|choice| choice.get_name()).collect();
+        }
+        (flag.get_id().to_string(), setting)
+    };
+    let settings: Json =
+        Settings::augment_args(clap::Command::new("")).get_arguments().map(setting).collect();
+    json!({ "type": "object", "required": ["output"], "properties": settings, "additionalProperties": false })
+}

@@ -1,0 +1,42 @@
+//! Waits for a project, or a file that it reads, to change.
+
+use super::{loaded::Loaded, tell};
+use crate::{job::Sources, project::Project};
+use flipwire_graph::{Cancel, Document};
+use std::time::Duration;
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Returns the project as it now is. One that cannot be opened is reported once, and waited out.
+pub(super) fn wait_for_change(
+    project: Project,
+    watched: &mut [(Loaded, Sources)],
+    cancel: &Cancel,
+) -> Project {
+    let Some(path) = project.path() else { return project };
+    let (mut seen, mut is_broken) = (None, false);
+    while !cancel.is_cancelled() {
+        std::thread::sleep(WATCH_INTERVAL);
+        let version = project.file_version();
+        if seen.replace(version) != Some(version) {
+            match Document::open(path) {
+                Ok(document) if is_broken || document != *project.document => {
+                    return Project { document: document.into(), ..project };
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    is_broken = true;
+                    tell("error", format!("{} {error}", path.display()));
+                }
+            }
+        }
+        let mut stale =
+            watched.iter_mut().filter(|(loaded, _)| !is_broken && loaded.compiler.files_changed());
+        if stale.any(|(loaded, sources)| {
+            Sources::of(&project, &loaded.compiler.compile(&project.document)) != *sources
+        }) {
+            break;
+        }
+    }
+    project
+}

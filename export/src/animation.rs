@@ -1,0 +1,57 @@
+//! A clip as one file that plays: an animated image or a video.
+
+use std::path::Path;
+
+use flipwire_gpu::{Frame, Renderer};
+use flipwire_graph::Time;
+
+use crate::{
+    Export, ExportError, Format, Report, apng, destination::Destination, gif, stage::Stage, video, webp,
+};
+
+/// A file that takes frames as they come, so that memory does not grow with their number.
+pub(crate) trait Encoder {
+    fn push(&mut self, frame: Frame, duration: Time) -> Result<(), ExportError>;
+
+    /// Returns how many frames the file has.
+    fn finish(self: Box<Self>) -> Result<usize, ExportError>;
+}
+
+pub(crate) fn write(
+    export: &Export,
+    path: &Path,
+    format: Format,
+    destination: &mut Destination,
+    renderer: &mut Renderer,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<Report, ExportError> {
+    let (mut frames, mut notes) = (0, Vec::new());
+    let (schedule, is_stepped) = match format {
+        Format::Gif => gif::schedule(export, &mut notes)?,
+        Format::Mp4 | Format::Webm => (export.schedule()?, false),
+        _ => (export.steps(export.rate())?.map_or_else(|| export.schedule(), Ok)?, false),
+    };
+    if format == Format::Mp4 && export.output.canvas.background.0[3] < 1.0 {
+        notes.push("MP4 has no transparency, so the background is black; WebM keeps it clear".to_owned());
+    }
+    let mut stage = Stage::new(export, || Ok(schedule.instants()))?;
+    let (shots, size, loops) =
+        (stage.shots(&schedule, false, renderer)?, stage.size(), schedule.loop_start.is_some());
+    destination.stage(path, |out| {
+        let mut encoder: Box<dyn Encoder> = match format {
+            Format::Gif => Box::new(gif::Writer::new(out, size, loops, is_stepped)?),
+            Format::Apng => Box::new(apng::Writer::new(out, size, loops, shots.len())?),
+            Format::Webp => Box::new(webp::Writer::new(out, size, loops)?),
+            _ => Box::new(video::Writer::new(out, size, format, export.rate())?),
+        };
+        stage.film(&shots, false, renderer, |index, frame, _| {
+            encoder.push(frame, shots[index].duration)?;
+            progress(index + 1, shots.len());
+            Ok(())
+        })?;
+        frames = encoder.finish()?;
+        Ok(())
+    })?;
+    notes.extend(stage.spill_note());
+    Ok(Report::new(frames, size, notes))
+}

@@ -1,0 +1,71 @@
+//! The values of shared clips, while one instant is sampled.
+
+use std::any::{Any, TypeId};
+
+use rustc_hash::FxHashMap;
+
+use super::{Animatable, Instant};
+
+#[derive(Default)]
+pub(super) struct Memo {
+    /// Where each value lies in the list of its type.
+    places: FxHashMap<Key, usize>,
+    /// A `Vec` for each type, so that no value needs a box of its own.
+    lists: FxHashMap<TypeId, Box<dyn List>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    clip: u64,
+    seconds: u64,
+    overshoot: u64,
+    before: bool,
+    has_ended: bool,
+    copy: u64,
+}
+
+trait List: Any + Send {
+    fn clear(&mut self);
+}
+
+impl<T: Animatable> List for Vec<T> {
+    fn clear(&mut self) {
+        Vec::clear(self);
+    }
+}
+
+impl Key {
+    pub(super) fn new(clip: u64, at: Instant, copy: u64) -> Self {
+        let overshoot = (at.overshoot_seconds + 0.0).to_bits(); // Adding 0 turns -0 into 0.
+        Self {
+            clip,
+            seconds: at.seconds.to_bits(),
+            overshoot,
+            before: at.before,
+            has_ended: at.has_ended,
+            copy,
+        }
+    }
+}
+
+impl Memo {
+    pub(super) fn clear(&mut self) {
+        self.places.clear();
+        self.lists.values_mut().for_each(|list| list.clear());
+    }
+
+    pub(super) fn get<T: Animatable>(&self, key: Key) -> Option<&T> {
+        let (place, list): (_, &dyn Any) =
+            (self.places.get(&key)?, self.lists.get(&TypeId::of::<T>())?.as_ref());
+        list.downcast_ref::<Vec<T>>()?.get(*place)
+    }
+
+    pub(super) fn insert<T: Animatable>(&mut self, key: Key, value: T) {
+        let list: &mut dyn Any =
+            self.lists.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(Vec::<T>::new())).as_mut();
+        if let Some(list) = list.downcast_mut::<Vec<T>>() {
+            self.places.insert(key, list.len());
+            list.push(value);
+        }
+    }
+}
