@@ -195,15 +195,30 @@ impl Picture {
     }
 }
 
+impl Picture {
+    /// How many quads it has or, if it is one layer, how many that has.
+    fn quads_drawn(&self) -> u64 {
+        let Some(part) = &self.part else { return 0 };
+        match &part.content {
+            Content::Placed { picture, .. } => crate::stack::with_room(|| picture.quads_drawn()),
+            Content::Quads(quads)
+                if let [quad] = &quads[..]
+                    && let Paint::Layer { content, .. } = quad.texture.paint() =>
+            {
+                content.part.as_ref().map_or(1, |inner| inner.quad_count)
+            }
+            _ => part.quad_count,
+        }
+    }
+}
+
 impl crate::Anim<Picture> {
     /// Charges each picture's quads to the work budget, for a clip that makes them anew in every copy.
     pub(crate) fn counted(&self) -> Self {
         if self.constant().is_some() {
             return self.clone();
         }
-        self.map_sampling(|picture, sampler| {
-            sampler.count_steps(picture.part.as_ref().map_or(0, |part| part.quad_count)).map(|()| picture)
-        })
+        self.map_sampling(|picture, sampler| sampler.count_steps(picture.quads_drawn()).map(|()| picture))
     }
 }
 

@@ -79,6 +79,7 @@ fn a_preset_leads_to_the_same_file_when_the_project_was_opened_by_a_relative_pat
         Project::example("butterfly").unwrap().saved_as(&folder.path().join("b.flipwire")).unwrap();
     let preset = json!({ "output": "out/b.gif", "fps": 1, "renderer": "cpu" });
     std::sync::Arc::make_mut(&mut project.document).set_export("b.gif", Some(preset.clone()));
+    project.save(project.path().unwrap()).unwrap();
     let relative = pathdiff::diff_paths(project.path().unwrap(), std::env::current_dir().unwrap());
     let mut user = User::opens(Project { home: crate::project::Home::File(relative.unwrap()), ..project });
     user.presses(Modifiers::COMMAND, Key::E);
