@@ -12,6 +12,7 @@ mod edits;
 mod export;
 mod files;
 mod help;
+mod history;
 mod import;
 mod inspector;
 mod keeper;

@@ -108,7 +108,7 @@ impl Player {
         let wire = session.solo.clone().or(of_group.and_then(|(_, wire)| Some(wire?.to_string())));
         let output_name = self.output.clone().filter(|_| session.scope().is_empty());
         self.worker.compile(
-            session.project().document.clone(),
+            session.content().clone(),
             Target { scope: session.scope().to_vec(), output_name, wire },
             context,
         );
@@ -136,7 +136,7 @@ impl Player {
 
     /// Whether the results are those of the project as it now is.
     pub(super) fn is_current(&self, session: &Session) -> bool {
-        self.compiled_from.as_ref().is_some_and(|document| Arc::ptr_eq(document, &session.project().document))
+        self.compiled_from.as_ref().is_some_and(|document| Arc::ptr_eq(document, session.content()))
     }
 
     pub(super) fn cancel_flag(&self) -> Cancel {

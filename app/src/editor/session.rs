@@ -4,19 +4,20 @@ use std::{path::Path, sync::Arc};
 
 use flipwire_graph::Document;
 
-use super::{commands::Command, edits::Edited};
+use super::{
+    commands::Command,
+    edits::Edited,
+    history::{History, State},
+};
 use crate::project::Project;
-
-const MAX_UNDO_STEPS: usize = 500;
 
 pub(super) struct Session {
     project: Project,
     /// What the file held when it was last read or written.
     saved: Arc<Document>,
-    /// The project as it was when the last gesture ended.
-    settled: State,
-    undone: Vec<State>,
-    done: Vec<State>,
+    /// The project as it was when more than its cards' places last changed.
+    content: Arc<Document>,
+    history: History,
     /// The nodes that were stepped into, outermost first.
     scope: Vec<String>,
     /// The project, or the group that was stepped into.
@@ -33,13 +34,6 @@ pub(super) struct Session {
     pub(super) pending: Option<Command>,
 }
 
-#[derive(Clone)]
-struct State {
-    document: Arc<Document>,
-    scope: Vec<String>,
-    selection: Vec<String>,
-}
-
 pub(super) struct Notice {
     pub(super) text: String,
     pub(super) is_failure: bool,
@@ -48,16 +42,14 @@ pub(super) struct Notice {
 impl Session {
     pub(super) fn new(project: Project) -> Self {
         let project = project.with_absolute_path();
-        let (document, (undone, done, scope, selection, key, solo, notice, pending)) =
+        let (document, (scope, selection, key, solo, notice, pending)) =
             (project.document.clone(), Default::default());
-        let settled = State { document: document.clone(), scope: Vec::new(), selection: Vec::new() };
         Self {
             project,
             saved: document.clone(),
+            content: document.clone(),
+            history: History::new(document.clone()),
             graph: document,
-            settled,
-            undone,
-            done,
             scope,
             selection,
             key,
@@ -74,6 +66,11 @@ impl Session {
     /// The graph that is being edited. A new `Arc` after every change, so that comparing pointers finds one.
     pub(super) fn document(&self) -> Arc<Document> {
         self.graph.clone()
+    }
+
+    /// What must be compiled. It stays the same `Arc` while cards are only moved.
+    pub(super) fn content(&self) -> &Arc<Document> {
+        &self.content
     }
 
     /// Applies a change to the graph whole, or shows why it was refused.
@@ -101,13 +98,11 @@ impl Session {
 
     /// As [`edit`](Self::edit), in place of all that this gesture has done so far. A drag repeats it.
     pub(super) fn edit_afresh<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
-        let (latest, graph) = (
-            std::mem::replace(&mut self.project.document, self.settled.document.clone()),
-            self.graph.clone(),
-        );
+        let latest = std::mem::replace(&mut self.project.document, self.history.settled.document.clone());
+        let (graph, content) = (self.graph.clone(), self.content.clone());
         let result = self.edit(change);
         if result.is_none() || self.project.document == latest {
-            (self.project.document, self.graph) = (latest, graph);
+            (self.project.document, self.graph, self.content) = (latest, graph, content);
         } else {
             self.follow_document();
         }
@@ -127,38 +122,23 @@ impl Session {
 
     /// Makes all edits since the last call one undo step.
     pub(super) fn end_gesture(&mut self) {
-        let now = self.state();
-        let before = std::mem::replace(&mut self.settled, now);
-        if !Arc::ptr_eq(&before.document, &self.project.document) && before.document != self.project.document
-        {
-            self.done.push(before);
-            self.done.drain(..self.done.len().saturating_sub(MAX_UNDO_STEPS));
-            self.undone.clear();
-        }
+        self.history.settle(self.state());
     }
 
     pub(super) fn can_undo(&self) -> bool {
-        !self.done.is_empty()
+        self.history.can_undo()
     }
 
     pub(super) fn can_redo(&self) -> bool {
-        !self.undone.is_empty()
+        self.history.can_redo()
     }
 
     pub(super) fn undo(&mut self) {
-        self.end_gesture();
-        if let Some(earlier) = self.done.pop() {
-            self.undone.push(self.state());
-            self.restore(earlier);
-        }
+        self.travel(History::undo);
     }
 
     pub(super) fn redo(&mut self) {
-        self.end_gesture();
-        if let Some(later) = self.undone.pop() {
-            self.done.push(self.state());
-            self.restore(later);
-        }
+        self.travel(History::redo);
     }
 
     pub(super) fn selection(&self) -> &[String] {
@@ -225,7 +205,7 @@ impl Session {
     }
 
     pub(super) fn has_unsaved_edits(&self) -> bool {
-        !Arc::ptr_eq(&self.saved, &self.project.document) && self.saved != self.project.document
+        self.saved != self.project.document
     }
 
     pub(super) fn saved(&self) -> &Arc<Document> {
@@ -276,13 +256,13 @@ impl Session {
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), String> {
         self.end_gesture();
         let moved = self.project.saved_as(path)?.with_absolute_path();
-        for state in self.done.iter_mut().chain(&mut self.undone) {
+        for document in self.history.documents_mut() {
             // Earlier states need their paths rewritten too, or undoing would cut the art off.
-            state.document = self.project.moved_document(&state.document, path);
+            *document = self.project.moved_document(document, path);
         }
         (self.saved, self.project) = (moved.document.clone(), moved);
         self.follow_document();
-        self.settled = self.state();
+        self.history.settled = self.state();
         self.announce(format!("Saved {}", path.display()));
         Ok(())
     }
@@ -308,14 +288,18 @@ impl Session {
         }
     }
 
-    fn restore(&mut self, state: State) {
-        self.settled = state.clone();
+    fn travel(&mut self, step: fn(&mut History) -> Option<State>) {
+        self.end_gesture();
+        let Some(state) = step(&mut self.history) else { return };
         (self.project.document, self.scope, self.selection) = (state.document, state.scope, state.selection);
         (self.notice, self.key) = (None, None);
         self.follow_document();
     }
 
     fn follow_document(&mut self) {
+        if !self.content.shares_all_but(&self.project.document, &["layout", "comments"]) {
+            self.content = self.project.document.clone();
+        }
         let groups = self.groups();
         self.scope.truncate(groups.len());
         let group = groups.last().and_then(|name| self.project.document.group(name));

@@ -41,7 +41,8 @@ impl Piece {
 
     #[inline(always)]
     fn new<const N: usize>(quad: &SceneQuad, indices: [usize; N]) -> Option<Self> {
-        let corners = indices.map(|index| quad.corners[index].map(f64::from));
+        let corners =
+            indices.map(|index| [f64::from(quad.corners[index][0]), f64::from(quad.corners[index][1])]);
         let [a, b, c] = [corners[0], corners[1], corners[2]];
         let twice_area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]);
         if twice_area == 0.0 {
@@ -53,7 +54,8 @@ impl Piece {
                 [to_b * (c[1] - a[1]) - to_c * (b[1] - a[1]), to_c * (b[0] - a[0]) - to_b * (c[0] - a[0])];
             Ramp { at_origin: values[0] - slope[0] * a[0] - slope[1] * a[1], slope }
         };
-        let uv = [0, 1].map(|axis| ramp(indices.map(|index| quad.uvs[index][axis].into())));
+        let along = |axis: usize| ramp(indices.map(|index| quad.uvs[index][axis].into()));
+        let uv = [along(0), along(1)];
         let color = (quad.colors != [quad.colors[0]; 4]).then(|| {
             [0, 1, 2, 3].map(|channel| ramp(indices.map(|index| quad.colors[index][channel].into())))
         });

@@ -14,7 +14,7 @@ const NEAREST_BIAS: f32 = 1.0 / 256.0;
 /// Premultiplied pixels to read from, and one spare after them.
 #[derive(Clone, Copy)]
 pub(super) struct Surface<'a> {
-    bytes: &'a [u8],
+    pixels: &'a [[u8; 4]],
     size: [i32; 2],
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Pixels<S: Simd>(u16x16<S>, u16x16<S>);
 
 impl<'a> Surface<'a> {
     pub(super) fn new(pixels: &'a [[u8; 4]], size: [u32; 2]) -> Self {
-        Self { bytes: pixels.as_flattened(), size: size.map(|side| side as i32) }
+        Self { pixels, size: size.map(|side| side as i32) }
     }
 
     /// Its colour, if it is a single texel.
@@ -63,8 +63,11 @@ impl<'a> Surface<'a> {
 
     #[inline(always)]
     fn pair_at(self, index: i32) -> u64 {
-        let start = 4 * index as u32 as usize;
-        self.bytes[start..start + 8].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+        let start = index as u32 as usize;
+        self.pixels[start..start + 2]
+            .as_flattened()
+            .first_chunk()
+            .map_or(0, |bytes| u64::from_le_bytes(*bytes))
     }
 }
 

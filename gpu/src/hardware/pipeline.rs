@@ -58,7 +58,7 @@ impl Pipelines {
     pub(super) fn new(device: &wgpu::Device) -> Self {
         let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
             binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
+            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
             ty,
             count: None,
         };
@@ -82,6 +82,7 @@ impl Pipelines {
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
+            lod_max_clamp: 0.0,
             ..Default::default()
         });
         let (device, quads, filter) = (device.clone(), Default::default(), OnceLock::new());
@@ -92,8 +93,9 @@ impl Pipelines {
     }
 
     pub(super) fn quads(&self, operator: Operator, target: Target, pixel_art: bool) -> wgpu::RenderPipeline {
-        let fragment = if pixel_art { "shade_nearest" } else { "shade_smooth" };
-        let build = || pipeline(&self.device, &self.layout, &self.module, fragment, target, operator);
+        let stages =
+            if pixel_art { ["place_nearest", "shade_nearest"] } else { ["place_smooth", "shade_smooth"] };
+        let build = || pipeline(&self.device, &self.layout, &self.module, stages, target, operator);
         let mut quads = self.quads.lock().unwrap_or_else(PoisonError::into_inner);
         quads.entry((operator, target, pixel_art)).or_insert_with(build).clone()
     }
@@ -123,7 +125,7 @@ fn pipeline(
     device: &wgpu::Device,
     layout: &wgpu::PipelineLayout,
     module: &wgpu::ShaderModule,
-    fragment: &str,
+    [vertex, fragment]: [&str; 2],
     Target { format, samples, depth }: Target,
     operator: Operator,
 ) -> wgpu::RenderPipeline {
@@ -142,7 +144,7 @@ fn pipeline(
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
-            entry_point: Some("place_corner"),
+            entry_point: Some(vertex),
             compilation_options: Default::default(),
             buffers: &[Some(instances)],
         },

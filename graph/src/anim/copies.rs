@@ -138,7 +138,12 @@ impl<T: Animatable> Anim<T> {
         &self,
         change: impl Fn(T, CopyId) -> U + Send + Sync + 'static,
     ) -> Anim<U> {
-        self.map_sampling(move |value, _| Ok(change(value, CopyId::current())))
+        match self.constant().cloned() {
+            Some(value) => {
+                Anim::new(self.outline(), move |_, _| Ok(change(value.clone(), CopyId::current())))
+            }
+            None => self.map_sampling(move |value, _| Ok(change(value, CopyId::current()))),
+        }
     }
 
     /// A clip that reads others at instants of its own choosing.

@@ -69,6 +69,7 @@ impl Instant {
         }
     }
 
+    #[inline(never)]
     fn near_an_end(self, duration_seconds: f64) -> Self {
         let tolerance = TOLERANCE_SECONDS.min(duration_seconds / 4.0);
         let touching = |end: f64, overshoot: f64| {

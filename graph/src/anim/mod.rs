@@ -178,15 +178,14 @@ impl<T: Animatable> Anim<T> {
     }
 
     /// Samples as part of a larger sample.
-    #[inline]
+    // Out of line, every call would copy the instant and the value through memory.
+    #[inline(always)]
     pub(crate) fn evaluate(&self, at: Instant, sampler: &mut Sampler) -> Result<T, SampleError> {
         let node = &*self.0;
         sampler.steps += 1;
         let sample = match &node.body {
             Body::Constant(value) => return Ok(value.clone()),
-            Body::Function(sample) => {
-                sample.as_ref().ok_or_else(|| SampleError::new("the clip has been dropped"))?
-            }
+            Body::Function(sample) => sample.as_ref().ok_or_else(dropped)?,
         };
         sampler.count_steps(0)?;
         let (at, depth) = (at.clamped(node.duration_seconds), sampler.depth);
@@ -199,6 +198,11 @@ impl<T: Animatable> Anim<T> {
         sampler.depth = depth;
         value
     }
+}
+
+#[cold]
+fn dropped() -> SampleError {
+    SampleError::new("the clip has been dropped")
 }
 
 impl<T: Animatable> Node<T> {

@@ -22,7 +22,7 @@ mod value;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 pub(crate) use self::{
@@ -138,8 +138,8 @@ impl Compiler {
         let compiled = Compiled::new(whole, registry, self.scripts.used.clone());
         let mut pass = Pass {
             compiled,
-            used_keys: FxHashSet::default(),
-            twins: FxHashMap::default(),
+            used_keys: FxHashSet::with_capacity_and_hasher(nodes.len(), FxBuildHasher),
+            twins: FxHashMap::with_capacity_and_hasher(nodes.len(), FxBuildHasher),
             keys: KeyMaker::default(),
             rebuilt: 0,
             cancel,
@@ -149,7 +149,7 @@ impl Compiler {
                 return pass.compiled;
             }
             let node = nodes[index];
-            let bad_id = document.node(node.id()).and_then(|_| Document::check_id(node.id()).err());
+            let bad_id = Document::check_id(node.id()).err().filter(|_| document.node(node.id()).is_some());
             let spec = match uses.and_then(|uses| uses.get(node.id())) {
                 Some(relay) => relay.clone(),
                 None if node.group().is_some() => pass.compiled.registry().find(node.kind()),
@@ -214,10 +214,14 @@ impl Compiler {
     }
 
     fn unknown_params(&self, document: &Document) -> Vec<Diagnostic> {
-        let known: Vec<&str> = document.nodes().filter(|node| node.kind() == "param").map(Node::id).collect();
-        let unknown = self.params.keys().filter(|id| !known.contains(&id.as_str()));
-        let refuse =
-            |id: &String| format!("there is no `param` node `{id}`{}", suggest(id, known.iter().copied()));
+        let is_param = |node: &Node<'_>| node.kind() == "param";
+        let unknown = self.params.keys().filter(|id| document.node(id).filter(is_param).is_none());
+        let refuse = |id: &String| {
+            format!(
+                "there is no `param` node `{id}`{}",
+                suggest(id, document.nodes().filter(is_param).map(Node::id))
+            )
+        };
         unknown.map(refuse).map(Diagnostic::error).collect()
     }
 }

@@ -165,11 +165,11 @@ impl Built {
 /// Checks what can be checked without knowing the node's type.
 pub(super) fn check_shape(node: Node<'_>) -> Result<(), Diagnostic> {
     if node.kind().is_empty()
-        || node.json().get("in").is_some_and(|inputs| !inputs.is_object() && !inputs.is_null())
+        || node.field("in").is_some_and(|inputs| !inputs.is_object() && !inputs.is_null())
     {
         return Err(Diagnostic::error(r#"a node should look like {"type": "tween", "in": {"to": 10}}"#));
     }
-    if !matches!(node.json()["slot"], Json::Null | Json::String(_)) {
+    if !matches!(node.field("slot"), None | Some(Json::Null | Json::String(_))) {
         return Err(Diagnostic::error(r#"a node's `slot` should be a name, like "slot": "cover""#));
     }
     Ok(())

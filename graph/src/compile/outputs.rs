@@ -27,11 +27,8 @@ impl Output {
 impl Compiled {
     /// The project's canvas.
     pub fn canvas(&self) -> Result<Canvas, Diagnostic> {
-        let canvas = Canvas::default();
-        let settings = self.document.section("canvas");
-        settings
-            .map_or(Ok(canvas), |settings| canvas.overridden(settings))
-            .map_err(|e| format!("canvas {e}").into())
+        let settings = self.document.entries("canvas").map(|(key, json)| (key.clone(), json.clone()));
+        Canvas::default().overridden(&settings.collect()).map_err(|error| format!("canvas {error}").into())
     }
 
     /// The output of this name, or with `None` the one called `main` or else the only one.

@@ -1,8 +1,10 @@
 //! Every way to change a document.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value as Json, json};
 
-use super::{Document, Wire, group::wire_targets};
+use super::{Document, Part, Section, Wire, group::wire_targets};
 
 /// Why an edit was refused. The document is then unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,8 +75,9 @@ impl Document {
         self.set_entry("layout", new_id, None);
         for key in ["nodes", "layout"] {
             if let Some(section) = self.section_mut(key) {
-                let rekey =
-                    |(key, value): (String, Json)| (if key == id { new_id.to_owned() } else { key }, value);
+                let rekey = |(key, value): (String, Arc<Json>)| {
+                    (if key == id { new_id.to_owned() } else { key }, value)
+                };
                 *section = std::mem::take(section).into_iter().map(rekey).collect();
             }
         }
@@ -84,14 +87,18 @@ impl Document {
             }
         };
         self.all_inputs().flat_map(wire_targets).for_each(retarget);
-        self.section_mut("outputs").into_iter().flat_map(Map::values_mut).map(target_of).for_each(retarget);
+        self.entries_mut("outputs").map(target_of).for_each(retarget);
         Ok(())
     }
 
     /// Sets what a port holds, or with `None` returns it to its default.
     pub fn set_input(&mut self, id: &str, port: &str, input: Option<Json>) -> Result<(), EditError> {
         let inputs = self.node_mut(id)?.entry("in").or_insert(Map::new().into()).as_object_mut();
-        set(inputs.ok_or_else(|| EditError::Malformed(id.to_owned()))?, port, input);
+        let inputs = inputs.ok_or_else(|| EditError::Malformed(id.to_owned()))?;
+        match input {
+            Some(input) => inputs.insert(port.to_owned(), input),
+            None => inputs.shift_remove(port),
+        };
         Ok(())
     }
 
@@ -108,8 +115,8 @@ impl Document {
 
     /// Points an output at a node, keeping any canvas settings of its own, or with `None` removes it.
     pub fn set_output(&mut self, name: &str, wire: Option<Wire<'_>>) {
-        let mut output =
-            self.section("outputs").and_then(|outputs| outputs.get(name)).cloned().unwrap_or_default();
+        let output = self.section("outputs").and_then(|outputs| outputs.get(name));
+        let mut output = output.map(|output| Json::clone(output)).unwrap_or_default();
         let output = wire.map(|wire| {
             *target_of(&mut output) = wire.to_string().into();
             output
@@ -136,7 +143,7 @@ impl Document {
             .section_mut("nodes")
             .and_then(|nodes| nodes.get_mut(id))
             .ok_or_else(|| EditError::NoSuchNode(id.to_owned()))?;
-        node.as_object_mut().ok_or_else(|| EditError::Malformed(id.to_owned()))
+        Arc::make_mut(node).as_object_mut().ok_or_else(|| EditError::Malformed(id.to_owned()))
     }
 
     /// Removes a section, such as `layout`, whole.
@@ -147,29 +154,31 @@ impl Document {
     /// Sets one entry of a section as it is given, or with `None` removes it. Nothing else follows.
     pub fn set_entry(&mut self, section: &str, key: &str, value: Option<Json>) {
         if value.is_some() {
-            self.root_mut().entry(section).or_insert(Map::new().into());
+            self.root_mut().entry(section.to_owned()).or_insert_with(|| Part::Section(Arc::default()));
         }
-        if let Some(section) = self.section_mut(section) {
-            set(section, key, value);
+        let Some(section) = self.section_mut(section) else { return };
+        // The other keys keep their order, so that the diff is one line.
+        match value {
+            Some(value) => section.insert(key.to_owned(), value.into()),
+            None => section.shift_remove(key),
+        };
+    }
+
+    fn section_mut(&mut self, key: &str) -> Option<&mut Section> {
+        if let Part::Section(section) = self.root_mut().get_mut(key)? {
+            Some(Arc::make_mut(section))
+        } else {
+            None
         }
     }
 
-    fn section_mut(&mut self, key: &str) -> Option<&mut Map<String, Json>> {
-        self.root_mut().get_mut(key)?.as_object_mut()
+    fn entries_mut(&mut self, section: &str) -> impl Iterator<Item = &mut Json> + use<'_> {
+        self.section_mut(section).into_iter().flat_map(Section::values_mut).map(Arc::make_mut)
     }
 
     fn all_inputs(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
-        let nodes = self.section_mut("nodes").into_iter().flat_map(Map::values_mut);
-        nodes.filter_map(|node| node.get_mut("in")?.as_object_mut())
+        self.entries_mut("nodes").filter_map(|node| node.get_mut("in")?.as_object_mut())
     }
-}
-
-/// Keeps the order of the other keys, so that the diff is one line.
-fn set(object: &mut Map<String, Json>, key: &str, value: Option<Json>) {
-    match value {
-        Some(value) => object.insert(key.to_owned(), value),
-        None => object.shift_remove(key),
-    };
 }
 
 /// The part of an entry of `outputs` that names the node.

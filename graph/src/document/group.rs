@@ -2,13 +2,11 @@
 //!
 //! A group is written as a project is. Its `input` and `param` nodes are its ports.
 
-use std::sync::Arc;
-
 use serde_json::{Map, Value as Json};
 
-use super::{Document, Node, Wire, edit::target_of};
+use super::{Document, Node, Wire, edit::target_of, tree};
 
-type Section = Map<String, Json>;
+type Object = Map<String, Json>;
 
 /// What a group's view borrows from the project.
 const BORROWED: [&str; 3] = ["format", "canvas", "groups"];
@@ -19,7 +17,7 @@ impl Document {
 
     /// A group as a document of its own, with the project's canvas and groups, so that any edit applies to it.
     pub fn group(&self, name: &str) -> Option<Self> {
-        let mut root = self.section("groups")?.get(name)?.as_object()?.clone();
+        let mut root = tree::split(self.section("groups")?.get(name)?.as_object()?.clone());
         root.extend(BORROWED.iter().filter_map(|&key| Some((key.to_owned(), self.root.get(key)?.clone()))));
         Some(Self { root: root.into() })
     }
@@ -36,10 +34,13 @@ impl Document {
         for key in BORROWED {
             self.root_mut().extend(view.root_mut().shift_remove_entry(key));
         }
-        self.set_entry("groups", name, Some(Arc::unwrap_or_clone(view.root).into()));
+        self.set_entry("groups", name, Some(tree::join(&view.root).into()));
+        if (&old_ports, &old_outputs) == (&ports, &outputs) {
+            return;
+        }
 
-        let kind = format!("{}{name}", Self::GROUP_PREFIX);
-        for (nodes, given) in self.all_graphs() {
+        let (kind, mut root) = (format!("{}{name}", Self::GROUP_PREFIX), tree::join(&self.root));
+        for (nodes, given) in all_graphs(&mut root) {
             let mut users = Vec::new();
             for (id, node) in nodes.iter_mut().filter(|(_, node)| node["type"] == kind) {
                 users.push(id.clone());
@@ -64,26 +65,26 @@ impl Document {
                 }
             }
         }
+        *self = Self::of(root);
     }
+}
 
-    /// The nodes and the outputs of the project and of each group.
-    fn all_graphs(&mut self) -> Vec<(&mut Section, Option<&mut Section>)> {
-        let (mut graphs, mut bodies) = (Vec::new(), vec![self.root_mut()]);
-        while let Some(body) = bodies.pop() {
-            let (mut nodes, mut outputs) = (None, None);
-            for (key, section) in body.iter_mut().filter_map(|(key, json)| Some((key, json.as_object_mut()?)))
-            {
-                match key.as_str() {
-                    "nodes" => nodes = Some(section),
-                    "outputs" => outputs = Some(section),
-                    "groups" => bodies.extend(section.values_mut().filter_map(Json::as_object_mut)),
-                    _ => {}
-                }
+/// The nodes and the outputs of the project and of each group.
+fn all_graphs(root: &mut Object) -> Vec<(&mut Object, Option<&mut Object>)> {
+    let (mut graphs, mut bodies) = (Vec::new(), vec![root]);
+    while let Some(body) = bodies.pop() {
+        let (mut nodes, mut outputs) = (None, None);
+        for (key, section) in body.iter_mut().filter_map(|(key, json)| Some((key, json.as_object_mut()?))) {
+            match key.as_str() {
+                "nodes" => nodes = Some(section),
+                "outputs" => outputs = Some(section),
+                "groups" => bodies.extend(section.values_mut().filter_map(Json::as_object_mut)),
+                _ => {}
             }
-            graphs.extend(nodes.map(|nodes| (nodes, outputs)));
         }
-        graphs
+        graphs.extend(nodes.map(|nodes| (nodes, outputs)));
     }
+    graphs
 }
 
 impl<'a> Node<'a> {

@@ -6,6 +6,7 @@ mod edit;
 mod group;
 mod read;
 mod staged;
+mod tree;
 mod wire;
 mod write;
 
@@ -13,6 +14,7 @@ use std::{collections::HashSet, fmt, io, path::Path, str::FromStr, sync::Arc};
 
 use serde_json::{Map, Value as Json};
 
+use self::tree::{Part, Root, Section, field};
 pub use self::{canvas::Canvas, edit::EditError, staged::StagedFile, wire::Wire};
 use crate::{
     assets,
@@ -25,11 +27,10 @@ const FORMAT: u64 = 1;
 /// A project, exactly as its file has it.
 ///
 /// It is kept as JSON, so that unknown keys and nodes survive and saving needs no successful compile.
-/// [`Display`](fmt::Display) writes the file's standard form.
+/// [`Display`](fmt::Display) writes the file's standard form. Clones are cheap, and share all that is not edited.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
-    /// Shared, so that a compile can keep the document without copying it.
-    root: Arc<Map<String, Json>>,
+    root: Arc<Root>,
 }
 
 /// Why a file cannot be opened as a [`Document`].
@@ -67,13 +68,7 @@ impl Default for Document {
     /// A project with no nodes.
     fn default() -> Self {
         let sections = ["canvas", "nodes", "outputs"].map(|key| (key.to_owned(), Map::new().into()));
-        Self {
-            root: [("format".to_owned(), FORMAT.into())]
-                .into_iter()
-                .chain(sections)
-                .collect::<Map<_, _>>()
-                .into(),
-        }
+        Self::of([("format".to_owned(), FORMAT.into())].into_iter().chain(sections).collect())
     }
 }
 
@@ -96,7 +91,7 @@ impl Document {
 
     /// Words about the project as a whole, such as the comments that stood outside any node.
     pub fn note(&self) -> Option<&str> {
-        self.root.get("note")?.as_str()
+        if let Part::Other(note) = self.root.get("note")? { note.as_str() } else { None }
     }
 
     /// The nodes, in the file's order.
@@ -127,7 +122,7 @@ impl Document {
 
     /// One of the canvas's settings, as written.
     pub fn canvas_setting(&self, key: &str) -> Option<&Json> {
-        self.section("canvas")?.get(key)
+        self.section("canvas")?.get(key).map(Arc::as_ref)
     }
 
     /// Whether `id` is `source` or reads from it, however indirectly.
@@ -146,21 +141,32 @@ impl Document {
         seen
     }
 
-    pub(crate) fn of_body(group: &Json) -> Self {
-        Self { root: group.as_object().cloned().unwrap_or_default().into() }
+    /// Whether one of the two was made from the other by edits that touched only these sections.
+    pub fn shares_all_but(&self, other: &Self, sections: &[&str]) -> bool {
+        let mut keys =
+            self.root.keys().chain(other.root.keys()).filter(|key| !sections.contains(&key.as_str()));
+        keys.all(|key| self.root.get(key).zip(other.root.get(key)).is_some_and(|(a, b)| a.is_shared_with(b)))
     }
 
-    fn root_mut(&mut self) -> &mut Map<String, Json> {
+    pub(crate) fn of_body(group: &Json) -> Self {
+        Self::of(group.as_object().cloned().unwrap_or_default())
+    }
+
+    fn of(root: Map<String, Json>) -> Self {
+        Self { root: tree::split(root).into() }
+    }
+
+    fn root_mut(&mut self) -> &mut Root {
         Arc::make_mut(&mut self.root)
     }
 
-    pub(crate) fn section(&self, key: &str) -> Option<&Map<String, Json>> {
-        self.root.get(key)?.as_object()
+    fn section(&self, key: &str) -> Option<&Section> {
+        if let Part::Section(section) = self.root.get(key)? { Some(section) } else { None }
     }
 
     /// What a section, such as `groups`, holds.
     pub fn entries<'a>(&'a self, key: &str) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {
-        self.section(key).into_iter().flatten()
+        self.section(key).into_iter().flatten().map(|(key, json)| (key, json.as_ref()))
     }
 }
 
@@ -172,18 +178,17 @@ impl<'a> Node<'a> {
 
     /// The node's type, such as `tween`; empty if the file gives none.
     pub fn kind(self) -> &'a str {
-        self.json.get("type").and_then(Json::as_str).unwrap_or_default()
+        self.field("type").and_then(Json::as_str).unwrap_or_default()
     }
 
     /// What a port holds: a literal, a [`Wire`], or an array of them.
     pub fn input(self, port: &str) -> Option<&'a Json> {
-        self.json.get("in")?.get(port).filter(|input| !input.is_null())
+        field(self.field("in")?, port).filter(|input| !input.is_null())
     }
 
     /// What a list port holds. A single value counts as a list of one.
     pub fn items(self, port: &str) -> &'a [Json] {
-        self.input(port)
-            .map_or(&[], |input| input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice))
+        self.input(port).map_or(&[], as_list)
     }
 
     /// The path of the node's script, if its type is one of the project's own files.
@@ -193,25 +198,30 @@ impl<'a> Node<'a> {
 
     /// Every port that the file sets.
     pub fn inputs(self) -> impl Iterator<Item = (&'a str, &'a Json)> {
-        let inputs = self.json.get("in").and_then(Json::as_object).into_iter().flatten();
+        let inputs = self.field("in").and_then(Json::as_object).into_iter().flatten();
         inputs.map(|(port, input)| (port.as_str(), input))
     }
 
     /// Every wire into the node, with its port.
     pub fn wires(self) -> impl Iterator<Item = (&'a str, Wire<'a>)> {
-        self.inputs().flat_map(move |(port, _)| {
-            self.items(port).iter().filter_map(move |item| Some((port, Wire::from_json(item)?)))
+        self.inputs().flat_map(|(port, input)| {
+            as_list(input).iter().filter_map(move |item| Some((port, Wire::from_json(item)?)))
         })
     }
 
     /// The name by which a game can replace its picture.
     pub fn slot(self) -> Option<&'a str> {
-        self.json()["slot"].as_str().filter(|name| !name.is_empty())
+        self.field("slot")?.as_str().filter(|name| !name.is_empty())
     }
 
     /// Whether it is switched off, and hands on [one of its inputs](crate::NodeSpec::through_port).
     pub fn is_bypassed(self) -> bool {
-        self.json["bypass"] == true
+        self.field("bypass") == Some(&Json::Bool(true))
+    }
+
+    #[inline]
+    pub(crate) fn field(self, key: &str) -> Option<&'a Json> {
+        field(self.json, key)
     }
 
     pub(crate) fn new(id: &'a str, json: &'a Json) -> Self {
@@ -222,6 +232,10 @@ impl<'a> Node<'a> {
     pub fn json(self) -> &'a Json {
         self.json
     }
+}
+
+fn as_list(input: &Json) -> &[Json] {
+    input.as_array().map_or(std::slice::from_ref(input), Vec::as_slice)
 }
 
 impl FromStr for Document {
@@ -250,15 +264,15 @@ impl FromStr for Document {
                 "`canvas`, `nodes`, `outputs`, `groups`, `exports` and `layout` should be objects, in { }",
             ));
         }
-        let document = Self { root: root.into() };
-        limits::NODES.check(document.section("nodes").map_or(0, Map::len))?;
+        let document = Self::of(root);
+        limits::NODES.check(document.section("nodes").map_or(0, Section::len))?;
         Ok(document)
     }
 }
 
 impl fmt::Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write::write_object(f, &self.root, 0)?;
+        write::write_object(f, &tree::join(&self.root), 0)?;
         writeln!(f)
     }
 }

@@ -22,7 +22,7 @@ impl<'a> Wire<'a> {
 
     /// Reads `{"wire": …}`; anything else is a literal.
     pub fn from_json(json: &'a Json) -> Option<Self> {
-        json.get("wire")?.as_str().map(Self::new)
+        super::field(json, "wire")?.as_str().map(Self::new)
     }
 
     /// What a port holds when it is wired to this output.

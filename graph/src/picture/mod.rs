@@ -237,7 +237,7 @@ pub(crate) fn frame_around(size: Vec2, pivot: Vec2) -> Rect {
 pub(crate) fn direction(degrees: f64) -> Vec2 {
     let quarters = (degrees / 90.0).round();
     let (sin, cos) = libm::sincos((degrees - 90.0 * quarters).to_radians());
-    match quarters.rem_euclid(4.0) as u8 {
+    match quarters as i64 & 3 {
         0 => Vec2::new(cos, sin),
         1 => Vec2::new(-sin, cos),
         2 => Vec2::new(-cos, -sin),

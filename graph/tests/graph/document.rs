@@ -156,3 +156,17 @@ fn saving_follows_a_link_and_keeps_permissions() {
     assert_eq!(fs::read_to_string(&real).unwrap(), STANDARD);
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn an_edit_leaves_clones_alone_and_shares_the_sections_that_it_did_not_touch() {
+    let mut first = Document::default();
+    let id = first.add_node("tween");
+    let (text, mut moved) = (first.to_string(), first.clone());
+    moved.set_position(&id, [4.0, 5.0]);
+    let mut changed = moved.clone();
+    changed.set_input(&id, "to", Some(9.into())).unwrap();
+
+    assert_eq!((first.to_string(), moved.node(&id).unwrap().input("to")), (text, None));
+    assert!(first.shares_all_but(&moved, &["layout"]) && moved.shares_all_but(&first, &["layout"]));
+    assert!(!first.shares_all_but(&moved, &[]) && !changed.shares_all_but(&moved, &["layout"]));
+}

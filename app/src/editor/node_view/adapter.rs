@@ -14,6 +14,7 @@ use egui_node_editor::{
     AnyParameterId, DataTypeTrait, GraphNodeWidget, InputParamKind, NodeDataTrait, NodeId, NodeResponse,
     PanZoom, UserResponseTrait, WidgetValueTrait,
 };
+use rustc_hash::FxHashMap;
 
 use super::card::{self, Card, Pin, Row};
 use crate::editor::{session::Session, theme, thumbnails, widgets::text};
@@ -37,8 +38,10 @@ pub(super) enum Event {
 
 /// Where things ended up on screen, and what was done to them.
 #[derive(Default)]
-pub(super) struct Drawn {
-    pub(super) pins: HashMap<Pin, Pos2>,
+pub(super) struct Drawn<'a> {
+    pub(super) pins: Vec<(&'a Row, Pos2)>,
+    /// Where wires start, by their source.
+    outputs: FxHashMap<&'a str, Pos2>,
     /// Back to front.
     pub(super) cards: Vec<(String, Rect)>,
     pub(super) events: Vec<Event>,
@@ -49,9 +52,23 @@ pub(super) struct Drawn {
 /// Paints a node's thumbnail, and says what kind of thing that is.
 pub(super) type Thumbnail<'a> = dyn Fn(&egui::Painter, Rect, &str) -> Option<&'static str> + 'a;
 
-impl Drawn {
+impl<'a> Drawn<'a> {
+    pub(super) fn add_pin(&mut self, row: &'a Row, at: Pos2) {
+        self.pins.push((row, at));
+        if let Pin::Output(source) = &row.pin {
+            self.outputs.insert(source, at);
+        }
+    }
+
     pub(super) fn place_of(&self, pin: &Pin) -> Option<Pos2> {
-        self.pins.get(pin).copied()
+        self.pins.iter().find(|(row, _)| row.pin == *pin).map(|(_, at)| *at)
+    }
+
+    /// Each wired input, with the wire's two ends.
+    pub(super) fn wires(&self) -> impl Iterator<Item = (&Row, [Pos2; 2])> {
+        self.pins
+            .iter()
+            .filter_map(|(row, to)| Some((*row, [*self.outputs.get(row.source.as_deref()?)?, *to])))
     }
 
     /// The frontmost card at a point, or within `reach` of its sides.
@@ -73,20 +90,20 @@ impl Drawn {
 }
 
 /// Draws each card in its area of the screen.
-pub(super) fn draw(
+pub(super) fn draw<'a>(
     ui: &mut Ui,
-    cards: &[(&Card, Rect)],
+    cards: &[(&'a Card, Rect)],
     session: &Session,
     mut zoom: f32,
     thumbnail: &Thumbnail<'_>,
-) -> Drawn {
+) -> Drawn<'a> {
     let selection: HashSet<&String> = session.selection().iter().collect();
-    let (mut graph, mut pins, mut drawn, mut nodes) =
-        (Graph::new(), HashMap::new(), Drawn::default(), Vec::new());
+    let (mut graph, mut drawn, mut nodes) = (Graph::new(), Drawn::default(), Vec::new());
+    drawn.outputs.reserve(cards.len());
     for &(card, area) in cards {
         let is_selected = selection.contains(&card.id);
         if zoom >= DETAIL_ZOOM && ui.clip_rect().intersects(area.expand(GRIP_WIDTH)) {
-            nodes.push((add(&mut graph, &mut pins, Face(card, thumbnail)), card, area.min, is_selected));
+            nodes.push((add(&mut graph, Face(card, thumbnail)), card, area.min, is_selected));
             drawn.thumbnails.extend(card.has_thumbnail.then(|| card.id.clone()));
         } else {
             drawn.sketch(ui, card, area, is_selected, thumbnail);
@@ -123,29 +140,28 @@ pub(super) fn draw(
         drawn.cards.push((card.id.clone(), area));
 
         let node = &graph[node_id];
-        for id in node.input_ids().map(AnyParameterId::from).chain(node.output_ids().map(Into::into)) {
-            let (Some(pin), Some(&at)) = (pins.remove(&id), locations.get(&id)) else { continue };
+        let ids = node.input_ids().map(AnyParameterId::from).chain(node.output_ids().map(Into::into));
+        for (id, row) in ids.zip(card.inputs.iter().chain(&card.outputs)) {
+            let Some(&at) = locations.get(&id) else { continue };
             // The widget's own pins are too small to catch.
-            drawn.grip(ui, &pin, Rect::from_center_size(at, vec2(GRIP_WIDTH, card::ROW_HEIGHT * zoom)));
-            drawn.pins.insert(pin, at);
+            drawn.grip(ui, &row.pin, Rect::from_center_size(at, vec2(GRIP_WIDTH, card::ROW_HEIGHT * zoom)));
+            drawn.add_pin(row, at);
         }
     }
 
     drawn
 }
 
-fn add<'a>(graph: &mut Graph<'a>, pins: &mut HashMap<AnyParameterId, Pin>, face: Face<'a>) -> NodeId {
+fn add<'a>(graph: &mut Graph<'a>, face: Face<'a>) -> NodeId {
     let card = face.0;
     // The widget's own title cannot be cut to fit, so it stays empty and `top_bar_ui` draws one.
     graph.add_node(String::new(), face, |graph, node| {
         for row in &card.inputs {
             let (color, kind) = (PinColor(theme::type_color(row.ty)), InputParamKind::ConnectionOrConstant);
-            let id = graph.add_input_param(node, row.name.clone(), color, Input(Some(row)), kind, true);
-            pins.insert(id.into(), row.pin.clone());
+            graph.add_input_param(node, row.name.clone(), color, Input(Some(row)), kind, true);
         }
         for row in &card.outputs {
-            let id = graph.add_output_param(node, row.name.clone(), PinColor(theme::type_color(row.ty)));
-            pins.insert(id.into(), row.pin.clone());
+            graph.add_output_param(node, row.name.clone(), PinColor(theme::type_color(row.ty)));
         }
     })
 }

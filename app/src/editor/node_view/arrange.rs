@@ -46,7 +46,7 @@ impl NodeView {
             blocks[*index].size = whole.size();
             blocks[*index].sources.extend(sources.into_iter().filter(|source: &&str| *source != id));
         }
-        let mut places = Positions::new();
+        let mut places = Positions::default();
         layout::complete(&blocks, &mut places);
 
         let shift = |owner: &str| places[owner] - areas[owner].1.min;

@@ -38,7 +38,7 @@ impl NodeView {
         &mut self,
         ui: &Ui,
         background: &Response,
-        drawn: &mut Drawn,
+        drawn: &mut Drawn<'_>,
         session: &mut Session,
         player: &Player,
         camera: Camera,
@@ -118,7 +118,7 @@ impl NodeView {
         &mut self,
         ui: &Ui,
         at: Pos2,
-        drawn: &Drawn,
+        drawn: &Drawn<'_>,
         session: &mut Session,
         player: &Player,
         camera: Camera,
@@ -183,7 +183,7 @@ impl NodeView {
     fn wire_in(
         &self,
         area: Rect,
-        drawn: &Drawn,
+        drawn: &Drawn<'_>,
         fits: impl Fn(&str, &Socket) -> bool,
     ) -> Option<(String, Socket)> {
         let zoom = self.camera?.zoom;

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use flipwire_graph::Wire;
 
-use super::card::{Card, WIDTH};
+use super::{
+    Positions,
+    card::{Card, WIDTH},
+};
 
 pub(super) const COLUMN_GAP: f32 = 46.0;
 const ROW_GAP: f32 = 16.0;
@@ -28,7 +31,7 @@ impl<'a> From<&'a Card> for Block<'a> {
 }
 
 /// Gives each block that has no position one, level with and left of the first block that reads from it.
-pub(super) fn complete(blocks: &[Block<'_>], positions: &mut HashMap<String, Pos2>) {
+pub(super) fn complete(blocks: &[Block<'_>], positions: &mut Positions) {
     if blocks.iter().all(|block| positions.contains_key(block.id)) {
         return;
     }
@@ -57,7 +60,7 @@ pub(super) fn complete(blocks: &[Block<'_>], positions: &mut HashMap<String, Pos
 }
 
 /// Moves each card down until it clears those above it, which may have grown since it was placed.
-pub(super) fn separate<'a>(cards: impl Iterator<Item = &'a Card>, positions: &mut HashMap<String, Pos2>) {
+pub(super) fn separate<'a>(cards: impl Iterator<Item = &'a Card>, positions: &mut Positions) {
     let mut cards: Vec<_> = cards.filter_map(|card| Some((card, *positions.get(&card.id)?))).collect();
     cards.sort_by(|(_, a), (_, b)| a.y.total_cmp(&b.y));
     // By column, as only a card in the same one or the next can be in the way.

@@ -20,6 +20,7 @@ use std::{
 
 use eframe::egui::{self, Pos2, Rect, Sense, Shape, Ui, vec2};
 use flipwire_graph::{Compiled, Document, SampleError};
+use rustc_hash::FxHashMap;
 
 use self::{
     adapter::Drawn,
@@ -43,7 +44,7 @@ const ZOOM_RANGE: [f32; 2] = [0.05, 2.0];
 const MIN_LEGIBLE_ZOOM: f32 = 0.36;
 const GRID_POINTS: f32 = 40.0;
 
-type Positions = HashMap<String, Pos2>;
+type Positions = FxHashMap<String, Pos2>;
 
 pub(super) struct NodeView {
     /// `None` until the view has been fitted to the graph.
@@ -75,6 +76,7 @@ pub(super) struct NodeView {
 /// All that the cards are made from.
 struct CardSources {
     document: Arc<Document>,
+    content: Arc<Document>,
     compiled: Option<Arc<Compiled>>,
     sample_error: Option<SampleError>,
     open: [Option<String>; 2],
@@ -199,7 +201,7 @@ impl NodeView {
 
         self.handle_gestures(ui, &background, &mut drawn, session, player, camera);
         self.drag_wire(ui, &drawn, session, player.compiled.as_deref(), camera.zoom);
-        self.show_overview(ui, camera);
+        self.show_overview(ui, &placed, camera);
         popups::breadcrumbs(ui, area, session);
         self.show_popup(ui, session, player, camera);
     }
@@ -222,18 +224,19 @@ impl NodeView {
             _ => HashSet::new(),
         };
         let is_current = |old: &CardSources| {
-            Arc::ptr_eq(&old.document, &document)
+            (Arc::ptr_eq(&old.document, &document)
+                || (!carried.is_empty() && Arc::ptr_eq(&old.content, session.content())))
                 && old.compiled.as_ref().map(Arc::as_ptr) == player.compiled.as_ref().map(Arc::as_ptr)
                 && (&old.sample_error, &old.open, &old.carried) == (&player.sample_error, &open, &carried)
         };
-        if self.cards_of.as_ref().is_some_and(is_current) {
-            return;
-        }
-        self.cards = Card::all(session, player).into();
         const FARTHEST: f64 = 1e6;
         let stored = |id: &str| {
             document.position(id).map(|at| at.map(|points| points.clamp(-FARTHEST, FARTHEST) as f32).into())
         };
+        if self.cards_of.as_ref().is_some_and(is_current) {
+            return self.positions.extend(carried.iter().filter_map(|id| Some((id.clone(), stored(id)?))));
+        }
+        self.cards = Card::all(session, player).into();
         // A node that came with no position may need room anywhere, so the automatic ones are found again.
         let is_placed =
             |card: &Card| self.positions.contains_key(&card.id) || document.position(&card.id).is_some();
@@ -264,6 +267,7 @@ impl NodeView {
         }
         self.cards_of = Some(CardSources {
             document,
+            content: session.content().clone(),
             compiled: player.compiled.clone(),
             sample_error: player.sample_error.clone(),
             open,
@@ -289,15 +293,12 @@ impl NodeView {
     }
 
     /// Each wire that may show, with its ends on screen.
-    fn wires<'a>(&'a self, drawn: &'a Drawn) -> impl Iterator<Item = (&'a card::Row, [Pos2; 2])> {
-        let ends = |row: &'a card::Row| {
-            Some((row, [drawn.place_of(&Pin::Output(row.source.clone()?))?, drawn.place_of(&row.pin)?]))
-        };
-        let rows = self.cards.iter().flat_map(|card| &card.inputs).filter_map(ends);
-        rows.filter(|(_, [from, to])| Rect::from_two_pos(*from, *to).expand(80.0).intersects(self.area))
+    fn wires<'a>(&self, drawn: &'a Drawn<'_>) -> impl Iterator<Item = (&'a card::Row, [Pos2; 2])> {
+        let area = self.area.expand(80.0);
+        drawn.wires().filter(move |(_, [from, to])| Rect::from_two_pos(*from, *to).intersects(area))
     }
 
-    fn wire_shapes(&self, drawn: &Drawn, zoom: f32) -> Vec<Shape> {
+    fn wire_shapes(&self, drawn: &Drawn<'_>, zoom: f32) -> Vec<Shape> {
         let in_hand = self.wire.as_ref().and_then(|wire| wire.unplugged.clone()).map(Pin::Input);
         let marked = self.insertion.clone().map(|(_, socket)| Pin::Input(socket));
         let shape = |(row, [from, to]): (&card::Row, [Pos2; 2])| match Some(&row.pin) == marked.as_ref() {

@@ -1,7 +1,7 @@
 //! Cards that are out of sight, or too small for their rows to be read. They cost only a few shapes, so that a
 //! graph of thousands stays quick.
 
-use eframe::egui::{self, Align2, Color32, Rect, Sense, StrokeKind, Ui, pos2, vec2};
+use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::{
     adapter::{Drawn, Event, Thumbnail},
@@ -16,11 +16,11 @@ const MIN_LABELLED_WIDTH: f32 = 36.0;
 /// A narrower card is only a coloured box.
 const MIN_PICTURED_WIDTH: f32 = 16.0;
 
-impl Drawn {
+impl<'a> Drawn<'a> {
     pub(super) fn sketch(
         &mut self,
         ui: &Ui,
-        card: &Card,
+        card: &'a Card,
         area: Rect,
         is_selected: bool,
         thumbnail: &Thumbnail<'_>,
@@ -28,8 +28,9 @@ impl Drawn {
         let (zoom, is_seen) = (area.width() / card::WIDTH, ui.clip_rect().intersects(area));
         let is_labelled = is_seen && area.width() >= MIN_LABELLED_WIDTH;
         if is_seen {
-            let edge = if is_selected { Color32::WHITE } else { Color32::TRANSPARENT };
-            ui.painter().rect(area, 3.0, card.fill, (1.5, edge), StrokeKind::Outside);
+            let edge = if is_selected { Stroke::new(1.5, Color32::WHITE) } else { Stroke::NONE };
+            let rounding = if area.width() < MIN_PICTURED_WIDTH { 0.0 } else { 3.0 };
+            ui.painter().rect(area, rounding, card.fill, edge, StrokeKind::Outside);
             let response = ui.interact(area, egui::Id::new(("sketch", &card.id)), Sense::click_and_drag());
             response.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Node {}", card.title))
@@ -73,7 +74,7 @@ impl Drawn {
                 self.grip(ui, &row.pin, Rect::from_center_size(at, vec2(11.0, card::ROW_HEIGHT * zoom)))
                     .on_hover_text(&row.name);
             }
-            self.pins.insert(row.pin.clone(), at);
+            self.add_pin(row, at);
         }
     }
 }

@@ -50,12 +50,15 @@ impl WireDrag {
         &self,
         card: &str,
         pointer: Pos2,
-        drawn: &Drawn,
+        drawn: &Drawn<'_>,
         session: &Session,
         compiled: Option<&Compiled>,
     ) -> Option<Target> {
-        let pins =
-            drawn.pins.iter().filter(|(pin, _)| pin.node() == card && ends(&self.anchor, pin).is_some());
+        let pins = drawn
+            .pins
+            .iter()
+            .map(|(row, at)| (&row.pin, at))
+            .filter(|(pin, _)| pin.node() == card && ends(&self.anchor, pin).is_some());
         let (pin, _) =
             pins.min_by(|(_, a), (_, b)| (a.y - pointer.y).abs().total_cmp(&(b.y - pointer.y).abs()))?;
         let (source, socket) = ends(&self.anchor, pin)?;
@@ -65,13 +68,20 @@ impl WireDrag {
         })
     }
 
-    pub(super) fn paint(&self, ui: &Ui, pointer: Pos2, target: Option<&Target>, drawn: &Drawn, zoom: f32) {
-        let Some(&fixed) = drawn.pins.get(&self.anchor) else { return };
+    pub(super) fn paint(
+        &self,
+        ui: &Ui,
+        pointer: Pos2,
+        target: Option<&Target>,
+        drawn: &Drawn<'_>,
+        zoom: f32,
+    ) {
+        let Some(fixed) = drawn.place_of(&self.anchor) else { return };
         let refusal = target.and_then(|target| target.verdict.as_ref().err());
         let loose = target
             .filter(|_| refusal.is_none())
-            .and_then(|target| drawn.pins.get(&target.pin))
-            .map_or(pointer, |at| *at);
+            .and_then(|target| drawn.place_of(&target.pin))
+            .unwrap_or(pointer);
         let color = if refusal.is_some() { theme::ERROR_FILL } else { theme::type_color(self.ty) };
         let (from, to) = if matches!(self.anchor, Pin::Output(_)) { (fixed, loose) } else { (loose, fixed) };
         ui.painter().add(wire_shape(from, to, color, zoom));
@@ -117,7 +127,7 @@ impl NodeView {
     pub(super) fn drag_wire(
         &mut self,
         ui: &Ui,
-        drawn: &Drawn,
+        drawn: &Drawn<'_>,
         session: &mut Session,
         compiled: Option<&Compiled>,
         zoom: f32,
