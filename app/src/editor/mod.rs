@@ -190,6 +190,11 @@ impl Editor {
             context.memory_mut(egui::Memory::stop_text_input);
         }
 
+        if self.dialog.is_some() {
+            // A search box would keep the keyboard from it.
+            self.node_view.close_popup();
+            self.palette = None;
+        }
         self.panels(ui);
         self.palette.take_if(|search| !menus::palette(&context, search, &mut self.session));
         if self.shows_start && self.dialog.is_none() {

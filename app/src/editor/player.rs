@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use eframe::egui;
-use flipwire_graph::{Cancel, Compiled, Document, SampleError};
+use flipwire_graph::{Cancel, Compiled, Document, SampleError, Wire};
 
 use super::{
     edits::keys::Now,
@@ -31,6 +31,8 @@ pub(super) struct Player {
     pub(super) sample_error: Option<SampleError>,
     pub(super) shot: Option<Arc<Shot>>,
     pub(super) output: Option<String>,
+    /// The selected node that the output was last chosen for.
+    followed: Option<String>,
     pub(super) is_playing: bool,
     pub(super) speed: f64,
     /// The seconds that play over and over, in place of the whole clip.
@@ -54,6 +56,7 @@ impl Player {
             sample_error: None,
             shot: None,
             output: None,
+            followed: None,
             is_playing: true,
             speed: 1.0,
             range: None,
@@ -100,8 +103,7 @@ impl Player {
     /// Moves the playhead, and asks the worker for whatever is now out of date. `wish` lacks its instant.
     pub(super) fn advance(&mut self, session: &Session, wish: Wish, context: &egui::Context) {
         let document = session.document();
-        let preference = |name: &&str| (Some(*name) != self.output.as_deref(), *name != "main");
-        self.output = document.outputs().map(|(name, _)| name).min_by_key(preference).map(str::to_owned);
+        self.choose_output(&document, session.selected());
         let of_group = document
             .outputs()
             .find(|(name, _)| Some(*name) == self.output.as_deref() && !session.scope().is_empty());
@@ -132,6 +134,18 @@ impl Player {
         if self.wished.replace(wish.clone()).as_ref() != Some(&wish) {
             self.worker.sample(Order { reel, document, compiled, wish });
         }
+    }
+
+    /// Keeps to the output that plays, unless a newly selected node shows only in another.
+    fn choose_output(&mut self, document: &Document, selected: Option<&str>) {
+        let fresh =
+            selected.filter(|_| selected != self.followed.as_deref() && document.outputs().nth(1).is_some());
+        let preference = |(name, wire): &(&str, Option<Wire<'_>>)| {
+            let shows_it = fresh.zip(*wire).is_some_and(|(id, wire)| document.depends_on(wire.node, id));
+            (!shows_it, Some(*name) != self.output.as_deref(), *name != "main")
+        };
+        self.output = document.outputs().min_by_key(preference).map(|(name, _)| name.to_owned());
+        self.followed = selected.map(str::to_owned);
     }
 
     /// Whether the results are those of the project as it now is.

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use flipwire_graph::Wire;
+
 use super::{Editor, commands::Command, dock::Tab, edits::wiring, script_file::ScriptFile};
 use crate::project::{Project, paths};
 
@@ -43,6 +45,10 @@ impl Editor {
         let added = self.session.edit(|document| {
             let id = document.add_node(kind);
             document.set_position(&id, spot);
+            // The first node shows at once.
+            if document.outputs().next().is_none() {
+                document.set_output("main", Some(Wire::new(&id)));
+            }
             Ok(id)
         });
         self.session.select(added);

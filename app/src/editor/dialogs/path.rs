@@ -10,6 +10,8 @@ use crate::editor::theme;
 
 pub(in crate::editor) struct PathPrompt {
     text: String,
+    /// The folder that the text started as, if it did.
+    folder: String,
     /// The button that accepts the path.
     verb: &'static str,
     writes: bool,
@@ -22,12 +24,14 @@ pub(in crate::editor) struct PathPrompt {
 
 impl PathPrompt {
     pub(in crate::editor) fn for_reading(folder: &Path, wants_project: bool) -> Self {
-        Self { writes: false, wants_project, ..Self::for_writing("Open", &folder.join("")) }
+        let prompt = Self::for_writing("Open", &folder.join(""));
+        Self { folder: prompt.text.clone(), writes: false, wants_project, ..prompt }
     }
 
     pub(in crate::editor) fn for_writing(verb: &'static str, suggested: &Path) -> Self {
         Self {
             text: suggested.display().to_string(),
+            folder: String::new(),
             verb,
             writes: true,
             wants_project: false,
@@ -78,7 +82,12 @@ impl PathPrompt {
             let response = field.response.response.clone().labelled_by(label.id);
             if std::mem::take(&mut self.wants_focus) {
                 response.request_focus();
-                field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+                let mut range = egui::text::CCursorRange::select_all(&field.galley);
+                // A name is typed after a folder, not over it.
+                if self.text.ends_with(std::path::is_separator) {
+                    range = egui::text::CCursorRange::one(field.galley.end());
+                }
+                field.state.cursor.set_char_range(Some(range));
                 field.state.store(ui.ctx(), response.id);
             }
             self.error.take_if(|_| response.changed());
@@ -91,7 +100,11 @@ impl PathPrompt {
             ui.weak("This desktop has no file chooser, so type the path.");
         }
         options(ui, &mut self.text);
-        let path = complete(expand_home(self.text.trim().into()));
+        let typed = self.text.trim();
+        // A whole path that is typed or pasted after the folder takes its place.
+        let whole = typed.strip_prefix(&self.folder).map(|rest| expand_home(rest.into()));
+        let path =
+            complete(whole.filter(|path| path.is_absolute()).unwrap_or_else(|| expand_home(typed.into())));
         let replaces = self.writes && path.is_file();
         if let Some(error) = &self.error {
             ui.colored_label(theme::severity_color(Severity::Error), error);

@@ -3,10 +3,10 @@
 pub(super) mod clipboard;
 pub(super) mod comments;
 pub(super) mod duration;
+pub(super) mod fit;
 pub(super) mod groups;
 pub(super) mod keys;
 pub(super) mod nodes;
-pub(super) mod pages;
 pub(super) mod seeds;
 pub(super) mod wiring;
 

@@ -3,7 +3,10 @@
 use flipwire_graph::{Document, Registry, Wire};
 use serde_json::Value as Json;
 
-use super::{Edited, redirect, set_field};
+use super::{Edited, redirect, set_field, wiring::OUTPUT_NODE};
+
+/// From one column of cards to the next, in points.
+pub(in crate::editor) const COLUMN_STEP: f64 = 210.0;
 
 /// Adds a node with a name like `name`, and returns its id.
 pub(in crate::editor) fn add(document: &mut Document, name: &str, kind: &str, ports: Json) -> String {
@@ -33,7 +36,24 @@ pub(in crate::editor) fn add_after(
         |source: Wire<'_>| source.node == id && (source.output.is_none() || source.output == first);
     redirect(document, |source| is_first(source).then(|| Some(wire(&added))));
     document.set_input(&added, "clip", Some(wire(id)))?;
+    place_after(document, &added, id);
     Ok(added)
+}
+
+/// Puts a card right of its source's, and moves the later columns along. One that follows an automatic place
+/// gets an automatic one too.
+fn place_after(document: &mut Document, id: &str, source: &str) {
+    let Some([x, y]) = document.position(source) else { return };
+    let places = document.entries("layout").filter_map(|(id, _)| Some((id.clone(), document.position(id)?)));
+    let later: Vec<_> = places.filter(|(_, [left, _])| *left > x + COLUMN_STEP / 2.0).collect();
+    if document.position(OUTPUT_NODE).is_none() {
+        let last = later.iter().map(|(_, [left, _])| *left).fold(x, f64::max);
+        document.set_position(OUTPUT_NODE, [last + 2.0 * COLUMN_STEP, y]);
+    }
+    for (other, [left, top]) in later {
+        document.set_position(&other, [left + COLUMN_STEP, top]);
+    }
+    document.set_position(id, [x + COLUMN_STEP, y]);
 }
 
 /// Shows a picture in front of whatever the output `name`, or else `main`, shows now.
@@ -49,7 +69,9 @@ pub(in crate::editor) fn add_to_scene(document: &mut Document, id: &str, name: O
         return Ok(document.set_input(&stack, "clips", Some(clips.into()))?);
     }
     let ports = serde_json::json!({ "clips": [source.to_json(), wire(id)] });
+    let back = source.node.to_owned();
     let stack = add(document, "scene", "stack", ports);
+    place_after(document, &stack, &back);
     document.set_output(name, Some(Wire::new(&stack)));
     Ok(())
 }

@@ -45,6 +45,8 @@ struct Form {
     /// Unset, the preset is named after its file.
     preset: Option<String>,
     watches: bool,
+    /// Whether the last frame's format was a sheet or a mesh.
+    had_named_clips: bool,
     proof: Proof,
 }
 
@@ -67,6 +69,7 @@ impl ExportDialog {
         Self {
             prompt,
             form: Form {
+                had_named_clips: settings.has_named_clips(),
                 settings,
                 is_kept: true,
                 preset,
@@ -135,6 +138,11 @@ impl Form {
     fn rows(&mut self, ui: &mut Ui, path: &mut String, session: &mut Session) {
         self.preset_row(ui, path, session);
         self.format_row(ui, path);
+        // A sheet or a mesh is for all the clips, unless the user then says otherwise.
+        let has_named_clips = self.settings.has_named_clips();
+        if !std::mem::replace(&mut self.had_named_clips, has_named_clips) && has_named_clips {
+            self.settings.drawing.clip = None;
+        }
         form::show(ui, &mut self.settings, &session.project().document);
         form::toggle(ui, "Keep as a preset in the project", &mut self.is_kept);
         if self.is_kept {
@@ -165,6 +173,7 @@ impl Form {
                 (self.settings, self.preset) =
                     (settings.clone(), Some(name.clone()).filter(|name| *name != file_name(settings)));
                 self.settings.drawing.renderer.get_or_insert(RendererName::Cpu);
+                self.had_named_clips = settings.has_named_clips();
             }
             (Some(Some((_, Err(error)))), _) => session.fail(error),
             (Some(None), Some(current)) => drop(session.edit_project(|document| {
@@ -195,11 +204,6 @@ impl Form {
             "{}{numbering}.{extension}",
             stem.trim_end_matches('#').trim_end_matches('_')
         ));
-        // A sheet or a mesh is for all the clips, unless the user then says otherwise.
-        self.settings
-            .drawing
-            .clip
-            .take_if(|_| Format::of_path(&renamed).is_ok_and(|format| format.is_sheet() || format.is_mesh()));
         self.settings.format = Format::of_path(&renamed).is_err().then_some(chosen);
         *path = renamed.display().to_string();
         self.settings.output = Some(renamed);

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::editor::widgets;
 
-const LABEL_WIDTH: f32 = 70.0;
+const LABEL_WIDTH: f32 = 86.0;
 const BUTTON_WIDTH: f32 = 22.0;
 
 #[derive(Default)]

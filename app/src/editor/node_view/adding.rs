@@ -6,11 +6,15 @@ use flipwire_graph::{Compiled, NodeSpec, Type, Wire};
 use super::{
     NodeView,
     card::{self, Pin},
-    layout::COLUMN_GAP,
     wire_drag::{ends, fitting_pin},
 };
 use crate::editor::{
-    edits::wiring::{self, Socket},
+    edits::{
+        fit,
+        nodes::COLUMN_STEP,
+        seeds,
+        wiring::{self, Socket},
+    },
     session::Session,
 };
 
@@ -48,18 +52,17 @@ impl NodeView {
         compiled: Option<&Compiled>,
     ) {
         let Some((inlet, outlet)) = insertion(spec, id, source, socket, session, compiled) else { return };
-        let step = f64::from(card::WIDTH + COLUMN_GAP);
         session.edit(|document| {
             inlet.plug(document, Some(source))?;
             socket.plug(document, Some(&outlet))?;
             let ([x, y], edge) =
                 (document.position(id).unwrap_or(self.position(id)), self.position(&socket.node)[0]);
-            let x = x.max(self.position(Wire::new(source).node)[0] + step);
+            let x = x.max(self.position(Wire::new(source).node)[0] + COLUMN_STEP);
             document.set_position(id, [x, y]);
-            for other in self.cards.iter().filter(|other| other.id != id && x + step > edge) {
+            for other in self.cards.iter().filter(|other| other.id != id && x + COLUMN_STEP > edge) {
                 let [left, top] = self.position(&other.id);
                 if left >= edge {
-                    document.set_position(&other.id, [left + x + step - edge, top]);
+                    document.set_position(&other.id, [left + x + COLUMN_STEP - edge, top]);
                 }
             }
             Ok(())
@@ -77,7 +80,7 @@ impl NodeView {
         at.x -= if matches!(loose, Some(Pin::Input(_))) { card::WIDTH } else { 0.0 };
         let Some(id) = session.edit(|document| {
             let id = document.add_node(&spec.id);
-            crate::editor::edits::seeds::refresh(document, [&id]);
+            seeds::refresh(document, [&id]);
             Ok(id)
         }) else {
             return;
@@ -108,7 +111,7 @@ impl NodeView {
             self.insert(spec, &id, (&source, &socket), session, compiled);
         }
         if let Some(compiled) = compiled {
-            session.edit(|document| crate::editor::edits::pages::fit(document, &id, compiled));
+            session.edit(|document| fit::to_canvas(document, &id, spec, compiled));
         }
         session.select([id]);
         let height = card::ROW_HEIGHT * (spec.ports.len().min(8) + spec.outputs.len() + 5) as f32;

@@ -18,7 +18,8 @@ pub(super) const ROW_HEIGHT: f32 = 18.0;
 pub(super) const THUMBNAIL_GAP: f32 = 4.0;
 /// How far below its top a card has its first pin.
 pub(super) const FIRST_PIN: f32 = 38.0;
-const TITLE_HEIGHT: f32 = 34.0;
+/// The title and the margins.
+const TRIM_HEIGHT: f32 = 43.0;
 const PROBLEM_HEIGHT: f32 = 64.0;
 
 /// A selected card with more ports than this leaves its settings to the inspector.
@@ -90,7 +91,7 @@ impl Card {
     pub(super) fn height(&self) -> f32 {
         let rows = (self.inputs.len() + self.outputs.len()) as f32;
         let thumbnail = if self.has_thumbnail { thumbnails::SIZE[1] + 2.0 * THUMBNAIL_GAP } else { 0.0 };
-        TITLE_HEIGHT
+        TRIM_HEIGHT
             + rows * ROW_HEIGHT
             + thumbnail
             + if self.problem.is_some() { PROBLEM_HEIGHT } else { 0.0 }

@@ -9,9 +9,10 @@ use super::{
     Positions,
     card::{Card, WIDTH},
 };
+use crate::editor::edits::nodes::COLUMN_STEP;
 
-pub(super) const COLUMN_GAP: f32 = 46.0;
-const ROW_GAP: f32 = 16.0;
+const COLUMN_GAP: f32 = COLUMN_STEP as f32 - WIDTH;
+const ROW_GAP: f32 = 8.0;
 /// The least room that is kept between two cards.
 const CLEARANCE: f32 = 6.0;
 

@@ -58,6 +58,10 @@ impl NodeView {
         self.popup.is_some()
     }
 
+    pub(in crate::editor) fn close_popup(&mut self) {
+        self.popup = None;
+    }
+
     pub(in crate::editor) fn rename(&mut self, id: &str) {
         self.popup =
             Some(Popup::Naming { what: Named::Node(id.to_owned()), text: id.to_owned(), is_new: true });

@@ -6,6 +6,7 @@ mod files;
 mod groups;
 mod inspector;
 mod monkey;
+mod newcomer;
 mod nodes;
 mod scripts;
 mod timeline;

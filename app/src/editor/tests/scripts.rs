@@ -31,8 +31,6 @@ fn a_new_script_is_typed_broken_and_mended_while_its_last_good_version_plays() {
     user.waits_for(|editor| editor.player.compiled.as_ref().unwrap().value("my_node").is_ok());
     user.0.get_by_label("Edit height");
     user.clicks("Nodes tab");
-    user.wires("my_node output picture", "Output input main");
-
     user.clicks("Show its code");
     user.rewrites_script(&dots(3));
     user.waits_for(|editor| editor.player.reel.is_some() && quads_playing(editor) == 3);

@@ -70,11 +70,11 @@ impl Timeline {
         let whole = ui.available_rect_before_wrap();
         self.lay_out(session, player, axis);
         if self.bars.is_empty() {
-            widgets::hint(
-                ui.painter(),
-                whole,
-                "Nothing moves yet. Click a diamond in the inspector to animate a value.",
-            );
+            let hint = match player.trouble {
+                Some(_) => "The clips will show here once the problem is mended.",
+                None => "Nothing moves yet. Click a diamond in the inspector to animate a value.",
+            };
+            widgets::hint(ui.painter(), whole, hint);
         }
         let document = session.document();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
