@@ -2,6 +2,7 @@
 
 mod editing;
 mod exporting;
+mod nodes;
 mod scenes;
 mod sprites;
 
@@ -18,7 +19,7 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 7] = [
+const ROWS: [(&str, Row); 9] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
@@ -26,6 +27,8 @@ const ROWS: [(&str, Row); 7] = [
     ("edit", editing::one_value),
     ("editor", editing::editor),
     ("memory", exporting::memory),
+    ("rope", nodes::rope),
+    ("script", nodes::script),
 ];
 
 fn main() -> Result {
