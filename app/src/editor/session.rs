@@ -1,8 +1,9 @@
 //! The open project, its undo history, the group that is being edited, and what is selected.
 
-use std::{path::Path, sync::Arc};
+use std::{cell::OnceCell, path::Path, sync::Arc};
 
 use flipwire_graph::Document;
+use rustc_hash::FxHashMap;
 
 use super::{
     commands::Command,
@@ -10,6 +11,9 @@ use super::{
     history::{History, State},
 };
 use crate::project::Project;
+
+/// The sections of a document that say only where things lie in the node view.
+const PLACES: &[&str] = &["layout", "comments"];
 
 pub(super) struct Session {
     project: Project,
@@ -22,6 +26,8 @@ pub(super) struct Session {
     scope: Vec<String>,
     /// The project, or the group that was stepped into.
     graph: Arc<Document>,
+    /// For each node of the graph, those that read from it.
+    readers: OnceCell<FxHashMap<String, Vec<String>>>,
     /// Ids of nodes. The last is the one that the inspector shows.
     selection: Vec<String>,
     /// One of the selected `keyframes` node's keys.
@@ -50,6 +56,7 @@ impl Session {
             content: document.clone(),
             history: History::new(document.clone()),
             graph: document,
+            readers: OnceCell::new(),
             scope,
             selection,
             key,
@@ -71,6 +78,21 @@ impl Session {
     /// What must be compiled. It stays the same `Arc` while cards are only moved.
     pub(super) fn content(&self) -> &Arc<Document> {
         &self.content
+    }
+
+    /// The nodes that read from `id`, in the file's order.
+    pub(super) fn readers(&self, id: &str) -> &[String] {
+        let find = || {
+            let mut all = FxHashMap::<String, Vec<String>>::default();
+            for node in self.graph.nodes() {
+                for (_, wire) in node.wires() {
+                    all.entry(wire.node.to_owned()).or_default().push(node.id().to_owned());
+                }
+            }
+            all.values_mut().for_each(Vec::dedup);
+            all
+        };
+        self.readers.get_or_init(find).get(id).map_or(&[], Vec::as_slice)
     }
 
     /// Applies a change to the graph whole, or shows why it was refused.
@@ -297,13 +319,16 @@ impl Session {
     }
 
     fn follow_document(&mut self) {
-        if !self.content.shares_all_but(&self.project.document, &["layout", "comments"]) {
+        if !self.content.shares_all_but(&self.project.document, PLACES) {
             self.content = self.project.document.clone();
         }
         let groups = self.groups();
         self.scope.truncate(groups.len());
         let group = groups.last().and_then(|name| self.project.document.group(name));
-        self.graph = group.map_or_else(|| self.project.document.clone(), Arc::new);
+        let graph = group.map_or_else(|| self.project.document.clone(), Arc::new);
+        if !std::mem::replace(&mut self.graph, graph).shares_all_but(&self.graph, PLACES) {
+            self.readers.take();
+        }
         self.selection.retain(|id| self.graph.node(id).is_some());
         self.solo.take_if(|id| self.graph.node(id).is_none());
     }

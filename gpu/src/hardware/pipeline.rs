@@ -58,7 +58,7 @@ impl Pipelines {
     pub(super) fn new(device: &wgpu::Device) -> Self {
         let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
             binding,
-            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+            visibility: wgpu::ShaderStages::FRAGMENT,
             ty,
             count: None,
         };
@@ -93,9 +93,8 @@ impl Pipelines {
     }
 
     pub(super) fn quads(&self, operator: Operator, target: Target, pixel_art: bool) -> wgpu::RenderPipeline {
-        let stages =
-            if pixel_art { ["place_nearest", "shade_nearest"] } else { ["place_smooth", "shade_smooth"] };
-        let build = || pipeline(&self.device, &self.layout, &self.module, stages, target, operator);
+        let fragment = if pixel_art { "shade_nearest" } else { "shade_smooth" };
+        let build = || pipeline(&self.device, &self.layout, &self.module, fragment, target, operator);
         let mut quads = self.quads.lock().unwrap_or_else(PoisonError::into_inner);
         quads.entry((operator, target, pixel_art)).or_insert_with(build).clone()
     }
@@ -125,7 +124,7 @@ fn pipeline(
     device: &wgpu::Device,
     layout: &wgpu::PipelineLayout,
     module: &wgpu::ShaderModule,
-    [vertex, fragment]: [&str; 2],
+    fragment: &str,
     Target { format, samples, depth }: Target,
     operator: Operator,
 ) -> wgpu::RenderPipeline {
@@ -144,7 +143,7 @@ fn pipeline(
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
-            entry_point: Some(vertex),
+            entry_point: Some("place_corner"),
             compilation_options: Default::default(),
             buffers: &[Some(instances)],
         },

@@ -16,8 +16,7 @@ struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
     @location(1) color: vec4f,
-    // The least and the greatest place that may be read. That keeps neighbours out, so the atlas needs no padding.
-    @location(2) @interpolate(flat, either) reach: vec4f,
+    @location(2) @interpolate(flat, either) region: vec4f,
 }
 
 @group(0) @binding(0) var atlas: texture_2d<f32>;
@@ -29,18 +28,21 @@ override is_linear: bool = false;
 // Lets a sample that falls exactly between two texels pick the same one on every renderer.
 const NEAREST_BIAS = 1.0 / 256.0;
 
-fn corner_of(quad: Quad, vertex: u32) -> Fragment {
+@vertex
+fn place_corner(@builtin(vertex_index) vertex: u32, quad: Quad) -> Fragment {
     // A strip through corners 1 0 2 3 splits the quad along 0-2.
     let corner = select(vertex, vertex ^ 1u, vertex < 2u);
     var corners = array(quad.corners_01.xy, quad.corners_01.zw, quad.corners_23.xy, quad.corners_23.zw);
     var uvs = array(quad.uvs_01.xy, quad.uvs_01.zw, quad.uvs_23.xy, quad.uvs_23.zw);
     var colors = array(quad.color_0, quad.color_1, quad.color_2, quad.color_3);
-    let reach = vec4f(quad.region.xy, quad.region.xy + quad.region.zw - 1.0);
-    return Fragment(vec4f(corners[corner], 0.0, 1.0), uvs[corner], colors[corner], reach);
+    return Fragment(vec4f(corners[corner], 0.0, 1.0), uvs[corner], colors[corner], quad.region);
 }
 
-fn tinted(texel: vec4f, tint: vec4f) -> vec4f {
-    let color = texel * saturate(tint);
+// Staying half a texel inside the region keeps its neighbours out, so the atlas needs no padding.
+fn shade(fragment: Fragment, uv: vec2f) -> vec4f {
+    let texel = fragment.region.xy + clamp(uv, vec2f(0.5), fragment.region.zw - 0.5);
+    // There is only one level, but naming it is slower on a software adapter.
+    let color = textureSample(atlas, bilinear, texel / vec2f(textureDimensions(atlas))) * saturate(fragment.color);
     if is_linear {
         let own = color.rgb / max(color.a, 1e-6);
         return vec4f(select(pow((own + 0.055) / 1.055, vec3f(2.4)), own / 12.92, own <= vec3f(0.04045)) * color.a, color.a);
@@ -48,27 +50,12 @@ fn tinted(texel: vec4f, tint: vec4f) -> vec4f {
     return color;
 }
 
-// Dividing by the atlas's size here, and not for each pixel, matters on a software adapter.
-@vertex
-fn place_smooth(@builtin(vertex_index) vertex: u32, quad: Quad) -> Fragment {
-    let corner = corner_of(quad, vertex);
-    let size = vec2f(textureDimensions(atlas));
-    return Fragment(corner.position, (quad.region.xy + corner.uv) / size, corner.color, (corner.reach + 0.5) / size.xyxy);
-}
-
 @fragment
 fn shade_smooth(fragment: Fragment) -> @location(0) vec4f {
-    let uv = clamp(fragment.uv, fragment.reach.xy, fragment.reach.zw);
-    return tinted(textureSampleLevel(atlas, bilinear, uv, 0.0), fragment.color);
-}
-
-@vertex
-fn place_nearest(@builtin(vertex_index) vertex: u32, quad: Quad) -> Fragment {
-    return corner_of(quad, vertex);
+    return shade(fragment, fragment.uv);
 }
 
 @fragment
 fn shade_nearest(fragment: Fragment) -> @location(0) vec4f {
-    let texel = clamp(fragment.reach.xy + floor(fragment.uv + NEAREST_BIAS), fragment.reach.xy, fragment.reach.zw);
-    return tinted(textureLoad(atlas, vec2u(texel), 0), fragment.color);
+    return shade(fragment, floor(fragment.uv + NEAREST_BIAS) + 0.5);
 }

@@ -8,7 +8,7 @@ use super::{
     adding,
     card::Pin,
     popups::Popup,
-    wire_drag::{WireDrag, wire_shape},
+    wire_drag::{WireDrag, wire_points},
 };
 use crate::editor::{
     camera::Camera,
@@ -152,12 +152,8 @@ impl NodeView {
                 });
                 let [(id, _)] = cards.as_slice() else { return };
                 let (id, document, compiled) = (id.clone(), session.document(), player.compiled.as_deref());
-                let is_read = self
-                    .cards
-                    .iter()
-                    .flat_map(|card| &card.inputs)
-                    .filter_map(|row| row.source.as_deref())
-                    .any(|source| flipwire_graph::Wire::new(source).node == id);
+                let is_read = !session.readers(&id).is_empty()
+                    || document.outputs().any(|(_, wire)| wire.is_some_and(|wire| wire.node == id));
                 let spec = document
                     .node(&id)
                     .filter(|_| !is_read && frame.is_none())
@@ -188,12 +184,13 @@ impl NodeView {
     ) -> Option<(String, Socket)> {
         let zoom = self.camera?.zoom;
         let near = self.wires(drawn).filter_map(|(row, [from, to])| {
-            let curve = wire_shape(from, to, theme::TEXT, zoom);
-            let steps = (from.distance(to) / 6.0).clamp(8.0, 200.0);
-            let points = (0..steps as u16)
-                .map(|step| curve.sample(f32::from(step) / steps))
-                .filter(|point| area.contains(*point));
-            let distance = points.map(|point| point.distance(area.center())).reduce(f32::min)?;
+            let nearest = |pair: &[Pos2]| {
+                let (start, along) = (pair[0], pair[1] - pair[0]);
+                start + along * ((area.center() - start).dot(along) / along.length_sq()).clamp(0.0, 1.0)
+            };
+            let points = wire_points(from, to, zoom, area);
+            let inside = points.windows(2).map(nearest).filter(|point| area.contains(*point));
+            let distance = inside.map(|point| point.distance(area.center())).reduce(f32::min)?;
             let (Pin::Input(socket), Some(source)) = (&row.pin, &row.source) else { return None };
             fits(source, socket).then_some((distance, source, socket))
         });

@@ -46,9 +46,13 @@ pub(super) fn complete(blocks: &[Block<'_>], positions: &mut Positions) {
         let at = *positions.entry(block.id.to_owned()).or_insert_with(|| {
             let wanted = right_tops.get(block.id).map(|corner| *corner - vec2(block.size.x, 0.0));
             let mut at = wanted.unwrap_or(beyond);
-            while let Some(blocker) = taken.iter().find(|other| other.shrink(1.0).intersects(area(block, at)))
-            {
-                at.y = blocker.bottom();
+            let is_in_line = |other: &&Rect| other.x_range().intersects(area(block, at).x_range());
+            let mut column: Vec<Rect> = taken.iter().filter(is_in_line).copied().collect();
+            column.sort_by(|a, b| a.top().total_cmp(&b.top()));
+            for other in column {
+                if other.shrink(1.0).intersects(area(block, at)) {
+                    at.y = other.bottom();
+                }
             }
             taken.push(area(block, at));
             at

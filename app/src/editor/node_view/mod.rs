@@ -27,7 +27,7 @@ use self::{
     card::{Card, Detail, Pin},
     gestures::Gesture,
     popups::Popup,
-    wire_drag::{WireDrag, wire_shape},
+    wire_drag::{WireDrag, wire_points, wire_stroke},
 };
 use super::{
     camera::Camera,
@@ -301,15 +301,14 @@ impl NodeView {
     fn wire_shapes(&self, drawn: &Drawn<'_>, zoom: f32) -> Vec<Shape> {
         let in_hand = self.wire.as_ref().and_then(|wire| wire.unplugged.clone()).map(Pin::Input);
         let marked = self.insertion.clone().map(|(_, socket)| Pin::Input(socket));
-        let shape = |(row, [from, to]): (&card::Row, [Pos2; 2])| match Some(&row.pin) == marked.as_ref() {
-            true => wire_shape(from, to, egui::Color32::WHITE, zoom * 1.6),
-            false => wire_shape(from, to, theme::type_color(row.ty), zoom),
+        let shape = |(row, [from, to]): (&card::Row, [Pos2; 2])| {
+            let stroke = match Some(&row.pin) == marked.as_ref() {
+                true => wire_stroke(egui::Color32::WHITE, zoom * 1.6),
+                false => wire_stroke(theme::type_color(row.ty), zoom),
+            };
+            Shape::line(wire_points(from, to, zoom, self.area), stroke)
         };
-        self.wires(drawn)
-            .filter(|(row, _)| Some(&row.pin) != in_hand.as_ref())
-            .map(shape)
-            .map(Shape::from)
-            .collect()
+        self.wires(drawn).filter(|(row, _)| Some(&row.pin) != in_hand.as_ref()).map(shape).collect()
     }
 }
 

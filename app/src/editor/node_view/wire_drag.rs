@@ -1,6 +1,6 @@
 //! A wire in the user's hand.
 
-use eframe::egui::{self, Color32, Pos2, Stroke, Ui, epaint::CubicBezierShape, vec2};
+use eframe::egui::{self, Color32, Pos2, Rect, Stroke, Ui, epaint::CubicBezierShape, vec2};
 use flipwire_graph::{Compiled, Document, EditError, NodeSpec, Type};
 
 use super::{
@@ -84,7 +84,7 @@ impl WireDrag {
             .unwrap_or(pointer);
         let color = if refusal.is_some() { theme::ERROR_FILL } else { theme::type_color(self.ty) };
         let (from, to) = if matches!(self.anchor, Pin::Output(_)) { (fixed, loose) } else { (loose, fixed) };
-        ui.painter().add(wire_shape(from, to, color, zoom));
+        ui.painter().line(wire_points(from, to, zoom, ui.clip_rect()), wire_stroke(color, zoom));
         // A sketched card does not name its ports.
         let port = target
             .filter(|_| zoom < DETAIL_ZOOM)
@@ -207,13 +207,21 @@ pub(super) fn fitting_pin(
     }
 }
 
-pub(super) fn wire_shape(from: Pos2, to: Pos2, color: Color32, zoom: f32) -> CubicBezierShape {
+/// The points of a wire, over the stretch that may show in `area`.
+pub(super) fn wire_points(from: Pos2, to: Pos2, zoom: f32, area: Rect) -> Vec<Pos2> {
+    const TOLERANCE: f32 = 0.25;
     let reach = vec2(((to.x - from.x).abs() / 2.0).max(30.0 * zoom), 0.0);
-    let stroke = Stroke::new((2.2 * zoom).max(1.2), color);
-    CubicBezierShape::from_points_stroke(
-        [from, from + reach, to - reach, to],
-        false,
-        Color32::TRANSPARENT,
-        stroke,
-    )
+    let points = [from, from + reach, to - reach, to];
+    let curve = CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE);
+    // Wang's bound on the steps that keep a cubic within a tolerance.
+    let steps = (0.75 * (to - from - 3.0 * reach).length() / TOLERANCE).sqrt().ceil().clamp(1.0, 400.0);
+    let mut points: Vec<_> = (0..=steps as u16).map(|step| curve.sample(f32::from(step) / steps)).collect();
+    let shows = |pair: &[Pos2]| Rect::from_two_pos(pair[0], pair[1]).expand(4.0).intersects(area);
+    points.truncate(points.windows(2).rposition(shows).map_or(0, |last| last + 2));
+    points.drain(..points.windows(2).position(shows).unwrap_or(0));
+    points
+}
+
+pub(super) fn wire_stroke(color: Color32, zoom: f32) -> Stroke {
+    Stroke::new((2.2 * zoom).max(1.2), color)
 }

@@ -83,7 +83,7 @@ impl Timeline {
                 vec2(ui.available_width(), ROW_HEIGHT * rows as f32 + 4.0),
                 Sense::hover(),
             );
-            let mut names = Vec::<Label<'_>>::new();
+            let (mut names, clip) = (Vec::<Label<'_>>::new(), ui.clip_rect());
             for (index, bar) in self.bars.iter().enumerate() {
                 let top = area.top() + 2.0 + ROW_HEIGHT * bar.row as f32;
                 let place = Rect::from_x_y_ranges(
@@ -95,8 +95,8 @@ impl Timeline {
                 {
                     ui.scroll_to_rect(Rect::from_x_y_ranges(area.x_range(), place.y_range()), None);
                 }
-                if let Some(node) =
-                    document.node(&bar.node).filter(|_| ui.clip_rect().intersects(place.expand(8.0)))
+                if clip.intersects(place.expand(8.0))
+                    && let Some(node) = document.node(&bar.node)
                 {
                     self.held = show_bar(ui, (&self.bars, index), node, place, axis, session, player)
                         .or(self.held.take());

@@ -7,7 +7,10 @@ use flipwire_graph::{
 use serde_json::Value as Json;
 
 use super::handle::{Drag, Handle, Look, Scene};
-use crate::editor::edits::{self, keys, nodes};
+use crate::editor::{
+    edits::{self, keys, nodes},
+    session::Session,
+};
 
 const ROTATE_ARM_POINTS: f64 = 22.0;
 const SNAP_DEGREES: f64 = 15.0;
@@ -20,13 +23,12 @@ pub(super) fn holds(scene: &Scene<'_>, node: Node<'_>, point: Point) -> bool {
 
 /// The node that the box acts on: a picture's own `transform` if it has one, and else the end of its loops, so
 /// that a new one's keys are not repeated with the picture's frames.
-pub(super) fn owner<'a>(document: &'a Document, node: Node<'a>) -> Node<'a> {
+pub(super) fn owner<'a>(document: &'a Document, session: &Session, node: Node<'a>) -> Node<'a> {
     let next = |node: &Node<'a>| {
-        let mut readers =
-            document.nodes().filter(|reader| reader.wires().any(|(_, wire)| wire.node == node.id()));
-        let only = readers.next().filter(|_| {
-            readers.next().is_none() && !super::MOVABLE.contains(&node.kind()) && node.kind() != "anchor"
-        })?;
+        let [only] = session.readers(node.id()) else { return None };
+        let only = document
+            .node(only)
+            .filter(|_| !super::MOVABLE.contains(&node.kind()) && node.kind() != "anchor")?;
         ["loop", "ping_pong", "transform"].contains(&only.kind()).then_some(only)
     };
     std::iter::successors(Some(node), next).take(16).last().unwrap_or(node)

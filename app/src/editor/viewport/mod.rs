@@ -68,13 +68,11 @@ fn subject<'a>(document: &'a Document, session: &Session, player: &Player) -> Op
             .iter()
             .all(|(ty, _)| *ty == Type::Picture)
     };
-    let reader = |node: &Node<'a>| {
-        document.nodes().find(|reader| reader.wires().any(|(_, wire)| wire.node == node.id()))
-    };
+    let reader = |node: &Node<'a>| document.node(session.readers(node.id()).first()?);
     std::iter::successors(document.node(session.selected()?), reader)
         .take(16)
         .find(is_picture)
-        .map(|node| gizmo::owner(document, node))
+        .map(|node| gizmo::owner(document, session, node))
 }
 
 impl Viewport {
@@ -254,7 +252,8 @@ impl Viewport {
             }
         } else if let Some(origin) = origin.filter(|_| background.drag_started_by(PointerButton::Primary)) {
             let kept = subject.filter(|node| node.kind() != "stack" && gizmo::holds(&scene, *node, origin));
-            let node = kept.or_else(|| Some(gizmo::owner(&document, document.node(under(origin).first()?)?)));
+            let node = kept
+                .or_else(|| Some(gizmo::owner(&document, session, document.node(under(origin).first()?)?)));
             if kept.is_none() {
                 session.select(node.map(|node| node.id().to_owned()));
             }
