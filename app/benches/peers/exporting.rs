@@ -13,7 +13,7 @@ use crate::{FLIPWIRE, Result, mean_milliseconds, numbers, peer, run, scenes, ver
 const EXPORT: [&str; 4] = ["export", ".", "--renderer", "cpu"];
 
 pub(crate) fn gif(folder: &Path) -> Result {
-    scenes::discs(folder, [480, 270])?;
+    scenes::discs(folder)?;
     let export = |file: &str| {
         run(Command::new(FLIPWIRE).current_dir(folder).args(EXPORT).args(["-o", file])).map(drop)
     };
@@ -89,7 +89,7 @@ pub(crate) fn packing(folder: &Path) -> Result {
 }
 
 pub(crate) fn memory(folder: &Path) -> Result {
-    scenes::discs(folder, [1920, 1080])?;
+    scenes::wanderer(folder)?;
     for file in ["frames/####.png", "film.mp4"] {
         // A program that takes the frames and drops them stands in for ffmpeg, whose memory is not ours.
         fs::write(folder.join("sink"), "#!/bin/sh\ncat >/dev/null\nfor last; do :; done\n: >\"$last\"\n")?;

@@ -52,7 +52,8 @@ pub(crate) fn sprites(folder: &Path, count: u32, smooth_edges: bool) -> Result<D
 }
 
 /// Sixty shaded discs that drift over a gradient, in a loop of four seconds at 25 frames a second.
-pub(crate) fn discs(folder: &Path, [width, height]: [u32; 2]) -> Result<Document> {
+pub(crate) fn discs(folder: &Path) -> Result<Document> {
+    let [width, height] = [480, 270];
     let reach = [width / 2, height / 2];
     let nodes = json!({
         "sky": node("rect", json!({ "size": [width, height], "color": "#1d2b53", "gradient": "linear", "to": "#e08a5a" })),
@@ -65,6 +66,16 @@ pub(crate) fn discs(folder: &Path, [width, height]: [u32; 2]) -> Result<Document
         "all": node("stack", json!({ "clips": [wire("sky"), wire("many")] })),
     });
     save(folder, json!({ "size": [width, height], "fps": 25 }), nodes)
+}
+
+/// One disc that wanders for ever at 1080p, so that every frame differs and yet thousands are quick to make.
+pub(crate) fn wanderer(folder: &Path) -> Result<Document> {
+    let nodes = json!({
+        "disc": node("ellipse", json!({ "size": 200, "gradient": "radial", "to": "#804060" })),
+        "drift": node("noise", json!({ "amplitude": [800, 400] })),
+        "all": node("transform", json!({ "clip": wire("disc"), "position": wire("drift") })),
+    });
+    save(folder, json!({ "size": [1920, 1080], "fps": 25, "background": "black" }), nodes)
 }
 
 /// 1,000 nodes: 199 swaying shapes of five nodes each, in four stacks and then one.

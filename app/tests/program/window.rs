@@ -78,13 +78,13 @@ impl Desktop {
 #[test]
 fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
     let folder = tempfile::tempdir().unwrap();
-    let project = r#"{"format": 1, "canvas": {"size": [64, 64], "pixel_art": true},
+    let project = r#"{"format": 1, "canvas": {"size": [200, 200], "pixel_art": true},
         "nodes": {"box": {"type": "rect", "in": {"color": "blue"}}}, "outputs": {"main": "box"}}"#;
     fs::write(folder.path().join("p.flipwire"), project).unwrap();
     let desktop = Desktop::start(folder.path());
     let _editor = Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
     let (blue, white) = ([0, 0, 255], [255; 3]);
-    wait_for("the blue box", || (desktop.in_preview(blue) > 5000).then_some(()));
+    wait_for("the blue box", || (desktop.in_preview(blue) > 2500).then_some(()));
     assert_eq!(desktop.in_preview(white), 0);
 
     desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 100 60", "click 3"]);
@@ -96,21 +96,21 @@ fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
         [[x, y - 3], [x + 30, y + 20], [to_x - 60, to_y + 10]].map(|[x, y]| format!("mousemove {x} {y}"));
     desktop.xdotool(&[&path[0], "mousedown 1", &path[1], &path[2], "mouseup 1"]);
     wait_for("the white ellipse", || {
-        (desktop.in_preview(white) > 5000 && desktop.in_preview(blue) == 0).then_some(())
+        (desktop.in_preview(white) > 2500 && desktop.in_preview(blue) == 0).then_some(())
     });
 
     desktop.xdotool(&["key ctrl+s"]);
     let saved = || fs::read_to_string(folder.path().join("p.flipwire")).unwrap();
     wait_for("the saved wire", || saved().contains(r#""main": "ellipse""#).then_some(()));
     desktop.xdotool(&["key ctrl+z"]);
-    wait_for("the box again", || (desktop.in_preview(blue) > 5000).then_some(()));
+    wait_for("the box again", || (desktop.in_preview(blue) > 2500).then_some(()));
 }
 
 #[test]
 fn an_editor_that_is_killed_five_seconds_after_an_edit_offers_it_next_time() {
     let folder = tempfile::tempdir().unwrap();
     let (desktop, path) = (Desktop::start(folder.path()), folder.path().join("p.flipwire"));
-    fs::write(&path, r#"{"format": 1, "canvas": {"size": [64, 64]}}"#).unwrap();
+    fs::write(&path, r#"{"format": 1, "canvas": {"size": [200, 200]}}"#).unwrap();
     let start = || Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
     let editor = start();
     wait_for("the output", || desktop.find(OUTPUT_TITLE, [0, 30], [DIVIDE, 690]).pop());
