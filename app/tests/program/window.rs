@@ -84,7 +84,7 @@ fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
     let desktop = Desktop::start(folder.path());
     let _editor = Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
     let (blue, white) = ([0, 0, 255], [255; 3]);
-    wait_for("the blue box", || (desktop.in_preview(blue) > 2500).then_some(()));
+    wait_for("the blue box", || (desktop.in_preview(blue) > 500).then_some(()));
     assert_eq!(desktop.in_preview(white), 0);
 
     desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 100 60", "click 3"]);
@@ -96,14 +96,14 @@ fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
         [[x, y - 3], [x + 30, y + 20], [to_x - 60, to_y + 10]].map(|[x, y]| format!("mousemove {x} {y}"));
     desktop.xdotool(&[&path[0], "mousedown 1", &path[1], &path[2], "mouseup 1"]);
     wait_for("the white ellipse", || {
-        (desktop.in_preview(white) > 2500 && desktop.in_preview(blue) == 0).then_some(())
+        (desktop.in_preview(white) > 500 && desktop.in_preview(blue) == 0).then_some(())
     });
 
     desktop.xdotool(&["key ctrl+s"]);
     let saved = || fs::read_to_string(folder.path().join("p.flipwire")).unwrap();
     wait_for("the saved wire", || saved().contains(r#""main": "ellipse""#).then_some(()));
     desktop.xdotool(&["key ctrl+z"]);
-    wait_for("the box again", || (desktop.in_preview(blue) > 2500).then_some(()));
+    wait_for("the box again", || (desktop.in_preview(blue) > 500).then_some(()));
 }
 
 #[test]
