@@ -24,6 +24,7 @@ mod problems;
 mod recovery;
 mod reel;
 mod salvage;
+mod screen_reader;
 mod script_file;
 mod script_pane;
 mod scripts;
@@ -105,6 +106,7 @@ impl Editor {
     ) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let mut preferences = Preferences::load(&storage);
         theme::apply(context);
+        context.add_plugin(screen_reader::FocusGuard);
         project.path().into_iter().for_each(|path| preferences.note_opened(path));
         let gpu = gpu.ok_or("the window has no wgpu device")?;
         let device = DeviceWatch::default();
