@@ -30,19 +30,23 @@ mod anim;
 mod assets;
 mod compile;
 mod debug;
+mod diagnostic;
 mod document;
 mod ink;
 mod label;
 pub mod limits;
+mod location;
 mod nodes;
 mod page;
 mod path;
 mod picture;
 mod rope;
 mod script;
+mod spec;
 mod stack;
 mod suggest;
 mod text;
+mod value;
 
 pub use kurbo;
 pub use serde_json;
@@ -53,15 +57,18 @@ pub use self::{
         SampleError, Sampler, Time, TimeError,
     },
     assets::{Files, Folder, decode_text},
-    compile::{Compiled, Compiler, Diagnostic, Fix, Output, Path, Seam, Severity, Survey, Type, Value},
+    compile::{Compiled, Compiler, Output, Seam, Survey},
+    diagnostic::{Diagnostic, Fix, Severity},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
     ink::code::{PenCode, PenEncoding, PenVariant},
-    nodes::{Category, Key, NodeSpec, OutputSpec, Port, Registry, Widget},
-    path::to_pico8,
+    location::Location,
+    nodes::Registry,
+    path::{Path, to_pico8},
     picture::{
         Anchor, Bitmap, Blend, Cell, Color, ColorError, DrawList, Drawing, Ended, Filter, Origin, Paint,
         Picture, Placement, Quad, Texture,
     },
-    script::{Console, Location},
+    spec::{Category, Console, NodeSpec, OutputSpec, Port, Widget},
     suggest::suggest,
+    value::{Key, Type, Value},
 };

@@ -28,7 +28,7 @@ pub use self::{
     files::{Files, Folder},
     text::decode_text,
 };
-use crate::{Cancel, Console, Diagnostic, NodeSpec, script::Library};
+use crate::Diagnostic;
 
 /// A file as it was when a node asked for it. The node is stale once this no longer holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,8 +46,6 @@ pub(crate) struct Assets {
 struct Store {
     files: Box<dyn Files>,
     images: Mutex<Images>,
-    scripts: Library,
-    console: Console,
 }
 
 type Images = FxHashMap<Stamp, Result<Arc<Art>, String>>;
@@ -59,17 +57,16 @@ pub(crate) struct Located {
 }
 
 impl Located {
-    pub(crate) fn case_warning(&self, written: &str) -> Option<crate::Diagnostic> {
+    pub(crate) fn case_warning(&self, written: &str) -> Option<Diagnostic> {
         let actual = self.stamp.path.display();
         let advice = || format!("`{written}` is really `{actual}`; match its case, which some systems need");
-        self.case_differs.then(advice).map(crate::Diagnostic::warning)
+        self.case_differs.then(advice).map(Diagnostic::warning)
     }
 }
 
 impl Assets {
     pub(crate) fn new(files: Box<dyn Files>) -> Self {
-        let (images, scripts, console) = Default::default();
-        Self { store: Some(Arc::new(Store { files, images, scripts, console })) }
+        Self { store: Some(Arc::new(Store { files, images: Mutex::default() })) }
     }
 
     /// Finds a file as a project wrote it, and adds every path that it tried to `stamps`. A script's
@@ -127,21 +124,6 @@ impl Assets {
 
     pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<(kurbo::BezPath, bool), String> {
         svg::outlines(&self.bytes(stamp)?)
-    }
-
-    pub(crate) fn script(
-        &self,
-        file: &str,
-        cancel: &Cancel,
-    ) -> (Vec<Stamp>, Result<Arc<NodeSpec>, Diagnostic>) {
-        self.store().map_or_else(
-            |error| (Vec::new(), Err(error.into())),
-            |store| store.scripts.load(file, self, cancel),
-        )
-    }
-
-    pub(crate) fn console(&self) -> Console {
-        self.store.as_ref().map(|store| store.console.clone()).unwrap_or_default()
     }
 
     pub(crate) fn is_current(&self, stamp: &Stamp) -> bool {

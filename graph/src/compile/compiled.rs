@@ -1,11 +1,14 @@
 //! The result of a compile.
 
-use std::{collections::BTreeSet, path::Path, sync::Arc};
+use std::{collections::BTreeSet, iter::successors, path::Path, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{Diagnostic, Severity, Value, node::Built};
-use crate::{Document, Node, Registry, Wire, assets::Stamp, suggest, suggest::near_miss};
+use super::node::Built;
+use crate::{
+    Diagnostic, Document, Node, Registry, Severity, Value, Wire, assets::Stamp, limits, spec::Role, suggest,
+    suggest::near_miss,
+};
 
 /// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
 const MAX_SUGGESTED_AMONG: usize = 2_000;
@@ -49,6 +52,20 @@ impl Compiled {
         let stamps =
             self.results.values().flatten().flat_map(|built| &built.stamps).chain(&self.script_files);
         stamps.filter(|stamp| stamp.version.is_some()).map(|stamp| stamp.path.as_path()).collect()
+    }
+
+    /// The document that was compiled, with its groups opened out: the node `x` of a group that the node `a`
+    /// uses is `a/x`, and `a` has a port for each of the group's outputs.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The names that a port could hold, where the node has read them from a file, as it does an Aseprite
+    /// file's tags.
+    pub fn offers(&self, id: &str, port: &str) -> &[String] {
+        let built = self.results.get(id).and_then(|result| result.as_ref().ok());
+        let mut offers = built.into_iter().flat_map(|built| &built.findings.offers);
+        offers.find(|(own, _)| *own == port).map_or(&[], |(_, names)| names)
     }
 
     /// The built-in types of node, and the project's scripts.
@@ -115,6 +132,18 @@ impl Compiled {
         self.diagnostics.extend(self.output_diagnostics());
         self.spoiler = spoilers.first().cloned();
         self.diagnostics.extend(spoilers);
+    }
+
+    /// The role of the node that makes a wire's value, inside any group that hands it on. The node need not work.
+    pub(super) fn role_of(&self, wire: Wire<'_>) -> Role {
+        let inner = |wire: &Wire<'_>| {
+            let user = self.document.node(wire.node).filter(|node| node.group().is_some())?;
+            let is_wanted = |(output, _): &(&str, _)| wire.output.is_none_or(|wanted| wanted == *output);
+            user.wires().find(is_wanted).map(|(_, inner)| inner)
+        };
+        let maker = successors(Some(wire), inner).take(limits::GROUP_DEPTH.max() as usize + 1).last();
+        let spec = maker.and_then(|wire| self.registry.get(self.document.node(wire.node)?.kind()));
+        spec.map_or(Role::Ordinary, |spec| spec.role)
     }
 
     /// The node that a wire comes from, if that works.

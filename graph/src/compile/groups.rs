@@ -7,8 +7,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::Diagnostic;
-use crate::{Category, Document, Node, NodeSpec, Port, Registry, Type, Value, Wire, limits, suggest};
+use crate::{
+    Category, Diagnostic, Document, Node, NodeSpec, Port, Registry, Type, Value, Wire, limits, suggest,
+};
 
 pub(super) struct Flat {
     pub(super) document: Document,

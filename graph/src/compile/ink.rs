@@ -1,8 +1,8 @@
 //! Encodes what a pen node writes.
 
-use super::{Compiled, Diagnostic};
+use super::Compiled;
 use crate::{
-    PenCode, Wire,
+    Diagnostic, PenCode, Wire,
     ink::{Ink, Stamps, code},
 };
 
@@ -13,7 +13,7 @@ impl Compiled {
     /// animated is taken at the end of the writing.
     pub fn pen_code(&self, id: &str, form: PenCode) -> Result<Vec<u8>, Diagnostic> {
         self.value(id)?;
-        let encoded = match &self.follow(Wire::new(id))?.0.ink {
+        let encoded = match &self.follow(Wire::new(id))?.0.findings.ink {
             Some(Ink::Stamps(stamps)) => code::encode(stamps, form),
             Some(Ink::Strokes { strokes, width }) => Stamps::of(strokes, width.at(strokes.seconds())?)
                 .map_err(|error| format!("the writing is out of range, {error}"))

@@ -1,51 +1,31 @@
 //! Turns a document's nodes into clips, rebuilding only what has changed.
 
-mod art;
-mod bind;
-mod build;
-mod bypass;
 mod compiled;
-mod diagnostic;
 mod groups;
 mod ink;
 mod key;
-pub(crate) mod literal;
 mod node;
 mod order;
 mod outputs;
 mod periods;
-mod recipe;
 mod scripts;
 mod seams;
 mod survey;
-mod value;
 
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
-pub(crate) use self::{
-    bind::{Source, bind},
-    build::Build,
-    diagnostic::OnPort,
-    value::{FromValue, map_clip},
-};
-pub use self::{
-    compiled::Compiled,
-    diagnostic::{Diagnostic, Fix, Severity},
-    outputs::Output,
-    seams::Seam,
-    survey::Survey,
-    value::{Path, Type, Value},
-};
+pub use self::{compiled::Compiled, outputs::Output, seams::Seam, survey::Survey};
 use self::{
     key::KeyMaker,
     node::{Built, Plan},
     scripts::Scripts,
 };
 use crate::{
-    Bitmap, Cancel, Console, Document, Files, Node, NodeSpec, assets::Assets, picture::Slot, suggest,
+    Bitmap, Cancel, Console, Diagnostic, Document, Files, Node, NodeSpec, picture::Slot, spec::Resources,
+    suggest,
 };
 
 /// Compiles documents. Keep one for as long as a project is open.
@@ -53,7 +33,7 @@ use crate::{
 /// It caches each node's result by the node's content and inputs, so that an edit rebuilds only what lies
 /// downstream of it, and a rename or a move rebuilds nothing.
 pub struct Compiler {
-    assets: Assets,
+    resources: Resources,
     params: FxHashMap<String, Json>,
     slots: FxHashMap<String, Bitmap>,
     cache: FxHashMap<u128, Arc<Built>>,
@@ -74,7 +54,7 @@ impl Compiler {
     /// A compiler that reads the project's images from `files`.
     pub fn new(files: impl Files + 'static) -> Self {
         Self {
-            assets: Assets::new(Box::new(files)),
+            resources: Resources::new(files),
             params: FxHashMap::default(),
             slots: FxHashMap::default(),
             cache: FxHashMap::default(),
@@ -93,7 +73,7 @@ impl Compiler {
 
     /// What the project's scripts print.
     pub fn console(&self) -> Console {
-        self.assets.console()
+        self.resources.console.clone()
     }
 
     /// Replaces the value of the `param` node `id` in later compiles. The document stays as it is.
@@ -127,14 +107,14 @@ impl Compiler {
             .values()
             .flat_map(|built| &built.stamps)
             .chain(self.scripts.stamps())
-            .any(|stamp| !self.assets.is_current(stamp))
+            .any(|stamp| !self.resources.assets.is_current(stamp))
     }
 
     fn compile_until(&mut self, document: &Document, cancel: &Cancel) -> Compiled {
         let flat = groups::flatten(document);
         let (whole, uses) = flat.as_ref().map_or((document, None), |flat| (&flat.document, Some(&flat.uses)));
         let nodes: Vec<Node<'_>> = whole.nodes().collect();
-        let registry = self.scripts.refresh(whole, &self.assets, cancel).with_groups(document);
+        let registry = self.scripts.refresh(whole, &self.resources, cancel).with_groups(document);
         let compiled = Compiled::new(whole, registry, self.scripts.used.clone());
         let mut pass = Pass {
             compiled,
@@ -161,7 +141,7 @@ impl Compiler {
             }
         }
         self.cache.retain(|key, _| pass.used_keys.contains(key));
-        self.assets.keep_only(&self.cache.values().flat_map(|built| &built.stamps).collect());
+        self.resources.assets.keep_only(&self.cache.values().flat_map(|built| &built.stamps).collect());
         pass.compiled.finish(pass.rebuilt, self.unknown_params(document));
         pass.compiled
     }
@@ -200,12 +180,12 @@ impl Compiler {
         // Twin nodes get a result each, so that an error or a click leads to the right one.
         let key = key.wrapping_add(*pass.twins.entry(key).and_modify(|twins| *twins += 1).or_default());
         pass.used_keys.insert(key);
-        if let Some(cached) = self.cache.get(&key).filter(|built| built.is_current(&self.assets)) {
+        if let Some(cached) = self.cache.get(&key).filter(|built| built.is_current(&self.resources.assets)) {
             return Ok(cached.clone());
         }
         let built = Arc::new(Plan::new(node, param, slot, spec, &pass.compiled)?.build(
             key,
-            &self.assets,
+            &self.resources,
             pass.cancel,
         ));
         pass.rebuilt += 1;

@@ -5,19 +5,16 @@ use std::{hash::Hash, sync::Arc};
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{
-    Build, Compiled, Diagnostic, Source, Value,
-    recipe::{Item, Recipe},
-};
+use super::Compiled;
 use crate::{
-    Cancel, Node, NodeSpec, Port, Wire,
+    Cancel, Diagnostic, Node, NodeSpec, Port, Value, Wire,
     anim::CopyId,
     assets::{Assets, Stamp},
-    ink::Ink,
     label::Label,
     limits,
     nodes::param,
     picture::Slot,
+    spec::{Build, Findings, Item, Recipe, Resources, Source},
 };
 
 /// A node with its type looked up and its wires followed.
@@ -38,7 +35,7 @@ pub(super) struct Built {
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) stamps: Vec<Stamp>,
     pub(super) label: Label,
-    pub(super) ink: Option<Ink>,
+    pub(super) findings: Findings,
     /// Kept only if a per-copy value has reached a setting here or upstream.
     recipe: Option<Arc<Recipe>>,
     depth: u64,
@@ -111,11 +108,11 @@ impl<'a> Plan<'a> {
         self.sources.iter().map(|sources| sources.iter().map(&mut item).collect()).collect()
     }
 
-    pub(super) fn build(&self, key: u128, assets: &Assets, cancel: &Cancel) -> Built {
-        let mut build = Build::new(assets, cancel);
+    pub(super) fn build(&self, key: u128, resources: &Resources, cancel: &Cancel) -> Built {
+        let mut build = Build::new(resources, cancel);
         let inherits = self.recipes.iter().any(Option::is_some);
         if inherits {
-            build.per_copy.note(self.spec, &self.items());
+            build.note_recipes(self.spec, &self.items());
         }
         let (outputs, reads_copy) =
             CopyId::watch(|| build.run_or_bypass(self.spec, &self.sources, self.is_bypassed));
@@ -148,7 +145,7 @@ impl<'a> Plan<'a> {
             outputs,
             warnings: build.warnings,
             stamps: build.stamps,
-            ink: build.ink,
+            findings: build.findings,
             label,
             depth: self.depth,
         }

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Diagnostic;
-use crate::Node;
+use crate::{Diagnostic, Node};
 
 /// Cycles longer than this are cut short in the message.
 const MAX_NAMED: usize = 12;

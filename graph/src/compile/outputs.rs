@@ -1,7 +1,7 @@
 //! The clips that a project exports, each with its canvas.
 
-use super::{Compiled, Diagnostic, Value};
-use crate::{Anim, Canvas, Picture, Wire, suggest, suggest::near_miss};
+use super::Compiled;
+use crate::{Anim, Canvas, Diagnostic, Picture, Value, Wire, spec::Role, suggest, suggest::near_miss};
 
 /// A clip to preview or export.
 #[derive(Clone, Debug)]
@@ -77,11 +77,8 @@ impl Compiled {
     }
 
     fn drawn_outputs(&self) -> impl Iterator<Item = &str> {
-        // A spline draws nothing, but can be exported as data.
-        let is_spline = |wire: Option<Wire<'_>>| {
-            wire.and_then(|wire| self.document.node(wire.node)).is_some_and(|node| node.kind() == "spline")
-        };
-        self.document.outputs().filter(move |(_, wire)| !is_spline(*wire)).map(|(name, _)| name)
+        let is_data = |wire: Option<Wire<'_>>| wire.is_some_and(|wire| self.role_of(wire) == Role::Data);
+        self.document.outputs().filter(move |(_, wire)| !is_data(*wire)).map(|(name, _)| name)
     }
 
     pub(super) fn output_diagnostics(&self) -> Vec<Diagnostic> {

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Diagnostic;
 use crate::{
-    Cancel, Document, NodeSpec, Registry,
-    assets::{Assets, Stamp},
-    script::EXTENSION,
+    Cancel, Diagnostic, Document, NodeSpec, Registry, assets::Stamp, document::SCRIPT_EXTENSION, script,
+    spec::Resources,
 };
 
 /// A folder with more scripts than this has only some of them offered.
@@ -29,15 +27,21 @@ pub(super) struct Scripts {
 
 impl Scripts {
     /// Loads what has changed, and returns every type of node that the project can use.
-    pub(super) fn refresh(&mut self, document: &Document, assets: &Assets, cancel: &Cancel) -> Registry {
+    pub(super) fn refresh(
+        &mut self,
+        document: &Document,
+        resources: &Resources,
+        cancel: &Cancel,
+    ) -> Registry {
         (self.current, self.used, self.offered) = Default::default();
         let named = document.nodes().filter_map(|node| node.script_file());
         let mut found = Vec::new();
         for folder in ["", "scripts/"].into_iter().filter(|_| self.is_live) {
-            let names = assets
+            let names = resources
+                .assets
                 .list(folder, &mut self.offered)
                 .into_iter()
-                .filter(|name| name.ends_with(EXTENSION) && !name.starts_with('.'));
+                .filter(|name| name.ends_with(SCRIPT_EXTENSION) && !name.starts_with('.'));
             found.extend(names.take(MAX_OFFERED).map(|name| format!("{folder}{name}")));
         }
         let mut registry = Registry::built_in().clone();
@@ -47,7 +51,7 @@ impl Scripts {
             if self.current.contains_key(file) {
                 continue;
             }
-            let (stamps, spec) = assets.script(file, cancel);
+            let (stamps, spec) = script::load(file, resources, cancel);
             (if is_used { &mut self.used } else { &mut self.offered }).extend(stamps);
             registry.extend(spec.as_ref().ok().or(self.good.get(file)).cloned());
             self.current.insert(file.to_owned(), spec);

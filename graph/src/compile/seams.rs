@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use kurbo::{Affine, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{Compiled, Diagnostic, Output, Value};
+use super::{Compiled, Output};
 use crate::{
-    Cancel, Instant, Node, Picture, Sampler, Time, Wire,
+    Cancel, Diagnostic, Instant, Picture, Sampler, Time, Value, Wire,
     path::degrees,
     picture::{Pose, frame_around},
+    spec::Role,
 };
 
 const MAX_SEAMS: usize = 256;
@@ -104,7 +105,7 @@ impl Compiled {
                 && canvas.map_or(pose.bounds, |area: Rect| area.intersect(pose.bounds)).area() > 1e-3
         };
         let is_whole =
-            |id: &str| self.document.node(id).is_some_and(|node| ["frames", "image"].contains(&node.kind()));
+            |id: &str| self.source_of(Wire::new(id)).is_some_and(|built| built.spec.role == Role::Sprite);
         let (mut sampler, mut found) = (Sampler::with_cancel(cancel.clone()), Vec::new());
         let mut compared = 0;
         for at in output.clip.seams().into_iter().take(MAX_SEAMS) {
@@ -192,7 +193,7 @@ impl Compiled {
         }
         loop {
             let node = self.document.node(wire.node)?;
-            if self.moves_in_steps(node, wire) {
+            if self.moves_in_steps(wire) {
                 return Some(Blame::Steps);
             }
             let jumps = |input: &Wire<'_>| changes.get(input.node).is_some_and(|change| *change > 1e-6);
@@ -203,15 +204,14 @@ impl Compiled {
         }
     }
 
-    fn moves_in_steps(&self, node: Node<'_>, wire: Wire<'_>) -> bool {
-        let is_square = node.kind() == "wave" && node.input("shape").is_some_and(|shape| shape == "square");
-        is_square
-            || match self.follow(wire) {
-                Ok((_, Value::Number(clip))) => clip.only_cuts(),
-                Ok((_, Value::Vec2(clip))) => clip.only_cuts(),
-                Ok((_, Value::Color(clip))) => clip.only_cuts(),
-                _ => false,
-            }
+    fn moves_in_steps(&self, wire: Wire<'_>) -> bool {
+        match self.follow(wire) {
+            Ok((built, _)) if built.findings.moves_in_steps => true,
+            Ok((_, Value::Number(clip))) => clip.only_cuts(),
+            Ok((_, Value::Vec2(clip))) => clip.only_cuts(),
+            Ok((_, Value::Color(clip))) => clip.only_cuts(),
+            _ => false,
+        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use kurbo::{Size, Vec2};
 
-use super::Build;
 use crate::{
     Bitmap, Cancel, Diagnostic, Files,
-    assets::{Assets, CelImage},
+    assets::CelImage,
+    spec::{Build, Resources},
 };
 
 /// What an art file holds.
@@ -28,7 +28,7 @@ impl Survey {
     /// Reads `source`, a path as a `frames` node takes it.
     pub fn of(files: impl Files + 'static, source: &str) -> Result<Self, Diagnostic> {
         let (flipbook, _) =
-            Build::new(&Assets::new(Box::new(files)), &Cancel::default()).flipbook("source", source)?;
+            Build::new(&Resources::new(files), &Cancel::default()).flipbook("source", source)?;
         let first = flipbook.cels.first().ok_or_else(|| format!("`{source}` has no frames"))?;
         let pivot = first.slices.first().map(|(_, at)| *at).or(first.pivot);
         Ok(Self {

@@ -3,7 +3,7 @@
 use kurbo::Vec2;
 use serde_json::{Map, Value as Json};
 
-use crate::{Color, Time, compile::literal, limits};
+use crate::{Color, Time, limits, value::literal};
 
 /// The size, rate and look of what is previewed and exported.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -21,6 +21,9 @@ use crate::{
     limits::{self, LimitError},
 };
 
+/// A node whose type ends in this is one of the project's scripts.
+pub(crate) const SCRIPT_EXTENSION: &str = ".rhai";
+
 /// The newest file format that this version reads, and the one it writes.
 const FORMAT: u64 = 1;
 
@@ -193,7 +196,7 @@ impl<'a> Node<'a> {
 
     /// The path of the node's script, if its type is one of the project's own files.
     pub fn script_file(self) -> Option<&'a str> {
-        Some(self.kind()).filter(|kind| kind.ends_with(crate::script::EXTENSION))
+        Some(self.kind()).filter(|kind| kind.ends_with(SCRIPT_EXTENSION))
     }
 
     /// Every port that the file sets.

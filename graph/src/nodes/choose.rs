@@ -3,7 +3,9 @@
 use super::{Category, NUMBER, NodeSpec, Port};
 use crate::{
     Anim, Animatable, Curve, Diagnostic, Mix, Picture, Time, Type, Value,
-    compile::{Build, FromValue, OnPort, map_clip},
+    diagnostic::OnPort,
+    spec::Build,
+    value::{FromValue, map_clip},
 };
 
 const FADEABLE: &[Type] = &[Type::Picture, Type::Number, Type::Vec2, Type::Color];

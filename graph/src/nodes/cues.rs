@@ -5,10 +5,7 @@ use std::sync::Arc;
 use kurbo::Vec2;
 
 use super::{Category, NodeSpec, PICTURE, Port, VEC2, warp::time_node};
-use crate::{
-    Anim, Diagnostic, Picture, Time, Type,
-    compile::{Build, OnPort, map_clip},
-};
+use crate::{Anim, Diagnostic, Picture, Time, Type, diagnostic::OnPort, spec::Build, value::map_clip};
 
 pub(super) fn marker() -> NodeSpec {
     let at =

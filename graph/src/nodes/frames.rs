@@ -3,12 +3,14 @@
 use kurbo::{Point, Vec2};
 use rustc_hash::FxHashSet;
 
-use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2};
+use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, Role, VEC2};
 use crate::{
     Anim, Cell, Diagnostic, Picture, Quad, Texture, Time, Type,
     assets::{Cel, CelImage, Direction, Flipbook, Tag},
-    compile::{Build, OnPort},
-    limits, suggest,
+    diagnostic::OnPort,
+    limits,
+    spec::Build,
+    suggest,
 };
 
 const DEFAULT_FPS: u32 = 12;
@@ -23,6 +25,7 @@ pub(super) fn image() -> NodeSpec {
         cels.truncate(1);
         Ok(Anim::still(sprites(node, &cels)?.pop().unwrap_or_default()))
     })
+    .in_role(Role::Sprite)
 }
 
 pub(super) fn frames() -> NodeSpec {
@@ -50,6 +53,7 @@ pub(super) fn frames() -> NodeSpec {
     let doc = "Plays a sprite sheet or an animated file, once. Wire it into `loop` to repeat it.";
     NodeSpec::new("frames", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
         let Flipbook { mut cels, tags, .. } = load(node)?;
+        node.offer("tag", tags.iter().map(|tag| tag.name.as_str()));
         let mut direction = Direction::default();
         if let Some(name) = node.optional::<String>("tag")?.filter(|name| !name.is_empty()) {
             let tag = find_tag(&tags, &name).on("tag")?;
@@ -72,6 +76,7 @@ pub(super) fn frames() -> NodeSpec {
             .map(|(sprite, delay)| Anim::still(sprite).hold(delay));
         held.collect::<Result<Vec<_>, _>>().and_then(Anim::concat).on("fps")
     })
+    .in_role(Role::Sprite)
 }
 
 fn pivot_port() -> Port {
@@ -175,9 +180,10 @@ fn picked(cels: &[Cel], indices: &[usize]) -> Result<Vec<Cel>, Diagnostic> {
     indices.iter().map(|&index| cels.get(index).cloned().ok_or_else(|| missing(index))).collect()
 }
 
-fn sprites(node: &Build, cels: &[Cel]) -> Result<Vec<Picture>, Diagnostic> {
+fn sprites(node: &mut Build, cels: &[Cel]) -> Result<Vec<Picture>, Diagnostic> {
     let (pivot, slice): (Option<Vec2>, Option<String>) = (node.optional("pivot")?, node.optional("slice")?);
     let names = || cels.iter().flat_map(|cel| &cel.slices).map(|(name, _)| name.as_str());
+    node.offer("slice", names());
     let slice = slice.as_deref().filter(|slice| !slice.is_empty()).or(names().next());
     if let Some(slice) = slice.filter(|slice| names().all(|name| name != *slice)) {
         let known = cels.iter().take(1).flat_map(|cel| &cel.slices).map(|(name, _)| name.as_str());

@@ -1,42 +1,12 @@
 //! A value that passes through keys.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::{Category, NodeSpec, Port, tween::MIXABLE};
+use super::{Category, NodeSpec, Port};
 use crate::{
-    Anim, Color, Curve, Diagnostic, Mix, Time, TimeError, Type, Value,
-    compile::{FromValue, OnPort, literal},
-    kurbo::Vec2,
-    limits, suggest,
+    Anim, Color, Diagnostic, Key, Mix, TimeError, Type, Value, diagnostic::OnPort, kurbo::Vec2, limits,
+    value::FromValue,
 };
-
-/// One key of a `keyframes` node.
-#[derive(Clone, Debug)]
-pub struct Key {
-    at: Time,
-    value: Box<Value>,
-    curve: Curve,
-}
-
-impl Key {
-    pub(crate) fn parse(json: &Json) -> Result<Self, String> {
-        const FIELDS: [&str; 3] = ["at", "value", "curve"];
-        let mut fields = json.as_object().into_iter().flat_map(|object| object.keys());
-        if let Some(unknown) = fields.find(|field| !FIELDS.contains(&field.as_str())) {
-            return Err(format!("a key has no `{unknown}`{}", suggest(unknown, FIELDS)));
-        }
-        let of = |field: &'static str| move |error: String| format!("a key's `{field}` {error}");
-        let at = literal::read::<Time>(&json["at"])
-            .and_then(|at| at.not_negative().map_err(|error| error.to_string()));
-        let curve = match &json["curve"] {
-            Json::Null => Ok(Curve::LINEAR),
-            curve => literal::read::<String>(curve)
-                .and_then(|text| text.parse().map_err(|error| format!("is wrong: {error}"))),
-        };
-        let value = literal::parse(&json["value"], MIXABLE).map_err(of("value"))?.into();
-        Ok(Self { at: at.map_err(of("at"))?, value, curve: curve.map_err(of("curve"))? })
-    }
-}
 
 pub(super) fn keyframes() -> NodeSpec {
     let keys =
@@ -45,7 +15,7 @@ pub(super) fn keyframes() -> NodeSpec {
         .list()
         .default(json!([{ "at": 0, "value": 0 }, { "at": 1, "value": 1 }]));
     let doc = "Passes through a value at each of several times. It ends at the last.";
-    NodeSpec::new("keyframes", Category::Values, doc, [keys], ("value", MIXABLE), |node| {
+    NodeSpec::new("keyframes", Category::Values, doc, [keys], ("value", Type::MIXABLE), |node| {
         let mut keys: Vec<Key> = node.list("keys")?;
         limits::FRAMES.check(keys.len()).on("keys")?;
         keys.sort_by_key(|key| key.at);

@@ -6,9 +6,7 @@ use kurbo::{Affine, Vec2};
 
 use super::{COLOR, Category, NUMBER, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError,
-    compile::{Build, OnPort},
-    limits,
+    Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError, diagnostic::OnPort, limits, spec::Build,
 };
 
 const MODES: [(&str, Blend); 4] = [

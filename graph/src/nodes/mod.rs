@@ -17,7 +17,6 @@ mod ribbon;
 mod rope;
 mod sequence;
 mod shapes;
-mod spec;
 mod spline;
 mod text;
 mod transform;
@@ -27,11 +26,7 @@ mod wave;
 
 use std::sync::{Arc, LazyLock};
 
-pub use self::{
-    keyframes::Key,
-    spec::{Category, NodeSpec, OutputSpec, Port, Widget},
-};
-use crate::{Diagnostic, Type, script, suggest::near_miss};
+use crate::{Category, Diagnostic, NodeSpec, Port, Type, script, spec::Role, suggest::near_miss};
 
 /// In the order that menus and the manual list them.
 const BUILT_IN: &[fn() -> NodeSpec] = &[

@@ -5,11 +5,12 @@ use kurbo::{Point, Vec2};
 use super::{Category, NUMBER, NodeSpec, PICTURE, Port, VEC2};
 use crate::{
     Anim, Curve, Diagnostic, Picture, Texture, Time, Type, Value,
-    compile::{Build, OnPort},
+    diagnostic::OnPort,
     limits,
     page::{Corner, Model, Paper, Pose, Sides, Strips},
     path::{Pacing, Track},
     picture::Face,
+    spec::Build,
 };
 
 const DIVISIONS: [f64; 10] = [0.0, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0];

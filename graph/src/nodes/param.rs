@@ -5,10 +5,7 @@ use std::sync::LazyLock;
 use serde_json::Value as Json;
 
 use super::{Category, NodeSpec, Port};
-use crate::{
-    Anim, Color, Node, Time, Type, Value,
-    compile::{OnPort, literal},
-};
+use crate::{Anim, Color, Node, Time, Type, Value, diagnostic::OnPort, value::literal};
 
 /// A literal is read as the first of these that fits, so text stays text until `type` is applied.
 const WRITTEN_AS: &[Type] = &[Type::Number, Type::Vec2, Type::Toggle, Type::Text, Type::Color];

@@ -4,12 +4,8 @@ use kurbo::{Affine, Vec2};
 
 use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Animatable, Color, Diagnostic, Instant, Length, Picture, SampleError, Sampler, Time,
-    anim::CopyId,
-    compile::{Build, OnPort},
-    limits,
-    path::degrees,
-    picture::direction,
+    Anim, Animatable, Color, Diagnostic, Instant, Length, Picture, SampleError, Sampler, Time, anim::CopyId,
+    diagnostic::OnPort, limits, path::degrees, picture::direction, spec::Build,
 };
 
 pub(super) fn particles() -> NodeSpec {

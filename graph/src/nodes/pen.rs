@@ -7,9 +7,10 @@ use kurbo::BezPath;
 use super::{COLOR, Category, NUMBER, NodeSpec, PICTURE, Port, VEC2};
 use crate::{
     Anim, Color, Diagnostic, PenCode, PenEncoding, PenVariant, Time, Type, Value,
-    compile::{Build, OnPort},
+    diagnostic::OnPort,
     ink::{Hand, Ink, Strokes, code, font},
     limits, path,
+    spec::Build,
 };
 
 const VARIANTS: [(&str, PenVariant); 2] =
@@ -75,7 +76,7 @@ pub(super) fn handwriting() -> NodeSpec {
         strokes.fit(duration.seconds());
 
         let (strokes, width) = (Arc::new(strokes), node.get::<Anim<f64>>("width")?);
-        node.ink = Some(Ink::Strokes { strokes: strokes.clone(), width: width.clone() });
+        node.findings.ink = Some(Ink::Strokes { strokes: strokes.clone(), width: width.clone() });
         let (clock, for_pen) = (Anim::from_fn(duration, |seconds| seconds)?, strokes.clone());
         let look = width.zip(&node.get::<Anim<Color>>("color")?, |width, color| (width, color));
         Ok(vec![
@@ -131,7 +132,7 @@ pub(super) fn pen_code() -> NodeSpec {
         };
         let decoded = code::decode(&bytes, form).on(port)?;
         let (stamps, count) = (Arc::new(decoded.stamps), Anim::counter(&decoded.times, decoded.duration));
-        node.ink = Some(Ink::Stamps(stamps.clone()));
+        node.findings.ink = Some(Ink::Stamps(stamps.clone()));
         let for_pen = stamps.clone();
         Ok(vec![
             count.zip(&node.get("color")?, move |count, color| stamps.picture(count, color)).counted().into(),

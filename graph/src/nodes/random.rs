@@ -3,7 +3,7 @@
 use kurbo::Vec2;
 
 use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, TOGGLE};
-use crate::{Anim, Length, Time, Value, anim::CopyId, compile::OnPort};
+use crate::{Anim, Length, Time, Value, anim::CopyId, diagnostic::OnPort};
 
 pub(super) fn random() -> NodeSpec {
     let ports = [

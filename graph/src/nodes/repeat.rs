@@ -7,10 +7,11 @@ use kurbo::{Affine, PathEl, Vec2};
 use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PATH, PICTURE, Port, TOGGLE};
 use crate::{
     Anim, Diagnostic, Path, Picture, Type,
-    compile::{Build, OnPort},
+    diagnostic::OnPort,
     limits,
     path::{Pacing, Track},
     picture::direction,
+    spec::Build,
 };
 
 pub(super) fn repeat() -> NodeSpec {

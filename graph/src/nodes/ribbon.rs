@@ -3,7 +3,7 @@
 use super::{Category, NUMBER, NodeSpec, PATH, PICTURE, Port};
 use crate::{
     Anim, Mix, Path, Picture,
-    compile::OnPort,
+    diagnostic::OnPort,
     limits,
     path::{Pacing, Track},
 };

@@ -5,10 +5,11 @@ use kurbo::{Rect, Vec2};
 use super::{Category, NUMBER, NodeSpec, PATH, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
     Anim, Diagnostic, Ended, Mix, Path, Picture, Texture, Time, Value,
-    compile::{Build, OnPort},
+    diagnostic::OnPort,
     limits,
     path::degrees,
     rope::{Recording, Rope},
+    spec::Build,
 };
 
 /// A loop that needs more than this to close will show it.
@@ -101,11 +102,7 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
         spine.map(|spine| Path::new(spine.path())).into(),
     ];
     Ok(outputs
-        .map(
-            |output| {
-                if rope.loops { crate::compile::map_clip!(output, |clip| clip.looped()) } else { output }
-            },
-        )
+        .map(|output| if rope.loops { crate::value::map_clip!(output, |clip| clip.looped()) } else { output })
         .into())
 }
 

@@ -3,7 +3,9 @@
 use super::{Category, NodeSpec, PICTURE, Port, warp::time_node};
 use crate::{
     Anim, Animatable, Diagnostic, Ended, Length, Picture, Time, Type, Value,
-    compile::{Build, FromValue, OnPort, map_clip},
+    diagnostic::OnPort,
+    spec::Build,
+    value::{FromValue, map_clip},
 };
 
 const ENDINGS: [(&str, Ended); 3] = [("hold", Ended::Hold), ("hide", Ended::Hide), ("loop", Ended::Loop)];

@@ -7,9 +7,10 @@ use kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
 use super::{COLOR, Category, NUMBER, NodeSpec, PATH, PICTURE, Port, VEC2};
 use crate::{
     Anim, Color, Diagnostic, Path, Picture, Texture, Type, Value,
-    compile::{Build, OnPort},
+    diagnostic::OnPort,
     limits,
     picture::{Gradient, Style, direction, frame_around, rounded_polygon},
+    spec::Build,
 };
 
 const OUTPUTS: &[(&str, &[Type])] = &[("picture", PICTURE), ("path", PATH)];

@@ -1,9 +1,9 @@
 //! Motion along a path.
 
-use super::{Category, NUMBER, NodeSpec, PATH, Port, VEC2};
+use super::{Category, NUMBER, NodeSpec, PATH, Port, Role, VEC2};
 use crate::{
     Anim, Path,
-    compile::OnPort,
+    diagnostic::OnPort,
     path::{Pacing, Track, degrees},
 };
 
@@ -35,4 +35,5 @@ pub(super) fn spline() -> NodeSpec {
             Anim::still(path).into(),
         ])
     })
+    .in_role(Role::Data)
 }

@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     Anim, Color, Diagnostic, Picture, Time, Type,
-    compile::{Build, OnPort},
+    diagnostic::OnPort,
     limits,
+    spec::Build,
     text::{Block, Font, Setting},
 };
 

@@ -5,8 +5,8 @@ use kurbo::{Affine, Vec2};
 use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2, shapes::pivot_port};
 use crate::{
     Anim, Color, Diagnostic, Picture, Texture,
-    compile::Build,
     picture::{direction, frame_around},
+    spec::Build,
 };
 
 pub(super) fn transform() -> NodeSpec {

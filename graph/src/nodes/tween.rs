@@ -1,17 +1,12 @@
 //! Nodes that blend between two values.
 
 use super::{Category, NUMBER, NodeSpec, Port};
-use crate::{
-    Anim, Color, Diagnostic, Type, Value,
-    compile::{Build, OnPort},
-};
-
-pub(super) const MIXABLE: &[Type] = &[Type::Number, Type::Vec2, Type::Color];
+use crate::{Anim, Color, Diagnostic, Type, Value, diagnostic::OnPort, spec::Build};
 
 pub(super) fn tween() -> NodeSpec {
     let ports = [
-        Port::animated("from", MIXABLE, "The value at the start.").default(0),
-        Port::animated("to", MIXABLE, "The value at the end.").default(1),
+        Port::animated("from", Type::MIXABLE, "The value at the start.").default(0),
+        Port::animated("to", Type::MIXABLE, "The value at the end.").default(1),
         Port::seconds("duration", "How long it takes.").default(1).at_least(0.0),
         Port::curve("linear"),
     ];
@@ -20,7 +15,7 @@ pub(super) fn tween() -> NodeSpec {
         Category::Values,
         "Goes from one value to another.",
         ports,
-        ("value", MIXABLE),
+        ("value", Type::MIXABLE),
         |node| {
             let progress = Anim::progress(node.get("duration")?, node.get("curve")?).on("duration")?;
             blend(node, ["from", "to"], &progress)
@@ -30,11 +25,11 @@ pub(super) fn tween() -> NodeSpec {
 
 pub(super) fn mix() -> NodeSpec {
     let ports = [
-        Port::animated("a", MIXABLE, "The value when `amount` is 0.").default(0),
-        Port::animated("b", MIXABLE, "The value when `amount` is 1.").default(1),
+        Port::animated("a", Type::MIXABLE, "The value when `amount` is 0.").default(0),
+        Port::animated("b", Type::MIXABLE, "The value when `amount` is 1.").default(1),
         Port::animated("amount", NUMBER, "How far from `a` to `b`; it may go past either.").default(0.5),
     ];
-    NodeSpec::new("mix", Category::Values, "Blends two values.", ports, ("value", MIXABLE), |node| {
+    NodeSpec::new("mix", Category::Values, "Blends two values.", ports, ("value", Type::MIXABLE), |node| {
         blend(node, ["a", "b"], &node.get("amount")?)
     })
 }

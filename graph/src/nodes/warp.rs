@@ -1,10 +1,7 @@
 //! Nodes that change when a clip shows what.
 
 use super::{Category, NUMBER, NodeSpec, Port};
-use crate::{
-    Cycle, Diagnostic, Length, Time, Type, Value,
-    compile::{Build, OnPort, map_clip},
-};
+use crate::{Cycle, Diagnostic, Length, Time, Type, Value, diagnostic::OnPort, spec::Build, value::map_clip};
 
 /// A node that takes a `clip` of any type, and gives one of the same type.
 pub(super) fn time_node(

@@ -1,7 +1,7 @@
 //! An endless oscillation.
 
 use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port};
-use crate::{Anim, Instant, Length, Time, Value, compile::OnPort, picture::direction};
+use crate::{Anim, Instant, Length, Time, Value, diagnostic::OnPort, picture::direction};
 
 pub(super) fn wave() -> NodeSpec {
     let ports = [
@@ -19,7 +19,9 @@ pub(super) fn wave() -> NodeSpec {
     NodeSpec::new("wave", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
         let period = node.get::<Time>("period")?.positive().on("period")?;
         let (period_seconds, phase) = (period.seconds(), node.get::<f64>("phase")?.rem_euclid(1.0));
-        let shape = match node.get::<String>("shape")?.as_str() {
+        let shape: String = node.get("shape")?;
+        node.findings.moves_in_steps = shape == "square";
+        let shape = match shape.as_str() {
             "triangle" => |turns: f64, _| 1.0 - 4.0 * ((turns + 0.25).rem_euclid(1.0) - 0.5).abs(),
             "square" => |_, sided: f64| if sided.rem_euclid(1.0) < 0.5 { 1.0 } else { -1.0 },
             "saw" => |turns: f64, sided: f64| 2.0 * (turns - (sided + 0.5).floor()),

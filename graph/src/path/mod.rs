@@ -3,13 +3,18 @@
 mod text;
 mod track;
 
-use kurbo::{CubicBez, PathSeg, Vec2};
+use std::sync::Arc;
+
+use kurbo::{BezPath, CubicBez, PathSeg, Vec2};
 
 pub use self::text::to_pico8;
 pub(crate) use self::{
     text::{checked, from_numbers, from_text},
     track::{Pacing, Track, arc_length},
 };
+
+/// A Bézier path, cheap to clone.
+pub type Path = Arc<BezPath>;
 
 /// The same curve at the same pace. kurbo's own conversion makes a line ease in and out.
 pub(crate) fn cubic(segment: PathSeg) -> CubicBez {

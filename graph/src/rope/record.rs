@@ -6,7 +6,7 @@ use super::{
     Rope, Spine,
     world::{Forces, World},
 };
-use crate::{Cancel, Diagnostic, DrawList, Sampler, compile::OnPort, limits};
+use crate::{Cancel, Diagnostic, DrawList, Sampler, diagnostic::OnPort, limits};
 
 /// Accuracy comes from the solver's substeps, which cost far less than whole steps.
 const STEPS_PER_SECOND: f64 = 120.0;

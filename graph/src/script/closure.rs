@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Anim, Animatable, Cancel, Diagnostic, Length, SampleError, Type, Value,
     anim::CopyId,
-    compile::{FromValue, map_clip},
+    value::{FromValue, map_clip},
 };
 
 type Code = dyn Fn(Vec<Dynamic>) -> RhaiResult<Dynamic> + Send + Sync;

@@ -9,7 +9,7 @@ use super::{
     engine,
     error::{RhaiResult, raise},
 };
-use crate::{Anim, Animatable, Color, Length, Path, Picture, Quad, Type, Value, compile::FromValue};
+use crate::{Anim, Animatable, Color, Length, Path, Picture, Quad, Type, Value, value::FromValue};
 
 /// What scripts call an anim.
 #[derive(Clone)]

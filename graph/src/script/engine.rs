@@ -56,7 +56,7 @@ fn build() -> Engine {
 }
 
 fn print(text: &str) {
-    Host::with(|host| host.console.print(text)).ok();
+    Host::with(|host| host.resources.console.print(text)).ok();
 }
 
 /// Makes closures capture by value, and lets every function see the constants.

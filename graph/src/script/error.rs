@@ -8,24 +8,12 @@ use std::{
 use rhai::{EvalAltResult, Position};
 use rustc_hash::FxHashMap;
 
-use crate::{Diagnostic, limits};
+use crate::{Diagnostic, Location, limits};
 
 pub(super) type RhaiResult<T> = Result<T, Box<EvalAltResult>>;
 
 const MAX_MESSAGE_CHARS: usize = 400;
 const MAX_EXCERPT_CHARS: usize = 160;
-
-/// A place in a script.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Location {
-    /// The file, relative to the project.
-    pub file: String,
-    /// The line, from 1.
-    pub line: usize,
-    /// The column, from 1.
-    pub column: usize,
-}
 
 /// The text of a script and of all that it has imported, the script itself first.
 #[derive(Clone, Default)]

@@ -3,7 +3,7 @@
 use rhai::{Dynamic, Position, Scope};
 
 use super::{closure::Closure, convert::to_dynamics, engine, host::Host};
-use crate::{Anim, Diagnostic, Time, Value, compile::Build};
+use crate::{Anim, Diagnostic, Time, Value, spec::Build};
 
 /// What errors call the code, in place of a file.
 const NAME: &str = "code";

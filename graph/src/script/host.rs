@@ -5,23 +5,21 @@
 use std::cell::RefCell;
 
 use super::{
-    Console,
     error::{RhaiResult, Sources, raise},
     guard,
 };
 use crate::{
     Cancel, Diagnostic,
-    assets::{Assets, Stamp},
-    compile::Build,
+    assets::Stamp,
     limits,
+    spec::{Build, Resources},
 };
 
 #[derive(Clone, Default)]
 pub(super) struct Host {
     /// While sampling, these hold no files.
-    pub(super) assets: Assets,
+    pub(super) resources: Resources,
     pub(super) cancel: Cancel,
-    pub(super) console: Console,
     pub(super) sources: Sources,
     pub(super) stamps: Vec<Stamp>,
     pub(super) warnings: Vec<Diagnostic>,
@@ -36,13 +34,13 @@ thread_local! {
 }
 
 impl Host {
-    pub(super) fn new(assets: &Assets, cancel: &Cancel) -> Self {
-        Self { assets: assets.clone(), cancel: cancel.clone(), console: assets.console(), ..Self::default() }
+    pub(super) fn new(resources: &Resources, cancel: &Cancel) -> Self {
+        Self { resources: resources.clone(), cancel: cancel.clone(), ..Self::default() }
     }
 
     /// Gives `work` a host whose files and warnings count as the node's own.
     pub(super) fn serve<T>(node: &mut Build, work: impl FnOnce(&mut Self) -> T) -> T {
-        let mut host = Self::new(&node.assets, &node.cancel);
+        let mut host = Self::new(&node.resources, &node.cancel);
         let result = work(&mut host);
         node.stamps.extend(host.stamps);
         node.warnings.extend(host.warnings);
@@ -51,12 +49,10 @@ impl Host {
 
     /// A host for the same script's closures, which may not read files.
     pub(super) fn for_sampling(&self, cancel: &Cancel) -> Self {
-        let (console, sources) = (self.console.clone(), self.sources.clone());
         Self {
-            assets: Assets::default(),
+            resources: self.resources.without_files(),
             cancel: cancel.clone(),
-            console,
-            sources,
+            sources: self.sources.clone(),
             stamps: Vec::new(),
             warnings: Vec::new(),
             is_declaring: false,

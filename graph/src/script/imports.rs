@@ -3,10 +3,11 @@
 use rhai::{Engine, EvalAltResult, Module, ModuleResolver, Position, Scope, Shared};
 
 use super::{
-    EXTENSION, engine,
+    engine,
     error::{RhaiResult, raise},
     host::Host,
 };
+use crate::document::SCRIPT_EXTENSION;
 
 pub(super) struct Importer;
 
@@ -19,7 +20,7 @@ impl ModuleResolver for Importer {
         path: &str,
         position: Position,
     ) -> RhaiResult<Shared<Module>> {
-        let name = format!("{}{EXTENSION}", path.strip_suffix(EXTENSION).unwrap_or(path));
+        let name = format!("{}{SCRIPT_EXTENSION}", path.strip_suffix(SCRIPT_EXTENSION).unwrap_or(path));
         let folder = source.and_then(|source| source.rfind(['/', '\\']).map(|end| &source[..=end]));
         let file = format!("{}{name}", folder.filter(|_| !name.starts_with(['/', '\\'])).unwrap_or_default());
         let mut host = Host::with(|host| host.clone())?;

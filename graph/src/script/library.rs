@@ -1,14 +1,13 @@
 //! Finds scripts, and keeps them parsed for as long as their files stay the same.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::{Script, host::Host};
 use crate::{
     Cancel, Diagnostic, NodeSpec,
-    assets::{Assets, Stamp, decode_text},
+    assets::decode_text,
     limits,
+    spec::{LoadedScript, Resources},
 };
 
 macro_rules! scripts {
@@ -26,33 +25,26 @@ pub(crate) fn bundled() -> impl Iterator<Item = NodeSpec> {
     })
 }
 
-type Loaded = (Vec<Stamp>, Result<Arc<NodeSpec>, Diagnostic>);
-
-/// A project's scripts, by their paths as written.
-#[derive(Default)]
-pub(crate) struct Library(Mutex<FxHashMap<String, Loaded>>);
-
-impl Library {
-    /// The node that the script at `file` declares, and the files that this depends on.
-    pub(crate) fn load(&self, file: &str, assets: &Assets, cancel: &Cancel) -> Loaded {
-        let loaded = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = loaded().get(file).cloned();
-        known.filter(|(stamps, _)| stamps.iter().all(|stamp| assets.is_current(stamp))).unwrap_or_else(|| {
-            let mut host = Host::new(assets, cancel);
-            let text = read(file, false, &mut host).map_err(Diagnostic::from);
-            let spec = text.and_then(|text| Script::declare(file, file, text, &mut host)).map(Arc::new);
-            if !cancel.is_cancelled() {
-                loaded().insert(file.to_owned(), (host.stamps.clone(), spec.clone()));
-            }
-            (host.stamps, spec)
-        })
-    }
+/// The node that the script at `file` declares, and the files that this depends on.
+pub(crate) fn load(file: &str, resources: &Resources, cancel: &Cancel) -> LoadedScript {
+    let known = resources.scripts().get(file).cloned();
+    let is_current =
+        |(stamps, _): &LoadedScript| stamps.iter().all(|stamp| resources.assets.is_current(stamp));
+    known.filter(is_current).unwrap_or_else(|| {
+        let mut host = Host::new(resources, cancel);
+        let text = read(file, false, &mut host).map_err(Diagnostic::from);
+        let spec = text.and_then(|text| Script::declare(file, file, text, &mut host)).map(Arc::new);
+        if !cancel.is_cancelled() {
+            resources.scripts().insert(file.to_owned(), (host.stamps.clone(), spec.clone()));
+        }
+        (host.stamps, spec)
+    })
 }
 
 pub(super) fn read(file: &str, is_confined: bool, host: &mut Host) -> Result<Arc<str>, String> {
-    let located = host.assets.locate(file, is_confined, &mut host.stamps)?;
+    let located = host.resources.assets.locate(file, is_confined, &mut host.stamps)?;
     host.warnings.extend(located.case_warning(file));
-    let bytes = host.assets.bytes(&located.stamp).map_err(|reason| format!("`{file}` {reason}"))?;
+    let bytes = host.resources.assets.bytes(&located.stamp).map_err(|reason| format!("`{file}` {reason}"))?;
     limits::SCRIPT_FILE_BYTES.check(bytes.len()).map_err(|error| format!("`{file}` is {error}"))?;
     Ok(decode_text(&bytes).ok_or(format!("`{file}` is not UTF-8 or UTF-16 text; save it as UTF-8"))?.into())
 }

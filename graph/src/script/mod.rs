@@ -2,7 +2,6 @@
 
 mod api;
 mod closure;
-mod console;
 mod convert;
 mod engine;
 mod error;
@@ -16,15 +15,16 @@ use std::sync::Arc;
 
 use rhai::{AST, Array, CallFnOptions, Dynamic, FuncArgs, Map, Scope};
 
-pub use self::{console::Console, error::Location};
 use self::{convert::Clip, error::RhaiResult, host::Host};
 pub(crate) use self::{
     expression::expression,
-    library::{Library, bundled},
+    library::{bundled, load},
 };
-use crate::{Category, Diagnostic, NodeSpec, OutputSpec, Port, Type, Value, Widget, compile::Build, suggest};
-
-pub(crate) const EXTENSION: &str = ".rhai";
+use crate::{
+    Category, Diagnostic, Location, NodeSpec, OutputSpec, Port, Type, Value, Widget,
+    spec::{Build, Role},
+    suggest,
+};
 
 /// A parsed script.
 struct Script {
@@ -55,6 +55,7 @@ impl Script {
                 name: if output == Type::Picture { "picture" } else { "value" }.into(),
                 types: vec![output],
             }],
+            role: Role::Ordinary,
             script: Some(script.text.clone()),
             stamps: host.stamps.clone(),
             build: Box::new(move |node| {

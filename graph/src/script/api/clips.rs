@@ -6,13 +6,13 @@ use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 use super::{geometry::OPERATORS, nodes};
 use crate::{
     Anim, Time, Type, Value,
-    compile::literal,
     script::{
         closure::Closure,
         convert::{self, Clip, number, to_dynamics},
         error::{RhaiResult, raise},
     },
     suggest,
+    value::literal,
 };
 
 pub(super) fn register(engine: &mut Engine) {

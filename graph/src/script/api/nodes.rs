@@ -8,13 +8,15 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     Color, Diagnostic, NodeSpec, Port, Registry, Type, Value,
-    compile::{Build, OnPort, Source},
+    diagnostic::OnPort,
+    document::SCRIPT_EXTENSION,
     script::{
-        EXTENSION,
         convert::{self, Clip},
         error::{RhaiResult, raise},
         host::Host,
+        load,
     },
+    spec::{Build, Source},
 };
 
 /// The most ports that can be given by position. The rest go by name, in a last map.
@@ -49,8 +51,7 @@ pub(super) fn register(engine: &mut Engine) {
 /// Builds a node from values for its first ports, and perhaps a last map of values by port.
 pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic> {
     let named = arguments.pop_if(|last| last.is_map()).and_then(Dynamic::try_cast::<Map>).unwrap_or_default();
-    let (assets, cancel) = Host::with(|host| (host.assets.clone(), host.cancel.clone()))?;
-    let mut build = Build::new(&assets, &cancel);
+    let mut build = Host::with(|host| Build::new(&host.resources, &host.cancel))?;
     build.is_confined = true;
     let built = find(id, &mut build).and_then(|spec| {
         if arguments.len() > spec.ports.len() {
@@ -90,11 +91,11 @@ pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic>
 }
 
 fn find(id: &str, build: &mut Build) -> Result<Arc<NodeSpec>, Diagnostic> {
-    if !id.ends_with(EXTENSION) {
+    if !id.ends_with(SCRIPT_EXTENSION) {
         return Registry::built_in().find(id);
     }
-    build.assets.locate(id, true, &mut build.stamps)?;
-    let (stamps, spec) = build.assets.script(id, &build.cancel);
+    build.resources.assets.locate(id, true, &mut build.stamps)?;
+    let (stamps, spec) = load(id, &build.resources, &build.cancel);
     build.stamps.extend(stamps);
     spec
 }

@@ -93,7 +93,7 @@ fn points(list: &Array) -> RhaiResult<[Point; 4]> {
     }
 }
 
-fn four<T: Copy + Send + Sync + crate::compile::FromValue + 'static>(list: &Array) -> RhaiResult<[T; 4]> {
+fn four<T: Copy + Send + Sync + crate::value::FromValue + 'static>(list: &Array) -> RhaiResult<[T; 4]> {
     let items = list.iter().map(|item| item.read_lock::<T>().map_or_else(|| plain(item), |item| Ok(*item)));
     items
         .collect::<RhaiResult<Vec<T>>>()?

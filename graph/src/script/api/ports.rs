@@ -7,14 +7,13 @@ use serde_json::{Value as Json, json};
 
 use super::nodes::to_json;
 use crate::{
-    Color, Port, Type, Widget,
-    compile::{Source, bind},
-    path,
+    Color, Port, Type, Widget, path,
     script::{
         convert::{describe, number},
         error::{RhaiResult, raise},
         host::Host,
     },
+    spec::{Source, bind},
 };
 
 const KINDS: [&str; 9] =

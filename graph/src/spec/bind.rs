@@ -3,8 +3,11 @@
 use kurbo::Vec2;
 use serde_json::Value as Json;
 
-use super::{FromValue, Type, Value, literal};
-use crate::{Anim, Curve, Length, Port, Time, Widget, suggest};
+use super::{Port, Widget};
+use crate::{
+    Anim, Curve, Length, Time, Type, Value, suggest,
+    value::{FromValue, literal},
+};
 
 /// One literal or wire in a port.
 pub(crate) enum Source<'a> {

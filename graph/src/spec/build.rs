@@ -1,40 +1,53 @@
 //! What a node's build function works with.
 
+use indexmap::IndexSet;
 use kurbo::{BezPath, Vec2};
 
-use super::{Diagnostic, Fix, FromValue, OnPort, Source, Type, Value, bind, bypass, recipe::PerCopyInputs};
+use super::{NodeSpec, Resources, Source, bind, bypass, recipe::PerCopyInputs};
 use crate::{
-    Anim, Cancel, NodeSpec,
+    Anim, Cancel, Diagnostic, Fix, Type, Value,
     assets::{Assets, Stamp},
+    diagnostic::OnPort,
     ink::Ink,
+    value::FromValue,
 };
 
 /// A node's inputs, already checked against its ports, and its way to files and warnings.
 pub(crate) struct Build {
     inputs: Vec<(String, Vec<Value>)>,
-    pub(crate) assets: Assets,
+    pub(crate) resources: Resources,
     /// Long work must stop once this is raised.
     pub(crate) cancel: Cancel,
     /// Whether a script is asking, and so only files inside the project's folder may be read.
     pub(crate) is_confined: bool,
     pub(crate) stamps: Vec<Stamp>,
     pub(crate) warnings: Vec<Diagnostic>,
-    /// A pen node leaves its writing here.
-    pub(crate) ink: Option<Ink>,
+    pub(crate) findings: Findings,
     pub(super) per_copy: PerCopyInputs,
 }
 
+/// What a node learns while it builds, beside its outputs.
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// What a pen node writes.
+    pub(crate) ink: Option<Ink>,
+    /// Whether its value jumps on purpose, though it is not made of stills.
+    pub(crate) moves_in_steps: bool,
+    /// The names that a port could hold, where those come from a file.
+    pub(crate) offers: Vec<(&'static str, Vec<String>)>,
+}
+
 impl Build {
-    pub(crate) fn new(assets: &Assets, cancel: &Cancel) -> Self {
+    pub(crate) fn new(resources: &Resources, cancel: &Cancel) -> Self {
         let (inputs, stamps, warnings) = Default::default();
         Self {
             inputs,
-            assets: assets.clone(),
+            resources: resources.clone(),
             cancel: cancel.clone(),
             is_confined: false,
             stamps,
             warnings,
-            ink: None,
+            findings: Findings::default(),
             per_copy: PerCopyInputs::default(),
         }
     }
@@ -53,7 +66,7 @@ impl Build {
         (spec.build)(self)
     }
 
-    pub(super) fn run_or_bypass(
+    pub(crate) fn run_or_bypass(
         &mut self,
         spec: &NodeSpec,
         sources: &[Vec<Source<'_>>],
@@ -111,6 +124,12 @@ impl Build {
         self.warnings.push(Diagnostic::warning(message).on(port));
     }
 
+    /// Tells an editor which names `port` could hold.
+    pub(crate) fn offer<'a>(&mut self, port: &'static str, names: impl Iterator<Item = &'a str>) {
+        let distinct: IndexSet<&str> = names.collect();
+        self.findings.offers.push((port, distinct.into_iter().map(str::to_owned).collect()));
+    }
+
     pub(crate) fn bytes(&mut self, port: &str, written: &str) -> Result<Vec<u8>, Diagnostic> {
         self.load(port, written, Assets::bytes)
     }
@@ -131,10 +150,16 @@ impl Build {
         read: fn(&Assets, &Stamp) -> Result<T, String>,
     ) -> Result<T, Diagnostic> {
         let missing = |message| Diagnostic { fix: Some(Fix::Relink), ..Diagnostic::error(message) };
-        let located =
-            self.assets.locate(written, self.is_confined, &mut self.stamps).map_err(missing).on(port)?;
+        let located = self
+            .resources
+            .assets
+            .locate(written, self.is_confined, &mut self.stamps)
+            .map_err(missing)
+            .on(port)?;
         self.warnings.extend(located.case_warning(written).map(|warning| warning.on(port)));
-        read(&self.assets, &located.stamp).map_err(|reason| format!("`{written}` {reason}")).on(port)
+        read(&self.resources.assets, &located.stamp)
+            .map_err(|reason| format!("`{written}` {reason}"))
+            .on(port)
     }
 }
 

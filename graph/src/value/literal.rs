@@ -1,10 +1,10 @@
 //! Values as a project file writes them.
 
 use kurbo::Vec2;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
-use super::{FromValue, Path, Type, Value};
-use crate::{Anim, Color, Time, path};
+use super::{FromValue, Key, Type, Value};
+use crate::{Anim, Color, Path, Time, path};
 
 /// Reads a literal as the first of `types` that it fits.
 pub(crate) fn parse(json: &Json, types: &[Type]) -> Result<Value, String> {
@@ -20,7 +20,7 @@ pub(crate) fn parse(json: &Json, types: &[Type]) -> Result<Value, String> {
     }
     Err(match (json, first_error) {
         (Json::String(text), _) if types.contains(&Type::Picture) => {
-            format!("expects a wire, not text; to wire in a node write {}", crate::Wire::new(text).to_json())
+            format!("expects a wire, not text; to wire in a node write {}", json!({ "wire": text }))
         }
         (_, Some(error)) => error,
         (_, None) => {
@@ -58,7 +58,7 @@ fn parse_as(json: &Json, ty: Type) -> Option<Result<Value, String>> {
         }
         (Type::Text, Json::String(text)) => Ok(Value::Text(text.clone())),
         (Type::File, Json::String(path)) => Ok(Value::File(path.clone())),
-        (Type::Key, Json::Object(_)) => crate::Key::parse(json).map(Value::Key),
+        (Type::Key, Json::Object(_)) => Key::parse(json).map(Value::Key),
         (Type::Toggle, Json::Bool(on)) => Ok(Value::Toggle(*on)),
         (Type::Time, Json::String(time)) => time.parse().map(Value::Time).map_err(|error| text(&error)),
         (Type::Time, _) => Time::from_seconds(json.as_f64()?).map(Value::Time).map_err(|error| text(&error)),

@@ -19,7 +19,7 @@ impl Console {
     }
 
     /// Control characters are escaped, so that a stranger's script cannot drive a terminal.
-    pub(super) fn print(&self, text: &str) {
+    pub(crate) fn print(&self, text: &str) {
         let harmless = |c: char| {
             if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.to_string() }
         };

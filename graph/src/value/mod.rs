@@ -1,15 +1,16 @@
 //! What travels on wires.
 
-use std::{fmt, sync::Arc};
+mod key;
+pub(crate) mod literal;
 
-use kurbo::{BezPath, Vec2};
+use std::fmt;
 
+use kurbo::Vec2;
+
+pub use self::key::Key;
 use crate::{
-    Anim, Color, Key, Length, Marker, MarkerError, Picture, SampleError, Time, label::Label, picture::Slot,
+    Anim, Color, Length, Marker, MarkerError, Path, Picture, SampleError, Time, label::Label, picture::Slot,
 };
-
-/// A Bézier path, cheap to clone.
-pub type Path = Arc<BezPath>;
 
 /// The type of a [`Value`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +73,8 @@ pub(crate) use map_clip;
 
 impl Type {
     pub(crate) const CLIPS: &[Self] = &[Self::Number, Self::Vec2, Self::Color, Self::Path, Self::Picture];
+
+    pub(crate) const MIXABLE: &[Self] = &[Self::Number, Self::Vec2, Self::Color];
 
     /// In the order to try a literal in, when nothing says which it is.
     pub(crate) const ALL: &[Self] = &[

@@ -1,9 +1,10 @@
 //! Gathers the frames that a node's `source` names, from however many files they lie in.
 
-use super::{Build, Diagnostic, OnPort};
+use super::Build;
 use crate::{
-    Bitmap,
+    Bitmap, Diagnostic,
     assets::{self, Art, Assets, Atlas, CelImage, Flipbook},
+    diagnostic::OnPort,
 };
 
 impl Build {
@@ -25,10 +26,13 @@ impl Build {
             return Ok(vec![written.to_owned()]);
         }
         let place = if folder.is_empty() { "." } else { folder };
-        let located = self.assets.locate(place, self.is_confined, &mut self.stamps).on(port)?;
+        let located = self.resources.assets.locate(place, self.is_confined, &mut self.stamps).on(port)?;
         self.warnings.extend(located.case_warning(place).map(|warning| warning.on(port)));
         let place = located.stamp.path;
-        let names = assets::numbered(pattern, &self.assets.list(&place.to_string_lossy(), &mut self.stamps));
+        let names = assets::numbered(
+            pattern,
+            &self.resources.assets.list(&place.to_string_lossy(), &mut self.stamps),
+        );
         if names.is_empty() {
             return Err(format!("cannot find any file like `{written}`, where `#` stands for digits"))
                 .on(port);
@@ -65,7 +69,7 @@ impl Build {
     }
 
     fn exists(&mut self, written: &str) -> bool {
-        self.assets.locate(written, self.is_confined, &mut self.stamps).is_ok()
+        self.resources.assets.locate(written, self.is_confined, &mut self.stamps).is_ok()
     }
 }
 

@@ -5,25 +5,28 @@ use std::{cell::Cell, rc::Rc, sync::Arc};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::{Build, Diagnostic, OnPort, Source, Value, bind};
-use crate::{NodeSpec, anim::CopyId, assets::Stamp, label::Label, limits, picture::Slot, stack};
+use super::{Build, NodeSpec, Port, Source, bind};
+use crate::{
+    Diagnostic, Value, anim::CopyId, assets::Stamp, diagnostic::OnPort, label::Label, limits, picture::Slot,
+    stack,
+};
 
 /// This many copies count as one node that is built again.
 const COPIES_PER_NODE: u32 = 50;
 
 /// All that it takes to build a node again.
-pub(super) struct Recipe {
-    pub(super) spec: Arc<NodeSpec>,
+pub(crate) struct Recipe {
+    pub(crate) spec: Arc<NodeSpec>,
     /// For each port.
-    pub(super) items: Vec<Vec<Item>>,
-    pub(super) is_bypassed: bool,
-    pub(super) slot: Option<Slot>,
-    pub(super) label: Label,
+    pub(crate) items: Vec<Vec<Item>>,
+    pub(crate) is_bypassed: bool,
+    pub(crate) slot: Option<Slot>,
+    pub(crate) label: Label,
 }
 
 /// One literal or wire in a port.
 #[derive(Clone)]
-pub(super) enum Item {
+pub(crate) enum Item {
     Literal(Json),
     Shared(Value),
     /// One output of a node that must itself be built again.
@@ -41,22 +44,21 @@ struct Rebuild<'a> {
 /// What a node needs to have its inputs built for each of its copies.
 #[derive(Default)]
 pub(super) struct PerCopyInputs {
-    pub(super) wires: Vec<(crate::Port, Item)>,
+    wires: Vec<(Port, Item)>,
     /// Shared by nested copies.
     rebuilt: Rc<Cell<u64>>,
 }
 
-impl PerCopyInputs {
-    pub(super) fn note(&mut self, spec: &NodeSpec, items: &[Vec<Item>]) {
+impl Build {
+    /// Notes which of the node's ports must be built again for each copy.
+    pub(crate) fn note_recipes(&mut self, spec: &NodeSpec, items: &[Vec<Item>]) {
         for (port, items) in spec.ports.iter().zip(items) {
             if let [item @ Item::PerCopy(..)] = items.as_slice() {
-                self.wires.push((port.clone(), item.clone()));
+                self.per_copy.wires.push((port.clone(), item.clone()));
             }
         }
     }
-}
 
-impl Build {
     /// What `read` makes of the node's inputs, with `ports` built again for each of `count` copies. If none
     /// of them needs that, there is one result for all.
     pub(crate) fn for_each_copy<T>(
@@ -138,9 +140,9 @@ impl Rebuild<'_> {
         let sources: Vec<Vec<Source<'_>>> =
             recipe.items.iter().map(|items| items.iter().filter_map(&mut source).collect()).collect();
 
-        let mut build = Build::new(&self.host.assets, &self.host.cancel);
+        let mut build = Build::new(&self.host.resources, &self.host.cancel);
         build.per_copy.rebuilt = rebuilt;
-        build.per_copy.note(&recipe.spec, &recipe.items);
+        build.note_recipes(&recipe.spec, &recipe.items);
         let name = |problem: Diagnostic| problem.in_node(&recipe.label.name());
         let outputs = build.run_or_bypass(&recipe.spec, &sources, recipe.is_bypassed);
         self.stamps.extend(build.stamps);
