@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use flipwire_graph::{Compiled, Curve, Document, Length, Node, Sampler, Time, Value, Wire};
+use serde_json::Value as Json;
 
 use super::edits::seconds_of;
 
@@ -26,7 +27,7 @@ pub(super) enum Timing {
 pub(super) struct Input<'a> {
     pub(super) wire: Wire<'a>,
     pub(super) timing: Timing,
-    /// Its duration, which is infinite if it is endless.
+    /// How much of it plays before it ends or starts again. It is infinite if it is endless.
     pub(super) seconds: f64,
 }
 
@@ -70,14 +71,28 @@ pub(super) fn described(length: Length) -> String {
 
 const SAME: Timing = Timing::Linear { offset: 0.0, rate: 1.0 };
 
-/// The number in a setting, whether it is written, wired or the default.
+/// What a port holds: a wire, a literal or its default.
+fn held<'a>(node: Node<'a>, port: &str, compiled: &'a Compiled) -> Option<&'a Json> {
+    node.input(port).or_else(|| compiled.registry().get(node.kind())?.port(port)?.default.as_ref())
+}
+
+/// The number in a setting.
 pub(super) fn setting(node: Node<'_>, port: &str, compiled: &Compiled) -> Option<f64> {
-    let input =
-        node.input(port).or_else(|| compiled.registry().get(node.kind())?.port(port)?.default.as_ref())?;
+    let input = held(node, port, compiled)?;
     match Wire::from_json(input).map(|wire| compiled.value(&wire.to_string())) {
         None => seconds_of(input),
         Some(Ok(Value::Time(time))) => Some(time.seconds()),
         Some(Ok(Value::Number(clip))) => clip.at(0.0).ok(),
+        Some(_) => None,
+    }
+}
+
+/// The text in a setting.
+pub(super) fn word<'a>(node: Node<'a>, port: &str, compiled: &'a Compiled) -> Option<&'a str> {
+    let input = held(node, port, compiled)?;
+    match Wire::from_json(input).map(|wire| compiled.value(&wire.to_string())) {
+        None => input.as_str(),
+        Some(Ok(Value::Text(text))) => Some(text),
         Some(_) => None,
     }
 }
@@ -103,12 +118,15 @@ pub(super) fn inputs<'a>(node: Node<'a>, compiled: &Compiled) -> Vec<Input<'a>> 
             ("stretch", "clip") => Timing::Linear { offset: 0.0, rate: own("factor").max(1e-9).recip() },
             ("reverse", "clip") if moves => Timing::Linear { offset: seconds, rate: -1.0 },
             ("loop" | "ping_pong", "clip") if moves => Timing::Repeat { bounces: kind == "ping_pong" },
-            ("stack", "clips") if moves && node.input("ended").is_some_and(|ended| ended == "loop") => {
+            ("stack", "clips") if moves && word(node, "ended", compiled) == Some("loop") => {
+                Timing::Repeat { bounces: false }
+            }
+            ("crossfade", "clip") if moves => {
+                seconds = compiled.value(node.id()).ok()?.length().cycle()?.period.seconds();
                 Timing::Repeat { bounces: false }
             }
             ("ease", "clip") if moves => {
-                let curve = node.input("curve").and_then(|curve| curve.as_str()).unwrap_or("cubic_in_out");
-                curve.parse().map_or(SAME, Timing::Eased)
+                word(node, "curve", compiled).and_then(|curve| curve.parse().ok()).map_or(SAME, Timing::Eased)
             }
             ("remap", "clip") if moves => Timing::Remapped,
             _ => SAME,

@@ -14,7 +14,9 @@ pub(super) fn write(
     warn: &mut dyn FnMut(String),
 ) -> Result<Outcome, String> {
     let (compiled, clip) = (job.compiled, job.settings.drawing.clip.as_deref());
-    let id = find_node(&job.project.document, clip, format.node_types())?;
+    let find = |document| find_node(document, clip, format.node_types());
+    // Groups are searched only if the project's own nodes give no answer.
+    let id = find(&job.project.document).or_else(|_| find(compiled.document()))?;
     compiled.warnings_for(id).iter().map(ToString::to_string).for_each(warn);
     let length = |node: &str| compiled.value(node).ok().map(|value| value.length());
     let is_retimed = compiled.output(clip).is_ok_and(|output| length(&output.node) != length(id));

@@ -179,3 +179,23 @@ fn splines_and_handwriting_export_as_data() {
             .contains("node `far`: a stroke reaches (192, 0)")
     );
 }
+
+#[test]
+fn data_is_found_inside_a_group() {
+    let folder = tempfile::tempdir().unwrap();
+    let way = json!({ "type": "spline", "in": { "points": "M0 0 L3 6" } });
+    let ink = json!({ "type": "handwriting", "in": { "path": "M1 34 H3", "speed": 10, "width": 1 } });
+    let document = json!({
+        "format": 1,
+        "groups": { "both": { "nodes": { "way": way, "ink": ink }, "outputs": { "ink": "ink", "way": "way" } } },
+        "nodes": { "it": { "type": "groups/both" } },
+        "outputs": { "main": "it", "route": "it.way" },
+    });
+    fs::write(folder.path().join("p.flipwire"), document.to_string()).unwrap();
+    run(&folder, "check . --strict", 0);
+    run(&folder, "export . --clip route --format pico8-spline -o way.txt", 0);
+    run(&folder, "export . --format isidore -o ink.bin", 0);
+    let [way, ink] = ["way.txt", "ink.bin"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    assert_eq!(way, b"\"0,0,1,2,2,4,3,6\"\n");
+    assert_eq!(ink, b"\x09\x00\xe1\x01\x22\x22\xc0\xff\x00\x22");
+}

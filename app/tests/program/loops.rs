@@ -59,7 +59,10 @@ fn what_cannot_be_seen_to_jump_is_no_fault() {
         "tile": ["rect", { "size": 4 }],
         "thing": ["repeat", { "clip": "@tile", "count": 15, "columns": 15, "layout": "grid", "spacing": 8 }],
     });
-    let steps = json!({ "relay": ["wave", { "shape": "square", "amplitude": [9, 0] }] });
+    let steps = json!({
+        "shape": ["param", { "value": "square" }],
+        "relay": ["wave", { "shape": "@shape", "amplitude": [9, 0] }],
+    });
     for (case, said) in [
         ("a whole turn", warnings("rotation", [json!(0), json!(720)], json!({}))),
         (

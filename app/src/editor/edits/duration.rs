@@ -4,7 +4,7 @@ use flipwire_graph::{Compiled, Document, Length};
 use serde_json::Value as Json;
 
 use super::{Edited, exact, keys, nodes, tidy};
-use crate::editor::clock::setting;
+use crate::editor::clock::{setting, word};
 
 /// Makes the node `id`, or one period of it, last `seconds`. `compiled` is the document before the change.
 pub(in crate::editor) fn set(document: &mut Document, compiled: &Compiled, id: &str, seconds: f64) -> Edited {
@@ -18,7 +18,7 @@ pub(in crate::editor) fn set(document: &mut Document, compiled: &Compiled, id: &
         "trim" => Some(("end", exact(own("start").unwrap_or(0.0) + seconds))),
         "stretch" => scaled("factor", ratio),
         "wave" | "noise" => scaled("period", ratio),
-        "particles" if node.input("mode").is_some_and(|mode| mode == "stream") => scaled("period", ratio),
+        "particles" if word(node, "mode", compiled) == Some("stream") => scaled("period", ratio),
         "particles" => scaled("lifetime", ratio),
         "frames" => scaled("fps", ratio.recip()),
         "loop" | "ping_pong" => own("times").map(|times| ("times", tidy((times * ratio).round().max(1.0)))),

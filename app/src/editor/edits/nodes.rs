@@ -40,20 +40,34 @@ pub(in crate::editor) fn add_after(
     Ok(added)
 }
 
-/// Puts a card right of its source's, and moves the later columns along. One that follows an automatic place
-/// gets an automatic one too.
+/// Puts the card `id` at a place. Of the `others`, those from `edge` on move right together, if it needs room.
+pub(in crate::editor) fn squeeze_in(
+    document: &mut Document,
+    id: &str,
+    [x, y]: [f64; 2],
+    edge: f64,
+    others: impl IntoIterator<Item = (String, [f64; 2])>,
+) {
+    let later: Vec<_> =
+        others.into_iter().filter(|(other, [left, _])| other != id && *left >= edge).collect();
+    let shift = later.iter().map(|(_, [left, _])| x + COLUMN_STEP - left).fold(0.0, f64::max);
+    for (other, [left, top]) in later.into_iter().filter(|_| shift > 0.0) {
+        document.set_position(&other, [left + shift, top]);
+    }
+    document.set_position(id, [x, y]);
+}
+
+/// Puts a card in the column after its source's. One that follows an automatic place gets an automatic one too.
 fn place_after(document: &mut Document, id: &str, source: &str) {
     let Some([x, y]) = document.position(source) else { return };
-    let places = document.entries("layout").filter_map(|(id, _)| Some((id.clone(), document.position(id)?)));
-    let later: Vec<_> = places.filter(|(_, [left, _])| *left > x + COLUMN_STEP / 2.0).collect();
+    let placed = |document: &Document| -> Vec<_> {
+        document.entries("layout").filter_map(|(id, _)| Some((id.clone(), document.position(id)?))).collect()
+    };
     if document.position(OUTPUT_NODE).is_none() {
-        let last = later.iter().map(|(_, [left, _])| *left).fold(x, f64::max);
-        document.set_position(OUTPUT_NODE, [last + 2.0 * COLUMN_STEP, y]);
+        let last = placed(document).iter().map(|(_, [left, _])| *left).fold(x, f64::max);
+        document.set_position(OUTPUT_NODE, [last + COLUMN_STEP, y]);
     }
-    for (other, [left, top]) in later {
-        document.set_position(&other, [left + COLUMN_STEP, top]);
-    }
-    document.set_position(id, [x + COLUMN_STEP, y]);
+    squeeze_in(document, id, [x + COLUMN_STEP, y], x + COLUMN_STEP / 2.0, placed(document));
 }
 
 /// Shows a picture in front of whatever the output `name`, or else `main`, shows now.

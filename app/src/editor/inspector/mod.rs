@@ -124,7 +124,8 @@ impl Inspector {
                     groups::expose(document, id, &port.name, input.or(port.default.as_ref()).cloned())
                 });
             }
-            port::show(ui, port, node, keyed.as_ref().map(|keyed| &keyed.value))
+            let offers = player.compiled.as_ref().map_or(&[][..], |compiled| compiled.offers(id, &port.name));
+            port::show(ui, port, node, keyed.as_ref().map(|keyed| &keyed.value), offers)
         });
         match change {
             Some(Change::Set(Some(value))) if keyed.is_some() => {

@@ -19,8 +19,15 @@ pub(super) enum Change {
     GoTo(String),
 }
 
-/// `keyed` is the value now of a port that has keys, which is shown in place of its wire.
-pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>, keyed: Option<&Json>) -> Option<Change> {
+/// `keyed` is the value now of a port that has keys, which is shown in place of its wire. `offers` are the names
+/// that the node's file has for this port.
+pub(super) fn show(
+    ui: &mut Ui,
+    port: &Port,
+    node: Node<'_>,
+    keyed: Option<&Json>,
+    offers: &[String],
+) -> Option<Change> {
     let is_wired = |item: &Json| Wire::from_json(item).is_some();
     let (input, items) = (node.input(&port.name), node.items(&port.name));
     if port.is_list && port.types == [Type::Color] {
@@ -56,6 +63,7 @@ pub(super) fn show(ui: &mut Ui, port: &Port, node: Node<'_>, keyed: Option<&Json
             .or(typed);
     }
     match literal {
+        _ if !offers.is_empty() => field.choice(ui, literal.unwrap_or(&Json::Null), offers).map(set),
         Some(literal) => item(ui, port, &field, literal).map(set),
         None if let Widget::Choice(choices) = &port.widget => field.choice(ui, &Json::Null, choices).map(set),
         None if port.types == [Type::Text] => field.lines(ui, &Json::Null).map(set),

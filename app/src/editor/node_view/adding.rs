@@ -11,7 +11,7 @@ use super::{
 use crate::editor::{
     edits::{
         fit,
-        nodes::COLUMN_STEP,
+        nodes::{COLUMN_STEP, squeeze_in},
         seeds,
         wiring::{self, Socket},
     },
@@ -58,13 +58,8 @@ impl NodeView {
             let ([x, y], edge) =
                 (document.position(id).unwrap_or(self.position(id)), self.position(&socket.node)[0]);
             let x = x.max(self.position(Wire::new(source).node)[0] + COLUMN_STEP);
-            document.set_position(id, [x, y]);
-            for other in self.cards.iter().filter(|other| other.id != id && x + COLUMN_STEP > edge) {
-                let [left, top] = self.position(&other.id);
-                if left >= edge {
-                    document.set_position(&other.id, [left + x + COLUMN_STEP - edge, top]);
-                }
-            }
+            let others = self.cards.iter().map(|card| (card.id.clone(), self.position(&card.id)));
+            squeeze_in(document, id, [x, y], edge, others);
             Ok(())
         });
     }

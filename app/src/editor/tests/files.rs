@@ -122,7 +122,7 @@ fn a_dropped_sheet_is_cut_sets_the_canvas_and_becomes_an_exported_loop() {
 }
 
 #[test]
-fn a_dropped_aseprite_file_gives_an_output_for_each_tag() {
+fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
     let words = |numbers: &[u16]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>();
     let tag =
         |frame: u16, name: &[u8; 3]| [words(&[frame, frame]), vec![0; 13], words(&[3]), name.into()].concat();
@@ -141,6 +141,12 @@ fn a_dropped_aseprite_file_gives_an_output_for_each_tag() {
     assert_eq!(document.outputs().map(|(name, _)| name).collect::<Vec<_>>(), ["sit", "run"]);
     let view = user.0.state().player.reel.as_ref().unwrap().view;
     assert!(view.pixel_art && view.size == [300, 20] && user.0.state().player.is_playing);
+
+    user.clicks("Node sit");
+    user.clicks("Edit tag");
+    user.0.get_all_by_label("run").last().unwrap().click();
+    user.0.run_steps(4);
+    assert_eq!(user.input("sit", "tag"), "run");
 }
 
 #[test]

@@ -162,10 +162,14 @@ fn random_actions_never_panic_hang_or_spoil_the_document() {
         let project = Project::example(example).unwrap().saved_as(&folder.path().join("p.flipwire")).unwrap();
         let user = User::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
         let mut monkey = Monkey { user, dice: SmallRng::seed_from_u64(seed), clipboard: String::new() };
-        for _ in 0..ACTIONS_PER_PROJECT {
+        let mut slowest = (Duration::ZERO, 0);
+        for action in 0..ACTIONS_PER_PROJECT {
+            let start = Instant::now();
             monkey.act();
+            slowest = slowest.max((start.elapsed(), action));
             monkey.check(folder.path());
         }
+        println!("its slowest action, number {}, took {:.2?}", slowest.1, slowest.0);
         monkey.user.waits_for(|editor| editor.player.is_current(&editor.session));
         monkey.check(folder.path());
         let document = &monkey.user.0.state().session.project().document;

@@ -1,6 +1,9 @@
 //! The timeline, keys and curves.
 
+use flipwire_graph::{Category, NodeSpec, Registry, Sampler, Type, Value};
+
 use super::*;
+use crate::editor::clock::local_times;
 
 impl User {
     /// Where an instant is on the ruler, given the seconds that it spans.
@@ -237,4 +240,43 @@ fn stills_that_double_at_every_level_do_not_freeze_it() {
             json!(["add", { "a": format!("@n{level}"), "b": format!("@n{level}") }]);
     }
     assert_eq!(User::edits(nodes, "box").sees().len(), 1);
+}
+
+/// A key is set at a node's own time, so the editor must work that out as each time node does.
+#[test]
+fn the_editor_reads_each_clock_as_the_time_nodes_do() {
+    let settings = json!({
+        "by": 0.3, "start": 0.2, "factor": "3/2", "over": 0.2, "fps": 100, "name": "m", "curve": "@curve",
+        "progress": "@dial", "clip": "@ramp", "clips": ["@ramp"],
+    });
+    let takes_numbers = |spec: &&NodeSpec| spec.ports[0].accepts(Type::Number);
+    let in_time = Registry::built_in().iter().filter(|spec| spec.category == Category::Time);
+    let mut compared = Vec::new();
+    for spec in in_time.filter(takes_numbers) {
+        let given = settings.as_object().unwrap().iter().filter(|(port, _)| spec.port(port).is_some());
+        // The ramp's value is its own time.
+        let nodes = json!({
+            "ramp": ["tween", { "to": 2, "duration": 2 }],
+            "dial": ["tween", { "from": 1, "to": 0.2, "duration": 3 }],
+            "curve": ["param", { "value": "quad_in" }],
+            "it": [spec.id, given.map(|(port, value)| (port, value.clone())).collect::<Json>()],
+        });
+        let project = project(nodes, "it");
+        let compiled = Compiler::new(project.files()).compile(&project.document);
+        let Value::Number(clip) = compiled.value("it").unwrap() else { panic!("{}", spec.id) };
+        for now in [0.4, 1.3, 2.5, 5.7]
+            .into_iter()
+            .filter(|now| clip.length().finite().is_none_or(|end| *now < end.seconds()))
+        {
+            let own = local_times(&project.document, &compiled, "it", now, &mut Sampler::default())["ramp"];
+            assert!(
+                (own.min(2.0) - clip.at(now).unwrap()).abs() < 1e-6,
+                "`{}` at {now} s reads {own}",
+                spec.id
+            );
+            compared.push(&spec.id);
+        }
+    }
+    compared.dedup();
+    assert!(compared.len() >= 15, "{compared:?}");
 }
