@@ -1,16 +1,16 @@
 //! Draws the picture, at the screen's own resolution, with its overlays.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use eframe::{
     egui::{self, Color32, Pos2, Rect, Shape, TextureId, Ui, pos2, vec2},
     egui_wgpu::RenderState,
-    wgpu::FilterMode,
+    wgpu::{DeviceType, FilterMode, PollType},
 };
 use flipwire_gpu::{GpuRenderer, RenderError, View};
 use flipwire_graph::kurbo::{Affine, Point, Vec2};
 
-use super::Overlays;
+use super::{Overlays, draft::Draft};
 use crate::editor::widgets;
 use crate::editor::{camera::Camera, player::Player, reel, shot::Shot, theme};
 
@@ -26,8 +26,19 @@ pub(super) struct Canvas {
     fitted: Option<Camera>,
     pub(super) zoom: f32,
     texture: Option<TextureId>,
-    drawn: Option<(Arc<Shot>, View)>,
+    drawn: Option<Drawn>,
+    draft: Draft,
+    /// A software adapter shares its cores with the interface. A real one is never waited for.
+    is_software: bool,
     pub(super) error: Option<String>,
+}
+
+/// What the texture holds.
+struct Drawn {
+    shot: Arc<Shot>,
+    view: View,
+    is_draft: bool,
+    at: Instant,
 }
 
 /// Maps between the picture's coordinates and the screen.
@@ -63,12 +74,14 @@ impl Canvas {
         let renderer = GpuRenderer::new(&gpu.device, &gpu.queue)?;
         Ok(Self {
             renderer,
+            is_software: gpu.adapter.get_info().device_type == DeviceType::Cpu,
             gpu,
             camera: None,
             fitted: None,
             zoom: 1.0,
             texture: None,
             drawn: None,
+            draft: Draft::default(),
             error: None,
         })
     }
@@ -123,7 +136,7 @@ impl Canvas {
                 .then_translate(-Vec2::new(corner.x.into(), corner.y.into()));
             place = Rect::from_min_size(corner, size) / density;
         }
-        if let Some(texture) = self.render(shot, wanted) {
+        if let Some(texture) = self.render(ui.ctx(), shot, wanted) {
             painter.image(texture, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
         if overlays.pixel_grid && camera.zoom * density >= MIN_GRID_ZOOM {
@@ -153,20 +166,51 @@ impl Canvas {
         lens
     }
 
-    fn render(&mut self, shot: &Arc<Shot>, view: View) -> Option<TextureId> {
-        if self.drawn.as_ref().is_some_and(|(old, old_view)| Arc::ptr_eq(old, shot) && *old_view == view) {
-            return self.texture;
+    pub(super) fn shows_draft(&self) -> bool {
+        self.drawn.as_ref().is_some_and(|drawn| drawn.is_draft)
+    }
+
+    fn render(&mut self, context: &egui::Context, shot: &Arc<Shot>, view: View) -> Option<TextureId> {
+        let same = self.drawn.as_ref().filter(|drawn| Arc::ptr_eq(&drawn.shot, shot) && drawn.view == view);
+        match same.map(|drawn| drawn.is_draft && drawn.at.elapsed() >= Draft::REST) {
+            Some(false) => {}
+            Some(true) => self.draw(shot, view, 1.0),
+            None if !self.is_software || view.pixel_art => self.draw(shot, view, 1.0),
+            None => {
+                self.wait_for_adapter();
+                let start = Instant::now();
+                self.draw(shot, view, self.draft.share());
+                self.wait_for_adapter();
+                self.draft.note(start.elapsed(), Instant::now());
+                self.drawn.iter_mut().for_each(|drawn| drawn.at = Instant::now());
+            }
         }
-        self.drawn = Some((shot.clone(), view));
-        let drawn = self.renderer.draw(&shot.list, &view);
+        if self.shows_draft() {
+            context.request_repaint_after(Draft::REST);
+        }
+        self.texture
+    }
+
+    /// A lost device is reported by its own watch.
+    fn wait_for_adapter(&self) {
+        self.gpu.device.poll(PollType::wait_indefinitely()).ok();
+    }
+
+    /// Draws at a `share` of the view's resolution.
+    fn draw(&mut self, shot: &Arc<Shot>, view: View, share: f32) {
+        let (is_draft, mut scaled) = (share < 1.0, view);
+        self.drawn = Some(Drawn { shot: shot.clone(), view, is_draft, at: Instant::now() });
+        scaled.size = view.size.map(|side| (side as f32 * share).ceil() as u32);
+        let [across, down] = [0, 1].map(|axis| f64::from(scaled.size[axis]) / f64::from(view.size[axis]));
+        scaled.transform = view.transform.then_scale_non_uniform(across, down);
+        let drawn = self.renderer.draw(&shot.list, &scaled);
         self.error = drawn.as_ref().err().map(ToString::to_string);
-        let Ok(texture) = drawn else { return self.texture };
+        let Ok(texture) = drawn else { return };
         let (mut textures, device) = (self.gpu.renderer.write(), &self.gpu.device);
-        let id = *self
-            .texture
-            .get_or_insert_with(|| textures.register_native_texture(device, &texture, FilterMode::Nearest));
-        textures.update_egui_texture_from_wgpu_texture(device, &texture, FilterMode::Nearest, id);
-        Some(id)
+        let filter = if is_draft { FilterMode::Linear } else { FilterMode::Nearest };
+        let id =
+            *self.texture.get_or_insert_with(|| textures.register_native_texture(device, &texture, filter));
+        textures.update_egui_texture_from_wgpu_texture(device, &texture, filter, id);
     }
 }
 

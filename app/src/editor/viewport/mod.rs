@@ -1,6 +1,7 @@
 //! The picture, and what can be done to it directly.
 
 mod canvas;
+mod draft;
 mod gizmo;
 mod handle;
 mod motion;
@@ -185,6 +186,10 @@ impl Viewport {
                 if ui.add(chip).on_hover_text("Show the output again").clicked() {
                     session.solo = None;
                 }
+            }
+            if self.canvas.shows_draft() {
+                ui.weak("Draft")
+                    .on_hover_text("With no GPU, this is too slow to play sharp. Pause to see it in full.");
             }
         });
     }
