@@ -38,6 +38,8 @@ pub(super) enum Dialog {
     },
     ChangedOnDisk(Arc<Document>),
     Recover(Arc<Recovery>),
+    /// Scripts from outside the project's folder.
+    CopyOrLink(Vec<PathBuf>),
     Export(Box<ExportDialog>),
 }
 
@@ -166,6 +168,7 @@ impl Editor {
                 answer.is_none()
             }
             Dialog::Recover(recovery) => self.offer_recovery(recovery, context),
+            Dialog::CopyOrLink(scripts) => self.offer_copy_or_link(scripts, context),
             Dialog::Export(export) => {
                 let show = |ui: &mut egui::Ui| export.show(ui, &mut self.session, &mut self.exporter);
                 dialogs::modal_of_width(context, "Export the project", ExportDialog::WIDTH, show).is_none()

@@ -1,10 +1,13 @@
 //! Brings scripts into a project: new ones, copies of bundled ones, and those of other projects.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use eframe::egui;
 use flipwire_graph::Wire;
 
-use super::{Editor, commands::Command, dock::Tab, edits::wiring, script_file::ScriptFile};
+use super::{
+    Editor, commands::Command, dialogs, dock::Tab, edits::wiring, files::Dialog, script_file::ScriptFile,
+};
 use crate::project::{Project, paths};
 
 impl Editor {
@@ -34,10 +37,37 @@ impl Editor {
         self.dock.reveal(Tab::Script);
     }
 
-    pub(super) fn import_script(&mut self, file: &Path) -> Result<(), String> {
-        let kind = adopt(self.session.project(), file)?;
-        self.add_script_node(&kind);
-        Ok(())
+    /// Adds a node for each file, but asks first about those that lie outside the project's folder.
+    pub(super) fn import_scripts(&mut self, mut files: Vec<PathBuf>) {
+        let project = self.session.project().clone();
+        let outside: Vec<_> = files.extract_if(.., |file| is_outside(&project, file)).collect();
+        files.iter().for_each(|file| self.add_script_node(&project.reference_to(file)));
+        if !outside.is_empty() {
+            self.dialog = Some(Dialog::CopyOrLink(outside));
+        }
+    }
+
+    /// Returns whether the question stays open.
+    pub(super) fn offer_copy_or_link(&mut self, files: &[PathBuf], context: &egui::Context) -> bool {
+        let project = self.session.project().clone();
+        let names: Vec<_> = files.iter().map(|file| project.reference_to(file)).collect();
+        let text = format!(
+            "{}\n\nA copy belongs to this project alone. A link shares the file, so that an edit reaches every \
+             project that uses it.",
+            names.join("\n")
+        );
+        let answer =
+            dialogs::question(context, "Copy the script, or link to it?", &text, &["Copy", "Link", "Cancel"]);
+        let kinds = match answer {
+            Some(0) => files.iter().map(|file| adopt(&project, file)).collect(),
+            Some(1) => Ok(names),
+            _ => return answer.is_none(),
+        };
+        match kinds {
+            Ok(kinds) => kinds.iter().for_each(|kind| self.add_script_node(kind)),
+            Err(error) => self.session.fail(error),
+        }
+        false
     }
 
     fn add_script_node(&mut self, kind: &str) {
@@ -55,12 +85,15 @@ impl Editor {
     }
 }
 
-/// The type of node that a script is. It can read only inside the project's folder, so one from elsewhere is
-/// copied in.
+/// A project that was never saved has no folder to copy into.
+fn is_outside(project: &Project, file: &Path) -> bool {
+    project.path().is_some() && !paths::stays_inside(Path::new(&project.reference_to(file)))
+}
+
+/// The type of node that a script is, once it has been copied in if it lies elsewhere.
 pub(super) fn adopt(project: &Project, file: &Path) -> Result<String, String> {
-    let kind = project.reference_to(file);
-    if project.path().is_none() || paths::stays_inside(Path::new(&kind)) {
-        return Ok(kind);
+    if !is_outside(project, file) {
+        return Ok(project.reference_to(file));
     }
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let copy = |script: ScriptFile| match ScriptFile::open(project.folder().join(format!("{stem}.rhai"))) {

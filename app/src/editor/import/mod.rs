@@ -44,23 +44,21 @@ impl Editor {
         {
             self.open(Project::blank(), context);
         }
-        let mut art = Vec::new();
+        let (mut art, mut scripts) = (Vec::new(), Vec::new());
         for file in files {
-            let imported = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
                 extension if extension == Some(EXTENSION) || file.is_dir() => {
                     return self.session.request(Command::OpenFile(file));
                 }
-                Some("rhai") => self.import_script(&file),
-                Some(GROUP_EXTENSION) => Document::open(&file)
-                    .map(|copy| self.add_copy(copy, file.parent(), self.node_view.spot(None), false))
-                    .map_err(|error| format!("{} {error}", file.display())),
-                _ => {
-                    art.push(std::path::absolute(&file).unwrap_or(file));
-                    Ok(())
-                }
-            };
-            imported.unwrap_or_else(|error| self.session.fail(error));
+                Some("rhai") => scripts.push(file),
+                Some(GROUP_EXTENSION) => match Document::open(&file) {
+                    Ok(copy) => self.add_copy(copy, file.parent(), self.node_view.spot(None), false),
+                    Err(error) => self.session.fail(format!("{} {error}", file.display())),
+                },
+                _ => art.push(std::path::absolute(&file).unwrap_or(file)),
+            }
         }
+        self.import_scripts(scripts);
         if !art.is_empty() {
             let ((sender, receiver), context) = (mpsc::channel(), context.clone());
             std::thread::spawn(move || {

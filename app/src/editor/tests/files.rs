@@ -160,6 +160,7 @@ fn dropped_scripts_sequences_projects_and_rubbish_each_do_the_natural_thing() {
     [&nine, &ten].into_iter().for_each(|file| image::RgbaImage::new(2, 2).save(file).unwrap());
     let mut user = User::opens(Project::blank().saved_as(&home).unwrap());
     user.drops(&[&ten, &script, &nine]);
+    user.clicks("Copy");
     assert_eq!(user.input("run", "source"), json!(["../run_9.png", "../run_10.png"]));
     assert!(user.text().contains(r#""type": "dot.rhai""#) && home.with_file_name("dot.rhai").exists());
     user.drops(&[&rubbish]);

@@ -84,3 +84,29 @@ fn a_projects_scripts_are_in_the_add_menu_and_move_with_it() {
     user.0.state_mut().session.save_as(&second).unwrap();
     assert!(user.text().contains("\"dots.rhai\"") && has_no_problems(&second));
 }
+
+#[test]
+fn a_script_from_elsewhere_is_copied_or_linked_and_only_a_link_follows_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let shared = folder.path().join("dots.rhai");
+    fs::write(&shared, dots(2)).unwrap();
+    let imports = |answer: &str| {
+        let home = folder.path().join(answer).join("p.flipwire");
+        let mut user = User::opens(Project::blank().saved_as(&home).unwrap());
+        user.drops(&[&shared]);
+        user.clicks(answer);
+        assert_eq!(home.with_file_name("dots.rhai").exists(), answer == "Copy");
+        user
+    };
+    assert!(imports("Cancel").ids().is_empty());
+    assert!(imports("Copy").text().contains(r#""type": "dots.rhai""#));
+
+    let mut user = imports("Link");
+    assert!(user.text().contains(r#""type": "../dots.rhai""#));
+    user.waits_for(|editor| editor.player.reel.is_some() && quads_playing(editor) == 2);
+    user.clicks("Show its code");
+    user.rewrites_script(&dots(4));
+    user.waits_for(|editor| quads_playing(editor) == 4);
+    assert_eq!(fs::read_to_string(&shared).unwrap(), dots(4));
+    assert_eq!(fs::read_to_string(folder.path().join("Copy/dots.rhai")).unwrap(), dots(2));
+}
