@@ -94,6 +94,8 @@ impl DrawList {
         }
         context.depth += 1;
         stack::with_room_at(context.depth, || match &part.content {
+            // Transforms may each be in range, and their product not. No renderer could draw the result.
+            Content::Quads(_) if !context.transform.is_finite() => {}
             Content::Quads(quads) => {
                 self.quads.extend(
                     quads.iter().map(|quad| quad.placed(context.transform, context.tint, context.blend)),

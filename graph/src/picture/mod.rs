@@ -187,6 +187,11 @@ impl Picture {
         self
     }
 
+    pub(crate) fn is_finite(&self) -> bool {
+        let is_finite = |area: Option<Rect>| area.is_none_or(|area| area.is_finite());
+        self.part.as_ref().is_none_or(|part| is_finite(part.frame) && is_finite(part.bounds))
+    }
+
     pub(crate) fn check_limits(&self) -> Result<(), crate::limits::LimitError> {
         self.part.as_ref().map_or(Ok(()), |part| {
             crate::limits::QUADS.check(part.quad_count)?;

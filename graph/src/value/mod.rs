@@ -190,7 +190,7 @@ impl Value {
             })),
             Self::Picture(clip) => Self::Picture(clip.labelled(label, |picture, label| {
                 picture.check_limits()?;
-                let is_finite = picture.frame().is_none_or(|frame| frame.is_finite());
+                let is_finite = picture.is_finite();
                 finite(picture.made_by(label), is_finite)
             })),
             other => map_clip!(other, |clip| clip.labelled(label, |value, _| Ok(value))),

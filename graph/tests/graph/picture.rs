@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use flipwire_graph::{Color, DrawList, Mix, Picture, Texture, Value, kurbo::Rect};
 use serde_json::json;
 
-use crate::project::compile;
+use crate::project::{compile, quads};
 
 #[test]
 fn quads_know_their_node_and_keep_their_key_as_they_move() {
@@ -42,4 +42,18 @@ fn a_fade_to_clear_keeps_its_hue() {
     assert_eq!(red.mix(Color::CLEAR, 0.5), Color([1.0, 0.0, 0.0, 0.5]));
     assert_eq!(red.mix(Color::WHITE, 1.5), Color::WHITE);
     assert!("fade".parse::<Color>().is_err());
+}
+
+#[test]
+fn corners_that_overflow_never_reach_a_draw_list() {
+    let compiled = compile(json!({
+        "letters": ["text", { "width": 1e300, "pivot": [7, 0], "scale": 1e8 }],
+        "speck": ["rect", { "size": 1e-300 }],
+        "large": ["transform", { "clip": "@speck", "scale": 1e300 }],
+        "larger": ["transform", { "clip": "@large", "scale": 1e300 }],
+    }));
+    let Value::Picture(letters) = compiled.value("letters").unwrap() else { panic!() };
+    let message = letters.at(0.0).unwrap_err().to_string();
+    assert!(message.contains("`letters`") && message.contains("too large"), "{message}");
+    assert_eq!(["large", "larger"].map(|id| quads(&compiled, id, 0.0).len()), [1, 0]);
 }
