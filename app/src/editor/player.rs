@@ -31,8 +31,8 @@ pub(super) struct Player {
     pub(super) sample_error: Option<SampleError>,
     pub(super) shot: Option<Arc<Shot>>,
     pub(super) output: Option<String>,
-    /// The selected node that the output was last chosen for.
-    followed: Option<String>,
+    /// The selected node that the output was last chosen for, and how many outputs there were.
+    followed: (Option<String>, usize),
     pub(super) is_playing: bool,
     pub(super) speed: f64,
     /// The seconds that play over and over, in place of the whole clip.
@@ -56,7 +56,7 @@ impl Player {
             sample_error: None,
             shot: None,
             output: None,
-            followed: None,
+            followed: (None, 0),
             is_playing: true,
             speed: 1.0,
             range: None,
@@ -136,16 +136,16 @@ impl Player {
         }
     }
 
-    /// Keeps to the output that plays, unless a newly selected node shows only in another.
+    /// Keeps to the output that plays, unless a node that is newly selected or wired out shows only in another.
     fn choose_output(&mut self, document: &Document, selected: Option<&str>) {
-        let fresh =
-            selected.filter(|_| selected != self.followed.as_deref() && document.outputs().nth(1).is_some());
+        let now = (selected.map(str::to_owned), document.outputs().count());
+        let fresh = selected.filter(|_| now != self.followed && now.1 > 1);
         let preference = |(name, wire): &(&str, Option<Wire<'_>>)| {
             let shows_it = fresh.zip(*wire).is_some_and(|(id, wire)| document.depends_on(wire.node, id));
             (!shows_it, Some(*name) != self.output.as_deref(), *name != "main")
         };
         self.output = document.outputs().min_by_key(preference).map(|(name, _)| name.to_owned());
-        self.followed = selected.map(str::to_owned);
+        self.followed = now;
     }
 
     /// Whether the results are those of the project as it now is.

@@ -61,10 +61,8 @@ impl Inspector {
         let compiled = player.compiled.clone();
         let (id, spec) = (node.id(), wiring::registry(compiled.as_deref()).get(node.kind()));
         let renamed = ui.horizontal(|ui| {
-            ui.add(
-                egui::Label::new(RichText::new(node.group().map_or(node.kind(), |_| "group")).heading())
-                    .truncate(),
-            );
+            let short = node.group().map(|_| "group").or(node.script_file().map(|_| "script"));
+            ui.add(egui::Label::new(RichText::new(short.unwrap_or(node.kind())).heading()).truncate());
             Field::plain("name").text(ui, &id.into(), 0.0)
         });
         if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()) {

@@ -32,6 +32,15 @@ fn the_preview_goes_to_the_output_that_shows_the_selected_node() {
 }
 
 #[test]
+fn the_preview_goes_to_a_new_output_of_the_selected_node() {
+    let nodes = json!({ "box": { "type": "rect" }, "ball": { "type": "ellipse" } });
+    let mut user = User::with_nodes(nodes, json!({ "main": "box" }));
+    user.selects(&["ball"]);
+    user.wires("ball output picture", "Output input +");
+    assert_eq!(user.0.state().player.output.as_deref(), Some("ball"));
+}
+
+#[test]
 fn a_sheet_whose_name_is_typed_holds_every_output() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), two_outputs());
     user.presses(Modifiers::COMMAND, Key::E);

@@ -174,7 +174,11 @@ impl Canvas {
         let same = self.drawn.as_ref().filter(|drawn| Arc::ptr_eq(&drawn.shot, shot) && drawn.view == view);
         match same.map(|drawn| drawn.is_draft && drawn.at.elapsed() >= Draft::REST) {
             Some(false) => {}
-            Some(true) => self.draw(shot, view, 1.0),
+            Some(true) => {
+                self.draw(shot, view, 1.0);
+                // The bar above has already called it a draft.
+                context.request_repaint();
+            }
             None if !self.is_software || view.pixel_art => self.draw(shot, view, 1.0),
             None => {
                 self.wait_for_adapter();
