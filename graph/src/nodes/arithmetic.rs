@@ -3,7 +3,7 @@
 use kurbo::Vec2;
 
 use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, VEC2};
-use crate::{Anim, Value};
+use crate::{Anim, Diagnostic, Value, spec::Build};
 
 pub(super) fn add() -> NodeSpec {
     operator("add", "Adds two values.", 0, |a, b| a + b)
@@ -30,6 +30,23 @@ fn operator(id: &str, summary: &str, identity: i32, apply: fn(f64, f64) -> f64) 
             }
         })
     })
+}
+
+pub(super) fn center_port() -> Port {
+    Port::animated("center", NUMBER_OR_VEC2, "The value that it moves about. Unset, 0.")
+}
+
+/// `swing`, about the node's `center`.
+pub(super) fn centered(node: &Build, swing: Value) -> Result<Value, Diagnostic> {
+    let swing: Anim<Vec2> = match (swing, node.optional("center")?) {
+        (Value::Number(swing), Some(Value::Number(center))) => {
+            return Ok(swing.zip(&center, |a, b| a + b).into());
+        }
+        (Value::Number(swing), Some(_)) => swing.map(|number| Vec2::new(number, number)),
+        (Value::Vec2(swing), Some(_)) => swing,
+        (swing, _) => return Ok(swing),
+    };
+    Ok(swing.zip(&node.vec2_or_number("center")?, |a, b| a + b).into())
 }
 
 pub(super) fn vec2() -> NodeSpec {

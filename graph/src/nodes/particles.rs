@@ -38,8 +38,8 @@ pub(super) fn particles() -> NodeSpec {
         Port::setting("variation", NUMBER, variation).default(0.3).range(0.0, 1.0),
         Port::seed(),
     ];
-    let doc = "Throws out copies of a picture, in a burst or a stream. Any frame can be had at once, and particles \
-               that outlive a stream's period wrap round to its start.";
+    let doc = "Throws out copies of a picture, in a burst or a stream: sparkles, smoke, rain. Any frame can be had \
+               at once, and particles that outlive a stream's period wrap round to its start.";
     NodeSpec::new("particles", Category::Effects, doc, ports, ("picture", PICTURE), |node| {
         let lifetime = node.get::<Time>("lifetime")?.positive().on("lifetime")?;
         let period = match node.get::<String>("mode")?.as_str() {

@@ -2,7 +2,7 @@
 
 use kurbo::Vec2;
 
-use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, TOGGLE};
+use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, TOGGLE, arithmetic};
 use crate::{Anim, Length, Time, Value, anim::CopyId, diagnostic::OnPort};
 
 pub(super) fn random() -> NodeSpec {
@@ -49,6 +49,7 @@ pub(super) fn noise() -> NodeSpec {
             .unit("/s"),
         Port::seed(),
         Port::seconds("period", period),
+        arithmetic::center_port(),
     ];
     let doc = "Wanders smoothly for ever. It differs with the seed and from copy to copy.";
     NodeSpec::new("noise", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
@@ -71,13 +72,14 @@ pub(super) fn noise() -> NodeSpec {
             });
             Ok(Vec2::new(x, y))
         });
-        Ok::<Value, _>(match node.get("amplitude")? {
+        let swing = match node.get("amplitude")? {
             Value::Number(amplitude) => amplitude.zip(&unit, |amplitude, unit| amplitude * unit.x).into(),
             _ => node
                 .vec2_or_number("amplitude")?
                 .zip(&unit, |a, unit| Vec2::new(a.x * unit.x, a.y * unit.y))
                 .into(),
-        })
+        };
+        arithmetic::centered(node, swing)
     })
 }
 

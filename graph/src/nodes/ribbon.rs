@@ -33,7 +33,7 @@ pub(super) fn ribbon() -> NodeSpec {
         let inputs = node.get::<Anim<Picture>>("clip")?.zip(&course, |picture, course| (picture, course));
         Ok(inputs.map_sampling(move |(picture, ((track, (start, end)), width)), sampler| {
             sampler.count_steps(points.into())?;
-            Ok(picture.bent(points, width, |along| track.at(start.mix(end, along))))
+            Ok(picture.bent(points, |_| width, |along| track.at(start.mix(end, along))))
         }))
     })
 }

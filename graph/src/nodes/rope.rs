@@ -20,8 +20,10 @@ const BARE_THICKNESS: f64 = 4.0;
 const FAR: f64 = limits::COORDINATE.max() as f64;
 
 pub(super) fn rope() -> NodeSpec {
-    let outputs = [("picture", PICTURE), ("point", VEC2), ("angle", NUMBER), ("path", PATH)];
-    let doc = "Bends a picture along a chain of physical bones: a fish, a cord, a bridge. It lasts `duration`. \
+    let outputs =
+        [("picture", PICTURE), ("point", VEC2), ("angle", NUMBER), ("path", PATH), ("tilt", NUMBER)];
+    let doc = "Bends a picture along a chain of physical bones: a fish, a cord, a bridge, a pendulum. It lasts \
+               `duration`. To hang a picture on it, wire `point` and `tilt`, which is `angle` less 90°, into a `transform`. \
                It is simulated ahead of time, so it does not react to a player.";
     NodeSpec::with_outputs("rope", Category::Motion, doc, ports(), &outputs, build)
 }
@@ -34,7 +36,11 @@ fn ports() -> Vec<Port> {
     let colliders =
         "Shapes that it cannot pass: an ellipse is round, and anything else a box. They may move and turn.";
     vec![
-        Port::animated("clip", PICTURE, "The picture; its width runs along the rope. Unset, a white line."),
+        Port::animated(
+            "clip",
+            PICTURE,
+            "The picture; its width runs along the rope. Unset, a white line of its `thickness`.",
+        ),
         Port::animated("start", VEC2, "Where the first tip is laid, and held if pinned.")
             .default([0, 0])
             .unit("px"),
@@ -71,7 +77,7 @@ fn ports() -> Vec<Port> {
         Port::animated("colliders", PICTURE, colliders).list(),
         number("friction", "How much it grips what it touches.").default(1).range(0.0, 100.0),
         number("bounce", "How much speed it keeps when it hits something.").default(0.06).range(0.0, 1.0),
-        number("along", "Where `point` and `angle` are read, from 0 at the first tip to 1.")
+        number("along", "Where `point`, `angle` and `tilt` are read, from 0 at the first tip to 1.")
             .default(1)
             .range(0.0, 1.0),
     ]
@@ -90,16 +96,19 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
     }
 
     let spine = Anim::from_fn(duration, move |seconds| recording.at(seconds))?;
-    let line = Picture::sprite(
-        Texture::solid(),
-        Rect::new(0.0, 0.0, 1.0, rope.thickness.iter().copied().fold(0.0, f64::max)),
-    );
-    let skin = node.optional("clip")?.unwrap_or(Anim::still(line)).trim(Time::ZERO, duration)?;
-    let outputs: [Value; 4] = [
-        spine.zip(&skin, move |spine, skin| spine.dressed(&skin, points)).counted().into(),
+    let skin: Option<Anim<Picture>> = node.optional("clip")?;
+    let bare_widths = skin.is_none().then(|| rope.thickness.clone());
+    let line = Picture::sprite(Texture::solid(), Rect::new(0.0, 0.0, 1.0, 1.0));
+    let skin = skin.unwrap_or(Anim::still(line)).trim(Time::ZERO, duration)?;
+    let dressed = spine.zip(&skin, move |spine, skin| {
+        skin.bent(points, |along| Some(read_at(bare_widths.as_ref()?, along)), |along| spine.at(along))
+    });
+    let outputs: [Value; 5] = [
+        dressed.counted().into(),
         spine.map(move |spine| spine.at(along).0.to_vec2()).into(),
         spine.map(move |spine| degrees(spine.at(along).1)).into(),
         spine.map(|spine| Path::new(spine.path())).into(),
+        spine.map(move |spine| degrees(-spine.at(along).1.turn_90())).into(),
     ];
     Ok(outputs
         .map(|output| if rope.loops { crate::value::map_clip!(output, |clip| clip.looped()) } else { output })
@@ -147,12 +156,15 @@ fn thickness(node: &Build) -> Result<Vec<f64>, Diagnostic> {
                 .map_or(BARE_THICKNESS, |frame| frame.height().min(FAR)),
         );
     }
+    let share = |bone: u32| if bones == 1 { 0.5 } else { f64::from(bone) / f64::from(bones - 1) };
+    Ok((0..bones).map(|bone| read_at(&profile, share(bone))).collect())
+}
+
+/// The value at a share of the way through a list that is not empty.
+fn read_at(profile: &[f64], share: f64) -> f64 {
     let last = profile.len() - 1;
-    let of_bone = |bone: u32| {
-        let position = last as f64 * if bones == 1 { 0.5 } else { f64::from(bone) / f64::from(bones - 1) };
-        profile[position as usize].mix(profile[last.min(position as usize + 1)], position.fract())
-    };
-    Ok((0..bones).map(of_bone).collect())
+    let position = last as f64 * share;
+    profile[position as usize].mix(profile[last.min(position as usize + 1)], position.fract())
 }
 
 /// Refuses, or gives way to, what no rope could do.

@@ -16,7 +16,7 @@ pub(super) fn concat() -> NodeSpec {
         Port::seconds("each", "The length that stills among them get. Unset, they are skipped.")
             .at_least(0.0),
     ];
-    let doc = "Plays clips one after another. Their lengths add.";
+    let doc = "Joins clips into a sequence, one after another. Their lengths add.";
     NodeSpec::new("concat", Category::Time, doc, ports, ("clip", Type::CLIPS), |node| {
         let parts: Vec<Value> = node.list("clips")?;
         let is_blank = |part: &Value| matches!(part, Value::Picture(clip) if clip.is_empty());

@@ -1,6 +1,6 @@
 //! An endless oscillation.
 
-use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port};
+use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, arithmetic};
 use crate::{Anim, Instant, Length, Time, Value, diagnostic::OnPort, picture::direction};
 
 pub(super) fn wave() -> NodeSpec {
@@ -14,6 +14,7 @@ pub(super) fn wave() -> NodeSpec {
             &["sine", "triangle", "square", "saw"],
             "Every shape is above 0 for its first half.",
         ),
+        arithmetic::center_port(),
     ];
     let doc = "Swings to and fro for ever. A sine is amplitude × sin(2π(t / period + phase)).";
     NodeSpec::new("wave", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
@@ -32,9 +33,10 @@ pub(super) fn wave() -> NodeSpec {
             shape(at.seconds() / period_seconds + phase, at.sided_seconds() / period_seconds + phase)
         };
         let unit = Anim::smooth(Length::Finite(period), swing).looped();
-        Ok::<Value, _>(match node.get("amplitude")? {
+        let swing = match node.get("amplitude")? {
             Value::Number(amplitude) => amplitude.zip(&unit, |amplitude, unit| amplitude * unit).into(),
             _ => node.vec2_or_number("amplitude")?.zip(&unit, |amplitude, unit| amplitude * unit).into(),
-        })
+        };
+        arithmetic::centered(node, swing)
     })
 }

@@ -85,12 +85,12 @@ impl Face {
 }
 
 impl Picture {
-    /// A strip through `points` points that shows all of the picture. `course` gives the point and the unit
-    /// direction at a share of the way along. Without a `width`, it is as wide as the picture is high.
+    /// A strip through `points` points that shows all of the picture. At a share of the way along, `course` gives
+    /// the point and the unit direction, and `width` the width, or `None` for the picture's height.
     pub(crate) fn bent(
         &self,
         points: u32,
-        width: Option<f64>,
+        width: impl Fn(f64) -> Option<f64>,
         course: impl Fn(f64) -> (Point, Vec2),
     ) -> Self {
         let Some((face, frame)) = Face::of(self).zip(self.frame()) else { return Self::default() };
@@ -98,7 +98,7 @@ impl Picture {
             let u = f64::from(index) / f64::from(points - 1);
             let (middle, direction) = course(u);
             [0.0, 1.0].map(|v| Vertex {
-                at: middle + direction.turn_90() * (v - 0.5) * width.unwrap_or(frame.height()),
+                at: middle + direction.turn_90() * (v - 0.5) * width(u).unwrap_or(frame.height()),
                 uv: Vec2::new(u, v),
                 tint: Color::WHITE,
             })

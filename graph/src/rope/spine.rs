@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
-use crate::{Picture, path::unit};
+use crate::path::unit;
 
 /// A Catmull-Rom curve from one tip to the other, through at least two joints.
 #[derive(Clone)]
@@ -26,11 +26,6 @@ impl Spine {
 
     pub(crate) fn path(&self) -> BezPath {
         BezPath::from_path_segments((0..self.0.len() - 1).map(|bone| self.curve(bone).into()))
-    }
-
-    /// A strip through `points` points that shows all of `skin`, and is as wide as that is high.
-    pub(crate) fn dressed(&self, skin: &Picture, points: u32) -> Picture {
-        skin.bent(points, None, |along| self.at(along))
     }
 
     fn curve(&self, bone: usize) -> CubicBez {

@@ -1,9 +1,9 @@
 //! What each built-in node does.
 
-use flipwire_graph::{Paint, Registry, Type, Value};
+use flipwire_graph::{Paint, Registry, Type, Value, kurbo::Vec2};
 use serde_json::{Value as Json, json};
 
-use crate::project::{Project, assert_numbers, assert_reports, compile, quads};
+use crate::project::{Project, assert_numbers, assert_reports, compile, point, quads};
 
 #[test]
 fn every_node_is_documented_and_builds_from_its_defaults() {
@@ -223,4 +223,17 @@ fn a_stack_holds_hides_or_loops_its_shorter_parts() {
             widths
         );
     }
+}
+
+#[test]
+fn waves_and_noise_move_about_their_center() {
+    let compiled = compile(json!({
+        "number": ["wave", { "amplitude": 2, "center": 10 }],
+        "pair": ["wave", { "amplitude": 2, "center": [10, 20] }],
+        "plain": ["noise", { "amplitude": [3, 3] }],
+        "raised": ["noise", { "amplitude": [3, 3], "center": 7 }],
+    }));
+    assert_numbers(&compiled, "number", &[(0.0, 10.0), (0.25, 12.0), (1.75, 8.0)]);
+    assert_eq!(point(&compiled, "pair", 0.25), (12.0, 22.0).into());
+    assert_eq!(point(&compiled, "raised", 0.3), point(&compiled, "plain", 0.3) + Vec2::new(7.0, 7.0));
 }

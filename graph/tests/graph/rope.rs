@@ -223,3 +223,16 @@ fn a_collider_is_solid_for_as_long_as_it_shows() {
     };
     assert!((shelf("@late") - 78.0).abs() < 1.0 && shelf("@brief") > 500.0);
 }
+
+#[test]
+fn a_bare_rope_is_drawn_at_its_thickness_and_has_no_tilt_when_it_hangs_straight() {
+    let compiled = rope(json!({ "end": [0, 200], "thickness": [3, 3, 3, 60], "duration": 0.1 }));
+    let strip = quads(&compiled, "rope", 0.0);
+    let widths = [&strip[0], &strip[strip.len() - 1]].map(|quad| quad.bounds().width().round());
+    assert_eq!(widths, [3.0, 60.0]);
+    let tilts = [compiled, rope(json!({ "duration": 0.1 }))].map(|compiled| {
+        let Value::Number(tilt) = compiled.value("rope.tilt").unwrap() else { panic!() };
+        tilt.at(0.0).unwrap().round()
+    });
+    assert_eq!(tilts, [0.0, -90.0]);
+}

@@ -77,8 +77,14 @@ impl Socket {
             "keyframes" if let Some(value) = literal => {
                 return document.set_input(id, "keys", Some(json!([{ "at": 0, "value": value }])));
             }
-            "wave" if literal.as_ref().is_some_and(Json::is_array) => {
-                return document.set_input(id, "amplitude", Some([0, 10].into()));
+            "wave" | "noise" => {
+                let amplitude = if spec.id == "wave" { [0, 10] } else { [10, 10] };
+                document.set_input(
+                    id,
+                    "amplitude",
+                    literal.as_ref().filter(|json| json.is_array()).map(|_| amplitude.into()),
+                )?;
+                &["center"]
             }
             _ => &[],
         };
