@@ -16,6 +16,8 @@ pub struct Report {
     pub pages: Vec<[u32; 2]>,
     /// What came of a mesh.
     pub mesh: Option<MeshReport>,
+    /// The slots of a mesh.
+    pub slots: Vec<String>,
     /// What the user may not expect.
     pub notes: Vec<String>,
 }
@@ -32,7 +34,7 @@ pub struct MeshReport {
 
 impl Report {
     pub(crate) fn new(frames: usize, size: [u32; 2], notes: Vec<String>) -> Self {
-        Self { files: Vec::new(), frames, size, pages: Vec::new(), mesh: None, notes }
+        Self { files: Vec::new(), frames, size, pages: Vec::new(), mesh: None, slots: Vec::new(), notes }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Carries out an export, for the command line and the editor alike.
 
 mod data;
+mod mesh;
 mod seams;
 mod settings;
 mod summary;
@@ -16,6 +17,7 @@ use flipwire_gpu::{Backend, Renderer};
 use flipwire_graph::{Cancel, Compiled, Compiler, Document};
 
 pub(crate) use self::{
+    mesh::mesh_advice,
     seams::visible_seams,
     settings::{Content, Drawing, FormatName, PartName, PlayerName, RendererName, Settings, VariantName},
     summary::{counted, mesh_summary, sheet_summary, summary},
@@ -135,8 +137,11 @@ impl Job<'_> {
         let mut said = std::collections::BTreeSet::new();
         warnings.into_iter().filter(|warning| said.insert(warning.clone())).for_each(warn);
         let mut renderer = self.renderer()?;
-        let report =
+        let mut report =
             export.write(path, format, &mut renderer, progress).map_err(|error| error.to_string())?;
+        if format.is_mesh() {
+            report.notes.extend(mesh_advice(self.compiled, &export, &report.slots));
+        }
         let renderer = if renderer.backend() == Backend::Cpu { RendererName::Cpu } else { RendererName::Gpu };
         Ok(Outcome { summary: summary(&report), notes: report.notes, renderer: Some(renderer) })
     }

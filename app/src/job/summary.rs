@@ -5,17 +5,22 @@ use flipwire_export::Report;
 pub(crate) fn summary(report: &Report) -> String {
     match (report.pages.as_slice(), report.size, report.mesh) {
         ([atlas], _, Some(mesh)) => {
-            format!("{} of data, {}", bytes(mesh.data_bytes as f64), mesh_summary(mesh.error_px, *atlas))
+            format!(
+                "{} of data, {}",
+                bytes(mesh.data_bytes as f64),
+                mesh_summary(mesh.error_px, *atlas, &report.slots)
+            )
         }
         ([], [width, height], _) => format!("{} of {width} × {height}", counted(report.frames, "frame")),
         (pages, ..) => sheet_summary(report.frames, pages),
     }
 }
 
-pub(crate) fn mesh_summary(error_px: f64, atlas @ [width, height]: [u32; 2]) -> String {
+pub(crate) fn mesh_summary(error_px: f64, atlas @ [width, height]: [u32; 2], slots: &[String]) -> String {
     let error_px = (error_px * 1000.0).ceil() / 1000.0;
+    let slots = if slots.is_empty() { String::new() } else { format!("; slots: {}", slots.join(", ")) };
     format!(
-        "within {error_px} px, with an atlas of {width} × {height}, {} as a texture",
+        "within {error_px} px, with an atlas of {width} × {height}, {} as a texture{slots}",
         texture_memory(&[atlas])
     )
 }

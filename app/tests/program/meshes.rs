@@ -107,3 +107,23 @@ fn a_group_that_fades_is_not_baked_if_it_holds_a_slot() {
     });
     assert_eq!(notes, [1, 0]);
 }
+
+#[test]
+fn the_export_names_its_slots_and_what_a_game_cannot_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let said = |page: Json| {
+        let nodes = json!({
+            "front": ["rect", {}], "last": ["rect", { "color": "red" }], "number": ["param", {}], "turns": ["tween", {}],
+            "it": ["book", { "pages": ["@front", "@front", "@last"], "page": page }],
+        });
+        let mut project: Json = project_text(json!({ "size": [64, 64] }), &nodes).parse().unwrap();
+        project["nodes"]["last"]["slot"] = "spell".into();
+        fs::write(folder.path().join("p.flipwire"), project.to_string()).unwrap();
+        let output = flipwire(folder.path()).args(["export", ".", "-o", "p.flipmesh"]).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        ["slots: spell", "the slot `spell` never shows", "cannot set a `param`"]
+            .map(|part| said.contains(part))
+    };
+    assert_eq!(said("@turns".into()), [true, false, false]);
+    assert_eq!(said("@number".into()), [false, true, true]);
+}

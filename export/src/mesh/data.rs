@@ -1,6 +1,6 @@
 //! What a mesh file holds, and what it shows at an instant.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use flipwire_graph::{
     Bitmap, Cell, Color, Picture, Quad, Texture,
@@ -116,6 +116,13 @@ impl MeshData {
         }
         let [left, top, width, height] = clip.area;
         Some(Picture::mesh(quads, Rect::new(left, top, left + width, top + height)))
+    }
+
+    /// The slots that a game can replace, in alphabetical order.
+    pub fn slots(&self) -> Vec<String> {
+        let numbers = self.clips.iter().flat_map(|clip| &clip.tracks).filter_map(|track| track.role.slot);
+        let names: BTreeSet<&str> = numbers.map(|number| &*self.names[number as usize]).collect();
+        names.into_iter().map(str::to_owned).collect()
     }
 
     /// How many keys all its tracks have.

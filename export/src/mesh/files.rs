@@ -56,6 +56,7 @@ pub(crate) fn write(
     Ok(Report {
         pages: vec![mesh.atlas.size()],
         mesh: Some(MeshReport { error_px: mesh.error_px, data_bytes: data.len() }),
+        slots: mesh.data.slots(),
         ..Report::new(
             mesh.data.key_count(),
             [width, height].map(|side| side.round() as u32),

@@ -40,7 +40,7 @@ impl Proof {
         let settings = Settings { output, ..settings.clone() };
         if self.of.as_ref() != Some(&settings) {
             self.task = Some(Task::start(project, &settings, ui.ctx(), draw));
-            self.of = Some(settings);
+            self.of = Some(settings.clone());
         }
         if let Some(result) = self.task.as_mut().and_then(Task::poll) {
             let options =
@@ -74,7 +74,13 @@ impl Proof {
                     widgets::checkerboard(ui.painter(), place);
                     egui::Image::new(page).paint_at(ui, place);
                 }
-                if pages.len() > 1 {
+                let is_mesh = matches!(settings.content(), Ok(Content::Frames(format)) if format.is_mesh());
+                if is_mesh && pages.len() == 2 {
+                    ui.horizontal(|ui| {
+                        ui.selectable_value(&mut self.page, 0, "Picture");
+                        ui.selectable_value(&mut self.page, 1, "Atlas");
+                    });
+                } else if pages.len() > 1 {
                     let mut number = self.page + 1;
                     ui.add(egui::Slider::new(&mut number, 1..=pages.len()).text("Page"));
                     self.page = number - 1;
@@ -103,11 +109,13 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
     let (export, mut renderer) = (job.export()?, job.renderer()?);
     if format.is_mesh() {
         let mesh = export.record(&mut renderer, progress).map_err(|error| error.to_string())?;
-        let summary = format!("A mesh {}", job::mesh_summary(mesh.error_px(), mesh.atlas().size()));
+        let (atlas, slots) = (mesh.atlas(), mesh.data().slots());
+        let mut pages = middle_frame(&export, &mut renderer).map(|frame| frame.pages).unwrap_or_default();
+        pages.push(thinned(atlas.size(), atlas.pixels()));
         return Ok(Pictures {
-            pages: vec![thinned(mesh.atlas().size(), mesh.atlas().pixels())],
-            summary,
-            notes: mesh.notes().to_vec(),
+            pages,
+            summary: format!("A mesh {}", job::mesh_summary(mesh.error_px(), atlas.size(), &slots)),
+            notes: [job::mesh_advice(job.compiled, &export, &slots), mesh.notes().to_vec()].concat(),
         });
     }
     if !format.is_sheet() {

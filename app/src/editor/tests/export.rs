@@ -63,7 +63,8 @@ fn a_slot_is_named_in_the_inspector_and_a_mesh_is_previewed_and_exported() {
     user.clicks("Mesh, for any engine");
     user.clicks("Player");
     user.clicks("Godot 4");
-    user.waits_to_read("A mesh within");
+    user.waits_to_read("slots: sky");
+    user.clicks("Atlas");
     user.clicks("Export");
     user.waits_to_read("Exported b.flipmesh");
     assert_eq!(
