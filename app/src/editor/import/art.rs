@@ -9,7 +9,7 @@ use super::sheet;
 use crate::{
     editor::edits::{self, Edited, nodes},
     job::counted,
-    project::Project,
+    project::{Project, paths},
 };
 
 /// Art this small is taken for pixel art.
@@ -32,7 +32,7 @@ impl Art {
         files.sort_by_key(|file| (series(file), file.as_os_str().len(), file.clone()));
         // An atlas brings its own image.
         let atlases: Vec<PathBuf> =
-            files.iter().filter(|file| crate::project::paths::has_extension(file, "json")).cloned().collect();
+            files.iter().filter(|file| paths::has_extension(file, "json")).cloned().collect();
         files.retain(|file| {
             atlases.contains(file)
                 || atlases.iter().all(|atlas| atlas.with_extension("") != file.with_extension(""))
@@ -40,8 +40,9 @@ impl Art {
         let read = |files: &[PathBuf]| {
             let survey =
                 Survey::of(Folder::new(""), &files[0].to_string_lossy()).map_err(|error| error.message)?;
-            let is_one_image = survey.frames * files.len() == 1 && !atlases.contains(&files[0]);
-            let cell = survey.bitmap.as_ref().filter(|_| is_one_image).and_then(sheet::guess_cell);
+            let names_its_frames = atlases.contains(&files[0]) || is_aseprite(&files[0]);
+            let may_be_sheet = survey.frames * files.len() == 1 && !names_its_frames;
+            let cell = survey.bitmap.as_ref().filter(|_| may_be_sheet).and_then(sheet::guess_cell);
             Ok(Self { files: files.to_vec(), survey, cell })
         };
         files.chunk_by(|a, b| series(a) == series(b)).map(read).collect()
@@ -57,10 +58,12 @@ impl Art {
         output: Option<&str>,
     ) -> Edited<String> {
         let sources: Vec<String> = self.files.iter().map(|file| project.reference_to(file)).collect();
-        let (name, source) = (
-            name_of(&self.files[0]),
-            if let [only] = sources.as_slice() { json!(only) } else { json!(sources) },
-        );
+        let (name, source) = match sources.as_slice() {
+            [only] => {
+                (self.files[0].file_stem().unwrap_or_default().to_string_lossy().into_owned(), json!(only))
+            }
+            all => (name_of(&self.files[0]), json!(all)),
+        };
         if is_first {
             self.fit_canvas(document);
         }
@@ -68,7 +71,8 @@ impl Art {
             let id = nodes::add(document, &name, "image", json!({ "source": source }));
             return nodes::add_to_scene(document, &id, output).map(|()| id);
         }
-        let tags = self.survey.tags.iter().filter(|_| self.survey.tags.len() > 1 || self.is_aseprite());
+        let tags =
+            self.survey.tags.iter().filter(|_| self.survey.tags.len() > 1 || is_aseprite(&self.files[0]));
         let (tags, mut first): (Vec<Option<&String>>, _) =
             (tags.take(if is_first { MAX_TAGS } else { 1 }).map(Some).collect(), None);
         for tag in if tags.is_empty() { vec![None] } else { tags } {
@@ -107,16 +111,10 @@ impl Art {
         self.survey.frames * self.files.len() * cells as usize
     }
 
-    fn is_aseprite(&self) -> bool {
-        self.files[0]
-            .extension()
-            .is_some_and(|end| ["ase", "aseprite"].iter().any(|own| end.eq_ignore_ascii_case(own)))
-    }
-
     fn fit_canvas(&self, document: &mut Document) {
         let size =
             self.cell.map_or([self.survey.size.width, self.survey.size.height], |cell| cell.map(f64::from));
-        let is_pixel_art = self.is_aseprite()
+        let is_pixel_art = is_aseprite(&self.files[0])
             || (self.survey.bitmap.is_some() && size[0].max(size[1]) <= MAX_PIXEL_ART_SIDE);
         let size = size.map(|side| edits::tidy(side.ceil().clamp(1.0, limits::CANVAS_SIDE.max() as f64)));
         document.set_canvas_setting("size", Some(Json::from(size)));
@@ -126,6 +124,10 @@ impl Art {
         );
         document.set_canvas_setting("pixel_art", is_pixel_art.then_some(true.into()));
     }
+}
+
+fn is_aseprite(file: &Path) -> bool {
+    ["ase", "aseprite"].iter().any(|extension| paths::has_extension(file, extension))
 }
 
 /// `run` of `run_01.png`.

@@ -31,6 +31,22 @@ pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
         [across, 1] if is_strip && width > height && (long / short).is_multiple_of(across) => {
             Some([short; 2])
         }
+        // A face may have a gap across it too, but its halves are unlike.
+        [across, down] if across * down == 2 && width == height => {
+            Some([width / across, height / down]).filter(|cell| are_halves_alike(bitmap, *cell))
+        }
         [across, down] => Some([width / across, height / down]),
     }
+}
+
+/// Whether the two cells, laid one on the other, share half of what either draws.
+fn are_halves_alike(bitmap: &Bitmap, [across, down]: [u32; 2]) -> bool {
+    let [width, height] = bitmap.size();
+    let is_drawn = |x: u32, y: u32| bitmap.pixels()[(y * width + x) as usize][3] > 0;
+    let (mut both, mut either) = (0, 0);
+    for (x, y) in (0..down).flat_map(|y| (0..across).map(move |x| (x, y))) {
+        let [first, second] = [is_drawn(x, y), is_drawn(x + width - across, y + height - down)];
+        (both, either) = (both + u32::from(first && second), either + u32::from(first || second));
+    }
+    2 * both >= either
 }

@@ -92,3 +92,52 @@ fn moving_a_card_compiles_nothing() {
     assert!((user.place("Node box") - from - vec2(0.0, -90.0)).length() < 2.0);
     assert!(std::sync::Arc::ptr_eq(&compiled, user.0.state().player.compiled.as_ref().unwrap()));
 }
+
+#[test]
+fn a_new_spline_fits_a_small_canvas_and_a_click_starts_it_afresh_even_once_emptied() {
+    let mut user = User::edits(json!({ "star": ["star", {}] }), "star");
+    user.0.state_mut().session.change(|document| document.set_canvas_setting("size", Some(json!([20, 20]))));
+    user.settles();
+    user.adds("arc");
+    assert_eq!(user.input("spline", "points"), "M-8 3 C-3 -8 3 8 8 -3");
+    let corner = user.place("Point 1").lerp(user.place("Handle after point 1"), 0.5) - vec2(40.0, 40.0);
+    for _ in 0..2 {
+        user.clicks_at(corner, PointerButton::Primary);
+        let points = user.input("spline", "points");
+        assert!(
+            points.as_str().is_some_and(|data| data.starts_with("M-") && !data.contains('C')),
+            "{points}"
+        );
+        user.0
+            .state_mut()
+            .session
+            .edit(|document| Ok(document.set_input("spline", "points", Some("".into()))?));
+        user.settles();
+    }
+}
+
+#[test]
+fn a_wave_that_is_added_to_a_port_swings_about_its_value() {
+    let nodes =
+        json!({ "dot": ["rect", {}], "moved": ["transform", { "clip": "@dot", "position": [0, -170] }] });
+    let mut user = User::edits(nodes, "moved");
+    user.drags(user.pin("moved input position"), user.place("Node view") + vec2(-100.0, 300.0));
+    user.enters("wave");
+    assert_eq!(user.input("wave", "center"), json!([0, -170]));
+}
+
+#[test]
+fn a_square_with_a_gap_is_cut_in_two_only_if_its_halves_are_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    let cell = |is_drawn: fn(u32, u32) -> bool| {
+        let file = folder.path().join("art-16x16.png");
+        image::RgbaImage::from_fn(16, 16, |x, y| image::Rgba([255 * u8::from(is_drawn(x, y)); 4]))
+            .save(&file)
+            .unwrap();
+        let mut user = User::opens(Project::blank());
+        user.drops(&[&file]);
+        user.0.state().session.document().node("art-16x16").unwrap().input("cell").cloned()
+    };
+    let face = |x, y| (y == 4 && (x == 4 || x == 11)) || (y == 11 && (3..13).contains(&x));
+    assert_eq!([cell(face), cell(|x, _| (2..6).contains(&(x % 8)))], [None, Some(json!([8, 16]))]);
+}

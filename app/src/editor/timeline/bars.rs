@@ -14,7 +14,7 @@ const MAX_VISITS: usize = 10_000;
 const MAX_ROUNDS: usize = 40;
 const MAX_DEPTH: usize = 40;
 
-/// One use of a node.
+/// One use of a node, or several at the same time.
 #[derive(Clone)]
 pub(super) struct Bar {
     pub(super) node: String,
@@ -68,6 +68,8 @@ struct Place {
     depth: usize,
     /// How long a concat shows it, if it is a still.
     held: f64,
+    /// The first bar of the round of a loop, or the part of a concat, that it lies in.
+    first_of_part: usize,
 }
 
 impl Layout<'_> {
@@ -88,6 +90,14 @@ impl Layout<'_> {
         if span[0] > span[1] || (seconds > 0.0 && span[1] - span[0] < 1e-9) {
             return 0;
         }
+        let is_twin = |bar: &Bar| {
+            bar.span == span
+                && bar.node == node.id()
+                && span.iter().all(|at| bar.clock.to_local(*at) == clock.to_local(*at))
+        };
+        if self.bars[place.first_of_part..].iter().any(is_twin) {
+            return 0;
+        }
         let (first, is_cut) = (self.bars.len(), end > span[1] + 1e-9);
         self.bars.push(Bar {
             node: node.id().to_owned(),
@@ -105,11 +115,12 @@ impl Layout<'_> {
         for input in clock::inputs(node, self.compiled) {
             let row = place.row + if is_sequence { 1 } else { rows };
             let held = if is_sequence && input.seconds.is_finite() { input.seconds } else { 0.0 };
+            let first_of_part = if is_sequence { self.bars.len() } else { place.first_of_part };
             let taken = self.lay_input(
                 node,
                 input,
                 clock,
-                Place { row, window: span, closed_by, depth: place.depth + 1, held, ..place },
+                Place { row, window: span, closed_by, depth: place.depth + 1, held, first_of_part, ..place },
             );
             rows = rows.max(row - place.row + taken);
         }
@@ -143,7 +154,8 @@ impl Layout<'_> {
                     } else {
                         clock.linear(-begin, 1.0)
                     };
-                    self.lay(wire, &clock, Place { is_repeat: place.is_repeat || round != first, ..place })
+                    let is_repeat = place.is_repeat || round != first;
+                    self.lay(wire, &clock, Place { is_repeat, first_of_part: self.bars.len(), ..place })
                 };
                 (first..a.max(b).ceil() as i64).take(MAX_ROUNDS).map(round).max().unwrap_or(0)
             }

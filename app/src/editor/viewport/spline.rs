@@ -13,7 +13,7 @@ use super::{
     canvas::Lens,
     handle::{Handle, Look, Scene},
 };
-use crate::editor::edits::{self, Edited, keys};
+use crate::editor::edits::{self, Edited, fit, keys};
 
 /// A click this near the curve splits it.
 const SPLIT_POINTS: f64 = 6.0;
@@ -51,12 +51,15 @@ impl Route {
             scene.document.nodes().find(|node| node.kind() == "spline" && upstream.contains(node.id()))
         };
         let spline = selected.filter(|node| node.kind() == "spline").or_else(steering)?;
-        let Ok(Value::Path(clip)) = scene.compiled.value(&format!("{}.path", spline.id())) else {
-            return None;
+        let is_blank = |json: &Json| json.as_str().is_some_and(|text| text.trim().is_empty());
+        let written = spline.input("points").filter(|json| !is_blank(json));
+        let path = match scene.compiled.value(&format!("{}.path", spline.id())) {
+            Ok(Value::Path(clip)) => BezPath::clone(&*clip.at(0.0).ok()?),
+            _ if written.is_none() => BezPath::new(),
+            _ => return None,
         };
-        let (path, written) = (clip.at(0.0).ok()?, spline.input("points"));
         let parent = subject.map_or(Affine::IDENTITY, |subject| scene.parent(subject));
-        trace(scene, &(parent * &*path));
+        trace(scene, &(parent * &path));
         let is_pico8 = written.is_some_and(|json| {
             json.is_array() || json.as_str().is_some_and(|text| !text.contains(['M', 'm']))
         });
@@ -66,7 +69,8 @@ impl Route {
             parent,
             step: scene.lens.step(),
             is_pico8,
-            is_unset: written.is_none(),
+            is_unset: written
+                .is_none_or(|json| fit::example_curve(scene.compiled).is_some_and(|curve| *json == curve)),
         };
         (route.knots.len() <= MAX_KNOTS).then_some(route)
     }
