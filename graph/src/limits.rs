@@ -91,7 +91,7 @@ pub const SECONDS: Limit = Limit::new(1_000_000_000, "seconds");
 pub const SAMPLING_STEPS: Limit = Limit::new(4_000_000, "steps to sample one instant");
 /// The segments in a path.
 pub const PATH_SEGMENTS: Limit = Limit::new(100_000, "segments in a path");
-/// How far from (0, 0) a path, a page or a rope reaches.
+/// How far from (0, 0) a path, a page, a rope or a mesh reaches.
 pub const COORDINATE: Limit = Limit::new(10_000_000, "pixels");
 /// The points or stamps that a pen leaves.
 pub const PEN_MARKS: Limit = Limit::new(250_000, "pen marks");

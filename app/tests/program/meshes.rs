@@ -127,3 +127,21 @@ fn the_export_names_its_slots_and_what_a_game_cannot_change() {
     assert_eq!(said("@turns".into()), [true, false, false]);
     assert_eq!(said("@number".into()), [false, true, true]);
 }
+
+#[test]
+fn a_mesh_is_refused_if_its_numbers_would_not_fit_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |canvas: Json, position: f64, tolerance: &str, code| {
+        let nodes =
+            json!({ "dot": ["rect", {}], "it": ["anchor", { "clip": "@dot", "position": [position, 0] }] });
+        fs::write(folder.path().join("p.flipwire"), project_text(canvas, &nodes)).unwrap();
+        expect(
+            flipwire(folder.path()).args(["export", ".", "-o", "p.flipmesh", "--tolerance", tolerance]),
+            code,
+        )
+    };
+    assert!(export(json!({}), 1e300, "1", 1).contains("limit"));
+    assert!(export(json!({ "origin": [1e15, 0] }), 0.0, "1", 1).contains("limit"));
+    export(json!({}), 9e6, "0.000000001", 0);
+    assert!(MeshData::from_bytes(&fs::read(folder.path().join("p.flipmesh")).unwrap()).is_ok());
+}

@@ -14,6 +14,8 @@ use super::run::{Role, Run};
 
 /// The numbers that a key takes in a file.
 pub(super) const KEY_NUMBERS: usize = 7;
+/// A file holds single-precision numbers, so a smaller tolerance would gain nothing.
+const FINEST_PX: f64 = 1e-6;
 /// UVs are rounded to this.
 const UV_STEP: f64 = 1.0 / 65_536.0;
 
@@ -168,7 +170,7 @@ impl From<Names> for Vec<Arc<str>> {
 impl Pools {
     pub(super) fn new(tolerance_px: f64) -> Self {
         let (points, colors, known_points, known_colors) = Default::default();
-        let step_px = libm::exp2(libm::log2(tolerance_px.min(1.0) / 8.0).floor());
+        let step_px = libm::exp2(libm::log2(tolerance_px.clamp(FINEST_PX, 1.0) / 8.0).floor());
         Self { step_px, points, colors, known_points, known_colors, key_count: 0 }
     }
 
@@ -179,6 +181,7 @@ impl Pools {
 
     pub(super) fn key(&mut self, seconds: f64, run: &Run) -> Result<Key, LimitError> {
         let vertices = || run.quads.as_flattened().iter();
+        check_reach(vertices().map(|vertex| vertex.at))?;
         let rounded =
             |point: Point, step: f64| [point.x, point.y].map(|at| ((at / step).round() * step + 0.0) as f32);
         let corners = vertices().map(|vertex| rounded(vertex.at, self.step_px)).collect();
@@ -192,6 +195,10 @@ impl Pools {
             .check(8 * self.points.len() + 4 * self.colors.len() + 8 * KEY_NUMBERS * self.key_count)?;
         Ok(Key { seconds, moves: false, image: run.image, quads: run.quads.len(), corners, uvs, colors })
     }
+}
+
+pub(super) fn check_reach(points: impl IntoIterator<Item = Point>) -> Result<(), LimitError> {
+    points.into_iter().try_for_each(|Point { x, y }| limits::COORDINATE.check(x.abs().max(y.abs()) as u64))
 }
 
 fn stored<T: bytemuck::Pod>(items: Vec<T>, pool: &mut Vec<T>, known: &mut FxHashMap<u128, usize>) -> usize {

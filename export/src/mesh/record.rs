@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use flipwire_graph::{Anim, Instant, Length, Picture, Sampler, Time, kurbo::Rect};
+use flipwire_graph::{
+    Anim, Instant, Length, Picture, Sampler, Time,
+    kurbo::{Point, Rect},
+};
 
 use super::{
     Mesh, MeshData,
-    data::{Clip, Names, Pools, Track},
+    data::{Clip, Names, Pools, Track, check_reach},
     flatten::{Flattener, Setting, Slots},
     images::Images,
     run::{Role, Run},
@@ -121,6 +124,7 @@ impl<'a> Recorder<'a> {
         let loop_start = schedule.loop_start.map(|index| schedule.shots[index].at);
         let markers = markers(export, [start, end], loop_start)?;
         let Rect { x0, y0, x1, y1 } = setting.area.scale_from_origin(export.scale);
+        check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
         self.clips.push(Clip {
             name: self.names.index_of(&output.name),
             duration: end.minus(start)?.seconds(),
