@@ -89,6 +89,8 @@ impl<'a> Recorder<'a> {
             smooth_edges: canvas.smooth_edges,
             scale: export.scale,
         };
+        let Rect { x0, y0, x1, y1 } = setting.area.scale_from_origin(export.scale);
+        check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
         let (first, last) = (schedule.shots[0], schedule.shots[schedule.shots.len() - 1]);
         let is_still =
             output.clip.length() == Length::STILL && schedule.end_pose.is_none() && export.part == Part::All;
@@ -123,8 +125,6 @@ impl<'a> Recorder<'a> {
         }
         let loop_start = schedule.loop_start.map(|index| schedule.shots[index].at);
         let markers = markers(export, [start, end], loop_start)?;
-        let Rect { x0, y0, x1, y1 } = setting.area.scale_from_origin(export.scale);
-        check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
         self.clips.push(Clip {
             name: self.names.index_of(&output.name),
             duration: end.minus(start)?.seconds(),

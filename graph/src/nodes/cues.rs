@@ -10,7 +10,8 @@ use crate::{Anim, Diagnostic, Picture, Time, Type, diagnostic::OnPort, spec::Bui
 pub(super) fn marker() -> NodeSpec {
     let at =
         Port::seconds("at", "When it happens. In a loop, it does so every period.").default(0).at_least(0.0);
-    let doc = "Adds a named event, such as a footstep, for the game to hear. It can cue a sound (sfx), and follows every time warp.";
+    let doc = "Adds a named event, such as a footstep, for the game to hear. It can cue a sound (sfx), \
+               and follows every time warp.";
     time_node("marker", doc, [name_port("marker"), at], |value, node| {
         let (name, at): (_, Time) = (name(node)?, node.get("at")?);
         if let Some(end) = value.length().finite().filter(|end| at > *end) {

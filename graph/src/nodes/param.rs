@@ -18,8 +18,8 @@ pub(super) fn param() -> NodeSpec {
         Port::setting("value", WRITTEN_AS, "The value, unless it is replaced.").default(0),
         Port::choice("type", &names, "The value's type. `auto` takes it from how the value is written."),
     ];
-    let doc = "A still value with a name. `--set ID=VALUE` can replace it, as can a game that runs the project in Rust. \
- An export keeps the value that it had.";
+    let doc = "A still value with a name. `--set ID=VALUE` can replace it, as can a game that runs the project \
+               in Rust. An export keeps the value that it had.";
     NodeSpec::new("param", Category::Values, doc, ports, ("value", TYPES), |node| {
         let wanted: String = node.get("type")?;
         match (node.get::<Value>("value")?, TYPES.iter().find(|ty| ty.name() == wanted)) {

@@ -23,8 +23,8 @@ pub(super) fn rope() -> NodeSpec {
     let outputs =
         [("picture", PICTURE), ("point", VEC2), ("angle", NUMBER), ("path", PATH), ("tilt", NUMBER)];
     let doc = "Bends a picture along a chain of physical bones: a fish, a cord, a bridge, a pendulum. It lasts \
-               `duration`. To hang a picture on it, wire `point` and `tilt`, which is `angle` less 90°, into a `transform`. \
-               It is simulated ahead of time, so it does not react to a player.";
+               `duration`. To hang a picture on it, wire `point` and `tilt`, which is `angle` less 90°, into a \
+               `transform`. It is simulated ahead of time, so it does not react to a player.";
     NodeSpec::with_outputs("rope", Category::Motion, doc, ports(), &outputs, build)
 }
 

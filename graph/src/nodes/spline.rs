@@ -18,7 +18,8 @@ pub(super) fn spline() -> NodeSpec {
         Port::curve("linear"),
     ];
     let outputs = [("position", VEC2), ("angle", NUMBER), ("path", PATH)];
-    let doc = "Travels along a curve, such as an arc. Wire `position` and `angle` into a `transform` to face the way it goes.";
+    let doc = "Travels along a curve, such as an arc. Wire `position` and `angle` into a `transform` to face \
+               the way it goes.";
     NodeSpec::with_outputs("spline", Category::Motion, doc, ports, &outputs, |node| {
         let path: Path = node.get("points")?;
         let track = Track::new(

@@ -2,7 +2,7 @@
 
 use flipwire_graph::{
     Compiled, Document, NodeSpec, Value,
-    kurbo::{Rect, Size, Vec2},
+    kurbo::{Size, Vec2},
 };
 
 use super::{Edited, pair, stepped, tidy, vec2_of};
@@ -10,8 +10,6 @@ use super::{Edited, pair, stepped, tidy, vec2_of};
 /// The share of the canvas that the book takes at most. A turning page rises into the rest.
 const ROOM: Size = Size::new(0.42, 0.62);
 const PLAIN_PAGE: Size = Size::new(250.0, 400.0);
-/// Holds a spline's default curve.
-const DEFAULT_CURVE: Rect = Rect::new(-150.0, -50.0, 150.0, 50.0);
 /// Default sizes suit a canvas whose longer side is at least this.
 const ROOMY_SIDE: f64 = 200.0;
 
@@ -30,18 +28,15 @@ pub(in crate::editor) fn to_canvas(
     }
 }
 
-/// The curve that a new spline starts as, on a canvas that the default one would leave.
+/// The curve that a new spline starts as, on a canvas that has a size.
 pub(in crate::editor) fn example_curve(compiled: &Compiled) -> Option<String> {
     let canvas = compiled.canvas().ok()?;
-    let size = canvas.size.map(|[width, height]| Size::new(width.into(), height.into()))?;
-    let area = Rect::from_origin_size((-canvas.origin.x * size.width, -canvas.origin.y * size.height), size);
-    let point = |x: f64, y: f64| {
-        let at = area.center() + Vec2::new(x * size.width, y * size.height);
-        format!("{} {}", stepped(at.x, 0.1), stepped(at.y, 0.1))
-    };
-    (!area.contains_rect(DEFAULT_CURVE)).then(|| {
-        format!("M{} C{} {} {}", point(-0.4, 0.15), point(-0.15, -0.4), point(0.15, 0.4), point(0.4, -0.15))
-    })
+    let [width, height] = canvas.size?.map(f64::from);
+    let [a, b, c, d] = [(0.1, 0.65), (0.35, 0.1), (0.65, 0.9), (0.9, 0.35)].map(|share| {
+        let from_origin = Vec2::from(share) - canvas.origin;
+        format!("{} {}", stepped(from_origin.x * width, 0.1), stepped(from_origin.y * height, 0.1))
+    });
+    Some(format!("M{a} C{b} {c} {d}"))
 }
 
 /// On a small canvas, scales down each distance that is still at its default.

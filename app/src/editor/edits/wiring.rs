@@ -78,12 +78,10 @@ impl Socket {
                 return document.set_input(id, "keys", Some(json!([{ "at": 0, "value": value }])));
             }
             "wave" | "noise" => {
-                let amplitude = if spec.id == "wave" { [0, 10] } else { [10, 10] };
-                document.set_input(
-                    id,
-                    "amplitude",
-                    literal.as_ref().filter(|json| json.is_array()).map(|_| amplitude.into()),
-                )?;
+                if literal.as_ref().is_some_and(Json::is_array) {
+                    let across = if spec.id == "wave" { 0 } else { 10 };
+                    document.set_input(id, "amplitude", Some([across, 10].into()))?;
+                }
                 &["center"]
             }
             _ => &[],

@@ -26,6 +26,8 @@ pub(super) struct Proof {
 
 struct Pictures<T> {
     pages: Vec<T>,
+    /// What the pages are called, if they are not simply numbered.
+    captions: &'static [&'static str],
     summary: String,
     notes: Vec<String>,
 }
@@ -40,13 +42,14 @@ impl Proof {
         let settings = Settings { output, ..settings.clone() };
         if self.of.as_ref() != Some(&settings) {
             self.task = Some(Task::start(project, &settings, ui.ctx(), draw));
-            self.of = Some(settings.clone());
+            self.of = Some(settings);
         }
         if let Some(result) = self.task.as_mut().and_then(Task::poll) {
             let options =
                 TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
             let load = |image| ui.ctx().load_texture("proof", image, options);
-            let loaded = |Pictures { pages, summary, notes }| Pictures {
+            let loaded = |Pictures { pages, captions, summary, notes }| Pictures {
+                captions,
                 pages: Vec::into_iter(pages).map(load).collect(),
                 summary,
                 notes,
@@ -63,7 +66,7 @@ impl Proof {
         match &self.shown {
             None => widgets::hint(ui.painter(), area, "Drawing…"),
             Some(Err(error)) => drop(ui.colored_label(theme::severity_color(Severity::Error), error)),
-            Some(Ok(Pictures { pages, summary, notes })) => {
+            Some(Ok(Pictures { pages, captions, summary, notes })) => {
                 self.page = self.page.min(pages.len().saturating_sub(1));
                 if let Some(page) = pages.get(self.page) {
                     let fit = (SIDE - 16.0) / page.size_vec2().max_elem();
@@ -74,11 +77,11 @@ impl Proof {
                     widgets::checkerboard(ui.painter(), place);
                     egui::Image::new(page).paint_at(ui, place);
                 }
-                let is_mesh = matches!(settings.content(), Ok(Content::Frames(format)) if format.is_mesh());
-                if is_mesh && pages.len() == 2 {
+                if !captions.is_empty() {
                     ui.horizontal(|ui| {
-                        ui.selectable_value(&mut self.page, 0, "Picture");
-                        ui.selectable_value(&mut self.page, 1, "Atlas");
+                        for (page, caption) in captions.iter().enumerate() {
+                            ui.selectable_value(&mut self.page, page, *caption);
+                        }
                     });
                 } else if pages.len() > 1 {
                     let mut number = self.page + 1;
@@ -101,6 +104,7 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
         Content::Data(_) => {
             return Ok(Pictures {
                 pages: Vec::new(),
+                captions: &[],
                 summary: "One node's data, for a PICO-8 cart.".to_owned(),
                 notes: Vec::new(),
             });
@@ -110,9 +114,11 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
     if format.is_mesh() {
         let mesh = export.record(&mut renderer, progress).map_err(|error| error.to_string())?;
         let (atlas, slots) = (mesh.atlas(), mesh.data().slots());
+        // A mesh has no frames, so it may be exported even where one cannot be drawn.
         let mut pages = middle_frame(&export, &mut renderer).map(|frame| frame.pages).unwrap_or_default();
         pages.push(thinned(atlas.size(), atlas.pixels()));
         return Ok(Pictures {
+            captions: if pages.len() > 1 { &["Picture", "Atlas"] } else { &[] },
             pages,
             summary: format!("A mesh {}", job::mesh_summary(mesh.error_px(), atlas.size(), &slots)),
             notes: [job::mesh_advice(job.compiled, &export, &slots), mesh.notes().to_vec()].concat(),
@@ -128,6 +134,7 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
             &sheet.pages().iter().map(Page::size).collect::<Vec<_>>(),
         ),
         pages: sheet.pages().iter().map(|page| thinned(page.size(), page.pixels())).collect(),
+        captions: &[],
         notes: sheet.notes().to_vec(),
     })
 }
@@ -141,7 +148,12 @@ fn middle_frame(
     let ([width, height], seconds) =
         (frame.size(), shots.iter().map(|shot| shot.duration.seconds()).sum::<f64>());
     let summary = format!("{} s at {width} × {height}", (seconds * 100.0).round() / 100.0);
-    Ok(Pictures { pages: vec![thinned(frame.size(), frame.pixels())], summary, notes: Vec::new() })
+    Ok(Pictures {
+        pages: vec![thinned(frame.size(), frame.pixels())],
+        captions: &[],
+        summary,
+        notes: Vec::new(),
+    })
 }
 
 fn thinned([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> ColorImage {

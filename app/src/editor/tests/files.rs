@@ -121,9 +121,24 @@ fn a_dropped_sheet_is_cut_sets_the_canvas_and_becomes_an_exported_loop() {
     user.waits_to_read("Exported loop.gif: 5 frames of 40 × 64");
 }
 
+fn words(numbers: &[u16]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+#[test]
+fn an_aseprite_file_of_one_frame_is_not_taken_for_a_strip() {
+    let mut file = words(&[0, 0, 0xA5E0, 1, 300, 20, 32]);
+    file.resize(128, 0);
+    file.extend(words(&[16, 0, 0xF1FA, 0, 100, 0, 0, 0]));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("wall.ase"), file).unwrap();
+    let mut user = User::opens(Project::blank());
+    user.drops(&[&folder.path().join("wall.ase")]);
+    assert_eq!(user.0.state().session.document().node("wall").unwrap().kind(), "image");
+}
+
 #[test]
 fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
-    let words = |numbers: &[u16]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>();
     let tag =
         |frame: u16, name: &[u8; 3]| [words(&[frame, frame]), vec![0; 13], words(&[3]), name.into()].concat();
     let tags = [words(&[60, 0, 0x2018, 2, 0, 0, 0, 0]), tag(0, b"sit"), tag(1, b"run")].concat();

@@ -283,14 +283,15 @@ fn the_editor_reads_each_clock_as_the_time_nodes_do() {
 
 #[test]
 fn a_node_that_is_read_twice_has_one_row_unless_its_timing_differs() {
-    let rows = |by: f64| {
+    let rows = |turn: Json| {
         let nodes = json!({
             "way": ["spline", {}],
             "dot": ["rect", {}],
-            "turn": ["delay", { "clip": "@way.angle", "by": by }],
+            "turn": turn,
             "moved": ["transform", { "clip": "@dot", "position": "@way", "rotation": "@turn" }],
         });
         User::edits(nodes, "moved").0.get_all_by_label("Clip way").count()
     };
-    assert_eq!([0.0, 0.5].map(rows), [1, 2]);
+    let delayed = |by: f64| json!(["delay", { "clip": "@way.angle", "by": by }]);
+    assert_eq!([delayed(0.0), delayed(0.5), json!(["ease", { "clip": "@way.angle" }])].map(rows), [1, 2, 2]);
 }

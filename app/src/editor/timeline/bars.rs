@@ -90,10 +90,12 @@ impl Layout<'_> {
         if span[0] > span[1] || (seconds > 0.0 && span[1] - span[0] < 1e-9) {
             return 0;
         }
+        // An eased clock agrees with a straight one at its ends, and often in its middle.
+        let probes = [0.0, 0.3, 1.0].map(|share| span[0] + share * (span[1] - span[0]));
         let is_twin = |bar: &Bar| {
             bar.span == span
                 && bar.node == node.id()
-                && span.iter().all(|at| bar.clock.to_local(*at) == clock.to_local(*at))
+                && probes.iter().all(|at| bar.clock.to_local(*at) == clock.to_local(*at))
         };
         if self.bars[place.first_of_part..].iter().any(is_twin) {
             return 0;
