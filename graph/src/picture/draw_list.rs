@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Blend, Color, Content, Picture, Quad};
+use super::{Blend, Color, Content, Picture, Quad, quad::is_halfway};
 use crate::{label::Label, limits::LimitError, stack};
 
 /// A picture's quads in drawing order, in the picture's coordinates. Keep one and refill it.
@@ -38,9 +38,22 @@ struct Context<'a> {
     transform: Affine,
     tint: Color,
     blend: Blend,
+    leans_back: [bool; 2],
     key: u64,
     made_by: Option<&'a Label>,
     depth: u32,
+}
+
+impl Context<'_> {
+    /// A part that is mirrored inside a figure which stands halfway between pixels must go where the figure goes.
+    fn lean_in_mirror(&self, mirrored: Affine) -> [bool; 2] {
+        let [before, after] = [self.transform, mirrored].map(Affine::as_coeffs);
+        [0, 1].map(|axis| {
+            let runs_back = |coefficients: [f64; 6]| coefficients[axis] + coefficients[axis + 2] < 0.0;
+            let turns = runs_back(before) != runs_back(after) && !is_halfway(before[axis + 4]);
+            self.leans_back[axis] != turns
+        })
+    }
 }
 
 impl DrawList {
@@ -60,6 +73,7 @@ impl DrawList {
                 transform: Affine::IDENTITY,
                 tint: Color::WHITE,
                 blend: Blend::Normal,
+                leans_back: [false; 2],
                 key: 0,
                 made_by: None,
                 depth: 0,
@@ -97,9 +111,9 @@ impl DrawList {
             // Transforms may each be in range, and their product not. No renderer could draw the result.
             Content::Quads(_) if !context.transform.is_finite() => {}
             Content::Quads(quads) => {
-                self.quads.extend(
-                    quads.iter().map(|quad| quad.placed(context.transform, context.tint, context.blend)),
-                );
+                self.quads.extend(quads.iter().map(|quad| {
+                    quad.placed(context.transform, context.tint, context.blend, context.leans_back)
+                }));
                 if let Some(origins) = &mut self.origins {
                     origins.extend((0..quads.len() as u64).map(|index| Origin {
                         made_by: context.made_by.cloned(),
@@ -114,11 +128,16 @@ impl DrawList {
                 }
             }
             Content::Placed { picture, transform, tint, blend } => {
-                let (transform, tint) = (context.transform * *transform, context.tint.tinted(*tint));
-                self.append(
-                    picture,
-                    Context { transform, tint, blend: blend.unwrap_or(context.blend), ..context },
-                );
+                let mut inner = Context {
+                    transform: context.transform * *transform,
+                    tint: context.tint.tinted(*tint),
+                    blend: blend.unwrap_or(context.blend),
+                    ..context
+                };
+                if transform.determinant() < 0.0 {
+                    inner.leans_back = context.lean_in_mirror(inner.transform);
+                }
+                self.append(picture, inner);
             }
         });
     }

@@ -4,6 +4,9 @@ use kurbo::{Affine, Point, Rect};
 
 use super::{Blend, Color, Texture};
 
+/// Keeps rounding error from deciding a tie.
+const NUDGE: f64 = 1e-6;
+
 /// A textured quad with four free corners, split into triangles along corners 0–2.
 ///
 /// Two equal corners make a triangle. Quads that share an edge meet with no gap and no overlap.
@@ -21,13 +24,16 @@ pub struct Quad {
     pub blend: Blend,
     /// Where a sprite's (0, 0) lies. The quads of a mesh have none, and are never snapped.
     pub(crate) position: Option<Point>,
+    /// Whether a position halfway between two pixels goes left, and up, as it does in a mirror.
+    pub(crate) leans_back: [bool; 2],
 }
 
 impl Quad {
     /// A quad that shows all of `texture`, with `corners[0]` at its top left and the rest clockwise.
     pub fn new(texture: Texture, corners: [Point; 4]) -> Self {
         let uvs = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-        Self { corners, uvs, colors: [Color::WHITE; 4], texture, blend: Blend::Normal, position: None }
+        let colors = [Color::WHITE; 4];
+        Self { corners, uvs, colors, texture, blend: Blend::Normal, position: None, leans_back: [false; 2] }
     }
 
     /// An upright quad that shows all of `texture`.
@@ -44,22 +50,28 @@ impl Quad {
     /// The corners on a pixel-art canvas whose pixels `to_pixels` leads to.
     ///
     /// A sprite's position moves to the nearest pixel, so that sprites which move together stay together. If
-    /// it is upright, its edges then move onto the grid too.
+    /// it is upright, its edges then move onto the grid too. In a mirror every tie goes the other way, so that the
+    /// picture is the exact mirror image.
     pub fn snapped(&self, to_pixels: Affine) -> [Point; 4] {
-        /// Keeps rounding error from deciding a tie.
-        const NUDGE: f64 = 1e-6;
         let corners @ [a, b, c, _] = self.corners.map(|corner| to_pixels * corner);
         let Some(position) = self.position.map(|position| to_pixels * position) else { return corners };
-        let to_grid = |point: Point, half: f64| (point + (half, half)).floor() - point;
-        let mut shift = to_grid(position, 0.5 + NUDGE);
-        if (b.x - a.x).abs().min((b.y - a.y).abs()) < NUDGE {
-            shift += to_grid(Rect::from_points(a, c).origin() + shift, 0.5 - NUDGE);
-        }
+        let is_upright = (b.x - a.x).abs().min((b.y - a.y).abs()) < NUDGE;
+        let along = |position: f64, start: f64, end: f64, leans_back: bool| {
+            let shift = to_grid(position, leans_back);
+            // An edge undoes its position's tie, so that art which lies on the grid stays there.
+            let edge_leans_back = if is_halfway(position) { !leans_back } else { start <= end };
+            if is_upright { shift + to_grid(start.min(end) + shift, edge_leans_back) } else { shift }
+        };
+        let shift = (
+            along(position.x, a.x, c.x, self.leans_back[0]),
+            along(position.y, a.y, c.y, self.leans_back[1]),
+        );
         corners.map(|corner| corner + shift)
     }
 
-    pub(crate) fn placed(&self, transform: Affine, tint: Color, blend: Blend) -> Self {
+    pub(crate) fn placed(&self, transform: Affine, tint: Color, blend: Blend, leans_back: [bool; 2]) -> Self {
         Self {
+            leans_back: [0, 1].map(|axis| self.leans_back[axis] != leans_back[axis]),
             blend: if self.blend == Blend::Normal { blend } else { self.blend },
             corners: self.corners.map(|corner| transform * corner),
             colors: self.colors.map(|color| color.tinted(tint)),
@@ -67,4 +79,13 @@ impl Quad {
             ..self.clone()
         }
     }
+}
+
+/// How far it is to the nearest whole number.
+fn to_grid(coordinate: f64, leans_back: bool) -> f64 {
+    (coordinate + if leans_back { 0.5 - NUDGE } else { 0.5 + NUDGE }).floor() - coordinate
+}
+
+pub(super) fn is_halfway(coordinate: f64) -> bool {
+    (coordinate - coordinate.floor() - 0.5).abs() < NUDGE
 }

@@ -2,7 +2,11 @@
 
 use std::collections::HashSet;
 
-use flipwire_graph::{Color, DrawList, Mix, Picture, Texture, Value, kurbo::Rect};
+use flipwire_graph::{
+    Color, DrawList, Mix, Picture, Texture, Value,
+    kurbo::{Affine, Rect},
+};
+use proptest::prelude::*;
 use serde_json::json;
 
 use crate::project::{compile, quads};
@@ -56,4 +60,45 @@ fn corners_that_overflow_never_reach_a_draw_list() {
     let message = letters.at(0.0).unwrap_err().to_string();
     assert!(message.contains("`letters`") && message.contains("too large"), "{message}");
     assert_eq!(["large", "larger"].map(|id| quads(&compiled, id, 0.0).len()), [1, 0]);
+}
+
+/// A sprite about its middle, which stands this many half pixels from (0, 0).
+fn part([width, height]: [u8; 2], [x, y]: [i8; 2]) -> Picture {
+    let frame = Rect::from_center_size((0.0, 0.0), (f64::from(width), f64::from(height)));
+    Picture::sprite(Texture::solid(), frame)
+        .transformed(Affine::translate((f64::from(x) / 2.0, f64::from(y) / 2.0)))
+}
+
+fn snapped(picture: &Picture) -> Vec<Rect> {
+    let mut list = DrawList::default();
+    list.fill(picture).unwrap();
+    let corners = list.quads().iter().map(|quad| quad.snapped(Affine::IDENTITY));
+    corners.map(|[a, _, c, _]| Rect::from_points(a, c)).collect()
+}
+
+proptest! {
+    #[test]
+    fn mirrored_pixel_art_is_the_exact_mirror_image(
+        parts in prop::collection::vec(([1..9_u8, 1..9_u8], any::<[i8; 2]>(), any::<bool>()), 1..5),
+        mirror in prop::sample::select(vec![Affine::FLIP_X, Affine::FLIP_Y]),
+    ) {
+        let part = |&(size, place, is_flipped)| part(size, place).transformed(if is_flipped { Affine::FLIP_X } else { Affine::IDENTITY });
+        let figure = Picture::stack(parts.iter().map(part).collect());
+        let expected: Vec<Rect> = snapped(&figure).into_iter().map(|area| mirror.transform_rect_bbox(area)).collect();
+        prop_assert_eq!(snapped(&figure.transformed(mirror)), expected);
+    }
+}
+
+#[test]
+fn a_mirrored_wing_stays_with_its_twin_and_art_on_the_grid_stays_there() {
+    let wing = part([4, 4], [4, 0]);
+    let wings = Picture::stack(vec![wing.clone().transformed(Affine::FLIP_X), wing]);
+    for x in [0.0, 0.25, 0.5, 0.75] {
+        let [left, right] = snapped(&wings.clone().transformed(Affine::translate((x, 0.0))))[..] else {
+            panic!()
+        };
+        assert_eq!(left.x1, right.x0);
+    }
+    let moved = part([3, 3], [0, 0]).transformed(Affine::FLIP_X).transformed(Affine::translate((1.5, 1.5)));
+    assert_eq!(snapped(&moved), [Rect::new(0.0, 0.0, 3.0, 3.0)]);
 }
