@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Cancel, Diagnostic, Document, NodeSpec, Registry, assets::Stamp, document::SCRIPT_EXTENSION, script,
+    Cancel, Diagnostic, Document, NodeSpec, Registry, assets::Stamp, document::names_script, script,
     spec::Resources,
 };
 
@@ -41,7 +41,7 @@ impl Scripts {
                 .assets
                 .list(folder, &mut self.offered)
                 .into_iter()
-                .filter(|name| name.ends_with(SCRIPT_EXTENSION) && !name.starts_with('.'));
+                .filter(|name| names_script(name) && !name.starts_with('.'));
             found.extend(names.take(MAX_OFFERED).map(|name| format!("{folder}{name}")));
         }
         let mut registry = Registry::built_in().clone();

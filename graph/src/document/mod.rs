@@ -24,6 +24,11 @@ use crate::{
 /// A node whose type ends in this is one of the project's scripts.
 pub(crate) const SCRIPT_EXTENSION: &str = ".rhai";
 
+/// Whether a path ends as a script's does, in any case.
+pub(crate) fn names_script(path: &str) -> bool {
+    path.rfind('.').is_some_and(|dot| path[dot..].eq_ignore_ascii_case(SCRIPT_EXTENSION))
+}
+
 /// The newest file format that this version reads, and the one it writes.
 const FORMAT: u64 = 1;
 
@@ -196,7 +201,7 @@ impl<'a> Node<'a> {
 
     /// The path of the node's script, if its type is one of the project's own files.
     pub fn script_file(self) -> Option<&'a str> {
-        Some(self.kind()).filter(|kind| kind.ends_with(SCRIPT_EXTENSION))
+        Some(self.kind()).filter(|kind| names_script(kind))
     }
 
     /// Every port that the file sets.

@@ -7,7 +7,7 @@ use super::{
     error::{RhaiResult, raise},
     host::Host,
 };
-use crate::document::SCRIPT_EXTENSION;
+use crate::document::{SCRIPT_EXTENSION, names_script};
 
 pub(super) struct Importer;
 
@@ -20,7 +20,7 @@ impl ModuleResolver for Importer {
         path: &str,
         position: Position,
     ) -> RhaiResult<Shared<Module>> {
-        let name = format!("{}{SCRIPT_EXTENSION}", path.strip_suffix(SCRIPT_EXTENSION).unwrap_or(path));
+        let name = if names_script(path) { path.to_owned() } else { format!("{path}{SCRIPT_EXTENSION}") };
         let folder = source.and_then(|source| source.rfind(['/', '\\']).map(|end| &source[..=end]));
         let file = format!("{}{name}", folder.filter(|_| !name.starts_with(['/', '\\'])).unwrap_or_default());
         let mut host = Host::with(|host| host.clone())?;

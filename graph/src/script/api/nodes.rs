@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use crate::{
     Color, Diagnostic, NodeSpec, Port, Registry, Type, Value,
     diagnostic::OnPort,
-    document::SCRIPT_EXTENSION,
+    document::names_script,
     script::{
         convert::{self, Clip},
         error::{RhaiResult, raise},
@@ -91,7 +91,7 @@ pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic>
 }
 
 fn find(id: &str, build: &mut Build) -> Result<Arc<NodeSpec>, Diagnostic> {
-    if !id.ends_with(SCRIPT_EXTENSION) {
+    if !names_script(id) {
         return Registry::built_in().find(id);
     }
     build.resources.assets.locate(id, true, &mut build.stamps)?;
