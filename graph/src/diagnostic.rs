@@ -22,6 +22,8 @@ pub enum Fix {
     InsertTrim,
     /// Choose the file that the port names again.
     Relink,
+    /// Set the port to one of its choices, as leaving it unset is ambiguous.
+    Choose,
 }
 
 /// A problem, with the node and port at fault.

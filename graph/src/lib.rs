@@ -33,6 +33,7 @@ mod debug;
 mod diagnostic;
 mod document;
 mod ink;
+mod json_comments;
 mod label;
 pub mod limits;
 mod location;

@@ -43,8 +43,18 @@ pub const DEPTH: Limit = Limit::new(4_096, "nodes in a chain");
 pub const GROUP_DEPTH: Limit = Limit::new(32, "groups inside one another");
 /// The width or height of a source image.
 pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side of an image");
-/// The area of a source image, or of all the files of one flipbook.
-pub const IMAGE_PIXELS: Limit = Limit::new(1 << 26, "pixels in an image or a flipbook");
+/// The area of a source image.
+pub const IMAGE_PIXELS: Limit = Limit::new(1 << 26, "pixels in an image");
+/// The area of all the frames of one animated file.
+pub(crate) const ANIMATION_PIXELS: Limit = Limit::new(1 << 33, "pixels in an animated file");
+/// The area of all the art that is decoded at one time.
+pub(crate) const ART_PIXELS: Limit = Limit::new(1 << 28, "pixels of art in use at once");
+/// The frames of a file, counted once for each tag or slice that could hold them.
+pub(crate) const NAMED_FRAMES: Limit = Limit::new(10_000_000, "frames in a file's tags and slices");
+/// The fonts in a collection, with the named styles of each.
+pub(crate) const FONT_FACES: Limit = Limit::new(4_096, "faces in a font file");
+/// The glyphs of a bitmap font, with its kerning pairs.
+pub(crate) const FONT_RECORDS: Limit = Limit::new(1_000_000, "glyphs and kerning pairs in a bitmap font");
 /// The width or height of the canvas, after scaling.
 pub const CANVAS_SIDE: Limit = Limit::new(8_192, "pixels along a side of the canvas");
 /// The quads in one frame, those inside layers included.

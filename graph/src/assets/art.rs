@@ -2,8 +2,14 @@
 
 use kurbo::{Point, Rect, Size};
 
-use super::{aseprite, atlas::Atlas, decode_text, image, svg};
-use crate::{Bitmap, Cell, Drawing, Time, limits};
+use super::{
+    Pixels, SlicePivot, Tag, aseprite,
+    atlas::{self, Atlas},
+    pixels::ArtFile,
+    raster, svg,
+    text::decode_leniently,
+};
+use crate::{Bitmap, Cancel, Cell, Drawing, Time, limits};
 
 /// What an art file holds.
 pub(crate) enum Art {
@@ -29,66 +35,63 @@ pub(crate) struct Cel {
     /// The part that the image covers.
     pub(crate) covered: Rect,
     pub(crate) delay: Option<Time>,
+    /// The delay that browsers use instead, as they slow very short frames down.
+    pub(crate) browser_delay: Option<Time>,
     pub(crate) pivot: Option<Point>,
-    /// The pivots of Aseprite's slices.
-    pub(crate) slices: Vec<(String, Point)>,
+    pub(crate) slices: Vec<SlicePivot>,
 }
 
 #[derive(Clone)]
 pub(crate) enum CelImage {
-    /// A turned one is stored a quarter turn clockwise.
     Pixels {
-        bitmap: Bitmap,
+        pixels: Pixels,
         cell: Cell,
-        is_turned: bool,
-        file: Option<String>,
+        /// How far clockwise it is stored.
+        quarter_turns: u8,
+        /// The file, as the project would write it.
+        file: String,
     },
     Drawing(Drawing),
 }
 
-/// A named clip.
-#[derive(Clone)]
-pub(crate) struct Tag {
-    pub(crate) name: String,
-    /// Indices of cels; at least one.
-    pub(crate) frames: Vec<usize>,
-    pub(crate) direction: Direction,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Direction {
-    pub(crate) is_reversed: bool,
-    pub(crate) is_ping_pong: bool,
-}
-
-/// An error reads on from the file's name.
-pub(super) fn decode(bytes: &[u8]) -> Result<Art, String> {
+/// Reads all but the pixels. An error reads on from the file's name.
+pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Art, String> {
     if bytes.get(4..6) == Some(&aseprite::MAGIC) {
-        return aseprite::decode(bytes).map(Art::Flipbook);
+        return aseprite::read(bytes, file).map(Art::Flipbook);
     }
-    if let Some(format) = image::format_of(bytes) {
-        return image::decode(bytes, format).map(Art::Flipbook);
+    if let Some(format) = raster::format_of(bytes) {
+        return raster::read(bytes, format, file).map(Art::Flipbook);
     }
-    let text = decode_text(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned());
-    match text.trim_start().chars().next() {
-        Some('{') => Atlas::parse(&text).map(Art::Atlas),
-        Some('<') if text.contains("<svg") || text.contains(":svg") => svg::decode(bytes).map(Art::Flipbook),
-        _ if bytes.starts_with(&svg::GZIP_MAGIC) => svg::decode(bytes).map(Art::Flipbook),
-        _ => Err(unsupported(bytes)),
+    let text = decode_leniently(bytes);
+    let text = text.trim_start();
+    if let Some(atlas) = atlas::parse(text) {
+        return atlas.map(Art::Atlas);
     }
+    let is_svg = text.starts_with('<') && (text.contains("<svg") || text.contains(":svg"));
+    if is_svg || bytes.starts_with(&svg::GZIP_MAGIC) {
+        return svg::read(bytes).map(Art::Flipbook);
+    }
+    Err(unsupported(bytes, text))
 }
 
-fn unsupported(bytes: &[u8]) -> String {
-    let other = ::image::guess_format(bytes).ok().and_then(|format| format.extensions_str().first().copied());
-    let kind = match (bytes, other) {
-        ([], _) => return "is empty".to_owned(),
+fn unsupported(bytes: &[u8], text: &str) -> String {
+    let other = image::guess_format(bytes).ok().and_then(|format| format.extensions_str().first().copied());
+    let kind = match other {
+        _ if bytes.is_empty() => return "is empty".to_owned(),
         _ if bytes.starts_with(b"version https://git-lfs") => {
             return "is only a Git LFS pointer; fetch the real file with `git lfs pull`".to_owned();
         }
-        ([b'8', b'B', b'P', b'S', ..], _) => "Photoshop".to_owned(),
-        ([b'g', b'i', b'm', b'p', ..], _) => "GIMP".to_owned(),
-        (_, Some(extension)) => extension.to_uppercase(),
-        _ => return "is not a PNG, JPEG, GIF, WebP, BMP, SVG, Aseprite or atlas JSON file".to_owned(),
+        _ if bytes.starts_with(b"bplist") => {
+            return "is a binary property list; turn it into XML with `plutil -convert xml1`".to_owned();
+        }
+        _ if bytes.starts_with(b"BMF") || text.contains("lineHeight") => {
+            return "is a bitmap font; give it to the `font` of a `text` node".to_owned();
+        }
+        _ if bytes.starts_with(b"8BPS") => "Photoshop".to_owned(),
+        _ if bytes.starts_with(b"gimp") => "GIMP".to_owned(),
+        _ if bytes.starts_with(b"CCZ") || bytes.starts_with(b"PVR") => "PVR".to_owned(),
+        Some(extension) => extension.to_uppercase(),
+        None => return "is not a PNG, JPEG, GIF, WebP, BMP, TGA, SVG, Aseprite or atlas file".to_owned(),
     };
     format!("is in {kind} format, which is not supported; save it as a PNG")
 }
@@ -99,24 +102,44 @@ pub(super) fn check_size([width, height]: [u32; 2], count: usize) -> Result<(), 
         return Err("has no pixels".to_owned());
     }
     let frames = if count > 1 { format!(" in {count} frames or more") } else { String::new() };
+    let area = u128::from(width) * u128::from(height);
     limits::IMAGE_SIDE
         .check(width.max(height))
+        .and(limits::IMAGE_PIXELS.check(area))
         .and(limits::FRAMES.check(count))
-        .and(limits::IMAGE_PIXELS.check(u128::from(width) * u128::from(height) * count as u128))
+        .and(limits::ANIMATION_PIXELS.check(area * count as u128))
         .map_err(|error| format!("is {width} × {height}{frames}, {error}"))
 }
 
 impl Cel {
     pub(super) fn new(image: CelImage, size: Size) -> Self {
-        Self { image, size, covered: size.to_rect(), delay: None, pivot: None, slices: Vec::new() }
+        let covered = size.to_rect();
+        Self { image, size, covered, delay: None, browser_delay: None, pivot: None, slices: Vec::new() }
     }
 
-    /// From rows of RGBA with straight alpha.
-    pub(super) fn from_rgba(size: [u32; 2], rgba: &[u8]) -> Self {
-        let mut pixels = rgba.as_chunks().0.iter().copied();
-        let bitmap = Bitmap::from_fn(size, |_, _| pixels.next().unwrap_or_default());
-        let cell = Cell { origin: [0, 0], size: bitmap.size() };
-        Self::new(CelImage::Pixels { bitmap, cell, is_turned: false, file: None }, cell.extent())
+    /// A whole frame of a file, whose name is filled in by whoever asked for it.
+    pub(super) fn whole(pixels: Pixels) -> Self {
+        let cell = Cell { origin: [0, 0], size: pixels.size() };
+        Self::new(CelImage::Pixels { pixels, cell, quarter_turns: 0, file: String::new() }, cell.extent())
+    }
+
+    pub(crate) fn pixels(&self) -> Option<&Pixels> {
+        if let CelImage::Pixels { pixels, .. } = &self.image { Some(pixels) } else { None }
+    }
+
+    pub(crate) fn file(&self) -> Option<&str> {
+        if let CelImage::Pixels { file, .. } = &self.image { Some(file) } else { None }
+    }
+
+    /// The whole image that the frame lies in, unless it is a drawing. An error names the file.
+    pub(crate) fn bitmap(&self, cancel: &Cancel) -> Option<Result<Bitmap, String>> {
+        let CelImage::Pixels { pixels, file, .. } = &self.image else { return None };
+        Some(pixels.bitmap(cancel).map_err(|reason| format!("`{file}` {reason}")))
+    }
+
+    /// Whether browsers show it for longer than its file says.
+    pub(crate) fn is_slowed_by_browsers(&self) -> bool {
+        self.delay.zip(self.browser_delay).is_some_and(|(own, slowed)| own != slowed)
     }
 
     /// One cell of a frame that is a whole sheet.
@@ -130,23 +153,5 @@ impl Cel {
             }
         }
         Self::new(image, cell.extent())
-    }
-}
-
-impl Direction {
-    /// Reads the words of the `frames` node and of Aseprite's JSON.
-    pub(crate) fn named(word: &str) -> Self {
-        Self { is_reversed: word.ends_with("reverse"), is_ping_pong: word.starts_with("ping") }
-    }
-
-    /// A ping-pong repeats no end frame.
-    pub(crate) fn apply<T: Clone>(self, frames: &mut Vec<T>) {
-        if self.is_reversed {
-            frames.reverse();
-        }
-        if self.is_ping_pong {
-            let inner = frames.get(1..frames.len().saturating_sub(1)).unwrap_or_default().to_vec();
-            frames.extend(inner.into_iter().rev());
-        }
     }
 }

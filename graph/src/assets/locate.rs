@@ -1,47 +1,92 @@
 //! Finds the file that a project means, whichever system wrote the path.
 
-use std::path::{Component, Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Component, Path, PathBuf},
+    sync::{Mutex, PoisonError},
+};
+
+use rustc_hash::FxHashMap;
 
 use super::Files;
 use crate::suggest::near_miss;
+
+/// A near miss is sought among this many neighbours, or many missing files in a large folder would be slow.
+const MAX_SUGGESTED_AMONG: usize = 200;
 
 /// The path as this system spells it.
 pub(super) fn normalized(written: &str) -> PathBuf {
     PathBuf::from(written.replace('\\', "/"))
 }
 
-/// The existing file whose path differs from `path` only in case, or else advice on what was meant.
-pub(super) fn ignoring_case(files: &dyn Files, path: &Path) -> Result<PathBuf, String> {
-    let mut found = PathBuf::new();
-    for component in path.components() {
-        let Component::Normal(name) = component else {
-            found.push(component);
-            continue;
-        };
-        let name = name.to_string_lossy();
-        let mut names = files.list(&found).unwrap_or_default();
-        names.sort();
-        let alike: Vec<&String> =
-            names.iter().filter(|other| other.to_lowercase() == name.to_lowercase()).collect();
-        match alike.as_slice() {
-            _ if names.iter().any(|other| *other == name) => found.push(&*name),
-            [only] => found.push(only),
-            [one, other, ..] => {
-                return Err(format!(": it could be `{one}` or `{other}`, so match the case of one"));
+/// What folders hold, so that each is listed once however many files are sought in it.
+#[derive(Default)]
+pub(super) struct Listings(Mutex<FxHashMap<PathBuf, Listing>>);
+
+struct Listing {
+    version: Option<u64>,
+    /// The names, sorted, by their lower case.
+    names: BTreeMap<String, Vec<String>>,
+}
+
+impl Listings {
+    /// The existing file whose path differs from `path` only in case, or else advice on what was meant.
+    pub(super) fn ignoring_case(&self, files: &dyn Files, path: &Path) -> Result<PathBuf, String> {
+        let mut listings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut found = PathBuf::new();
+        for component in path.components() {
+            let Component::Normal(name) = component else {
+                found.push(component);
+                continue;
+            };
+            let version = files.version(&found);
+            let listing =
+                listings.entry(found.clone()).or_insert_with(|| Listing::of(files, &found, version));
+            if listing.version != version {
+                *listing = Listing::of(files, &found, version);
             }
+            found.push(listing.find(&name.to_string_lossy())?);
+        }
+        Ok(found)
+    }
+
+    /// A folder's version may miss a change, so no listing is trusted for long.
+    pub(super) fn clear(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+impl Listing {
+    fn of(files: &dyn Files, folder: &Path, version: Option<u64>) -> Self {
+        let mut listed = files.list(folder).unwrap_or_default();
+        listed.sort();
+        let mut names = BTreeMap::<_, Vec<_>>::new();
+        for name in listed {
+            names.entry(name.to_lowercase()).or_default().push(name);
+        }
+        Self { version, names }
+    }
+
+    fn find(&self, name: &str) -> Result<&str, String> {
+        let lower_case = name.to_lowercase();
+        let alike = self.names.get(&lower_case).map_or(&[][..], Vec::as_slice);
+        match alike {
+            _ if let Some(exact) = alike.iter().find(|other| *other == name) => Ok(exact),
+            [only] => Ok(only),
+            [one, other, ..] => Err(format!(": it could be `{one}` or `{other}`, so match the case of one")),
             [] if name.contains(char::is_control) => {
-                return Err(
-                    r": a single \ in a project file joins the next letter, so write it as / or as \\"
-                        .to_owned(),
-                );
+                Err(r": a single \ in a project file joins the next letter, so write it as / or as \\"
+                    .to_owned())
             }
             [] => {
-                let near = near_miss(&name, names.iter().map(String::as_str));
-                return Err(near.unwrap_or_else(|| "; paths are relative to the project file".to_owned()));
+                let before = self.names.range(..lower_case.clone()).rev().take(MAX_SUGGESTED_AMONG / 2);
+                let after = self.names.range(lower_case..).take(MAX_SUGGESTED_AMONG / 2);
+                let near =
+                    near_miss(name, before.chain(after).flat_map(|(_, names)| names).map(String::as_str));
+                Err(near.unwrap_or_else(|| "; paths are relative to the project file".to_owned()))
             }
         }
     }
-    Ok(found)
 }
 
 /// Whether a path is relative, and never climbs above the folder that it starts in.

@@ -1,29 +1,40 @@
-//! The files that nodes read, decoded once.
+//! The files that nodes read.
 
-mod apng;
 mod art;
 mod aseprite;
 mod atlas;
+mod cache;
+mod cutout;
 mod files;
-mod image;
 mod locate;
+mod pixels;
+mod raster;
 mod sequence;
+mod slice;
 mod svg;
+mod tag;
 mod text;
 
 use std::{
+    hash::{Hash, Hasher},
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::Xxh3Default;
 
 pub(crate) use self::{
-    art::{Art, Cel, CelImage, Direction, Flipbook, Tag},
+    art::{Art, Cel, CelImage, Flipbook},
     atlas::Atlas,
     files::read_file,
+    pixels::Pixels,
     sequence::{natural_order, numbered},
+    slice::SlicePivot,
+    tag::{Direction, Tag},
+    text::{decode_leniently, parse_xml},
 };
+use self::{cache::Cache, locate::Listings, pixels::ArtFile};
 pub use self::{
     files::{Files, Folder},
     text::decode_text,
@@ -37,6 +48,14 @@ pub(crate) struct Stamp {
     pub(crate) version: Option<u64>,
 }
 
+impl Stamp {
+    fn key(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
 /// A handle to a project's files and to what has been made of them. The default has no files.
 #[derive(Clone, Default)]
 pub(crate) struct Assets {
@@ -44,8 +63,11 @@ pub(crate) struct Assets {
 }
 
 struct Store {
-    files: Box<dyn Files>,
+    files: Arc<dyn Files>,
+    /// What each art file holds, but for its pixels.
     images: Mutex<Images>,
+    pixels: Arc<Cache>,
+    listings: Listings,
 }
 
 type Images = FxHashMap<Stamp, Result<Arc<Art>, String>>;
@@ -66,7 +88,13 @@ impl Located {
 
 impl Assets {
     pub(crate) fn new(files: Box<dyn Files>) -> Self {
-        Self { store: Some(Arc::new(Store { files, images: Mutex::default() })) }
+        let store = Store {
+            files: files.into(),
+            images: Mutex::default(),
+            pixels: Arc::default(),
+            listings: Listings::default(),
+        };
+        Self { store: Some(Arc::new(store)) }
     }
 
     /// Finds a file as a project wrote it, and adds every path that it tried to `stamps`. A script's
@@ -80,7 +108,7 @@ impl Assets {
         if written.trim().is_empty() {
             return Err("choose a file".to_owned());
         }
-        let files = &*self.store()?.files;
+        let Store { files, listings, .. } = self.store()?;
         let mut probe = |path: PathBuf| {
             if is_confined && !(locate::stays_inside(&path) && files.is_inside(&path)) {
                 return Err(format!(
@@ -95,7 +123,8 @@ impl Assets {
         if stamp.version.is_some() {
             return Ok(Located { stamp, case_differs: false });
         }
-        let path = locate::ignoring_case(files, &stamp.path)
+        let path = listings
+            .ignoring_case(&**files, &stamp.path)
             .map_err(|advice| format!("cannot find `{written}`{advice}"))?;
         Ok(Located { stamp: probe(path)?, case_differs: true })
     }
@@ -111,15 +140,17 @@ impl Assets {
 
     /// This error, like the next two, reads on from the file's name.
     pub(crate) fn bytes(&self, stamp: &Stamp) -> Result<Vec<u8>, String> {
-        self.store()?.files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))
+        read(&self.store()?.files, stamp)
     }
 
     pub(crate) fn art(&self, stamp: &Stamp) -> Result<Arc<Art>, String> {
-        if let Some(known) = self.store()?.images().get(stamp) {
+        let store = self.store()?;
+        if let Some(known) = store.images().get(stamp) {
             return known.clone();
         }
-        let decoded = art::decode(&self.bytes(stamp)?).map(Arc::new);
-        self.store()?.images().entry(stamp.clone()).or_insert(decoded).clone()
+        let file = ArtFile { files: store.files.clone(), cache: store.pixels.clone(), stamp: stamp.clone() };
+        let art = art::read(&self.bytes(stamp)?, &file).map(Arc::new);
+        store.images().entry(stamp.clone()).or_insert(art).clone()
     }
 
     pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<(kurbo::BezPath, bool), String> {
@@ -130,8 +161,18 @@ impl Assets {
         self.store.as_ref().is_some_and(|store| store.files.version(&stamp.path) == stamp.version)
     }
 
+    /// Ends a compile: forgets the art that it did not use, and what its folders held.
     pub(crate) fn keep_only(&self, used: &FxHashSet<&Stamp>) {
-        self.store.iter().for_each(|store| store.images().retain(|stamp, _| used.contains(stamp)));
+        let Some(store) = &self.store else { return };
+        let unused: FxHashSet<u64> = store
+            .images()
+            .extract_if(|stamp, _| !used.contains(stamp))
+            .map(|(stamp, _)| stamp.key())
+            .collect();
+        if !unused.is_empty() {
+            store.pixels.forget(&unused);
+        }
+        store.listings.clear();
     }
 
     fn store(&self) -> Result<&Store, String> {
@@ -139,6 +180,10 @@ impl Assets {
             .as_deref()
             .ok_or_else(|| "files cannot be read while sampling; read them in `build`".to_owned())
     }
+}
+
+fn read(files: &dyn Files, stamp: &Stamp) -> Result<Vec<u8>, String> {
+    files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))
 }
 
 impl Store {

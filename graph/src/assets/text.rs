@@ -10,3 +10,15 @@ pub fn decode_text(bytes: &[u8]) -> Option<String> {
     });
     encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark_length..]).map(Into::into)
 }
+
+/// For art, in which a stray byte of an old encoding spoils at most a name.
+pub(crate) fn decode_leniently(bytes: &[u8]) -> String {
+    decode_text(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned())
+}
+
+/// An error reads on from the file's name.
+pub(crate) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, String> {
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    roxmltree::Document::parse_with_options(text.trim_start(), options)
+        .map_err(|error| format!("is not valid XML: {error}"))
+}

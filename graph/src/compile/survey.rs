@@ -4,7 +4,7 @@ use kurbo::{Size, Vec2};
 
 use crate::{
     Bitmap, Cancel, Diagnostic, Files,
-    assets::CelImage,
+    assets::Tag,
     spec::{Build, Resources},
 };
 
@@ -20,6 +20,10 @@ pub struct Survey {
     pub frames: usize,
     /// Its named clips.
     pub tags: Vec<String>,
+    /// Those of them that play a set number of times, and do not loop.
+    pub counted_tags: Vec<String>,
+    /// Whether it has frames so short that browsers slow them down.
+    pub has_short_delays: bool,
     /// The pixels of its first frame, or of the page that holds it. A drawing has none.
     pub bitmap: Option<Bitmap>,
 }
@@ -27,20 +31,26 @@ pub struct Survey {
 impl Survey {
     /// Reads `source`, a path as a `frames` node takes it.
     pub fn of(files: impl Files + 'static, source: &str) -> Result<Self, Diagnostic> {
-        let (flipbook, _) =
-            Build::new(&Resources::new(files), &Cancel::default()).flipbook("source", source)?;
+        let mut build = Build::new(&Resources::new(files), &Cancel::default());
+        let (mut flipbook, _) = build.flipbook("source", source)?;
+        Tag::tell_apart(&mut flipbook.tags);
         let first = flipbook.cels.first().ok_or_else(|| format!("`{source}` has no frames"))?;
-        let pivot = first.slices.first().map(|(_, at)| *at).or(first.pivot);
+        let pivot = first.slices.first().map(|slice| slice.position).or(first.pivot);
+        let counted = flipbook.tags.iter().filter(|tag| tag.repeats.is_some());
         Ok(Self {
             size: first.size,
             pivot: pivot.map(|at| Vec2::new(at.x / first.size.width, at.y / first.size.height)),
             frames: flipbook.cels.len(),
             tags: flipbook.tags.iter().map(|tag| tag.name.clone()).collect(),
-            bitmap: if let CelImage::Pixels { bitmap, .. } = &first.image {
-                Some(bitmap.clone())
-            } else {
-                None
-            },
+            counted_tags: counted.map(|tag| tag.name.clone()).collect(),
+            has_short_delays: flipbook.cels.iter().any(|cel| cel.is_slowed_by_browsers()),
+            bitmap: first.bitmap(&build.cancel).transpose()?,
         })
+    }
+
+    /// Reads a font, as a `text` node takes it. A bitmap font gives the size that it was drawn at.
+    pub fn font_size(files: impl Files + 'static, source: &str) -> Result<Option<f64>, Diagnostic> {
+        let mut build = Build::new(&Resources::new(files), &Cancel::default());
+        Ok(build.font(Some(source))?.own_size())
     }
 }

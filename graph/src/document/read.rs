@@ -6,13 +6,14 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value as Json};
 
 use super::{DocumentError, comments};
+use crate::json_comments;
 
 pub(super) fn parse(text: &str) -> Result<Json, DocumentError> {
     if text.trim().is_empty() {
         return Err(DocumentError::Shape("the file is empty"));
     }
     let (plain, comments) =
-        comments::split(text).map_err(|problem| DocumentError::Syntax(problem.to_owned()))?;
+        json_comments::split(text).map_err(|problem| DocumentError::Syntax(problem.to_owned()))?;
     let Unique(mut json) = serde_json::from_slice(&plain)
         .map_err(|error| DocumentError::Syntax(format!("{error}{}", advice(&error, text))))?;
     if let Some(root) = json.as_object_mut() {

@@ -11,7 +11,7 @@ use crate::{
     diagnostic::OnPort,
     limits,
     spec::Build,
-    text::{Block, Font, Setting},
+    text::{Block, Setting},
 };
 
 const ALIGNMENTS: [(&str, f64); 3] = [("center", 0.5), ("left", 0.0), ("right", 1.0)];
@@ -24,9 +24,13 @@ pub(super) fn text() -> NodeSpec {
     let pivot = "The point that lies at (0, 0), as a fraction of the size. Unset, it follows `align`.";
     let delay = "How much later each unit starts than the last; it is hidden until then. If the motion is a loop, \
                  each runs that far behind instead.";
+    let font = "A TTF, OTF, TTC or WOFF file, or a BMFont bitmap font. Unset, it is DejaVu Sans Bold.";
+    let face = "One of a collection's fonts, or a variable font's named style. Unset, the first.";
+    let weight =
+        "How bold a variable font or a collection is: 400 is regular, and 700 bold. Unset, the face's own.";
     let ports = [
         Port::setting("text", &[Type::Text], "What it says.").default("Text"),
-        Port::setting("font", &[Type::File], "A TTF or OTF file. Unset, it is DejaVu Sans Bold."),
+        Port::setting("font", &[Type::File], font),
         Port::setting("size", NUMBER, "The font's size.").default(32).at_least(0.0).unit("px"),
         Port::animated("color", COLOR, "The fill.").default("white"),
         Port::choice_of("align", &ALIGNMENTS, "How the lines line up."),
@@ -45,6 +49,8 @@ pub(super) fn text() -> NodeSpec {
         Port::animated("rotation", NUMBER, "How far each turns about its middle.").default(0).unit("°"),
         Port::animated("scale", NUMBER_OR_VEC2, "How many times as large each is.").default(1),
         Port::animated("opacity", NUMBER, "Fades each.").default(1).range(0.0, 1.0),
+        Port::setting("face", &[Type::Text], face),
+        Port::setting("weight", NUMBER, weight).range(1.0, 1000.0),
     ];
     let doc = "Sets text in a font. Its letters, words or lines can move one after another.";
     NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
@@ -78,12 +84,8 @@ pub(super) fn text() -> NodeSpec {
 fn typeset(node: &mut Build) -> Result<Block, Diagnostic> {
     let text: String = node.get("text")?;
     limits::LETTERS.check(text.chars().count()).on("text")?;
-    let font = match node.optional::<String>("font")?.filter(|written| !written.is_empty()) {
-        Some(written) => {
-            Font::read(node.bytes("font", &written)?).map_err(|reason| format!("`{written}` {reason}"))
-        }
-        None => Font::built_in(),
-    };
+    let written = node.optional::<String>("font")?.filter(|written| !written.is_empty());
+    let font = node.font(written.as_deref())?;
     let size: f64 = node.get("size")?;
     limits::FONT_SIZE.check(size as u64).on("size")?;
     let align = node.chosen("align", &ALIGNMENTS)?;
@@ -95,7 +97,13 @@ fn typeset(node: &mut Build) -> Result<Block, Diagnostic> {
         spacing: node.get("spacing")?,
         pivot: node.optional("pivot")?.unwrap_or(Vec2::new(align, 0.5)),
     };
-    let font = font.on("font")?;
+    if let Some(own) = font.spoilt_by_size(size) {
+        let sizes = format!("{own}, {} or {}", 2.0 * own, 3.0 * own);
+        node.warn(
+            "size",
+            format!("the font is drawn in whole pixels, which only a size like {sizes} keeps even"),
+        );
+    }
     let fits: bool = node.get("fit")?;
     if let Some(width) = setting.width.take_if(|_| fits) {
         let shrink = (width / Block::set(&text, &font, &setting).frame.width()).min(1.0);

@@ -19,9 +19,25 @@ impl Bitmap {
         let size = [width.max(1), height.max(1)];
         let mut pixels = Vec::with_capacity(size[0] as usize * size[1] as usize);
         for y in 0..size[1] {
-            pixels.extend((0..size[0]).map(|x| premultiply(straight(x, y))));
+            pixels.extend((0..size[0]).map(|x| straight(x, y)));
         }
-        let content_hash = xxh3_64_with_seed(pixels.as_flattened(), width.into());
+        Self::from_straight(size, pixels)
+    }
+
+    /// There must be a pixel for each place.
+    pub(crate) fn from_straight(size: [u32; 2], mut pixels: Vec<[u8; 4]>) -> Self {
+        pixels.iter_mut().filter(|pixel| pixel[3] < u8::MAX).for_each(|pixel| *pixel = premultiply(*pixel));
+        Self::new(size, pixels)
+    }
+
+    /// A colour that is brighter than its alpha allows is cut down.
+    pub(crate) fn from_premultiplied(size: [u32; 2], mut pixels: Vec<[u8; 4]>) -> Self {
+        pixels.iter_mut().for_each(|pixel| *pixel = pixel.map(|channel| channel.min(pixel[3])));
+        Self::new(size, pixels)
+    }
+
+    fn new(size: [u32; 2], pixels: Vec<[u8; 4]>) -> Self {
+        let content_hash = xxh3_64_with_seed(pixels.as_flattened(), size[0].into());
         Self { size, pixels: Arc::new(pixels), content_hash }
     }
 
@@ -38,6 +54,18 @@ impl Bitmap {
     /// A number that equal bitmaps share.
     pub fn content_hash(&self) -> u64 {
         self.content_hash
+    }
+
+    /// The rows of as much of `cell` as lies inside.
+    pub(crate) fn rows(&self, cell: Cell) -> impl Iterator<Item = &[[u8; 4]]> {
+        let Cell { origin, size } = cell.inside(self.size);
+        let rows = self.pixels.chunks(self.size[0] as usize).skip(origin[1] as usize).take(size[1] as usize);
+        rows.map(move |row| &row[origin[0] as usize..][..size[0] as usize])
+    }
+
+    /// Whether any clone of it exists.
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.pixels) > 1
     }
 }
 
@@ -62,6 +90,12 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// The cell cut down to an image of this size, and at least one pixel.
+    pub(crate) fn inside(self, image_size: [u32; 2]) -> Self {
+        let origin = [0, 1].map(|axis| self.origin[axis].min(image_size[axis] - 1));
+        Self { origin, size: [0, 1].map(|axis| self.size[axis].clamp(1, image_size[axis] - origin[axis])) }
+    }
+
     pub(crate) fn extent(self) -> Size {
         Size::new(self.size[0].into(), self.size[1].into())
     }

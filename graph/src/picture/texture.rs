@@ -117,8 +117,6 @@ impl Texture {
     }
 
     pub(crate) fn from_file(bitmap: Bitmap, cell: Cell, source: Option<String>) -> Self {
-        let origin = [0, 1].map(|axis| cell.origin[axis].min(bitmap.size()[axis] - 1));
-        let size = [0, 1].map(|axis| cell.size[axis].clamp(1, bitmap.size()[axis] - origin[axis]));
-        Self::of(Paint::Image { bitmap, cell: Cell { origin, size }, source })
+        Self::of(Paint::Image { cell: cell.inside(bitmap.size()), bitmap, source })
     }
 }

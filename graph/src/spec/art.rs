@@ -2,8 +2,8 @@
 
 use super::Build;
 use crate::{
-    Bitmap, Diagnostic,
-    assets::{self, Art, Assets, Atlas, CelImage, Flipbook},
+    Diagnostic,
+    assets::{self, Art, Assets, Atlas, Cel, CelImage, Flipbook, Pixels},
     diagnostic::OnPort,
 };
 
@@ -11,10 +11,17 @@ impl Build {
     /// The frames of one file, and whether it is an atlas.
     pub(crate) fn flipbook(&mut self, port: &str, written: &str) -> Result<(Flipbook, bool), Diagnostic> {
         let art = self.load(port, written, Assets::art)?;
-        let flipbook = match &*art {
+        let mut flipbook = match &*art {
             Art::Flipbook(flipbook) => flipbook.clone(),
             Art::Atlas(atlas) => self.cut_atlas(port, written, atlas)?,
         };
+        for cel in &mut flipbook.cels {
+            if let CelImage::Pixels { file, .. } = &mut cel.image
+                && file.is_empty()
+            {
+                written.clone_into(file);
+            }
+        }
         flipbook.warnings.iter().for_each(|warning| self.warn(port, format!("`{written}` {warning}")));
         Ok((flipbook, matches!(*art, Art::Atlas(_))))
     }
@@ -43,34 +50,83 @@ impl Build {
     fn cut_atlas(&mut self, port: &str, written: &str, atlas: &Atlas) -> Result<Flipbook, Diagnostic> {
         let (folder, name) = split(written);
         let mut whole = atlas.clone();
-        for related in atlas.related().iter().filter(|related| *related != name) {
-            if let Art::Atlas(other) = &*self.load(port, &format!("{folder}{related}"), Assets::art)? {
+        let mut pages = self.pages(port, written, atlas)?;
+        for related in atlas.related.iter().filter(|related| *related != name) {
+            let related = format!("{folder}{related}");
+            if let Art::Atlas(other) = &*self.load(port, &related, Assets::art)? {
                 whole.add_pages(other).on(port)?;
+                pages.extend(self.pages(port, &related, other)?);
             }
         }
-        let twin = format!("{}.png", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-        let mut pages: Vec<(Bitmap, String)> = Vec::new();
-        for image in &whole.images {
-            // Aseprite may write the path that the image had on the artist's machine.
-            let image = image.as_deref().unwrap_or(&twin);
-            let [as_written, beside] = [image, split(image).1].map(|path| format!("{folder}{path}"));
-            let path = if !image.starts_with('/') && self.exists(&as_written) { as_written } else { beside };
-            let art = self.load(port, &path, Assets::art).map_err(|mut error| {
-                error.message = format!("`{written}` needs its image: {}", error.message);
-                error
-            })?;
-            let cel = if let Art::Flipbook(flipbook) = &*art { flipbook.cels.first() } else { None };
-            let Some(CelImage::Pixels { bitmap, .. }) = cel.map(|cel| &cel.image) else {
-                return Err(format!("`{written}` needs `{path}` to be an image of pixels")).on(port);
-            };
-            pages.push((bitmap.clone(), path));
-        }
         whole.flipbook(&pages).map_err(|reason| format!("`{written}` {reason}")).on(port)
+    }
+
+    fn pages(
+        &mut self,
+        port: &str,
+        written: &str,
+        atlas: &Atlas,
+    ) -> Result<Vec<(Pixels, String)>, Diagnostic> {
+        let mut pages = Vec::new();
+        for page in &atlas.pages {
+            let (pixels, path) = self.page(port, written, page.image.as_deref(), atlas.pages.len() == 1)?;
+            let lost = page.image.as_deref().filter(|image| split(image).1 != split(&path).1);
+            if let Some(lost) = lost
+                && page.size.is_some_and(|size| size != pixels.size().map(f64::from))
+            {
+                self.warn(
+                    port,
+                    format!("`{written}` needs `{lost}`; `{path}` is used instead, but is another size"),
+                );
+            }
+            pages.push((pixels, path));
+        }
+        Ok(pages)
+    }
+
+    /// An image that the file `owner` names, and its path. If it `is_alone`, the pair may have been renamed.
+    pub(super) fn page(
+        &mut self,
+        port: &str,
+        owner: &str,
+        image: Option<&str>,
+        is_alone: bool,
+    ) -> Result<(Pixels, String), Diagnostic> {
+        let mut paths = page_paths(owner, image, is_alone);
+        let path = paths.swap_remove(paths.iter().position(|path| self.exists(path)).unwrap_or_default());
+        let art = self.load(port, &path, Assets::art).map_err(|mut error| {
+            error.message = format!("`{owner}` needs its image: {}", error.message);
+            error
+        })?;
+        let cel = if let Art::Flipbook(flipbook) = &*art { flipbook.cels.first() } else { None };
+        match cel.and_then(Cel::pixels) {
+            Some(pixels) => Ok((pixels.clone(), path)),
+            None => Err(format!("`{owner}` needs `{path}` to be an image of pixels")).on(port),
+        }
     }
 
     fn exists(&mut self, written: &str) -> bool {
         self.resources.assets.locate(written, self.is_confined, &mut self.stamps).is_ok()
     }
+}
+
+/// Where a page's image may be, the likeliest first; at least one place.
+fn page_paths(owner: &str, image: Option<&str>, is_alone: bool) -> Vec<String> {
+    let (folder, name) = split(owner);
+    let mut names = Vec::new();
+    if let Some(image) = image.filter(|image| !image.is_empty()) {
+        // A tool may write the path that the image had on the artist's machine.
+        let is_absolute = image.starts_with(['/', '\\']) || image.contains(':');
+        names.extend((!is_absolute).then(|| image.to_owned()));
+        names.push(split(image).1.to_owned());
+    }
+    if is_alone || names.is_empty() {
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let extension =
+            image.and_then(|image| split(image).1.rsplit_once('.')).map(|(_, extension)| extension);
+        names.extend(extension.into_iter().chain(["png"]).map(|extension| format!("{stem}.{extension}")));
+    }
+    names.into_iter().map(|name| format!("{folder}{name}")).collect()
 }
 
 /// The folder, with its slash, and the file's name.

@@ -124,6 +124,23 @@ impl Build {
         self.warnings.push(Diagnostic::warning(message).on(port));
     }
 
+    /// Whether a port opts in to something that older projects did without. Unset it does not, and `doubt` may give a
+    /// warning that asks the user to choose.
+    pub(crate) fn opts_in(
+        &mut self,
+        port: &str,
+        choices: &[(&str, bool)],
+        doubt: impl FnOnce() -> Option<String>,
+    ) -> Result<bool, Diagnostic> {
+        if self.optional::<String>(port)?.is_some() {
+            return self.chosen(port, choices);
+        }
+        let warning =
+            |message| Diagnostic { fix: Some(Fix::Choose), ..Diagnostic::warning(message).on(port) };
+        self.warnings.extend(doubt().map(warning));
+        Ok(false)
+    }
+
     /// Tells an editor which names `port` could hold.
     pub(crate) fn offer<'a>(&mut self, port: &'static str, names: impl Iterator<Item = &'a str>) {
         let distinct: IndexSet<&str> = names.collect();

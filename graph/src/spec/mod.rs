@@ -5,6 +5,7 @@ mod bind;
 mod build;
 mod bypass;
 mod console;
+mod font;
 mod port;
 mod recipe;
 mod resources;

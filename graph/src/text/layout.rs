@@ -1,17 +1,14 @@
 //! Breaks a text into lines, and places its glyphs.
 
-use std::{collections::BTreeSet, ops::Range, sync::Arc};
+use std::{collections::BTreeSet, ops::Range};
 
-use kurbo::{Affine, Rect, Shape, Vec2};
+use kurbo::{Affine, Rect, Vec2};
 use rustc_hash::FxHashMap;
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
 
 use super::font::{Font, Glyph};
-use crate::{
-    Color, Picture,
-    picture::{Style, frame_around},
-};
+use crate::{Picture, picture::frame_around};
 
 /// How a text is set. Distances are in pixels.
 pub(crate) struct Setting {
@@ -34,7 +31,7 @@ pub(crate) struct Block {
 }
 
 pub(crate) struct PlacedGlyph {
-    /// White.
+    /// White, unless it is a bitmap font's.
     pub(crate) picture: Picture,
     /// Its advance, by the height of its line.
     pub(crate) cell: Rect,
@@ -61,7 +58,7 @@ impl Block {
             for glyph in &line.glyphs {
                 let (before, letter) = line.text.split_at_checked(glyph.cluster).unwrap_or_default();
                 block.missing.extend(letter.chars().next().filter(|_| glyph.id == 0));
-                let picture = drawn.entry(glyph.id).or_insert_with(|| draw(font, glyph.id, setting.size));
+                let picture = drawn.entry(glyph.id).or_insert_with(|| font.draw(glyph.id, setting.size));
                 let word = before.rfind(char::is_whitespace).map_or(0, |space| space + 1);
                 block.glyphs.extend(picture.clone().map(|picture| PlacedGlyph {
                     picture:
@@ -78,12 +75,6 @@ impl Block {
         block.glyphs.sort_by_key(|glyph| glyph.units[0]);
         block
     }
-}
-
-fn draw(font: &Font, id: u32, size: f64) -> Option<Picture> {
-    let outline = Affine::scale(size) * font.outline(id);
-    let bounds = outline.bounding_box();
-    (!outline.is_empty()).then(|| Style::plain(Color::WHITE).draw(Arc::new(outline), bounds))
 }
 
 /// A mark that sits on another glyph takes no spacing.

@@ -1,9 +1,17 @@
 //! Typesetting: from a text and a font to placed glyphs.
 
+mod bitmap_font;
+mod bmfont;
+mod faces;
 mod font;
 mod layout;
+mod outline_font;
 
 pub(crate) use self::{
+    bitmap_font::BitmapFont,
+    bmfont::BmFont,
+    faces::Faces,
     font::Font,
     layout::{Block, Setting},
+    outline_font::OutlineFont,
 };

@@ -1,6 +1,6 @@
-//! Art files of each kind, but for Aseprite's own.
+//! Images, animated files, sequences and sheets.
 
-use flipwire_graph::{Compiled, Paint, kurbo::Rect};
+use flipwire_graph::{Compiled, Paint};
 use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage, codecs::gif::GifEncoder};
 use serde_json::{Value as Json, json};
 
@@ -22,7 +22,7 @@ pub(crate) fn pixels(compiled: &Compiled, wire: &str, seconds: f64) -> Vec<[u8; 
 }
 
 /// The file and the corner of the cell that show in each of the clip's first seconds.
-fn cells(compiled: &Compiled) -> Vec<(String, [u32; 2])> {
+pub(crate) fn cells(compiled: &Compiled) -> Vec<(String, [u32; 2])> {
     let count = compiled.value("clip").unwrap().length().finite().unwrap().floor();
     let cell = |second: i64| match quads(compiled, "clip", second as f64)[0].texture.paint() {
         Paint::Image { source, cell, .. } => (source.clone().unwrap(), cell.origin),
@@ -31,14 +31,20 @@ fn cells(compiled: &Compiled) -> Vec<(String, [u32; 2])> {
     (0..count).map(cell).collect()
 }
 
-fn frames(project: &mut Project, source: &str, ports: Json) -> Compiled {
+pub(crate) fn frames(project: &mut Project, source: &str, ports: Json) -> Compiled {
     project.compile(json!({ "clip": ["frames", merged(json!({ "source": source }), ports)] }))
 }
 
 #[test]
 fn a_file_is_known_by_its_content_and_a_bad_one_says_why() {
-    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::WebP, ImageFormat::Jpeg, ImageFormat::Gif]
-    {
+    for format in [
+        ImageFormat::Png,
+        ImageFormat::Tga,
+        ImageFormat::Bmp,
+        ImageFormat::WebP,
+        ImageFormat::Jpeg,
+        ImageFormat::Gif,
+    ] {
         let mut bytes = std::io::Cursor::new(Vec::new());
         image::RgbImage::from_pixel(1, 1, [255; 3].into()).write_to(&mut bytes, format).unwrap();
         let bytes = bytes.into_inner();
@@ -73,6 +79,33 @@ fn a_file_is_known_by_its_content_and_a_bad_one_says_why() {
     }
 }
 
+/// A black pixel, and then a red one.
+fn gif(delays: [u32; 2]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let frame = |(delay, red)| {
+        let image = RgbaImage::from_pixel(1, 1, Rgba([red, 0, 0, 255]));
+        Frame::from_parts(image, 0, 0, Delay::from_numer_denom_ms(delay, 1))
+    };
+    GifEncoder::new(&mut bytes).encode_frames(delays.into_iter().zip([0, 255]).map(frame)).unwrap();
+    bytes
+}
+
+#[test]
+fn frames_that_browsers_slow_down_get_a_warning_and_a_choice() {
+    let open = |ports| frames(&mut project_with(&[("a.gif", &gif([10, 20]))]), "a.gif", ports);
+    assert_reports(&open(json!({})), &["warning", "short_delays", "`a.gif`", "100 ms"]);
+    assert_eq!(open(json!({})).value("clip").unwrap().length().finite(), Some(time("0.03")));
+    for (ports, duration) in [
+        (json!({ "short_delays": "exact" }), "0.03"),
+        (json!({ "short_delays": "as_browsers" }), "0.12"),
+        (json!({ "fps": 2 }), "1"),
+    ] {
+        let compiled = open(ports);
+        assert_eq!(compiled.value("clip").unwrap().length().finite(), Some(time(duration)));
+        assert_eq!(compiled.diagnostics(), []);
+    }
+}
+
 #[test]
 fn a_gif_keeps_its_delays_unless_fps_is_set() {
     for (delays, fps, duration) in [
@@ -81,16 +114,7 @@ fn a_gif_keeps_its_delays_unless_fps_is_set() {
         ([0, 0], None, "1/6"),
         ([30, 250], Some(4), "0.5"),
     ] {
-        let mut bytes = Vec::new();
-        let frame = |(delay, red)| {
-            Frame::from_parts(
-                RgbaImage::from_pixel(1, 1, Rgba([red, 0, 0, 255])),
-                0,
-                0,
-                Delay::from_numer_denom_ms(delay, 1),
-            )
-        };
-        GifEncoder::new(&mut bytes).encode_frames(delays.into_iter().zip([0, 255]).map(frame)).unwrap();
+        let bytes = gif(delays);
         let compiled = frames(&mut project_with(&[("a.gif", &bytes)]), "a.gif", json!({ "fps": fps }));
         assert_eq!(compiled.value("clip").unwrap().length().finite(), Some(time(duration)));
         assert_eq!(pixels(&compiled, "clip", 9.0), [[255, 0, 0, 255]]);
@@ -137,67 +161,6 @@ fn a_sheet_is_cut_inside_its_margin_and_between_its_gaps() {
     assert_eq!(compiled.diagnostics(), []);
 }
 
-fn atlas(json: Json, ports: Json) -> Compiled {
-    let mut project = Project::new().with_image("art/hero.png", 16, 8);
-    std::fs::write(project.folder.path().join("art/hero.json"), format!("\u{feff}{json}")).unwrap();
-    frames(&mut project, "art\\hero.json", merged(json!({ "fps": 1 }), ports))
-}
-
-#[test]
-fn an_atlas_plays_in_number_order_and_its_tags_count_in_file_order() {
-    let entry = |name: &str, x: u32| json!({ "filename": name, "frame": { "x": x, "y": 0, "w": 2, "h": 2 } });
-    let array = json!([entry("run 10.png", 0), entry("run 9.png", 2), entry("idle 1.png", 4)]);
-    let hash: Json = array
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|entry| (entry["filename"].as_str().unwrap(), entry.clone()))
-        .collect();
-    let meta = json!({ "image": "C:\\Users\\me\\hero.png", "frameTags": [{ "name": "back", "from": 1, "to": 2, "direction": "reverse" }] });
-    let lefts = |json: Json, ports: Json| {
-        cells(&atlas(json, ports)).into_iter().map(|(_, at)| at[0]).collect::<Vec<_>>()
-    };
-    for frames in [array, hash] {
-        assert_eq!(lefts(json!({ "frames": frames }), json!({})), [4, 2, 0]);
-        assert_eq!(lefts(json!({ "frames": frames }), json!({ "tag": "run" })), [2, 0]);
-        assert_eq!(
-            lefts(json!({ "textures": [{ "image": "hero.png", "frames": frames }] }), json!({})),
-            [4, 2, 0]
-        );
-        assert_eq!(lefts(json!({ "frames": frames, "meta": meta }), json!({ "tag": "back" })), [4, 2]);
-    }
-    assert_reports(
-        &atlas(json!({ "frames": [entry("far", 15)] }), json!({})),
-        &["hero.json", "`far` outside"],
-    );
-    assert_reports(
-        &atlas(json!({ "frames": [entry("a", 0)], "meta": { "image": "no.png" } }), json!({})),
-        &["hero.json", "no.png"],
-    );
-}
-
-#[test]
-fn a_trimmed_and_turned_frame_returns_to_its_place() {
-    let entry = json!({ "frame": { "x": 1, "y": 0, "w": 8, "h": 3 }, "rotated": true, "pivot": { "x": 0.5, "y": 1 },
-        "spriteSourceSize": { "x": 2, "y": 4, "w": 8, "h": 3 }, "sourceSize": { "w": 20, "h": 10 } });
-    let quad = &quads(&atlas(json!({ "frames": { "a": entry } }), json!({})), "clip", 0.0)[0];
-    assert_eq!(
-        (quad.bounds(), quad.uvs[0], quad.uvs[1]),
-        (Rect::new(-8.0, -6.0, 0.0, -3.0), [1.0, 0.0], [1.0, 1.0])
-    );
-    assert!(matches!(quad.texture.paint(), Paint::Image { cell, .. } if cell.size == [3, 8]));
-}
-
-#[test]
-fn an_svg_is_drawn_at_any_size_can_be_cut_and_opens_no_other_file() {
-    let svg = br#"<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 2">
-        <path d="M4 0h2v2H4z" fill="red"/><image href="other.png" width="8" height="2"/></svg>"#;
-    let mut project = project_with(&[("a.svg", svg)]).with_image("other.png", 1, 1);
-    let compiled = frames(&mut project, "a.svg", json!({ "cell": [4, 2], "fps": 1 }));
-    assert_eq!([0.0, 1.0].map(|at| pixels(&compiled, "clip", at)), [[[0; 4]; 2], [[255, 0, 0, 255], [0; 4]]]);
-    assert_reports(&compiled, &["warning", "links to an image"]);
-}
-
 #[test]
 fn an_apng_of_any_depth_blends_and_disposes() {
     use png::{BlendOp::*, DisposeOp};
@@ -231,14 +194,32 @@ fn an_apng_of_any_depth_blends_and_disposes() {
 }
 
 #[test]
-fn an_atlas_brings_the_pages_that_it_links_to() {
-    let page = |name: &str, other: &str| {
-        let frames = json!({ name: { "frame": { "x": 0, "y": 0, "w": 1, "h": 1 } } });
-        json!({ "frames": frames, "meta": { "image": format!("{name}.png"), "related_multi_packs": [other] } }).to_string()
-    };
-    let files = [("a.json", page("Run (2)", "b.json")), ("b.json", page("Run (1)", "a.json"))];
-    let project = project_with(&files.each_ref().map(|(name, text)| (*name, text.as_bytes())));
-    let mut project = project.with_image("Run (1).png", 1, 1).with_image("Run (2).png", 1, 1);
-    let shown = cells(&frames(&mut project, "a.json", json!({ "tag": "Run", "fps": 1 })));
-    assert_eq!(shown.into_iter().map(|(file, _)| file).collect::<Vec<_>>(), ["Run (1).png", "Run (2).png"]);
+fn the_blank_cells_that_end_a_sheet_get_a_warning_and_a_choice() {
+    let mut project = Project::new();
+    let sheet =
+        RgbaImage::from_fn(3, 2, |x, y| Rgba([9, 9, 9, u8::from([[0, 0], [0, 1]].contains(&[x, y]))]));
+    sheet.save(project.folder.path().join("a.png")).unwrap();
+    let mut open = |ports| frames(&mut project, "a.png", merged(json!({ "cell": [1, 1], "fps": 1 }), ports));
+    assert_reports(&open(json!({})), &["warning", "blank_end", "2 blank cells"]);
+    assert_eq!(cells(&open(json!({}))).len(), 6);
+    for (ports, count) in [
+        (json!({ "blank_end": "skip" }), 4),
+        (json!({ "blank_end": "play" }), 6),
+        (json!({ "order": [5] }), 1),
+    ] {
+        let compiled = open(ports);
+        assert_eq!((cells(&compiled).len(), compiled.diagnostics()), (count, &[][..]));
+    }
+}
+
+#[test]
+fn a_photo_is_turned_as_its_camera_says() {
+    use image::ImageEncoder;
+    let quarter_turn = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
+    let mut bytes = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut bytes);
+    encoder.set_exif_metadata(quarter_turn.to_vec()).unwrap();
+    encoder.write_image(&[0; 8], 4, 2, image::ExtendedColorType::L8).unwrap();
+    let compiled = frames(&mut project_with(&[("a.jpg", &bytes)]), "a.jpg", json!({}));
+    assert_eq!(quads(&compiled, "clip", 0.0)[0].bounds().size(), (2.0, 4.0).into());
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use flipwire_graph::Compiled;
+use flipwire_graph::{Compiled, Value};
 use serde_json::{Value as Json, json};
 
 use crate::{
@@ -99,11 +99,68 @@ fn layers_blend_hide_link_and_reorder() {
 }
 
 #[test]
-fn a_group_fades_its_layers_with_a_warning() {
-    let chunks = vec![layer([1, 1, 0, 0, 51]), layer([1, 0, 1, 0, 255]), image(1, 0, &[RED, CLEAR].concat())];
-    let compiled = open(&file(32, &[chunks]), json!({}));
-    assert_eq!(pixels(&compiled, "clip", 0.0), [[51, 0, 0, 51], CLEAR]);
-    assert_reports(&compiled, &["warning", "group `layer`"]);
+fn a_group_is_drawn_by_itself_only_if_the_file_says_so() {
+    let [red, grey] = [[RED, CLEAR].concat(), [GREY, GREY].concat()];
+    let faded = [[1, 1, 0, 0, 51], [1, 0, 1, 0, 255], [1, 0, 1, 0, 255]].map(layer).to_vec();
+    let faded = file(32, &[[faded, vec![image(1, 0, &grey), image(2, 0, &red)]].concat()]);
+    let compiled = open(&faded, json!({}));
+    assert_eq!(pixels(&compiled, "clip", 0.0), [[51, 0, 0, 51], [26, 26, 26, 51]]);
+    assert_eq!(compiled.diagnostics(), []);
+
+    let shaded = [PLAIN, [1, 1, 0, 0, 255], [1, 0, 1, 1, 255]].map(layer).to_vec();
+    let mut shaded = file(32, &[[shaded, vec![image(0, 0, &grey), image(2, 0, &red)]].concat()]);
+    assert_eq!(pixels(&open(&shaded, json!({})), "clip", 0.0), [RED, GREY]);
+    shaded[14] = 1;
+    assert_eq!(pixels(&open(&shaded, json!({})), "clip", 0.0), [[128, 0, 0, 255], GREY]);
+}
+
+#[test]
+fn each_blend_mode_gives_its_colour() {
+    let expected: [[u8; 3]; 19] = [
+        [60, 180, 120],
+        [47, 71, 19],
+        [213, 209, 141],
+        [171, 141, 38],
+        [60, 100, 40],
+        [200, 180, 120],
+        [255, 255, 76],
+        [21, 35, 0],
+        [94, 164, 38],
+        [177, 125, 38],
+        [140, 80, 80],
+        [166, 138, 122],
+        [20, 180, 100],
+        [180, 105, 60],
+        [46, 166, 106],
+        [213, 113, 53],
+        [255, 255, 160],
+        [140, 0, 0],
+        [255, 142, 85],
+    ];
+    for (mode, expected) in (0..).zip(expected) {
+        let cels =
+            [image(0, 0, &[200, 100, 40, 255, 0, 0, 0, 0]), image(1, 0, &[60, 180, 120, 255].repeat(2))];
+        let chunks = [[layer(PLAIN), layer([1, 0, 0, mode, 255])], cels].concat();
+        let [over_colour, over_nothing] = pixels(&open(&file(32, &[chunks]), json!({})), "clip", 0.0)[..]
+        else {
+            panic!()
+        };
+        assert!(expected.iter().zip(over_colour).all(|(a, b)| a.abs_diff(b) <= 1), "{mode}: {over_colour:?}");
+        assert_eq!(over_nothing, [60, 180, 120, 255]);
+    }
+}
+
+#[test]
+fn an_index_past_the_palette_is_clear_and_each_frame_has_its_own_palette() {
+    let palette =
+        chunk(0x2019, &[longs(&[2, 0, 1, 0, 0]), words(&[0]), GREY.into(), words(&[0]), RED.into()]);
+    let old_palette = chunk(0x0004, &[words(&[1]), vec![1, 1, 128, 128, 128]]);
+    let frames = [
+        vec![palette, layer(PLAIN), image(0, 0, &[1, 200])],
+        vec![old_palette, cel(0, 1, 0, &[words(&[0])])],
+    ];
+    let compiled = open(&file(8, &frames), json!({}));
+    assert_eq!([0.0, 0.1].map(|seconds| pixels(&compiled, "clip", seconds)), [[RED, CLEAR], [GREY, CLEAR]]);
 }
 
 fn tiled() -> Vec<u8> {
@@ -127,20 +184,85 @@ fn indexed_tilemaps_flip_and_grey_keeps_its_alpha() {
     assert_eq!(pixels(&open(&grey, json!({})), "clip", 0.0), [GREY, [51; 4]]);
 }
 
-fn tagged() -> Vec<u8> {
-    let tag = |name: &str, direction: u8| [words(&[1, 3]), vec![direction], vec![0; 12], text(name)].concat();
-    let tags = chunk(
-        0x2018,
-        &[words(&[4, 0, 0, 0, 0]), tag("on", 0), tag("back", 1), tag("there", 2), tag("from", 3)],
-    );
-    let slice = |name: &str, keys: &[u32]| {
-        chunk(0x2022, &[longs(&[keys.len() as u32 / 7, 2, 0]), text(name), longs(keys)])
+/// `fields` are the first and last frame, the direction and the repeat count.
+fn tags(listed: &[(&str, [u16; 4])]) -> Vec<u8> {
+    let tag = |&(name, [first, last, direction, repeats]): &(&str, [u16; 4])| {
+        [words(&[first, last]), vec![direction as u8], words(&[repeats]), vec![0; 10], text(name)].concat()
     };
-    let slices =
-        [slice("feet", &[0, 1, 0, 1, 1, 1, 1, 2, 0, 0, 1, 1, 0, 1]), slice("hand", &[0, 0, 0, 1, 1, 0, 0])];
+    chunk(0x2018, &[words(&[listed.len() as u16, 0, 0, 0, 0]), listed.iter().flat_map(tag).collect()])
+}
+
+/// Each key is a frame, a rectangle and a pivot.
+fn slice(name: &str, keys: &[u32]) -> Vec<u8> {
+    chunk(0x2022, &[longs(&[keys.len() as u32 / 7, 2, 0]), text(name), longs(keys)])
+}
+
+/// Four frames, each as bright as its number.
+fn numbered(chunks: Vec<Vec<u8>>) -> Vec<u8> {
     let mut frames: Vec<_> = (0..4).map(|index| vec![image(0, 0, &[index, 255, 0, 0])]).collect();
-    frames[0].splice(0..0, [layer(PLAIN), tags].into_iter().chain(slices));
+    frames[0].splice(0..0, [layer(PLAIN)].into_iter().chain(chunks));
     file(16, &frames)
+}
+
+fn tagged() -> Vec<u8> {
+    numbered(vec![
+        tags(&[
+            ("on", [1, 3, 0, 0]),
+            ("back", [1, 3, 1, 0]),
+            ("there", [1, 3, 2, 0]),
+            ("from", [1, 3, 3, 0]),
+        ]),
+        slice("feet", &[0, 1, 0, 1, 1, 1, 1, 2, 0, 0, 1, 1, 0, 1]),
+        slice("hand", &[0, 0, 0, 1, 1, 0, 0]),
+    ])
+}
+
+fn played(compiled: &Compiled) -> Vec<u8> {
+    let count = compiled.value("clip").unwrap().length().finite().unwrap().floor();
+    (0..count).map(|at| pixels(compiled, "clip", at as f64)[0][0]).collect()
+}
+
+#[test]
+fn a_repeat_count_gets_a_warning_and_a_choice() {
+    for (direction, repeats, expected) in [
+        (0, 2, &[1, 2, 3, 1, 2, 3][..]),
+        (2, 1, &[1, 2, 3]),
+        (2, 2, &[1, 2, 3, 2, 1]),
+        (3, 3, &[3, 2, 1, 2, 3, 2, 1]),
+    ] {
+        let file = numbered(vec![tags(&[("blink", [1, 3, direction, repeats])])]);
+        let with = |choice: Json| open(&file, json!({ "tag": "blink", "fps": 1, "repeats": choice }));
+        assert_eq!(played(&with(json!("as_tagged"))), expected);
+        assert_eq!(played(&with(json!("once"))), played(&with(Json::Null)));
+        assert_eq!(with(json!("once")).diagnostics(), []);
+        assert_reports(&with(Json::Null), &["warning", "repeat count", "as_tagged"]);
+    }
+}
+
+#[test]
+fn tags_that_share_a_name_are_numbered() {
+    let file =
+        numbered(vec![tags(&[("talk", [0, 0, 0, 0]), ("talk_2", [1, 1, 0, 0]), ("talk", [2, 3, 0, 0])])]);
+    let with = |tag: &str| open(&file, json!({ "tag": tag, "fps": 1 }));
+    assert_eq!(with("").offers("clip", "tag"), ["talk_1", "talk_2", "talk_3"]);
+    assert_eq!(
+        ["talk", "talk_1", "talk_2", "talk_3"].map(|tag| played(&with(tag))),
+        [&[0][..], &[0], &[1], &[2, 3]]
+    );
+    assert_reports(&with("talk"), &["warning", "`talk_1` or `talk_3`"]);
+}
+
+#[test]
+fn a_hidden_slice_holds_the_pivot_and_is_no_anchor() {
+    let compiled = open(
+        &numbered(vec![slice("feet", &[1, 1, 0, 1, 1, 1, 1, 2, 0, 0, 0, 0, 0, 0])]),
+        json!({ "fps": 1 }),
+    );
+    let Ok(Value::Picture(clip)) = compiled.value("clip") else { panic!() };
+    for (seconds, anchors) in [(0.0, 0), (1.0, 1), (2.0, 0)] {
+        assert_eq!(quads(&compiled, "clip", seconds)[0].corners[0], (-2.0, -1.0).into());
+        assert_eq!(clip.at(seconds).unwrap().anchors().unwrap().len(), anchors);
+    }
 }
 
 #[test]
@@ -152,12 +274,7 @@ fn tags_play_in_their_direction_and_slices_give_the_pivot() {
         (json!({ "tag": "from" }), &[3, 2, 1, 2]),
         (json!({ "tag": "back", "direction": "forward", "order": [2, 0] }), &[3, 1]),
     ] {
-        let compiled = open(&tagged(), merged(json!({ "fps": 1 }), ports));
-        let count = compiled.value("clip").unwrap().length().finite().unwrap().floor();
-        assert_eq!(
-            (0..count).map(|at| pixels(&compiled, "clip", at as f64)[0][0]).collect::<Vec<_>>(),
-            expected
-        );
+        assert_eq!(played(&open(&tagged(), merged(json!({ "fps": 1 }), ports))), expected);
     }
     assert_reports(&open(&tagged(), json!({ "tag": "bakc" })), &["did you mean `back`"]);
 

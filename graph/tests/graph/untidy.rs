@@ -3,7 +3,10 @@
 use flipwire_graph::{Document, Value};
 use serde_json::json;
 
-use crate::project::{Project, compile};
+use crate::{
+    art::project_with,
+    project::{Project, compile, quads},
+};
 
 const EDITED: &str = r#"// My coin.
 {
@@ -80,4 +83,14 @@ fn a_path_that_could_mean_two_files_or_holds_an_escape_says_so() {
             .to_string();
         assert!(message.contains(words), "{message}");
     }
+}
+
+#[test]
+fn a_script_may_have_its_extension_in_capitals() {
+    let mut project = project_with(&[
+        ("BOX.RHAI", br#"import "Side.Rhai" as side; fn build(p) { rect(side::length()) }"#),
+        ("Side.Rhai", b"fn length() { 4 }"),
+    ]);
+    let compiled = project.compile(json!({ "box": ["BOX.RHAI", {}] }));
+    assert_eq!(quads(&compiled, "box", 0.0)[0].bounds().width(), 4.0);
 }

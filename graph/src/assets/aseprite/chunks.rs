@@ -4,10 +4,11 @@ use std::{fmt::Display, io::Read};
 
 use crate::limits;
 
-pub(super) const HEADER_BYTES: usize = 128;
+const HEADER_BYTES: usize = 128;
 const FRAME_MAGIC: u16 = 0xF1FA;
 
-pub(super) const OLD_PALETTES: [u16; 2] = [0x0004, 0x0011];
+pub(super) const OLD_PALETTE: u16 = 0x0004;
+pub(super) const SIX_BIT_PALETTE: u16 = 0x0011;
 pub(super) const LAYER: u16 = 0x2004;
 pub(super) const CEL: u16 = 0x2005;
 pub(super) const TAGS: u16 = 0x2018;
@@ -82,16 +83,4 @@ pub(super) fn frames(file: Fields<'_>) -> Result<Vec<Frame<'_>>, String> {
         rest = rest.from(frame.0.len())?;
     }
     Ok(frames)
-}
-
-pub(super) fn write_frame(out: &mut Vec<u8>, milliseconds: u16, chunks: &[(u16, Vec<u8>)]) {
-    let size = 16 + chunks.iter().map(|(_, body)| 6 + body.len()).sum::<usize>();
-    out.extend((size as u32).to_le_bytes());
-    out.extend([FRAME_MAGIC, 0, milliseconds, 0].map(u16::to_le_bytes).as_flattened());
-    out.extend((chunks.len() as u32).to_le_bytes());
-    for (kind, body) in chunks {
-        out.extend((6 + body.len() as u32).to_le_bytes());
-        out.extend(kind.to_le_bytes());
-        out.extend(body);
-    }
 }

@@ -1,36 +1,107 @@
-//! Reads Aseprite files. asefile decodes and blends them, once [`plain`] has taken out what it cannot.
+//! Reads Aseprite files.
 
+mod blend;
 mod chunks;
-mod plain;
+mod colors;
+mod layers;
+mod sprite;
 mod tilemap;
 
-use asefile::AsepriteFile;
 use kurbo::Point;
 
-use self::plain::Plain;
-use super::art::{Cel, Flipbook};
-use crate::Time;
+use self::{
+    chunks::{Fields, SLICE, TAGS},
+    sprite::Sprite,
+};
+use super::{
+    Direction, Tag,
+    art::{Cel, Flipbook, check_size},
+    pixels::{ArtFile, Decoder},
+    slice::{Slice, SliceKey},
+};
+use crate::{Time, limits};
 
 pub(super) const MAGIC: [u8; 2] = [0xE0, 0xA5];
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Flipbook, String> {
-    let Plain { file, tags, warnings } = Plain::of(bytes)?;
-    let file = AsepriteFile::read(file.as_slice()).map_err(chunks::damaged)?;
-    let cel = |index: u32| {
-        let slice = |slice: &asefile::Slice| {
-            let key = slice.keys.iter().rfind(|key| key.from_frame <= index)?;
-            let ((left, top), (x, y)) = (key.origin, key.pivot?);
-            Some((
-                slice.name.clone(),
-                Point::new(f64::from(left) + f64::from(x), f64::from(top) + f64::from(y)),
-            ))
-        };
-        let (frame, size) = (file.frame(index), [file.width() as u32, file.height() as u32]);
-        Cel {
-            delay: Time::new(frame.duration().into(), 1000).ok().filter(|delay| !delay.is_zero()),
-            slices: file.slices().iter().filter_map(slice).collect(),
-            ..Cel::from_rgba(size, &frame.image())
+pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, String> {
+    let header = Fields(bytes);
+    let size = [header.word(8)?.into(), header.word(10)?.into()];
+    check_size(size, header.word(6)?.into())?;
+    let frames = chunks::frames(header)?;
+    let mut flipbook = Flipbook::default();
+    let mut slices = Vec::new();
+    let mut named_frames = 0;
+    for &(kind, chunk) in frames.iter().flat_map(|frame| &frame.chunks) {
+        match kind {
+            TAGS => {
+                for tag in tags(chunk, frames.len()) {
+                    let tag = tag?;
+                    named_frames += tag.frames.len();
+                    limits::NAMED_FRAMES.check(named_frames).map_err(|error| format!("is {error}"))?;
+                    flipbook.tags.extend(Some(tag).filter(|tag| !tag.frames.is_empty()));
+                }
+            }
+            SLICE => slices.extend(slice(chunk)?),
+            _ => {}
         }
-    };
-    Ok(Flipbook { cels: (0..file.num_frames()).map(cel).collect(), tags, warnings })
+    }
+    limits::NAMED_FRAMES.check(slices.len() * frames.len()).map_err(|error| format!("is {error}"))?;
+    for (index, (frame, pixels)) in frames.iter().zip(file.frames(size, open)).enumerate() {
+        flipbook.cels.push(Cel {
+            delay: Time::new(frame.milliseconds.into(), 1000).ok().filter(|delay| !delay.is_zero()),
+            slices: slices.iter().filter_map(|slice| slice.at(index)).collect(),
+            ..Cel::whole(pixels)
+        });
+    }
+    let [wide, high] = [header.byte(34)?, header.byte(35)?];
+    if wide != high && wide.min(high) > 0 {
+        flipbook
+            .warnings
+            .push(format!("has {wide}:{high} pixels, which show square; stretch it with `transform`"));
+    }
+    Ok(flipbook)
+}
+
+fn open(bytes: Vec<u8>) -> Result<Decoder, String> {
+    let sprite = Sprite::read(Fields(&bytes))?;
+    Ok(Decoder::AnyOrder(Box::new(move |frame| sprite.draw(frame))))
+}
+
+fn tags(chunk: Fields<'_>, frame_count: usize) -> impl Iterator<Item = Result<Tag, String>> {
+    let mut rest = chunk.from(10);
+    (0..chunk.word(0).unwrap_or_default()).map(move |_| {
+        let fields = rest.clone()?;
+        let (name, after) = fields.text(17)?;
+        rest = Ok(after);
+        let direction = fields.byte(4)?;
+        Ok(Tag {
+            name,
+            frames: (fields.word(0)?.into()..frame_count.min(usize::from(fields.word(2)?) + 1)).collect(),
+            direction: Direction { is_reversed: direction & 1 != 0, is_ping_pong: direction & 2 != 0 },
+            repeats: Some(fields.word(5)?).filter(|repeats| *repeats > 0),
+            ..Tag::default()
+        })
+    })
+}
+
+fn slice(chunk: Fields<'_>) -> Result<Option<Slice>, String> {
+    const HAS_NINE_PATCH: u32 = 1;
+    const HAS_PIVOT: u32 = 2;
+    let flags = chunk.long(4)?;
+    if flags & HAS_PIVOT == 0 {
+        return Ok(None);
+    }
+    let pivot_offset = if flags & HAS_NINE_PATCH == 0 { 20 } else { 36 };
+    let (name, mut key) = chunk.text(12)?;
+    let mut keys = Vec::new();
+    for _ in 0..chunk.long(0)? {
+        let number = |at: usize| key.long(at).map(|long| f64::from(long.cast_signed()));
+        keys.push(SliceKey {
+            frame: key.long(0)? as usize,
+            pivot: Point::new(number(4)? + number(pivot_offset)?, number(8)? + number(pivot_offset + 4)?),
+            is_shown: key.long(12)? > 0 && key.long(16)? > 0,
+        });
+        key = key.from(pivot_offset + 8)?;
+    }
+    Ok(Slice::new(&name, keys))
 }

@@ -1,4 +1,4 @@
-//! Lays a tilemap's tiles out as pixels. asefile would ignore their flips.
+//! Lays a tilemap's tiles out as pixels.
 
 use super::chunks::{Fields, damaged};
 use crate::limits;

@@ -1,0 +1,154 @@
+//! Draws a sprite's frames.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use super::{
+    chunks::{self, CEL, Fields, TILESET, damaged},
+    colors::Colors,
+    layers::{self, Layer},
+    tilemap::Tileset,
+};
+use crate::{assets::pixels::Rgba, limits};
+
+const RAW: u16 = 0;
+const LINKED: u16 = 1;
+const COMPRESSED: u16 = 2;
+const TILEMAP: u16 = 3;
+
+pub(super) struct Sprite {
+    size: [usize; 2],
+    colors: Colors,
+    layers: Vec<Layer>,
+    tilesets: Vec<Tileset>,
+    /// The chunks of the cels that show, by frame and layer.
+    cels: BTreeMap<(usize, usize), Vec<u8>>,
+}
+
+/// What one frame has in each composed group, and under `None` outside them. Aseprite sorts these by rank plus
+/// z-index, and then by z-index; the last number is the layer.
+type Contents = BTreeMap<Option<usize>, Vec<(i32, i16, usize)>>;
+
+impl Sprite {
+    pub(super) fn read(file: Fields<'_>) -> Result<Self, String> {
+        let frames = chunks::frames(file)?;
+        let mut sprite = Self {
+            size: [file.word(8)?.into(), file.word(10)?.into()],
+            colors: Colors::read(file, &frames)?,
+            layers: layers::read(file, &frames)?,
+            tilesets: Vec::new(),
+            cels: BTreeMap::new(),
+        };
+        let mut tile_bytes = 0;
+        for (index, frame) in frames.iter().enumerate() {
+            for &(kind, chunk) in &frame.chunks {
+                if kind == TILESET {
+                    let tileset = Tileset::read(chunk, sprite.colors.clear_pixel().len())?;
+                    tile_bytes += tileset.pixels.len();
+                    limits::IMAGE_PIXELS.check(tile_bytes / 4).map_err(|error| format!("is {error}"))?;
+                    sprite.tilesets.push(tileset);
+                } else if kind == CEL {
+                    let layer = chunk.word(0)?.into();
+                    let own: &Layer =
+                        sprite.layers.get(layer).ok_or_else(|| damaged("a cel has no layer"))?;
+                    if own.is_shown && !own.is_composed {
+                        sprite.cels.insert((index, layer), chunk.0.to_vec());
+                    }
+                }
+            }
+        }
+        Ok(sprite)
+    }
+
+    pub(super) fn draw(&self, frame: usize) -> Result<Rgba, String> {
+        self.draw_group(None, &self.contents(frame)?, frame, &mut 0)
+    }
+
+    fn contents(&self, frame: usize) -> Result<Contents, String> {
+        let mut contents = Contents::new();
+        for (count, (&(_, layer), cel)) in self.cels.range((frame, 0)..=(frame, usize::MAX)).enumerate() {
+            limits::LAYERS.check(count + 1).map_err(|error| format!("is {error}"))?;
+            let mut item = Some((layer, Fields(cel).word(9)?.cast_signed()));
+            // A group joins its own parent when it gets its first item.
+            while let Some((index, z_index)) = item {
+                let Layer { parent, rank, .. } = self.layers[index];
+                let siblings = contents.entry(parent).or_default();
+                item = parent.filter(|_| siblings.is_empty()).map(|group| (group, 0));
+                siblings.push((rank + i32::from(z_index), z_index, index));
+            }
+        }
+        contents.values_mut().for_each(|items| items.sort_unstable());
+        Ok(contents)
+    }
+
+    fn draw_group(
+        &self,
+        group: Option<usize>,
+        contents: &Contents,
+        frame: usize,
+        drawn_pixels: &mut usize,
+    ) -> Result<Rgba, String> {
+        let mut canvas = vec![[0; 4]; self.size[0] * self.size[1]];
+        for &(.., index) in contents.get(&group).into_iter().flatten() {
+            let layer = &self.layers[index];
+            if layer.is_composed {
+                let inner = self.draw_group(Some(index), contents, frame, drawn_pixels)?;
+                *drawn_pixels += inner.len();
+                for (under, top) in canvas.iter_mut().zip(inner) {
+                    *under = layer.mode.blend(*under, top, layer.opacity);
+                }
+            } else {
+                *drawn_pixels += self.draw_cel(&mut canvas, frame, index)?;
+            }
+            limits::FRAME_TEXELS.check(*drawn_pixels).map_err(|error| format!("is {error}"))?;
+        }
+        Ok(canvas)
+    }
+
+    /// Returns the cel's area.
+    fn draw_cel(&self, canvas: &mut [[u8; 4]], frame: usize, index: usize) -> Result<usize, String> {
+        let layer = &self.layers[index];
+        let cel = self.unlinked(frame, index)?;
+        let ([width, height], bytes) = self.cel_bytes(cel, layer)?;
+        let [left, top] = [cel.word(2)?, cel.word(4)?].map(|word| isize::from(word.cast_signed()));
+        let opacity = ((u32::from(cel.byte(6)?) * u32::from(layer.opacity) + 127) / 255) as u8;
+        let color_of = self.colors.reader(frame, layer.is_background);
+        let pixel_bytes = self.colors.clear_pixel().len();
+        let rows = bytes.chunks_exact(usize::from(width).max(1) * pixel_bytes).skip((-top).max(0) as usize);
+        for (canvas_row, row) in canvas.chunks_exact_mut(self.size[0]).skip(top.max(0) as usize).zip(rows) {
+            let pixels = row.chunks_exact(pixel_bytes).skip((-left).max(0) as usize);
+            for (under, pixel) in canvas_row.iter_mut().skip(left.max(0) as usize).zip(pixels) {
+                *under = layer.mode.blend(*under, color_of(pixel), opacity);
+            }
+        }
+        Ok(usize::from(width) * usize::from(height))
+    }
+
+    /// The cel itself or, if it is a link, the one that it leads to.
+    fn unlinked(&self, frame: usize, layer: usize) -> Result<Fields<'_>, String> {
+        let cel_in = |frame: usize| {
+            self.cels
+                .get(&(frame, layer))
+                .map(|cel| Fields(cel))
+                .ok_or_else(|| damaged("a cel is linked to nothing"))
+        };
+        let cel = cel_in(frame)?;
+        if cel.word(7)? == LINKED { cel_in(cel.word(16)?.into()) } else { Ok(cel) }
+    }
+
+    fn cel_bytes<'a>(&self, cel: Fields<'a>, layer: &Layer) -> Result<([u16; 2], Cow<'a, [u8]>), String> {
+        let clear = self.colors.clear_pixel();
+        let size = [cel.word(16)?, cel.word(18)?];
+        let count = usize::from(size[0]) * usize::from(size[1]);
+        match cel.word(7)? {
+            RAW => Ok((size, cel.bytes(20, count * clear.len())?.into())),
+            COMPRESSED => Ok((size, cel.from(20)?.inflated(count, clear.len())?.into())),
+            TILEMAP => {
+                let tileset = self.tilesets.iter().find(|tileset| Some(tileset.id) == layer.tileset);
+                let tileset = tileset.ok_or_else(|| damaged("a tilemap has no tileset"))?;
+                tileset.lay(cel.from(16)?, clear).map(|(size, bytes)| (size, bytes.into()))
+            }
+            LINKED => Err(damaged("a cel is linked to nothing")),
+            kind => Err(format!("has a cel of type {kind}, which is not supported")),
+        }
+    }
+}

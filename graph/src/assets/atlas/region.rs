@@ -1,0 +1,107 @@
+//! One frame of an atlas.
+
+use kurbo::{Point, Rect, Size, Vec2};
+
+use super::damaged_frame;
+use crate::{
+    Cell, Time,
+    assets::{Cel, CelImage, Pixels, cutout::Cutout},
+    limits,
+};
+
+/// A number that a script has worked out may fall this far short of the whole one that it means.
+const SLACK: f64 = 1e-3;
+
+#[derive(Clone, Default)]
+pub(super) struct Region {
+    pub(super) name: String,
+    pub(super) page: usize,
+    /// Its top left corner on the page.
+    pub(super) origin: Point,
+    /// Before any turn.
+    pub(super) size: Size,
+    /// How far clockwise it is stored.
+    pub(super) quarter_turns: u8,
+    /// The size before trimming, if it was trimmed.
+    pub(super) full_size: Option<Size>,
+    /// How much was trimmed off its left and its top.
+    pub(super) offset: Vec2,
+    pub(super) delay: Option<Time>,
+    /// As a fraction of the full size, from the top left.
+    pub(super) pivot: Option<Vec2>,
+    pub(super) polygon: Polygon,
+}
+
+/// The part of its rectangle that belongs to a frame. With no triangles, that is all of it.
+#[derive(Clone, Default)]
+pub(super) struct Polygon {
+    /// On the page.
+    pub(super) corners: Vec<[f64; 2]>,
+    /// Indices of corners.
+    pub(super) triangles: Vec<[f64; 3]>,
+}
+
+/// A size on the page as it was before the turn, or the other way round.
+pub(super) fn turned(size: Size, quarter_turns: u8) -> Size {
+    if quarter_turns % 2 == 1 { Size::new(size.height, size.width) } else { size }
+}
+
+impl Region {
+    pub(super) fn untrimmed_size(&self) -> Size {
+        self.full_size.unwrap_or(self.size)
+    }
+
+    pub(super) fn cel(&self, page: Pixels, file: &str) -> Result<Cel, String> {
+        let size = self.untrimmed_size();
+        let pivot = self.pivot.map(|share| Point::new(share.x * size.width, share.y * size.height));
+        let reach = [size.to_vec2(), self.offset, pivot.unwrap_or_default().to_vec2()].map(Vec2::length);
+        if !reach.iter().all(|reach| *reach <= limits::COORDINATE.max() as f64) {
+            return Err(damaged_frame(
+                &self.name,
+                format!("it is past the limit of {} pixels", limits::COORDINATE.max()),
+            ));
+        }
+        let covered = Rect::from_origin_size(self.offset.to_point(), self.size);
+        Ok(Cel { covered, delay: self.delay, pivot, ..Cel::new(self.image(page, file)?, size) })
+    }
+
+    fn image(&self, page: Pixels, file: &str) -> Result<CelImage, String> {
+        let Self { name, origin, quarter_turns, .. } = self;
+        let stored = turned(self.size, *quarter_turns);
+        let [width, height] = page.size().map(f64::from);
+        let fits = |start: f64, length: f64, room: f64| {
+            start > -SLACK && length >= 0.0 && start + length < room + SLACK
+        };
+        if !fits(origin.x, stored.width, width) || !fits(origin.y, stored.height, height) {
+            return Err(format!("puts the frame `{name}` outside `{file}`, which is {width} × {height}"));
+        }
+        let whole = |pair: [f64; 2]| pair.map(|pixels| (pixels + SLACK) as u32);
+        let cell = Cell { origin: whole([origin.x, origin.y]), size: whole([stored.width, stored.height]) };
+        let cell = cell.inside(page.size());
+        let quarter_turns = *quarter_turns;
+        if self.polygon.triangles.is_empty() {
+            return Ok(CelImage::Pixels { pixels: page, cell, quarter_turns, file: file.to_owned() });
+        }
+        let triangles = self.polygon.triangles().map_err(|reason| damaged_frame(name, reason))?;
+        let pixels = page.cut_out(Cutout::new(cell, triangles));
+        Ok(CelImage::Pixels {
+            pixels,
+            cell: Cell { origin: [0, 0], ..cell },
+            quarter_turns,
+            file: String::new(),
+        })
+    }
+}
+
+impl Polygon {
+    fn triangles(&self) -> Result<Vec<[Point; 3]>, String> {
+        limits::CORNERS.check(self.triangles.len()).map_err(|error| format!("its polygon is {error}"))?;
+        let corner = |index: f64| match self.corners.get(index as usize) {
+            Some(&[x, y]) if x.abs().max(y.abs()) <= 2.0 * limits::IMAGE_SIDE.max() as f64 => {
+                Ok(Point::new(x, y))
+            }
+            _ => Err(format!("its polygon has no corner {index} on the page")),
+        };
+        self.triangles.iter().map(|&[a, b, c]| Ok([corner(a)?, corner(b)?, corner(c)?])).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! The XML of Starling and Sparrow, and TexturePacker's generic XML, which differs only in its words.
+
+use kurbo::{Point, Size, Vec2};
+use roxmltree::{Document, Node};
+
+use super::{
+    Atlas, Page, damaged_frame, names, numbers,
+    region::{Region, turned},
+};
+
+/// Animate puts the frame's number, in this many digits, straight after the clip's name.
+const ANIMATE_DIGITS: usize = 4;
+
+pub(super) fn parse(xml: &Document<'_>) -> Result<Atlas, String> {
+    let mut atlas = Atlas::default();
+    for page in xml.descendants().filter(|node| node.has_tag_name("TextureAtlas")) {
+        for node in page.children() {
+            let (name, read): (_, fn(_) -> _) = match node.tag_name().name() {
+                "SubTexture" => (node.attribute("name"), sub_texture),
+                "sprite" => (node.attribute("n"), sprite),
+                _ => continue,
+            };
+            let name = name.unwrap_or_default();
+            let region: Region = read(node).map_err(|reason| damaged_frame(name, reason))?;
+            let mut region = Region { name: with_number_apart(name), page: atlas.pages.len(), ..region };
+            region.pivot = region.pivot.or_else(|| inherited_pivot(atlas.regions.last()?, &region));
+            atlas.regions.push(region);
+        }
+        atlas.pages.push(Page {
+            image: page.attribute("imagePath").map(str::to_owned),
+            size: None,
+            is_premultiplied: false,
+        });
+    }
+    Ok(atlas)
+}
+
+fn sub_texture(node: Node<'_, '_>) -> Result<Region, String> {
+    let mut region = placed(node, ["width", "height"], "rotated", ["frameWidth", "frameHeight"])?;
+    region.offset = -pair(node, ["frameX", "frameY"])?.unwrap_or_default();
+    let size = region.untrimmed_size();
+    let pivot = pair(node, ["pivotX", "pivotY"])?.filter(|_| size.area() > 0.0);
+    region.pivot = pivot.map(|pivot| Vec2::new(pivot.x / size.width, pivot.y / size.height));
+    Ok(region)
+}
+
+fn sprite(node: Node<'_, '_>) -> Result<Region, String> {
+    let mut region = placed(node, ["w", "h"], "r", ["oW", "oH"])?;
+    region.offset = pair(node, ["oX", "oY"])?.unwrap_or_default();
+    region.pivot = pair(node, ["pX", "pY"])?;
+    let list = |name: &str| {
+        let text = node.children().find(|child| child.has_tag_name(name)).and_then(|child| child.text());
+        super::number_list(text.unwrap_or_default()).ok_or_else(|| format!("its `{name}` are not numbers"))
+    };
+    region.polygon.corners = list("verticesUV")?.as_chunks().0.to_vec();
+    region.polygon.triangles = list("triangles")?.as_chunks().0.to_vec();
+    Ok(region)
+}
+
+/// What both forms have, by the names of its attributes. The size is the one on the page.
+fn placed(
+    node: Node<'_, '_>,
+    size: [&str; 2],
+    rotated: &str,
+    full_size: [&str; 2],
+) -> Result<Region, String> {
+    let stored = pair(node, size)?.ok_or_else(|| format!("it has no `{}`", size[0]))?;
+    let is_turned = |word: &str| ["true", "y", "1"].iter().any(|yes| word.trim().eq_ignore_ascii_case(yes));
+    let quarter_turns = node.attribute(rotated).is_some_and(is_turned).into();
+    Ok(Region {
+        origin: pair(node, ["x", "y"])?.map_or(Point::ZERO, Vec2::to_point),
+        size: turned(stored.to_size(), quarter_turns),
+        quarter_turns,
+        full_size: pair(node, full_size)?.map(Vec2::to_size).filter(|size: &Size| size.min_side() > 0.0),
+        ..Region::default()
+    })
+}
+
+/// `None` if it has neither attribute. With one, the other counts as 0.
+fn pair(node: Node<'_, '_>, names: [&str; 2]) -> Result<Option<Vec2>, String> {
+    let [x, y] = names.map(|name| {
+        let read = |text| {
+            numbers(text).map(|[number]| number).ok_or_else(|| format!("its `{name}` is not a number"))
+        };
+        node.attribute(name).map(read).transpose()
+    });
+    let [x, y] = [x?, y?];
+    Ok(x.or(y).map(|_| Vec2::new(x.unwrap_or_default(), y.unwrap_or_default())))
+}
+
+/// `jab2_0003` for `jab20003`, so that `jab1` and `jab2` stay different clips.
+fn with_number_apart(name: &str) -> String {
+    let digits = name.bytes().rev().take_while(u8::is_ascii_digit).count();
+    match name.split_at_checked(name.len().saturating_sub(ANIMATE_DIGITS)) {
+        Some((clip, frame)) if digits > ANIMATE_DIGITS && !name[name.len() - digits..].starts_with('0') => {
+            format!("{clip}_{frame}")
+        }
+        _ => name.to_owned(),
+    }
+}
+
+/// Animate writes the pivot only on a clip's first frame.
+fn inherited_pivot(before: &Region, region: &Region) -> Option<Vec2> {
+    let share = before.pivot.filter(|_| names::stem(&before.name) == names::stem(&region.name))?;
+    let [from, to] = [before, region].map(Region::untrimmed_size);
+    let pivot = Vec2::new(share.x * from.width / to.width, share.y * from.height / to.height);
+    Some(pivot).filter(|pivot| pivot.is_finite())
+}

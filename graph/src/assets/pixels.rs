@@ -1,0 +1,204 @@
+//! Frames that are known by their file, and decoded when they are needed.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Files, Stamp,
+    cache::{Cache, IDLE_PIXELS, Key},
+    cutout::Cutout,
+};
+use crate::{Bitmap, Cancel};
+
+/// A flipbook of more pixels than this is footage, which is never decoded all at once.
+const FOOTAGE_PIXELS: u64 = 1 << 24;
+
+/// Rows of pixels with straight alpha.
+pub(super) type Rgba = Vec<[u8; 4]>;
+
+/// An open file. Every error here reads on from the file's name.
+pub(super) enum Decoder {
+    Still(Rgba),
+    AnyOrder(Box<dyn Fn(usize) -> Result<Rgba, String> + Send>),
+    InOrder(Box<dyn Animation>),
+}
+
+/// A file in which each frame is drawn over the last.
+pub(super) trait Animation: Send {
+    fn advance(&mut self) -> Result<(), String>;
+
+    fn shown(&self) -> Rgba;
+}
+
+/// One version of a file, and the way to read it again.
+#[derive(Clone)]
+pub(super) struct ArtFile {
+    pub(super) files: Arc<dyn Files>,
+    pub(super) cache: Arc<Cache>,
+    pub(super) stamp: Stamp,
+}
+
+/// One frame of a file. Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Pixels {
+    source: Arc<Source>,
+    frame: usize,
+    /// Whether the file's colours are already multiplied by their alpha.
+    is_premultiplied: bool,
+    cutout: Option<Arc<Cutout>>,
+}
+
+struct Source {
+    file: ArtFile,
+    file_key: u64,
+    size: [u32; 2],
+    open: fn(Vec<u8>) -> Result<Decoder, String>,
+}
+
+/// A [`Decoder`], and how far it has come.
+pub(super) struct Reader {
+    decoder: Decoder,
+    next_frame: usize,
+    weight_in_pixels: u64,
+}
+
+impl Reader {
+    pub(super) fn weight_in_pixels(&self) -> u64 {
+        self.weight_in_pixels
+    }
+}
+
+impl ArtFile {
+    /// The file's frames in order, without end.
+    pub(super) fn frames(
+        &self,
+        size: [u32; 2],
+        open: fn(Vec<u8>) -> Result<Decoder, String>,
+    ) -> impl Iterator<Item = Pixels> + use<> {
+        let source = Arc::new(Source { file: self.clone(), file_key: self.stamp.key(), size, open });
+        (0..).map(move |frame| Pixels {
+            source: source.clone(),
+            frame,
+            is_premultiplied: false,
+            cutout: None,
+        })
+    }
+}
+
+impl Pixels {
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.cutout.as_ref().map_or(self.source.size, |cutout| cutout.cell().size)
+    }
+
+    /// Whether a clip should decode all of these now and hold on to them, which makes it cheaper to sample.
+    pub(crate) fn are_worth_holding<'a>(all: impl Iterator<Item = &'a Self>) -> bool {
+        let mut all = all.peekable();
+        let Some(cache) = all.peek().map(|first| first.source.file.cache.clone()) else { return true };
+        let areas: FxHashMap<Key, u64> = all.map(|pixels| (pixels.key(), area(pixels.size()))).collect();
+        (areas.len() == 1 || areas.values().sum::<u64>() <= FOOTAGE_PIXELS) && cache.can_hold(&areas)
+    }
+
+    /// An error reads on from the file's name.
+    pub(crate) fn bitmap(&self, cancel: &Cancel) -> Result<Bitmap, String> {
+        let cache = &self.source.file.cache;
+        if let Some(known) = cache.frame(self.key()) {
+            return Ok(known);
+        }
+        let bitmap = match &self.cutout {
+            Some(cutout) => {
+                let page = Self { cutout: None, ..self.clone() }.bitmap(cancel)?;
+                self.make_room()?;
+                cutout.apply(&page)
+            }
+            None => self.decode(cancel)?,
+        };
+        cache.keep_frame(self.key(), bitmap.clone());
+        Ok(bitmap)
+    }
+
+    pub(super) fn premultiplied(self, is_premultiplied: bool) -> Self {
+        Self { is_premultiplied, ..self }
+    }
+
+    pub(super) fn cut_out(&self, cutout: Cutout) -> Self {
+        Self { cutout: Some(Arc::new(cutout)), ..self.clone() }
+    }
+
+    fn key(&self) -> Key {
+        let cutout = self.cutout.as_ref().map_or(0, |cutout| cutout.content_hash());
+        Key {
+            file: self.source.file_key,
+            frame: self.frame,
+            variant: cutout ^ u64::from(self.is_premultiplied),
+        }
+    }
+
+    fn make_room(&self) -> Result<(), String> {
+        self.source.file.cache.make_room(area(self.size())).map_err(|error| format!("would go {error}"))
+    }
+
+    fn decode(&self, cancel: &Cancel) -> Result<Bitmap, String> {
+        self.make_room()?;
+        let cache = &self.source.file.cache;
+        let open = cache.take_reader(self.source.file_key).filter(|reader| reader.next_frame <= self.frame);
+        let mut reader = open.map_or_else(|| self.source.read_again(), Ok)?;
+        let rgba = match reader.decoder {
+            Decoder::Still(rgba) => return self.finished(rgba),
+            Decoder::AnyOrder(ref decode) => decode(self.frame)?,
+            Decoder::InOrder(ref mut animation) => {
+                self.play_up_to(animation.as_mut(), reader.next_frame, cancel)?;
+                reader.next_frame = self.frame + 1;
+                animation.shown()
+            }
+        };
+        cache.keep_reader(self.source.file_key, reader);
+        self.finished(rgba)
+    }
+
+    /// The last frames on the way are kept, or playing backwards would start the file again for each.
+    fn play_up_to(&self, animation: &mut dyn Animation, first: usize, cancel: &Cancel) -> Result<(), String> {
+        let cache = &self.source.file.cache;
+        let kept = (IDLE_PIXELS / 2 / area(self.size())) as usize;
+        for frame in first..self.frame {
+            if cancel.is_cancelled() {
+                return Err("was not read to its end, as the work was cancelled".to_owned());
+            }
+            animation.advance()?;
+            let key = Key { frame, ..self.key() };
+            if self.frame - frame <= kept && cache.frame(key).is_none() && self.make_room().is_ok() {
+                cache.keep_frame(key, self.finished(animation.shown())?);
+            }
+        }
+        animation.advance()
+    }
+
+    fn finished(&self, rgba: Rgba) -> Result<Bitmap, String> {
+        match self.is_premultiplied {
+            _ if rgba.len() as u64 != area(self.size()) => Err(changed()),
+            true => Ok(Bitmap::from_premultiplied(self.size(), rgba)),
+            false => Ok(Bitmap::from_straight(self.size(), rgba)),
+        }
+    }
+}
+
+impl Source {
+    fn read_again(&self) -> Result<Reader, String> {
+        let ArtFile { files, stamp, .. } = &self.file;
+        let bytes = super::read(files, stamp)?;
+        if files.version(&stamp.path) != stamp.version {
+            return Err(changed());
+        }
+        // An animation keeps the screen, and what lay under the last frame.
+        let weight_in_pixels = bytes.len() as u64 / 4 + 2 * area(self.size);
+        Ok(Reader { decoder: (self.open)(bytes)?, next_frame: 0, weight_in_pixels })
+    }
+}
+
+fn changed() -> String {
+    "has changed since the project was built; try again".to_owned()
+}
+
+fn area([width, height]: [u32; 2]) -> u64 {
+    u64::from(width) * u64::from(height)
+}

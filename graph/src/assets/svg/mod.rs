@@ -1,0 +1,111 @@
+//! Reads SVG files, as pictures or as outlines.
+
+mod colors;
+mod fonts;
+mod outlines;
+
+use std::{
+    io::Read,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use kurbo::BezPath;
+use resvg::usvg;
+use roxmltree::Node;
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::fonts::Fonts;
+use super::{
+    art::{Cel, CelImage, Flipbook},
+    decode_leniently, parse_xml,
+};
+use crate::{Drawing, limits, path, stack};
+
+pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const ANIMATING_ELEMENTS: [&str; 5] = ["animate", "animateColor", "animateMotion", "animateTransform", "set"];
+
+struct Svg {
+    tree: usvg::Tree,
+    has_text: bool,
+    /// How the picture differs from what a browser would show. Each reads on from the file's name.
+    warnings: Vec<String>,
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Flipbook, String> {
+    let Svg { tree, warnings, .. } = parse(bytes)?;
+    let drawing = Drawing::of_svg(tree, xxh3_64(bytes));
+    let size = drawing.size();
+    limits::COORDINATE.check(size.max_side() as u64).map_err(|error| format!("is {error} wide or high"))?;
+    Ok(Flipbook { cels: vec![Cel::new(CelImage::Drawing(drawing), size)], tags: Vec::new(), warnings })
+}
+
+/// Every visible shape's outline, in the file's order and its own pixels, and whether the file also
+/// has text, which is left out.
+pub(super) fn outlines(bytes: &[u8]) -> Result<(BezPath, bool), String> {
+    let Svg { tree, has_text, .. } = parse(bytes)?;
+    let outlines = outlines::of(&tree);
+    if outlines.elements().is_empty() {
+        return Err("holds no paths; convert any text in it to paths".to_owned());
+    }
+    Ok((path::checked(outlines)?, has_text))
+}
+
+fn parse(bytes: &[u8]) -> Result<Svg, String> {
+    let mut unzipped = Vec::new();
+    if bytes.starts_with(&GZIP_MAGIC) {
+        let mut zipped = flate2::read::GzDecoder::new(bytes).take(limits::FILE_BYTES.max());
+        zipped.read_to_end(&mut unzipped).map_err(unreadable)?;
+    }
+    let text = decode_leniently(if unzipped.is_empty() { bytes } else { &unzipped });
+    let xml = parse_xml(&text).map_err(|reason| format!("is not a readable SVG file, as it {reason}"))?;
+    let plain = colors::in_plain_form(&xml);
+
+    let fonts = Fonts::default();
+    let links_images = AtomicBool::new(false);
+    let mut resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
+    // Linked images must not be opened behind the project's back.
+    resolvers.image_href.resolve_string = Box::new(|_, _, _| {
+        links_images.store(true, Ordering::Relaxed);
+        None
+    });
+    let tree =
+        stack::with_plenty(|| usvg::Tree::from_str(&plain.text, &usvg::Options::default(), &resolvers));
+    let tree = tree.map_err(unreadable)?;
+
+    let has = |is_it: fn(Node<'_, '_>) -> bool| xml.descendants().any(is_it);
+    let has_text = has(|node| node.tag_name().name() == "text");
+    let warn_if = |holds: bool, text: &str| holds.then(|| text.to_owned());
+    let warnings = [
+        has_text.then(|| fonts.warning()),
+        warn_if(links_images.load(Ordering::Relaxed), "links to an image, which is left out; embed it"),
+        warn_if(
+            has(is_animation),
+            "is animated, but only its still picture is drawn; export its frames as images",
+        ),
+        warn_if(has(is_undrawn_text), "has flowed text or HTML, which is left out; convert it to paths"),
+        plain.unknown.map(|color| {
+            format!("has the colour `{color}`, which cannot be worked out; write it as #rrggbb")
+        }),
+    ];
+    Ok(Svg { tree, has_text, warnings: warnings.into_iter().flatten().collect() })
+}
+
+fn unreadable(error: impl std::error::Error) -> String {
+    format!("is not a readable SVG file: {error}")
+}
+
+fn is_animation(node: Node<'_, '_>) -> bool {
+    let has_keyframes = |text: &str| text.contains("@keyframes") || text.contains("@-webkit-keyframes");
+    ANIMATING_ELEMENTS.contains(&node.tag_name().name())
+        || (colors::is_style_sheet(node) && node.text().is_some_and(has_keyframes))
+}
+
+/// In a `switch`, something else stands in for it.
+fn is_undrawn_text(node: Node<'_, '_>) -> bool {
+    ["flowRoot", "foreignObject"].contains(&node.tag_name().name())
+        && node.parent().is_none_or(|parent| parent.tag_name().name() != "switch")
+        && node
+            .descendants()
+            .take(1_000)
+            .any(|inner| inner.is_text() && !inner.text().unwrap_or_default().trim().is_empty())
+}
