@@ -10,7 +10,7 @@ const GESTURES: [(&str, &[&str]); 4] = [
     (
         "Anywhere",
         &[
-            "Drop art, a script, a group or a project on the window.",
+            "Drop art, a font, a script, a group or a project on the window.",
             "The wheel or a pinch zooms. A middle or right drag, or two fingers, pan.",
         ],
     ),

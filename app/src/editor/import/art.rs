@@ -15,6 +15,7 @@ use crate::{
 /// Art this small is taken for pixel art.
 const MAX_PIXEL_ART_SIDE: f64 = 128.0;
 const MAX_TAGS: usize = 64;
+const ATLAS_EXTENSIONS: [&str; 5] = ["json", "xml", "atlas", "plist", "txt"];
 
 /// One file, or the files of one numbered sequence.
 pub(super) struct Art {
@@ -31,8 +32,9 @@ impl Art {
         };
         files.sort_by_key(|file| (series(file), file.as_os_str().len(), file.clone()));
         // An atlas brings its own image.
-        let atlases: Vec<PathBuf> =
-            files.iter().filter(|file| paths::has_extension(file, "json")).cloned().collect();
+        let is_atlas =
+            |file: &&PathBuf| ATLAS_EXTENSIONS.iter().any(|extension| paths::has_extension(file, extension));
+        let atlases: Vec<PathBuf> = files.iter().filter(is_atlas).cloned().collect();
         files.retain(|file| {
             atlases.contains(file)
                 || atlases.iter().all(|atlas| atlas.with_extension("") != file.with_extension(""))
@@ -76,18 +78,31 @@ impl Art {
         let (tags, mut first): (Vec<Option<&String>>, _) =
             (tags.take(if is_first { MAX_TAGS } else { 1 }).map(Some).collect(), None);
         for tag in if tags.is_empty() { vec![None] } else { tags } {
-            let ports = [("source", source.clone()), ("tag", json!(tag)), ("cell", json!(self.cell))];
+            let is_counted = tag.is_some_and(|tag| self.survey.counted_tags.contains(tag));
+            let ports = [
+                ("source", source.clone()),
+                ("tag", json!(tag)),
+                ("cell", json!(self.cell)),
+                ("repeats", json!(is_counted.then_some("as_tagged"))),
+                ("blank_end", json!(self.cell.map(|_| "skip"))),
+                ("short_delays", json!(self.survey.has_short_delays.then_some("as_browsers"))),
+            ];
             let id = nodes::add(
                 document,
                 tag.unwrap_or(&name),
                 "frames",
                 ports.into_iter().filter(|(_, value)| !value.is_null()).collect(),
             );
-            let looped =
-                nodes::add(document, &format!("{id}_loop"), "loop", json!({ "clip": nodes::wire(&id) }));
+            // Aseprite stops such a tag when its count is up.
+            let clip = match is_counted {
+                true => id.clone(),
+                false => {
+                    nodes::add(document, &format!("{id}_loop"), "loop", json!({ "clip": nodes::wire(&id) }))
+                }
+            };
             match tag.filter(|_| is_first) {
-                Some(tag) => document.set_output(tag, Some(Wire::new(&looped))),
-                None => nodes::add_to_scene(document, &looped, output)?,
+                Some(tag) => document.set_output(tag, Some(Wire::new(&clip))),
+                None => nodes::add_to_scene(document, &clip, output)?,
             }
             first.get_or_insert(id);
         }
@@ -106,9 +121,13 @@ impl Art {
     }
 
     fn frames(&self) -> usize {
-        let cells =
-            self.cell.map_or(1.0, |[width, height]| self.survey.size.area() / f64::from(width * height));
-        self.survey.frames * self.files.len() * cells as usize
+        let cells = self
+            .survey
+            .bitmap
+            .as_ref()
+            .zip(self.cell)
+            .map_or(1, |(bitmap, cell)| sheet::used_cells(bitmap, cell));
+        self.survey.frames * self.files.len() * cells
     }
 
     fn fit_canvas(&self, document: &mut Document) {

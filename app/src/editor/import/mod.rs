@@ -1,6 +1,7 @@
 //! Does the natural thing with files that are dropped on the window.
 
 mod art;
+mod font;
 mod sheet;
 
 use std::{
@@ -11,12 +12,25 @@ use std::{
 use eframe::egui;
 use flipwire_graph::Document;
 
-use self::art::Art;
+use self::{art::Art, font::Font};
 use super::{Editor, commands::Command, sharing::GROUP_EXTENSION};
 use crate::project::{EXTENSION, Project};
 
-/// Art that is being read in the background.
-pub(super) struct Importing(Receiver<Result<Vec<Art>, String>>);
+/// Art and fonts that are being read in the background.
+pub(super) struct Importing(Receiver<Result<Imported, String>>);
+
+struct Imported {
+    art: Vec<Art>,
+    fonts: Vec<Font>,
+}
+
+impl Imported {
+    fn read(mut files: Vec<PathBuf>) -> Result<Self, String> {
+        let fonts: Vec<Font> = files.iter().filter_map(|file| Font::read(file)).collect::<Result<_, _>>()?;
+        files.retain(|file| !fonts.iter().any(|font| font.brings(file)));
+        Ok(Self { art: Art::read_all(files)?, fonts })
+    }
+}
 
 impl Editor {
     pub(super) fn take_dropped_files(&mut self, context: &egui::Context) {
@@ -30,7 +44,7 @@ impl Editor {
         };
         self.importing.remove(0);
         match read {
-            Ok(all) => self.add_art(&all),
+            Ok(all) => self.add_imported(&all),
             Err(error) => self.session.fail(error),
         }
         context.request_repaint();
@@ -62,25 +76,30 @@ impl Editor {
         if !art.is_empty() {
             let ((sender, receiver), context) = (mpsc::channel(), context.clone());
             std::thread::spawn(move || {
-                sender.send(super::crash::contained(|| Art::read_all(art)).flatten()).ok();
+                sender.send(super::crash::contained(|| Imported::read(art)).flatten()).ok();
                 context.request_repaint();
             });
             self.importing.push(Importing(receiver));
         }
     }
 
-    fn add_art(&mut self, all: &[Art]) {
+    fn add_imported(&mut self, Imported { art, fonts }: &Imported) {
         let (project, output) = (self.session.project().clone(), self.player.output.clone());
         let is_first = project.document.nodes().next().is_none();
         let added = self.session.edit(|document| {
             let add = |(index, art): (usize, &Art)| {
                 art.add_to(document, &project, is_first && index == 0, output.as_deref())
             };
-            all.iter().enumerate().map(add).collect::<Result<Vec<_>, _>>()
+            let mut added = art.iter().enumerate().map(add).collect::<Result<Vec<_>, _>>()?;
+            for font in fonts {
+                added.push(font.add_to(document, &project, output.as_deref())?);
+            }
+            Ok(added)
         });
         let Some(added) = added else { return };
         self.session.select(added.into_iter().next_back());
-        self.session.announce(all.iter().map(Art::summary).collect::<Vec<_>>().join(" "));
+        let summaries = art.iter().map(Art::summary).chain(fonts.iter().map(Font::summary));
+        self.session.announce(summaries.collect::<Vec<_>>().join(" "));
         self.player.is_playing = true;
         self.session.request(Command::Reveal);
     }

@@ -39,6 +39,15 @@ pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
     }
 }
 
+/// How many cells there are, up to the last that is drawn on.
+pub(super) fn used_cells(bitmap: &Bitmap, cell: [u32; 2]) -> usize {
+    let width = bitmap.size()[0] as usize;
+    let [across, down] = cell.map(|side| side as usize);
+    let drawn = bitmap.pixels().iter().enumerate().filter(|(_, pixel)| pixel[3] > 0);
+    let last = drawn.map(|(index, _)| index / width / down * (width / across) + index % width / across).max();
+    last.map_or(bitmap.pixels().len() / (across * down), |last| last + 1)
+}
+
 /// Whether the two cells, laid one on the other, share half of what either draws.
 fn are_halves_alike(bitmap: &Bitmap, [across, down]: [u32; 2]) -> bool {
     let [width, height] = bitmap.size();

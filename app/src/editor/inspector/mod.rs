@@ -8,7 +8,7 @@ mod keys;
 mod port;
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
-use flipwire_graph::{Compiled, Fix, Node, Port, Severity, Type, Wire};
+use flipwire_graph::{Compiled, Fix, Node, Port, Severity, Type, Widget, Wire};
 use serde_json::Value as Json;
 
 use self::{fields::Field, port::Change};
@@ -225,6 +225,7 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
             (Some(Fix::Relink), _, Some(port)) if ui.button("Relink…").clicked() => {
                 session.request(Command::Relink(port.clone()))
             }
+            (Some(Fix::Choose), Some(node), Some(port)) => choices(ui, node, port, session, compiled),
             _ => {}
         }
     }
@@ -241,4 +242,19 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
         let scope = session.scope().iter().filter(|_| is_here).cloned();
         session.go_to(&scope.chain([culprit]).collect::<Vec<_>>().join("/"));
     }
+}
+
+/// A button for each word that a port can hold.
+fn choices(ui: &mut Ui, id: &str, port: &str, session: &mut Session, compiled: &Compiled) {
+    let spec = compiled.document().node(id).and_then(|node| compiled.registry().get(node.kind()));
+    let Some(Widget::Choice(words)) = spec.and_then(|spec| spec.port(port)).map(|port| &port.widget) else {
+        return;
+    };
+    ui.horizontal_wrapped(|ui| {
+        for word in words.iter().rev() {
+            if ui.button(format!("Choose {word}")).clicked() {
+                session.edit(|document| Ok(document.set_input(id, port, Some(word.as_str().into()))?));
+            }
+        }
+    });
 }

@@ -139,8 +139,10 @@ fn an_aseprite_file_of_one_frame_is_not_taken_for_a_strip() {
 
 #[test]
 fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
-    let tag =
-        |frame: u16, name: &[u8; 3]| [words(&[frame, frame]), vec![0; 13], words(&[3]), name.into()].concat();
+    // The second plays once, and then stops.
+    let tag = |frame: u8, name: &[u8; 3]| {
+        [words(&[frame.into(); 2]), vec![0, frame], vec![0; 11], words(&[3]), name.into()].concat()
+    };
     let tags = [words(&[60, 0, 0x2018, 2, 0, 0, 0, 0]), tag(0, b"sit"), tag(1, b"run")].concat();
     let mut file = words(&[0, 0, 0xA5E0, 2, 300, 20, 32]);
     file.resize(128, 0);
@@ -154,6 +156,8 @@ fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
     user.drops(&[&folder.path().join("cat.ase")]);
     let document = user.0.state().session.document();
     assert_eq!(document.outputs().map(|(name, _)| name).collect::<Vec<_>>(), ["sit", "run"]);
+    assert_eq!(user.ids(), ["sit", "sit_loop", "run"]);
+    assert_eq!(user.input("run", "repeats"), "as_tagged");
     let view = user.0.state().player.reel.as_ref().unwrap().view;
     assert!(view.pixel_art && view.size == [300, 20] && user.0.state().player.is_playing);
 
@@ -162,6 +166,40 @@ fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
     user.0.get_all_by_label("run").last().unwrap().click();
     user.0.run_steps(4);
     assert_eq!(user.input("sit", "tag"), "run");
+}
+
+#[test]
+fn a_new_sheet_skips_its_blank_cells_and_an_old_one_offers_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("dots.png");
+    let is_dot = |x: u32, y: u32| (2..6).contains(&(x % 8)) && (2..6).contains(&(y % 8)) && (y < 8 || x < 16);
+    image::RgbaImage::from_fn(24, 16, |x, y| image::Rgba([255 * u8::from(is_dot(x, y)); 4]))
+        .save(&file)
+        .unwrap();
+    let mut user = User::opens(Project::blank());
+    user.drops(&[&file]);
+    user.waits_to_read("into 5 frames of 8 × 8");
+    assert_eq!(user.input("dots", "blank_end"), "skip");
+
+    let mut user = User::edits(json!({ "dots": ["frames", { "source": file, "cell": [8, 8] }] }), "dots");
+    user.selects(&["dots"]);
+    user.clicks("Choose skip");
+    assert_eq!(user.input("dots", "blank_end"), "skip");
+}
+
+#[test]
+fn a_dropped_atlas_or_font_brings_its_own_image() {
+    let folder = tempfile::tempdir().unwrap();
+    let [atlas, page, font, letters] =
+        ["hop.atlas", "hop.png", "tiny.fnt", "tiny_0.png"].map(|name| folder.path().join(name));
+    std::fs::write(&atlas, "hop.png\nhop\nbounds:0,0,4,4\nindex:0\nhop\nbounds:4,0,4,4\nindex:1").unwrap();
+    let lines = "common lineHeight=7 base=6\npage id=0 file=tiny_0.png\nchar id=84 x=0 y=0 width=4 height=4 xadvance=5";
+    std::fs::write(&font, lines).unwrap();
+    [&page, &letters].into_iter().for_each(|file| image::RgbaImage::new(8, 4).save(file).unwrap());
+    let mut user = User::opens(Project::blank());
+    user.drops(&[&page, &atlas, &letters, &font]);
+    assert_eq!(user.ids(), ["hop", "hop_loop", "tiny", "scene"]);
+    assert_eq!(user.input("tiny", "size"), 7);
 }
 
 #[test]
