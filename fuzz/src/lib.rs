@@ -11,8 +11,15 @@ use serde_json::{Value as Json, json};
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Every target.
-pub const TARGETS: [Target; 5] =
-    [("project", project), ("spline", spline), ("pen_code", pen_code), ("atlas", atlas), ("mesh", mesh)];
+pub const TARGETS: [Target; 7] = [
+    ("project", project),
+    ("spline", spline),
+    ("pen_code", pen_code),
+    ("atlas", art),
+    ("art", art),
+    ("font", font),
+    ("mesh", mesh),
+];
 
 /// What opens is saved, and opens again as the same.
 fn project(bytes: &[u8]) {
@@ -35,8 +42,13 @@ fn pen_code(bytes: &[u8]) {
     play("pen_code", json!({ "source": "input", "encoding": encoding, "variant": variant }), code);
 }
 
-fn atlas(bytes: &[u8]) {
+/// A file is known by its content, so only the seeds make this a target for atlases or for images.
+fn art(bytes: &[u8]) {
     play("frames", json!({ "source": "input.json" }), bytes);
+}
+
+fn font(bytes: &[u8]) {
+    play("text", json!({ "font": "input.fnt", "text": "AB A?", "weight": 700 }), bytes);
 }
 
 /// A checksum would stop nearly every change, so the input is the file with its body not yet compressed.
@@ -86,8 +98,14 @@ fn play(kind: &str, ports: Json, file: &[u8]) {
         match value {
             Value::Vec2(clip) => assert!(clip.at(seconds).unwrap().is_finite()),
             Value::Picture(clip) => {
+                // Damage in footage shows only when a frame is decoded.
+                let Ok(picture) =
+                    clip.at(seconds).inspect_err(|error| assert!(error.message().contains("input")))
+                else {
+                    return;
+                };
                 let mut list = DrawList::default();
-                list.fill(&clip.at(seconds).unwrap()).unwrap();
+                list.fill(&picture).unwrap();
                 assert!(list.bounds().is_none_or(|bounds| bounds.is_finite()));
             }
             _ => {}
