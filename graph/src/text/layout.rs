@@ -55,6 +55,10 @@ impl Block {
             // On a whole pixel, so that the feet of the letters are sharp.
             let baseline = (top + setting.line_height / 2.0 + font.baseline() * setting.size).round();
             let mut x = block.frame.x0 + (size.x - line.width) * setting.align;
+            if font.own_size().is_some() {
+                // A bitmap would blur between pixels.
+                x = x.round();
+            }
             for glyph in &line.glyphs {
                 let (before, letter) = line.text.split_at_checked(glyph.cluster).unwrap_or_default();
                 block.missing.extend(letter.chars().next().filter(|_| glyph.id == 0));

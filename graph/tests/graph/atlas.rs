@@ -160,7 +160,9 @@ fn plist(frame: &str) -> String {
 }
 
 fn xml(elements: &str) -> String {
-    format!(r#"<!-- packed --><TextureAtlas imagePath="page.png">{elements}</TextureAtlas>"#)
+    format!(
+        r#"<!-- packed --> <?xml version="1.0"?><TextureAtlas imagePath="page.png">{elements}</TextureAtlas>"#
+    )
 }
 
 /// Each has a frame of 5 × 3 at (1, 2), trimmed by (2, 4) from 20 × 10.

@@ -100,6 +100,12 @@ fn a_bitmap_font_of_any_form_is_kerned_and_scaled() {
 }
 
 #[test]
+fn a_centred_bitmap_font_stands_on_whole_pixels() {
+    let centred = set(TEXT_FORM.as_bytes(), json!({ "size": 8, "pivot": [0.5, 0.5] }));
+    assert_eq!(boxes(&centred)[0], Rect::new(-7.0, -3.0, -3.0, 2.0));
+}
+
+#[test]
 fn a_bitmap_font_keeps_its_colours_unless_it_is_white_on_black() {
     assert_eq!(pixels(&set(TEXT_FORM.as_bytes(), json!({})), "it", 0.0)[0], [255, 0, 0, 255]);
     let grey = RgbaImage::from_pixel(8, 8, Rgba([51, 51, 51, 255]));
