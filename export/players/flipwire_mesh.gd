@@ -1,28 +1,20 @@
 extends Node2D
 ## Plays a mesh that Flipwire exported, with its pivot at this node's origin. It starts on the
-## first clip. Each export rewrites this file.
+## first clip, and needs Godot 4.2 or later. Each export rewrites this file.
 
 ## A marker has been crossed.
 signal marker(marker_name: String)
 ## The clip has played out, with nothing queued.
 signal played_out
 
+const Canvas := preload("flipwire_mesh_canvas.gd")
 const Data := preload("flipwire_mesh_data.gd")
 # gdlint:ignore = constant-name
 const Field := Data.Field
 const TRIANGLES: PackedInt32Array = [0, 1, 2, 0, 2, 3]
-const SHADER := "shader_type canvas_item; render_mode %s; void fragment() { COLOR = %s; }"
-## The passes of each blend mode. Godot has no screen, which is a darkening and then an adding.
-const PASSES: Array[Array] = [
-	[[]],
-	[["blend_add", "COLOR"]],
-	[["blend_mul", "vec4(mix(vec3(1.0), COLOR.rgb, COLOR.a), 1.0)"]],
-	[["blend_mul", "vec4(1.0 - COLOR.rgb * COLOR.a, 1.0)"], ["blend_add", "COLOR"]],
-]
 
 ## Each file is read once, however many nodes play it.
 static var _loaded: Dictionary = {}
-static var _materials: Dictionary = {}
 
 @export_file("*.flipmesh") var file: String:
 	set = _open
@@ -56,7 +48,7 @@ var _jumps := 0
 var _queue: Array[Data.Clip] = []
 var _replaced: Dictionary = {}
 var _batches: Array[Batch] = []
-var _items: Array[RID] = []
+var _canvas := Canvas.new(self)
 
 
 class Batch:
@@ -82,21 +74,13 @@ func _process(delta: float) -> void:
 	advance(delta)
 
 
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		for item in _items:
-			RenderingServer.free_rid(item)
-
-
 func _draw() -> void:
-	for item in _items:
-		RenderingServer.canvas_item_clear(item)
-	var used := 0
+	_canvas.clear(data != null and data.pixel_art)
 	for index in pose():
 		var batch := _batches[index]
-		for drawing: Array in PASSES[batch.blend]:
+		for item in _canvas.items_for(batch.blend):
 			RenderingServer.canvas_item_add_triangle_array(
-				_item(used, drawing),
+				item,
 				batch.indices,
 				batch.points,
 				batch.colors,
@@ -105,7 +89,6 @@ func _draw() -> void:
 				PackedFloat32Array(),
 				batch.texture.get_rid()
 			)
-			used += 1
 
 
 ## Starts a clip, from its end if the speed is below 0, and forgets any that were queued.
@@ -318,25 +301,3 @@ func _write(batch: Batch, track: Data.Track, key: int, area: Rect2) -> void:
 		batch.uvs[first + at] = area.position + uv * area.size
 		batch.points[first + at] = data.points[corners.x + at].lerp(data.points[corners.y + at], share)
 		batch.colors[first + at] = data.colors[colors.x + at].lerp(data.colors[colors.y + at], share)
-
-
-## A canvas item of this node's, as each has only one blend mode. They lie behind its children.
-func _item(index: int, drawing: Array) -> RID:
-	if index == _items.size():
-		_items.append(RenderingServer.canvas_item_create())
-		RenderingServer.canvas_item_set_parent(_items[index], get_canvas_item())
-		RenderingServer.canvas_item_set_draw_index(_items[index], index - 1_000_000)
-	if drawing and drawing not in _materials:
-		_materials[drawing] = ShaderMaterial.new()
-		_materials[drawing].shader = Shader.new()
-		_materials[drawing].shader.code = SHADER % drawing
-	var item := _items[index]
-	var filter := int(texture_filter) as RenderingServer.CanvasItemTextureFilter
-	if data.pixel_art and texture_filter == TEXTURE_FILTER_PARENT_NODE:
-		filter = RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_NEAREST
-	RenderingServer.canvas_item_set_default_texture_filter(item, filter)
-	RenderingServer.canvas_item_set_self_modulate(item, self_modulate)
-	RenderingServer.canvas_item_set_use_parent_material(item, drawing.is_empty())
-	if drawing:
-		RenderingServer.canvas_item_set_material(item, _materials[drawing].get_rid())
-	return item

@@ -1,6 +1,7 @@
 //! Describes a sheet to game engines, a module for each.
 
 mod godot;
+pub(crate) mod godot_import;
 mod json;
 mod love;
 
@@ -27,9 +28,11 @@ pub(crate) fn write(
     let (names, mut notes) = (Names { path, stem }, sheet.notes().to_vec());
     // Images go first, so that an engine which watches the folder never finds frames with no page.
     for (index, page) in sheet.pages.iter().enumerate() {
-        destination.stage(&path.with_file_name(names.image(index)), |out| {
-            png::encode(page.size(), page.pixels(), out)
-        })?;
+        let image = path.with_file_name(names.image(index));
+        if format == Format::Godot {
+            godot_import::keep_colors(page, &image, destination, &mut notes)?;
+        }
+        destination.stage(&image, |out| png::encode(page.size(), page.pixels(), out))?;
     }
     notes.extend(leftover_note(&path.with_file_name(names.image(sheet.pages.len()))));
     let (main, companions) = match format {

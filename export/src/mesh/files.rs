@@ -5,7 +5,9 @@ use std::path::Path;
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{Mesh, Player};
-use crate::{Export, ExportError, Format, MeshReport, Report, destination::Destination, png};
+use crate::{
+    Export, ExportError, Format, MeshReport, Report, destination::Destination, engine::godot_import, png,
+};
 
 macro_rules! player_file {
     ($name:literal) => {
@@ -28,7 +30,11 @@ impl Player {
                 [module, [player_file!("flipwire-pixi.js"), player_file!("flipwire-pixi.d.ts")]].concat()
             }
             Self::Love => vec![player_file!("flipwire_mesh.lua")],
-            Self::Godot => vec![player_file!("flipwire_mesh_data.gd"), player_file!("flipwire_mesh.gd")],
+            Self::Godot => vec![
+                player_file!("flipwire_mesh_data.gd"),
+                player_file!("flipwire_mesh_canvas.gd"),
+                player_file!("flipwire_mesh.gd"),
+            ],
         }
     }
 }
@@ -41,6 +47,11 @@ pub(crate) fn write(
     destination: &mut Destination,
 ) -> Result<Report, ExportError> {
     let (data, atlas) = (mesh.data.to_bytes()?, png::bytes(mesh.atlas.size(), mesh.atlas.pixels())?);
+    let image = path.with_extension("png");
+    let mut notes = mesh.notes.clone();
+    if format != Format::Html && export.mesh.players.contains(&Player::Godot) {
+        godot_import::keep_colors(&mesh.atlas, &image, destination, &mut notes)?;
+    }
     let mut stage = |path: &Path, bytes: &[u8]| destination.stage(path, |out| Ok(out.write_all(bytes)?));
     if format == Format::Html {
         stage(path, page(&path.file_stem().unwrap_or_default().to_string_lossy(), &data, &atlas).as_bytes())?;
@@ -49,7 +60,7 @@ pub(crate) fn write(
         for (name, text) in players.collect::<std::collections::BTreeMap<_, _>>() {
             stage(&path.with_file_name(name), text.as_bytes())?;
         }
-        stage(&path.with_extension("png"), &atlas)?;
+        stage(&image, &atlas)?;
         stage(path, &data)?;
     }
     let [.., width, height] = mesh.data.clips.first().map_or([1.0; 4], |clip| clip.area);
@@ -57,11 +68,7 @@ pub(crate) fn write(
         pages: vec![mesh.atlas.size()],
         mesh: Some(MeshReport { error_px: mesh.error_px, data_bytes: data.len() }),
         slots: mesh.data.slots(),
-        ..Report::new(
-            mesh.data.key_count(),
-            [width, height].map(|side| side.round() as u32),
-            mesh.notes.clone(),
-        )
+        ..Report::new(mesh.data.key_count(), [width, height].map(|side| side.round() as u32), notes)
     })
 }
 

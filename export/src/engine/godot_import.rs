@@ -1,0 +1,39 @@
+//! The settings with which Godot imports a sheet's or a mesh's image.
+
+use std::{fs, path::Path};
+
+use crate::{ExportError, destination::Destination, sheet::Page};
+
+/// Godot's "Fix Alpha Border" gives a pixel with less alpha than this the colour of a neighbour.
+const KEPT_ALPHA: u8 = 20;
+const FIX_IS_ON: &str = "process/fix_alpha_border=true";
+/// Godot fills in the rest.
+const SETTINGS: &str = "; Exported by Flipwire.\n\n\
+    [remap]\n\nimporter=\"texture\"\ntype=\"CompressedTexture2D\"\n\n\
+    [params]\n\nprocess/fix_alpha_border=false\n";
+
+/// Keeps Godot from recolouring the page's faint pixels. Call it before `image` is staged, as an open
+/// editor imports an image as soon as it sees one.
+pub(crate) fn keep_colors(
+    page: &Page,
+    image: &Path,
+    destination: &mut Destination,
+    notes: &mut Vec<String>,
+) -> Result<(), ExportError> {
+    // Otherwise the fix only colours clear pixels, which helps pixel art that a game filters.
+    if !page.pixels().iter().any(|[.., alpha]| (1..KEPT_ALPHA).contains(alpha)) {
+        return Ok(());
+    }
+    let path = image.with_extension("png.import");
+    if !path.exists() {
+        return destination.stage(&path, |out| Ok(out.write_all(SETTINGS.as_bytes())?));
+    }
+    // It holds the user's settings, and the id by which scenes know the image, so it stays.
+    if path.is_file() && fs::read_to_string(&path).is_ok_and(|old| old.contains(FIX_IS_ON)) {
+        notes.push(format!(
+            "Godot recolours the faint pixels of `{}`; turn off Fix Alpha Border in its Import dock",
+            image.file_name().unwrap_or_default().to_string_lossy()
+        ));
+    }
+    Ok(())
+}
