@@ -1,6 +1,6 @@
 extends Node
 ## Records the manual's Godot game:
-## godot --fixed-fps STEPS_PER_SECOND -- STEPS STEPS_PER_SECOND SCALE_X
+## godot --fixed-fps TICKS_PER_SECOND -- TICKS_PER_SECOND SCALE_X TICKS...
 
 var _heard: PackedStringArray = []
 
@@ -9,9 +9,11 @@ func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	await get_tree().process_frame
 	var level := get_tree().current_scene
-	level.hero.scale.x = int(arguments[2])
+	level.hero.scale.x = int(arguments[1])
 	var lines := FileAccess.open("res://log.txt", FileAccess.WRITE)
-	for step in int(arguments[0]):
+	var steps := arguments.slice(2)
+	for step in steps.size():
+		Engine.time_scale = int(steps[step])
 		await RenderingServer.frame_post_draw
 		get_viewport().get_texture().get_image().save_png("res://%d.png" % step)
 		var muzzle: Vector2 = level.hero.to_local(level.muzzle())

@@ -1,4 +1,4 @@
--- Steps the manual's LÖVE game by hand: love FOLDER STEPS STEPS_PER_SECOND SCALE_X
+-- Steps the manual's LÖVE game by hand: love FOLDER TICKS_PER_SECOND SCALE_X TICKS...
 
 function love.errorhandler(message)
   io.stderr:write(debug.traceback(tostring(message)), "\n")
@@ -16,16 +16,16 @@ local function save(name, content)
 end
 
 function love.run()
-  local steps, rate, scale_x = tonumber(arg[2]), tonumber(arg[3]), tonumber(arg[4])
+  local rate, scale_x, steps = tonumber(arg[2]), tonumber(arg[3]), { unpack(arg, 4) }
   local canvas, lines = love.graphics.newCanvas(64, 64), {}
-  for step = 0, steps - 1 do
-    love.update(1 / rate)
+  for step, ticks in ipairs(steps) do
+    love.update(tonumber(ticks) / rate)
     canvas:renderTo(function()
       love.graphics.clear(0x20 / 255, 0x40 / 255, 0x60 / 255)
       love.graphics.replaceTransform(love.math.newTransform(32, 0, 0, scale_x, 1, 32, 0))
       love.draw()
     end)
-    save(step .. ".png", canvas:newImageData():encode("png"):getString())
+    save((step - 1) .. ".png", canvas:newImageData():encode("png"):getString())
     local x, y = muzzle()
     table.insert(lines, table.concat({ x or 0, y or 0, unpack(heard) }, "\t"))
     heard = {}

@@ -20,9 +20,10 @@ export async function start(scaleX) {
   create.call(scene);
   scene.hero.setScale(scaleX, 1);
 
-  for (const { name, from, to } of (await (await fetch('hero.json')).json()).meta.frameTags) {
+  const { texture, anims } = scene.hero;
+  for (const { name, from, to } of (await (await fetch(`${texture.key}.json`)).json()).meta.frameTags) {
     const numbers = Array.from({ length: to - from + 1 }, (_, index) => String(from + index));
-    if (!numbers.every((number) => game.textures.get('hero').has(number)) || !game.anims.exists(name)) {
+    if (!numbers.every((number) => texture.has(number)) || !(anims.exists(name) || game.anims.exists(name))) {
       throw new Error(`the clip ${name} is not whole`);
     }
   }

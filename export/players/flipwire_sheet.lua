@@ -51,8 +51,9 @@ function Sheet.load(path)
   end
   for _, clip in pairs(data.clips) do
     for _, frame in ipairs(clip.frames) do
-      local rect = frame.rect
-      frame.quad = love.graphics.newQuad(rect[1], rect[2], rect[3], rect[4], images[frame.image]:getDimensions())
+      -- Plain `getDimensions` is halved for an image whose name ends in "@2x".
+      local width, height = images[frame.image]:getPixelDimensions()
+      frame.quad = love.graphics.newQuad(frame.rect[1], frame.rect[2], frame.rect[3], frame.rect[4], width, height)
     end
   end
   return setmetatable({ clips = data.clips, images = images }, Sheet)

@@ -1,23 +1,32 @@
 extends AnimatedSprite2D
-## Adds markers, anchors and intros to a Flipwire sheet. Each export rewrites this file.
+## Adds markers, anchors and intros to a Flipwire sheet, in Godot 4.2 or later.
+## Each export rewrites this file.
 
 ## A frame that holds this marker has begun to play.
 signal marker(marker_name: String)
 
 var _heard_animation: StringName
 var _heard_frame: int = -1
-var _frames_advanced: int = 0
-## What was left of the frame after the last step, in the units of a frame's duration.
-var _left: float = INF
+## The frame that shows, in the units of a frame's duration: how long it lasts, and when it begins
+## and ends, counted from the start of the step. It begins at INF unless that lies in this step.
+var _duration := 1.0
+var _begins := INF
+var _ends := INF
 
 
 func _init() -> void:
 	frame_changed.connect(_on_frame_changed)
 	animation_finished.connect(_on_animation_finished)
+	# Godot reads a frame's duration only when the frame is set, which a clip named "default" misses.
+	sprite_frames_changed.connect(func() -> void: set_frame_and_progress(frame, frame_progress))
 
 
-func _process(delta: float) -> void:
-	_keep_time(delta)
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_INTERNAL_PROCESS:
+		_end_step()
+
+
+func _process(_delta: float) -> void:
 	# Godot gives no signal for the frame that play() starts on.
 	if is_playing():
 		if animation != _heard_animation or frame != _heard_frame:
@@ -40,34 +49,62 @@ func anchor(anchor_name: String) -> Transform2D:
 	return placed.translated(-middle).scaled(mirror).translated(middle)
 
 
-## Godot starts a frame at the pace of the one before, so frames of unequal length would drift.
-func _keep_time(delta: float) -> void:
+## How far this step moves the clip, in the units of a frame's duration.
+func _step() -> float:
+	var seconds := get_process_delta_time() * get_playing_speed()
+	return seconds * sprite_frames.get_animation_speed(animation)
+
+
+## Godot plays a frame at the pace of the one before until the step is over. A long step would rush
+## through a hold, or linger on a short frame, so the frame gets as much to play as it should last.
+func _begin_frame() -> void:
+	var pace := _duration
+	_duration = sprite_frames.get_frame_duration(animation, frame)
+	_begins = _ends
+	_ends += _duration
+	if _step() - _begins >= minf(pace, _duration):
+		frame_progress = 1.0 - _duration / pace
+
+
+## Gives the frame its true progress, without which frames of unequal length would drift.
+func _end_step() -> void:
+	if _begins < INF and animation == _heard_animation:
+		frame_progress = clampf((_step() - _begins) / _duration, 0.0, 1.0)
 	if is_playing() and get_playing_speed() > 0:
-		var duration := sprite_frames.get_frame_duration(animation, frame)
-		var passed := delta * get_playing_speed() * sprite_frames.get_animation_speed(animation)
-		if _frames_advanced == 1 and passed >= _left:
-			frame_progress = minf((passed - _left) / duration, 1.0)
-		_left = (1.0 - frame_progress) * duration
+		_duration = sprite_frames.get_frame_duration(animation, frame)
+		_ends = (1.0 - frame_progress) * _duration
 	else:
-		_left = INF
-	_frames_advanced = 0
+		_ends = INF
+	_begins = INF
 
 
 func _on_frame_changed() -> void:
+	_begins = INF
 	if not is_playing():
 		_heard_frame = -1
+		_ends = INF
 		return
-	_frames_advanced += 1
 	var missed_start := animation != _heard_animation or _heard_frame < 0
-	if missed_start and frame == 1 and get_playing_speed() > 0:
+	missed_start = missed_start and frame == 1 and get_playing_speed() > 0
+	if missed_start:
+		_duration = sprite_frames.get_frame_duration(animation, 0)
+		_ends = _duration
+	var next := (_heard_frame + 1) % maxi(sprite_frames.get_frame_count(animation), 1)
+	var is_next := missed_start or (animation == _heard_animation and frame == next)
+	# Otherwise it is the game that has changed the frame.
+	if is_next and _step() >= _ends:
+		_begin_frame()
+	else:
+		_ends = INF
+	if missed_start:
 		_announce(0)
 	_announce(frame)
 
 
 func _on_animation_finished() -> void:
+	_begins = INF
 	var next: String = _cues().get("next", "")
 	if next:
-		_left = INF
 		play(next)
 
 

@@ -21,7 +21,7 @@ const SHOTS: [(&str, &[&str], &[i64]); 6] = [
     ("book", &["last_page"], &[4_013, 5_921]),
     ("fish", &[], &[411, 947, 1_583, 3_219]),
     ("butterfly", &[], &[113, 1_747, 3_381, 4_789]),
-    ("blends", &[], &[417]),
+    ("blends@2x", &[], &[417]),
 ];
 
 /// The exports, the script, and our own render of each shot. Made once for all the engines.
@@ -37,11 +37,11 @@ static FILES: LazyLock<(BTreeMap<String, Vec<u8>>, Vectors)> = LazyLock::new(|| 
         let own = folder.join(format!("{name}.flipwire"));
         if own.exists() { own } else { repository().join(format!("projects/{name}/{name}.flipwire")) }
     };
-    for name in ["vectors", "book", "fish", "butterfly", "blends"] {
+    for name in ["vectors", "book", "fish", "butterfly", "blends@2x"] {
         let file = format!("{name}.flipmesh");
         expect(flipwire(folder).arg("export").arg(project(name)).args(["--renderer", "cpu", "-o", &file]), 0);
     }
-    let mut newer = fs::read(folder.join("blends.flipmesh")).unwrap();
+    let mut newer = fs::read(folder.join("blends@2x.flipmesh")).unwrap();
     newer[8] = 2;
     fs::write(folder.join("newer.flipmesh"), newer).unwrap();
 
@@ -86,7 +86,8 @@ static FILES: LazyLock<(BTreeMap<String, Vec<u8>>, Vectors)> = LazyLock::new(|| 
     )
 });
 
-/// A translucent bar in each blend mode, and a blurred one, over two colours.
+/// A translucent bar in each blend mode, and a blurred one, over two colours. Several engines take `@2x` for a
+/// density.
 fn write_blends(folder: &Path) {
     let mut nodes = json!({
         "half": ["rect", { "size": [120, 30], "color": "#d0a030", "pivot": [0, 0] }],
@@ -102,7 +103,7 @@ fn write_blends(folder: &Path) {
             json!(["transform", { "clip": format!("@{mode}"), "position": [5 + 25 * index, 5] }]);
     }
     let canvas = json!({ "size": [120, 60], "origin": [0, 0], "background": "#603070" });
-    fs::write(folder.join("blends.flipwire"), project_text(canvas, &nodes)).unwrap();
+    fs::write(folder.join("blends@2x.flipwire"), project_text(canvas, &nodes)).unwrap();
 }
 
 /// `play` gets a folder with the exports and the script.
@@ -182,9 +183,9 @@ fn a_preview_page_scrubs_a_clip_with_no_other_file() {
     let (folder, title) = (tempfile::tempdir().unwrap(), "a <b> &amp; {{data}}");
     let folder = folder.path();
     write_blends(folder);
-    let text = fs::read_to_string(folder.join("blends.flipwire")).unwrap();
+    let text = fs::read_to_string(folder.join("blends@2x.flipwire")).unwrap();
     let outputs = format!(r#""first":"bar",{}:"it""#, json!("</script>"));
-    fs::write(folder.join("blends.flipwire"), text.replace(r#""main":"it""#, &outputs)).unwrap();
+    fs::write(folder.join("blends@2x.flipwire"), text.replace(r#""main":"it""#, &outputs)).unwrap();
     expect(
         flipwire(folder).args(["export", ".", "--renderer", "cpu", "-o", &format!("out/{title}.html")]),
         0,
