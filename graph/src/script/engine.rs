@@ -7,7 +7,7 @@ use std::{
 
 use rhai::{AST, Dynamic, Engine, EvalContext, OptimizationLevel};
 
-use super::{api, error::RhaiResult, guard, host::Host, imports::Importer};
+use super::{api, error::RhaiResult, guard, host::Host, imports::Importer, switch};
 use crate::limits;
 
 pub(super) fn get() -> &'static Engine {
@@ -17,6 +17,9 @@ pub(super) fn get() -> &'static Engine {
 
 pub(super) fn parse(file: &str, text: &str) -> RhaiResult<AST> {
     let mut ast = get().compile(text)?;
+    if let Some(rewritten) = switch::rewritten(text) {
+        ast = get().compile(rewritten)?;
+    }
     ast.set_source(file);
     Ok(ast)
 }
@@ -52,6 +55,7 @@ fn build() -> Engine {
             .register_fn(name, move |_: f64| refuse());
     }
     api::register(&mut engine);
+    switch::register(&mut engine);
     engine
 }
 

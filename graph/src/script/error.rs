@@ -8,6 +8,7 @@ use std::{
 use rhai::{EvalAltResult, Position};
 use rustc_hash::FxHashMap;
 
+use super::switch;
 use crate::{Diagnostic, Location, limits};
 
 pub(super) type RhaiResult<T> = Result<T, Box<EvalAltResult>>;
@@ -58,12 +59,14 @@ impl Sources {
             }
         }
         let (file, position) = place;
-        let location = Location {
-            file: file.to_owned(),
-            line: position.line().unwrap_or(1),
-            column: position.position().unwrap_or(1),
-        };
-        at(location, texts.get(file).map(AsRef::as_ref), cause(error))
+        let text = texts.get(file).map(AsRef::as_ref);
+        let line = position.line().unwrap_or(1);
+        let mut column = position.position().unwrap_or(1);
+        // A script that does not parse has not been rewritten.
+        if let Some(text) = text.filter(|_| !matches!(error, EvalAltResult::ErrorParsing(..))) {
+            column = switch::written_column(text, line, column);
+        }
+        at(Location { file: file.to_owned(), line, column }, text, cause(error))
     }
 }
 

@@ -10,6 +10,8 @@ mod guard;
 mod host;
 mod imports;
 mod library;
+mod switch;
+mod tokens;
 
 use std::sync::Arc;
 

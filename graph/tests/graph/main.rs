@@ -5,6 +5,7 @@ mod anim;
 mod art;
 mod aseprite;
 mod atlas;
+mod comparing;
 mod compile;
 mod copies;
 mod cues;

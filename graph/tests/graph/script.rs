@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::project::{Project, assert_numbers, assert_reports, compile, document, merged, point, quads};
 
 impl Project {
-    fn with_file(self, name: &str, text: &str) -> Self {
+    pub(crate) fn with_file(self, name: &str, text: &str) -> Self {
         let path = self.folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
@@ -25,12 +25,12 @@ fn nodes() -> Json {
     json!({ "ramp": ["tween", { "to": 10, "duration": 2 }], "mine": ["s.rhai", { "x": "@ramp" }] })
 }
 
-fn run(body: &str) -> Compiled {
+pub(crate) fn run(body: &str) -> Compiled {
     Project::new().with_file("s.rhai", &source(body)).compile(nodes())
 }
 
 #[track_caller]
-fn assert_gives(cases: &[(&str, f64)]) {
+pub(crate) fn assert_gives(cases: &[(&str, f64)]) {
     for (body, expected) in cases {
         let compiled = run(body);
         assert_eq!(compiled.diagnostics(), [], "{body}");

@@ -1,4 +1,4 @@
-//! Comparisons, sorting and ranges that take any number, and refuse what they cannot judge.
+//! Comparisons and ranges that take any number, and refuse what they cannot judge.
 
 use std::{
     cmp::Ordering,
@@ -6,13 +6,16 @@ use std::{
 };
 
 use kurbo::Vec2;
-use rhai::{Array, Dynamic, Engine, FnPtr, NativeCallContext};
+use rhai::{Dynamic, Engine, NativeCallContext};
 
 use super::numbers::binary;
 use crate::script::{
-    convert::{Clip, as_number, number},
+    convert::{Clip, number},
     error::RhaiResult,
 };
+
+pub(in crate::script) const ANIM_COMPARED: &str =
+    "an anim cannot be compared; compare its values, with `.map` or `.at(t)`";
 
 type Test = fn(Ordering) -> bool;
 const TESTS: [(&str, Test); 6] = [
@@ -26,9 +29,7 @@ const TESTS: [(&str, Test); 6] = [
 
 pub(super) fn register(engine: &mut Engine) {
     // rhai would answer `false` to each of these.
-    let of_anim = || -> RhaiResult<bool> {
-        Err("an anim cannot be compared; compare its values, with `.map` or `.at(t)`".into())
-    };
+    let of_anim = || -> RhaiResult<bool> { Err(ANIM_COMPARED.into()) };
     let of_vec2 =
         || -> RhaiResult<bool> { Err("a vec2 has no order; compare its `.x`, `.y` or `.length`".into()) };
     for (symbol, test) in TESTS {
@@ -44,13 +45,11 @@ pub(super) fn register(engine: &mut Engine) {
         }
     }
     engine
-        .register_fn("sort", sort)
-        .register_fn("sort", sort_by)
         .register_fn("contains", |range: Range<i64>, x: f64| {
-            (range.start as f64..range.end as f64).contains(&x)
+            is(x, Ordering::is_ge, range.start) && is(x, Ordering::is_lt, range.end)
         })
         .register_fn("contains", |range: RangeInclusive<i64>, x: f64| {
-            (*range.start() as f64..=*range.end() as f64).contains(&x)
+            is(x, Ordering::is_ge, *range.start()) && is(x, Ordering::is_le, *range.end())
         })
         .register_fn("..", |from: Dynamic, to: Dynamic| -> RhaiResult<_> { Ok(whole(&from)?..whole(&to)?) })
         .register_fn("..=", |from: Dynamic, to: Dynamic| -> RhaiResult<_> { Ok(whole(&from)?..=whole(&to)?) })
@@ -63,9 +62,13 @@ pub(super) fn register(engine: &mut Engine) {
 }
 
 /// Numbers that differ only by rounding are equal. rhai's own test for that fails at infinity and near 0.
-fn compare(a: f64, b: f64) -> Option<Ordering> {
+pub(in crate::script) fn compare(a: f64, b: f64) -> Option<Ordering> {
     let is_close = (a - b).is_finite() && (a - b).abs() <= f64::EPSILON * a.abs().max(b.abs());
     if is_close { Some(Ordering::Equal) } else { a.partial_cmp(&b) }
+}
+
+fn is(number: f64, test: Test, bound: i64) -> bool {
+    compare(number, bound as f64).is_some_and(test)
 }
 
 fn whole(value: &Dynamic) -> RhaiResult<i64> {
@@ -76,31 +79,4 @@ fn whole(value: &Dynamic) -> RhaiResult<i64> {
     } else {
         Err(format!("a range needs whole numbers, not {number}; use `floor` or `round`").into())
     }
-}
-
-fn sort(items: &mut Array) -> RhaiResult<()> {
-    if items.iter().all(Dynamic::is_string) {
-        items.sort_by_cached_key(ToString::to_string);
-    } else {
-        items.iter().try_for_each(|item| number(item).map(drop))?;
-        items.sort_by(|a, b| as_number(a).unwrap_or_default().total_cmp(&as_number(b).unwrap_or_default()));
-    }
-    Ok(())
-}
-
-/// A binary insertion sort, since the standard one may panic on an order that contradicts itself.
-fn sort_by(context: NativeCallContext<'_>, items: &mut Array, order: FnPtr) -> RhaiResult<()> {
-    for next in 1..items.len() {
-        let (mut low, mut high) = (0, next);
-        while low < high {
-            let middle = low.midpoint(high);
-            let verdict: Dynamic =
-                order.call_within_context(&context, (items[middle].clone(), items[next].clone()))?;
-            let stays_before =
-                verdict.as_bool().or_else(|_| number(&verdict).map(|difference| difference <= 0.0))?;
-            (low, high) = if stays_before { (middle + 1, high) } else { (low, middle) };
-        }
-        items[low..=next].rotate_right(1);
-    }
-    Ok(())
 }

@@ -8,14 +8,19 @@ mod nodes;
 mod numbers;
 mod pictures;
 mod ports;
+mod sort;
 
-pub(super) use self::numbers::whole_if_possible;
+pub(super) use self::{
+    compare::{ANIM_COMPARED, compare},
+    numbers::whole_if_possible,
+};
 
 pub(super) fn register(engine: &mut rhai::Engine) {
     // Nodes come first, so that a plain function of the same name and arguments replaces theirs.
     nodes::register(engine);
     numbers::register(engine);
     compare::register(engine);
+    sort::register(engine);
     bounded::register(engine);
     geometry::register(engine);
     pictures::register(engine);
