@@ -23,7 +23,7 @@ pub struct StagedFile {
 
 impl StagedFile {
     /// Writes what will become `path` and flushes it to the disk. A symbolic link is followed, and an
-    /// existing file's permissions are kept.
+    /// existing file's permissions are kept. A file system that cannot flush, or has no permissions, does without.
     pub fn write<E: From<io::Error>>(
         path: &Path,
         content: impl FnOnce(&mut dyn Write) -> Result<(), E>,
@@ -46,15 +46,22 @@ impl StagedFile {
         content(&mut writer)?;
         writer.flush()?;
         if let Some(metadata) = existing {
-            file.set_permissions(metadata.permissions())?;
+            unless_unsupported(file.set_permissions(metadata.permissions()))?;
         }
-        file.sync_all()?;
+        unless_unsupported(file.sync_all())?;
         Ok(Self { staged, target })
     }
 
     /// Puts the new content in place, in one step.
-    pub fn commit(self) -> io::Result<()> {
-        Ok(self.staged.persist(&self.target)?)
+    pub fn commit(mut self) -> io::Result<()> {
+        self.try_commit()
+    }
+
+    /// As [`commit`](Self::commit), but after a failure it can be tried again.
+    pub fn try_commit(&mut self) -> io::Result<()> {
+        fs::rename(&self.staged, &self.target)?;
+        self.staged.disable_cleanup(true);
+        Ok(())
     }
 
     /// As [`commit`](Self::commit), and a power cut then does not bring the old file back.
@@ -65,6 +72,24 @@ impl StagedFile {
         folder.into_iter().flatten().for_each(|folder| drop(folder.sync_all()));
         Ok(())
     }
+}
+
+/// Passes over a request that the file system does not know, as an SMB share does not know macOS's full sync.
+/// One that it knows and fails, such as for a full disk, stays an error.
+fn unless_unsupported(result: io::Result<()>) -> io::Result<()> {
+    /// Those that have no `ErrorKind` of their own.
+    const CODES: &[i32] = if cfg!(windows) {
+        &[1, 50] // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED
+    } else if cfg!(target_vendor = "apple") {
+        &[25, 45] // ENOTTY and ENOTSUP
+    } else {
+        &[25] // ENOTTY
+    };
+    result.or_else(|error| {
+        let is_unsupported = matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || error.raw_os_error().is_some_and(|code| CODES.contains(&code));
+        if is_unsupported { Ok(()) } else { Err(error) }
+    })
 }
 
 /// Follows links, even to a file that does not exist yet.
