@@ -58,7 +58,7 @@ pub use self::{
         SampleError, Sampler, Time, TimeError,
     },
     assets::{Files, Folder, decode_text},
-    compile::{Compiled, Compiler, Output, Seam, Survey},
+    compile::{Compiled, Compiler, LoopCheck, Output, Seam, Survey},
     diagnostic::{Diagnostic, Fix, Severity},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
     ink::code::{PenCode, PenEncoding, PenVariant},

@@ -95,6 +95,10 @@ pub const ANCHORS: Limit = Limit::new(10_000, "anchors in a frame");
 pub const SHEET_PIXELS: Limit = Limit::new(1 << 27, "pixels in a sprite sheet");
 /// The size of a mesh's data, before compression.
 pub const MESH_BYTES: Limit = Limit::new(256 << 20, "bytes of mesh data");
+/// How long an export waits while another puts its files into the same folder.
+pub const EXPORT_WAIT_SECONDS: Limit = Limit::new(600, "seconds");
+/// The clips sampled and the things compared by the loop check of one output.
+pub const LOOP_CHECK_STEPS: Limit = Limit::new(20_000_000, "steps to check loops");
 /// Any duration, period or delay.
 pub const SECONDS: Limit = Limit::new(1_000_000_000, "seconds");
 /// The clips visited to sample one instant.

@@ -4,9 +4,12 @@ use std::cell::Cell;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Anim, Animatable, Form, Instant, Length, Marks, Outline, SampleError, Sampler, Time, TimeError};
+use super::{
+    Anim, Animatable, Form, Instant, Length, Marks, Outline, SampleError, Sampler, Time, TimeError,
+    particle_markers::EmitterCopies,
+};
 
-/// Past this many staggered copies, the outline gives their length and no longer their parts.
+/// Past this many staggered copies, the outline gives their length and only the first of them.
 const MAX_OUTLINED: u32 = 1024;
 
 /// Which copy is being built or sampled.
@@ -20,11 +23,14 @@ pub(crate) struct CopyId {
 
 // Not in the sampler: build functions and scripts read clips with samplers of their own.
 thread_local! {
-    static CURRENT: Cell<CopyId> = const { Cell::new(CopyId { index: 0, count: 1, path: 0 }) };
+    static CURRENT: Cell<CopyId> = const { Cell::new(CopyId::OUTERMOST) };
     static WAS_READ: Cell<bool> = const { Cell::new(false) };
 }
 
 impl CopyId {
+    /// What lies in no copy.
+    pub(super) const OUTERMOST: Self = Self { index: 0, count: 1, path: 0 };
+
     pub(crate) fn current() -> Self {
         WAS_READ.set(true);
         Self::current_unnoticed()
@@ -34,10 +40,15 @@ impl CopyId {
         CURRENT.get()
     }
 
+    /// Copy `index` of `count`, inside this one.
+    pub(super) fn inner(self, index: u32, count: u32) -> Self {
+        Self { index, count, path: xxh3_64_with_seed(&index.to_le_bytes(), self.path) }
+    }
+
     /// Does `work` as copy `index` of `count`, inside the current one.
     pub(crate) fn enter<R>(index: u32, count: u32, work: impl FnOnce() -> R) -> R {
         let outer = CURRENT.get();
-        CURRENT.set(Self { index, count, path: xxh3_64_with_seed(&index.to_le_bytes(), outer.path) });
+        CURRENT.set(outer.inner(index, count));
         scopeguard::defer!(CURRENT.set(outer));
         work()
     }
@@ -71,7 +82,8 @@ impl<T: Animatable> Anim<T> {
     /// ```
     pub fn copies(&self, count: u32) -> Anim<Vec<T>> {
         let part = self.part();
-        Anim::new(self.outline(), move |at, sampler| {
+        let marks = EmitterCopies::marks(self.marks(), std::slice::from_ref(self), count, Time::ZERO);
+        Anim::new(self.outline().with_marks(marks), move |at, sampler| {
             sampler.count_steps(count.into())?;
             (0..count)
                 .map(|index| sampler.in_copy(index, count, |sampler| part.evaluate(at, sampler)))
@@ -95,8 +107,10 @@ impl<T: Animatable> Anim<T> {
         };
         let outline = if delay.not_negative()?.is_zero() {
             Outline::together(parts.iter().map(Self::outline))
-        } else if count > MAX_OUTLINED && parts.len() == 1 && !first.marks().exist() {
-            Outline::new(first.length().shifted(delay.times(last)?)?, Form::Smooth)
+        } else if count > MAX_OUTLINED && parts.len() == 1 && !first.marks().own.exist() {
+            // The first copy stands for the rest in the loop check.
+            let length = first.length().shifted(delay.times(last)?)?;
+            Outline::new(length, Form::Together(vec![first.outline(), Outline::new(length, Form::Smooth)]))
         } else {
             let mut outlines = Vec::new();
             for (index, part) in (0..count).zip(parts.iter().cycle()) {
@@ -114,6 +128,8 @@ impl<T: Animatable> Anim<T> {
             }
             Outline::together(outlines)
         };
+        let marks = EmitterCopies::marks(&outline.marks, parts, count, delay);
+        let outline = outline.with_marks(marks);
         let (parts, delay): (Vec<Self>, f64) = (parts.iter().map(Self::part).collect(), delay.seconds());
         Ok(Anim::new(outline, move |at, sampler| {
             sampler.count_steps(count.into())?;

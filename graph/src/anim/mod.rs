@@ -6,10 +6,14 @@ mod crossings;
 mod curve;
 mod instant;
 mod length;
+mod marker_walk;
 mod markers;
+mod marks;
 mod memo;
 mod mix;
 mod outline;
+mod particle_markers;
+mod readings;
 mod sampler;
 mod seams;
 mod sequence;
@@ -24,7 +28,11 @@ use std::{
     },
 };
 
-pub(crate) use self::{copies::CopyId, seams::Readings};
+pub(crate) use self::{
+    copies::CopyId,
+    particle_markers::{Life, MarkerTrack, ParticleMarkers},
+    readings::Readings,
+};
 pub use self::{
     curve::{Curve, CurveError},
     instant::Instant,
@@ -35,7 +43,7 @@ pub use self::{
     time::{Time, TimeError},
 };
 use self::{
-    markers::Marks,
+    marks::Marks,
     outline::{Form, Outline},
 };
 use crate::stack;

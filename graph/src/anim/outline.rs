@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Curve, Length, Marks, Time};
+use super::{Curve, Length, Marks, Time, seams::ClosingTest};
 use crate::{limits, stack};
 
 /// A curve is searched for crossings in this many pieces.
@@ -33,7 +33,7 @@ pub(crate) enum Form {
     /// Parts that all start at 0.
     Together(Vec<Arc<Outline>>),
     /// A finite part, over and over.
-    Loop(Arc<Outline>),
+    Loop { part: Arc<Outline>, closes: Option<ClosingTest> },
     /// A finite part whose time is bent by a curve.
     Eased(Arc<Outline>, Curve),
     /// A part that is looked at only at the cuts of `steps`.
@@ -49,9 +49,10 @@ impl Form {
             Self::Smooth => true,
             Self::Sequence(parts) => parts.iter().any(|(_, part)| is_smooth(part)),
             Self::Together(parts) => parts.iter().any(|part| is_smooth(part)),
-            Self::Loop(part) | Self::Eased(part, _) | Self::Held { part, .. } | Self::Warp { part, .. } => {
-                is_smooth(part)
-            }
+            Self::Loop { part, .. }
+            | Self::Eased(part, _)
+            | Self::Held { part, .. }
+            | Self::Warp { part, .. } => is_smooth(part),
         }
     }
 }
@@ -166,7 +167,7 @@ impl CutWalk {
             Form::Together(parts) => {
                 parts.iter().try_for_each(|part| self.visit_at(part, Time::ZERO, start, end, clock))
             }
-            Form::Loop(part) => {
+            Form::Loop { part, .. } => {
                 let period = part.length.finite()?;
                 (start.over(period).ok()?.floor()..end.over(period).ok()?.ceil()).try_for_each(|round| {
                     self.visit_at(part, period.times(Time::new(round, 1).ok()?).ok()?, start, end, clock)

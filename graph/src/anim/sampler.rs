@@ -78,6 +78,11 @@ impl Sampler {
         })
     }
 
+    /// How many steps the last sample took.
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
+    }
+
     pub(crate) fn cancel_flag(&self) -> &Cancel {
         &self.cancel
     }

@@ -67,7 +67,8 @@ impl<T: Animatable> Anim<T> {
         let (part, period_seconds) = (self.part(), period.seconds());
         let last_round =
             length.finite().map_or(f64::INFINITY, |end| (end.seconds() / period_seconds).round() - 1.0);
-        let outline = Outline::new(length, Form::Loop(self.outline()));
+        let form = Form::Loop { part: self.outline(), closes: Some(self.closing_test(period)) };
+        let outline = Outline::new(length, form);
         Self::new(outline.with_marks(self.marks().looped(period, length)), move |at, sampler| {
             let round = (at.sided_seconds() / period_seconds).floor().clamp(0.0, last_round);
             part.evaluate(at.warped(-round * period_seconds, 1.0), sampler)

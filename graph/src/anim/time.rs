@@ -89,6 +89,11 @@ impl Time {
         Self::bounded(10_i128.checked_pow(decimals.len() as u32).map(|power| Ratio::new(numerator, power)))
     }
 
+    /// The nearest nanosecond, for a time that only floats can work out.
+    pub(super) fn nearest_nanosecond(seconds: f64) -> Result<Self, TimeError> {
+        Self::new((seconds * 1e9).round() as i64, 1_000_000_000)
+    }
+
     fn bounded(ratio: Option<Ratio<i128>>) -> Result<Self, TimeError> {
         let ratio = ratio.ok_or(TimeError::Overflow)?;
         limits::SECONDS.check(ratio.to_integer().unsigned_abs())?;

@@ -124,7 +124,8 @@ impl<T: Animatable> Anim<T> {
             }
             unknown => unknown,
         };
-        let steps = Outline::new(length, Form::Loop(Outline::new(Length::Finite(step), Form::Constant)));
+        let one_step = Outline::new(Length::Finite(step), Form::Constant);
+        let steps = Outline::new(length, Form::Loop { part: one_step, closes: None });
         let form = Form::Held { part: self.outline(), steps };
         let (part, step) = (self.part(), step.seconds());
         Ok(Self::new(Outline::new(length, form).with_marks(self.marks().clone()), move |at, sampler| {

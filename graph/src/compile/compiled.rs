@@ -49,9 +49,15 @@ impl Compiled {
 
     /// The files that the project reads, as [`Files`](crate::Files) knows them.
     pub fn files(&self) -> BTreeSet<&Path> {
+        self.file_versions().into_iter().map(|(path, _)| path).collect()
+    }
+
+    /// Each of those files, with the [version](crate::Files::version) that it had when it was read. One that
+    /// changed between two reads is there twice.
+    pub fn file_versions(&self) -> BTreeSet<(&Path, u64)> {
         let stamps =
             self.results.values().flatten().flat_map(|built| &built.stamps).chain(&self.script_files);
-        stamps.filter(|stamp| stamp.version.is_some()).map(|stamp| stamp.path.as_path()).collect()
+        stamps.filter_map(|stamp| Some((stamp.path.as_path(), stamp.version?))).collect()
     }
 
     /// The document that was compiled, with its groups opened out: the node `x` of a group that the node `a`

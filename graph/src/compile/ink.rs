@@ -2,7 +2,7 @@
 
 use super::Compiled;
 use crate::{
-    Diagnostic, PenCode, Wire,
+    Diagnostic, PenCode, PenEncoding, PenVariant, Wire,
     ink::{Ink, Stamps, code},
 };
 
@@ -21,5 +21,24 @@ impl Compiled {
             None => Err("only `handwriting` and `pen_code` can be encoded".to_owned()),
         };
         encoded.map_err(|message| Diagnostic::error(message).in_node(id))
+    }
+}
+
+impl PenCode {
+    /// Whether the bytes could have come from [`Compiled::pen_code`], in any form.
+    ///
+    /// A pen code has no signature, and plain text reads as one. So what looks like text is ruled out, and so is
+    /// padding, which an export would have written as a repeat.
+    pub fn is_export(bytes: &[u8]) -> bool {
+        const ESCAPE: u8 = 0x1b;
+        let is_binary = |byte: &u8| *byte < b' ' && !byte.is_ascii_whitespace() && *byte != ESCAPE;
+        let is_text = !bytes.iter().any(is_binary) || matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        let is_padded = bytes.windows(8).any(|run| run.iter().all(|byte| *byte == run[0]));
+        let decodes = |encoding| {
+            [PenVariant::Konstantinos, PenVariant::Metavlitos]
+                .into_iter()
+                .any(|variant| code::decode(bytes, Self { encoding, variant }).is_ok())
+        };
+        !is_text && !is_padded && (decodes(PenEncoding::Isidore) || decodes(PenEncoding::Roxana))
     }
 }

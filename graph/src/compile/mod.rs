@@ -4,6 +4,7 @@ mod compiled;
 mod groups;
 mod ink;
 mod key;
+mod loops;
 mod node;
 mod order;
 mod outputs;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
-pub use self::{compiled::Compiled, outputs::Output, seams::Seam, survey::Survey};
+pub use self::{compiled::Compiled, loops::LoopCheck, outputs::Output, seams::Seam, survey::Survey};
 use self::{
     key::KeyMaker,
     node::{Built, Plan},

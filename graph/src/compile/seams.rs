@@ -1,21 +1,22 @@
-//! The loop check: finds what jumps where a loop starts again, and the node that is to blame.
+//! Finds what jumps where a loop starts again, and the node that is to blame.
 
 use std::collections::BTreeMap;
 
 use kurbo::{Affine, Rect, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{Compiled, Output};
+use super::{
+    Compiled, Output,
+    loops::{Obstacle, rounded},
+};
 use crate::{
-    Cancel, Diagnostic, Instant, Picture, Sampler, Time, Value, Wire,
+    Anim, Diagnostic, Instant, Picture, Sampler, Time, Value, Wire,
+    label::Label,
     path::degrees,
     picture::{Pose, frame_around},
     spec::Role,
 };
 
-const MAX_SEAMS: usize = 256;
-/// Once this many things have been compared, no further seam is.
-const MAX_POSES: usize = 30_000;
 /// A thing this faint cannot be seen.
 const FAINT: f64 = 0.02;
 
@@ -41,7 +42,7 @@ struct Property {
     unit: &'static str,
     /// The least jump that is a fault.
     threshold: f64,
-    jump: fn(&Pose, &Pose) -> f64,
+    jump: fn(&Pose<'_>, &Pose<'_>) -> f64,
 }
 
 const PROPERTIES: [Property; 5] = [
@@ -93,90 +94,150 @@ enum Blame<'a> {
     Steps,
 }
 
+/// A node that is to blame, the property that jumps, and by how much.
+type Fault<'a> = (&'a str, &'static Property, f64);
+
+/// What the wires into one node say about the jumps of all that passes through it.
+#[derive(Default)]
+struct Verdict<'a> {
+    faults: Vec<Fault<'a>>,
+    is_explained: bool,
+}
+
+/// Compares the two sides of one restart after another.
+pub(super) struct SeamFinder<'a> {
+    compiled: &'a Compiled,
+    clip: &'a Anim<Picture>,
+    canvas: Option<Rect>,
+    sampler: Sampler,
+    /// Whether a node's picture is one thing, by the hash of its content.
+    is_whole: FxHashMap<u64, bool>,
+    pub(super) seams: Vec<Seam>,
+    pub(super) steps: u64,
+}
+
+impl<'a> SeamFinder<'a> {
+    pub(super) fn compare(&mut self, at: Time) -> Result<(), Obstacle> {
+        let [before, after] = [Instant::just_before(at.seconds()), at.into()].map(|side| {
+            let sampled = self.sampler.sample_with_readings(self.clip, side);
+            self.steps += self.sampler.steps();
+            sampled.map_err(Obstacle::Sample)
+        });
+        let (end, end_readings) = before?;
+        let (start, start_readings) = after?;
+        let changes = end_readings.changes(&start_readings);
+        let [ends, starts] = [&end, &start].map(|picture| picture.poses(&mut |label| self.is_whole(label)));
+        self.steps += ends.steps + starts.steps;
+
+        let mut verdicts = FxHashMap::default();
+        let mut culprits = BTreeMap::new();
+        for (a, b) in ends.pairs(&starts) {
+            let jumps = |property: &&Property| (property.jump)(a, b) > property.threshold;
+            let Some(first) = PROPERTIES.iter().find(jumps).filter(|_| self.is_seen(a) || self.is_seen(b))
+            else {
+                continue;
+            };
+            let nodes = [ends.nodes(a), starts.nodes(b)];
+            self.steps += 2 * nodes[0].len() as u64;
+            let Verdict { mut faults, is_explained } = self.verdict(&nodes[0], &changes, &mut verdicts);
+            // Frames of a flipbook differ in size, so only a wire can be at fault for that.
+            if !is_explained && first.name != "size" {
+                faults.extend(self.compiled.suspect(&nodes).map(|id| (id, first, (first.jump)(a, b))));
+            }
+            for fault @ (node, ..) in faults {
+                let (_, sides) = culprits.entry(node).or_insert((fault, [Vec::new(), Vec::new()]));
+                sides[0].push(a.picture());
+                sides[1].push(b.picture());
+            }
+        }
+        self.seams.extend(culprits.into_values().map(|((node, property, amount), sides)| Seam {
+            at,
+            warning: warning(at, property, amount).in_node(node),
+            is_turn: property.name == "rotation",
+            sides: sides.map(Picture::stack),
+        }));
+        if ends.is_complete() && starts.is_complete() { Ok(()) } else { Err(Obstacle::TooManyThings) }
+    }
+
+    fn is_seen(&self, pose: &Pose<'_>) -> bool {
+        pose.opacity > FAINT
+            && self.canvas.map_or(pose.bounds, |area| area.intersect(pose.bounds)).area() > 1e-3
+    }
+
+    fn is_whole(&mut self, label: &Label) -> bool {
+        *self.is_whole.entry(label.content_hash()).or_insert_with(|| {
+            self.compiled
+                .source_of(Wire::new(&label.name()))
+                .is_some_and(|built| built.spec.role == Role::Sprite)
+        })
+    }
+
+    /// Of all these nodes together. Each one's own is kept in `known`, as many things may pass through it.
+    fn verdict(
+        &self,
+        nodes: &[&Label],
+        changes: &FxHashMap<String, f64>,
+        known: &mut FxHashMap<u64, Verdict<'a>>,
+    ) -> Verdict<'a> {
+        let mut all = Verdict::default();
+        for label in nodes {
+            let own = known
+                .entry(label.content_hash())
+                .or_insert_with(|| self.compiled.verdict(&label.name(), changes));
+            all.faults.extend(&own.faults);
+            all.is_explained |= own.is_explained;
+        }
+        all
+    }
+}
+
 impl Compiled {
-    /// The jumps in position, rotation, scale, size and opacity where an output's loops start again, in things
-    /// that show on its canvas. The search has a budget and stops at a sampling error, so finding none proves nothing.
-    pub fn seams(&self, output: &Output, cancel: &Cancel) -> Vec<Seam> {
+    /// `steps` have been taken already.
+    pub(super) fn seam_finder<'a>(
+        &'a self,
+        output: &'a Output,
+        sampler: Sampler,
+        steps: u64,
+    ) -> SeamFinder<'a> {
         let canvas = output.canvas.size.map(|[width, height]| {
             frame_around(Vec2::new(width.into(), height.into()), output.canvas.origin)
         });
-        let is_seen = |pose: &Pose| {
-            pose.opacity > FAINT
-                && canvas.map_or(pose.bounds, |area: Rect| area.intersect(pose.bounds)).area() > 1e-3
-        };
-        let is_whole =
-            |id: &str| self.source_of(Wire::new(id)).is_some_and(|built| built.spec.role == Role::Sprite);
-        let (mut sampler, mut found) = (Sampler::with_cancel(cancel.clone()), Vec::new());
-        let mut compared = 0;
-        for at in output.clip.seams().into_iter().take(MAX_SEAMS) {
-            let sides = [Instant::just_before(at.seconds()), at.into()];
-            let [Ok(before), Ok(after)] = sides.map(|side| sampler.sample_with_readings(&output.clip, side))
-            else {
-                break;
-            };
-            let changes = before.1.changes(&after.1);
-            let (before, after) = (before.0.poses(&is_whole), after.0.poses(&is_whole));
-            let mut pairs: Vec<_> =
-                before.iter().filter_map(|(key, pose)| Some((pose, after.get(key)?))).collect();
-            pairs.sort_by_key(|(pose, _)| pose.order);
-            let mut culprits = BTreeMap::new();
-            for (a, b) in pairs.into_iter().filter(|(a, b)| is_seen(a) || is_seen(b)) {
-                for (node, property, amount) in self.faults(a, b, &changes) {
-                    let (.., [ends, starts]) = culprits.entry(node).or_insert_with(|| {
-                        (
-                            warning(at, property, amount).in_node(node),
-                            property.name == "rotation",
-                            [Vec::new(), Vec::new()],
-                        )
-                    });
-                    ends.push(a.picture());
-                    starts.push(b.picture());
-                }
-            }
-            found.extend(culprits.into_values().map(|(warning, is_turn, sides)| Seam {
-                at,
-                warning,
-                is_turn,
-                sides: sides.map(Picture::stack),
-            }));
-            compared += before.len();
-            if compared > MAX_POSES {
-                break;
-            }
+        SeamFinder {
+            compiled: self,
+            clip: &output.clip,
+            canvas,
+            sampler,
+            is_whole: FxHashMap::default(),
+            seams: Vec::new(),
+            steps,
         }
-        found
     }
 
-    fn faults<'a>(
-        &'a self,
-        a: &'a Pose,
-        b: &'a Pose,
-        changes: &FxHashMap<String, f64>,
-    ) -> Vec<(&'a str, &'static Property, f64)> {
-        let jumps = |property: &&Property| (property.jump)(a, b) > property.threshold;
-        let Some(first) = PROPERTIES.iter().find(jumps) else { return Vec::new() };
-        let (mut faults, mut is_explained) = (Vec::new(), false);
-        for node in a.nodes.iter().filter_map(|id| self.document.node(id)) {
-            for (port, wire) in node.wires() {
-                let Some(property) = PROPERTIES.iter().find(|property| property.ports.contains(&port)) else {
-                    continue;
-                };
-                let blame = self.blame(wire, property, changes);
-                is_explained |= blame.is_some();
-                if let Some(Blame::Node(id, amount)) = blame {
-                    faults.push((id, property, amount));
-                }
+    fn verdict(&self, id: &str, changes: &FxHashMap<String, f64>) -> Verdict<'_> {
+        let mut verdict = Verdict::default();
+        for (port, wire) in self.document.node(id).into_iter().flat_map(|node| node.wires()) {
+            let Some(property) = PROPERTIES.iter().find(|property| property.ports.contains(&port)) else {
+                continue;
+            };
+            let blame = self.blame(wire, property, changes);
+            verdict.is_explained |= blame.is_some();
+            if let Some(Blame::Node(id, amount)) = blame {
+                verdict.faults.push((id, property, amount));
             }
         }
-        // Frames of a flipbook differ in size, so only a wire can be at fault for that.
-        if !is_explained && first.name != "size" {
-            // The loop ends in one node and starts in another, or a script moves the thing.
-            let is_script =
-                |id: &&String| self.follow(Wire::new(id)).is_ok_and(|(built, _)| built.spec.script.is_some());
-            let culprit = a.nodes.iter().find(|id| !b.nodes.contains(id)).or(a.nodes.iter().find(is_script));
-            faults.extend(culprit.or(a.nodes.first()).map(|id| (id.as_str(), first, (first.jump)(a, b))));
-        }
-        faults
+        verdict
+    }
+
+    /// Who is behind a jump that no wire explains, given the nodes that the thing passes through on each side:
+    /// the loop ends in one node and starts in another, or a script moves the thing.
+    fn suspect(&self, [ends, starts]: &[Vec<&Label>; 2]) -> Option<&str> {
+        let is_left =
+            |label: &&&Label| starts.iter().all(|other| other.content_hash() != label.content_hash());
+        let is_script = |label: &&&Label| {
+            self.follow(Wire::new(&label.name())).is_ok_and(|(built, _)| built.spec.script.is_some())
+        };
+        let label = ends.iter().find(is_left).or_else(|| ends.iter().find(is_script)).or(ends.first())?;
+        Some(self.document.node(&label.name())?.id())
     }
 
     /// Follows a jump upstream to where it begins.
@@ -216,7 +277,8 @@ impl Compiled {
 }
 
 fn warning(at: Time, Property { name, unit, .. }: &Property, amount: f64) -> Diagnostic {
-    let (amount, at) = ((amount * 100.0).round() / 100.0, (at.seconds() * 1000.0).round() / 1000.0);
+    let amount = (amount * 100.0).round() / 100.0;
+    let at = rounded(at);
     Diagnostic::warning(format!(
         "the {name} jumps by {amount}{unit} at {at} s, where a loop starts again; end on the first value, or \
          close the loop with `ping_pong` or `crossfade`"

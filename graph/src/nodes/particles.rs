@@ -1,11 +1,18 @@
 //! Particles, each a closed-form function of its age.
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Vec2};
 
 use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Animatable, Color, Diagnostic, Instant, Length, Picture, SampleError, Sampler, Time, anim::CopyId,
-    diagnostic::OnPort, limits, path::degrees, picture::direction, spec::Build,
+    Anim, Animatable, Color, Diagnostic, Instant, Length, Picture, SampleError, Sampler, Time,
+    anim::{CopyId, Life, MarkerTrack, ParticleMarkers},
+    diagnostic::OnPort,
+    limits,
+    path::degrees,
+    picture::direction,
+    spec::Build,
 };
 
 pub(super) fn particles() -> NodeSpec {
@@ -63,7 +70,7 @@ pub(super) fn particles() -> NodeSpec {
                 format!("only the first {period} s of this ({route}) is used; make `period` match it"),
             );
         }
-        let emitter = Emitter {
+        let emitter = Arc::new(Emitter {
             looks: node.for_each_copy(count, &["clip", "position", "size", "color"], Look::read)?,
             count,
             generations: generations as u32,
@@ -79,9 +86,18 @@ pub(super) fn particles() -> NodeSpec {
             turns: node.get("turn")?,
             variation: node.get("variation")?,
             seed: node.get("seed")?,
+        });
+        let timing = emitter.clone();
+        let markers = ParticleMarkers {
+            tracks: emitter.looks.iter().map(Look::marker_tracks).collect(),
+            count,
+            lifetime,
+            period,
+            life_of: Box::new(move |copy| timing.life(copy)),
         };
         let length = period.map_or(Length::Finite(lifetime), Length::repeating);
-        Ok(Anim::sampling(length, move |at, sampler| emitter.sample(at, sampler)))
+        Ok(Anim::sampling(length, move |at, sampler| emitter.sample(at, sampler))
+            .with_particle_markers(markers))
     })
 }
 
@@ -101,6 +117,14 @@ impl Look {
             size: node.vec2_or_number("size")?.part(),
             color: node.get::<Anim<Color>>("color")?.part(),
         })
+    }
+
+    fn marker_tracks(&self) -> Vec<MarkerTrack> {
+        vec![
+            MarkerTrack::played(&self.clip),
+            MarkerTrack::stretched(&self.size),
+            MarkerTrack::stretched(&self.color),
+        ]
     }
 }
 
@@ -145,14 +169,13 @@ impl Emitter {
             sampler.count_steps(self.generations.into())?;
             sampler.in_copy(index, self.count, |sampler| {
                 let copy = CopyId::current();
+                let life = self.life(copy);
                 for generation in (0..self.generations).rev() {
-                    let (birth, age) = self.period_seconds.map_or((0.0, at.seconds()), |period| {
-                        let birth = (f64::from(index) + self.chance(copy, Draw::Birth))
-                            / f64::from(self.count)
-                            * period;
-                        (birth, (at.seconds() - birth).rem_euclid(period) + f64::from(generation) * period)
+                    let age = self.period_seconds.map_or(at.seconds(), |period| {
+                        (at.seconds() - life.birth_seconds).rem_euclid(period)
+                            + f64::from(generation) * period
                     });
-                    pictures.push(self.particle(copy, first_share, [birth, age], look, sampler)?);
+                    pictures.push(self.particle(copy, first_share, &life, age, look, sampler)?);
                 }
                 Ok::<(), SampleError>(())
             })?;
@@ -160,11 +183,23 @@ impl Emitter {
         Ok(Picture::stack(pictures))
     }
 
+    /// In a stream it is born again every period.
+    fn life(&self, copy: CopyId) -> Life {
+        let birth_seconds = self.period_seconds.map_or(0.0, |period| {
+            (f64::from(copy.index) + self.chance(copy, Draw::Birth)) / f64::from(self.count) * period
+        });
+        Life {
+            birth_seconds,
+            seconds: self.lifetime_seconds * (1.0 - self.variation * self.chance(copy, Draw::Life)),
+        }
+    }
+
     fn particle(
         &self,
         copy: CopyId,
         first_share: f64,
-        [birth, age]: [f64; 2],
+        life: &Life,
+        age: f64,
         look: &Look,
         sampler: &mut Sampler,
     ) -> Result<Picture, SampleError> {
@@ -172,8 +207,7 @@ impl Emitter {
         const GOLDEN: f64 = 0.618_033_988_749_895;
         let chance = |draw| self.chance(copy, draw);
         let short = |draw| 1.0 - self.variation * chance(draw);
-        let life = self.lifetime_seconds * short(Draw::Life);
-        if age >= life {
+        if age >= life.seconds {
             return Ok(Picture::default());
         }
         let share =
@@ -183,18 +217,18 @@ impl Emitter {
             direction(self.direction + self.spread * (share - 0.5)) * self.speed * short(Draw::Speed);
         let (travel, velocity) = self.flight(launch, age);
         let inside = direction(360.0 * chance(Draw::PlaceAngle)) * chance(Draw::PlaceRadius).sqrt() / 2.0;
-        let at = look.position.evaluate(birth.into(), sampler)?
+        let at = look.position.evaluate(life.birth_seconds.into(), sampler)?
             + Vec2::new(inside.x * self.area.x, inside.y * self.area.y)
             + travel;
         let spin = self.spin * (1.0 - 2.0 * self.variation * chance(Draw::Spin));
         let way = direction(spin * age + if self.turns { degrees(velocity) } else { 0.0 });
-        let size = over_life(&look.size, age, life, sampler)? * short(Draw::Size);
+        let size = over_life(&look.size, age, life.seconds, sampler)? * short(Draw::Size);
         let transform =
             Affine::new([way.x * size.x, way.y * size.x, -way.y * size.y, way.x * size.y, at.x, at.y]);
         Ok(look
             .clip
             .evaluate(age.into(), sampler)?
-            .placed(transform, over_life(&look.color, age, life, sampler)?))
+            .placed(transform, over_life(&look.color, age, life.seconds, sampler)?))
     }
 
     /// The displacement and the velocity that solve v′ = gravity − drag × v.

@@ -5,94 +5,158 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Color, Content, Paint, Picture};
-use crate::stack;
+use crate::{label::Label, stack};
 
-/// More things than this are not compared.
-const MAX_VISITS: u32 = 200_000;
+/// This bounds the memory that the poses of one picture take.
+const MAX_STEPS: u64 = 1_000_000;
+
+/// The things in a picture.
+#[derive(Default)]
+pub(crate) struct Poses<'a> {
+    /// In drawing order.
+    list: Vec<Pose<'a>>,
+    /// Indices into `list`, by a key that a thing keeps as it moves.
+    indices: FxHashMap<u64, usize>,
+    /// Each node that was passed through, with the index of the one before it.
+    trail: Vec<(&'a Label, Option<usize>)>,
+    /// The parts that were visited.
+    pub(crate) steps: u64,
+}
 
 /// One thing that is drawn.
-#[derive(Clone)]
-pub(crate) struct Pose {
+pub(crate) struct Pose<'a> {
     pub(crate) transform: Affine,
     pub(crate) opacity: f64,
     pub(crate) bounds: Rect,
-    /// Its place in the drawing order.
-    pub(crate) order: u32,
-    own: Picture,
+    key: u64,
+    own: &'a Picture,
     /// The part of `opacity` that is not in `own`.
     fade: f64,
-    /// The nodes that it passed through, from the outermost to the one that made it.
-    pub(crate) nodes: Vec<String>,
+    /// The node that made it, in the trail.
+    maker: Option<usize>,
 }
 
-impl Pose {
+/// What a part inherits from the parts above it.
+#[derive(Clone, Copy)]
+struct Context {
+    transform: Affine,
+    opacity: f64,
+    key: u64,
+    maker: Option<usize>,
+}
+
+impl Pose<'_> {
     /// The thing alone, where it stands.
     pub(crate) fn picture(&self) -> Picture {
         self.own.clone().placed(self.transform, Color::WHITE.faded(self.fade))
     }
-}
 
-struct Walk<'a> {
-    is_whole: &'a dyn Fn(&str) -> bool,
-    nodes: Vec<String>,
-    found: FxHashMap<u64, Pose>,
-    visits: u32,
-}
-
-impl Picture {
-    /// Each thing, by a key that it keeps as it moves. The picture of a node that `is_whole` is one thing.
-    pub(crate) fn poses(&self, is_whole: &dyn Fn(&str) -> bool) -> FxHashMap<u64, Pose> {
-        let mut walk = Walk { is_whole, nodes: Vec::new(), found: FxHashMap::default(), visits: 0 };
-        walk.visit(self, Affine::IDENTITY, 1.0, 0);
-        walk.found
+    fn measures(&self) -> impl Iterator<Item = f64> {
+        let Rect { x0, y0, x1, y1 } = self.bounds;
+        self.transform.as_coeffs().into_iter().chain([self.opacity, x0, y0, x1, y1])
     }
 }
 
-impl Walk<'_> {
-    fn visit(&mut self, picture: &Picture, transform: Affine, opacity: f64, key: u64) {
-        self.visits += 1;
-        let Some(part) = picture.part.as_ref().filter(|_| self.visits <= MAX_VISITS) else { return };
-        let (depth, name) = (self.nodes.len(), picture.made_by.as_ref().map(|label| label.name()));
-        let is_whole = name.as_deref().is_some_and(self.is_whole);
-        self.nodes.extend(name);
+impl Picture {
+    /// The picture of a node that `is_whole` is one thing.
+    pub(crate) fn poses(&self, is_whole: &mut dyn FnMut(&Label) -> bool) -> Poses<'_> {
+        let mut poses = Poses::default();
+        poses.visit(
+            self,
+            Context { transform: Affine::IDENTITY, opacity: 1.0, key: 0, maker: None },
+            is_whole,
+        );
+        poses
+    }
+}
+
+impl<'a> Poses<'a> {
+    /// Whether the picture was small enough for every thing to be found.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.steps <= MAX_STEPS
+    }
+
+    /// Each thing that is in both, in drawing order.
+    pub(crate) fn pairs<'b>(&'b self, other: &'b Self) -> impl Iterator<Item = (&'b Pose<'a>, &'b Pose<'a>)> {
+        self.list.iter().filter_map(|pose| Some((pose, &other.list[*other.indices.get(&pose.key)?])))
+    }
+
+    /// Whether both have the same things in the same places.
+    pub(crate) fn is_same(&self, other: &Self, tolerance: f64) -> bool {
+        let is_still = |(a, b): &(&Pose<'_>, &Pose<'_>)| {
+            a.measures().zip(b.measures()).all(|(a, b)| (a - b).abs() < tolerance)
+        };
+        let still = self.pairs(other).filter(is_still).count();
+        [self, other].iter().all(|poses| poses.is_complete() && poses.list.len() == still)
+    }
+
+    /// The nodes that a thing passed through, from the outermost to the one that made it.
+    pub(crate) fn nodes(&self, pose: &Pose<'_>) -> Vec<&'a Label> {
+        let outwards = std::iter::successors(pose.maker, |index| self.trail[*index].1);
+        let mut labels: Vec<_> = outwards.map(|index| self.trail[index].0).collect();
+        labels.reverse();
+        labels
+    }
+
+    fn visit(
+        &mut self,
+        picture: &'a Picture,
+        mut context: Context,
+        is_whole: &mut dyn FnMut(&Label) -> bool,
+    ) {
+        self.steps += 1;
+        let Some(part) = picture.part.as_ref().filter(|_| self.is_complete()) else { return };
+        if let Some(label) = &picture.made_by {
+            self.trail.push((label, context.maker));
+            context.maker = Some(self.trail.len() - 1);
+            if is_whole(label) {
+                return self.note(picture, context, 1.0);
+            }
+        }
         stack::with_room(|| match &part.content {
-            _ if is_whole => self.note(picture, transform, [opacity, 1.0], key),
             Content::Anchor { .. } => {}
             Content::Stack(pictures) => {
                 for (index, picture) in (0_u32..).zip(pictures) {
-                    self.visit(picture, transform, opacity, xxh3_64_with_seed(&index.to_le_bytes(), key));
+                    let key = xxh3_64_with_seed(&index.to_le_bytes(), context.key);
+                    self.visit(picture, Context { key, ..context }, is_whole);
                 }
             }
-            Content::Placed { picture, transform: own, tint, .. } => {
-                self.visit(picture, transform * *own, opacity * f64::from(tint.0[3]), key);
+            Content::Placed { picture, transform, tint, .. } => {
+                let transform = context.transform * *transform;
+                let opacity = context.opacity * f64::from(tint.0[3]);
+                self.visit(picture, Context { transform, opacity, ..context }, is_whole);
             }
             Content::Quads(quads) => {
                 let lone = quads.first().filter(|quad| quads.len() == 1 && quad.position.is_some());
                 let own = lone.map_or(1.0, |quad| quad.colors[0].0[3].into());
                 match lone.map(|quad| quad.texture.paint()) {
-                    Some(Paint::Layer { content, .. }) => self.visit(content, transform, opacity * own, key),
-                    _ => self.note(picture, transform, [opacity, own], key),
+                    Some(Paint::Layer { content, .. }) => {
+                        self.visit(content, Context { opacity: context.opacity * own, ..context }, is_whole);
+                    }
+                    _ => self.note(picture, context, own),
                 }
             }
         });
-        self.nodes.truncate(depth);
     }
 
-    fn note(&mut self, picture: &Picture, transform: Affine, [fade, own_opacity]: [f64; 2], key: u64) {
-        let bounds = picture.part.as_ref().and_then(|part| part.bounds);
-        let key = xxh3_64_with_seed(self.nodes.last().map_or(&[], String::as_bytes), key);
-        let bounds = transform.transform_rect_bbox(bounds.unwrap_or_default());
-        self.found.insert(
+    fn note(
+        &mut self,
+        picture: &'a Picture,
+        Context { transform, opacity, key, maker }: Context,
+        own_opacity: f64,
+    ) {
+        let bounds = picture.part.as_ref().and_then(|part| part.bounds).unwrap_or_default();
+        let made_by = maker.map_or(0, |index| self.trail[index].0.content_hash());
+        let key = xxh3_64_with_seed(&made_by.to_le_bytes(), key);
+        self.indices.insert(key, self.list.len());
+        self.list.push(Pose {
+            transform,
+            opacity: opacity * own_opacity,
+            bounds: transform.transform_rect_bbox(bounds),
             key,
-            Pose {
-                transform,
-                opacity: fade * own_opacity,
-                fade,
-                own: picture.clone(),
-                order: self.visits,
-                bounds,
-                nodes: self.nodes.clone(),
-            },
-        );
+            own: picture,
+            fade: opacity,
+            maker,
+        });
     }
 }

@@ -16,6 +16,7 @@ mod groups;
 mod laws;
 mod nodes;
 mod page;
+mod particle_markers;
 mod pen;
 mod picture;
 mod project;

@@ -1,0 +1,175 @@
+//! Follows recipes, to list the markers in a span of time.
+
+use std::{rc::Rc, sync::Arc};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    CopyId, Marker, MarkerError, Sampler, Time,
+    crossings::Trace,
+    marks::{Recipe, Recipes},
+};
+use crate::{
+    limits::{self, LimitError},
+    stack,
+};
+
+/// A recipe, a span of time, and the path of copies.
+type Key = (*const Recipe, Time, Time, u64);
+
+pub(super) struct Walk {
+    /// A part that many wires share is listed once.
+    known: FxHashMap<Key, Rc<[Marker]>>,
+    steps: u64,
+    sampler: Sampler,
+    copy: CopyId,
+    /// Of the particles of an emitter, and of its copies, one in this many is followed.
+    stride: u32,
+}
+
+impl Walk {
+    pub(super) fn new(stride: u32) -> Self {
+        Self {
+            known: FxHashMap::default(),
+            steps: 0,
+            sampler: Sampler::default(),
+            copy: CopyId::OUTERMOST,
+            stride,
+        }
+    }
+
+    /// The markers from `start` to `end`, both included, in order.
+    pub(super) fn list(
+        &mut self,
+        recipes: &Recipes,
+        start: Time,
+        end: Time,
+    ) -> Result<Rc<[Marker]>, MarkerError> {
+        let start = start.max(Time::ZERO);
+        let Some(recipe) = recipes.0.as_ref().filter(|_| start <= end) else { return Ok(Rc::default()) };
+        let key = (Arc::as_ptr(recipe), start, end, self.copy.path);
+        if let Some(known) = self.known.get(&key) {
+            return Ok(known.clone());
+        }
+        let mut found = stack::with_room(|| self.follow(recipe, start, end))?;
+        self.spend(found.len() + 1)?;
+        found.retain(|marker| (start..=end).contains(&marker.at));
+        Ok(self.known.entry(key).or_insert(Self::tidied(found)?.into()).clone())
+    }
+
+    /// As [`list`](Self::list), for markers that are the same in every copy.
+    pub(super) fn list_own(
+        &mut self,
+        recipes: &Recipes,
+        start: Time,
+        end: Time,
+    ) -> Result<Rc<[Marker]>, MarkerError> {
+        let outer = std::mem::replace(&mut self.copy, CopyId::OUTERMOST);
+        let found = self.list(recipes, start, end);
+        self.copy = outer;
+        found
+    }
+
+    /// In order, and with a name only once at any time.
+    pub(super) fn tidied(mut markers: Vec<Marker>) -> Result<Vec<Marker>, LimitError> {
+        markers.sort_by(|a, b| (a.at, &a.name, a.is_closing).cmp(&(b.at, &b.name, b.is_closing)));
+        markers.dedup_by(|a, b| (a.at, &a.name) == (b.at, &b.name));
+        limits::MARKERS.check(markers.len()).map(|()| markers)
+    }
+
+    pub(super) fn chosen_copies(&self, count: u32) -> impl Iterator<Item = u32> + use<> {
+        (0..count).step_by(self.stride as usize)
+    }
+
+    pub(super) fn in_copy<R>(
+        &mut self,
+        index: u32,
+        count: u32,
+        work: impl FnOnce(&mut Self, CopyId) -> Result<R, MarkerError>,
+    ) -> Result<R, MarkerError> {
+        self.spend(1)?;
+        let outer = self.copy;
+        self.copy = outer.inner(index, count);
+        let result = work(self, self.copy);
+        self.copy = outer;
+        result
+    }
+
+    pub(super) fn spend(&mut self, steps: usize) -> Result<(), LimitError> {
+        self.steps += steps as u64;
+        limits::MARKER_STEPS.check(self.steps)
+    }
+
+    /// At least the markers from `start` to `end`, in any order.
+    fn follow(&mut self, recipe: &Recipe, start: Time, end: Time) -> Result<Vec<Marker>, MarkerError> {
+        let mut found = Vec::new();
+        match recipe {
+            Recipe::One(marker) => found.push(marker.clone()),
+            Recipe::Particles(particles) => found = particles.follow(self)?,
+            Recipe::Copies(copies) => found = copies.follow(self, start, end)?,
+            Recipe::All(parts) => {
+                for part in parts {
+                    found.extend_from_slice(&self.list(part, start, end)?);
+                    limits::MARKER_STEPS.check(found.len())?;
+                }
+            }
+            &Recipe::Warp { ref part, offset, rate, length } => {
+                let (cut, is_reversed) = (length.finite(), rate < Time::ZERO);
+                let [a, b] = [start, cut.map_or(end, |cut| end.min(cut))]
+                    .map(|time| time.times(rate).and_then(|time| time.plus(offset)));
+                let [from, to] = if is_reversed { [b?, a?] } else { [a?, b?] };
+                for marker in self.list(part, from, to)?.iter() {
+                    let past = marker.at.minus(offset)?;
+                    let at = if is_reversed { past.negated().over(rate.negated()) } else { past.over(rate) }?;
+                    let is_at_cut = Some(at) == cut && !at.is_zero();
+                    let is_closing = if is_reversed { is_at_cut } else { marker.is_closing };
+                    if !(if is_closing { at.is_zero() } else { is_at_cut }) {
+                        found.push(Marker { at, is_closing, ..marker.clone() });
+                    }
+                }
+            }
+            &Recipe::Loop { ref part, period, length } => {
+                let once = self.list(part, Time::ZERO, period)?;
+                let rounds = length.finite().map_or(Ok(i64::MAX), |end| end.over(period).map(Time::floor))?;
+                let rounds =
+                    (start.over(period)?.floor() - 1).max(0)..rounds.min(end.over(period)?.floor() + 1);
+                limits::MARKERS
+                    .check((rounds.end - rounds.start - 2).max(0).saturating_mul(once.len() as i64))?;
+                for round in rounds.take_while(|_| !once.is_empty()) {
+                    let begin = period.times(Time::new(round, 1)?)?;
+                    for marker in once.iter() {
+                        found.push(Marker { at: begin.plus(marker.at)?, ..marker.clone() });
+                    }
+                }
+            }
+            &Recipe::Driven { ref part, duration, ref dial, is_first_only } => {
+                let last = dial.length().finite();
+                let span = if is_first_only {
+                    [Time::ZERO, duration]
+                } else {
+                    [start, end.min(last.unwrap_or(end))]
+                };
+                let markers = self.list(part, Time::ZERO, duration)?;
+                self.spend(Trace::steps(span) * (1 + markers.len() / 16))?;
+                let mut read = |seconds: f64| self.sampler.sample(dial, seconds);
+                let trace = Trace::new(span, &mut read)?;
+                for marker in markers.iter() {
+                    let level = marker.at.over(duration).map_or(0.0, Time::seconds);
+                    let most = if is_first_only { 1 } else { usize::MAX };
+                    for seconds in trace.crossings(level, most, &mut read)? {
+                        let at = Time::nearest_nanosecond(seconds)?;
+                        // Rounding must not push a marker off the end of a clip such as 2/3 s.
+                        let at = last.filter(|last| seconds > last.seconds() - 1e-9).unwrap_or(at);
+                        found.push(Marker {
+                            at,
+                            is_closing: Some(at) == last && !at.is_zero(),
+                            ..marker.clone()
+                        });
+                    }
+                    limits::MARKERS.check(found.len())?;
+                }
+            }
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,106 @@
+//! A clip's markers, as recipes: a loop has no end of them.
+
+use std::sync::Arc;
+
+use super::{
+    Anim, Length, Marker, Time,
+    particle_markers::{EmitterCopies, ParticleMarkers},
+};
+use crate::stack;
+
+/// A clip's markers. Clips without any hold nothing.
+#[derive(Clone, Default)]
+pub(super) struct Marks {
+    pub(super) own: Recipes,
+    /// Kept apart, as they differ from copy to copy, and are thinned out rather than pass a limit.
+    pub(super) in_particles: Recipes,
+}
+
+/// How to list some markers, if there are any.
+#[derive(Clone, Default)]
+pub(super) struct Recipes(pub(super) Option<Arc<Recipe>>);
+
+pub(super) enum Recipe {
+    One(Marker),
+    All(Vec<Recipes>),
+    /// The part's clock reads `offset + rate × t`, and what falls outside `length` is cut off.
+    Warp {
+        part: Recipes,
+        offset: Time,
+        rate: Time,
+        length: Length,
+    },
+    Loop {
+        part: Recipes,
+        period: Time,
+        length: Length,
+    },
+    /// The part is shown at `dial` × `duration`. An ease counts only the first crossing.
+    Driven {
+        part: Recipes,
+        duration: Time,
+        dial: Anim<f64>,
+        is_first_only: bool,
+    },
+    Particles(ParticleMarkers),
+    Copies(EmitterCopies),
+}
+
+impl Marks {
+    pub(super) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let (own, in_particles) =
+            parts.into_iter().filter(Self::exist).map(|part| (part.own, part.in_particles)).unzip();
+        Self { own: Recipes::all(own), in_particles: Recipes::all(in_particles) }
+    }
+
+    pub(super) fn exist(&self) -> bool {
+        self.own.exist() || self.in_particles.exist()
+    }
+
+    pub(super) fn warped(&self, offset: Time, rate: Time, length: Length) -> Self {
+        self.inside(|part| Recipe::Warp { part, offset, rate, length })
+    }
+
+    pub(super) fn delayed(&self, by: Time) -> Self {
+        self.warped(by.negated(), Time::ONE, Length::Endless(None))
+    }
+
+    pub(super) fn looped(&self, period: Time, length: Length) -> Self {
+        self.inside(|part| Recipe::Loop { part, period, length })
+    }
+
+    pub(super) fn driven(&self, duration: Time, dial: &Anim<f64>, is_first_only: bool) -> Self {
+        self.inside(|part| Recipe::Driven { part, duration, dial: dial.clone(), is_first_only })
+    }
+
+    fn inside(&self, wrap: impl Fn(Recipes) -> Recipe) -> Self {
+        let wrapped =
+            |part: &Recipes| if part.exist() { wrap(part.clone()).into() } else { Recipes::default() };
+        Self { own: wrapped(&self.own), in_particles: wrapped(&self.in_particles) }
+    }
+}
+
+impl Recipes {
+    fn all(mut parts: Vec<Self>) -> Self {
+        parts.retain(Self::exist);
+        if parts.len() > 1 { Recipe::All(parts).into() } else { parts.pop().unwrap_or_default() }
+    }
+
+    pub(super) fn exist(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+impl From<Recipe> for Recipes {
+    fn from(recipe: Recipe) -> Self {
+        Self(Some(Arc::new(recipe)))
+    }
+}
+
+impl Drop for Recipes {
+    fn drop(&mut self) {
+        if let Some(recipe) = self.0.take() {
+            stack::with_room(|| drop(recipe));
+        }
+    }
+}
