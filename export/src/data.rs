@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use flipwire_graph::{Compiled, Diagnostic, PenCode, Value, to_pico8};
+use flipwire_graph::{Cancel, Compiled, Diagnostic, PenCode, Value, to_pico8};
 
-use crate::{ExportError, destination::Destination};
+use crate::{
+    ExportError, Overwrite,
+    destination::{Destination, Kind},
+};
 
 /// A format that holds one node's data, not frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,9 +50,22 @@ impl DataFormat {
         path: &Path,
         protected: &[PathBuf],
     ) -> Result<usize, ExportError> {
-        let (bytes, mut destination) = (self.encode(compiled, id)?, Destination::new(protected));
+        self.write_over(compiled, id, path, protected, &Overwrite::Any)
+    }
+
+    /// As [`write`](Self::write), but it replaces only what `overwrite` allows.
+    pub fn write_over(
+        self,
+        compiled: &Compiled,
+        id: &str,
+        path: &Path,
+        protected: &[PathBuf],
+        overwrite: &Overwrite,
+    ) -> Result<usize, ExportError> {
+        let bytes = self.encode(compiled, id)?;
+        let mut destination = Destination::new(path, Kind::Data(self), protected, overwrite);
         destination.stage(path, |out| Ok(out.write_all(&bytes)?))?;
-        destination.commit().map(|_| bytes.len())
+        destination.commit(None, &Cancel::default()).map(|_| bytes.len())
     }
 }
 
@@ -67,4 +83,17 @@ fn lua_string(bytes: &[u8]) -> String {
         plain => char::from(plain).to_string(),
     };
     format!("\"{}\"\n", bytes.iter().map(spell).collect::<String>())
+}
+
+/// The bytes of which [`lua_string`] makes exactly this text, if there are any.
+pub(crate) fn lua_bytes(text: &str) -> Option<Vec<u8>> {
+    let text = text.trim_end();
+    let mut pieces = text.strip_prefix('"')?.strip_suffix('"')?.split('\\');
+    let mut bytes = pieces.next()?.as_bytes().to_vec();
+    for piece in pieces {
+        let (digits, plain) = piece.split_at_checked(3)?;
+        bytes.push(digits.parse().ok()?);
+        bytes.extend(plain.as_bytes());
+    }
+    (lua_string(&bytes).trim_end() == text).then_some(bytes)
 }

@@ -1,6 +1,9 @@
 //! Why an export fails.
 
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use flipwire_gpu::RenderError;
 use flipwire_graph::{MarkerError, SampleError, Time, TimeError, limits::LimitError};
@@ -66,6 +69,12 @@ pub enum ExportError {
     /// The file is one of the project's own.
     #[error("`{}` is read by the project, and would be lost; choose another name", .0.display())]
     Protected(PathBuf),
+    /// The export's [`Overwrite`](crate::Overwrite) keeps these files from being replaced.
+    #[error("{}", describe_foreign(.0))]
+    Foreign(Vec<PathBuf>),
+    /// Another export is putting its files into this folder, and does not finish.
+    #[error("another export is writing into `{}`, and the wait for it is {}", Path::new(".").join(.0).display(), .1)]
+    Busy(PathBuf, LimitError),
     /// The file could not be written.
     #[error("cannot write `{}`: {source}", .path.display())]
     #[non_exhaustive]
@@ -93,6 +102,20 @@ pub enum ExportError {
     /// A frame could not be drawn.
     #[error(transparent)]
     Render(#[from] RenderError),
+}
+
+fn describe_foreign(files: &[PathBuf]) -> String {
+    const MAX_NAMED: usize = 5;
+    let mut names: Vec<String> =
+        files.iter().take(MAX_NAMED).map(|file| format!("`{}`", file.display())).collect();
+    if files.len() > MAX_NAMED {
+        names.push(format!("and {} more", files.len() - MAX_NAMED));
+    }
+    let reason = match files.len() {
+        1 => "it lies outside the project's folder, and does not look like an earlier export",
+        _ => "they lie outside the project's folder, and do not look like an earlier export",
+    };
+    format!("{} would be lost: {reason}", names.join(", "))
 }
 
 impl From<io::Error> for ExportError {

@@ -9,8 +9,11 @@ use flipwire_gpu::{Frame, Renderer, View};
 use flipwire_graph::{Cancel, Output, Time};
 
 use crate::{
-    Cost, ExportError, Format, Mesh, MeshOptions, Part, Report, Schedule, Sheet, SheetOptions, animation,
-    destination::Destination, engine, mesh, png, sequence, stage::Stage,
+    Cost, ExportError, Format, Mesh, MeshOptions, Overwrite, Part, Report, Schedule, Sheet, SheetOptions,
+    animation,
+    destination::{Destination, Kind},
+    engine, mesh, png, sequence,
+    stage::Stage,
 };
 
 /// A clip, and the settings to export it with.
@@ -36,6 +39,8 @@ pub struct Export {
     pub mesh: MeshOptions,
     /// Files never to overwrite: those that the project reads.
     pub protected: Vec<PathBuf>,
+    /// Which other files it may replace.
+    pub overwrite: Overwrite,
     /// Stops the export when it is raised.
     pub cancel: Cancel,
 }
@@ -53,6 +58,7 @@ impl Export {
             sheet: SheetOptions::default(),
             mesh: MeshOptions::default(),
             protected: Vec::new(),
+            overwrite: Overwrite::Any,
             cancel: Cancel::default(),
         }
     }
@@ -96,7 +102,7 @@ impl Export {
         if self.frames.is_some() && format != Format::Png {
             return Err(ExportError::Unsuitable("only a PNG sequence can be split by frames".to_owned()));
         }
-        let mut destination = Destination::new(&self.protected);
+        let mut destination = self.destination(path, format);
         let report = match format {
             Format::Png => sequence::write(self, path, &mut destination, renderer, &mut progress),
             _ if format.is_sheet() => {
@@ -110,7 +116,7 @@ impl Export {
         // A cancel may also have ended ffmpeg, and is the better explanation.
         self.check_cancel()?;
         let report = report?;
-        Ok(Report { files: destination.commit()?, ..report })
+        Ok(Report { files: destination.commit(self.frames.clone(), &self.cancel)?, ..report })
     }
 
     /// Samples and draws `frames` frames, going round the clip as often as that takes, and encodes none. One
@@ -133,9 +139,17 @@ impl Export {
 
     /// Writes one instant as a PNG.
     pub fn write_still(&self, at: Time, path: &Path, renderer: &mut Renderer) -> Result<Report, ExportError> {
-        let (frame, mut destination) = (self.draw(at, renderer)?, Destination::new(&self.protected));
+        let frame = self.draw(at, renderer)?;
+        let mut destination = self.destination(path, Format::Png);
         destination.stage(path, |out| png::encode(frame.size(), frame.pixels(), out))?;
-        Ok(Report { files: destination.commit()?, ..Report::new(1, frame.size(), Vec::new()) })
+        Ok(Report {
+            files: destination.commit(None, &self.cancel)?,
+            ..Report::new(1, frame.size(), Vec::new())
+        })
+    }
+
+    fn destination(&self, path: &Path, format: Format) -> Destination {
+        Destination::new(path, Kind::Frames(format), &self.protected, &self.overwrite)
     }
 
     pub(crate) fn outputs(&self) -> impl Iterator<Item = &Output> {

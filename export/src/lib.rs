@@ -39,6 +39,7 @@ mod webp;
 
 pub use self::{
     data::DataFormat,
+    destination::{Overwrite, Unfinished},
     error::ExportError,
     export::Export,
     film::Cost,

@@ -109,6 +109,19 @@ pub(super) enum Command {
     },
 }
 
+#[cfg(target_os = "linux")]
+impl Command {
+    pub(super) fn may_use_adapter(&self) -> bool {
+        let drawing = match self {
+            Self::Export(args) => &args.settings.drawing,
+            Self::Bench { editor: true, .. } => return true,
+            Self::Render { input, .. } | Self::Bench { input, .. } => &input.drawing,
+            _ => return false,
+        };
+        drawing.backend() != flipwire_gpu::Backend::Cpu
+    }
+}
+
 /// A project, and the flags that every command which evaluates one shares.
 #[derive(Args)]
 pub(super) struct Input {
@@ -131,6 +144,9 @@ pub(super) struct ExportArgs {
     /// Export again whenever the project or a file that it reads changes
     #[arg(long)]
     pub(super) watch: bool,
+    /// Let presets replace any file outside the project's folder, not only earlier exports
+    #[arg(long)]
+    pub(super) force: bool,
     #[command(flatten)]
     pub(super) settings: Settings,
 }

@@ -2,10 +2,13 @@
 
 use super::loaded::Loaded;
 use super::{print, tell};
-use crate::job::{self, counted};
-use flipwire_export::Export;
-use flipwire_graph::{Cancel, Severity};
-use std::collections::BTreeSet;
+use crate::{
+    job::{self, counted},
+    project::Project,
+};
+use flipwire_export::{Export, Unfinished};
+use flipwire_graph::{Cancel, Output, Severity, limits};
+use std::{collections::BTreeSet, fs, path::PathBuf};
 
 pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), String> {
     let diagnostics = loaded.compiled.diagnostics().iter().map(|found| (found.severity, found.to_string()));
@@ -20,15 +23,14 @@ pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), String> {
         .iter()
         .filter_map(|output| output.clip.at(0.0).err())
         .map(|e| (Severity::Error, e.to_string()));
-    let seams = outputs.iter().flat_map(|output| {
-        let view = || Export::new(output.clone()).view().ok();
-        job::visible_seams(&loaded.compiled, output, view, &Cancel::default())
-    });
-    let seams: BTreeSet<_> = seams.map(|seam| (Severity::Warning, seam.warning.to_string())).collect();
+    let warnings: BTreeSet<String> =
+        outputs.iter().flat_map(|output| clip_warnings(loaded, output)).collect();
+    let warnings = warnings.into_iter().chain(unfinished_exports(&loaded.project));
+    let found = warnings.map(|warning| (Severity::Warning, warning));
     let presets = job::presets(&loaded.project).into_iter().filter_map(|(_, preset)| preset.err());
     let (mut errors, mut warnings) = (0, 0);
     for (severity, problem) in
-        diagnostics.chain(sampled).chain(seams).chain(presets.map(|error| (Severity::Error, error)))
+        diagnostics.chain(sampled).chain(found).chain(presets.map(|error| (Severity::Error, error)))
     {
         tell(severity, loaded.in_file(problem));
         *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;
@@ -38,4 +40,28 @@ pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), String> {
     let summary =
         loaded.in_file(if tally.is_empty() { "no problems".to_owned() } else { tally.join(" and ") });
     if errors > 0 || (strict && warnings > 0) { Err(summary) } else { print(summary) }
+}
+
+/// About an output's loops and markers.
+fn clip_warnings(loaded: &Loaded, output: &Output) -> Vec<String> {
+    let export = Export::new(output.clone());
+    let max_steps = limits::LOOP_CHECK_STEPS.max();
+    let loops =
+        job::check_loops(&loaded.compiled, output, max_steps, || export.view().ok(), &Cancel::default());
+    let jumps = loops.seams.into_iter().map(|seam| seam.warning);
+    jumps
+        .chain(loops.gave_up)
+        .chain(job::marker_warning(&export))
+        .map(|warning| warning.to_string())
+        .collect()
+}
+
+/// Looks in the project's folder, in those directly inside it, and in those that its presets write to.
+fn unfinished_exports(project: &Project) -> Vec<String> {
+    let inside = fs::read_dir(project.folder()).into_iter().flatten().flatten().map(|entry| entry.path());
+    let targets = job::presets(project).into_iter().filter_map(|(_, preset)| preset.ok()?.output);
+    let of_presets = targets.map(|target| PathBuf::from(".").join(target).with_file_name(""));
+    let folders = inside.filter(|path| path.is_dir()).chain(of_presets).chain([project.folder()]);
+    let folders: BTreeSet<PathBuf> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
+    folders.iter().flat_map(|folder| Unfinished::in_folder(folder)).map(|found| found.to_string()).collect()
 }

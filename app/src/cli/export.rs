@@ -1,15 +1,16 @@
 //! Runs one export or a project's presets, once or whenever their sources change.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use clap::{Args, error::ErrorKind};
+use flipwire_export::{ExportError, Overwrite};
 use flipwire_graph::{Cancel, suggest};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::watch::wait_for_change;
 use super::{args::ExportArgs, loaded::Loaded, print, tell};
 use crate::{
-    job::{self, Job, Settings, Sources, counted},
+    job::{self, Job, JobError, Settings, Sources, counted},
     project::Project,
 };
 
@@ -50,6 +51,9 @@ fn run_all(
     cancel: &Cancel,
     watched: &mut Vec<(Loaded, Sources)>,
 ) -> Result<(), String> {
+    let is_users_choice = args.settings.output.is_some() || args.force;
+    let overwrite =
+        if is_users_choice { Overwrite::Any } else { job::preset_overwrite(project, BTreeSet::new()) };
     // Presets that set the same params share one compile.
     let mut compiled_for = None;
     let mut run = |settings: &Settings| {
@@ -61,7 +65,7 @@ fn run_all(
             compiled_for = Some(settings.drawing.set.clone());
         }
         watched.last().map_or(Ok(()), |(loaded, _)| {
-            let result = run_one(loaded, settings, args.save_preset.as_deref(), cancel);
+            let result = run_one(loaded, settings, &overwrite, args.save_preset.as_deref(), cancel);
             loaded.flush_prints();
             result
         })
@@ -94,6 +98,7 @@ fn run_all(
 fn run_one(
     loaded: &Loaded,
     settings: &Settings,
+    overwrite: &Overwrite,
     preset_name: Option<&str>,
     cancel: &Cancel,
 ) -> Result<(), String> {
@@ -104,11 +109,17 @@ fn run_one(
         .with_finish(ProgressFinish::AndClear);
     let (project, path) = (&loaded.project, settings.output.as_deref().unwrap_or(Path::new("")));
     let job = Job { project, compiled: &loaded.compiled, settings, cancel };
-    let outcome = job.run(&mut |warning| tell("warning", loaded.in_file(warning)), move |done, total| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64);
-    });
-    let outcome = outcome.map_err(|error| loaded.in_file(error))?;
+    let outcome =
+        job.run(overwrite, &mut |warning| tell("warning", loaded.in_file(warning)), move |done, total| {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        });
+    let outcome = outcome.map_err(|error| match error {
+        JobError::Export(ExportError::Foreign(_)) => {
+            loaded.in_file(format!("{error}; change the preset's `output`, or confirm with `--force`"))
+        }
+        _ => loaded.in_file(error),
+    })?;
     outcome.notes.iter().for_each(|note| tell("note", format!("{}: {note}", path.display())));
     if let Some((name, file)) = preset_name.zip(project.path()) {
         // Read again, as it may have been saved during a long export.

@@ -4,6 +4,8 @@ mod args;
 mod bench;
 mod check;
 mod export;
+#[cfg(target_os = "linux")]
+mod headless;
 mod help;
 mod loaded;
 mod new;
@@ -30,6 +32,10 @@ use crate::{editor, project::Project};
 
 pub(crate) fn run() -> ExitCode {
     let cli = Cli::parse();
+    #[cfg(target_os = "linux")]
+    if cli.command.as_ref().is_some_and(Command::may_use_adapter) {
+        headless::restart_if_no_desktop();
+    }
     let result = match cli.command {
         None => edit(cli.project.as_deref()),
         Some(command) => dispatch(command),

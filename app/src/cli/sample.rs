@@ -5,7 +5,7 @@ use flipwire_graph::{
 };
 use serde_json::{Value as Json, json};
 
-use super::loaded::Loaded;
+use super::{loaded::Loaded, tell};
 
 pub(super) fn sample(loaded: &Loaded, wire: &str, times: &[Time]) -> Result<Json, String> {
     let value = loaded.compiled.value(wire).map_err(|error| loaded.in_file(error))?;
@@ -24,6 +24,11 @@ pub(super) fn sample(loaded: &Loaded, wire: &str, times: &[Time]) -> Result<Json
     };
     let cycle = value.length().cycle();
     let markers = value.markers().map_err(|error| loaded.in_file(format!("`{wire}`: {error}")))?;
+    if let Value::Picture(clip) = value
+        && let Some(warning) = clip.marker_span().ok().and_then(|end| clip.marker_warning(Time::ZERO, end))
+    {
+        tell(warning.severity, loaded.in_file(warning));
+    }
     let mut answer = json!({
         "type": value.ty().name(),
         "duration": value.length().finite().map_or(json!("endless"), |duration| json!(duration.seconds())),

@@ -37,7 +37,7 @@ impl Editor {
             Save => self.save(None, context),
             SaveAs => self.ask_where_to_save(None, context),
             Import | ShareGroup | Relink(_) => self.ask_for_file(command, context),
-            ExportAgain if let Some(last) = self.exporter.last(self.session.project()) => {
+            ExportAgain if let Some(last) = self.exporter.last_request(self.session.project()) => {
                 self.exporter.add(last)
             }
             ExportAll if self.session.project().document.exports().next().is_some() => {

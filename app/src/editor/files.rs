@@ -41,6 +41,8 @@ pub(super) enum Dialog {
     /// Scripts from outside the project's folder.
     CopyOrLink(Vec<PathBuf>),
     Export(Box<ExportDialog>),
+    /// A preset would replace files that are not its own. The exporter holds the question.
+    ReplaceFiles,
 }
 
 impl Editor {
@@ -111,7 +113,8 @@ impl Editor {
     }
 
     pub(super) fn show_dialog(&mut self, context: &egui::Context) {
-        let Some(mut dialog) = self.dialog.take() else { return };
+        let of_exporter = self.exporter.has_question().then_some(Dialog::ReplaceFiles);
+        let Some(mut dialog) = self.dialog.take().or(of_exporter) else { return };
         let name = self.session.project().name();
         let stays_open = match &mut dialog {
             Dialog::File { prompt, command } => {
@@ -169,6 +172,7 @@ impl Editor {
             }
             Dialog::Recover(recovery) => self.offer_recovery(recovery, context),
             Dialog::CopyOrLink(scripts) => self.offer_copy_or_link(scripts, context),
+            Dialog::ReplaceFiles => self.exporter.ask(context, &mut self.session),
             Dialog::Export(export) => {
                 let show = |ui: &mut egui::Ui| export.show(ui, &mut self.session, &mut self.exporter);
                 dialogs::modal_of_width(context, "Export the project", ExportDialog::WIDTH, show).is_none()

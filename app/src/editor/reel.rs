@@ -10,6 +10,8 @@ use flipwire_graph::{
 
 /// How much of a clip to preview when it has no usable period or end.
 const FALLBACK_SECONDS: u32 = 20;
+/// The preview waits for the loop check after every edit, so it gets fewer steps than `flipwire check` gives it.
+const LOOP_CHECK_STEPS: u64 = limits::LOOP_CHECK_STEPS.max() / 10;
 
 /// What to preview.
 #[derive(Clone, PartialEq)]
@@ -53,6 +55,8 @@ pub(super) struct Reel {
     pub(super) markers: Vec<flipwire_graph::Marker>,
     /// Where its loops jump.
     pub(super) seams: Vec<flipwire_graph::Seam>,
+    /// Where the loop check or the markers fell short.
+    pub(super) warnings: Vec<Diagnostic>,
     pub(super) clip: Anim<Picture>,
     pub(super) view: View,
     /// The instant of each frame.
@@ -81,11 +85,17 @@ impl Reel {
             export.output.canvas.size = None;
             view = export.view().ok().and_then(|fitted| widened(view, fitted)).unwrap_or(view);
         }
+        let mut loops =
+            crate::job::check_loops(whole, &export.output, LOOP_CHECK_STEPS, || Some(view), cancel);
+        if let Some(warning) = &mut loops.gave_up {
+            warning.message += ". `flipwire check` has ten times the steps";
+        }
         Ok(Self {
             view,
             fps: export.output.canvas.fps.seconds(),
             markers: export.output.clip.all_markers().unwrap_or_default(),
-            seams: crate::job::visible_seams(whole, &export.output, || Some(view), cancel),
+            seams: loops.seams,
+            warnings: loops.gave_up.into_iter().chain(crate::job::marker_warning(&export)).collect(),
             node: export.output.node,
             clip: export.output.clip,
             loop_start_seconds: schedule

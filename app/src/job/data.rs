@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-use flipwire_export::DataFormat;
+use flipwire_export::{DataFormat, Overwrite};
 use flipwire_graph::Document;
 
-use super::{Job, Outcome, counted};
+use super::{Job, JobError, Outcome, counted};
 
 pub(super) fn write(
     job: &Job<'_>,
     path: &Path,
     format: DataFormat,
+    overwrite: &Overwrite,
     warn: &mut dyn FnMut(String),
-) -> Result<Outcome, String> {
+) -> Result<Outcome, JobError> {
     let (compiled, clip) = (job.compiled, job.settings.drawing.clip.as_deref());
     let find = |document| find_node(document, clip, format.node_types());
     // Groups are searched only if the project's own nodes give no answer.
@@ -25,9 +26,7 @@ pub(super) fn write(
             "this holds `{id}` alone, without the time nodes after it; set its `speed` or `duration` instead"
         )
     });
-    let size = format
-        .write(compiled, id, path, &job.project.protected_files(compiled))
-        .map_err(|error| error.to_string())?;
+    let size = format.write_over(compiled, id, path, &job.project.protected_files(compiled), overwrite)?;
     Ok(Outcome {
         summary: format!("`{id}` in {}", counted(size, "byte")),
         notes: note.into_iter().collect(),

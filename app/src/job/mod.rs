@@ -1,6 +1,7 @@
 //! Carries out an export, for the command line and the editor alike.
 
 mod data;
+mod error;
 mod mesh;
 mod seams;
 mod settings;
@@ -8,17 +9,19 @@ mod summary;
 mod values;
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use flipwire_export::{Export, Format, Part};
+use flipwire_export::{Export, Format, Overwrite, Part, Unfinished};
 use flipwire_gpu::{Backend, Renderer};
-use flipwire_graph::{Cancel, Compiled, Compiler, Document};
+use flipwire_graph::{Cancel, Compiled, Compiler, Diagnostic, Document, Time};
 
 pub(crate) use self::{
+    error::JobError,
     mesh::mesh_advice,
-    seams::visible_seams,
+    seams::check_loops,
     settings::{Content, Drawing, FormatName, PartName, PlayerName, RendererName, Settings, VariantName},
     summary::{counted, mesh_summary, sheet_summary, summary},
     values::{Amount, text_of},
@@ -45,7 +48,8 @@ pub(crate) struct Outcome {
 #[derive(PartialEq)]
 pub(crate) struct Sources {
     document: Arc<Document>,
-    files: Vec<(PathBuf, Option<u64>)>,
+    /// Each with the version that was read, which need not be the one on the disk by now.
+    files: Vec<(PathBuf, u64)>,
 }
 
 /// A compiler with the params of `--set`.
@@ -76,6 +80,21 @@ pub(crate) fn presets(project: &Project) -> Vec<(String, Result<Settings, String
         presets.push((name, clash.map_or(preset, Err)));
     }
     presets
+}
+
+/// What a preset may replace. It came with the project, so the user may never have seen its path.
+pub(crate) fn preset_overwrite(project: &Project, confirmed: BTreeSet<PathBuf>) -> Overwrite {
+    Overwrite::OwnKindOutside { folder: project.folder(), confirmed }
+}
+
+/// Says so if the part that is exported, or else the whole clip, lacks the markers of some particles.
+pub(crate) fn marker_warning(export: &Export) -> Option<Diagnostic> {
+    let clip = &export.output.clip;
+    let Ok(schedule) = export.schedule() else {
+        return clip.marker_warning(Time::ZERO, clip.marker_span().ok()?);
+    };
+    let last = schedule.shots.last()?;
+    clip.marker_warning(schedule.shots.first()?.at, last.at.plus(last.duration).ok()?)
 }
 
 impl Job<'_> {
@@ -110,35 +129,52 @@ impl Job<'_> {
     /// `warn` hears the project's warnings and advice, whether or not the job then works.
     pub(crate) fn run(
         &self,
+        overwrite: &Overwrite,
         warn: &mut dyn FnMut(String),
         progress: impl FnMut(usize, usize),
-    ) -> Result<Outcome, String> {
-        let path = self.settings.output.as_deref().ok_or("say which file to write")?;
-        match self.settings.content()? {
-            Content::Data(format) => data::write(self, path, format, warn),
-            Content::Frames(format) => self.write_frames(path, format, warn, progress),
+    ) -> Result<Outcome, JobError> {
+        let path = self.settings.output.as_deref().ok_or_else(|| "say which file to write".to_owned())?;
+        let unfinished = Unfinished::in_folder(path.parent().unwrap_or(path));
+        let outcome = match self.settings.content()? {
+            Content::Data(format) => data::write(self, path, format, overwrite, warn),
+            Content::Frames(format) => self.write_frames(path, format, overwrite, warn, progress),
+        };
+        let (left, mended): (Vec<_>, Vec<_>) =
+            unfinished.into_iter().partition(|earlier| earlier.note.exists());
+        left.iter().map(ToString::to_string).for_each(warn);
+        let mut outcome = outcome?;
+        if mended.iter().any(|earlier| earlier.target.file_name() == path.file_name()) {
+            outcome.notes.push("its last export was interrupted; its files now match again".to_owned());
         }
+        Ok(outcome)
     }
 
     fn write_frames(
         &self,
         path: &Path,
         format: Format,
+        overwrite: &Overwrite,
         warn: &mut dyn FnMut(String),
         progress: impl FnMut(usize, usize),
-    ) -> Result<Outcome, String> {
-        let (export, mut warnings) = (self.export()?, Vec::new());
+    ) -> Result<Outcome, JobError> {
+        let mut export = self.export()?;
+        export.overwrite = overwrite.clone();
+        let mut warnings = Vec::new();
         for output in std::iter::once(&export.output).chain(&export.others) {
             warnings.extend(self.compiled.warnings_for(&output.node).iter().map(ToString::to_string));
             if self.settings.drawing.duration.is_none() && output.clip.length().finite().is_none() {
                 warnings.extend(self.compiled.period_advice(&output.node));
             }
+            if self.settings.has_named_clips() {
+                let mut alone = export.clone();
+                alone.output = output.clone();
+                warnings.extend(marker_warning(&alone).as_ref().map(ToString::to_string));
+            }
         }
-        let mut said = std::collections::BTreeSet::new();
+        let mut said = BTreeSet::new();
         warnings.into_iter().filter(|warning| said.insert(warning.clone())).for_each(warn);
         let mut renderer = self.renderer()?;
-        let mut report =
-            export.write(path, format, &mut renderer, progress).map_err(|error| error.to_string())?;
+        let mut report = export.write(path, format, &mut renderer, progress)?;
         if format.is_mesh() {
             report.notes.extend(mesh_advice(self.compiled, &export, &report.slots));
         }
@@ -150,11 +186,11 @@ impl Job<'_> {
 impl Sources {
     /// Folders are left out: they change whenever an export is written into them.
     pub(crate) fn of(project: &Project, compiled: &Compiled) -> Self {
-        let (files, folder) = (project.files(), project.folder());
-        let read = compiled.files().into_iter().filter(|path| !folder.join(path).is_dir());
+        let folder = project.folder();
+        let read = compiled.file_versions().into_iter().filter(|(path, _)| !folder.join(path).is_dir());
         Self {
             document: project.document.clone(),
-            files: read.map(|path| (path.to_owned(), files.version(path))).collect(),
+            files: read.map(|(path, version)| (path.to_owned(), version)).collect(),
         }
     }
 }

@@ -59,3 +59,29 @@ fn what_doubles_at_every_level_is_shared_or_meets_a_limit() {
         assert!(limit.is_none_or(|limit| said.contains("limit") && said.contains(limit)), "{said}");
     }
 }
+
+#[test]
+fn the_markers_of_particles_reach_a_sheet_and_too_many_fail_nothing() {
+    for (count, is_too_many) in [(10, false), (60_000, true)] {
+        let nodes = json!({
+            "dot": ["rect", { "size": 1 }],
+            "held": ["hold", { "clip": "@dot" }],
+            "born": ["marker", { "clip": "@held", "name": "born" }],
+            "pop": ["marker", { "clip": "@born", "name": "pop", "at": 0.5 }],
+            "it": ["particles", { "clip": "@pop", "mode": "stream", "count": count }],
+        });
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("p.flipwire"), project_text(json!({ "size": [8, 8] }), &nodes))
+            .unwrap();
+        for line in ["export . --renderer cpu --fps 2 -o p.lua", "check ."] {
+            let output = flipwire(folder.path()).args(line.split(' ')).output().unwrap();
+            let said = String::from_utf8(output.stderr).unwrap();
+            assert!(
+                output.status.success() && said.contains("do not pass their markers on") == is_too_many,
+                "{said}"
+            );
+        }
+        let pops = std::fs::read_to_string(folder.path().join("p.lua")).unwrap().matches("\"pop\"").count();
+        assert_eq!(pops, if is_too_many { count / 8 } else { count });
+    }
+}

@@ -1,5 +1,6 @@
 //! The loop check.
 
+use flipwire_graph::{Cancel, Compiler, Folder, LoopCheck};
 use serde_json::{Value as Json, json};
 
 use crate::{flipwire, project_text};
@@ -88,5 +89,97 @@ fn what_cannot_be_seen_to_jump_is_no_fault() {
         ("faded", warnings("position", slide(0, 20), json!({ "it": ["crossfade", { "clip": "@moved" }] }))),
     ] {
         assert_eq!(said, "", "{case}");
+    }
+}
+
+/// `count` dots, each on a loop of its own length that closes or not, and then one whose loop is the longest.
+fn crowd(count: u32, closes: bool) -> Json {
+    let mut nodes =
+        json!({ "dot": ["rect", { "size": 2 }], "last": ["tween", { "to": [20, 0], "duration": 50 }] });
+    for index in 0..=count {
+        let keys = json!([
+            { "at": 0, "value": [0, 0] },
+            { "at": 0.5, "value": [9, 0] },
+            { "at": format!("{}/100", 100 + index), "value": [0, if closes { 0 } else { 9 }] },
+        ]);
+        nodes[format!("sway{index}")] = json!(["keyframes", { "keys": keys }]);
+        let way = if index == count { "@last".to_owned() } else { format!("@sway{index}") };
+        // Some loop the value, and some the picture.
+        let [first, second] = [format!("first{index}"), format!("second{index}")];
+        if index % 2 == 0 {
+            nodes[&first] = json!(["loop", { "clip": way }]);
+            nodes[&second] = json!(["transform", { "clip": "@dot", "position": format!("@{first}") }]);
+        } else {
+            nodes[&first] = json!(["transform", { "clip": "@dot", "position": way }]);
+            nodes[&second] = json!(["loop", { "clip": format!("@{first}") }]);
+        }
+    }
+    nodes["it"] =
+        json!(["stack", { "clips": (0..=count).map(|index| format!("@second{index}")).collect::<Json>() }]);
+    nodes
+}
+
+fn check_within(max_steps: u64, nodes: &Json) -> LoopCheck {
+    let document = project_text(json!({ "size": [64, 64] }), nodes).parse().unwrap();
+    let compiled = Compiler::new(Folder::new(".")).compile(&document);
+    compiled.check_loops(&compiled.output(None).unwrap(), max_steps, &Cancel::default())
+}
+
+#[test]
+fn loops_that_close_cost_steps_in_proportion_to_their_number_and_hide_no_jump() {
+    for count in [300, 3000] {
+        let check = check_within(400 * u64::from(count), &crowd(count, true));
+        assert_eq!(check.gave_up, None);
+        assert_eq!(
+            check.seams.iter().map(|seam| seam.warning.node.as_deref()).collect::<Vec<_>>(),
+            [Some("last")]
+        );
+    }
+}
+
+#[test]
+fn a_check_that_gives_up_says_where_and_why() {
+    let check = check_within(100_000, &crowd(100, false));
+    let message = check.gave_up.unwrap().message;
+    assert!(
+        message.contains("of 101 restarts, the first at 1.") && message.contains("limit of 100000 steps"),
+        "{message}"
+    );
+    assert!(!check.seams.is_empty());
+    assert!(check_within(100, &crowd(100, true)).gave_up.is_some());
+
+    let failing = json!({ "relay": ["expr", { "code": "if t > 0.9 { throw \"late\" } vec2(t, 0)" }] });
+    let said = warnings("position", slide(0, 20), failing);
+    assert!(
+        said.contains("the loop check gave up on 1 of 1 restarts, the first at 1 s") && said.contains("late"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_jump_is_found_in_many_copies_behind_a_cover_or_when_another_loop_reveals_it() {
+    let many = json!({ "ever": ["loop", { "clip": "@moved" }], "it": ["repeat", { "clip": "@ever", "count": 1100, "delay": 2 }] });
+    let by_copy = json!({
+        "copy": ["copy", {}],
+        "reach": ["multiply", { "a": "@change", "b": "@copy" }],
+        "relay": ["loop", { "clip": "@reach" }],
+        "it": ["repeat", { "clip": "@moved", "count": 2 }],
+    });
+    let covered = json!({
+        "ever": ["loop", { "clip": "@moved" }],
+        "glow": ["glow", { "clip": "@ever", "radius": 16 }],
+        "cover": ["rect", { "size": [44, 12], "color": "black" }],
+        "thing": ["rect", { "size": [8, 8] }],
+        "it": ["stack", { "clips": ["@glow", "@cover"] }],
+    });
+    let revealed = json!({
+        "relay": ["loop", { "clip": "@change" }],
+        "pulse": ["keyframes", { "keys": [{ "at": 0, "value": 1 }, { "at": 1, "value": 0 }, { "at": 2, "value": 1 }] }],
+        "fade": ["loop", { "clip": "@pulse" }],
+        "it": ["transform", { "clip": "@moved", "opacity": "@fade" }],
+    });
+    for changes in [many, by_copy, covered, revealed] {
+        let said = warnings("position", slide(-10, 10), changes.clone());
+        assert!(said.contains("`change`: the position jumps by 20 px"), "{changes}: {said}");
     }
 }

@@ -9,11 +9,14 @@ mod examples;
 mod exports;
 #[cfg(target_os = "linux")]
 mod failures;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod faults;
 mod install;
 mod limits;
 mod loops;
 mod manual;
 mod meshes;
+mod presets;
 mod random;
 mod released;
 #[cfg(target_os = "linux")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use flipwire_export::Format;
 
-use super::{Exporter, form, proof::Proof};
+use super::{Exporter, Request, form, proof::Proof};
 use crate::editor::dialogs::expand_home;
 use crate::{
     editor::{
@@ -54,7 +54,7 @@ impl ExportDialog {
     pub(in crate::editor) const WIDTH: f32 = 672.0;
 
     pub(in crate::editor) fn new(project: &Project, exporter: &Exporter, shown_clip: Option<String>) -> Self {
-        let last = exporter.last(project);
+        let last = exporter.last_request(project).map(|request| request.settings);
         let same =
             job::presets(project).into_iter().find(|(_, preset)| preset.as_ref().ok() == last.as_ref());
         let mut settings = last.unwrap_or_else(|| {
@@ -129,7 +129,7 @@ impl ExportDialog {
             });
         }
         exporter.watches = self.form.watches;
-        exporter.add(settings);
+        exporter.add(Request::from_dialog(settings, &project));
         Some(Answer::Given(()))
     }
 }

@@ -3,58 +3,92 @@
 mod dialog;
 mod form;
 mod proof;
+mod request;
 mod task;
 
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{self, Ui};
+use flipwire_export::{ExportError, Overwrite};
 use flipwire_graph::Compiled;
 
 pub(super) use self::dialog::ExportDialog;
-use self::task::Task;
-use super::session::Session;
+use self::{
+    request::{Question, Request},
+    task::Task,
+};
+use super::{dialogs::Answer, session::Session};
 use crate::{
-    job::{self, Settings, Sources},
+    job::{self, Job, JobError, Sources},
     project::Project,
 };
 
 #[derive(Default)]
 pub(super) struct Exporter {
-    /// Its result is what the status bar then says.
-    running: Option<Task<String>>,
-    queue: Vec<Settings>,
-    last: Option<Settings>,
+    running: Option<Task<Finished>>,
+    queue: Vec<Request>,
+    /// The queue waits for its answer.
+    question: Option<Question>,
+    last: Option<Request>,
     /// Whether to repeat the last export whenever the project is saved or its art changes.
     pub(super) watches: bool,
     exported: Option<Sources>,
     compared: Weak<Compiled>,
 }
 
+enum Finished {
+    /// With what the status bar then says.
+    Exported(String),
+    Asks(Box<Question>),
+}
+
 impl Exporter {
-    /// The settings of the last export, or else of the project's last preset.
-    pub(super) fn last(&self, project: &Project) -> Option<Settings> {
-        self.last
-            .clone()
-            .or_else(|| job::presets(project).into_iter().rev().find_map(|(_, preset)| preset.ok()))
+    /// The last export, or else the project's last preset.
+    pub(super) fn last_request(&self, project: &Project) -> Option<Request> {
+        self.last.clone().or_else(|| {
+            let preset = job::presets(project).into_iter().rev().find_map(|(_, preset)| preset.ok())?;
+            Some(Request::from_preset(preset, project))
+        })
     }
 
     pub(super) fn is_busy(&self) -> bool {
         self.running.is_some() || !self.queue.is_empty()
     }
 
-    pub(super) fn add(&mut self, settings: Settings) {
-        if !self.queue.contains(&settings) {
-            self.queue.push(settings.clone());
+    pub(super) fn add(&mut self, request: Request) {
+        if !self.queue.contains(&request) {
+            self.queue.push(request.clone());
         }
-        self.last = Some(settings);
+        self.last = Some(request);
     }
 
     pub(super) fn add_presets(&mut self, session: &mut Session) {
-        let presets = job::presets(session.project()).into_iter().map(|(_, preset)| preset);
-        match presets.collect::<Result<Vec<_>, _>>() {
-            Ok(presets) => self.queue = presets,
+        let project = session.project();
+        let presets = job::presets(project).into_iter().map(|(_, preset)| preset);
+        match presets.map(|preset| Ok(Request::from_preset(preset?, project))).collect::<Result<_, String>>()
+        {
+            Ok(requests) => self.queue = requests,
             Err(error) => session.fail(error),
         }
+    }
+
+    pub(super) fn has_question(&self) -> bool {
+        self.question.is_some()
+    }
+
+    /// Shows the question, and returns whether it is still open.
+    pub(super) fn ask(&mut self, context: &egui::Context, session: &mut Session) -> bool {
+        let Some(question) = &self.question else { return false };
+        match question.show(context, session.project()) {
+            None => return true,
+            Some(Answer::Given(request)) => self.queue.insert(0, request),
+            Some(Answer::Cancelled) => {
+                self.queue.clear();
+                session.announce("Not exported, and nothing was replaced.");
+            }
+        }
+        self.question = None;
+        false
     }
 
     /// Reports what has finished, and starts what is next.
@@ -67,14 +101,20 @@ impl Exporter {
         if let Some(result) = self.running.as_mut().and_then(Task::poll) {
             self.running = None;
             match result {
-                Ok(summary) => session.announce(summary),
+                Ok(Finished::Exported(summary)) => session.announce(summary),
+                Ok(Finished::Asks(question)) => {
+                    self.question = Some(*question);
+                    context.request_repaint();
+                }
                 Err(error) => {
                     self.queue.clear();
                     session.fail(format!("Not exported: {error}"));
                 }
             }
         }
-        let Some(compiled) = compiled.filter(|_| self.running.is_none()) else { return };
+        let Some(compiled) = compiled.filter(|_| self.running.is_none() && !self.has_question()) else {
+            return;
+        };
         if self.watches && !session.has_unsaved_edits() && !self.compared.ptr_eq(&Arc::downgrade(compiled)) {
             self.compared = Arc::downgrade(compiled);
             if self.queue.is_empty() && self.exported != Some(Sources::of(session.project(), compiled)) {
@@ -83,21 +123,10 @@ impl Exporter {
         }
         if !self.queue.is_empty() {
             self.exported = Some(Sources::of(session.project(), compiled));
-            self.running =
-                Some(Task::start(session.project(), &self.queue.remove(0), context, |job, progress| {
-                    let mut warnings = Vec::new();
-                    let outcome = job.run(&mut |warning| warnings.push(warning), progress);
-                    let name =
-                        job.settings.output.as_deref().and_then(|path| path.file_name()).unwrap_or_default();
-                    let told = |first: String, notes: Vec<String>| {
-                        [vec![first], notes, warnings.clone()].concat().join("; ")
-                    };
-                    outcome
-                        .map(|outcome| {
-                            told(format!("Exported {}: {}", name.display(), outcome.summary), outcome.notes)
-                        })
-                        .map_err(|error| told(error, Vec::new()))
-                }));
+            let Request { settings, overwrite } = self.queue.remove(0);
+            self.running = Some(Task::start(session.project(), &settings, context, move |job, progress| {
+                run(&job, &overwrite, progress)
+            }));
         }
     }
 
@@ -108,6 +137,23 @@ impl Exporter {
             task.cancel();
         }
         ui.separator();
+    }
+}
+
+fn run(job: &Job<'_>, overwrite: &Overwrite, progress: &dyn Fn(usize, usize)) -> Result<Finished, String> {
+    let mut warnings = Vec::new();
+    let outcome = job.run(overwrite, &mut |warning| warnings.push(warning), progress);
+    let name = job.settings.output.as_deref().and_then(|path| path.file_name()).unwrap_or_default();
+    let told = |first: String, notes: Vec<String>| [vec![first], notes, warnings].concat().join("; ");
+    match outcome {
+        Ok(outcome) => Ok(Finished::Exported(told(
+            format!("Exported {}: {}", name.display(), outcome.summary),
+            outcome.notes,
+        ))),
+        Err(JobError::Export(ExportError::Foreign(files))) => {
+            Ok(Finished::Asks(Box::new(Question { settings: job.settings.clone(), files })))
+        }
+        Err(error) => Err(told(error.to_string(), Vec::new())),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The export dialog, presets and repeating.
 
 use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use serde_json::json;
 
 use super::User;
@@ -88,4 +89,100 @@ fn a_preset_leads_to_the_same_file_when_the_project_was_opened_by_a_relative_pat
     user.waits_to_read("Exported b.gif");
     assert!(folder.path().join("out/b.gif").exists());
     assert_eq!(user.0.state().session.document().exports().collect::<Vec<_>>(), [("b.gif", &preset)]);
+}
+
+#[test]
+fn a_preset_asks_before_it_replaces_a_foreign_file_outside_the_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut project = super::project(json!({ "dot": ["rect", {}] }), "dot");
+    let preset = json!({ "output": "../notes.lua", "renderer": "cpu" });
+    std::sync::Arc::make_mut(&mut project.document).set_export("game", Some(preset));
+    let file = folder.path().join("downloaded/p.flipwire");
+    std::fs::create_dir(folder.path().join("downloaded")).unwrap();
+    project.save(&file).unwrap();
+    let side_file = folder.path().join("notes.png");
+    std::fs::write(&side_file, "mine").unwrap();
+
+    let mut user = User::opens(Project::open(&file).unwrap());
+    let ways: [fn(&mut User); 3] = [
+        |user| user.taps(Key::F5),
+        |user| user.presses(Modifiers::SHIFT, Key::F5),
+        |user| {
+            user.presses(Modifiers::COMMAND, Key::E);
+            user.clicks("Export");
+        },
+    ];
+    for export in ways {
+        export(&mut user);
+        user.waits_to_read("Replace 1 file outside the project?");
+        user.waits_to_read("notes.png");
+        user.clicks("Don't export");
+        assert_eq!(std::fs::read(&side_file).unwrap(), b"mine");
+    }
+    user.taps(Key::F5);
+    user.waits_to_read("outside the project?");
+    user.clicks("Replace");
+    user.waits_to_read("Exported notes.lua");
+    assert!(std::fs::read(&side_file).unwrap().starts_with(b"\x89PNG"));
+
+    // The answer held for that once, and a name that the user types needs none.
+    std::fs::write(&side_file, "mine again").unwrap();
+    user.taps(Key::F5);
+    user.waits_to_read("outside the project?");
+    user.taps(Key::Escape);
+    let typed = folder.path().join("typed.gif");
+    std::fs::write(&typed, "mine").unwrap();
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.enters(typed.to_str().unwrap());
+    user.waits_to_read("Exported typed.gif");
+    assert_eq!(std::fs::read(&side_file).unwrap(), b"mine again");
+}
+
+#[test]
+fn art_that_is_replaced_during_an_export_is_exported_in_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let paint = |side: u32, color: [u8; 4]| {
+        image::RgbaImage::from_pixel(side, side, image::Rgba(color))
+            .save(folder.path().join("next.png"))
+            .unwrap();
+        std::fs::rename(folder.path().join("next.png"), folder.path().join("art.png")).unwrap();
+    };
+    paint(8, [255, 0, 0, 255]);
+    let nodes =
+        json!({ "art": ["image", { "source": "art.png" }], "held": ["hold", { "clip": "@art", "by": 5 }] });
+    let file = folder.path().join("p.flipwire");
+    super::project(nodes, "held").save(&file).unwrap();
+    let mut user = User::opens(Project::open(&file).unwrap());
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.types("out_##.png");
+    user.clicks("Keep as a preset in the project");
+    user.clicks("Export again on every save");
+    user.0.get_by_label("Export").click();
+    while !user.0.state().exporter.is_busy() {
+        user.0.step();
+    }
+    // A staged frame shows that the export has read the old art.
+    let count = || std::fs::read_dir(folder.path()).unwrap().count();
+    let start = std::time::Instant::now();
+    while count() == 2 {
+        assert!(start.elapsed() < super::PATIENCE, "no frame was written");
+    }
+    paint(16, [0, 255, 0, 255]);
+    let last = || {
+        image::open(folder.path().join("out_49.png")).map(|image| image.into_rgba8().get_pixel(100, 100).0)
+    };
+    user.waits_for(|_| last().is_ok_and(|pixel| pixel == [0, 255, 0, 255]));
+}
+
+#[test]
+fn a_loop_check_that_gives_up_is_among_the_problems() {
+    let nodes = json!({
+        "way": ["expr", { "code": "if t > 0.99 { throw \"late\" } vec2(t, 0)" }],
+        "dot": ["rect", {}],
+        "moved": ["transform", { "clip": "@dot", "position": "@way" }],
+        "ever": ["loop", { "clip": "@moved" }],
+    });
+    let mut user = User::edits(nodes, "ever");
+    user.runs("Problems");
+    user.waits_to_read("node `ever`: the loop check gave up");
 }
