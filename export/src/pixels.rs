@@ -36,3 +36,29 @@ pub(crate) fn part<T: Copy>(pixels: &[T], stride: u32, cell: Cell) -> Vec<T> {
     let rows = pixels.chunks(stride as usize).skip(top).take(height);
     rows.map(|row| &row[left..][..width]).collect::<Vec<_>>().concat()
 }
+
+/// Gives each clear pixel within `reach` of the picture the colour that is nearest to it, and leaves it clear.
+/// Whatever then mixes neighbouring colours with no regard to alpha adds no dark rim.
+pub(crate) fn bleed(pixels: &mut [[u8; 4]], width: usize, reach: u32) {
+    let count = pixels.len();
+    let neighbours = |at: usize| {
+        let left = (!at.is_multiple_of(width)).then(|| at - 1);
+        let right = (!(at + 1).is_multiple_of(width)).then_some(at + 1);
+        let below = (at + width < count).then_some(at + width);
+        [left, right, at.checked_sub(width), below].into_iter().flatten()
+    };
+    let mut has_color: Vec<bool> = pixels.iter().map(|pixel| pixel[3] > 0).collect();
+    let mut edge: Vec<usize> = (0..count).filter(|at| has_color[*at]).collect();
+    for _ in 0..reach {
+        for from in std::mem::take(&mut edge) {
+            let [r, g, b, _] = pixels[from];
+            for to in neighbours(from) {
+                if !has_color[to] {
+                    has_color[to] = true;
+                    pixels[to] = [r, g, b, 0];
+                    edge.push(to);
+                }
+            }
+        }
+    }
+}

@@ -11,12 +11,17 @@ use flipwire_gpu::Frame;
 use flipwire_graph::Time;
 use tempfile::TempDir;
 
-use crate::{ExportError, Format, animation::Encoder};
+use crate::{ExportError, Format, animation::Encoder, pixels};
 
 const H264: &str = "-c:v libx264 -pix_fmt yuv420p -crf 16 -movflags +faststart -f mp4";
 const VP9: &str = "-c:v libvpx-vp9 -pix_fmt yuva420p -crf 20 -b:v 0 -auto-alt-ref 0 -cpu-used 4 -f webm";
-/// Untagged video is guessed at by its size, which shifts its colours.
-const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// Untagged video is guessed at by its size, which shifts its colours. From 7.1 on, ffmpeg takes the tags from
+/// the frames; older versions take them from the options.
+const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
+    setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 \
+    -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// How far colour is carried under clear pixels: past what halving the colour planes and compression mix in.
+const BLEED_PIXELS: u32 = 8;
 /// No dates or random ids, and a thread count that is the same on every machine.
 const REPEATABLE: &str = "-fflags +bitexact -flags:v +bitexact -threads 4";
 
@@ -77,7 +82,10 @@ impl Encoder for Writer<'_> {
         let pixels = places
             .map(|at| frame.pixels()[at])
             .map(|pixel| if self.is_opaque { over_black(pixel) } else { pixel });
-        let pixels: Vec<[u8; 4]> = pixels.collect();
+        let mut pixels: Vec<[u8; 4]> = pixels.collect();
+        if !self.is_opaque {
+            pixels::bleed(&mut pixels, self.size[0], BLEED_PIXELS);
+        }
         if let Some(Err(error)) = self.ffmpeg.stdin.as_mut().map(|pipe| pipe.write_all(pixels.as_flattened()))
         {
             return self.wait().and(Err(ExportError::Ffmpeg(format!("it stopped reading: {error}"))));

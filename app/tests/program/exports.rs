@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
-use super::{expect, flipwire};
+use super::{expect, flipwire, project_text};
 
 /// A square of a `tint` that slides for half a second, on a canvas of odd size.
 fn slide(tint: &str) -> Json {
@@ -159,14 +159,54 @@ fn video_keeps_its_frames_colours_and_alpha_and_repeats_its_bytes() {
         let bytes = decode.output().unwrap().stdout;
         let pixels = bytes.as_chunks::<4>().0;
         assert_eq!(pixels.len(), 6 * width * height);
-        for (at, expected) in [(8 * width + 12, [0xe0, 0x80, 0x20, 255]), (8 * width + 30, [0, 0, 0, behind])]
-        {
-            assert!(
-                pixels[at].iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 6),
-                "{name}: {:?}",
-                pixels[at]
-            );
-        }
+        let is_near =
+            |found: [u8; 4], expected: [u8; 4]| found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 6);
+        let [inside, outside] = [12, 30].map(|x| pixels[8 * width + x]);
+        assert!(is_near(inside, [0xe0, 0x80, 0x20, 255]), "{name}: {inside:?}");
+        // Under a clear pixel, any colour will do.
+        assert!(
+            if behind == 0 { outside[3] == 0 } else { is_near(outside, [0, 0, 0, behind]) },
+            "{name}: {outside:?}"
+        );
+    }
+}
+
+/// The first frame of a video, and what ffmpeg says of it. Like the program, it uses the one in `FFMPEG`.
+fn first_frame(path: &Path, decoder: &str) -> (Vec<[u8; 4]>, String) {
+    let mut decode = Command::new(std::env::var_os("FFMPEG").unwrap_or("ffmpeg".into()));
+    decode.args(["-c:v", decoder, "-i"]).arg(path).args("-frames:v 1 -f rawvideo -pix_fmt rgba -".split(' '));
+    let output = decode.output().unwrap();
+    (output.stdout.as_chunks().0.to_vec(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn video_says_what_its_colours_mean() {
+    let folder = folder_with(&slide("#20c040"));
+    for (name, decoder, width) in [("v.mp4", "h264", 34), ("v.webm", "libvpx-vp9", 33)] {
+        expect(&mut export(folder.path(), &format!("--renderer cpu -o {name}")), 0);
+        let (pixels, said) = first_frame(&folder.path().join(name), decoder);
+        let input = said.lines().find(|line| line.contains("Video:")).unwrap();
+        assert!(input.contains("(tv, bt709/bt709/iec61966-2-1"), "{input}");
+        let found = pixels[8 * width + 12];
+        assert!(found.iter().zip([0x20, 0xc0, 0x40]).all(|(a, b)| a.abs_diff(b) <= 4), "{name}: {found:?}");
+    }
+}
+
+#[test]
+fn a_webm_has_no_dark_rim() {
+    let nodes = json!({
+        "red": ["ellipse", { "size": 27, "color": "red", "pivot": [1.2, 0.5] }],
+        "lime": ["ellipse", { "size": 27, "color": "lime", "pivot": [-0.2, 0.5] }],
+        "it": ["stack", { "clips": ["@red", "@lime"] }],
+    });
+    let folder = folder_with(&project_text(json!({ "size": [80, 40] }), &nodes).parse().unwrap());
+    expect(&mut export(folder.path(), "--renderer cpu -o v.webm"), 0);
+    let (pixels, _) = first_frame(&folder.path().join("v.webm"), "libvpx-vp9");
+    let shown: Vec<_> = pixels.iter().enumerate().filter(|(_, pixel)| pixel[3] > 32).collect();
+    assert!((1100..1400).contains(&shown.len()), "{} pixels show", shown.len());
+    for (index, pixel) in shown {
+        let expected = if index % 80 < 40 { [255, 0, 0] } else { [0, 255, 0] };
+        assert!(pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 16), "{pixel:?} at {index}");
     }
 }
 
