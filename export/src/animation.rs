@@ -6,7 +6,8 @@ use flipwire_gpu::{Frame, Renderer};
 use flipwire_graph::Time;
 
 use crate::{
-    Export, ExportError, Format, Report, apng, destination::Destination, gif, stage::Stage, video, webp,
+    Export, ExportError, Format, Report, Shot, apng, delays, destination::Destination, gif, stage::Stage,
+    video, webp,
 };
 
 /// A file that takes frames as they come, so that memory does not grow with their number.
@@ -27,9 +28,8 @@ pub(crate) fn write(
 ) -> Result<Report, ExportError> {
     let (mut frames, mut notes) = (0, Vec::new());
     let (schedule, is_stepped) = match format {
-        Format::Gif => gif::schedule(export, &mut notes)?,
         Format::Mp4 | Format::Webm => (export.schedule()?, false),
-        _ => (export.steps(export.rate())?.map_or_else(|| export.schedule(), Ok)?, false),
+        _ => delays::schedule(export, format, &mut notes)?,
     };
     if format == Format::Mp4 && export.output.canvas.background.0[3] < 1.0 {
         notes.push("MP4 has no transparency, so the background is black; WebM keeps it clear".to_owned());
@@ -39,7 +39,12 @@ pub(crate) fn write(
         (stage.shots(&schedule, false, renderer)?, stage.size(), schedule.loop_start.is_some());
     destination.stage(path, |out| {
         let mut encoder: Box<dyn Encoder> = match format {
-            Format::Gif => Box::new(gif::Writer::new(out, size, loops, is_stepped)?),
+            Format::Gif => {
+                let settings = gif::Settings { size, loops, merges_equal_frames: is_stepped };
+                let film: gif::Film<'_> = &mut |shots, take| film_while(&mut stage, shots, renderer, take);
+                frames = gif::write(out, settings, &shots, film, progress)?;
+                return Ok(());
+            }
             Format::Apng => Box::new(apng::Writer::new(out, size, loops, shots.len())?),
             Format::Webp => Box::new(webp::Writer::new(out, size, loops)?),
             _ => Box::new(video::Writer::new(out, size, format, export.rate())?),
@@ -54,4 +59,19 @@ pub(crate) fn write(
     })?;
     notes.extend(stage.spill_note());
     Ok(Report::new(frames, size, notes))
+}
+
+/// Draws shots for as long as `take` wants more.
+fn film_while(
+    stage: &mut Stage<'_>,
+    shots: &[Shot],
+    renderer: &mut Renderer,
+    take: gif::Taker<'_>,
+) -> Result<(), ExportError> {
+    let mut has_enough = false;
+    let filmed = stage.film(shots, false, renderer, |_, frame, _| {
+        has_enough = take(frame)?.is_break();
+        if has_enough { Err(ExportError::Cancelled) } else { Ok(()) }
+    });
+    if has_enough { Ok(()) } else { filmed.map(drop) }
 }

@@ -5,12 +5,17 @@ use std::io::{self, Write};
 use flipwire_gpu::Frame;
 use flipwire_graph::Time;
 
-use crate::{ExportError, animation::Encoder, pixels, schedule::Milliseconds};
+use crate::{
+    ExportError,
+    animation::Encoder,
+    delays::{Clock, Unit},
+    pixels,
+};
 
 pub(crate) struct Writer<'a> {
     png: png::Writer<&'a mut dyn Write>,
     on_screen: Option<Frame>,
-    clock: Milliseconds,
+    clock: Clock,
     frames: usize,
 }
 
@@ -24,7 +29,12 @@ impl<'a> Writer<'a> {
         let mut encoder = png::Encoder::new(out, size[0], size[1]);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_animated(frames as u32, (!loops).into())?;
-        Ok(Self { png: encoder.write_header()?, on_screen: None, clock: Milliseconds::default(), frames })
+        Ok(Self {
+            png: encoder.write_header()?,
+            on_screen: None,
+            clock: Clock::new(Unit::MILLISECONDS),
+            frames,
+        })
     }
 
     fn write(&mut self, frame: &Frame, [delay, per_second]: [u16; 2]) -> io::Result<()> {

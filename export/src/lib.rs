@@ -18,6 +18,7 @@
 mod animation;
 mod apng;
 mod data;
+mod delays;
 mod destination;
 mod engine;
 mod error;

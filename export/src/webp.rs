@@ -8,7 +8,12 @@ use std::{
 use flipwire_gpu::Frame;
 use flipwire_graph::Time;
 
-use crate::{ExportError, animation::Encoder, pixels, schedule::Milliseconds};
+use crate::{
+    ExportError,
+    animation::Encoder,
+    delays::{Clock, Unit},
+    pixels,
+};
 
 const HAS_ALPHA_AND_ANIMATION: u8 = 0b1_0010;
 const REPLACES_WHAT_IS_UNDER: u8 = 0b10;
@@ -20,7 +25,7 @@ pub(crate) struct Writer<'a> {
     /// The chunks wait here, as the file starts with their total size.
     spool: File,
     on_screen: Option<Frame>,
-    clock: Milliseconds,
+    clock: Clock,
     frames: usize,
 }
 
@@ -34,7 +39,7 @@ impl<'a> Writer<'a> {
         )?;
         let (clear_background, plays) = ([0; 4], u16::from(!loops));
         chunk(&mut spool, b"ANIM", &[&clear_background, &plays.to_le_bytes()])?;
-        Ok(Self { out, spool, on_screen: None, clock: Milliseconds::default(), frames: 0 })
+        Ok(Self { out, spool, on_screen: None, clock: Clock::new(Unit::MILLISECONDS), frames: 0 })
     }
 }
 

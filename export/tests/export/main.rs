@@ -1,6 +1,7 @@
 //! Exports clips, and reads the files back with another decoder.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod gifs;
 mod meshes;
 mod sheets;
 
@@ -194,31 +195,65 @@ fn an_export_that_fails_late_changes_nothing() {
     assert!(old.iter().all(|path| fs::read(path).unwrap() == b"old"));
 }
 
+/// The frames of an APNG or a WebP, their delays in milliseconds, and the export's notes.
+fn lossless(export: &Export, name: &str) -> (Vec<RgbaImage>, Vec<u32>, Vec<String>) {
+    let folder = tempfile::tempdir().unwrap();
+    let report = write(export, &folder.path().join(name)).unwrap();
+    let file = BufReader::new(fs::File::open(&report.files[0]).unwrap());
+    let frames = match name {
+        "a.apng" => image::codecs::png::PngDecoder::new(file).unwrap().apng().unwrap().into_frames(),
+        _ => image::codecs::webp::WebPDecoder::new(file).unwrap().into_frames(),
+    };
+    let (frames, delays) = frames
+        .map(Result::unwrap)
+        .map(|frame| (frame.buffer().clone(), frame.delay().numer_denom_ms().0))
+        .unzip();
+    (frames, delays, report.notes)
+}
+
 #[test]
 fn apng_and_webp_are_exact_and_keep_the_total_time() {
     let mut smooth = export(slide("1").map(|dot| dot.tinted(Color([1.0, 0.5, 0.0, 0.4]))).looped(), "30");
     smooth.output.canvas.pixel_art = false;
-    let steps = export(flipbook(2, "1/100").then(&flipbook(3, "1000")).unwrap(), "30");
-    let folder = tempfile::tempdir().unwrap();
+    let steps = export(flipbook(2, "1/100").then(&flipbook(3, "1000/11")).unwrap(), "30");
     for name in ["a.apng", "a.webp"] {
-        let decode = |export: &Export| -> (Vec<RgbaImage>, Vec<u32>) {
-            let file = BufReader::new(
-                fs::File::open(&write(export, &folder.path().join(name)).unwrap().files[0]).unwrap(),
-            );
-            let frames = match name {
-                "a.apng" => image::codecs::png::PngDecoder::new(file).unwrap().apng().unwrap().into_frames(),
-                _ => image::codecs::webp::WebPDecoder::new(file).unwrap().into_frames(),
-            };
-            frames
-                .map(Result::unwrap)
-                .map(|frame| (frame.buffer().clone(), frame.delay().numer_denom_ms().0))
-                .unzip()
-        };
-        let (frames, delays) = decode(&smooth);
+        let (frames, delays, _) = lossless(&smooth, name);
         assert!(frames == pngs(&smooth) && delays.iter().sum::<u32>() == 1000, "{name}");
-        let (frames, delays) = decode(&steps);
-        assert_eq!((dots(&frames), delays), (vec![0, 1, 0, 1, 2], vec![100_000, 100_000, 1, 1, 1]));
+        let (frames, delays, notes) = lossless(&steps, name);
+        assert_eq!((dots(&frames), delays), (vec![0, 1, 0, 1, 2], vec![100_000, 100_000, 11, 11, 11]));
+        assert_eq!(notes, [""; 0]);
     }
+}
+
+#[test]
+fn no_frame_is_so_brief_that_a_browser_would_slow_it() {
+    let cases = [
+        (export(slide("1").looped(), "120"), 1000),
+        (export(slide("0.25").looped(), "100"), 250),
+        (export(flipbook(50, "100").looped(), "30"), 500),
+        (export(flipbook(60, "1000"), "30"), 60),
+        (export(slide("0.105").then(&slide("0.2").looped()).unwrap(), "10"), 305),
+    ];
+    for name in ["a.apng", "a.webp"] {
+        for (export, total) in &cases {
+            let (_, delays, notes) = lossless(export, name);
+            assert!(delays.iter().all(|delay| *delay > 10), "{name}: {delays:?}");
+            assert_eq!(delays.iter().sum::<u32>(), *total);
+            assert!(notes.iter().any(|note| note.contains("browsers")), "{notes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_brief_step_never_takes_the_place_of_a_long_one() {
+    let step =
+        |x: f64, duration: &str| Anim::frames([dot(x)], Time::ONE.over(time(duration)).unwrap()).unwrap();
+    let clip = step(0.0, "0.001").then(&step(1.0, "1")).unwrap().then(&step(2.0, "0.001")).unwrap();
+    let export = export(clip, "30");
+    let (frames, delays, _) = lossless(&export, "a.apng");
+    assert_eq!((dots(&frames), delays), (vec![1, 2], vec![991, 11]));
+    let (frames, delays) = gif(&export);
+    assert_eq!((dots(&frames), delays), (vec![1, 2], vec![980, 20]));
 }
 
 #[test]
