@@ -11,6 +11,7 @@ mod exports;
 mod failures;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
+mod filters;
 mod install;
 mod limits;
 mod loops;

@@ -1,47 +1,55 @@
 //! A layer's filter steps, as `filter.wgsl` does them.
 
+use fearless_simd::Level;
 use rayon::prelude::*;
 
+use super::{spread, sum};
 use crate::scene::{Kind, Step};
 
-pub(super) fn apply(step: &Step, source: &[[u8; 4]], size: [u32; 2]) -> Vec<[u8; 4]> {
+pub(super) fn apply(
+    level: Level,
+    steps: &[Step],
+    mut pixels: Vec<[u8; 4]>,
+    mut size: [u32; 2],
+) -> Vec<[u8; 4]> {
+    for run in steps.chunk_by(Step::joins) {
+        let step = &run[0];
+        let first = step.rows.first().copied().unwrap_or_default();
+        pixels = match step.kind {
+            Kind::Sum | Kind::Between => sum::apply(level, step, &pixels, size),
+            Kind::Greatest => spread::apply(level, run, pixels, size),
+            Kind::Flash => recolored(pixels, |own| flash(own, first)),
+            Kind::Nearest => recolored(pixels, |own| nearest(own, &step.rows)),
+            Kind::Blocks => blocks(&pixels, size, first),
+        };
+        size = step.size;
+    }
+    pixels
+}
+
+fn recolored(mut pixels: Vec<[u8; 4]>, change: impl Fn([i32; 4]) -> [i32; 4] + Sync) -> Vec<[u8; 4]> {
+    pixels
+        .par_iter_mut()
+        .for_each(|pixel| *pixel = change(pixel.map(i32::from)).map(|channel| channel as u8));
+    pixels
+}
+
+fn flash(own: [i32; 4], color @ [.., amount]: [i32; 4]) -> [i32; 4] {
+    let target = premultiplied(color, own[3]);
+    std::array::from_fn(|channel| (own[channel] * (255 - amount) + target[channel] * amount + 127) / 255)
+}
+
+fn blocks(source: &[[u8; 4]], size: [u32; 2], block: [i32; 4]) -> Vec<[u8; 4]> {
     let [width, height] = size.map(|side| side as i32);
-    let load = |x: i32, y: i32| {
-        let is_inside = (0..width).contains(&x) && (0..height).contains(&y);
-        if is_inside { source[(y * width + x) as usize].map(i32::from) } else { [0; 4] }
-    };
-    let first = step.rows.first().copied().unwrap_or_default();
-    let filtered = |x: i32, y: i32| match step.kind {
-        Kind::Sum => {
-            let sum = step.rows.iter().fold([32768; 4], |sum: [i32; 4], &[dx, dy, weight, _]| {
-                let texel = load(x + dx, y + dy);
-                std::array::from_fn(|channel| sum[channel] + texel[channel] * weight)
-            });
-            sum.map(|channel| channel >> 16)
-        }
-        Kind::Greatest => {
-            let alphas = step.rows.iter().map(|&[dx, dy, weight, _]| load(x + dx, y + dy)[3] * weight);
-            [(alphas.max().unwrap_or_default() + 127) / 255; 4]
-        }
-        Kind::Flash => {
-            let (own, amount) = (load(x, y), first[3]);
-            let target = premultiplied(first, own[3]);
-            std::array::from_fn(|channel| {
-                (own[channel] * (255 - amount) + target[channel] * amount + 127) / 255
-            })
-        }
-        Kind::Nearest => nearest(load(x, y), &step.rows),
-        Kind::Blocks => {
-            let centre = |at: i32, side: i32, phase: i32| {
-                ((at * 256 + 128 + phase) / side * side + side / 2 - phase) >> 8
-            };
-            load(centre(x, first[0], first[2]), centre(y, first[1], first[3]))
-        }
-    };
+    let centre =
+        |at: i32, side: i32, phase: i32| ((at * 256 + 128 + phase) / side * side + side / 2 - phase) >> 8;
     let mut pixels = vec![[0; 4]; source.len()];
     pixels.par_chunks_mut(width as usize).enumerate().for_each(|(y, row)| {
-        for (x, pixel) in (0..).zip(row) {
-            *pixel = filtered(x, y as i32).map(|channel| channel as u8);
+        let y = centre(y as i32, block[1], block[3]);
+        for (x, pixel) in (0..).map(|x| centre(x, block[0], block[2])).zip(row) {
+            if (0..width).contains(&x) && (0..height).contains(&y) {
+                *pixel = source[(y * width + x) as usize];
+            }
         }
     });
     pixels

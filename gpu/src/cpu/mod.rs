@@ -5,6 +5,8 @@ mod band;
 mod filter;
 mod piece;
 mod shade;
+mod spread;
+mod sum;
 
 use fearless_simd::{Level, Simd, dispatch};
 use flipwire_graph::{DrawList, limits};
@@ -60,7 +62,9 @@ impl CpuRenderer {
 fn draw_pass(level: Level, scene: &Scene, layers: &Layers, pass: &Pass, background: [u8; 4]) -> Vec<[u8; 4]> {
     let surface = |source: Source| match source {
         Source::Texels(index) => Surface::new(&scene.texels[index].pixels, scene.texels[index].key.size),
-        Source::Layer(index) => Surface::new(&layers[&scene.layers[index].0], scene.layers[index].1.size),
+        Source::Layer(index) => {
+            Surface::new(&layers[&scene.layers[index].0], scene.layers[index].1.final_size())
+        }
     };
     let [width, height] = pass.size.map(|side| side as usize);
     let mut bands = vec![Vec::new(); height.div_ceil(BAND_ROWS)];
@@ -80,7 +84,7 @@ fn draw_pass(level: Level, scene: &Scene, layers: &Layers, pass: &Pass, backgrou
             dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels));
         }
     });
-    pass.steps.iter().fold(pixels, |pixels, step| filter::apply(step, &pixels, pass.size))
+    filter::apply(level, &pass.steps, pixels, pass.size)
 }
 
 #[inline(always)]

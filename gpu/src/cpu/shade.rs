@@ -153,7 +153,7 @@ fn both_halves<S: Simd>(low: u32x8<S>) -> u16x16<S> {
 
 /// Rounds to nearest.
 #[inline(always)]
-fn over_255<S: Simd>(product: u16x16<S>) -> u16x16<S> {
+pub(super) fn over_255<S: Simd>(product: u16x16<S>) -> u16x16<S> {
     let raised = product + 128;
     (raised + (raised >> 8)) >> 8
 }

@@ -6,6 +6,7 @@ mod context;
 mod filter;
 mod pipeline;
 mod prepared;
+mod spread;
 
 use std::ops::Range;
 
@@ -168,7 +169,7 @@ impl Resources {
             let image = self.layers.remove(key).map(|(image, _)| image).unwrap_or_else(|| {
                 let (image, runs) = (context.image(pass.size), self.runs(scene, pass));
                 let (target, size, is_multisampled) = (image.view.clone(), pass.size, pass.is_multisampled);
-                let (filters, image) = FilterJob::chain(context, &pass.steps, image, size);
+                let (filters, image) = FilterJob::chain(context, &pass.steps, image);
                 jobs.push(Job { target, size, background: [0; 4], is_multisampled, runs, filters });
                 image
             });
@@ -185,7 +186,7 @@ impl Resources {
                 Source::Texels(index) => (&self.residents[index].binding, self.residents[index].region),
                 Source::Layer(index) => {
                     let (key, layer) = &scene.layers[index];
-                    (&self.layers[key].0.binding, Region { origin: [0, 0], size: layer.size })
+                    (&self.layers[key].0.binding, Region { origin: [0, 0], size: layer.final_size() })
                 }
             };
             let index = self.instances.len() as u32;
@@ -227,7 +228,7 @@ impl Resources {
                 pixel_art,
             );
             quads.draw(&mut job.begin(&mut encoder, multisampled));
-            job.filters.iter().for_each(|filter| filter.record(context, &mut encoder));
+            job.filters.iter().for_each(|filter| filter.record(&mut encoder));
         }
         context.queue.submit([encoder.finish()]);
         self.draw_calls = jobs.iter().map(|job| job.runs.len() + job.filters.len()).sum();

@@ -15,21 +15,53 @@ const SPREAD_PER_STEP: f64 = 4.0;
 pub(crate) struct Step {
     pub(crate) kind: Kind,
     pub(crate) rows: Vec<[i32; 4]>,
+    /// How many times smaller a [`Kind::Sum`] makes the image, or larger a [`Kind::Between`].
+    pub(crate) stride: [u32; 2],
+    /// Of the result.
+    pub(crate) size: [u32; 2],
 }
 
-/// What a step does with its rows. The numbers are those of `filter.wgsl`.
-#[derive(Clone, Copy, Hash)]
+/// All the steps of a filter.
+pub(super) struct Steps {
+    pub(super) list: Vec<Step>,
+    /// Of the result.
+    pub(super) size: [u32; 2],
+    /// How many of the layer's texels each of the result's spans.
+    pub(super) shrinkage: [u32; 2],
+}
+
+/// What a step does with its rows.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
-    /// Adds up neighbours: dx, dy, and a weight out of 65536.
-    Sum = 0,
-    /// White, with the greatest alpha among neighbours: dx, dy, and a weight out of 255.
-    Greatest = 1,
+    /// Adds up neighbours along one axis: dx, dy, and a weight out of 65536.
+    Sum,
+    /// As `Sum`, with two rows for each of the texels that one becomes.
+    Between,
+    /// White, with the greatest alpha among neighbours: dx, dy, and a weight out of 255, which for the texel
+    /// itself is 255.
+    Greatest,
     /// One row: red, green, blue and the amount, each out of 255.
-    Flash = 2,
+    Flash,
     /// Each row is a colour.
-    Nearest = 3,
+    Nearest,
     /// One row: a block's width and height, and how far into one the layer starts, in 256ths of a texel.
-    Blocks = 4,
+    Blocks,
+}
+
+impl Step {
+    /// How many texels away its neighbours lie.
+    pub(crate) fn reach(&self) -> u32 {
+        self.rows
+            .iter()
+            .map(|[dx, dy, ..]| dx.unsigned_abs().max(dy.unsigned_abs()))
+            .max()
+            .unwrap_or_default()
+    }
+
+    /// Whether the two can be done as one run, which is how a silhouette grows quickly.
+    pub(crate) fn joins(&self, next: &Self) -> bool {
+        self.kind == Kind::Greatest && next.kind == Kind::Greatest
+    }
 }
 
 /// The most texels for each unit at which `filter` stays quick.
@@ -41,54 +73,54 @@ pub(super) fn max_scale(filter: &Filter) -> f64 {
     }
 }
 
-/// `scale` is in texels for each unit, and `origin` is the texel of the whole layer at which its image starts.
-pub(super) fn steps(filter: &Filter, scale: [f64; 2], origin: [f64; 2], is_crisp: bool) -> Vec<Step> {
-    let step = |kind, rows| Step { kind, rows };
-    let blur =
-        |deviation: f64| [0, 1].into_iter().filter_map(move |axis| gaussian(deviation * scale[axis], axis));
-    match filter {
-        Filter::Blur(deviation) => blur(*deviation).collect(),
-        Filter::Silhouette { spread, blur: deviation } => {
-            let mut left = (spread * scale[0].min(scale[1])).min(2.0 * MAX_SPREAD);
-            let mut steps = Vec::new();
-            while left > 0.0 || steps.is_empty() {
-                steps.push(disc(left.min(SPREAD_PER_STEP), is_crisp));
-                left -= SPREAD_PER_STEP;
+impl Steps {
+    /// For a layer of this `size`. `scale` is in texels for each unit, and `origin` is the texel of the whole
+    /// layer at which its image starts.
+    pub(super) fn new(
+        filter: &Filter,
+        size: [u32; 2],
+        scale: [f64; 2],
+        origin: [f64; 2],
+        is_crisp: bool,
+    ) -> Self {
+        let mut steps = Self { list: Vec::new(), size, shrinkage: [1, 1] };
+        let in_texels = |deviation: f64| scale.map(|scale| (deviation * scale).min(2.0 * MAX_DEVIATION));
+        match filter {
+            Filter::Blur(deviation) => steps.blur(in_texels(*deviation), is_crisp),
+            Filter::Silhouette { spread, blur } => {
+                let mut left = (spread * scale[0].min(scale[1])).min(2.0 * MAX_SPREAD);
+                while left > 0.0 {
+                    steps.push(Kind::Greatest, disc(left.min(SPREAD_PER_STEP), is_crisp));
+                    left -= SPREAD_PER_STEP;
+                }
+                let is_white = !steps.list.is_empty();
+                steps.blur(in_texels(*blur), is_crisp);
+                // This comes last, when the image may be smaller.
+                if !is_white {
+                    steps.push(Kind::Greatest, disc(0.0, is_crisp));
+                }
             }
-            steps.into_iter().chain(blur(*deviation)).collect()
+            Filter::Flash(color) => steps.push(Kind::Flash, vec![color.to_bytes().map(i32::from)]),
+            Filter::Palette(colors) => {
+                let rows = colors.iter().take(MAX_ROWS).map(|color| color.to_bytes().map(i32::from));
+                steps.push(Kind::Nearest, rows.collect());
+            }
+            Filter::Pixelate(side) => {
+                let [width, height] = scale.map(|scale| (side * scale * 256.0).round().clamp(256.0, 1e8));
+                let row = [width, height, origin[0] * 256.0 % width, origin[1] * 256.0 % height];
+                steps.push(Kind::Blocks, vec![row.map(|number| number as i32)]);
+            }
+            _ => {}
         }
-        Filter::Flash(color) => vec![step(Kind::Flash, vec![color.to_bytes().map(i32::from)])],
-        Filter::Palette(colors) => {
-            vec![step(
-                Kind::Nearest,
-                colors.iter().take(MAX_ROWS).map(|color| color.to_bytes().map(i32::from)).collect(),
-            )]
-        }
-        Filter::Pixelate(side) => {
-            let [width, height] = scale.map(|scale| (side * scale * 256.0).round().clamp(256.0, 1e8));
-            let row = [width, height, origin[0] * 256.0 % width, origin[1] * 256.0 % height];
-            vec![step(Kind::Blocks, vec![row.map(|number| number as i32)])]
-        }
-        _ => Vec::new(),
+        steps
+    }
+
+    fn push(&mut self, kind: Kind, rows: Vec<[i32; 4]>) {
+        self.list.push(Step { kind, rows, stride: [1, 1], size: self.size });
     }
 }
 
-fn gaussian(deviation: f64, axis: usize) -> Option<Step> {
-    let deviation = Some(deviation.min(2.0 * MAX_DEVIATION)).filter(|deviation| *deviation > 0.1)?;
-    let reach = (3.0 * deviation).ceil() as i32;
-    let height = |offset: i32| libm::exp(-f64::from(offset * offset) / (2.0 * deviation * deviation));
-    let total: f64 = (-reach..=reach).map(height).sum();
-    let row = |offset: i32| {
-        let [dx, dy] = if axis == 0 { [offset, 0] } else { [0, offset] };
-        [dx, dy, (height(offset) / total * 65536.0).round() as i32, 0]
-    };
-    let mut rows: Vec<[i32; 4]> = (-reach..=reach).map(row).collect();
-    // Exactly 1 in all, so that a flat colour stays as it is.
-    rows[reach as usize][2] += 65536 - rows.iter().map(|row| row[2]).sum::<i32>();
-    Some(Step { kind: Kind::Sum, rows })
-}
-
-fn disc(radius: f64, is_crisp: bool) -> Step {
+fn disc(radius: f64, is_crisp: bool) -> Vec<[i32; 4]> {
     /// Gives a crisp radius of 1 no corners, and one of 2 a round look.
     const CRISP_SLACK: f64 = 0.25;
     let reach = radius.ceil() as i32;
@@ -98,6 +130,5 @@ fn disc(radius: f64, is_crisp: bool) -> Step {
             if is_crisp { f64::from(inside >= -CRISP_SLACK) } else { (inside + 1.0).clamp(0.0, 1.0) };
         (weight > 0.0).then_some([dx, dy, (weight * 255.0).round() as i32, 0])
     };
-    let rows = (-reach..=reach).flat_map(|dy| (-reach..=reach).filter_map(move |dx| row(dx, dy)));
-    Step { kind: Kind::Greatest, rows: rows.collect() }
+    (-reach..=reach).flat_map(|dy| (-reach..=reach).filter_map(move |dx| row(dx, dy))).collect()
 }

@@ -34,6 +34,8 @@ pub(super) struct Window {
     /// Of the part that is drawn.
     pub(super) origin: [u32; 2],
     pub(super) size: [u32; 2],
+    /// How many texels its filter leaves for each of those.
+    pub(super) density: [f32; 2],
 }
 
 pub(super) fn demands(list: &DrawList, view: &View) -> FxHashMap<*const Paint, Demand> {
@@ -50,7 +52,7 @@ pub(super) fn demands(list: &DrawList, view: &View) -> FxHashMap<*const Paint, D
 
 impl Window {
     pub(super) fn whole(size: [u32; 2]) -> Self {
-        Self { whole: size, origin: [0, 0], size }
+        Self { whole: size, origin: [0, 0], size, density: [1.0; 2] }
     }
 
     pub(super) fn of_layer(
@@ -80,6 +82,7 @@ impl Window {
                     whole,
                     origin: [part.x0 as u32, part.y0 as u32],
                     size: size.map(|side| side.min(max_side)),
+                    density: [1.0; 2],
                 };
             }
             scale /= 2.0;

@@ -1,6 +1,7 @@
 //! Decides everything about a frame that the two renderers must agree on: where corners land, how
 //! finely each texture is needed, and which layers to draw first.
 
+mod blur;
 mod clip;
 mod filter;
 mod layer;
@@ -18,15 +19,16 @@ use flipwire_graph::{DrawList, Filter, Paint, Picture, Texture, kurbo::Rect, lim
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use self::{
+    filter::Steps,
+    layer::{Demand, Window},
+    place::Placed,
+    texels::TexelCache,
+};
 pub(crate) use self::{
     filter::{Kind, MAX_ROWS, Step},
     operator::Operator,
     texels::{Texels, TexelsKey, with_spare},
-};
-use self::{
-    layer::{Demand, Window},
-    place::Placed,
-    texels::TexelCache,
 };
 use crate::{RenderError, View};
 
@@ -89,6 +91,13 @@ struct Spent {
     layers: usize,
     texels: u64,
     pixels: f64,
+}
+
+impl Pass {
+    /// The image's size after its steps.
+    pub(crate) fn final_size(&self) -> [u32; 2] {
+        self.steps.last().map_or(self.size, |step| step.size)
+    }
 }
 
 impl SceneQuad {
@@ -211,13 +220,16 @@ impl Planner {
         limits::LAYERS.check(self.spent.layers)?;
         limits::LAYER_DEPTH.check(depth)?;
         let pixel_art = self.scene.pixel_art;
-        let window = Window::of_layer(frame, filter, demand, pixel_art, self.max_texture_side);
+        let mut window = Window::of_layer(frame, filter, demand, pixel_art, self.max_texture_side);
         let mut list = DrawList::default();
         list.fill(content)?;
         let view = View { transform: window.transform(frame), pixel_art, ..View::new(window.size) };
         let mut pass = self.pass(&list, &view, depth, Vec::new())?;
         if let Some(filter) = filter {
-            pass.steps = filter::steps(filter, window.scale(frame), window.origin.map(f64::from), pixel_art);
+            let steps =
+                Steps::new(filter, window.size, window.scale(frame), window.origin.map(f64::from), pixel_art);
+            pass.steps = steps.list;
+            window.density = steps.shrinkage.map(|texels| 1.0 / texels as f32);
         }
         let key = self.content_hash(&pass);
         let layers = &mut self.scene.layers;

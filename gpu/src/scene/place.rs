@@ -68,7 +68,9 @@ impl<'a> Placed<'a> {
     pub(super) fn finish(&self, view: &View, (source, window): (Source, Window), quads: &mut Vec<SceneQuad>) {
         let mut add = |corners: [Point; 4], uvs: [[f32; 2]; 4], colors: [[u8; 4]; 4]| {
             let texel = |uv: [f32; 2]| {
-                [0, 1].map(|axis| uv[axis] * window.whole[axis] as f32 - window.origin[axis] as f32)
+                [0, 1].map(|axis| {
+                    (uv[axis] * window.whole[axis] as f32 - window.origin[axis] as f32) * window.density[axis]
+                })
             };
             let round = |coordinate: f64| (coordinate + ROUNDER - ROUNDER) as f32;
             let (corners, uvs) = (corners.map(|corner| [round(corner.x), round(corner.y)]), uvs.map(texel));
