@@ -54,7 +54,7 @@ pub use serde_json;
 
 pub use self::{
     anim::{
-        Anim, Animatable, Cancel, Curve, CurveError, Cycle, Instant, Length, Marker, MarkerError, Mix,
+        Anim, Animatable, Cancel, Curve, CurveError, Cycle, Focus, Instant, Length, Marker, MarkerError, Mix,
         SampleError, Sampler, Time, TimeError,
     },
     assets::{Files, Folder, decode_text},
@@ -66,8 +66,8 @@ pub use self::{
     nodes::Registry,
     path::{Path, to_pico8},
     picture::{
-        Anchor, Bitmap, Blend, Cell, Color, ColorError, DrawList, Drawing, Ended, Filter, Origin, Paint,
-        Picture, Placement, Quad, Texture,
+        Anchor, Bitmap, Blend, Branch, Cell, Color, ColorError, DrawList, Drawing, Ended, Filter, Origin,
+        Paint, Picture, Placement, Quad, Texture,
     },
     spec::{Category, Console, NodeSpec, OutputSpec, Port, Widget},
     suggest::suggest,

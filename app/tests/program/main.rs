@@ -19,6 +19,7 @@ mod manual;
 mod meshes;
 mod presets;
 mod random;
+mod recording;
 mod released;
 #[cfg(target_os = "linux")]
 mod window;

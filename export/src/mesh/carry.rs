@@ -2,10 +2,12 @@
 
 use flipwire_graph::kurbo::{Affine, Point, Rect};
 
-use super::run::{Vertex, spanning};
+use super::run::{Run, Vertex, spanning};
 
 /// A point this near to an edge, in pixels, is on it.
 const SLACK: f64 = 1e-4;
+/// A block is not taken apart to cut off this little, by which a pen's marks can reach past their own layer.
+const BLOCK_SLACK: f64 = 0.02;
 
 /// The quads that show a layer.
 pub(super) struct Carrier {
@@ -40,9 +42,28 @@ impl Carrier {
         self.pieces.len()
     }
 
+    /// Adds what shows of a run to `carried`, as [`carry`](Self::carry) has it. A block stays whole if it can.
+    pub(super) fn carry_run(&self, mut run: Run, is_open: bool, carried: &mut Vec<Run>) {
+        let Some(outline) = run.block.as_ref().and(run.quads.first()) else {
+            run.quads = self.carry(&run.quads, is_open);
+            carried.extend((!run.quads.is_empty()).then_some(run));
+            return;
+        };
+        let corners = outline.map(|vertex| vertex.at);
+        if let [only] = self.pieces.as_slice()
+            && only.triangle.iter().all(|vertex| vertex.color == only.triangle[0].color)
+            && only.edges().all(|edge| corners.iter().all(|corner| depth(edge, *corner) >= -BLOCK_SLACK))
+        {
+            run.quads = self.carry(&run.quads, true);
+            carried.push(run);
+        } else if self.pieces.iter().any(|piece| piece.bounds.overlaps(bounds_of(&corners))) {
+            run.opened().into_iter().for_each(|part| self.carry_run(part, is_open, carried));
+        }
+    }
+
     /// The parts of `content` that show, where they show. A [flat](Self::is_flat) carrier cuts nothing off
     /// if it `is_open`.
-    pub(super) fn carry(&self, content: &[[Vertex; 4]], is_open: bool) -> Vec<[Vertex; 4]> {
+    fn carry(&self, content: &[[Vertex; 4]], is_open: bool) -> Vec<[Vertex; 4]> {
         let mut carried = Vec::new();
         for outer in &self.pieces {
             let moved = |inner: Vertex| {

@@ -160,18 +160,7 @@ impl Reader<'_> {
             tracks: self.list(Self::track)?,
         };
         // Keys share their vertices, so a small file could otherwise ask for any number of quads.
-        let mut changes: Vec<(f64, i64)> = Vec::new();
-        for Track { keys, .. } in &clip.tracks {
-            let before = [0].into_iter().chain(keys.iter().map(|key| key.quads as i64));
-            changes.extend(
-                keys.iter().zip(before).map(|(key, before)| (key.seconds, key.quads as i64 - before)),
-            );
-        }
-        changes.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let add = |shown: i64, (_, change): &(f64, i64)| {
-            Some(shown + change).filter(|shown| *shown <= most_quads as i64)
-        };
-        changes.iter().try_fold(0, add).map(|_| clip)
+        (clip.most_quads() <= most_quads).then_some(clip)
     }
 
     fn track(&mut self) -> Option<Track> {

@@ -66,10 +66,6 @@ pub(super) struct Key {
     pub(super) colors: usize,
 }
 
-/// The names of clips, markers, anchors and slots.
-#[derive(Default)]
-pub(super) struct Names(FxHashMap<Arc<str>, u32>);
-
 /// The vertices of all keys. Equal lists are stored once.
 pub(super) struct Pools {
     /// What corners are rounded to, so that they compress.
@@ -133,10 +129,29 @@ impl MeshData {
     }
 }
 
+impl Clip {
+    /// The most that any instant has.
+    pub(super) fn most_quads(&self) -> usize {
+        let mut changes: Vec<(f64, i64)> = Vec::new();
+        for Track { keys, .. } in &self.tracks {
+            let before = [0].into_iter().chain(keys.iter().map(|key| key.quads as i64));
+            changes.extend(
+                keys.iter().zip(before).map(|(key, before)| (key.seconds, key.quads as i64 - before)),
+            );
+        }
+        changes.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let totals = changes.iter().scan(0, |shown, (_, change)| {
+            *shown += change;
+            Some(*shown)
+        });
+        totals.fold(0, i64::max) as usize
+    }
+}
+
 impl Track {
     /// Adds a key, which the last one moves to if it `is_reached_smoothly`. One that changes nothing is left
     /// out again as soon as that is known.
-    pub(super) fn push(&mut self, key: Key, is_reached_smoothly: bool) {
+    fn push(&mut self, key: Key, is_reached_smoothly: bool) {
         let looks_alike = |a: &Key, b: &Key| Key { seconds: b.seconds, moves: b.moves, ..*a } == *b;
         if let Some(last) = self.keys.last_mut().filter(|_| is_reached_smoothly) {
             last.moves = !looks_alike(last, &key);
@@ -152,21 +167,6 @@ impl Track {
     }
 }
 
-impl Names {
-    pub(super) fn index_of(&mut self, name: &str) -> u32 {
-        let next = self.0.len() as u32;
-        self.0.get(name).copied().unwrap_or_else(|| *self.0.entry(name.into()).or_insert(next))
-    }
-}
-
-impl From<Names> for Vec<Arc<str>> {
-    fn from(names: Names) -> Self {
-        let mut names: Vec<_> = names.0.into_iter().collect();
-        names.sort_by_key(|(_, index)| *index);
-        names.into_iter().map(|(name, _)| name).collect()
-    }
-}
-
 impl Pools {
     pub(super) fn new(tolerance_px: f64) -> Self {
         let (points, colors, known_points, known_colors) = Default::default();
@@ -179,7 +179,14 @@ impl Pools {
         self.step_px * std::f64::consts::FRAC_1_SQRT_2
     }
 
-    pub(super) fn key(&mut self, seconds: f64, run: &Run) -> Result<Key, LimitError> {
+    /// Stores a run as a track's next key, which the last one moves to if it `is_reached_smoothly`.
+    pub(super) fn add_key(
+        &mut self,
+        track: &mut Track,
+        seconds: f64,
+        run: &Run,
+        is_reached_smoothly: bool,
+    ) -> Result<(), LimitError> {
         let vertices = || run.quads.as_flattened().iter();
         check_reach(vertices().map(|vertex| vertex.at))?;
         let rounded =
@@ -190,10 +197,13 @@ impl Pools {
         let [corners, uvs] =
             [corners, uvs].map(|points| stored(points, &mut self.points, &mut self.known_points));
         let colors = stored(colors, &mut self.colors, &mut self.known_colors);
-        self.key_count += 1;
+        let key =
+            Key { seconds, moves: false, image: run.image, quads: run.quads.len(), corners, uvs, colors };
+        self.key_count -= track.keys.len();
+        track.push(key, is_reached_smoothly);
+        self.key_count += track.keys.len();
         limits::MESH_BYTES
-            .check(8 * self.points.len() + 4 * self.colors.len() + 8 * KEY_NUMBERS * self.key_count)?;
-        Ok(Key { seconds, moves: false, image: run.image, quads: run.quads.len(), corners, uvs, colors })
+            .check(8 * self.points.len() + 4 * self.colors.len() + 8 * KEY_NUMBERS * self.key_count)
     }
 }
 

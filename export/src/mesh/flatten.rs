@@ -3,32 +3,42 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use flipwire_graph::{
-    Anchor, Blend, DrawList, Origin, Paint, Picture, Quad,
+    Anchor, Blend, Branch, DrawList, Focus, Origin, Paint, Picture,
     kurbo::{Affine, Point, Rect, Vec2},
     limits,
 };
+use rustc_hash::FxHashMap;
 
 use super::{
+    batch::{Batch, Space, batches, is_painted_alike},
+    block::Block,
     carry::Carrier,
-    data::Names,
     images::Images,
+    names::Names,
     run::{self, Role, Run, Vertex, joined_id},
 };
-use crate::ExportError;
+use crate::{ExportError, anchors};
 
 /// A bent layer that holds more runs than this is baked, as each would be cut along every fold.
 const MAX_BENT_RUNS: usize = 48;
 /// How far from an anchor the point that gives its direction lies.
 const ANCHOR_ARM_PX: f64 = 32.0;
-/// A quad joins a run if it shares a corner with one of this many before it.
-const NEIGHBOURS: usize = 3;
 
 pub(super) struct Flattener<'a, 'b> {
-    pub(super) images: &'a mut Images<'b>,
-    pub(super) names: &'a mut Names,
+    pub(super) stock: &'a mut Stock<'b>,
+    /// The blocks that have been made, by id.
+    pub(super) blocks: &'a mut FxHashMap<u64, Run>,
     pub(super) setting: Setting,
-    pub(super) slots: &'a mut Slots,
+    /// Says which particles to give runs for.
+    pub(super) is_wanted: &'a dyn Fn(u32) -> bool,
     pub(super) work: u64,
+}
+
+/// What the runs of all clips refer to.
+pub(super) struct Stock<'a> {
+    pub(super) images: Images<'a>,
+    pub(super) names: Names,
+    pub(super) slots: Slots,
 }
 
 /// The slots that have been met.
@@ -51,59 +61,55 @@ pub(super) struct Setting {
     pub(super) scale: f64,
 }
 
-/// The picture, or the inside of a layer.
-#[derive(Clone, Copy)]
-struct Space {
-    /// A corner of the pixel grid.
-    corner: Point,
-    /// How many times larger than in the canvas it shows.
-    zoom: f64,
-    depth: u32,
-}
-
-/// Quads of the draw list that become one run.
-struct Batch<'a> {
-    id: u64,
-    first: &'a Quad,
-    origin: &'a Origin,
-    quads: Vec<[Vertex; 4]>,
-}
-
 impl Flattener<'_, '_> {
     /// Back to front, in exported pixels from the pivot. The anchors come last.
     pub(super) fn runs(mut self, picture: &Picture) -> Result<Vec<Run>, ExportError> {
         let Setting { area, is_clipped, background, scale, .. } = self.setting;
-        let mut runs = self.runs_in(picture, Space { corner: area.origin(), zoom: 1.0, depth: 0 })?;
+        let space = Space {
+            corner: area.origin(),
+            zoom: 1.0,
+            depth: 0,
+            id: 0,
+            particle: Focus::WHOLE,
+            is_settled: false,
+        };
+        let mut runs = self.runs_in(picture, space)?;
         if is_clipped {
-            let canvas = Carrier::new(&[Vertex::upright(area)], area);
-            let spills =
-                |run: &&mut Run| run.quads.as_flattened().iter().any(|vertex| !area.contains(vertex.at));
-            runs.iter_mut().filter(spills).for_each(|run| run.quads = canvas.carry(&run.quads, false));
-            runs.retain(|run| !run.quads.is_empty());
+            runs = clipped(runs, area);
         }
-        if background[3] > 0.0 {
+        let is_whole = (self.is_wanted)(Focus::WHOLE);
+        let solid = self.stock.images.solid();
+        if background[3] > 0.0 && is_whole {
             let quad = Vertex::upright(area).map(|vertex| Vertex { color: background, ..vertex });
-            runs.insert(0, Run::new(0, Role::default(), Some(self.images.solid()), vec![quad]));
+            runs.insert(0, Run::new(0, Role::default(), Some(solid), vec![quad]));
         }
-        let solid = self.images.solid();
         for run in &mut runs {
-            let is_solid = run.image == Some(solid) && run.role.slot.is_none();
             for vertex in run.quads.as_flattened_mut() {
                 vertex.at = Affine::scale(scale) * vertex.at;
-                vertex.uv = if is_solid { Point::new(0.5, 0.5) } else { vertex.uv };
                 vertex.color = vertex.color.map(|channel| channel.clamp(0.0, 1.0));
                 limits::COORDINATE.check(vertex.at.x.abs().max(vertex.at.y.abs()) as u64)?;
             }
-            run.extent = if is_solid { Vec2::ZERO } else { run::extent(&run.quads) };
-            run.image.into_iter().for_each(|image| self.images.note_use(image, run.extent));
+            if run.block.is_some() {
+                run.image_extents()
+                    .into_iter()
+                    .for_each(|(image, extent)| self.stock.images.note_use(image, extent));
+            } else if !centre_if_solid(run, solid) {
+                run.extent = run::extent(&run.quads);
+                run.image.into_iter().for_each(|image| self.stock.images.note_use(image, run.extent));
+            }
         }
-        let anchors = crate::sheet::distinct(picture.clone().transformed(Affine::scale(scale)).anchors()?);
-        runs.extend(anchors.iter().map(|anchor| self.anchor(anchor)));
+        if !is_whole {
+            return Ok(runs);
+        }
+        let anchors = picture.clone().transformed(Affine::scale(scale)).anchors()?;
+        let repeats = anchors::repeats(&anchors);
+        runs.extend(anchors.iter().zip(repeats).map(|(anchor, repeat)| self.anchor(anchor, repeat)));
         Ok(runs)
     }
 
-    fn anchor(&mut self, Anchor { name, position, angle, .. }: &Anchor) -> Run {
-        let (name, (sin, cos)) = (self.names.index_of(name), libm::sincos(angle.to_radians()));
+    fn anchor(&mut self, Anchor { name, position, angle, .. }: &Anchor, repeat: usize) -> Run {
+        let name = self.stock.names.index_of_anchor(name, repeat);
+        let (sin, cos) = libm::sincos(angle.to_radians());
         let ends = [*position, *position + Vec2::new(cos, sin) * ANCHOR_ARM_PX];
         let quad = [0, 1, 1, 0].map(|end| Vertex { at: ends[end], uv: Point::ZERO, color: [0.0; 4] });
         Run::new(joined_id(1, name.into()), Role { anchor: Some(name), ..Role::default() }, None, vec![quad])
@@ -111,25 +117,60 @@ impl Flattener<'_, '_> {
 
     fn runs_in(&mut self, picture: &Picture, space: Space) -> Result<Vec<Run>, ExportError> {
         limits::LAYER_DEPTH.check(space.depth)?;
-        let (mut list, mut runs) = (DrawList::with_origins(), Vec::new());
+        if let Some(branch) = picture.branch() {
+            return self.runs_of_branch(picture, branch, space);
+        }
+        let mut list = DrawList::with_origins();
         list.fill(picture)?;
         self.spend(1 + list.quads().len())?;
-        for batch in batches(&list, self.setting.pixel_art.then_some(space.corner)) {
-            let slot = batch.first.texture.slot().map(|name| self.names.index_of(name));
-            self.slots.all.extend(slot);
+        let mut runs = Vec::new();
+        for batch in batches(&list, space, self.setting.pixel_art) {
+            // Inside a layer, all that it holds has a say in whether it is baked.
+            let is_needed = space.depth > 0 || (self.is_wanted)(batch.particle);
+            let slot = batch.first.texture.slot().map(|name| self.stock.names.index_of(name));
+            self.stock.slots.all.extend(slot);
             let role = Role { blend: batch.first.blend, slot, ..Role::default() };
             if let Paint::Layer { content, frame, filter, .. } = batch.first.texture.paint() {
                 let mut own = self.layer(&batch, content, *frame, filter.is_some(), space)?;
                 own.iter_mut().for_each(|run| run.role.inside_slots.extend(slot));
-                runs.extend(own.into_iter().filter(|run| !run.quads.is_empty()));
-                runs.extend(slot.map(|_| Run::new(batch.id, role, None, batch.quads)));
-            } else {
+                runs.extend(own);
+                runs.extend((slot.is_some() && is_needed).then(|| batch.into_run(role, None)));
+            } else if is_needed {
                 let crisp_size = self.setting.pixel_art.then(|| run::extent(&batch.quads));
-                let image = self.images.of(&batch.first.texture, batch.id, crisp_size, batch.origin);
-                runs.push(Run::new(batch.id, role, Some(image), batch.quads));
+                let changing = (!space.is_settled).then_some(batch.id);
+                let image = self.stock.images.of(&batch.first.texture, changing, crisp_size, batch.origin);
+                runs.push(batch.into_run(role, Some(image)));
             }
         }
         Ok(runs)
+    }
+
+    /// A stretch of a pen's drawing. Once it is finished, it is flattened for the last time, and is one block.
+    fn runs_of_branch(
+        &mut self,
+        picture: &Picture,
+        branch: Branch<'_>,
+        space: Space,
+    ) -> Result<Vec<Run>, ExportError> {
+        let is_of_it = |run: &&Run| run.block.as_ref().is_some_and(|block| block.source.is_same(picture));
+        if let Some(known) = self.blocks.get(&space.id).filter(is_of_it) {
+            return Ok(vec![known.clone()]);
+        }
+        let mut runs = Vec::new();
+        for (index, part) in (0..).zip(branch.parts) {
+            let inside = Space { id: joined_id(space.id, index), is_settled: branch.is_settled, ..space };
+            runs.extend(self.runs_in(part, inside)?);
+        }
+        if !branch.is_settled {
+            return Ok(runs);
+        }
+        let solid = self.stock.images.solid();
+        for run in &mut runs {
+            centre_if_solid(run, solid);
+        }
+        let block = Block::run(space.id, picture.clone(), runs);
+        self.blocks.extend(block.clone().map(|block| (space.id, block)));
+        Ok(block.into_iter().collect())
     }
 
     /// The layer's content as quads if they draw the same, and else an image of it.
@@ -147,29 +188,42 @@ impl Flattener<'_, '_> {
             return Ok(Vec::new());
         }
         let zoom = space.zoom * (extent.x / frame.width()).max(extent.y / frame.height());
-        let inside = Space { corner: frame.origin(), zoom, depth: space.depth + 1 };
+        let inside = Space {
+            corner: frame.origin(),
+            zoom,
+            depth: space.depth + 1,
+            id: batch.id,
+            particle: batch.particle,
+            ..space
+        };
         let inner = if is_filtered { None } else { Some(self.runs_in(content, inside)?) };
         let is_opaque = batch.quads.as_flattened().iter().all(|vertex| vertex.color[3] >= 1.0);
         // A group with a slot fades quad by quad, which is nearly right, so that the game's image stays.
         let has_slot = |runs: &[Run]| runs.iter().any(|run| run.role.slot.is_some());
+        let count = |runs: &[Run]| runs.iter().map(Run::count).sum::<usize>();
         let draws_the_same = |runs: &Vec<Run>| {
             runs.iter().all(|run| run.role.blend == Blend::Normal)
-                && (runs.len() <= 1 || ((is_opaque || has_slot(runs)) && blend == Blend::Normal))
+                && (count(runs) <= 1 || ((is_opaque || has_slot(runs)) && blend == Blend::Normal))
         };
         let is_worth_cutting = |runs: &Vec<Run>| {
             let most = if content.is_still() { 1 } else { MAX_BENT_RUNS };
-            carrier.is_flat() || runs.len() <= most || has_slot(runs)
+            carrier.is_flat() || count(runs) <= most || has_slot(runs)
         };
-        let (mut runs, is_baked) = match inner.filter(draws_the_same).filter(is_worth_cutting) {
+        let (runs, is_baked) = match inner.filter(draws_the_same).filter(is_worth_cutting) {
             Some(runs) => (runs, false),
             None => (vec![self.baked(batch, content, frame, zoom)?], true),
         };
-        for run in &mut runs {
-            self.spend(run.quads.len() * carrier.piece_count())?;
-            (run.id, run.role.blend) = (joined_id(batch.id, run.id), blend);
-            run.quads = carrier.carry(&run.quads, is_baked);
+        let mut carried = Vec::new();
+        for mut run in runs {
+            if space.depth == 0 && !(self.is_wanted)(run.particle) {
+                continue;
+            }
+            let quads = if carrier.is_flat() { run.quads.len() } else { run.quads.len() * run.count() };
+            self.spend(quads * carrier.piece_count())?;
+            run.role.blend = blend;
+            carrier.carry_run(run, is_baked, &mut carried);
         }
-        Ok(runs)
+        Ok(carried)
     }
 
     fn baked(
@@ -179,14 +233,28 @@ impl Flattener<'_, '_> {
         frame: Rect,
         zoom: f64,
     ) -> Result<Run, ExportError> {
+        let run = |image: Option<u32>, frame: Rect| Run {
+            particle: batch.particle,
+            ..Run::new(joined_id(batch.id, 0), Role::default(), image, vec![Vertex::upright(frame)])
+        };
+        if !(self.is_wanted)(batch.particle) {
+            // It may lack some of its particles, and will be left out.
+            return Ok(run(None, frame));
+        }
         let mut list = DrawList::with_origins();
-        list.fill(content)?;
+        // A pen's drawing has neither pages nor slots, and may be long.
+        if content.branch().is_none() {
+            list.fill(content)?;
+        }
         // The pages of a book take each other's places in the list, so the place alone does not tell them apart.
-        let id = joined_id(batch.id, list.origins().first().map_or(0, Origin::key));
-        let (image, frame) =
-            self.images.baked(&batch.first.texture, id, frame, zoom, self.setting, batch.origin)?;
+        let id = joined_id(batch.id, list.origins().first().map_or(0, Origin::shared_key));
         self.note_slots(&list, batch.origin, 0)?;
-        Ok(Run::new(0, Role::default(), Some(image), vec![Vertex::upright(frame)]))
+        let images = &mut self.stock.images;
+        let (image, frame) = match images.baked(id) {
+            Some(baked) => baked,
+            None => images.bake(&batch.first.texture, id, frame, zoom, self.setting, batch.origin)?,
+        };
+        Ok(run(Some(image), frame))
     }
 
     fn note_slots(&mut self, list: &DrawList, layer: &Origin, depth: u32) -> Result<(), ExportError> {
@@ -194,13 +262,16 @@ impl Flattener<'_, '_> {
         self.spend(1 + list.quads().len())?;
         for quads in list.quads().chunk_by(is_painted_alike) {
             if let Some(slot) = quads[0].texture.slot() {
-                self.slots.all.insert(self.names.index_of(slot));
-                self.slots
+                self.stock.slots.all.insert(self.stock.names.index_of(slot));
+                self.stock
+                    .slots
                     .baked_into
                     .entry(slot.to_owned())
                     .or_insert_with(|| layer.node().unwrap_or_default());
             }
-            if let Paint::Layer { content, .. } = quads[0].texture.paint() {
+            if let Paint::Layer { content, .. } = quads[0].texture.paint()
+                && content.branch().is_none()
+            {
                 let mut inner = DrawList::default();
                 inner.fill(content)?;
                 self.note_slots(&inner, layer, depth + 1)?;
@@ -215,41 +286,24 @@ impl Flattener<'_, '_> {
     }
 }
 
-fn is_painted_alike(a: &Quad, b: &Quad) -> bool {
-    std::ptr::eq(a.texture.paint(), b.texture.paint()) && a.blend == b.blend
-}
-
-/// With a `grid` corner, sprites are snapped as a pixel-art canvas would.
-fn batches(list: &DrawList, grid: Option<Point>) -> Vec<Batch<'_>> {
-    let mut batches = Vec::<Batch<'_>>::new();
-    let (mut next_key, mut mesh_key, mut ordinal) = (None, 0, 0);
-    for (quad, origin) in list.quads().iter().zip(list.origins()) {
-        let corners = grid.map(Point::to_vec2).map_or(quad.corners, |corner| {
-            quad.snapped(Affine::translate(-corner)).map(|snapped| snapped + corner)
-        });
-        let vertices = Vertex::of_quad(quad, corners);
-        // The quads of one mesh have keys that follow each other.
-        if next_key.replace(origin.key().wrapping_add(1)) != Some(origin.key()) {
-            (mesh_key, ordinal) = (origin.key(), 0);
-        }
-        let touches = |batch: &&mut Batch<'_>| {
-            let near = batch.quads.iter().rev().take(NEIGHBOURS).flatten();
-            ordinal > 0
-                && is_painted_alike(batch.first, quad)
-                && near.into_iter().any(|vertex| corners.contains(&vertex.at))
-        };
-        match batches.last_mut().filter(touches) {
-            Some(batch) => batch.quads.push(vertices),
-            None => {
-                ordinal += 1;
-                batches.push(Batch {
-                    id: joined_id(mesh_key, ordinal),
-                    first: quad,
-                    origin,
-                    quads: vec![vertices],
-                });
-            }
+fn clipped(runs: Vec<Run>, area: Rect) -> Vec<Run> {
+    let canvas = Carrier::new(&[Vertex::upright(area)], area);
+    let mut kept = Vec::with_capacity(runs.len());
+    for run in runs {
+        if run.quads.as_flattened().iter().all(|vertex| area.contains(vertex.at)) {
+            kept.push(run);
+        } else {
+            canvas.carry_run(run, false, &mut kept);
         }
     }
-    batches
+    kept
+}
+
+/// Plain white looks the same anywhere, so all its vertices can share one UV. Returns whether the run is such.
+fn centre_if_solid(run: &mut Run, solid: u32) -> bool {
+    let is_solid = run.image == Some(solid) && run.role.slot.is_none();
+    if is_solid {
+        run.quads.as_flattened_mut().iter_mut().for_each(|vertex| vertex.uv = Point::new(0.5, 0.5));
+    }
+    is_solid
 }

@@ -9,7 +9,7 @@ use flipwire_graph::{
 };
 use rustc_hash::FxHashMap;
 
-use super::flatten::Setting;
+use super::{flatten::Setting, run::larger};
 use crate::{
     Export, ExportError, Page,
     sheet::{self, Sprites},
@@ -76,14 +76,15 @@ impl<'a> Images<'a> {
 
     pub(super) fn note_use(&mut self, image: u32, extent: Vec2) {
         let most = &mut self.all[image as usize].extent;
-        *most = Vec2::new(most.x.max(extent.x), most.y.max(extent.y));
+        *most = larger(*most, extent);
     }
 
-    /// The image of any paint but a layer. A shape that changes all the time gets one for each frame.
+    /// The image of any paint but a layer. A shape that changes all the time gets one for each frame, unless
+    /// it has no `run` in which it could change.
     pub(super) fn of(
         &mut self,
         texture: &Texture,
-        run: u64,
+        run: Option<u64>,
         crisp_size: Option<Vec2>,
         origin: &Origin,
     ) -> u32 {
@@ -99,17 +100,24 @@ impl<'a> Images<'a> {
             Paint::Ellipse => Recipe::Shape(None, crisp_key),
             _ => return self.solid(),
         };
-        if let Some(&(held, _)) = self.held.get(&run).filter(|_| !self.by_recipe.contains_key(&recipe)) {
+        if let Some(&(held, _)) =
+            run.and_then(|run| self.held.get(&run)).filter(|_| !self.by_recipe.contains_key(&recipe))
+        {
             self.all[held as usize].baked_from.get_or_insert_with(|| origin.node().unwrap_or_default());
             return held;
         }
         let image = self.add(recipe, || Source::Paint(texture.clone(), crisp_size));
-        self.held.insert(run, (image, Rect::ZERO));
+        self.held.extend(run.map(|run| (run, (image, Rect::ZERO))));
         image
     }
 
     /// A layer as it first showed in this frame, and the part of its content that this covers.
-    pub(super) fn baked(
+    pub(super) fn baked(&self, run: u64) -> Option<(u32, Rect)> {
+        self.held.get(&run).copied()
+    }
+
+    /// Draws a layer for the rest of this frame.
+    pub(super) fn bake(
         &mut self,
         layer: &Texture,
         run: u64,
@@ -118,9 +126,6 @@ impl<'a> Images<'a> {
         setting: Setting,
         origin: &Origin,
     ) -> Result<(u32, Rect), ExportError> {
-        if let Some(held) = self.held.get(&run) {
-            return Ok(*held);
-        }
         // Powers of two keep a layer that only grows or shrinks to a few images.
         let scale =
             if setting.pixel_art { 1.0 } else { setting.scale * power_of_two(zoom / MAX_STRETCH).max(1.0) };

@@ -1,13 +1,19 @@
 //! Clips as quads over time, with their art stored once.
 
+mod batch;
+mod block;
 mod carry;
 mod codec;
 mod data;
 mod files;
 mod flatten;
 mod images;
+mod names;
+mod order;
 mod record;
 mod run;
+mod sample;
+mod take;
 mod tracks;
 
 use flipwire_gpu::Renderer;

@@ -1,10 +1,14 @@
 //! What one instant shows, as runs of quads that can be followed from instant to instant.
 
+use std::rc::Rc;
+
 use flipwire_graph::{
-    Blend, Quad,
+    Blend, Focus, Quad,
     kurbo::{Affine, Point, Rect, Vec2},
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::block::Block;
 
 /// A change of colour by this much counts as much as a move by the whole tolerance.
 const COLOR_TOLERANCE: f64 = 2.0 / 255.0;
@@ -29,6 +33,10 @@ pub(super) struct Run {
     /// The pixels that its whole image would span along u and v.
     pub(super) extent: Vec2,
     pub(super) quads: Vec<[Vertex; 4]>,
+    /// The number of the particle that it is part of, or [`Focus::WHOLE`].
+    pub(super) particle: u32,
+    /// The runs that its one quad stands for.
+    pub(super) block: Option<Rc<Block>>,
 }
 
 /// What a run is for. The numbers index the names.
@@ -74,13 +82,21 @@ impl PartialEq for Role {
 
 impl Run {
     pub(super) fn new(id: u64, role: Role, image: Option<u32>, quads: Vec<[Vertex; 4]>) -> Self {
-        Self { id, role, image, extent: Vec2::ZERO, quads }
+        Self { id, role, image, extent: Vec2::ZERO, quads, particle: Focus::WHOLE, block: None }
+    }
+
+    /// Whether the two belong on the same tracks.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let is_same_block = match (&self.block, &other.block) {
+            (Some(own), Some(other)) => own.source.is_same(&other.source),
+            (own, other) => own.is_none() && other.is_none(),
+        };
+        self.id == other.id && self.role == other.role && is_same_block
     }
 
     /// Whether a player could move from this to `later`.
     pub(super) fn leads_to(&self, later: &Self) -> bool {
-        (self.id, self.image, self.quads.len(), &self.role)
-            == (later.id, later.image, later.quads.len(), &later.role)
+        self.is_same(later) && self.image == later.image && self.quads.len() == later.quads.len()
     }
 
     /// From the run that lies `share` of the way between two that it [leads to](Self::leads_to).
@@ -122,7 +138,12 @@ pub(super) fn extent(quads: &[[Vertex; 4]]) -> Vec2 {
         (from_uv.determinant().abs() > 1e-7).then_some(Vec2::new(spans[0], spans[1]))
     };
     let triangles = quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]);
-    triangles.filter_map(of_triangle).fold(Vec2::ZERO, |a, b| Vec2::new(a.x.max(b.x), a.y.max(b.y)))
+    triangles.filter_map(of_triangle).fold(Vec2::ZERO, larger)
+}
+
+/// Along each axis.
+pub(super) fn larger(a: Vec2, b: Vec2) -> Vec2 {
+    Vec2::new(a.x.max(b.x), a.y.max(b.y))
 }
 
 /// Takes (0, 0), (1, 0) and (0, 1) to these points.

@@ -1,12 +1,18 @@
 //! Draws a project's outputs as a sheet's named clips.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use flipwire_gpu::Renderer;
 use flipwire_graph::{Anchor, Anim, Marker, Picture, Time, kurbo::Point, limits};
 
 use super::{Place, Sprites};
-use crate::{Export, ExportError, Part, Schedule, Shot, pixels, schedule::markers_through, stage::Stage};
+use crate::{
+    Export, ExportError, Part, Schedule, Shot,
+    anchors::{self, Numbering},
+    pixels,
+    schedule::markers_through,
+    stage::Stage,
+};
 
 /// A marker that a curve has moved is known only to about this.
 const MARKER_SLACK_SECONDS: f64 = 1e-6;
@@ -64,7 +70,19 @@ pub(super) fn draw(
         }
         clips.extend(own);
     }
+    number_anchors(&mut clips);
     Ok(clips)
+}
+
+fn number_anchors(clips: &mut [Clip]) {
+    let all = clips.iter().flat_map(|clip| &clip.frames).flat_map(|frame| &frame.anchors);
+    let mut numbering = Numbering::new(all.map(|anchor| anchor.name.clone()));
+    for frame in clips.iter_mut().flat_map(|clip| &mut clip.frames) {
+        let repeats = anchors::repeats(&frame.anchors);
+        for (anchor, repeat) in frame.anchors.iter_mut().zip(repeats) {
+            anchor.name = numbering.name(&anchor.name, repeat);
+        }
+    }
 }
 
 /// An export and its frames for each clip.
@@ -125,7 +143,7 @@ fn draw_output(
         let ((sprite, offset), duration) = (sprites.add(&frame)?, shots[index].duration);
         let (place, markers) =
             (Place { page: 0, cell: pixels::ONE_PIXEL }, std::mem::take(&mut markers[index]));
-        frames.push(ClipFrame { sprite, place, offset, duration, markers, anchors: distinct(anchors) });
+        frames.push(ClipFrame { sprite, place, offset, duration, markers, anchors });
         advance();
         Ok(())
     })?;
@@ -184,16 +202,4 @@ fn markers_of(clip: &Anim<Picture>, shots: &[Shot]) -> Result<Vec<Marker>, Expor
 
 fn end_of(shots: &[Shot]) -> Result<Time, ExportError> {
     Ok(shots.last().map_or(Ok(Time::ZERO), |last| last.at.plus(last.duration))?)
-}
-
-/// A name that is taken gets `#2`, `#3` and so on.
-pub(crate) fn distinct(mut anchors: Vec<Anchor>) -> Vec<Anchor> {
-    let mut counts = BTreeMap::<Arc<str>, u32>::new();
-    for anchor in &mut anchors {
-        let count = counts.entry(anchor.name.clone()).and_modify(|count| *count += 1).or_insert(1);
-        if *count > 1 {
-            anchor.name = format!("{}#{count}", anchor.name).into();
-        }
-    }
-    anchors
 }

@@ -14,7 +14,7 @@ use flipwire_graph::{Cell, limits};
 pub use self::page::Page;
 pub(crate) use self::{
     atlas::atlas,
-    clips::{Clip, ClipFrame, distinct, plans},
+    clips::{Clip, ClipFrame, plans},
     sprites::Sprites,
 };
 use crate::{Export, ExportError};

@@ -1,5 +1,7 @@
 //! Meshes, read back and played by the crate's own reader.
 
+use std::io::Read;
+
 use flipwire_export::{Mesh, MeshData, MeshError};
 use flipwire_graph::{DrawList, kurbo::Affine};
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -79,6 +81,20 @@ fn a_file_is_read_back_and_one_that_is_newer_or_damaged_is_refused() {
     assert_eq!(MeshData::from_bytes(&bytes[..bytes.len() / 2]).unwrap_err(), MeshError::Damaged);
     bytes[8] = 2;
     assert_eq!(MeshData::from_bytes(&bytes).unwrap_err(), MeshError::Newer(2));
+}
+
+#[test]
+fn a_numbered_anchor_never_takes_the_name_of_another() {
+    let gun = |picture: Picture, name: &str| picture.anchored(name.into(), (1.0, 0.0).into());
+    let two = gun(gun(dot(0.0), "gun"), "gun");
+    let clip = Anim::frames([two.clone(), gun(two, "gun#2")], time("10")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("guns.flipmesh");
+    write(&smooth(clip), &path).unwrap();
+    // The names end the compressed part of the file, in the order in which they first show.
+    let mut content = Vec::new();
+    flate2::read::ZlibDecoder::new(&fs::read(path).unwrap()[28..]).read_to_end(&mut content).unwrap();
+    assert!(content.ends_with(["gun", "gun#3", "gun#2", "main"].concat().as_bytes()));
 }
 
 proptest! {

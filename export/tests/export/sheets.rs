@@ -170,3 +170,17 @@ fn only_a_picture_that_is_really_cut_off_is_said_to_leave_the_canvas() {
     assert_eq!(notes(Picture::sprite(margined, Rect::new(-2.0, 0.0, 6.0, 1.0)).into()), "");
     assert_eq!(notes(Picture::sprite(Texture::solid(), Rect::new(-9.0, -9.0, 99.0, 9.0)).into()), "");
 }
+
+#[test]
+fn a_numbered_anchor_never_takes_the_name_of_another() {
+    let gun = |picture: Picture, name: &str, x: f64| picture.anchored(name.into(), (x, 0.0).into());
+    let two = gun(gun(dot(0.0), "gun", 1.0), "gun", 2.0);
+    let four = gun(gun(two.clone(), "gun#2", 3.0), "gun#2", 4.0);
+    let data = data(&export(Anim::frames([two, four], time("10")).unwrap(), "10"));
+    let places = |frame: &str| -> Json {
+        let anchors = data["frames"][frame]["anchors"].as_object().unwrap();
+        anchors.iter().map(|(name, anchor)| (name, anchor["x"].clone())).collect()
+    };
+    assert_eq!(places("0"), json!({ "gun": 1.0, "gun#3": 2.0 }));
+    assert_eq!(places("1"), json!({ "gun": 1.0, "gun#3": 2.0, "gun#2": 3.0, "gun#2#2": 4.0 }));
+}

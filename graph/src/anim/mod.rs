@@ -4,6 +4,7 @@ mod combine;
 mod copies;
 mod crossings;
 mod curve;
+mod focus;
 mod instant;
 mod length;
 mod marker_walk;
@@ -35,6 +36,7 @@ pub(crate) use self::{
 };
 pub use self::{
     curve::{Curve, CurveError},
+    focus::Focus,
     instant::Instant,
     length::{Cycle, Length},
     markers::{Marker, MarkerError},

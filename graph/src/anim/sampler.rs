@@ -34,6 +34,7 @@ pub struct Sampler {
     readings: Option<Readings>,
     copies_entered: u64,
     memo: Memo,
+    pub(super) focus: Option<super::Focus>,
 }
 
 /// A flag that another thread raises to stop a compile, a sample or an export.

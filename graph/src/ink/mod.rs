@@ -4,6 +4,7 @@ pub(crate) mod code;
 pub(crate) mod font;
 mod stamps;
 mod strokes;
+mod trail;
 
 use kurbo::Rect;
 
@@ -11,7 +12,7 @@ pub(crate) use self::{
     stamps::{Stamp, Stamps},
     strokes::{Hand, Strokes},
 };
-use crate::{Anim, Color, Picture, Quad, Texture};
+use crate::{Anim, Color, Picture, Texture};
 
 /// What a pen node wrote, kept so that it can be encoded.
 pub(crate) enum Ink {
@@ -20,11 +21,11 @@ pub(crate) enum Ink {
 }
 
 /// White marks, flattened before they are coloured so that overlaps do not darken, even if they fade later.
-fn inked(marks: Vec<Quad>, bounds: Rect, color: Color) -> Picture {
-    // Whole pixels keep the layer's grid on the canvas's.
-    let frame = bounds.expand();
-    if marks.is_empty() {
-        return Picture::mesh(marks, frame);
-    }
-    Picture::colored_sprite(Texture::layer(Picture::mesh(marks, frame), frame), frame, color)
+fn inked(marks: Picture, frame: Rect, color: Color) -> Picture {
+    Picture::colored_sprite(Texture::layer(marks, frame), frame, color)
+}
+
+/// Whole pixels keep the layer's grid on the canvas's.
+fn frame_of(bounds: Rect) -> Rect {
+    bounds.expand()
 }

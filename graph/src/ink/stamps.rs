@@ -1,8 +1,10 @@
 //! Writing as discs stamped on whole pixels, which is what the byte codes hold.
 
+use std::sync::Arc;
+
 use kurbo::{Rect, Vec2};
 
-use super::{Strokes, inked};
+use super::{Strokes, trail::Trail};
 use crate::{
     Color, Picture, Quad, Texture,
     limits::{self, LimitError},
@@ -26,6 +28,10 @@ impl Stamp {
     fn area(self) -> Rect {
         let [x, y] = self.pixel.map(|middle| (middle - i64::from((self.diameter - 1) / 2)) as f64);
         Rect::from_origin_size((x, y), (self.diameter.into(), self.diameter.into()))
+    }
+
+    fn mark(self) -> Quad {
+        Quad::upright(if self.diameter == 1 { Texture::solid() } else { Texture::ellipse() }, self.area())
     }
 
     fn touches(self, other: Self) -> bool {
@@ -80,17 +86,17 @@ impl Stamps {
             .map_or(Vec2::ZERO, |stamp| Vec2::new(stamp.pixel[0] as f64, stamp.pixel[1] as f64))
     }
 
-    /// The first `count` stamps, in a frame that holds them all.
-    pub(crate) fn picture(&self, count: usize, color: Color) -> Picture {
-        let Some(bounds) = self.list.iter().map(|stamp| stamp.area()).reduce(|a, b| a.union(b)) else {
-            return Picture::default();
-        };
-        let mark = |stamp: &Stamp| {
-            Quad::upright(
-                if stamp.diameter == 1 { Texture::solid() } else { Texture::ellipse() },
-                stamp.area(),
-            )
-        };
-        inked(self.list.iter().take(count).map(mark).collect(), bounds, color)
+    /// Draws so many of the first stamps in a colour, in a frame that holds them all.
+    pub(crate) fn painter(self: Arc<Self>) -> impl Fn(usize, Color) -> Picture {
+        let total = self.list.len();
+        let bounds = self.list.iter().map(|stamp| stamp.area()).reduce(|a, b| a.union(b));
+        let trail = bounds.map(|bounds| {
+            Trail::new(total, bounds, move |stamps| {
+                self.list[stamps].iter().map(|stamp| stamp.mark()).collect()
+            })
+        });
+        move |count, color| {
+            trail.as_ref().map(|trail| trail.picture(count.min(total), Vec::new(), color)).unwrap_or_default()
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! Times a pen along a path, and draws what it has written so far.
 
+use std::{ops::Range, sync::Arc};
+
 use kurbo::{BezPath, CubicBez, ParamCurve, PathEl, Point, Rect, Vec2};
 
-use super::inked;
+use super::{frame_of, inked, trail::Trail};
 use crate::{
     Color, Picture, Quad, Texture,
     limits::{self, LimitError},
@@ -86,33 +88,38 @@ impl Strokes {
         self.reached(seconds).1.map_or(Point::ZERO, |tip| tip.at)
     }
 
-    pub(crate) fn picture(&self, seconds: f64, width: f64, color: Color) -> Picture {
-        let (passed, tip) = self.reached(seconds);
-        let is_blank = width <= 0.0 || (seconds <= 0.0 && self.seconds() > 0.0);
-        let dabs = passed
-            .iter()
-            .copied()
-            .chain(tip.filter(|tip| tip.is_joined))
-            .filter(|_| !is_blank)
-            .map(|dab| Dab { at: dab.at + TIE_BREAK, ..dab });
-        let (solid, round) = (Texture::solid(), Texture::ellipse());
-        let (mut marks, mut last) = (Vec::new(), None::<Dab>);
-        for dab in dabs {
-            if let Some(from) = last.replace(dab).filter(|_| dab.is_joined)
-                && let Some(side) = unit(dab.at - from.at).map(|along| along.turn_90() * width / 2.0)
-            {
-                let (near, far) = (side * from.weight, side * dab.weight);
-                marks.push(Quad::new(
-                    solid.clone(),
-                    [from.at - near, dab.at - far, dab.at + far, from.at + near],
-                ));
+    /// Draws what has been written after so many seconds, at a width and in a colour. With a `fixed_width`,
+    /// finished marks are made only once.
+    pub(crate) fn painter(self: Arc<Self>, fixed_width: Option<f64>) -> impl Fn(f64, f64, Color) -> Picture {
+        let trail = fixed_width.map(|width| {
+            let strokes = self.clone();
+            Trail::new(self.dabs.len(), self.inked_bounds(width), move |dabs| strokes.marks(dabs, width))
+        });
+        move |seconds, width, color| {
+            let (passed, tip) = self.reached(seconds);
+            let frame = frame_of(self.inked_bounds(width));
+            let is_blank = width <= 0.0 || (seconds <= 0.0 && self.seconds() > 0.0);
+            let Some(&last) = passed.last().filter(|_| !is_blank) else {
+                return Picture::mesh(Vec::new(), frame);
+            };
+            let tip = tip.filter(|tip| tip.is_joined).into_iter().flat_map(|tip| tip.marks(last, width));
+            match &trail {
+                Some(trail) => trail.picture(passed.len(), tip.collect(), color),
+                None => {
+                    let mut marks = self.marks(0..passed.len(), width);
+                    marks.extend(tip);
+                    inked(Picture::mesh(marks, frame), frame, color)
+                }
             }
-            marks.push(Quad::upright(
-                round.clone(),
-                Rect::from_center_size(dab.at, (width * dab.weight, width * dab.weight)),
-            ));
         }
-        inked(marks, self.bounds.inflate(width / 2.0, width / 2.0), color)
+    }
+
+    fn inked_bounds(&self, width: f64) -> Rect {
+        self.bounds.inflate(width / 2.0, width / 2.0)
+    }
+
+    fn marks(&self, dabs: Range<usize>, width: f64) -> Vec<Quad> {
+        dabs.flat_map(|index| self.dabs[index].marks(self.dabs[index.saturating_sub(1)], width)).collect()
     }
 
     /// The dabs that the pen has passed, and where it is.
@@ -130,6 +137,23 @@ impl Strokes {
             }
         });
         (passed, tip)
+    }
+}
+
+impl Dab {
+    /// The line that leads here from the dab `before`, if the pen was down, and a disc.
+    fn marks(self, before: Self, width: f64) -> impl Iterator<Item = Quad> {
+        let from = before.at + TIE_BREAK;
+        let to = self.at + TIE_BREAK;
+        let line = unit(to - from).filter(|_| self.is_joined).map(|along| {
+            let side = along.turn_90() * width / 2.0;
+            let near = side * before.weight;
+            let far = side * self.weight;
+            Quad::new(Texture::solid(), [from - near, to - far, to + far, from + near])
+        });
+        let diameter = width * self.weight;
+        line.into_iter()
+            .chain([Quad::upright(Texture::ellipse(), Rect::from_center_size(to, (diameter, diameter)))])
     }
 }
 

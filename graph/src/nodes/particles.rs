@@ -165,9 +165,11 @@ impl Emitter {
         let mut pictures = Picture::list(self.count as usize * self.generations as usize);
         // The order round the fan is shuffled, or a stream would sweep across it.
         let first_share = CopyId::current().random(self.seed, 0);
-        for (index, look) in (0..self.count).zip(self.looks.iter().cycle()) {
+        let born = |period| [at.seconds() - self.lifetime_seconds, at.seconds()].map(|end| end / period);
+        for index in sampler.particles(self.count, self.period_seconds.map(born)) {
+            let look = &self.looks[index as usize % self.looks.len()];
             sampler.count_steps(self.generations.into())?;
-            sampler.in_copy(index, self.count, |sampler| {
+            sampler.in_particle(index, self.count, &mut pictures, |sampler, pictures| {
                 let copy = CopyId::current();
                 let life = self.life(copy);
                 for generation in (0..self.generations).rev() {

@@ -77,14 +77,12 @@ pub(super) fn handwriting() -> NodeSpec {
 
         let (strokes, width) = (Arc::new(strokes), node.get::<Anim<f64>>("width")?);
         node.findings.ink = Some(Ink::Strokes { strokes: strokes.clone(), width: width.clone() });
-        let (clock, for_pen) = (Anim::from_fn(duration, |seconds| seconds)?, strokes.clone());
+        let clock = Anim::from_fn(duration, |seconds| seconds)?;
+        let paint = strokes.clone().painter(width.constant().copied());
         let look = width.zip(&node.get::<Anim<Color>>("color")?, |width, color| (width, color));
         Ok(vec![
-            clock
-                .zip(&look, move |seconds, (width, color)| strokes.picture(seconds, width, color))
-                .counted()
-                .into(),
-            clock.map(move |seconds| for_pen.pen(seconds).to_vec2()).into(),
+            clock.zip(&look, move |seconds, (width, color)| paint(seconds, width, color)).counted().into(),
+            clock.map(move |seconds| strokes.pen(seconds).to_vec2()).into(),
         ])
     })
 }
@@ -133,10 +131,10 @@ pub(super) fn pen_code() -> NodeSpec {
         let decoded = code::decode(&bytes, form).on(port)?;
         let (stamps, count) = (Arc::new(decoded.stamps), Anim::counter(&decoded.times, decoded.duration));
         node.findings.ink = Some(Ink::Stamps(stamps.clone()));
-        let for_pen = stamps.clone();
+        let paint = stamps.clone().painter();
         Ok(vec![
-            count.zip(&node.get("color")?, move |count, color| stamps.picture(count, color)).counted().into(),
-            count.map(move |count| for_pen.pen(count)).into(),
+            count.zip(&node.get("color")?, paint).counted().into(),
+            count.map(move |count| stamps.pen(count)).into(),
         ])
     })
 }

@@ -18,6 +18,14 @@ pub struct DrawList {
 pub struct Origin {
     made_by: Option<Label>,
     key: u64,
+    particle: Option<Particle>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Particle {
+    number: u32,
+    /// Of the outermost emitter that it lies in.
+    emitter_key: u64,
 }
 
 impl Origin {
@@ -30,6 +38,16 @@ impl Origin {
     pub fn key(&self) -> u64 {
         self.key
     }
+
+    /// The number of the particle that the quad is part of, if a [`Focus`](crate::Focus) sampled the picture.
+    pub fn particle(&self) -> Option<u32> {
+        self.particle.map(|particle| particle.number)
+    }
+
+    /// As [`key`](Self::key), but the numbered particles of an emitter all share one.
+    pub fn shared_key(&self) -> u64 {
+        self.particle.map_or(self.key, |particle| particle.emitter_key)
+    }
 }
 
 /// What a part inherits from the parts above it.
@@ -40,6 +58,7 @@ struct Context<'a> {
     blend: Blend,
     leans_back: [bool; 2],
     key: u64,
+    particle: Option<Particle>,
     made_by: Option<&'a Label>,
     depth: u32,
 }
@@ -75,6 +94,7 @@ impl DrawList {
                 blend: Blend::Normal,
                 leans_back: [false; 2],
                 key: 0,
+                particle: None,
                 made_by: None,
                 depth: 0,
             },
@@ -118,16 +138,17 @@ impl DrawList {
                     origins.extend((0..quads.len() as u64).map(|index| Origin {
                         made_by: context.made_by.cloned(),
                         key: context.key.wrapping_add(index),
+                        particle: context.particle,
                     }));
                 }
             }
             Content::Anchor { .. } => {}
             Content::Stack(pictures) => {
                 for (index, picture) in (0..).zip(pictures) {
-                    self.append(picture, Context { key: self.subkey(context.key, index), ..context });
+                    self.append(picture, self.in_stack(context, picture, index));
                 }
             }
-            Content::Placed { picture, transform, tint, blend } => {
+            Content::Placed { picture, transform, tint, blend, .. } => {
                 let mut inner = Context {
                     transform: context.transform * *transform,
                     tint: context.tint.tinted(*tint),
@@ -140,6 +161,17 @@ impl DrawList {
                 self.append(picture, inner);
             }
         });
+    }
+
+    /// A numbered particle is known by its number, as its place in the stack changes when others are left out.
+    #[inline]
+    fn in_stack<'a>(&self, context: Context<'a>, picture: &Picture, index: u64) -> Context<'a> {
+        let Some(number) = self.origins.as_ref().and_then(|_| picture.particle()) else {
+            return Context { key: self.subkey(context.key, index), ..context };
+        };
+        let emitter_key = context.particle.map_or(context.key, |outer| outer.emitter_key);
+        let particle = Some(Particle { number, emitter_key });
+        Context { key: self.subkey(context.key, number.into()), particle, ..context }
     }
 
     fn subkey(&self, key: u64, step: u64) -> u64 {

@@ -14,6 +14,7 @@ mod shape;
 mod slot;
 mod spares;
 mod stack;
+mod tag;
 mod texture;
 
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub use self::{
     probe::Placement,
     quad::Quad,
     stack::Ended,
+    tag::Branch,
     texture::{Paint, Texture},
 };
 pub(crate) use self::{
@@ -79,7 +81,7 @@ struct Part {
 enum Content {
     Quads(Vec<Quad>),
     Stack(Vec<Picture>),
-    Placed { picture: Picture, transform: Affine, tint: Color, blend: Option<Blend> },
+    Placed { picture: Picture, transform: Affine, tint: Color, blend: Option<Blend>, tag: Option<tag::Tag> },
     Anchor { name: Arc<str>, position: kurbo::Point },
 }
 
@@ -172,7 +174,7 @@ impl Picture {
         let has_anchors = part.has_anchors;
         let (weight, quad_count) = (part.weight.saturating_add(1), part.quad_count);
         Self::of(Part {
-            content: Content::Placed { picture: self, transform, tint, blend },
+            content: Content::Placed { picture: self, transform, tint, blend, tag: None },
             bounds,
             frame,
             weight,

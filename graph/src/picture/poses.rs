@@ -114,6 +114,7 @@ impl<'a> Poses<'a> {
             }
         }
         stack::with_room(|| match &part.content {
+            _ if picture.branch().is_some() => self.note(picture, context, 1.0),
             Content::Anchor { .. } => {}
             Content::Stack(pictures) => {
                 for (index, picture) in (0_u32..).zip(pictures) {

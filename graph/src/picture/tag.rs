@@ -1,0 +1,69 @@
+//! Marks on parts of a picture. They change nothing that is drawn, and let a recorder follow each part by itself.
+
+use std::sync::Arc;
+
+use kurbo::Affine;
+
+use super::{Color, Content, Picture};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Tag {
+    /// With its number in a [`Focus`](crate::Focus).
+    Particle(u32),
+    Branch {
+        is_settled: bool,
+    },
+}
+
+/// A stretch of what a pen has drawn.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Branch<'a> {
+    /// Shorter stretches, or plain quads, back to front. Each keeps its place as the drawing grows.
+    pub parts: &'a [Picture],
+    /// Whether it is finished, and so [the same](Picture::is_same) at every instant that shows it.
+    pub is_settled: bool,
+}
+
+impl Picture {
+    /// What it is made of, if it is a stretch of a pen's drawing.
+    pub fn branch(&self) -> Option<Branch<'_>> {
+        let (Tag::Branch { is_settled }, inner) = self.tag()? else { return None };
+        let Content::Stack(parts) = &inner.part.as_ref()?.content else { return None };
+        Some(Branch { parts, is_settled })
+    }
+
+    /// Whether the two are clones of one picture.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.part.as_ref().map(Arc::as_ptr) == other.part.as_ref().map(Arc::as_ptr)
+    }
+
+    pub(crate) fn of_branch(parts: Vec<Self>, is_settled: bool) -> Self {
+        Self::stack(parts).tagged(Tag::Branch { is_settled })
+    }
+
+    pub(crate) fn into_particle(self, number: u32) -> Self {
+        self.tagged(Tag::Particle(number))
+    }
+
+    pub(super) fn particle(&self) -> Option<u32> {
+        let (Tag::Particle(number), _) = self.tag()? else { return None };
+        Some(number)
+    }
+
+    fn tagged(self, own: Tag) -> Self {
+        let mut placed = self.placed(Affine::IDENTITY, Color::WHITE);
+        // It is new, so nothing shares it yet.
+        if let Some(part) = placed.part.as_mut().and_then(Arc::get_mut)
+            && let Content::Placed { tag, .. } = &mut part.content
+        {
+            *tag = Some(own);
+        }
+        placed
+    }
+
+    fn tag(&self) -> Option<(Tag, &Self)> {
+        let Content::Placed { picture, tag, .. } = &self.part.as_ref()?.content else { return None };
+        Some(((*tag)?, picture))
+    }
+}
