@@ -2,6 +2,7 @@
 
 mod editing;
 mod exporting;
+mod growth;
 mod nodes;
 mod scenes;
 mod sprites;
@@ -19,7 +20,7 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 9] = [
+const ROWS: [(&str, Row); 11] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
@@ -29,6 +30,8 @@ const ROWS: [(&str, Row); 9] = [
     ("memory", exporting::memory),
     ("rope", nodes::rope),
     ("script", nodes::script),
+    ("meshes", growth::meshes),
+    ("effects", growth::effects),
 ];
 
 fn main() -> Result {

@@ -8,15 +8,15 @@ use serde_json::{Value as Json, json};
 
 use crate::Result;
 
-fn node(kind: &str, ports: Json) -> Json {
+pub(crate) fn node(kind: &str, ports: Json) -> Json {
     json!({ "type": kind, "in": ports })
 }
 
-fn wire(id: &str) -> Json {
+pub(crate) fn wire(id: &str) -> Json {
     json!({ "wire": id })
 }
 
-fn save(folder: &Path, canvas: Json, nodes: Json) -> Result<Document> {
+pub(crate) fn save(folder: &Path, canvas: Json, nodes: Json) -> Result<Document> {
     let document: Document =
         json!({ "format": 1, "canvas": canvas, "nodes": nodes, "outputs": { "main": "all" } })
             .to_string()
