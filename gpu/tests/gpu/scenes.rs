@@ -149,7 +149,8 @@ fn pixel_art_snaps_sprites_whole_and_leaves_meshes_alone() {
     let centred = Picture::sprite(art.clone(), Rect::new(-1.5, 0.0, 1.5, 1.0));
     assert_eq!(reds(centred.clone(), 2.5), [".012.."; 2]);
     assert_eq!(reds(centred.clone(), 2.4), ["012..."; 2]);
-    assert_eq!(reds(centred.transformed(Affine::FLIP_X), 3.0), [".210.."; 2]);
+    assert_eq!(reds(centred.clone(), 3.0), [".012.."; 2]);
+    assert_eq!(reds(centred.transformed(Affine::FLIP_X), 3.0), ["..210."; 2]);
     let thin = Rect::new(0.0, 0.0, 0.4, 1.0);
     assert_eq!(reds(Picture::mesh(vec![Quad::upright(art, thin)], thin), 1.3), [".1...."; 2]);
 }
