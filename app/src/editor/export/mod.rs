@@ -14,12 +14,12 @@ use flipwire_graph::Compiled;
 
 pub(super) use self::dialog::ExportDialog;
 use self::{
-    request::{Question, Request},
+    request::{Refusal, Request},
     task::Task,
 };
 use super::{dialogs::Answer, session::Session};
 use crate::{
-    job::{self, Job, JobError, Sources},
+    job::{self, Job, JobError, Sources, counted},
     project::Project,
 };
 
@@ -27,8 +27,8 @@ use crate::{
 pub(super) struct Exporter {
     running: Option<Task<Finished>>,
     queue: Vec<Request>,
-    /// The queue waits for its answer.
-    question: Option<Question>,
+    /// They are asked about together once the queue is empty, so that one click never answers a second question.
+    refusals: Vec<Refusal>,
     last: Option<Request>,
     /// Whether to repeat the last export whenever the project is saved or its art changes.
     pub(super) watches: bool,
@@ -39,7 +39,7 @@ pub(super) struct Exporter {
 enum Finished {
     /// With what the status bar then says.
     Exported(String),
-    Asks(Box<Question>),
+    Refused(Box<Refusal>),
 }
 
 impl Exporter {
@@ -73,21 +73,20 @@ impl Exporter {
     }
 
     pub(super) fn has_question(&self) -> bool {
-        self.question.is_some()
+        !self.refusals.is_empty() && !self.is_busy()
     }
 
     /// Shows the question, and returns whether it is still open.
     pub(super) fn ask(&mut self, context: &egui::Context, session: &mut Session) -> bool {
-        let Some(question) = &self.question else { return false };
-        match question.show(context, session.project()) {
+        match request::ask(&self.refusals, context, session.project()) {
             None => return true,
-            Some(Answer::Given(request)) => self.queue.insert(0, request),
-            Some(Answer::Cancelled) => {
-                self.queue.clear();
-                session.announce("Not exported, and nothing was replaced.");
-            }
+            Some(Answer::Given(requests)) => self.queue.extend(requests),
+            Some(Answer::Cancelled) => session.announce(format!(
+                "Left {} out, and kept those files.",
+                counted(self.refusals.len(), "preset")
+            )),
         }
-        self.question = None;
+        self.refusals.clear();
         false
     }
 
@@ -100,12 +99,10 @@ impl Exporter {
     ) {
         if let Some(result) = self.running.as_mut().and_then(Task::poll) {
             self.running = None;
+            context.request_repaint();
             match result {
                 Ok(Finished::Exported(summary)) => session.announce(summary),
-                Ok(Finished::Asks(question)) => {
-                    self.question = Some(*question);
-                    context.request_repaint();
-                }
+                Ok(Finished::Refused(refusal)) => self.refusals.push(*refusal),
                 Err(error) => {
                     self.queue.clear();
                     session.fail(format!("Not exported: {error}"));
@@ -151,7 +148,7 @@ fn run(job: &Job<'_>, overwrite: &Overwrite, progress: &dyn Fn(usize, usize)) ->
             outcome.notes,
         ))),
         Err(JobError::Export(ExportError::Foreign(files))) => {
-            Ok(Finished::Asks(Box::new(Question { settings: job.settings.clone(), files })))
+            Ok(Finished::Refused(Box::new(Refusal { settings: job.settings.clone(), files })))
         }
         Err(error) => Err(told(error.to_string(), Vec::new())),
     }

@@ -11,7 +11,7 @@ use crate::{
     project::Project,
 };
 
-const MAX_LISTED: usize = 8;
+const LIST_HEIGHT: f32 = 200.0;
 
 #[derive(Clone, PartialEq)]
 pub(in crate::editor) struct Request {
@@ -19,8 +19,8 @@ pub(in crate::editor) struct Request {
     pub(super) overwrite: Overwrite,
 }
 
-/// Whether a preset may replace files that do not look like its own.
-pub(super) struct Question {
+/// A preset that would replace files which do not look like its own.
+pub(super) struct Refusal {
     pub(super) settings: Settings,
     pub(super) files: Vec<PathBuf>,
 }
@@ -48,33 +48,37 @@ impl Request {
     }
 }
 
-impl Question {
-    /// A yes is a request that may replace these files, and no others.
-    pub(super) fn show(&self, context: &egui::Context, project: &Project) -> Option<Answer<Request>> {
-        let count = self.files.len();
-        let title = format!("Replace {} outside the project?", counted(count, "file"));
-        dialogs::modal(context, &title, |ui| {
-            ui.label(if count == 1 {
-                "One of the project's presets writes over this file, which does not look like an earlier export:"
-            } else {
-                "One of the project's presets writes over these files, which do not look like an earlier export:"
-            });
-            for file in self.files.iter().take(MAX_LISTED) {
+/// A yes gives requests that may replace these files, and no others.
+pub(super) fn ask(
+    refusals: &[Refusal],
+    context: &egui::Context,
+    project: &Project,
+) -> Option<Answer<Vec<Request>>> {
+    let files: BTreeSet<PathBuf> =
+        refusals.iter().flat_map(|refusal| refusal.files.iter().cloned()).collect();
+    let count = files.len();
+    let title = format!("Replace {} outside the project?", counted(count, "file"));
+    dialogs::modal(context, &title, |ui| {
+        ui.label(if count == 1 {
+            "One of the project's presets writes over this file, which does not look like an earlier export:"
+        } else {
+            "The project's presets write over these files, which do not look like earlier exports:"
+        });
+        egui::ScrollArea::vertical().max_height(LIST_HEIGHT).show(ui, |ui| {
+            for file in &files {
                 ui.label(RichText::new(file.display().to_string()).monospace().strong());
             }
-            if count > MAX_LISTED {
-                ui.label(format!("and {} more", count - MAX_LISTED));
-            }
-            ui.label(
-                "Replacing cannot be undone. If the project came from someone else, check its presets first.",
-            );
-            dialogs::buttons(ui, &["Don't export", "Replace"]).map(|pressed| match pressed {
-                0 => Answer::Cancelled,
-                _ => Answer::Given(Request {
-                    settings: self.settings.clone(),
-                    overwrite: job::preset_overwrite(project, self.files.iter().cloned().collect()),
-                }),
-            })
+        });
+        ui.label(
+            "Replacing cannot be undone. If the project came from someone else, check its presets first.",
+        );
+        let confirmed = |refusal: &Refusal| Request {
+            settings: refusal.settings.clone(),
+            overwrite: job::preset_overwrite(project, files.clone()),
+        };
+        dialogs::buttons(ui, &["Don't export", "Replace"]).map(|pressed| match pressed {
+            0 => Answer::Cancelled,
+            _ => Answer::Given(refusals.iter().map(confirmed).collect()),
         })
-    }
+    })
 }

@@ -92,6 +92,29 @@ fn a_preset_leads_to_the_same_file_when_the_project_was_opened_by_a_relative_pat
 }
 
 #[test]
+fn several_presets_share_one_question_and_a_harmless_one_does_not_wait_for_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut project = super::project(json!({ "dot": ["rect", {}] }), "dot");
+    for output in ["../a.gif", "../b.gif", "own.gif"] {
+        let preset = json!({ "output": output, "renderer": "cpu" });
+        std::sync::Arc::make_mut(&mut project.document).set_export(output, Some(preset));
+    }
+    let file = folder.path().join("downloaded/p.flipwire");
+    std::fs::create_dir(folder.path().join("downloaded")).unwrap();
+    project.save(&file).unwrap();
+    let foreign = ["a.gif", "b.gif"].map(|name| folder.path().join(name));
+    foreign.iter().for_each(|file| std::fs::write(file, "mine").unwrap());
+
+    let mut user = User::opens(Project::open(&file).unwrap());
+    user.presses(Modifiers::SHIFT, Key::F5);
+    user.waits_to_read("Replace 2 files outside the project?");
+    assert!(folder.path().join("downloaded/own.gif").exists());
+    user.clicks("Replace");
+    user.waits_to_read("Exported b.gif");
+    assert!(foreign.iter().all(|file| std::fs::read(file).unwrap().starts_with(b"GIF")));
+}
+
+#[test]
 fn a_preset_asks_before_it_replaces_a_foreign_file_outside_the_project() {
     let folder = tempfile::tempdir().unwrap();
     let mut project = super::project(json!({ "dot": ["rect", {}] }), "dot");
