@@ -120,14 +120,19 @@ impl Editor {
             Dialog::File { prompt, command } => {
                 let title = match command {
                     Command::Open => "Open a project",
-                    Command::Import => "Import art, a script or a group",
+                    Command::Import => "Import art, a font, a script or a group",
                     Command::ShareGroup => "Save the group",
                     _ => "Find the missing file",
                 };
                 let complete = |path| {
                     if *command == Command::ShareGroup { with_extension(path, GROUP_EXTENSION) } else { path }
                 };
-                let answer = dialogs::modal(context, title, |ui| prompt.show(ui, complete, |_, _| {}));
+                let hint = |ui: &mut egui::Ui, _: &mut String| {
+                    if *command == Command::Import {
+                        ui.weak("For numbered files, type # in place of the digits: run_###.png");
+                    }
+                };
+                let answer = dialogs::modal(context, title, |ui| prompt.show(ui, complete, hint));
                 attempt(answer, prompt, |path| self.use_file(command, path, context))
             }
             Dialog::SaveAs { prompt, then } => {
@@ -195,6 +200,9 @@ impl Editor {
         match command {
             Command::Open => self.open(Project::open(path)?, context),
             Command::ShareGroup => self.share_group(path)?,
+            Command::Import if path.to_string_lossy().contains('#') => {
+                self.import(vec![path.to_owned()], context)
+            }
             _ if !path.is_file() => return Err(format!("There is no file {}.", path.display())),
             Command::Relink(port) => self.relink(port, path),
             _ => self.import(vec![path.to_owned()], context),

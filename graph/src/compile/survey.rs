@@ -29,10 +29,11 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Reads `source`, a path as a `frames` node takes it.
+    /// Reads `source`, a path as a `frames` node takes it. The files of a sequence are taken to be like its first.
     pub fn of(files: impl Files + 'static, source: &str) -> Result<Self, Diagnostic> {
         let mut build = Build::new(&Resources::new(files), &Cancel::default());
-        let (mut flipbook, _) = build.flipbook("source", source)?;
+        let files = build.numbered_files("source", source)?;
+        let (mut flipbook, _) = build.flipbook("source", &files[0])?;
         Tag::tell_apart(&mut flipbook.tags);
         let first = flipbook.cels.first().ok_or_else(|| format!("`{source}` has no frames"))?;
         let pivot = first.slices.first().map(|slice| slice.position).or(first.pivot);
@@ -40,7 +41,7 @@ impl Survey {
         Ok(Self {
             size: first.size,
             pivot: pivot.map(|at| Vec2::new(at.x / first.size.width, at.y / first.size.height)),
-            frames: flipbook.cels.len(),
+            frames: flipbook.cels.len() * files.len(),
             tags: flipbook.tags.iter().map(|tag| tag.name.clone()).collect(),
             counted_tags: counted.map(|tag| tag.name.clone()).collect(),
             has_short_delays: flipbook.cels.iter().any(|cel| cel.is_slowed_by_browsers()),

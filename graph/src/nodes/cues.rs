@@ -15,7 +15,11 @@ pub(super) fn marker() -> NodeSpec {
     time_node("marker", doc, [name_port("marker"), at], |value, node| {
         let (name, at): (_, Time) = (name(node)?, node.get("at")?);
         if let Some(end) = value.length().finite().filter(|end| at > *end) {
-            node.warn("at", format!("{at} s lies past the clip's end at {end} s, so `{name}` never happens"));
+            let advice = if end.is_zero() { "; give the still a length with `hold`" } else { "" };
+            node.warn(
+                "at",
+                format!("{at} s lies past the clip's end at {end} s, so `{name}` never happens{advice}"),
+            );
         }
         Ok(map_clip!(value, |clip| clip.marked(&name, at).on("at")?))
     })

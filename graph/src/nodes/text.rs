@@ -34,6 +34,9 @@ pub(super) fn text() -> NodeSpec {
         Port::setting("size", NUMBER, "The font's size.").default(32).at_least(0.0).unit("px"),
         Port::animated("color", COLOR, "The fill.").default("white"),
         Port::choice_of("align", &ALIGNMENTS, "How the lines line up."),
+        // Scripts can give the ports above by position, so new ones go below.
+        Port::setting("face", &[Type::Text], face),
+        Port::setting("weight", NUMBER, weight).range(1.0, 1000.0),
         Port::setting("width", NUMBER, "Lines wrap at this width. Unset, they end only at line breaks.")
             .at_least(0.0)
             .unit("px"),
@@ -49,8 +52,6 @@ pub(super) fn text() -> NodeSpec {
         Port::animated("rotation", NUMBER, "How far each turns about its middle.").default(0).unit("°"),
         Port::animated("scale", NUMBER_OR_VEC2, "How many times as large each is.").default(1),
         Port::animated("opacity", NUMBER, "Fades each.").default(1).range(0.0, 1.0),
-        Port::setting("face", &[Type::Text], face),
-        Port::setting("weight", NUMBER, weight).range(1.0, 1000.0),
     ];
     let doc = "Sets text in a font. Its letters, words or lines can move one after another.";
     NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {

@@ -2,6 +2,7 @@
 
 use std::{error::Error, io::Read};
 
+use indexmap::IndexSet;
 use skrifa::{
     Font, Tag,
     font::{Blob, Format},
@@ -53,7 +54,9 @@ impl Faces {
 
     /// The names to choose from, if there is a choice.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|_| self.0.len() > 1).map(|face| face.full_name.as_str())
+        let names: IndexSet<&str> = self.0.iter().map(|face| face.full_name.as_str()).collect();
+        let is_choice = names.len() > 1;
+        names.into_iter().filter(move |_| is_choice)
     }
 
     /// By its full name, or else by its style's.
@@ -61,12 +64,9 @@ impl Faces {
         let find = |name: fn(&Face) -> &str| {
             self.0.iter().find(|face| name(face).eq_ignore_ascii_case(wanted.trim()))
         };
-        find(|face| &face.full_name).or_else(|| find(|face| &face.style_name)).ok_or_else(|| {
-            format!(
-                "has no face `{wanted}`{}",
-                suggest(wanted, self.0.iter().map(|face| face.full_name.as_str()))
-            )
-        })
+        find(|face| &face.full_name)
+            .or_else(|| find(|face| &face.style_name))
+            .ok_or_else(|| format!("has no face `{wanted}`{}", suggest(wanted, self.names())))
     }
 
     /// The first face or, among those that differ from it only in weight, the one nearest to `weight`.

@@ -51,7 +51,10 @@ fn what_cannot_be_drawn_is_named() {
             r#"<rect width="4" height="4" fill="color-mix(in srgb, red, blue)"/>"#,
             "`color-mix(in srgb, red, blue)`",
         ),
-        (r#"<rect width="4" height="4" style="--a:var(--a);fill:var(--a)"/>"#, "`var(--a)`"),
+        (
+            r#"<rect width="4" height="4" style="--a:var(--a);fill:var(--a);stroke:var(--b)"/>"#,
+            "`var(--a)`, `var(--b)`",
+        ),
         (r#"<rect width="4" height="4"><animate attributeName="x" to="4" dur="1s"/></rect>"#, "is animated"),
         ("<style>@keyframes spin { to { opacity: 0 } }</style>", "is animated"),
         ("<flowRoot><flowPara>Hello</flowPara></flowRoot>", "flowed text"),

@@ -61,9 +61,10 @@ impl Art {
     ) -> Edited<String> {
         let sources: Vec<String> = self.files.iter().map(|file| project.reference_to(file)).collect();
         let (name, source) = match sources.as_slice() {
-            [only] => {
+            [only] if self.files[0].is_file() => {
                 (self.files[0].file_stem().unwrap_or_default().to_string_lossy().into_owned(), json!(only))
             }
+            [pattern] => (name_of(&self.files[0]), json!(pattern)),
             all => (name_of(&self.files[0]), json!(all)),
         };
         if is_first {
@@ -149,10 +150,11 @@ fn is_aseprite(file: &Path) -> bool {
     ["ase", "aseprite"].iter().any(|extension| paths::has_extension(file, extension))
 }
 
-/// `run` of `run_01.png`.
+/// `run` of `run_01.png`, and of `run_##.png`.
 fn name_of(file: &Path) -> String {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let name =
-        stem.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches(['_', '-', ' ', '.']);
+    let name = stem
+        .trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '#')
+        .trim_end_matches(['_', '-', ' ', '.']);
     if name.is_empty() { "art" } else { name }.to_owned()
 }

@@ -28,7 +28,11 @@ impl<'a> Drawn<'a> {
         let (zoom, is_seen) = (area.width() / card::WIDTH, ui.clip_rect().intersects(area));
         let is_labelled = is_seen && area.width() >= MIN_LABELLED_WIDTH;
         if is_seen {
-            let edge = if is_selected { Stroke::new(1.5, Color32::WHITE) } else { Stroke::NONE };
+            let color = card.problem.as_ref().map(|(severity, _)| theme::severity_color(*severity));
+            let edge = is_selected
+                .then_some(Color32::WHITE)
+                .or(color)
+                .map_or(Stroke::NONE, |color| Stroke::new(1.5, color));
             let rounding = if area.width() < MIN_PICTURED_WIDTH { 0.0 } else { 3.0 };
             ui.painter().rect(area, rounding, card.fill, edge, StrokeKind::Outside);
             let response = ui.interact(area, egui::Id::new(("sketch", &card.id)), Sense::click_and_drag());

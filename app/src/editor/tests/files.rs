@@ -203,6 +203,19 @@ fn a_dropped_atlas_or_font_brings_its_own_image() {
 }
 
 #[test]
+fn a_sequence_is_imported_by_its_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["run_8.png", "run_9.png", "run_10.png"] {
+        image::RgbaImage::new(2, 2).save(folder.path().join(name)).unwrap();
+    }
+    let mut user = User::opens(Project::blank().saved_as(&folder.path().join("p.flipwire")).unwrap());
+    user.presses(Modifiers::COMMAND, Key::I);
+    user.enters("run_##.png");
+    user.waits_to_read("with 3 frames");
+    assert_eq!(user.input("run", "source"), "run_##.png");
+}
+
+#[test]
 fn dropped_scripts_sequences_projects_and_rubbish_each_do_the_natural_thing() {
     let folder = tempfile::tempdir().unwrap();
     let [home, script, ten, nine, rubbish] =

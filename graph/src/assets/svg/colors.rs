@@ -1,6 +1,6 @@
 //! Rewrites the newer forms of CSS colour, which the renderer would paint black, as `#rrggbbaa`.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use color::Srgb;
 use roxmltree::{Document, Node};
@@ -16,8 +16,8 @@ const MAX_VALUE_BYTES: usize = 256;
 pub(super) struct Plain {
     /// The whole file.
     pub(super) text: String,
-    /// The first colour that could not be rewritten.
-    pub(super) unknown: Option<String>,
+    /// The colours that could not be rewritten.
+    pub(super) unknown: BTreeSet<String>,
 }
 
 /// A property or an attribute, and where in the file its value lies.
@@ -40,7 +40,7 @@ pub(super) fn in_plain_form(xml: &Document<'_>) -> Plain {
         let value = source[value.clone()].trim();
         variables.entry(name).or_insert(Some(value)).take_if(|known| *known != value);
     }
-    let mut plain = Plain { text: String::with_capacity(source.len()), unknown: None };
+    let mut plain = Plain { text: String::with_capacity(source.len()), unknown: BTreeSet::new() };
     let mut copied = 0;
     for Declaration { name, value: range } in declarations {
         let value = source[range.clone()].trim();
@@ -52,7 +52,7 @@ pub(super) fn in_plain_form(xml: &Document<'_>) -> Plain {
                 plain.text.extend([&source[copied..range.start], &color]);
                 copied = range.end;
             }
-            None => drop(plain.unknown.get_or_insert_with(|| value.chars().take(MAX_VALUE_BYTES).collect())),
+            None => drop(plain.unknown.insert(value.chars().take(MAX_VALUE_BYTES).collect())),
         }
     }
     plain.text.push_str(&source[copied..]);

@@ -1,6 +1,9 @@
 //! The fonts of an SVG file's text: the machine's, and a built-in one where it has none that fits.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
+};
 
 use resvg::usvg::{
     Font, FontData, FontFamily, FontKey, FontResolver, FontdbResolver,
@@ -16,24 +19,35 @@ const LEAST_BOLD_WEIGHT: u16 = 600;
 static INSTALLED: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let mut database = Database::new();
     database.load_system_fonts();
+    // The families that the machine's settings prefer need not be installed.
+    if let Some(name) = stand_in(&database, Family::SansSerif, "Sans") {
+        database.set_sans_serif_family(name);
+    }
+    if let Some(name) = stand_in(&database, Family::Monospace, "Mono") {
+        database.set_monospace_family(name);
+    }
     Arc::new(database)
 });
 static RESOLVER: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(|| INSTALLED.clone()));
 
 #[derive(Default)]
 pub(super) struct Fonts {
-    first_missing: OnceLock<String>,
+    missing: Mutex<BTreeSet<String>>,
 }
 
 impl Fonts {
     /// For a file that has text. It reads on from the file's name.
     pub(super) fn warning(&self) -> String {
-        match self.first_missing.get() {
-            Some(name) => format!(
-                "has text in `{name}`, which this machine lacks, so another font stands in; convert it to paths"
+        match super::listed(&self.missing()) {
+            Some(names) => format!(
+                "has text in {names}, which this machine lacks, so another font stands in; convert it to paths"
             ),
             None => "has text, which depends on this machine's fonts; convert it to paths".to_owned(),
         }
+    }
+
+    fn missing(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.missing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -42,7 +56,7 @@ impl FontResolver for Fonts {
         if let Some(FontFamily::Named(name)) = font.families().first()
             && INSTALLED.query(&Query { families: &[Family::Name(name)], ..Query::default() }).is_none()
         {
-            self.first_missing.get_or_init(|| name.clone());
+            self.missing().insert(name.clone());
         }
         RESOLVER.select_font(font).or(Some(built_in(font)))
     }
@@ -62,6 +76,13 @@ impl FontResolver for Fonts {
             _ => RESOLVER.load(key),
         }
     }
+}
+
+/// An installed family whose name has this ending, if the `generic` one is missing.
+fn stand_in(database: &Database, generic: Family<'_>, ending: &str) -> Option<String> {
+    let is_missing = database.query(&Query { families: &[generic], ..Query::default() }).is_none();
+    let names = database.faces().flat_map(|face| &face.families).map(|(name, _)| name);
+    names.filter(|name| is_missing && name.ends_with(ending)).min().cloned()
 }
 
 fn built_in(font: &Font) -> FontKey {

@@ -5,6 +5,7 @@ mod fonts;
 mod outlines;
 
 use std::{
+    collections::BTreeSet,
     io::Read,
     sync::atomic::{AtomicBool, Ordering},
 };
@@ -83,11 +84,18 @@ fn parse(bytes: &[u8]) -> Result<Svg, String> {
             "is animated, but only its still picture is drawn; export its frames as images",
         ),
         warn_if(has(is_undrawn_text), "has flowed text or HTML, which is left out; convert it to paths"),
-        plain.unknown.map(|color| {
-            format!("has the colour `{color}`, which cannot be worked out; write it as #rrggbb")
+        listed(&plain.unknown).map(|colors| {
+            format!("has colours that cannot be worked out, so write them as #rrggbb: {colors}")
         }),
     ];
     Ok(Svg { tree, has_text, warnings: warnings.into_iter().flatten().collect() })
+}
+
+/// The first few in quotes, if there are any.
+fn listed(names: &BTreeSet<String>) -> Option<String> {
+    const MOST: usize = 8;
+    let quoted: Vec<String> = names.iter().take(MOST).map(|name| format!("`{name}`")).collect();
+    (!names.is_empty()).then(|| quoted.join(", ") + if names.len() > MOST { " and more" } else { "" })
 }
 
 fn unreadable(error: impl std::error::Error) -> String {
