@@ -122,6 +122,46 @@ fn they_do_inside_copies_and_layers_and_as_they_change_shape() {
 }
 
 #[test]
+fn a_crowd_of_anchors_is_right_at_every_step_in_a_real_player() {
+    const READ_ANCHORS: &str = "
+        import { MeshData, MeshPlayer } from './player.mjs';
+        import { readFileSync } from 'node:fs';
+        const player = new MeshPlayer(await MeshData.parse(new Uint8Array(readFileSync('it.flipmesh')).buffer));
+        console.log(JSON.stringify(Array.from({ length: 30 }, (_, step) => {
+            player.seek(step / 60 + 1e-6);
+            const anchors = Array.from({ length: 200 }, (_, k) => ({ ...player.anchor(k ? `anchor#${k + 1}` : 'anchor') }));
+            return anchors.filter((anchor) => 'x' in anchor).map(({ x, y }) => [x, y]);
+        })));";
+    // One is always a crowd, and the other only at times.
+    for count in [150, 64] {
+        let export = unclipped(
+            json!({ "pinned": ["anchor", { "clip": "@dot" }], "it": stream("@pinned", count, 0.3, 0.5) }),
+        );
+        let folder = tempfile::tempdir().unwrap();
+        let mut renderer = Renderer::new(Backend::Cpu).unwrap();
+        export
+            .write(
+                &folder.path().join("it.flipmesh"),
+                flipwire_export::Format::Mesh,
+                &mut renderer,
+                |_, _| {},
+            )
+            .unwrap();
+        std::fs::copy(folder.path().join("flipwire-mesh.js"), folder.path().join("player.mjs")).unwrap();
+        let mut node = std::process::Command::new("node");
+        let said =
+            crate::expect(node.current_dir(&folder).args(["--input-type=module", "--eval", READ_ANCHORS]), 0);
+        for (step, played) in (0..).zip(serde_json::from_str::<Vec<Vec<(f64, f64)>>>(&said).unwrap()) {
+            let real = export.output.clip.at(f64::from(step) / 60.0 + 1e-6).unwrap().anchors().unwrap();
+            assert_eq!(played.len(), real.len(), "step {step} of {count}");
+            assert!(
+                real.iter().zip(played).all(|(real, played)| real.position.distance(played.into()) <= 0.25)
+            );
+        }
+    }
+}
+
+#[test]
 fn writing_is_followed_as_it_moves_and_is_unwritten() {
     assert_followed(json!({ "it": writing(10) }));
     assert_followed(json!({ "pen": writing(10), "it": ["reverse", { "clip": "@pen" }] }));
@@ -168,7 +208,7 @@ fn writing_that_slides_off_the_canvas_and_particles_on_a_page_look_right() {
 #[test]
 fn ten_times_the_particles_take_about_ten_times_the_sampling() {
     let quads_sampled = |emitter: Json| {
-        let mut export = unclipped(json!({ "it": emitter }));
+        let mut export = unclipped(json!({ "pinned": ["anchor", { "clip": "@dot" }], "it": emitter }));
         let total = Arc::new(AtomicUsize::new(0));
         let counter = total.clone();
         export.output.clip = export.output.clip.map(move |picture| {
@@ -178,12 +218,13 @@ fn ten_times_the_particles_take_about_ten_times_the_sampling() {
         record(&export);
         total.load(Ordering::Relaxed)
     };
-    let few = quads_sampled(stream("@dot", 100, 0.5, 0.5));
-    for many in
-        [stream("@dot", 1000, 0.5, 0.5), stream("@dot", 100, 5.0, 0.5), stream("@dot", 1000, 0.5, 5.0)]
-    {
-        let sampled = quads_sampled(many.clone());
-        assert!(sampled < 13 * few, "{sampled} quads against {few}: {many}");
+    for clip in ["@dot", "@pinned"] {
+        let few = quads_sampled(stream(clip, 100, 0.5, 0.5));
+        for many in [stream(clip, 1000, 0.5, 0.5), stream(clip, 100, 5.0, 0.5), stream(clip, 1000, 0.5, 5.0)]
+        {
+            let sampled = quads_sampled(many.clone());
+            assert!(sampled < 13 * few, "{sampled} quads against {few}: {many}");
+        }
     }
 }
 

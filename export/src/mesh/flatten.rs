@@ -15,7 +15,7 @@ use super::{
     carry::Carrier,
     images::Images,
     names::Names,
-    run::{self, Role, Run, Vertex, joined_id},
+    run::{self, CROWD, Role, Run, Vertex, joined_id},
 };
 use crate::{ExportError, anchors};
 
@@ -23,6 +23,8 @@ use crate::{ExportError, anchors};
 const MAX_BENT_RUNS: usize = 48;
 /// How far from an anchor the point that gives its direction lies.
 const ANCHOR_ARM_PX: f64 = 32.0;
+/// More anchors than this in particles are a [`CROWD`].
+const MAX_FOLLOWED_ANCHORS: usize = 32;
 
 pub(super) struct Flattener<'a, 'b> {
     pub(super) stock: &'a mut Stock<'b>,
@@ -103,7 +105,14 @@ impl Flattener<'_, '_> {
         }
         let anchors = picture.clone().transformed(Affine::scale(scale)).anchors()?;
         let repeats = anchors::repeats(&anchors);
-        runs.extend(anchors.iter().zip(repeats).map(|(anchor, repeat)| self.anchor(anchor, repeat)));
+        let is_crowded = anchors.iter().filter(|anchor| anchor.is_in_particle).count() > MAX_FOLLOWED_ANCHORS;
+        for (anchor, repeat) in anchors.iter().zip(repeats) {
+            let run = self.anchor(anchor, repeat);
+            runs.push(match is_crowded && anchor.is_in_particle {
+                true => Run { id: joined_id(run.id, CROWD.into()), particle: CROWD, ..run },
+                false => run,
+            });
+        }
         Ok(runs)
     }
 

@@ -13,6 +13,10 @@ use super::block::Block;
 /// A change of colour by this much counts as much as a move by the whole tolerance.
 const COLOR_TOLERANCE: f64 = 2.0 / 255.0;
 
+/// The particle that many particles' anchors are said to be. They are numbered in drawing order, so each birth or death
+/// moves the names of all the rest, and following that exactly would cost the square of their number.
+pub(super) const CROWD: u32 = u32::MAX;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Vertex {
     pub(super) at: Point,

@@ -10,7 +10,7 @@ use super::{
     data::{Pools, Track},
     flatten::{Flattener, Setting, Stock},
     order::Order,
-    run::Run,
+    run::{CROWD, Run},
     sample::{Sample, Scope, leads_to, merged},
     tracks::{Step, Tracks},
 };
@@ -123,12 +123,15 @@ impl<'a, 'b> Take<'a, 'b> {
 
     fn step_to(&mut self, to: Sample, is_sudden: bool) -> Result<(), ExportError> {
         let from = std::mem::replace(&mut self.last, Sample::new(to.at, Vec::new()));
-        let particles = merged(from.particles(), to.particles());
+        let mut particles = merged(from.particles(), to.particles());
         self.progress.clear();
         self.tracks.make_room_for(to.runs());
         if is_sudden {
             particles.into_iter().try_for_each(|particle| self.keep(particle, [&from, &to], true))?;
         } else {
+            if particles.pop_if(|last| *last == CROWD).is_some() {
+                self.follow_crowd([&from, &to])?;
+            }
             let scope = Scope::whole(particles.len());
             self.follow(particles, [&from, &to], &scope)?;
         }
@@ -147,7 +150,9 @@ impl<'a, 'b> Take<'a, 'b> {
         let scope = narrower.as_ref().unwrap_or(scope);
         let middle = self.probe(ends, scope)?;
         // Some may show only in between.
-        let behind = middle.particles().filter(|particle| is_behind(&self.progress, *particle, to.seconds));
+        let behind = middle
+            .particles()
+            .filter(|particle| *particle != CROWD && is_behind(&self.progress, *particle, to.seconds));
         let mut unsettled = Vec::new();
         for particle in merged(particles, behind) {
             let progress = self.progress.entry(particle).or_default();
@@ -181,6 +186,16 @@ impl<'a, 'b> Take<'a, 'b> {
             }
         }
         Ok(())
+    }
+
+    /// It gets no closer look: unless it moves evenly, it holds still, and jumps at the end of the step.
+    fn follow_crowd(&mut self, ends @ [from, to]: [&Sample; 2]) -> Result<(), ExportError> {
+        let middle = self.probe(ends, &Scope::whole(0))?;
+        if self.is_on_the_way([from, &middle, to].map(|sample| sample.of(CROWD))) {
+            self.keep(CROWD, ends, false)
+        } else {
+            self.keep(CROWD, [to, to], true)
+        }
     }
 
     fn is_on_the_way(&self, [from, middle, to]: [&[Run]; 3]) -> bool {

@@ -21,6 +21,8 @@ pub struct Anchor {
     pub position: Point,
     /// Where its own x axis now points, in degrees clockwise.
     pub angle: f64,
+    /// Whether it lies in a particle, which is known only if a [`Focus`](crate::Focus) sampled the picture.
+    pub is_in_particle: bool,
 }
 
 impl Picture {
@@ -51,9 +53,10 @@ impl Picture {
     pub fn anchors(&self) -> Result<Vec<Anchor>, LimitError> {
         let mut search = Search::default();
         search.visit(self, Affine::IDENTITY)?;
-        let anchor = |(name, placement): (Arc<str>, Affine)| {
+        let anchor = |(name, placement, is_in_particle): (Arc<str>, Affine, bool)| {
             let [across, down, _, _, x, y] = placement.as_coeffs();
-            Anchor { name, position: Point::new(x, y), angle: libm::atan2(down + 0.0, across).to_degrees() }
+            let angle = libm::atan2(down + 0.0, across).to_degrees();
+            Anchor { name, position: Point::new(x, y), angle, is_in_particle }
         };
         Ok(search.found.into_iter().map(anchor).collect())
     }
@@ -69,7 +72,8 @@ pub(super) fn carries_anchors(quad: &Quad) -> bool {
 
 #[derive(Default)]
 struct Search {
-    found: Vec<(Arc<str>, Affine)>,
+    found: Vec<(Arc<str>, Affine, bool)>,
+    is_in_particle: bool,
     steps: u64,
 }
 
@@ -77,15 +81,19 @@ impl Search {
     fn visit(&mut self, picture: &Picture, outer: Affine) -> Result<(), LimitError> {
         let Some(part) = picture.part.as_ref().filter(|part| part.has_anchors) else { return Ok(()) };
         self.spend(1)?;
-        stack::with_room(|| match &part.content {
+        let was_in_particle = self.is_in_particle;
+        self.is_in_particle |= picture.particle().is_some();
+        let visited = stack::with_room(|| match &part.content {
             Content::Anchor { name, position } => {
-                self.found.push((name.clone(), outer.pre_translate(position.to_vec2())));
+                self.found.push((name.clone(), outer.pre_translate(position.to_vec2()), self.is_in_particle));
                 limits::ANCHORS.check(self.found.len())
             }
             Content::Stack(pictures) => pictures.iter().try_for_each(|picture| self.visit(picture, outer)),
             Content::Placed { picture, transform, .. } => self.visit(picture, outer * *transform),
             Content::Quads(quads) => self.visit_layers(quads, outer),
-        })
+        });
+        self.is_in_particle = was_in_particle;
+        visited
     }
 
     /// An anchor in a layer goes wherever the quads put that point of the layer.
@@ -98,14 +106,15 @@ impl Search {
             }
             let first = self.found.len();
             self.visit(content, unit_square_to(frame).inverse())?;
-            for (name, in_uv) in self.found.split_off(first) {
+            for (name, in_uv, is_in_particle) in self.found.split_off(first) {
                 self.spend(quads.len())?;
                 // One outside the layer moves with the nearest edge.
                 let Vec2 { x, y } = in_uv.translation();
                 let nearest = Point::new(x.clamp(0.0, 1.0), y.clamp(0.0, 1.0));
                 let mut own = quads.iter().rev().filter(|quad| std::ptr::eq(quad.texture.paint(), paint));
                 let placement = own.find_map(|quad| quad.mapping_at(nearest));
-                self.found.extend(placement.map(|placement| (name, outer * placement * in_uv)));
+                self.found
+                    .extend(placement.map(|placement| (name, outer * placement * in_uv, is_in_particle)));
             }
         }
         Ok(())
