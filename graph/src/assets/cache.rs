@@ -1,6 +1,9 @@
 //! All of a project's decoded pixels, within one bound.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,17 +14,17 @@ use crate::{
 };
 
 /// How much is kept that nothing uses now, in case it is wanted again: 256 MiB.
-pub(super) const IDLE_PIXELS: u64 = 1 << 26;
+const IDLE_PIXELS: u64 = 1 << 26;
 /// How much clips may hold on to. Art beyond that is decoded when it is sampled.
 const HELD_PIXELS: u64 = 1 << 26;
 
 /// Names one frame of one version of a file.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key {
     pub(super) file: u64,
-    pub(super) frame: usize,
-    /// Tells apart the things that are made of that frame.
+    /// Tells apart the things that are made of a frame.
     pub(super) variant: u64,
+    pub(super) frame: usize,
 }
 
 #[derive(Default)]
@@ -29,7 +32,7 @@ pub(super) struct Cache(Mutex<Entries>);
 
 #[derive(Default)]
 struct Entries {
-    all: FxHashMap<Key, Entry>,
+    all: BTreeMap<Key, Entry>,
     pixels: u64,
     /// How many of those were in use when that was last counted.
     used_pixels: u64,
@@ -49,8 +52,9 @@ enum Content {
 }
 
 impl Key {
-    fn of_reader(file: u64) -> Self {
-        Self { file, frame: usize::MAX, variant: 0 }
+    /// A file has a reader for each place at which it is playing.
+    fn of_reader(file: u64, next_frame: usize) -> Self {
+        Self { file, variant: u64::MAX, frame: next_frame }
     }
 }
 
@@ -68,17 +72,30 @@ impl Cache {
         self.entries().insert(key, Content::Frame(bitmap), pixels);
     }
 
-    /// The reader is taken out, so that no lock is held while it decodes.
-    pub(super) fn take_reader(&self, file: u64) -> Option<Reader> {
-        match self.entries().remove(Key::of_reader(file))?.content {
+    /// The reader that is nearest before `frame`. It is taken out, so that no lock is held while it decodes.
+    pub(super) fn take_reader(&self, file: u64, frame: usize) -> Option<Reader> {
+        let mut entries = self.entries();
+        let (&key, _) =
+            entries.all.range(Key::of_reader(file, 0)..=Key::of_reader(file, frame)).next_back()?;
+        match entries.remove(key)?.content {
             Content::Reader(reader) => Some(reader),
             Content::Frame(_) => None,
         }
     }
 
     pub(super) fn keep_reader(&self, file: u64, reader: Reader) {
-        let pixels = reader.weight_in_pixels();
-        self.entries().insert(Key::of_reader(file), Content::Reader(reader), pixels);
+        let key = Key::of_reader(file, reader.next_frame);
+        let pixels = reader.weight_in_pixels;
+        self.entries().insert(key, Content::Reader(reader), pixels);
+    }
+
+    /// How many pixels `file` may keep in case they are wanted, without crowding out the other open files.
+    pub(super) fn spare_pixels(&self, file: u64) -> u64 {
+        const MOST_SHARES: usize = 4;
+        let entries = self.entries();
+        let readers = entries.all.iter().filter(|(_, entry)| matches!(entry.content, Content::Reader(_)));
+        let files: FxHashSet<u64> = readers.map(|(key, _)| key.file).chain([file]).collect();
+        IDLE_PIXELS / 2 / files.len().min(MOST_SHARES) as u64
     }
 
     /// Fails if the art that is in use leaves no room for this many more pixels.

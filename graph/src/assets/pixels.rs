@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Files, Stamp,
-    cache::{Cache, IDLE_PIXELS, Key},
+    cache::{Cache, Key},
     cutout::Cutout,
 };
 use crate::{Bitmap, Cancel};
 
-/// A flipbook of more pixels than this is footage, which is never decoded all at once.
+/// A flipbook of several files and more pixels than this is footage, which is never decoded all at once.
 const FOOTAGE_PIXELS: u64 = 1 << 24;
 
 /// Rows of pixels with straight alpha.
@@ -59,14 +59,8 @@ struct Source {
 /// A [`Decoder`], and how far it has come.
 pub(super) struct Reader {
     decoder: Decoder,
-    next_frame: usize,
-    weight_in_pixels: u64,
-}
-
-impl Reader {
-    pub(super) fn weight_in_pixels(&self) -> u64 {
-        self.weight_in_pixels
-    }
+    pub(super) next_frame: usize,
+    pub(super) weight_in_pixels: u64,
 }
 
 impl ArtFile {
@@ -96,7 +90,8 @@ impl Pixels {
         let mut all = all.peekable();
         let Some(cache) = all.peek().map(|first| first.source.file.cache.clone()) else { return true };
         let areas: FxHashMap<Key, u64> = all.map(|pixels| (pixels.key(), area(pixels.size()))).collect();
-        (areas.len() == 1 || areas.values().sum::<u64>() <= FOOTAGE_PIXELS) && cache.can_hold(&areas)
+        let is_one_file = areas.keys().map(|key| key.file).collect::<FxHashSet<_>>().len() == 1;
+        (is_one_file || areas.values().sum::<u64>() <= FOOTAGE_PIXELS) && cache.can_hold(&areas)
     }
 
     /// An error reads on from the file's name.
@@ -141,7 +136,7 @@ impl Pixels {
     fn decode(&self, cancel: &Cancel) -> Result<Bitmap, String> {
         self.make_room()?;
         let cache = &self.source.file.cache;
-        let open = cache.take_reader(self.source.file_key).filter(|reader| reader.next_frame <= self.frame);
+        let open = cache.take_reader(self.source.file_key, self.frame);
         let mut reader = open.map_or_else(|| self.source.read_again(), Ok)?;
         let rgba = match reader.decoder {
             Decoder::Still(rgba) => return self.finished(rgba),
@@ -159,7 +154,8 @@ impl Pixels {
     /// The last frames on the way are kept, or playing backwards would start the file again for each.
     fn play_up_to(&self, animation: &mut dyn Animation, first: usize, cancel: &Cancel) -> Result<(), String> {
         let cache = &self.source.file.cache;
-        let kept = (IDLE_PIXELS / 2 / area(self.size())) as usize;
+        let spare_pixels = if first < self.frame { cache.spare_pixels(self.source.file_key) } else { 0 };
+        let kept = (spare_pixels / area(self.size())) as usize;
         for frame in first..self.frame {
             if cancel.is_cancelled() {
                 return Err("was not read to its end, as the work was cancelled".to_owned());

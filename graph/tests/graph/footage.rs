@@ -100,6 +100,15 @@ fn a_long_animation_plays_either_way_without_starting_again_for_each_frame() {
 }
 
 #[test]
+fn an_animation_that_shows_at_two_times_keeps_its_place_in_both() {
+    let (disk, compiled) = compile(70, json!({ "clip": ["frames", { "source": "film.gif" }] }));
+    for frame in (0..20).flat_map(|frame| [frame, frame + 50]) {
+        assert_eq!(red_at(&compiled, frame), frame);
+    }
+    assert!(disk.reads.load(Relaxed) <= 3);
+}
+
+#[test]
 fn any_number_of_stills_may_play_in_turn_but_not_all_at_once() {
     let count = 5 * CACHED_FRAMES;
     let nodes = |kind: &str, ports: Json| {
