@@ -56,10 +56,12 @@ impl Quad {
         let corners @ [a, b, c, _] = self.corners.map(|corner| to_pixels * corner);
         let Some(position) = self.position.map(|position| to_pixels * position) else { return corners };
         let is_upright = (b.x - a.x).abs().min((b.y - a.y).abs()) < NUDGE;
+        let is_sideways = (b.x - a.x).abs() < NUDGE;
         let along = |position: f64, start: f64, end: f64, leans_back: bool| {
             let shift = to_grid(position, leans_back);
             // An edge undoes its position's tie, so that art which lies on the grid stays there.
-            let edge_leans_back = if is_halfway(position) { !leans_back } else { start <= end };
+            let edge_leans_back =
+                if is_halfway(position) || is_sideways { !leans_back } else { start <= end };
             if is_upright { shift + to_grid(start.min(end) + shift, edge_leans_back) } else { shift }
         };
         let shift = (

@@ -90,6 +90,15 @@ proptest! {
 }
 
 #[test]
+fn a_quarter_turn_is_no_mirror() {
+    for sign in [1.0, -1.0] {
+        let turned = part([5, 3], [0, 0]).transformed(Affine::new([0.0, sign, -sign, 0.0, 0.0, 0.0]));
+        assert_eq!(snapped(&turned), [Rect::new(-2.0, -3.0, 1.0, 2.0)]);
+        assert_eq!(snapped(&turned.transformed(Affine::FLIP_X)), [Rect::new(-1.0, -3.0, 2.0, 2.0)]);
+    }
+}
+
+#[test]
 fn a_mirrored_wing_stays_with_its_twin_and_art_on_the_grid_stays_there() {
     let wing = part([4, 4], [4, 0]);
     let wings = Picture::stack(vec![wing.clone().transformed(Affine::FLIP_X), wing]);
