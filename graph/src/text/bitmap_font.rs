@@ -3,7 +3,7 @@
 use kurbo::{Rect, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{BmFont, font::Glyph};
+use super::{BmFont, bmfont::Letter, font::Glyph};
 use crate::{Bitmap, Picture, Texture};
 
 /// How wide a letter is that the font lacks, in ems, if it has no space to go by either.
@@ -30,7 +30,7 @@ impl BitmapFont {
         };
         let pages: FxHashMap<u32, Page> =
             file.pages.keys().copied().zip(images.into_iter().map(page)).collect();
-        for (code, letter) in file.letters.iter().filter(|(_, letter)| !letter.cell.size.contains(&0)) {
+        for (code, letter) in file.letters.iter().filter(|(code, letter)| is_drawn(**code, letter)) {
             let page = pages
                 .get(&letter.page)
                 .ok_or_else(|| format!("has no page {} for U+{code:04X}", letter.page))?;
@@ -85,9 +85,7 @@ impl BitmapFont {
     }
 
     pub(super) fn draw(&self, id: u32, size: f64) -> Option<Picture> {
-        let is_space = char::from_u32(id).is_some_and(char::is_whitespace);
-        let letter =
-            self.file.letters.get(&id).filter(|letter| !is_space && !letter.cell.size.contains(&0))?;
+        let letter = self.file.letters.get(&id).filter(|letter| is_drawn(id, letter))?;
         let page = self.pages.get(&letter.page)?;
         let cell = letter.cell.inside(page.bitmap.size());
         let texture = if page.is_mask {
@@ -102,4 +100,11 @@ impl BitmapFont {
             Rect::from_origin_size(corner, cell.extent()).scale_from_origin(size / self.file.size),
         ))
     }
+}
+
+/// Some writers give a space or a control code a rectangle, which may lie anywhere.
+fn is_drawn(code: u32, letter: &Letter) -> bool {
+    let is_blank = char::from_u32(code)
+        .is_some_and(|letter| letter.is_whitespace() || (letter.is_control() && code > 0));
+    !is_blank && !letter.cell.size.contains(&0)
 }

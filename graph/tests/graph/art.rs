@@ -79,6 +79,19 @@ fn a_file_is_known_by_its_content_and_a_bad_one_says_why() {
     }
 }
 
+#[test]
+fn a_frame_that_is_cut_short_is_reported_even_if_it_is_not_decoded() {
+    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Tga] {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::RgbImage::from_fn(16, 16, |x, y| [x as u8, y as u8, (x * y) as u8].into())
+            .write_to(&mut bytes, format)
+            .unwrap();
+        let whole = bytes.into_inner();
+        let mut project = project_with(&[("a_1", &whole), ("a_2", &whole[..whole.len() / 2])]);
+        assert_reports(&frames(&mut project, "a_#", json!({ "order": [0] })), &["`a_2`", "damaged"]);
+    }
+}
+
 /// A black pixel, and then a red one.
 fn gif(delays: [u32; 2]) -> Vec<u8> {
     let mut bytes = Vec::new();

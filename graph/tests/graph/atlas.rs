@@ -104,12 +104,17 @@ fn an_aseprite_tag_finds_its_frames_in_a_sheet_that_lacks_others() {
         (&["a 3.ase", "a 4.ase"], &both, &[0, 1]),
         (&["a #idle 0", "a #idle 2", "a #run 0", "a #run 1"], &both, &[2, 3]),
         (&["run_0", "run_1"], &both, &[0, 1]),
+        (&["elf28", "elf29", "elf210", "elf211", "elf212"], &both, &[3, 4]),
+        (&["run20", "run21", "run0"], &[("run2", 0, 1), ("run", 2, 2)], &[2]),
+        (&["run_0", "run_1", "run_20"], &[("run", 0, 1), ("run_2", 2, 2)], &[0, 1]),
         (&["first", "second"], &both[1..], &[0, 1]),
         (&["run_0", "hop_0", "run_2"], &[("run", 0, 2), ("hop", 1, 1)], &[0, 1, 2]),
     ] {
         let compiled = aseprite_sheet(names, tags, json!({ "tag": "run" }));
         assert_eq!((&lefts(&compiled)[..], compiled.diagnostics()), (expected, &[][..]), "{names:?}");
     }
+    let jabs = aseprite_sheet(&["jab2", "jab1"], &[("jab2", 0, 0), ("jab1", 1, 1)], json!({ "tag": "jab2" }));
+    assert_eq!(lefts(&jabs), [0]);
     let gapped =
         aseprite_sheet(&["a 0.ase", "a 2.ase", "a 3.ase", "a 4.ase"], &both, json!({ "tag": "idle" }));
     assert_eq!(lefts(&gapped), [0, 1]);

@@ -61,7 +61,7 @@ const TEXT_FORM: &str = "info face=\"a = b\" size=-8 charset= padding=0,0,0,0\r
 common lineHeight=8 base=6 pages=1\r
 page id=0 file=\"my page.png\"\r
 chars count=1\r
-char id=32 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=3 page=0 letter=\"space\"\r
+char id=32 x=8 y=0 width=1 height=1 xoffset=0 yoffset=0 xadvance=3 page=0 letter=\"space\"\r
 char id=65   x=1 y=2 width=4 height=5 xoffset=-1 yoffset=1 xadvance=6 page=0 letter=\"\"\"\r
 kerning first=65 second=65 amount=-1\r
 ";

@@ -123,6 +123,7 @@ impl Atlas {
         let mut order: Vec<usize> = (0..self.regions.len()).collect();
         let mut alike = FxHashMap::<&str, Vec<usize>>::default();
         order.iter().for_each(|&index| alike.entry(stem(name(index))).or_default().push(index));
+        alike.retain(|stem, _| !self.tags.iter().any(|tag| tag.may_number(stem)));
         for places in alike.into_values() {
             let mut sorted = places.clone();
             sorted.sort_by(|&a, &b| natural_order(name(a), name(b)));

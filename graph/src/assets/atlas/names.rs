@@ -9,8 +9,12 @@ pub(super) fn stem(name: &str) -> &str {
 
 /// 1 of `walk_01.png`.
 pub(super) fn number(name: &str) -> Option<usize> {
-    let name = without_extension(name).trim_end_matches(')');
-    name[name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len()..].parse().ok()
+    without_extension(name).trim_end_matches(')')[before_number(name).len()..].parse().ok()
+}
+
+/// `walk_` of `walk_01.png`.
+pub(super) fn before_number(name: &str) -> &str {
+    without_extension(name).trim_end_matches(')').trim_end_matches(|letter: char| letter.is_ascii_digit())
 }
 
 fn without_extension(name: &str) -> &str {

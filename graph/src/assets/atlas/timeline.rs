@@ -90,6 +90,12 @@ impl FrameTag {
         self.last.saturating_add(1).saturating_sub(self.first)
     }
 
+    /// Whether the number that ends a name with this stem may be the tag's own, as in `jab2`, and so no frame's.
+    pub(super) fn may_number(&self, stem: &str) -> bool {
+        let own = names::stem(&self.name);
+        names::number(&self.name).is_some() && stem.ends_with(own) && own.is_empty() == stem.is_empty()
+    }
+
     fn holds(&self, frame: usize) -> bool {
         (self.first..=self.last).contains(&frame)
     }
@@ -97,6 +103,9 @@ impl FrameTag {
 
 /// The frames that the names' numbers stand for, if the sheet plainly lacks some.
 fn numbered_frames(names: &[&str], tags: &[FrameTag]) -> Option<Vec<usize>> {
+    if names.iter().any(|name| tags.iter().any(|tag| tag.may_number(names::stem(name)))) {
+        return None;
+    }
     let numbers: Vec<usize> = names.iter().map(|name| names::number(name)).collect::<Option<_>>()?;
     let (&first, &last) =
         numbers.first().zip(numbers.last()).filter(|_| numbers.is_sorted_by(|a, b| a < b))?;
@@ -105,7 +114,11 @@ fn numbered_frames(names: &[&str], tags: &[FrameTag]) -> Option<Vec<usize>> {
     // Names may count from 1, while tags always count from 0.
     let counts_from_one = last.checked_sub(1) == Some(last_tagged)
         && tags.iter().any(|tag| first.checked_sub(1) == Some(tag.first));
-    let is_partial = has_gaps || last_tagged >= numbers.len();
+    // With no mark before it, a number may begin with the last digit of a title.
+    let are_gaps_real = names.iter().all(|name| {
+        names::stem(name).len() < names::before_number(name).len() || names::stem(name).is_empty()
+    });
+    let is_partial = (has_gaps && are_gaps_real) || last_tagged >= numbers.len();
     is_partial.then(|| numbers.iter().map(|number| number - usize::from(counts_from_one)).collect())
 }
 

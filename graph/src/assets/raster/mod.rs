@@ -53,7 +53,7 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, file: &ArtFile) -> Result<
             if decoder.orientation().is_ok_and(is_sideways) {
                 size.reverse();
             }
-            if format == ImageFormat::Png && !apng::has_end(bytes) {
+            if !looks_whole(bytes, format, size) {
                 // A frame that a renderer left half written is reported now, and not midway through an export.
                 open_still(bytes.to_vec())?;
             }
@@ -90,6 +90,23 @@ fn timed(cels: impl Iterator<Item = Cel>, delays: &[Time]) -> Vec<Cel> {
         ..cel
     };
     cels.zip(delays).map(time).collect()
+}
+
+/// Whether a still can be told, without decoding it, to have all its bytes.
+fn looks_whole(bytes: &[u8], format: ImageFormat, [width, height]: [u32; 2]) -> bool {
+    let area = width as usize * height as usize;
+    match (format, bytes) {
+        (ImageFormat::Png, _) => apng::has_end(bytes),
+        (ImageFormat::Bmp, &[_, _, a, b, c, d, ..]) => {
+            u32::from_le_bytes([a, b, c, d]) as usize == bytes.len()
+        }
+        (ImageFormat::Tga, _) => {
+            bytes.ends_with(b"TRUEVISION-XFILE.\0")
+                || (matches!(bytes[2], 2 | 3)
+                    && bytes.len() >= 18 + area * usize::from(bytes[16].div_ceil(8)))
+        }
+        _ => true,
+    }
 }
 
 /// The decoders of these two would make up what is missing.

@@ -44,15 +44,24 @@ pub(super) fn in_plain_form(xml: &Document<'_>) -> Plain {
     let mut copied = 0;
     for Declaration { name, value: range } in declarations {
         let value = source[range.clone()].trim();
-        if !COLOR_PROPERTIES.contains(&name) || range.start < copied || is_plain(value) {
+        let (range, replacement) = if name.starts_with("--") {
+            // The renderer would stop reading at a variable, and lose all that follows it.
+            (source[..range.start].rfind(name).unwrap_or(range.start)..range.end, Some("x:0".to_owned()))
+        } else if COLOR_PROPERTIES.contains(&name) && !is_plain(value) {
+            (range, rewritten(value, &variables, MAX_INDIRECTIONS))
+        } else {
             continue;
-        }
-        match rewritten(value, &variables, MAX_INDIRECTIONS) {
-            Some(color) => {
-                plain.text.extend([&source[copied..range.start], &color]);
+        };
+        match replacement {
+            Some(replacement) if range.start >= copied => {
+                plain.text.extend([&source[copied..range.start], &replacement]);
                 copied = range.end;
             }
-            None => drop(plain.unknown.insert(value.chars().take(MAX_VALUE_BYTES).collect())),
+            // Browsers pass over a word that is no colour, too.
+            None if value.contains('(') => {
+                plain.unknown.insert(value.chars().take(MAX_VALUE_BYTES).collect());
+            }
+            _ => {}
         }
     }
     plain.text.push_str(&source[copied..]);
@@ -103,17 +112,9 @@ fn css_declarations(source: &str, within: Range<usize>) -> Vec<Declaration<'_>> 
     found
 }
 
-/// Whether the renderer reads it: a word, a hex colour, a link, or a function of the older kind, with commas.
+/// Whether the renderer reads it. A link may be spelt with entities, and an ICC colour follows a plain one.
 fn is_plain(value: &str) -> bool {
-    let Some((function, arguments)) = value.split_once('(') else { return true };
-    match function.trim().to_ascii_lowercase().as_str() {
-        "rgb" | "rgba" | "hsl" | "hsla" => {
-            arguments.contains(',') && !arguments.contains(char::is_alphabetic)
-        }
-        "url" => true,
-        // An ICC colour follows a plain one, which is used.
-        other => other.ends_with("icc-color"),
-    }
+    svgtypes::Paint::from_str(value).is_ok() || value.starts_with("url(") || value.contains("icc-color(")
 }
 
 fn rewritten(value: &str, variables: &Variables<'_>, indirections: usize) -> Option<String> {
@@ -121,6 +122,9 @@ fn rewritten(value: &str, variables: &Variables<'_>, indirections: usize) -> Opt
     if is_plain(value) {
         // It moves to another place in the file, where it must still be only text.
         return (!value.contains(['"', '\'', '<', '>', '&', '{', '}'])).then(|| value.to_owned());
+    }
+    if value.eq_ignore_ascii_case("currentColor") {
+        return Some("currentColor".to_owned());
     }
     let inside = |function: &str| value.strip_prefix(function)?.strip_suffix(')');
     let inner = if let Some(arguments) = inside("var(") {
