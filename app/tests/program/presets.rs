@@ -126,7 +126,8 @@ fn a_file_that_only_resembles_an_export_is_kept() {
 
 #[test]
 fn text_that_other_tools_have_saved_again_is_still_known() {
-    let resaved: [(&str, fn(String) -> String); 3] = [
+    type Resave = fn(String) -> String;
+    let resaved: [(&str, Resave); 3] = [
         ("a.json", |text| format!("{:#}", text.parse::<Json>().unwrap())),
         ("a.lua", |text| format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         ("a.tres", |text| {

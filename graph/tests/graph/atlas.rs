@@ -182,6 +182,7 @@ fn every_format_puts_a_trimmed_and_turned_frame_back() {
         (r#"// Packed.
             { "frames": [{ "frame": { "x": 1, "y": 2, "w": 5, "h": 3 }, "spriteSourceSize": { "x": 2, "y": 4 }, }],
               "meta": { "image": "page.png" } }"#.into(), upright),
+        (xml(r#"<!-- Created with Free texture packer --><sprite n="a" x="1" y="2" w="5" h="3" oX="2" oY="4" r="y"/>"#), clockwise),
         (xml(r#"<sprite n="a" x="1" y="2" w="3" h="5" oX="2" oY="4" oW="20" oH="10" r="y"/>"#), clockwise),
         ("\r\npage.png\r\nsize: 16,8\r\na\r\n  rotate: true\r\n  xy: 1, 2\r\n  size: 5, 3\r\n  orig: 20, 10\r\n  offset: 2, 3\r\n  index: -1".into(), anticlockwise),
         ("page.png\nsize:16,8\na\nbounds:1,2,5,3\noffsets:2,3,20,10\nrotate:270".into(), clockwise),

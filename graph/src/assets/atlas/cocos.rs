@@ -1,15 +1,17 @@
 //! The `.plist` atlases of Cocos2d, in all four of their formats. Its y axis points up.
 
 use kurbo::{Point, Size, Vec2};
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 use super::{Atlas, Page, damaged_frame, number_list, numbers, region::Region};
+use crate::assets::parse_xml;
 
 /// A `<dict>`, whose children are keys and values in turn.
 #[derive(Clone, Copy)]
 struct Dict<'a>(Node<'a, 'a>);
 
-pub(super) fn parse(xml: &Document<'_>) -> Result<Atlas, String> {
+pub(super) fn parse(text: &str) -> Result<Atlas, String> {
+    let xml = parse_xml(text)?;
     let root = xml.root_element().first_element_child().map(Dict);
     let frames = root.and_then(|root| root.get(&["frames"]));
     let frames = frames.ok_or("is a property list, but not an atlas: it has no `frames`")?;

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::{names::stem, region::Region, timeline::Timeline};
-use super::{Cel, Flipbook, Pixels, Tag, natural_order, parse_xml, slice::Slice};
+use super::{Cel, Flipbook, Pixels, Tag, natural_order, slice::Slice};
 use crate::limits::{self, LimitError};
 
 #[derive(Clone, Default)]
@@ -43,8 +43,8 @@ pub(crate) struct Page {
 pub(super) fn parse(text: &str) -> Option<Result<Atlas, String>> {
     let atlas = match text.chars().next()? {
         '{' | '/' => json::parse(text),
-        '<' if text.contains("<TextureAtlas") => parse_xml(text).and_then(|xml| starling::parse(&xml)),
-        '<' if text.contains("<plist") => parse_xml(text).and_then(|xml| cocos::parse(&xml)),
+        '<' if text.contains("<TextureAtlas") => starling::parse(text),
+        '<' if text.contains("<plist") => cocos::parse(text),
         '<' => return None,
         _ if libgdx::is_one(text) => libgdx::parse(text),
         _ => return None,

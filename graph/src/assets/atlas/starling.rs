@@ -1,17 +1,21 @@
 //! The XML of Starling and Sparrow, and TexturePacker's generic XML, which differs only in its words.
 
 use kurbo::{Point, Size, Vec2};
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 use super::{
     Atlas, Page, damaged_frame, names, numbers,
     region::{Region, turned},
 };
+use crate::assets::parse_xml;
 
 /// Animate puts the frame's number, in this many digits, straight after the clip's name.
 const ANIMATE_DIGITS: usize = 4;
 
-pub(super) fn parse(xml: &Document<'_>) -> Result<Atlas, String> {
+pub(super) fn parse(text: &str) -> Result<Atlas, String> {
+    let xml = parse_xml(text)?;
+    // In the generic form, this packer gives a turned frame's size as it was before the turn.
+    let sizes_are_unturned = text.contains("Created with Free texture packer");
     let mut atlas = Atlas::default();
     for page in xml.descendants().filter(|node| node.has_tag_name("TextureAtlas")) {
         for node in page.children() {
@@ -23,6 +27,9 @@ pub(super) fn parse(xml: &Document<'_>) -> Result<Atlas, String> {
             let name = name.unwrap_or_default();
             let region: Region = read(node).map_err(|reason| damaged_frame(name, reason))?;
             let mut region = Region { name: with_number_apart(name), page: atlas.pages.len(), ..region };
+            if sizes_are_unturned && node.has_tag_name("sprite") {
+                region.size = turned(region.size, region.quarter_turns);
+            }
             region.pivot = region.pivot.or_else(|| inherited_pivot(atlas.regions.last()?, &region));
             atlas.regions.push(region);
         }
