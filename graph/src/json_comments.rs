@@ -6,6 +6,11 @@ pub(crate) struct Comment {
     pub(crate) path: Vec<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("a comment that starts with /* is never closed by */")]
+pub(crate) struct UnclosedComment;
+
+#[derive(Default)]
 struct Scanner<'a> {
     text: &'a str,
     plain: Vec<u8>,
@@ -23,19 +28,8 @@ struct Scanner<'a> {
 }
 
 /// The text with spaces in their place, so that an error in it keeps its line and column.
-pub(crate) fn split(text: &str) -> Result<(Vec<u8>, Vec<Comment>), &'static str> {
-    let (comments, placed, path, on_this_line, last_string, open_comma, last_sign) = Default::default();
-    let mut scanner = Scanner {
-        text,
-        plain: text.into(),
-        comments,
-        placed,
-        path,
-        on_this_line,
-        last_string,
-        open_comma,
-        last_sign,
-    };
+pub(crate) fn split(text: &str) -> Result<(Vec<u8>, Vec<Comment>), UnclosedComment> {
+    let mut scanner = Scanner { text, plain: text.into(), ..Scanner::default() };
     let mut at = 0;
     while at < text.len() {
         at = scanner.step(at)?;
@@ -48,7 +42,7 @@ impl Scanner<'_> {
     const DEEPEST: usize = 4;
 
     /// Returns where the next token starts.
-    fn step(&mut self, at: usize) -> Result<usize, &'static str> {
+    fn step(&mut self, at: usize) -> Result<usize, UnclosedComment> {
         let (text, sign) = (self.text, self.text.as_bytes()[at]);
         let mut end = at + 1;
         match &text.as_bytes()[at..] {
@@ -58,8 +52,7 @@ impl Scanner<'_> {
                 );
             }
             [b'/', b'*', ..] => {
-                let length =
-                    text[at + 2..].find("*/").ok_or("a comment that starts with /* is never closed by */")?;
+                let length = text[at + 2..].find("*/").ok_or(UnclosedComment)?;
                 return Ok(self.comment(at, at + length + 4));
             }
             [b'\n' | b'\r' | b' ' | b'\t', ..] => {

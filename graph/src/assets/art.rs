@@ -3,8 +3,9 @@
 use kurbo::{Point, Rect, Size};
 
 use super::{
-    Pixels, SlicePivot, Tag, aseprite,
+    FileError, Pixels, ReadError, SlicePivot, Tag, aseprite,
     atlas::{self, Atlas},
+    error::Unsupported,
     pixels::ArtFile,
     raster, svg,
     text::decode_leniently,
@@ -54,8 +55,8 @@ pub(crate) enum CelImage {
     Drawing(Drawing),
 }
 
-/// Reads all but the pixels. An error reads on from the file's name.
-pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Art, String> {
+/// Reads all but the pixels.
+pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Art, ReadError> {
     if bytes.get(4..6) == Some(&aseprite::MAGIC) {
         return aseprite::read(bytes, file).map(Art::Flipbook);
     }
@@ -71,44 +72,44 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Art, String> {
     if is_svg || bytes.starts_with(&svg::GZIP_MAGIC) {
         return svg::read(bytes).map(Art::Flipbook);
     }
-    Err(unsupported(bytes, text))
+    Err(if bytes.is_empty() { ReadError::Empty } else { identify(bytes, text).into() })
 }
 
-fn unsupported(bytes: &[u8], text: &str) -> String {
-    let other = image::guess_format(bytes).ok().and_then(|format| format.extensions_str().first().copied());
-    let kind = match other {
-        _ if bytes.is_empty() => return "is empty".to_owned(),
-        _ if bytes.starts_with(b"version https://git-lfs") => {
-            return "is only a Git LFS pointer; fetch the real file with `git lfs pull`".to_owned();
-        }
-        _ if bytes.starts_with(b"bplist") => {
-            return "is a binary property list; turn it into XML with `plutil -convert xml1`".to_owned();
-        }
-        _ if bytes.starts_with(b"BMF") || text.contains("lineHeight") => {
-            return "is a bitmap font; give it to the `font` of a `text` node".to_owned();
-        }
-        _ if bytes.starts_with(b"8BPS") => "Photoshop".to_owned(),
-        _ if bytes.starts_with(b"gimp") => "GIMP".to_owned(),
-        _ if bytes.starts_with(b"CCZ") || bytes.starts_with(b"PVR") => "PVR".to_owned(),
-        Some(extension) => extension.to_uppercase(),
-        None => return "is not a PNG, JPEG, GIF, WebP, BMP, TGA, SVG, Aseprite or atlas file".to_owned(),
-    };
-    format!("is in {kind} format, which is not supported; save it as a PNG")
+/// What a file is that no reader takes.
+fn identify(bytes: &[u8], text: &str) -> Unsupported {
+    let starts = |signature: &[u8]| bytes.starts_with(signature);
+    if starts(b"version https://git-lfs") {
+        Unsupported::LfsPointer
+    } else if starts(b"bplist") {
+        Unsupported::BinaryPropertyList
+    } else if starts(b"BMF") || text.contains("lineHeight") {
+        Unsupported::BitmapFont
+    } else {
+        format_name(bytes).map_or(Unsupported::Unknown, Unsupported::Format)
+    }
+}
+
+fn format_name(bytes: &[u8]) -> Option<String> {
+    const SIGNATURES: [(&[u8], &str); 4] =
+        [(b"8BPS", "Photoshop"), (b"gimp", "GIMP"), (b"CCZ", "PVR"), (b"PVR", "PVR")];
+    match SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+        Some((_, name)) => Some((*name).to_owned()),
+        None => Some(image::guess_format(bytes).ok()?.extensions_str().first()?.to_uppercase()),
+    }
 }
 
 /// Checks the size of `count` frames before any is decoded.
-pub(super) fn check_size([width, height]: [u32; 2], count: usize) -> Result<(), String> {
+pub(super) fn check_size([width, height]: [u32; 2], count: usize) -> Result<(), ReadError> {
     if width == 0 || height == 0 || count == 0 {
-        return Err("has no pixels".to_owned());
+        return Err(ReadError::NoPixels);
     }
-    let frames = if count > 1 { format!(" in {count} frames or more") } else { String::new() };
     let area = u128::from(width) * u128::from(height);
     limits::IMAGE_SIDE
         .check(width.max(height))
         .and(limits::IMAGE_PIXELS.check(area))
         .and(limits::FRAMES.check(count))
         .and(limits::ANIMATION_PIXELS.check(area * count as u128))
-        .map_err(|error| format!("is {width} × {height}{frames}, {error}"))
+        .map_err(|limit| ReadError::TooLarge { size: [width, height], frames: count, limit })
 }
 
 impl Cel {
@@ -131,10 +132,10 @@ impl Cel {
         if let CelImage::Pixels { file, .. } = &self.image { Some(file) } else { None }
     }
 
-    /// The whole image that the frame lies in, unless it is a drawing. An error names the file.
-    pub(crate) fn bitmap(&self, cancel: &Cancel) -> Option<Result<Bitmap, String>> {
+    /// The whole image that the frame lies in, unless it is a drawing.
+    pub(crate) fn bitmap(&self, cancel: &Cancel) -> Option<Result<Bitmap, FileError>> {
         let CelImage::Pixels { pixels, file, .. } = &self.image else { return None };
-        Some(pixels.bitmap(cancel).map_err(|reason| format!("`{file}` {reason}")))
+        Some(pixels.bitmap(cancel).map_err(|error| error.in_file(file)))
     }
 
     /// Whether browsers show it for longer than its file says.

@@ -9,10 +9,47 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::Files;
-use crate::suggest::near_miss;
+use crate::{Diagnostic, suggest::near_miss};
 
 /// A near miss is sought among this many neighbours, or many missing files in a large folder would be slow.
 const MAX_SUGGESTED_AMONG: usize = 200;
+
+/// Why a path leads to no file that may be used.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LocateError {
+    #[error("choose a file")]
+    NoPath,
+    #[error(transparent)]
+    Unavailable(#[from] FilesUnavailable),
+    #[error("a script may use only files inside the project's folder, and `{0}` is outside it")]
+    Outside(String),
+    #[error("cannot find `{written}`{advice}")]
+    NotFound { written: String, advice: Advice },
+}
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("files cannot be read while sampling; read them in `build`")]
+pub(crate) struct FilesUnavailable;
+
+/// What a path that leads nowhere may have meant. Each ends a message.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Advice {
+    #[error(": it could be `{0}` or `{1}`, so match the case of one")]
+    Ambiguous(String, String),
+    #[error(r": a single \ in a project file joins the next letter, so write it as / or as \\")]
+    LoneBackslash,
+    /// As [`near_miss`] puts it.
+    #[error("{0}")]
+    NearMiss(String),
+    #[error("; paths are relative to the project file")]
+    NothingNear,
+}
+
+impl From<LocateError> for Diagnostic {
+    fn from(error: LocateError) -> Self {
+        Self::error(error)
+    }
+}
 
 /// The path as this system spells it.
 pub(super) fn normalized(written: &str) -> PathBuf {
@@ -31,7 +68,7 @@ struct Listing {
 
 impl Listings {
     /// The existing file whose path differs from `path` only in case, or else advice on what was meant.
-    pub(super) fn ignoring_case(&self, files: &dyn Files, path: &Path) -> Result<PathBuf, String> {
+    pub(super) fn ignoring_case(&self, files: &dyn Files, path: &Path) -> Result<PathBuf, Advice> {
         let mut listings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut found = PathBuf::new();
         for component in path.components() {
@@ -67,23 +104,20 @@ impl Listing {
         Self { version, names }
     }
 
-    fn find(&self, name: &str) -> Result<&str, String> {
+    fn find(&self, name: &str) -> Result<&str, Advice> {
         let lower_case = name.to_lowercase();
         let alike = self.names.get(&lower_case).map_or(&[][..], Vec::as_slice);
         match alike {
             _ if let Some(exact) = alike.iter().find(|other| *other == name) => Ok(exact),
             [only] => Ok(only),
-            [one, other, ..] => Err(format!(": it could be `{one}` or `{other}`, so match the case of one")),
-            [] if name.contains(char::is_control) => {
-                Err(r": a single \ in a project file joins the next letter, so write it as / or as \\"
-                    .to_owned())
-            }
+            [one, other, ..] => Err(Advice::Ambiguous(one.clone(), other.clone())),
+            [] if name.contains(char::is_control) => Err(Advice::LoneBackslash),
             [] => {
                 let before = self.names.range(..lower_case.clone()).rev().take(MAX_SUGGESTED_AMONG / 2);
                 let after = self.names.range(lower_case..).take(MAX_SUGGESTED_AMONG / 2);
                 let near =
                     near_miss(name, before.chain(after).flat_map(|(_, names)| names).map(String::as_str));
-                Err(near.unwrap_or_else(|| "; paths are relative to the project file".to_owned()))
+                Err(near.map_or(Advice::NothingNear, Advice::NearMiss))
             }
         }
     }

@@ -5,6 +5,7 @@ mod aseprite;
 mod atlas;
 mod cache;
 mod cutout;
+mod error;
 mod files;
 mod locate;
 mod pixels;
@@ -27,14 +28,20 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub(crate) use self::{
     art::{Art, Cel, CelImage, Flipbook},
     atlas::Atlas,
+    error::{FileError, ReadError},
     files::read_file,
+    locate::LocateError,
     pixels::Pixels,
     sequence::{natural_order, numbered},
     slice::SlicePivot,
     tag::{Direction, Tag},
     text::{decode_leniently, parse_xml},
 };
-use self::{cache::Cache, locate::Listings, pixels::ArtFile};
+use self::{
+    cache::Cache,
+    locate::{FilesUnavailable, Listings},
+    pixels::ArtFile,
+};
 pub use self::{
     files::{Files, Folder},
     text::decode_text,
@@ -70,7 +77,7 @@ struct Store {
     listings: Listings,
 }
 
-type Images = FxHashMap<Stamp, Result<Arc<Art>, String>>;
+type Images = FxHashMap<Stamp, Result<Arc<Art>, ReadError>>;
 
 /// A file that exists.
 pub(crate) struct Located {
@@ -104,16 +111,14 @@ impl Assets {
         written: &str,
         is_confined: bool,
         stamps: &mut Vec<Stamp>,
-    ) -> Result<Located, String> {
+    ) -> Result<Located, LocateError> {
         if written.trim().is_empty() {
-            return Err("choose a file".to_owned());
+            return Err(LocateError::NoPath);
         }
         let Store { files, listings, .. } = self.store()?;
         let mut probe = |path: PathBuf| {
             if is_confined && !(locate::stays_inside(&path) && files.is_inside(&path)) {
-                return Err(format!(
-                    "a script may use only files inside the project's folder, and `{written}` is outside it"
-                ));
+                return Err(LocateError::Outside(written.to_owned()));
             }
             let stamp = Stamp { version: files.version(&path), path };
             stamps.push(stamp.clone());
@@ -125,7 +130,7 @@ impl Assets {
         }
         let path = listings
             .ignoring_case(&**files, &stamp.path)
-            .map_err(|advice| format!("cannot find `{written}`{advice}"))?;
+            .map_err(|advice| LocateError::NotFound { written: written.to_owned(), advice })?;
         Ok(Located { stamp: probe(path)?, case_differs: true })
     }
 
@@ -138,12 +143,11 @@ impl Assets {
         names
     }
 
-    /// This error, like the next two, reads on from the file's name.
-    pub(crate) fn bytes(&self, stamp: &Stamp) -> Result<Vec<u8>, String> {
+    pub(crate) fn bytes(&self, stamp: &Stamp) -> Result<Vec<u8>, ReadError> {
         read(&self.store()?.files, stamp)
     }
 
-    pub(crate) fn art(&self, stamp: &Stamp) -> Result<Arc<Art>, String> {
+    pub(crate) fn art(&self, stamp: &Stamp) -> Result<Arc<Art>, ReadError> {
         let store = self.store()?;
         if let Some(known) = store.images().get(stamp) {
             return known.clone();
@@ -153,7 +157,7 @@ impl Assets {
         store.images().entry(stamp.clone()).or_insert(art).clone()
     }
 
-    pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<(kurbo::BezPath, bool), String> {
+    pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<(kurbo::BezPath, bool), ReadError> {
         svg::outlines(&self.bytes(stamp)?)
     }
 
@@ -175,15 +179,13 @@ impl Assets {
         store.listings.clear();
     }
 
-    fn store(&self) -> Result<&Store, String> {
-        self.store
-            .as_deref()
-            .ok_or_else(|| "files cannot be read while sampling; read them in `build`".to_owned())
+    fn store(&self) -> Result<&Store, FilesUnavailable> {
+        self.store.as_deref().ok_or(FilesUnavailable)
     }
 }
 
-fn read(files: &dyn Files, stamp: &Stamp) -> Result<Vec<u8>, String> {
-    files.read(&stamp.path).map_err(|error| format!("cannot be read: {error}"))
+fn read(files: &dyn Files, stamp: &Stamp) -> Result<Vec<u8>, ReadError> {
+    files.read(&stamp.path).map_err(|error| ReadError::Io(error.into()))
 }
 
 impl Store {

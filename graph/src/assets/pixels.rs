@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Files, Stamp,
+    Files, ReadError, Stamp,
     cache::{Cache, Key},
     cutout::Cutout,
 };
@@ -17,16 +17,16 @@ const FOOTAGE_PIXELS: u64 = 1 << 24;
 /// Rows of pixels with straight alpha.
 pub(super) type Rgba = Vec<[u8; 4]>;
 
-/// An open file. Every error here reads on from the file's name.
+/// An open file.
 pub(super) enum Decoder {
     Still(Rgba),
-    AnyOrder(Box<dyn Fn(usize) -> Result<Rgba, String> + Send>),
+    AnyOrder(Box<dyn Fn(usize) -> Result<Rgba, ReadError> + Send>),
     InOrder(Box<dyn Animation>),
 }
 
 /// A file in which each frame is drawn over the last.
 pub(super) trait Animation: Send {
-    fn advance(&mut self) -> Result<(), String>;
+    fn advance(&mut self) -> Result<(), ReadError>;
 
     fn shown(&self) -> Rgba;
 }
@@ -53,7 +53,7 @@ struct Source {
     file: ArtFile,
     file_key: u64,
     size: [u32; 2],
-    open: fn(Vec<u8>) -> Result<Decoder, String>,
+    open: fn(Vec<u8>) -> Result<Decoder, ReadError>,
 }
 
 /// A [`Decoder`], and how far it has come.
@@ -68,7 +68,7 @@ impl ArtFile {
     pub(super) fn frames(
         &self,
         size: [u32; 2],
-        open: fn(Vec<u8>) -> Result<Decoder, String>,
+        open: fn(Vec<u8>) -> Result<Decoder, ReadError>,
     ) -> impl Iterator<Item = Pixels> + use<> {
         let source = Arc::new(Source { file: self.clone(), file_key: self.stamp.key(), size, open });
         (0..).map(move |frame| Pixels {
@@ -94,8 +94,7 @@ impl Pixels {
         (is_one_file || areas.values().sum::<u64>() <= FOOTAGE_PIXELS) && cache.can_hold(&areas)
     }
 
-    /// An error reads on from the file's name.
-    pub(crate) fn bitmap(&self, cancel: &Cancel) -> Result<Bitmap, String> {
+    pub(crate) fn bitmap(&self, cancel: &Cancel) -> Result<Bitmap, ReadError> {
         let cache = &self.source.file.cache;
         if let Some(known) = cache.frame(self.key()) {
             return Ok(known);
@@ -129,11 +128,11 @@ impl Pixels {
         }
     }
 
-    fn make_room(&self) -> Result<(), String> {
-        self.source.file.cache.make_room(area(self.size())).map_err(|error| format!("would go {error}"))
+    fn make_room(&self) -> Result<(), ReadError> {
+        self.source.file.cache.make_room(area(self.size())).map_err(ReadError::NoRoom)
     }
 
-    fn decode(&self, cancel: &Cancel) -> Result<Bitmap, String> {
+    fn decode(&self, cancel: &Cancel) -> Result<Bitmap, ReadError> {
         self.make_room()?;
         let cache = &self.source.file.cache;
         let open = cache.take_reader(self.source.file_key, self.frame);
@@ -152,13 +151,18 @@ impl Pixels {
     }
 
     /// The last frames on the way are kept, or playing backwards would start the file again for each.
-    fn play_up_to(&self, animation: &mut dyn Animation, first: usize, cancel: &Cancel) -> Result<(), String> {
+    fn play_up_to(
+        &self,
+        animation: &mut dyn Animation,
+        first: usize,
+        cancel: &Cancel,
+    ) -> Result<(), ReadError> {
         let cache = &self.source.file.cache;
         let spare_pixels = if first < self.frame { cache.spare_pixels(self.source.file_key) } else { 0 };
         let kept = (spare_pixels / area(self.size())) as usize;
         for frame in first..self.frame {
             if cancel.is_cancelled() {
-                return Err("was not read to its end, as the work was cancelled".to_owned());
+                return Err(ReadError::Cancelled);
             }
             animation.advance()?;
             let key = Key { frame, ..self.key() };
@@ -169,9 +173,9 @@ impl Pixels {
         animation.advance()
     }
 
-    fn finished(&self, rgba: Rgba) -> Result<Bitmap, String> {
+    fn finished(&self, rgba: Rgba) -> Result<Bitmap, ReadError> {
         match self.is_premultiplied {
-            _ if rgba.len() as u64 != area(self.size()) => Err(changed()),
+            _ if rgba.len() as u64 != area(self.size()) => Err(ReadError::Changed),
             true => Ok(Bitmap::from_premultiplied(self.size(), rgba)),
             false => Ok(Bitmap::from_straight(self.size(), rgba)),
         }
@@ -179,20 +183,16 @@ impl Pixels {
 }
 
 impl Source {
-    fn read_again(&self) -> Result<Reader, String> {
+    fn read_again(&self) -> Result<Reader, ReadError> {
         let ArtFile { files, stamp, .. } = &self.file;
         let bytes = super::read(files, stamp)?;
         if files.version(&stamp.path) != stamp.version {
-            return Err(changed());
+            return Err(ReadError::Changed);
         }
         // An animation keeps the screen, and what lay under the last frame.
         let weight_in_pixels = bytes.len() as u64 / 4 + 2 * area(self.size);
         Ok(Reader { decoder: (self.open)(bytes)?, next_frame: 0, weight_in_pixels })
     }
-}
-
-fn changed() -> String {
-    "has changed since the project was built; try again".to_owned()
 }
 
 fn area([width, height]: [u32; 2]) -> u64 {

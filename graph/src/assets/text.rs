@@ -1,5 +1,7 @@
 //! Reads text as editors save it.
 
+use super::error::XmlError;
+
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, as projects and scripts are read.
 pub fn decode_text(bytes: &[u8]) -> Option<String> {
     // JSON and XML start with an ASCII character, so a zero byte gives unmarked UTF-16 away.
@@ -16,13 +18,12 @@ pub(crate) fn decode_leniently(bytes: &[u8]) -> String {
     decode_text(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned())
 }
 
-/// An error reads on from the file's name.
-pub(crate) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, String> {
+pub(crate) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, XmlError> {
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     // Some packers put a comment before the declaration, where XML allows nothing.
     let text = text.trim_start();
     let past_comment = text.strip_prefix("<!--").and_then(|rest| rest.split_once("-->"));
     let declared = past_comment.map(|(_, rest)| rest.trim_start()).filter(|rest| rest.starts_with("<?xml"));
     roxmltree::Document::parse_with_options(declared.unwrap_or(text), options)
-        .map_err(|error| format!("is not valid XML: {error}"))
+        .map_err(|error| XmlError(error.to_string()))
 }

@@ -13,14 +13,15 @@ impl Compiled {
     /// animated is taken at the end of the writing.
     pub fn pen_code(&self, id: &str, form: PenCode) -> Result<Vec<u8>, Diagnostic> {
         self.value(id)?;
-        let encoded = match &self.follow(Wire::new(id))?.0.findings.ink {
-            Some(Ink::Stamps(stamps)) => code::encode(stamps, form),
+        let error = |message: &dyn std::fmt::Display| Diagnostic::error(message).in_node(id);
+        let stamps = match &self.follow(Wire::new(id))?.0.findings.ink {
+            Some(Ink::Stamps(stamps)) => stamps.clone(),
             Some(Ink::Strokes { strokes, width }) => Stamps::of(strokes, width.at(strokes.seconds())?)
-                .map_err(|error| format!("the writing is out of range, {error}"))
-                .and_then(|stamps| code::encode(&stamps, form)),
-            None => Err("only `handwriting` and `pen_code` can be encoded".to_owned()),
+                .map_err(|limit| error(&format!("the writing is out of range, {limit}")))?
+                .into(),
+            None => return Err(error(&"only `handwriting` and `pen_code` can be encoded")),
         };
-        encoded.map_err(|message| Diagnostic::error(message).in_node(id))
+        code::encode(&stamps, form).map_err(|cause| error(&cause))
     }
 }
 

@@ -3,7 +3,11 @@
 use kurbo::Vec2;
 use serde_json::{Map, Value as Json};
 
-use crate::{Color, Time, limits, value::literal};
+use crate::{
+    Color, Diagnostic, Time, TimeError,
+    limits::{self, LimitError},
+    value::{FromValue, literal},
+};
 
 /// The size, rate and look of what is previewed and exported.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +27,33 @@ pub struct Canvas {
     pub smooth_edges: bool,
 }
 
+/// A setting that a canvas cannot have.
+#[derive(Debug, thiserror::Error)]
+#[error("`{key}`: {cause}")]
+pub(crate) struct CanvasError {
+    key: String,
+    cause: SettingError,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum SettingError {
+    /// In the words of the reader of literals.
+    #[error("{0}")]
+    Literal(String),
+    #[error(transparent)]
+    Rate(#[from] TimeError),
+    #[error("expects two whole numbers above 0, like [128, 128], or \"auto\", not {0}")]
+    NotASize(Box<Json>),
+    #[error("{0} is {1}")]
+    TooLarge(Box<Json>, LimitError),
+}
+
+impl From<CanvasError> for Diagnostic {
+    fn from(error: CanvasError) -> Self {
+        Self::error(error)
+    }
+}
+
 impl Default for Canvas {
     fn default() -> Self {
         Self {
@@ -39,34 +70,39 @@ impl Default for Canvas {
 impl Canvas {
     pub(crate) const KEYS: [&str; 6] = ["size", "origin", "fps", "background", "pixel_art", "smooth_edges"];
 
-    /// The canvas with the settings that `object` gives. An error names the key.
-    pub(crate) fn overridden(mut self, object: &Map<String, Json>) -> Result<Self, String> {
+    /// The canvas with the settings that `object` gives.
+    pub(crate) fn overridden(mut self, object: &Map<String, Json>) -> Result<Self, CanvasError> {
         for (key, json) in object.iter().filter(|(_, json)| !json.is_null()) {
-            self.set(key, json).map_err(|message| format!("`{key}`: {message}"))?;
+            self.set(key, json).map_err(|cause| CanvasError { key: key.clone(), cause })?;
         }
         Ok(self)
     }
 
-    fn set(&mut self, key: &str, json: &Json) -> Result<(), String> {
+    fn set(&mut self, key: &str, json: &Json) -> Result<(), SettingError> {
         match key {
             "size" if json == "auto" => self.size = None,
             "size" => self.size = Some(size(json)?),
-            "origin" => self.origin = literal::read(json)?,
-            "fps" => self.fps = literal::read::<Time>(json)?.positive().map_err(|error| error.to_string())?,
-            "background" => self.background = literal::read(json)?,
-            "pixel_art" => self.pixel_art = literal::read(json)?,
-            "smooth_edges" => self.smooth_edges = literal::read(json)?,
+            "origin" => self.origin = read(json)?,
+            "fps" => self.fps = read::<Time>(json)?.positive()?,
+            "background" => self.background = read(json)?,
+            "pixel_art" => self.pixel_art = read(json)?,
+            "smooth_edges" => self.smooth_edges = read(json)?,
             _ => {}
         }
         Ok(())
     }
 }
 
-fn size(json: &Json) -> Result<[u32; 2], String> {
-    let sides = literal::read::<Vec2>(json).ok().map(|size| [size.x, size.y]);
+fn read<T: FromValue>(json: &Json) -> Result<T, SettingError> {
+    literal::read(json).map_err(|error| SettingError::Literal(error.to_string()))
+}
+
+fn size(json: &Json) -> Result<[u32; 2], SettingError> {
+    let written = || Box::new(json.clone());
+    let sides = read::<Vec2>(json).ok().map(|size| [size.x, size.y]);
     let sides = sides.filter(|sides| sides.iter().all(|side| *side >= 1.0 && side.fract() == 0.0));
-    let sides = sides
-        .ok_or(format!("expects two whole numbers above 0, like [128, 128], or \"auto\", not {json}"))?;
-    limits::CANVAS_SIDE.check(sides[0].max(sides[1]) as u64).map_err(|error| format!("{json} is {error}"))?;
+    let sides = sides.ok_or_else(|| SettingError::NotASize(written()))?;
+    let longest = sides[0].max(sides[1]) as u64;
+    limits::CANVAS_SIDE.check(longest).map_err(|limit| SettingError::TooLarge(written(), limit))?;
     Ok(sides.map(|side| side as u32))
 }

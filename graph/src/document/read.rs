@@ -13,7 +13,7 @@ pub(super) fn parse(text: &str) -> Result<Json, DocumentError> {
         return Err(DocumentError::Shape("the file is empty"));
     }
     let (plain, comments) =
-        json_comments::split(text).map_err(|problem| DocumentError::Syntax(problem.to_owned()))?;
+        json_comments::split(text).map_err(|error| DocumentError::Syntax(error.to_string()))?;
     let Unique(mut json) = serde_json::from_slice(&plain)
         .map_err(|error| DocumentError::Syntax(format!("{error}{}", advice(&error, text))))?;
     if let Some(root) = json.as_object_mut() {

@@ -124,11 +124,11 @@ pub(super) fn pen_code() -> NodeSpec {
             variant: node.chosen("variant", &VARIANTS)?,
         };
         let (port, bytes) = match (node.optional::<String>("bytes")?, node.optional::<String>("source")?) {
-            (Some(hex), None) => ("bytes", from_hex(&hex).on("bytes")?),
+            (Some(hex), None) => ("bytes", from_hex(&hex).map_err(Diagnostic::error).on("bytes")?),
             (None, Some(file)) => ("source", node.bytes("source", &file)?),
             _ => return Err(Diagnostic::error("set either `bytes` or `source`").on("bytes")),
         };
-        let decoded = code::decode(&bytes, form).on(port)?;
+        let decoded = code::decode(&bytes, form).map_err(Diagnostic::error).on(port)?;
         let (stamps, count) = (Arc::new(decoded.stamps), Anim::counter(&decoded.times, decoded.duration));
         node.findings.ink = Some(Ink::Stamps(stamps.clone()));
         let paint = stamps.clone().painter();
@@ -139,16 +139,22 @@ pub(super) fn pen_code() -> NodeSpec {
     })
 }
 
-fn from_hex(text: &str) -> Result<Vec<u8>, String> {
-    let digit = |(index, c): (usize, char)| {
-        c.to_digit(16).ok_or(format!("`{c}`, at byte offset {}, is not a hex digit", index / 2))
+#[derive(Debug, thiserror::Error)]
+enum HexError {
+    #[error("`{letter}`, at byte offset {offset}, is not a hex digit")]
+    NotADigit { letter: char, offset: usize },
+    #[error("the byte at offset {0} is cut off: it has only one hex digit")]
+    CutOff(usize),
+}
+
+fn from_hex(text: &str) -> Result<Vec<u8>, HexError> {
+    let digit = |(index, letter): (usize, char)| {
+        letter.to_digit(16).ok_or(HexError::NotADigit { letter, offset: index / 2 })
     };
     let digits: Vec<u32> =
         text.chars().filter(|c| !c.is_whitespace()).enumerate().map(digit).collect::<Result<_, _>>()?;
     match digits.as_chunks() {
         (pairs, []) => Ok(pairs.iter().map(|[high, low]| (high * 16 + low) as u8).collect()),
-        (pairs, _) => {
-            Err(format!("the byte at offset {} is cut off: it has only one hex digit", pairs.len()))
-        }
+        (pairs, _) => Err(HexError::CutOff(pairs.len())),
     }
 }

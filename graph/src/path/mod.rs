@@ -1,5 +1,6 @@
 //! Bézier paths: reading, writing and travelling along them.
 
+mod error;
 mod text;
 mod track;
 
@@ -9,6 +10,7 @@ use kurbo::{BezPath, CubicBez, PathSeg, Vec2};
 
 pub use self::text::to_pico8;
 pub(crate) use self::{
+    error::PathError,
     text::{checked, from_numbers, from_text},
     track::{Pacing, Track, arc_length},
 };

@@ -2,26 +2,23 @@
 
 use kurbo::{BezPath, PathEl, Point};
 
-use super::cubic;
+use super::{PathError, cubic};
 use crate::limits;
 
 /// Start, two handles and end.
 const NUMBERS_PER_SEGMENT: usize = 8;
 
 /// Reads either form: SVG path data starts with a letter, and PICO-8's list with a number.
-pub(crate) fn from_text(text: &str) -> Result<BezPath, String> {
+pub(crate) fn from_text(text: &str) -> Result<BezPath, PathError> {
     let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”[]{}\u{feff}".contains(c));
     if text.starts_with(char::is_alphabetic) {
         return from_svg(text);
     }
     if has_decimal_commas(text) {
-        return Err(
-            "seems to use decimal commas, which cannot be told from those between numbers; write 1.5 for 1,5"
-                .to_owned(),
-        );
+        return Err(PathError::DecimalCommas);
     }
     let words = text.split(|c: char| ",;".contains(c) || c.is_whitespace()).filter(|word| !word.is_empty());
-    let number = |word: &str| word.parse().map_err(|_| format!("`{word}` is not a number"));
+    let number = |word: &str| word.parse().map_err(|_| PathError::NotANumber(word.to_owned()));
     from_numbers(&words.map(number).collect::<Result<Vec<f64>, _>>()?)
 }
 
@@ -35,13 +32,10 @@ fn has_decimal_commas(text: &str) -> bool {
         && commas.is_some_and(|commas| commas.contains(&0) && commas.iter().max() == Some(&1))
 }
 
-pub(crate) fn from_numbers(numbers: &[f64]) -> Result<BezPath, String> {
+pub(crate) fn from_numbers(numbers: &[f64]) -> Result<BezPath, PathError> {
     let (segments, rest) = numbers.as_chunks::<NUMBERS_PER_SEGMENT>();
     if segments.is_empty() || !rest.is_empty() {
-        return Err(format!(
-            "has {} numbers, but needs eight for each segment: x and y of its start, two handles and its end",
-            numbers.len()
-        ));
+        return Err(PathError::NumberCount(numbers.len()));
     }
     let mut path = BezPath::new();
     for numbers in segments {
@@ -55,17 +49,15 @@ pub(crate) fn from_numbers(numbers: &[f64]) -> Result<BezPath, String> {
     checked(path)
 }
 
-fn from_svg(data: &str) -> Result<BezPath, String> {
-    let refuse =
-        |reason: &dyn std::fmt::Display| format!("is not SVG path data, like \"M0 0 L50 20\": {reason}");
+fn from_svg(data: &str) -> Result<BezPath, PathError> {
     if !data.starts_with(['M', 'm']) {
-        return Err(refuse(&"it should start with M"));
+        return Err(PathError::NoFirstMove);
     }
     // An arc becomes more segments the larger it is, so its radius must be checked before it is read.
     if data.contains(['A', 'a']) && has_huge_number(data) {
-        return Err(format!("reaches past the limit of {} pixels", limits::COORDINATE.max()));
+        return Err(PathError::TooFar);
     }
-    checked(BezPath::from_svg(data).map_err(|error| refuse(&error))?)
+    checked(BezPath::from_svg(data).map_err(|error| PathError::Syntax(error.to_string()))?)
 }
 
 /// Numbers may run together, as in `1.5.5-2`, so this looks only for long whole parts and large exponents.
@@ -79,14 +71,14 @@ fn has_huge_number(data: &str) -> bool {
 }
 
 /// Refuses a path that is too large to work with.
-pub(crate) fn checked(path: BezPath) -> Result<BezPath, String> {
-    limits::PATH_SEGMENTS.check(path.elements().len()).map_err(|error| format!("is {error}"))?;
+pub(crate) fn checked(path: BezPath) -> Result<BezPath, PathError> {
+    limits::PATH_SEGMENTS.check(path.elements().len()).map_err(PathError::TooLong)?;
     if !path.is_finite() || !matches!(path.elements().first(), Some(PathEl::MoveTo(_))) {
-        return Err("holds no path, or a number that is not finite".to_owned());
+        return Err(PathError::EmptyOrNotFinite);
     }
     let bounds = path.control_box();
     let reach = [bounds.x0, bounds.y0, bounds.x1, bounds.y1].into_iter().map(f64::abs).fold(0.0, f64::max);
-    limits::COORDINATE.check(reach as u64).map_err(|error| format!("reaches {error}"))?;
+    limits::COORDINATE.check(reach as u64).map_err(|_| PathError::TooFar)?;
     Ok(path)
 }
 

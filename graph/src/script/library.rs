@@ -42,7 +42,11 @@ pub(crate) fn load(file: &str, resources: &Resources, cancel: &Cancel) -> Loaded
 }
 
 pub(super) fn read(file: &str, is_confined: bool, host: &mut Host) -> Result<Arc<str>, String> {
-    let located = host.resources.assets.locate(file, is_confined, &mut host.stamps)?;
+    let located = host
+        .resources
+        .assets
+        .locate(file, is_confined, &mut host.stamps)
+        .map_err(|error| error.to_string())?;
     host.warnings.extend(located.case_warning(file));
     let bytes = host.resources.assets.bytes(&located.stamp).map_err(|reason| format!("`{file}` {reason}"))?;
     limits::SCRIPT_FILE_BYTES.check(bytes.len()).map_err(|error| format!("`{file}` is {error}"))?;

@@ -58,7 +58,7 @@ impl Build {
                 pages.extend(self.pages(port, &related, other)?);
             }
         }
-        whole.flipbook(&pages).map_err(|reason| format!("`{written}` {reason}")).on(port)
+        whole.flipbook(&pages).map_err(|error| error.in_file(written)).on(port)
     }
 
     fn pages(

@@ -6,7 +6,7 @@ use kurbo::{BezPath, Vec2};
 use super::{NodeSpec, Resources, Source, bind, bypass, recipe::PerCopyInputs};
 use crate::{
     Anim, Cancel, Diagnostic, Fix, Type, Value,
-    assets::{Assets, Stamp},
+    assets::{Assets, ReadError, Stamp},
     diagnostic::OnPort,
     ink::Ink,
     value::FromValue,
@@ -164,7 +164,7 @@ impl Build {
         &mut self,
         port: &str,
         written: &str,
-        read: fn(&Assets, &Stamp) -> Result<T, String>,
+        read: fn(&Assets, &Stamp) -> Result<T, ReadError>,
     ) -> Result<T, Diagnostic> {
         let missing = |message| Diagnostic { fix: Some(Fix::Relink), ..Diagnostic::error(message) };
         let located = self
@@ -174,9 +174,7 @@ impl Build {
             .map_err(missing)
             .on(port)?;
         self.warnings.extend(located.case_warning(written).map(|warning| warning.on(port)));
-        read(&self.resources.assets, &located.stamp)
-            .map_err(|reason| format!("`{written}` {reason}"))
-            .on(port)
+        read(&self.resources.assets, &located.stamp).map_err(|error| error.in_file(written)).on(port)
     }
 }
 

@@ -4,7 +4,7 @@ use super::Build;
 use crate::{
     Diagnostic,
     diagnostic::OnPort,
-    text::{BitmapFont, BmFont, Faces, Font, OutlineFont},
+    text::{BitmapFont, BmFont, Faces, Font, FontError, OutlineFont},
 };
 
 impl Build {
@@ -12,7 +12,7 @@ impl Build {
     pub(crate) fn font(&mut self, written: Option<&str>) -> Result<Font, Diagnostic> {
         let Some(written) = written else {
             self.warn_of_choices("the built-in font")?;
-            return OutlineFont::built_in().map(Font::Outline).on("font");
+            return OutlineFont::built_in().map(Font::Outline).map_err(Diagnostic::error).on("font");
         };
         let bytes = self.bytes("font", written)?;
         match BmFont::read(&bytes) {
@@ -44,7 +44,8 @@ impl Build {
         let mut images = Vec::new();
         for image in file.pages.values() {
             let (pixels, path) = self.page("font", written, Some(image), file.pages.len() == 1)?;
-            images.push((of_file(pixels.bitmap(&self.cancel), &path, "font")?, path));
+            let bitmap = pixels.bitmap(&self.cancel).map_err(|error| error.in_file(&path)).on("font")?;
+            images.push((bitmap, path));
         }
         of_file(BitmapFont::new(file, images), written, "font")
     }
@@ -66,7 +67,6 @@ impl Build {
     }
 }
 
-/// Completes an error that reads on from a file's name.
-fn of_file<T>(result: Result<T, String>, written: &str, port: &str) -> Result<T, Diagnostic> {
-    result.map_err(|reason| format!("`{written}` {reason}")).on(port)
+fn of_file<T>(result: Result<T, FontError>, written: &str, port: &str) -> Result<T, Diagnostic> {
+    result.map_err(|error| error.in_file(written)).on(port)
 }

@@ -3,7 +3,7 @@
 use kurbo::{Rect, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::{BmFont, bmfont::Letter, font::Glyph};
+use super::{BmFont, FontError, bmfont::Letter, font::Glyph};
 use crate::{Bitmap, Picture, Texture};
 
 /// How wide a letter is that the font lacks, in ems, if it has no space to go by either.
@@ -22,25 +22,20 @@ struct Page {
 }
 
 impl BitmapFont {
-    /// `images` has each of the file's pages in turn, with its path. An error reads on from the file's name.
-    pub(crate) fn new(file: BmFont, images: Vec<(Bitmap, String)>) -> Result<Self, String> {
+    /// `images` has each of the file's pages in turn, with its path.
+    pub(crate) fn new(file: BmFont, images: Vec<(Bitmap, String)>) -> Result<Self, FontError> {
         let page = |(bitmap, source): (Bitmap, String)| {
             let is_mask = bitmap.pixels().iter().all(|&[r, g, b, a]| a == u8::MAX && r == g && g == b);
             Page { bitmap, source, is_mask }
         };
         let pages: FxHashMap<u32, Page> =
             file.pages.keys().copied().zip(images.into_iter().map(page)).collect();
-        for (code, letter) in file.letters.iter().filter(|(code, letter)| is_drawn(**code, letter)) {
-            let page = pages
-                .get(&letter.page)
-                .ok_or_else(|| format!("has no page {} for U+{code:04X}", letter.page))?;
+        for (&code, letter) in file.letters.iter().filter(|(code, letter)| is_drawn(**code, letter)) {
+            let page = pages.get(&letter.page).ok_or(FontError::MissingPage { page: letter.page, code })?;
             // A letter's clear rim often hangs over the edge, which does no harm.
-            if letter.cell.inside(page.bitmap.size()).origin != letter.cell.origin {
-                let [width, height] = page.bitmap.size();
-                return Err(format!(
-                    "puts U+{code:04X} outside `{}`, which is {width} × {height}",
-                    page.source
-                ));
+            let size = page.bitmap.size();
+            if letter.cell.inside(size).origin != letter.cell.origin {
+                return Err(FontError::OutsidePage { code, file: page.source.clone(), size });
             }
         }
         Ok(Self { file, pages })

@@ -7,9 +7,10 @@ use kurbo::Vec2;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
+use super::FontError;
 use crate::{
     Cell,
-    assets::{decode_leniently, parse_xml},
+    assets::{ReadError, decode_leniently, parse_xml},
     limits,
 };
 
@@ -60,8 +61,8 @@ const CHAR: [Field; 9] = [
 const KERNING: [Field; 3] = [("first", 0, 4, false), ("second", 4, 4, false), ("amount", 8, 2, true)];
 
 impl BmFont {
-    /// `None` if the file is no BMFont. An error reads on from the file's name.
-    pub(crate) fn read(bytes: &[u8]) -> Option<Result<Self, String>> {
+    /// `None` if the file is no BMFont.
+    pub(crate) fn read(bytes: &[u8]) -> Option<Result<Self, FontError>> {
         let mut font = Self::default();
         let added = if let Some(blocks) = bytes.strip_prefix(b"BMF") {
             font.add_binary(blocks)
@@ -78,7 +79,7 @@ impl BmFont {
         Some(added.and_then(|()| font.finished()))
     }
 
-    fn finished(mut self) -> Result<Self, String> {
+    fn finished(mut self) -> Result<Self, FontError> {
         if self.size < 1.0 {
             self.size = self.line_height;
         }
@@ -86,29 +87,27 @@ impl BmFont {
             self.pages.insert(0, String::new());
         }
         if self.letters.is_empty() || self.size < 1.0 {
-            return Err("is a bitmap font with no letters, or of no size".to_owned());
+            return Err(FontError::NoLetters);
         }
         Ok(self)
     }
 
-    fn add(&mut self, record: &Record<'_>) -> Result<(), String> {
+    fn add(&mut self, record: &Record<'_>) -> Result<(), FontError> {
         let number = |key| record.number(key).unwrap_or_default();
         let needed = |key| {
-            record.number(key).ok_or_else(|| format!("has a `{}` with no number for `{key}`", record.kind))
+            record.number(key).ok_or_else(|| FontError::MissingNumber { record: record.kind.to_owned(), key })
         };
         // The letter that stands in for missing ones is -1, which this makes 0.
         let code = |key| needed(key).map(|id| id as u32);
         match record.kind {
             // A size below 0 is the height of the letters, and not of their cells.
             "info" => self.size = number("size").abs(),
-            "common" if number("packed") != 0.0 => {
-                return Err("packs its letters into colour channels; export it without packing".to_owned());
-            }
+            "common" if number("packed") != 0.0 => return Err(FontError::Packed),
             "common" => {
                 self.line_height = needed("lineHeight")?;
                 self.base = record.number("base").unwrap_or(self.line_height);
             }
-            "distanceField" => return Err("is a distance field; export it as a plain bitmap font".to_owned()),
+            "distanceField" => return Err(FontError::DistanceField),
             "page" => {
                 drop(self.pages.insert(number("id") as u32, record.file.unwrap_or_default().to_owned()))
             }
@@ -123,18 +122,18 @@ impl BmFont {
             _ => {}
         }
         let count = self.pages.len() + self.letters.len() + self.kerning.len();
-        limits::FONT_RECORDS.check(count).map_err(|error| format!("is {error}"))
+        Ok(limits::FONT_RECORDS.check(count)?)
     }
 
-    fn add_xml(&mut self, text: &str) -> Result<(), String> {
-        parse_xml(text)?.descendants().try_for_each(|node| {
+    fn add_xml(&mut self, text: &str) -> Result<(), FontError> {
+        parse_xml(text).map_err(ReadError::Xml)?.descendants().try_for_each(|node| {
             let fields = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
             self.add(&Record::of_texts(node.tag_name().name(), fields))
         })
     }
 
-    fn add_json(&mut self, text: &str) -> Result<(), String> {
-        let root: Json = serde_json::from_str(text).map_err(|error| format!("is not valid JSON: {error}"))?;
+    fn add_json(&mut self, text: &str) -> Result<(), FontError> {
+        let root: Json = serde_json::from_str(text).map_err(|error| ReadError::Json(error.to_string()))?;
         let items = |key: &str| root[key].as_array().into_iter().flatten();
         for (id, file) in (0..).zip(items("pages")) {
             self.pages.insert(id, file.as_str().unwrap_or_default().to_owned());
@@ -150,14 +149,13 @@ impl BmFont {
         })
     }
 
-    fn add_binary(&mut self, blocks: &[u8]) -> Result<(), String> {
-        let mut rest =
-            blocks.strip_prefix(&[3]).ok_or("is a binary BMFont of an old version; export it as text")?;
+    fn add_binary(&mut self, blocks: &[u8]) -> Result<(), FontError> {
+        let mut rest = blocks.strip_prefix(&[3]).ok_or(FontError::OldVersion)?;
         while let Some((&[kind, a, b, c, d], after)) = rest.split_first_chunk() {
             let block;
             (block, rest) = after
                 .split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)
-                .ok_or("is damaged: it is cut short")?;
+                .ok_or(ReadError::CutShort)?;
             let mut add_each = |kind, fields: &[Field], size: usize| {
                 block
                     .chunks(size.max(1))

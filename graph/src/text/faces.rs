@@ -9,13 +9,12 @@ use skrifa::{
     raw::types::NameId,
 };
 
-use super::OutlineFont;
-use crate::{limits, suggest};
+use super::{FontError, OutlineFont};
+use crate::{assets::ReadError, limits, suggest};
 
 const WEIGHT: Tag = Tag::new(b"wght");
-const NOT_A_FONT: &str = "is not a TTF, OTF, TTC, WOFF or BMFont font, or is damaged";
 
-/// At least one. Every error here reads on from the file's name.
+/// At least one.
 pub(crate) struct Faces(Vec<Face>);
 
 #[derive(Clone)]
@@ -29,27 +28,26 @@ pub(crate) struct Face {
 }
 
 impl Faces {
-    pub(crate) fn read(bytes: Vec<u8>) -> Result<Self, String> {
+    pub(crate) fn read(bytes: Vec<u8>) -> Result<Self, FontError> {
         if bytes.is_empty() {
-            return Err("is empty".to_owned());
+            return Err(ReadError::Empty.into());
         }
         let bytes = unpacked(bytes)?;
-        let count = Format::new(&bytes).ok_or(NOT_A_FONT)?.num_fonts();
+        let count = Format::new(&bytes).ok_or(FontError::NotAFont)?.num_fonts();
         let file = Blob::from(bytes);
         let mut faces = Vec::new();
         for index in 0..count {
-            let font =
-                Font::new(file.clone(), index).filter(|font| font.num_glyphs() > 0).ok_or(NOT_A_FONT)?;
-            limits::FONT_FACES
-                .check(faces.len() + 1 + font.named_instances().len() as usize)
-                .map_err(|error| format!("is {error}"))?;
+            let font = Font::new(file.clone(), index)
+                .filter(|font| font.num_glyphs() > 0)
+                .ok_or(FontError::NotAFont)?;
+            limits::FONT_FACES.check(faces.len() + 1 + font.named_instances().len() as usize)?;
             let style_name = name(&font, &[NameId::TYPOGRAPHIC_SUBFAMILY_NAME, NameId::SUBFAMILY_NAME]);
             faces.push(Face::new(&font, style_name, None));
             for style in font.named_instances().iter() {
                 faces.push(Face::new(&font, name(&font, &[style.subfamily_name()]), Some(style.index())));
             }
         }
-        if faces.is_empty() { Err(NOT_A_FONT.to_owned()) } else { Ok(Self(faces)) }
+        if faces.is_empty() { Err(FontError::NotAFont) } else { Ok(Self(faces)) }
     }
 
     /// The names to choose from, if there is a choice.
@@ -60,13 +58,13 @@ impl Faces {
     }
 
     /// By its full name, or else by its style's.
-    pub(crate) fn named(&self, wanted: &str) -> Result<&Face, String> {
+    pub(crate) fn named(&self, wanted: &str) -> Result<&Face, FontError> {
         let find = |name: fn(&Face) -> &str| {
             self.0.iter().find(|face| name(face).eq_ignore_ascii_case(wanted.trim()))
         };
-        find(|face| &face.full_name)
-            .or_else(|| find(|face| &face.style_name))
-            .ok_or_else(|| format!("has no face `{wanted}`{}", suggest(wanted, self.names())))
+        find(|face| &face.full_name).or_else(|| find(|face| &face.style_name)).ok_or_else(|| {
+            FontError::NoSuchFace { wanted: wanted.to_owned(), suggestion: suggest(wanted, self.names()) }
+        })
     }
 
     /// The first face or, among those that differ from it only in weight, the one nearest to `weight`.
@@ -97,7 +95,7 @@ impl Face {
         }
     }
 
-    pub(crate) fn font(&self, weight: Option<f64>) -> Result<OutlineFont, String> {
+    pub(crate) fn font(&self, weight: Option<f64>) -> Result<OutlineFont, FontError> {
         let variations = weight.map(|weight| (WEIGHT, weight as f32));
         let builder = self.font.instance_builder();
         OutlineFont::new(match self.named_style {
@@ -118,7 +116,7 @@ fn name(font: &Font, ids: &[NameId]) -> String {
 }
 
 /// The font inside a web font, or else the file itself.
-fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, FontError> {
     // The crate's own inflater would trust the sizes that the file claims.
     let mut room = limits::FILE_BYTES.max();
     let mut inflate = |packed: &[u8], size: usize| -> Result<Vec<u8>, Box<dyn Error>> {
@@ -132,5 +130,5 @@ fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
         Some(b"wOF2") => wuff::decompress_woff2(&bytes),
         _ => return Ok(bytes),
     };
-    font.map_err(|_| "is a damaged web font".to_owned())
+    font.map_err(|_| FontError::DamagedWebFont)
 }

@@ -2,6 +2,7 @@
 
 mod bitmap_font;
 mod bmfont;
+mod error;
 mod faces;
 mod font;
 mod layout;
@@ -10,6 +11,7 @@ mod outline_font;
 pub(crate) use self::{
     bitmap_font::BitmapFont,
     bmfont::BmFont,
+    error::FontError,
     faces::Faces,
     font::Font,
     layout::{Block, Setting},

@@ -9,7 +9,7 @@ use skrifa::{
     font::glyph::outline::{DrawOptions, PathSink},
 };
 
-use super::font::Glyph;
+use super::{FontError, font::Glyph};
 use crate::{Color, Picture, picture::Style};
 
 /// Distances are in ems, with y down.
@@ -20,15 +20,14 @@ pub(crate) struct OutlineFont {
 
 impl OutlineFont {
     /// DejaVu Sans Bold.
-    pub(crate) fn built_in() -> Result<Self, String> {
-        Self::new(skrifa::Font::new(dejavu::sans::bold(), 0).ok_or("is damaged")?)
+    pub(crate) fn built_in() -> Result<Self, FontError> {
+        Self::new(skrifa::Font::new(dejavu::sans::bold(), 0).ok_or(FontError::Damaged)?)
     }
 
-    /// The error reads on from the file's name.
-    pub(super) fn new(font: skrifa::Font) -> Result<Self, String> {
+    pub(super) fn new(font: skrifa::Font) -> Result<Self, FontError> {
         let font = Self { ems_per_unit: 1.0 / f64::from(font.units_per_em().max(1)), font };
         if (0..font.font.num_glyphs()).all(|id| font.outline(id).is_empty()) {
-            return Err("has no outlines; it is damaged, or holds only pictures".to_owned());
+            return Err(FontError::NoOutlines);
         }
         Ok(font)
     }

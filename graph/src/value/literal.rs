@@ -50,11 +50,14 @@ fn parse_as(json: &Json, ty: Type) -> Option<Result<Value, String>> {
             Ok(still(Vec2::new(pair[0].as_f64()?, pair[1].as_f64()?)))
         }
         (Type::Color, Json::String(css)) => css.parse::<Color>().map(still).map_err(|error| text(&error)),
-        (Type::Path, Json::String(data)) => path::from_text(data).map(Path::new).map(still),
+        (Type::Path, Json::String(data)) => {
+            path::from_text(data).map(Path::new).map(still).map_err(|error| text(&error))
+        }
         (Type::Path, Json::Array(numbers)) => {
             path::from_numbers(&numbers.iter().map(Json::as_f64).collect::<Option<Vec<_>>>()?)
                 .map(Path::new)
                 .map(still)
+                .map_err(|error| text(&error))
         }
         (Type::Text, Json::String(text)) => Ok(Value::Text(text.clone())),
         (Type::File, Json::String(path)) => Ok(Value::File(path.clone())),

@@ -1,8 +1,9 @@
 //! The frames and chunks that an Aseprite file is made of. All numbers are little-endian.
 
-use std::{fmt::Display, io::Read};
+use std::io::Read;
 
-use crate::limits;
+use super::AsepriteError;
+use crate::{assets::ReadError, limits};
 
 const HEADER_BYTES: usize = 128;
 const FRAME_MAGIC: u16 = 0xF1FA;
@@ -25,52 +26,50 @@ pub(super) struct Frame<'a> {
     pub(super) chunks: Vec<(u16, Fields<'a>)>,
 }
 
-pub(super) fn damaged(cause: impl Display) -> String {
-    format!("is a damaged Aseprite file: {cause}")
-}
-
 impl<'a> Fields<'a> {
-    pub(super) fn bytes(self, at: usize, count: usize) -> Result<&'a [u8], String> {
-        self.0.get(at..).and_then(|rest| rest.get(..count)).ok_or_else(|| damaged("it is cut short"))
+    pub(super) fn bytes(self, at: usize, count: usize) -> Result<&'a [u8], ReadError> {
+        self.0.get(at..).and_then(|rest| rest.get(..count)).ok_or_else(|| AsepriteError::CutShort.into())
     }
 
-    pub(super) fn from(self, at: usize) -> Result<Self, String> {
+    pub(super) fn from(self, at: usize) -> Result<Self, ReadError> {
         self.bytes(at, self.0.len().saturating_sub(at)).map(Self)
     }
 
-    pub(super) fn byte(self, at: usize) -> Result<u8, String> {
+    pub(super) fn byte(self, at: usize) -> Result<u8, ReadError> {
         Ok(self.bytes(at, 1)?[0])
     }
 
-    pub(super) fn word(self, at: usize) -> Result<u16, String> {
+    pub(super) fn word(self, at: usize) -> Result<u16, ReadError> {
         Ok(u16::from_le_bytes([self.byte(at)?, self.byte(at + 1)?]))
     }
 
-    pub(super) fn long(self, at: usize) -> Result<u32, String> {
+    pub(super) fn long(self, at: usize) -> Result<u32, ReadError> {
         Ok(u32::from(self.word(at)?) | u32::from(self.word(at + 2)?) << 16)
     }
 
     /// The text at an offset, and the fields after it.
-    pub(super) fn text(self, at: usize) -> Result<(String, Self), String> {
+    pub(super) fn text(self, at: usize) -> Result<(String, Self), ReadError> {
         let text = self.bytes(at + 2, self.word(at)?.into())?;
         Ok((String::from_utf8_lossy(text).into_owned(), self.from(at + 2 + text.len())?))
     }
 
     /// Unpacks exactly `count` items of `size` bytes.
-    pub(super) fn inflated(self, count: usize, size: usize) -> Result<Vec<u8>, String> {
-        limits::IMAGE_PIXELS.check(count).map_err(|error| format!("is {error}"))?;
+    pub(super) fn inflated(self, count: usize, size: usize) -> Result<Vec<u8>, ReadError> {
+        limits::IMAGE_PIXELS.check(count)?;
         let mut bytes = vec![0; count * size];
-        flate2::read::ZlibDecoder::new(self.0).read_exact(&mut bytes).map_err(damaged)?;
+        flate2::read::ZlibDecoder::new(self.0)
+            .read_exact(&mut bytes)
+            .map_err(|error| AsepriteError::Compression(error.to_string()))?;
         Ok(bytes)
     }
 }
 
-pub(super) fn frames(file: Fields<'_>) -> Result<Vec<Frame<'_>>, String> {
+pub(super) fn frames(file: Fields<'_>) -> Result<Vec<Frame<'_>>, ReadError> {
     let (mut frames, mut rest) = (Vec::new(), file.from(HEADER_BYTES)?);
     for index in 0..file.word(6)? {
         let frame = Fields(rest.bytes(0, rest.long(0)? as usize)?);
         if frame.word(4)? != FRAME_MAGIC {
-            return Err(damaged(format!("frame {index} has no header")));
+            return Err(AsepriteError::NoFrameHeader(index).into());
         }
         let count = Some(frame.long(12)?).filter(|count| *count > 0).unwrap_or(frame.word(6)?.into());
         let (mut chunks, mut body) = (Vec::new(), frame.from(16)?);

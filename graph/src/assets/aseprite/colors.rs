@@ -1,6 +1,10 @@
 //! How a sprite's bytes become colours: as RGBA, as greys, or through a palette.
 
-use super::chunks::{Fields, Frame, OLD_PALETTE, PALETTE, SIX_BIT_PALETTE, damaged};
+use super::{
+    AsepriteError,
+    chunks::{Fields, Frame, OLD_PALETTE, PALETTE, SIX_BIT_PALETTE},
+};
+use crate::assets::ReadError;
 
 /// A pixel can name only these. Those that the file leaves out are clear, as Aseprite draws them.
 type Palette = [[u8; 4]; 256];
@@ -16,12 +20,12 @@ pub(super) enum Colors {
 }
 
 impl Colors {
-    pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Self, String> {
+    pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Self, ReadError> {
         match header.word(12)? {
             32 => Ok(Self::Rgba),
             16 => Ok(Self::Grey),
             8 => Ok(Self::Indexed { clear_index: header.byte(28)?, palettes: palettes(frames)? }),
-            depth => Err(damaged(format!("it claims {depth} bits a pixel"))),
+            depth => Err(AsepriteError::ColorDepth(depth).into()),
         }
     }
 
@@ -53,7 +57,7 @@ impl Colors {
     }
 }
 
-fn palettes(frames: &[Frame<'_>]) -> Result<Vec<(usize, Palette)>, String> {
+fn palettes(frames: &[Frame<'_>]) -> Result<Vec<(usize, Palette)>, ReadError> {
     let mut palettes = Vec::new();
     let mut palette = [[0; 4]; 256];
     for (index, frame) in frames.iter().enumerate() {
@@ -72,10 +76,10 @@ fn palettes(frames: &[Frame<'_>]) -> Result<Vec<(usize, Palette)>, String> {
             palettes.push((index, palette));
         }
     }
-    if palettes.is_empty() { Err(damaged("it has no palette")) } else { Ok(palettes) }
+    if palettes.is_empty() { Err(AsepriteError::NoPalette.into()) } else { Ok(palettes) }
 }
 
-fn change(palette: &mut Palette, chunk: Fields<'_>) -> Result<(), String> {
+fn change(palette: &mut Palette, chunk: Fields<'_>) -> Result<(), ReadError> {
     const HAS_NAME: u16 = 1;
     let mut entry = chunk.from(20)?;
     let past_last = (chunk.long(8)? as usize).saturating_add(1);
@@ -86,7 +90,7 @@ fn change(palette: &mut Palette, chunk: Fields<'_>) -> Result<(), String> {
     Ok(())
 }
 
-fn change_old(palette: &mut Palette, chunk: Fields<'_>, widen: fn(u8) -> u8) -> Result<(), String> {
+fn change_old(palette: &mut Palette, chunk: Fields<'_>, widen: fn(u8) -> u8) -> Result<(), ReadError> {
     let mut packet = chunk.from(2)?;
     let mut first = 0;
     for _ in 0..chunk.word(0)? {

@@ -1,10 +1,11 @@
 //! A sprite's layers and groups.
 
 use super::{
+    AsepriteError,
     blend::Mode,
-    chunks::{Fields, Frame, LAYER, damaged},
+    chunks::{Fields, Frame, LAYER},
 };
-use crate::limits;
+use crate::{assets::ReadError, limits};
 
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
@@ -30,7 +31,7 @@ pub(super) struct Layer {
     pub(super) tileset: Option<u32>,
 }
 
-pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer>, String> {
+pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer>, ReadError> {
     let file_flags = header.long(14)?;
     let area = u64::from(header.word(8)?) * u64::from(header.word(10)?);
     let mut layers: Vec<Layer> = Vec::new();
@@ -56,7 +57,7 @@ pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer
             is_composed,
             parent,
             rank: *siblings,
-            mode: Mode::numbered(mode).ok_or_else(|| damaged(format!("there is no blend mode {mode}")))?,
+            mode: Mode::numbered(mode).ok_or(AsepriteError::BlendMode(mode))?,
             opacity: if fades { chunk.byte(12)? } else { u8::MAX },
             tileset: chunk.text(16)?.1.long(0).ok(),
         });
@@ -65,8 +66,8 @@ pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer
         }
         if is_composed {
             let depth = groups.len() as u64;
-            let fits = limits::LAYER_DEPTH.check(depth).and(limits::FRAME_TEXELS.check(depth * area));
-            fits.map_err(|error| format!("is {error}"))?;
+            limits::LAYER_DEPTH.check(depth)?;
+            limits::FRAME_TEXELS.check(depth * area)?;
         }
     }
     Ok(layers)

@@ -3,18 +3,20 @@
 mod blend;
 mod chunks;
 mod colors;
+mod error;
 mod layers;
 mod sprite;
 mod tilemap;
 
 use kurbo::Point;
 
+pub(super) use self::error::AsepriteError;
 use self::{
     chunks::{Fields, SLICE, TAGS},
     sprite::Sprite,
 };
 use super::{
-    Direction, Tag,
+    Direction, ReadError, Tag,
     art::{Cel, Flipbook, check_size},
     pixels::{ArtFile, Decoder},
     slice::{Slice, SliceKey},
@@ -23,7 +25,7 @@ use crate::{Time, limits};
 
 pub(super) const MAGIC: [u8; 2] = [0xE0, 0xA5];
 
-pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, String> {
+pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> {
     let header = Fields(bytes);
     let size = [header.word(8)?.into(), header.word(10)?.into()];
     check_size(size, header.word(6)?.into())?;
@@ -37,7 +39,7 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, String> {
                 for tag in tags(chunk, frames.len()) {
                     let tag = tag?;
                     named_frames += tag.frames.len();
-                    limits::NAMED_FRAMES.check(named_frames).map_err(|error| format!("is {error}"))?;
+                    limits::NAMED_FRAMES.check(named_frames)?;
                     flipbook.tags.extend(Some(tag).filter(|tag| !tag.frames.is_empty()));
                 }
             }
@@ -45,7 +47,7 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, String> {
             _ => {}
         }
     }
-    limits::NAMED_FRAMES.check(slices.len() * frames.len()).map_err(|error| format!("is {error}"))?;
+    limits::NAMED_FRAMES.check(slices.len() * frames.len())?;
     for (index, (frame, pixels)) in frames.iter().zip(file.frames(size, open)).enumerate() {
         flipbook.cels.push(Cel {
             delay: Time::new(frame.milliseconds.into(), 1000).ok().filter(|delay| !delay.is_zero()),
@@ -62,12 +64,12 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, String> {
     Ok(flipbook)
 }
 
-fn open(bytes: Vec<u8>) -> Result<Decoder, String> {
+fn open(bytes: Vec<u8>) -> Result<Decoder, ReadError> {
     let sprite = Sprite::read(Fields(&bytes))?;
     Ok(Decoder::AnyOrder(Box::new(move |frame| sprite.draw(frame))))
 }
 
-fn tags(chunk: Fields<'_>, frame_count: usize) -> impl Iterator<Item = Result<Tag, String>> {
+fn tags(chunk: Fields<'_>, frame_count: usize) -> impl Iterator<Item = Result<Tag, ReadError>> {
     let mut rest = chunk.from(10);
     (0..chunk.word(0).unwrap_or_default()).map(move |_| {
         let fields = rest.clone()?;
@@ -84,7 +86,7 @@ fn tags(chunk: Fields<'_>, frame_count: usize) -> impl Iterator<Item = Result<Ta
     })
 }
 
-fn slice(chunk: Fields<'_>) -> Result<Option<Slice>, String> {
+fn slice(chunk: Fields<'_>) -> Result<Option<Slice>, ReadError> {
     const HAS_NINE_PATCH: u32 = 1;
     const HAS_PIVOT: u32 = 2;
     let flags = chunk.long(4)?;

@@ -3,12 +3,16 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{
-    chunks::{self, CEL, Fields, TILESET, damaged},
+    AsepriteError,
+    chunks::{self, CEL, Fields, TILESET},
     colors::Colors,
     layers::{self, Layer},
     tilemap::Tileset,
 };
-use crate::{assets::pixels::Rgba, limits};
+use crate::{
+    assets::{ReadError, pixels::Rgba},
+    limits,
+};
 
 const RAW: u16 = 0;
 const LINKED: u16 = 1;
@@ -29,7 +33,7 @@ pub(super) struct Sprite {
 type Contents = BTreeMap<Option<usize>, Vec<(i32, i16, usize)>>;
 
 impl Sprite {
-    pub(super) fn read(file: Fields<'_>) -> Result<Self, String> {
+    pub(super) fn read(file: Fields<'_>) -> Result<Self, ReadError> {
         let frames = chunks::frames(file)?;
         let mut sprite = Self {
             size: [file.word(8)?.into(), file.word(10)?.into()],
@@ -44,12 +48,11 @@ impl Sprite {
                 if kind == TILESET {
                     let tileset = Tileset::read(chunk, sprite.colors.clear_pixel().len())?;
                     tile_bytes += tileset.pixels.len();
-                    limits::IMAGE_PIXELS.check(tile_bytes / 4).map_err(|error| format!("is {error}"))?;
+                    limits::IMAGE_PIXELS.check(tile_bytes / 4)?;
                     sprite.tilesets.push(tileset);
                 } else if kind == CEL {
                     let layer = chunk.word(0)?.into();
-                    let own: &Layer =
-                        sprite.layers.get(layer).ok_or_else(|| damaged("a cel has no layer"))?;
+                    let own: &Layer = sprite.layers.get(layer).ok_or(AsepriteError::NoLayer)?;
                     if own.is_shown && !own.is_composed {
                         sprite.cels.insert((index, layer), chunk.0.to_vec());
                     }
@@ -59,14 +62,14 @@ impl Sprite {
         Ok(sprite)
     }
 
-    pub(super) fn draw(&self, frame: usize) -> Result<Rgba, String> {
+    pub(super) fn draw(&self, frame: usize) -> Result<Rgba, ReadError> {
         self.draw_group(None, &self.contents(frame)?, frame, &mut 0)
     }
 
-    fn contents(&self, frame: usize) -> Result<Contents, String> {
+    fn contents(&self, frame: usize) -> Result<Contents, ReadError> {
         let mut contents = Contents::new();
         for (count, (&(_, layer), cel)) in self.cels.range((frame, 0)..=(frame, usize::MAX)).enumerate() {
-            limits::LAYERS.check(count + 1).map_err(|error| format!("is {error}"))?;
+            limits::LAYERS.check(count + 1)?;
             let mut item = Some((layer, Fields(cel).word(9)?.cast_signed()));
             // A group joins its own parent when it gets its first item.
             while let Some((index, z_index)) = item {
@@ -86,7 +89,7 @@ impl Sprite {
         contents: &Contents,
         frame: usize,
         drawn_pixels: &mut usize,
-    ) -> Result<Rgba, String> {
+    ) -> Result<Rgba, ReadError> {
         let mut canvas = vec![[0; 4]; self.size[0] * self.size[1]];
         for &(.., index) in contents.get(&group).into_iter().flatten() {
             let layer = &self.layers[index];
@@ -99,13 +102,13 @@ impl Sprite {
             } else {
                 *drawn_pixels += self.draw_cel(&mut canvas, frame, index)?;
             }
-            limits::FRAME_TEXELS.check(*drawn_pixels).map_err(|error| format!("is {error}"))?;
+            limits::FRAME_TEXELS.check(*drawn_pixels)?;
         }
         Ok(canvas)
     }
 
     /// Returns the cel's area.
-    fn draw_cel(&self, canvas: &mut [[u8; 4]], frame: usize, index: usize) -> Result<usize, String> {
+    fn draw_cel(&self, canvas: &mut [[u8; 4]], frame: usize, index: usize) -> Result<usize, ReadError> {
         let layer = &self.layers[index];
         let cel = self.unlinked(frame, index)?;
         let ([width, height], bytes) = self.cel_bytes(cel, layer)?;
@@ -124,18 +127,15 @@ impl Sprite {
     }
 
     /// The cel itself or, if it is a link, the one that it leads to.
-    fn unlinked(&self, frame: usize, layer: usize) -> Result<Fields<'_>, String> {
+    fn unlinked(&self, frame: usize, layer: usize) -> Result<Fields<'_>, ReadError> {
         let cel_in = |frame: usize| {
-            self.cels
-                .get(&(frame, layer))
-                .map(|cel| Fields(cel))
-                .ok_or_else(|| damaged("a cel is linked to nothing"))
+            self.cels.get(&(frame, layer)).map(|cel| Fields(cel)).ok_or(AsepriteError::BrokenLink)
         };
         let cel = cel_in(frame)?;
-        if cel.word(7)? == LINKED { cel_in(cel.word(16)?.into()) } else { Ok(cel) }
+        Ok(if cel.word(7)? == LINKED { cel_in(cel.word(16)?.into())? } else { cel })
     }
 
-    fn cel_bytes<'a>(&self, cel: Fields<'a>, layer: &Layer) -> Result<([u16; 2], Cow<'a, [u8]>), String> {
+    fn cel_bytes<'a>(&self, cel: Fields<'a>, layer: &Layer) -> Result<([u16; 2], Cow<'a, [u8]>), ReadError> {
         let clear = self.colors.clear_pixel();
         let size = [cel.word(16)?, cel.word(18)?];
         let count = usize::from(size[0]) * usize::from(size[1]);
@@ -144,11 +144,11 @@ impl Sprite {
             COMPRESSED => Ok((size, cel.from(20)?.inflated(count, clear.len())?.into())),
             TILEMAP => {
                 let tileset = self.tilesets.iter().find(|tileset| Some(tileset.id) == layer.tileset);
-                let tileset = tileset.ok_or_else(|| damaged("a tilemap has no tileset"))?;
+                let tileset = tileset.ok_or(AsepriteError::NoTileset)?;
                 tileset.lay(cel.from(16)?, clear).map(|(size, bytes)| (size, bytes.into()))
             }
-            LINKED => Err(damaged("a cel is linked to nothing")),
-            kind => Err(format!("has a cel of type {kind}, which is not supported")),
+            LINKED => Err(AsepriteError::BrokenLink.into()),
+            kind => Err(AsepriteError::CelType(kind).into()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Lays a tilemap's tiles out as pixels.
 
-use super::chunks::{Fields, damaged};
-use crate::limits;
+use super::{AsepriteError, chunks::Fields};
+use crate::{assets::ReadError, limits};
 
 pub(super) struct Tileset {
     pub(super) id: u32,
@@ -11,11 +11,11 @@ pub(super) struct Tileset {
 }
 
 impl Tileset {
-    pub(super) fn read(chunk: Fields<'_>, pixel_bytes: usize) -> Result<Self, String> {
+    pub(super) fn read(chunk: Fields<'_>, pixel_bytes: usize) -> Result<Self, ReadError> {
         let [is_linked, has_tiles] = [1, 2].map(|flag| chunk.long(4).is_ok_and(|flags| flags & flag != 0));
         let (name, rest) = chunk.text(32)?;
         if !has_tiles {
-            return Err(format!("keeps its tileset `{name}` in another file, which is not supported"));
+            return Err(AsepriteError::ExternalTileset(name).into());
         }
         let tile_size: [usize; 2] = [chunk.word(12)?.into(), chunk.word(14)?.into()];
         let count = (chunk.long(8)? as usize).saturating_mul(tile_size[0] * tile_size[1]);
@@ -24,15 +24,13 @@ impl Tileset {
     }
 
     /// The size and pixels of a tilemap cel. `clear` is one clear pixel.
-    pub(super) fn lay(&self, map: Fields<'_>, clear: &[u8]) -> Result<([u16; 2], Vec<u8>), String> {
+    pub(super) fn lay(&self, map: Fields<'_>, clear: &[u8]) -> Result<([u16; 2], Vec<u8>), ReadError> {
         let ([columns, rows], [width, height]): ([usize; 2], _) =
             ([map.word(0)?.into(), map.word(2)?.into()], self.tile_size);
         let [Ok(across), Ok(down)] = [columns * width, rows * height].map(u16::try_from) else {
-            return Err(damaged("a tilemap is too large"));
+            return Err(AsepriteError::TilemapTooLarge.into());
         };
-        limits::IMAGE_PIXELS
-            .check(u32::from(across) * u32::from(down))
-            .map_err(|error| format!("is {error}"))?;
+        limits::IMAGE_PIXELS.check(u32::from(across) * u32::from(down))?;
         let [id, flips_x, flips_y, flips_diagonally] =
             [map.long(6)?, map.long(10)?, map.long(14)?, map.long(18)?];
         let tiles = map.from(32)?.inflated(columns * rows, 4)?;

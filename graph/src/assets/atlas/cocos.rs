@@ -3,18 +3,18 @@
 use kurbo::{Point, Size, Vec2};
 use roxmltree::Node;
 
-use super::{Atlas, Page, damaged_frame, number_list, numbers, region::Region};
-use crate::assets::parse_xml;
+use super::{Atlas, AtlasError, FrameError, Page, number_list, numbers, region::Region};
+use crate::assets::{ReadError, parse_xml};
 
 /// A `<dict>`, whose children are keys and values in turn.
 #[derive(Clone, Copy)]
 struct Dict<'a>(Node<'a, 'a>);
 
-pub(super) fn parse(text: &str) -> Result<Atlas, String> {
+pub(super) fn parse(text: &str) -> Result<Atlas, ReadError> {
     let xml = parse_xml(text)?;
     let root = xml.root_element().first_element_child().map(Dict);
     let frames = root.and_then(|root| root.get(&["frames"]));
-    let frames = frames.ok_or("is a property list, but not an atlas: it has no `frames`")?;
+    let frames = frames.ok_or(AtlasError::OtherPropertyList)?;
     let metadata = root.and_then(|root| root.get(&["metadata"])).map(Dict);
     let image = metadata.and_then(|metadata| {
         metadata.get(&["realTextureFileName"]).or(metadata.get(&["textureFileName"]))?.text().map(str::trim)
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Atlas, String> {
     let is_premultiplied = metadata.is_some_and(|metadata| metadata.is_on(&["premultiplyAlpha"]));
     let region = |(name, frame): (&str, _)| match Dict(frame).region() {
         Ok(region) => Ok(Region { name: name.to_owned(), ..region }),
-        Err(reason) => Err(damaged_frame(name, reason)),
+        Err(error) => Err(error.in_frame(name)),
     };
     Ok(Atlas {
         pages: vec![Page {
@@ -50,23 +50,29 @@ impl<'a> Dict<'a> {
         self.get(keys).is_some_and(|value| value.has_tag_name("true"))
     }
 
-    fn numbers<const N: usize>(self, keys: &[&str]) -> Result<Option<[f64; N]>, String> {
-        let read = |text| numbers(text).ok_or_else(|| format!("its `{}` cannot be `{text}`", keys[0]));
+    fn numbers<const N: usize>(self, keys: &[&'static str]) -> Result<Option<[f64; N]>, FrameError> {
+        let read = |text| numbers(text).ok_or_else(|| FrameError::bad_value(keys[0], text));
         self.get(keys).and_then(|value| value.text()).map(read).transpose()
     }
 
     /// Two numbers under one of `keys`, or as format 0 has them, under two keys of their own.
-    fn pair(self, keys: &[&str], [first, second]: [&str; 2]) -> Result<Option<Vec2>, String> {
+    fn pair(
+        self,
+        keys: &[&'static str],
+        [first, second]: [&'static str; 2],
+    ) -> Result<Option<Vec2>, FrameError> {
         let apart = self.numbers(&[first])?.zip(self.numbers(&[second])?).map(|([x], [y])| [x, y]);
         Ok(self.numbers(keys)?.or(apart).map(|[x, y]| Vec2::new(x, y)))
     }
 
-    fn region(self) -> Result<Region, String> {
+    fn region(self) -> Result<Region, FrameError> {
         let (origin, size) = match self.numbers(&["frame", "textureRect"])? {
             Some([x, y, width, height]) => (Point::new(x, y), Size::new(width, height)),
             None => {
                 let apart = self.pair(&[], ["x", "y"])?.zip(self.pair(&[], ["width", "height"])?);
-                apart.map(|(origin, size)| (origin.to_point(), size.to_size())).ok_or("it has no `frame`")?
+                apart
+                    .map(|(origin, size)| (origin.to_point(), size.to_size()))
+                    .ok_or(FrameError::Missing("frame"))?
             }
         };
         // Format 3 means this size, whatever its rectangle says.
@@ -86,9 +92,9 @@ impl<'a> Dict<'a> {
             pivot: self.numbers(&["anchor"])?.map(|[x, y]| Vec2::new(x, 1.0 - y)),
             ..Region::default()
         };
-        let list = |key: &str| {
+        let list = |key: &'static str| {
             let text = self.get(&[key]).and_then(|value| value.text());
-            number_list(text.unwrap_or_default()).ok_or_else(|| format!("its `{key}` are not numbers"))
+            number_list(text.unwrap_or_default()).ok_or(FrameError::NotNumbers(key))
         };
         region.polygon.corners = list("verticesUV")?.as_chunks().0.to_vec();
         region.polygon.triangles = list("triangles")?.as_chunks().0.to_vec();

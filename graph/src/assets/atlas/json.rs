@@ -6,14 +6,14 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{
-    Atlas, Page, damaged_frame,
+    Atlas, AtlasError, FrameError, Page,
     region::{Polygon, Region},
     timeline::FrameTag,
 };
 use crate::{
     Time,
     assets::{
-        Direction,
+        Direction, ReadError,
         slice::{Slice, SliceKey},
     },
     json_comments,
@@ -23,6 +23,10 @@ use crate::{
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "Json")]
 struct Number(f64);
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} is not a number")]
+struct NotANumber(Json);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -106,11 +110,11 @@ struct Bounds {
     h: Option<Number>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Atlas, String> {
-    let (plain, _) = json_comments::split(text).map_err(|problem| format!("is not valid JSON: {problem}"))?;
-    let root: Json = serde_json::from_slice(&plain).map_err(|error| format!("is not valid JSON: {error}"))?;
+pub(super) fn parse(text: &str) -> Result<Atlas, ReadError> {
+    let (plain, _) = json_comments::split(text).map_err(|error| ReadError::Json(error.to_string()))?;
+    let root: Json = serde_json::from_slice(&plain).map_err(|error| ReadError::Json(error.to_string()))?;
     let meta = root.get("meta").map_or(Ok(Meta::default()), Meta::deserialize);
-    let meta = meta.map_err(|error| format!("has a damaged `meta`: {error}"))?;
+    let meta = meta.map_err(|error| AtlasError::Meta(error.to_string()))?;
     let mut atlas = Atlas {
         related: if root["textures"].is_null() { meta.related } else { Vec::new() },
         is_from_aseprite: ["aseprite", "libresprite"].iter().any(|app| meta.app.to_lowercase().contains(app)),
@@ -135,15 +139,15 @@ pub(super) fn parse(text: &str) -> Result<Atlas, String> {
     Ok(atlas)
 }
 
-fn regions(json: &Json, page: usize) -> Result<Vec<Region>, String> {
+fn regions(json: &Json, page: usize) -> Result<Vec<Region>, ReadError> {
     let listed: Vec<(Option<&String>, &Json)> = match &json["frames"] {
         Json::Object(hash) => hash.iter().map(|(name, entry)| (Some(name), entry)).collect(),
         Json::Array(array) => array.iter().map(|entry| (None, entry)).collect(),
-        _ => return Err("is JSON, but not an atlas: it has no `frames`".to_owned()),
+        _ => return Err(AtlasError::OtherJson.into()),
     };
     let region = |(index, (key, json)): (usize, (Option<&String>, &Json))| match Entry::deserialize(json) {
         Ok(entry) => Ok(entry.into_region(key, page)),
-        Err(error) => Err(damaged_frame(key.unwrap_or(&index.to_string()), error)),
+        Err(error) => Err(FrameError::Json(error.to_string()).in_frame(key.unwrap_or(&index.to_string()))),
     };
     listed.into_iter().enumerate().map(region).collect()
 }
@@ -223,11 +227,11 @@ impl Number {
 }
 
 impl TryFrom<Json> for Number {
-    type Error = String;
+    type Error = NotANumber;
 
-    fn try_from(json: Json) -> Result<Self, String> {
+    fn try_from(json: Json) -> Result<Self, NotANumber> {
         let number = json.as_f64().or_else(|| json.as_str()?.trim().parse().ok());
-        number.filter(|number| number.is_finite()).map(Self).ok_or_else(|| format!("{json} is not a number"))
+        number.filter(|number| number.is_finite()).map(Self).ok_or(NotANumber(json))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use kurbo::{Point, Size, Vec2};
 
-use super::{Atlas, Page, damaged_frame, numbers, region::Region};
+use super::{Atlas, AtlasError, FrameError, Page, numbers, region::Region};
+use crate::assets::ReadError;
 
 /// A name on a line of its own, and the `key: value` lines after it.
 struct Section<'a> {
@@ -14,7 +15,7 @@ pub(super) fn is_one(text: &str) -> bool {
     lines(text).filter_map(|line| line.split_once(':')).any(|(key, _)| ["xy", "bounds"].contains(&key.trim()))
 }
 
-pub(super) fn parse(text: &str) -> Result<Atlas, String> {
+pub(super) fn parse(text: &str) -> Result<Atlas, ReadError> {
     let mut atlas = Atlas::default();
     for section in sections(text) {
         if section.get("xy").or(section.get("bounds")).is_none() {
@@ -26,8 +27,8 @@ pub(super) fn parse(text: &str) -> Result<Atlas, String> {
             });
             continue;
         }
-        let page = atlas.pages.len().checked_sub(1).ok_or("names no image before its first frame")?;
-        let region = section.region().map_err(|reason| damaged_frame(section.name, reason))?;
+        let page = atlas.pages.len().checked_sub(1).ok_or(AtlasError::NoImage)?;
+        let region = section.region().map_err(|error| error.in_frame(section.name))?;
         atlas.regions.push(Region { page, ..region });
     }
     Ok(atlas)
@@ -54,19 +55,24 @@ impl Section<'_> {
         self.fields.iter().find(|(own, _)| *own == key).map(|(_, value)| *value)
     }
 
-    fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[f64; N]>, String> {
-        let read = |text| numbers(text).ok_or_else(|| format!("its `{key}` cannot be `{text}`"));
+    fn numbers<const N: usize>(&self, key: &'static str) -> Result<Option<[f64; N]>, FrameError> {
+        let read = |text| numbers(text).ok_or_else(|| FrameError::bad_value(key, text));
         self.get(key).map(read).transpose()
     }
 
     /// Four numbers, which the older form gives as two pairs.
-    fn rectangle(&self, key: &str, [corner, size]: [&str; 2]) -> Result<Option<[f64; 4]>, String> {
+    fn rectangle(
+        &self,
+        key: &'static str,
+        [corner, size]: [&'static str; 2],
+    ) -> Result<Option<[f64; 4]>, FrameError> {
         let [x, y] = self.numbers(corner)?.unwrap_or_default();
         Ok(self.numbers(key)?.or(self.numbers(size)?.map(|[width, height]| [x, y, width, height])))
     }
 
-    fn region(&self) -> Result<Region, String> {
-        let [x, y, width, height] = self.rectangle("bounds", ["xy", "size"])?.ok_or("it has no `size`")?;
+    fn region(&self) -> Result<Region, FrameError> {
+        let [x, y, width, height] =
+            self.rectangle("bounds", ["xy", "size"])?.ok_or(FrameError::Missing("size"))?;
         let trim =
             self.rectangle("offsets", ["offset", "orig"])?.filter(|[.., across, down]| across * down > 0.0);
         let [left, bottom, full_width, full_height] = trim.unwrap_or([0.0, 0.0, width, height]);
@@ -76,7 +82,7 @@ impl Section<'_> {
             Some("true" | "90") => 3,
             Some("180") => 2,
             Some("270") => 1,
-            Some(other) => return Err(format!("its `rotate` cannot be `{other}`")),
+            Some(other) => return Err(FrameError::bad_value("rotate", other)),
         };
         let name = match self.numbers("index")? {
             Some([index]) if index >= 0.0 => format!("{}_{index}", self.name),

@@ -1,6 +1,7 @@
 //! Texture atlases. Each format is read into the same [`Atlas`].
 
 mod cocos;
+mod error;
 mod json;
 mod libgdx;
 mod names;
@@ -11,8 +12,9 @@ mod timeline;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::{names::stem, region::Region, timeline::Timeline};
-use super::{Cel, Flipbook, Pixels, Tag, natural_order, slice::Slice};
+pub(super) use self::error::AtlasError;
+use self::{error::FrameError, names::stem, region::Region, timeline::Timeline};
+use super::{Cel, Flipbook, Pixels, ReadError, Tag, natural_order, slice::Slice};
 use crate::limits::{self, LimitError};
 
 #[derive(Clone, Default)]
@@ -39,8 +41,8 @@ pub(crate) struct Page {
     is_premultiplied: bool,
 }
 
-/// `None` if the text is no kind of atlas. An error reads on from the file's name.
-pub(super) fn parse(text: &str) -> Option<Result<Atlas, String>> {
+/// `None` if the text is no kind of atlas.
+pub(super) fn parse(text: &str) -> Option<Result<Atlas, ReadError>> {
     let atlas = match text.chars().next()? {
         '{' | '/' => json::parse(text),
         '<' if text.contains("<TextureAtlas") => starling::parse(text),
@@ -50,8 +52,8 @@ pub(super) fn parse(text: &str) -> Option<Result<Atlas, String>> {
         _ => return None,
     };
     Some(atlas.and_then(|atlas| {
-        limits::FRAMES.check(atlas.regions.len()).map_err(|error| format!("is {error}"))?;
-        if atlas.regions.is_empty() { Err("is an atlas with no frames".to_owned()) } else { Ok(atlas) }
+        limits::FRAMES.check(atlas.regions.len())?;
+        if atlas.regions.is_empty() { Err(AtlasError::NoFrames.into()) } else { Ok(atlas) }
     }))
 }
 
@@ -76,17 +78,17 @@ impl Atlas {
     }
 
     /// The frames in the order that they play, cut from `pages`: each image, with its path.
-    pub(crate) fn flipbook(&self, pages: &[(Pixels, String)]) -> Result<Flipbook, String> {
+    pub(crate) fn flipbook(&self, pages: &[(Pixels, String)]) -> Result<Flipbook, ReadError> {
         let named_frames = (self.slices.len() + self.tags.len()) * self.regions.len();
-        limits::NAMED_FRAMES.check(named_frames).map_err(|error| format!("is {error}"))?;
+        limits::NAMED_FRAMES.check(named_frames)?;
         let order = self.playing_order();
         let timeline = Timeline::of(self, &order);
         let cel = |(place, &index): (usize, &usize)| {
             let region = &self.regions[index];
-            let (pixels, file) = pages.get(region.page).ok_or("lacks a page")?;
+            let (pixels, file) = pages.get(region.page).ok_or(AtlasError::MissingPage)?;
             let pixels = pixels.clone().premultiplied(self.pages[region.page].is_premultiplied);
             let slices = self.slices.iter().filter_map(|slice| slice.at(timeline.frame_of(place))).collect();
-            Ok::<_, String>(Cel { slices, ..region.cel(pixels, file)? })
+            Ok::<_, ReadError>(Cel { slices, ..region.cel(pixels, file)? })
         };
         let cels = order.iter().enumerate().map(cel).collect::<Result<_, _>>()?;
         let names: Vec<&str> = order.iter().map(|&index| self.regions[index].name.as_str()).collect();
@@ -154,11 +156,6 @@ fn runs_of(names: &[&str]) -> Vec<Tag> {
     let runs = places.chunk_by(|&a, &b| stem(names[a]) == stem(names[b]));
     runs.map(|run| Tag { name: stem(names[run[0]]).to_owned(), frames: run.to_vec(), ..Tag::default() })
         .collect()
-}
-
-/// Says which frame `reason` is about.
-fn damaged_frame(name: &str, reason: impl std::fmt::Display) -> String {
-    format!("has a damaged frame `{name}`: {reason}")
 }
 
 /// Exactly `N` numbers, from text like `3, 4` or `{{0,0},{8,8}}`.

@@ -2,10 +2,10 @@
 
 use kurbo::{Point, Rect, Size, Vec2};
 
-use super::damaged_frame;
+use super::{AtlasError, FrameError};
 use crate::{
     Cell, Time,
-    assets::{Cel, CelImage, Pixels, cutout::Cutout},
+    assets::{Cel, CelImage, Pixels, ReadError, cutout::Cutout},
     limits,
 };
 
@@ -51,21 +51,18 @@ impl Region {
         self.full_size.unwrap_or(self.size)
     }
 
-    pub(super) fn cel(&self, page: Pixels, file: &str) -> Result<Cel, String> {
+    pub(super) fn cel(&self, page: Pixels, file: &str) -> Result<Cel, ReadError> {
         let size = self.untrimmed_size();
         let pivot = self.pivot.map(|share| Point::new(share.x * size.width, share.y * size.height));
         let reach = [size.to_vec2(), self.offset, pivot.unwrap_or_default().to_vec2()].map(Vec2::length);
         if !reach.iter().all(|reach| *reach <= limits::COORDINATE.max() as f64) {
-            return Err(damaged_frame(
-                &self.name,
-                format!("it is past the limit of {} pixels", limits::COORDINATE.max()),
-            ));
+            return Err(FrameError::TooFar.in_frame(&self.name));
         }
         let covered = Rect::from_origin_size(self.offset.to_point(), self.size);
         Ok(Cel { covered, delay: self.delay, pivot, ..Cel::new(self.image(page, file)?, size) })
     }
 
-    fn image(&self, page: Pixels, file: &str) -> Result<CelImage, String> {
+    fn image(&self, page: Pixels, file: &str) -> Result<CelImage, ReadError> {
         let Self { name, origin, quarter_turns, .. } = self;
         let stored = turned(self.size, *quarter_turns);
         let [width, height] = page.size().map(f64::from);
@@ -73,7 +70,9 @@ impl Region {
             start > -SLACK && length >= 0.0 && start + length < room + SLACK
         };
         if !fits(origin.x, stored.width, width) || !fits(origin.y, stored.height, height) {
-            return Err(format!("puts the frame `{name}` outside `{file}`, which is {width} × {height}"));
+            let error =
+                AtlasError::OutsidePage { name: name.clone(), file: file.to_owned(), size: page.size() };
+            return Err(error.into());
         }
         let whole = |pair: [f64; 2]| pair.map(|pixels| (pixels + SLACK) as u32);
         let cell = Cell { origin: whole([origin.x, origin.y]), size: whole([stored.width, stored.height]) };
@@ -82,7 +81,7 @@ impl Region {
         if self.polygon.triangles.is_empty() {
             return Ok(CelImage::Pixels { pixels: page, cell, quarter_turns, file: file.to_owned() });
         }
-        let triangles = self.polygon.triangles().map_err(|reason| damaged_frame(name, reason))?;
+        let triangles = self.polygon.triangles().map_err(|error| error.in_frame(name))?;
         let pixels = page.cut_out(Cutout::new(cell, triangles));
         Ok(CelImage::Pixels {
             pixels,
@@ -94,13 +93,13 @@ impl Region {
 }
 
 impl Polygon {
-    fn triangles(&self) -> Result<Vec<[Point; 3]>, String> {
-        limits::CORNERS.check(self.triangles.len()).map_err(|error| format!("its polygon is {error}"))?;
+    fn triangles(&self) -> Result<Vec<[Point; 3]>, FrameError> {
+        limits::CORNERS.check(self.triangles.len()).map_err(FrameError::PolygonTooLarge)?;
         let corner = |index: f64| match self.corners.get(index as usize) {
             Some(&[x, y]) if x.abs().max(y.abs()) <= 2.0 * limits::IMAGE_SIDE.max() as f64 => {
                 Ok(Point::new(x, y))
             }
-            _ => Err(format!("its polygon has no corner {index} on the page")),
+            _ => Err(FrameError::NoCorner(index)),
         };
         self.triangles.iter().map(|&[a, b, c]| Ok([corner(a)?, corner(b)?, corner(c)?])).collect()
     }

@@ -4,28 +4,28 @@ use kurbo::{Point, Size, Vec2};
 use roxmltree::Node;
 
 use super::{
-    Atlas, Page, damaged_frame, names, numbers,
+    Atlas, FrameError, Page, names, numbers,
     region::{Region, turned},
 };
-use crate::assets::parse_xml;
+use crate::assets::{ReadError, parse_xml};
 
 /// Animate puts the frame's number, in this many digits, straight after the clip's name.
 const ANIMATE_DIGITS: usize = 4;
 
-pub(super) fn parse(text: &str) -> Result<Atlas, String> {
+pub(super) fn parse(text: &str) -> Result<Atlas, ReadError> {
     let xml = parse_xml(text)?;
     // In the generic form, this packer gives a turned frame's size as it was before the turn.
     let sizes_are_unturned = text.contains("Created with Free texture packer");
     let mut atlas = Atlas::default();
     for page in xml.descendants().filter(|node| node.has_tag_name("TextureAtlas")) {
         for node in page.children() {
-            let (name, read): (_, fn(_) -> _) = match node.tag_name().name() {
-                "SubTexture" => (node.attribute("name"), sub_texture),
-                "sprite" => (node.attribute("n"), sprite),
+            let (name, region) = match node.tag_name().name() {
+                "SubTexture" => (node.attribute("name"), sub_texture(node)),
+                "sprite" => (node.attribute("n"), sprite(node)),
                 _ => continue,
             };
             let name = name.unwrap_or_default();
-            let region: Region = read(node).map_err(|reason| damaged_frame(name, reason))?;
+            let region = region.map_err(|error| error.in_frame(name))?;
             let mut region = Region { name: with_number_apart(name), page: atlas.pages.len(), ..region };
             if sizes_are_unturned && node.has_tag_name("sprite") {
                 region.size = turned(region.size, region.quarter_turns);
@@ -42,7 +42,7 @@ pub(super) fn parse(text: &str) -> Result<Atlas, String> {
     Ok(atlas)
 }
 
-fn sub_texture(node: Node<'_, '_>) -> Result<Region, String> {
+fn sub_texture(node: Node<'_, '_>) -> Result<Region, FrameError> {
     let mut region = placed(node, ["width", "height"], "rotated", ["frameWidth", "frameHeight"])?;
     region.offset = -pair(node, ["frameX", "frameY"])?.unwrap_or_default();
     let size = region.untrimmed_size();
@@ -51,13 +51,13 @@ fn sub_texture(node: Node<'_, '_>) -> Result<Region, String> {
     Ok(region)
 }
 
-fn sprite(node: Node<'_, '_>) -> Result<Region, String> {
+fn sprite(node: Node<'_, '_>) -> Result<Region, FrameError> {
     let mut region = placed(node, ["w", "h"], "r", ["oW", "oH"])?;
     region.offset = pair(node, ["oX", "oY"])?.unwrap_or_default();
     region.pivot = pair(node, ["pX", "pY"])?;
-    let list = |name: &str| {
+    let list = |name: &'static str| {
         let text = node.children().find(|child| child.has_tag_name(name)).and_then(|child| child.text());
-        super::number_list(text.unwrap_or_default()).ok_or_else(|| format!("its `{name}` are not numbers"))
+        super::number_list(text.unwrap_or_default()).ok_or(FrameError::NotNumbers(name))
     };
     region.polygon.corners = list("verticesUV")?.as_chunks().0.to_vec();
     region.polygon.triangles = list("triangles")?.as_chunks().0.to_vec();
@@ -67,11 +67,11 @@ fn sprite(node: Node<'_, '_>) -> Result<Region, String> {
 /// What both forms have, by the names of its attributes. The size is the one on the page.
 fn placed(
     node: Node<'_, '_>,
-    size: [&str; 2],
+    size: [&'static str; 2],
     rotated: &str,
-    full_size: [&str; 2],
-) -> Result<Region, String> {
-    let stored = pair(node, size)?.ok_or_else(|| format!("it has no `{}`", size[0]))?;
+    full_size: [&'static str; 2],
+) -> Result<Region, FrameError> {
+    let stored = pair(node, size)?.ok_or(FrameError::Missing(size[0]))?;
     let is_turned = |word: &str| ["true", "y", "1"].iter().any(|yes| word.trim().eq_ignore_ascii_case(yes));
     let quarter_turns = node.attribute(rotated).is_some_and(is_turned).into();
     Ok(Region {
@@ -84,11 +84,9 @@ fn placed(
 }
 
 /// `None` if it has neither attribute. With one, the other counts as 0.
-fn pair(node: Node<'_, '_>, names: [&str; 2]) -> Result<Option<Vec2>, String> {
+fn pair(node: Node<'_, '_>, names: [&'static str; 2]) -> Result<Option<Vec2>, FrameError> {
     let [x, y] = names.map(|name| {
-        let read = |text| {
-            numbers(text).map(|[number]| number).ok_or_else(|| format!("its `{name}` is not a number"))
-        };
+        let read = |text| numbers(text).map(|[number]| number).ok_or(FrameError::NotANumber(name));
         node.attribute(name).map(read).transpose()
     });
     let [x, y] = [x?, y?];

@@ -5,12 +5,16 @@ use std::{io::Cursor, iter::successors};
 use png::{BlendOp, DisposeOp, Transformations};
 
 use super::{
-    damaged,
+    Frames,
+    error::undecodable,
     screen::{Disposal, Screen},
 };
 use crate::{
     Cell, Time,
-    assets::pixels::{Animation, Decoder, Rgba},
+    assets::{
+        ReadError,
+        pixels::{Animation, Decoder, Rgba},
+    },
 };
 
 const SIGNATURE_BYTES: usize = 8;
@@ -37,7 +41,7 @@ pub(super) fn has_end(bytes: &[u8]) -> bool {
 }
 
 /// `None` if the file is a still.
-pub(super) fn delays(bytes: &[u8]) -> Result<Option<Vec<Time>>, String> {
+pub(super) fn frames(bytes: &[u8]) -> Result<Option<Frames>, ReadError> {
     let control = chunks(bytes).take_while(|(name, _)| *name != b"IDAT").find(|(name, _)| *name == b"acTL");
     let count =
         control.and_then(|(_, body)| body.first_chunk()).map(|count| u32::from_be_bytes(*count) as usize);
@@ -49,25 +53,25 @@ pub(super) fn delays(bytes: &[u8]) -> Result<Option<Vec<Time>>, String> {
     };
     let delays: Vec<Time> =
         chunks(bytes).filter(|(name, _)| *name == b"fcTL").map_while(delay).take(count).collect();
-    if delays.len() < count { Err("is damaged: it is cut short".to_owned()) } else { Ok(Some(delays)) }
+    if delays.len() < count { Err(ReadError::CutShort) } else { Ok(Some(Frames { delays, open })) }
 }
 
-pub(super) fn open(bytes: Vec<u8>) -> Result<Decoder, String> {
+fn open(bytes: Vec<u8>) -> Result<Decoder, ReadError> {
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: usize::MAX });
     decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-    let mut reader = decoder.read_info().map_err(damaged)?;
+    let mut reader = decoder.read_info().map_err(undecodable)?;
     let mut buffer = vec![0; reader.output_buffer_size().unwrap_or_default()];
     if reader.info().frame_control.is_none() {
         // The image for viewers that cannot animate is no part of the animation.
-        reader.next_frame(&mut buffer).map_err(damaged)?;
+        reader.next_frame(&mut buffer).map_err(undecodable)?;
     }
     let screen = Screen::new(reader.info().size().into());
     Ok(Decoder::InOrder(Box::new(Apng { reader, buffer, screen })))
 }
 
 impl Animation for Apng {
-    fn advance(&mut self) -> Result<(), String> {
-        let layout = self.reader.next_frame(&mut self.buffer).map_err(damaged)?;
+    fn advance(&mut self) -> Result<(), ReadError> {
+        let layout = self.reader.next_frame(&mut self.buffer).map_err(undecodable)?;
         let info = self.reader.info();
         let frame = info.frame_control.unwrap_or_default();
         let channels = layout.color_type.samples();

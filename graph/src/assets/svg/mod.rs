@@ -17,8 +17,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use self::fonts::Fonts;
 use super::{
+    ReadError,
     art::{Cel, CelImage, Flipbook},
-    decode_leniently, parse_xml,
+    decode_leniently,
+    error::SvgError,
+    parse_xml,
 };
 use crate::{Drawing, limits, path, stack};
 
@@ -32,33 +35,33 @@ struct Svg {
     warnings: Vec<String>,
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Flipbook, String> {
+pub(super) fn read(bytes: &[u8]) -> Result<Flipbook, ReadError> {
     let Svg { tree, warnings, .. } = parse(bytes)?;
     let drawing = Drawing::of_svg(tree, xxh3_64(bytes));
     let size = drawing.size();
-    limits::COORDINATE.check(size.max_side() as u64).map_err(|error| format!("is {error} wide or high"))?;
+    limits::COORDINATE.check(size.max_side() as u64).map_err(SvgError::TooLarge)?;
     Ok(Flipbook { cels: vec![Cel::new(CelImage::Drawing(drawing), size)], tags: Vec::new(), warnings })
 }
 
 /// Every visible shape's outline, in the file's order and its own pixels, and whether the file also
 /// has text, which is left out.
-pub(super) fn outlines(bytes: &[u8]) -> Result<(BezPath, bool), String> {
+pub(super) fn outlines(bytes: &[u8]) -> Result<(BezPath, bool), ReadError> {
     let Svg { tree, has_text, .. } = parse(bytes)?;
     let outlines = outlines::of(&tree);
     if outlines.elements().is_empty() {
-        return Err("holds no paths; convert any text in it to paths".to_owned());
+        return Err(SvgError::NoPaths.into());
     }
-    Ok((path::checked(outlines)?, has_text))
+    Ok((path::checked(outlines).map_err(SvgError::Path)?, has_text))
 }
 
-fn parse(bytes: &[u8]) -> Result<Svg, String> {
+fn parse(bytes: &[u8]) -> Result<Svg, SvgError> {
     let mut unzipped = Vec::new();
     if bytes.starts_with(&GZIP_MAGIC) {
         let mut zipped = flate2::read::GzDecoder::new(bytes).take(limits::FILE_BYTES.max());
         zipped.read_to_end(&mut unzipped).map_err(unreadable)?;
     }
     let text = decode_leniently(if unzipped.is_empty() { bytes } else { &unzipped });
-    let xml = parse_xml(&text).map_err(|reason| format!("is not a readable SVG file, as it {reason}"))?;
+    let xml = parse_xml(&text).map_err(SvgError::Xml)?;
     let plain = colors::in_plain_form(&xml);
 
     let fonts = Fonts::default();
@@ -98,8 +101,8 @@ fn listed(names: &BTreeSet<String>) -> Option<String> {
     (!names.is_empty()).then(|| quoted.join(", ") + if names.len() > MOST { " and more" } else { "" })
 }
 
-fn unreadable(error: impl std::error::Error) -> String {
-    format!("is not a readable SVG file: {error}")
+fn unreadable(error: impl std::error::Error) -> SvgError {
+    SvgError::Unreadable(error.to_string())
 }
 
 fn is_animation(node: Node<'_, '_>) -> bool {

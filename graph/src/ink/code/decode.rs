@@ -18,11 +18,23 @@ pub(crate) struct Decoded {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+pub(crate) enum DecodeError {
+    #[error("the header, at byte offset 0, {0}")]
+    Header(Fault),
+    #[error("the code at byte offset {offset} (0x{first:02X}) {fault}")]
+    Code { offset: usize, first: u8, fault: Fault },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
     #[error("is cut off")]
     CutOff,
-    #[error("is invalid{0}")]
-    Invalid(&'static str),
+    #[error("is invalid")]
+    Unknown,
+    #[error("is invalid in {0}")]
+    NotInForm(&'static str),
+    #[error("is invalid: there is no increment yet to repeat")]
+    NothingToRepeat,
     #[error("goes {0}")]
     Limit(#[from] LimitError),
     #[error("cannot be timed: {0}")]
@@ -45,8 +57,7 @@ struct Decoder<'a> {
     pixel: [i64; 2],
 }
 
-/// An error gives the offset of the code at fault.
-pub(crate) fn decode(bytes: &[u8], code: PenCode) -> Result<Decoded, String> {
+pub(crate) fn decode(bytes: &[u8], code: PenCode) -> Result<Decoded, DecodeError> {
     let mut decoder = Decoder {
         code,
         rest: bytes,
@@ -61,12 +72,10 @@ pub(crate) fn decode(bytes: &[u8], code: PenCode) -> Result<Decoded, String> {
         sweep: Sweep::default(),
         pixel: [0, 0],
     };
-    decoder.header().map_err(|fault| format!("the header, at byte offset 0, {fault}"))?;
+    decoder.header().map_err(DecodeError::Header)?;
     while let Some(&first) = decoder.rest.first() {
         let offset = bytes.len() - decoder.rest.len();
-        decoder
-            .next_code()
-            .map_err(|fault| format!("the code at byte offset {offset} (0x{first:02X}) {fault}"))?;
+        decoder.next_code().map_err(|fault| DecodeError::Code { offset, first, fault })?;
     }
     let Decoder { stamps, times, now, .. } = decoder;
     Ok(Decoded { stamps: Stamps { list: stamps, end_seconds: now.seconds() }, times, duration: now })
@@ -91,8 +100,7 @@ impl Decoder<'_> {
             }
             REPEAT => {
                 let count = (self.byte()? & 0x7f) + 1;
-                let last =
-                    self.last_increment.ok_or(Fault::Invalid(": there is no increment yet to repeat"))?;
+                let last = self.last_increment.ok_or(Fault::NothingToRepeat)?;
                 (0..count).try_for_each(|_| self.increment(last))?;
             }
             INSTANT => self.instant_increments = self.count()?,
@@ -101,14 +109,14 @@ impl Decoder<'_> {
                 self.wait(frames)?;
             }
             BRUSH if self.code.variant == PenVariant::Konstantinos => self.diameter = self.count()?,
-            BRUSH => return Err(Fault::Invalid(" in Metavlitos")),
+            BRUSH => return Err(Fault::NotInForm("Metavlitos")),
             SPEED => {
                 let (target, increments) = (Time::from(self.count()?), self.count()?);
                 self.speed = self.speed.manageable();
                 self.ramp = (target.minus(self.speed)?.over(increments)?, increments);
             }
             SKIP if is_isidore => self.sweep.along += self.sweep.direction * i64::from(self.byte()? & 0x7f),
-            SKIP => return Err(Fault::Invalid(" in ROXANA")),
+            SKIP => return Err(Fault::NotInForm("ROXANA")),
             PLACE if is_isidore => self.sweep = Sweep::new(first, (self.byte()? & 0x7f).into()),
             PLACE => {
                 self.pixel = [self.byte()?, self.byte()?].map(|biased| i64::from(biased) - PLACE_BIAS);
@@ -118,7 +126,7 @@ impl Decoder<'_> {
                     self.wait(1)?;
                 }
             }
-            _ => return Err(Fault::Invalid("")),
+            _ => return Err(Fault::Unknown),
         }
         Ok(())
     }

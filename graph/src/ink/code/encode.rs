@@ -25,13 +25,18 @@ struct Encoder {
     pixel: [i64; 2],
 }
 
-pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, String> {
-    limits::SIMULATED_SECONDS.check(stamps.end_seconds as u64).map_err(|_| {
-        format!(
-            "the writing lasts past the limit of {} seconds for a pen code",
-            limits::SIMULATED_SECONDS.max()
-        )
-    })?;
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EncodeError {
+    #[error("the writing lasts past the limit of {} seconds for a pen code", limits::SIMULATED_SECONDS.max())]
+    TooLong,
+    #[error("a stroke reaches ({x}, {y}), outside {encoding}'s range of {low} to {high}; move or shrink it")]
+    OutOfRange { x: i64, y: i64, encoding: &'static str, low: i64, high: i64 },
+    #[error("the pen is {0} pixels wide, outside the range of 1 to {MAX_COUNT}")]
+    TooWide(u32),
+}
+
+pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, EncodeError> {
+    limits::SIMULATED_SECONDS.check(stamps.end_seconds as u64).map_err(|_| EncodeError::TooLong)?;
     stamps.list.iter().try_for_each(|stamp| check_range(stamp, code.encoding))?;
     let all_beats = pace::beats(stamps);
     let (lead_in, beats) = (all_beats[0], &all_beats[1..]);
@@ -53,22 +58,17 @@ pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, String> 
     Ok(encoder.bytes)
 }
 
-fn check_range(stamp: &Stamp, encoding: PenEncoding) -> Result<(), String> {
+fn check_range(stamp: &Stamp, encoding: PenEncoding) -> Result<(), EncodeError> {
     let (name, low, high) = match encoding {
         PenEncoding::Isidore => ("ISIDORE", 0, LAST_PIXEL),
         PenEncoding::Roxana => ("ROXANA", -PLACE_BIAS, 255 - PLACE_BIAS),
     };
     let [x, y] = stamp.pixel;
     if x.min(y) < low || x.max(y) > high {
-        return Err(format!(
-            "a stroke reaches ({x}, {y}), outside {name}'s range of {low} to {high}; move or shrink it"
-        ));
+        return Err(EncodeError::OutOfRange { x, y, encoding: name, low, high });
     }
     if stamp.diameter as usize > MAX_COUNT {
-        return Err(format!(
-            "the pen is {} pixels wide, outside the range of 1 to {MAX_COUNT}",
-            stamp.diameter
-        ));
+        return Err(EncodeError::TooWide(stamp.diameter));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use self::sprites::sprites;
 use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, Role, VEC2};
 use crate::{
     Anim, Diagnostic, Time, Type,
-    assets::{Cel, Flipbook, Tag},
+    assets::{Cel, Flipbook, ReadError, Tag},
     diagnostic::OnPort,
     limits,
     spec::Build,
@@ -107,7 +107,7 @@ fn load(node: &mut Build) -> Result<Flipbook, Diagnostic> {
             all.cels.extend(flipbook.cels);
             limits::FRAMES.check(all.cels.len()).on("source")?;
             if node.cancel.is_cancelled() {
-                return Err(Diagnostic::error("cancelled"));
+                return Err(ReadError::Cancelled.in_file(&file).into());
             }
         }
     }

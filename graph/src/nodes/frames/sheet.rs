@@ -4,7 +4,7 @@ use kurbo::Vec2;
 
 use crate::{
     Cancel, Cell, Diagnostic,
-    assets::{Cel, CelImage},
+    assets::{Cel, CelImage, FileError},
     diagnostic::OnPort,
     limits,
     spec::Build,
@@ -68,7 +68,7 @@ fn grid(node: &mut Build, file: &str, sheets: &[Cel], size: Vec2) -> Result<Vec<
 }
 
 /// How many clear cells follow the last that is drawn on. A sheet that is all clear has none to spare.
-fn blanks_at_end(cels: &[Cel], cancel: &Cancel) -> Result<usize, String> {
+fn blanks_at_end(cels: &[Cel], cancel: &Cancel) -> Result<usize, FileError> {
     let Some(last) = cels.last() else { return Ok(0) };
     let sheet = last.bitmap(cancel).transpose()?;
     let is_drawn = |pixel: &[u8; 4]| pixel[3] > 0;

@@ -4,7 +4,7 @@ use kurbo::{Point, Vec2};
 
 use crate::{
     Anim, Cancel, Diagnostic, Length, Picture, Quad, SampleError, Texture,
-    assets::{Cel, CelImage, Pixels},
+    assets::{Cel, CelImage, FileError, Pixels},
     diagnostic::OnPort,
     spec::Build,
     suggest,
@@ -17,7 +17,7 @@ pub(super) fn sprites(node: &mut Build, cels: Vec<Cel>) -> Result<Vec<Anim<Pictu
     let still = |(cel, pivot): (Cel, Point)| match is_held {
         true => sprite(&cel, pivot, &node.cancel).map(Anim::still).on("source"),
         false => Ok(Anim::sampling(Length::STILL, move |_, sampler| {
-            sprite(&cel, pivot, sampler.cancel_flag()).map_err(SampleError::new)
+            sprite(&cel, pivot, sampler.cancel_flag()).map_err(SampleError::from)
         })),
     };
     cels.into_iter().zip(pivots).map(still).collect()
@@ -44,10 +44,10 @@ fn pivots(node: &mut Build, cels: &[Cel]) -> Result<Vec<Point>, Diagnostic> {
     Ok(cels.iter().map(pivot).collect())
 }
 
-fn sprite(cel: &Cel, pivot: Point, cancel: &Cancel) -> Result<Picture, String> {
+fn sprite(cel: &Cel, pivot: Point, cancel: &Cancel) -> Result<Picture, FileError> {
     let (texture, quarter_turns) = match &cel.image {
         CelImage::Pixels { pixels, cell, quarter_turns, file } => {
-            let bitmap = pixels.bitmap(cancel).map_err(|reason| format!("`{file}` {reason}"))?;
+            let bitmap = pixels.bitmap(cancel).map_err(|error| error.in_file(file))?;
             (Texture::from_file(bitmap, *cell, Some(file.clone())), *quarter_turns)
         }
         CelImage::Drawing(drawing) => (Texture::drawing(drawing.clone()), 0),

@@ -72,6 +72,8 @@ fn find<'a>(node: &mut Build, tags: &'a [Tag], name: &str) -> Result<&'a Tag, Di
 
 fn picked(cels: &[Cel], indices: &[usize]) -> Result<Vec<Cel>, Diagnostic> {
     limits::FRAMES.check(indices.len())?;
-    let missing = |index| format!("there is no frame {index}; they run from 0 to {}", cels.len() - 1).into();
+    let missing = |index| {
+        Diagnostic::error(format!("there is no frame {index}; they run from 0 to {}", cels.len() - 1))
+    };
     indices.iter().map(|&index| cels.get(index).cloned().ok_or_else(|| missing(index))).collect()
 }
