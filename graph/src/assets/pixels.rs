@@ -20,7 +20,7 @@ pub(super) type Rgba = Vec<[u8; 4]>;
 /// An open file.
 pub(super) enum Decoder {
     Still(Rgba),
-    AnyOrder(Box<dyn Fn(usize) -> Result<Rgba, ReadError> + Send>),
+    AnyOrder(Arc<dyn Fn(usize) -> Result<Rgba, ReadError> + Send + Sync>),
     InOrder(Box<dyn Animation>),
 }
 
@@ -77,6 +77,14 @@ impl ArtFile {
             is_premultiplied: false,
             cutout: None,
         })
+    }
+
+    /// Leaves the file open for its first frames, if the cache has room. The cache may drop it as it does any other.
+    pub(super) fn keep_open(&self, decoder: Decoder, held_bytes: usize) {
+        let weight_in_pixels = held_bytes as u64 / 4;
+        if self.cache.make_room(weight_in_pixels).is_ok() {
+            self.cache.keep_reader(self.stamp.key(), Reader { decoder, next_frame: 0, weight_in_pixels });
+        }
     }
 }
 
@@ -138,15 +146,21 @@ impl Pixels {
         let open = cache.take_reader(self.source.file_key, self.frame);
         let mut reader = open.map_or_else(|| self.source.read_again(), Ok)?;
         let rgba = match reader.decoder {
-            Decoder::Still(rgba) => return self.finished(rgba),
-            Decoder::AnyOrder(ref decode) => decode(self.frame)?,
+            Decoder::Still(rgba) => rgba,
+            Decoder::AnyOrder(ref decode) => {
+                // It goes back first, so that another thread need not open the file meanwhile.
+                let decode = decode.clone();
+                cache.keep_reader(self.source.file_key, reader);
+                decode(self.frame)?
+            }
             Decoder::InOrder(ref mut animation) => {
                 self.play_up_to(animation.as_mut(), reader.next_frame, cancel)?;
                 reader.next_frame = self.frame + 1;
-                animation.shown()
+                let shown = animation.shown();
+                cache.keep_reader(self.source.file_key, reader);
+                shown
             }
         };
-        cache.keep_reader(self.source.file_key, reader);
         self.finished(rgba)
     }
 

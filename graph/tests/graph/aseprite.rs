@@ -1,13 +1,20 @@
 //! Aseprite files, written here chunk by chunk from the format's specification.
 
-use std::io::Write;
+use std::{
+    io::{self, Write},
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+};
 
-use flipwire_graph::{Compiled, Value};
+use flipwire_graph::{Compiled, Compiler, Files, Value};
 use serde_json::{Value as Json, json};
 
 use crate::{
     art::{pixels, project_with},
-    project::{assert_reports, merged, quads, time},
+    project::{assert_reports, document, merged, quads, time},
 };
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -96,6 +103,37 @@ fn layers_blend_hide_link_and_reorder() {
     let shown = [0.0, 0.1, 0.3].map(|seconds| pixels(&compiled, "clip", seconds));
     assert_eq!(shown, [[[128, 0, 0, 255], GREY], [RED, GREY], [GREY, GREY]]);
     assert_eq!(compiled.value("clip").unwrap().length().finite(), Some(time("0.6")));
+}
+
+/// Every file is [`layered`].
+#[derive(Default)]
+struct CountedReads(AtomicU32);
+
+impl Files for CountedReads {
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        self.0.fetch_add(1, Relaxed);
+        Ok(layered())
+    }
+
+    fn list(&self, _: &Path) -> io::Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    fn version(&self, _: &Path) -> Option<u64> {
+        Some(0)
+    }
+}
+
+#[test]
+fn a_file_is_read_once_for_all_its_frames_and_nodes() {
+    let files = Arc::new(CountedReads::default());
+    let source = json!({ "source": "hero.aseprite" });
+    let nodes = json!({ "still": ["image", source], "clip": ["frames", source] });
+    let compiled = Compiler::new(files.clone()).compile(&document(nodes));
+    for seconds in [0.0, 0.1, 0.3] {
+        assert_eq!(quads(&compiled, "clip", seconds).len(), 1);
+    }
+    assert_eq!(files.0.load(Relaxed), 1);
 }
 
 #[test]

@@ -29,6 +29,13 @@ impl Colors {
         }
     }
 
+    pub(super) fn held_bytes(&self) -> usize {
+        match self {
+            Self::Rgba | Self::Grey => 0,
+            Self::Indexed { palettes, .. } => size_of_val(palettes.as_slice()),
+        }
+    }
+
     /// The bytes of one clear pixel.
     pub(super) fn clear_pixel(&self) -> &[u8] {
         match self {

@@ -8,11 +8,13 @@ mod layers;
 mod sprite;
 mod tilemap;
 
+use std::sync::Arc;
+
 use kurbo::Point;
 
 pub(super) use self::error::AsepriteError;
 use self::{
-    chunks::{Fields, SLICE, TAGS},
+    chunks::{Fields, Frame, SLICE, TAGS},
     sprite::Sprite,
 };
 use super::{
@@ -30,7 +32,41 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> 
     let size = [header.word(8)?.into(), header.word(10)?.into()];
     check_size(size, header.word(6)?.into())?;
     let frames = chunks::frames(header)?;
-    let mut flipbook = Flipbook::default();
+    let (tags, slices) = tags_and_slices(&frames)?;
+    let cel = |(index, (frame, pixels)): (usize, (&Frame<'_>, _))| Cel {
+        delay: Time::new(frame.milliseconds.into(), 1000).ok().filter(|delay| !delay.is_zero()),
+        slices: slices.iter().filter_map(|slice| slice.at(index)).collect(),
+        ..Cel::whole(pixels)
+    };
+    let cels = frames.iter().zip(file.frames(size, reopen)).enumerate().map(cel).collect();
+    let warnings = pixel_ratio_warning(header)?.into_iter().collect();
+    // Damage to the layers is reported when a frame is drawn, as damage to the pixels is.
+    if let Ok(sprite) = Sprite::read(header, &frames) {
+        let held_bytes = sprite.held_bytes();
+        file.keep_open(decoder(sprite), held_bytes);
+    }
+    Ok(Flipbook { cels, tags, warnings })
+}
+
+/// For when the cache has dropped what [`read`] left there.
+fn reopen(bytes: Vec<u8>) -> Result<Decoder, ReadError> {
+    let header = Fields(&bytes);
+    Sprite::read(header, &chunks::frames(header)?).map(decoder)
+}
+
+fn decoder(sprite: Sprite) -> Decoder {
+    Decoder::AnyOrder(Arc::new(move |frame| sprite.draw(frame)))
+}
+
+fn pixel_ratio_warning(header: Fields<'_>) -> Result<Option<String>, ReadError> {
+    let wide = header.byte(34)?;
+    let high = header.byte(35)?;
+    let warning = || format!("has {wide}:{high} pixels, which show square; stretch it with `transform`");
+    Ok((wide != high && wide.min(high) > 0).then(warning))
+}
+
+fn tags_and_slices(frames: &[Frame<'_>]) -> Result<(Vec<Tag>, Vec<Slice>), ReadError> {
+    let mut all_tags = Vec::new();
     let mut slices = Vec::new();
     let mut named_frames = 0;
     for &(kind, chunk) in frames.iter().flat_map(|frame| &frame.chunks) {
@@ -40,7 +76,7 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> 
                     let tag = tag?;
                     named_frames += tag.frames.len();
                     limits::NAMED_FRAMES.check(named_frames)?;
-                    flipbook.tags.extend(Some(tag).filter(|tag| !tag.frames.is_empty()));
+                    all_tags.extend(Some(tag).filter(|tag| !tag.frames.is_empty()));
                 }
             }
             SLICE => slices.extend(slice(chunk)?),
@@ -48,25 +84,7 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> 
         }
     }
     limits::NAMED_FRAMES.check(slices.len() * frames.len())?;
-    for (index, (frame, pixels)) in frames.iter().zip(file.frames(size, open)).enumerate() {
-        flipbook.cels.push(Cel {
-            delay: Time::new(frame.milliseconds.into(), 1000).ok().filter(|delay| !delay.is_zero()),
-            slices: slices.iter().filter_map(|slice| slice.at(index)).collect(),
-            ..Cel::whole(pixels)
-        });
-    }
-    let [wide, high] = [header.byte(34)?, header.byte(35)?];
-    if wide != high && wide.min(high) > 0 {
-        flipbook
-            .warnings
-            .push(format!("has {wide}:{high} pixels, which show square; stretch it with `transform`"));
-    }
-    Ok(flipbook)
-}
-
-fn open(bytes: Vec<u8>) -> Result<Decoder, ReadError> {
-    let sprite = Sprite::read(Fields(&bytes))?;
-    Ok(Decoder::AnyOrder(Box::new(move |frame| sprite.draw(frame))))
+    Ok((all_tags, slices))
 }
 
 fn tags(chunk: Fields<'_>, frame_count: usize) -> impl Iterator<Item = Result<Tag, ReadError>> {

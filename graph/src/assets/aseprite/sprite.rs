@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{
     AsepriteError,
-    chunks::{self, CEL, Fields, TILESET},
+    chunks::{CEL, Fields, Frame, TILESET},
     colors::Colors,
     layers::{self, Layer},
     tilemap::Tileset,
@@ -33,12 +33,11 @@ pub(super) struct Sprite {
 type Contents = BTreeMap<Option<usize>, Vec<(i32, i16, usize)>>;
 
 impl Sprite {
-    pub(super) fn read(file: Fields<'_>) -> Result<Self, ReadError> {
-        let frames = chunks::frames(file)?;
+    pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Self, ReadError> {
         let mut sprite = Self {
-            size: [file.word(8)?.into(), file.word(10)?.into()],
-            colors: Colors::read(file, &frames)?,
-            layers: layers::read(file, &frames)?,
+            size: [header.word(8)?.into(), header.word(10)?.into()],
+            colors: Colors::read(header, frames)?,
+            layers: layers::read(header, frames)?,
             tilesets: Vec::new(),
             cels: BTreeMap::new(),
         };
@@ -60,6 +59,12 @@ impl Sprite {
             }
         }
         Ok(sprite)
+    }
+
+    pub(super) fn held_bytes(&self) -> usize {
+        let cels: usize = self.cels.values().map(|cel| size_of_val(cel) + cel.len()).sum();
+        let tiles: usize = self.tilesets.iter().map(|tileset| tileset.pixels.len()).sum();
+        cels + tiles + size_of_val(self.layers.as_slice()) + self.colors.held_bytes()
     }
 
     pub(super) fn draw(&self, frame: usize) -> Result<Rgba, ReadError> {
