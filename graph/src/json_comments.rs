@@ -1,4 +1,13 @@
 //! What hands add to JSON: comments and trailing commas.
+//!
+//! jsonc-parser finds the tokens, and serde_json parses what is left, so it alone decides what is valid.
+
+use std::{borrow::Cow, ops::Range};
+
+use jsonc_parser::{Scanner, ScannerOptions, errors::ParseErrorKind, tokens::Token};
+
+/// Nothing that a comment can be about lies deeper.
+const DEEPEST: usize = 4;
 
 pub(crate) struct Comment {
     pub(crate) text: String,
@@ -10,107 +19,99 @@ pub(crate) struct Comment {
 #[error("a comment that starts with /* is never closed by */")]
 pub(crate) struct UnclosedComment;
 
-#[derive(Default)]
-struct Scanner<'a> {
-    text: &'a str,
-    plain: Vec<u8>,
-    comments: Vec<Comment>,
-    /// How many of the comments are known to be about something.
-    placed: usize,
-    /// For each open bracket, the key that is being read inside it.
-    path: Vec<String>,
-    /// The path of the last value, while its line goes on.
-    on_this_line: Option<Vec<String>>,
-    last_string: &'a str,
-    /// A comma that follows a value, and that nothing has followed yet.
-    open_comma: Option<usize>,
-    last_sign: u8,
-}
-
 /// The text with spaces in their place, so that an error in it keeps its line and column.
 pub(crate) fn split(text: &str) -> Result<(Vec<u8>, Vec<Comment>), UnclosedComment> {
-    let mut scanner = Scanner { text, plain: text.into(), ..Scanner::default() };
-    let mut at = 0;
-    while at < text.len() {
-        at = scanner.step(at)?;
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut plain = Vec::from(text);
+    let mut comments = Comments::default();
+    // A comma that follows a value, and that nothing has followed yet.
+    let mut open_comma = None;
+    let mut follows_value = false;
+    let mut last_end = 0;
+    while let Some(token) = next_token(&mut scanner)? {
+        let span = scanner.token_start()..scanner.token_end();
+        if text[last_end..span.start].contains(['\n', '\r']) {
+            comments.end_line();
+        }
+        last_end = span.end;
+        if let Token::CommentLine(inner) | Token::CommentBlock(inner) = token {
+            comments.add(inner);
+            blank(&mut plain, span);
+            continue;
+        }
+        if let (Token::CloseBrace | Token::CloseBracket, Some(comma)) = (&token, open_comma) {
+            blank(&mut plain, comma);
+        }
+        open_comma = (follows_value && token == Token::Comma).then_some(span);
+        follows_value = !matches!(token, Token::OpenBrace | Token::OpenBracket | Token::Comma | Token::Colon);
+        comments.pass(token);
     }
-    Ok((scanner.plain, scanner.comments))
+    Ok((plain, comments.all))
 }
 
-impl Scanner<'_> {
-    /// Nothing that a comment can be about lies deeper.
-    const DEEPEST: usize = 4;
+/// Any other fault ends the scan, and is left for serde_json to describe.
+fn next_token<'a>(scanner: &mut Scanner<'a>) -> Result<Option<Token<'a>>, UnclosedComment> {
+    scanner.scan().or_else(|error| match error.kind() {
+        ParseErrorKind::UnterminatedCommentBlock => Err(UnclosedComment),
+        _ => Ok(None),
+    })
+}
 
-    /// Returns where the next token starts.
-    fn step(&mut self, at: usize) -> Result<usize, UnclosedComment> {
-        let (text, sign) = (self.text, self.text.as_bytes()[at]);
-        let mut end = at + 1;
-        match &text.as_bytes()[at..] {
-            [b'/', b'/', ..] => {
-                return Ok(
-                    self.comment(at, text[at..].find(['\n', '\r']).map_or(text.len(), |length| at + length))
-                );
-            }
-            [b'/', b'*', ..] => {
-                let length = text[at + 2..].find("*/").ok_or(UnclosedComment)?;
-                return Ok(self.comment(at, at + length + 4));
-            }
-            [b'\n' | b'\r' | b' ' | b'\t', ..] => {
-                self.on_this_line.take_if(|_| matches!(sign, b'\n' | b'\r'));
-                return Ok(end);
-            }
-            [b'"', ..] => {
-                while let Some(&byte) = text.as_bytes().get(end) {
-                    end += if byte == b'\\' { 2 } else { 1 };
-                    if byte == b'"' {
-                        break;
-                    }
-                }
-                self.last_string = text.get(at..end).unwrap_or_default();
-            }
-            [b':', ..] => {
+fn blank(plain: &mut [u8], span: Range<usize>) {
+    plain[span].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+}
+
+/// Tells what each comment is about: a value that it follows on its line, or else what comes next.
+#[derive(Default)]
+struct Comments<'a> {
+    all: Vec<Comment>,
+    /// How many of them are known to be about something.
+    placed: usize,
+    /// For each open bracket, the key that is being read inside it.
+    path: Vec<Cow<'a, str>>,
+    last_string: Cow<'a, str>,
+    /// How much of `path` leads to the last value, while its line goes on.
+    depth_on_this_line: Option<usize>,
+}
+
+impl<'a> Comments<'a> {
+    fn add(&mut self, inner: &str) {
+        let lines: Vec<&str> = inner.trim().lines().map(str::trim).collect();
+        if !lines.is_empty() {
+            self.all.push(Comment { text: lines.join("\n"), path: Vec::new() });
+        }
+        if let Some(depth) = self.depth_on_this_line {
+            self.place_at(depth);
+        }
+    }
+
+    fn end_line(&mut self) {
+        self.depth_on_this_line = None;
+    }
+
+    fn pass(&mut self, token: Token<'a>) {
+        match token {
+            Token::String(string) => self.last_string = string,
+            Token::OpenBrace | Token::OpenBracket => self.path.push(Cow::default()),
+            Token::Colon => {
                 self.path.pop();
-                self.path.push(serde_json::from_str(self.last_string).unwrap_or_default());
-                self.place_comments();
+                self.path.push(std::mem::take(&mut self.last_string));
+                self.place_at(self.path.len());
+                self.depth_on_this_line = Some(self.path.len());
             }
-            [b'{' | b'[', ..] => self.path.push(String::new()),
-            [b'}' | b']', ..] => {
-                self.open_comma.into_iter().for_each(|comma| self.plain[comma] = b' ');
-                self.place_comments();
+            Token::CloseBrace | Token::CloseBracket => {
+                self.place_at(self.path.len());
                 self.path.pop();
+                self.depth_on_this_line = Some(self.path.len());
             }
             _ => {}
         }
-        self.open_comma = Some(at).filter(|_| sign == b',' && !b"{[,:".contains(&self.last_sign));
-        self.last_sign = sign;
-        if matches!(sign, b':' | b'}' | b']') {
-            self.on_this_line = Some(self.here());
-        }
-        Ok(end)
     }
 
-    /// One that follows a value on its line is about that, and any other about what comes next.
-    fn comment(&mut self, start: usize, end: usize) -> usize {
-        let whole = &self.text[start..end];
-        let inner = if whole.starts_with("/*") { &whole[2..whole.len() - 2] } else { &whole[2..] };
-        let lines: Vec<&str> = inner.trim().lines().map(str::trim).collect();
-        self.comments
-            .extend((!lines.is_empty()).then(|| Comment { text: lines.join("\n"), path: Vec::new() }));
-        if let Some(path) = &self.on_this_line {
-            self.comments[self.placed..].iter_mut().for_each(|comment| comment.path.clone_from(path));
-            self.placed = self.comments.len();
+    fn place_at(&mut self, depth: usize) {
+        for comment in &mut self.all[self.placed..] {
+            comment.path = self.path.iter().take(depth.min(DEEPEST)).map(|key| key.to_string()).collect();
         }
-        self.plain[start..end].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-        end
-    }
-
-    fn place_comments(&mut self) {
-        for index in std::mem::replace(&mut self.placed, self.comments.len())..self.comments.len() {
-            self.comments[index].path = self.here();
-        }
-    }
-
-    fn here(&self) -> Vec<String> {
-        self.path.iter().take(Self::DEEPEST).cloned().collect()
+        self.placed = self.all.len();
     }
 }
