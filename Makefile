@@ -21,6 +21,7 @@ docs:
 test:
 	@tools/setup test
 	cargo test --workspace --locked --no-fail-fast
+	tools/check-features
 	@if [ -n "$$GODOT" ] || tools/find-godot >/dev/null; then $(MAKE) test-godot; \
 	else echo "The Godot test was left out: there is no Godot 4 on the path, and GODOT names none."; fi
 
@@ -32,6 +33,7 @@ test-godot:
 test-long:
 	@tools/setup test
 	MONKEY_ACTIONS=100000 RANDOM_GRAPHS=5000 cargo test --workspace --locked --bin flipwire --test program random
+	tools/check-features each
 
 fuzz:
 	@tools/setup fuzz

@@ -25,6 +25,15 @@
 //! assert_eq!(back.at(0.25)?, 7.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! All are on by default: `scripts`, `physics`, `text`, `svg`, `aseprite`, `atlas`, `png`, `jpeg`, `gif`, `webp`,
+//! `raster` (BMP and TGA) and `utf16`. The API and the [`Registry`] are the same without them, but a node or a file
+//! that needs one gives an error that names it.
+
+// Helpers are not gated one by one. The full build finds those that nothing uses.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_variables))]
 
 mod anim;
 mod assets;
@@ -32,6 +41,7 @@ mod compile;
 mod debug;
 mod diagnostic;
 mod document;
+mod feature;
 mod ink;
 mod json_comments;
 mod label;
@@ -46,6 +56,7 @@ mod script;
 mod spec;
 mod stack;
 mod suggest;
+#[cfg(feature = "text")]
 mod text;
 mod value;
 
@@ -61,6 +72,7 @@ pub use self::{
     compile::{Compiled, Compiler, LoopCheck, Output, Seam, Survey},
     diagnostic::{Diagnostic, Fix, Severity},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
+    feature::MissingFeature,
     ink::code::{PenCode, PenEncoding, PenVariant},
     location::Location,
     nodes::Registry,

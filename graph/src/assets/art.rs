@@ -1,16 +1,15 @@
-//! Art files of every kind, told apart by their content.
+//! What an art file of any kind holds.
 
 use kurbo::{Point, Rect, Size};
 
 use super::{
-    FileError, Pixels, ReadError, SlicePivot, Tag, aseprite,
+    FileError, Pixels, ReadError, SlicePivot, Tag,
     atlas::{self, Atlas},
-    error::Unsupported,
+    format::{self, RasterFormat},
     pixels::ArtFile,
-    raster, svg,
     text::decode_leniently,
 };
-use crate::{Bitmap, Cancel, Cell, Drawing, Time, limits};
+use crate::{Bitmap, Cancel, Cell, Drawing, Time, feature::with_feature, limits};
 
 /// What an art file holds.
 pub(crate) enum Art {
@@ -57,45 +56,22 @@ pub(crate) enum CelImage {
 
 /// Reads all but the pixels.
 pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Art, ReadError> {
-    if bytes.get(4..6) == Some(&aseprite::MAGIC) {
-        return aseprite::read(bytes, file).map(Art::Flipbook);
+    if format::is_aseprite(bytes) {
+        return with_feature!("aseprite", super::aseprite::read(bytes, file).map(Art::Flipbook));
     }
-    if let Some(format) = raster::format_of(bytes) {
-        return raster::read(bytes, format, file).map(Art::Flipbook);
+    if let Some(format) = RasterFormat::of(bytes) {
+        format.check_feature()?;
+        return with_feature!("raster", super::raster::read(bytes, format.into(), file).map(Art::Flipbook));
     }
     let text = decode_leniently(bytes);
     let text = text.trim_start();
     if let Some(atlas) = atlas::parse(text) {
         return atlas.map(Art::Atlas);
     }
-    let is_svg = text.starts_with('<') && (text.contains("<svg") || text.contains(":svg"));
-    if is_svg || bytes.starts_with(&svg::GZIP_MAGIC) {
-        return svg::read(bytes).map(Art::Flipbook);
+    if format::is_svg(bytes, text) {
+        return with_feature!("svg", super::svg::read(bytes).map(Art::Flipbook));
     }
-    Err(if bytes.is_empty() { ReadError::Empty } else { identify(bytes, text).into() })
-}
-
-/// What a file is that no reader takes.
-fn identify(bytes: &[u8], text: &str) -> Unsupported {
-    let starts = |signature: &[u8]| bytes.starts_with(signature);
-    if starts(b"version https://git-lfs") {
-        Unsupported::LfsPointer
-    } else if starts(b"bplist") {
-        Unsupported::BinaryPropertyList
-    } else if starts(b"BMF") || text.contains("lineHeight") {
-        Unsupported::BitmapFont
-    } else {
-        format_name(bytes).map_or(Unsupported::Unknown, Unsupported::Format)
-    }
-}
-
-fn format_name(bytes: &[u8]) -> Option<String> {
-    const SIGNATURES: [(&[u8], &str); 4] =
-        [(b"8BPS", "Photoshop"), (b"gimp", "GIMP"), (b"CCZ", "PVR"), (b"PVR", "PVR")];
-    match SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
-        Some((_, name)) => Some((*name).to_owned()),
-        None => Some(image::guess_format(bytes).ok()?.extensions_str().first()?.to_uppercase()),
-    }
+    Err(format::unreadable(bytes, text))
 }
 
 /// Checks the size of `count` frames before any is decoded.

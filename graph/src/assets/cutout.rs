@@ -1,7 +1,7 @@
 //! Cuts a polygon out of an atlas whose rectangles overlap.
 
 use kurbo::Point;
-use resvg::tiny_skia::{FillRule, Mask, PathBuilder, Transform};
+use tiny_skia::{FillRule, Mask, PathBuilder, Transform};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::{Bitmap, Cell};

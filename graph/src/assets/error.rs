@@ -2,8 +2,8 @@
 
 use std::{io, sync::Arc};
 
-use super::{aseprite::AsepriteError, atlas::AtlasError, locate::FilesUnavailable, raster::RasterError};
-use crate::{Diagnostic, SampleError, limits::LimitError, path::PathError};
+use super::{atlas::AtlasError, locate::FilesUnavailable};
+use crate::{Diagnostic, MissingFeature, SampleError, limits::LimitError, path::PathError};
 
 /// Why a file cannot be read. The message reads on from the file's name, which a [`FileError`] adds.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -36,11 +36,15 @@ pub(crate) enum ReadError {
     #[error(transparent)]
     Unsupported(#[from] Unsupported),
     #[error(transparent)]
-    Aseprite(#[from] AsepriteError),
+    Feature(#[from] MissingFeature),
+    #[cfg(feature = "aseprite")]
+    #[error(transparent)]
+    Aseprite(#[from] super::aseprite::AsepriteError),
     #[error(transparent)]
     Atlas(#[from] AtlasError),
+    #[cfg(feature = "raster")]
     #[error(transparent)]
-    Raster(#[from] RasterError),
+    Raster(#[from] super::raster::RasterError),
     #[error(transparent)]
     Svg(#[from] SvgError),
 }

@@ -1,20 +1,26 @@
 //! The files that nodes read.
 
 mod art;
+#[cfg(feature = "aseprite")]
 mod aseprite;
 mod atlas;
 mod cache;
 mod cutout;
 mod error;
 mod files;
+mod format;
 mod locate;
 mod pixels;
+#[cfg(feature = "raster")]
 mod raster;
 mod sequence;
 mod slice;
+#[cfg(feature = "svg")]
 mod svg;
 mod tag;
 mod text;
+#[cfg(any(feature = "atlas", feature = "svg", feature = "text"))]
+mod xml;
 
 use std::{
     hash::{Hash, Hasher},
@@ -25,6 +31,8 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3Default;
 
+#[cfg(any(feature = "atlas", feature = "svg", feature = "text"))]
+pub(crate) use self::xml::parse_xml;
 pub(crate) use self::{
     art::{Art, Cel, CelImage, Flipbook},
     atlas::Atlas,
@@ -35,7 +43,7 @@ pub(crate) use self::{
     sequence::{natural_order, numbered},
     slice::SlicePivot,
     tag::{Direction, Tag},
-    text::{decode_leniently, parse_xml},
+    text::{check_encoding, decode_leniently},
 };
 use self::{
     cache::Cache,
@@ -46,7 +54,7 @@ pub use self::{
     files::{Files, Folder},
     text::decode_text,
 };
-use crate::Diagnostic;
+use crate::{Diagnostic, feature::with_feature};
 
 /// A file as it was when a node asked for it. The node is stale once this no longer holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -158,7 +166,7 @@ impl Assets {
     }
 
     pub(crate) fn outlines(&self, stamp: &Stamp) -> Result<(kurbo::BezPath, bool), ReadError> {
-        svg::outlines(&self.bytes(stamp)?)
+        with_feature!("svg", svg::outlines(&self.bytes(stamp)?))
     }
 
     pub(crate) fn is_current(&self, stamp: &Stamp) -> bool {

@@ -5,6 +5,7 @@ use kurbo::{Size, Vec2};
 use crate::{
     Bitmap, Cancel, Diagnostic, Files,
     assets::Tag,
+    feature::with_feature,
     spec::{Build, Resources},
 };
 
@@ -51,7 +52,7 @@ impl Survey {
 
     /// Reads a font, as a `text` node takes it. A bitmap font gives the size that it was drawn at.
     pub fn font_size(files: impl Files + 'static, source: &str) -> Result<Option<f64>, Diagnostic> {
-        let mut build = Build::new(&Resources::new(files), &Cancel::default());
-        Ok(build.font(Some(source))?.own_size())
+        let build = &mut Build::new(&Resources::new(files), &Cancel::default());
+        with_feature!("text", Ok(build.font(Some(source))?.own_size()))
     }
 }

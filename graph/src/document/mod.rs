@@ -17,7 +17,7 @@ use serde_json::{Map, Value as Json};
 use self::tree::{Part, Root, Section, field};
 pub use self::{canvas::Canvas, edit::EditError, staged::StagedFile, wire::Wire};
 use crate::{
-    assets,
+    MissingFeature, assets,
     limits::{self, LimitError},
 };
 
@@ -63,6 +63,9 @@ pub enum DocumentError {
     /// It is too large.
     #[error("is {0}")]
     Limit(#[from] LimitError),
+    /// It is UTF-16 text, which this build cannot decode.
+    #[error(transparent)]
+    Feature(#[from] MissingFeature),
 }
 
 /// One node of a [`Document`].
@@ -89,6 +92,7 @@ impl Document {
     /// Reads a project file's content, in UTF-8 or UTF-16.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DocumentError> {
         limits::PROJECT_BYTES.check(bytes.len())?;
+        assets::check_encoding(bytes)?;
         assets::decode_text(bytes).ok_or(DocumentError::Encoding)?.parse()
     }
 

@@ -76,12 +76,29 @@ impl FromStr for Color {
     fn from_str(text: &str) -> Result<Self, ColorError> {
         // The parser takes hex digits with no `#`, which would make colours of words like "fade".
         let is_bare_hex = text.trim().chars().all(|c| c.is_ascii_hexdigit());
-        let channels = csscolorparser::parse(text).ok().map(|color| color.to_array());
+        let channels = csscolorparser::parse(&names_to_hex(text)).ok().map(|color| color.to_array());
         let channels = channels.filter(|channels| !is_bare_hex && channels.iter().all(|c| c.is_finite()));
         channels
             .map(|channels| Self(channels.map(|c| c.clamp(0.0, 1.0))))
             .ok_or_else(|| ColorError(text.to_owned()))
     }
+}
+
+/// Spells each colour's name in hex. The parser's own table of names would take eight more crates to build.
+fn names_to_hex(css: &str) -> String {
+    let is_separator = |letter: char| letter.is_whitespace() || "),/".contains(letter);
+    let respelt = |piece: &str| {
+        let word = piece.trim_end_matches(is_separator);
+        let is_word = word.bytes().all(|byte| byte.is_ascii_alphabetic());
+        // CSS has both spellings, and this table one.
+        let name = is_word.then(|| word.to_ascii_lowercase().replace("grey", "gray"))?;
+        let named = color::parse_color(&name).ok()?;
+        let bytes = named.to_alpha_color::<color::Srgb>().to_rgba8().to_u8_array();
+        Some(format!("#{:08x}{}", u32::from_be_bytes(bytes), &piece[word.len()..]))
+    };
+    css.split_inclusive(is_separator)
+        .map(|piece| respelt(piece).unwrap_or_else(|| piece.to_owned()))
+        .collect()
 }
 
 impl fmt::Display for Color {

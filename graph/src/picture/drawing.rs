@@ -3,7 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use kurbo::{Rect, Size};
-use resvg::{tiny_skia, usvg};
+#[cfg(feature = "svg")]
+use resvg::usvg;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::shape::Shape;
@@ -18,6 +19,7 @@ pub struct Drawing {
 
 #[derive(Clone)]
 enum Art {
+    #[cfg(feature = "svg")]
     Svg(Arc<usvg::Tree>),
     Shape(Arc<Shape>),
 }
@@ -27,6 +29,7 @@ impl Drawing {
         Self { content_hash: shape.content_hash(), art: Art::Shape(Arc::new(shape)), area }
     }
 
+    #[cfg(feature = "svg")]
     pub(crate) fn of_svg(tree: usvg::Tree, content_hash: u64) -> Self {
         let area = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
         Self { art: Art::Svg(Arc::new(tree)), area, content_hash }
@@ -68,6 +71,7 @@ impl Drawing {
             .pre_translate(-self.area.x0 as f32, -self.area.y0 as f32);
         if let Some(mut pixmap) = tiny_skia::PixmapMut::from_bytes(pixels.as_flattened_mut(), width, height) {
             match &self.art {
+                #[cfg(feature = "svg")]
                 Art::Svg(tree) => crate::stack::with_plenty(|| resvg::render(tree, transform, &mut pixmap)),
                 Art::Shape(shape) => shape.paint(&mut pixmap, transform, is_crisp),
             }

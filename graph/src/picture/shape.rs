@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 use kurbo::{BezPath, PathEl, Point, Rect, Shape as _, Vec2};
-use resvg::tiny_skia::{self as skia, SpreadMode};
+use tiny_skia::{self as skia, SpreadMode};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Color, Drawing, Picture, Texture, direction};

@@ -3,6 +3,7 @@
 mod lay;
 mod record;
 mod spine;
+#[cfg(feature = "physics")]
 mod world;
 
 use kurbo::Vec2;

@@ -2,10 +2,9 @@
 
 use kurbo::Vec2;
 
-use super::{
-    Rope, Spine,
-    world::{Forces, World},
-};
+#[cfg(feature = "physics")]
+use super::world::{Forces, World};
+use super::{Rope, Spine};
 use crate::{Cancel, Diagnostic, DrawList, Sampler, diagnostic::OnPort, limits};
 
 /// Accuracy comes from the solver's substeps, which cost far less than whole steps.
@@ -24,7 +23,15 @@ pub(crate) struct Recording {
     pub(crate) closing_error: f64,
 }
 
+#[cfg(not(feature = "physics"))]
 impl Recording {
+    pub(crate) fn simulate(_: &Rope, _: &Cancel) -> Result<Self, Diagnostic> {
+        Err(crate::MissingFeature("physics").into())
+    }
+}
+
+impl Recording {
+    #[cfg(feature = "physics")]
     pub(crate) fn simulate(rope: &Rope, cancel: &Cancel) -> Result<Self, Diagnostic> {
         let steps = rope.step_count()?;
         let step_seconds = rope.duration.max(1e-6) / steps as f64;
@@ -145,6 +152,7 @@ struct Inputs<'a> {
     colliders: DrawList,
 }
 
+#[cfg(feature = "physics")]
 impl Inputs<'_> {
     fn at(&mut self, seconds: f64) -> Result<Forces<'_>, Diagnostic> {
         let Self { rope, sampler, colliders } = self;

@@ -5,6 +5,7 @@ mod bind;
 mod build;
 mod bypass;
 mod console;
+#[cfg(feature = "text")]
 mod font;
 mod port;
 mod recipe;

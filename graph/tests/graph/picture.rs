@@ -111,3 +111,15 @@ fn a_mirrored_wing_stays_with_its_twin_and_art_on_the_grid_stays_there() {
     let moved = part([3, 3], [0, 0]).transformed(Affine::FLIP_X).transformed(Affine::translate((1.5, 1.5)));
     assert_eq!(snapped(&moved), [Rect::new(0.0, 0.0, 3.0, 3.0)]);
 }
+
+#[test]
+fn a_colour_may_be_named_in_any_case_and_inside_a_function() {
+    let hex = |css: &str| css.parse::<flipwire_graph::Color>().ok().map(|color| color.to_string());
+    assert_eq!(hex(" RebeccaPurple\t").unwrap(), "#663399");
+    assert_eq!(hex("DarkSlateGrey").unwrap(), "#2f4f4f");
+    assert_eq!(hex("transparent").unwrap(), "#00000000");
+    assert_eq!(hex("rgb(from tomato b g r / 0.2)").unwrap(), "#4763ff33");
+    for wrong in ["red00", "#red", "red blue", "fade", ""] {
+        assert_eq!(hex(wrong), None, "{wrong}");
+    }
+}

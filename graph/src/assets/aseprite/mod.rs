@@ -25,8 +25,6 @@ use super::{
 };
 use crate::{Time, limits};
 
-pub(super) const MAGIC: [u8; 2] = [0xE0, 0xA5];
-
 pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> {
     let header = Fields(bytes);
     let size = [header.word(8)?.into(), header.word(10)?.into()];

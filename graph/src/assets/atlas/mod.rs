@@ -1,11 +1,14 @@
 //! Texture atlases. Each format is read into the same [`Atlas`].
 
+#[cfg(feature = "atlas")]
 mod cocos;
 mod error;
+#[cfg(feature = "atlas")]
 mod json;
 mod libgdx;
 mod names;
 mod region;
+#[cfg(feature = "atlas")]
 mod starling;
 mod timeline;
 
@@ -15,7 +18,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use self::error::AtlasError;
 use self::{error::FrameError, names::stem, region::Region, timeline::Timeline};
 use super::{Cel, Flipbook, Pixels, ReadError, Tag, natural_order, slice::Slice};
-use crate::limits::{self, LimitError};
+use crate::{
+    feature::with_feature,
+    limits::{self, LimitError},
+};
 
 #[derive(Clone, Default)]
 pub(crate) struct Atlas {
@@ -43,12 +49,12 @@ pub(crate) struct Page {
 
 /// `None` if the text is no kind of atlas.
 pub(super) fn parse(text: &str) -> Option<Result<Atlas, ReadError>> {
-    let atlas = match text.chars().next()? {
-        '{' | '/' => json::parse(text),
-        '<' if text.contains("<TextureAtlas") => starling::parse(text),
-        '<' if text.contains("<plist") => cocos::parse(text),
+    let atlas: Result<Atlas, ReadError> = match text.chars().next()? {
+        '{' | '/' => with_feature!("atlas", json::parse(text)),
+        '<' if text.contains("<TextureAtlas") => with_feature!("atlas", starling::parse(text)),
+        '<' if text.contains("<plist") => with_feature!("atlas", cocos::parse(text)),
         '<' => return None,
-        _ if libgdx::is_one(text) => libgdx::parse(text),
+        _ if libgdx::is_one(text) => with_feature!("atlas", libgdx::parse(text)),
         _ => return None,
     };
     Some(atlas.and_then(|atlas| {

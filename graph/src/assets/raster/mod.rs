@@ -1,11 +1,14 @@
 //! Reads raster images, still or animated.
 
+#[cfg(feature = "png")]
 mod apng;
 mod error;
+#[cfg(feature = "gif")]
 mod gif;
 mod screen;
 mod still;
 mod truncation;
+#[cfg(feature = "webp")]
 mod webp;
 
 use image::{ImageDecoder, ImageFormat};
@@ -14,6 +17,7 @@ pub(super) use self::error::RasterError;
 use super::{
     ReadError,
     art::{Cel, Flipbook, check_size},
+    format::RasterFormat,
     pixels::{ArtFile, Decoder},
 };
 use crate::Time;
@@ -28,16 +32,17 @@ struct Frames {
     open: fn(Vec<u8>) -> Result<Decoder, ReadError>,
 }
 
-pub(super) fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
-    let known = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    // A bitmap font starts as a BMP does.
-    let known = known.filter(|_| !bytes.starts_with(b"BMF\x03"));
-    known.or(is_tga(bytes).then_some(ImageFormat::Tga))
-}
-
-/// TGA has no signature, so it is known by a header whose palette flag, type and depth make sense.
-fn is_tga(bytes: &[u8]) -> bool {
-    matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) && matches!(bytes.get(16), Some(8 | 15 | 16 | 24 | 32))
+impl From<RasterFormat> for ImageFormat {
+    fn from(format: RasterFormat) -> Self {
+        match format {
+            RasterFormat::Png => Self::Png,
+            RasterFormat::Jpeg => Self::Jpeg,
+            RasterFormat::Gif => Self::Gif,
+            RasterFormat::WebP => Self::WebP,
+            RasterFormat::Bmp => Self::Bmp,
+            RasterFormat::Tga => Self::Tga,
+        }
+    }
 }
 
 pub(super) fn read(bytes: &[u8], format: ImageFormat, file: &ArtFile) -> Result<Flipbook, ReadError> {
@@ -66,8 +71,11 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, file: &ArtFile) -> Result<
 /// `None` if the file is a still.
 fn animation(bytes: &[u8], format: ImageFormat, size: [u32; 2]) -> Result<Option<Frames>, ReadError> {
     match format {
+        #[cfg(feature = "png")]
         ImageFormat::Png => apng::frames(bytes),
+        #[cfg(feature = "gif")]
         ImageFormat::Gif => gif::frames(bytes, size).map(Some),
+        #[cfg(feature = "webp")]
         ImageFormat::WebP => Ok(webp::frames(bytes)),
         _ => Ok(None),
     }

@@ -4,18 +4,16 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, metadata::Orientation};
 
-use super::{
-    error::{RasterError, undecodable},
-    format_of,
-};
-use crate::assets::{ReadError, pixels::Decoder};
+use super::error::{RasterError, undecodable};
+use crate::assets::{ReadError, format::RasterFormat, pixels::Decoder};
 
 pub(super) fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, ReadError> {
     ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(read_error)
 }
 
 pub(super) fn open(bytes: Vec<u8>) -> Result<Decoder, ReadError> {
-    let mut decoder = decoder(&bytes, format_of(&bytes).ok_or(RasterError::NoLongerAnImage)?)?;
+    let format = RasterFormat::of(&bytes).ok_or(RasterError::NoLongerAnImage)?;
+    let mut decoder = decoder(&bytes, format.into())?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(read_error)?;
     image.apply_orientation(orientation);

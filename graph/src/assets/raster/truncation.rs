@@ -2,13 +2,12 @@
 
 use image::ImageFormat;
 
-use super::apng;
-
 /// Whether a still can be told to have all its bytes.
 pub(super) fn looks_whole(bytes: &[u8], format: ImageFormat, [width, height]: [u32; 2]) -> bool {
     let area = width as usize * height as usize;
     match (format, bytes) {
-        (ImageFormat::Png, _) => apng::has_end(bytes),
+        #[cfg(feature = "png")]
+        (ImageFormat::Png, _) => super::apng::has_end(bytes),
         (ImageFormat::Bmp, &[_, _, a, b, c, d, ..]) => {
             u32::from_le_bytes([a, b, c, d]) as usize == bytes.len()
         }

@@ -21,11 +21,11 @@ use super::{
     art::{Cel, CelImage, Flipbook},
     decode_leniently,
     error::SvgError,
+    format::GZIP_MAGIC,
     parse_xml,
 };
 use crate::{Drawing, limits, path, stack};
 
-pub(super) const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const ANIMATING_ELEMENTS: [&str; 5] = ["animate", "animateColor", "animateMotion", "animateTransform", "set"];
 
 struct Svg {

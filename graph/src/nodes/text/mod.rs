@@ -1,24 +1,22 @@
 //! Typeset text that can move letter by letter.
 
-use kurbo::{Affine, Vec2};
+#[cfg(feature = "text")]
+mod typeset;
+
+use kurbo::{Affine, Rect, Vec2};
 
 use super::{
     COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2,
     transform::scaled_and_turned,
 };
 use crate::{
-    Anim, Color, Diagnostic, Picture, Time, Type,
-    diagnostic::OnPort,
-    limits,
-    spec::Build,
-    text::{Block, Setting},
+    Anim, Color, Diagnostic, Picture, Time, Type, diagnostic::OnPort, feature::with_feature, spec::Build,
 };
 
 const ALIGNMENTS: [(&str, f64); 3] = [("center", 0.5), ("left", 0.0), ("right", 1.0)];
 
 const UNITS: [&str; 3] = ["letter", "word", "line"];
 const MOTION_PORTS: [&str; 5] = ["color", "offset", "rotation", "scale", "opacity"];
-const MAX_MISSING_NAMED: usize = 12;
 
 pub(super) fn text() -> NodeSpec {
     let pivot = "The point that lies at (0, 0), as a fraction of the size. Unset, it follows `align`.";
@@ -54,75 +52,27 @@ pub(super) fn text() -> NodeSpec {
         Port::animated("opacity", NUMBER, "Fades each.").default(1).range(0.0, 1.0),
     ];
     let doc = "Sets text in a font. Its letters, words or lines can move one after another.";
-    NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
-        let block = typeset(node)?;
-        let by: String = node.get("by")?;
-        let level = UNITS.iter().position(|unit| *unit == by).unwrap_or_default();
-        let units: Vec<(Picture, Vec2)> = block
-            .glyphs
-            .chunk_by(|a, b| a.units[level] == b.units[level])
-            .map(|glyphs| {
-                let cell =
-                    glyphs.iter().map(|glyph| glyph.cell).reduce(|a, b| a.union(b)).unwrap_or_default();
-                (
-                    Picture::stack(glyphs.iter().map(|glyph| glyph.picture.clone()).collect()),
-                    cell.center().to_vec2(),
-                )
-            })
-            .collect();
-        let frame = block.frame;
-        Ok(motions(node, units.len() as u32)?.map(move |motions| {
-            let placed = units.iter().zip(motions).map(|((picture, middle), motion)| {
-                motion.map_or_else(Picture::default, |(transform, color)| {
-                    picture.clone().placed(transform.pre_translate(-*middle).then_translate(*middle), color)
-                })
-            });
-            Picture::framed(placed.collect(), frame)
-        }))
-    })
+    NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), build)
 }
 
-fn typeset(node: &mut Build) -> Result<Block, Diagnostic> {
-    let text: String = node.get("text")?;
-    limits::LETTERS.check(text.chars().count()).on("text")?;
-    let written = node.optional::<String>("font")?.filter(|written| !written.is_empty());
-    let font = node.font(written.as_deref())?;
-    let size: f64 = node.get("size")?;
-    limits::FONT_SIZE.check(size as u64).on("size")?;
-    let align = node.chosen("align", &ALIGNMENTS)?;
-    let mut setting = Setting {
-        size,
-        align,
-        width: node.optional::<f64>("width")?.filter(|width| *width > 0.0),
-        line_height: size * node.get::<f64>("line_height")?,
-        spacing: node.get("spacing")?,
-        pivot: node.optional("pivot")?.unwrap_or(Vec2::new(align, 0.5)),
-    };
-    if let Some(own) = font.spoilt_by_size(size) {
-        let sizes = format!("{own}, {} or {}", 2.0 * own, 3.0 * own);
-        node.warn(
-            "size",
-            format!("the font is drawn in whole pixels, which only a size like {sizes} keeps even"),
-        );
-    }
-    let fits: bool = node.get("fit")?;
-    if let Some(width) = setting.width.take_if(|_| fits) {
-        let shrink = (width / Block::set(&text, &font, &setting).frame.width()).min(1.0);
-        for distance in [&mut setting.size, &mut setting.line_height, &mut setting.spacing] {
-            *distance *= shrink;
-        }
-    }
-    let block = Block::set(&text, &font, &setting);
-    if !block.missing.is_empty() {
-        let name = |letter: &char| format!("`{}` (U+{:04X})", letter.escape_debug(), u32::from(*letter));
-        let names: Vec<String> = block.missing.iter().take(MAX_MISSING_NAMED).map(name).collect();
-        let more = if block.missing.len() > names.len() { " and more" } else { "" };
-        node.warn(
-            "text",
-            format!("the font has no glyph for {}{more}; choose a `font` that has", names.join(", ")),
-        );
-    }
-    Ok(block)
+/// A text's letters, words or lines, in their places.
+struct Units {
+    /// Each one's picture, and its middle.
+    pictures: Vec<(Picture, Vec2)>,
+    frame: Rect,
+}
+
+fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
+    let units: Result<Units, Diagnostic> = with_feature!("text", typeset::units(node));
+    let Units { pictures, frame } = units?;
+    Ok(motions(node, pictures.len() as u32)?.map(move |motions| {
+        let placed = pictures.iter().zip(motions).map(|((picture, middle), motion)| {
+            motion.map_or_else(Picture::default, |(transform, color)| {
+                picture.clone().placed(transform.pre_translate(-*middle).then_translate(*middle), color)
+            })
+        });
+        Picture::framed(placed.collect(), frame)
+    }))
 }
 
 type Motion = (Affine, Color);
