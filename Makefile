@@ -48,6 +48,7 @@ lint:
 	@tools/setup lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
+	tools/check-packages
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck tools/* .ci/run
 	luacheck --quiet export/players engines/love engines/love-mesh app/benches/peers/tools/love

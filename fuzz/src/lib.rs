@@ -72,11 +72,7 @@ struct Input(Vec<u8>);
 impl Files for Input {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let is_image = path.extension().is_some_and(|extension| extension == "png");
-        Ok(if is_image {
-            include_bytes!("../../projects/butterfly/butterfly.png").into()
-        } else {
-            self.0.clone()
-        })
+        Ok(if is_image { include_bytes!("../page.png").into() } else { self.0.clone() })
     }
 
     fn list(&self, _: &Path) -> io::Result<Vec<String>> {

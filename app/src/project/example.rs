@@ -5,7 +5,7 @@ use std::{io, path::Path};
 use flipwire_graph::{Files, Folder};
 use include_dir::{Dir, include_dir};
 
-static EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../projects");
+static EXAMPLES: Dir<'_> = include_dir!("$FLIPWIRE_EXAMPLES");
 
 #[derive(Clone, Copy)]
 pub(crate) struct Example(&'static Dir<'static>);

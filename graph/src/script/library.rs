@@ -12,7 +12,7 @@ use crate::{
 
 macro_rules! scripts {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../scripts/", $name, ".rhai")))),*]
+        [$(($name, include_str!(concat!("../../scripts/", $name, ".rhai")))),*]
     };
 }
 

@@ -309,7 +309,7 @@ fn the_strips_page_curl_can_be_written_as_a_script() {
 
 #[test]
 fn every_bundled_script_loads_and_does_its_job() {
-    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts")).unwrap() {
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts")).unwrap() {
         let path = file.unwrap().path();
         assert!(Registry::built_in().get(path.file_stem().unwrap().to_str().unwrap()).is_some(), "{path:?}");
     }
