@@ -88,7 +88,8 @@ impl Export {
         renderer: &mut Renderer,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Mesh, ExportError> {
-        Mesh::new(self, renderer, &mut progress)
+        // A sampler that was cancelled has only an error of its own to say so with.
+        Mesh::new(self, renderer, &mut progress).or_else(|error| self.check_cancel().and(Err(error)))
     }
 
     /// Writes the clip, creating missing folders. `progress` gets the frames done and their total.

@@ -113,3 +113,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_recording_that_is_cancelled_says_so() {
+    let export = smooth(orbit(1.0, 10.0));
+    let result = export.record(&mut Renderer::new(Backend::Cpu).unwrap(), |_, _| export.cancel.cancel());
+    assert!(matches!(result, Err(ExportError::Cancelled)));
+}

@@ -36,7 +36,8 @@ impl Survey {
         let files = build.numbered_files("source", source)?;
         let (mut flipbook, _) = build.flipbook("source", &files[0])?;
         Tag::tell_apart(&mut flipbook.tags);
-        let first = flipbook.cels.first().ok_or_else(|| format!("`{source}` has no frames"))?;
+        let first =
+            flipbook.cels.first().ok_or_else(|| Diagnostic::error(format!("`{source}` has no frames")))?;
         let pivot = first.slices.first().map(|slice| slice.position).or(first.pivot);
         let counted = flipbook.tags.iter().filter(|tag| tag.repeats.is_some());
         Ok(Self {

@@ -68,7 +68,10 @@ pub(super) fn handwriting() -> NodeSpec {
         let (outlines, times) = (outlines(node)?, node.list::<f64>("times")?);
         let points = outlines.elements().len();
         if !times.is_empty() && (times.len() != points || !times.is_sorted()) {
-            return Err(format!("needs a time for each of the path's {points} points, in order")).on("times");
+            return Err(Diagnostic::error(format!(
+                "needs a time for each of the path's {points} points, in order"
+            ))
+            .on("times"));
         }
         let mut strokes = Strokes::new(&outlines, hand, &times)?;
         let own = || Time::new((strokes.seconds() * 1e6).round() as i64, 1_000_000);

@@ -41,8 +41,10 @@ impl Build {
             &self.resources.assets.list(&place.to_string_lossy(), &mut self.stamps),
         );
         if names.is_empty() {
-            return Err(format!("cannot find any file like `{written}`, where `#` stands for digits"))
-                .on(port);
+            return Err(Diagnostic::error(format!(
+                "cannot find any file like `{written}`, where `#` stands for digits"
+            ))
+            .on(port));
         }
         Ok(names.iter().map(|name| format!("{folder}{name}")).collect())
     }
@@ -101,7 +103,9 @@ impl Build {
         let cel = if let Art::Flipbook(flipbook) = &*art { flipbook.cels.first() } else { None };
         match cel.and_then(Cel::pixels) {
             Some(pixels) => Ok((pixels.clone(), path)),
-            None => Err(format!("`{owner}` needs `{path}` to be an image of pixels")).on(port),
+            None => {
+                Err(Diagnostic::error(format!("`{owner}` needs `{path}` to be an image of pixels")).on(port))
+            }
         }
     }
 

@@ -38,7 +38,7 @@ pub(super) fn cut(node: &mut Build, file: &str, sheets: &[Cel], size: Vec2) -> R
 fn grid(node: &mut Build, file: &str, sheets: &[Cel], size: Vec2) -> Result<Vec<Cell>, Diagnostic> {
     let whole = |port: &str, Vec2 { x, y }: Vec2| match x.fract() == 0.0 && y.fract() == 0.0 {
         true => Ok([x, y]),
-        false => Err(format!("expects whole pixels, not [{x}, {y}]")).on(port),
+        false => Err(Diagnostic::error(format!("expects whole pixels, not [{x}, {y}]")).on(port)),
     };
     let gap =
         |port: &str| whole(port, node.vec2_or_number(port)?.at(0.0).map_err(Diagnostic::error).on(port)?);
@@ -51,7 +51,7 @@ fn grid(node: &mut Build, file: &str, sheets: &[Cel], size: Vec2) -> Result<Vec<
     let counts = [0, 1].map(|axis| ((extent[axis] - margin[axis] + spacing[axis]) / step[axis]).floor());
     let sheet = format!("`{file}`, which is {width} × {height}");
     if counts[0].min(counts[1]) < 1.0 {
-        return Err(format!("{across} × {down} does not fit in {sheet}")).on("cell");
+        return Err(Diagnostic::error(format!("{across} × {down} does not fit in {sheet}")).on("cell"));
     }
     // Some tools put a margin or a last gap on the far side too, and some do not.
     let leaves_more = |axis: usize| extent[axis] - counts[axis] * step[axis] > 2.0 * margin[axis];

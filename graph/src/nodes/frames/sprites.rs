@@ -31,8 +31,11 @@ fn pivots(node: &mut Build, cels: &[Cel]) -> Result<Vec<Point>, Diagnostic> {
     let first = slices().find(|slice| wanted.as_deref().is_none_or(|wanted| wanted == &*slice.name));
     if let Some(wanted) = wanted.filter(|_| first.is_none()) {
         let known = cels.iter().take(1).flat_map(|cel| &cel.slices).map(|slice| &*slice.name);
-        return Err(format!("there is no slice `{wanted}` with a pivot{}", suggest(&wanted, known)))
-            .on("slice");
+        return Err(Diagnostic::error(format!(
+            "there is no slice `{wanted}` with a pivot{}",
+            suggest(&wanted, known)
+        ))
+        .on("slice"));
     }
     let pivot = |cel: &Cel| {
         let at = |share: Vec2| Point::new(share.x * cel.size.width, share.y * cel.size.height);

@@ -59,7 +59,7 @@ fn find<'a>(node: &mut Build, tags: &'a [Tag], name: &str) -> Result<&'a Tag, Di
             [] => ": the source has none".to_owned(),
             _ => suggest(name, tags.iter().map(|tag| tag.name.as_str())),
         };
-        return Err(format!("there is no tag `{name}`{advice}")).on("tag");
+        return Err(Diagnostic::error(format!("there is no tag `{name}`{advice}")).on("tag"));
     };
     if tag.missing_frames > 0 {
         let missing = tag.missing_frames;
