@@ -67,22 +67,29 @@ impl Stage<'_> {
         if pixels > MAX_OVERLAPPED_PIXELS {
             samples.map(draw).enumerate().try_for_each(hand_over)?;
         } else {
-            let ((sampled, to_draw), (drawn, to_take)) =
-                (mpsc::sync_channel(AHEAD), mpsc::sync_channel(AHEAD));
-            std::thread::scope(|scope| {
-                let workers = [
-                    scope.spawn(move || feed(samples, &sampled)),
-                    scope.spawn(move || feed(to_draw.into_iter().map(draw), &drawn)),
-                ];
-                let taken = to_take.into_iter().enumerate().try_for_each(hand_over);
-                workers
-                    .into_iter()
-                    .for_each(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)));
-                taken
-            })?;
+            overlap(samples, draw, hand_over)?;
         }
         Ok(Cost { wall: start.elapsed(), ..cost })
     }
+}
+
+/// Runs `samples` and `draw` on a thread each, and `hand_over` on this one.
+fn overlap<S: Send, D: Send>(
+    samples: impl Iterator<Item = Result<S, ExportError>> + Send,
+    draw: impl FnMut(Result<S, ExportError>) -> Result<D, ExportError> + Send,
+    hand_over: impl FnMut((usize, Result<D, ExportError>)) -> Result<(), ExportError>,
+) -> Result<(), ExportError> {
+    let (sampled, to_draw) = mpsc::sync_channel(AHEAD);
+    let (drawn, to_take) = mpsc::sync_channel(AHEAD);
+    std::thread::scope(|scope| {
+        let workers = [
+            scope.spawn(move || feed(samples, &sampled)),
+            scope.spawn(move || feed(to_draw.into_iter().map(draw), &drawn)),
+        ];
+        let taken = to_take.into_iter().enumerate().try_for_each(hand_over);
+        workers.into_iter().for_each(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        taken
+    })
 }
 
 /// Ends after the first error, or once the next stage has stopped listening.

@@ -59,6 +59,11 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
         animations.push(format!("{{\n\"name\": &{name},\n\"loop\": {loops},\n\"speed\": {speed:?},\n\"frames\": [\n{frames}\n]\n}}"));
     }
     out += &format!("\n[resource]\nanimations = [{}]\n", joined(animations, ", "));
+    format!("{out}metadata/flipwire = {}\n", metadata(sheet))
+}
+
+/// What a `SpriteFrames` has no place for: each clip's markers, its anchors, and the clip that follows it.
+fn metadata(sheet: &Sheet) -> String {
     let markers =
         |frame: &ClipFrame| format!("[{}]", joined(frame.markers.iter().map(|name| text(name)), ", "));
     let anchor = |Anchor { name, position, angle, .. }: &Anchor| {
@@ -72,7 +77,7 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
         let (markers, anchors) = (per_frame(clip, &markers), per_frame(clip, &anchors));
         format!("{name}: {{\n\"next\": {next},\n\"markers\": [{markers}],\n\"anchors\": [{anchors}]\n}}")
     });
-    format!("{out}metadata/flipwire = {{\n{}\n}}\n", joined(cues, ",\n"))
+    format!("{{\n{}\n}}", joined(cues, ",\n"))
 }
 
 fn texture(clip: &Clip, frame: &ClipFrame, shared: Rect) -> String {

@@ -21,74 +21,100 @@ struct Entry {
     json: String,
 }
 
+struct Writer<'a> {
+    sheet: &'a Sheet,
+    names: &'a Names<'a>,
+    /// Every frame of every clip, in order.
+    entries: Vec<Entry>,
+}
+
 pub(super) fn files(sheet: &Sheet, names: &Names<'_>, notes: &mut Vec<String>) -> Result<Files, ExportError> {
+    let writer = Writer { sheet, names, entries: entries(sheet, names.stem)? };
+    for clip in sheet.clips.iter().filter(|clip| home(clip).is_none()) {
+        notes.push(format!(
+            "`{}` spans pages, so PixiJS finds it only in `anims`, not in `animations`",
+            clip.name
+        ));
+    }
+    let companion =
+        |page| (names.of_page(page, "json"), writer.page_file(page, writer.meta(page), Vec::new()));
+    Ok((writer.main_file(), (1..sheet.pages.len()).map(companion).collect()))
+}
+
+fn entries(sheet: &Sheet, stem: &str) -> Result<Vec<Entry>, ExportError> {
     let mut entries = Vec::new();
     for (index, clip) in sheet.clips.iter().enumerate() {
         let mut clock = Milliseconds::default();
         for (number, frame) in clip.frames.iter().enumerate() {
-            let (name, milliseconds) =
-                (format!("{}/{}/{number}", names.stem, clip.name), clock.next(frame.duration)?);
+            let name = format!("{stem}/{}/{number}", clip.name);
+            let milliseconds = clock.next(frame.duration)?;
             let json = entry(clip, frame, milliseconds).to_string();
             entries.push(Entry { name, clip: index, page: frame.place.page, milliseconds, json });
         }
-        if home(clip).is_none() {
-            notes.push(format!(
-                "`{}` spans pages, so PixiJS finds it only in `anims`, not in `animations`",
-                clip.name
-            ));
-        }
     }
-    let clips = || sheet.clips.iter().zip(entries.chunk_by(|a, b| a.clip == b.clip));
-    // Phaser's `createFromAseprite` looks each frame up by its number in the whole sheet.
-    let frames = |page: usize| {
-        let own = entries.iter().enumerate().filter(move |(_, entry)| entry.page == page);
-        let named = own.clone().map(|(_, entry)| (entry.name.clone(), entry.json.as_str()));
-        named.chain(own.map(|(number, entry)| (number.to_string(), entry.json.as_str())))
-    };
-    let meta = |page: usize| json!({ "app": "Flipwire", "image": names.image(page), "size": extent(sheet.pages[page].size()), "scale": "1" });
-    let describe = |page: usize, meta: Json, more: Vec<String>| {
+    Ok(entries)
+}
+
+impl Writer<'_> {
+    /// The first page's file, which also tells of the whole sheet.
+    fn main_file(&self) -> String {
+        let page_count = self.sheet.pages.len();
+        let mut meta = self.meta(0);
+        meta["frameTags"] = self.tags();
+        let animations = self.clips().map(|(clip, entries)| phaser_animation(clip, entries, self.names.stem));
+        let mut more = vec![member("anims", block("[]", animations))];
+        if page_count > 1 {
+            meta["related_multi_packs"] =
+                (1..page_count).map(|page| self.names.of_page(page, "json")).collect();
+            more.push(member("textures", block("[]", (0..page_count).map(|page| self.phaser_texture(page)))));
+        }
+        self.page_file(0, meta, more)
+    }
+
+    fn page_file(&self, page: usize, meta: Json, more: Vec<String>) -> String {
         let listed = |(clip, entries): (&Clip, &[Entry])| {
             member(&clip.name, entries.iter().map(|entry| entry.name.as_str()).collect::<Json>())
         };
+        let own_clips = self.clips().filter(|(clip, _)| home(clip) == Some(page));
         let members = [
-            member("frames", block("{}", frames(page).map(|(name, json)| member(&name, json)))),
-            member(
-                "animations",
-                block("{}", clips().filter(|(clip, _)| home(clip) == Some(page)).map(listed)),
-            ),
+            member("frames", block("{}", self.frames(page).map(|(name, json)| member(&name, json)))),
+            member("animations", block("{}", own_clips.map(listed))),
             member("meta", meta),
         ];
         block("{}", members.into_iter().chain(more)) + "\n"
-    };
+    }
 
-    let (mut main_meta, later_pages) = (meta(0), 1..sheet.pages.len());
-    let tag = |start: &mut usize, clip: &Clip| {
-        let from = std::mem::replace(start, *start + clip.frames.len());
-        Some(json!({ "name": clip.name, "from": from, "to": *start - 1, "direction": "forward" }))
-    };
-    main_meta["frameTags"] = sheet.clips.iter().scan(0, tag).collect();
-    let mut more = vec![member(
-        "anims",
-        block("[]", clips().map(|(clip, entries)| phaser_animation(clip, entries, names.stem))),
-    )];
-    if !later_pages.is_empty() {
-        main_meta["related_multi_packs"] =
-            later_pages.clone().map(|page| names.of_page(page, "json")).collect();
+    fn meta(&self, page: usize) -> Json {
+        let size = extent(self.sheet.pages[page].size());
+        json!({ "app": "Flipwire", "image": self.names.image(page), "size": size, "scale": "1" })
+    }
+
+    fn tags(&self) -> Json {
+        let tag = |start: &mut usize, clip: &Clip| {
+            let from = std::mem::replace(start, *start + clip.frames.len());
+            Some(json!({ "name": clip.name, "from": from, "to": *start - 1, "direction": "forward" }))
+        };
+        self.sheet.clips.iter().scan(0, tag).collect()
+    }
+
+    fn phaser_texture(&self, page: usize) -> String {
         let named =
             |(name, json): (String, &str)| format!("{{{},{}", member("filename", json!(name)), &json[1..]);
-        let texture = |page: usize| {
-            block(
-                "{}",
-                [
-                    member("image", json!(names.image(page))),
-                    member("frames", block("[]", frames(page).map(named))),
-                ],
-            )
-        };
-        more.push(member("textures", block("[]", (0..sheet.pages.len()).map(texture))));
+        let image = member("image", json!(self.names.image(page)));
+        let frames = member("frames", block("[]", self.frames(page).map(named)));
+        block("{}", [image, frames])
     }
-    let companion = |page| (names.of_page(page, "json"), describe(page, meta(page), Vec::new()));
-    Ok((describe(0, main_meta, more), later_pages.map(companion).collect()))
+
+    fn clips(&self) -> impl Iterator<Item = (&Clip, &[Entry])> {
+        self.sheet.clips.iter().zip(self.entries.chunk_by(|a, b| a.clip == b.clip))
+    }
+
+    /// Each is listed twice, as Phaser's `createFromAseprite` looks a frame up by its number in the whole sheet.
+    fn frames(&self, page: usize) -> impl Iterator<Item = (String, &str)> {
+        let own = self.entries.iter().enumerate().filter(move |(_, entry)| entry.page == page);
+        let named = own.clone().map(|(_, entry)| (entry.name.clone(), entry.json.as_str()));
+        named.chain(own.map(|(number, entry)| (number.to_string(), entry.json.as_str())))
+    }
 }
 
 /// The page that holds all of the clip, if one does.

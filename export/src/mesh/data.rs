@@ -169,9 +169,15 @@ impl Track {
 
 impl Pools {
     pub(super) fn new(tolerance_px: f64) -> Self {
-        let (points, colors, known_points, known_colors) = Default::default();
         let step_px = libm::exp2(libm::log2(tolerance_px.clamp(FINEST_PX, 1.0) / 8.0).floor());
-        Self { step_px, points, colors, known_points, known_colors, key_count: 0 }
+        Self {
+            step_px,
+            points: Vec::new(),
+            colors: Vec::new(),
+            known_points: Default::default(),
+            known_colors: Default::default(),
+            key_count: 0,
+        }
     }
 
     /// The farthest that rounding moves a corner.

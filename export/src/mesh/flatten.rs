@@ -66,7 +66,7 @@ pub(super) struct Setting {
 impl Flattener<'_, '_> {
     /// Back to front, in exported pixels from the pivot. The anchors come last.
     pub(super) fn runs(mut self, picture: &Picture) -> Result<Vec<Run>, ExportError> {
-        let Setting { area, is_clipped, background, scale, .. } = self.setting;
+        let Setting { area, is_clipped, background, .. } = self.setting;
         let space = Space {
             corner: area.origin(),
             zoom: 1.0,
@@ -85,25 +85,33 @@ impl Flattener<'_, '_> {
             let quad = Vertex::upright(area).map(|vertex| Vertex { color: background, ..vertex });
             runs.insert(0, Run::new(0, Role::default(), Some(solid), vec![quad]));
         }
-        for run in &mut runs {
-            for vertex in run.quads.as_flattened_mut() {
-                vertex.at = Affine::scale(scale) * vertex.at;
-                vertex.color = vertex.color.map(|channel| channel.clamp(0.0, 1.0));
-                limits::COORDINATE.check(vertex.at.x.abs().max(vertex.at.y.abs()) as u64)?;
-            }
-            if run.block.is_some() {
-                run.image_extents()
-                    .into_iter()
-                    .for_each(|(image, extent)| self.stock.images.note_use(image, extent));
-            } else if !centre_if_solid(run, solid) {
-                run.extent = run::extent(&run.quads);
-                run.image.into_iter().for_each(|image| self.stock.images.note_use(image, run.extent));
-            }
+        runs.iter_mut().try_for_each(|run| self.finish_run(run, solid))?;
+        if is_whole {
+            self.add_anchors(picture, &mut runs)?;
         }
-        if !is_whole {
-            return Ok(runs);
+        Ok(runs)
+    }
+
+    /// Scales a run to exported pixels, and notes how large its images show.
+    fn finish_run(&mut self, run: &mut Run, solid: u32) -> Result<(), ExportError> {
+        for vertex in run.quads.as_flattened_mut() {
+            vertex.at = Affine::scale(self.setting.scale) * vertex.at;
+            vertex.color = vertex.color.map(|channel| channel.clamp(0.0, 1.0));
+            limits::COORDINATE.check(vertex.at.x.abs().max(vertex.at.y.abs()) as u64)?;
         }
-        let anchors = picture.clone().transformed(Affine::scale(scale)).anchors()?;
+        if run.block.is_some() {
+            run.image_extents()
+                .into_iter()
+                .for_each(|(image, extent)| self.stock.images.note_use(image, extent));
+        } else if !centre_if_solid(run, solid) {
+            run.extent = run::extent(&run.quads);
+            run.image.into_iter().for_each(|image| self.stock.images.note_use(image, run.extent));
+        }
+        Ok(())
+    }
+
+    fn add_anchors(&mut self, picture: &Picture, runs: &mut Vec<Run>) -> Result<(), ExportError> {
+        let anchors = picture.clone().transformed(Affine::scale(self.setting.scale)).anchors()?;
         let repeats = anchors::repeats(&anchors);
         let is_crowded = anchors.iter().filter(|anchor| anchor.is_in_particle).count() > MAX_FOLLOWED_ANCHORS;
         for (anchor, repeat) in anchors.iter().zip(repeats) {
@@ -113,7 +121,7 @@ impl Flattener<'_, '_> {
                 false => run,
             });
         }
-        Ok(runs)
+        Ok(())
     }
 
     fn anchor(&mut self, Anchor { name, position, angle, .. }: &Anchor, repeat: usize) -> Run {
@@ -206,19 +214,7 @@ impl Flattener<'_, '_> {
             ..space
         };
         let inner = if is_filtered { None } else { Some(self.runs_in(content, inside)?) };
-        let is_opaque = batch.quads.as_flattened().iter().all(|vertex| vertex.color[3] >= 1.0);
-        // A group with a slot fades quad by quad, which is nearly right, so that the game's image stays.
-        let has_slot = |runs: &[Run]| runs.iter().any(|run| run.role.slot.is_some());
-        let count = |runs: &[Run]| runs.iter().map(Run::count).sum::<usize>();
-        let draws_the_same = |runs: &Vec<Run>| {
-            runs.iter().all(|run| run.role.blend == Blend::Normal)
-                && (count(runs) <= 1 || ((is_opaque || has_slot(runs)) && blend == Blend::Normal))
-        };
-        let is_worth_cutting = |runs: &Vec<Run>| {
-            let most = if content.is_still() { 1 } else { MAX_BENT_RUNS };
-            carrier.is_flat() || count(runs) <= most || has_slot(runs)
-        };
-        let (runs, is_baked) = match inner.filter(draws_the_same).filter(is_worth_cutting) {
+        let (runs, is_baked) = match inner.filter(|runs| can_stay_quads(runs, batch, content, &carrier)) {
             Some(runs) => (runs, false),
             None => (vec![self.baked(batch, content, frame, zoom)?], true),
         };
@@ -293,6 +289,18 @@ impl Flattener<'_, '_> {
         self.work += quads as u64;
         Ok(limits::SAMPLING_STEPS.check(self.work)?)
     }
+}
+
+/// Whether a layer's `runs` draw the same without the layer, and are worth cutting along the quads that show it.
+fn can_stay_quads(runs: &[Run], batch: &Batch<'_>, content: &Picture, carrier: &Carrier) -> bool {
+    let count: usize = runs.iter().map(Run::count).sum();
+    let is_opaque = batch.quads.as_flattened().iter().all(|vertex| vertex.color[3] >= 1.0);
+    // A group with a slot fades quad by quad, which is nearly right, so that the game's image stays.
+    let has_slot = runs.iter().any(|run| run.role.slot.is_some());
+    let draws_the_same = runs.iter().all(|run| run.role.blend == Blend::Normal)
+        && (count <= 1 || ((is_opaque || has_slot) && batch.first.blend == Blend::Normal));
+    let most_bent = if content.is_still() { 1 } else { MAX_BENT_RUNS };
+    draws_the_same && (carrier.is_flat() || count <= most_bent || has_slot)
 }
 
 fn clipped(runs: Vec<Run>, area: Rect) -> Vec<Run> {

@@ -62,8 +62,13 @@ pub(super) struct Atlas {
 
 impl<'a> Images<'a> {
     pub(super) fn new(renderer: &'a mut Renderer) -> Self {
-        let (all, by_recipe, held) = Default::default();
-        Self { renderer, all, by_recipe, held, sprites: Sprites::new(false) }
+        Self {
+            renderer,
+            all: Vec::new(),
+            by_recipe: FxHashMap::default(),
+            held: FxHashMap::default(),
+            sprites: Sprites::new(false),
+        }
     }
 
     pub(super) fn begin_frame(&mut self) {

@@ -39,15 +39,7 @@ impl<'a> Recorder<'a> {
         advance: &mut dyn FnMut(),
     ) -> Result<(), ExportError> {
         let output = &export.output;
-        let canvas = output.canvas;
-        let setting = Setting {
-            area: Stage::new(export, || Ok(schedule.instants()))?.area,
-            is_clipped: canvas.size.is_some(),
-            background: canvas.background.0,
-            pixel_art: canvas.pixel_art,
-            smooth_edges: canvas.smooth_edges,
-            scale: export.scale,
-        };
+        let setting = setting(export, schedule)?;
         let Rect { x0, y0, x1, y1 } = setting.area.scale_from_origin(export.scale);
         check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
         let (first, last) = (schedule.shots[0], schedule.shots[schedule.shots.len() - 1]);
@@ -86,14 +78,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn finish(mut self, export: &Export) -> Result<Mesh, ExportError> {
-        let (mut used, mut numbers) = (Vec::new(), BTreeMap::new());
-        let keys = self.clips.iter_mut().flat_map(|clip| &mut clip.tracks).flat_map(|track| &mut track.keys);
-        for image in keys.filter_map(|key| key.image.as_mut()) {
-            *image = *numbers.entry(*image).or_insert_with(|| {
-                used.push(*image);
-                used.len() as u32 - 1
-            });
-        }
+        let used = self.renumber_images();
         let atlas = self.stock.images.pack(&used, export)?;
         let lost = |(slot, node): (&String, &String)| {
             format!(
@@ -125,6 +110,31 @@ impl<'a> Recorder<'a> {
         };
         Ok(Mesh { data, atlas: atlas.page, error_px: self.error_px, notes })
     }
+
+    /// Numbers the images in the order of their first use, and returns the numbers that they had.
+    fn renumber_images(&mut self) -> Vec<u32> {
+        let (mut used, mut numbers) = (Vec::new(), BTreeMap::new());
+        let keys = self.clips.iter_mut().flat_map(|clip| &mut clip.tracks).flat_map(|track| &mut track.keys);
+        for image in keys.filter_map(|key| key.image.as_mut()) {
+            *image = *numbers.entry(*image).or_insert_with(|| {
+                used.push(*image);
+                used.len() as u32 - 1
+            });
+        }
+        used
+    }
+}
+
+fn setting(export: &Export, schedule: &Schedule) -> Result<Setting, ExportError> {
+    let canvas = export.output.canvas;
+    Ok(Setting {
+        area: Stage::new(export, || Ok(schedule.instants()))?.area,
+        is_clipped: canvas.size.is_some(),
+        background: canvas.background.0,
+        pixel_art: canvas.pixel_art,
+        smooth_edges: canvas.smooth_edges,
+        scale: export.scale,
+    })
 }
 
 /// The markers, in order. A player hears those on both ends of a loop each time that it comes round, so one

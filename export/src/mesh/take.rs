@@ -167,11 +167,20 @@ impl<'a, 'b> Take<'a, 'b> {
                 unsettled.push(particle);
             }
         }
+        self.follow_halves(&unsettled, [from, &middle, to], scope)
+    }
 
+    /// Looks closer at the particles that do not move evenly from one end to the other.
+    fn follow_halves(
+        &mut self,
+        unsettled: &[u32],
+        [from, middle, to]: [&Sample; 3],
+        scope: &Scope,
+    ) -> Result<(), ExportError> {
         let is_short = to.seconds - from.seconds < STEP_SECONDS / 8.0;
-        for half in [[from, &middle], [&middle, to]] {
+        for half in [[from, middle], [middle, to]] {
             let mut closer = Vec::new();
-            for &particle in &unsettled {
+            for &particle in unsettled {
                 // In the search for where runs come or go, a short half in which none does needs no closer look.
                 let is_searching = is_short && !leads_to(from.of(particle), to.of(particle));
                 let [start, end] = half.map(|sample| sample.of(particle));

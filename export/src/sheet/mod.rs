@@ -81,13 +81,7 @@ impl Sheet {
         let mut sprites = Sprites::new(!is_grid && !options.untrimmed);
         let mut clips = clips::draw(export, &mut sprites, renderer, progress, &mut notes)?;
         let room = Room::new(options, is_grid, &sprites)?;
-        let most_columns = room.max_side / room.with_rim(sprites.largest())[0];
-        if let Some(columns) = options.columns.filter(|columns| *columns > most_columns) {
-            return Err(ExportError::Unsuitable(format!(
-                "{columns} columns do not fit on a page of {} px; {most_columns} do",
-                room.max_side
-            )));
-        }
+        room.check_columns(options.columns, &sprites)?;
         let layout = match is_grid {
             true => grid::lay(&clips, &sprites, room, options.columns),
             false => pages::lay(&clips, &sprites, room, export)?,
@@ -100,17 +94,7 @@ impl Sheet {
                 "this sheet is very large: {mebibytes} MiB of texture memory; a lower rate or scale makes it smaller"
             ));
         }
-
-        let mut pages: Vec<Page> = layout.sizes.into_iter().map(Page::clear).collect();
-        let mut painted = rustc_hash::FxHashSet::default();
-        for (clip, places) in clips.iter_mut().zip(layout.places) {
-            for (frame, place) in clip.frames.iter_mut().zip(places) {
-                frame.place = place;
-                if painted.insert(place) {
-                    pages[place.page].paint(&sprites[frame.sprite], place.cell, room.rim, !clip.pixel_art);
-                }
-            }
-        }
+        let pages = layout.paint(&mut clips, &sprites, room.rim);
         Ok(Self { pages, clips, notes })
     }
 
@@ -127,6 +111,23 @@ impl Sheet {
     /// What the user may not expect.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+}
+
+impl Layout {
+    /// Makes the pages, and tells each frame its place.
+    fn paint(self, clips: &mut [Clip], sprites: &Sprites, rim: u32) -> Vec<Page> {
+        let mut pages: Vec<Page> = self.sizes.into_iter().map(Page::clear).collect();
+        let mut painted = rustc_hash::FxHashSet::default();
+        for (clip, places) in clips.iter_mut().zip(self.places) {
+            for (frame, place) in clip.frames.iter_mut().zip(places) {
+                frame.place = place;
+                if painted.insert(place) {
+                    pages[place.page].paint(&sprites[frame.sprite], place.cell, rim, !clip.pixel_art);
+                }
+            }
+        }
+        pages
     }
 }
 
@@ -147,6 +148,17 @@ impl Room {
         } else {
             Ok(Self { max_side, ..room })
         }
+    }
+
+    fn check_columns(self, columns: Option<u32>, sprites: &Sprites) -> Result<(), ExportError> {
+        let most_columns = self.max_side / self.with_rim(sprites.largest())[0];
+        if let Some(columns) = columns.filter(|columns| *columns > most_columns) {
+            return Err(ExportError::Unsuitable(format!(
+                "{columns} columns do not fit on a page of {} px; {most_columns} do",
+                self.max_side
+            )));
+        }
+        Ok(())
     }
 
     fn rounded(self, side: u32) -> u32 {

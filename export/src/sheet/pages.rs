@@ -1,6 +1,9 @@
 //! Shares a sheet's images out among packed pages.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use super::{Clip, Layout, Room, Sprites, pack};
 use crate::{Export, ExportError};
@@ -8,18 +11,40 @@ use crate::{Export, ExportError};
 /// Indices of sprites.
 type Group = BTreeSet<usize>;
 
-/// A clip stays on one page if it can: PixiJS needs that, and it saves every engine a texture switch.
 pub(super) fn lay(
     clips: &[Clip],
     sprites: &Sprites,
     room: Room,
     export: &Export,
 ) -> Result<Layout, ExportError> {
-    let sizes = |group: &Group| -> Vec<[u32; 2]> {
-        group.iter().map(|&index| room.with_rim(sprites[index].size)).collect()
-    };
+    let (groups, homes) = share_out(clips, sprites, room, export)?;
+    let (mut page_sizes, mut places) = (Vec::new(), BTreeMap::new());
+    for (page, group) in groups.iter().enumerate() {
+        export.check_cancel()?;
+        let (size, corners) = pack::tightly(&sizes(group, sprites, room), room);
+        page_sizes.push(size);
+        for (&index, corner) in group.iter().zip(corners) {
+            places.insert((page, index), room.place(page, corner, sprites[index].size));
+        }
+    }
+    let places = clips.iter().zip(homes).map(|(clip, home)| {
+        let place = |sprite: usize| home.clone().find_map(|page| places.get(&(page, sprite)).copied());
+        clip.frames.iter().filter_map(|frame| place(frame.sprite)).collect()
+    });
+    Ok(Layout { sizes: page_sizes, places: places.collect() })
+}
+
+/// Each page's sprites, and each clip's pages.
+///
+/// A clip stays on one page if it can: PixiJS needs that, and it saves every engine a texture switch.
+fn share_out(
+    clips: &[Clip],
+    sprites: &Sprites,
+    room: Room,
+    export: &Export,
+) -> Result<(Vec<Group>, Vec<Range<usize>>), ExportError> {
     let fitting = |group: &Group| -> Group {
-        let corners = pack::into(&sizes(group), [room.max_side; 2]);
+        let corners = pack::into(&sizes(group, sprites, room), [room.max_side; 2]);
         group.iter().zip(corners).filter_map(|(index, corner)| corner.map(|_| *index)).collect()
     };
     let used = |clip: &Clip| -> Group { clip.frames.iter().map(|frame| frame.sprite).collect() };
@@ -47,19 +72,9 @@ pub(super) fn lay(
         }
         homes.push(first..groups.len());
     }
+    Ok((groups, homes))
+}
 
-    let (mut page_sizes, mut places) = (Vec::new(), BTreeMap::new());
-    for (page, group) in groups.iter().enumerate() {
-        export.check_cancel()?;
-        let (size, corners) = pack::tightly(&sizes(group), room);
-        page_sizes.push(size);
-        for (&index, corner) in group.iter().zip(corners) {
-            places.insert((page, index), room.place(page, corner, sprites[index].size));
-        }
-    }
-    let places = clips.iter().zip(homes).map(|(clip, home)| {
-        let place = |sprite: usize| home.clone().find_map(|page| places.get(&(page, sprite)).copied());
-        clip.frames.iter().filter_map(|frame| place(frame.sprite)).collect()
-    });
-    Ok(Layout { sizes: page_sizes, places: places.collect() })
+fn sizes(group: &Group, sprites: &Sprites, room: Room) -> Vec<[u32; 2]> {
+    group.iter().map(|&index| room.with_rim(sprites[index].size)).collect()
 }

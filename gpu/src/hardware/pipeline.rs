@@ -101,7 +101,8 @@ impl Pipelines {
 
     /// Drops those that are built, as a failure may have left an invalid one among them.
     pub(super) fn forget(&mut self) {
-        (self.quads, self.filter) = Default::default();
+        self.quads = Default::default();
+        self.filter = Default::default();
     }
 
     pub(super) fn filter(&self) -> &FilterPipeline {

@@ -126,8 +126,15 @@ impl SceneQuad {
 
 impl Planner {
     pub(crate) fn new(max_texture_side: u32) -> Self {
-        let (cache, scene, texel_indices, wanted, spent) = Default::default();
-        Self { cache, max_texture_side, smooths_edges: true, scene, texel_indices, wanted, spent }
+        Self {
+            cache: TexelCache::default(),
+            max_texture_side,
+            smooths_edges: true,
+            scene: Scene::default(),
+            texel_indices: FxHashMap::default(),
+            wanted: Vec::new(),
+            spent: Spent::default(),
+        }
     }
 
     pub(crate) fn plan(&mut self, list: &DrawList, view: &View) -> Result<&Scene, RenderError> {

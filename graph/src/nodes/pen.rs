@@ -22,8 +22,13 @@ const ENCODINGS: [(&str, PenEncoding); 2] =
 const OUTPUTS: [(&str, &[Type]); 2] = [("picture", PICTURE), ("pen", VEC2)];
 
 pub(super) fn handwriting() -> NodeSpec {
+    let doc = "Writes text or a path as a hand would. `pen` is the position of the nib.";
+    NodeSpec::with_outputs("handwriting", Category::Motion, doc, handwriting_ports(), &OUTPUTS, write)
+}
+
+fn handwriting_ports() -> Vec<Port> {
     let number = |name, doc| Port::setting(name, NUMBER, doc);
-    let ports = [
+    vec![
         Port::setting("text", &[Type::Text], "What to write, with (0, 0) at its top left."),
         Port::setting(
             "path",
@@ -53,41 +58,46 @@ pub(super) fn handwriting() -> NodeSpec {
         .at_least(0.0)
         .unit("s")
         .list(),
-    ];
-    let doc = "Writes text or a path as a hand would. `pen` is the position of the nib.";
-    NodeSpec::with_outputs("handwriting", Category::Motion, doc, ports, &OUTPUTS, |node| {
-        let hand = Hand {
-            pixels_per_second: node.get("speed")?,
-            slowdown: node.get("slowdown")?,
-            lift_seconds: node.get::<Time>("lift")?.seconds(),
-            pressure: node.get("pressure")?,
-        };
-        if hand.pixels_per_second == 0.0 {
-            return Err(Diagnostic::error("must be above 0").on("speed"));
-        }
-        let (outlines, times) = (outlines(node)?, node.list::<f64>("times")?);
-        let points = outlines.elements().len();
-        if !times.is_empty() && (times.len() != points || !times.is_sorted()) {
-            return Err(Diagnostic::error(format!(
-                "needs a time for each of the path's {points} points, in order"
-            ))
-            .on("times"));
-        }
-        let mut strokes = Strokes::new(&outlines, hand, &times)?;
-        let own = || Time::new((strokes.seconds() * 1e6).round() as i64, 1_000_000);
-        let duration = node.optional("duration")?.map_or_else(own, Ok).on("speed")?;
-        strokes.fit(duration.seconds());
+    ]
+}
 
-        let (strokes, width) = (Arc::new(strokes), node.get::<Anim<f64>>("width")?);
-        node.findings.ink = Some(Ink::Strokes { strokes: strokes.clone(), width: width.clone() });
-        let clock = Anim::from_fn(duration, |seconds| seconds)?;
-        let paint = strokes.clone().painter(width.constant().copied());
-        let look = width.zip(&node.get::<Anim<Color>>("color")?, |width, color| (width, color));
-        Ok(vec![
-            clock.zip(&look, move |seconds, (width, color)| paint(seconds, width, color)).counted().into(),
-            clock.map(move |seconds| strokes.pen(seconds).to_vec2()).into(),
-        ])
-    })
+fn write(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
+    let mut strokes = strokes(node)?;
+    let own = || Time::new((strokes.seconds() * 1e6).round() as i64, 1_000_000);
+    let duration = node.optional("duration")?.map_or_else(own, Ok).on("speed")?;
+    strokes.fit(duration.seconds());
+
+    let (strokes, width) = (Arc::new(strokes), node.get::<Anim<f64>>("width")?);
+    node.findings.ink = Some(Ink::Strokes { strokes: strokes.clone(), width: width.clone() });
+    let clock = Anim::from_fn(duration, |seconds| seconds)?;
+    let paint = strokes.clone().painter(width.constant().copied());
+    let look = width.zip(&node.get::<Anim<Color>>("color")?, |width, color| (width, color));
+    Ok(vec![
+        clock.zip(&look, move |seconds, (width, color)| paint(seconds, width, color)).counted().into(),
+        clock.map(move |seconds| strokes.pen(seconds).to_vec2()).into(),
+    ])
+}
+
+/// The strokes, timed by `speed` or `times`.
+fn strokes(node: &mut Build) -> Result<Strokes, Diagnostic> {
+    let hand = Hand {
+        pixels_per_second: node.get("speed")?,
+        slowdown: node.get("slowdown")?,
+        lift_seconds: node.get::<Time>("lift")?.seconds(),
+        pressure: node.get("pressure")?,
+    };
+    if hand.pixels_per_second == 0.0 {
+        return Err(Diagnostic::error("must be above 0").on("speed"));
+    }
+    let (outlines, times) = (outlines(node)?, node.list::<f64>("times")?);
+    let points = outlines.elements().len();
+    if !times.is_empty() && (times.len() != points || !times.is_sorted()) {
+        return Err(Diagnostic::error(format!(
+            "needs a time for each of the path's {points} points, in order"
+        ))
+        .on("times"));
+    }
+    Ok(Strokes::new(&outlines, hand, &times)?)
 }
 
 fn outlines(node: &mut Build) -> Result<BezPath, Diagnostic> {

@@ -37,35 +37,38 @@ pub(super) struct World<'a> {
     bend_degrees: Option<f64>,
 }
 
+fn solver_settings(rope: &Rope, step_seconds: f64) -> IntegrationParameters {
+    // Without stabilizing, a hard impact crumples the rope. But that pass takes springs for rigid joints.
+    let is_stabilized = rope.can_collide() && rope.stretch == 0.0;
+    IntegrationParameters {
+        dt: step_seconds as f32,
+        length_unit: LENGTH_UNIT,
+        // More bones take more substeps to hold together. Stabilized ones are dearer, and a stiff rope needs fewer.
+        num_solver_iterations: rope.thickness.len().clamp(16, 64)
+            * (4 - usize::from(is_stabilized) - usize::from(is_stabilized && rope.stiffness > 0.0))
+            / 4,
+        num_internal_stabilization_iterations: is_stabilized.into(),
+        warmstart_joints: true,
+        normalized_allowed_linear_error: 0.1 / LENGTH_UNIT,
+        // Looking this far ahead stops a fast bone at a thin collider, for less than sweeping costs.
+        normalized_prediction_distance: if is_stabilized { 20.0 } else { 2.0 } / LENGTH_UNIT,
+        max_ccd_substeps: 0,
+        ..Default::default()
+    }
+}
+
 impl<'a> World<'a> {
     pub(super) fn new(rope: &'a Rope, step_seconds: f64, forces: &Forces<'_>) -> Self {
         let mut physics = PhysicsWorld::new();
-        // Without stabilizing, a hard impact crumples the rope. But that pass takes springs for rigid joints.
-        let is_stabilized = rope.can_collide() && rope.stretch == 0.0;
-        physics.integration_parameters = IntegrationParameters {
-            dt: step_seconds as f32,
-            length_unit: LENGTH_UNIT,
-            // More bones take more substeps to hold together. Stabilized ones are dearer, and a stiff rope needs fewer.
-            num_solver_iterations: rope.thickness.len().clamp(16, 64)
-                * (4 - usize::from(is_stabilized) - usize::from(is_stabilized && rope.stiffness > 0.0))
-                / 4,
-            num_internal_stabilization_iterations: is_stabilized.into(),
-            warmstart_joints: true,
-            normalized_allowed_linear_error: 0.1 / LENGTH_UNIT,
-            // Looking this far ahead stops a fast bone at a thin collider, for less than sweeping costs.
-            normalized_prediction_distance: if is_stabilized { 20.0 } else { 2.0 } / LENGTH_UNIT,
-            max_ccd_substeps: 0,
-            ..Default::default()
-        };
-        let (bones, hinges, obstacles) = Default::default();
+        physics.integration_parameters = solver_settings(rope, step_seconds);
         let mut world = Self {
             rope,
             physics,
             origin: forces.ends[0],
-            bones,
-            hinges,
+            bones: Vec::new(),
+            hinges: Vec::new(),
             pins: [None; 2],
-            obstacles,
+            obstacles: Vec::new(),
             bend_degrees: None,
         };
         world.add_bones(forces.ends);
