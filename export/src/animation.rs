@@ -26,7 +26,8 @@ pub(crate) fn write(
     renderer: &mut Renderer,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Report, ExportError> {
-    let (mut frames, mut notes) = (0, Vec::new());
+    let mut frames = 0;
+    let mut notes = Vec::new();
     let (schedule, is_stepped) = match format {
         Format::Mp4 | Format::Webm => (export.schedule()?, false),
         _ => delays::schedule(export, format, &mut notes)?,
@@ -35,8 +36,9 @@ pub(crate) fn write(
         notes.push("MP4 has no transparency, so the background is black; WebM keeps it clear".to_owned());
     }
     let mut stage = Stage::new(export, || Ok(schedule.instants()))?;
-    let (shots, size, loops) =
-        (stage.shots(&schedule, false, renderer)?, stage.size(), schedule.loop_start.is_some());
+    let shots = stage.shots(&schedule, false, renderer)?;
+    let size = stage.size();
+    let loops = schedule.loop_start.is_some();
     destination.stage(path, |out| {
         let mut encoder: Box<dyn Encoder> = match format {
             Format::Gif => {

@@ -43,11 +43,15 @@ impl Stage<'_> {
         renderer: &mut Renderer,
         mut take: impl FnMut(usize, Frame, Vec<Anchor>) -> Result<(), ExportError>,
     ) -> Result<Cost, ExportError> {
-        let (start, mut cost, pixels) = (Instant::now(), Cost::default(), area(self.size()));
-        let (Self { poser, easel, .. }, Cost { sampling, drawing, most_quads, .. }) = (self, &mut cost);
+        let start = Instant::now();
+        let mut cost = Cost::default();
+        let pixels = area(self.size());
+        let Self { poser, easel, .. } = self;
+        let Cost { sampling, drawing, most_quads, .. } = &mut cost;
         let (done_with, spare_lists) = mpsc::channel::<DrawList>();
         let samples = shots.iter().map(move |shot| {
-            let (start, mut list) = (Instant::now(), spare_lists.try_recv().unwrap_or_default());
+            let start = Instant::now();
+            let mut list = spare_lists.try_recv().unwrap_or_default();
             poser.sample(shot.at, &mut list)?;
             let anchors = poser.anchors(wants_anchors)?;
             *sampling += start.elapsed();
@@ -55,7 +59,8 @@ impl Stage<'_> {
             Ok((shot.at, list, anchors))
         });
         let draw = move |sample: Result<Sample, ExportError>| {
-            let (start, (at, list, anchors)) = (Instant::now(), sample?);
+            let start = Instant::now();
+            let (at, list, anchors) = sample?;
             let frame = easel.draw(at, &list, renderer)?;
             done_with.send(list).ok();
             *drawing += start.elapsed();

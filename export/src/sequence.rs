@@ -16,7 +16,8 @@ pub(crate) fn write(
     renderer: &mut Renderer,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Report, ExportError> {
-    let (numbering, schedule) = (Numbering::new(pattern)?, export.schedule()?);
+    let numbering = Numbering::new(pattern)?;
+    let schedule = export.schedule()?;
     if let Some(own) = export.protected.iter().find(|file| numbering.fits(file)) {
         return Err(ExportError::Protected(pattern.with_file_name(own.file_name().unwrap_or_default())));
     }
@@ -30,7 +31,8 @@ pub(crate) fn write(
             "no frame lies in that range; the whole clip is 0..{count}"
         )));
     }
-    let (mut batch, batch_size) = (Vec::new(), film::batch_size(stage.size()));
+    let mut batch = Vec::new();
+    let batch_size = film::batch_size(stage.size());
     stage.film(&shots[wanted.clone()], false, renderer, |index, frame, _| {
         batch.push((index, frame));
         if batch.len() < batch_size && index + 1 < wanted.len() {

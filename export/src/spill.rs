@@ -15,7 +15,8 @@ impl Spill {
     /// sprites often have clear margins.
     pub(crate) fn watch(&mut self, at: Time, list: &DrawList, view: &View, frame: &Frame) {
         const SLACK: f64 = 0.01;
-        let ([width, height], behind) = (frame.size().map(|side| side as usize), view.background.to_bytes());
+        let [width, height] = frame.size().map(|side| side as usize);
+        let behind = view.background.to_bytes();
         let is_drawn_on = |side: usize| {
             let (start, step, count) = [
                 (0, width, height),
@@ -28,7 +29,8 @@ impl Spill {
             frame.pixels()[start..].iter().step_by(step).take(count).any(differs)
         };
         let drawn_on = [0, 1, 2, 3].map(is_drawn_on);
-        let (right, bottom) = (width as f64, height as f64);
+        let right = width as f64;
+        let bottom = height as f64;
         for quad in list.quads().iter().filter(|quad| quad.colors.iter().any(|color| color.0[3] > 0.0)) {
             let [a, b, c, d] = if view.pixel_art {
                 quad.snapped(view.transform)
@@ -44,8 +46,8 @@ impl Spill {
             for side in 0..4 {
                 let extent = [area.width(), area.height()][side % 2];
                 if beyond[side] > SLACK && (drawn_on[side] || beyond[side] >= extent) {
-                    (self.first, self.sides[side]) =
-                        (Some(self.first.map_or(at, |first| first.min(at))), true);
+                    self.first = Some(self.first.map_or(at, |first| first.min(at)));
+                    self.sides[side] = true;
                 }
             }
         }

@@ -42,11 +42,13 @@ impl<'a> Stage<'a> {
         export: &'a Export,
         fitted: impl FnOnce() -> Result<Vec<Time>, ExportError>,
     ) -> Result<Self, ExportError> {
-        let (canvas, scale) = (export.output.canvas, export.scale);
+        let canvas = export.output.canvas;
+        let scale = export.scale;
         if !(scale > 0.0 && scale.is_finite()) {
             return Err(ExportError::NotPositive("scale"));
         }
-        let (clip, cancel) = (&export.output.clip, &export.cancel);
+        let clip = &export.output.clip;
+        let cancel = &export.cancel;
         let sampler = Sampler::with_cancel(cancel.clone());
         let mut poser = Poser { clip, cancel, scale, sampler, last: Picture::default() };
         let area = match canvas.size.map(|size| size.map(f64::from)) {
@@ -59,11 +61,13 @@ impl<'a> Stage<'a> {
         let scaled =
             |scale: f64| [area.width(), area.height()].map(|side| ((side * scale).round() as u32).max(1));
         let view_scale = if canvas.pixel_art { 1.0 } else { scale };
-        let (size, mut view) = (scaled(scale), View::new(scaled(view_scale)));
+        let size = scaled(scale);
+        let mut view = View::new(scaled(view_scale));
         limits::CANVAS_SIDE.check(size.into_iter().chain(view.size).max().unwrap_or_default())?;
         view.transform = Affine::scale(view_scale).pre_translate(-area.origin().to_vec2());
-        (view.background, view.pixel_art, view.smooth_edges) =
-            (canvas.background, canvas.pixel_art, canvas.smooth_edges);
+        view.background = canvas.background;
+        view.pixel_art = canvas.pixel_art;
+        view.smooth_edges = canvas.smooth_edges;
         let pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
         Ok(Self { poser, easel: Easel { view, size, spill: Spill::default() }, pivot, area })
     }
@@ -146,7 +150,8 @@ impl Poser<'_> {
     fn bounds(&mut self, instants: &[Time], pixel_art: bool) -> Result<Rect, ExportError> {
         /// Rounding error must not cost a whole extra pixel.
         const SLACK: f64 = 1e-6;
-        let (mut whole, mut list) = (None::<Rect>, DrawList::default());
+        let mut whole = None::<Rect>;
+        let mut list = DrawList::default();
         for &at in instants {
             self.sample(at, &mut list)?;
             let corners = list
@@ -159,8 +164,8 @@ impl Poser<'_> {
                 .reduce(|a, b| a.union(b));
         }
         let Rect { x0, y0, x1, y1 } = whole.unwrap_or_default();
-        let ([x0, y0], [x1, y1]) =
-            ([x0, y0].map(|edge| (edge + SLACK).floor()), [x1, y1].map(|edge| (edge - SLACK).ceil()));
+        let [x0, y0] = [x0, y0].map(|edge| (edge + SLACK).floor());
+        let [x1, y1] = [x1, y1].map(|edge| (edge - SLACK).ceil());
         Ok(Rect::new(x0, y0, x1.max(x0 + 1.0), y1.max(y0 + 1.0)))
     }
 }

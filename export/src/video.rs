@@ -42,7 +42,8 @@ impl<'a> Writer<'a> {
         format: Format,
         fps: Time,
     ) -> Result<Self, ExportError> {
-        let (scratch, is_opaque) = (tempfile::tempdir()?, format == Format::Mp4);
+        let scratch = tempfile::tempdir()?;
+        let is_opaque = format == Format::Mp4;
         // H.264 stores colour by 2 × 2 blocks.
         let size @ [width, height] =
             size.map(|side| if is_opaque { side.next_multiple_of(2) } else { side } as usize);

@@ -37,7 +37,8 @@ impl<'a> Writer<'a> {
             b"VP8X",
             &[&[HAS_ALPHA_AND_ANIMATION, 0, 0, 0], size.map(|side| three_bytes(side - 1)).as_flattened()],
         )?;
-        let (clear_background, plays) = ([0; 4], u16::from(!loops));
+        let clear_background = [0; 4];
+        let plays = u16::from(!loops);
         chunk(&mut spool, b"ANIM", &[&clear_background, &plays.to_le_bytes()])?;
         Ok(Self { out, spool, on_screen: None, clock: Clock::new(Unit::MILLISECONDS), frames: 0 })
     }
@@ -53,13 +54,16 @@ impl Encoder for Writer<'_> {
             cell.size[axis] += cell.origin[axis] % 2;
             cell.origin[axis] -= cell.origin[axis] % 2;
         }
-        let ([x, y], [width, height], pixels) = (cell.origin, cell.size, pixels::cropped(&frame, cell));
+        let [x, y] = cell.origin;
+        let [width, height] = cell.size;
+        let pixels = pixels::cropped(&frame, cell);
         let still = webp::Encoder::from_rgba(pixels.as_flattened(), width, height).encode_simple(true, 60.0);
         let still = still.map_err(|error| io::Error::other(format!("libwebp failed: {error:?}")))?;
         let header = [x / 2, y / 2, width - 1, height - 1, delay].map(three_bytes);
         let image = still.get(FILE_HEADER_BYTES..).unwrap_or_default();
         chunk(&mut self.spool, b"ANMF", &[header.as_flattened(), &[REPLACES_WHAT_IS_UNDER], image])?;
-        (self.on_screen, self.frames) = (Some(frame), self.frames + 1);
+        self.on_screen = Some(frame);
+        self.frames = self.frames + 1;
         Ok(())
     }
 

@@ -37,8 +37,10 @@ fn spline(bytes: &[u8]) {
 /// The first byte chooses the code.
 fn pen_code(bytes: &[u8]) {
     let Some((&form, code)) = bytes.split_first() else { return };
-    let (encoding, variant) = (["isidore", "roxana"], ["konstantinos", "metavlitos"]);
-    let (encoding, variant) = (encoding[usize::from(form & 1)], variant[usize::from(form >> 1 & 1)]);
+    let encoding = ["isidore", "roxana"];
+    let variant = ["konstantinos", "metavlitos"];
+    let encoding = encoding[usize::from(form & 1)];
+    let variant = variant[usize::from(form >> 1 & 1)];
     play("pen_code", json!({ "source": "input", "encoding": encoding, "variant": variant }), code);
 }
 

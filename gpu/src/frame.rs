@@ -35,7 +35,8 @@ impl Frame {
             return self;
         }
         let nearest = |axis: usize| {
-            let (from, to) = (self.size[axis] as usize, size[axis] as usize);
+            let from = self.size[axis] as usize;
+            let to = size[axis] as usize;
             (0..to).map(move |index| (2 * index + 1) * from / (2 * to))
         };
         let offsets = nearest(1).flat_map(|y| nearest(0).map(move |x| y * self.size[0] as usize + x));

@@ -115,7 +115,8 @@ impl std::fmt::Debug for Renderer {
 #[test]
 fn a_lost_device_is_an_error_or_under_auto_hands_over_to_the_cpu() {
     let draw_after_loss = |backend| {
-        let (mut renderer, mut view) = (Renderer::new(backend)?, View::new([1, 1]));
+        let mut renderer = Renderer::new(backend)?;
+        let mut view = View::new([1, 1]);
         view.background = flipwire_graph::Color::WHITE;
         let Engine::Gpu(gpu) = &renderer.engine else { panic!("there is no adapter") };
         gpu.lose_device();

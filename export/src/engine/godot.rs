@@ -38,7 +38,8 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
         out +=
             &format!("[ext_resource type=\"Texture2D\" path={} id=\"{page}\"]\n", text(&names.image(page)));
     }
-    let (mut ids, mut animations) = (BTreeMap::new(), Vec::new());
+    let mut ids = BTreeMap::new();
+    let mut animations = Vec::new();
     for clip in &sheet.clips {
         // The median frame lasts 1, so that Godot's editor shows the clip's real rate.
         let mut durations: Vec<f64> = clip.frames.iter().map(|frame| frame.duration.seconds()).collect();
@@ -54,8 +55,10 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
             let duration = frame.duration.seconds() / unit;
             frames.push(format!("{{\"duration\": {duration:?}, \"texture\": SubResource(\"frame_{id}\")}}"));
         }
-        let (name, loops, speed, frames) =
-            (text(&clip.name), clip.loops, unit.recip(), joined(frames, ",\n"));
+        let name = text(&clip.name);
+        let loops = clip.loops;
+        let speed = unit.recip();
+        let frames = joined(frames, ",\n");
         animations.push(format!("{{\n\"name\": &{name},\n\"loop\": {loops},\n\"speed\": {speed:?},\n\"frames\": [\n{frames}\n]\n}}"));
     }
     out += &format!("\n[resource]\nanimations = [{}]\n", joined(animations, ", "));
@@ -73,15 +76,19 @@ fn metadata(sheet: &Sheet) -> String {
     let per_frame =
         |clip: &Clip, describe: &dyn Fn(&ClipFrame) -> String| joined(clip.frames.iter().map(describe), ", ");
     let cues = sheet.clips.iter().map(|clip| {
-        let (name, next) = (text(&clip.name), text(clip.next.as_deref().unwrap_or_default()));
-        let (markers, anchors) = (per_frame(clip, &markers), per_frame(clip, &anchors));
+        let name = text(&clip.name);
+        let next = text(clip.next.as_deref().unwrap_or_default());
+        let markers = per_frame(clip, &markers);
+        let anchors = per_frame(clip, &anchors);
         format!("{name}: {{\n\"next\": {next},\n\"markers\": [{markers}],\n\"anchors\": [{anchors}]\n}}")
     });
     format!("{{\n{}\n}}", joined(cues, ",\n"))
 }
 
 fn texture(clip: &Clip, frame: &ClipFrame, shared: Rect) -> String {
-    let (page, [x, y], [width, height]) = (frame.place.page, frame.place.cell.origin, frame.place.cell.size);
+    let page = frame.place.page;
+    let [x, y] = frame.place.cell.origin;
+    let [width, height] = frame.place.cell.size;
     let left = f64::from(frame.offset[0]) - clip.pivot.x - shared.x0;
     let top = f64::from(frame.offset[1]) - clip.pivot.y - shared.y0;
     let spare = [shared.width().ceil() - f64::from(width), shared.height().ceil() - f64::from(height)];
@@ -94,7 +101,8 @@ fn texture(clip: &Clip, frame: &ClipFrame, shared: Rect) -> String {
 fn scene(sheet: &Sheet, names: &Names<'_>, offset: &str) -> String {
     let node = text(&names.stem.replace(['.', ':', '@', '/', '"', '%'], "_"));
     let filter = if sheet.clips.iter().all(|clip| clip.pixel_art) { "texture_filter = 1\n" } else { "" };
-    let (resource, first) = (text(names.file()), text(sheet.clips.first().map_or("", |clip| &clip.name)));
+    let resource = text(names.file());
+    let first = text(sheet.clips.first().map_or("", |clip| &clip.name));
     format!(
         "[gd_scene format=3]\n{SIGNATURE}\n\n\
          [ext_resource type=\"SpriteFrames\" path={resource} id=\"frames\"]\n\

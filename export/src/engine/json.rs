@@ -139,7 +139,9 @@ fn entry(clip: &Clip, frame: &ClipFrame, milliseconds: u64) -> Json {
         entry["markers"] = frame.markers.iter().map(|name| &**name).collect();
     }
     for anchor in &frame.anchors {
-        let (x, y, angle) = (tidy(anchor.position.x), tidy(anchor.position.y), tidy(anchor.angle));
+        let x = tidy(anchor.position.x);
+        let y = tidy(anchor.position.y);
+        let angle = tidy(anchor.angle);
         entry["anchors"][&*anchor.name] = json!({ "x": x, "y": y, "angle": angle });
     }
     entry

@@ -24,8 +24,12 @@ pub(super) fn files(sheet: &Sheet, names: &Names<'_>) -> Files {
 
 fn clip(clip: &Clip) -> String {
     let next = clip.next.as_ref().map_or(String::new(), |next| format!(" next = {},", text(next)));
-    let (name, loops, [width, height]) = (text(&clip.name), clip.loops, clip.size);
-    let (x, y, frames) = (tidy(clip.pivot.x), tidy(clip.pivot.y), joined(clip.frames.iter().map(frame), ""));
+    let name = text(&clip.name);
+    let loops = clip.loops;
+    let [width, height] = clip.size;
+    let x = tidy(clip.pivot.x);
+    let y = tidy(clip.pivot.y);
+    let frames = joined(clip.frames.iter().map(frame), "");
     format!(
         "    [{name}] = {{\n      loop = {loops},{next} size = {{ {width}, {height} }}, pivot = {{ {x}, {y} }},\n      \
          frames = {{\n{frames}      }},\n    }},\n"
@@ -33,9 +37,11 @@ fn clip(clip: &Clip) -> String {
 }
 
 fn frame(frame: &ClipFrame) -> String {
-    let ([x, y], [width, height], [left, top]) =
-        (frame.place.cell.origin, frame.place.cell.size, frame.offset);
-    let (page, seconds) = (frame.place.page + 1, frame.duration.seconds());
+    let [x, y] = frame.place.cell.origin;
+    let [width, height] = frame.place.cell.size;
+    let [left, top] = frame.offset;
+    let page = frame.place.page + 1;
+    let seconds = frame.duration.seconds();
     let mut fields = format!(
         "image = {page}, rect = {{ {x}, {y}, {width}, {height} }}, offset = {{ {left}, {top} }}, duration = {seconds}"
     );

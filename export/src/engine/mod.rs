@@ -25,7 +25,8 @@ pub(crate) fn write(
     let stem = stem.ok_or_else(|| {
         ExportError::Unsuitable(format!("`{}` is not a name that engines can read", path.display()))
     })?;
-    let (names, mut notes) = (Names { path, stem }, sheet.notes().to_vec());
+    let names = Names { path, stem };
+    let mut notes = sheet.notes().to_vec();
     // Images go first, so that an engine which watches the folder never finds frames with no page.
     for (index, page) in sheet.pages.iter().enumerate() {
         let image = path.with_file_name(names.image(index));

@@ -143,7 +143,8 @@ impl Palette {
     fn nearest(&self, pixel: Pixel) -> Match {
         /// Added to a whole number below it, this leaves that number in the float's low bits.
         const SHIFT: f32 = (1 << 23) as f32;
-        let ([red, green, blue], [r, g, b]) = (&self.channels, rgb(pixel).map(f32::from));
+        let [red, green, blue] = &self.channels;
+        let [r, g, b] = rgb(pixel).map(f32::from);
         let score = |(((red, green), blue), index): (((&f32, &f32), &f32), i32)| {
             let distance = (red - r) * (red - r) + (green - g) * (green - g) + (blue - b) * (blue - b);
             (((distance + SHIFT).to_bits() & 0x3_ffff) << 8) as i32 | index

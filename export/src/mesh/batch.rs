@@ -49,7 +49,9 @@ pub(super) fn is_painted_alike(a: &Quad, b: &Quad) -> bool {
 pub(super) fn batches(list: &DrawList, space: Space, pixel_art: bool) -> Vec<Batch<'_>> {
     let grid = pixel_art.then_some(space.corner);
     let mut batches = Vec::<Batch<'_>>::new();
-    let (mut next_key, mut mesh_key, mut ordinal) = (None, 0, 0);
+    let mut next_key = None;
+    let mut mesh_key = 0;
+    let mut ordinal = 0;
     for (quad, origin) in list.quads().iter().zip(list.origins()) {
         let corners = grid.map(Point::to_vec2).map_or(quad.corners, |corner| {
             quad.snapped(Affine::translate(-corner)).map(|snapped| snapped + corner)
@@ -57,7 +59,8 @@ pub(super) fn batches(list: &DrawList, space: Space, pixel_art: bool) -> Vec<Bat
         let vertices = Vertex::of_quad(quad, corners);
         // The quads of one mesh have keys that follow each other.
         if next_key.replace(origin.key().wrapping_add(1)) != Some(origin.key()) {
-            (mesh_key, ordinal) = (origin.key(), 0);
+            mesh_key = origin.key();
+            ordinal = 0;
         }
         let touches = |batch: &&mut Batch<'_>| {
             let near = batch.quads.iter().rev().take(NEIGHBOURS).flatten();

@@ -103,7 +103,8 @@ impl Piece {
         let is_convex = turns.iter().all(|turn| *turn > 0.0) || turns.iter().all(|turn| *turn < 0.0);
         let (corners, other) = if turns[0].abs() > turns[2].abs() { ([0, 1, 2], 3) } else { ([0, 2, 3], 1) };
         let whole = of_triangle(corners).filter(|half| {
-            let (guess, real) = (half.vertex_at(places[other]), quad[other]);
+            let guess = half.vertex_at(places[other]);
+            let real = quad[other];
             let is_tinted_evenly =
                 (0..4).all(|channel| (guess.color[channel] - real.color[channel]).abs() < 1e-3);
             is_convex
@@ -122,7 +123,8 @@ impl Piece {
     }
 
     fn vertex_at(&self, place: Point) -> Vertex {
-        let (Point { x: of_b, y: of_c }, [a, b, c]) = (self.to_shares * place, self.triangle);
+        let Point { x: of_b, y: of_c } = self.to_shares * place;
+        let [a, b, c] = self.triangle;
         let point = |[a, b, c]: [Point; 3]| a + (b - a) * of_b + (c - a) * of_c;
         let channel = |index: usize| {
             let [a, b, c] = self.triangle.map(|vertex| f64::from(vertex.color[index]));
@@ -157,7 +159,8 @@ fn depth([from, to]: [Point; 2], point: Point) -> f64 {
 fn cut(polygon: Vec<Point>, edge: [Point; 2]) -> Vec<Point> {
     let mut kept = Vec::with_capacity(polygon.len() + 1);
     for [from, to] in around(&polygon) {
-        let (start, end) = (depth(edge, from), depth(edge, to));
+        let start = depth(edge, from);
+        let end = depth(edge, to);
         kept.extend((start >= -SLACK).then_some(from));
         if start.min(end) < -SLACK && start.max(end) > SLACK {
             kept.push(from.lerp(to, start / (start - end)));

@@ -61,7 +61,8 @@ impl MeshData {
             .0
             .iter()
             .map(|point: &[_; 2]| point.map(f32::from_le_bytes));
-        let (points, colors): (Vec<_>, _) = (points.collect(), take::<4>(&mut text, colors)?.to_vec());
+        let points: Vec<_> = points.collect();
+        let colors: _ = take::<4>(&mut text, colors)?.to_vec();
         let is_finite = points.as_flattened().iter().all(|number| number.is_finite());
         let reader = Reader {
             numbers,
@@ -74,7 +75,8 @@ impl MeshData {
     }
 
     pub(super) fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let (numbers, text) = (self.numbers(), self.names.concat());
+        let numbers = self.numbers();
+        let text = self.names.concat();
         let counts =
             [numbers.len(), self.points.len(), self.colors.len(), text.len()].map(|count| count as u32);
         let words = [FORMAT].into_iter().chain(counts).flat_map(u32::to_le_bytes);
@@ -138,14 +140,15 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn data(mut self, mut text: &[u8], points: Vec<[f32; 2]>, colors: Vec<[u8; 4]>) -> Option<MeshData> {
         let side = limits::IMAGE_SIDE.max() as usize + 1;
-        let (pixel_art, most_quads) =
-            (self.index(2)? == 1, self.index(limits::SAMPLING_STEPS.max() as usize)?);
+        let pixel_art = self.index(2)? == 1;
+        let most_quads = self.index(limits::SAMPLING_STEPS.max() as usize)?;
         let pair = |reader: &mut Self| Some([reader.index(side)? as u32, reader.index(side)? as u32]);
         let atlas_size = pair(&mut self)?;
         let names: Vec<Arc<str>> = self
             .list(|reader| Some(str::from_utf8(text.split_off(..reader.index(usize::MAX)?)?).ok()?.into()))?;
         let images = self.list(|reader| Some(Cell { origin: pair(reader)?, size: pair(reader)? }))?;
-        (self.name_count, self.image_count) = (names.len(), images.len());
+        self.name_count = names.len();
+        self.image_count = images.len();
         let clips = self.list(|reader| reader.clip(most_quads))?;
         Some(MeshData { pixel_art, most_quads, atlas_size, images, names, clips, points, colors })
     }
@@ -178,9 +181,12 @@ impl Reader<'_> {
     }
 
     fn key(&mut self) -> Option<Key> {
-        let (seconds, moves, image) = (self.number()?, self.index(2)? == 1, self.optional(self.image_count)?);
-        let (quads, points, colors) =
-            (self.index(self.point_count / 4 + 1)?, self.point_count, self.color_count);
+        let seconds = self.number()?;
+        let moves = self.index(2)? == 1;
+        let image = self.optional(self.image_count)?;
+        let quads = self.index(self.point_count / 4 + 1)?;
+        let points = self.point_count;
+        let colors = self.color_count;
         let mut start = |pool: usize| self.index(pool.checked_sub(4 * quads)? + 1);
         Some(Key {
             seconds,

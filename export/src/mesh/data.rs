@@ -108,7 +108,8 @@ impl MeshData {
                 quad.uvs = vertices
                     .map(|at| point(key.uvs + at, next.uvs + at))
                     .map(|uv| [uv.x as f32, uv.y as f32]);
-                (quad.colors, quad.blend) = (vertices.map(color), role.blend);
+                quad.colors = vertices.map(color);
+                quad.blend = role.blend;
                 quads.push(quad);
             }
         }

@@ -46,7 +46,8 @@ pub(crate) fn write(
     path: &Path,
     destination: &mut Destination,
 ) -> Result<Report, ExportError> {
-    let (data, atlas) = (mesh.data.to_bytes()?, png::bytes(mesh.atlas.size(), mesh.atlas.pixels())?);
+    let data = mesh.data.to_bytes()?;
+    let atlas = png::bytes(mesh.atlas.size(), mesh.atlas.pixels())?;
     let image = path.with_extension("png");
     let mut notes = mesh.notes.clone();
     if format != Format::Html && export.mesh.players.contains(&Player::Godot) {

@@ -199,8 +199,9 @@ impl Flattener<'_, '_> {
         is_filtered: bool,
         space: Space,
     ) -> Result<Vec<Run>, ExportError> {
-        let (carrier, blend, extent) =
-            (Carrier::new(&batch.quads, frame), batch.first.blend, run::extent(&batch.quads));
+        let carrier = Carrier::new(&batch.quads, frame);
+        let blend = batch.first.blend;
+        let extent = run::extent(&batch.quads);
         if carrier.piece_count() == 0 {
             return Ok(Vec::new());
         }

@@ -148,7 +148,8 @@ impl<'a> Images<'a> {
 
     /// Packs the images that are `used`, whose cells come in that order.
     pub(super) fn pack(mut self, used: &[u32], export: &Export) -> Result<Atlas, ExportError> {
-        let (mut sprites, mut baked) = (Vec::new(), BTreeMap::<String, usize>::new());
+        let mut sprites = Vec::new();
+        let mut baked = BTreeMap::<String, usize>::new();
         for &image in used {
             export.check_cancel()?;
             let Image { source, extent, baked_from } = &self.all[image as usize];
@@ -156,8 +157,8 @@ impl<'a> Images<'a> {
             sprites.push(match source {
                 Source::Sprite(sprite) => *sprite,
                 Source::Paint(texture, crisp_size) => {
-                    let (size, is_crisp) =
-                        (crisp_size.unwrap_or(size_for(texture, *extent)), crisp_size.is_some());
+                    let size = crisp_size.unwrap_or(size_for(texture, *extent));
+                    let is_crisp = crisp_size.is_some();
                     self.draw(&texture.clone(), size, size.to_size(), is_crisp, true)?
                 }
             });
@@ -191,11 +192,11 @@ impl<'a> Images<'a> {
     ) -> Result<usize, ExportError> {
         let is_art = matches!(texture.paint(), Paint::Image { .. });
         let size = [pixels.x, pixels.y].map(|side| if is_art { side } else { side.min(MAX_DRAWN_SIDE) });
-        let (mut view, own) =
-            (View::new(size.map(|side| (side as u32).max(1))), own.max(Size::new(1e-3, 1e-3)));
+        let mut view = View::new(size.map(|side| (side as u32).max(1)));
+        let own = own.max(Size::new(1e-3, 1e-3));
         let [across, down] = view.size.map(f64::from);
-        (view.transform, view.pixel_art) =
-            (Affine::scale_non_uniform(across / own.width, down / own.height), pixel_art);
+        view.transform = Affine::scale_non_uniform(across / own.width, down / own.height);
+        view.pixel_art = pixel_art;
         view.smooth_edges = smooth_edges;
         let mut list = DrawList::default();
         list.fill(&Picture::sprite(texture.clone(), own.to_rect()))?;

@@ -72,7 +72,8 @@ impl Mesh {
             return Err(ExportError::NotPositive("tolerance"));
         }
         let plans = sheet::plans(export)?;
-        let (total, mut done) = (plans.iter().map(|(_, schedule)| schedule.shots.len()).sum::<usize>(), 0);
+        let total = plans.iter().map(|(_, schedule)| schedule.shots.len()).sum::<usize>();
+        let mut done = 0;
         let mut recorder = Recorder::new(Images::new(renderer), Pools::new(export.mesh.tolerance_px));
         for (single, schedule) in &plans {
             let advance = &mut || {

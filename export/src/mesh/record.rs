@@ -42,10 +42,12 @@ impl<'a> Recorder<'a> {
         let setting = setting(export, schedule)?;
         let Rect { x0, y0, x1, y1 } = setting.area.scale_from_origin(export.scale);
         check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
-        let (first, last) = (schedule.shots[0], schedule.shots[schedule.shots.len() - 1]);
+        let first = schedule.shots[0];
+        let last = schedule.shots[schedule.shots.len() - 1];
         let is_still =
             output.clip.length() == Length::STILL && schedule.end_pose.is_none() && export.part == Part::All;
-        let (start, end) = (first.at, if is_still { first.at } else { last.at.plus(last.duration)? });
+        let start = first.at;
+        let end = if is_still { first.at } else { last.at.plus(last.duration)? };
         let is_stepped = output.clip.cuts(start, end).is_some();
         let mut take = Take::new(export, setting, start.seconds(), &mut self.stock, &mut self.pools);
         for shot in schedule.shots.iter().filter(|_| !is_still) {
@@ -113,7 +115,8 @@ impl<'a> Recorder<'a> {
 
     /// Numbers the images in the order of their first use, and returns the numbers that they had.
     fn renumber_images(&mut self) -> Vec<u32> {
-        let (mut used, mut numbers) = (Vec::new(), BTreeMap::new());
+        let mut used = Vec::new();
+        let mut numbers = BTreeMap::new();
         let keys = self.clips.iter_mut().flat_map(|clip| &mut clip.tracks).flat_map(|track| &mut track.keys);
         for image in keys.filter_map(|key| key.image.as_mut()) {
             *image = *numbers.entry(*image).or_insert_with(|| {

@@ -193,23 +193,29 @@ impl Tracks {
             })
         };
         write(opening, false)?;
-        let (mut from, mut ends) = (0, vec![samples.len() - 1]);
+        let mut from = 0;
+        let mut ends = vec![samples.len() - 1];
         while let Some(&to) = ends.last().filter(|to| **to > 0) {
-            let ((start, first), (end, last)) = (&samples[from], &samples[to]);
-            let (mut worst, mut worst_share, mut pixels) = (None, 1.0, 0.0_f64);
+            let (start, first) = &samples[from];
+            let (end, last) = &samples[to];
+            let mut worst = None;
+            let mut worst_share = 1.0;
+            let mut pixels = 0.0_f64;
             for (index, (at, run)) in samples.iter().enumerate().take(to).skip(from + 1) {
                 let deviation = run.deviation(first, last, (at - start) / (end - start));
                 let share = deviation.share_of(self.tolerance_px);
                 pixels = pixels.max(deviation.pixels);
                 if share > worst_share {
-                    (worst, worst_share) = (Some(index), share);
+                    worst = Some(index);
+                    worst_share = share;
                 }
             }
             if let Some(worst) = worst {
                 ends.push(worst);
             } else {
                 write(&samples[to], true)?;
-                (from, self.error_px) = (to, self.error_px.max(pixels));
+                from = to;
+                self.error_px = self.error_px.max(pixels);
                 ends.pop();
             }
         }

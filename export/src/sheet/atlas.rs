@@ -30,8 +30,8 @@ pub(crate) fn atlas(
         )));
     }
     limits::SHEET_PIXELS.check(u64::from(size[0]) * u64::from(size[1]))?;
-    let (mut page, is_filtered) =
-        (Page::clear(size), !export.outputs().all(|output| output.canvas.pixel_art));
+    let mut page = Page::clear(size);
+    let is_filtered = !export.outputs().all(|output| output.canvas.pixel_art);
     let place = |(&index, corner): (&usize, [u32; 2])| {
         let cell = room.place(0, corner, sprites[index].size).cell;
         page.paint(&sprites[index], cell, room.rim, is_filtered);

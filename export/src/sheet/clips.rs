@@ -53,7 +53,8 @@ pub(super) fn draw(
 ) -> Result<Vec<Clip>, ExportError> {
     let plans = plans(export)?;
     let total: usize = plans.iter().map(|(_, schedule)| schedule.shots.len()).sum();
-    let (mut clips, mut done) = (Vec::<Clip>::new(), 0);
+    let mut clips = Vec::<Clip>::new();
+    let mut done = 0;
     for (single, schedule) in &plans {
         let advance = &mut || {
             done = total.min(done + 1);
@@ -87,7 +88,8 @@ fn number_anchors(clips: &mut [Clip]) {
 
 /// An export and its frames for each clip.
 pub(crate) fn plans(export: &Export) -> Result<Vec<(Export, Schedule)>, ExportError> {
-    let (mut plans, mut frames) = (Vec::new(), 0);
+    let mut plans = Vec::new();
+    let mut frames = 0;
     for output in export.outputs() {
         let mut single = Export { output: output.clone(), others: Vec::new(), ..export.clone() };
         // Among several clips, a choice that is about loops leaves those that end whole.
@@ -105,8 +107,8 @@ pub(crate) fn plans(export: &Export) -> Result<Vec<(Export, Schedule)>, ExportEr
 /// A step that is held is split where a marker would otherwise be heard a frame or more early.
 fn schedule(export: &Export) -> Result<Schedule, ExportError> {
     let Some(mut schedule) = export.steps(export.rate())? else { return export.schedule() };
-    let (frame, intro) =
-        (Time::ONE.over(export.rate())?, schedule.loop_start.map(|index| schedule.shots[index].at));
+    let frame = Time::ONE.over(export.rate())?;
+    let intro = schedule.loop_start.map(|index| schedule.shots[index].at);
     let mut shots = Vec::<Shot>::new();
     let markers = markers_of(&export.output.clip, &schedule.shots)?;
     for mut shot in schedule.shots {
@@ -135,14 +137,16 @@ fn draw_output(
     renderer: &mut Renderer,
     advance: &mut dyn FnMut(),
 ) -> Result<(Vec<Clip>, Option<String>), ExportError> {
-    let (output, mut stage) = (&export.output, Stage::new(export, || Ok(schedule.instants()))?);
+    let output = &export.output;
+    let mut stage = Stage::new(export, || Ok(schedule.instants()))?;
     let shots = stage.shots(schedule, true, renderer)?;
     let mut frames = Vec::new();
     let mut markers = markers_by_frame(export, schedule, &shots)?;
     stage.film(&shots, true, renderer, |index, frame, anchors| {
-        let ((sprite, offset), duration) = (sprites.add(&frame)?, shots[index].duration);
-        let (place, markers) =
-            (Place { page: 0, cell: pixels::ONE_PIXEL }, std::mem::take(&mut markers[index]));
+        let (sprite, offset) = sprites.add(&frame)?;
+        let duration = shots[index].duration;
+        let place = Place { page: 0, cell: pixels::ONE_PIXEL };
+        let markers = std::mem::take(&mut markers[index]);
         frames.push(ClipFrame { sprite, place, offset, duration, markers, anchors });
         advance();
         Ok(())
@@ -171,8 +175,10 @@ fn markers_by_frame(
     schedule: &Schedule,
     shots: &[Shot],
 ) -> Result<Vec<Vec<Arc<str>>>, ExportError> {
-    let (clip, mut frames) = (&export.output.clip, vec![Vec::<Arc<str>>::new(); shots.len()]);
-    let (markers, end) = (markers_of(clip, &schedule.shots)?, end_of(&schedule.shots)?);
+    let clip = &export.output.clip;
+    let mut frames = vec![Vec::<Arc<str>>::new(); shots.len()];
+    let markers = markers_of(clip, &schedule.shots)?;
+    let end = end_of(&schedule.shots)?;
     let is_at = |marker: &Marker, at: Time| (marker.at.seconds() - at.seconds()).abs() < MARKER_SLACK_SECONDS;
     let period_start = schedule.loop_start.filter(|_| !matches!(export.part, Part::First(_)));
     // What happens as the loop comes round belongs to its first frame, and what happens there only the first

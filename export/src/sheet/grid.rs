@@ -9,7 +9,8 @@ pub(super) fn lay(clips: &[Clip], sprites: &Sprites, room: Room, columns: Option
     let longest = clips.iter().map(|clip| clip.frames.len() as u32).max().unwrap_or(1);
     let natural = if clips.len() > 1 { longest } else { f64::from(longest).sqrt().ceil() as u32 };
     let columns = columns.unwrap_or(natural).clamp(1, most_columns);
-    let (mut places, mut rows) = (Vec::new(), 0);
+    let mut places = Vec::new();
+    let mut rows = 0;
     for clip in clips {
         let place = |(index, frame): (u32, &super::ClipFrame)| {
             let row = rows + index / columns;

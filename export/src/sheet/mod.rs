@@ -76,7 +76,8 @@ impl Sheet {
         renderer: &mut Renderer,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Self, ExportError> {
-        let (options, mut notes) = (&export.sheet, Vec::new());
+        let options = &export.sheet;
+        let mut notes = Vec::new();
         let is_grid = options.grid || options.columns.is_some();
         let mut sprites = Sprites::new(!is_grid && !options.untrimmed);
         let mut clips = clips::draw(export, &mut sprites, renderer, progress, &mut notes)?;
@@ -136,7 +137,8 @@ impl Room {
         let rim = options.extrude.unwrap_or((!is_grid).into());
         let needed = u64::from(sprites.largest().into_iter().max().unwrap_or(1)) + 2 * u64::from(rim);
         limits::IMAGE_SIDE.check(needed.max(options.max_size.unwrap_or(0).into()))?;
-        let (needed, power_of_two) = (needed as u32, options.power_of_two);
+        let needed = needed as u32;
+        let power_of_two = options.power_of_two;
         let room = Self { max_side: 0, rim, power_of_two };
         let max_side = match options.max_size {
             Some(max) if power_of_two => max.checked_ilog2().map_or(0, |power| 1 << power),

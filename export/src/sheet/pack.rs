@@ -31,7 +31,8 @@ pub(super) fn tightly(sizes: &[[u32; 2]], room: Room) -> ([u32; 2], Vec<[u32; 2]
     };
     // A long strip wastes least, but nears texture limits sooner and is hard to look at.
     let cost = |&[width, height]: &[u32; 2]| {
-        let (long, short) = (u64::from(width.max(height)), u64::from(width.min(height)));
+        let long = u64::from(width.max(height));
+        let short = u64::from(width.min(height));
         (long * short.max(long / 3), long)
     };
     widths.into_par_iter().filter_map(attempt).min_by_key(|(size, _)| cost(size)).unwrap_or_default()
@@ -42,7 +43,8 @@ pub(super) fn into(sizes: &[[u32; 2]], [width, height]: [u32; 2]) -> Vec<Option<
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&index| Reverse((sizes[index][1], sizes[index][0])));
     let smallest = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).min().unwrap_or(1));
-    let (mut free, mut corners) = (vec![[0, 0, width, height]], vec![None; sizes.len()]);
+    let mut free = vec![[0, 0, width, height]];
+    let mut corners = vec![None; sizes.len()];
     for index in order {
         let size = sizes[index];
         let spot = free.iter().filter(|area| holds(**area, size)).min_by_key(|area| (area[1], area[0]));

@@ -31,8 +31,9 @@ impl Page {
     pub(super) fn paint(&mut self, sprite: &Sprite, cell: Cell, rim: u32, is_filtered: bool) {
         const NEIGHBOURS: [[i64; 2]; 8] =
             [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [1, -1], [-1, 1], [1, 1]];
-        let ([width, height], [left, top], rim) =
-            (sprite.size.map(i64::from), cell.origin.map(i64::from), i64::from(rim));
+        let [width, height] = sprite.size.map(i64::from);
+        let [left, top] = cell.origin.map(i64::from);
+        let rim = i64::from(rim);
         let inside = |x: i64, y: i64| (x.clamp(0, width - 1), y.clamp(0, height - 1));
         let read = |(x, y): (i64, i64)| sprite.pixels[(y * width + x) as usize];
         for (x, y) in (-rim..height + rim).flat_map(|y| (-rim..width + rim).map(move |x| (x, y))) {

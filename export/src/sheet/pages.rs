@@ -18,7 +18,8 @@ pub(super) fn lay(
     export: &Export,
 ) -> Result<Layout, ExportError> {
     let (groups, homes) = share_out(clips, sprites, room, export)?;
-    let (mut page_sizes, mut places) = (Vec::new(), BTreeMap::new());
+    let mut page_sizes = Vec::new();
+    let mut places = BTreeMap::new();
     for (page, group) in groups.iter().enumerate() {
         export.check_cancel()?;
         let (size, corners) = pack::tightly(&sizes(group, sprites, room), room);

@@ -34,7 +34,10 @@ fn flipbook(count: u32, fps: &str) -> Anim<Picture> {
 
 fn export(clip: Anim<Picture>, fps: &str) -> Export {
     let mut canvas = Canvas::default();
-    (canvas.size, canvas.origin, canvas.fps, canvas.pixel_art) = (Some([64, 2]), Vec2::ZERO, time(fps), true);
+    canvas.size = Some([64, 2]);
+    canvas.origin = Vec2::ZERO;
+    canvas.fps = time(fps);
+    canvas.pixel_art = true;
     Export::new(Output::new(clip, canvas))
 }
 
@@ -177,7 +180,8 @@ fn an_export_that_fails_late_changes_nothing() {
     assert!(matches!(write(&guarded, &folder.path().join("f_#.png")), Err(ExportError::Protected(_))));
 
     for name in ["out.gif", "deep/er/f_#.png"] {
-        let (export, path) = (export(slide("1"), "10"), folder.path().join(name));
+        let export = export(slide("1"), "10");
+        let path = folder.path().join(name);
         let cancel = |done, _| {
             if done == 5 {
                 export.cancel.cancel();

@@ -10,7 +10,8 @@ use super::*;
 
 fn smooth(clip: Anim<Picture>) -> Export {
     let mut export = export(clip, "30");
-    (export.output.canvas.size, export.output.canvas.pixel_art) = (None, false);
+    export.output.canvas.size = None;
+    export.output.canvas.pixel_art = false;
     export
 }
 

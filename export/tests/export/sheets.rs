@@ -52,8 +52,11 @@ proptest! {
         let mut export = export(Anim::frames(sizes.iter().map(patch), time("10")).unwrap(), "10");
         export.output.canvas.size = Some([16, 16]);
         let options = &mut export.sheet;
-        (options.grid, options.untrimmed, options.power_of_two) = (grid, untrimmed, power_of_two);
-        (options.extrude, options.max_size) = (Some(rim), Some(max_size));
+        options.grid = grid;
+        options.untrimmed = untrimmed;
+        options.power_of_two = power_of_two;
+        options.extrude = Some(rim);
+        options.max_size = Some(max_size);
         let folder = tempfile::tempdir().unwrap();
         let (_, report) = sheet(&export, folder.path());
         let mut rebuilt = vec![RgbaImage::new(16, 16); sizes.len()];
@@ -62,7 +65,8 @@ proptest! {
             let page = image::open(folder.path().join(data["meta"]["image"].as_str().unwrap())).unwrap().into_rgba8();
             prop_assert!([page.width(), page.height()].iter().all(|side| *side <= max_size && (!power_of_two || side.is_power_of_two())));
             for (number, entry) in data["frames"].as_object().unwrap().iter().filter(|(name, _)| !name.contains('/')) {
-                let ([x, y, w, h], [left, top, ..]) = (rect(&entry["frame"]), rect(&entry["spriteSourceSize"]));
+                let [x, y, w, h] = rect(&entry["frame"]);
+                let [left, top, ..] = rect(&entry["spriteSourceSize"]);
                 image::imageops::replace(&mut rebuilt[number.parse::<usize>().unwrap()], &*page.view(x, y, w, h), left.into(), top.into());
                 for (u, v) in (x - rim..x + w + rim).flat_map(|u| (y - rim..y + h + rim).map(move |v| (u, v))) {
                     prop_assert_eq!(page[(u, v)], page[(u.clamp(x, x + w - 1), v.clamp(y, y + h - 1))]);
@@ -120,8 +124,10 @@ fn a_marker_reaches_the_frame_that_shows_and_only_as_often_as_it_happens() {
 fn pivots_and_anchors_follow_the_scale() {
     let anchored = dot(0.0).anchored("tip".into(), (3.0, 1.0).into());
     let mut export = export(Anim::still(Picture::stack(vec![anchored.clone(), anchored])), "10");
-    (export.scale, export.output.canvas.origin.x) = (2.0, 0.25);
-    let (entry, tip) = (&data(&export)["frames"]["0"], json!({ "x": 6.0, "y": 2.0, "angle": 0.0 }));
+    export.scale = 2.0;
+    export.output.canvas.origin.x = 0.25;
+    let entry = &data(&export)["frames"]["0"];
+    let tip = json!({ "x": 6.0, "y": 2.0, "angle": 0.0 });
     assert_eq!(
         [&entry["anchor"]["x"], &entry["anchors"]],
         [&json!(0.25), &json!({ "tip": tip, "tip#2": tip })]
@@ -138,7 +144,8 @@ fn a_sheet_that_fails_or_is_cancelled_changes_no_file() {
     assert!(refusal(&export, &folder.path().join("flipwire_sheet.lua")).contains("another of its files"));
     export.others = vec![named("main_intro", flipbook(1, "10"))];
     assert!(refusal(&export, &json).contains("two clips would be called `main_intro`"));
-    (export.part, export.protected) = (Part::Loop, vec![image.clone()]);
+    export.part = Part::Loop;
+    export.protected = vec![image.clone()];
     assert!(refusal(&export, &json).contains("s.png` is read by the project"));
     export.protected.clear();
     let cancelled = export
@@ -153,8 +160,9 @@ fn a_sheet_that_fails_or_is_cancelled_changes_no_file() {
 #[test]
 fn a_scene_that_was_saved_in_godot_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let (export, resource, scene) =
-        (export(flipbook(2, "10"), "10"), folder.path().join("s.tres"), folder.path().join("s.tscn"));
+    let export = export(flipbook(2, "10"), "10");
+    let resource = folder.path().join("s.tres");
+    let scene = folder.path().join("s.tscn");
     assert!([(); 2].iter().all(|()| write(&export, &resource).unwrap().files.contains(&scene)));
     fs::write(&scene, "[gd_scene format=3 uid=\"uid://b\"]").unwrap();
     assert!(write(&export, &resource).unwrap().notes[0].contains("left as it is"));

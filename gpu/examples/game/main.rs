@@ -83,7 +83,8 @@ impl Game {
         // Blending the sRGB values themselves gives the colours that the editor shows.
         config.format = config.format.remove_srgb_suffix();
 
-        let (gpu, title) = (Gpu { device, queue }, std::env::args().nth(1).unwrap_or("LEVEL UP".to_owned()));
+        let gpu = Gpu { device, queue };
+        let title = std::env::args().nth(1).unwrap_or("LEVEL UP".to_owned());
         let banner =
             Banner::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/banner"), &gpu, &title)?;
         Ok(Self { window, surface, config, gpu, banner, start: Instant::now() })

@@ -35,21 +35,26 @@ impl<const N: usize> Band<N> {
     /// Shades each touched pixel once, at its centre, and blends that into the samples that are covered.
     #[inline(always)]
     pub(super) fn draw<S: Simd>(&mut self, simd: S, quad: &SceneQuad, surface: Surface<'_>) {
-        let (stride, steps) = (self.width + LANES, i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]));
+        let stride = self.width + LANES;
+        let steps = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
         let tint = Pixels::unpack(u32x8::splat(simd, u32::from_le_bytes(quad.colors[0])));
         let only = surface.only();
         for piece in Piece::of(quad).iter().flatten() {
             let [top, bottom] = piece.heights();
             for y in (top as usize).max(self.rows.start)..(bottom.ceil() as usize).min(self.rows.end) {
-                let (mut spans, mut start, mut end) = ([[0; 2]; N], i32::MAX, 0);
+                let mut spans = [[0; 2]; N];
+                let mut start = i32::MAX;
+                let mut end = 0;
                 for (span, [dx, dy]) in spans.iter_mut().zip(self.pattern) {
                     *span = piece.span(y as f64 + dy, dx, self.width as i32);
                     if span[0] < span[1] {
-                        (start, end) = (start.min(span[0]), end.max(span[1]));
+                        start = start.min(span[0]);
+                        end = end.max(span[1]);
                     }
                 }
                 let first = [f64::from(start) + 0.5, y as f64 + 0.5];
-                let (u, v) = (piece.uv[0].along_row(first), piece.uv[1].along_row(first));
+                let u = piece.uv[0].along_row(first);
+                let v = piece.uv[1].along_row(first);
                 let row = &mut self.samples[(y - self.rows.start) * N * stride..][..N * stride];
                 let mut x = start;
                 while x < end {
@@ -89,8 +94,10 @@ impl<const N: usize> Band<N> {
         let stride = self.width + LANES;
         for (row, pixels) in self.samples.chunks_mut(N * stride).zip(pixels.chunks_mut(self.width)) {
             for x in (0..self.width).step_by(LANES).filter(|_| N == 4) {
-                let (a, b) = (load(simd, &row[x..]), load(simd, &row[stride + x..]));
-                let (c, d) = (load(simd, &row[2 * stride + x..]), load(simd, &row[3 * stride + x..]));
+                let a = load(simd, &row[x..]);
+                let b = load(simd, &row[stride + x..]);
+                let c = load(simd, &row[2 * stride + x..]);
+                let d = load(simd, &row[3 * stride + x..]);
                 Pixels::average([a, b, c, d]).pack().store_slice(&mut row[x..x + LANES]);
             }
             pixels.iter_mut().zip(row).for_each(|(pixel, sample)| *pixel = sample.to_le_bytes());

@@ -43,13 +43,16 @@ impl Piece {
     fn new<const N: usize>(quad: &SceneQuad, indices: [usize; N]) -> Option<Self> {
         let corners =
             indices.map(|index| [f64::from(quad.corners[index][0]), f64::from(quad.corners[index][1])]);
-        let [a, b, c] = [corners[0], corners[1], corners[2]];
+        let a = corners[0];
+        let b = corners[1];
+        let c = corners[2];
         let twice_area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]);
         if twice_area == 0.0 {
             return None;
         }
         let ramp = |values: [f64; N]| {
-            let (to_b, to_c) = ((values[1] - values[0]) / twice_area, (values[2] - values[0]) / twice_area);
+            let to_b = (values[1] - values[0]) / twice_area;
+            let to_c = (values[2] - values[0]) / twice_area;
             let slope =
                 [to_b * (c[1] - a[1]) - to_c * (b[1] - a[1]), to_c * (b[0] - a[0]) - to_b * (c[0] - a[0])];
             Ramp { at_origin: values[0] - slope[0] * a[0] - slope[1] * a[1], slope }
@@ -89,7 +92,8 @@ impl Piece {
         if y < top || y >= bottom {
             return [0; 2];
         }
-        let (one, other) = (column(&self.sides[0], y, dx), column(&self.sides[1], y, dx));
+        let one = column(&self.sides[0], y, dx);
+        let other = column(&self.sides[1], y, dx);
         [one.min(other).clamp(0, width), one.max(other).clamp(0, width)]
     }
 }
@@ -97,7 +101,8 @@ impl Piece {
 #[inline(always)]
 fn column(side: &[[f64; 2]; 4], y: f64, dx: f64) -> i32 {
     let edge = usize::from(y >= side[1][1]) + usize::from(y >= side[2][1]);
-    let (from, to) = (side[edge], side[edge + 1]);
+    let from = side[edge];
+    let to = side[edge + 1];
     (from[0] + (y - from[1]) * (to[0] - from[0]) / (to[1] - from[1]) - dx).ceil() as i32
 }
 

@@ -44,7 +44,8 @@ impl<'a> Surface<'a> {
     pub(super) fn bilinear<S: Simd>(self, u: f32x8<S>, v: f32x8<S>) -> Pixels<S> {
         let x = whole(u * 256.0 - 127.5, 256 * (self.size[0] - 1));
         let y = whole(v * 256.0 - 127.5, 256 * (self.size[1] - 1));
-        let (across, down) = (both_halves((x & 255).bitcast()), both_halves((y & 255).bitcast()));
+        let across = both_halves((x & 255).bitcast());
+        let down = both_halves((y & 255).bitcast());
         let (top_left, top_right) = self.pairs((y >> 8) * self.size[0] + (x >> 8));
         let (low_left, low_right) = self.pairs(((y + 255) >> 8) * self.size[0] + (x >> 8));
         let top = Pixels::unpack(top_left).lerp(Pixels::unpack(top_right), across);
@@ -54,7 +55,8 @@ impl<'a> Surface<'a> {
     /// Each texel, and the one after it.
     #[inline(always)]
     fn pairs<S: Simd>(self, indices: i32x8<S>) -> (u32x8<S>, u32x8<S>) {
-        let ([a, b, c, d, e, f, g, h], simd) = (indices.to_array(), indices.simd);
+        let [a, b, c, d, e, f, g, h] = indices.to_array();
+        let simd = indices.simd;
         let first = [self.pair_at(a), self.pair_at(b), self.pair_at(c), self.pair_at(d)];
         let second = [self.pair_at(e), self.pair_at(f), self.pair_at(g), self.pair_at(h)];
         let first: u32x8<S> = fearless_simd::u64x4::load_array(simd, first).bitcast();
@@ -86,8 +88,10 @@ impl<S: Simd> Pixels<S> {
     /// From levels of 0 to 255.
     #[inline(always)]
     pub(super) fn of_levels([r, g, b, a]: [f32x8<S>; 4]) -> Self {
-        let (r, g, b, a) =
-            (whole(r + 0.5, 255), whole(g + 0.5, 255), whole(b + 0.5, 255), whole(a + 0.5, 255));
+        let r = whole(r + 0.5, 255);
+        let g = whole(g + 0.5, 255);
+        let b = whole(b + 0.5, 255);
+        let a = whole(a + 0.5, 255);
         Self((r | (b << 16)).bitcast(), (g | (a << 16)).bitcast())
     }
 

@@ -167,8 +167,11 @@ impl Resources {
         let mut jobs = Vec::new();
         for (key, pass) in &scene.layers {
             let image = self.layers.remove(key).map(|(image, _)| image).unwrap_or_else(|| {
-                let (image, runs) = (context.image(pass.size), self.runs(scene, pass));
-                let (target, size, is_multisampled) = (image.view.clone(), pass.size, pass.is_multisampled);
+                let image = context.image(pass.size);
+                let runs = self.runs(scene, pass);
+                let target = image.view.clone();
+                let size = pass.size;
+                let is_multisampled = pass.is_multisampled;
                 let (filters, image) = FilterJob::chain(context, &pass.steps, image);
                 jobs.push(Job { target, size, background: [0; 4], is_multisampled, runs, filters });
                 image

@@ -85,7 +85,9 @@ impl Pipelines {
             lod_max_clamp: 0.0,
             ..Default::default()
         });
-        let (device, quads, filter) = (device.clone(), Default::default(), OnceLock::new());
+        let device = device.clone();
+        let quads = Default::default();
+        let filter = OnceLock::new();
         let pipelines = Self { device, layout, module, quads, filter, texture_layout, sampler };
         // A driver that cannot draw at all should say so now, while the CPU can still take over.
         pipelines.quads(Operator::Over, own_target(true), false);

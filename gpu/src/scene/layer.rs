@@ -42,7 +42,8 @@ pub(super) fn demands(list: &DrawList, view: &View) -> FxHashMap<*const Paint, D
     let mut demands = FxHashMap::<_, Demand>::default();
     for quad in list.quads().iter().filter(|quad| matches!(quad.texture.paint(), Paint::Layer { .. })) {
         let Some(placed) = Placed::new(quad, view) else { continue };
-        let ([across, down], seen) = (placed.texture_extent(), placed.seen_uvs(view));
+        let [across, down] = placed.texture_extent();
+        let seen = placed.seen_uvs(view);
         let demand = demands.entry(std::ptr::from_ref(quad.texture.paint())).or_default();
         demand.extent = [demand.extent[0].max(across), demand.extent[1].max(down)];
         demand.seen = Some(demand.seen.map_or(seen, |other| other.union(seen)));
@@ -96,7 +97,8 @@ impl Window {
 
     /// From the units of `frame` to the texels that are drawn.
     pub(super) fn transform(&self, frame: Rect) -> Affine {
-        let ([across, down], [x, y]) = (self.scale(frame), self.origin.map(f64::from));
+        let [across, down] = self.scale(frame);
+        let [x, y] = self.origin.map(f64::from);
         Affine::scale_non_uniform(across, down)
             .pre_translate(-frame.origin().to_vec2())
             .then_translate((-x, -y).into())

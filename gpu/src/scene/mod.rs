@@ -147,7 +147,8 @@ impl Planner {
         self.scene = Scene { background, pixel_art: view.pixel_art, ..Scene::default() };
         self.texel_indices.clear();
         self.wanted.clear();
-        (self.spent, self.smooths_edges) = (Spent::default(), view.smooth_edges && !view.pixel_art);
+        self.spent = Spent::default();
+        self.smooths_edges = view.smooth_edges && !view.pixel_art;
         self.scene.main = self.pass(list, view, 0, buffer)?;
         self.scene.texels = self.cache.load(&self.wanted);
         let Scene { layers, main, texels, .. } = &mut self.scene;

@@ -43,8 +43,10 @@ impl<'a> Placed<'a> {
     pub(super) fn texture_extent(&self) -> [f64; 2] {
         let uv = |corner: usize| Vec2::new(self.quad.uvs[corner][0].into(), self.quad.uvs[corner][1].into());
         let extent_of = |[b, c]: [usize; 2]| {
-            let (along_b, along_c) = (self.corners[b] - self.corners[0], self.corners[c] - self.corners[0]);
-            let (uv_b, uv_c) = (uv(b) - uv(0), uv(c) - uv(0));
+            let along_b = self.corners[b] - self.corners[0];
+            let along_c = self.corners[c] - self.corners[0];
+            let uv_b = uv(b) - uv(0);
+            let uv_c = uv(c) - uv(0);
             let area = uv_b.cross(uv_c);
             let spans = [along_b * uv_c.y - along_c * uv_b.y, along_c * uv_b.x - along_b * uv_c.x];
             (area != 0.0).then(|| spans.map(|span| span.hypot2().sqrt() / area.abs()))
@@ -56,7 +58,8 @@ impl<'a> Placed<'a> {
 
     /// Holds the UVs that lie in view. It is all of them unless the quad is a parallelogram that shows them all.
     pub(super) fn seen_uvs(&self, view: &View) -> Rect {
-        let ([a, b, c, d], all) = (self.corners, Rect::new(0.0, 0.0, 1.0, 1.0));
+        let [a, b, c, d] = self.corners;
+        let all = Rect::new(0.0, 0.0, 1.0, 1.0);
         let is_plain = self.quad.uvs == [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
             && (b + (d - a)).distance(c) < 1e-3;
         let to_uv = Affine::new([b.x - a.x, b.y - a.y, d.x - a.x, d.y - a.y, a.x, a.y]).inverse();
@@ -73,7 +76,8 @@ impl<'a> Placed<'a> {
                 })
             };
             let round = |coordinate: f64| (coordinate + ROUNDER - ROUNDER) as f32;
-            let (corners, uvs) = (corners.map(|corner| [round(corner.x), round(corner.y)]), uvs.map(texel));
+            let corners = corners.map(|corner| [round(corner.x), round(corner.y)]);
+            let uvs = uvs.map(texel);
             quads.extend(Operator::of(self.quad.blend).iter().map(|&operator| SceneQuad {
                 corners,
                 uvs,
@@ -87,8 +91,9 @@ impl<'a> Placed<'a> {
             return add(self.corners, self.quad.uvs, colors);
         }
         let vertices = std::array::from_fn(|index| {
-            let (Point { x, y }, [u, v], [r, g, b, a]) =
-                (self.corners[index], self.quad.uvs[index].map(f64::from), colors[index].map(f64::from));
+            let Point { x, y } = self.corners[index];
+            let [u, v] = self.quad.uvs[index].map(f64::from);
+            let [r, g, b, a] = colors[index].map(f64::from);
             [x, y, u, v, r, g, b, a]
         });
         for part in clip::inside(Rect::new(0.0, 0.0, view.size[0].into(), view.size[1].into()), vertices) {

@@ -28,7 +28,8 @@ pub(super) fn shrunk(bitmap: &Bitmap, cell: Cell, size: [u32; 2]) -> Vec<[u8; 4]
 
 /// The source pixels under one target pixel, with weights that add up to `from`.
 fn covered(index: u32, from: u32, to: u32) -> impl Iterator<Item = (u32, u64)> {
-    let (start, end) = (index * from, (index + 1) * from);
+    let start = index * from;
+    let end = (index + 1) * from;
     (start / to..end.div_ceil(to))
         .map(move |source| (source, (end.min((source + 1) * to) - start.max(source * to)).into()))
 }
@@ -38,7 +39,8 @@ pub(super) fn ellipse([width, height]: [u32; 2], is_crisp: bool) -> Vec<[u8; 4]>
     const CRISP_INSET: f64 = 0.1;
     let radii = [f64::from(width) / 2.0, f64::from(height) / 2.0];
     let coverage = |column: u32, row: u32| {
-        let [x, y] = [(f64::from(column) + 0.5) / radii[0] - 1.0, (f64::from(row) + 0.5) / radii[1] - 1.0];
+        let x = (f64::from(column) + 0.5) / radii[0] - 1.0;
+        let y = (f64::from(row) + 0.5) / radii[1] - 1.0;
         let reach = (x * x + y * y).sqrt();
         let slope = ((x / radii[0]) * (x / radii[0]) + (y / radii[1]) * (y / radii[1])).sqrt();
         let pixels_inside = if reach == 0.0 { f64::INFINITY } else { (1.0 - reach) * reach / slope };

@@ -10,7 +10,8 @@ fn art_larger_than_the_adapter_allows_is_shrunk_and_such_a_canvas_is_an_error() 
     let required_limits = wgpu::Limits { max_texture_dimension_2d: 2048, ..Default::default() };
     let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    let (mut renderer, mut list) = (GpuRenderer::new(&device, &queue).unwrap(), DrawList::default());
+    let mut renderer = GpuRenderer::new(&device, &queue).unwrap();
+    let mut list = DrawList::default();
     let wide = Texture::image(Bitmap::from_fn([5000, 2], |_, _| [255; 4]));
     list.fill(&Picture::sprite(wide, Rect::new(0.0, 0.0, 5000.0, 2.0))).unwrap();
     let error = renderer.draw(&list, &View::new([5000, 2])).unwrap_err();

@@ -25,7 +25,8 @@ fn row(format: wgpu::TextureFormat) -> Vec<[u8; 4]> {
 
 fn texture(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::TextureView {
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-    let (dimension, view_formats) = (wgpu::TextureDimension::D2, &[]);
+    let dimension = wgpu::TextureDimension::D2;
+    let view_formats = &[];
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size: SIZE,
@@ -41,12 +42,14 @@ fn texture(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::TextureV
 
 /// A target that fails comes first, and must do the rest no harm.
 fn prepare_frames(renderer: &mut GpuRenderer, target: Target) -> [Prepared; 2] {
-    let (mut dot, mut unsupported) = (DrawList::default(), target);
+    let mut dot = DrawList::default();
+    let mut unsupported = target;
     dot.fill(&Picture::sprite(Texture::solid(), Rect::new(0.0, 0.0, 1.0, 1.0))).unwrap();
     unsupported.samples = 3;
     assert!((0..2).all(|_| renderer.prepare(&dot, &View::new([1, 1]), unsupported).is_err()));
     [(0.0, [200, 100, 0, 255]), (1.0, [255, 0, 0, 128])].map(|(x, rgba)| {
-        let (mut list, area) = (DrawList::default(), Rect::new(x, 0.0, x + 1.0, 1.0));
+        let mut list = DrawList::default();
+        let area = Rect::new(x, 0.0, x + 1.0, 1.0);
         let dot = Picture::sprite(Texture::solid(), area).tinted(Color::from_bytes(rgba));
         list.fill(&Picture::sprite(Texture::layer(dot, area), area)).unwrap();
         renderer.prepare(&list, &View::new([WIDTH, 1]), target).unwrap()

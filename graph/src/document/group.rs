@@ -29,8 +29,8 @@ impl Document {
             let ports = group.nodes().filter(|node| node.is_port()).map(|node| node.id().to_owned());
             [ports.collect(), group.outputs().map(|(name, _)| name.to_owned()).collect()]
         };
-        let ([old_ports, old_outputs], [ports, outputs]) =
-            (self.group(name).as_ref().map(names).unwrap_or_default(), names(&view));
+        let [old_ports, old_outputs] = self.group(name).as_ref().map(names).unwrap_or_default();
+        let [ports, outputs] = names(&view);
         for key in BORROWED {
             self.root_mut().extend(view.root_mut().shift_remove_entry(key));
         }
@@ -39,7 +39,8 @@ impl Document {
             return;
         }
 
-        let (kind, mut root) = (format!("{}{name}", Self::GROUP_PREFIX), tree::join(&self.root));
+        let kind = format!("{}{name}", Self::GROUP_PREFIX);
+        let mut root = tree::join(&self.root);
         for (nodes, given) in all_graphs(&mut root) {
             let mut users = Vec::new();
             for (id, node) in nodes.iter_mut().filter(|(_, node)| node["type"] == kind) {
@@ -71,9 +72,11 @@ impl Document {
 
 /// The nodes and the outputs of the project and of each group.
 fn all_graphs(root: &mut Object) -> Vec<(&mut Object, Option<&mut Object>)> {
-    let (mut graphs, mut bodies) = (Vec::new(), vec![root]);
+    let mut graphs = Vec::new();
+    let mut bodies = vec![root];
     while let Some(body) = bodies.pop() {
-        let (mut nodes, mut outputs) = (None, None);
+        let mut nodes = None;
+        let mut outputs = None;
         for (key, section) in body.iter_mut().filter_map(|(key, json)| Some((key, json.as_object_mut()?))) {
             match key.as_str() {
                 "nodes" => nodes = Some(section),

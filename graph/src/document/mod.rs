@@ -144,7 +144,8 @@ impl Document {
 
     /// `id` and every node that it reads from.
     pub fn upstream<'a>(&'a self, id: &'a str) -> HashSet<&'a str> {
-        let (mut seen, mut pending) = (HashSet::new(), vec![id]);
+        let mut seen = HashSet::new();
+        let mut pending = vec![id];
         while let Some(id) = pending.pop() {
             if seen.insert(id) {
                 pending.extend(self.node(id).into_iter().flat_map(Node::wires).map(|(_, wire)| wire.node));

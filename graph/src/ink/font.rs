@@ -27,13 +27,15 @@ static FONT: LazyLock<FxHashMap<char, BezPath>> = LazyLock::new(|| {
 
 /// The strokes, with (0, 0) at the top left of the first line, and the characters that the font lacks.
 pub(crate) fn set(text: &str, line_height: f64, slant_degrees: f64) -> (BezPath, BTreeSet<char>) {
-    let (mut path, mut missing) = (BezPath::new(), BTreeSet::new());
+    let mut path = BezPath::new();
+    let mut missing = BTreeSet::new();
     for (row, line) in text.lines().enumerate() {
         let lean = Affine::skew(-libm::tan(slant_degrees.to_radians()), 0.0);
         let to_page = Affine::scale(line_height / LINE_HEIGHT)
             * Affine::translate((0.0, ASCENT + row as f64 * LINE_HEIGHT))
             * lean;
-        let (mut x, mut base) = (LETTER_GAP, Rect::ZERO);
+        let mut x = LETTER_GAP;
+        let mut base = Rect::ZERO;
         for written in line.nfc().filter(|c| !c.is_control() || c.is_whitespace()) {
             let parts: Vec<char> =
                 if FONT.contains_key(&written) { vec![written] } else { written.nfkd().collect() };

@@ -60,8 +60,8 @@ impl Strokes {
             if stroke.len() == 1 && subpaths.len() > 1 {
                 continue;
             }
-            let (points, start) =
-                (flatten(stroke)?, dabs.last().map_or(0.0, |last| last.seconds + hand.lift_seconds));
+            let points = flatten(stroke)?;
+            let start = dabs.last().map_or(0.0, |last| last.seconds + hand.lift_seconds);
             let mut written = hand.write(&points, start);
             retime(&mut written, &points, stroke, own_times);
             dabs.extend(written);
@@ -185,7 +185,8 @@ fn retime(dabs: &mut [Dab], points: &[(Point, f64)], stroke: &[PathEl], times: &
     let knots: Vec<(f64, f64)> = reached.zip(times.iter().copied()).collect();
     for (dab, (_, distance)) in dabs.iter_mut().zip(points).filter(|_| !knots.is_empty()) {
         let next = knots.partition_point(|(reached, _)| reached + 1e-6 < *distance).min(knots.len() - 1);
-        let ((from, start), (to, end)) = (knots[next.saturating_sub(1)], knots[next]);
+        let (from, start) = knots[next.saturating_sub(1)];
+        let (to, end) = knots[next];
         dab.seconds =
             if to > from { start + (end - start) * ((distance - from) / (to - from)).min(1.0) } else { end };
     }
@@ -203,7 +204,8 @@ impl Hand {
             let each = self.slowdown * PIXELS_PER_RADIAN * turn / near.len() as f64;
             near.iter_mut().for_each(|delay| *delay += each);
         }
-        let (length, mut delayed) = (points.last().map_or(0.0, |last| last.1), 0.0);
+        let length = points.last().map_or(0.0, |last| last.1);
+        let mut delayed = 0.0;
         let dab = |(index, &(at, distance)): (usize, &(Point, f64))| {
             delayed += index.checked_sub(1).map_or(0.0, |step| delays[step]);
             let near =

@@ -67,7 +67,8 @@ fn write(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
     let duration = node.optional("duration")?.map_or_else(own, Ok).on("speed")?;
     strokes.fit(duration.seconds());
 
-    let (strokes, width) = (Arc::new(strokes), node.get::<Anim<f64>>("width")?);
+    let strokes = Arc::new(strokes);
+    let width = node.get::<Anim<f64>>("width")?;
     node.findings.ink = Some(Ink::Strokes { strokes: strokes.clone(), width: width.clone() });
     let clock = Anim::from_fn(duration, |seconds| seconds)?;
     let paint = strokes.clone().painter(width.constant().copied());
@@ -89,7 +90,8 @@ fn strokes(node: &mut Build) -> Result<Strokes, Diagnostic> {
     if hand.pixels_per_second == 0.0 {
         return Err(Diagnostic::error("must be above 0").on("speed"));
     }
-    let (outlines, times) = (outlines(node)?, node.list::<f64>("times")?);
+    let outlines = outlines(node)?;
+    let times = node.list::<f64>("times")?;
     let points = outlines.elements().len();
     if !times.is_empty() && (times.len() != points || !times.is_sorted()) {
         return Err(Diagnostic::error(format!(
@@ -142,7 +144,8 @@ pub(super) fn pen_code() -> NodeSpec {
             _ => return Err(Diagnostic::error("set either `bytes` or `source`").on("bytes")),
         };
         let decoded = code::decode(&bytes, form).map_err(Diagnostic::error).on(port)?;
-        let (stamps, count) = (Arc::new(decoded.stamps), Anim::counter(&decoded.times, decoded.duration));
+        let stamps = Arc::new(decoded.stamps);
+        let count = Anim::counter(&decoded.times, decoded.duration);
         node.findings.ink = Some(Ink::Stamps(stamps.clone()));
         let paint = stamps.clone().painter();
         Ok(vec![

@@ -35,7 +35,8 @@ struct Roll {
 
 impl Corner {
     pub(super) fn tip(&self, paper: &Paper, pose: Pose) -> Point {
-        let ((roll, mirror), flat) = (self.roll(paper, pose), paper.size.to_vec2());
+        let (roll, mirror) = self.roll(paper, pose);
+        let flat = paper.size.to_vec2();
         mirror * roll.bend(flat.to_point(), roll.origin + flat.dot(roll.across))
     }
 
@@ -58,7 +59,8 @@ impl Corner {
 
     pub(super) fn draw(&self, paper: &Paper, sides: &Sides, pose: Pose, quads: &mut Vec<Quad>) {
         let Size { width, height } = paper.size;
-        let ((roll, mirror), flip_y) = (self.roll(paper, pose), self.flip_y(height));
+        let (roll, mirror) = self.roll(paper, pose);
+        let flip_y = self.flip_y(height);
         // Shading fades with the roll, so that a flat page has none.
         let shading = pose.shading * (2.0 * roll.radius / self.radius.max(f64::MIN_POSITIVE)).min(1.0);
 
@@ -106,12 +108,14 @@ impl Roll {
         pull = Point::new(pull.x.min(corner.x), pull.y.min(corner.y));
         let spine = [Point::new(0.0, size.height), Point::ZERO];
         for end in spine.into_iter().cycle().take(8) {
-            let (reach, distance) = (end.distance(corner), end.distance(pull));
+            let reach = end.distance(corner);
+            let distance = end.distance(pull);
             if distance > reach {
                 pull = end.lerp(pull, reach / distance);
             }
         }
-        let (across, travel) = (unit(corner - pull).unwrap_or(Vec2::new(1.0, 0.0)), corner.distance(pull));
+        let across = unit(corner - pull).unwrap_or(Vec2::new(1.0, 0.0));
+        let travel = corner.distance(pull);
         // The paper past the axis covers half the travel and half a turn; it cannot include the spine.
         let available = (corner - spine[0]).dot(across).min((corner - spine[1]).dot(across)).max(0.0);
         let radius = widest.min(travel / PI).min((2.0 * available - travel) / PI).max(0.0);

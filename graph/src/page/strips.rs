@@ -69,8 +69,8 @@ impl Strips {
 
     /// Darkens the resting pages near the spine, further out on the side that the page leans over.
     fn cast_shadow(&self, paper: &Paper, pose: Pose, quads: &mut Vec<Quad>) {
-        let (face, depth) =
-            (Face::plain(Texture::solid()), pose.shading * 0.8 * libm::sin(PI * pose.progress));
+        let face = Face::plain(Texture::solid());
+        let depth = pose.shading * 0.8 * libm::sin(PI * pose.progress);
         let sides = [(0.0, 1.0 - pose.progress), (1.0, pose.progress)].into_iter().zip(pose.lies_over);
         for ((rest, lean), _) in sides.filter(|(_, has_page)| *has_page) {
             let shaded = |cut: Cut| (cut, shadow::ink(depth * (1.0 - cut.u / (0.3 + 0.7 * lean)).max(0.0)));

@@ -66,7 +66,8 @@ impl Drawing {
 
     fn pixels(&self, [width, height]: [u32; 2], is_crisp: bool) -> Vec<[u8; 4]> {
         let mut pixels = vec![[0; 4]; width as usize * height as usize];
-        let [across, down] = [f64::from(width) / self.area.width(), f64::from(height) / self.area.height()];
+        let across = f64::from(width) / self.area.width();
+        let down = f64::from(height) / self.area.height();
         let transform = tiny_skia::Transform::from_scale(across as f32, down as f32)
             .pre_translate(-self.area.x0 as f32, -self.area.y0 as f32);
         if let Some(mut pixmap) = tiny_skia::PixmapMut::from_bytes(pixels.as_flattened_mut(), width, height) {

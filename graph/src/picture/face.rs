@@ -74,7 +74,8 @@ impl Face {
             Some(Vec2::new(quad.uvs[corner][0].into(), quad.uvs[corner][1].into()))
         };
         let origin = uv_at(frame.x0, frame.y0)?;
-        let (across, down) = (uv_at(frame.x1, frame.y0)? - origin, uv_at(frame.x0, frame.y1)? - origin);
+        let across = uv_at(frame.x1, frame.y0)? - origin;
+        let down = uv_at(frame.x0, frame.y1)? - origin;
         let is_even = (uv_at(frame.x1, frame.y1)? - origin - across - down).length() < 1e-6;
         is_even.then(|| Self {
             texture: quad.texture.clone(),

@@ -98,10 +98,12 @@ impl Picture {
 
     /// Without a stated frame, it is the quads' bounds.
     fn mesh_in(quads: Vec<Quad>, frame: Option<Rect>) -> Self {
-        let (quad_count, has_anchors) = (quads.len() as u64, quads.iter().any(anchor::carries_anchors));
+        let quad_count = quads.len() as u64;
+        let has_anchors = quads.iter().any(anchor::carries_anchors);
 
         let bounds = quads.iter().map(Quad::bounds).reduce(|a, b| a.union(b));
-        let (frame, weight) = (frame.or(bounds), quad_count + 1);
+        let frame = frame.or(bounds);
+        let weight = quad_count + 1;
         Self::of(Part { content: Content::Quads(quads), frame, bounds, weight, quad_count, has_anchors })
     }
 
@@ -121,12 +123,16 @@ impl Picture {
             spares::keep_list(pictures);
             return Self::default();
         }
-        let (mut own_frame, mut bounds, mut has_anchors) = (None, None, false);
-        let (mut weight, mut quad_count) = (pictures.len() as u64, 0_u64);
+        let mut own_frame = None;
+        let mut bounds = None;
+        let mut has_anchors = false;
+        let mut weight = pictures.len() as u64;
+        let mut quad_count = 0_u64;
         for part in parts() {
-            (own_frame, bounds) = (union(own_frame, part.frame), union(bounds, part.bounds));
-            (weight, quad_count) =
-                (weight.saturating_add(part.weight), quad_count.saturating_add(part.quad_count));
+            own_frame = union(own_frame, part.frame);
+            bounds = union(bounds, part.bounds);
+            weight = weight.saturating_add(part.weight);
+            quad_count = quad_count.saturating_add(part.quad_count);
             has_anchors |= part.has_anchors;
         }
         let frame = frame.or(own_frame);
@@ -172,7 +178,8 @@ impl Picture {
             part.frame.map(|frame| transform.transform_rect_bbox(frame))
         };
         let has_anchors = part.has_anchors;
-        let (weight, quad_count) = (part.weight.saturating_add(1), part.quad_count);
+        let weight = part.weight.saturating_add(1);
+        let quad_count = part.quad_count;
         Self::of(Part {
             content: Content::Placed { picture: self, transform, tint, blend, tag: None },
             bounds,
@@ -235,7 +242,8 @@ fn union(a: Option<Rect>, b: Option<Rect>) -> Option<Rect> {
 
 /// The rectangle of this size whose `pivot`, a fraction of the size, lies at (0, 0).
 pub(crate) fn frame_around(size: Vec2, pivot: Vec2) -> Rect {
-    let (x0, y0) = (-pivot.x * size.x, -pivot.y * size.y);
+    let x0 = -pivot.x * size.x;
+    let y0 = -pivot.y * size.y;
     Rect::new(x0, y0, x0 + size.x, y0 + size.y)
 }
 

@@ -106,14 +106,16 @@ impl Shape {
     }
 
     fn gradient(&self) -> Option<skia::Shader<'static>> {
-        let ((to, gradient), bounds) = (self.style.gradient?, self.path.bounding_box());
+        let (to, gradient) = self.style.gradient?;
+        let bounds = self.path.bounding_box();
         // A clear end takes the other's hue, so that a fade does not pass through grey.
         let stop = |at: f32, own: Color, other: Color| {
             skia::GradientStop::new(at, skia_color(if own.0[3] == 0.0 { other.faded(0.0) } else { own }))
         };
         let stops = vec![stop(0.0, self.style.fill, to), stop(1.0, to, self.style.fill)];
         let point = |point: Point| skia::Point::from_xy(point.x as f32, point.y as f32);
-        let (middle, half) = (bounds.center(), bounds.size().to_vec2() / 2.0);
+        let middle = bounds.center();
+        let half = bounds.size().to_vec2() / 2.0;
         match gradient {
             Gradient::Linear(degrees) => {
                 let along = direction(degrees);
@@ -140,7 +142,8 @@ pub(crate) fn rounded_polygon(corners: &[Point], radius: f64) -> BezPath {
         let turn = libm::acos((-to_back.dot(to_on)).clamp(-1.0, 1.0));
         let half_turn = libm::tan(turn / 2.0);
         let cut = (radius * half_turn).min(back.hypot2().min(on.hypot2()).sqrt() / 2.0);
-        let (start, end) = (corner + to_back * cut, corner + to_on * cut);
+        let start = corner + to_back * cut;
+        let end = corner + to_on * cut;
         path.push(if index == 0 { PathEl::MoveTo(start) } else { PathEl::LineTo(start) });
         if cut > 0.0 {
             let handle = 4.0 / 3.0 * libm::tan(turn / 4.0) / half_turn;

@@ -9,7 +9,9 @@ use crate::path::unit;
 
 /// The joints, tips included, from `start` towards `end`.
 pub(super) fn joints(rope: &Rope, [start, end]: [Vec2; 2]) -> Vec<Vec2> {
-    let (count, bone, span) = (rope.thickness.len(), rope.bone_length(), end - start);
+    let count = rope.thickness.len();
+    let bone = rope.bone_length();
+    let span = end - start;
     let down = unit(rope.gravity).unwrap_or(Vec2::new(0.0, 1.0));
     let along = unit(span).unwrap_or(-down.turn_90());
     if span.length() >= rope.length || count == 1 {
@@ -44,7 +46,8 @@ fn catenary(count: usize, span: Vec2, down: Vec2) -> Option<Vec<Vec2>> {
     let tensions = |first: Vec2| (0..count).map(move |bone| first - down * bone as f64);
     let mut first = span + down * (count as f64 / 2.0);
     for _ in 0..2000 {
-        let (mut reach, mut weight) = (Vec2::ZERO, 0.0);
+        let mut reach = Vec2::ZERO;
+        let mut weight = 0.0;
         for tension in tensions(first) {
             reach += unit(tension)?;
             weight += 1.0 / tension.length();
@@ -59,7 +62,8 @@ fn catenary(count: usize, span: Vec2, down: Vec2) -> Option<Vec<Vec2>> {
 
 /// The directions of unit bones on a circular arc. It serves for any slack, even with the ends together.
 fn arc(count: usize, span: f64, along: Vec2, down: Vec2) -> Vec<Vec2> {
-    let (mut low, mut high) = (0.0, TAU / count as f64);
+    let mut low = 0.0;
+    let mut high = TAU / count as f64;
     for _ in 0..60 {
         let turn = (low + high) / 2.0;
         let chord = libm::sin(count as f64 * turn / 2.0) / libm::sin(turn / 2.0);

@@ -108,7 +108,8 @@ impl Recording {
     }
 
     fn close(&mut self) {
-        let (mismatch, last) = (self.mismatch(), self.last_step() as f64);
+        let mismatch = self.mismatch();
+        let last = self.last_step() as f64;
         self.closing_error = self.largest_correction();
         for (step, joints) in self.joints.chunks_mut(self.joints_per_step).enumerate() {
             for (joint, &mismatch) in joints.iter_mut().zip(&mismatch) {
@@ -137,7 +138,8 @@ impl Rope {
 
     /// The furthest apart that both pins hold the tips, in pixels.
     pub(crate) fn widest_span(&self) -> Result<f64, Diagnostic> {
-        let (steps, mut sampler) = (self.step_count()?, Sampler::default());
+        let steps = self.step_count()?;
+        let mut sampler = Sampler::default();
         let span = self.ends[0].zip(&self.ends[1], |start, end| (end - start).length());
         let held = self.release.map_or(self.duration, |release| release.min(self.duration));
         (0..=steps).try_fold(0.0, |widest: f64, step| {

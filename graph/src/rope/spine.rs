@@ -19,7 +19,8 @@ impl Spine {
     pub(crate) fn at(&self, along: f64) -> (Point, Vec2) {
         let position = along * (self.0.len() - 1) as f64;
         let bone = (position as usize).min(self.0.len() - 2);
-        let (curve, t) = (self.curve(bone), position - bone as f64);
+        let curve = self.curve(bone);
+        let t = position - bone as f64;
         let direction = unit(curve.deriv().eval(t).to_vec2()).or(unit(curve.p3 - curve.p0));
         (curve.eval(t), direction.unwrap_or(Vec2::new(1.0, 0.0)))
     }
@@ -30,10 +31,12 @@ impl Spine {
 
     fn curve(&self, bone: usize) -> CubicBez {
         let tangent = |joint: usize| {
-            let (before, after) = (joint.saturating_sub(1), (joint + 1).min(self.0.len() - 1));
+            let before = joint.saturating_sub(1);
+            let after = (joint + 1).min(self.0.len() - 1);
             (self.0[after] - self.0[before]) / (after - before) as f64
         };
-        let (from, to) = (self.0[bone].to_point(), self.0[bone + 1].to_point());
+        let from = self.0[bone].to_point();
+        let to = self.0[bone + 1].to_point();
         CubicBez::new(from, from + tangent(bone) / 3.0, to - tangent(bone + 1) / 3.0, to)
     }
 }

@@ -142,7 +142,8 @@ impl<'a> World<'a> {
     }
 
     fn add_bones(&mut self, ends: [Vec2; 2]) {
-        let (rope, length) = (self.rope, self.rope.bone_length());
+        let rope = self.rope;
+        let length = self.rope.bone_length();
         // Extra inertia keeps a whipped bone from spinning past its limit. Beside the whole rope's it is slight.
         let steadying = 0.45 * length.min(rope.length / 18.0).powi(2);
         let thickest = rope.thickness.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
@@ -176,7 +177,8 @@ impl<'a> World<'a> {
     }
 
     fn add_joints(&mut self, ends: [Vec2; 2]) {
-        let (rope, half) = (self.rope, self.half_bone());
+        let rope = self.rope;
+        let half = self.half_bone();
         let hinge = |first: Vector, second: Vector| {
             GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
                 .local_anchor1(first)

@@ -49,7 +49,8 @@ impl Block {
         let size = Vec2::new(setting.width.unwrap_or(widest), lines.len() as f64 * setting.line_height);
         let mut block =
             Self { glyphs: Vec::new(), frame: frame_around(size, setting.pivot), missing: BTreeSet::new() };
-        let (mut drawn, mut bytes_before) = (FxHashMap::default(), 0);
+        let mut drawn = FxHashMap::default();
+        let mut bytes_before = 0;
         for (row, line) in lines.iter().enumerate() {
             let top = block.frame.y0 + row as f64 * setting.line_height;
             // On a whole pixel, so that the feet of the letters are sharp.
@@ -123,15 +124,20 @@ impl<'a> Line<'a> {
 fn wrapped<'a>(paragraph: &'a str, font: &Font, setting: &Setting) -> Vec<Line<'a>> {
     let level = Some(ParagraphBidiInfo::new(paragraph, None).paragraph_level);
     let shaped = |text: &'a str| Line::shaped(text, level, font, setting);
-    let (mut lines, mut start, mut end, mut used) = (Vec::new(), 0, 0, 0.0);
+    let mut lines = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
+    let mut used = 0.0;
     if let Some(width) = setting.width {
         for (next, _) in unicode_linebreak::linebreaks(paragraph) {
             let word = &paragraph[end..next];
             if end > start && used + shaped(word.trim_end()).width > width {
                 lines.push(shaped(paragraph[start..end].trim_end()));
-                (start, used) = (end, 0.0);
+                start = end;
+                used = 0.0;
             }
-            (end, used) = (next, used + shaped(word).width + setting.spacing);
+            end = next;
+            used = used + shaped(word).width + setting.spacing;
         }
     }
     lines.push(shaped(paragraph[start..].trim_end()));
@@ -140,7 +146,8 @@ fn wrapped<'a>(paragraph: &'a str, font: &Font, setting: &Setting) -> Vec<Line<'
 
 /// Cuts a run wherever the script changes. Spaces, digits and marks join their neighbours.
 fn by_script(text: &str, run: Range<usize>) -> Vec<Range<usize>> {
-    let (mut cuts, mut current) = (vec![run.start], None);
+    let mut cuts = vec![run.start];
+    let mut current = None;
     for (at, character) in text[run.clone()].char_indices() {
         let script = character.script();
         if ![Script::Common, Script::Inherited, Script::Unknown].contains(&script)

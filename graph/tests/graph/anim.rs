@@ -40,7 +40,8 @@ fn time_that_overflows_is_an_error() {
 fn frame_k_starts_exactly_at_k_over_the_rate() {
     for rate in ["11", "29.97", "60", "1/3"].map(time) {
         let book = Anim::frames(0..7_u32, rate).unwrap();
-        let (forwards, backwards) = (book.looped(), book.reverse().unwrap().looped());
+        let forwards = book.looped();
+        let backwards = book.reverse().unwrap().looped();
         for k in (0..50).chain(1_000_000..1_000_050) {
             let at = Time::from(k).over(rate).unwrap();
             assert_eq!((forwards.at(at), backwards.at(at)), (Ok(k % 7), Ok(6 - k % 7)), "{k} at {rate}");

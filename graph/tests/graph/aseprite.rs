@@ -80,10 +80,13 @@ fn open(bytes: &[u8], ports: Json) -> Compiled {
 const PLAIN: [u16; 5] = [1, 0, 0, 0, 255];
 
 fn layered() -> Vec<u8> {
-    let (red, grey) = ([RED, CLEAR].concat(), [GREY, GREY].concat());
+    let red = [RED, CLEAR].concat();
+    let grey = [GREY, GREY].concat();
     let icc_profile = chunk(0x2007, &[words(&[2, 0]), vec![0; 16]]);
-    let [multiply, hidden_group, in_group, reference] =
-        [[1, 0, 0, 1, 255], [0, 1, 0, 0, 255], [1, 0, 1, 0, 255], [65, 0, 0, 0, 255]];
+    let multiply = [1, 0, 0, 1, 255];
+    let hidden_group = [0, 1, 0, 0, 255];
+    let in_group = [1, 0, 1, 0, 255];
+    let reference = [65, 0, 0, 0, 255];
     let layers = [PLAIN, multiply, hidden_group, in_group, reference].map(layer).to_vec();
     let cels = vec![image(0, 0, &red), image(1, 0, &grey), image(3, 0, &red), image(4, 0, &red)];
     let link = |layer, z_index| cel(layer, 1, z_index, &[words(&[0])]);
@@ -138,7 +141,8 @@ fn a_file_is_read_once_for_all_its_frames_and_nodes() {
 
 #[test]
 fn a_group_is_drawn_by_itself_only_if_the_file_says_so() {
-    let [red, grey] = [[RED, CLEAR].concat(), [GREY, GREY].concat()];
+    let red = [RED, CLEAR].concat();
+    let grey = [GREY, GREY].concat();
     let faded = [[1, 1, 0, 0, 51], [1, 0, 1, 0, 255], [1, 0, 1, 0, 255]].map(layer).to_vec();
     let faded = file(32, &[[faded, vec![image(1, 0, &grey), image(2, 0, &red)]].concat()]);
     let compiled = open(&faded, json!({}));

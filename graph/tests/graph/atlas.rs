@@ -173,8 +173,9 @@ fn xml(elements: &str) -> String {
 /// Each has a frame of 5 × 3 at (1, 2), trimmed by (2, 4) from 20 × 10.
 #[test]
 fn every_format_puts_a_trimmed_and_turned_frame_back() {
-    let [upright, clockwise, anticlockwise] =
-        [([5, 3], [0.0, 0.0]), ([3, 5], [1.0, 0.0]), ([3, 5], [0.0, 1.0])];
+    let upright = ([5, 3], [0.0, 0.0]);
+    let clockwise = ([3, 5], [1.0, 0.0]);
+    let anticlockwise = ([3, 5], [0.0, 1.0]);
     let trim = r#"frameX="-2" frameY="-4" frameWidth="20" frameHeight="10""#;
     for (file, (size, first_uv)) in [
         (xml(&format!(r#"<SubTexture name="a" x="1" y="2" width="5.0" height="3" {trim}/>"#)), upright),

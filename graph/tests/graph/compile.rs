@@ -12,7 +12,8 @@ fn chain(length: usize) -> Json {
 
 #[test]
 fn an_edit_rebuilds_only_what_lies_downstream() {
-    let (mut project, mut document) = (Project::new(), document(chain(5)));
+    let mut project = Project::new();
+    let mut document = document(chain(5));
     assert_eq!(project.compiler.compile(&document).rebuilt(), 6);
     document.set_input("n4", "b", Some(json!(10))).unwrap();
     assert_eq!(project.compiler.compile(&document).rebuilt(), 2);
@@ -150,8 +151,8 @@ fn an_output_may_override_the_canvas() {
         "outputs": { "idle": "box", "hit": { "wire": "box", "size": "auto" }, "bad": "n" },
     });
     let compiled = Project::new().compiler.compile(&text.to_string().parse::<Document>().unwrap());
-    let (idle, hit) =
-        (compiled.output(Some("idle")).unwrap().canvas, compiled.output(Some("hit")).unwrap().canvas);
+    let idle = compiled.output(Some("idle")).unwrap().canvas;
+    let hit = compiled.output(Some("hit")).unwrap().canvas;
     assert_eq!((idle.size, hit.size, hit.fps.to_string().as_str()), (Some([8, 4]), None, "29.97"));
     assert!(compiled.output(None).unwrap_err().message.contains("`idle`, `hit`"));
     assert_reports(&compiled, &["output `bad`", "picture"]);
@@ -184,7 +185,8 @@ fn a_cancelled_compile_gives_nothing() {
 
 #[test]
 fn a_text_param_stays_text_whatever_replaces_it_until_it_is_reset() {
-    let (mut project, nodes) = (Project::new(), json!({ "name": ["param", { "value": "Bob" }] }));
+    let mut project = Project::new();
+    let nodes = json!({ "name": ["param", { "value": "Bob" }] });
     let text = |project: &mut Project| match project.compile(nodes.clone()).value("name").unwrap() {
         flipwire_graph::Value::Text(text) => text.clone(),
         other => panic!("{other:?}"),

@@ -134,7 +134,9 @@ fn a_particle_flies_as_small_steps_would_take_it() {
             "clip": "@dot", "count": 1, "lifetime": 2, "direction": 0, "spread": 0, "speed": 100,
             "gravity": [0, 80], "drag": drag, "variation": 0,
         }] }));
-        let (mut place, mut velocity, step) = ([0.0; 2], [100.0, 0.0], 1e-5);
+        let mut place = [0.0; 2];
+        let mut velocity = [100.0, 0.0];
+        let step = 1e-5;
         for _ in 0..100_000 {
             velocity =
                 [velocity[0] - drag * velocity[0] * step, velocity[1] + (80.0 - drag * velocity[1]) * step];

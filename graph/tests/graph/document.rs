@@ -147,7 +147,8 @@ fn a_failed_write_leaves_the_old_file_and_no_litter() {
 fn saving_follows_a_link_and_keeps_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = tempfile::tempdir().unwrap();
-    let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+    let real = folder.path().join("real");
+    let link = folder.path().join("link");
     fs::write(&real, "old").unwrap();
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&real, &link).unwrap();
@@ -161,7 +162,8 @@ fn saving_follows_a_link_and_keeps_permissions() {
 fn an_edit_leaves_clones_alone_and_shares_the_sections_that_it_did_not_touch() {
     let mut first = Document::default();
     let id = first.add_node("tween");
-    let (text, mut moved) = (first.to_string(), first.clone());
+    let text = first.to_string();
+    let mut moved = first.clone();
     moved.set_position(&id, [4.0, 5.0]);
     let mut changed = moved.clone();
     changed.set_input(&id, "to", Some(9.into())).unwrap();

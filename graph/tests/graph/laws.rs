@@ -66,7 +66,8 @@ fn instants(length: Length) -> impl Iterator<Item = Instant> {
 fn assert_same_by<T: Animatable>(a: &Anim<T>, b: &Anim<T>, numbers: impl Fn(T) -> Vec<f64>) {
     assert_eq!(a.length(), b.length());
     for at in instants(a.length()) {
-        let (a, b) = (numbers(a.at(at).unwrap()), numbers(b.at(at).unwrap()));
+        let a = numbers(a.at(at).unwrap());
+        let b = numbers(b.at(at).unwrap());
         assert!(
             a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| (a - b).abs() < 1e-6),
             "{a:?} ≠ {b:?} at {at:?}"
@@ -130,7 +131,8 @@ proptest! {
 
     #[test]
     fn ap_obeys_the_applicative_laws(a in any_clip(), b in any_clip(), c in any_clip()) {
-        let (adders, scalers) = (a.map(|a| move |x: f64| a + x), b.map(|b| move |x: f64| b * x));
+        let adders = a.map(|a| move |x: f64| a + x);
+        let scalers = b.map(|b| move |x: f64| b * x);
         assert_same(&Anim::still(|x: f64| x).ap(&c), &c);
         assert_same(&Anim::still(f64::abs).ap(&Anim::still(-2.0)), &Anim::still(2.0));
         assert_same(&adders.ap(&Anim::still(7.0)), &adders.map(|add| add(7.0)));

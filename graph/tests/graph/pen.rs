@@ -207,7 +207,8 @@ proptest! {
                 prop_assert_eq!(stamps(other, seconds), stamps(&played[0], seconds));
             }
             // Nothing is stamped early or off the line, and nothing that has been written is missing.
-            let (ink, stamped) = (discs(seconds + SLACK), middles(seconds + SLACK));
+            let ink = discs(seconds + SLACK);
+            let stamped = middles(seconds + SLACK);
             prop_assert!(middles(seconds).iter().all(|stamp| ink.iter().any(|disc| disc.distance(*stamp) < 3.5)));
             prop_assert!(discs(seconds).iter().all(|disc| stamped.iter().any(|stamp| disc.distance(*stamp) < 2.5)));
         }

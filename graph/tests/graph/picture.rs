@@ -27,7 +27,8 @@ fn quads_know_their_node_and_keep_their_key_as_they_move() {
         list.fill(&clip.at(seconds).unwrap()).unwrap();
         list.origins().to_vec()
     };
-    let (early, late) = (origins(0.0), origins(0.75));
+    let early = origins(0.0);
+    let late = origins(0.75);
     assert_eq!(early.iter().map(|origin| origin.node().unwrap()).collect::<Vec<_>>(), ["twin", "box", "box"]);
     assert_eq!(early.iter().map(|origin| origin.key()).collect::<HashSet<_>>().len(), 3);
     assert_eq!([early[1].key(), early[2].key()], [late[0].key(), late[1].key()]);

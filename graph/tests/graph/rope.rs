@@ -128,7 +128,8 @@ fn a_stiff_rope_takes_its_bend() {
     let compiled =
         rope(json!({ "pin_start": false, "gravity": [0, 0], "stiffness": 0.5, "bend": 90, "drag": 4 }));
     let joints = joints(&compiled, 3.0);
-    let (first, last) = (joints[1] - joints[0], joints[18] - joints[17]);
+    let first = joints[1] - joints[0];
+    let last = joints[18] - joints[17];
     assert!((first.cross(last).atan2(first.dot(last)).to_degrees() - 90.0).abs() < 3.0);
 }
 

@@ -186,8 +186,8 @@ fn a_cancelled_sampler_stops_a_script_and_a_composed_clip_runs_no_script_per_fra
 #[test]
 fn imports_and_files_come_only_from_inside_the_project() {
     let outside = Project::new().with_file("secret.rhai", "fn twice(x) { 0 }").with_image("secret.png", 1, 1);
-    let (secret, sibling) =
-        (outside.folder.path().join("secret"), outside.folder.path().file_name().unwrap().display());
+    let secret = outside.folder.path().join("secret");
+    let sibling = outside.folder.path().file_name().unwrap().display();
     let with = |top: &str, body: &str| {
         let project = Project::new().with_file(
             "lib/maths.rhai",
@@ -226,7 +226,8 @@ fn imports_and_files_come_only_from_inside_the_project() {
 fn a_live_compiler_reloads_offers_and_keeps_the_last_good_version() {
     let project =
         Project::new().with_file("s.rhai", &source("p.x + 1")).with_file("scripts/other.rhai", &source("1"));
-    let (mut compiler, document) = (Compiler::live(Folder::new(project.folder.path())), document(nodes()));
+    let mut compiler = Compiler::live(Folder::new(project.folder.path()));
+    let document = document(nodes());
     assert!(compiler.compile(&document).registry().get("scripts/other.rhai").is_some());
     let mut save_by_rename = |text: &str| {
         fs::write(project.folder.path().join("s.tmp"), text).unwrap();
@@ -296,7 +297,8 @@ fn the_strips_page_curl_can_be_written_as_a_script() {
             "native": ["page_curl", merged(faces.clone(), json!({ "shading": 0 }))],
         }));
     for seconds in [0.0, 0.2, 0.45, 0.7, 1.0] {
-        let (scripted, native) = (quads(&compiled, "scripted", seconds), quads(&compiled, "native", seconds));
+        let scripted = quads(&compiled, "scripted", seconds);
+        let native = quads(&compiled, "native", seconds);
         assert_eq!((scripted.len(), native.len()), (9, 9));
         for (a, b) in scripted.iter().zip(&native) {
             assert!(a.corners.iter().zip(b.corners).all(|(a, b)| a.distance(b) < 1e-6));

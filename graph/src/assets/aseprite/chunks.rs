@@ -65,14 +65,16 @@ impl<'a> Fields<'a> {
 }
 
 pub(super) fn frames(file: Fields<'_>) -> Result<Vec<Frame<'_>>, ReadError> {
-    let (mut frames, mut rest) = (Vec::new(), file.from(HEADER_BYTES)?);
+    let mut frames = Vec::new();
+    let mut rest = file.from(HEADER_BYTES)?;
     for index in 0..file.word(6)? {
         let frame = Fields(rest.bytes(0, rest.long(0)? as usize)?);
         if frame.word(4)? != FRAME_MAGIC {
             return Err(AsepriteError::NoFrameHeader(index).into());
         }
         let count = Some(frame.long(12)?).filter(|count| *count > 0).unwrap_or(frame.word(6)?.into());
-        let (mut chunks, mut body) = (Vec::new(), frame.from(16)?);
+        let mut chunks = Vec::new();
+        let mut body = frame.from(16)?;
         for _ in 0..count {
             let chunk = Fields(body.bytes(0, body.long(0)? as usize)?);
             chunks.push((chunk.word(4)?, chunk.from(6)?));

@@ -25,14 +25,17 @@ impl Tileset {
 
     /// The size and pixels of a tilemap cel. `clear` is one clear pixel.
     pub(super) fn lay(&self, map: Fields<'_>, clear: &[u8]) -> Result<([u16; 2], Vec<u8>), ReadError> {
-        let ([columns, rows], [width, height]): ([usize; 2], _) =
-            ([map.word(0)?.into(), map.word(2)?.into()], self.tile_size);
+        let columns: usize = map.word(0)?.into();
+        let rows: usize = map.word(2)?.into();
+        let [width, height]: _ = self.tile_size;
         let [Ok(across), Ok(down)] = [columns * width, rows * height].map(u16::try_from) else {
             return Err(AsepriteError::TilemapTooLarge.into());
         };
         limits::IMAGE_PIXELS.check(u32::from(across) * u32::from(down))?;
-        let [id, flips_x, flips_y, flips_diagonally] =
-            [map.long(6)?, map.long(10)?, map.long(14)?, map.long(18)?];
+        let id = map.long(6)?;
+        let flips_x = map.long(10)?;
+        let flips_y = map.long(14)?;
+        let flips_diagonally = map.long(18)?;
         let tiles = map.from(32)?.inflated(columns * rows, 4)?;
         let mut pixels = Vec::new();
         for (row, column) in

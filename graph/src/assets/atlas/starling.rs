@@ -89,7 +89,8 @@ fn pair(node: Node<'_, '_>, names: [&'static str; 2]) -> Result<Option<Vec2>, Fr
         let read = |text| numbers(text).map(|[number]| number).ok_or(FrameError::NotANumber(name));
         node.attribute(name).map(read).transpose()
     });
-    let [x, y] = [x?, y?];
+    let x = x?;
+    let y = y?;
     Ok(x.or(y).map(|_| Vec2::new(x.unwrap_or_default(), y.unwrap_or_default())))
 }
 

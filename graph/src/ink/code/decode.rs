@@ -111,7 +111,8 @@ impl Decoder<'_> {
             BRUSH if self.code.variant == PenVariant::Konstantinos => self.diameter = self.count()?,
             BRUSH => return Err(Fault::NotInForm("Metavlitos")),
             SPEED => {
-                let (target, increments) = (Time::from(self.count()?), self.count()?);
+                let target = Time::from(self.count()?);
+                let increments = self.count()?;
                 self.speed = self.speed.manageable();
                 self.ramp = (target.minus(self.speed)?.over(increments)?, increments);
             }
@@ -140,7 +141,8 @@ impl Decoder<'_> {
         };
         self.stamp()?;
         if let (change, left @ 1..) = self.ramp {
-            (self.speed, self.ramp) = (self.speed.plus(change)?, (change, left - 1));
+            self.speed = self.speed.plus(change)?;
+            self.ramp = (change, left - 1);
         }
         let is_instant = self.instant_increments > 0;
         self.instant_increments = self.instant_increments.saturating_sub(1);

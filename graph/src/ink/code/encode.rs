@@ -39,12 +39,14 @@ pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, EncodeEr
     limits::SIMULATED_SECONDS.check(stamps.end_seconds as u64).map_err(|_| EncodeError::TooLong)?;
     stamps.list.iter().try_for_each(|stamp| check_range(stamp, code.encoding))?;
     let all_beats = pace::beats(stamps);
-    let (lead_in, beats) = (all_beats[0], &all_beats[1..]);
+    let lead_in = all_beats[0];
+    let beats = &all_beats[1..];
     let speed = beats.first().filter(|_| lead_in.frames == 0).unwrap_or(&lead_in).speed;
     let diameter = stamps.list.first().map_or(1, |first| first.diameter);
     // A sweep that serves no stamp, so that the first is always stated and no player has to guess it.
     let sweep = Sweep { axis: 0, along: -1, direction: 0, moves: false };
-    let (bytes, run) = (vec![stored(speed)], Default::default());
+    let bytes = vec![stored(speed)];
+    let run = Default::default();
     let mut encoder =
         Encoder { code, bytes, speed, diameter, instant_increments: 0, run, sweep, pixel: [0, 0] };
     if code.variant == PenVariant::Konstantinos {
@@ -81,7 +83,8 @@ fn stored(count: u32) -> u8 {
 impl Encoder {
     /// Writes the first of the stamps. The rest are there to plan by.
     fn stamp(&mut self, stamps: &[Stamp], beats: &[Beat]) {
-        let (stamp, beat) = (stamps[0], beats[0]);
+        let stamp = stamps[0];
+        let beat = beats[0];
         let own_diameter = (self.code.variant == PenVariant::Metavlitos).then_some(stored(stamp.diameter));
         if std::mem::replace(&mut self.diameter, stamp.diameter) != stamp.diameter && own_diameter.is_none() {
             self.control(&[BRUSH, stored(stamp.diameter)]);
@@ -126,10 +129,8 @@ impl Encoder {
             let flags = (0..8)
                 .max_by_key(|&flags| (served(Sweep::new(flags, skip_for(flags))), flags & 1))
                 .unwrap_or_default();
-            let (best, ahead) = (
-                Sweep::new(flags, skip_for(flags)),
-                (pixel[self.sweep.axis] - self.sweep.along) * self.sweep.direction,
-            );
+            let best = Sweep::new(flags, skip_for(flags));
+            let ahead = (pixel[self.sweep.axis] - self.sweep.along) * self.sweep.direction;
             let is_same_sweep = (best.axis, best.direction, best.moves)
                 == (self.sweep.axis, self.sweep.direction, self.sweep.moves);
             self.control(&if is_same_sweep && ahead > 0 {

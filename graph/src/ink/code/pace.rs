@@ -21,7 +21,8 @@ pub(super) struct Beat {
 pub(super) fn beats(stamps: &Stamps) -> Vec<Beat> {
     let targets: Vec<f64> =
         stamps.list.iter().map(|stamp| stamp.seconds).chain([stamps.end_seconds]).collect();
-    let (mut beats, mut now) = (Vec::<Beat>::with_capacity(targets.len()), 0.0);
+    let mut beats = Vec::<Beat>::with_capacity(targets.len());
+    let mut now = 0.0;
     for (index, target) in targets.iter().enumerate() {
         let fits = |beat: &Beat| (now + beat.seconds() - target).abs() <= TOLERANCE_SECONDS;
         let last = beats.last().copied();
@@ -40,7 +41,9 @@ pub(super) fn beats(stamps: &Stamps) -> Vec<Beat> {
 
 /// The speed at which the most stamps in a row land in time, one to a frame, if even the first can.
 fn longest_lasting(now: f64, targets: &[f64]) -> Option<Beat> {
-    let (mut slowest, mut fastest, mut best) = (1.0, MAX_SPEED, None);
+    let mut slowest = 1.0;
+    let mut fastest = MAX_SPEED;
+    let mut best = None;
     for (frames, target) in (1..).map(f64::from).zip(targets) {
         let speed_to_take = |seconds: f64| frames / seconds.max(0.0);
         slowest = speed_to_take(target - now + TOLERANCE_SECONDS).ceil().max(slowest);
