@@ -6,8 +6,8 @@ use flipwire_gpu::{Frame, Renderer};
 use flipwire_graph::Time;
 
 use crate::{
-    Export, ExportError, Format, Report, Shot, apng, delays, destination::Destination, gif, stage::Stage,
-    video, webp,
+    Export, ExportError, Format, Report, ScheduledFrame, apng, delays, destination::Destination, gif,
+    pipeline::FramePipeline, video, webp,
 };
 
 /// A file that takes frames as they come, so that memory does not grow with their number.
@@ -35,23 +35,24 @@ pub(crate) fn write(
     if format == Format::Mp4 && export.output.canvas.background.0[3] < 1.0 {
         notes.push("MP4 has no transparency, so the background is black; WebM keeps it clear".to_owned());
     }
-    let mut stage = Stage::new(export, || Ok(schedule.instants()))?;
-    let shots = stage.shots(&schedule, false, renderer)?;
-    let size = stage.size();
+    let mut pipeline = FramePipeline::new(export, || Ok(schedule.instants()))?;
+    let shots = pipeline.shots(&schedule, false, renderer)?;
+    let size = pipeline.size();
     let loops = schedule.loop_start.is_some();
     destination.stage(path, |out| {
         let mut encoder: Box<dyn Encoder> = match format {
             Format::Gif => {
                 let settings = gif::Settings { size, loops, merges_equal_frames: is_stepped };
-                let film: gif::Film<'_> = &mut |shots, take| film_while(&mut stage, shots, renderer, take);
-                frames = gif::write(out, settings, &shots, film, progress)?;
+                let draw: gif::FrameSource<'_> =
+                    &mut |shots, take| draw_while(&mut pipeline, shots, renderer, take);
+                frames = gif::write(out, settings, &shots, draw, progress)?;
                 return Ok(());
             }
             Format::Apng => Box::new(apng::Writer::new(out, size, loops, shots.len())?),
             Format::Webp => Box::new(webp::Writer::new(out, size, loops)?),
             _ => Box::new(video::Writer::new(out, size, format, export.rate())?),
         };
-        stage.film(&shots, false, renderer, |index, frame, _| {
+        pipeline.run(&shots, false, renderer, |index, frame, _| {
             encoder.push(frame, shots[index].duration)?;
             progress(index + 1, shots.len());
             Ok(())
@@ -59,21 +60,21 @@ pub(crate) fn write(
         frames = encoder.finish()?;
         Ok(())
     })?;
-    notes.extend(stage.spill_note());
+    notes.extend(pipeline.overflow_note());
     Ok(Report::new(frames, size, notes))
 }
 
 /// Draws shots for as long as `take` wants more.
-fn film_while(
-    stage: &mut Stage<'_>,
-    shots: &[Shot],
+fn draw_while(
+    pipeline: &mut FramePipeline<'_>,
+    shots: &[ScheduledFrame],
     renderer: &mut Renderer,
-    take: gif::Taker<'_>,
+    take: gif::FrameSink<'_>,
 ) -> Result<(), ExportError> {
     let mut has_enough = false;
-    let filmed = stage.film(shots, false, renderer, |_, frame, _| {
+    let outcome = pipeline.run(shots, false, renderer, |_, frame, _| {
         has_enough = take(frame)?.is_break();
         if has_enough { Err(ExportError::Cancelled) } else { Ok(()) }
     });
-    if has_enough { Ok(()) } else { filmed.map(drop) }
+    if has_enough { Ok(()) } else { outcome.map(drop) }
 }

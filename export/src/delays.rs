@@ -3,7 +3,7 @@
 
 use flipwire_graph::{Time, TimeError, limits};
 
-use crate::{Export, ExportError, Format, Schedule, Shot};
+use crate::{Export, ExportError, Format, Schedule, ScheduledFrame};
 
 /// What a format counts its delays in.
 #[derive(Clone, Copy)]
@@ -86,9 +86,13 @@ pub(crate) fn schedule(
 }
 
 /// Joins shots until they last long enough. The longest of them then stands for all.
-fn without_brief_shots(shots: &[Shot], unit: Unit, ends_on_last: bool) -> Result<Vec<Shot>, TimeError> {
+fn without_brief_shots(
+    shots: &[ScheduledFrame],
+    unit: Unit,
+    ends_on_last: bool,
+) -> Result<Vec<ScheduledFrame>, TimeError> {
     // Each with its start in the file, and still with its own duration.
-    let mut kept = Vec::<(Time, Shot)>::new();
+    let mut kept = Vec::<(Time, ScheduledFrame)>::new();
     let mut end = Time::ZERO;
     for &shot in shots {
         match kept.last_mut() {
@@ -118,6 +122,6 @@ fn without_brief_shots(shots: &[Shot], unit: Unit, ends_on_last: bool) -> Result
     let ends = kept.iter().skip(1).map(|(start, _)| *start).chain([end]);
     kept.iter()
         .zip(ends)
-        .map(|((start, shot), end)| Ok(Shot { duration: end.minus(*start)?, ..*shot }))
+        .map(|((start, shot), end)| Ok(ScheduledFrame { duration: end.minus(*start)?, ..*shot }))
         .collect()
 }

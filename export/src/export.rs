@@ -12,8 +12,9 @@ use crate::{
     Cost, ExportError, Format, Mesh, MeshOptions, Overwrite, Part, Report, Schedule, Sheet, SheetOptions,
     animation,
     destination::{Destination, Kind},
-    engine, mesh, png, sequence,
-    stage::Stage,
+    engine, mesh,
+    pipeline::FramePipeline,
+    png, sequence,
 };
 
 /// A clip, and the settings to export it with.
@@ -70,7 +71,7 @@ impl Export {
 
     /// The view that frames are drawn in. For an automatic size, this samples every frame.
     pub fn view(&self) -> Result<View, ExportError> {
-        Ok(Stage::new(self, || Ok(self.schedule()?.instants()))?.view())
+        Ok(FramePipeline::new(self, || Ok(self.schedule()?.instants()))?.view())
     }
 
     /// Draws and packs every clip, and writes nothing. `progress` gets the frames done and their total.
@@ -126,15 +127,15 @@ impl Export {
         flipwire_graph::limits::FRAMES.check(frames)?;
         let schedule = self.schedule()?;
         let shots: Vec<_> = schedule.shots.iter().copied().cycle().take(frames).collect();
-        let mut stage = Stage::new(self, || Ok(schedule.instants()))?;
-        stage.draw(Time::ZERO, renderer)?;
-        stage.film(&shots, false, renderer, |_, _, _| Ok(()))
+        let mut pipeline = FramePipeline::new(self, || Ok(schedule.instants()))?;
+        pipeline.draw(Time::ZERO, renderer)?;
+        pipeline.run(&shots, false, renderer, |_, _, _| Ok(()))
     }
 
     /// Draws one instant.
     pub fn draw(&self, at: Time, renderer: &mut Renderer) -> Result<Frame, ExportError> {
         // A clip that cannot be exported whole can still have one frame drawn, fitted to itself.
-        Stage::new(self, || Ok(self.schedule().map_or(vec![at], |schedule| schedule.instants())))?
+        FramePipeline::new(self, || Ok(self.schedule().map_or(vec![at], |schedule| schedule.instants())))?
             .draw(at, renderer)
     }
 
@@ -158,7 +159,7 @@ impl Export {
     }
 
     /// Names the clip in an error, if there are several.
-    pub(crate) fn blame(&self, output: &Output, error: ExportError) -> ExportError {
+    pub(crate) fn name_clip(&self, output: &Output, error: ExportError) -> ExportError {
         match error {
             ExportError::Cancelled => error,
             _ if self.others.is_empty() => error,

@@ -24,18 +24,16 @@ mod destination;
 mod engine;
 mod error;
 mod export;
-mod film;
 mod format;
 mod gif;
 mod mesh;
+mod pipeline;
 mod pixels;
 mod png;
 mod report;
 mod schedule;
 mod sequence;
 mod sheet;
-mod spill;
-mod stage;
 mod video;
 mod webp;
 
@@ -44,10 +42,10 @@ pub use self::{
     destination::{Overwrite, Unfinished},
     error::ExportError,
     export::Export,
-    film::Cost,
     format::Format,
     mesh::{Mesh, MeshData, MeshError, MeshOptions, Player},
+    pipeline::Cost,
     report::{MeshReport, Report},
-    schedule::{Part, Schedule, Shot},
+    schedule::{Part, Schedule, ScheduledFrame, Shot},
     sheet::{Page, Sheet, SheetOptions},
 };

@@ -22,21 +22,24 @@ pub enum Part {
 /// One frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Shot {
+pub struct ScheduledFrame {
     /// The instant of the clip that it shows.
     pub at: Time,
     /// How long it stays.
     pub duration: Time,
 }
 
+/// Another name for [`ScheduledFrame`].
+pub type Shot = ScheduledFrame;
+
 /// The frames of an export; at least one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Schedule {
     /// The frames in order, each starting where the last one ends.
-    pub shots: Vec<Shot>,
+    pub shots: Vec<ScheduledFrame>,
     /// A clip's last pose, to add if it looks different from the last of the shots.
-    pub end_pose: Option<Shot>,
+    pub end_pose: Option<ScheduledFrame>,
     /// The index of the shot that follows the last one, if the clip is endless.
     pub loop_start: Option<usize>,
 }
@@ -85,19 +88,19 @@ impl Schedule {
             let starts = own_starts(span).map_or_else(|| span.starts_at_rate(fps), Ok)?;
             limits::FRAMES.check(schedule.shots.len() + starts.len())?;
             for (&at, &next) in starts.iter().zip(starts.iter().skip(1).chain([&span.end])) {
-                schedule.shots.push(Shot { at, duration: next.minus(at)? });
+                schedule.shots.push(ScheduledFrame { at, duration: next.minus(at)? });
             }
-            schedule.end_pose =
-                (length == Length::Finite(span.end)).then_some(Shot { at: span.end, duration: frame });
+            schedule.end_pose = (length == Length::Finite(span.end))
+                .then_some(ScheduledFrame { at: span.end, duration: frame });
         }
         if schedule.shots.is_empty() {
-            schedule.shots.push(Shot { at: Time::ZERO, duration: frame });
+            schedule.shots.push(ScheduledFrame { at: Time::ZERO, duration: frame });
         }
         Ok(schedule)
     }
 
     /// The shots and then the end pose.
-    pub fn all_shots(&self) -> impl Iterator<Item = Shot> {
+    pub fn all_shots(&self) -> impl Iterator<Item = ScheduledFrame> {
         self.shots.iter().copied().chain(self.end_pose)
     }
 

@@ -6,7 +6,11 @@ use flipwire_gpu::{Frame, Renderer};
 use rayon::prelude::*;
 
 use crate::{
-    Export, ExportError, Report, destination::Destination, film, png, report::leftover_note, stage::Stage,
+    Export, ExportError, Report,
+    destination::Destination,
+    pipeline::{FramePipeline, batch_size},
+    png,
+    report::leftover_note,
 };
 
 pub(crate) fn write(
@@ -21,8 +25,8 @@ pub(crate) fn write(
     if let Some(own) = export.protected.iter().find(|file| numbering.fits(file)) {
         return Err(ExportError::Protected(pattern.with_file_name(own.file_name().unwrap_or_default())));
     }
-    let mut stage = Stage::new(export, || Ok(schedule.instants()))?;
-    let shots = stage.shots(&schedule, false, renderer)?;
+    let mut pipeline = FramePipeline::new(export, || Ok(schedule.instants()))?;
+    let shots = pipeline.shots(&schedule, false, renderer)?;
     let wanted = export.frames.clone().unwrap_or(0..usize::MAX);
     let wanted = wanted.start..wanted.end.min(shots.len());
     if wanted.is_empty() {
@@ -32,8 +36,8 @@ pub(crate) fn write(
         )));
     }
     let mut batch = Vec::new();
-    let batch_size = film::batch_size(stage.size());
-    stage.film(&shots[wanted.clone()], false, renderer, |index, frame, _| {
+    let batch_size = batch_size(pipeline.size());
+    pipeline.run(&shots[wanted.clone()], false, renderer, |index, frame, _| {
         batch.push((index, frame));
         if batch.len() < batch_size && index + 1 < wanted.len() {
             return Ok(());
@@ -45,8 +49,8 @@ pub(crate) fn write(
         }
         Ok(())
     })?;
-    let notes = [leftover_note(&numbering.path(shots.len())), stage.spill_note()];
-    Ok(Report::new(wanted.len(), stage.size(), notes.into_iter().flatten().collect()))
+    let notes = [leftover_note(&numbering.path(shots.len())), pipeline.overflow_note()];
+    Ok(Report::new(wanted.len(), pipeline.size(), notes.into_iter().flatten().collect()))
 }
 
 /// A file name like `run_###.png`.

@@ -63,7 +63,7 @@ impl Encoder for Writer<'_> {
         let image = still.get(FILE_HEADER_BYTES..).unwrap_or_default();
         chunk(&mut self.spool, b"ANMF", &[header.as_flattened(), &[REPLACES_WHAT_IS_UNDER], image])?;
         self.on_screen = Some(frame);
-        self.frames = self.frames + 1;
+        self.frames += 1;
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use std::{
 use flipwire_gpu::Frame;
 
 use self::{survey::Survey, writer::Writer};
-use crate::{ExportError, Shot};
+use crate::{ExportError, ScheduledFrame};
 
 /// The bytes of an opaque colour, or [`CLEAR`]: GIF has no partial transparency.
 type Pixel = u32;
@@ -26,9 +26,10 @@ const CLEAR: Pixel = 0;
 const KEPT_PIXELS: usize = 1 << 24;
 
 /// Takes a frame, and says whether it wants more.
-pub(crate) type Taker<'a> = &'a mut dyn FnMut(Frame) -> Result<ControlFlow<()>, ExportError>;
+pub(crate) type FrameSink<'a> = &'a mut dyn FnMut(Frame) -> Result<ControlFlow<()>, ExportError>;
 /// Draws shots in order.
-pub(crate) type Film<'a> = &'a mut dyn FnMut(&[Shot], Taker<'_>) -> Result<(), ExportError>;
+pub(crate) type FrameSource<'a> =
+    &'a mut dyn FnMut(&[ScheduledFrame], FrameSink<'_>) -> Result<(), ExportError>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
@@ -41,13 +42,13 @@ pub(crate) struct Settings {
 pub(crate) fn write(
     out: &mut dyn Write,
     settings: Settings,
-    shots: &[Shot],
-    film: Film<'_>,
+    shots: &[ScheduledFrame],
+    draw: FrameSource<'_>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<usize, ExportError> {
     let mut spool = tempfile::tempfile()?;
-    let Some(frames) = write_unsurveyed(&mut spool, settings, shots, film, progress)? else {
-        return write_surveyed(out, settings, shots, film, progress);
+    let Some(frames) = write_unsurveyed(&mut spool, settings, shots, draw, progress)? else {
+        return write_surveyed(out, settings, shots, draw, progress);
     };
     spool.rewind()?;
     io::copy(&mut spool, out)?;
@@ -58,13 +59,13 @@ pub(crate) fn write(
 fn write_unsurveyed(
     out: &mut dyn Write,
     settings: Settings,
-    shots: &[Shot],
-    film: Film<'_>,
+    shots: &[ScheduledFrame],
+    draw: FrameSource<'_>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Option<usize>, ExportError> {
     let mut writer = Writer::new(out, settings, None)?;
     let mut done = 0;
-    film(shots, &mut |frame| {
+    draw(shots, &mut |frame| {
         writer.push(pixels_of(&frame), shots[done].duration)?;
         done += 1;
         progress(done, shots.len());
@@ -77,8 +78,8 @@ fn write_unsurveyed(
 fn write_surveyed(
     out: &mut dyn Write,
     settings: Settings,
-    shots: &[Shot],
-    film: Film<'_>,
+    shots: &[ScheduledFrame],
+    draw: FrameSource<'_>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<usize, ExportError> {
     let mut steps = 0;
@@ -89,7 +90,7 @@ fn write_surveyed(
     };
     let mut survey = Survey::new(settings);
     let mut kept = Vec::new();
-    film(shots, &mut |frame| {
+    draw(shots, &mut |frame| {
         let pixels = pixels_of(&frame);
         if (kept.len() + 1) * pixels.len() <= KEPT_PIXELS {
             kept.push(pixels.clone());
@@ -107,7 +108,7 @@ fn write_surveyed(
         Ok(advance())
     };
     kept.into_iter().try_for_each(|pixels| push(pixels).map(drop))?;
-    film(rest, &mut |frame| push(pixels_of(&frame)))?;
+    draw(rest, &mut |frame| push(pixels_of(&frame)))?;
     writer.write_last()?;
     writer.finish()
 }

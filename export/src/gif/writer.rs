@@ -14,7 +14,7 @@ use super::{
 use crate::{
     ExportError,
     delays::{Clock, Unit},
-    film, pixels,
+    pipeline, pixels,
 };
 
 /// How a frame is stored depends on the next, so one is always held back.
@@ -125,7 +125,7 @@ impl<'a> Writer<'a> {
         self.previous = Some(pixels);
         self.is_previous_kept = is_kept;
         self.has_cleared |= !is_kept;
-        if self.batch.len() >= film::batch_size(size) { self.flush() } else { Ok(()) }
+        if self.batch.len() >= pipeline::batch_size(size) { self.flush() } else { Ok(()) }
     }
 
     /// The pixels to draw. After a survey, those that a neighbouring frame has too are marked as lasting.

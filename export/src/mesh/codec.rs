@@ -62,7 +62,7 @@ impl MeshData {
             .iter()
             .map(|point: &[_; 2]| point.map(f32::from_le_bytes));
         let points: Vec<_> = points.collect();
-        let colors: _ = take::<4>(&mut text, colors)?.to_vec();
+        let colors = take::<4>(&mut text, colors)?.to_vec();
         let is_finite = points.as_flattened().iter().all(|number| number.is_finite());
         let reader = Reader {
             numbers,

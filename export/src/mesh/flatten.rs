@@ -27,17 +27,17 @@ const ANCHOR_ARM_PX: f64 = 32.0;
 const MAX_FOLLOWED_ANCHORS: usize = 32;
 
 pub(super) struct Flattener<'a, 'b> {
-    pub(super) stock: &'a mut Stock<'b>,
+    pub(super) tables: &'a mut SharedTables<'b>,
     /// The blocks that have been made, by id.
     pub(super) blocks: &'a mut FxHashMap<u64, Run>,
-    pub(super) setting: Setting,
+    pub(super) canvas: CanvasSettings,
     /// Says which particles to give runs for.
     pub(super) is_wanted: &'a dyn Fn(u32) -> bool,
     pub(super) work: u64,
 }
 
 /// What the runs of all clips refer to.
-pub(super) struct Stock<'a> {
+pub(super) struct SharedTables<'a> {
     pub(super) images: Images<'a>,
     pub(super) names: Names,
     pub(super) slots: Slots,
@@ -53,7 +53,7 @@ pub(super) struct Slots {
 
 /// What a clip is drawn on.
 #[derive(Clone, Copy)]
-pub(super) struct Setting {
+pub(super) struct CanvasSettings {
     /// The canvas, in the picture's coordinates.
     pub(super) area: Rect,
     pub(super) is_clipped: bool,
@@ -66,7 +66,7 @@ pub(super) struct Setting {
 impl Flattener<'_, '_> {
     /// Back to front, in exported pixels from the pivot. The anchors come last.
     pub(super) fn runs(mut self, picture: &Picture) -> Result<Vec<Run>, ExportError> {
-        let Setting { area, is_clipped, background, .. } = self.setting;
+        let CanvasSettings { area, is_clipped, background, .. } = self.canvas;
         let space = Space {
             corner: area.origin(),
             zoom: 1.0,
@@ -80,7 +80,7 @@ impl Flattener<'_, '_> {
             runs = clipped(runs, area);
         }
         let is_whole = (self.is_wanted)(Focus::WHOLE);
-        let solid = self.stock.images.solid();
+        let solid = self.tables.images.solid();
         if background[3] > 0.0 && is_whole {
             let quad = Vertex::upright(area).map(|vertex| Vertex { color: background, ..vertex });
             runs.insert(0, Run::new(0, Role::default(), Some(solid), vec![quad]));
@@ -95,23 +95,23 @@ impl Flattener<'_, '_> {
     /// Scales a run to exported pixels, and notes how large its images show.
     fn finish_run(&mut self, run: &mut Run, solid: u32) -> Result<(), ExportError> {
         for vertex in run.quads.as_flattened_mut() {
-            vertex.at = Affine::scale(self.setting.scale) * vertex.at;
+            vertex.at = Affine::scale(self.canvas.scale) * vertex.at;
             vertex.color = vertex.color.map(|channel| channel.clamp(0.0, 1.0));
             limits::COORDINATE.check(vertex.at.x.abs().max(vertex.at.y.abs()) as u64)?;
         }
         if run.block.is_some() {
             run.image_extents()
                 .into_iter()
-                .for_each(|(image, extent)| self.stock.images.note_use(image, extent));
+                .for_each(|(image, extent)| self.tables.images.note_use(image, extent));
         } else if !centre_if_solid(run, solid) {
             run.extent = run::extent(&run.quads);
-            run.image.into_iter().for_each(|image| self.stock.images.note_use(image, run.extent));
+            run.image.into_iter().for_each(|image| self.tables.images.note_use(image, run.extent));
         }
         Ok(())
     }
 
     fn add_anchors(&mut self, picture: &Picture, runs: &mut Vec<Run>) -> Result<(), ExportError> {
-        let anchors = picture.clone().transformed(Affine::scale(self.setting.scale)).anchors()?;
+        let anchors = picture.clone().transformed(Affine::scale(self.canvas.scale)).anchors()?;
         let repeats = anchors::repeats(&anchors);
         let is_crowded = anchors.iter().filter(|anchor| anchor.is_in_particle).count() > MAX_FOLLOWED_ANCHORS;
         for (anchor, repeat) in anchors.iter().zip(repeats) {
@@ -125,7 +125,7 @@ impl Flattener<'_, '_> {
     }
 
     fn anchor(&mut self, Anchor { name, position, angle, .. }: &Anchor, repeat: usize) -> Run {
-        let name = self.stock.names.index_of_anchor(name, repeat);
+        let name = self.tables.names.index_of_anchor(name, repeat);
         let (sin, cos) = libm::sincos(angle.to_radians());
         let ends = [*position, *position + Vec2::new(cos, sin) * ANCHOR_ARM_PX];
         let quad = [0, 1, 1, 0].map(|end| Vertex { at: ends[end], uv: Point::ZERO, color: [0.0; 4] });
@@ -141,11 +141,11 @@ impl Flattener<'_, '_> {
         list.fill(picture)?;
         self.spend(1 + list.quads().len())?;
         let mut runs = Vec::new();
-        for batch in batches(&list, space, self.setting.pixel_art) {
+        for batch in batches(&list, space, self.canvas.pixel_art) {
             // Inside a layer, all that it holds has a say in whether it is baked.
             let is_needed = space.depth > 0 || (self.is_wanted)(batch.particle);
-            let slot = batch.first.texture.slot().map(|name| self.stock.names.index_of(name));
-            self.stock.slots.all.extend(slot);
+            let slot = batch.first.texture.slot().map(|name| self.tables.names.index_of(name));
+            self.tables.slots.all.extend(slot);
             let role = Role { blend: batch.first.blend, slot, ..Role::default() };
             if let Paint::Layer { content, frame, filter, .. } = batch.first.texture.paint() {
                 let mut own = self.layer(&batch, content, *frame, filter.is_some(), space)?;
@@ -153,9 +153,9 @@ impl Flattener<'_, '_> {
                 runs.extend(own);
                 runs.extend((slot.is_some() && is_needed).then(|| batch.into_run(role, None)));
             } else if is_needed {
-                let crisp_size = self.setting.pixel_art.then(|| run::extent(&batch.quads));
+                let crisp_size = self.canvas.pixel_art.then(|| run::extent(&batch.quads));
                 let changing = (!space.is_settled).then_some(batch.id);
-                let image = self.stock.images.of(&batch.first.texture, changing, crisp_size, batch.origin);
+                let image = self.tables.images.of(&batch.first.texture, changing, crisp_size, batch.origin);
                 runs.push(batch.into_run(role, Some(image)));
             }
         }
@@ -181,7 +181,7 @@ impl Flattener<'_, '_> {
         if !branch.is_settled {
             return Ok(runs);
         }
-        let solid = self.stock.images.solid();
+        let solid = self.tables.images.solid();
         for run in &mut runs {
             centre_if_solid(run, solid);
         }
@@ -255,10 +255,10 @@ impl Flattener<'_, '_> {
         // The pages of a book take each other's places in the list, so the place alone does not tell them apart.
         let id = joined_id(batch.id, list.origins().first().map_or(0, Origin::shared_key));
         self.note_slots(&list, batch.origin, 0)?;
-        let images = &mut self.stock.images;
+        let images = &mut self.tables.images;
         let (image, frame) = match images.baked(id) {
             Some(baked) => baked,
-            None => images.bake(&batch.first.texture, id, frame, zoom, self.setting, batch.origin)?,
+            None => images.bake(&batch.first.texture, id, frame, zoom, self.canvas, batch.origin)?,
         };
         Ok(run(Some(image), frame))
     }
@@ -268,8 +268,8 @@ impl Flattener<'_, '_> {
         self.spend(1 + list.quads().len())?;
         for quads in list.quads().chunk_by(is_painted_alike) {
             if let Some(slot) = quads[0].texture.slot() {
-                self.stock.slots.all.insert(self.stock.names.index_of(slot));
-                self.stock
+                self.tables.slots.all.insert(self.tables.names.index_of(slot));
+                self.tables
                     .slots
                     .baked_into
                     .entry(slot.to_owned())

@@ -9,7 +9,7 @@ use flipwire_graph::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{flatten::Setting, run::larger};
+use super::{flatten::CanvasSettings, run::larger};
 use crate::{
     Export, ExportError, Page,
     sheet::{self, Sprites},
@@ -24,7 +24,7 @@ const MAX_STRETCH: f64 = 1.15;
 pub(super) struct Images<'a> {
     renderer: &'a mut Renderer,
     all: Vec<Image>,
-    by_recipe: FxHashMap<Recipe, u32>,
+    by_key: FxHashMap<ImageKey, u32>,
     /// What each run has shown in this frame, for paint that is drawn only once a frame.
     held: FxHashMap<u64, (u32, Rect)>,
     sprites: Sprites,
@@ -45,7 +45,7 @@ enum Source {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Recipe {
+enum ImageKey {
     Solid,
     Cell(u64, Cell, bool),
     /// An ellipse has no content hash.
@@ -65,7 +65,7 @@ impl<'a> Images<'a> {
         Self {
             renderer,
             all: Vec::new(),
-            by_recipe: FxHashMap::default(),
+            by_key: FxHashMap::default(),
             held: FxHashMap::default(),
             sprites: Sprites::new(false),
         }
@@ -76,7 +76,7 @@ impl<'a> Images<'a> {
     }
 
     pub(super) fn solid(&mut self) -> u32 {
-        self.add(Recipe::Solid, || Source::Paint(Texture::solid(), Some(Vec2::splat(1.0))))
+        self.add(ImageKey::Solid, || Source::Paint(Texture::solid(), Some(Vec2::splat(1.0))))
     }
 
     pub(super) fn note_use(&mut self, image: u32, extent: Vec2) {
@@ -95,23 +95,23 @@ impl<'a> Images<'a> {
     ) -> u32 {
         let crisp_size = crisp_size.map(Vec2::round);
         let crisp_key = crisp_size.map(|size| [size.x as u64, size.y as u64]);
-        let recipe = match texture.paint() {
+        let key = match texture.paint() {
             Paint::Image { bitmap, cell, .. } => {
                 let own = crisp_size.map(|_| Vec2::new(cell.size[0].into(), cell.size[1].into()));
-                let recipe = Recipe::Cell(bitmap.content_hash(), *cell, own.is_some());
-                return self.add(recipe, || Source::Paint(texture.clone(), own));
+                let key = ImageKey::Cell(bitmap.content_hash(), *cell, own.is_some());
+                return self.add(key, || Source::Paint(texture.clone(), own));
             }
-            Paint::Drawing(drawing) => Recipe::Shape(Some(drawing.content_hash()), crisp_key),
-            Paint::Ellipse => Recipe::Shape(None, crisp_key),
+            Paint::Drawing(drawing) => ImageKey::Shape(Some(drawing.content_hash()), crisp_key),
+            Paint::Ellipse => ImageKey::Shape(None, crisp_key),
             _ => return self.solid(),
         };
         if let Some(&(held, _)) =
-            run.and_then(|run| self.held.get(&run)).filter(|_| !self.by_recipe.contains_key(&recipe))
+            run.and_then(|run| self.held.get(&run)).filter(|_| !self.by_key.contains_key(&key))
         {
             self.all[held as usize].baked_from.get_or_insert_with(|| origin.node().unwrap_or_default());
             return held;
         }
-        let image = self.add(recipe, || Source::Paint(texture.clone(), crisp_size));
+        let image = self.add(key, || Source::Paint(texture.clone(), crisp_size));
         self.held.extend(run.map(|run| (run, (image, Rect::ZERO))));
         image
     }
@@ -128,20 +128,20 @@ impl<'a> Images<'a> {
         run: u64,
         frame: Rect,
         zoom: f64,
-        setting: Setting,
+        canvas: CanvasSettings,
         origin: &Origin,
     ) -> Result<(u32, Rect), ExportError> {
         // Powers of two keep a layer that only grows or shrinks to a few images.
         let scale =
-            if setting.pixel_art { 1.0 } else { setting.scale * power_of_two(zoom / MAX_STRETCH).max(1.0) };
+            if canvas.pixel_art { 1.0 } else { canvas.scale * power_of_two(zoom / MAX_STRETCH).max(1.0) };
         let sprite = self.draw(
             layer,
             (frame.size() * scale).ceil().to_vec2(),
             frame.size(),
-            setting.pixel_art,
-            setting.smooth_edges,
+            canvas.pixel_art,
+            canvas.smooth_edges,
         )?;
-        let image = self.add(Recipe::Sprite(sprite), || Source::Sprite(sprite));
+        let image = self.add(ImageKey::Sprite(sprite), || Source::Sprite(sprite));
         self.all[image as usize].baked_from.get_or_insert_with(|| origin.node().unwrap_or_default());
         Ok(*self.held.entry(run).or_insert((image, frame)))
     }
@@ -174,8 +174,8 @@ impl<'a> Images<'a> {
         Ok(Atlas { page, cells, notes: baked.into_iter().map(note).collect() })
     }
 
-    fn add(&mut self, recipe: Recipe, source: impl FnOnce() -> Source) -> u32 {
-        *self.by_recipe.entry(recipe).or_insert_with(|| {
+    fn add(&mut self, key: ImageKey, source: impl FnOnce() -> Source) -> u32 {
+        *self.by_key.entry(key).or_insert_with(|| {
             self.all.push(Image { source: source(), extent: Vec2::ZERO, baked_from: None });
             self.all.len() as u32 - 1
         })

@@ -3,6 +3,7 @@
 mod batch;
 mod block;
 mod carry;
+mod clip_recorder;
 mod codec;
 mod data;
 mod files;
@@ -13,14 +14,13 @@ mod order;
 mod record;
 mod run;
 mod sample;
-mod take;
 mod tracks;
 
 use flipwire_gpu::Renderer;
 
 pub(crate) use self::files::write;
 pub use self::{codec::MeshError, data::MeshData};
-use self::{data::Pools, images::Images, record::Recorder};
+use self::{data::Pools, images::Images, record::MeshRecorder};
 use crate::{Export, ExportError, Page, sheet};
 
 /// How a mesh is exported.
@@ -74,7 +74,7 @@ impl Mesh {
         let plans = sheet::plans(export)?;
         let total = plans.iter().map(|(_, schedule)| schedule.shots.len()).sum::<usize>();
         let mut done = 0;
-        let mut recorder = Recorder::new(Images::new(renderer), Pools::new(export.mesh.tolerance_px));
+        let mut recorder = MeshRecorder::new(Images::new(renderer), Pools::new(export.mesh.tolerance_px));
         for (single, schedule) in &plans {
             let advance = &mut || {
                 done = total.min(done + 1);
@@ -82,7 +82,7 @@ impl Mesh {
             };
             recorder
                 .record(single, schedule, advance)
-                .map_err(|error| export.blame(&single.output, error))?;
+                .map_err(|error| export.name_clip(&single.output, error))?;
         }
         recorder.finish(export)
     }

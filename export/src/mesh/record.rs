@@ -9,27 +9,27 @@ use flipwire_graph::{
 
 use super::{
     Mesh, MeshData,
+    clip_recorder::{ClipRecorder, LEAD_SECONDS, Recording},
     data::{Clip, Pools, Track, check_reach},
-    flatten::{Setting, Slots, Stock},
+    flatten::{CanvasSettings, SharedTables, Slots},
     images::Images,
     names::Names,
     run::Role,
-    take::{LEAD_SECONDS, Recording, Take},
 };
-use crate::{Export, ExportError, Part, Schedule, stage::Stage};
+use crate::{Export, ExportError, Part, Schedule, pipeline::FramePipeline};
 
-pub(super) struct Recorder<'a> {
-    stock: Stock<'a>,
+pub(super) struct MeshRecorder<'a> {
+    tables: SharedTables<'a>,
     pools: Pools,
     clips: Vec<Clip>,
     notes: Vec<String>,
     error_px: f64,
 }
 
-impl<'a> Recorder<'a> {
+impl<'a> MeshRecorder<'a> {
     pub(super) fn new(images: Images<'a>, pools: Pools) -> Self {
-        let stock = Stock { images, names: Names::default(), slots: Slots::default() };
-        Self { stock, pools, clips: Vec::new(), notes: Vec::new(), error_px: 0.0 }
+        let tables = SharedTables { images, names: Names::default(), slots: Slots::default() };
+        Self { tables, pools, clips: Vec::new(), notes: Vec::new(), error_px: 0.0 }
     }
 
     pub(super) fn record(
@@ -39,8 +39,8 @@ impl<'a> Recorder<'a> {
         advance: &mut dyn FnMut(),
     ) -> Result<(), ExportError> {
         let output = &export.output;
-        let setting = setting(export, schedule)?;
-        let Rect { x0, y0, x1, y1 } = setting.area.scale_from_origin(export.scale);
+        let canvas = canvas_settings(export, schedule)?;
+        let Rect { x0, y0, x1, y1 } = canvas.area.scale_from_origin(export.scale);
         check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
         let first = schedule.shots[0];
         let last = schedule.shots[schedule.shots.len() - 1];
@@ -49,16 +49,17 @@ impl<'a> Recorder<'a> {
         let start = first.at;
         let end = if is_still { first.at } else { last.at.plus(last.duration)? };
         let is_stepped = output.clip.cuts(start, end).is_some();
-        let mut take = Take::new(export, setting, start.seconds(), &mut self.stock, &mut self.pools);
+        let mut recorder =
+            ClipRecorder::new(export, canvas, start.seconds(), &mut self.tables, &mut self.pools);
         for shot in schedule.shots.iter().filter(|_| !is_still) {
-            take.frame(shot.at.seconds(), shot.at.plus(shot.duration)?.seconds(), is_stepped)?;
+            recorder.frame(shot.at.seconds(), shot.at.plus(shot.duration)?.seconds(), is_stepped)?;
             advance();
         }
         if is_still || schedule.end_pose.is_some() {
-            take.begin_frame(end.seconds())?;
+            recorder.begin_frame(end.seconds())?;
         }
 
-        let Recording { tracks, error_px, is_erratic } = take.finish()?;
+        let Recording { tracks, error_px, is_erratic } = recorder.finish()?;
         if is_erratic {
             self.notes.push(format!(
                 "`{}` jumps too often to be followed, and may stray further than the error says",
@@ -68,11 +69,11 @@ impl<'a> Recorder<'a> {
         let loop_start = schedule.loop_start.map(|index| schedule.shots[index].at);
         let markers = markers(export, [start, end], loop_start)?;
         self.clips.push(Clip {
-            name: self.stock.names.index_of(&output.name),
+            name: self.tables.names.index_of(&output.name),
             duration: end.minus(start)?.seconds(),
             loop_start: loop_start.map(|at| at.seconds() - start.seconds()),
             area: [x0, y0, x1 - x0, y1 - y0],
-            markers: markers.iter().map(|(at, name)| (*at, self.stock.names.index_of(name))).collect(),
+            markers: markers.iter().map(|(at, name)| (*at, self.tables.names.index_of(name))).collect(),
             tracks,
         });
         self.error_px = self.error_px.max(error_px);
@@ -81,7 +82,7 @@ impl<'a> Recorder<'a> {
 
     pub(super) fn finish(mut self, export: &Export) -> Result<Mesh, ExportError> {
         let used = self.renumber_images();
-        let atlas = self.stock.images.pack(&used, export)?;
+        let atlas = self.tables.images.pack(&used, export)?;
         let lost = |(slot, node): (&String, &String)| {
             format!(
                 "while `{node}` is baked, it shows the slot `{slot}` as it was, whatever a game puts there"
@@ -90,7 +91,7 @@ impl<'a> Recorder<'a> {
         let notes = atlas
             .notes
             .into_iter()
-            .chain(self.stock.slots.baked_into.iter().map(lost))
+            .chain(self.tables.slots.baked_into.iter().map(lost))
             .chain(self.notes)
             .collect();
         // A game can then name every slot, even one that never shows.
@@ -99,13 +100,13 @@ impl<'a> Recorder<'a> {
         self.clips
             .iter_mut()
             .take(1)
-            .for_each(|clip| clip.tracks.extend(self.stock.slots.all.iter().map(empty)));
+            .for_each(|clip| clip.tracks.extend(self.tables.slots.all.iter().map(empty)));
         let data = MeshData {
             pixel_art: export.outputs().all(|output| output.canvas.pixel_art),
             most_quads: self.clips.iter().map(Clip::most_quads).max().unwrap_or_default(),
             atlas_size: atlas.page.size(),
             images: atlas.cells,
-            names: self.stock.names.into(),
+            names: self.tables.names.into(),
             clips: self.clips,
             points: self.pools.points,
             colors: self.pools.colors,
@@ -128,10 +129,10 @@ impl<'a> Recorder<'a> {
     }
 }
 
-fn setting(export: &Export, schedule: &Schedule) -> Result<Setting, ExportError> {
+fn canvas_settings(export: &Export, schedule: &Schedule) -> Result<CanvasSettings, ExportError> {
     let canvas = export.output.canvas;
-    Ok(Setting {
-        area: Stage::new(export, || Ok(schedule.instants()))?.area,
+    Ok(CanvasSettings {
+        area: FramePipeline::new(export, || Ok(schedule.instants()))?.area,
         is_clipped: canvas.size.is_some(),
         background: canvas.background.0,
         pixel_art: canvas.pixel_art,

@@ -22,11 +22,11 @@ pub(super) struct Tracks {
     /// By id, the tracks whose runs are gone, and may come back.
     idle: FxHashMap<u64, usize>,
     /// By particle, back to front.
-    open: FxHashMap<u32, Vec<Open>>,
+    open: FxHashMap<u32, Vec<OpenRun>>,
 }
 
 /// A run that still shows.
-struct Open {
+struct OpenRun {
     /// Its own, or one for each run in a block.
     tracks: Vec<usize>,
     /// The samples since its last cut that have no keys yet, and never none.
@@ -49,7 +49,7 @@ impl Step {
     }
 }
 
-impl Open {
+impl OpenRun {
     fn last(&self) -> &Run {
         &self.waiting[self.waiting.len() - 1].1
     }
@@ -109,14 +109,14 @@ impl Tracks {
     /// One for each of `runs`. Those that are gone end first, as a new block takes over the tracks of its parts.
     fn matched(
         &mut self,
-        earlier: Vec<Open>,
+        earlier: Vec<OpenRun>,
         runs: &[Run],
         step: Step,
         pools: &mut Pools,
-    ) -> Result<Vec<Open>, LimitError> {
+    ) -> Result<Vec<OpenRun>, LimitError> {
         let places: FxHashMap<u64, usize> =
             runs.iter().enumerate().map(|(place, run)| (run.id, place)).collect();
-        let mut staying: Vec<Option<Open>> = runs.iter().map(|_| None).collect();
+        let mut staying: Vec<Option<OpenRun>> = runs.iter().map(|_| None).collect();
         for open in earlier {
             match places.get(&open.last().id) {
                 Some(&place) if staying[place].is_none() && open.last().is_same(&runs[place]) => {
@@ -128,7 +128,7 @@ impl Tracks {
         staying.into_iter().zip(runs).map(|(open, run)| open.map_or_else(|| self.begin(run), Ok)).collect()
     }
 
-    fn begin(&mut self, run: &Run) -> Result<Open, LimitError> {
+    fn begin(&mut self, run: &Run) -> Result<OpenRun, LimitError> {
         let mut tracks = Vec::new();
         run.try_for_each(&mut |run| {
             let known = self.idle.remove(&run.id).filter(|track| self.all[*track].1.role == run.role);
@@ -138,12 +138,12 @@ impl Tracks {
             }));
             Ok(())
         })?;
-        Ok(Open { tracks, waiting: Vec::new() })
+        Ok(OpenRun { tracks, waiting: Vec::new() })
     }
 
     fn extend(
         &mut self,
-        open: &mut Open,
+        open: &mut OpenRun,
         run: &Run,
         step: Step,
         pools: &mut Pools,
@@ -169,7 +169,7 @@ impl Tracks {
         Ok(())
     }
 
-    fn end(&mut self, mut open: Open, step: Step, pools: &mut Pools) -> Result<(), LimitError> {
+    fn end(&mut self, mut open: OpenRun, step: Step, pools: &mut Pools) -> Result<(), LimitError> {
         self.write_keys(&mut open, pools)?;
         let nothing = Run::new(0, Role::default(), None, Vec::new());
         for index in open.tracks {
@@ -181,7 +181,7 @@ impl Tracks {
     }
 
     /// Thins the waiting samples by Douglas and Peucker's method. The last one stays, to lead on from.
-    fn write_keys(&mut self, open: &mut Open, pools: &mut Pools) -> Result<(), LimitError> {
+    fn write_keys(&mut self, open: &mut OpenRun, pools: &mut Pools) -> Result<(), LimitError> {
         let samples = &open.waiting;
         let Some(opening) = samples.first() else { return Ok(()) };
         let mut write = |(seconds, run): &(f64, Run), is_reached_smoothly: bool| {

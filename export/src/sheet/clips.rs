@@ -7,11 +7,11 @@ use flipwire_graph::{Anchor, Anim, Marker, Picture, Time, kurbo::Point, limits};
 
 use super::{Place, Sprites};
 use crate::{
-    Export, ExportError, Part, Schedule, Shot,
+    Export, ExportError, Part, Schedule, ScheduledFrame,
     anchors::{self, Numbering},
+    pipeline::FramePipeline,
     pixels,
     schedule::markers_through,
-    stage::Stage,
 };
 
 /// A marker that a curve has moved is known only to about this.
@@ -61,8 +61,8 @@ pub(super) fn draw(
             progress(done, total);
         };
         let drawn = draw_output(single, schedule, sprites, renderer, advance);
-        let (own, spill) = drawn.map_err(|error| export.blame(&single.output, error))?;
-        notes.extend(spill.map(|spill| format!("in `{}`, {spill}", single.output.name)));
+        let (own, overflow) = drawn.map_err(|error| export.name_clip(&single.output, error))?;
+        notes.extend(overflow.map(|overflow| format!("in `{}`, {overflow}", single.output.name)));
         if let Some(twin) = own.iter().find(|clip| clips.iter().any(|other| other.name == clip.name)) {
             return Err(ExportError::Unsuitable(format!(
                 "two clips would be called `{}`, as an intro gets its loop's name and `_intro`; rename an output",
@@ -96,7 +96,7 @@ pub(crate) fn plans(export: &Export) -> Result<Vec<(Export, Schedule)>, ExportEr
         if single.part == Part::Loop && !export.others.is_empty() && output.clip.length().finite().is_some() {
             single.part = Part::All;
         }
-        let schedule = schedule(&single).map_err(|error| export.blame(output, error))?;
+        let schedule = schedule(&single).map_err(|error| export.name_clip(output, error))?;
         frames += schedule.shots.len();
         limits::FRAMES.check(frames)?;
         plans.push((single, schedule));
@@ -109,7 +109,7 @@ fn schedule(export: &Export) -> Result<Schedule, ExportError> {
     let Some(mut schedule) = export.steps(export.rate())? else { return export.schedule() };
     let frame = Time::ONE.over(export.rate())?;
     let intro = schedule.loop_start.map(|index| schedule.shots[index].at);
-    let mut shots = Vec::<Shot>::new();
+    let mut shots = Vec::<ScheduledFrame>::new();
     let markers = markers_of(&export.output.clip, &schedule.shots)?;
     for mut shot in schedule.shots {
         let end = shot.at.plus(shot.duration)?;
@@ -119,8 +119,8 @@ fn schedule(export: &Export) -> Result<Schedule, ExportError> {
         {
             let waited = marker.at.minus(shot.at)?;
             if waited >= frame {
-                shots.push(Shot { duration: waited, ..shot });
-                shot = Shot { at: marker.at, duration: end.minus(marker.at)? };
+                shots.push(ScheduledFrame { duration: waited, ..shot });
+                shot = ScheduledFrame { at: marker.at, duration: end.minus(marker.at)? };
             }
         }
         shots.push(shot);
@@ -138,11 +138,11 @@ fn draw_output(
     advance: &mut dyn FnMut(),
 ) -> Result<(Vec<Clip>, Option<String>), ExportError> {
     let output = &export.output;
-    let mut stage = Stage::new(export, || Ok(schedule.instants()))?;
-    let shots = stage.shots(schedule, true, renderer)?;
+    let mut pipeline = FramePipeline::new(export, || Ok(schedule.instants()))?;
+    let shots = pipeline.shots(schedule, true, renderer)?;
     let mut frames = Vec::new();
     let mut markers = markers_by_frame(export, schedule, &shots)?;
-    stage.film(&shots, true, renderer, |index, frame, anchors| {
+    pipeline.run(&shots, true, renderer, |index, frame, anchors| {
         let (sprite, offset) = sprites.add(&frame)?;
         let duration = shots[index].duration;
         let place = Place { page: 0, cell: pixels::ONE_PIXEL };
@@ -155,8 +155,8 @@ fn draw_output(
         name,
         loops,
         next,
-        size: stage.size(),
-        pivot: stage.pivot,
+        size: pipeline.size(),
+        pivot: pipeline.pivot,
         pixel_art: output.canvas.pixel_art,
         frames,
     };
@@ -166,14 +166,14 @@ fn draw_output(
         clip(output.name.clone(), schedule.loop_start.is_some(), None, rest),
     ];
     clips.retain(|clip| !clip.frames.is_empty());
-    Ok((clips, stage.spill_note()))
+    Ok((clips, pipeline.overflow_note()))
 }
 
 /// Each marker goes to the frame that shows when it happens.
 fn markers_by_frame(
     export: &Export,
     schedule: &Schedule,
-    shots: &[Shot],
+    shots: &[ScheduledFrame],
 ) -> Result<Vec<Vec<Arc<str>>>, ExportError> {
     let clip = &export.output.clip;
     let mut frames = vec![Vec::<Arc<str>>::new(); shots.len()];
@@ -201,11 +201,11 @@ fn markers_by_frame(
     Ok(frames)
 }
 
-fn markers_of(clip: &Anim<Picture>, shots: &[Shot]) -> Result<Vec<Marker>, ExportError> {
+fn markers_of(clip: &Anim<Picture>, shots: &[ScheduledFrame]) -> Result<Vec<Marker>, ExportError> {
     let start = shots.first().map_or(Time::ZERO, |first| first.at);
     markers_through(clip, start, end_of(shots)?)
 }
 
-fn end_of(shots: &[Shot]) -> Result<Time, ExportError> {
+fn end_of(shots: &[ScheduledFrame]) -> Result<Time, ExportError> {
     Ok(shots.last().map_or(Ok(Time::ZERO), |last| last.at.plus(last.duration))?)
 }

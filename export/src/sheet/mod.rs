@@ -62,9 +62,9 @@ struct Layout {
     places: Vec<Vec<Place>>,
 }
 
-/// The room that a layout has.
+/// What a layout must keep to.
 #[derive(Clone, Copy)]
-struct Room {
+struct PageLimits {
     max_side: u32,
     rim: u32,
     power_of_two: bool,
@@ -81,11 +81,11 @@ impl Sheet {
         let is_grid = options.grid || options.columns.is_some();
         let mut sprites = Sprites::new(!is_grid && !options.untrimmed);
         let mut clips = clips::draw(export, &mut sprites, renderer, progress, &mut notes)?;
-        let room = Room::new(options, is_grid, &sprites)?;
-        room.check_columns(options.columns, &sprites)?;
+        let page_limits = PageLimits::new(options, is_grid, &sprites)?;
+        page_limits.check_columns(options.columns, &sprites)?;
         let layout = match is_grid {
-            true => grid::lay(&clips, &sprites, room, options.columns),
-            false => pages::lay(&clips, &sprites, room, export)?,
+            true => grid::lay(&clips, &sprites, page_limits, options.columns),
+            false => pages::lay(&clips, &sprites, page_limits, export)?,
         };
         let area: u64 = layout.sizes.iter().map(|size| u64::from(size[0]) * u64::from(size[1])).sum();
         limits::SHEET_PIXELS.check(area)?;
@@ -95,7 +95,7 @@ impl Sheet {
                 "this sheet is very large: {mebibytes} MiB of texture memory; a lower rate or scale makes it smaller"
             ));
         }
-        let pages = layout.paint(&mut clips, &sprites, room.rim);
+        let pages = layout.paint(&mut clips, &sprites, page_limits.rim);
         Ok(Self { pages, clips, notes })
     }
 
@@ -132,23 +132,23 @@ impl Layout {
     }
 }
 
-impl Room {
+impl PageLimits {
     fn new(options: &SheetOptions, is_grid: bool, sprites: &Sprites) -> Result<Self, ExportError> {
         let rim = options.extrude.unwrap_or((!is_grid).into());
         let needed = u64::from(sprites.largest().into_iter().max().unwrap_or(1)) + 2 * u64::from(rim);
         limits::IMAGE_SIDE.check(needed.max(options.max_size.unwrap_or(0).into()))?;
         let needed = needed as u32;
         let power_of_two = options.power_of_two;
-        let room = Self { max_side: 0, rim, power_of_two };
+        let page_limits = Self { max_side: 0, rim, power_of_two };
         let max_side = match options.max_size {
             Some(max) if power_of_two => max.checked_ilog2().map_or(0, |power| 1 << power),
             Some(max) => max,
-            None => USUAL_MAX_SIDE.max(room.rounded(needed)),
+            None => USUAL_MAX_SIDE.max(page_limits.rounded(needed)),
         };
         if needed > max_side {
             Err(ExportError::FrameTooLarge { needed, max_side })
         } else {
-            Ok(Self { max_side, ..room })
+            Ok(Self { max_side, ..page_limits })
         }
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::Room;
+use super::PageLimits;
 
 /// About how many rectangles may be placed in all, while trying widths.
 const EFFORT: usize = 12_000;
@@ -14,20 +14,21 @@ const MAX_WIDTHS: usize = 48;
 type Area = [u32; 4];
 
 /// The smallest page that was found, and the corners on it. There are none if the largest page is too small.
-pub(super) fn tightly(sizes: &[[u32; 2]], room: Room) -> ([u32; 2], Vec<[u32; 2]>) {
+pub(super) fn tightly(sizes: &[[u32; 2]], page_limits: PageLimits) -> ([u32; 2], Vec<[u32; 2]>) {
     let area: f64 = sizes.iter().map(|size| f64::from(size[0]) * f64::from(size[1])).sum();
     let widest = sizes.iter().map(|size| size[0]).max().unwrap_or(1);
     let tries = (EFFORT / sizes.len().max(1)).clamp(2, MAX_WIDTHS);
     let share = |step: usize| 0.7 + 0.9 * (step as f64 + 0.5) / tries as f64;
-    let widths = (0..tries).map(|step| room.rounded(((area.sqrt() * share(step)) as u32).max(widest)));
-    let mut widths: Vec<u32> = widths.chain([room.max_side]).map(|width| width.min(room.max_side)).collect();
+    let widths = (0..tries).map(|step| page_limits.rounded(((area.sqrt() * share(step)) as u32).max(widest)));
+    let mut widths: Vec<u32> =
+        widths.chain([page_limits.max_side]).map(|width| width.min(page_limits.max_side)).collect();
     widths.dedup();
     let attempt = |width: u32| {
         let corners: Vec<[u32; 2]> =
-            into(sizes, [width, room.max_side]).into_iter().collect::<Option<_>>()?;
+            into(sizes, [width, page_limits.max_side]).into_iter().collect::<Option<_>>()?;
         let reach =
             |axis: usize| corners.iter().zip(sizes).map(|(corner, size)| corner[axis] + size[axis]).max();
-        Some(([0, 1].map(|axis| room.rounded(reach(axis).unwrap_or(1))), corners))
+        Some(([0, 1].map(|axis| page_limits.rounded(reach(axis).unwrap_or(1))), corners))
     };
     // A long strip wastes least, but nears texture limits sooner and is hard to look at.
     let cost = |&[width, height]: &[u32; 2]| {

@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use super::{Clip, Layout, Room, Sprites, pack};
+use super::{Clip, Layout, PageLimits, Sprites, pack};
 use crate::{Export, ExportError};
 
 /// Indices of sprites.
@@ -14,18 +14,18 @@ type Group = BTreeSet<usize>;
 pub(super) fn lay(
     clips: &[Clip],
     sprites: &Sprites,
-    room: Room,
+    page_limits: PageLimits,
     export: &Export,
 ) -> Result<Layout, ExportError> {
-    let (groups, homes) = share_out(clips, sprites, room, export)?;
+    let (groups, homes) = share_out(clips, sprites, page_limits, export)?;
     let mut page_sizes = Vec::new();
     let mut places = BTreeMap::new();
     for (page, group) in groups.iter().enumerate() {
         export.check_cancel()?;
-        let (size, corners) = pack::tightly(&sizes(group, sprites, room), room);
+        let (size, corners) = pack::tightly(&sizes(group, sprites, page_limits), page_limits);
         page_sizes.push(size);
         for (&index, corner) in group.iter().zip(corners) {
-            places.insert((page, index), room.place(page, corner, sprites[index].size));
+            places.insert((page, index), page_limits.place(page, corner, sprites[index].size));
         }
     }
     let places = clips.iter().zip(homes).map(|(clip, home)| {
@@ -41,11 +41,11 @@ pub(super) fn lay(
 fn share_out(
     clips: &[Clip],
     sprites: &Sprites,
-    room: Room,
+    page_limits: PageLimits,
     export: &Export,
 ) -> Result<(Vec<Group>, Vec<Range<usize>>), ExportError> {
     let fitting = |group: &Group| -> Group {
-        let corners = pack::into(&sizes(group, sprites, room), [room.max_side; 2]);
+        let corners = pack::into(&sizes(group, sprites, page_limits), [page_limits.max_side; 2]);
         group.iter().zip(corners).filter_map(|(index, corner)| corner.map(|_| *index)).collect()
     };
     let used = |clip: &Clip| -> Group { clip.frames.iter().map(|frame| frame.sprite).collect() };
@@ -76,6 +76,6 @@ fn share_out(
     Ok((groups, homes))
 }
 
-fn sizes(group: &Group, sprites: &Sprites, room: Room) -> Vec<[u32; 2]> {
-    group.iter().map(|&index| room.with_rim(sprites[index].size)).collect()
+fn sizes(group: &Group, sprites: &Sprites, page_limits: PageLimits) -> Vec<[u32; 2]> {
+    group.iter().map(|&index| page_limits.with_rim(sprites[index].size)).collect()
 }

@@ -82,11 +82,11 @@ pub(crate) struct Planner {
     texel_indices: FxHashMap<TexelsKey, usize>,
     /// Nothing is rasterised until the whole frame is known to be within the limits.
     wanted: Vec<(TexelsKey, Texture)>,
-    spent: Spent,
+    usage: Usage,
 }
 
 #[derive(Default)]
-struct Spent {
+struct Usage {
     quads: usize,
     layers: usize,
     texels: u64,
@@ -133,7 +133,7 @@ impl Planner {
             scene: Scene::default(),
             texel_indices: FxHashMap::default(),
             wanted: Vec::new(),
-            spent: Spent::default(),
+            usage: Usage::default(),
         }
     }
 
@@ -147,7 +147,7 @@ impl Planner {
         self.scene = Scene { background, pixel_art: view.pixel_art, ..Scene::default() };
         self.texel_indices.clear();
         self.wanted.clear();
-        self.spent = Spent::default();
+        self.usage = Usage::default();
         self.smooths_edges = view.smooth_edges && !view.pixel_art;
         self.scene.main = self.pass(list, view, 0, buffer)?;
         self.scene.texels = self.cache.load(&self.wanted);
@@ -166,8 +166,8 @@ impl Planner {
         depth: u32,
         mut quads: Vec<SceneQuad>,
     ) -> Result<Pass, RenderError> {
-        self.spent.quads += list.quads().len();
-        limits::QUADS.check(self.spent.quads)?;
+        self.usage.quads += list.quads().len();
+        limits::QUADS.check(self.usage.quads)?;
         let mut layers = FxHashMap::default();
         let demands = layer::demands(list, view);
         quads.clear();
@@ -199,10 +199,10 @@ impl Planner {
                     }
                 }
             };
-            self.spent.pixels += placed.seen_pixels;
+            self.usage.pixels += placed.seen_pixels;
             placed.finish(view, source, &mut quads);
         }
-        limits::FILLED_PIXELS.check(self.spent.pixels as u64)?;
+        limits::FILLED_PIXELS.check(self.usage.pixels as u64)?;
         Ok(Pass { size: view.size, quads, steps: Vec::new(), is_multisampled: false })
     }
 
@@ -224,8 +224,8 @@ impl Planner {
         demand: Demand,
         depth: u32,
     ) -> Result<(Source, Window), RenderError> {
-        self.spent.layers += 1;
-        limits::LAYERS.check(self.spent.layers)?;
+        self.usage.layers += 1;
+        limits::LAYERS.check(self.usage.layers)?;
         limits::LAYER_DEPTH.check(depth)?;
         let pixel_art = self.scene.pixel_art;
         let mut window = Window::of_layer(frame, filter, demand, pixel_art, self.max_texture_side);
@@ -264,7 +264,7 @@ impl Planner {
     }
 
     fn spend_texels(&mut self, [width, height]: [u32; 2]) -> Result<(), RenderError> {
-        self.spent.texels += u64::from(width) * u64::from(height);
-        Ok(limits::FRAME_TEXELS.check(self.spent.texels)?)
+        self.usage.texels += u64::from(width) * u64::from(height);
+        Ok(limits::FRAME_TEXELS.check(self.usage.texels)?)
     }
 }

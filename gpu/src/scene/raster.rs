@@ -1,4 +1,4 @@
-//! Makes the pixels of mipmaps and recipes.
+//! Makes the pixels of mipmaps and shapes.
 
 use flipwire_graph::{Bitmap, Cell};
 

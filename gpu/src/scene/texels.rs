@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::raster;
 
-const MAX_RECIPE_SIDE: u32 = 2048;
+const MAX_SHAPE_SIDE: u32 = 2048;
 const MAX_DRAWING_SIDE: u32 = 4096;
 /// Bilinear filtering starts to skip texels at 2, so the next mipmap takes over a little before.
 const MAX_MINIFICATION: f64 = 1.6;
@@ -17,7 +17,7 @@ const CACHE_TEXELS: usize = 48 << 20;
 /// A shape that changes leaves a drawing behind in every frame, so those are dropped once this many frames old.
 const DRAWING_FRAMES: u64 = 64;
 
-/// Premultiplied pixels of one cell or recipe, with nothing around them to bleed in.
+/// Premultiplied pixels of one cell or shape, with nothing around them to bleed in.
 pub(crate) struct Texels {
     pub(crate) key: TexelsKey,
     /// From [`with_spare`].
@@ -27,12 +27,12 @@ pub(crate) struct Texels {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TexelsKey {
-    recipe: Recipe,
+    paint_key: PaintKey,
     pub(crate) size: [u32; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Recipe {
+enum PaintKey {
     Image { bitmap: u64, cell: Cell },
     Drawing { content: u64, is_crisp: bool },
     Ellipse { is_crisp: bool },
@@ -53,7 +53,7 @@ impl TexelsKey {
                     }
                     side
                 });
-                Self { recipe: Recipe::Image { bitmap: bitmap.content_hash(), cell: *cell }, size }
+                Self { paint_key: PaintKey::Image { bitmap: bitmap.content_hash(), cell: *cell }, size }
             }
             Paint::Drawing(drawing) => {
                 // Its own size times a power of two, so that it is exact at 1× and 2× and cached as it grows.
@@ -64,16 +64,16 @@ impl TexelsKey {
                     (side.round() as u32).clamp(1, MAX_DRAWING_SIDE.min(max_side))
                 });
                 Self {
-                    recipe: Recipe::Drawing { content: drawing.content_hash(), is_crisp: pixel_art },
+                    paint_key: PaintKey::Drawing { content: drawing.content_hash(), is_crisp: pixel_art },
                     size,
                 }
             }
             Paint::Ellipse => {
-                let size = extent.map(|pixels| (pixels.round() as u32).clamp(1, MAX_RECIPE_SIDE));
+                let size = extent.map(|pixels| (pixels.round() as u32).clamp(1, MAX_SHAPE_SIDE));
                 let size = if pixel_art { size } else { size.map(u32::next_power_of_two) };
-                Self { recipe: Recipe::Ellipse { is_crisp: pixel_art }, size }
+                Self { paint_key: PaintKey::Ellipse { is_crisp: pixel_art }, size }
             }
-            _ => Self { recipe: Recipe::Solid, size: [1, 1] },
+            _ => Self { paint_key: PaintKey::Solid, size: [1, 1] },
         }
     }
 }
@@ -106,9 +106,9 @@ impl TexelCache {
     fn begin_frame(&mut self) {
         let is_full = self.texel_count > CACHE_TEXELS;
         if is_full || self.frame.is_multiple_of(DRAWING_FRAMES) {
-            self.entries.retain(|key, (_, used)| match key.recipe {
+            self.entries.retain(|key, (_, used)| match key.paint_key {
                 _ if is_full => *used == self.frame,
-                Recipe::Drawing { .. } => *used + DRAWING_FRAMES > self.frame,
+                PaintKey::Drawing { .. } => *used + DRAWING_FRAMES > self.frame,
                 _ => true,
             });
             self.texel_count = self.entries.values().map(|(texels, _)| texels.pixels.len()).sum();
@@ -119,13 +119,13 @@ impl TexelCache {
 
 impl Texels {
     fn new(key: TexelsKey, paint: &Paint) -> Self {
-        let pixels = match (paint, key.recipe) {
+        let pixels = match (paint, key.paint_key) {
             (Paint::Image { bitmap, cell, .. }, _) => raster::shrunk(bitmap, *cell, key.size),
-            (Paint::Drawing(drawing), Recipe::Drawing { is_crisp: true, .. }) => {
+            (Paint::Drawing(drawing), PaintKey::Drawing { is_crisp: true, .. }) => {
                 drawing.rasterize_crisp(key.size)
             }
             (Paint::Drawing(drawing), _) => drawing.rasterize(key.size),
-            (_, Recipe::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
+            (_, PaintKey::Ellipse { is_crisp }) => raster::ellipse(key.size, is_crisp),
             _ => vec![[u8::MAX; 4]],
         };
         let width = key.size[0] as usize;

@@ -10,7 +10,7 @@ use kurbo::Rect;
 
 pub(crate) use self::{
     stamps::{Stamp, Stamps},
-    strokes::{Hand, Strokes},
+    strokes::{PenSettings, Strokes},
 };
 use crate::{Anim, Color, Picture, Texture};
 

@@ -45,7 +45,7 @@ impl Stamps {
         const PROBES_PER_PIXEL: f64 = 8.0;
         let mut list: Vec<Stamp> = Vec::new();
         let mut probes = 0;
-        for stroke in strokes.dabs.chunk_by(|_, next| next.is_joined) {
+        for stroke in strokes.samples.chunk_by(|_, next| next.is_joined) {
             let first = list.len();
             for (from, to) in stroke.iter().take(1).chain(stroke).zip(stroke) {
                 let count = (from.at.distance(to.at) * PROBES_PER_PIXEL).ceil().max(1.0) as u32;

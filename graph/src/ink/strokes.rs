@@ -25,7 +25,7 @@ const TIE_BREAK: Vec2 = Vec2::new(0.01, 0.01);
 
 /// How the pen is moved.
 #[derive(Clone, Copy)]
-pub(crate) struct Hand {
+pub(crate) struct PenSettings {
     pub(crate) pixels_per_second: f64,
     pub(crate) slowdown: f64,
     pub(crate) lift_seconds: f64,
@@ -34,7 +34,7 @@ pub(crate) struct Hand {
 
 /// A point that the pen passes.
 #[derive(Clone, Copy)]
-pub(super) struct Dab {
+pub(super) struct PenSample {
     pub(super) at: Point,
     pub(super) seconds: f64,
     /// The share of the pen's width.
@@ -44,14 +44,14 @@ pub(super) struct Dab {
 }
 
 pub(crate) struct Strokes {
-    pub(super) dabs: Vec<Dab>,
+    pub(super) samples: Vec<PenSample>,
     bounds: Rect,
 }
 
 impl Strokes {
     /// `times` is empty, or has the time of each element of the path.
-    pub(crate) fn new(path: &BezPath, hand: Hand, mut times: &[f64]) -> Result<Self, LimitError> {
-        let mut dabs: Vec<Dab> = Vec::new();
+    pub(crate) fn new(path: &BezPath, settings: PenSettings, mut times: &[f64]) -> Result<Self, LimitError> {
+        let mut samples: Vec<PenSample> = Vec::new();
         let subpaths: Vec<&[PathEl]> =
             path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))).collect();
         for stroke in &subpaths {
@@ -61,25 +61,26 @@ impl Strokes {
                 continue;
             }
             let points = flatten(stroke)?;
-            let start = dabs.last().map_or(0.0, |last| last.seconds + hand.lift_seconds);
-            let mut written = hand.write(&points, start);
+            let start = samples.last().map_or(0.0, |last| last.seconds + settings.lift_seconds);
+            let mut written = settings.write(&points, start);
             retime(&mut written, &points, stroke, own_times);
-            dabs.extend(written);
-            limits::PEN_MARKS.check(dabs.len())?;
+            samples.extend(written);
+            limits::PEN_MARKS.check(samples.len())?;
         }
-        let bounds = dabs.iter().map(|dab| Rect::from_points(dab.at, dab.at)).reduce(|a, b| a.union(b));
-        Ok(Self { dabs, bounds: bounds.unwrap_or_default() })
+        let bounds =
+            samples.iter().map(|sample| Rect::from_points(sample.at, sample.at)).reduce(|a, b| a.union(b));
+        Ok(Self { samples, bounds: bounds.unwrap_or_default() })
     }
 
     pub(crate) fn seconds(&self) -> f64 {
-        self.dabs.last().map_or(0.0, |last| last.seconds)
+        self.samples.last().map_or(0.0, |last| last.seconds)
     }
 
     /// Speeds the writing up or slows it down to take this long.
     pub(crate) fn fit(&mut self, seconds: f64) {
         let own = self.seconds();
         if own > 0.0 {
-            self.dabs.iter_mut().for_each(|dab| dab.seconds = dab.seconds / own * seconds);
+            self.samples.iter_mut().for_each(|sample| sample.seconds = sample.seconds / own * seconds);
         }
     }
 
@@ -93,7 +94,9 @@ impl Strokes {
     pub(crate) fn painter(self: Arc<Self>, fixed_width: Option<f64>) -> impl Fn(f64, f64, Color) -> Picture {
         let trail = fixed_width.map(|width| {
             let strokes = self.clone();
-            Trail::new(self.dabs.len(), self.inked_bounds(width), move |dabs| strokes.marks(dabs, width))
+            Trail::new(self.samples.len(), self.inked_bounds(width), move |samples| {
+                strokes.marks(samples, width)
+            })
         });
         move |seconds, width, color| {
             let (passed, tip) = self.reached(seconds);
@@ -118,19 +121,21 @@ impl Strokes {
         self.bounds.inflate(width / 2.0, width / 2.0)
     }
 
-    fn marks(&self, dabs: Range<usize>, width: f64) -> Vec<Quad> {
-        dabs.flat_map(|index| self.dabs[index].marks(self.dabs[index.saturating_sub(1)], width)).collect()
+    fn marks(&self, samples: Range<usize>, width: f64) -> Vec<Quad> {
+        samples
+            .flat_map(|index| self.samples[index].marks(self.samples[index.saturating_sub(1)], width))
+            .collect()
     }
 
-    /// The dabs that the pen has passed, and where it is.
-    fn reached(&self, seconds: f64) -> (&[Dab], Option<Dab>) {
+    /// The samples that the pen has passed, and where it is.
+    fn reached(&self, seconds: f64) -> (&[PenSample], Option<PenSample>) {
         let (passed, ahead) =
-            self.dabs.split_at(self.dabs.partition_point(|dab| dab.seconds <= seconds + 1e-9));
+            self.samples.split_at(self.samples.partition_point(|sample| sample.seconds <= seconds + 1e-9));
         let tip = passed.last().map(|&from| {
-            let Some(&to) = ahead.first() else { return Dab { is_joined: false, ..from } };
+            let Some(&to) = ahead.first() else { return PenSample { is_joined: false, ..from } };
             let share = ((seconds - from.seconds) / (to.seconds - from.seconds)).max(0.0);
             let share = if to.is_joined { share } else { share * share * (3.0 - 2.0 * share) };
-            Dab {
+            PenSample {
                 at: from.at.lerp(to.at, share),
                 weight: from.weight + (to.weight - from.weight) * share,
                 ..to
@@ -140,8 +145,8 @@ impl Strokes {
     }
 }
 
-impl Dab {
-    /// The line that leads here from the dab `before`, if the pen was down, and a disc.
+impl PenSample {
+    /// The line that leads here from the sample `before`, if the pen was down, and a disc.
     fn marks(self, before: Self, width: f64) -> impl Iterator<Item = Quad> {
         let from = before.at + TIE_BREAK;
         let to = self.at + TIE_BREAK;
@@ -176,24 +181,24 @@ fn flatten(stroke: &[PathEl]) -> Result<Vec<(Point, f64)>, LimitError> {
 }
 
 /// Moves evenly from each element's time to the next one's.
-fn retime(dabs: &mut [Dab], points: &[(Point, f64)], stroke: &[PathEl], times: &[f64]) {
+fn retime(samples: &mut [PenSample], points: &[(Point, f64)], stroke: &[PathEl], times: &[f64]) {
     let lengths = kurbo::segments(stroke.iter().copied()).map(cubic).map(arc_length);
     let reached = [0.0]
         .into_iter()
         .chain(lengths)
         .scan(0.0, |sum, length| Some(*sum + length).inspect(|new| *sum = *new));
     let knots: Vec<(f64, f64)> = reached.zip(times.iter().copied()).collect();
-    for (dab, (_, distance)) in dabs.iter_mut().zip(points).filter(|_| !knots.is_empty()) {
+    for (sample, (_, distance)) in samples.iter_mut().zip(points).filter(|_| !knots.is_empty()) {
         let next = knots.partition_point(|(reached, _)| reached + 1e-6 < *distance).min(knots.len() - 1);
         let (from, start) = knots[next.saturating_sub(1)];
         let (to, end) = knots[next];
-        dab.seconds =
+        sample.seconds =
             if to > from { start + (end - start) * ((distance - from) / (to - from)).min(1.0) } else { end };
     }
 }
 
-impl Hand {
-    fn write(self, points: &[(Point, f64)], start_seconds: f64) -> Vec<Dab> {
+impl PenSettings {
+    fn write(self, points: &[(Point, f64)], start_seconds: f64) -> Vec<PenSample> {
         let headings: Vec<Vec2> =
             points.array_windows().map(|[from, to]| unit(to.0 - from.0).unwrap_or_default()).collect();
         let mut delays = vec![0.0; headings.len()];
@@ -206,7 +211,7 @@ impl Hand {
         }
         let length = points.last().map_or(0.0, |last| last.1);
         let mut delayed = 0.0;
-        let dab = |(index, &(at, distance)): (usize, &(Point, f64))| {
+        let sample = |(index, &(at, distance)): (usize, &(Point, f64))| {
             delayed += index.checked_sub(1).map_or(0.0, |step| delays[step]);
             let near =
                 &headings[index.saturating_sub(BRAKING_STEPS)..(index + BRAKING_STEPS).min(headings.len())];
@@ -215,13 +220,13 @@ impl Hand {
             let landed = (distance.min(length - distance) / TAPER_PIXELS).min(1.0);
             let press = (0.68 + 0.32 * downwards) * (0.35 + 0.65 * landed.sqrt());
             let weight = if length < 2.0 { 1.0 } else { 1.0 - self.pressure * (1.0 - press) };
-            Dab {
+            PenSample {
                 at,
                 seconds: start_seconds + (distance + delayed) / self.pixels_per_second,
                 weight,
                 is_joined: index > 0,
             }
         };
-        points.iter().enumerate().map(dab).collect()
+        points.iter().enumerate().map(sample).collect()
     }
 }

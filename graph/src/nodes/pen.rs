@@ -8,7 +8,7 @@ use super::{COLOR, Category, NUMBER, NodeSpec, PICTURE, Port, VEC2};
 use crate::{
     Anim, Color, Diagnostic, PenCode, PenEncoding, PenVariant, Time, Type, Value,
     diagnostic::OnPort,
-    ink::{Hand, Ink, Strokes, code, font},
+    ink::{Ink, PenSettings, Strokes, code, font},
     limits, path,
     spec::Build,
 };
@@ -81,13 +81,13 @@ fn write(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
 
 /// The strokes, timed by `speed` or `times`.
 fn strokes(node: &mut Build) -> Result<Strokes, Diagnostic> {
-    let hand = Hand {
+    let settings = PenSettings {
         pixels_per_second: node.get("speed")?,
         slowdown: node.get("slowdown")?,
         lift_seconds: node.get::<Time>("lift")?.seconds(),
         pressure: node.get("pressure")?,
     };
-    if hand.pixels_per_second == 0.0 {
+    if settings.pixels_per_second == 0.0 {
         return Err(Diagnostic::error("must be above 0").on("speed"));
     }
     let outlines = outlines(node)?;
@@ -99,7 +99,7 @@ fn strokes(node: &mut Build) -> Result<Strokes, Diagnostic> {
         ))
         .on("times"));
     }
-    Ok(Strokes::new(&outlines, hand, &times)?)
+    Ok(Strokes::new(&outlines, settings, &times)?)
 }
 
 fn outlines(node: &mut Build) -> Result<BezPath, Diagnostic> {

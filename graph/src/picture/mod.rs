@@ -7,12 +7,12 @@ mod draw_list;
 mod drawing;
 mod effects;
 mod face;
+mod pool;
 mod poses;
 mod probe;
 mod quad;
 mod shape;
 mod slot;
-mod spares;
 mod stack;
 mod tag;
 mod texture;
@@ -120,7 +120,7 @@ impl Picture {
     fn stack_in(pictures: Vec<Self>, frame: Option<Rect>) -> Self {
         let parts = || pictures.iter().filter_map(|picture| picture.part.as_deref());
         if parts().next().is_none() {
-            spares::keep_list(pictures);
+            pool::keep_list(pictures);
             return Self::default();
         }
         let mut own_frame = None;

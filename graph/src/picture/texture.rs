@@ -6,7 +6,7 @@ use kurbo::Rect;
 
 use super::{Bitmap, Cell, Drawing, Filter, Picture};
 
-/// The paint of a quad, named by its source or its recipe and never by a place in an atlas.
+/// The paint of a quad, named by its source or its shape and never by a place in an atlas.
 ///
 /// A quad's UVs run from 0 to 1 across its texture, with v = 0 at the top. Cheap to clone.
 #[derive(Clone, Debug)]

@@ -31,7 +31,7 @@ impl Font {
     }
 
     /// Its own size, if it is pixel art that would come out uneven at `size`.
-    pub(crate) fn spoilt_by_size(&self, size: f64) -> Option<f64> {
+    pub(crate) fn own_size_if_uneven_at(&self, size: f64) -> Option<f64> {
         match self {
             Self::Bitmap(font) if size % font.size() != 0.0 && font.has_hard_edges() => Some(font.size()),
             _ => None,

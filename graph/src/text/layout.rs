@@ -11,7 +11,7 @@ use super::font::{Font, Glyph};
 use crate::{Picture, picture::frame_around};
 
 /// How a text is set. Distances are in pixels.
-pub(crate) struct Setting {
+pub(crate) struct LayoutOptions {
     pub(crate) size: f64,
     /// Lines wrap at this width.
     pub(crate) width: Option<f64>,
@@ -40,22 +40,22 @@ pub(crate) struct PlacedGlyph {
 }
 
 impl Block {
-    pub(crate) fn set(text: &str, font: &Font, setting: &Setting) -> Self {
+    pub(crate) fn set(text: &str, font: &Font, options: &LayoutOptions) -> Self {
         let text =
             text.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace('\t', "    ");
         let lines: Vec<Line<'_>> =
-            text.lines().flat_map(|paragraph| wrapped(paragraph, font, setting)).collect();
+            text.lines().flat_map(|paragraph| wrapped(paragraph, font, options)).collect();
         let widest = lines.iter().map(|line| line.width).fold(0.0, f64::max);
-        let size = Vec2::new(setting.width.unwrap_or(widest), lines.len() as f64 * setting.line_height);
+        let size = Vec2::new(options.width.unwrap_or(widest), lines.len() as f64 * options.line_height);
         let mut block =
-            Self { glyphs: Vec::new(), frame: frame_around(size, setting.pivot), missing: BTreeSet::new() };
+            Self { glyphs: Vec::new(), frame: frame_around(size, options.pivot), missing: BTreeSet::new() };
         let mut drawn = FxHashMap::default();
         let mut bytes_before = 0;
         for (row, line) in lines.iter().enumerate() {
-            let top = block.frame.y0 + row as f64 * setting.line_height;
+            let top = block.frame.y0 + row as f64 * options.line_height;
             // On a whole pixel, so that the feet of the letters are sharp.
-            let baseline = (top + setting.line_height / 2.0 + font.baseline() * setting.size).round();
-            let mut x = block.frame.x0 + (size.x - line.width) * setting.align;
+            let baseline = (top + options.line_height / 2.0 + font.baseline() * options.size).round();
+            let mut x = block.frame.x0 + (size.x - line.width) * options.align;
             if font.own_size().is_some() {
                 // A bitmap would blur between pixels.
                 x = x.round();
@@ -63,17 +63,17 @@ impl Block {
             for glyph in &line.glyphs {
                 let (before, letter) = line.text.split_at_checked(glyph.cluster).unwrap_or_default();
                 block.missing.extend(letter.chars().next().filter(|_| glyph.id == 0));
-                let picture = drawn.entry(glyph.id).or_insert_with(|| font.draw(glyph.id, setting.size));
+                let picture = drawn.entry(glyph.id).or_insert_with(|| font.draw(glyph.id, options.size));
                 let word = before.rfind(char::is_whitespace).map_or(0, |space| space + 1);
                 block.glyphs.extend(picture.clone().map(|picture| PlacedGlyph {
                     picture:
                         picture.transformed(Affine::translate(
-                            Vec2::new(x, baseline) + glyph.offset * setting.size,
+                            Vec2::new(x, baseline) + glyph.offset * options.size,
                         )),
-                    cell: Rect::new(x, top, x + glyph.advance * setting.size, top + setting.line_height),
+                    cell: Rect::new(x, top, x + glyph.advance * options.size, top + options.line_height),
                     units: [bytes_before + glyph.cluster, bytes_before + word, row],
                 }));
-                x += advance(glyph, setting);
+                x += advance(glyph, options);
             }
             bytes_before += line.text.len();
         }
@@ -83,8 +83,8 @@ impl Block {
 }
 
 /// A mark that sits on another glyph takes no spacing.
-fn advance(glyph: &Glyph, setting: &Setting) -> f64 {
-    glyph.advance * setting.size + if glyph.advance == 0.0 { 0.0 } else { setting.spacing }
+fn advance(glyph: &Glyph, options: &LayoutOptions) -> f64 {
+    glyph.advance * options.size + if glyph.advance == 0.0 { 0.0 } else { options.spacing }
 }
 
 struct Line<'a> {
@@ -95,7 +95,12 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn shaped(text: &'a str, level: Option<unicode_bidi::Level>, font: &Font, setting: &Setting) -> Self {
+    fn shaped(
+        text: &'a str,
+        level: Option<unicode_bidi::Level>,
+        font: &Font,
+        options: &LayoutOptions,
+    ) -> Self {
         let mut glyphs = Vec::new();
         if !text.is_empty() {
             let (levels, runs) = ParagraphBidiInfo::new(text, level).visual_runs(0..text.len());
@@ -115,20 +120,20 @@ impl<'a> Line<'a> {
                 }
             }
         }
-        let width = glyphs.iter().map(|glyph| advance(glyph, setting)).sum::<f64>() - setting.spacing;
+        let width = glyphs.iter().map(|glyph| advance(glyph, options)).sum::<f64>() - options.spacing;
         Self { text, glyphs, width: width.max(0.0) }
     }
 }
 
 /// A word wider than the block keeps a line to itself, and sticks out.
-fn wrapped<'a>(paragraph: &'a str, font: &Font, setting: &Setting) -> Vec<Line<'a>> {
+fn wrapped<'a>(paragraph: &'a str, font: &Font, options: &LayoutOptions) -> Vec<Line<'a>> {
     let level = Some(ParagraphBidiInfo::new(paragraph, None).paragraph_level);
-    let shaped = |text: &'a str| Line::shaped(text, level, font, setting);
+    let shaped = |text: &'a str| Line::shaped(text, level, font, options);
     let mut lines = Vec::new();
     let mut start = 0;
     let mut end = 0;
     let mut used = 0.0;
-    if let Some(width) = setting.width {
+    if let Some(width) = options.width {
         for (next, _) in unicode_linebreak::linebreaks(paragraph) {
             let word = &paragraph[end..next];
             if end > start && used + shaped(word.trim_end()).width > width {
@@ -137,7 +142,7 @@ fn wrapped<'a>(paragraph: &'a str, font: &Font, setting: &Setting) -> Vec<Line<'
                 used = 0.0;
             }
             end = next;
-            used = used + shaped(word).width + setting.spacing;
+            used = used + shaped(word).width + options.spacing;
         }
     }
     lines.push(shaped(paragraph[start..].trim_end()));

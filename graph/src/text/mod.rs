@@ -14,6 +14,6 @@ pub(crate) use self::{
     error::FontError,
     faces::Faces,
     font::Font,
-    layout::{Block, Setting},
+    layout::{Block, LayoutOptions},
     outline_font::OutlineFont,
 };

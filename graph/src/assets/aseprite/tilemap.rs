@@ -27,7 +27,7 @@ impl Tileset {
     pub(super) fn lay(&self, map: Fields<'_>, clear: &[u8]) -> Result<([u16; 2], Vec<u8>), ReadError> {
         let columns: usize = map.word(0)?.into();
         let rows: usize = map.word(2)?.into();
-        let [width, height]: _ = self.tile_size;
+        let [width, height] = self.tile_size;
         let [Ok(across), Ok(down)] = [columns * width, rows * height].map(u16::try_from) else {
             return Err(AsepriteError::TilemapTooLarge.into());
         };

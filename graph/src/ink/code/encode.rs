@@ -3,7 +3,7 @@
 use super::{
     BRUSH, INSTANT, LAST_PIXEL, PAUSE, PLACE, PLACE_BIAS, PenCode, PenEncoding, PenVariant, REPEAT, SKIP,
     SPEED, STEP_BIAS, Sweep,
-    pace::{self, Beat},
+    pace::{self, Interval},
 };
 use crate::{
     ink::{Stamp, Stamps},
@@ -38,10 +38,10 @@ pub(crate) enum EncodeError {
 pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, EncodeError> {
     limits::SIMULATED_SECONDS.check(stamps.end_seconds as u64).map_err(|_| EncodeError::TooLong)?;
     stamps.list.iter().try_for_each(|stamp| check_range(stamp, code.encoding))?;
-    let all_beats = pace::beats(stamps);
+    let all_beats = pace::intervals(stamps);
     let lead_in = all_beats[0];
-    let beats = &all_beats[1..];
-    let speed = beats.first().filter(|_| lead_in.frames == 0).unwrap_or(&lead_in).speed;
+    let intervals = &all_beats[1..];
+    let speed = intervals.first().filter(|_| lead_in.frames == 0).unwrap_or(&lead_in).speed;
     let diameter = stamps.list.first().map_or(1, |first| first.diameter);
     // A sweep that serves no stamp, so that the first is always stated and no player has to guess it.
     let sweep = Sweep { axis: 0, along: -1, direction: 0, moves: false };
@@ -53,8 +53,8 @@ pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, EncodeEr
         encoder.bytes.push(stored(diameter));
     }
     encoder.pause(lead_in.frames);
-    for index in 0..beats.len() {
-        encoder.stamp(&stamps.list[index..], &beats[index..]);
+    for index in 0..intervals.len() {
+        encoder.stamp(&stamps.list[index..], &intervals[index..]);
     }
     encoder.end_run();
     Ok(encoder.bytes)
@@ -82,19 +82,19 @@ fn stored(count: u32) -> u8 {
 
 impl Encoder {
     /// Writes the first of the stamps. The rest are there to plan by.
-    fn stamp(&mut self, stamps: &[Stamp], beats: &[Beat]) {
+    fn stamp(&mut self, stamps: &[Stamp], intervals: &[Interval]) {
         let stamp = stamps[0];
-        let beat = beats[0];
+        let interval = intervals[0];
         let own_diameter = (self.code.variant == PenVariant::Metavlitos).then_some(stored(stamp.diameter));
         if std::mem::replace(&mut self.diameter, stamp.diameter) != stamp.diameter && own_diameter.is_none() {
             self.control(&[BRUSH, stored(stamp.diameter)]);
         }
-        if std::mem::replace(&mut self.speed, beat.speed) != beat.speed {
-            self.control(&[SPEED, stored(beat.speed), 0]);
+        if std::mem::replace(&mut self.speed, interval.speed) != interval.speed {
+            self.control(&[SPEED, stored(interval.speed), 0]);
         }
-        if beat.frames == 0 && self.instant_increments == 0 {
+        if interval.frames == 0 && self.instant_increments == 0 {
             self.instant_increments =
-                beats.iter().take(MAX_COUNT).take_while(|beat| beat.frames == 0).count();
+                intervals.iter().take(MAX_COUNT).take_while(|interval| interval.frames == 0).count();
             self.control(&[INSTANT, stored(self.instant_increments as u32)]);
         }
         self.instant_increments = self.instant_increments.saturating_sub(1);
@@ -110,7 +110,7 @@ impl Encoder {
             self.control(&increment);
             self.run.0 = increment;
         }
-        self.pause(beat.frames.saturating_sub(1));
+        self.pause(interval.frames.saturating_sub(1));
     }
 
     /// Brings an ISIDORE pen level with the first stamp, on the sweep that serves the most after it.

@@ -8,7 +8,7 @@ use crate::{
     diagnostic::OnPort,
     limits,
     spec::Build,
-    text::{Block, Font, Setting},
+    text::{Block, Font, LayoutOptions},
 };
 
 const MAX_MISSING_NAMED: usize = 12;
@@ -30,25 +30,25 @@ fn typeset(node: &mut Build) -> Result<Block, Diagnostic> {
     limits::LETTERS.check(text.chars().count()).on("text")?;
     let written = node.optional::<String>("font")?.filter(|written| !written.is_empty());
     let font = node.font(written.as_deref())?;
-    let mut setting = setting(node)?;
-    warn_of_uneven_size(node, &font, setting.size);
+    let mut options = options(node)?;
+    warn_of_uneven_size(node, &font, options.size);
     let fits: bool = node.get("fit")?;
-    if let Some(width) = setting.width.take_if(|_| fits) {
-        let shrink = (width / Block::set(&text, &font, &setting).frame.width()).min(1.0);
-        for distance in [&mut setting.size, &mut setting.line_height, &mut setting.spacing] {
+    if let Some(width) = options.width.take_if(|_| fits) {
+        let shrink = (width / Block::set(&text, &font, &options).frame.width()).min(1.0);
+        for distance in [&mut options.size, &mut options.line_height, &mut options.spacing] {
             *distance *= shrink;
         }
     }
-    let block = Block::set(&text, &font, &setting);
+    let block = Block::set(&text, &font, &options);
     warn_of_missing_glyphs(node, &block);
     Ok(block)
 }
 
-fn setting(node: &Build) -> Result<Setting, Diagnostic> {
+fn options(node: &Build) -> Result<LayoutOptions, Diagnostic> {
     let size: f64 = node.get("size")?;
     limits::FONT_SIZE.check(size as u64).on("size")?;
     let align = node.chosen("align", &ALIGNMENTS)?;
-    Ok(Setting {
+    Ok(LayoutOptions {
         size,
         align,
         width: node.optional::<f64>("width")?.filter(|width| *width > 0.0),
@@ -59,7 +59,7 @@ fn setting(node: &Build) -> Result<Setting, Diagnostic> {
 }
 
 fn warn_of_uneven_size(node: &mut Build, font: &Font, size: f64) {
-    let Some(own) = font.spoilt_by_size(size) else { return };
+    let Some(own) = font.own_size_if_uneven_at(size) else { return };
     let sizes = format!("{own}, {} or {}", 2.0 * own, 3.0 * own);
     node.warn(
         "size",

@@ -9,7 +9,8 @@ use std::{
 use flipwire_gpu::{Frame, Renderer};
 use flipwire_graph::{Anchor, DrawList, Time};
 
-use crate::{ExportError, Shot, stage::Stage};
+use super::FramePipeline;
+use crate::{ExportError, ScheduledFrame};
 
 /// How many frames may wait between two stages. Memory does not grow past that.
 const AHEAD: usize = 1;
@@ -34,11 +35,11 @@ pub struct Cost {
 
 type Sample = (Time, DrawList, Vec<Anchor>);
 
-impl Stage<'_> {
+impl FramePipeline<'_> {
     /// Gives `take` each frame in order, on this thread, with its index and, if it `wants_anchors`, those.
-    pub(crate) fn film(
+    pub(crate) fn run(
         &mut self,
-        shots: &[Shot],
+        shots: &[ScheduledFrame],
         wants_anchors: bool,
         renderer: &mut Renderer,
         mut take: impl FnMut(usize, Frame, Vec<Anchor>) -> Result<(), ExportError>,
@@ -46,14 +47,14 @@ impl Stage<'_> {
         let start = Instant::now();
         let mut cost = Cost::default();
         let pixels = area(self.size());
-        let Self { poser, easel, .. } = self;
+        let Self { sampler, drawer, .. } = self;
         let Cost { sampling, drawing, most_quads, .. } = &mut cost;
         let (done_with, spare_lists) = mpsc::channel::<DrawList>();
         let samples = shots.iter().map(move |shot| {
             let start = Instant::now();
             let mut list = spare_lists.try_recv().unwrap_or_default();
-            poser.sample(shot.at, &mut list)?;
-            let anchors = poser.anchors(wants_anchors)?;
+            sampler.sample(shot.at, &mut list)?;
+            let anchors = sampler.anchors(wants_anchors)?;
             *sampling += start.elapsed();
             *most_quads = list.quads().len().max(*most_quads);
             Ok((shot.at, list, anchors))
@@ -61,7 +62,7 @@ impl Stage<'_> {
         let draw = move |sample: Result<Sample, ExportError>| {
             let start = Instant::now();
             let (at, list, anchors) = sample?;
-            let frame = easel.draw(at, &list, renderer)?;
+            let frame = drawer.draw(at, &list, renderer)?;
             done_with.send(list).ok();
             *drawing += start.elapsed();
             Ok((frame, anchors))

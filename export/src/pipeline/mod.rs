@@ -1,5 +1,8 @@
 //! Samples and draws a clip's frames on its canvas.
 
+mod overflow;
+mod run;
+
 use flipwire_gpu::{Frame, Renderer, View};
 use flipwire_graph::{
     Anchor, Anim, Cancel, DrawList, Picture, Sampler, Time,
@@ -7,12 +10,15 @@ use flipwire_graph::{
     limits,
 };
 
-use crate::{Export, ExportError, Schedule, Shot, spill::Spill};
+use self::overflow::Overflow;
+pub use self::run::Cost;
+pub(crate) use self::run::batch_size;
+use crate::{Export, ExportError, Schedule, ScheduledFrame};
 
 /// Its two halves can work on different frames at once.
-pub(crate) struct Stage<'a> {
-    pub(crate) poser: Poser<'a>,
-    pub(crate) easel: Easel,
+pub(crate) struct FramePipeline<'a> {
+    pub(crate) sampler: FrameSampler<'a>,
+    pub(crate) drawer: FrameDrawer,
     /// Where (0, 0) lies in a frame, in pixels.
     pub(crate) pivot: Point,
     /// The canvas, in the picture's coordinates.
@@ -20,7 +26,7 @@ pub(crate) struct Stage<'a> {
 }
 
 /// Turns instants into draw lists.
-pub(crate) struct Poser<'a> {
+pub(crate) struct FrameSampler<'a> {
     clip: &'a Anim<Picture>,
     cancel: &'a Cancel,
     scale: f64,
@@ -29,14 +35,14 @@ pub(crate) struct Poser<'a> {
 }
 
 /// Turns draw lists into frames.
-pub(crate) struct Easel {
+pub(crate) struct FrameDrawer {
     view: View,
     /// Pixel art is drawn on its own grid and then enlarged, so this may differ from the view's size.
     size: [u32; 2],
-    spill: Spill,
+    overflow: Overflow,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> FramePipeline<'a> {
     /// `fitted` gives the instants that an automatic size must hold.
     pub(crate) fn new(
         export: &'a Export,
@@ -47,16 +53,13 @@ impl<'a> Stage<'a> {
         if !(scale > 0.0 && scale.is_finite()) {
             return Err(ExportError::NotPositive("scale"));
         }
-        let clip = &export.output.clip;
-        let cancel = &export.cancel;
-        let sampler = Sampler::with_cancel(cancel.clone());
-        let mut poser = Poser { clip, cancel, scale, sampler, last: Picture::default() };
+        let mut sampler = FrameSampler::new(export);
         let area = match canvas.size.map(|size| size.map(f64::from)) {
             Some([width, height]) => {
                 Rect::new(0.0, 0.0, width, height)
                     - Vec2::new(canvas.origin.x * width, canvas.origin.y * height)
             }
-            None => poser.bounds(&fitted()?, canvas.pixel_art)?,
+            None => sampler.bounds(&fitted()?, canvas.pixel_art)?,
         };
         let scaled =
             |scale: f64| [area.width(), area.height()].map(|side| ((side * scale).round() as u32).max(1));
@@ -69,21 +72,21 @@ impl<'a> Stage<'a> {
         view.pixel_art = canvas.pixel_art;
         view.smooth_edges = canvas.smooth_edges;
         let pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
-        Ok(Self { poser, easel: Easel { view, size, spill: Spill::default() }, pivot, area })
+        Ok(Self { sampler, drawer: FrameDrawer { view, size, overflow: Overflow::default() }, pivot, area })
     }
 
     pub(crate) fn view(&self) -> View {
-        self.easel.view
+        self.drawer.view
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {
-        self.easel.size
+        self.drawer.size
     }
 
     pub(crate) fn draw(&mut self, at: Time, renderer: &mut Renderer) -> Result<Frame, ExportError> {
         let mut list = DrawList::default();
-        self.poser.sample(at, &mut list)?;
-        self.easel.draw(at, &list, renderer)
+        self.sampler.sample(at, &mut list)?;
+        self.drawer.draw(at, &list, renderer)
     }
 
     /// The schedule's shots, and then its end pose if that looks different from the last of them or, in a
@@ -93,9 +96,9 @@ impl<'a> Stage<'a> {
         schedule: &Schedule,
         has_anchors: bool,
         renderer: &mut Renderer,
-    ) -> Result<Vec<Shot>, ExportError> {
-        let mut pose = |shot: &Shot| {
-            Ok::<_, ExportError>((self.draw(shot.at, renderer)?, self.poser.anchors(has_anchors)?))
+    ) -> Result<Vec<ScheduledFrame>, ExportError> {
+        let mut pose = |shot: &ScheduledFrame| {
+            Ok::<_, ExportError>((self.draw(shot.at, renderer)?, self.sampler.anchors(has_anchors)?))
         };
         let mut shots = schedule.shots.clone();
         if let Some((last, end)) = schedule.shots.last().zip(schedule.end_pose)
@@ -107,12 +110,12 @@ impl<'a> Stage<'a> {
     }
 
     /// Says so if any frame that was drawn left the canvas.
-    pub(crate) fn spill_note(&self) -> Option<String> {
-        self.easel.spill.note()
+    pub(crate) fn overflow_note(&self) -> Option<String> {
+        self.drawer.overflow.note()
     }
 }
 
-impl Easel {
+impl FrameDrawer {
     pub(crate) fn draw(
         &mut self,
         at: Time,
@@ -120,12 +123,22 @@ impl Easel {
         renderer: &mut Renderer,
     ) -> Result<Frame, ExportError> {
         let frame = renderer.render(list, &self.view)?;
-        self.spill.watch(at, list, &self.view, &frame);
+        self.overflow.watch(at, list, &self.view, &frame);
         Ok(frame.resized(self.size))
     }
 }
 
-impl Poser<'_> {
+impl<'a> FrameSampler<'a> {
+    fn new(export: &'a Export) -> Self {
+        Self {
+            clip: &export.output.clip,
+            cancel: &export.cancel,
+            scale: export.scale,
+            sampler: Sampler::with_cancel(export.cancel.clone()),
+            last: Picture::default(),
+        }
+    }
+
     pub(crate) fn sample(&mut self, at: Time, list: &mut DrawList) -> Result<(), ExportError> {
         // Dropped first, so that the next picture reuses its memory.
         self.last = Picture::default();

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     data::{Pools, Track},
-    flatten::{Flattener, Setting, Stock},
+    flatten::{CanvasSettings, Flattener, SharedTables},
     order::Order,
     run::{CROWD, Run},
     sample::{Sample, Scope, leads_to, merged},
@@ -35,11 +35,11 @@ const NARROWING: usize = 4;
 const ROUNDING_SHARE: f64 = 1e-3;
 
 /// One clip being recorded.
-pub(super) struct Take<'a, 'b> {
-    stock: &'a mut Stock<'b>,
+pub(super) struct ClipRecorder<'a, 'b> {
+    tables: &'a mut SharedTables<'b>,
     pools: &'a mut Pools,
     clip: &'a Anim<Picture>,
-    setting: Setting,
+    canvas: CanvasSettings,
     tolerance_px: f64,
     /// The instant of the clip at which the recording starts.
     start_seconds: f64,
@@ -69,21 +69,21 @@ pub(super) struct Recording {
     pub(super) is_erratic: bool,
 }
 
-impl<'a, 'b> Take<'a, 'b> {
+impl<'a, 'b> ClipRecorder<'a, 'b> {
     pub(super) fn new(
         export: &'a Export,
-        setting: Setting,
+        canvas: CanvasSettings,
         start_seconds: f64,
-        stock: &'a mut Stock<'b>,
+        tables: &'a mut SharedTables<'b>,
         pools: &'a mut Pools,
     ) -> Self {
         let tolerance_px = export.mesh.tolerance_px;
         Self {
             tracks: Tracks::new(tolerance_px * (1.0 - BETWEEN_SHARE / 2.0) - pools.rounding_px()),
-            stock,
+            tables,
             pools,
             clip: &export.output.clip,
-            setting,
+            canvas,
             tolerance_px,
             start_seconds,
             sampler: Sampler::with_cancel(export.cancel.clone()),
@@ -110,7 +110,7 @@ impl<'a, 'b> Take<'a, 'b> {
     }
 
     pub(super) fn begin_frame(&mut self, seconds: f64) -> Result<(), ExportError> {
-        self.stock.images.begin_frame();
+        self.tables.images.begin_frame();
         let first = self.sample_whole(Instant::at(seconds))?;
         self.step_to(first, true)
     }
@@ -280,9 +280,9 @@ impl<'a, 'b> Take<'a, 'b> {
                 || (is_behind(&self.progress, particle, until_seconds) && self.focus.holds(particle))
         };
         let flattener = Flattener {
-            stock: self.stock,
+            tables: self.tables,
             blocks: &mut self.blocks,
-            setting: self.setting,
+            canvas: self.canvas,
             is_wanted: &is_wanted,
             work: 0,
         };

@@ -5,12 +5,12 @@ use flipwire_graph::{DrawList, Time, kurbo::Rect};
 
 /// The first instant at which something is cut off, and the sides where anything ever is.
 #[derive(Default)]
-pub(crate) struct Spill {
+pub(crate) struct Overflow {
     first: Option<Time>,
     sides: [bool; 4],
 }
 
-impl Spill {
+impl Overflow {
     /// A quad that sticks out counts only if it is wholly outside or that edge of the frame is drawn on, as
     /// sprites often have clear margins.
     pub(crate) fn watch(&mut self, at: Time, list: &DrawList, view: &View, frame: &Frame) {

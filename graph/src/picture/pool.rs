@@ -10,7 +10,7 @@ use crate::stack;
 const MOST: usize = 1 << 18;
 
 #[derive(Default)]
-struct Spares {
+struct Pool {
     parts: Vec<Arc<Part>>,
     /// By the logarithm of their capacity.
     lists: [Vec<Vec<Picture>>; MOST.ilog2() as usize + 1],
@@ -18,18 +18,18 @@ struct Spares {
 }
 
 thread_local! {
-    static SPARES: RefCell<Spares> = RefCell::default();
+    static POOL: RefCell<Pool> = RefCell::default();
 }
 
 /// Does nothing while the thread is ending.
-fn with_spares<T>(work: impl FnOnce(&mut Spares) -> Option<T>) -> Option<T> {
-    SPARES.try_with(|spares| work(&mut spares.borrow_mut())).ok().flatten()
+fn with_pool<T>(work: impl FnOnce(&mut Pool) -> Option<T>) -> Option<T> {
+    POOL.try_with(|pool| work(&mut pool.borrow_mut())).ok().flatten()
 }
 
 impl Picture {
     #[inline]
     pub(super) fn of(part: Part) -> Self {
-        let mut spare = with_spares(|spares| spares.parts.pop());
+        let mut spare = with_pool(|pool| pool.parts.pop());
         match spare.as_mut().and_then(Arc::get_mut) {
             Some(room) => *room = part,
             None => spare = Some(Arc::new(part)),
@@ -40,12 +40,11 @@ impl Picture {
     /// An empty list with room for `count` pictures, to become a stack.
     pub(crate) fn list(count: usize) -> Vec<Self> {
         let capacity = count.next_power_of_two();
-        let spare = with_spares(|spares| {
-            spares
-                .lists
+        let spare = with_pool(|pool| {
+            pool.lists
                 .get_mut(capacity.ilog2() as usize)?
                 .pop()
-                .inspect(|list| spares.list_room -= list.capacity())
+                .inspect(|list| pool.list_room -= list.capacity())
         });
         spare.unwrap_or_else(|| Vec::with_capacity(capacity))
     }
@@ -53,10 +52,10 @@ impl Picture {
 
 pub(super) fn keep_list(mut list: Vec<Picture>) {
     list.clear();
-    with_spares(|spares| {
-        let size = list.capacity().checked_ilog2().filter(|_| spares.list_room + list.capacity() <= MOST)?;
-        spares.list_room += list.capacity();
-        spares.lists[size as usize].push(list);
+    with_pool(|pool| {
+        let size = list.capacity().checked_ilog2().filter(|_| pool.list_room + list.capacity() <= MOST)?;
+        pool.list_room += list.capacity();
+        pool.lists[size as usize].push(list);
         Some(())
     });
 }
@@ -77,5 +76,5 @@ fn keep_part(mut part: Arc<Part>) {
             keep_list(list);
         }
     });
-    with_spares(|spares| (spares.parts.len() < MOST).then(|| spares.parts.push(part)));
+    with_pool(|pool| (pool.parts.len() < MOST).then(|| pool.parts.push(part)));
 }
