@@ -52,6 +52,7 @@ mod page;
 mod path;
 mod picture;
 mod rope;
+#[cfg_attr(not(feature = "scripts"), path = "script/absent.rs")]
 mod script;
 mod spec;
 mod stack;

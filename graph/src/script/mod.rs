@@ -1,5 +1,8 @@
 //! Nodes written in rhai. `docs/scripts.md` describes them for their authors.
 
+#[cfg(test)]
+#[expect(dead_code, reason = "only its list of the bundled scripts is tested here")]
+mod absent;
 mod api;
 mod closure;
 mod convert;
