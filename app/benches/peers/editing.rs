@@ -7,8 +7,9 @@ use flipwire_graph::{Compiler, Document, DrawList, Folder, Sampler};
 use crate::{FLIPWIRE, Result, mean_milliseconds, numbers, run, scenes, verdict};
 
 pub(crate) fn one_value(folder: &Path) -> Result {
-    let (mut document, mut sampler, mut list) =
-        (scenes::large_graph(folder)?, Sampler::default(), DrawList::default());
+    let mut document = scenes::large_graph(folder)?;
+    let mut sampler = Sampler::default();
+    let mut list = DrawList::default();
     let mut show = |compiler: &mut Compiler, document: &Document| -> Result<_> {
         let compiled = compiler.compile(document);
         list.fill(&sampler.sample(&compiled.output(None)?.clip, 0.3)?)?;

@@ -41,7 +41,8 @@ pub(crate) fn gif(folder: &Path) -> Result {
         let mean = squares / (3 * 480 * 270 * shown.len()) as f64;
         Ok((10.0 * (255.0 * 255.0 / mean).log10(), fs::metadata(folder.join(file))?.len() as f64 / 1024.0))
     };
-    let ((our_db, our_size), (their_db, their_size)) = (quality("ours.gif")?, quality("theirs.gif")?);
+    let (our_db, our_size) = quality("ours.gif")?;
+    let (their_db, their_size) = quality("theirs.gif")?;
     println!("  ffmpeg: {theirs:.0} ms, {their_db:.1} dB, {their_size:.0} KiB");
     println!(
         "  ours, drawing included: {ours:.0} ms, {our_db:.1} dB, {our_size:.0} KiB; {:.1} × as fast; target 2: {}",
@@ -52,9 +53,12 @@ pub(crate) fn gif(folder: &Path) -> Result {
 }
 
 pub(crate) fn packing(folder: &Path) -> Result {
-    let (mut dice, mut sprites, mut area) = (SmallRng::seed_from_u64(1), Vec::new(), 0.0);
+    let mut dice = SmallRng::seed_from_u64(1);
+    let mut sprites = Vec::new();
+    let mut area = 0.0;
     for index in 0..200 {
-        let ([width, height], color) = ([(); 2].map(|()| dice.random_range(8..=96)), [index, 99, 0, 255]);
+        let [width, height] = [(); 2].map(|()| dice.random_range(8..=96));
+        let color = [index, 99, 0, 255];
         RgbaImage::from_pixel(width, height, Rgba(color)).save(folder.join(format!("{index}.png")))?;
         let frame = Rect::new(0.0, 0.0, width.into(), height.into());
         sprites.push(Picture::sprite(Texture::image(Bitmap::from_fn([width, height], |_, _| color)), frame));
@@ -65,7 +69,8 @@ pub(crate) fn packing(folder: &Path) -> Result {
         return Err("free-tex-packer printed something else".into());
     };
     println!("  free-tex-packer: {:.1} % filled, in {theirs:.0} ms", 100.0 * area / (width * height));
-    let (mut canvas, mut pixels) = (Canvas::default(), 0);
+    let mut canvas = Canvas::default();
+    let mut pixels = 0;
     canvas.size = None;
     let mut export = Export::new(Output::new(Anim::frames(sprites, Time::ONE)?, canvas));
     export.sheet.extrude = Some(0);
@@ -104,7 +109,8 @@ pub(crate) fn memory(folder: &Path) -> Result {
             run(time.args(["-o", file, "--duration", &format!("{frames}/25")]))?;
             Ok(fs::read_to_string(folder.join("peak"))?.trim().parse::<f64>()? / 1024.0)
         };
-        let (short, long) = (peak(300)?, peak(3000)?);
+        let short = peak(300)?;
+        let long = peak(3000)?;
         println!(
             "  {file}: {short:.0} MiB for 300 frames, {long:.0} MiB for 3,000; {:.2} ×; target 1.1: {}",
             long / short,

@@ -40,8 +40,8 @@ pub(crate) fn script(folder: &Path) -> Result {
             folder.join("it.rhai"),
             format!("fn output() {{ \"number\" }} fn build(p) {{ {body} }}"),
         )?;
-        let (compiled, mut sampler) =
-            (Compiler::new(Folder::new(folder)).compile(&document), Sampler::default());
+        let compiled = Compiler::new(Folder::new(folder)).compile(&document);
+        let mut sampler = Sampler::default();
         let Value::Number(clip) = compiled.value("it")? else {
             return Err("the script gives no number".into());
         };

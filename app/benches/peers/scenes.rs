@@ -53,7 +53,8 @@ pub(crate) fn sprites(folder: &Path, count: u32, smooth_edges: bool) -> Result<D
 
 /// Sixty shaded discs that drift over a gradient, in a loop of four seconds at 25 frames a second.
 pub(crate) fn discs(folder: &Path) -> Result<Document> {
-    let [width, height] = [480, 270];
+    let width = 480;
+    let height = 270;
     let reach = [width / 2, height / 2];
     let nodes = json!({
         "sky": node("rect", json!({ "size": [width, height], "color": "#1d2b53", "gradient": "linear", "to": "#e08a5a" })),

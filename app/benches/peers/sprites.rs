@@ -24,15 +24,14 @@ pub(crate) fn drawing(folder: &Path) -> Result {
     println!("  LÖVE's SpriteBatch: {love:.1} frames/s");
     let documents = [hard?, smooth?];
     for (backend, target) in [(Backend::Gpu, 1.0), (Backend::Cpu, 3.0)] {
-        let (mut renderer, mut rates) = (Renderer::new(backend)?, Vec::new());
+        let mut renderer = Renderer::new(backend)?;
+        let mut rates = Vec::new();
         for document in &documents {
             let cost = Export::new(scenes::output(folder, document)?).rehearse(FRAMES, &mut renderer)?;
             rates.push(FRAMES as f64 / cost.wall.as_secs_f64());
         }
-        let (ratio, calls) = (
-            rates[0] / love,
-            renderer.draw_calls().map(|calls| format!(" in {calls} draw call")).unwrap_or_default(),
-        );
+        let ratio = rates[0] / love;
+        let calls = renderer.draw_calls().map(|calls| format!(" in {calls} draw call")).unwrap_or_default();
         println!(
             "  {}: {:.1} frames/s{calls}, {ratio:.2} × LÖVE; target {target}: {}",
             renderer.name(),
@@ -51,7 +50,8 @@ pub(crate) fn drawing(folder: &Path) -> Result {
 pub(crate) fn sampling(folder: &Path) -> Result {
     for (count, runs) in [(10_000, 200), (100_000, 20)] {
         let clip = scenes::output(folder, &scenes::sprites(folder, count, false)?)?.clip;
-        let (mut sampler, mut list) = (Sampler::default(), DrawList::default());
+        let mut sampler = Sampler::default();
+        let mut list = DrawList::default();
         let mut fill = |seconds: f64, list: &mut DrawList| -> Result {
             Ok(list.fill(&sampler.sample(&clip, seconds)?)?)
         };
@@ -70,12 +70,13 @@ pub(crate) fn sampling(folder: &Path) -> Result {
             (start, (later - start) * 2.0, side.atan2(), 2.0 * side.cross(turned).atan2(side.dot(turned)))
         };
         let ways: Vec<_> = poses[0].iter().zip(&poses[1]).map(way).collect();
-        let (texture, mut quads) = (list.quads()[0].texture.clone(), Vec::new());
+        let texture = list.quads()[0].texture.clone();
+        let mut quads = Vec::new();
         let by_hand = |seconds: f64, quads: &mut Vec<Quad>| {
             quads.clear();
             for &(start, velocity, angle, spin) in &ways {
-                let (middle, across) =
-                    (start + velocity * seconds, Vec2::from_angle(angle + spin * seconds) * 8.0);
+                let middle = start + velocity * seconds;
+                let across = Vec2::from_angle(angle + spin * seconds) * 8.0;
                 let down = across.turn_90();
                 let mut quad = Quad::new(
                     texture.clone(),
@@ -102,7 +103,8 @@ pub(crate) fn sampling(folder: &Path) -> Result {
         })?;
         let ours = mean_milliseconds(runs, |run| fill(instant(run), &mut list))?;
         let allocations = allocation_counter::measure(|| drop(fill(1.5, &mut list))).count_total;
-        let (ratio, each) = (ours / theirs, 1e6 * ours / f64::from(count));
+        let ratio = ours / theirs;
+        let each = 1e6 * ours / f64::from(count);
         println!(
             "  {count} copies: {ours:.2} ms, {each:.0} ns each, {allocations} allocations; by hand {theirs:.2} ms; {ratio:.1} ×; target 8: {}",
             verdict(ratio <= 8.0 && allocations == 0)

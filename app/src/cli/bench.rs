@@ -15,10 +15,9 @@ pub(super) fn frames(input: &Input, count: u32) -> Result<(), String> {
         .draw_calls()
         .map(|calls| format!(", in {}", counted(calls, "draw call")))
         .unwrap_or_default();
-    let (rate, [compiling, sampling, drawing]) = (
-        f64::from(count) / cost.wall.as_secs_f64(),
-        [compiling, cost.sampling / count, cost.drawing / count].map(milliseconds),
-    );
+    let rate = f64::from(count) / cost.wall.as_secs_f64();
+    let [compiling, sampling, drawing] =
+        [compiling, cost.sampling / count, cost.drawing / count].map(milliseconds);
     print(format!(
         "{rate:.1} frames/s over {}, on {}\ncompiling: {compiling}\nsampling: {sampling} a frame, for up to {}\ndrawing: {drawing} a frame{calls}",
         counted(count as usize, "frame"),

@@ -28,7 +28,8 @@ pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), String> {
     let warnings = warnings.into_iter().chain(unfinished_exports(&loaded.project));
     let found = warnings.map(|warning| (Severity::Warning, warning));
     let presets = job::presets(&loaded.project).into_iter().filter_map(|(_, preset)| preset.err());
-    let (mut errors, mut warnings) = (0, 0);
+    let mut errors = 0;
+    let mut warnings = 0;
     for (severity, problem) in
         diagnostics.chain(sampled).chain(found).chain(presets.map(|error| (Severity::Error, error)))
     {

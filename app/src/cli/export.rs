@@ -107,7 +107,8 @@ fn run_one(
     let bar = ProgressBar::no_length()
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear);
-    let (project, path) = (&loaded.project, settings.output.as_deref().unwrap_or(Path::new("")));
+    let project = &loaded.project;
+    let path = settings.output.as_deref().unwrap_or(Path::new(""));
     let job = Job { project, compiled: &loaded.compiled, settings, cancel };
     let outcome =
         job.run(overwrite, &mut |warning| tell("warning", loaded.in_file(warning)), move |done, total| {
@@ -123,7 +124,8 @@ fn run_one(
     outcome.notes.iter().for_each(|note| tell("note", format!("{}: {note}", path.display())));
     if let Some((name, file)) = preset_name.zip(project.path()) {
         // Read again, as it may have been saved during a long export.
-        let (mut current, mut settings) = (Project::open(file)?, settings.clone());
+        let mut current = Project::open(file)?;
+        let mut settings = settings.clone();
         settings.drawing.renderer = outcome.renderer;
         let preset = settings.to_preset(project.reference_to(path));
         std::sync::Arc::make_mut(&mut current.document).set_export(name, Some(preset));

@@ -16,7 +16,8 @@ pub(super) fn restart_if_no_desktop() {
         return;
     }
     let mut arguments = env::args_os();
-    let (Ok(program), Some(name)) = (env::current_exe(), arguments.next()) else { return };
+    let Ok(program) = env::current_exe() else { return };
+    let Some(name) = arguments.next() else { return };
     // Started through the dynamic loader, the process knows only the loader's path.
     if program.file_name().is_some_and(|file| !file.to_string_lossy().starts_with("ld-")) {
         drop(Command::new(program).arg0(name).args(arguments).env(VARIABLE, NOWHERE).exec());

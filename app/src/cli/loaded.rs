@@ -53,8 +53,8 @@ impl Loaded {
 
     /// What `render` and `bench` draw, and the renderer to draw it with.
     pub(super) fn drawing(&self, drawing: &Drawing) -> Result<(Export, Renderer), String> {
-        let (settings, cancel) =
-            (&Settings { drawing: drawing.clone(), ..Settings::default() }, &Cancel::default());
+        let settings = &Settings { drawing: drawing.clone(), ..Settings::default() };
+        let cancel = &Cancel::default();
         let job = Job { project: &self.project, compiled: &self.compiled, settings, cancel };
         Ok((job.export().map_err(|error| self.in_file(error))?, job.renderer()?))
     }

@@ -74,7 +74,8 @@ fn quad(quad: &Quad) -> Json {
             (f64::from(cell.origin[axis]) + uv[axis] * f64::from(cell.size[axis]))
                 / f64::from(bitmap.size()[axis])
         };
-        (uvs, image) = (uvs.map(|uv| [in_image(uv, 0), in_image(uv, 1)]), source.as_ref());
+        uvs = uvs.map(|uv| [in_image(uv, 0), in_image(uv, 1)]);
+        image = source.as_ref();
     }
     json!({ "corners": quad.corners.map(|corner| [corner.x, corner.y]), "uvs": uvs, "image": image })
 }

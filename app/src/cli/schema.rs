@@ -10,10 +10,8 @@ use crate::job::Settings;
 pub(super) fn schema() -> Json {
     let map_of = |name: &str, doc: &str| json!({ "description": doc, "type": "object", "additionalProperties": refer(name) });
     let nodes = json!({ "propertyNames": { "pattern": "^[^./]+$" }, "allOf": [map_of("node", "Each node by its id.")] });
-    let (outputs, layout) = (
-        map_of("output", "The clips that it gives, by name."),
-        map_of("vec2", "Where the editor shows each node."),
-    );
+    let outputs = map_of("output", "The clips that it gives, by name.");
+    let layout = map_of("vec2", "Where the editor shows each node.");
     let source = json!({ "description": "NODE or NODE.OUTPUT", "type": "string" });
     let comment =
         json!({ "type": "object", "properties": { "text": { "type": "string" }, "area": numbers(4) } });

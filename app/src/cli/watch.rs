@@ -14,7 +14,8 @@ pub(super) fn wait_for_change(
     cancel: &Cancel,
 ) -> Project {
     let Some(path) = project.path() else { return project };
-    let (mut seen, mut is_broken) = (None, false);
+    let mut seen = None;
+    let mut is_broken = false;
     while !cancel.is_cancelled() {
         std::thread::sleep(WATCH_INTERVAL);
         let version = project.file_version();

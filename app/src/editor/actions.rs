@@ -84,8 +84,10 @@ impl Editor {
 
     fn edit_nodes(&mut self, command: &Command, pointer: Option<egui::Pos2>) {
         let Self { session, node_view, player, dock, .. } = self;
-        let (ids, registry) = (session.selection().to_vec(), wiring::registry(player.compiled.as_deref()));
-        let (active, position) = (ids.last().cloned().unwrap_or_default(), |id: &str| node_view.position(id));
+        let ids = session.selection().to_vec();
+        let registry = wiring::registry(player.compiled.as_deref());
+        let active = ids.last().cloned().unwrap_or_default();
+        let position = |id: &str| node_view.position(id);
         if matches!(command, Command::AddNode | Command::Rename | Command::Comment) {
             dock.reveal(Tab::Nodes);
         }
@@ -108,8 +110,8 @@ impl Editor {
                 session.solo = ids.last().filter(|id| session.solo.as_ref() != Some(id)).cloned()
             }
             Command::Duplicate => {
-                let (copy, corner) =
-                    (clipboard::copy(&session.document(), &ids, position), node_view.extent(&ids).min);
+                let copy = clipboard::copy(&session.document(), &ids, position);
+                let corner = node_view.extent(&ids).min;
                 let corner = [corner.x, corner.y].map(|at| f64::from(at) + DUPLICATE_OFFSET);
                 let added = session.edit(|document| Ok(clipboard::paste(document, &copy, corner, true)));
                 session.select(added.unwrap_or_default().into_values());

@@ -32,12 +32,16 @@ pub(crate) fn bench(
         None,
         Default::default(),
     ))?;
-    let (context, storage, start) = (egui::Context::default(), tempfile::tempdir()?, Instant::now());
+    let context = egui::Context::default();
+    let storage = tempfile::tempdir()?;
+    let start = Instant::now();
     let node = project.document.nodes().next().ok_or("the project has no nodes")?.id().to_owned();
     let mut editor = Editor::new(&context, Some(gpu), project, storage.path().to_owned())?;
     let frame = |editor: &mut Editor, step: Step<'_>, index: u32| {
-        let (events, screen) = (step(editor, index), Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
-        let (begun, time) = (Instant::now(), Some(start.elapsed().as_secs_f64()));
+        let events = step(editor, index);
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0));
+        let begun = Instant::now();
+        let time = Some(start.elapsed().as_secs_f64());
         let input = egui::RawInput { screen_rect: Some(screen), time, events, ..Default::default() };
         let mut output = context.run_ui(input, |ui| editor.frame(ui));
         output.textures_delta.clear();
@@ -59,8 +63,8 @@ pub(crate) fn bench(
     let mean = |editor: &mut Editor, step: Step<'_>| {
         (0..frames).map(|index| frame(editor, step, index)).sum::<Duration>() / frames
     };
-    let (opened, selected) =
-        (mean(&mut editor, &after(None)), mean(&mut editor, &after(Some(Command::GoTo(node.clone())))));
+    let opened = mean(&mut editor, &after(None));
+    let selected = mean(&mut editor, &after(Some(Command::GoTo(node.clone()))));
     let title =
         editor.node_view.on_screen(&node).ok_or("the node has no card")?.center_top() + vec2(0.0, 6.0);
     let dragged = mean(&mut editor, &|_, index| drag(title, index, frames));

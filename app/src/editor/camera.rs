@@ -53,7 +53,8 @@ impl Camera {
         }
         let Some(at) = pointer.hover_pos().filter(|at| is_ours(*at)) else { return };
         let (pan, factor) = if is_wheel(ui) { (Vec2::ZERO, (scroll.y / 250.0).exp()) } else { (scroll, 1.0) };
-        let (anchor, zoom) = (self.to_content(at), self.zoom * pinch * factor);
+        let anchor = self.to_content(at);
+        let zoom = self.zoom * pinch * factor;
         if zoom != self.zoom {
             self.zoom = zoom.clamp(least, most);
             self.origin = at - anchor.to_vec2() * self.zoom;

@@ -100,7 +100,8 @@ pub(super) fn word<'a>(node: Node<'a>, port: &str, compiled: &'a Compiled) -> Op
 /// The node's wired inputs that have a result.
 pub(super) fn inputs<'a>(node: Node<'a>, compiled: &Compiled) -> Vec<Input<'a>> {
     let own = |port: &str| setting(node, port, compiled).unwrap_or(0.0);
-    let (kind, mut start) = (if node.is_bypassed() { "" } else { node.kind() }, 0.0);
+    let kind = if node.is_bypassed() { "" } else { node.kind() };
+    let mut start = 0.0;
     let input = |(port, wire): (&str, Wire<'a>)| {
         let length = compiled.value(&wire.to_string()).ok()?.length();
         let mut seconds = length.finite().map_or(f64::INFINITY, |duration| duration.seconds());
@@ -144,7 +145,8 @@ pub(super) fn local_times(
     seconds: f64,
     sampler: &mut Sampler,
 ) -> HashMap<String, f64> {
-    let (mut times, mut pending) = (HashMap::new(), VecDeque::from([(root, seconds)]));
+    let mut times = HashMap::new();
+    let mut pending = VecDeque::from([(root, seconds)]);
     while let Some((id, now)) = pending.pop_front() {
         let Some(node) = document.node(id).filter(|_| !times.contains_key(id)) else { continue };
         times.insert(id.to_owned(), now.max(0.0));

@@ -18,7 +18,8 @@ pub(super) struct DeviceWatch(Arc<OnceLock<String>>);
 
 impl DeviceWatch {
     pub(super) fn watch(&self, device: &wgpu::Device, context: &egui::Context) {
-        let (watch, context) = (self.clone(), context.clone());
+        let watch = self.clone();
+        let context = context.clone();
         let note = move |reason: String| {
             watch.0.set(reason).ok();
             context.request_repaint();

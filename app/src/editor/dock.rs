@@ -125,10 +125,8 @@ impl Dock {
 
     pub(super) fn show(&mut self, ui: &mut Ui, problems: usize, panel: &mut dyn FnMut(&mut Ui, Tab)) {
         self.areas.clear();
-        let (mut viewer, mut alone) = (
-            Viewer { panel, problems, areas: &mut self.areas },
-            self.maximized.map(|tab| DockState::new(vec![tab])),
-        );
+        let mut viewer = Viewer { panel, problems, areas: &mut self.areas };
+        let mut alone = self.maximized.map(|tab| DockState::new(vec![tab]));
         DockArea::new(alone.as_mut().unwrap_or(&mut self.state))
             // A tab that is being dragged is remembered by its place, which means nothing in another arrangement.
             .id(egui::Id::new(("dock", self.maximized)))
@@ -190,13 +188,18 @@ impl TabViewer for Viewer<'_> {
 
 fn style(ui: &Ui) -> egui_dock::Style {
     let mut style = egui_dock::Style::from_egui(ui.style());
-    (style.main_surface_border_stroke, style.dock_area_padding) = (Stroke::NONE, None);
-    (style.separator.width, style.separator.extra) = (2.0, 140.0);
-    (style.separator.color_idle, style.separator.color_hovered, style.separator.color_dragged) =
-        (theme::SEAM, theme::ACCENT, theme::ACCENT);
+    style.main_surface_border_stroke = Stroke::NONE;
+    style.dock_area_padding = None;
+    style.separator.width = 2.0;
+    style.separator.extra = 140.0;
+    style.separator.color_idle = theme::SEAM;
+    style.separator.color_hovered = theme::ACCENT;
+    style.separator.color_dragged = theme::ACCENT;
     let bar = &mut style.tab_bar;
-    (bar.bg_fill, bar.hline_color, bar.height, bar.corner_radius) =
-        (theme::SEAM, theme::SEAM, 22.0, CornerRadius::ZERO);
+    bar.bg_fill = theme::SEAM;
+    bar.hline_color = theme::SEAM;
+    bar.height = 22.0;
+    bar.corner_radius = CornerRadius::ZERO;
     let tab = &mut style.tab;
     for (look, is_active) in [
         (&mut tab.active, true),
@@ -207,14 +210,16 @@ fn style(ui: &Ui) -> egui_dock::Style {
         (&mut tab.inactive, false),
         (&mut tab.inactive_with_kb_focus, false),
     ] {
-        (look.bg_fill, look.text_color) =
-            if is_active { (theme::PANEL, theme::TEXT) } else { (theme::SEAM, theme::DIM_TEXT) };
-        (look.outline_color, look.corner_radius) =
-            (look.bg_fill, CornerRadius { nw: 4, ne: 4, sw: 0, se: 0 });
+        look.bg_fill = if is_active { theme::PANEL } else { theme::SEAM };
+        look.text_color = if is_active { theme::TEXT } else { theme::DIM_TEXT };
+        look.outline_color = look.bg_fill;
+        look.corner_radius = CornerRadius { nw: 4, ne: 4, sw: 0, se: 0 };
     }
     let body = &mut tab.tab_body;
-    (body.inner_margin, body.stroke, body.bg_fill, body.corner_radius) =
-        (Margin::ZERO, Stroke::NONE, theme::PANEL, CornerRadius::ZERO);
+    body.inner_margin = Margin::ZERO;
+    body.stroke = Stroke::NONE;
+    body.bg_fill = theme::PANEL;
+    body.corner_radius = CornerRadius::ZERO;
     style.overlay.selection_color = theme::ACCENT.gamma_multiply(0.5);
     style
 }

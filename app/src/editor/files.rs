@@ -190,9 +190,16 @@ impl Editor {
 
     pub(super) fn open(&mut self, project: Project, context: &egui::Context) {
         project.path().into_iter().for_each(|path| self.preferences.note_opened(path));
-        (self.player, self.thumbnails) = (Player::new(&project, context), Thumbnails::new(context.clone()));
-        (self.session, self.viewport.pen, self.shows_start) = (Session::new(project), None, false);
-        (self.node_view, self.timeline, self.script_pane, self.exporter, self.importing) = Default::default();
+        self.player = Player::new(&project, context);
+        self.thumbnails = Thumbnails::new(context.clone());
+        self.session = Session::new(project);
+        self.viewport.pen = None;
+        self.shows_start = false;
+        self.node_view = Default::default();
+        self.timeline = Default::default();
+        self.script_pane = Default::default();
+        self.exporter = Default::default();
+        self.importing = Default::default();
         self.viewport.fit();
     }
 
@@ -212,8 +219,8 @@ impl Editor {
 
     /// Art is usually moved by the folder, so every other missing file is looked for beside this one.
     fn relink(&mut self, port: &str, found: &Path) {
-        let (project, id) =
-            (self.session.project().clone(), self.session.selected().unwrap_or_default().to_owned());
+        let project = self.session.project().clone();
+        let id = self.session.selected().unwrap_or_default().to_owned();
         let is_missing = |path: &Path| project.files().version(path).is_none();
         let graph = self.session.document();
         let named =

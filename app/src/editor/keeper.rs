@@ -62,8 +62,9 @@ pub(super) enum News {
 
 impl Keeper {
     pub(super) fn start(storage: &Path, context: egui::Context) -> Self {
-        let ((sender, inbox), (outbox, news), storage) =
-            (mpsc::channel(), mpsc::channel(), storage.to_owned());
+        let (sender, inbox) = mpsc::channel();
+        let (outbox, news) = mpsc::channel();
+        let storage = storage.to_owned();
         let tell = move |news| {
             outbox.send(news).ok();
             context.request_repaint();
@@ -77,7 +78,8 @@ impl Keeper {
     }
 
     pub(super) fn follow(&mut self, session: &Session, preferences: &Preferences) {
-        let (project, is_unsaved) = (session.project(), session.has_unsaved_edits());
+        let project = session.project();
+        let is_unsaved = session.has_unsaved_edits();
         let is_known = |told: &State| {
             Arc::ptr_eq(&told.project.document, &project.document)
                 && (told.project.path(), told.is_unsaved, &told.preferences)
@@ -124,14 +126,27 @@ impl Rescue {
 }
 
 fn serve(storage: &Path, inbox: &Receiver<Order>, tell: impl Fn(News)) {
-    let (mut state, mut is_due, mut written) = (None::<State>, false, None::<Instant>);
-    let (mut own, mut stored, mut seen, mut has_failed, mut superseded) = (None, None, None, false, None);
+    let mut state = None::<State>;
+    let mut is_due = false;
+    let mut written = None::<Instant>;
+    let mut own = None;
+    let mut stored = None;
+    let mut seen = None;
+    let mut has_failed = false;
+    let mut superseded = None;
     loop {
-        let (mut is_last, mut waiting) = (false, Vec::new());
+        let mut is_last = false;
+        let mut waiting = Vec::new();
         for order in inbox.recv_timeout(POLL).into_iter().chain(inbox.try_iter()) {
             match order {
-                Order::Follow(latest) => (state, is_due) = (Some(latest), true),
-                Order::Supersede(recovery) => (superseded, is_due) = (Some(recovery), true),
+                Order::Follow(latest) => {
+                    state = Some(latest);
+                    is_due = true;
+                }
+                Order::Supersede(recovery) => {
+                    superseded = Some(recovery);
+                    is_due = true;
+                }
                 Order::WriteNow(done) => waiting.push(done),
                 Order::Stop => is_last = true,
             }

@@ -81,19 +81,27 @@ impl Player {
                     Arc::new(whole.inside(&self.scope.join("/")))
                 }
             };
-            (self.compiled, self.shot, self.range) = (self.whole.as_ref().map(inside), None, None);
+            self.compiled = self.whole.as_ref().map(inside);
+            self.shot = None;
+            self.range = None;
         }
         for reply in self.worker.replies() {
             match reply {
                 Reply::Compiled(results) if results.scope == self.scope => {
                     self.reel = results.reel.or(self.reel.take().filter(|_| results.trouble.is_some()));
-                    (self.compiled, self.whole, self.compiled_from) =
-                        (Some(results.compiled), Some(results.whole), Some(results.document));
-                    (self.trouble, self.wished, self.sample_error) = (results.trouble, None, None);
+                    self.compiled = Some(results.compiled);
+                    self.whole = Some(results.whole);
+                    self.compiled_from = Some(results.document);
+                    self.trouble = results.trouble;
+                    self.wished = None;
+                    self.sample_error = None;
                 }
                 Reply::Compiled(_) => {}
                 Reply::Panicked(bug) => self.trouble = Some(bug),
-                Reply::Sampled(Ok(shot)) => (self.shot, self.sample_error) = (Some(shot), None),
+                Reply::Sampled(Ok(shot)) => {
+                    self.shot = Some(shot);
+                    self.sample_error = None;
+                }
                 Reply::Sampled(Err(error)) => self.sample_error = Some(error),
             }
         }
@@ -117,7 +125,8 @@ impl Player {
 
         let now = context.input(|input| input.time);
         let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
-        let (Some(reel), Some(compiled)) = (self.reel.clone(), self.compiled.clone()) else { return };
+        let Some(reel) = self.reel.clone() else { return };
+        let Some(compiled) = self.compiled.clone() else { return };
         if self.is_playing {
             let [start, end] = self.range.unwrap_or([0.0, reel.end_seconds]);
             self.seconds += last_tick.map_or(0.0, |last| (now - last) * self.speed);
@@ -194,7 +203,7 @@ impl Player {
     pub(super) fn step(&mut self, by: isize) {
         let last = self.reel.as_ref().map_or(0, |reel| reel.frames.len() - 1);
         let frame = self.frame().checked_add_signed(by).unwrap_or(last);
-        (self.seconds, self.is_playing) =
-            (self.reel.as_ref().map_or(frame as f64 / DEFAULT_FPS, |reel| reel.instant_of(frame)), false);
+        self.seconds = self.reel.as_ref().map_or(frame as f64 / DEFAULT_FPS, |reel| reel.instant_of(frame));
+        self.is_playing = false;
     }
 }

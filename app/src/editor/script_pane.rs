@@ -79,7 +79,8 @@ impl ScriptPane {
     }
 
     fn follow_selection(&mut self, session: &Session, player: &Player) {
-        let (document, registry) = (session.document(), wiring::registry(player.compiled.as_deref()));
+        let document = session.document();
+        let registry = wiring::registry(player.compiled.as_deref());
         let node = session.selected().and_then(|id| document.node(id));
         let own_file = node.and_then(|node| node.script_file());
         let bundled = node

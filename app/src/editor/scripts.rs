@@ -13,7 +13,8 @@ use crate::project::{Project, paths};
 impl Editor {
     /// Writes a script into the project's folder: the template for a new node, or a copy for the selected one.
     pub(super) fn add_script(&mut self, command: &Command) {
-        let (document, compiled) = (self.session.document(), self.player.compiled.clone());
+        let document = self.session.document();
+        let compiled = self.player.compiled.clone();
         let selected = self
             .session
             .selected()

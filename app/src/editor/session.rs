@@ -48,8 +48,8 @@ pub(super) struct Notice {
 impl Session {
     pub(super) fn new(project: Project) -> Self {
         let project = project.with_absolute_path();
-        let (document, (scope, selection, key, solo, notice, pending)) =
-            (project.document.clone(), Default::default());
+        let document = project.document.clone();
+
         Self {
             project,
             saved: document.clone(),
@@ -57,12 +57,12 @@ impl Session {
             history: History::new(document.clone()),
             graph: document,
             readers: OnceCell::new(),
-            scope,
-            selection,
-            key,
-            solo,
-            notice,
-            pending,
+            scope: Vec::new(),
+            selection: Vec::new(),
+            key: None,
+            solo: None,
+            notice: None,
+            pending: None,
         }
     }
 
@@ -121,10 +121,13 @@ impl Session {
     /// As [`edit`](Self::edit), in place of all that this gesture has done so far. A drag repeats it.
     pub(super) fn edit_afresh<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
         let latest = std::mem::replace(&mut self.project.document, self.history.settled.document.clone());
-        let (graph, content) = (self.graph.clone(), self.content.clone());
+        let graph = self.graph.clone();
+        let content = self.content.clone();
         let result = self.edit(change);
         if result.is_none() || self.project.document == latest {
-            (self.project.document, self.graph, self.content) = (latest, graph, content);
+            self.project.document = latest;
+            self.graph = graph;
+            self.content = content;
         } else {
             self.follow_document();
         }
@@ -136,7 +139,8 @@ impl Session {
         let mut document = Document::clone(&self.project.document);
         let result = change(&mut document).map_err(|error| self.fail(error)).ok()?;
         if document != *self.project.document {
-            (self.project.document, self.notice) = (Arc::new(document), None);
+            self.project.document = Arc::new(document);
+            self.notice = None;
             self.follow_document();
         }
         Some(result)
@@ -180,10 +184,11 @@ impl Session {
     /// Renames a node, which stays selected if it was.
     pub(super) fn rename(&mut self, id: &str, new_id: &str) {
         let follow = |own: &String| if own == id { new_id.to_owned() } else { own.clone() };
-        let (selection, solo): (Vec<String>, _) =
-            (self.selection.iter().map(follow).collect(), self.solo.as_ref().map(follow));
+        let selection: Vec<String> = self.selection.iter().map(follow).collect();
+        let solo = self.solo.as_ref().map(follow);
         if self.edit(|document| Ok(document.rename_node(id, new_id)?)).is_some() {
-            (self.selection, self.solo) = (selection, solo);
+            self.selection = selection;
+            self.solo = solo;
         }
     }
 
@@ -193,7 +198,8 @@ impl Session {
 
     /// The name of each group that was stepped into.
     pub(super) fn groups(&self) -> Vec<String> {
-        let (project, mut names) = (&self.project.document, Vec::<String>::new());
+        let project = &self.project.document;
+        let mut names = Vec::<String>::new();
         for id in &self.scope {
             let outer = names.last().and_then(|name| project.group(name));
             let name =
@@ -211,7 +217,9 @@ impl Session {
     /// Steps into or out of groups.
     pub(super) fn set_scope(&mut self, scope: Vec<String>) {
         let left = self.scope.get(scope.len()).cloned();
-        (self.scope, self.selection, self.solo) = (scope, left.into_iter().collect(), None);
+        self.scope = scope;
+        self.selection = left.into_iter().collect();
+        self.solo = None;
         self.follow_document();
     }
 
@@ -282,7 +290,8 @@ impl Session {
             // Earlier states need their paths rewritten too, or undoing would cut the art off.
             *document = self.project.moved_document(document, path);
         }
-        (self.saved, self.project) = (moved.document.clone(), moved);
+        self.saved = moved.document.clone();
+        self.project = moved;
         self.follow_document();
         self.history.settled = self.state();
         self.announce(format!("Saved {}", path.display()));
@@ -313,8 +322,11 @@ impl Session {
     fn travel(&mut self, step: fn(&mut History) -> Option<State>) {
         self.end_gesture();
         let Some(state) = step(&mut self.history) else { return };
-        (self.project.document, self.scope, self.selection) = (state.document, state.scope, state.selection);
-        (self.notice, self.key) = (None, None);
+        self.project.document = state.document;
+        self.scope = state.scope;
+        self.selection = state.selection;
+        self.notice = None;
+        self.key = None;
         self.follow_document();
     }
 

@@ -67,7 +67,8 @@ impl Editor {
         is_at_home: bool,
     ) {
         paths::rewrite(&mut copy, &mut |path, used| {
-            let (project, file) = (self.session.project(), folder?.join(path));
+            let project = self.session.project();
+            let file = folder?.join(path);
             let adopted = (used == paths::Use::Script).then(|| super::scripts::adopt(project, &file).ok());
             Some(adopted.flatten().unwrap_or_else(|| project.reference_to(&file)))
         });
@@ -92,7 +93,8 @@ impl Editor {
 
     /// Writes the selected node with its group, for another project to import.
     pub(super) fn share_group(&mut self, path: &Path) -> Result<(), String> {
-        let (mut copy, from) = (self.selection_as_document(), self.art_folder());
+        let mut copy = self.selection_as_document();
+        let from = self.art_folder();
         let to = std::path::absolute(path).map_err(|error| error.to_string())?.with_file_name("");
         paths::rewrite(&mut copy, &mut |file, _| Some(paths::relative(&from.join(file), &to)));
         copy.save(path).map_err(|error| format!("cannot save {}: {error}", path.display()))?;

@@ -58,9 +58,10 @@ pub(super) struct Shot {
 
 impl Shot {
     pub(super) fn take(order: Order, last: Option<&Self>, cancel: &Cancel) -> Result<Self, SampleError> {
-        let (Order { reel, document, compiled, wish }, mut sampler) =
-            (&order, Sampler::with_cancel(cancel.clone()));
-        let (picture, mut list) = (sampler.sample(&reel.clip, wish.seconds)?, DrawList::default());
+        let Order { reel, document, compiled, wish } = &order;
+        let mut sampler = Sampler::with_cancel(cancel.clone());
+        let picture = sampler.sample(&reel.clip, wish.seconds)?;
+        let mut list = DrawList::default();
         list.fill(&picture)?;
         let own_quads = list.quads().len();
         if wish.onion_skin {
@@ -115,7 +116,8 @@ fn placement(picture: &Picture, prefix: &str, document: &Document, node: Node<'_
     };
     let (mut found, is_own) = chain.take(16).find_map(of_maker)?;
     if !is_own {
-        (found.frame, found.own) = (found.own.transform_rect_bbox(found.frame), Affine::IDENTITY);
+        found.frame = found.own.transform_rect_bbox(found.frame);
+        found.own = Affine::IDENTITY;
     }
     Some(found)
 }
@@ -135,8 +137,9 @@ fn onion_skins(
         };
         (quad.corners.map(|corner| [corner.x.to_bits(), corner.y.to_bits()]), image)
     };
-    let (still, mut skins, mut list): (HashSet<_>, _, _) =
-        (current.quads().iter().map(look).collect(), Vec::new(), DrawList::default());
+    let still: HashSet<_> = current.quads().iter().map(look).collect();
+    let mut skins = Vec::new();
+    let mut list = DrawList::default();
     for (offset, tint) in SKINS {
         let Some(at) =
             reel.frame_at(seconds).checked_add_signed(offset).and_then(|frame| reel.frames.get(frame))

@@ -52,7 +52,8 @@ pub(super) fn diamond(painter: &egui::Painter, at: Pos2, radius: f32, fill: Colo
 
 pub(super) fn checkerboard(painter: &egui::Painter, area: Rect) {
     const SIDE: f32 = 10.0;
-    let (context, id) = (painter.ctx(), egui::Id::new("checkerboard"));
+    let context = painter.ctx();
+    let id = egui::Id::new("checkerboard");
     let texture = context.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         let image = egui::ColorImage::from_gray([2, 2], &[72, 58, 58, 72]);
         context.load_texture("checkerboard", image, egui::TextureOptions::NEAREST_REPEAT)

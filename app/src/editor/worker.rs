@@ -60,14 +60,16 @@ pub(super) enum Reply {
 
 impl Worker {
     pub(super) fn start(files: Arc<dyn Files>, context: egui::Context) -> Self {
-        let ((jobs, job_inbox), (orders, order_inbox), (outbox, replies)) =
-            (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let (jobs, job_inbox) = mpsc::channel();
+        let (orders, order_inbox) = mpsc::channel();
+        let (outbox, replies) = mpsc::channel();
         let reply = move |reply| {
             // Sending fails only once the editor has moved on.
             outbox.send(reply).ok();
             context.request_repaint();
         };
-        let (second, compiler) = (reply.clone(), Compiler::live(files));
+        let second = reply.clone();
+        let compiler = Compiler::live(files);
         let console = compiler.console();
         std::thread::spawn(move || serve_compiles(compiler, &job_inbox, reply));
         std::thread::spawn(move || serve_shots(&order_inbox, second));
@@ -152,7 +154,8 @@ fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) 
             .map_err(|error| trouble = Some(error.to_string()))
             .ok()
     });
-    let (document, scope) = (document.clone(), target.scope.clone());
+    let document = document.clone();
+    let scope = target.scope.clone();
     (reel.is_some() || !cancel.is_cancelled()).then(|| Results {
         document,
         whole,

@@ -14,7 +14,8 @@ pub(super) fn write(
     overwrite: &Overwrite,
     warn: &mut dyn FnMut(String),
 ) -> Result<Outcome, JobError> {
-    let (compiled, clip) = (job.compiled, job.settings.drawing.clip.as_deref());
+    let compiled = job.compiled;
+    let clip = job.settings.drawing.clip.as_deref();
     let find = |document| find_node(document, clip, format.node_types());
     // Groups are searched only if the project's own nodes give no answer.
     let id = find(&job.project.document).or_else(|_| find(compiled.document()))?;

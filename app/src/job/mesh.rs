@@ -7,7 +7,8 @@ use flipwire_graph::{Compiled, Length};
 
 /// `kept` are the slots that the mesh has.
 pub(crate) fn mesh_advice(compiled: &Compiled, export: &Export, kept: &[String]) -> Vec<String> {
-    let (document, mut advice) = (compiled.document(), BTreeSet::new());
+    let document = compiled.document();
+    let mut advice = BTreeSet::new();
     for output in std::iter::once(&export.output).chain(&export.others) {
         let nodes: Vec<_> =
             document.upstream(&output.node).into_iter().filter_map(|id| document.node(id)).collect();

@@ -116,8 +116,10 @@ impl Job<'_> {
             (None, _) => Part::All,
         };
         export.frames = settings.frames.clone().map(|range| range.0);
-        (export.sheet, export.mesh) = (settings.sheet_options(), settings.mesh_options());
-        (export.protected, export.cancel) = (self.project.protected_files(compiled), self.cancel.clone());
+        export.sheet = settings.sheet_options();
+        export.mesh = settings.mesh_options();
+        export.protected = self.project.protected_files(compiled);
+        export.cancel = self.cancel.clone();
         Ok(export)
     }
 

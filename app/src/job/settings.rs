@@ -269,9 +269,12 @@ impl Settings {
 
     pub(super) fn sheet_options(&self) -> SheetOptions {
         let mut options = SheetOptions::default();
-        (options.grid, options.columns, options.untrimmed) = (self.grid, self.columns, self.no_trim);
-        (options.extrude, options.power_of_two, options.max_size) =
-            (self.extrude, self.power_of_two, self.max_size);
+        options.grid = self.grid;
+        options.columns = self.columns;
+        options.untrimmed = self.no_trim;
+        options.extrude = self.extrude;
+        options.power_of_two = self.power_of_two;
+        options.max_size = self.max_size;
         options
     }
 

@@ -103,7 +103,8 @@ impl Project {
     /// The files that an export must not overwrite, including those that no node has got as far as reading.
     pub(crate) fn protected_files(&self, compiled: &Compiled) -> Vec<PathBuf> {
         let named = paths::named(&self.document, paths::Use::Art).into_iter();
-        let (folder, read) = (self.folder(), compiled.files().into_iter().map(Path::to_owned));
+        let folder = self.folder();
+        let read = compiled.files().into_iter().map(Path::to_owned);
         read.chain(named).map(|path| folder.join(path)).chain(self.path().map(Path::to_owned)).collect()
     }
 

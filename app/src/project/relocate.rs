@@ -19,11 +19,13 @@ impl Project {
     pub(crate) fn saved_as(&self, path: &Path) -> Result<Self, String> {
         let failed = |error: std::io::Error| format!("cannot save {}: {error}", path.display());
         fs::create_dir_all(Path::new(".").join(path.parent().unwrap_or(path))).map_err(failed)?;
-        let (from, to) = (self.folder(), folder_of(path));
+        let from = self.folder();
+        let to = folder_of(path);
         let mut copies = Vec::new();
         let art = paths::named(&self.document, Use::Art).into_iter().filter(|file| self.has_built_in(file));
         for file in art.chain(self.script_files(&from, &to)).collect::<BTreeSet<_>>() {
-            let (bytes, copy) = (self.files().read(&file).map_err(failed)?, to.join(&file));
+            let bytes = self.files().read(&file).map_err(failed)?;
+            let copy = to.join(&file);
             match fs::read(&copy) {
                 Ok(existing) if existing == bytes => {}
                 Ok(_) => {
@@ -51,7 +53,9 @@ impl Project {
         if self.path() == Some(path) {
             return document.clone();
         }
-        let (from, to, mut moved) = (self.folder(), folder_of(path), Document::clone(document));
+        let from = self.folder();
+        let to = folder_of(path);
+        let mut moved = Document::clone(document);
         let from_there = |file: &Path| {
             let needs_rewriting = if file.is_absolute() { self.path().is_none() } else { from != to };
             needs_rewriting.then(|| relative(&from.join(file), &to))
@@ -80,8 +84,8 @@ impl Project {
         if !is_moving || paths::named(&self.document, Use::Script).is_empty() {
             return Vec::new();
         }
-        let (compiled, art) =
-            (Compiler::new(self.files()).compile(&self.document), paths::named(&self.document, Use::Art));
+        let compiled = Compiler::new(self.files()).compile(&self.document);
+        let art = paths::named(&self.document, Use::Art);
         let others = compiled
             .files()
             .into_iter()

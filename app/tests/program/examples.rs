@@ -22,7 +22,8 @@ fn every_example_is_clean_and_looks_alike_on_both_renderers() {
 
         let export =
             Export::new(Compiler::new(Folder::new(&folder)).compile(&document).output(None).unwrap());
-        let (schedule, view) = (export.schedule().unwrap(), export.view().unwrap());
+        let schedule = export.schedule().unwrap();
+        let view = export.view().unwrap();
         assert!(
             schedule.loop_start.is_none_or(|start| start == 0),
             "{file:?} has an intro that would repeat"

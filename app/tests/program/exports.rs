@@ -106,7 +106,8 @@ fn ranges_of_frames_add_up_to_the_whole_sequence() {
 #[test]
 fn watching_follows_edits_and_art_and_outlives_a_broken_file() {
     let folder = folder_with(&slide("red"));
-    let (project, out) = (folder.path().join("p.flipwire"), folder.path().join("out.apng"));
+    let project = folder.path().join("p.flipwire");
+    let out = folder.path().join("out.apng");
     let mut watcher = export(folder.path(), "-o out.apng --watch --renderer cpu")
         .stdout(Stdio::null())
         .stderr(Stdio::piped())

@@ -47,23 +47,28 @@ fn in_shell(folder: &Path, before: &str, line: &str) -> Command {
 
 #[test]
 fn after_each_of_200_kills_every_file_is_the_old_one_or_the_new_one() {
-    let (mut dice, mut cut_short) = (SmallRng::seed_from_u64(9), 0);
+    let mut dice = SmallRng::seed_from_u64(9);
+    let mut cut_short = 0;
     for line in [SAVE.to_owned()].into_iter().chain(EXPORTS.map(export)) {
         let folder = tempfile::tempdir().unwrap();
-        let (folder, command) = (folder.path(), || flipwire(folder.path()));
+        let folder = folder.path();
+        let command = || flipwire(folder);
         write_project(folder, "red");
         expect(command().args(line.split(' ')), 0);
         write_project(folder, "blue");
-        let (old, start) = (files(folder), Instant::now());
+        let old = files(folder);
+        let start = Instant::now();
         expect(command().args(line.split(' ')), 0);
-        let (whole, new) = (start.elapsed(), files(folder));
+        let whole = start.elapsed();
+        let new = files(folder);
         assert_ne!(old, new);
         let mut kills = 0;
         while kills < 40 {
             old.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
             let mut child = command().args(line.split(' ')).stdout(Stdio::null()).spawn().unwrap();
             // Half the kills wait for the writing to begin, which is the part that matters.
-            let (awaits_writing, start) = (dice.random(), Instant::now());
+            let awaits_writing = dice.random();
+            let start = Instant::now();
             while awaits_writing
                 && fs::read_dir(folder).unwrap().count() == old.len()
                 && start.elapsed() < whole

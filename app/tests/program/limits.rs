@@ -22,7 +22,8 @@ fn doubling(first: Json, level: Json) -> Json {
 fn what_doubles_at_every_level_is_shared_or_meets_a_limit() {
     let moving = json!(["transform", { "clip": "@dot", "position": "@way" }]);
     let ending = |mut nodes: Json, it: Json| (nodes["it"] = it, nodes).1;
-    let (picture, number) = (json!(["stack", { "clips": ["@n40"] }]), json!(["rect", { "size": "@n40" }]));
+    let picture = json!(["stack", { "clips": ["@n40"] }]);
+    let number = json!(["rect", { "size": "@n40" }]);
     let delayed = json!({ "NEXT_": ["delay", { "clip": "@LAST", "by": 0.001 }], "NEXT": ["stack", { "clips": ["@LAST", "@NEXT_"] }] });
     let twice = json!({ "NEXT_": ["concat", { "clips": ["@LAST", "@LAST"] }], "NEXT": ["stretch", { "clip": "@NEXT_", "factor": 0.5 }] });
     let marked = json!(["marker", { "clip": "@held", "name": "tick" }]);

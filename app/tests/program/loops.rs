@@ -105,7 +105,8 @@ fn crowd(count: u32, closes: bool) -> Json {
         nodes[format!("sway{index}")] = json!(["keyframes", { "keys": keys }]);
         let way = if index == count { "@last".to_owned() } else { format!("@sway{index}") };
         // Some loop the value, and some the picture.
-        let [first, second] = [format!("first{index}"), format!("second{index}")];
+        let first = format!("first{index}");
+        let second = format!("second{index}");
         if index % 2 == 0 {
             nodes[&first] = json!(["loop", { "clip": way }]);
             nodes[&second] = json!(["transform", { "clip": "@dot", "position": format!("@{first}") }]);

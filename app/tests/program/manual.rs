@@ -20,7 +20,8 @@ fn the_node_reference_is_current() {
 
 #[test]
 fn every_node_has_an_example_that_draws_its_picture() {
-    let (gallery, folder) = (repository().join("docs/nodes"), tempfile::tempdir().unwrap());
+    let gallery = repository().join("docs/nodes");
+    let folder = tempfile::tempdir().unwrap();
     expect(flipwire(&gallery).args(["check", ".", "--strict"]), 0);
     let art = Json::from(repository().join("projects/").to_str()).to_string();
     let text = fs::read_to_string(gallery.join("nodes.flipwire"))
@@ -29,8 +30,8 @@ fn every_node_has_an_example_that_draws_its_picture() {
     fs::write(folder.path().join("nodes.flipwire"), &text).unwrap();
     expect(flipwire(folder.path()).args(["export", "."]), 0);
 
-    let (project, types): (Json, Json) =
-        (text.parse().unwrap(), expect(flipwire(&gallery).args(["nodes", "--json"]), 0).parse().unwrap());
+    let project: Json = text.parse().unwrap();
+    let types: Json = expect(flipwire(&gallery).args(["nodes", "--json"]), 0).parse().unwrap();
     for id in types.as_array().unwrap().iter().map(|spec| spec["id"].as_str().unwrap()) {
         assert_eq!(
             project["groups"][id]["nodes"][id]["type"], id,

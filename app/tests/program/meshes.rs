@@ -17,9 +17,11 @@ fn example(name: &str) -> Export {
 
 #[test]
 fn a_page_turn_needs_under_a_twentieth_of_its_sheets_texture_memory() {
-    let (mut export, mut renderer) = (example("book"), Renderer::new(Backend::Cpu).unwrap());
+    let mut export = example("book");
+    let mut renderer = Renderer::new(Backend::Cpu).unwrap();
     export.output.clip = export.output.clip.trim(Time::ONE, "2.2".parse().unwrap()).unwrap();
-    (export.output.canvas.size, export.scale) = (Some([600, 600]), 1024.0 / 600.0);
+    export.output.canvas.size = Some([600, 600]);
+    export.scale = 1024.0 / 600.0;
     let texels = |[width, height]: [u32; 2]| width * height;
     let sheet: u32 =
         export.pack(&mut renderer, |_, _| {}).unwrap().pages().iter().map(|page| texels(page.size())).sum();
@@ -32,19 +34,18 @@ fn baked_layers_shapes_text_and_particles_look_as_they_do_in_our_own_render() {
     let mut renderer = Renderer::new(Backend::Cpu).unwrap();
     for name in ["coin", "hit", "lantern", "shmup", "slingshot"] {
         let export = example(name);
-        let (mesh, view, shots) = (
-            export.record(&mut renderer, |_, _| {}).unwrap(),
-            export.view().unwrap(),
-            export.schedule().unwrap().shots,
-        );
+        let mesh = export.record(&mut renderer, |_, _| {}).unwrap();
+        let view = export.view().unwrap();
+        let shots = export.schedule().unwrap().shots;
         let size = mesh.atlas().size();
         let atlas = Bitmap::from_fn(size, |x, y| mesh.atlas().pixels()[(y * size[0] + x) as usize]);
         for shot in shots.iter().step_by(shots.len() / 6 + 1) {
-            let (mut list, mut clear) = (DrawList::default(), view);
+            let mut list = DrawList::default();
+            let mut clear = view;
             clear.background = flipwire_graph::Color::CLEAR;
             list.fill(&mesh.data().picture(&export.output.name, shot.at.seconds(), &atlas).unwrap()).unwrap();
-            let (played, ours) =
-                (renderer.render(&list, &clear).unwrap(), export.draw(shot.at, &mut renderer).unwrap());
+            let played = renderer.render(&list, &clear).unwrap();
+            let ours = export.draw(shot.at, &mut renderer).unwrap();
             let weighted = |[r, g, b, a]: [u8; 4]| {
                 [r, g, b, 255].map(|channel| f64::from(channel) * f64::from(a) / 255.0)
             };

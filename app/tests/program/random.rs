@@ -69,7 +69,8 @@ impl Grower {
 
     /// Most nodes that do not compile are tried again, as nothing downstream of them would be tested.
     fn grow(&mut self, compiler: &mut Compiler) -> (Document, Compiled) {
-        let (specs, mut document): (Vec<_>, _) = (Registry::built_in().iter().collect(), Document::default());
+        let specs: Vec<_> = Registry::built_in().iter().collect();
+        let mut document = Document::default();
         for _ in 0..NODES {
             let spec = *specs.choose(&mut self.dice).unwrap();
             let id = document.add_node(&spec.id);
@@ -149,23 +150,27 @@ fn draw_on_both(list: &DrawList, view: &View, renderers: &mut [Renderer; 2]) {
 fn random_graphs_compile_sample_draw_alike_and_export() {
     let setting =
         |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, count, folder) =
-        (setting("RANDOM_SEED", 0), setting("RANDOM_GRAPHS", 60), tempfile::tempdir().unwrap());
-    let (mut renderers, mut exported) =
-        ([Backend::Gpu, Backend::Cpu].map(|backend| Renderer::new(backend).unwrap()), 0);
+    let first = setting("RANDOM_SEED", 0);
+    let count = setting("RANDOM_GRAPHS", 60);
+    let folder = tempfile::tempdir().unwrap();
+    let mut renderers = [Backend::Gpu, Backend::Cpu].map(|backend| Renderer::new(backend).unwrap());
+    let mut exported = 0;
     for seed in first..first + count {
         println!("seed {seed}");
         let mut grower = Grower { dice: SmallRng::seed_from_u64(seed), wires: Vec::new() };
         let (document, compiled) =
             grower.grow(&mut Compiler::new(Folder::new(repository().join("projects/butterfly"))));
         (count == 1).then(|| println!("{document}"));
-        let (mut view, mut last) = (View::new([48, 40]), None);
-        (view.transform, view.pixel_art) = (Affine::translate((24.0, 20.0)), grower.dice.random());
+        let mut view = View::new([48, 40]);
+        let mut last = None;
+        view.transform = Affine::translate((24.0, 20.0));
+        view.pixel_art = grower.dice.random();
         for (wire, _) in &grower.wires {
             (count == 1).then(|| println!("{wire}"));
             let value = compiled.value(wire).unwrap();
             sample(value);
-            let (Value::Picture(clip), mut list) = (value, DrawList::default()) else { continue };
+            let Value::Picture(clip) = value else { continue };
+            let mut list = DrawList::default();
             if clip.at(0.31).is_ok_and(|picture| list.fill(&picture).is_ok()) {
                 draw_on_both(&list, &view, &mut renderers);
                 last = Some(clip.clone());
@@ -173,7 +178,9 @@ fn random_graphs_compile_sample_draw_alike_and_export() {
         }
         let Some(clip) = last else { continue };
         let mut canvas = flipwire_graph::Canvas::default();
-        (canvas.size, canvas.pixel_art, canvas.fps) = (Some(view.size), view.pixel_art, Time::from(10));
+        canvas.size = Some(view.size);
+        canvas.pixel_art = view.pixel_art;
+        canvas.fps = Time::from(10);
         let mut export = Export::new(flipwire_graph::Output::new(clip, canvas));
         export.part = Part::First(Time::new(3, 10).unwrap());
         let format = *[Format::Gif, Format::Apng, Format::Webp, Format::Json, Format::Godot, Format::Mesh]

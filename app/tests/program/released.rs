@@ -32,9 +32,10 @@ fn assert_alike(pixels: &[u8], expected: PathBuf, mean_levels: f64) {
 
 #[test]
 fn every_frozen_project_opens_whole_and_plays_as_it_did() {
-    let (out, folders) = (tempfile::tempdir().unwrap(), fs::read_dir(frozen("projects")).unwrap());
-    let (frame, folders): (_, Vec<_>) =
-        (out.path().join("frame.png"), folders.map(|entry| entry.unwrap().path()).collect());
+    let out = tempfile::tempdir().unwrap();
+    let folders = fs::read_dir(frozen("projects")).unwrap();
+    let frame = out.path().join("frame.png");
+    let folders: Vec<_> = folders.map(|entry| entry.unwrap().path()).collect();
     assert_eq!(folders.len(), 13);
     for folder in folders {
         let file = folder.join(folder.file_name().unwrap()).with_extension("flipwire");
@@ -66,16 +67,13 @@ fn every_frozen_project_opens_whole_and_plays_as_it_did() {
 
 #[test]
 fn the_frozen_mesh_plays_as_its_project_did() {
-    let (data, atlas) = (
-        fs::read(frozen("lantern.flipmesh")).unwrap(),
-        image::open(frozen("lantern.png")).unwrap().into_rgba8(),
-    );
-    let (data, atlas) = (
-        MeshData::from_bytes(&data).unwrap(),
-        Bitmap::from_fn(atlas.dimensions().into(), |x, y| atlas[(x, y)].0),
-    );
+    let data = fs::read(frozen("lantern.flipmesh")).unwrap();
+    let atlas = image::open(frozen("lantern.png")).unwrap().into_rgba8();
+    let data = MeshData::from_bytes(&data).unwrap();
+    let atlas = Bitmap::from_fn(atlas.dimensions().into(), |x, y| atlas[(x, y)].0);
     for at in [0.3, 1.7] {
-        let (picture, mut list) = (data.picture("main", at, &atlas).unwrap(), DrawList::default());
+        let picture = data.picture("main", at, &atlas).unwrap();
+        let mut list = DrawList::default();
         let canvas = picture.frame().unwrap();
         let mut view = View::new([canvas.width(), canvas.height()].map(|side| (side / 4.0).round() as u32));
         view.transform = Affine::scale(0.25).pre_translate(-canvas.origin().to_vec2());
@@ -99,7 +97,8 @@ fn no_released_node_port_or_default_has_gone_or_changed() {
     };
     let holds = |new: &Json, old: &Json| items(old).iter().all(|item| items(new).contains(item));
     for old in items(&read(frozen("nodes.json"))) {
-        let (new, id) = (namesake(&now, &old, "id"), &old["id"]);
+        let new = namesake(&now, &old, "id");
+        let id = &old["id"];
         assert_eq!(new["outputs"][0]["name"], old["outputs"][0]["name"], "the first output of {id}");
         for output in items(&old["outputs"]) {
             assert!(

@@ -83,7 +83,8 @@ fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
     fs::write(folder.path().join("p.flipwire"), project).unwrap();
     let desktop = Desktop::start(folder.path());
     let _editor = Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
-    let (blue, white) = ([0, 0, 255], [255; 3]);
+    let blue = [0, 0, 255];
+    let white = [255; 3];
     wait_for("the blue box", || (desktop.in_preview(blue) > 500).then_some(()));
     assert_eq!(desktop.in_preview(white), 0);
 
@@ -109,7 +110,8 @@ fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
 #[test]
 fn an_editor_that_is_killed_five_seconds_after_an_edit_offers_it_next_time() {
     let folder = tempfile::tempdir().unwrap();
-    let (desktop, path) = (Desktop::start(folder.path()), folder.path().join("p.flipwire"));
+    let desktop = Desktop::start(folder.path());
+    let path = folder.path().join("p.flipwire");
     fs::write(&path, r#"{"format": 1, "canvas": {"size": [200, 200]}}"#).unwrap();
     let start = || Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
     let editor = start();

@@ -44,7 +44,8 @@ impl PathPrompt {
 
     /// Says why the path would not do, and waits for another.
     pub(in crate::editor) fn refuse(&mut self, error: String) {
-        (self.error, self.wants_focus) = (Some(error), true);
+        self.error = Some(error);
+        self.wants_focus = true;
     }
 
     pub(in crate::editor) fn browse(&mut self, context: &egui::Context) {

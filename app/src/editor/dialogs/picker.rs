@@ -48,7 +48,9 @@ impl Picker {
         context: &egui::Context,
         files: impl FnOnce() -> F + Send + 'static,
     ) -> Self {
-        let ((sender, receiver), context, opened) = (mpsc::channel(), context.clone(), Instant::now());
+        let (sender, receiver) = mpsc::channel();
+        let context = context.clone();
+        let opened = Instant::now();
         std::thread::spawn(move || {
             let files = (!cfg!(test)).then(|| pollster::block_on(files()));
             let files: Vec<PathBuf> = files.into_iter().flatten().map(PathBuf::from).collect();

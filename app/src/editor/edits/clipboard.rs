@@ -15,8 +15,8 @@ pub(in crate::editor) fn copy(
 ) -> Document {
     let mut copy = Document::default();
     let nodes: Vec<Node<'_>> = document.nodes().filter(|node| ids.iter().any(|id| id == node.id())).collect();
-    let (mut wanted, mut seen): (Vec<String>, _) =
-        (nodes.iter().filter_map(|node| Some(node.group()?.to_owned())).collect(), BTreeSet::new());
+    let mut wanted: Vec<String> = nodes.iter().filter_map(|node| Some(node.group()?.to_owned())).collect();
+    let mut seen = BTreeSet::new();
     for node in nodes {
         copy.set_entry("nodes", node.id(), Some(node.json().clone()));
         copy.set_position(node.id(), position(node.id()));
@@ -71,7 +71,8 @@ pub(in crate::editor) fn paste(
     };
     let least = [least(0), least(1)];
     for node in copy.nodes() {
-        let (id, mut json) = (&ids[node.id()], node.json().clone());
+        let id = &ids[node.id()];
+        let mut json = node.json().clone();
         map_wires(&mut json, |_, wire| match ids.get(wire.node) {
             Some(node) => Some(Wire { node, ..wire }.to_json()),
             None => known.contains(wire.node).then(|| wire.to_json()),

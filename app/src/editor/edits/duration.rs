@@ -10,7 +10,8 @@ use crate::editor::clock::{setting, word};
 pub(in crate::editor) fn set(document: &mut Document, compiled: &Compiled, id: &str, seconds: f64) -> Edited {
     let node = document.node(id).ok_or("That node is gone.")?;
     let before = span(compiled.value(id)?.length()).ok_or("This clip never ends. Put a `trim` after it.")?;
-    let (own, ratio) = (|port: &str| setting(node, port, compiled), seconds / before);
+    let own = |port: &str| setting(node, port, compiled);
+    let ratio = seconds / before;
     let longer = |port: &'static str| Some((port, exact((own(port)? + seconds - before).max(0.0))));
     let scaled = |port: &'static str, ratio: f64| Some((port, exact(own(port)? * ratio)));
     let change: Option<(&str, Json)> = match node.kind() {

@@ -70,7 +70,8 @@ fn page(document: &mut Document, id: &str, compiled: &Compiled) -> Edited {
         }
         _ => None,
     });
-    let (canvas, page) = (compiled.canvas()?, art.unwrap_or(PLAIN_PAGE));
+    let canvas = compiled.canvas()?;
+    let page = art.unwrap_or(PLAIN_PAGE);
     let whole = canvas.size.map(|[width, height]| Vec2::new(width.into(), height.into()));
     let scale = whole.map_or(1.0, |whole| {
         (ROOM.width * whole.x / page.width).min(ROOM.height * whole.y / page.height).min(1.0)

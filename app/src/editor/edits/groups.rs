@@ -63,7 +63,8 @@ pub(in crate::editor) fn group(
         let is_read = |id: &str| inside.iter().any(|node| node.wires().any(|(_, wire)| wire.node == id));
         sources.push(Wire::new(inside.iter().rfind(|node| !is_read(node.id())).unwrap_or(last).id()));
     }
-    let (name, id) = (document.free_key("groups", "group"), document.free_key("nodes", "group"));
+    let name = document.free_key("groups", "group");
+    let id = document.free_key("nodes", "group");
     let mut outputs: BTreeMap<String, Json> = BTreeMap::new();
     for source in sources {
         let first = before.node(source.node).and_then(|node| registry.get(node.kind())?.outputs.first());
@@ -119,7 +120,8 @@ pub(in crate::editor) fn ungroup(document: &mut Document, id: &str, corner: [f64
         (source.node == id).then(|| Some(Wire { node: ids.get(inner?.node)?, ..inner? }.to_json()))
     });
     for port in group.nodes().filter(|node| ["input", "param"].contains(&node.kind())) {
-        let (copy, given) = (&ids[port.id()], user.input(port.id()).or(port.input("value")).cloned());
+        let copy = &ids[port.id()];
+        let given = user.input(port.id()).or(port.input("value")).cloned();
         if port.kind() == "param" {
             document.set_input(copy, "value", given)?;
         } else {

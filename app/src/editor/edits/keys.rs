@@ -129,8 +129,8 @@ pub(in crate::editor) fn assign(
 /// A new key carries on with the curve of the one before it. Returns its index.
 pub(in crate::editor) fn add(document: &mut Document, id: &str, seconds: f64, value: Json) -> Edited<usize> {
     let mut keys = document.node(id).map(of).unwrap_or_default();
-    let (index, mut key) =
-        (keys.partition_point(|key| time(key) <= seconds), json!({ "at": exact(seconds), "value": value }));
+    let index = keys.partition_point(|key| time(key) <= seconds);
+    let mut key = json!({ "at": exact(seconds), "value": value });
     if let Some(curve) = keys[..index].last().and_then(|before| before.get("curve")) {
         key["curve"] = curve.clone();
     }

@@ -79,7 +79,8 @@ pub(in crate::editor) fn add_to_scene(document: &mut Document, id: &str, name: O
         return Ok(());
     };
     if node.kind() == "stack" {
-        let (stack, clips) = (node.id().to_owned(), [node.items("clips"), &[wire(id)]].concat());
+        let stack = node.id().to_owned();
+        let clips = [node.items("clips"), &[wire(id)]].concat();
         return Ok(document.set_input(&stack, "clips", Some(clips.into()))?);
     }
     let ports = serde_json::json!({ "clips": [source.to_json(), wire(id)] });

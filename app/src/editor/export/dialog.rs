@@ -158,7 +158,8 @@ impl Form {
         }
         let current = self.preset.clone().unwrap_or_else(|| file_name(&self.settings));
         let current = presets.iter().position(|(name, _)| *name == current);
-        let (mut chosen, remove) = (current, Some(usize::MAX));
+        let mut chosen = current;
+        let remove = Some(usize::MAX);
         let options = presets.iter().enumerate().map(|(index, (name, _))| (Some(index), name.as_str()));
         let ends = [if current.is_some() { (remove, "Remove this preset") } else { (None, "A new one") }];
         let options: Vec<_> = if current.is_some() {
@@ -170,8 +171,8 @@ impl Form {
         match (chosen.filter(|_| chosen != current).map(|index| presets.get(index)), current) {
             (Some(Some((name, Ok(settings)))), _) => {
                 *path = settings.output.as_deref().unwrap_or(Path::new("")).display().to_string();
-                (self.settings, self.preset) =
-                    (settings.clone(), Some(name.clone()).filter(|name| *name != file_name(settings)));
+                self.settings = settings.clone();
+                self.preset = Some(name.clone()).filter(|name| *name != file_name(settings));
                 self.settings.drawing.renderer.get_or_insert(RendererName::Cpu);
                 self.had_named_clips = settings.has_named_clips();
             }

@@ -15,7 +15,8 @@ pub(super) const FIELD_WIDTH: f32 = 230.0;
 
 /// Rows of a two-column grid.
 pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
-    let (content, is_sheet) = (settings.content(), settings.is_sheet());
+    let content = settings.content();
+    let is_sheet = settings.is_sheet();
     let unset = if settings.has_named_clips() { "All outputs" } else { "The main output" };
     let outputs = document.outputs().map(|(name, _)| (Some(name.to_owned()), name));
     choice(ui, "Clip", &mut settings.drawing.clip, [(None, unset)].into_iter().chain(outputs));
@@ -59,8 +60,8 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
         );
     }
     for param in document.nodes().filter(|node| node.kind() == "param") {
-        let (set, own) =
-            (&mut settings.drawing.set, param.input("value").map(job::text_of).unwrap_or_default());
+        let set = &mut settings.drawing.set;
+        let own = param.input("value").map(job::text_of).unwrap_or_default();
         let before = set.iter().rfind(|(id, _)| id == param.id()).map(|(_, value)| job::text_of(value));
         let mut text = before.clone();
         typed(ui, param.id(), &own, &mut text, String::clone);
@@ -72,7 +73,8 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
 }
 
 fn drawing(ui: &mut Ui, settings: &mut Settings) {
-    let (drawing, spell) = (&mut settings.drawing, |amount: &Amount| amount.0.to_string());
+    let drawing = &mut settings.drawing;
+    let spell = |amount: &Amount| amount.0.to_string();
     typed(ui, "Scale", "1", &mut drawing.scale, spell);
     typed(ui, "Frame rate", "the clip's own", &mut drawing.fps, spell);
     typed(ui, "Duration", "all of it, or seconds", &mut drawing.duration, spell);
@@ -118,7 +120,8 @@ pub(super) fn choice<'a, T: PartialEq>(
     value: &mut T,
     options: impl IntoIterator<Item = (T, &'a str)>,
 ) {
-    let (options, label): (Vec<_>, _) = (options.into_iter().collect(), ui.label(label));
+    let options: Vec<_> = options.into_iter().collect();
+    let label = ui.label(label);
     let current =
         options.iter().find(|(option, _)| option == value).or(options.first()).map_or("", |(_, text)| text);
     let menu = ComboBox::from_id_salt(label.id)

@@ -54,7 +54,8 @@ impl Proof {
                 summary,
                 notes,
             };
-            (self.shown, self.task) = (Some(result.map(loaded)), None);
+            self.shown = Some(result.map(loaded));
+            self.task = None;
         }
         ui.set_width(SIDE);
         let (area, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
@@ -110,10 +111,12 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
             });
         }
     };
-    let (export, mut renderer) = (job.export()?, job.renderer()?);
+    let export = job.export()?;
+    let mut renderer = job.renderer()?;
     if format.is_mesh() {
         let mesh = export.record(&mut renderer, progress).map_err(|error| error.to_string())?;
-        let (atlas, slots) = (mesh.atlas(), mesh.data().slots());
+        let atlas = mesh.atlas();
+        let slots = mesh.data().slots();
         // A mesh has no frames, so it may be exported even where one cannot be drawn.
         let mut pages = middle_frame(&export, &mut renderer).map(|frame| frame.pages).unwrap_or_default();
         pages.push(thinned(atlas.size(), atlas.pixels()));
@@ -145,8 +148,8 @@ fn middle_frame(
 ) -> Result<Pictures<ColorImage>, flipwire_export::ExportError> {
     let shots = export.schedule()?.shots;
     let frame = export.draw(shots[shots.len() / 2].at, renderer)?;
-    let ([width, height], seconds) =
-        (frame.size(), shots.iter().map(|shot| shot.duration.seconds()).sum::<f64>());
+    let [width, height] = frame.size();
+    let seconds = shots.iter().map(|shot| shot.duration.seconds()).sum::<f64>();
     let summary = format!("{} s at {width} × {height}", (seconds * 100.0).round() / 100.0);
     Ok(Pictures {
         pages: vec![thinned(frame.size(), frame.pixels())],

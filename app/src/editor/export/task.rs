@@ -32,9 +32,12 @@ impl<T: Send + 'static> Task<T> {
         context: &egui::Context,
         work: impl FnOnce(Job<'_>, &dyn Fn(usize, usize)) -> Result<T, String> + Send + 'static,
     ) -> Self {
-        let ((sender, updates), cancel) = (mpsc::channel(), Cancel::default());
-        let (project, settings, context, flag) =
-            (project.clone(), settings.clone(), context.clone(), cancel.clone());
+        let (sender, updates) = mpsc::channel();
+        let cancel = Cancel::default();
+        let project = project.clone();
+        let settings = settings.clone();
+        let context = context.clone();
+        let flag = cancel.clone();
         let thread = std::thread::spawn(move || {
             let send = |update| {
                 sender.send(update).ok();

@@ -76,8 +76,8 @@ impl Art {
         }
         let tags =
             self.survey.tags.iter().filter(|_| self.survey.tags.len() > 1 || is_aseprite(&self.files[0]));
-        let (tags, mut first): (Vec<Option<&String>>, _) =
-            (tags.take(if is_first { MAX_TAGS } else { 1 }).map(Some).collect(), None);
+        let tags: Vec<Option<&String>> = tags.take(if is_first { MAX_TAGS } else { 1 }).map(Some).collect();
+        let mut first = None;
         for tag in if tags.is_empty() { vec![None] } else { tags } {
             let is_counted = tag.is_some_and(|tag| self.survey.counted_tags.contains(tag));
             let ports = [
@@ -111,8 +111,8 @@ impl Art {
     }
 
     pub(super) fn summary(&self) -> String {
-        let (name, frames) =
-            (self.files[0].file_name().unwrap_or_default().display(), counted(self.frames(), "frame"));
+        let name = self.files[0].file_name().unwrap_or_default().display();
+        let frames = counted(self.frames(), "frame");
         match self.cell {
             Some([width, height]) => {
                 format!("Cut {name} into {frames} of {width} × {height}. If that is wrong, change `cell`.")

@@ -58,7 +58,8 @@ impl Editor {
         {
             self.open(Project::blank(), context);
         }
-        let (mut art, mut scripts) = (Vec::new(), Vec::new());
+        let mut art = Vec::new();
+        let mut scripts = Vec::new();
         for file in files {
             match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
                 extension if extension == Some(EXTENSION) || file.is_dir() => {
@@ -74,7 +75,8 @@ impl Editor {
         }
         self.import_scripts(scripts);
         if !art.is_empty() {
-            let ((sender, receiver), context) = (mpsc::channel(), context.clone());
+            let (sender, receiver) = mpsc::channel();
+            let context = context.clone();
             std::thread::spawn(move || {
                 sender.send(super::crash::contained(|| Imported::read(art)).flatten()).ok();
                 context.request_repaint();
@@ -84,7 +86,8 @@ impl Editor {
     }
 
     fn add_imported(&mut self, Imported { art, fonts }: &Imported) {
-        let (project, output) = (self.session.project().clone(), self.player.output.clone());
+        let project = self.session.project().clone();
+        let output = self.player.output.clone();
         let is_first = project.document.nodes().next().is_none();
         let added = self.session.edit(|document| {
             let add = |(index, art): (usize, &Art)| {

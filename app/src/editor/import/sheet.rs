@@ -10,7 +10,8 @@ pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
     let size @ [width, height] = bitmap.size();
     let mut is_drawn = size.map(|side| vec![false; side as usize]);
     for (index, _) in bitmap.pixels().iter().enumerate().filter(|(_, pixel)| pixel[3] > 0) {
-        (is_drawn[0][index % width as usize], is_drawn[1][index / width as usize]) = (true, true);
+        is_drawn[0][index % width as usize] = true;
+        is_drawn[1][index / width as usize] = true;
     }
     let cells = |axis: usize| {
         let fits = |count: &u32| {
@@ -23,7 +24,8 @@ pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
         };
         (2..=MAX_CELLS.min(size[axis] / MIN_CELL)).rfind(fits).unwrap_or(1)
     };
-    let (short, long) = (width.min(height), width.max(height));
+    let short = width.min(height);
+    let long = width.max(height);
     let is_strip = long.is_multiple_of(short) && short >= MIN_CELL;
     match [cells(0), cells(1)] {
         [1, 1] => (is_strip && long / short >= 3).then_some([short; 2]),
@@ -52,10 +54,13 @@ pub(super) fn used_cells(bitmap: &Bitmap, cell: [u32; 2]) -> usize {
 fn are_halves_alike(bitmap: &Bitmap, [across, down]: [u32; 2]) -> bool {
     let [width, height] = bitmap.size();
     let is_drawn = |x: u32, y: u32| bitmap.pixels()[(y * width + x) as usize][3] > 0;
-    let (mut both, mut either) = (0, 0);
+    let mut both = 0;
+    let mut either = 0;
     for (x, y) in (0..down).flat_map(|y| (0..across).map(move |x| (x, y))) {
-        let [first, second] = [is_drawn(x, y), is_drawn(x + width - across, y + height - down)];
-        (both, either) = (both + u32::from(first && second), either + u32::from(first || second));
+        let first = is_drawn(x, y);
+        let second = is_drawn(x + width - across, y + height - down);
+        both += u32::from(first && second);
+        either += u32::from(first || second);
     }
     2 * both >= either
 }

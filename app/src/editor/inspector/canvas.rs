@@ -8,7 +8,8 @@ use super::{fields::Field, port::icon_button, row};
 use crate::editor::{edits, session::Session};
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
-    let (document, defaults) = (session.document(), Canvas::default());
+    let document = session.document();
+    let defaults = Canvas::default();
     ui.heading("Canvas");
     ui.weak(document.note().unwrap_or("Select a node to edit it."));
     ui.separator();
@@ -61,7 +62,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 }
 
 fn outputs(ui: &mut Ui, session: &mut Session) {
-    let (document, is_in_group) = (session.document(), !session.scope().is_empty());
+    let document = session.document();
+    let is_in_group = !session.scope().is_empty();
     ui.add_space(8.0);
     ui.heading(if is_in_group { "The group's outputs" } else { "Outputs" });
     ui.weak("Wire a node to the Output card to add one.");

@@ -14,8 +14,8 @@ const OTHERS: [&str; 3] = ["linear", "steps(4)", "cubic-bezier(0.25, 0.1, 0.25, 
 /// A picture of the current curve, which opens a gallery of the rest. That is tall and narrow, so that
 /// it leaves the viewport in sight.
 pub(super) fn picker(ui: &mut Ui, label: &str, current: &str) -> Option<Json> {
-    let (button, mut chosen) =
-        (picture(ui, current, vec2(34.0, 20.0), &format!("Choose {label}"), false), None);
+    let button = picture(ui, current, vec2(34.0, 20.0), &format!("Choose {label}"), false);
+    let mut chosen = None;
     egui::Popup::menu(&button).show(|ui| {
         egui::Grid::new("curves").spacing([3.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
             ui.label("");

@@ -65,7 +65,8 @@ fn group(ui: &mut Ui, name: &str, session: &mut Session) {
 /// Below the rope's middle, where it will soon be felt.
 fn add_collider(rope: Node<'_>, kind: &str, session: &mut Session) {
     let end = |port: &str, unset: Vec2| rope.input(port).and_then(edits::vec2_of).unwrap_or(unset);
-    let (start, end) = (end("start", Vec2::ZERO), end("end", Vec2::new(200.0, 0.0)));
+    let start = end("start", Vec2::ZERO);
+    let end = end("end", Vec2::new(200.0, 0.0));
     let length = (end - start).length().max(10.0);
     session.edit(|document| {
         let shape = nodes::add(

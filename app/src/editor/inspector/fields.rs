@@ -31,7 +31,8 @@ impl<'a> Field<'a> {
             if let Some(new) =
                 self.drag(ui, component.as_f64().unwrap_or_default(), &format!("{} {axis}", self.label))
             {
-                (*component, is_changed) = (new, true);
+                *component = new;
+                is_changed = true;
             }
         }
         is_changed.then(|| json!(pair))
@@ -116,7 +117,8 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn choice(&self, ui: &mut Ui, literal: &Json, choices: &[String]) -> Option<Json> {
-        let (current, mut chosen) = (literal.as_str().unwrap_or_default(), None);
+        let current = literal.as_str().unwrap_or_default();
+        let mut chosen = None;
         let menu = egui::ComboBox::from_id_salt(self.label).selected_text(current).show_ui(ui, |ui| {
             for choice in choices {
                 if ui.selectable_label(choice == current, choice).clicked() {
@@ -163,7 +165,8 @@ impl<'a> Field<'a> {
 
 /// A number field hands over its text a frame after Escape, so the key is remembered that long.
 fn is_cancelled(ui: &Ui) -> bool {
-    let (id, frame) = (egui::Id::new("last escape"), ui.ctx().cumulative_frame_nr());
+    let id = egui::Id::new("last escape");
+    let frame = ui.ctx().cumulative_frame_nr();
     ui.data(|data| data.get_temp::<u64>(id)).is_some_and(|pressed| frame <= pressed + 1)
 }
 

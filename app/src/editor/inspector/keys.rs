@@ -78,7 +78,8 @@ pub(super) fn diamond(
 }
 
 pub(super) fn list(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &Player) {
-    let (id, all) = (node.id(), keys::of(node));
+    let id = node.id();
+    let all = keys::of(node);
     for (index, key) in all.iter().enumerate().take(MAX_LISTED) {
         let [time, value, ease] =
             ["time", "value", "curve"].map(|field| format!("{field} of key {}", index + 1));

@@ -59,7 +59,8 @@ impl Inspector {
 
     fn node(&mut self, ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &mut Player) {
         let compiled = player.compiled.clone();
-        let (id, spec) = (node.id(), wiring::registry(compiled.as_deref()).get(node.kind()));
+        let id = node.id();
+        let spec = wiring::registry(compiled.as_deref()).get(node.kind());
         let renamed = ui.horizontal(|ui| {
             let short = node.group().map(|_| "group").or(node.script_file().map(|_| "script"));
             ui.add(egui::Label::new(RichText::new(short.unwrap_or(node.kind())).heading()).truncate());
@@ -108,8 +109,9 @@ impl Inspector {
     }
 
     fn port(&mut self, ui: &mut Ui, node: Node<'_>, port: &Port, session: &mut Session, player: &mut Player) {
-        let (id, input, keyed) =
-            (node.id(), node.input(&port.name), keys::Keyed::of(node, port, session, player));
+        let id = node.id();
+        let input = node.input(&port.name);
+        let keyed = keys::Keyed::of(node, port, session, player);
         let can_expose = !session.scope().is_empty()
             && node.kind() != "input"
             && !port.is_list

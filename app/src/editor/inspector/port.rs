@@ -29,7 +29,8 @@ pub(super) fn show(
     offers: &[String],
 ) -> Option<Change> {
     let is_wired = |item: &Json| Wire::from_json(item).is_some();
-    let (input, items) = (node.input(&port.name), node.items(&port.name));
+    let input = node.input(&port.name);
+    let items = node.items(&port.name);
     if port.is_list && port.types == [Type::Color] {
         return colors(ui, port, items);
     }

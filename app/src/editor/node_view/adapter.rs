@@ -98,7 +98,9 @@ pub(super) fn draw<'a>(
     thumbnail: &Thumbnail<'_>,
 ) -> Drawn<'a> {
     let selection: HashSet<&String> = session.selection().iter().collect();
-    let (mut graph, mut drawn, mut nodes) = (Graph::new(), Drawn::default(), Vec::new());
+    let mut graph = Graph::new();
+    let mut drawn = Drawn::default();
+    let mut nodes = Vec::new();
     drawn.outputs.reserve(cards.len());
     for &(card, area) in cards {
         let is_selected = selection.contains(&card.id);
@@ -116,7 +118,8 @@ pub(super) fn draw<'a>(
     ui.spacing_mut().item_spacing = Vec2::ZERO;
     ui.spacing_mut().interact_size.y = card::ROW_HEIGHT * zoom;
 
-    let (mut locations, mut rects) = (HashMap::new(), HashMap::new());
+    let mut locations = HashMap::new();
+    let mut rects = HashMap::new();
     for (node_id, card, mut position, selected) in nodes {
         let shadow = ui.painter().add(egui::Shape::Noop);
         let widget = GraphNodeWidget {
@@ -157,7 +160,8 @@ fn add<'a>(graph: &mut Graph<'a>, face: Face<'a>) -> NodeId {
     // The widget's own title cannot be cut to fit, so it stays empty and `top_bar_ui` draws one.
     graph.add_node(String::new(), face, |graph, node| {
         for row in &card.inputs {
-            let (color, kind) = (PinColor(theme::type_color(row.ty)), InputParamKind::ConnectionOrConstant);
+            let color = PinColor(theme::type_color(row.ty));
+            let kind = InputParamKind::ConnectionOrConstant;
             graph.add_input_param(node, row.name.clone(), color, Input(Some(row)), kind, true);
         }
         for row in &card.outputs {

@@ -29,9 +29,10 @@ pub(super) fn insertion(
 ) -> Option<(Socket, String)> {
     let document = session.document();
     let fitting = |loose: Pin| fitting_pin(spec, id, &loose, session, compiled);
-    let (Pin::Input(inlet), Pin::Output(outlet)) =
-        (fitting(Pin::Output(source.to_owned()))?, fitting(Pin::Input(socket.clone()))?)
-    else {
+    let Pin::Input(inlet) = fitting(Pin::Output(source.to_owned()))? else {
+        return None;
+    };
+    let Pin::Output(outlet) = fitting(Pin::Input(socket.clone()))? else {
         return None;
     };
     let is_free = inlet.index.is_some()
@@ -55,8 +56,8 @@ impl NodeView {
         session.edit(|document| {
             inlet.plug(document, Some(source))?;
             socket.plug(document, Some(&outlet))?;
-            let ([x, y], edge) =
-                (document.position(id).unwrap_or(self.position(id)), self.position(&socket.node)[0]);
+            let [x, y] = document.position(id).unwrap_or(self.position(id));
+            let edge = self.position(&socket.node)[0];
             let x = x.max(self.position(Wire::new(source).node)[0] + COLUMN_STEP);
             let others = self.cards.iter().map(|card| (card.id.clone(), self.position(&card.id)));
             squeeze_in(document, id, [x, y], edge, others);

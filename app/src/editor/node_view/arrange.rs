@@ -13,7 +13,8 @@ use crate::editor::{edits::comments, player::Player, session::Session};
 
 impl NodeView {
     pub(in crate::editor) fn arrange(&mut self, session: &mut Session, player: &Player) {
-        (self.cards, self.cards_of) = (Card::all(session, player).into(), None);
+        self.cards = Card::all(session, player).into();
+        self.cards_of = None;
         let mut frames = comments::all(&session.document());
         frames.sort_by(|a, b| b.area.area().total_cmp(&a.area.area()));
         // No node's id holds a `/`, so these differ from them all.
@@ -36,7 +37,8 @@ impl NodeView {
             (card_owners[card.id.as_str()], self.area_of(card), sources)
         });
 
-        let (mut blocks, mut areas) = (Vec::<Block<'_>>::new(), HashMap::<&str, (usize, Rect)>::new());
+        let mut blocks = Vec::<Block<'_>>::new();
+        let mut areas = HashMap::<&str, (usize, Rect)>::new();
         for (id, area, sources) in frame_pieces.iter().cloned().chain(card_pieces) {
             let (index, whole) = areas.entry(id).or_insert_with(|| {
                 blocks.push(Block { id, size: Vec2::ZERO, sources: Vec::new() });

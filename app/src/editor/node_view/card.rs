@@ -98,8 +98,8 @@ impl Card {
     }
 
     pub(super) fn of_node(node: Node<'_>, document: &Document, player: &Player, detail: Detail) -> Self {
-        let (spec, compiled) =
-            (wiring::registry(player.compiled.as_deref()).get(node.kind()), player.compiled.as_deref());
+        let spec = wiring::registry(player.compiled.as_deref()).get(node.kind());
+        let compiled = player.compiled.as_deref();
         let problem = problem(node.id(), player);
         let mut inputs = Vec::new();
         for (index, port) in spec.iter().flat_map(|spec| &spec.ports).enumerate() {
@@ -271,8 +271,8 @@ fn output_rows(
             .filter(|_| index == 0)
             .and_then(|compiled| compiled.value(&source).ok())
             .map(|value| value.length());
-        let (ty, detail) =
-            (wire_type(&source, document, compiled), length.map(clock::described).unwrap_or_default());
+        let ty = wire_type(&source, document, compiled);
+        let detail = length.map(clock::described).unwrap_or_default();
         Row { ty, detail, ..Row::new(Pin::Output(source), name) }
     };
     names.into_iter().enumerate().map(row).collect()

@@ -52,7 +52,8 @@ impl NodeView {
                 });
                 response
             };
-            let (bar, close) = (part(title, "Comment"), title.with_min_x(title.right() - title.height()));
+            let bar = part(title, "Comment");
+            let close = title.with_min_x(title.right() - title.height());
             if ui.rect_contains_pointer(title) {
                 ui.painter().text(
                     close.center(),

@@ -44,8 +44,8 @@ impl NodeView {
         camera: Camera,
     ) {
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
-        let (extends, from) =
-            (modifiers.shift || modifiers.command, pointer.press_origin().map(|at| camera.to_content(at)));
+        let extends = modifiers.shift || modifiers.command;
+        let from = pointer.press_origin().map(|at| camera.to_content(at));
         for event in std::mem::take(&mut drawn.events) {
             match event {
                 Event::Clicked(id)
@@ -151,7 +151,9 @@ impl NodeView {
                     });
                 });
                 let [(id, _)] = cards.as_slice() else { return };
-                let (id, document, compiled) = (id.clone(), session.document(), player.compiled.as_deref());
+                let id = id.clone();
+                let document = session.document();
+                let compiled = player.compiled.as_deref();
                 let is_read = !session.readers(&id).is_empty()
                     || document.outputs().any(|(_, wire)| wire.is_some_and(|wire| wire.node == id));
                 let spec = document
@@ -185,13 +187,15 @@ impl NodeView {
         let zoom = self.camera?.zoom;
         let near = self.wires(drawn).filter_map(|(row, [from, to])| {
             let nearest = |pair: &[Pos2]| {
-                let (start, along) = (pair[0], pair[1] - pair[0]);
+                let start = pair[0];
+                let along = pair[1] - pair[0];
                 start + along * ((area.center() - start).dot(along) / along.length_sq()).clamp(0.0, 1.0)
             };
             let points = wire_points(from, to, zoom, area);
             let inside = points.windows(2).map(nearest).filter(|point| area.contains(*point));
             let distance = inside.map(|point| point.distance(area.center())).reduce(f32::min)?;
-            let (Pin::Input(socket), Some(source)) = (&row.pin, &row.source) else { return None };
+            let Pin::Input(socket) = &row.pin else { return None };
+            let Some(source) = &row.source else { return None };
             fits(source, socket).then_some((distance, source, socket))
         });
         near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, source, socket)| (source.clone(), socket.clone()))

@@ -86,25 +86,22 @@ struct CardSources {
 
 impl Default for NodeView {
     fn default() -> Self {
-        let (camera, positions, elsewhere, scope, is_steered, refits, cards, cards_of) = Default::default();
-        let (gesture, wire, wire_over, insertion, popup, visible) = Default::default();
-        let area = Rect::from_min_size(Pos2::ZERO, vec2(800.0, 400.0));
         Self {
-            camera,
-            positions,
-            elsewhere,
-            scope,
-            is_steered,
-            refits,
-            cards,
-            cards_of,
-            gesture,
-            wire,
-            wire_over,
-            insertion,
-            popup,
-            area,
-            visible,
+            camera: None,
+            positions: Positions::default(),
+            elsewhere: HashMap::new(),
+            scope: Vec::new(),
+            is_steered: false,
+            refits: false,
+            cards: Rc::default(),
+            cards_of: None,
+            gesture: None,
+            wire: None,
+            wire_over: None,
+            insertion: None,
+            popup: None,
+            area: Rect::from_min_size(Pos2::ZERO, vec2(800.0, 400.0)),
+            visible: Vec::new(),
         }
     }
 }
@@ -112,7 +109,8 @@ impl Default for NodeView {
 impl NodeView {
     /// Fits the view to these nodes, or with none to all.
     pub(super) fn fit(&mut self, ids: &[String]) {
-        (self.is_steered, self.refits) = (!ids.is_empty(), false);
+        self.is_steered = !ids.is_empty();
+        self.refits = false;
         self.camera =
             Some(Camera::fitting(self.extent(ids), self.area, |zoom| zoom.clamp(ZOOM_RANGE[0], 1.0)));
     }
@@ -127,7 +125,8 @@ impl NodeView {
     fn fit_legibly(&mut self) {
         self.fit(&[]);
         if self.camera.is_some_and(|camera| camera.zoom < MIN_LEGIBLE_ZOOM) {
-            let (zoom, output) = (adapter::DETAIL_ZOOM, self.extent(&[OUTPUT_NODE.to_owned()]));
+            let zoom = adapter::DETAIL_ZOOM;
+            let output = self.extent(&[OUTPUT_NODE.to_owned()]);
             let camera = Camera::fitting(self.extent(&[]), self.area, |_| zoom);
             self.camera = Some(camera.revealing(self.extent(&[]), self.area).revealing(output, self.area));
         }
@@ -189,7 +188,8 @@ impl NodeView {
         }
         self.show_frames(ui, session, camera);
 
-        let (cards, wires) = (self.cards.clone(), ui.painter().add(Shape::Noop));
+        let cards = self.cards.clone();
+        let wires = ui.painter().add(Shape::Noop);
         let placed: Vec<_> =
             cards.iter().map(|card| (card, camera.rect_to_screen(self.area_of(card)))).collect();
         let paint =
@@ -212,13 +212,15 @@ impl NodeView {
             let left = (self.camera.take(), std::mem::take(&mut self.positions));
             self.elsewhere.insert(std::mem::replace(&mut self.scope, session.scope().to_vec()), left);
             (self.camera, self.positions) = self.elsewhere.remove(&self.scope).unwrap_or_default();
-            (self.gesture, self.wire, self.popup, self.is_steered) =
-                (None, None, None, self.camera.is_some());
+            self.gesture = None;
+            self.wire = None;
+            self.popup = None;
+            self.is_steered = self.camera.is_some();
         }
         let lone = Some(session.selection())
             .filter(|ids| ids.len() == 1 && !matches!(self.gesture, Some(Gesture::Boxing { .. })));
-        let (document, open) =
-            (session.document(), [self.wire_over.clone(), lone.and_then(|ids| ids.first().cloned())]);
+        let document = session.document();
+        let open = [self.wire_over.clone(), lone.and_then(|ids| ids.first().cloned())];
         let carried: HashSet<String> = match &self.gesture {
             Some(Gesture::Moving { cards, .. }) => cards.iter().map(|(id, _)| id.clone()).collect(),
             _ => HashSet::new(),

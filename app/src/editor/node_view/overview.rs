@@ -39,7 +39,8 @@ impl NodeView {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Overview"));
         if let Some(at) = response.interact_pointer_pos() {
             let origin = self.area.center() - map.to_content(inner.clamp(at)).to_vec2() * camera.zoom;
-            (self.camera, self.is_steered) = (Some(Camera { origin, ..camera }), true);
+            self.camera = Some(Camera { origin, ..camera });
+            self.is_steered = true;
             ui.ctx().request_repaint();
         }
     }

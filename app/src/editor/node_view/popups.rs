@@ -99,7 +99,8 @@ impl NodeView {
         player: &Player,
         camera: Camera,
     ) -> bool {
-        let (compiled, groups) = (player.compiled.as_deref(), session.groups());
+        let compiled = player.compiled.as_deref();
+        let groups = session.groups();
         let fits = |spec: &&NodeSpec| match (loose, &self.insertion) {
             _ if spec.id == "input" && groups.is_empty() => false,
             _ if spec

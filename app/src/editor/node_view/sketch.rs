@@ -25,7 +25,8 @@ impl<'a> Drawn<'a> {
         is_selected: bool,
         thumbnail: &Thumbnail<'_>,
     ) {
-        let (zoom, is_seen) = (area.width() / card::WIDTH, ui.clip_rect().intersects(area));
+        let zoom = area.width() / card::WIDTH;
+        let is_seen = ui.clip_rect().intersects(area);
         let is_labelled = is_seen && area.width() >= MIN_LABELLED_WIDTH;
         if is_seen {
             let color = card.problem.as_ref().map(|(severity, _)| theme::severity_color(*severity));

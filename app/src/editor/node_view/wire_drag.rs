@@ -134,7 +134,8 @@ impl NodeView {
     ) {
         self.wire_over = None;
         let pointer = ui.input(|input| drop_point(input).filter(|_| !input.key_pressed(egui::Key::Escape)));
-        let (Some(wire), Some(pointer)) = (self.wire.take(), pointer) else { return };
+        let Some(wire) = self.wire.take() else { return };
+        let Some(pointer) = pointer else { return };
         let under = drawn.card_at(pointer, REACH * zoom);
         let other_card = under.filter(|id| *id != wire.anchor.node());
         let target = other_card.and_then(|id| wire.target(id, pointer, drawn, session, compiled));

@@ -76,11 +76,10 @@ fn the_second_of_two_editors_is_asked_and_so_is_one_that_recovers_older_work() {
 fn a_panel_can_be_enlarged_while_a_tab_is_in_the_hand() {
     use eframe::egui::{Event, PointerButton, vec2};
     let mut user = User::edits(json!({ "box": ["rect", {}] }), "box");
-    let (pos, button, modifiers) = (
-        egui_kittest::kittest::Queryable::get_by_label(&user.0, "Node view").rect().min + vec2(25.0, -12.0),
-        PointerButton::Primary,
-        Default::default(),
-    );
+    let pos =
+        egui_kittest::kittest::Queryable::get_by_label(&user.0, "Node view").rect().min + vec2(25.0, -12.0);
+    let button = PointerButton::Primary;
+    let modifiers = Default::default();
     user.points_at(pos);
     user.0.event(Event::PointerButton { pos, button, pressed: true, modifiers });
     (1..6).for_each(|step| user.points_at(pos + vec2(-60.0, 40.0) * step as f32));

@@ -258,7 +258,8 @@ fn unsaved_work_is_offered_after_a_crash_but_not_while_its_editor_runs_or_after_
     let mut user = User::opens(saved.clone());
     user.fills("Edit background", "tomato");
     user.taps(Key::Enter);
-    let (storage, edited) = (user.1.clone(), user.text());
+    let storage = user.1.clone();
+    let edited = user.text();
     let copies = || {
         std::fs::read_dir(storage.path().join("recovery"))
             .into_iter()
@@ -286,7 +287,8 @@ fn recent_files_panels_and_overlays_are_remembered() {
     let before = user.0.get_by_label("Node view").rect();
     user.drags(before.right_center() + vec2(1.0, 0.0), before.right_center() - vec2(300.0, 0.0));
     user.taps(Key::O);
-    let (storage, after) = (user.1.clone(), user.0.get_by_label("Node view").rect());
+    let storage = user.1.clone();
+    let after = user.0.get_by_label("Node view").rect();
     assert!(after.width() < before.width() - 150.0);
     drop(user);
 

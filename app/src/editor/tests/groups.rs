@@ -49,7 +49,8 @@ fn a_group_keeps_the_picture_is_edited_inside_and_is_used_again_with_its_own_val
 
 #[test]
 fn a_group_is_saved_as_a_file_and_dropped_on_a_project_that_has_another_of_its_name() {
-    let (mut user, folder) = (grouped(), tempfile::tempdir().unwrap());
+    let mut user = grouped();
+    let folder = tempfile::tempdir().unwrap();
     user.clicks("Save as a file…");
     user.enters(folder.path().join("far").to_str().unwrap());
 

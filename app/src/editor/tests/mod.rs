@@ -112,8 +112,8 @@ impl User {
             let subject = super::Viewport::wish(session, player, preferences.overlays).subject;
             let is_shown = |reel| {
                 player.shot.as_ref().is_some_and(|shot| {
-                    let (order, is_now) =
-                        (&shot.order, player.is_playing || shot.now.seconds == player.seconds());
+                    let order = &shot.order;
+                    let is_now = player.is_playing || shot.now.seconds == player.seconds();
                     Arc::ptr_eq(&order.reel, reel) && order.wish.subject == subject && is_now
                 })
             };

@@ -77,7 +77,9 @@ impl Monkey {
     }
 
     fn act(&mut self) {
-        let (at, to, text) = (self.place(), self.place(), self.pick(&TEXTS));
+        let at = self.place();
+        let to = self.place();
+        let text = self.pick(&TEXTS);
         let modifiers =
             self.pick(&[Modifiers::NONE, Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT, Modifiers::ALT]);
         let button = self.pick(
@@ -155,10 +157,12 @@ impl Monkey {
 fn random_actions_never_panic_hang_or_spoil_the_document() {
     let setting =
         |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (first, actions) = (setting("MONKEY_SEED", 0), setting("MONKEY_ACTIONS", 2 * ACTIONS_PER_PROJECT));
+    let first = setting("MONKEY_SEED", 0);
+    let actions = setting("MONKEY_ACTIONS", 2 * ACTIONS_PER_PROJECT);
     for seed in first..first + actions.div_ceil(ACTIONS_PER_PROJECT) {
         println!("seed {seed}");
-        let (folder, example) = (tempfile::tempdir().unwrap(), EXAMPLES[seed as usize % EXAMPLES.len()]);
+        let folder = tempfile::tempdir().unwrap();
+        let example = EXAMPLES[seed as usize % EXAMPLES.len()];
         let project = Project::example(example).unwrap().saved_as(&folder.path().join("p.flipwire")).unwrap();
         let user = User::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
         let mut monkey = Monkey { user, dice: SmallRng::seed_from_u64(seed), clipboard: String::new() };

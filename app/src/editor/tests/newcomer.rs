@@ -42,7 +42,8 @@ fn the_preview_goes_to_a_new_output_of_the_selected_node() {
 
 #[test]
 fn a_sheet_whose_name_is_typed_holds_every_output() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), two_outputs());
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = two_outputs();
     user.presses(Modifiers::COMMAND, Key::E);
     user.types(folder.path().join("s.json").to_str().unwrap());
     user.taps(Key::Enter);
@@ -87,7 +88,8 @@ fn a_node_that_the_editor_splices_in_lies_between_its_neighbours() {
 fn moving_a_card_compiles_nothing() {
     let mut user = two_outputs();
     user.selects(&["box"]);
-    let (compiled, from) = (user.0.state().player.compiled.clone().unwrap(), user.place("Node box"));
+    let compiled = user.0.state().player.compiled.clone().unwrap();
+    let from = user.place("Node box");
     user.drags_by("Node box", vec2(0.0, -90.0));
     assert!((user.place("Node box") - from - vec2(0.0, -90.0)).length() < 2.0);
     assert!(std::sync::Arc::ptr_eq(&compiled, user.0.state().player.compiled.as_ref().unwrap()));

@@ -119,7 +119,8 @@ fn a_box_selects_nodes_that_then_move_duplicate_and_paste_into_another_project()
 fn art_that_is_copied_from_an_example_is_still_found() {
     let mut user = User::opens(Project::example("butterfly").unwrap());
     user.presses(Modifiers::COMMAND, Key::A);
-    let (copied, folder) = (user.copies(), tempfile::tempdir().unwrap());
+    let copied = user.copies();
+    let folder = tempfile::tempdir().unwrap();
     let mut other = User::opens(Project::blank().saved_as(&folder.path().join("p.flipwire")).unwrap());
     other.pastes(&copied);
     assert!(other.0.state().player.whole.as_ref().unwrap().value("scene").is_ok());
@@ -163,7 +164,8 @@ fn a_comment_frames_the_selection_and_carries_it() {
 fn a_wheel_zooms_a_trackpad_pans_and_arranging_puts_sources_left_of_readers() {
     let mut user = chain();
     let span = |user: &User| user.place("Node moved") - user.place("Node grow");
-    let (start, whole) = (user.place("Node grow"), span(&user));
+    let start = user.place("Node grow");
+    let whole = span(&user);
     let scrolls = |user: &mut User, unit, delta| {
         user.points_at(start);
         user.0.event(Event::MouseWheel {
@@ -204,7 +206,8 @@ fn nodes_show_thumbnails_and_plots_and_a_paused_editor_then_asks_for_no_frames()
 impl User {
     /// The cards, each from its title to its last row, that share any of the screen.
     fn overlapping_cards(&self) -> Vec<[String; 2]> {
-        let (view, ids) = (&self.0.state().node_view, self.ids());
+        let view = &self.0.state().node_view;
+        let ids = self.ids();
         let area = |id: &String| view.extent(std::slice::from_ref(id));
         let pairs = ids.iter().flat_map(|a| ids.iter().map(move |b| [a.clone(), b.clone()]));
         pairs.filter(|[a, b]| a < b && area(a).intersects(area(b))).collect()

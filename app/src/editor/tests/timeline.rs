@@ -196,7 +196,8 @@ fn a_rows_name_keeps_clear_of_its_keys_and_an_unwired_node_has_a_row_while_selec
 #[test]
 fn escape_puts_a_dragged_key_back() {
     let mut user = keyed();
-    let (before, from) = (user.text(), user.place("Key 2 of moved_position"));
+    let before = user.text();
+    let from = user.place("Key 2 of moved_position");
     user.points_at(from);
     user.0.event(Event::PointerButton {
         pos: from,

@@ -10,18 +10,17 @@ use crate::editor::{
 };
 
 fn act(session: &mut Session, (action, first, second): (u8, Index, Index)) {
-    let (graph, registry) = (session.document(), Registry::built_in());
+    let graph = session.document();
+    let registry = Registry::built_in();
     let ids: Vec<String> = graph.nodes().map(|node| node.id().to_owned()).collect();
     let spec = registry.iter().nth(first.index(registry.iter().count())).unwrap();
     if ids.is_empty() || action == 0 {
         return session.change(|document| drop(document.add_node(&spec.id)));
     }
-    let ([a, b], place) =
-        ([first, second].map(|index| index.get(&ids).clone()), |_: &str| [first.index(99) as f64, 0.0]);
-    let (both, now) = (
-        [a.clone(), b.clone()],
-        keys::Now { seconds: second.index(9) as f64, fps: 30.0, ..keys::Now::default() },
-    );
+    let [a, b] = [first, second].map(|index| index.get(&ids).clone());
+    let place = |_: &str| [first.index(99) as f64, 0.0];
+    let both = [a.clone(), b.clone()];
+    let now = keys::Now { seconds: second.index(9) as f64, fps: 30.0, ..keys::Now::default() };
     let port = registry
         .get(graph.node(&a).unwrap().kind())
         .filter(|spec| !spec.ports.is_empty())
@@ -67,7 +66,8 @@ proptest! {
             act(&mut session, action);
             session.end_gesture();
         }
-        let (last, mut steps) = (text(&session), 0);
+        let last = text(&session);
+let mut steps = 0;
         prop_assert_eq!(last.parse::<flipwire_graph::Document>().unwrap().to_string(), last.clone());
         while session.can_undo() {
             session.undo();

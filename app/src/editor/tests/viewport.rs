@@ -177,7 +177,8 @@ fn each_overlay_and_a_zoom_change_what_is_drawn_and_not_the_document() {
     let nodes = json!({ "way": ["tween", { "to": [60, 30] }], "box": ["rect", {}], "moved": ["transform", { "clip": "@box", "position": "@way" }], "dot": ["ellipse", { "size": 9, "color": "red" }], "all": ["stack", { "clips": ["@moved", "@dot"] }] });
     let mut user = User::edits(nodes, "all");
     user.selects(&["moved"]);
-    let (before, area) = (user.text(), user.0.get_by_label("Canvas view").rect());
+    let before = user.text();
+    let area = user.0.get_by_label("Canvas view").rect();
     let look = |user: &mut User| {
         let whole = user.0.render().unwrap();
         image::imageops::crop_imm(&whole, area.center().x as u32 - 60, area.center().y as u32 - 60, 300, 200)
@@ -193,8 +194,8 @@ fn each_overlay_and_a_zoom_change_what_is_drawn_and_not_the_document() {
     for overlay in ["Checkerboard", "Pixel grid", "Onion skin", "Motion trail", "Wireframe"] {
         user.clicks(overlay);
         user.waits_for(|editor| {
-            let (wish, shown) =
-                (&editor.player.shot.as_ref().unwrap().order.wish, editor.preferences.overlays);
+            let wish = &editor.player.shot.as_ref().unwrap().order.wish;
+            let shown = editor.preferences.overlays;
             (wish.onion_skin, wish.trail) == (shown.onion_skin, shown.trail)
         });
         let now = look(&mut user);

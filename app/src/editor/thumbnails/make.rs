@@ -25,7 +25,8 @@ pub(super) fn serve(inbox: &Receiver<Request>, outbox: &Sender<Round>, context: 
     // Each picture's extent, and the compile that it was found for.
     let mut fits = HashMap::new();
     for request in inbox {
-        let (start, mut sampler) = (Instant::now(), Sampler::with_cancel(request.cancel.clone()));
+        let start = Instant::now();
+        let mut sampler = Sampler::with_cancel(request.cancel.clone());
         let mut make = |stamp: &Stamp, id: &String| match request.compiled.value(id).ok()? {
             Value::Picture(clip) => {
                 let fit = fits.entry(id.clone()).or_insert((0, None));
@@ -124,7 +125,8 @@ fn plot(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Face<Color
         Value::Color(clip) => spread(clip, PLOT_POINTS, sampler)
             .map(|(seconds, colors)| Face::Colors(colors.into_iter().map(theme::color32).collect(), seconds)),
         Value::Path(clip) => {
-            let (path, mut lines) = (sampler.sample(clip, seconds).ok()?, Vec::<Vec<Pos2>>::new());
+            let path = sampler.sample(clip, seconds).ok()?;
+            let mut lines = Vec::<Vec<Pos2>>::new();
             kurbo::flatten(
                 fitting(path.control_box(), kurbo::Vec2::new(ASPECT, 1.0)) * &*path,
                 0.005,

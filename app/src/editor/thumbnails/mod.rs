@@ -60,7 +60,8 @@ enum Face<Image> {
 
 impl Thumbnails {
     pub(super) fn new(context: egui::Context) -> Self {
-        let ((requests, inbox), (outbox, replies)) = (mpsc::channel::<Request>(), mpsc::channel());
+        let (requests, inbox) = mpsc::channel::<Request>();
+        let (outbox, replies) = mpsc::channel();
         std::thread::spawn(move || make::serve(&inbox, &outbox, &context));
         Self {
             requests,
@@ -90,10 +91,8 @@ impl Thumbnails {
             let value = compiled.value(id).ok()?;
             let is_live =
                 value.length() != Length::STILL && matches!(value, Value::Picture(_) | Value::Path(_));
-            let (seconds, old) = (
-                if is_live { local_time(player, id) } else { 0.0 },
-                self.shown.get(id).map(|(stamp, _)| *stamp),
-            );
+            let seconds = if is_live { local_time(player, id) } else { 0.0 };
+            let old = self.shown.get(id).map(|(stamp, _)| *stamp);
             let is_current = old.is_some_and(|old| (old.compile, old.seconds) == (compile, seconds));
             (!is_current)
                 .then(|| (old.map_or(-1.0, |old| old.round), Stamp { compile, seconds, round }, id.clone()))
@@ -114,7 +113,8 @@ impl Thumbnails {
             is_pixel_art: player.reel.as_ref().is_some_and(|reel| reel.view.pixel_art),
             cancel: player.cancel_flag(),
         };
-        (self.is_waiting, self.last_request) = (self.requests.send(request).is_ok(), round);
+        self.is_waiting = self.requests.send(request).is_ok();
+        self.last_request = round;
     }
 }
 

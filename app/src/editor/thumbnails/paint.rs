@@ -15,7 +15,8 @@ impl Thumbnails {
         player: &Player,
     ) -> Option<&'static str> {
         painter.rect_filled(area, 3.0, theme::WELL);
-        let (inner, face) = (area.shrink(area.height() / 12.0), &self.shown.get(id)?.1);
+        let inner = area.shrink(area.height() / 12.0);
+        let face = &self.shown.get(id)?.1;
         let lines = |lines: &[Vec<Pos2>], area: Rect| {
             for (line, color) in lines.iter().zip(theme::COMPONENTS.iter().cycle()) {
                 painter.line(
@@ -72,7 +73,8 @@ impl Thumbnails {
 
 /// The colours from left to right. One mesh, as translucent strips would darken where they overlap.
 fn gradient(colors: &[Color32], area: Rect) -> egui::Mesh {
-    let (mut mesh, width) = (egui::Mesh::default(), area.width() / colors.len() as f32);
+    let mut mesh = egui::Mesh::default();
+    let width = area.width() / colors.len() as f32;
     for (index, color) in colors.iter().enumerate() {
         let left = area.left() + width * index as f32;
         mesh.add_colored_rect(area.with_min_x(left).with_max_x(left + width), *color);

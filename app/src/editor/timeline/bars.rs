@@ -44,8 +44,8 @@ struct Layout<'a> {
 /// The bars of each root and all that moves upstream of it, as far as `end`. A root that has a bar already
 /// gets no other.
 pub(super) fn of(document: &Document, compiled: &Compiled, roots: &[String], end: f64) -> Vec<Bar> {
-    let (mut layout, mut row) =
-        (Layout { document, compiled, bars: Vec::new(), visits: 0, sampler: Sampler::default() }, 0);
+    let mut layout = Layout { document, compiled, bars: Vec::new(), visits: 0, sampler: Sampler::default() };
+    let mut row = 0;
     for root in roots {
         if layout.bars.iter().all(|bar| bar.node != *root) {
             row += layout.lay(
@@ -75,8 +75,10 @@ struct Place {
 impl Layout<'_> {
     /// Returns how many rows it takes.
     fn lay(&mut self, wire: Wire<'_>, clock: &Clock, place: Place) -> usize {
-        let (Some(node), Ok(value)) = (self.document.node(wire.node), self.compiled.value(&wire.to_string()))
-        else {
+        let Some(node) = self.document.node(wire.node) else {
+            return 0;
+        };
+        let Ok(value) = self.compiled.value(&wire.to_string()) else {
             return 0;
         };
         let length = value.length();
@@ -100,7 +102,8 @@ impl Layout<'_> {
         if self.bars[place.first_of_part..].iter().any(is_twin) {
             return 0;
         }
-        let (first, is_cut) = (self.bars.len(), end > span[1] + 1e-9);
+        let first = self.bars.len();
+        let is_cut = end > span[1] + 1e-9;
         self.bars.push(Bar {
             node: node.id().to_owned(),
             row: place.row,
@@ -112,7 +115,8 @@ impl Layout<'_> {
             is_endless: length.finite().is_none(),
             is_repeat: place.is_repeat,
         });
-        let (is_sequence, mut rows) = (node.kind() == "concat" && !node.is_bypassed(), 1);
+        let is_sequence = node.kind() == "concat" && !node.is_bypassed();
+        let mut rows = 1;
         let closed_by = if is_cut { place.closed_by } else { (end > start).then_some(first) };
         for input in clock::inputs(node, self.compiled) {
             let row = place.row + if is_sequence { 1 } else { rows };

@@ -48,7 +48,8 @@ impl Timeline {
         let axis = self.ruler.show(ui, session, player);
         self.lay_out(session, player, axis);
         let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click());
-        let (ui, document) = (&mut ui.new_child(egui::UiBuilder::new().max_rect(area)), session.document());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
+        let document = session.document();
         ui.set_clip_rect(area);
         let Some(node) = shown(&document, session) else {
             return widgets::hint(ui.painter(), area, "Select something that has keys.");
@@ -172,7 +173,8 @@ fn tangents(
         return;
     };
     let ends = [plot.place(keys::time(from), start), plot.place(keys::time(to), end)];
-    let (size, mut handles) = (ends[1] - ends[0], bezier_like(from["curve"].as_str().unwrap_or("linear")));
+    let size = ends[1] - ends[0];
+    let mut handles = bezier_like(from["curve"].as_str().unwrap_or("linear"));
     for (side, name) in
         ["Ease out handle", "Ease in handle"].into_iter().enumerate().filter(|_| size.abs().min_elem() > 2.0)
     {

@@ -58,7 +58,8 @@ impl Step {
                 let within = outer.clamp(0.0, *seconds);
                 let place = within / seconds * f64::from(PIECES);
                 let piece = (place as usize).min(usize::from(PIECES) - 1);
-                let (from, to) = (readings[piece], readings[piece + 1]);
+                let from = readings[piece];
+                let to = readings[piece + 1];
                 // Past its ends time runs on evenly, so that a drag can make a clip longer.
                 from + (to - from) * (place - piece as f64) + (outer - within)
             }
@@ -75,7 +76,8 @@ impl Step {
                 let crosses =
                     |&[from, to]: &[f64; 2]| from != to && (from.min(to)..=from.max(to)).contains(&local);
                 let piece = readings.array_windows().position(crosses).unwrap_or(0);
-                let (from, to) = (readings[piece], readings[piece + 1]);
+                let from = readings[piece];
+                let to = readings[piece + 1];
                 seconds * (piece as f64 + (local - from) / (to - from)) / f64::from(PIECES)
             }
         }

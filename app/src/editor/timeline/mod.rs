@@ -83,7 +83,8 @@ impl Timeline {
                 vec2(ui.available_width(), ROW_HEIGHT * rows as f32 + 4.0),
                 Sense::hover(),
             );
-            let (mut names, clip) = (Vec::<Label<'_>>::new(), ui.clip_rect());
+            let mut names = Vec::<Label<'_>>::new();
+            let clip = ui.clip_rect();
             for (index, bar) in self.bars.iter().enumerate() {
                 let top = area.top() + 2.0 + ROW_HEIGHT * bar.row as f32;
                 let place = Rect::from_x_y_ranges(
@@ -126,7 +127,9 @@ impl Timeline {
 
     fn lay_out(&mut self, session: &Session, player: &Player, axis: Axis) {
         let Some((compiled, reel)) = player.compiled.as_ref().zip(player.reel.as_ref()) else {
-            return (self.bars, self.laid_for) = Default::default();
+            self.bars.clear();
+            self.laid_for = None;
+            return;
         };
         // What does not lead to the picture has rows too, while it is selected or is a group's output.
         let document = session.document();
@@ -162,7 +165,9 @@ impl Timeline {
         if self.held.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape))).is_some() {
             session.edit_afresh(|_| Ok(()));
         }
-        let (Some(held), Some(at), now) = (&self.held, at, player.now()) else { return };
+        let Some(held) = &self.held else { return };
+        let Some(at) = at else { return };
+        let now = player.now();
         let seconds = |clock: &Clock| clock.to_local(now.on_a_frame(axis.seconds_at(at.x)));
         match held {
             Held::Edge { node, clock, compiled } => {
@@ -201,7 +206,8 @@ fn show_bar(
     session: &mut Session,
     player: &mut Player,
 ) -> Option<Held> {
-    let (bar, compiled) = (bars.get(serial)?, player.compiled.clone()?);
+    let bar = bars.get(serial)?;
+    let compiled = player.compiled.clone()?;
     let is_selected = session.selection().contains(&bar.node);
     let fill = compiled
         .registry()
@@ -232,7 +238,8 @@ fn show_bar(
     let has_keys = node.kind() == "keyframes";
     let length =
         compiled.value(&bar.wire).map(|value| super::clock::described(value.length())).unwrap_or_default();
-    let (body, mut held) = (body.on_hover_text(format!("{}: {}, {length}", bar.node, node.kind())), None);
+    let body = body.on_hover_text(format!("{}: {}, {length}", bar.node, node.kind()));
+    let mut held = None;
 
     let end = bar
         .seconds

@@ -86,8 +86,8 @@ impl Ruler {
         {
             player.seek(axis.seconds_at(at.x));
         }
-        let (painter, step) =
-            (ui.painter_at(whole), round_step(axis.seconds_at(60.0) - axis.seconds_at(0.0)));
+        let painter = ui.painter_at(whole);
+        let step = round_step(axis.seconds_at(60.0) - axis.seconds_at(0.0));
         painter.rect_filled(ruler, 0.0, theme::PANEL);
         for tick in (axis.seconds[0] / step).ceil() as i64..=(axis.seconds[1] / step) as i64 {
             let x = axis.x(tick as f64 * step);
@@ -151,7 +151,8 @@ impl Ruler {
 
 /// Drawn last, over all that lies along the axis.
 pub(super) fn playhead(ui: &Ui, whole: Rect, axis: Axis, player: &Player) {
-    let (painter, x) = (ui.painter_at(whole), axis.x(player.seconds()));
+    let painter = ui.painter_at(whole);
+    let x = axis.x(player.seconds());
     let top = whole.top() - RANGE_HEIGHT - RULER_HEIGHT;
     ui.painter().with_clip_rect(whole.with_min_y(top)).vline(
         x,

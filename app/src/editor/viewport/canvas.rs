@@ -88,7 +88,8 @@ impl Canvas {
 
     pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Lens {
         let view = player.shot.as_ref().map_or_else(|| empty_view(player), |shot| shot.order.reel.view);
-        let (scene, density) = (reel::area_of(view), ui.pixels_per_point());
+        let scene = reel::area_of(view);
+        let density = ui.pixels_per_point();
         let whole =
             Rect::from_x_y_ranges(scene.x0 as f32..=scene.x1 as f32, scene.y0 as f32..=scene.y1 as f32);
         // Pixel art is enlarged only by whole numbers, so that its pixels stay equal.
@@ -115,7 +116,8 @@ impl Canvas {
             .then_translate(Vec2::new(camera.origin.x.into(), camera.origin.y.into()));
         let lens = Lens { scene_to_screen: placement, is_pixel_art: view.pixel_art };
 
-        let (painter, canvas) = (ui.painter(), camera.rect_to_screen(whole));
+        let painter = ui.painter();
+        let canvas = camera.rect_to_screen(whole);
         painter.rect_filled(area, 0.0, theme::WELL);
         if overlays.checkerboard {
             widgets::checkerboard(painter, canvas.intersect(area));
@@ -125,10 +127,12 @@ impl Canvas {
         let Some(shot) = player.shot.as_ref().filter(|_| canvas.intersect(area).is_positive()) else {
             return lens;
         };
-        let (mut wanted, mut place) = (view, canvas);
+        let mut wanted = view;
+        let mut place = canvas;
         if !view.pixel_art {
             let seen = canvas.intersect(area) * density;
-            let (corner, size) = (seen.min.round(), seen.size().round().max(vec2(1.0, 1.0)));
+            let corner = seen.min.round();
+            let size = seen.size().round().max(vec2(1.0, 1.0));
             wanted.size = [size.x as u32, size.y as u32];
             wanted.transform = lens
                 .scene_to_screen
@@ -140,7 +144,8 @@ impl Canvas {
             painter.image(texture, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
         if overlays.pixel_grid && camera.zoom * density >= MIN_GRID_ZOOM {
-            let (seen, stroke) = (canvas.intersect(area), (1.0 / density, Color32::from_black_alpha(70)));
+            let seen = canvas.intersect(area);
+            let stroke = (1.0 / density, Color32::from_black_alpha(70));
             let [first, last] = [seen.min, seen.max].map(|corner| camera.to_content(corner) - whole.min);
             let lines = |axis: usize| {
                 (first[axis].ceil() as i32..=last[axis] as i32)
@@ -202,7 +207,8 @@ impl Canvas {
 
     /// Draws at a `share` of the view's resolution.
     fn draw(&mut self, shot: &Arc<Shot>, view: View, share: f32) {
-        let (is_draft, mut scaled) = (share < 1.0, view);
+        let is_draft = share < 1.0;
+        let mut scaled = view;
         self.drawn = Some(Drawn { shot: shot.clone(), view, is_draft, at: Instant::now() });
         scaled.size = view.size.map(|side| (side as f32 * share).ceil() as u32);
         let [across, down] = [0, 1].map(|axis| f64::from(scaled.size[axis]) / f64::from(view.size[axis]));
@@ -210,7 +216,8 @@ impl Canvas {
         let drawn = self.renderer.draw(&shot.list, &scaled);
         self.error = drawn.as_ref().err().map(ToString::to_string);
         let Ok(texture) = drawn else { return };
-        let (mut textures, device) = (self.gpu.renderer.write(), &self.gpu.device);
+        let mut textures = self.gpu.renderer.write();
+        let device = &self.gpu.device;
         let filter = if is_draft { FilterMode::Linear } else { FilterMode::Nearest };
         let id =
             *self.texture.get_or_insert_with(|| textures.register_native_texture(device, &texture, filter));

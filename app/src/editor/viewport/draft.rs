@@ -45,7 +45,8 @@ mod tests {
 
     /// The share after frames that took these milliseconds, ten to a second.
     fn share_after(frames: &[&[u64]]) -> f32 {
-        let (mut draft, mut now) = (Draft::default(), Instant::now());
+        let mut draft = Draft::default();
+        let mut now = Instant::now();
         for took in frames.concat() {
             now += Duration::from_millis(100);
             draft.note(Duration::from_millis(took), now);

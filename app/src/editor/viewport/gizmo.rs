@@ -36,7 +36,8 @@ pub(super) fn owner<'a>(document: &'a Document, session: &Session, node: Node<'a
 
 /// What dragging the picture itself does.
 pub(super) fn mover(scene: &Scene<'_>, node: Node<'_>) -> Option<Handle> {
-    let (placement, step) = (scene.placement(node)?, scene.lens.step());
+    let placement = scene.placement(node)?;
+    let step = scene.lens.step();
     let start = position(scene, node, placement);
     Some(handle(scene, node, ("Move", "position"), placement.parent * start, Look::Small, move |drag| {
         edits::pair(start.to_vec2() + drag.moved(placement.parent), step)
@@ -55,8 +56,9 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
     let of_transform = |port: &str, unset: f64| {
         scene.value(node, port).filter(|_| node.kind() == "transform").unwrap_or(Vec2::splat(unset))
     };
-    let (middle, degrees, scale) =
-        (position(scene, node, placement), of_transform("rotation", 0.0).x, of_transform("scale", 1.0));
+    let middle = position(scene, node, placement);
+    let degrees = of_transform("rotation", 0.0).x;
+    let scale = of_transform("scale", 1.0);
     // Measured in the parent's space, a drag stays right when the parent is mirrored or stretched.
     let arms = move |drag: Drag, turn: f64| {
         [drag.from, drag.to]
@@ -109,12 +111,10 @@ fn handle(
     look: Look,
     value: impl Fn(Drag) -> Json + 'static,
 ) -> Handle {
-    let (id, is_transform, now, registry) = (
-        node.id().to_owned(),
-        node.kind() == "transform",
-        scene.now.clone(),
-        scene.compiled.registry().clone(),
-    );
+    let id = node.id().to_owned();
+    let is_transform = node.kind() == "transform";
+    let now = scene.now.clone();
+    let registry = scene.compiled.registry().clone();
     let drag = move |document: &mut Document, drag: Drag| {
         let added =
             if is_transform { None } else { Some(nodes::add_after(document, &id, "transform", &registry)?) };

@@ -141,7 +141,9 @@ impl Scene<'_> {
         start: Vec2,
         parent: Affine,
     ) -> Handle {
-        let (id, now, step) = (node.id().to_owned(), self.now.clone(), self.lens.step());
+        let id = node.id().to_owned();
+        let now = self.now.clone();
+        let step = self.lens.step();
         Handle::new(label, parent * start.to_point(), Look::Round, move |document, drag| {
             keys::assign(document, &id, port, edits::pair(start + drag.moved(parent), step), &now)
         })

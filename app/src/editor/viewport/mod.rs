@@ -202,7 +202,9 @@ impl Viewport {
         session: &mut Session,
         player: &mut Player,
     ) {
-        let (document, shot, compiled) = (session.document(), player.shot.clone(), player.compiled.clone());
+        let document = session.document();
+        let shot = player.shot.clone();
+        let compiled = player.compiled.clone();
         let Some(compiled) = compiled else { return };
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         let origin = pointer.press_origin().map(|at| lens.to_scene(at));

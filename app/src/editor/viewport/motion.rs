@@ -35,7 +35,8 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
 /// A page of the corner model is held where its corner is put. Any other turns until its edge is there.
 fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
     let output = |name: &str| scene.shot?.values.get(&format!("{}.{name}", page.id())).copied();
-    let (tip, is_peeled) = (output("tip")?, page.input("model").is_some_and(|model| model == "corner"));
+    let tip = output("tip")?;
+    let is_peeled = page.input("model").is_some_and(|model| model == "corner");
     let (port, leaf) = match page.kind() {
         "book" => {
             ("page", output("page")?.x.floor().min((page.items("pages").len() / 2).checked_sub(1)? as f64))
@@ -43,8 +44,10 @@ fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
         _ if is_peeled => return Some(scene.point("Page corner", page, "pull", tip, parent)),
         _ => ("progress", 0.0),
     };
-    let (id, now) = (page.id().to_owned(), scene.now.clone());
-    let (spine, width) = (scene.value(page, "spine")?.x, scene.value(page, "size")?.x);
+    let id = page.id().to_owned();
+    let now = scene.now.clone();
+    let spine = scene.value(page, "spine")?.x;
+    let width = scene.value(page, "size")?.x;
     Some(Handle::new("Page corner", parent * tip.to_point(), Look::Round, move |document, drag| {
         let across = (tip.x - spine + drag.moved(parent).x) / width;
         let reach = |progress: f64| match is_peeled {
@@ -61,10 +64,13 @@ fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
 }
 
 fn floor(scene: &Scene<'_>, rope: Node<'_>, parent: Affine) -> Option<Handle> {
-    let (level, middle) = (scene.value(rope, "floor")?.y, scene.value(rope, "start")?.x);
+    let level = scene.value(rope, "floor")?.y;
+    let middle = scene.value(rope, "start")?.x;
     let reach = 2000.0 * scene.lens.point_size();
     scene.line([-reach, reach].map(|x| parent * Point::new(middle + x, level)));
-    let (id, now, step) = (rope.id().to_owned(), scene.now.clone(), scene.lens.step());
+    let id = rope.id().to_owned();
+    let now = scene.now.clone();
+    let step = scene.lens.step();
     Some(Handle::new("Floor", parent * Point::new(middle, level), Look::Square, move |document, drag| {
         keys::assign(document, &id, "floor", edits::stepped(level + drag.moved(parent).y, step), &now)
     }))
@@ -80,15 +86,19 @@ fn collider(scene: &Scene<'_>, placed: Node<'_>, parent: Affine) -> Option<Vec<H
     let Some((shape, size)) = shape.and_then(|shape| Some((shape, scene.value(shape, "size")?))) else {
         return Some(handles);
     };
-    let (scale, degrees) = (scene.value(placed, "scale")?, scene.value(placed, "rotation")?.x);
+    let scale = scene.value(placed, "scale")?;
+    let degrees = scene.value(placed, "rotation")?.x;
     let own = parent
         * Affine::scale_non_uniform(scale.x, scale.y)
             .then_rotate(degrees.to_radians())
             .then_translate(position);
-    let (frame, is_round) = (Rect::from_center_size(Point::ZERO, size.to_size()), shape.kind() == "ellipse");
+    let frame = Rect::from_center_size(Point::ZERO, size.to_size());
+    let is_round = shape.kind() == "ellipse";
     let outline = if is_round { Ellipse::from_rect(frame).to_path(0.1) } else { frame.to_path(0.1) };
     super::spline::trace(scene, &(own * outline));
-    let (id, now, step) = (shape.id().to_owned(), scene.now.clone(), scene.lens.step());
+    let id = shape.id().to_owned();
+    let now = scene.now.clone();
+    let step = scene.lens.step();
     let grip = if is_round { Point::new(frame.x1, 0.0) } else { Point::new(frame.x1, frame.y1) };
     handles.push(Handle::new(
         format!("Size of {}", placed.id()),

@@ -74,7 +74,8 @@ impl Pen {
                 .line(stroke.iter().map(|(at, _)| lens.to_screen(*at)).collect(), (1.5, theme::HANDLE_LINE));
         }
         if !is_down && !self.stroke.is_empty() {
-            let (stroke, output) = (std::mem::take(&mut self.stroke), player.output.clone());
+            let stroke = std::mem::take(&mut self.stroke);
+            let output = player.output.clone();
             self.node = session.edit(|document| self.commit(document, &stroke, lens, output.as_deref()));
             self.earlier.push(stroke);
             session.select(self.node.clone());
@@ -107,12 +108,10 @@ impl Pen {
             }
         };
         let node = document.node(&id).ok_or("That node is gone.")?;
-        let (mut path, mut times) = (
-            node.input("path").and_then(Json::as_str).unwrap_or_default().to_owned(),
-            node.items("times").to_vec(),
-        );
-        let (began, lifted) =
-            (stroke[0].1, self.earlier.last().and_then(|stroke| stroke.last()).map(|(_, time)| *time));
+        let mut path = node.input("path").and_then(Json::as_str).unwrap_or_default().to_owned();
+        let mut times = node.items("times").to_vec();
+        let began = stroke[0].1;
+        let lifted = self.earlier.last().and_then(|stroke| stroke.last()).map(|(_, time)| *time);
         let start = times
             .last()
             .and_then(Json::as_f64)
@@ -126,7 +125,8 @@ impl Pen {
         times.push(edits::stepped(start, 0.001));
         // A Catmull-Rom curve through the samples. A tap makes one segment of no length: a dot.
         for index in 1..stroke.len().max(2) {
-            let (from, to) = (at(index - 1), at(index));
+            let from = at(index - 1);
+            let to = at(index);
             let handles =
                 [from + (to - at(index.saturating_sub(2))) / 6.0, to - (at(index + 1) - from) / 6.0];
             path += &format!(" C{} {} {}", spell(handles[0]), spell(handles[1]), spell(to));

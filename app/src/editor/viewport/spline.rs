@@ -80,7 +80,8 @@ impl Route {
     }
 
     pub(super) fn handles(&self, scene: &Scene<'_>) -> Vec<Handle> {
-        let (mut arms, mut anchors) = (Vec::new(), Vec::new());
+        let mut arms = Vec::new();
+        let mut anchors = Vec::new();
         for (index, knot) in self.knots.iter().enumerate() {
             let has_arm =
                 [!knot.is_first, true, self.knots.get(index + 1).is_some_and(|next| !next.is_first)];
@@ -88,7 +89,8 @@ impl Route {
                 .into_iter()
                 .filter(|(part, _)| has_arm[*part])
             {
-                let (route, at) = (self.clone(), self.parent * knot.points[part]);
+                let route = self.clone();
+                let at = self.parent * knot.points[part];
                 scene.line([self.parent * knot.points[1], at]);
                 let mut handle = Handle::new(
                     format!("{name} {}", index + 1),
@@ -114,7 +116,8 @@ impl Route {
 
     /// Splits the curve if the click is on it, and else carries it on, smoothly.
     pub(super) fn add_point(&self, document: &mut Document, click: Point, lens: Lens) -> Edited {
-        let (mut knots, at) = (self.knots.to_vec(), self.parent.inverse() * click);
+        let mut knots = self.knots.to_vec();
+        let at = self.parent.inverse() * click;
         let curves = knots.array_windows().enumerate().filter(|(_, [_, to])| !to.is_first).map(
             |(index, [from, to])| {
                 let curve = CubicBez::new(from.points[1], from.points[2], to.points[0], to.points[1]);
@@ -125,7 +128,8 @@ impl Route {
         match nearest.filter(|(.., nearest)| nearest.distance_sq.sqrt() <= SPLIT_POINTS * lens.point_size()) {
             Some((index, curve, nearest)) => {
                 let [before, after] = [0.0..nearest.t, nearest.t..1.0].map(|range| curve.subsegment(range));
-                (knots[index].points[2], knots[index + 1].points[0]) = (before.p1, after.p2);
+                knots[index].points[2] = before.p1;
+                knots[index + 1].points[0] = after.p2;
                 knots.insert(index + 1, Knot { points: [before.p2, before.p3, after.p1], is_first: false });
             }
             // The example curve of a new spline gives way to the first click.
@@ -134,8 +138,8 @@ impl Route {
             }
             None => {
                 let last = knots.len() - 1;
-                let (end, before) =
-                    (knots[last].points[1], knots[last - usize::from(!knots[last].is_first)].points[1]);
+                let end = knots[last].points[1];
+                let before = knots[last - usize::from(!knots[last].is_first)].points[1];
                 let way = Some((at - before).normalize()).filter(|way| way.is_finite()).unwrap_or_default();
                 knots[last].points =
                     [end - way * end.distance(before) / 3.0, end, end + way * end.distance(at) / 3.0];
@@ -147,7 +151,8 @@ impl Route {
 
     /// A handle swings its opposite round with it, unless it `breaks` away or the two already make a corner.
     fn dragged(&self, index: usize, part: usize, by: kurbo::Vec2, breaks: bool) -> Vec<Knot> {
-        let (mut knots, old) = (self.knots.to_vec(), self.knots[index].points);
+        let mut knots = self.knots.to_vec();
+        let old = self.knots[index].points;
         if part == 1 {
             // The two ends of a closed loop move as one.
             for knot in knots.iter_mut().filter(|knot| knot.points[1] == old[1]) {
@@ -155,7 +160,8 @@ impl Route {
             }
             return knots;
         }
-        let (arm, opposite) = (old[part] + by - old[1], old[2 - part] - old[1]);
+        let arm = old[part] + by - old[1];
+        let opposite = old[2 - part] - old[1];
         knots[index].points[part] += by;
         if !breaks && (old[part] - old[1]).normalize().dot(opposite.normalize()) < -0.98 && arm.hypot2() > 0.0
         {

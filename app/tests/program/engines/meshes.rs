@@ -46,15 +46,17 @@ static FILES: LazyLock<(BTreeMap<String, Vec<u8>>, Vectors)> = LazyLock::new(|| 
     fs::write(folder.join("newer.flipmesh"), newer).unwrap();
 
     // The manual's game has opened the book and replaced its cover.
-    let (mut script, mut open, mut replaced) =
-        (vec!["refuse\tnewer.flipmesh".to_owned()], "book", &["cover"][..]);
+    let mut script = vec!["refuse\tnewer.flipmesh".to_owned()];
+    let mut open = "book";
+    let mut replaced = &["cover"][..];
     for (index, (name, slots, instants)) in SHOTS.into_iter().enumerate() {
         if index > 0 {
             script.extend(replaced.iter().map(|slot| format!("replace\t{slot}")));
             script.extend((name != open).then(|| format!("open\t{name}.flipmesh")));
             script.extend(slots.iter().map(|slot| format!("replace\t{slot}\tspell.png")));
         }
-        (open, replaced) = (name, slots);
+        open = name;
+        replaced = slots;
         let mut compiler = Compiler::new(Folder::new(project(name).parent().unwrap()));
         slots
             .iter()
@@ -62,7 +64,8 @@ static FILES: LazyLock<(BTreeMap<String, Vec<u8>>, Vectors)> = LazyLock::new(|| 
         let export =
             Export::new(compiler.compile(&Document::open(&project(name)).unwrap()).output(None).unwrap());
         for &milliseconds in instants {
-            let (at, file) = (Time::new(milliseconds, 1000).unwrap(), format!("{name}-{milliseconds}.png"));
+            let at = Time::new(milliseconds, 1000).unwrap();
+            let file = format!("{name}-{milliseconds}.png");
             export
                 .write_still(
                     at,
@@ -108,7 +111,8 @@ fn write_blends(folder: &Path) {
 
 /// `play` gets a folder with the exports and the script.
 fn check(play: impl Fn(&Path)) {
-    let (folder, (files, vectors)) = (tempfile::tempdir().unwrap(), &*FILES);
+    let folder = tempfile::tempdir().unwrap();
+    let (files, vectors) = &*FILES;
     let folder = folder.path();
     files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
     play(folder);
@@ -180,7 +184,8 @@ fn godot_plays_meshes() {
 
 #[test]
 fn a_preview_page_scrubs_a_clip_with_no_other_file() {
-    let (folder, title) = (tempfile::tempdir().unwrap(), "a <b> &amp; {{data}}");
+    let folder = tempfile::tempdir().unwrap();
+    let title = "a <b> &amp; {{data}}";
     let folder = folder.path();
     write_blends(folder);
     let text = fs::read_to_string(folder.join("blends@2x.flipwire")).unwrap();

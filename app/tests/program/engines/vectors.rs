@@ -109,7 +109,8 @@ impl Vectors {
 
     /// Steps at random, short and long, forwards and back. A loop stays far from its intro.
     fn wander(&mut self, name: &'static str) {
-        let (clip, mut seed) = (self.clip(name).clone(), 7_u64);
+        let clip = self.clip(name).clone();
+        let mut seed = 7_u64;
         let (end, mut tick) =
             if name == "idle" { (i64::MAX, 100 * TICKS_PER_SECOND + 3) } else { (TICKS_PER_SECOND, 3) };
         let time = |tick: i64| Time::new(tick, TICKS_PER_SECOND).unwrap();
@@ -117,7 +118,8 @@ impl Vectors {
         for _ in 0..150 {
             seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
             let length = [1, 3, 8, 8, 13, 16, 32, 150][(seed >> 40) as usize % 8];
-            let (from, way) = (tick, if seed >> 63 == 0 { 1 } else { -1 });
+            let from = tick;
+            let way = if seed >> 63 == 0 { 1 } else { -1 };
             tick = (from + way * length).clamp(0, end);
             self.script
                 .extend([format!("speed\t{}", 2 * way), format!("update\t{}", time(length).seconds() / 2.0)]);
