@@ -1,7 +1,7 @@
 //! Panics, a lost device, and two editors on one file.
 
 use super::*;
-use crate::editor::crash;
+use crate::editor::{project::background::contained, shell::crash};
 
 fn with_an_edit(folder: &Path) -> User {
     let mut user = User::opens(Project::blank().saved_as(&folder.join("p.flipwire")).unwrap());
@@ -31,7 +31,7 @@ fn a_panic_first_writes_the_latest_edit_and_is_then_reported() {
     crash::rescue_on_panic(editor.keeper.rescue(), Default::default());
     editor.session.change(|document| drop(document.add_node("wave")));
     editor.keeper.follow(&editor.session, &editor.preferences);
-    let report = crash::contained(|| panic!("on purpose")).unwrap_err();
+    let report = contained(|| panic!("on purpose")).unwrap_err();
     assert!(user.recovery_copy().contains("wave") && report.ends_with(": on purpose"));
 }
 
@@ -43,7 +43,7 @@ fn a_lost_device_closes_the_editor_with_its_work_kept() {
     device.destroy();
     device.poll(eframe::wgpu::PollType::Poll).ok();
     // The toolkit may panic once its device has gone, and the editor's own loop outlives that too.
-    crash::contained(|| user.0.step()).ok();
+    contained(|| user.0.step()).ok();
     assert!(user.0.state().device.failure().unwrap().contains("the graphics device failed"));
     let storage = user.1.clone();
     drop(user);
@@ -74,7 +74,9 @@ fn the_second_of_two_editors_is_asked_and_so_is_one_that_recovers_older_work() {
 
 #[test]
 fn a_panel_can_be_enlarged_while_a_tab_is_in_the_hand() {
-    use eframe::egui::{Event, PointerButton, vec2};
+    use eframe::egui::Event;
+    use eframe::egui::PointerButton;
+    use eframe::egui::vec2;
     let mut user = User::edits(json!({ "box": ["rect", {}] }), "box");
     let pos =
         egui_kittest::kittest::Queryable::get_by_label(&user.0, "Node view").rect().min + vec2(25.0, -12.0);
@@ -83,7 +85,7 @@ fn a_panel_can_be_enlarged_while_a_tab_is_in_the_hand() {
     user.points_at(pos);
     user.0.event(Event::PointerButton { pos, button, pressed: true, modifiers });
     (1..6).for_each(|step| user.points_at(pos + vec2(-60.0, 40.0) * step as f32));
-    user.0.state_mut().session.request(crate::editor::commands::Command::Maximize);
+    user.0.state_mut().session.request(crate::editor::panels::commands::Command::Maximize);
     user.0.event(Event::PointerButton { pos: pos + vec2(-300.0, 200.0), button, pressed: false, modifiers });
     user.0.run_steps(4);
     assert_eq!(user.ids(), ["box"]);

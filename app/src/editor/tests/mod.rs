@@ -25,7 +25,7 @@ use flipwire_export::DataFormat;
 use flipwire_graph::{Compiler, DrawList};
 use serde_json::{Value as Json, json};
 
-use super::Editor;
+use super::{panels::viewport::Viewport, shell::Editor};
 use crate::project::{Home, Project};
 
 const PATIENCE: Duration = Duration::from_secs(40);
@@ -109,7 +109,7 @@ impl User {
     #[track_caller]
     fn settles(&mut self) {
         self.waits_for(|Editor { player, session, preferences, importing, .. }| {
-            let subject = super::Viewport::wish(session, player, preferences.overlays).subject;
+            let subject = Viewport::wish(session, player, preferences.overlays).subject;
             let is_shown = |reel| {
                 player.shot.as_ref().is_some_and(|shot| {
                     let order = &shot.order;

@@ -5,7 +5,7 @@ use flipwire_graph::{Document, Registry};
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 
 use super::*;
-use crate::editor::{commands::Command, crash::BUG, files::Dialog};
+use crate::editor::{panels::commands::Command, project::background::BUG, shell::files::Dialog};
 
 /// After this many it starts again on another example, so that graphs stay of a usual size.
 const ACTIONS_PER_PROJECT: u64 = 400;

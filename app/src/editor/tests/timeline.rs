@@ -3,7 +3,7 @@
 use flipwire_graph::{Category, NodeSpec, Registry, Sampler, Type, Value};
 
 use super::*;
-use crate::editor::clock::local_times;
+use crate::editor::project::clock::local_times;
 
 impl User {
     /// Where an instant is on the ruler, given the seconds that it spans.
@@ -131,7 +131,10 @@ fn a_key_dragged_onto_another_replaces_it() {
     let mut document = flipwire_graph::Document::clone(
         &project(json!({ "size": ["keyframes", { "keys": keys }] }), "size").document,
     );
-    assert_eq!(crate::editor::edits::keys::drag(&mut document, "size", 2, 0.0, json!(3)).unwrap(), 0);
+    assert_eq!(
+        crate::editor::project::edits::keys::drag(&mut document, "size", 2, 0.0, json!(3)).unwrap(),
+        0
+    );
     let left = document.node("size").unwrap().input("keys").unwrap();
     assert_eq!(*left, json!([{ "at": 0, "value": 3 }, { "at": 1, "value": 2 }]));
 }
@@ -155,10 +158,11 @@ fn a_key_added_on_a_curve_leaves_the_motion_as_it_was() {
     let project = project(json!({ "size": ["keyframes", { "keys": keys }] }), "size");
     let value = |document: &flipwire_graph::Document, seconds: f64| {
         let compiled = flipwire_graph::Compiler::new(project.files()).compile(document);
-        crate::editor::edits::keys::value_at(&compiled, "size", seconds).unwrap()
+        crate::editor::project::edits::keys::value_at(&compiled, "size", seconds).unwrap()
     };
     let mut after = flipwire_graph::Document::clone(&project.document);
-    crate::editor::edits::keys::split(&mut after, "size", 0.5, value(&project.document, 0.5)).unwrap();
+    crate::editor::project::edits::keys::split(&mut after, "size", 0.5, value(&project.document, 0.5))
+        .unwrap();
     for seconds in [0.1, 0.3, 0.6, 0.8] {
         let [old, new] =
             [&*project.document, &after].map(|document| value(document, seconds).as_f64().unwrap());

@@ -4,7 +4,7 @@ use flipwire_graph::{Registry, Wire};
 use proptest::{prelude::*, sample::Index};
 
 use super::*;
-use crate::editor::{
+use crate::editor::project::{
     edits::{clipboard, comments, duration, groups, keys, nodes, wiring::Socket},
     session::Session,
 };

@@ -1,0 +1,227 @@
+//! Everything that a menu, a key or the palette can ask for, declared once.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
+
+use super::Tab;
+use crate::editor::project::session::Session;
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Command {
+    New,
+    Open,
+    OpenFile(PathBuf),
+    OpenExample(&'static str),
+    Import,
+    Save,
+    SaveAs,
+    Export,
+    ExportAgain,
+    ExportAll,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    /// `None` asks the system for the clipboard's text.
+    Paste(Option<String>),
+    Duplicate,
+    Delete,
+    SelectAll,
+    Deselect,
+    AddNode,
+    NewScript,
+    /// Gives the selected node a copy of its script that can be edited.
+    CopyScript,
+    Rename,
+    Bypass,
+    Solo,
+    Comment,
+    Arrange,
+    Group,
+    Ungroup,
+    StepIn,
+    StepOut,
+    ShareGroup,
+    /// Asks for the missing file that a port of the selected node names.
+    Relink(String),
+    Fit,
+    FitSelection,
+    /// Brings the selection into the node view's sight.
+    Reveal,
+    GoTo(String),
+    Draw,
+    OnionSkin,
+    Show(Tab),
+    Maximize,
+    ResetPanels,
+    Palette,
+    StartScreen,
+    PlayOrPause,
+    Step(isize),
+    Rewind,
+}
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+/// On macOS, Cmd+Space is the system's.
+const REAL_CTRL: Modifiers = if cfg!(target_os = "macos") { Modifiers::CTRL } else { CTRL };
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+const PLAIN: Modifiers = Modifiers::NONE;
+
+/// One whose label starts with `-` begins a new part of its menu.
+pub(crate) type Entry = (Command, &'static str, Option<(Modifiers, Key)>);
+
+pub(crate) const MENUS: [(&str, &[Entry]); 5] = [
+    (
+        "File",
+        &[
+            (Command::New, "New", Some((CTRL, Key::N))),
+            (Command::Open, "Open…", Some((CTRL, Key::O))),
+            (Command::StartScreen, "Examples and recent…", Some((CTRL_SHIFT, Key::O))),
+            (Command::Import, "Import…", Some((CTRL, Key::I))),
+            (Command::Save, "-Save", Some((CTRL, Key::S))),
+            (Command::SaveAs, "Save as…", Some((CTRL_SHIFT, Key::S))),
+            (Command::Export, "-Export…", Some((CTRL, Key::E))),
+            (Command::ExportAgain, "Export again", Some((PLAIN, Key::F5))),
+            (Command::ExportAll, "Export all presets", Some((SHIFT, Key::F5))),
+            (Command::Quit, "-Quit", Some((CTRL, Key::Q))),
+        ],
+    ),
+    (
+        "Edit",
+        &[
+            (Command::Undo, "Undo", Some((CTRL, Key::Z))),
+            (Command::Redo, "Redo", Some((CTRL_SHIFT, Key::Z))),
+            (Command::Cut, "-Cut", Some((CTRL, Key::X))),
+            (Command::Copy, "Copy", Some((CTRL, Key::C))),
+            (Command::Paste(None), "Paste", Some((CTRL, Key::V))),
+            (Command::Duplicate, "Duplicate", Some((CTRL, Key::D))),
+            (Command::Delete, "Delete", Some((PLAIN, Key::Delete))),
+            (Command::SelectAll, "-Select all", Some((CTRL, Key::A))),
+            (Command::Deselect, "Select nothing", Some((PLAIN, Key::Escape))),
+            (Command::Palette, "-Search commands…", Some((CTRL, Key::P))),
+        ],
+    ),
+    (
+        "Node",
+        &[
+            (Command::AddNode, "Add node…", Some((PLAIN, Key::A))),
+            (Command::NewScript, "New script node", Some((CTRL_SHIFT, Key::N))),
+            (Command::Comment, "Add comment frame", Some((PLAIN, Key::C))),
+            (Command::Draw, "Draw handwriting", Some((PLAIN, Key::D))),
+            (Command::Rename, "-Rename", Some((PLAIN, Key::F2))),
+            (Command::Bypass, "Bypass", Some((PLAIN, Key::M))),
+            (Command::Solo, "Preview alone", Some((PLAIN, Key::V))),
+            (Command::Group, "-Group", Some((CTRL, Key::G))),
+            (Command::Ungroup, "Ungroup", Some((CTRL_SHIFT, Key::G))),
+            (Command::StepIn, "Step into group", Some((PLAIN, Key::Enter))),
+            (Command::StepOut, "Step out of group", Some((SHIFT, Key::Enter))),
+            (Command::ShareGroup, "Save group as a file…", None),
+            (Command::Arrange, "-Arrange all nodes", Some((PLAIN, Key::L))),
+        ],
+    ),
+    (
+        "View",
+        &[
+            (Command::Fit, "Zoom to fit", Some((PLAIN, Key::F))),
+            (Command::FitSelection, "Zoom to the selection", Some((SHIFT, Key::F))),
+            (Command::OnionSkin, "Toggle onion skin", Some((PLAIN, Key::O))),
+            (Command::PlayOrPause, "-Play or pause", Some((PLAIN, Key::Space))),
+            (Command::Step(-1), "Previous frame", Some((PLAIN, Key::ArrowLeft))),
+            (Command::Step(1), "Next frame", Some((PLAIN, Key::ArrowRight))),
+            (Command::Rewind, "First frame", Some((PLAIN, Key::Home))),
+        ],
+    ),
+    (
+        "Panels",
+        &[
+            (Command::Show(Tab::Timeline), "Show the timeline", Some((CTRL, Key::Num1))),
+            (Command::Show(Tab::Curves), "Show curves", Some((CTRL, Key::Num2))),
+            (Command::Show(Tab::Problems), "Show problems", Some((CTRL, Key::Num3))),
+            (Command::Show(Tab::Help), "Show help", Some((PLAIN, Key::F1))),
+            (Command::Maximize, "-Enlarge or restore a panel", Some((REAL_CTRL, Key::Space))),
+            (Command::ResetPanels, "Reset the panels", None),
+        ],
+    ),
+];
+
+/// Keys that other programs have taught people.
+const OTHER_KEYS: [(Command, (Modifiers, Key)); 3] = [
+    (Command::Redo, (CTRL, Key::Y)),
+    (Command::Delete, (PLAIN, Key::Backspace)),
+    (Command::Palette, (PLAIN, Key::F3)),
+];
+
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    const ALL: &[(&str, &[Entry])] = &MENUS;
+    ALL.iter().flat_map(|(_, entries)| *entries)
+}
+
+impl Command {
+    pub(crate) fn is_enabled(&self, session: &Session) -> bool {
+        let is_group = || {
+            session
+                .selected()
+                .is_some_and(|id| session.document().node(id).is_some_and(|node| node.group().is_some()))
+        };
+        match self {
+            Self::Undo => session.can_undo(),
+            Self::Redo => session.can_redo(),
+            Self::Cut
+            | Self::Copy
+            | Self::Duplicate
+            | Self::Delete
+            | Self::Rename
+            | Self::Bypass
+            | Self::Group => session.selected().is_some(),
+            Self::Solo => session.selected().is_some() || session.solo.is_some(),
+            Self::Ungroup | Self::StepIn | Self::ShareGroup => is_group(),
+            Self::StepOut => !session.scope().is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Whether a text field has its own use for the command's key.
+    fn edits_text(&self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Cut | Self::Copy | Self::Paste(_) | Self::SelectAll)
+    }
+}
+
+pub(crate) fn shortcut(context: &egui::Context, command: &Command) -> String {
+    let keys = entries().find(|(own, ..)| own == command).and_then(|(.., keys)| *keys);
+    keys.map(|(modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
+        .unwrap_or_default()
+}
+
+/// The command whose key was pressed. While text is being typed, the keys that edit it are left to it.
+pub(crate) fn pressed(context: &egui::Context, session: &Session, was_typing: bool) -> Option<Command> {
+    let is_typing = was_typing || context.egui_wants_keyboard_input();
+    let listed = entries().filter_map(|(command, _, keys)| Some((command.clone(), (*keys)?)));
+    let mut keys: Vec<_> = listed.chain(OTHER_KEYS).collect();
+    let is_function_key = |key: &Key| [Key::F1, Key::F3, Key::F5].contains(key);
+    keys.retain(|(command, (modifiers, key))| {
+        !is_typing || is_function_key(key) || (modifiers.command && !command.edits_text())
+    });
+    // Ctrl+Z also matches Ctrl+Shift+Z, so the longer chord is tried first.
+    keys.sort_by_key(|(_, (modifiers, _))| !modifiers.shift);
+    let of_clipboard = |event: &Event| match event {
+        Event::Cut => Some(Command::Cut),
+        Event::Copy => Some(Command::Copy),
+        Event::Paste(text) => Some(Command::Paste(Some(text.clone()))),
+        _ => None,
+    };
+    let command = context.input_mut(|input| {
+        let clipboard = input.events.iter().filter(|_| !is_typing).find_map(of_clipboard);
+        let (command, _) = clipboard
+            .map(|command| (command, (CTRL, Key::V)))
+            .or_else(|| keys.into_iter().find(|(_, (modifiers, key))| input.consume_key(*modifiers, *key)))?;
+        if !is_typing {
+            // Or the key's letter would be typed into whatever the command opens.
+            input.events.retain(|event| !matches!(event, Event::Text(_)));
+        }
+        Some(command)
+    });
+    command.filter(|command| command.is_enabled(session))
+}

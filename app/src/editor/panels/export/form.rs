@@ -1,0 +1,164 @@
+//! The rows of the export dialog.
+
+use std::str::FromStr;
+
+use eframe::egui::{self, ComboBox, TextEdit, Ui};
+use flipwire_export::{DataFormat, Format};
+use flipwire_graph::{Document, Severity};
+
+use crate::{
+    editor::panels::theme,
+    job::{self, Amount, Content, PartName, PlayerName, RendererName, Settings, VariantName},
+};
+
+pub(super) const FIELD_WIDTH: f32 = 230.0;
+
+/// Rows of a two-column grid.
+pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
+    let content = settings.content();
+    let is_sheet = settings.is_sheet();
+    let unset = if settings.has_named_clips() { "All outputs" } else { "The main output" };
+    let outputs = document.outputs().map(|(name, _)| (Some(name.to_owned()), name));
+    choice(ui, "Clip", &mut settings.drawing.clip, [(None, unset)].into_iter().chain(outputs));
+    match content {
+        Ok(Content::Data(DataFormat::Pico8Spline)) => {}
+        Ok(Content::Data(_)) => {
+            choice(
+                ui,
+                "Variant",
+                &mut settings.variant,
+                [(None, "Konstantinos"), (Some(VariantName::Metavlitos), "Metavlitos")],
+            );
+            toggle(ui, "As a Lua string", &mut settings.lua);
+        }
+        _ => drawing(ui, settings),
+    }
+    if content == Ok(Content::Frames(Format::Png)) {
+        typed(ui, "Frames", "all, or like 0..100", &mut settings.frames, ToString::to_string);
+    } else {
+        settings.frames = None;
+    }
+    if is_sheet {
+        sheet(ui, settings);
+    }
+    if matches!(content, Ok(Content::Frames(format)) if format.is_mesh()) {
+        typed(ui, "Tolerance", "0.25 px", &mut settings.tolerance, |amount| amount.0.to_string());
+    }
+    if content == Ok(Content::Frames(Format::Mesh)) {
+        let players = [
+            (PlayerName::Phaser, "Phaser"),
+            (PlayerName::Pixi, "PixiJS"),
+            (PlayerName::Love, "LÖVE"),
+            (PlayerName::Godot, "Godot 4"),
+            (PlayerName::None, "None"),
+        ];
+        choice(
+            ui,
+            "Player",
+            &mut settings.player,
+            [(None, "All")].into_iter().chain(players.map(|(player, name)| (Some(player), name))),
+        );
+    }
+    for param in document.nodes().filter(|node| node.kind() == "param") {
+        let set = &mut settings.drawing.set;
+        let own = param.input("value").map(job::text_of).unwrap_or_default();
+        let before = set.iter().rfind(|(id, _)| id == param.id()).map(|(_, value)| job::text_of(value));
+        let mut text = before.clone();
+        typed(ui, param.id(), &own, &mut text, String::clone);
+        if text != before {
+            set.retain(|(id, _)| id != param.id());
+            set.extend(text.map(|text| (param.id().to_owned(), text.into())));
+        }
+    }
+}
+
+fn drawing(ui: &mut Ui, settings: &mut Settings) {
+    let drawing = &mut settings.drawing;
+    let spell = |amount: &Amount| amount.0.to_string();
+    typed(ui, "Scale", "1", &mut drawing.scale, spell);
+    typed(ui, "Frame rate", "the clip's own", &mut drawing.fps, spell);
+    typed(ui, "Duration", "all of it, or seconds", &mut drawing.duration, spell);
+    if drawing.duration.is_none() {
+        choice(
+            ui,
+            "Of a loop",
+            &mut settings.part,
+            [(None, "Intro and period"), (Some(PartName::Loop), "The period alone")],
+        );
+    }
+    let renderers = [
+        (Some(RendererName::Cpu), "CPU: the same on any machine"),
+        (Some(RendererName::Gpu), "Graphics card"),
+    ];
+    choice(ui, "Renderer", &mut drawing.renderer, renderers);
+}
+
+fn sheet(ui: &mut Ui, settings: &mut Settings) {
+    let mut layout = (settings.grid || settings.columns.is_some(), settings.no_trim);
+    layout.1 &= !layout.0;
+    let layouts = [
+        ((false, false), "Packed and trimmed"),
+        ((false, true), "Packed, whole frames"),
+        ((true, false), "Plain grid"),
+    ];
+    choice(ui, "Layout", &mut layout, layouts);
+    (settings.grid, settings.no_trim) = layout;
+    if settings.grid {
+        typed(ui, "Columns", "automatic", &mut settings.columns, u32::to_string);
+    } else {
+        settings.columns = None;
+    }
+    typed(ui, "Rim", if settings.grid { "0 px" } else { "1 px" }, &mut settings.extrude, u32::to_string);
+    typed(ui, "Largest page", "4096 px", &mut settings.max_size, u32::to_string);
+    toggle(ui, "Power-of-two sizes", &mut settings.power_of_two);
+}
+
+/// A value that is none of the options shows as the first.
+pub(super) fn choice<'a, T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    options: impl IntoIterator<Item = (T, &'a str)>,
+) {
+    let options: Vec<_> = options.into_iter().collect();
+    let label = ui.label(label);
+    let current =
+        options.iter().find(|(option, _)| option == value).or(options.first()).map_or("", |(_, text)| text);
+    let menu = ComboBox::from_id_salt(label.id)
+        .width(FIELD_WIDTH)
+        .height(400.0)
+        .selected_text(current)
+        .show_ui(ui, |ui| {
+            options.into_iter().for_each(|(option, text)| drop(ui.selectable_value(value, option, text)));
+        });
+    menu.response.labelled_by(label.id);
+    ui.end_row();
+}
+
+pub(super) fn toggle(ui: &mut Ui, label: &str, is_on: &mut bool) {
+    ui.label("");
+    ui.checkbox(is_on, label);
+    ui.end_row();
+}
+
+/// A field whose `hint` says what leaving it empty means. Text that cannot be read is red, and changes nothing.
+pub(super) fn typed<T: FromStr>(
+    ui: &mut Ui,
+    label: &str,
+    hint: &str,
+    value: &mut Option<T>,
+    spell: fn(&T) -> String,
+) {
+    let label = ui.label(label);
+    let id = label.id.with("typed");
+    let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut text: String = draft.unwrap_or_else(|| value.as_ref().map(spell).unwrap_or_default());
+    let color =
+        (!text.is_empty() && text.parse::<T>().is_err()).then_some(theme::severity_color(Severity::Error));
+    let field = TextEdit::singleline(&mut text).id(id).hint_text(hint).text_color_opt(color);
+    if ui.add_sized(egui::vec2(FIELD_WIDTH, 20.0), field).labelled_by(label.id).changed() {
+        *value = if text.is_empty() { None } else { text.parse().ok().or(value.take()) };
+    }
+    ui.data_mut(|data| data.insert_temp(id, text));
+    ui.end_row();
+}

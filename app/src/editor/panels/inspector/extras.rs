@@ -1,0 +1,92 @@
+//! What a few types of node offer beyond their ports.
+
+use eframe::egui::Ui;
+use flipwire_export::DataFormat;
+use flipwire_graph::{Compiled, Node, kurbo::Vec2};
+use serde_json::json;
+
+use super::{fields::Field, row};
+use crate::editor::{
+    panels::{Tab, commands::Command},
+    project::{
+        edits::{self, groups, nodes, wiring},
+        session::Session,
+    },
+};
+
+pub(super) fn show(ui: &mut Ui, node: Node<'_>, session: &mut Session, compiled: Option<&Compiled>) {
+    if let Some(name) = node.group() {
+        return group(ui, name, session);
+    }
+    match node.kind() {
+        "spline"
+            if let Some(Ok(list)) =
+                compiled.map(|compiled| DataFormat::Pico8Spline.encode(compiled, node.id())) =>
+        {
+            ui.weak("Click in the viewport to add points.");
+            if ui.button("Copy for PICO-8").clicked() {
+                ui.ctx().copy_text(String::from_utf8_lossy(&list).trim_end().to_owned());
+                session.announce("Copied the spline's points.");
+            }
+        }
+        "rope" => drop(ui.horizontal(|ui| {
+            for (label, kind) in [("Add round collider", "ellipse"), ("Add box collider", "rect")] {
+                if ui.button(label).clicked() {
+                    add_collider(node, kind, session);
+                }
+            }
+        })),
+        kind if wiring::registry(compiled).get(kind).is_some_and(|spec| spec.script().is_some())
+            || node.script_file().is_some() =>
+        {
+            session.request(ui.button("Show its code").clicked().then_some(Command::Show(Tab::Script)));
+        }
+        _ => {}
+    }
+}
+
+fn group(ui: &mut Ui, name: &str, session: &mut Session) {
+    let help = "The group's own name. Every node that uses it shares its contents.";
+    if let Some(new_name) =
+        row(ui, "type", help, false, |ui| Field::plain("group").text(ui, &name.into(), 0.0)).0
+    {
+        session.edit_project(|project| {
+            groups::rename(project, name, new_name.as_str().unwrap_or_default().trim())
+        });
+    }
+    ui.horizontal(|ui| {
+        for (label, command) in [("Step into", Command::StepIn), ("Save as a file…", Command::ShareGroup)] {
+            if ui.button(label).clicked() {
+                session.request(command);
+            }
+        }
+    });
+}
+
+/// Below the rope's middle, where it will soon be felt.
+fn add_collider(rope: Node<'_>, kind: &str, session: &mut Session) {
+    let end = |port: &str, unset: Vec2| rope.input(port).and_then(edits::vec2_of).unwrap_or(unset);
+    let start = end("start", Vec2::ZERO);
+    let end = end("end", Vec2::new(200.0, 0.0));
+    let length = (end - start).length().max(10.0);
+    session.edit(|document| {
+        let shape = nodes::add(
+            document,
+            "collider_shape",
+            kind,
+            json!({ "size": edits::stepped(length / 4.0, 1.0) }),
+        );
+        let position = edits::pair(start.lerp(end, 0.5) + Vec2::new(0.0, length / 3.0), 1.0);
+        let placed = nodes::add(
+            document,
+            "collider",
+            "transform",
+            json!({ "clip": nodes::wire(&shape), "position": position }),
+        );
+        Ok(document.set_input(
+            rope.id(),
+            "colliders",
+            Some([rope.items("colliders"), &[nodes::wire(&placed)]].concat().into()),
+        )?)
+    });
+}

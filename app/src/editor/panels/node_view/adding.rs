@@ -1,0 +1,118 @@
+//! Adds a node where the user asked, on a loose wire or into a whole one.
+
+use eframe::egui::{Pos2, Rect, vec2};
+use flipwire_graph::{Compiled, NodeSpec, Type, Wire};
+
+use super::{
+    NodeView,
+    card::{self, Pin},
+    wire_drag::{ends, fitting_pin},
+};
+use crate::editor::project::{
+    edits::{
+        fit,
+        nodes::{COLUMN_STEP, squeeze_in},
+        seeds,
+        wiring::{self, Socket},
+    },
+    session::Session,
+};
+
+/// The socket of the node `id` that could take a wire's source, and the output that could take its place.
+pub(super) fn insertion(
+    spec: &NodeSpec,
+    id: &str,
+    source: &str,
+    socket: &Socket,
+    session: &Session,
+    compiled: Option<&Compiled>,
+) -> Option<(Socket, String)> {
+    let document = session.document();
+    let fitting = |loose: Pin| fitting_pin(spec, id, &loose, session, compiled);
+    let Pin::Input(inlet) = fitting(Pin::Output(source.to_owned()))? else {
+        return None;
+    };
+    let Pin::Output(outlet) = fitting(Pin::Input(socket.clone()))? else {
+        return None;
+    };
+    let is_free = inlet.index.is_some()
+        || document.node(id).and_then(|node| node.input(&inlet.port)).and_then(Wire::from_json).is_none();
+    let is_alike = spec.port(&inlet.port)?.is_animated;
+    (is_free && is_alike && socket.node != id && !document.depends_on(id, &socket.node))
+        .then_some((inlet, outlet))
+}
+
+impl NodeView {
+    /// Whatever the node would then overlap downstream moves right to make room.
+    pub(super) fn insert(
+        &self,
+        spec: &NodeSpec,
+        id: &str,
+        (source, socket): (&str, &Socket),
+        session: &mut Session,
+        compiled: Option<&Compiled>,
+    ) {
+        let Some((inlet, outlet)) = insertion(spec, id, source, socket, session, compiled) else { return };
+        session.edit(|document| {
+            inlet.plug(document, Some(source))?;
+            socket.plug(document, Some(&outlet))?;
+            let [x, y] = document.position(id).unwrap_or(self.position(id));
+            let edge = self.position(&socket.node)[0];
+            let x = x.max(self.position(Wire::new(source).node)[0] + COLUMN_STEP);
+            let others = self.cards.iter().map(|card| (card.id.clone(), self.position(&card.id)));
+            squeeze_in(document, id, [x, y], edge, others);
+            Ok(())
+        });
+    }
+
+    pub(super) fn add(
+        &mut self,
+        spec: &NodeSpec,
+        mut at: Pos2,
+        loose: Option<&Pin>,
+        session: &mut Session,
+        compiled: Option<&Compiled>,
+    ) {
+        at.x -= if matches!(loose, Some(Pin::Input(_))) { card::WIDTH } else { 0.0 };
+        let Some(id) = session.edit(|document| {
+            let id = document.add_node(&spec.id);
+            seeds::refresh(document, [&id]);
+            Ok(id)
+        }) else {
+            return;
+        };
+        let pin = loose.and_then(|loose| fitting_pin(spec, &id, loose, session, compiled));
+        session.edit(|document| {
+            document.set_position(&id, [at.x.into(), at.y.into()]);
+            if let Some((source, socket)) = loose.zip(pin.as_ref()).and_then(|(a, b)| ends(a, b)) {
+                if socket.node != id {
+                    socket.hand_literal_to(document, &id, spec, wiring::registry(compiled))?;
+                }
+                socket.plug(document, Some(source))?;
+            }
+            if spec.id == "handwriting"
+                && document.node(&id).is_some_and(|node| node.inputs().next().is_none())
+            {
+                document.set_input(&id, "text", Some("Hello".into()))?;
+            }
+            // The first picture shows at once.
+            if document.outputs().next().is_none()
+                && spec.outputs.first().is_some_and(|output| output.types == [Type::Picture])
+            {
+                document.set_output("main", Some(Wire::new(&id)));
+            }
+            Ok(())
+        });
+        if let Some((source, socket)) = self.insertion.take() {
+            self.insert(spec, &id, (&source, &socket), session, compiled);
+        }
+        if let Some(compiled) = compiled {
+            session.edit(|document| fit::to_canvas(document, &id, spec, compiled));
+        }
+        session.select([id]);
+        let height = card::ROW_HEIGHT * (spec.ports.len().min(8) + spec.outputs.len() + 5) as f32;
+        self.camera = self
+            .camera
+            .map(|camera| camera.revealing(Rect::from_min_size(at, vec2(card::WIDTH, height)), self.area));
+    }
+}

@@ -1,0 +1,328 @@
+//! The graph as cards and wires. It is rebuilt from the document, and changes nothing but through edits.
+
+mod adapter;
+mod adding;
+mod arrange;
+mod card;
+mod compact;
+mod frames;
+mod gestures;
+mod layout;
+mod overview;
+mod popups;
+mod wire_drag;
+
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+    sync::Arc,
+};
+
+use eframe::egui::{self, Pos2, Rect, Sense, Shape, Ui, vec2};
+use flipwire_graph::{Compiled, Document, SampleError};
+use rustc_hash::FxHashMap;
+
+use self::{
+    adapter::Drawn,
+    card::{Card, Detail, Pin},
+    gestures::Gesture,
+    popups::Popup,
+    wire_drag::{WireDrag, wire_points, wire_stroke},
+};
+use super::{
+    theme,
+    widgets::{self, camera::Camera},
+};
+use crate::editor::{
+    preview::{player::Player, thumbnails::Thumbnails},
+    project::{
+        edits::wiring::{OUTPUT_NODE, Socket},
+        session::Session,
+    },
+};
+
+const ZOOM_RANGE: [f32; 2] = [0.05, 2.0];
+/// Below this a card has room for fewer than eight letters of its name.
+const MIN_LEGIBLE_ZOOM: f32 = 0.36;
+const GRID_POINTS: f32 = 40.0;
+
+type Positions = FxHashMap<String, Pos2>;
+
+pub(crate) struct NodeView {
+    /// `None` until the view has been fitted to the graph.
+    camera: Option<Camera>,
+    /// Includes automatic positions, which are kept so that nodes do not jump about as wires change.
+    positions: Positions,
+    /// The cameras and positions of the other graphs that were visited, by scope.
+    elsewhere: HashMap<Vec<String>, (Option<Camera>, Positions)>,
+    scope: Vec<String>,
+    /// Whether the user has moved the view since it was last fitted.
+    is_steered: bool,
+    /// Whether nodes have just been laid out, and so should be fitted unless the view is the user's.
+    refits: bool,
+    /// Back to front.
+    cards: Rc<Vec<Card>>,
+    cards_of: Option<CardSources>,
+    gesture: Option<Gesture>,
+    wire: Option<WireDrag>,
+    /// The card under a dragged wire, which opens to show all its ports.
+    wire_over: Option<String>,
+    /// The wire that a node would be inserted into if it were dropped or added now.
+    insertion: Option<(String, Socket)>,
+    popup: Option<Popup>,
+    area: Rect,
+    /// The nodes whose thumbnails show.
+    pub(crate) visible: Vec<String>,
+}
+
+/// All that the cards are made from.
+struct CardSources {
+    document: Arc<Document>,
+    content: Arc<Document>,
+    compiled: Option<Arc<Compiled>>,
+    sample_error: Option<SampleError>,
+    open: [Option<String>; 2],
+    /// The cards in the hand, which pass over the others.
+    carried: HashSet<String>,
+}
+
+impl Default for NodeView {
+    fn default() -> Self {
+        Self {
+            camera: None,
+            positions: Positions::default(),
+            elsewhere: HashMap::new(),
+            scope: Vec::new(),
+            is_steered: false,
+            refits: false,
+            cards: Rc::default(),
+            cards_of: None,
+            gesture: None,
+            wire: None,
+            wire_over: None,
+            insertion: None,
+            popup: None,
+            area: Rect::from_min_size(Pos2::ZERO, vec2(800.0, 400.0)),
+            visible: Vec::new(),
+        }
+    }
+}
+
+impl NodeView {
+    /// Fits the view to these nodes, or with none to all.
+    pub(crate) fn fit(&mut self, ids: &[String]) {
+        self.is_steered = !ids.is_empty();
+        self.refits = false;
+        self.camera =
+            Some(Camera::fitting(self.extent(ids), self.area, |zoom| zoom.clamp(ZOOM_RANGE[0], 1.0)));
+    }
+
+    pub(crate) fn reveal(&mut self, session: &Session, player: &Player) {
+        self.follow(session, player);
+        let extent = self.extent(session.selection());
+        self.camera = self.camera.map(|camera| camera.revealing(extent, self.area));
+    }
+
+    /// Shows the whole graph if its names can be read so, and else the part that leads to Output.
+    fn fit_legibly(&mut self) {
+        self.fit(&[]);
+        if self.camera.is_some_and(|camera| camera.zoom < MIN_LEGIBLE_ZOOM) {
+            let zoom = adapter::DETAIL_ZOOM;
+            let output = self.extent(&[OUTPUT_NODE.to_owned()]);
+            let camera = Camera::fitting(self.extent(&[]), self.area, |_| zoom);
+            self.camera = Some(camera.revealing(self.extent(&[]), self.area).revealing(output, self.area));
+        }
+    }
+
+    pub(crate) fn position(&self, id: &str) -> [f64; 2] {
+        self.positions.get(id).map_or([0.0; 2], |at| [at.x.into(), at.y.into()])
+    }
+
+    /// A place in the graph for new nodes: under the pointer, or else high in the view.
+    pub(crate) fn spot(&self, pointer: Option<Pos2>) -> [f64; 2] {
+        let on_screen =
+            pointer.filter(|at| self.area.contains(*at)).unwrap_or(self.area.min + vec2(40.0, 40.0));
+        let at = self.camera.map_or(Pos2::ZERO, |camera| camera.to_content(on_screen));
+        [at.x.into(), at.y.into()]
+    }
+
+    /// The area of these nodes' cards, or with none of all.
+    pub(crate) fn extent(&self, ids: &[String]) -> Rect {
+        let ids: HashSet<&String> = ids.iter().collect();
+        let cards = self.cards.iter().filter(|card| ids.is_empty() || ids.contains(&card.id));
+        cards.map(|card| self.area_of(card)).reduce(Rect::union).unwrap_or(Rect::ZERO)
+    }
+
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        player: &Player,
+        thumbnails: &Thumbnails,
+    ) {
+        let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Panel, true, "Node view"));
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
+        ui.set_clip_rect(area);
+        let before = std::mem::replace(&mut self.area, area);
+        self.follow(session, player);
+        // The ports of scripts and groups, and so the size of their cards, are known only after a compile.
+        let wants_fit =
+            (self.refits || before.size() != area.size()) && !self.is_steered && player.is_current(session);
+        if (self.camera.is_none() && player.compiled.is_some()) || wants_fit {
+            self.fit_legibly();
+            if let ([_], Some(camera)) = (self.cards.as_slice(), &mut self.camera) {
+                // An empty project needs its room to the left of Output.
+                camera.origin += vec2(area.width() / 2.0 - card::WIDTH, -area.height() / 5.0);
+            }
+        } else if let Some(camera) = &mut self.camera {
+            camera.origin += area.center() - before.center();
+            let still = *camera;
+            camera.steer(ui, area, ZOOM_RANGE);
+            self.is_steered |= *camera != still;
+        }
+        self.refits &= !player.is_current(session);
+        ui.painter().rect_filled(area, 0.0, theme::WELL);
+        let Some(camera) = self.camera else { return };
+        backdrop(ui, area, camera);
+        if self.cards.len() == 1 {
+            widgets::hint(ui.painter(), area, "Drop art here, or right-click to add a node.");
+        }
+        self.show_frames(ui, session, camera);
+
+        let cards = self.cards.clone();
+        let wires = ui.painter().add(Shape::Noop);
+        let placed: Vec<_> =
+            cards.iter().map(|card| (card, camera.rect_to_screen(self.area_of(card)))).collect();
+        let paint =
+            |painter: &egui::Painter, area: Rect, id: &str| thumbnails.paint(painter, area, id, player);
+        let mut drawn =
+            adapter::draw(&mut ui.new_child(egui::UiBuilder::new()), &placed, session, camera.zoom, &paint);
+        ui.painter().set(wires, self.wire_shapes(&drawn, camera.zoom));
+        self.visible.append(&mut drawn.thumbnails);
+
+        self.handle_gestures(ui, &background, &mut drawn, session, player, camera);
+        self.drag_wire(ui, &drawn, session, player.compiled.as_deref(), camera.zoom);
+        self.show_overview(ui, &placed, camera);
+        popups::breadcrumbs(ui, area, session);
+        self.show_popup(ui, session, player, camera);
+    }
+
+    /// Brings the cards and their positions up to date.
+    pub(crate) fn follow(&mut self, session: &Session, player: &Player) {
+        if self.scope != session.scope() {
+            let left = (self.camera.take(), std::mem::take(&mut self.positions));
+            self.elsewhere.insert(std::mem::replace(&mut self.scope, session.scope().to_vec()), left);
+            (self.camera, self.positions) = self.elsewhere.remove(&self.scope).unwrap_or_default();
+            self.gesture = None;
+            self.wire = None;
+            self.popup = None;
+            self.is_steered = self.camera.is_some();
+        }
+        let lone = Some(session.selection())
+            .filter(|ids| ids.len() == 1 && !matches!(self.gesture, Some(Gesture::Boxing { .. })));
+        let document = session.document();
+        let open = [self.wire_over.clone(), lone.and_then(|ids| ids.first().cloned())];
+        let carried: HashSet<String> = match &self.gesture {
+            Some(Gesture::Moving { cards, .. }) => cards.iter().map(|(id, _)| id.clone()).collect(),
+            _ => HashSet::new(),
+        };
+        let is_current = |old: &CardSources| {
+            (Arc::ptr_eq(&old.document, &document)
+                || (!carried.is_empty() && Arc::ptr_eq(&old.content, session.content())))
+                && old.compiled.as_ref().map(Arc::as_ptr) == player.compiled.as_ref().map(Arc::as_ptr)
+                && (&old.sample_error, &old.open, &old.carried) == (&player.sample_error, &open, &carried)
+        };
+        const FARTHEST: f64 = 1e6;
+        let stored = |id: &str| {
+            document.position(id).map(|at| at.map(|points| points.clamp(-FARTHEST, FARTHEST) as f32).into())
+        };
+        if self.cards_of.as_ref().is_some_and(is_current) {
+            return self.positions.extend(carried.iter().filter_map(|id| Some((id.clone(), stored(id)?))));
+        }
+        self.cards = Card::all(session, player).into();
+        // A node that came with no position may need room anywhere, so the automatic ones are found again.
+        let is_placed =
+            |card: &Card| self.positions.contains_key(&card.id) || document.position(&card.id).is_some();
+        let is_settled = self.camera.is_some() && !self.refits && self.cards.iter().all(is_placed);
+        self.refits |= !is_settled;
+        let known = |card: &Card| {
+            Some((
+                card.id.clone(),
+                stored(&card.id).or(self.positions.get(&card.id).copied().filter(|_| is_settled))?,
+            ))
+        };
+        self.positions = self.cards.iter().filter_map(known).collect();
+        layout::complete(&self.cards.iter().map(Into::into).collect::<Vec<_>>(), &mut self.positions);
+        layout::separate(self.cards.iter().filter(|card| !carried.contains(&card.id)), &mut self.positions);
+        // A card opens for a wire in any case, but for being selected only where it would cover no other.
+        for (id, detail) in open.iter().zip([Detail::Full, Detail::Selected]).rev() {
+            let Some(node) = id.as_deref().and_then(|id| document.node(id)) else { continue };
+            let opened = Card::of_node(node, &document, player, detail);
+            let is_clear = self
+                .cards
+                .iter()
+                .all(|card| card.id == opened.id || !self.area_of(card).intersects(self.area_of(&opened)));
+            if is_clear || matches!(detail, Detail::Full) {
+                let cards = Rc::make_mut(&mut self.cards);
+                cards.retain(|card| card.id != opened.id);
+                cards.push(opened);
+            }
+        }
+        self.cards_of = Some(CardSources {
+            document,
+            content: session.content().clone(),
+            compiled: player.compiled.clone(),
+            sample_error: player.sample_error.clone(),
+            open,
+            carried,
+        });
+    }
+
+    /// Where a node's card lies on screen.
+    pub(crate) fn on_screen(&self, id: &str) -> Option<Rect> {
+        Some(self.camera?.rect_to_screen(self.extent(&[id.to_owned()])))
+    }
+
+    fn area_of(&self, card: &Card) -> Rect {
+        Rect::from_min_size(
+            self.positions.get(&card.id).copied().unwrap_or_default(),
+            vec2(card::WIDTH, card.height()),
+        )
+    }
+
+    /// Whether a comment frame holds the card.
+    fn is_in(&self, card: &Card, frame: Rect) -> bool {
+        frame.contains(self.area_of(card).center_top() + vec2(0.0, 10.0))
+    }
+
+    /// Each wire that may show, with its ends on screen.
+    fn wires<'a>(&self, drawn: &'a Drawn<'_>) -> impl Iterator<Item = (&'a card::Row, [Pos2; 2])> {
+        let area = self.area.expand(80.0);
+        drawn.wires().filter(move |(_, [from, to])| Rect::from_two_pos(*from, *to).intersects(area))
+    }
+
+    fn wire_shapes(&self, drawn: &Drawn<'_>, zoom: f32) -> Vec<Shape> {
+        let in_hand = self.wire.as_ref().and_then(|wire| wire.unplugged.clone()).map(Pin::Input);
+        let marked = self.insertion.clone().map(|(_, socket)| Pin::Input(socket));
+        let shape = |(row, [from, to]): (&card::Row, [Pos2; 2])| {
+            let stroke = match Some(&row.pin) == marked.as_ref() {
+                true => wire_stroke(egui::Color32::WHITE, zoom * 1.6),
+                false => wire_stroke(theme::type_color(row.ty), zoom),
+            };
+            Shape::line(wire_points(from, to, zoom, self.area), stroke)
+        };
+        self.wires(drawn).filter(|(row, _)| Some(&row.pin) != in_hand.as_ref()).map(shape).collect()
+    }
+}
+
+/// Faint lines, which show that the view is moving even where there are no nodes.
+fn backdrop(ui: &Ui, area: Rect, camera: Camera) {
+    let step = GRID_POINTS * camera.zoom * (1.0 / camera.zoom).log2().round().max(0.0).exp2();
+    let places = |axis: usize| {
+        let first = area.min[axis] + (camera.origin[axis] - area.min[axis]).rem_euclid(step);
+        (0..=(area.size()[axis] / step) as u16).map(move |index| first + step * f32::from(index))
+    };
+    ui.painter().extend(places(0).map(|x| Shape::vline(x, area.y_range(), (1.0, theme::GRID))));
+    ui.painter().extend(places(1).map(|y| Shape::hline(area.x_range(), y, (1.0, theme::GRID))));
+}

@@ -1,0 +1,206 @@
+//! What floats over the node view: its menus, a name being typed, and the way back out of a group.
+
+use eframe::egui::{self, Key, Pos2, Rect, Ui, vec2};
+use flipwire_graph::{Document, NodeSpec};
+
+use super::{NodeView, adding, card::Pin, wire_drag::fitting_pin};
+use crate::editor::{
+    panels::{
+        commands::{self, Command},
+        widgets::{
+            self,
+            camera::Camera,
+            search::{self, Item, Outcome, Search},
+        },
+    },
+    preview::player::Player,
+    project::{
+        edits::{self, wiring},
+        session::Session,
+    },
+    shell::menus,
+};
+
+const ADD_MENU_WIDTH: f32 = 240.0;
+
+pub(super) enum Popup {
+    /// `loose_wire` is the pin whose wire was dropped here, for the new node to take up.
+    Add {
+        search: Search,
+        loose_wire: Option<Pin>,
+    },
+    Commands {
+        at: Pos2,
+        is_new: bool,
+    },
+    Naming {
+        what: Named,
+        text: String,
+        is_new: bool,
+    },
+}
+
+pub(super) enum Named {
+    Node(String),
+    Comment(String, Pos2),
+}
+
+impl Popup {
+    pub(super) fn add_menu(at: Pos2, loose_wire: Option<Pin>) -> Self {
+        Self::Add { search: Search::new(at, ADD_MENU_WIDTH, "Search nodes"), loose_wire }
+    }
+}
+
+impl NodeView {
+    /// Opens the add menu at the pointer, or in the middle if that is elsewhere.
+    pub(crate) fn open_add_menu(&mut self, pointer: Option<Pos2>) {
+        let at = pointer
+            .filter(|at| self.area.contains(*at))
+            .unwrap_or(self.area.center() - vec2(ADD_MENU_WIDTH / 2.0, 100.0));
+        self.popup = Some(Popup::add_menu(at, None));
+    }
+
+    pub(crate) fn has_popup(&self) -> bool {
+        self.popup.is_some()
+    }
+
+    pub(crate) fn close_popup(&mut self) {
+        self.popup = None;
+    }
+
+    pub(crate) fn rename(&mut self, id: &str) {
+        self.popup =
+            Some(Popup::Naming { what: Named::Node(id.to_owned()), text: id.to_owned(), is_new: true });
+    }
+
+    pub(super) fn show_popup(&mut self, ui: &Ui, session: &mut Session, player: &Player, camera: Camera) {
+        let Some(mut popup) = self.popup.take() else { return };
+        let stays = match &mut popup {
+            Popup::Add { search, loose_wire } => {
+                self.offer_nodes(ui, search, loose_wire.as_ref(), session, player, camera)
+            }
+            Popup::Commands { at, is_new } => {
+                let menu = floating(ui, *at, |ui| {
+                    ui.set_width(210.0);
+                    egui::containers::menu::menu_style(ui.style_mut());
+                    ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
+                        menus::node_menu(ui, session)
+                    });
+                });
+                session.pending.is_none() && (std::mem::take(is_new) || !search::is_dismissed(&menu.response))
+            }
+            Popup::Naming { what, text, is_new } => {
+                self.ask_name(ui, what, text, std::mem::take(is_new), session, camera)
+            }
+        };
+        self.popup = stays.then_some(popup);
+    }
+
+    fn offer_nodes(
+        &mut self,
+        ui: &Ui,
+        search: &mut Search,
+        loose: Option<&Pin>,
+        session: &mut Session,
+        player: &Player,
+        camera: Camera,
+    ) -> bool {
+        let compiled = player.compiled.as_deref();
+        let groups = session.groups();
+        let fits = |spec: &&NodeSpec| match (loose, &self.insertion) {
+            _ if spec.id == "input" && groups.is_empty() => false,
+            _ if spec
+                .id
+                .strip_prefix(Document::GROUP_PREFIX)
+                .is_some_and(|name| groups.iter().any(|own| own == name)) =>
+            {
+                false
+            }
+            (Some(pin), _) => fitting_pin(spec, "", pin, session, compiled).is_some(),
+            (None, Some((source, socket))) => {
+                adding::insertion(spec, "", source, socket, session, compiled).is_some()
+            }
+            (None, None) => true,
+        };
+        let offered: Vec<&NodeSpec> = wiring::registry(compiled).iter().filter(fits).collect();
+        let items = offered.iter().map(|spec| Item {
+            title: spec.id.trim_start_matches(Document::GROUP_PREFIX).to_owned(),
+            heading: spec.category.name(),
+            summary: spec.summary(),
+            keywords: spec
+                .ports
+                .iter()
+                .fold(spec.doc.clone(), |words, port| format!("{words} {}", port.name)),
+            ..Item::default()
+        });
+        let outcome = search.show(ui.ctx(), &items.collect::<Vec<_>>());
+        if let Outcome::Chosen(index) = outcome {
+            self.add(offered[index], camera.to_content(search.at), loose, session, compiled);
+        }
+        matches!(outcome, Outcome::Open)
+    }
+
+    fn ask_name(
+        &mut self,
+        ui: &Ui,
+        what: &Named,
+        text: &mut String,
+        is_new: bool,
+        session: &mut Session,
+        camera: Camera,
+    ) -> bool {
+        let at = match what {
+            Named::Node(id) => self.positions.get(id).copied().unwrap_or_default(),
+            Named::Comment(_, at) => *at,
+        };
+        let field = floating(ui, camera.to_screen(at), |ui| {
+            let mut field = egui::TextEdit::singleline(text).desired_width(170.0).show(ui);
+            let response = field.response.response.clone();
+            widgets::name(&response, "New name");
+            if is_new || ui.is_sizing_pass() || !(response.has_focus() || response.lost_focus()) {
+                response.request_focus();
+                field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+                field.state.store(ui.ctx(), response.id);
+            }
+            response
+        });
+        let is_done = !is_new && field.inner.lost_focus();
+        if is_done && !ui.input(|input| input.key_pressed(Key::Escape)) {
+            match what {
+                Named::Node(id) => session.rename(id, text.trim()),
+                Named::Comment(id, _) => session.change(|document| {
+                    edits::set_field(document, "comments", id, "text", Some(text.trim().into()))
+                }),
+            }
+        }
+        !is_done
+    }
+}
+
+fn floating<R>(ui: &Ui, at: Pos2, contents: impl FnOnce(&mut Ui) -> R) -> egui::InnerResponse<R> {
+    let area = egui::Area::new("node popup".into()).order(egui::Order::Foreground).fixed_pos(at);
+    area.show(ui.ctx(), |ui| egui::Frame::menu(ui.style()).show(ui, contents).inner)
+}
+
+pub(super) fn breadcrumbs(ui: &mut Ui, area: Rect, session: &mut Session) {
+    let names: Vec<String> = [session.project().name()].into_iter().chain(session.groups()).collect();
+    if names.len() == 1 {
+        return;
+    }
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(6.0)));
+    egui::Frame::menu(ui.style()).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            for (depth, name) in names.iter().enumerate().take(names.len() - 1) {
+                let link = ui
+                    .link(name)
+                    .on_hover_text(format!("Step out ({})", commands::shortcut(ui.ctx(), &Command::StepOut)));
+                widgets::name(&link, &format!("Back to {name}"));
+                if link.clicked() {
+                    session.set_scope(session.scope()[..depth].to_vec());
+                }
+                ui.weak("›");
+            }
+            ui.strong(&names[names.len() - 1]);
+        })
+    });
+}

@@ -1,0 +1,63 @@
+//! The project's errors and warnings, each of which leads to its node.
+
+use eframe::egui::{self, RichText, Ui};
+use flipwire_graph::Severity;
+
+use super::{theme, widgets};
+use crate::editor::{preview::player::Player, project::session::Session};
+
+const MAX_LISTED: usize = 200;
+
+pub(crate) struct Problems {
+    /// Errors first.
+    listed: Vec<Problem>,
+    pub(crate) count: usize,
+}
+
+struct Problem {
+    severity: Severity,
+    node: Option<String>,
+    text: String,
+}
+
+impl Problems {
+    pub(crate) fn worst(&self) -> Option<Severity> {
+        self.listed.first().map(|problem| problem.severity)
+    }
+}
+
+pub(crate) fn all(player: &Player) -> Problems {
+    let seams = player.reel.iter().flat_map(|reel| &reel.seams).map(|seam| &seam.warning);
+    let of_reel = player.reel.iter().flat_map(|reel| &reel.warnings).chain(seams);
+    let mut built: Vec<_> =
+        player.whole.iter().flat_map(|compiled| compiled.diagnostics()).chain(of_reel).collect();
+    built.sort_by_key(|found| std::cmp::Reverse(found.severity));
+    let count = built.len() + usize::from(player.sample_error.is_some());
+    let built = built.into_iter().take(MAX_LISTED).map(|found| Problem {
+        severity: found.severity,
+        node: found.node.clone(),
+        text: found.to_string(),
+    });
+    let sampled = player.sample_error.iter().map(|error| Problem {
+        severity: Severity::Error,
+        node: error.node().map(str::to_owned),
+        text: error.to_string(),
+    });
+    Problems { listed: sampled.chain(built).collect(), count }
+}
+
+pub(crate) fn show(ui: &mut Ui, problems: &Problems, session: &mut Session) {
+    if problems.count == 0 {
+        return widgets::hint(ui.painter(), ui.max_rect(), "No problems.");
+    }
+    widgets::page(ui, |ui| {
+        ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
+            for Problem { severity, node, text } in &problems.listed {
+                let text = RichText::new(widgets::first_line(text)).color(theme::severity_color(*severity));
+                if ui.add(egui::Button::selectable(false, text).wrap()).clicked() {
+                    session.go_to(node.as_deref().unwrap_or_default());
+                }
+            }
+        });
+    });
+}

@@ -1,0 +1,222 @@
+//! The curve editor: one `keyframes` node's values over time.
+
+use eframe::egui::{self, Align2, FontId, Id, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
+use flipwire_graph::{Curve, Document, Node};
+use serde_json::Value as Json;
+
+use super::{
+    Held, Timeline,
+    mapping::Clock,
+    ruler::{self, Axis},
+};
+use crate::editor::{
+    panels::{theme, widgets},
+    preview::player::Player,
+    project::{
+        edits::{self, keys},
+        session::Session,
+    },
+};
+
+const STEPS: u8 = 40;
+
+/// Maps a node's seconds and values to the screen.
+#[derive(Clone, Copy)]
+struct Plot<'a> {
+    axis: Axis,
+    clock: &'a Clock,
+    area: Rect,
+    values: [f64; 2],
+}
+
+impl Plot<'_> {
+    fn place(self, seconds: f64, value: f64) -> Pos2 {
+        let share = (value - self.values[0]) / (self.values[1] - self.values[0]);
+        pos2(
+            self.axis.x(self.clock.to_timeline(seconds)),
+            self.area.bottom() - self.area.height() * share.clamp(-10.0, 10.0) as f32,
+        )
+    }
+
+    fn value_at(self, y: f32) -> f64 {
+        self.values[0]
+            + (self.values[1] - self.values[0]) * f64::from((self.area.bottom() - y) / self.area.height())
+    }
+}
+
+impl Timeline {
+    pub(crate) fn show_curves(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
+        let axis = self.ruler.show(ui, session, player);
+        self.lay_out(session, player, axis);
+        let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
+        let document = session.document();
+        ui.set_clip_rect(area);
+        let Some(node) = shown(&document, session) else {
+            return widgets::hint(ui.painter(), area, "Select something that has keys.");
+        };
+        let keys = keys::of(node);
+        if !ruler::is_dragging(ui) || self.value_range[0] == self.value_range[1] {
+            let [low, high] = [f64::min, f64::max]
+                .map(|pick| keys.iter().flat_map(components).reduce(pick).unwrap_or_default());
+            let margin = if high > low { (high - low) * 0.3 } else { high.abs().max(1.0) };
+            self.value_range = [low - margin, high + margin];
+        }
+        let clock = self
+            .bars
+            .iter()
+            .find(|bar| bar.node == node.id())
+            .map(|bar| bar.clock.clone())
+            .unwrap_or_default();
+        let plot = Plot { axis, clock: &clock, area, values: self.value_range };
+        let step = ruler::round_step(plot.value_at(0.0) - plot.value_at(30.0));
+        for line in ((plot.values[0] / step).ceil() as i64..=(plot.values[1] / step).floor() as i64).take(100)
+        {
+            let y = plot.place(0.0, line as f64 * step).y;
+            ui.painter().hline(area.x_range(), y, (1.0, theme::GRID));
+            let label = edits::tidy(line as f64 * step).to_string();
+            ui.painter().text(
+                pos2(area.right() - 4.0, y),
+                Align2::RIGHT_BOTTOM,
+                label,
+                FontId::proportional(11.0),
+                theme::DIM_TEXT,
+            );
+        }
+        ui.painter().text(
+            area.left_top() + vec2(16.0, 4.0),
+            Align2::LEFT_TOP,
+            node.id(),
+            FontId::proportional(12.0),
+            theme::DIM_TEXT,
+        );
+
+        for [from, to] in keys.array_windows() {
+            let curve: Curve =
+                from["curve"].as_str().and_then(|text| text.parse().ok()).unwrap_or(Curve::LINEAR);
+            for ((start, end), color) in
+                components(from).into_iter().zip(components(to)).zip(theme::COMPONENTS)
+            {
+                let point = |share: f64| {
+                    plot.place(
+                        keys::time(from) + (keys::time(to) - keys::time(from)) * share,
+                        start + (end - start) * curve.at(share),
+                    )
+                };
+                ui.painter().line(
+                    (0..=STEPS).map(|step| point(f64::from(step) / f64::from(STEPS))).collect(),
+                    (1.6, color),
+                );
+            }
+        }
+        if let Some((index, [from, to])) =
+            session.key.and_then(|index| Some((index, keys.get(index..)?.first_chunk()?)))
+        {
+            tangents(ui, plot, (node.id(), index), [from, to], session);
+        }
+        for (index, key) in keys.iter().enumerate() {
+            for (component, (value, color)) in components(key).into_iter().zip(theme::COMPONENTS).enumerate()
+            {
+                let diamond = super::key_diamond(
+                    ui,
+                    plot.place(keys::time(key), value),
+                    (node.id(), index, component),
+                    color,
+                    session,
+                );
+                if diamond.drag_started_by(PointerButton::Primary) {
+                    let component = (!key["value"].is_string()).then_some(component);
+                    self.held = Some(Held::Key {
+                        node: node.id().to_owned(),
+                        index,
+                        clock: clock.clone(),
+                        component,
+                    });
+                }
+            }
+        }
+        if let Some(at) = background.interact_pointer_pos().filter(|_| background.double_clicked()) {
+            super::add_key(session, player, node.id(), clock.to_local(axis.seconds_at(at.x)));
+        }
+        self.drag(ui, axis, session, player, |at| Some(edits::stepped(plot.value_at(at.y), step / 10.0)));
+        ruler::playhead(ui, area, axis, player);
+    }
+}
+
+/// The selected `keyframes` node, or else the first that the selected node reads.
+fn shown<'a>(document: &'a Document, session: &Session) -> Option<Node<'a>> {
+    let selected = document.node(session.selected()?)?;
+    let drivers = selected.inputs().filter_map(|(port, _)| keys::driver(document, selected, port));
+    [selected].into_iter().chain(drivers).find(|node| node.kind() == "keyframes")
+}
+
+/// A colour is plotted by its brightness.
+fn components(key: &Json) -> Vec<f64> {
+    match &key["value"] {
+        Json::Array(pair) => pair.iter().filter_map(Json::as_f64).collect(),
+        Json::String(css) => {
+            css.parse().map(|color| theme::color32(color).intensity().into()).into_iter().collect()
+        }
+        number => number.as_f64().into_iter().collect(),
+    }
+}
+
+/// The two handles of the curve that leaves a key. Dragging one makes it a `cubic-bezier`.
+fn tangents(
+    ui: &Ui,
+    plot: Plot<'_>,
+    (id, index): (&str, usize),
+    [from, to]: [&Json; 2],
+    session: &mut Session,
+) {
+    let spans = components(from).into_iter().zip(components(to));
+    let Some((start, end)) = spans.max_by(|a, b| (a.1 - a.0).abs().total_cmp(&(b.1 - b.0).abs())) else {
+        return;
+    };
+    let ends = [plot.place(keys::time(from), start), plot.place(keys::time(to), end)];
+    let size = ends[1] - ends[0];
+    let mut handles = bezier_like(from["curve"].as_str().unwrap_or("linear"));
+    for (side, name) in
+        ["Ease out handle", "Ease in handle"].into_iter().enumerate().filter(|_| size.abs().min_elem() > 2.0)
+    {
+        let at = ends[0] + size * vec2(handles[side][0], handles[side][1]);
+        let response =
+            ui.interact(Rect::from_center_size(at, vec2(14.0, 14.0)), Id::new(name), Sense::drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+        ui.painter().line_segment([ends[side], at], (1.0, theme::DIM_TEXT));
+        ui.painter().circle_filled(at, 3.5, if response.hovered() { theme::MARKER } else { theme::TEXT });
+        if let Some(pointer) =
+            response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO)
+        {
+            let share = (pointer - ends[0]) / size;
+            handles[side] = [share.x.clamp(0.0, 1.0), share.y];
+            let numbers: Vec<String> = handles
+                .as_flattened()
+                .iter()
+                .map(|number| edits::stepped((*number).into(), 0.01).to_string())
+                .collect();
+            session.edit(|document| {
+                keys::set(
+                    document,
+                    id,
+                    index,
+                    [("curve", format!("cubic-bezier({})", numbers.join(", ")).into())],
+                )
+            });
+        }
+    }
+}
+
+/// A `cubic-bezier`'s own handles, or those of one that passes through any other curve at its thirds.
+fn bezier_like(text: &str) -> [[f32; 2]; 2] {
+    let inner =
+        text.trim().strip_prefix("cubic-bezier(").and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
+    if let [a, b, c, d] =
+        inner.split(',').filter_map(|number| number.trim().parse().ok()).collect::<Vec<f32>>()[..]
+    {
+        return [[a, b], [c, d]];
+    }
+    let [first, second] =
+        keys::handles_through_thirds(|share| text.parse().unwrap_or(Curve::LINEAR).at(share));
+    [[1.0 / 3.0, first as f32], [2.0 / 3.0, second as f32]]
+}

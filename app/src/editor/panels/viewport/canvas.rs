@@ -1,0 +1,243 @@
+//! Draws the picture, at the screen's own resolution, with its overlays.
+
+use std::{sync::Arc, time::Instant};
+
+use eframe::{
+    egui::{self, Color32, Pos2, Rect, Shape, TextureId, Ui, pos2, vec2},
+    egui_wgpu::RenderState,
+    wgpu::{DeviceType, FilterMode, PollType},
+};
+use flipwire_gpu::{GpuRenderer, RenderError, View};
+use flipwire_graph::kurbo::{Affine, Point, Vec2};
+
+use super::{Overlays, draft::Draft};
+use crate::editor::{
+    panels::{
+        theme,
+        widgets::{self, camera::Camera},
+    },
+    preview::{clip, player::Player, sampled_frame::Shot},
+};
+
+const ZOOM_RANGE: [f32; 2] = [0.02, 64.0];
+const MIN_GRID_ZOOM: f32 = 4.0;
+const MAX_OUTLINED_QUADS: usize = 5_000;
+
+pub(super) struct Canvas {
+    pub(super) gpu: RenderState,
+    renderer: GpuRenderer,
+    /// `None` while the canvas is fitted to the viewport.
+    pub(super) camera: Option<Camera>,
+    fitted: Option<Camera>,
+    pub(super) zoom: f32,
+    texture: Option<TextureId>,
+    drawn: Option<Drawn>,
+    draft: Draft,
+    /// A software adapter shares its cores with the interface. A real one is never waited for.
+    is_software: bool,
+    pub(super) error: Option<String>,
+}
+
+/// What the texture holds.
+struct Drawn {
+    shot: Arc<Shot>,
+    view: View,
+    is_draft: bool,
+    at: Instant,
+}
+
+/// Maps between the picture's coordinates and the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Lens {
+    scene_to_screen: Affine,
+    pub(super) is_pixel_art: bool,
+}
+
+impl Lens {
+    pub(super) fn to_screen(self, point: Point) -> Pos2 {
+        let Point { x, y } = self.scene_to_screen * point;
+        pos2(x as f32, y as f32)
+    }
+
+    pub(super) fn to_scene(self, at: Pos2) -> Point {
+        self.scene_to_screen.inverse() * Point::new(at.x.into(), at.y.into())
+    }
+
+    /// The pixels of the picture that one point of the screen covers.
+    pub(super) fn point_size(self) -> f64 {
+        self.scene_to_screen.as_coeffs()[0].recip()
+    }
+
+    /// What dragged positions are rounded to.
+    pub(super) fn step(self) -> f64 {
+        if self.is_pixel_art || self.point_size() > 0.4 { 1.0 } else { 0.1 }
+    }
+}
+
+impl Canvas {
+    pub(super) fn new(gpu: RenderState) -> Result<Self, RenderError> {
+        let renderer = GpuRenderer::new(&gpu.device, &gpu.queue)?;
+        Ok(Self {
+            renderer,
+            is_software: gpu.adapter.get_info().device_type == DeviceType::Cpu,
+            gpu,
+            camera: None,
+            fitted: None,
+            zoom: 1.0,
+            texture: None,
+            drawn: None,
+            draft: Draft::default(),
+            error: None,
+        })
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Lens {
+        let view = player.shot.as_ref().map_or_else(|| empty_view(player), |shot| shot.order.reel.view);
+        let scene = clip::area_of(view);
+        let density = ui.pixels_per_point();
+        let whole =
+            Rect::from_x_y_ranges(scene.x0 as f32..=scene.x1 as f32, scene.y0 as f32..=scene.y1 as f32);
+        // Pixel art is enlarged only by whole numbers, so that its pixels stay equal.
+        let choose = |zoom: f32| {
+            if view.pixel_art && zoom * density >= 1.0 { (zoom * density).floor() / density } else { zoom }
+        };
+        // A drag may change the size of the canvas, and the picture must not slide from under the pointer then.
+        let is_dragging = ui.input(|input| {
+            input.pointer.primary_down() && input.pointer.press_origin().is_some_and(|at| area.contains(at))
+        });
+        self.fitted.take_if(|_| !is_dragging);
+        let start = self.camera.unwrap_or(*self.fitted.get_or_insert(Camera::fitting(
+            whole,
+            area.shrink(14.0),
+            choose,
+        )));
+        let mut camera = start;
+        camera.steer(ui, area, ZOOM_RANGE);
+        self.camera = self.camera.or((camera != start).then_some(camera)).map(|_| camera);
+        let corner = camera.to_screen(whole.min);
+        camera.origin += (corner * density).round() / density - corner;
+        self.zoom = camera.zoom;
+        let placement = Affine::scale(camera.zoom.into())
+            .then_translate(Vec2::new(camera.origin.x.into(), camera.origin.y.into()));
+        let lens = Lens { scene_to_screen: placement, is_pixel_art: view.pixel_art };
+
+        let painter = ui.painter();
+        let canvas = camera.rect_to_screen(whole);
+        painter.rect_filled(area, 0.0, theme::WELL);
+        if overlays.checkerboard {
+            widgets::checkerboard(painter, canvas.intersect(area));
+        } else {
+            painter.rect_stroke(canvas, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
+        }
+        let Some(shot) = player.shot.as_ref().filter(|_| canvas.intersect(area).is_positive()) else {
+            return lens;
+        };
+        let mut wanted = view;
+        let mut place = canvas;
+        if !view.pixel_art {
+            let seen = canvas.intersect(area) * density;
+            let corner = seen.min.round();
+            let size = seen.size().round().max(vec2(1.0, 1.0));
+            wanted.size = [size.x as u32, size.y as u32];
+            wanted.transform = lens
+                .scene_to_screen
+                .then_scale(density.into())
+                .then_translate(-Vec2::new(corner.x.into(), corner.y.into()));
+            place = Rect::from_min_size(corner, size) / density;
+        }
+        if let Some(texture) = self.render(ui.ctx(), shot, wanted) {
+            painter.image(texture, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        if overlays.pixel_grid && camera.zoom * density >= MIN_GRID_ZOOM {
+            let seen = canvas.intersect(area);
+            let stroke = (1.0 / density, Color32::from_black_alpha(70));
+            let [first, last] = [seen.min, seen.max].map(|corner| camera.to_content(corner) - whole.min);
+            let lines = |axis: usize| {
+                (first[axis].ceil() as i32..=last[axis] as i32)
+                    .map(move |line| canvas.min[axis] + line as f32 * camera.zoom)
+            };
+            painter.extend(lines(0).map(|x| Shape::vline(x, seen.y_range(), stroke)));
+            painter.extend(lines(1).map(|y| Shape::hline(seen.x_range(), y, stroke)));
+        }
+        for quad in shot.list.quads()[..shot.own_quads].iter().take(if overlays.wireframe {
+            MAX_OUTLINED_QUADS
+        } else {
+            0
+        }) {
+            let corners = quad.corners.map(|corner| lens.to_screen(corner));
+            painter.extend(
+                [[0, 1], [1, 2], [2, 3], [3, 0]]
+                    .map(|ends| Shape::line_segment(ends.map(|end| corners[end]), (1.0, theme::WIREFRAME))),
+            );
+        }
+        let trail: Vec<Pos2> = shot.trail.iter().map(|point| lens.to_screen(*point)).collect();
+        painter.extend(trail.array_windows().map(|ends| Shape::line_segment(*ends, (1.0, theme::MARKER))));
+        painter.extend(trail.iter().map(|at| Shape::circle_filled(*at, 1.8, theme::MARKER)));
+        lens
+    }
+
+    pub(super) fn shows_draft(&self) -> bool {
+        self.drawn.as_ref().is_some_and(|drawn| drawn.is_draft)
+    }
+
+    fn render(&mut self, context: &egui::Context, shot: &Arc<Shot>, view: View) -> Option<TextureId> {
+        let same = self.drawn.as_ref().filter(|drawn| Arc::ptr_eq(&drawn.shot, shot) && drawn.view == view);
+        match same.map(|drawn| drawn.is_draft && drawn.at.elapsed() >= Draft::REST) {
+            Some(false) => {}
+            Some(true) => {
+                self.draw(shot, view, 1.0);
+                // The bar above has already called it a draft.
+                context.request_repaint();
+            }
+            None if !self.is_software || view.pixel_art => self.draw(shot, view, 1.0),
+            None => {
+                self.wait_for_adapter();
+                let start = Instant::now();
+                self.draw(shot, view, self.draft.share());
+                self.wait_for_adapter();
+                self.draft.note(start.elapsed(), Instant::now());
+                self.drawn.iter_mut().for_each(|drawn| drawn.at = Instant::now());
+            }
+        }
+        if self.shows_draft() {
+            context.request_repaint_after(Draft::REST);
+        }
+        self.texture
+    }
+
+    /// A lost device is reported by its own watch.
+    fn wait_for_adapter(&self) {
+        self.gpu.device.poll(PollType::wait_indefinitely()).ok();
+    }
+
+    /// Draws at a `share` of the view's resolution.
+    fn draw(&mut self, shot: &Arc<Shot>, view: View, share: f32) {
+        let is_draft = share < 1.0;
+        let mut scaled = view;
+        self.drawn = Some(Drawn { shot: shot.clone(), view, is_draft, at: Instant::now() });
+        scaled.size = view.size.map(|side| (side as f32 * share).ceil() as u32);
+        let [across, down] = [0, 1].map(|axis| f64::from(scaled.size[axis]) / f64::from(view.size[axis]));
+        scaled.transform = view.transform.then_scale_non_uniform(across, down);
+        let drawn = self.renderer.draw(&shot.list, &scaled);
+        self.error = drawn.as_ref().err().map(ToString::to_string);
+        let Ok(texture) = drawn else { return };
+        let mut textures = self.gpu.renderer.write();
+        let device = &self.gpu.device;
+        let filter = if is_draft { FilterMode::Linear } else { FilterMode::Nearest };
+        let id =
+            *self.texture.get_or_insert_with(|| textures.register_native_texture(device, &texture, filter));
+        textures.update_egui_texture_from_wgpu_texture(device, &texture, filter, id);
+    }
+}
+
+/// The canvas, while there is nothing on it.
+fn empty_view(player: &Player) -> View {
+    let canvas = player.whole.as_ref().and_then(|compiled| compiled.canvas().ok()).unwrap_or_default();
+    let mut view = View::new(canvas.size.unwrap_or([512, 512]));
+    view.transform = Affine::translate((
+        canvas.origin.x * f64::from(view.size[0]),
+        canvas.origin.y * f64::from(view.size[1]),
+    ));
+    view.pixel_art = canvas.pixel_art;
+    view
+}

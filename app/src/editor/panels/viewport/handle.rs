@@ -1,0 +1,161 @@
+//! A thing in the viewport that can be dragged, and what dragging it does.
+
+use eframe::egui::{
+    self, Color32, CursorIcon, Modifiers, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui,
+    Vec2 as Points,
+};
+use flipwire_graph::{
+    Compiled, Document, Node, Placement, Wire,
+    kurbo::{Affine, Point, Vec2},
+};
+
+use super::canvas::Lens;
+use crate::editor::{
+    panels::theme,
+    preview::sampled_frame::Shot,
+    project::edits::{
+        self, Edited,
+        keys::{self, Now},
+    },
+};
+
+const REACH_POINTS: f32 = 14.0;
+
+/// Applied to the document as it was when the drag began. It returns any node that it had to add.
+type DragFn = dyn Fn(&mut Document, Drag) -> Edited<Option<String>>;
+pub(super) type RemoveFn = dyn Fn(&mut Document) -> Edited;
+
+pub(super) struct Handle {
+    pub(super) label: String,
+    pub(super) at: Point,
+    pub(super) look: Look,
+    pub(super) drag: Box<DragFn>,
+    pub(super) remove: Option<Box<RemoveFn>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Look {
+    Square,
+    Round,
+    Small,
+}
+
+/// In the picture's coordinates.
+#[derive(Clone, Copy)]
+pub(super) struct Drag {
+    pub(super) from: Point,
+    pub(super) to: Point,
+    pub(super) modifiers: Modifiers,
+}
+
+/// What handles are worked out from.
+pub(super) struct Scene<'a> {
+    pub(super) document: &'a Document,
+    pub(super) compiled: &'a Compiled,
+    pub(super) shot: Option<&'a Shot>,
+    pub(super) now: &'a Now,
+    pub(super) lens: Lens,
+    pub(super) painter: &'a Painter,
+}
+
+impl Drag {
+    /// How far it has gone in the space that `to_scene` leads out of. Shift keeps it level or upright.
+    pub(super) fn moved(self, to_scene: Affine) -> Vec2 {
+        let by = to_scene.inverse() * self.to - to_scene.inverse() * self.from;
+        match (by.is_finite(), self.modifiers.shift) {
+            (false, _) => Vec2::ZERO,
+            (_, true) if by.x.abs() > by.y.abs() => Vec2::new(by.x, 0.0),
+            (_, true) => Vec2::new(0.0, by.y),
+            _ => by,
+        }
+    }
+}
+
+impl Handle {
+    pub(super) fn new(
+        label: impl ToString,
+        at: Point,
+        look: Look,
+        drag: impl Fn(&mut Document, Drag) -> Edited + 'static,
+    ) -> Self {
+        Self {
+            label: label.to_string(),
+            at,
+            look,
+            drag: Box::new(move |document, now| drag(document, now).map(|()| None)),
+            remove: None,
+        }
+    }
+
+    pub(super) fn show(&self, ui: &Ui, lens: Lens) -> Response {
+        let at = lens.to_screen(self.at);
+        let at = if at.is_finite() { at } else { Pos2::ZERO };
+        let response = ui.interact(
+            Rect::from_center_size(at, Points::splat(REACH_POINTS)),
+            egui::Id::new(&self.label),
+            Sense::click_and_drag(),
+        );
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &self.label));
+        let fill = if response.hovered() || response.dragged() { theme::MARKER } else { Color32::WHITE };
+        let edge = Stroke::new(1.2, theme::ACCENT);
+        match self.look {
+            Look::Square => ui.painter().rect(
+                Rect::from_center_size(at, Points::splat(7.0)),
+                0.0,
+                fill,
+                edge,
+                egui::StrokeKind::Outside,
+            ),
+            Look::Round => ui.painter().circle(at, 4.5, fill, edge),
+            Look::Small => ui.painter().circle(at, 3.0, fill, edge),
+        };
+        response.on_hover_cursor(CursorIcon::Grab).on_hover_text(&self.label)
+    }
+}
+
+impl Scene<'_> {
+    pub(super) fn placement(&self, node: Node<'_>) -> Option<Placement> {
+        self.shot?.placement(self.document, node)
+    }
+
+    /// From the space of a node's ports to the picture's.
+    pub(super) fn parent(&self, node: Node<'_>) -> Affine {
+        self.placement(node).map_or(Affine::IDENTITY, |placement| placement.parent)
+    }
+
+    /// A port's number or vec2 now. A number stands for both components.
+    pub(super) fn value(&self, node: Node<'_>, port: &str) -> Option<Vec2> {
+        let input = node
+            .input(port)
+            .or_else(|| self.compiled.registry().get(node.kind())?.port(port)?.default.as_ref())?;
+        Wire::from_json(input)
+            .map_or_else(|| edits::vec2_of(input), |wire| self.shot?.values.get(&wire.to_string()).copied())
+    }
+
+    /// A handle that moves a vec2 port, which is at `start` in the space that `parent` leads out of.
+    pub(super) fn point(
+        &self,
+        label: &str,
+        node: Node<'_>,
+        port: &'static str,
+        start: Vec2,
+        parent: Affine,
+    ) -> Handle {
+        let id = node.id().to_owned();
+        let now = self.now.clone();
+        let step = self.lens.step();
+        Handle::new(label, parent * start.to_point(), Look::Round, move |document, drag| {
+            keys::assign(document, &id, port, edits::pair(start + drag.moved(parent), step), &now)
+        })
+    }
+
+    /// A line that shows on light and on dark.
+    pub(super) fn line(&self, points: impl IntoIterator<Item = Point>) {
+        let points: Vec<Pos2> =
+            points.into_iter().map(|point| self.lens.to_screen(point)).filter(|at| at.is_finite()).collect();
+        for stroke in [Stroke::new(3.0, Color32::from_black_alpha(90)), Stroke::new(1.2, theme::HANDLE_LINE)]
+        {
+            self.painter.extend(points.array_windows().map(|ends| Shape::line_segment(*ends, stroke)));
+        }
+    }
+}

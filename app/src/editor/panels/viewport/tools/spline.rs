@@ -1,0 +1,236 @@
+//! Edits a spline's points.
+
+use std::rc::Rc;
+
+use flipwire_graph::{
+    Document, Node, Value, Wire,
+    kurbo::{self, Affine, BezPath, CubicBez, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point},
+    to_pico8,
+};
+use serde_json::Value as Json;
+
+use crate::editor::{
+    panels::viewport::{
+        canvas::Lens,
+        handle::{Handle, Look, Scene},
+    },
+    project::edits::{self, Edited, fit, keys},
+};
+
+/// A click this near the curve splits it.
+const SPLIT_POINTS: f64 = 6.0;
+const MAX_KNOTS: usize = 400;
+
+/// A point that the curve passes, with the handles before and after it.
+#[derive(Clone, Copy)]
+struct Knot {
+    points: [Point; 3],
+    /// Whether a new stroke starts here.
+    is_first: bool,
+}
+
+#[derive(Clone)]
+pub(in crate::editor::panels::viewport) struct Route {
+    id: String,
+    knots: Rc<[Knot]>,
+    parent: Affine,
+    step: f64,
+    /// A list from PICO-8 stays one.
+    is_pico8: bool,
+    is_unset: bool,
+}
+
+impl Route {
+    /// The selected spline, or else the first that steers the subject.
+    pub(in crate::editor::panels::viewport) fn of(
+        scene: &Scene<'_>,
+        selected: Option<Node<'_>>,
+        subject: Option<Node<'_>>,
+    ) -> Option<Self> {
+        let steering = || {
+            let source = Wire::from_json(subject?.input("position")?)?;
+            let upstream = scene.document.upstream(source.node);
+            scene.document.nodes().find(|node| node.kind() == "spline" && upstream.contains(node.id()))
+        };
+        let spline = selected.filter(|node| node.kind() == "spline").or_else(steering)?;
+        let is_blank = |json: &Json| json.as_str().is_some_and(|text| text.trim().is_empty());
+        let written = spline.input("points").filter(|json| !is_blank(json));
+        let path = match scene.compiled.value(&format!("{}.path", spline.id())) {
+            Ok(Value::Path(clip)) => BezPath::clone(&*clip.at(0.0).ok()?),
+            _ if written.is_none() => BezPath::new(),
+            _ => return None,
+        };
+        let parent = subject.map_or(Affine::IDENTITY, |subject| scene.parent(subject));
+        trace(scene, &(parent * &path));
+        let is_pico8 = written.is_some_and(|json| {
+            json.is_array() || json.as_str().is_some_and(|text| !text.contains(['M', 'm']))
+        });
+        let route = Self {
+            id: spline.id().to_owned(),
+            knots: knots(&path).into(),
+            parent,
+            step: scene.lens.step(),
+            is_pico8,
+            is_unset: written
+                .is_none_or(|json| fit::example_curve(scene.compiled).is_some_and(|curve| *json == curve)),
+        };
+        (route.knots.len() <= MAX_KNOTS).then_some(route)
+    }
+
+    pub(in crate::editor::panels::viewport) fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub(in crate::editor::panels::viewport) fn handles(&self, scene: &Scene<'_>) -> Vec<Handle> {
+        let mut arms = Vec::new();
+        let mut anchors = Vec::new();
+        for (index, knot) in self.knots.iter().enumerate() {
+            let has_arm =
+                [!knot.is_first, true, self.knots.get(index + 1).is_some_and(|next| !next.is_first)];
+            for (part, name) in [(0, "Handle before point"), (2, "Handle after point"), (1, "Point")]
+                .into_iter()
+                .filter(|(part, _)| has_arm[*part])
+            {
+                let route = self.clone();
+                let at = self.parent * knot.points[part];
+                scene.line([self.parent * knot.points[1], at]);
+                let mut handle = Handle::new(
+                    format!("{name} {}", index + 1),
+                    at,
+                    if part == 1 { Look::Square } else { Look::Small },
+                    move |document, drag| {
+                        route.write(
+                            document,
+                            &route.dragged(index, part, drag.moved(route.parent), drag.modifiers.alt),
+                        )
+                    },
+                );
+                let route = self.clone();
+                if part == 1 && self.knots.len() > 1 {
+                    handle.remove =
+                        Some(Box::new(move |document| route.write(document, &route.without(index))));
+                }
+                (if part == 1 { &mut anchors } else { &mut arms }).push(handle);
+            }
+        }
+        arms.into_iter().chain(anchors).collect()
+    }
+
+    /// Splits the curve if the click is on it, and else carries it on, smoothly.
+    pub(in crate::editor::panels::viewport) fn add_point(
+        &self,
+        document: &mut Document,
+        click: Point,
+        lens: Lens,
+    ) -> Edited {
+        let mut knots = self.knots.to_vec();
+        let at = self.parent.inverse() * click;
+        let curves = knots.array_windows().enumerate().filter(|(_, [_, to])| !to.is_first).map(
+            |(index, [from, to])| {
+                let curve = CubicBez::new(from.points[1], from.points[2], to.points[0], to.points[1]);
+                (index, curve, (self.parent * curve).nearest(click, 1e-3))
+            },
+        );
+        let nearest = curves.min_by(|a, b| a.2.distance_sq.total_cmp(&b.2.distance_sq));
+        match nearest.filter(|(.., nearest)| nearest.distance_sq.sqrt() <= SPLIT_POINTS * lens.point_size()) {
+            Some((index, curve, nearest)) => {
+                let [before, after] = [0.0..nearest.t, nearest.t..1.0].map(|range| curve.subsegment(range));
+                knots[index].points[2] = before.p1;
+                knots[index + 1].points[0] = after.p2;
+                knots.insert(index + 1, Knot { points: [before.p2, before.p3, after.p1], is_first: false });
+            }
+            // The example curve of a new spline gives way to the first click.
+            None if self.is_unset || knots.is_empty() => {
+                knots = vec![Knot { points: [at; 3], is_first: true }]
+            }
+            None => {
+                let last = knots.len() - 1;
+                let end = knots[last].points[1];
+                let before = knots[last - usize::from(!knots[last].is_first)].points[1];
+                let way = Some((at - before).normalize()).filter(|way| way.is_finite()).unwrap_or_default();
+                knots[last].points =
+                    [end - way * end.distance(before) / 3.0, end, end + way * end.distance(at) / 3.0];
+                knots.push(Knot { points: [at.lerp(knots[last].points[2], 0.5), at, at], is_first: false });
+            }
+        }
+        self.write(document, &knots)
+    }
+
+    /// A handle swings its opposite round with it, unless it `breaks` away or the two already make a corner.
+    fn dragged(&self, index: usize, part: usize, by: kurbo::Vec2, breaks: bool) -> Vec<Knot> {
+        let mut knots = self.knots.to_vec();
+        let old = self.knots[index].points;
+        if part == 1 {
+            // The two ends of a closed loop move as one.
+            for knot in knots.iter_mut().filter(|knot| knot.points[1] == old[1]) {
+                knot.points = knot.points.map(|point| point + by);
+            }
+            return knots;
+        }
+        let arm = old[part] + by - old[1];
+        let opposite = old[2 - part] - old[1];
+        knots[index].points[part] += by;
+        if !breaks && (old[part] - old[1]).normalize().dot(opposite.normalize()) < -0.98 && arm.hypot2() > 0.0
+        {
+            knots[index].points[2 - part] = old[1] - arm.normalize() * opposite.length();
+        }
+        knots
+    }
+
+    fn without(&self, index: usize) -> Vec<Knot> {
+        let mut knots = self.knots.to_vec();
+        let removed = knots.remove(index);
+        knots.get_mut(index).into_iter().for_each(|next| next.is_first |= removed.is_first);
+        knots
+    }
+
+    fn write(&self, document: &mut Document, knots: &[Knot]) -> Edited {
+        let spell = |point: Point, step: f64| {
+            format!("{} {}", edits::stepped(point.x, step), edits::stepped(point.y, step))
+        };
+        let mut pieces = Vec::new();
+        for (index, Knot { points, is_first }) in knots.iter().enumerate() {
+            pieces.push(match knots[..index].last().filter(|_| !is_first) {
+                Some(from) => format!(
+                    "C{} {} {}",
+                    spell(from.points[2], 0.1),
+                    spell(points[0], 0.1),
+                    spell(points[1], self.step)
+                ),
+                None => format!("M{}", spell(points[1], self.step)),
+            });
+        }
+        let data = pieces.join(" ");
+        let text = if self.is_pico8 { to_pico8(&BezPath::from_svg(&data)?).replace('"', "") } else { data };
+        keys::assign(document, &self.id, "points", Json::from(text), &keys::Now::default())
+    }
+}
+
+fn knots(path: &BezPath) -> Vec<Knot> {
+    let mut knots: Vec<Knot> = Vec::new();
+    for (index, element) in path.elements().iter().enumerate() {
+        let curve = path.get_seg(index).map(|segment| match segment {
+            PathSeg::Line(line) => {
+                CubicBez::new(line.p0, line.eval(1.0 / 3.0), line.eval(2.0 / 3.0), line.p1)
+            }
+            curve => curve.to_cubic(),
+        });
+        match (element, curve, knots.last_mut()) {
+            (PathEl::MoveTo(at), ..) => knots.push(Knot { points: [*at; 3], is_first: true }),
+            (_, Some(curve), Some(last)) => {
+                last.points[2] = curve.p1;
+                knots.push(Knot { points: [curve.p2, curve.p3, curve.p3], is_first: false });
+            }
+            _ => {}
+        }
+    }
+    knots
+}
+
+/// Draws a path that is in the picture's coordinates.
+pub(in crate::editor::panels::viewport) fn trace(scene: &Scene<'_>, path: &BezPath) {
+    const STEPS: u8 = 24;
+    for segment in path.segments().take(MAX_KNOTS) {
+        scene.line((0..=STEPS).map(|step| segment.eval(f64::from(step) / f64::from(STEPS))));
+    }
+}

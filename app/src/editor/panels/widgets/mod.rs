@@ -1,0 +1,85 @@
+//! Small pieces that several panels paint.
+
+pub(crate) mod camera;
+pub(crate) mod file_chooser;
+pub(crate) mod modal;
+pub(crate) mod path_prompt;
+pub(crate) mod search;
+pub(crate) mod thumbnail;
+
+use eframe::egui::{self, Color32, Pos2, Rect, Ui, vec2};
+
+use super::theme::DIM_TEXT;
+
+/// A panel of text and fields, which scrolls.
+pub(crate) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| egui::Frame::new().inner_margin(8).show(ui, contents));
+}
+
+/// Says what to do with an empty area.
+pub(crate) fn hint(painter: &egui::Painter, area: egui::Rect, text: &str) {
+    let mut job = egui::text::LayoutJob::simple(
+        text.to_owned(),
+        egui::FontId::proportional(14.0),
+        DIM_TEXT,
+        area.width() - 40.0,
+    );
+    job.halign = egui::Align::Center;
+    let galley = painter.layout_job(job);
+    painter.galley(area.center() - vec2(0.0, galley.size().y / 2.0), galley, DIM_TEXT);
+}
+
+/// Paints one line, cut to fit `area`, and returns where it lies.
+pub(crate) fn text(ui: &Ui, area: Rect, anchor: egui::Align2, text: &str, size: f32, color: Color32) -> Rect {
+    // Whole and half sizes only, or zooming fills the font atlas.
+    let font = egui::FontId::proportional((size * 2.0).round() / 2.0);
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(area.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let place = anchor.align_size_within_rect(galley.size(), area);
+    if area.width() > size {
+        ui.painter().galley(place.min, galley, color);
+    }
+    place
+}
+
+/// Names a widget for screen readers.
+pub(crate) fn name(response: &egui::Response, label: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+}
+
+/// The sign of a key.
+pub(crate) fn diamond(painter: &egui::Painter, at: Pos2, radius: f32, fill: Color32, edge: Color32) {
+    let corners =
+        [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|way| at + way * radius);
+    painter.add(egui::Shape::convex_polygon(corners.into(), fill, (1.0, edge)));
+}
+
+pub(crate) fn checkerboard(painter: &egui::Painter, area: Rect) {
+    const SIDE: f32 = 10.0;
+    let context = painter.ctx();
+    let id = egui::Id::new("checkerboard");
+    let texture = context.data(|data| data.get_temp(id)).unwrap_or_else(|| {
+        let image = egui::ColorImage::from_gray([2, 2], &[72, 58, 58, 72]);
+        context.load_texture("checkerboard", image, egui::TextureOptions::NEAREST_REPEAT)
+    });
+    painter.image(
+        texture.id(),
+        area,
+        Rect::from_min_size(Pos2::ZERO, area.size() / (2.0 * SIDE)),
+        Color32::WHITE,
+    );
+    context.data_mut(|data| data.insert_temp::<egui::TextureHandle>(id, texture));
+}
+
+/// A node's or a port's documentation without its Markdown marks.
+pub(crate) fn prose(doc: &str) -> String {
+    doc.replace('`', "")
+}
+
+/// A script's error goes on to show the line, which the script pane does better.
+pub(crate) fn first_line(message: &str) -> &str {
+    message.lines().next().unwrap_or_default()
+}

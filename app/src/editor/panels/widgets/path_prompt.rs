@@ -1,0 +1,129 @@
+//! Asks for a file's path: typed, or from the system's chooser where there is one.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Key, Ui};
+use flipwire_graph::Severity;
+
+use super::{file_chooser::Picker, modal::Answer};
+use crate::editor::panels::theme;
+
+pub(crate) struct PathPrompt {
+    text: String,
+    /// The folder that the text started as, if it did.
+    folder: String,
+    /// The button that accepts the path.
+    verb: &'static str,
+    writes: bool,
+    wants_project: bool,
+    picker: Option<Picker>,
+    wants_focus: bool,
+    lacks_chooser: bool,
+    error: Option<String>,
+}
+
+impl PathPrompt {
+    pub(crate) fn for_reading(folder: &Path, wants_project: bool) -> Self {
+        let prompt = Self::for_writing("Open", &folder.join(""));
+        Self { folder: prompt.text.clone(), writes: false, wants_project, ..prompt }
+    }
+
+    pub(crate) fn for_writing(verb: &'static str, suggested: &Path) -> Self {
+        Self {
+            text: suggested.display().to_string(),
+            folder: String::new(),
+            verb,
+            writes: true,
+            wants_project: false,
+            picker: None,
+            wants_focus: true,
+            lacks_chooser: false,
+            error: None,
+        }
+    }
+
+    /// Says why the path would not do, and waits for another.
+    pub(crate) fn refuse(&mut self, error: String) {
+        self.error = Some(error);
+        self.wants_focus = true;
+    }
+
+    pub(crate) fn browse(&mut self, context: &egui::Context) {
+        let start = match (self.writes, self.wants_project) {
+            (true, _) => Picker::destination,
+            (_, true) => Picker::project,
+            _ => |context: &egui::Context, folder: &Path| Picker::art(context, folder, false),
+        };
+        self.picker = Some(start(context, Path::new(&self.text)));
+    }
+
+    /// `options` goes between the path and the buttons, and may change the path.
+    /// `complete` turns what was typed into the file's path.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        complete: impl Fn(PathBuf) -> PathBuf,
+        options: impl FnOnce(&mut Ui, &mut String),
+    ) -> Option<Answer<PathBuf>> {
+        let mut is_accepted = false;
+        if let Some(files) = self.picker.as_ref().and_then(Picker::poll) {
+            self.picker = None;
+            self.lacks_chooser = files.is_none();
+            if let Some(file) = files.unwrap_or_default().pop() {
+                // The chooser has asked about replacing this very name, but not a completed one.
+                is_accepted = complete(file.clone()) == file || !complete(file.clone()).exists();
+                self.text = file.display().to_string();
+            }
+        }
+        ui.horizontal(|ui| {
+            let label = ui.label("File");
+            let mut field = egui::TextEdit::singleline(&mut self.text)
+                .desired_width(ui.available_width() - 86.0)
+                .show(ui);
+            let response = field.response.response.clone().labelled_by(label.id);
+            if std::mem::take(&mut self.wants_focus) {
+                response.request_focus();
+                let mut range = egui::text::CCursorRange::select_all(&field.galley);
+                // A name is typed after a folder, not over it.
+                if self.text.ends_with(std::path::is_separator) {
+                    range = egui::text::CCursorRange::one(field.galley.end());
+                }
+                field.state.cursor.set_char_range(Some(range));
+                field.state.store(ui.ctx(), response.id);
+            }
+            self.error.take_if(|_| response.changed());
+            is_accepted |= response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if ui.add_enabled(self.picker.is_none(), egui::Button::new("Browse…")).clicked() {
+                self.browse(ui.ctx());
+            }
+        });
+        if self.lacks_chooser {
+            ui.weak("This desktop has no file chooser, so type the path.");
+        }
+        options(ui, &mut self.text);
+        let typed = self.text.trim();
+        // A whole path that is typed or pasted after the folder takes its place.
+        let whole = typed.strip_prefix(&self.folder).map(|rest| expand_home(rest.into()));
+        let path =
+            complete(whole.filter(|path| path.is_absolute()).unwrap_or_else(|| expand_home(typed.into())));
+        let replaces = self.writes && path.is_file();
+        if let Some(error) = &self.error {
+            ui.colored_label(theme::severity_color(Severity::Error), error);
+        } else if replaces {
+            ui.colored_label(
+                theme::severity_color(Severity::Warning),
+                "This file exists, and will be replaced.",
+            );
+        }
+        let pressed = super::modal::buttons(ui, &[if replaces { "Replace" } else { self.verb }, "Cancel"]);
+        if pressed == Some(1) {
+            return Some(Answer::Cancelled);
+        }
+        let is_accepted = (is_accepted || pressed == Some(0)) && !self.text.trim().is_empty();
+        is_accepted.then_some(Answer::Given(path))
+    }
+}
+
+pub(crate) fn expand_home(typed: PathBuf) -> PathBuf {
+    typed.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(typed)
+}

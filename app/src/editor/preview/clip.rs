@@ -1,0 +1,139 @@
+//! What the preview plays: an output, cut into the frames that an export would have.
+
+use flipwire_export::{Export, ExportError, Part, Schedule};
+use flipwire_gpu::View;
+use flipwire_graph::{
+    Anim, Cancel, Compiled, Diagnostic, Output, Picture, Time, Value, Wire,
+    kurbo::{Affine, Rect},
+    limits,
+};
+
+/// How much of a clip to preview when it has no usable period or end.
+const FALLBACK_SECONDS: u32 = 20;
+/// The preview waits for the loop check after every edit, so it gets fewer steps than `flipwire check` gives it.
+const LOOP_CHECK_STEPS: u64 = limits::LOOP_CHECK_STEPS.max() / 10;
+
+/// What to preview.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Target {
+    /// The nodes that were stepped into.
+    pub(crate) scope: Vec<String>,
+    pub(crate) output_name: Option<String>,
+    /// A node in that scope to show in place of the output, but on its canvas.
+    pub(crate) wire: Option<String>,
+}
+
+impl Target {
+    /// A value that is no picture plays as an empty one of its length.
+    pub(crate) fn output(&self, whole: &Compiled, scoped: &Compiled) -> Option<Result<Output, Diagnostic>> {
+        let of_project = || self.output_name.as_deref().map(|name| whole.output(Some(name)));
+        let Some(wire) = &self.wire else { return of_project() };
+        let alone = |value: &Value| {
+            let clip = match value {
+                Value::Picture(clip) => clip.clone(),
+                Value::Number(clip) => clip.map(|_| Picture::default()),
+                Value::Vec2(clip) => clip.map(|_| Picture::default()),
+                Value::Color(clip) => clip.map(|_| Picture::default()),
+                Value::Path(clip) => clip.map(|_| Picture::default()),
+                _ => Anim::empty(),
+            };
+            let canvas = of_project()
+                .and_then(Result::ok)
+                .map_or_else(|| whole.canvas(), |output| Ok(output.canvas))?;
+            let mut output = Output::new(clip, canvas);
+            output.node = Wire::new(wire).node.to_owned();
+            Ok(output)
+        };
+        Some(scoped.value(wire).and_then(alone))
+    }
+}
+
+pub(crate) struct Reel {
+    /// The node that makes it.
+    pub(crate) node: String,
+    pub(crate) fps: f64,
+    pub(crate) markers: Vec<flipwire_graph::Marker>,
+    /// Where its loops jump.
+    pub(crate) seams: Vec<flipwire_graph::Seam>,
+    /// Where the loop check or the markers fell short.
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) clip: Anim<Picture>,
+    pub(crate) view: View,
+    /// The instant of each frame.
+    pub(crate) frames: Vec<Time>,
+    pub(crate) loop_start_seconds: f64,
+    pub(crate) end_seconds: f64,
+}
+
+impl Reel {
+    /// The canvas grows to hold a node that `is_alone`, as nothing has placed it on the canvas yet.
+    pub(crate) fn new(
+        output: Output,
+        is_alone: bool,
+        whole: &Compiled,
+        cancel: &Cancel,
+    ) -> Result<Self, ExportError> {
+        let mut export = Export::new(output);
+        export.cancel = cancel.clone();
+        let schedule: Schedule = export.schedule().or_else(|_| {
+            export.part = Part::First(FALLBACK_SECONDS.into());
+            export.schedule()
+        })?;
+        let frames: Vec<Time> = schedule.all_shots().map(|shot| shot.at).collect();
+        let mut view = export.view()?;
+        if is_alone {
+            export.output.canvas.size = None;
+            view = export.view().ok().and_then(|fitted| widened(view, fitted)).unwrap_or(view);
+        }
+        let mut loops =
+            crate::job::check_loops(whole, &export.output, LOOP_CHECK_STEPS, || Some(view), cancel);
+        if let Some(warning) = &mut loops.gave_up {
+            warning.message += ". `flipwire check` has ten times the steps";
+        }
+        Ok(Self {
+            view,
+            fps: export.output.canvas.fps.seconds(),
+            markers: export.output.clip.all_markers().unwrap_or_default(),
+            seams: loops.seams,
+            warnings: loops.gave_up.into_iter().chain(crate::job::marker_warning(&export)).collect(),
+            node: export.output.node,
+            clip: export.output.clip,
+            loop_start_seconds: schedule
+                .loop_start
+                .and_then(|index| frames.get(index))
+                .map_or(0.0, |at| at.seconds()),
+            end_seconds: schedule.all_shots().map(|shot| shot.duration.seconds()).sum(),
+            frames,
+        })
+    }
+
+    /// Frames go on past the end, at the canvas's rate.
+    pub(crate) fn frame_at(&self, seconds: f64) -> usize {
+        let last = self.frames.len() - 1;
+        let beyond = ((seconds - self.instant_of(last)) * self.fps + 1e-6).max(0.0) as usize;
+        self.frames.partition_point(|at| at.seconds() <= seconds + 1e-9).saturating_sub(1) + beyond
+    }
+
+    pub(crate) fn instant_of(&self, frame: usize) -> f64 {
+        let known = frame.min(self.frames.len() - 1);
+        self.frames[known].seconds() + (frame - known) as f64 / self.fps
+    }
+}
+
+/// What a view shows, in the picture's coordinates.
+pub(crate) fn area_of(view: View) -> Rect {
+    view.transform.inverse().transform_rect_bbox(Rect::new(
+        0.0,
+        0.0,
+        view.size[0].into(),
+        view.size[1].into(),
+    ))
+}
+
+/// `None` if that would be larger than a canvas can be.
+fn widened(mut view: View, other: View) -> Option<View> {
+    let area = area_of(view).union(area_of(other));
+    view.size = [area.width(), area.height()].map(|side| side.ceil() as u32);
+    view.transform = Affine::translate(-area.origin().to_vec2());
+    view.size.iter().all(|side| u64::from(*side) <= limits::CANVAS_SIDE.max()).then_some(view)
+}

@@ -1,0 +1,210 @@
+//! The playhead, and the latest results from the worker.
+
+use std::{sync::Arc, time::Duration};
+
+use eframe::egui;
+use flipwire_graph::{Cancel, Compiled, Document, SampleError, Wire};
+
+use super::{
+    clip::{Reel, Target},
+    sampled_frame::{Order, Shot, Wish},
+    worker::{Reply, Worker},
+};
+use crate::{
+    editor::project::{edits::keys::Now, session::Session},
+    project::Project,
+};
+
+const DEFAULT_FPS: f64 = 30.0;
+
+pub(crate) struct Player {
+    worker: Worker,
+    /// The results of the graph that is being edited, and of the whole project.
+    pub(crate) compiled: Option<Arc<Compiled>>,
+    pub(crate) whole: Option<Arc<Compiled>>,
+    /// The project that they are the results of.
+    compiled_from: Option<Arc<Document>>,
+    scope: Vec<String>,
+    /// The last reel that worked.
+    pub(crate) reel: Option<Arc<Reel>>,
+    /// Why the reel is not what the document says.
+    pub(crate) trouble: Option<String>,
+    pub(crate) sample_error: Option<SampleError>,
+    pub(crate) shot: Option<Arc<Shot>>,
+    pub(crate) output: Option<String>,
+    /// The selected node that the output was last chosen for, and how many outputs there were.
+    followed: (Option<String>, usize),
+    pub(crate) is_playing: bool,
+    pub(crate) speed: f64,
+    /// The seconds that play over and over, in place of the whole clip.
+    pub(crate) range: Option<[f64; 2]>,
+    /// While paused it may lie past the clip's end, so that a key can be set there.
+    seconds: f64,
+    last_tick: Option<f64>,
+    wished: Option<Wish>,
+}
+
+impl Player {
+    pub(crate) fn new(project: &Project, context: &egui::Context) -> Self {
+        Self {
+            worker: Worker::start(project.files(), context.clone()),
+            compiled: None,
+            whole: None,
+            compiled_from: None,
+            scope: Vec::new(),
+            reel: None,
+            trouble: None,
+            sample_error: None,
+            shot: None,
+            output: None,
+            followed: (None, 0),
+            is_playing: true,
+            speed: 1.0,
+            range: None,
+            seconds: 0.0,
+            last_tick: None,
+            wished: None,
+        }
+    }
+
+    /// Reads the project's files from its new folder from now on.
+    pub(crate) fn follow_move(&mut self, project: &Project, context: &egui::Context) {
+        self.worker = Worker::start(project.files(), context.clone());
+    }
+
+    pub(crate) fn receive(&mut self, session: &Session) {
+        if self.scope != session.scope() {
+            self.scope = session.scope().to_vec();
+            let inside = |whole: &Arc<Compiled>| {
+                if self.scope.is_empty() {
+                    whole.clone()
+                } else {
+                    Arc::new(whole.inside(&self.scope.join("/")))
+                }
+            };
+            self.compiled = self.whole.as_ref().map(inside);
+            self.shot = None;
+            self.range = None;
+        }
+        for reply in self.worker.replies() {
+            match reply {
+                Reply::Compiled(results) if results.scope == self.scope => {
+                    self.reel = results.reel.or(self.reel.take().filter(|_| results.trouble.is_some()));
+                    self.compiled = Some(results.compiled);
+                    self.whole = Some(results.whole);
+                    self.compiled_from = Some(results.document);
+                    self.trouble = results.trouble;
+                    self.wished = None;
+                    self.sample_error = None;
+                }
+                Reply::Compiled(_) => {}
+                Reply::Panicked(bug) => self.trouble = Some(bug),
+                Reply::Sampled(Ok(shot)) => {
+                    self.shot = Some(shot);
+                    self.sample_error = None;
+                }
+                Reply::Sampled(Err(error)) => self.sample_error = Some(error),
+            }
+        }
+        self.shot.take_if(|_| self.reel.is_none());
+    }
+
+    /// Moves the playhead, and asks the worker for whatever is now out of date. `wish` lacks its instant.
+    pub(crate) fn advance(&mut self, session: &Session, wish: Wish, context: &egui::Context) {
+        let document = session.document();
+        self.choose_output(&document, session.selected());
+        let of_group = document
+            .outputs()
+            .find(|(name, _)| Some(*name) == self.output.as_deref() && !session.scope().is_empty());
+        let wire = session.solo.clone().or(of_group.and_then(|(_, wire)| Some(wire?.to_string())));
+        let output_name = self.output.clone().filter(|_| session.scope().is_empty());
+        self.worker.compile(
+            session.content().clone(),
+            Target { scope: session.scope().to_vec(), output_name, wire },
+            context,
+        );
+
+        let now = context.input(|input| input.time);
+        let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
+        let Some(reel) = self.reel.clone() else { return };
+        let Some(compiled) = self.compiled.clone() else { return };
+        if self.is_playing {
+            let [start, end] = self.range.unwrap_or([0.0, reel.end_seconds]);
+            self.seconds += last_tick.map_or(0.0, |last| (now - last) * self.speed);
+            if self.seconds >= end || (self.range.is_some() && self.seconds < start) {
+                self.seconds = start + (self.seconds - start).max(0.0) % (end - start);
+            }
+            if reel.frames.len() > 1 {
+                let wait = (reel.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
+                context.request_repaint_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
+            }
+        }
+        let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
+        let wish = Wish { seconds: self.seconds(), prefix, ..wish };
+        if self.wished.replace(wish.clone()).as_ref() != Some(&wish) {
+            self.worker.sample(Order { reel, document, compiled, wish });
+        }
+    }
+
+    /// Keeps to the output that plays, unless a node that is newly selected or wired out shows only in another.
+    fn choose_output(&mut self, document: &Document, selected: Option<&str>) {
+        let now = (selected.map(str::to_owned), document.outputs().count());
+        let fresh = selected.filter(|_| now != self.followed && now.1 > 1);
+        let preference = |(name, wire): &(&str, Option<Wire<'_>>)| {
+            let shows_it = fresh.zip(*wire).is_some_and(|(id, wire)| document.depends_on(wire.node, id));
+            (!shows_it, Some(*name) != self.output.as_deref(), *name != "main")
+        };
+        self.output = document.outputs().min_by_key(preference).map(|(name, _)| name.to_owned());
+        self.followed = now;
+    }
+
+    /// Whether the results are those of the project as it now is.
+    pub(crate) fn is_current(&self, session: &Session) -> bool {
+        self.compiled_from.as_ref().is_some_and(|document| Arc::ptr_eq(document, session.content()))
+    }
+
+    pub(crate) fn cancel_flag(&self) -> Cancel {
+        self.worker.cancel_flag()
+    }
+
+    /// What scripts have printed since the last call.
+    pub(crate) fn printed(&self) -> Vec<String> {
+        self.worker.console.take()
+    }
+
+    pub(crate) fn fps(&self) -> f64 {
+        self.reel.as_ref().map_or(DEFAULT_FPS, |reel| reel.fps)
+    }
+
+    pub(crate) fn frame(&self) -> usize {
+        self.reel
+            .as_ref()
+            .map_or((self.seconds * DEFAULT_FPS + 1e-6) as usize, |reel| reel.frame_at(self.seconds))
+    }
+
+    /// The instant of the frame that the playhead is on.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.reel.as_ref().map_or(self.seconds, |reel| reel.instant_of(self.frame()))
+    }
+
+    pub(crate) fn now(&self) -> Now {
+        let idle = || Now { seconds: self.seconds, fps: self.fps(), ..Now::default() };
+        self.shot.as_ref().map_or_else(idle, |shot| shot.now.clone())
+    }
+
+    /// Pauses on the frame nearest to an instant.
+    pub(crate) fn seek(&mut self, seconds: f64) {
+        self.seconds = (seconds + 0.5 / self.fps()).max(0.0);
+        self.seconds =
+            self.reel.as_ref().map_or((self.seconds * DEFAULT_FPS).floor() / DEFAULT_FPS, |_| self.seconds());
+        self.is_playing = false;
+    }
+
+    /// Pauses a number of frames on. Back from the start is the end.
+    pub(crate) fn step(&mut self, by: isize) {
+        let last = self.reel.as_ref().map_or(0, |reel| reel.frames.len() - 1);
+        let frame = self.frame().checked_add_signed(by).unwrap_or(last);
+        self.seconds = self.reel.as_ref().map_or(frame as f64 / DEFAULT_FPS, |reel| reel.instant_of(frame));
+        self.is_playing = false;
+    }
+}

@@ -1,0 +1,167 @@
+//! Compiles and samples off the interface's thread, so that slow work never freezes it.
+
+use std::{
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
+    time::{Duration, Instant},
+};
+
+use eframe::egui;
+use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, SampleError};
+
+use super::{
+    clip::{Reel, Target},
+    partial_output::salvage,
+    sampled_frame::{Order, Shot},
+};
+use crate::editor::project::background::contained;
+
+const FILE_POLL: Duration = Duration::from_millis(60);
+/// An outdated compile gets this long to finish, or a drag would cancel every one and show none.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// The interface's end. Dropping it stops the threads.
+///
+/// Sampling has a thread of its own, so that the last good reel plays on while a rope is simulated.
+pub(crate) struct Worker {
+    jobs: Sender<Job>,
+    orders: Sender<(Order, Cancel)>,
+    replies: Receiver<Reply>,
+    pub(crate) console: Console,
+    job: Option<Job>,
+    outdated: Vec<Job>,
+}
+
+#[derive(Clone)]
+struct Job {
+    document: Arc<Document>,
+    target: Target,
+    cancel: Cancel,
+    started: Instant,
+}
+
+pub(crate) struct Results {
+    pub(crate) document: Arc<Document>,
+    pub(crate) whole: Arc<Compiled>,
+    /// The part that is inside the target's scope.
+    pub(crate) compiled: Arc<Compiled>,
+    pub(crate) scope: Vec<String>,
+    pub(crate) reel: Option<Arc<Reel>>,
+    pub(crate) trouble: Option<String>,
+}
+
+pub(crate) enum Reply {
+    Compiled(Results),
+    Sampled(Result<Arc<Shot>, SampleError>),
+    Panicked(String),
+}
+
+impl Worker {
+    pub(crate) fn start(files: Arc<dyn Files>, context: egui::Context) -> Self {
+        let (jobs, job_inbox) = mpsc::channel();
+        let (orders, order_inbox) = mpsc::channel();
+        let (outbox, replies) = mpsc::channel();
+        let reply = move |reply| {
+            // Sending fails only once the editor has moved on.
+            outbox.send(reply).ok();
+            context.request_repaint();
+        };
+        let second = reply.clone();
+        let compiler = Compiler::live(files);
+        let console = compiler.console();
+        std::thread::spawn(move || serve_compiles(compiler, &job_inbox, reply));
+        std::thread::spawn(move || serve_shots(&order_inbox, second));
+        Self { jobs, orders, replies, console, job: None, outdated: Vec::new() }
+    }
+
+    /// Does nothing new if this is what it was last asked for.
+    pub(crate) fn compile(&mut self, document: Arc<Document>, target: Target, context: &egui::Context) {
+        if !self.job.as_ref().is_some_and(|job| Arc::ptr_eq(&job.document, &document) && job.target == target)
+        {
+            let job = Job { document, target, cancel: Cancel::default(), started: Instant::now() };
+            self.outdated.extend(self.job.replace(job.clone()));
+            self.jobs.send(job).ok();
+        }
+        self.outdated
+            .extract_if(.., |job| job.started.elapsed() >= GRACE)
+            .for_each(|job| job.cancel.cancel());
+        if !self.outdated.is_empty() {
+            context.request_repaint_after(GRACE);
+        }
+    }
+
+    pub(crate) fn sample(&self, order: Order) {
+        self.orders.send((order, self.cancel_flag())).ok();
+    }
+
+    /// Raised once the document has changed again, and this compile has had its [`GRACE`].
+    pub(crate) fn cancel_flag(&self) -> Cancel {
+        self.job.as_ref().map(|job| job.cancel.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn replies(&self) -> Vec<Reply> {
+        self.replies.try_iter().collect()
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.job.iter().chain(&self.outdated).for_each(|job| job.cancel.cancel());
+    }
+}
+
+/// Only the newest request still matters, here and for shots.
+fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(Reply)) {
+    let mut job = None;
+    loop {
+        match inbox.recv_timeout(FILE_POLL) {
+            Ok(first) => job = Some(inbox.try_iter().last().unwrap_or(first)),
+            Err(RecvTimeoutError::Timeout) if compiler.files_changed() => {}
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+        let compiled = contained(|| compile(&mut compiler, job.as_ref()?).map(Reply::Compiled));
+        compiled.unwrap_or_else(|bug| Some(Reply::Panicked(bug))).into_iter().for_each(&reply);
+    }
+}
+
+fn serve_shots(inbox: &Receiver<(Order, Cancel)>, reply: impl Fn(Reply)) {
+    let mut last = None;
+    for first in inbox {
+        let (order, cancel) = inbox.try_iter().last().unwrap_or(first);
+        let shot = contained(|| Shot::take(order, last.as_deref(), &cancel).map(Arc::new));
+        let Ok(shot) = shot.map_err(|bug| reply(Reply::Panicked(bug))) else { continue };
+        last = shot.clone().ok();
+        if shot.is_ok() || !cancel.is_cancelled() {
+            reply(Reply::Sampled(shot));
+        }
+    }
+}
+
+fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) -> Option<Results> {
+    let whole = Arc::new(compiler.try_compile(document, cancel)?);
+    let compiled =
+        if target.scope.is_empty() { whole.clone() } else { Arc::new(whole.inside(&target.scope.join("/"))) };
+    let output = target.output(&whole, &compiled);
+    let mut trouble = output.as_ref().and_then(|output| output.as_ref().err()).map(ToString::to_string);
+    let name = target.output_name.as_deref().filter(|_| target.wire.is_none());
+    let output =
+        output.and_then(|output| output.ok().or_else(|| salvage(compiler, document, &whole, name?, cancel)));
+    let reel = output.and_then(|output| {
+        Reel::new(output, target.wire.is_some(), &whole, cancel)
+            .map_err(|error| trouble = Some(error.to_string()))
+            .ok()
+    });
+    let document = document.clone();
+    let scope = target.scope.clone();
+    (reel.is_some() || !cancel.is_cancelled()).then(|| Results {
+        document,
+        whole,
+        compiled,
+        scope,
+        reel: reel.map(Arc::new),
+        trouble,
+    })
+}

@@ -1,0 +1,83 @@
+//! Sizes a new node so that it shows whole on the canvas.
+
+use flipwire_graph::{
+    Compiled, Document, NodeSpec, Value,
+    kurbo::{Size, Vec2},
+};
+
+use super::{Edited, pair, stepped, tidy, vec2_of};
+
+/// The share of the canvas that the book takes at most. A turning page rises into the rest.
+const ROOM: Size = Size::new(0.42, 0.62);
+const PLAIN_PAGE: Size = Size::new(250.0, 400.0);
+/// Default sizes suit a canvas whose longer side is at least this.
+const ROOMY_SIDE: f64 = 200.0;
+
+pub(crate) fn to_canvas(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compiled) -> Edited {
+    match spec.id.as_str() {
+        "page_curl" | "book" => page(document, id, compiled),
+        "spline" if document.node(id).is_some_and(|node| node.input("points").is_none()) => {
+            Ok(document.set_input(id, "points", example_curve(compiled).map(Into::into))?)
+        }
+        _ => shrink(document, id, spec, compiled),
+    }
+}
+
+/// The curve that a new spline starts as, on a canvas that has a size.
+pub(crate) fn example_curve(compiled: &Compiled) -> Option<String> {
+    let canvas = compiled.canvas().ok()?;
+    let [width, height] = canvas.size?.map(f64::from);
+    let [a, b, c, d] = [(0.1, 0.65), (0.35, 0.1), (0.65, 0.9), (0.9, 0.35)].map(|share| {
+        let from_origin = Vec2::from(share) - canvas.origin;
+        format!("{} {}", stepped(from_origin.x * width, 0.1), stepped(from_origin.y * height, 0.1))
+    });
+    Some(format!("M{a} C{b} {c} {d}"))
+}
+
+/// On a small canvas, scales down each distance that is still at its default.
+fn shrink(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compiled) -> Edited {
+    let side = compiled.canvas().ok().and_then(|canvas| canvas.size).map(|[x, y]| f64::from(x.max(y)));
+    let Some(scale) = side.filter(|side| *side < ROOMY_SIDE).map(|side| side / (2.0 * ROOMY_SIDE)) else {
+        return Ok(());
+    };
+    let shrunk = |pixels: f64| (pixels.abs() * scale).round().max(1.0).min(pixels.abs()).copysign(pixels);
+    for port in spec.ports.iter().filter(|port| port.unit.starts_with("px")) {
+        let is_unset = document.node(id).is_some_and(|node| node.input(&port.name).is_none());
+        let Some(default) = port.default.as_ref().filter(|_| is_unset) else { continue };
+        let small = match (default.as_f64(), vec2_of(default)) {
+            (Some(number), _) => tidy(shrunk(number)),
+            (_, Some(Vec2 { x, y })) => pair(Vec2::new(shrunk(x), shrunk(y)), 1.0),
+            _ => continue,
+        };
+        if vec2_of(&small) != vec2_of(default) {
+            document.set_input(id, &port.name, Some(small))?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives a page the shape of the art wired to it, and centres it on the canvas.
+fn page(document: &mut Document, id: &str, compiled: &Compiled) -> Edited {
+    let Some(node) = document.node(id) else { return Ok(()) };
+    let art = node.wires().find_map(|(_, wire)| match compiled.value(&wire.to_string()) {
+        Ok(Value::Picture(clip)) => {
+            Some(clip.at(0.0).ok()?.frame()?.size()).filter(|size| size.min_side() > 0.0)
+        }
+        _ => None,
+    });
+    let canvas = compiled.canvas()?;
+    let page = art.unwrap_or(PLAIN_PAGE);
+    let whole = canvas.size.map(|[width, height]| Vec2::new(width.into(), height.into()));
+    let scale = whole.map_or(1.0, |whole| {
+        (ROOM.width * whole.x / page.width).min(ROOM.height * whole.y / page.height).min(1.0)
+    });
+    let size = (page * scale).to_vec2().round();
+    document.set_input(id, "size", Some(pair(Vec2::new(size.x.max(1.0), size.y.max(1.0)), 1.0)))?;
+    document.set_input(id, "thickness", Some(stepped(size.x / 16.0, 1.0)))?;
+    if let Some(whole) = whole {
+        let middle = Vec2::new((0.5 - canvas.origin.x) * whole.x, (0.5 - canvas.origin.y) * whole.y);
+        let top = middle - Vec2::new(0.0, size.y / 2.0 - size.x / 4.0);
+        document.set_input(id, "spine", Some(pair(top, 1.0)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,174 @@
+//! Making groups, and taking them apart.
+
+use std::collections::BTreeMap;
+
+use flipwire_graph::{Document, Node, Registry, Wire};
+use serde_json::{Value as Json, json};
+
+use super::{Edited, clipboard, map_wires, nodes, redirect, rename_entry};
+
+pub(super) fn body<'a>(document: &'a Document, name: &str) -> Option<&'a Json> {
+    document.entries("groups").find(|(own, _)| *own == name).map(|(_, json)| json)
+}
+
+/// Replaces the nodes by one that uses a new group of them, and returns its id. Wires that cross the border
+/// become its ports and outputs.
+pub(crate) fn group(
+    document: &mut Document,
+    ids: &[String],
+    registry: &Registry,
+    position: impl Fn(&str) -> [f64; 2],
+) -> Edited<String> {
+    let before = document.clone();
+    // A param stays outside, where `--set` and games can reach it.
+    let is_inside =
+        |node: &Node<'_>| ids.iter().any(|id| id == node.id()) && !["param", "input"].contains(&node.kind());
+    let (inside, outside): (Vec<Node<'_>>, Vec<Node<'_>>) = before.nodes().partition(is_inside);
+    let holds = |id: &str| inside.iter().any(|node| node.id() == id);
+    let last = inside.last().ok_or("Select the nodes to group first.")?;
+
+    let mut body = Document::default();
+    inside.iter().for_each(|node| body.set_entry("nodes", node.id(), Some(Json::Null)));
+    let mut ports: BTreeMap<String, String> = BTreeMap::new();
+    for node in &inside {
+        if let Some((_, wire)) = node
+            .wires()
+            .find(|(_, wire)| !holds(wire.node) && before.upstream(wire.node).into_iter().any(holds))
+        {
+            return Err(format!(
+                "`{}` lies between the selected nodes, so it must be in the group too.",
+                wire.node
+            )
+            .into());
+        }
+        let mut json = node.json().clone();
+        map_wires(&mut json, |port, wire| {
+            let mut input = || nodes::add(&mut body, port, "input", json!({}));
+            Some(if holds(wire.node) {
+                wire.to_json()
+            } else {
+                nodes::wire(ports.entry(wire.to_string()).or_insert_with(&mut input))
+            })
+        });
+        body.set_entry("nodes", node.id(), Some(json));
+        body.set_position(node.id(), position(node.id()));
+    }
+
+    let read = before
+        .outputs()
+        .filter_map(|(_, wire)| wire)
+        .chain(outside.iter().flat_map(|node| node.wires().map(|(_, wire)| wire)));
+    let mut sources: Vec<Wire<'_>> = read.filter(|wire| holds(wire.node)).collect();
+    if sources.is_empty() {
+        let is_read = |id: &str| inside.iter().any(|node| node.wires().any(|(_, wire)| wire.node == id));
+        sources.push(Wire::new(inside.iter().rfind(|node| !is_read(node.id())).unwrap_or(last).id()));
+    }
+    let name = document.free_key("groups", "group");
+    let id = document.free_key("nodes", "group");
+    let mut outputs: BTreeMap<String, Json> = BTreeMap::new();
+    for source in sources {
+        let first = before.node(source.node).and_then(|node| registry.get(node.kind())?.outputs.first());
+        let output = body
+            .free_key("outputs", source.output.or(first.map(|first| first.name.as_str())).unwrap_or("value"));
+        let wire = Wire { node: &id, output: (!outputs.is_empty()).then_some(&output) }.to_json();
+        outputs.entry(source.to_string()).or_insert_with(|| {
+            body.set_output(&output, Some(source));
+            wire
+        });
+    }
+
+    let section =
+        |key: &'static str| (key, body.entries(key).map(|(key, json)| (key, json.clone())).collect::<Json>());
+    document.set_entry(
+        "groups",
+        &name,
+        Some(["nodes", "outputs", "layout"].map(section).into_iter().collect()),
+    );
+    redirect(document, |source| outputs.get(&source.to_string()).cloned().map(Some));
+    inside.iter().for_each(|node| document.remove_node(node.id()));
+    let inputs: Json = ports.iter().map(|(source, port)| (port, nodes::wire(source))).collect();
+    document.set_entry(
+        "nodes",
+        &id,
+        Some(json!({ "type": format!("{}{name}", Document::GROUP_PREFIX), "in": inputs })),
+    );
+    // Ungrouping lays the nodes out from this corner again.
+    let least =
+        |axis: usize| inside.iter().map(|node| position(node.id())[axis]).fold(f64::INFINITY, f64::min);
+    document.set_position(&id, [least(0), least(1)]);
+    Ok(id)
+}
+
+/// Replaces a node that uses a group by that group's nodes, and returns their ids.
+pub(crate) fn ungroup(document: &mut Document, id: &str, corner: [f64; 2]) -> Edited<Vec<String>> {
+    let before = document.clone();
+    let user = before.node(id).and_then(|node| Some((node, before.group(node.group()?)?)));
+    let (user, group) = user.ok_or("Select a group first.")?;
+    let inner: Vec<String> = group.nodes().map(|node| node.id().to_owned()).collect();
+    let ids = clipboard::paste(
+        document,
+        &clipboard::copy(&group, &inner, |id| group.position(id).unwrap_or_default()),
+        corner,
+        false,
+    );
+    let outputs: Vec<_> = group.outputs().collect();
+    redirect(document, |source| {
+        let inner = outputs
+            .iter()
+            .find(|(name, _)| source.output.is_none_or(|output| output == *name))
+            .and_then(|(_, wire)| *wire);
+        (source.node == id).then(|| Some(Wire { node: ids.get(inner?.node)?, ..inner? }.to_json()))
+    });
+    for port in group.nodes().filter(|node| ["input", "param"].contains(&node.kind())) {
+        let copy = &ids[port.id()];
+        let given = user.input(port.id()).or(port.input("value")).cloned();
+        if port.kind() == "param" {
+            document.set_input(copy, "value", given)?;
+        } else {
+            redirect(document, |source| (source.node == copy).then(|| given.clone()));
+            document.remove_node(copy);
+        }
+    }
+    document.remove_node(id);
+    Ok(ids.into_values().collect())
+}
+
+/// Removes a group from the project if no node uses it.
+pub(crate) fn forget_if_unused(project: &mut Document, name: &str) {
+    let uses = |graph: &Document| graph.nodes().any(|node| node.group() == Some(name));
+    let mut groups = project.entries("groups").filter_map(|(other, _)| project.group(other));
+    if !uses(project) && !groups.any(|group| uses(&group)) {
+        drop(groups);
+        project.set_entry("groups", name, None);
+    }
+}
+
+/// Renames a group of the project, and the type of every node that uses it.
+pub(crate) fn rename(project: &mut Document, name: &str, new_name: &str) -> Edited {
+    if new_name.contains(['.', '/']) {
+        return Err("A group's name cannot hold `.` or `/`.".into());
+    }
+    rename_entry(project, "groups", name, new_name)?;
+    let follow = |graph: &mut Document| -> Edited {
+        let users: Vec<String> = graph
+            .nodes()
+            .filter(|node| node.group() == Some(name))
+            .map(|node| node.id().to_owned())
+            .collect();
+        Ok(users
+            .iter()
+            .try_for_each(|id| graph.set_kind(id, &format!("{}{new_name}", Document::GROUP_PREFIX)))?)
+    };
+    for other in project.entries("groups").map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+        let Some(mut group) = project.group(&other) else { continue };
+        follow(&mut group)?;
+        project.set_group(&other, group);
+    }
+    follow(project)
+}
+
+/// Makes a port of a node in a group a port of the group, with `value` as its default.
+pub(crate) fn expose(group: &mut Document, id: &str, port: &str, value: Option<Json>) -> Edited {
+    let input = nodes::add(group, port, "input", value.map_or(json!({}), |value| json!({ "value": value })));
+    Ok(group.set_input(id, port, Some(nodes::wire(&input)))?)
+}

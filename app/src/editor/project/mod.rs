@@ -1,0 +1,13 @@
+//! The open document: its edits, undo, files, recovery and import.
+
+pub(crate) mod autosave;
+pub(crate) mod background;
+pub(crate) mod clock;
+pub(crate) mod edits;
+mod history;
+pub(crate) mod import;
+pub(crate) mod recovery;
+pub(crate) mod script_file;
+pub(crate) mod scripts;
+pub(crate) mod session;
+pub(crate) mod sharing;

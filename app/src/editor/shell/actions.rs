@@ -1,0 +1,132 @@
+//! Carries out commands.
+
+use eframe::egui::{self, ViewportCommand};
+
+use super::{Editor, dock::Dock, files::Dialog};
+use crate::editor::{
+    panels::{Tab, commands::Command, export::ExportDialog, widgets::search::Search},
+    project::edits::{clipboard, groups, keys, nodes, wiring},
+};
+
+const PALETTE_WIDTH: f32 = 380.0;
+const DUPLICATE_OFFSET: f64 = 40.0;
+
+impl Editor {
+    pub(super) fn perform(&mut self, command: Command, context: &egui::Context) {
+        use Command::*;
+        let leaves = matches!(command, New | Open | OpenFile(_) | OpenExample(_) | Quit);
+        if !self.script_pane.flush() && (leaves || command == SaveAs) {
+            return self.session.fail("The script has edits that are not saved. Save or drop them first.");
+        }
+        if leaves && self.exporter.is_busy() {
+            return self.session.fail("An export is running. Wait for it, or cancel it first.");
+        }
+        let pointer = context.pointer_hover_pos();
+        let under_pointer = pointer.and_then(|at| self.dock.tab_at(at));
+        match command {
+            New | Open | OpenFile(_) | OpenExample(_) | Quit => self.leave(command, context),
+            NewScript | CopyScript if self.session.project().path().is_none() => {
+                self.session.announce("A script lives in the project's folder, so save the project first.");
+                self.ask_where_to_save(Some(command), context);
+            }
+            NewScript | CopyScript => self.add_script(&command),
+            Save => self.save(None, context),
+            SaveAs => self.ask_where_to_save(None, context),
+            Import | ShareGroup | Relink(_) => self.ask_for_file(command, context),
+            ExportAgain if let Some(last) = self.exporter.last_request(self.session.project()) => {
+                self.exporter.add(last)
+            }
+            ExportAll if self.session.project().document.exports().next().is_some() => {
+                self.exporter.add_presets(&mut self.session)
+            }
+            Export | ExportAgain | ExportAll => {
+                let clip = self.player.output.clone().filter(|_| self.session.scope().is_empty());
+                self.dialog = Some(Dialog::Export(
+                    ExportDialog::new(self.session.project(), &self.exporter, clip).into(),
+                ));
+            }
+            Undo => self.session.undo(),
+            Redo => self.session.redo(),
+            Copy => self.copy(context, under_pointer == Some(Tab::Viewport)),
+            Cut => {
+                self.copy(context, false);
+                self.edit_nodes(&Cut, pointer);
+            }
+            GoTo(id) => self.session.go_to(&[self.session.scope(), &[id]].concat().join("/")),
+            Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Paste(Some(text)) => self.paste(&text, pointer),
+            Deselect if self.viewport.pen.is_some() => self.viewport.toggle_pen(),
+            Draw => self.viewport.toggle_pen(),
+            OnionSkin => self.preferences.overlays.onion_skin ^= true,
+            Fit if under_pointer == Some(Tab::Viewport) => self.viewport.fit(),
+            Fit if matches!(under_pointer, Some(Tab::Timeline | Tab::Curves)) => self.timeline.fit(),
+            Fit => self.node_view.fit(&[]),
+            FitSelection => self.node_view.fit(self.session.selection()),
+            Reveal => self.node_view.reveal(&self.session, &self.player),
+            Show(tab) => self.dock.reveal(tab),
+            Maximize => self.dock.toggle_maximized(under_pointer.unwrap_or(Tab::Nodes)),
+            ResetPanels => self.dock = Dock::default(),
+            Palette => {
+                let at = context.content_rect().center_top() + egui::vec2(-PALETTE_WIDTH / 2.0, 60.0);
+                self.palette = Some(Search::new(at, PALETTE_WIDTH, "Search commands and nodes"));
+            }
+            StartScreen => self.shows_start = true,
+            PlayOrPause => self.player.is_playing ^= true,
+            Step(by) => self.player.step(by),
+            Rewind => self.player.seek(self.player.range.map_or(0.0, |[start, _]| start)),
+            other => self.edit_nodes(&other, pointer),
+        }
+    }
+
+    fn edit_nodes(&mut self, command: &Command, pointer: Option<egui::Pos2>) {
+        let Self { session, node_view, player, dock, .. } = self;
+        let ids = session.selection().to_vec();
+        let registry = wiring::registry(player.compiled.as_deref());
+        let active = ids.last().cloned().unwrap_or_default();
+        let position = |id: &str| node_view.position(id);
+        if matches!(command, Command::AddNode | Command::Rename | Command::Comment) {
+            dock.reveal(Tab::Nodes);
+        }
+        match command {
+            Command::AddNode => node_view.open_add_menu(pointer),
+            Command::Rename => node_view.rename(&active),
+            Command::Comment => node_view.add_comment(session, pointer),
+            Command::Arrange => node_view.arrange(session, player),
+            Command::SelectAll => session.select(session.document().nodes().map(|node| node.id().to_owned())),
+            Command::Deselect => session.select([]),
+            Command::Delete if self.viewport.remove_point(session) => {}
+            Command::Delete if let Some(index) = session.key.take() => {
+                session.edit(|document| keys::remove(document, &active, index)).unwrap_or_default()
+            }
+            Command::Delete | Command::Cut => {
+                session.change(|document| nodes::delete(document, &ids, registry))
+            }
+            Command::Bypass => session.change(|document| nodes::toggle_bypass(document, &ids)),
+            Command::Solo => {
+                session.solo = ids.last().filter(|id| session.solo.as_ref() != Some(id)).cloned()
+            }
+            Command::Duplicate => {
+                let copy = clipboard::copy(&session.document(), &ids, position);
+                let corner = node_view.extent(&ids).min;
+                let corner = [corner.x, corner.y].map(|at| f64::from(at) + DUPLICATE_OFFSET);
+                let added = session.edit(|document| Ok(clipboard::paste(document, &copy, corner, true)));
+                session.select(added.unwrap_or_default().into_values());
+            }
+            Command::Group => {
+                if let Some(id) = session.edit(|document| groups::group(document, &ids, registry, position)) {
+                    session.select([id]);
+                }
+            }
+            Command::Ungroup => {
+                let name = session.document().node(&active).and_then(|node| Some(node.group()?.to_owned()));
+                let inner = session.edit(|document| groups::ungroup(document, &active, position(&active)));
+                session.edit_project(|project| Ok(name.map(|name| groups::forget_if_unused(project, &name))));
+                session.select(inner.unwrap_or(ids));
+            }
+            Command::StepIn => session.set_scope([session.scope(), &[active]].concat()),
+            Command::StepOut => session
+                .set_scope(session.scope().split_last().map_or(Vec::new(), |(_, outer)| outer.to_vec())),
+            _ => {}
+        }
+    }
+}

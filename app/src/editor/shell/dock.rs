@@ -1,0 +1,213 @@
+//! The panels, and how they are arranged.
+
+use eframe::egui::{self, CornerRadius, Margin, Pos2, Rect, Stroke, Ui};
+use egui_dock::{DockArea, DockState, Node, NodeIndex, Split, TabViewer, Tree};
+use serde::{Deserialize, Serialize};
+
+use crate::editor::panels::{Tab, theme};
+
+/// An arrangement as it is remembered. It is our own, so that it outlives a version of the docking crate.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Layout {
+    Tabs(Vec<Tab>),
+    Split { is_stacked: bool, fraction: f32, parts: Box<[Self; 2]> },
+}
+
+pub(crate) struct Dock {
+    state: DockState<Tab>,
+    maximized: Option<Tab>,
+    /// Where each panel that shows was last drawn.
+    areas: Vec<(Tab, Rect)>,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        let split = |is_stacked, fraction, parts: [Self; 2]| Self::Split {
+            is_stacked,
+            fraction,
+            parts: parts.into(),
+        };
+        let time = Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]);
+        let middle = split(true, 0.57, [Self::Tabs(vec![Tab::Viewport]), time]);
+        let nodes = Self::Tabs(vec![Tab::Nodes, Tab::Script]);
+        split(
+            false,
+            0.755,
+            [split(false, 0.56, [nodes, middle]), Self::Tabs(vec![Tab::Inspector, Tab::Help])],
+        )
+    }
+}
+
+impl Layout {
+    fn of(tree: &Tree<Tab>, index: NodeIndex) -> Self {
+        match &tree[index] {
+            node @ (Node::Vertical(split) | Node::Horizontal(split)) => Self::Split {
+                is_stacked: node.is_vertical(),
+                fraction: split.fraction,
+                parts: [index.left(), index.right()].map(|part| Self::of(tree, part)).into(),
+            },
+            leaf => Self::Tabs(leaf.tabs().unwrap_or_default().to_vec()),
+        }
+    }
+
+    /// The tabs of each panel, in order; `None` for one that could not be shown.
+    fn panels(&self) -> Option<Vec<&[Tab]>> {
+        match self {
+            Self::Tabs(tabs) => (!tabs.is_empty()).then(|| vec![tabs.as_slice()]),
+            Self::Split { fraction, parts, .. } => (0.0..=1.0)
+                .contains(fraction)
+                .then(|| Some([parts[0].panels()?, parts[1].panels()?].concat()))?,
+        }
+    }
+
+    /// Splits a leaf that holds the first panel.
+    fn build(&self, tree: &mut Tree<Tab>, index: NodeIndex) {
+        let Self::Split { is_stacked, fraction, parts } = self else { return };
+        let Some(panels) = parts[1].panels() else { return };
+        let places = tree.split_tabs(
+            index,
+            if *is_stacked { Split::Below } else { Split::Right },
+            *fraction,
+            panels[0].to_vec(),
+        );
+        parts.iter().zip(places).for_each(|(part, place)| part.build(tree, place));
+    }
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        Self::new(&Layout::default())
+    }
+}
+
+impl Dock {
+    /// A layout that does not have each tab once gives way to the usual one.
+    pub(super) fn new(layout: &Layout) -> Self {
+        let usual = Layout::default();
+        let all = usual.panels().unwrap_or_default().concat();
+        let is_whole = |panels: &Vec<&[Tab]>| {
+            panels.concat().len() == all.len() && all.iter().all(|tab| panels.concat().contains(tab))
+        };
+        let Some(panels) = layout.panels().filter(is_whole) else { return Self::default() };
+        let mut state = DockState::new(panels[0].to_vec());
+        layout.build(state.main_surface_mut(), NodeIndex::root());
+        Self { state, maximized: None, areas: Vec::new() }
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        Layout::of(self.state.main_surface(), NodeIndex::root())
+    }
+
+    pub(super) fn tab_at(&self, at: Pos2) -> Option<Tab> {
+        self.areas.iter().find(|(_, area)| area.contains(at)).map(|(tab, _)| *tab)
+    }
+
+    pub(crate) fn reveal(&mut self, tab: Tab) {
+        self.maximized.take_if(|maximized| *maximized != tab);
+        self.state.find_tab(&tab).map(|path| self.state.set_active_tab(path));
+    }
+
+    pub(super) fn toggle_maximized(&mut self, tab: Tab) {
+        self.maximized = self.maximized.is_none().then_some(tab);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, problems: usize, panel: &mut dyn FnMut(&mut Ui, Tab)) {
+        self.areas.clear();
+        let mut viewer = Viewer { panel, problems, areas: &mut self.areas };
+        let mut alone = self.maximized.map(|tab| DockState::new(vec![tab]));
+        DockArea::new(alone.as_mut().unwrap_or(&mut self.state))
+            // A tab that is being dragged is remembered by its place, which means nothing in another arrangement.
+            .id(egui::Id::new(("dock", self.maximized)))
+            .draggable_tabs(self.maximized.is_none())
+            .style(style(ui))
+            .show_close_buttons(false)
+            .tab_context_menus(false)
+            .show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .show_inside(ui, &mut viewer);
+    }
+}
+
+struct Viewer<'a> {
+    panel: &'a mut dyn FnMut(&mut Ui, Tab),
+    problems: usize,
+    areas: &'a mut Vec<(Tab, Rect)>,
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> egui::Id {
+        egui::Id::new(*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> egui::WidgetText {
+        if *tab == Tab::Problems && self.problems > 0 {
+            format!("Problems ({})", self.problems)
+        } else {
+            format!("{tab:?}")
+        }
+        .into()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        self.areas.push((*tab, ui.max_rect()));
+        (self.panel)(ui, *tab);
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{tab:?} tab"))
+        });
+    }
+
+    fn is_closeable(&self, _: &Tab) -> bool {
+        false
+    }
+
+    fn allowed_in_windows(&self, _: &mut Tab) -> bool {
+        false
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+}
+
+fn style(ui: &Ui) -> egui_dock::Style {
+    let mut style = egui_dock::Style::from_egui(ui.style());
+    style.main_surface_border_stroke = Stroke::NONE;
+    style.dock_area_padding = None;
+    style.separator.width = 2.0;
+    style.separator.extra = 140.0;
+    style.separator.color_idle = theme::SEAM;
+    style.separator.color_hovered = theme::ACCENT;
+    style.separator.color_dragged = theme::ACCENT;
+    let bar = &mut style.tab_bar;
+    bar.bg_fill = theme::SEAM;
+    bar.hline_color = theme::SEAM;
+    bar.height = 22.0;
+    bar.corner_radius = CornerRadius::ZERO;
+    let tab = &mut style.tab;
+    for (look, is_active) in [
+        (&mut tab.active, true),
+        (&mut tab.focused, true),
+        (&mut tab.active_with_kb_focus, true),
+        (&mut tab.focused_with_kb_focus, true),
+        (&mut tab.hovered, true),
+        (&mut tab.inactive, false),
+        (&mut tab.inactive_with_kb_focus, false),
+    ] {
+        look.bg_fill = if is_active { theme::PANEL } else { theme::SEAM };
+        look.text_color = if is_active { theme::TEXT } else { theme::DIM_TEXT };
+        look.outline_color = look.bg_fill;
+        look.corner_radius = CornerRadius { nw: 4, ne: 4, sw: 0, se: 0 };
+    }
+    let body = &mut tab.tab_body;
+    body.inner_margin = Margin::ZERO;
+    body.stroke = Stroke::NONE;
+    body.bg_fill = theme::PANEL;
+    body.corner_radius = CornerRadius::ZERO;
+    style.overlay.selection_color = theme::ACCENT.gamma_multiply(0.5);
+    style
+}

@@ -1,0 +1,47 @@
+//! The status bar and the window's title.
+
+use eframe::egui::{self, RichText, Ui, ViewportCommand};
+use flipwire_graph::Severity;
+
+use super::Editor;
+use crate::{
+    editor::panels::{Tab, problems::Problems, theme},
+    job::counted,
+};
+
+const PEN_HINT: &str = "Draw in the viewport, at the pace it should play. Escape puts the pen down.";
+const HINTS: &str = "Right-click to add a node  ·  Drag from a pin to wire  ·  Middle-drag to pan  ·  F fits  ·  \
+                     F3 finds any command  ·  F1 helps";
+
+impl Editor {
+    pub(super) fn status_bar(&mut self, ui: &mut Ui, problems: &Problems) {
+        ui.horizontal(|ui| {
+            self.exporter.show_progress(ui);
+            if let Some(worst) = problems.worst() {
+                let count = RichText::new(counted(problems.count, "problem"));
+                if ui.link(count.color(theme::severity_color(worst))).clicked() {
+                    self.dock.reveal(Tab::Problems);
+                }
+                ui.separator();
+            }
+            let (text, color) = match &self.session.notice {
+                Some(notice) if notice.is_failure => {
+                    (notice.text.as_str(), theme::severity_color(Severity::Error))
+                }
+                Some(notice) => (notice.text.as_str(), theme::TEXT),
+                None if self.viewport.pen.is_some() => (PEN_HINT, theme::TEXT),
+                None => (HINTS, theme::DIM_TEXT),
+            };
+            ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());
+        });
+    }
+
+    pub(super) fn update_title(&mut self, context: &egui::Context) {
+        let mark = if self.session.has_unsaved_edits() { "*" } else { "" };
+        let title = format!("{}{mark} - Flipwire", self.session.project().name());
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
