@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::{args::Input, loaded::Loaded, print};
+use super::{args::Input, error::CliError, loaded::Loaded, print};
 use crate::{editor, job::counted, project::Project};
 
-pub(super) fn frames(input: &Input, count: u32) -> Result<(), String> {
+pub(super) fn frames(input: &Input, count: u32) -> Result<(), CliError> {
     let start = std::time::Instant::now();
     let loaded = Loaded::open(input)?;
     let compiling = start.elapsed();
     let (export, mut renderer) = loaded.drawing(&input.drawing)?;
-    let cost = export.rehearse(count as usize, &mut renderer).map_err(|error| loaded.in_file(error))?;
+    let cost = export.rehearse(count as usize, &mut renderer).map_err(|error| loaded.blame(error))?;
     let calls = renderer
         .draw_calls()
         .map(|calls| format!(", in {}", counted(calls, "draw call")))
@@ -26,8 +26,8 @@ pub(super) fn frames(input: &Input, count: u32) -> Result<(), String> {
     ))
 }
 
-pub(super) fn editor(input: &Input, count: u32) -> Result<(), String> {
-    let times = editor::bench(Project::open(&input.project)?, count).map_err(|error| error.to_string())?;
+pub(super) fn editor(input: &Input, count: u32) -> Result<(), CliError> {
+    let times = editor::bench(Project::open(&input.project)?, count)?;
     print(times.map(|(what, time)| format!("{} a frame {what}", milliseconds(time))).join("\n"))
 }
 

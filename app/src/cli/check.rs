@@ -1,16 +1,17 @@
 //! Reports all of a project's problems.
 
-use super::loaded::Loaded;
-use super::{print, tell};
+use std::{collections::BTreeSet, fs, path::PathBuf};
+
+use flipwire_export::{Export, Unfinished};
+use flipwire_graph::{Cancel, Output, Severity, limits};
+
+use super::{error::CliError, loaded::Loaded, print, tell};
 use crate::{
     job::{self, counted},
     project::Project,
 };
-use flipwire_export::{Export, Unfinished};
-use flipwire_graph::{Cancel, Output, Severity, limits};
-use std::{collections::BTreeSet, fs, path::PathBuf};
 
-pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), String> {
+pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), CliError> {
     let diagnostics = loaded.compiled.diagnostics().iter().map(|found| (found.severity, found.to_string()));
     // Some faults, such as too many quads, show only when a clip is sampled.
     let outputs: Vec<_> = loaded
@@ -30,8 +31,10 @@ pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), String> {
     let presets = job::presets(&loaded.project).into_iter().filter_map(|(_, preset)| preset.err());
     let mut errors = 0;
     let mut warnings = 0;
-    for (severity, problem) in
-        diagnostics.chain(sampled).chain(found).chain(presets.map(|error| (Severity::Error, error)))
+    for (severity, problem) in diagnostics
+        .chain(sampled)
+        .chain(found)
+        .chain(presets.map(|error| (Severity::Error, error.to_string())))
     {
         tell(severity, loaded.in_file(problem));
         *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;
@@ -40,7 +43,11 @@ pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), String> {
     let tally: Vec<String> = tally.map(|(count, noun)| counted(count, noun)).collect();
     let summary =
         loaded.in_file(if tally.is_empty() { "no problems".to_owned() } else { tally.join(" and ") });
-    if errors > 0 || (strict && warnings > 0) { Err(summary) } else { print(summary) }
+    if errors > 0 || (strict && warnings > 0) {
+        Err(CliError::CheckFailed { summary })
+    } else {
+        print(summary)
+    }
 }
 
 /// About an output's loops and markers.

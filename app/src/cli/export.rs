@@ -7,14 +7,18 @@ use flipwire_export::{ExportError, Overwrite};
 use flipwire_graph::{Cancel, suggest};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::watch::wait_for_change;
-use super::{args::ExportArgs, loaded::Loaded, print, tell};
+use super::{args::ExportArgs, error::CliError, loaded::Loaded, print, tell, watch::wait_for_change};
 use crate::{
-    job::{self, Job, JobError, Settings, Sources, counted},
+    job::{self, Job, JobError, Settings, Sources},
     project::Project,
 };
 
-pub(super) fn export(args: &ExportArgs) -> Result<(), String> {
+/// A preset would replace files that are not its own.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}; change the preset's `output`, or confirm with `--force`")]
+struct NeedsForce(JobError);
+
+pub(super) fn export(args: &ExportArgs) -> Result<(), CliError> {
     let cancel = cancel_on_interrupt();
     let mut project = Project::open(&args.project)?;
     if args.settings.output.is_none() && project.document.exports().next().is_none() {
@@ -50,7 +54,7 @@ fn run_all(
     project: &Project,
     cancel: &Cancel,
     watched: &mut Vec<(Loaded, Sources)>,
-) -> Result<(), String> {
+) -> Result<(), CliError> {
     let is_users_choice = args.settings.output.is_some() || args.force;
     let overwrite =
         if is_users_choice { Overwrite::Any } else { job::preset_overwrite(project, BTreeSet::new()) };
@@ -75,24 +79,23 @@ fn run_all(
     }
     let mut presets = job::presets(project);
     if let Some(unknown) = args.preset.iter().find(|wanted| presets.iter().all(|(name, _)| name != *wanted)) {
-        return Err(format!(
-            "there is no preset `{unknown}`{}",
-            suggest(unknown, presets.iter().map(|(name, _)| name.as_str()))
-        ));
+        let suggestion = suggest(unknown, presets.iter().map(|(name, _)| name.as_str()));
+        return Err(CliError::NoSuchPreset { name: unknown.clone(), suggestion });
     }
     presets.retain(|(name, _)| args.preset.is_empty() || args.preset.contains(name));
     let mut failed = Vec::new();
     for (name, preset) in presets.into_iter().take_while(|_| !cancel.is_cancelled()) {
-        if let Err(error) = preset.and_then(|preset| run(&preset.overridden(&args.settings)?)) {
+        if let Err(error) =
+            preset.map_err(CliError::from).and_then(|preset| run(&preset.overridden(&args.settings)?))
+        {
             tell("error", error);
             failed.push(name);
         }
     }
-    match failed.len() {
-        _ if cancel.is_cancelled() => Err("the export was cancelled".to_owned()),
-        0 => Ok(()),
-        count => Err(format!("{} failed: `{}`", counted(count, "preset"), failed.join("`, `"))),
+    if cancel.is_cancelled() {
+        return Err(CliError::Cancelled);
     }
+    if failed.is_empty() { Ok(()) } else { Err(CliError::PresetsFailed(failed)) }
 }
 
 fn run_one(
@@ -101,7 +104,7 @@ fn run_one(
     overwrite: &Overwrite,
     preset_name: Option<&str>,
     cancel: &Cancel,
-) -> Result<(), String> {
+) -> Result<(), CliError> {
     // The bar hides itself when stderr is not a terminal.
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
     let bar = ProgressBar::no_length()
@@ -116,10 +119,8 @@ fn run_one(
             bar.set_position(done as u64);
         });
     let outcome = outcome.map_err(|error| match error {
-        JobError::Export(ExportError::Foreign(_)) => {
-            loaded.in_file(format!("{error}; change the preset's `output`, or confirm with `--force`"))
-        }
-        _ => loaded.in_file(error),
+        JobError::Export(ExportError::Foreign(_)) => loaded.blame(NeedsForce(error)),
+        _ => loaded.blame(error),
     })?;
     outcome.notes.iter().for_each(|note| tell("note", format!("{}: {note}", path.display())));
     if let Some((name, file)) = preset_name.zip(project.path()) {

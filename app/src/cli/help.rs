@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::args::Cli;
+use super::{args::Cli, error::CliError};
 
 pub(super) fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
@@ -13,8 +13,8 @@ pub(super) fn completions(shell: Shell) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
-pub(super) fn write_man_pages(folder: &Path) -> Result<(), String> {
+pub(super) fn write_man_pages(folder: &Path) -> Result<(), CliError> {
     std::fs::create_dir_all(folder)
         .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
-        .map_err(|error| format!("cannot write to {}: {error}", folder.display()))
+        .map_err(|source| CliError::Write { folder: folder.to_owned(), source })
 }

@@ -1,16 +1,16 @@
 //! A compiled project, and how its problems are reported.
 
-use std::fmt::Display;
+use std::{error::Error, fmt::Display};
 
 use flipwire_export::Export;
+use flipwire_gpu::Renderer;
 use flipwire_graph::{Cancel, Compiled, Compiler};
 
-use super::{args::Input, tell};
+use super::{args::Input, error::CliError, tell};
 use crate::{
     job::{self, Drawing, Job, Settings},
     project::Project,
 };
-use flipwire_gpu::Renderer;
 
 pub(super) struct Loaded {
     pub(super) project: Project,
@@ -26,13 +26,13 @@ impl Drop for Loaded {
 }
 
 impl Loaded {
-    pub(super) fn open(input: &Input) -> Result<Self, String> {
+    pub(super) fn open(input: &Input) -> Result<Self, CliError> {
         Self::new(Project::open(&input.project)?, &input.drawing, &Cancel::default())
     }
 
-    pub(super) fn new(project: Project, drawing: &Drawing, cancel: &Cancel) -> Result<Self, String> {
+    pub(super) fn new(project: Project, drawing: &Drawing, cancel: &Cancel) -> Result<Self, CliError> {
         let mut compiler = job::compiler(&project, drawing);
-        let compiled = compiler.try_compile(&project.document, cancel).ok_or("the export was cancelled")?;
+        let compiled = compiler.try_compile(&project.document, cancel).ok_or(CliError::Cancelled)?;
         Ok(Self { project, compiler, compiled })
     }
 
@@ -45,6 +45,14 @@ impl Loaded {
         format!("{}: {problem}", self.project.path().unwrap_or("".as_ref()).display())
     }
 
+    /// As [`in_file`](Self::in_file), for an error that ends the command.
+    pub(super) fn blame(&self, error: impl Error + 'static) -> CliError {
+        CliError::InProject {
+            file: self.project.path().unwrap_or("".as_ref()).to_owned(),
+            source: error.into(),
+        }
+    }
+
     pub(super) fn warn_about(&self, node: &str) {
         for warning in self.compiled.warnings_for(node) {
             tell(warning.severity, self.in_file(warning));
@@ -52,10 +60,10 @@ impl Loaded {
     }
 
     /// What `render` and `bench` draw, and the renderer to draw it with.
-    pub(super) fn drawing(&self, drawing: &Drawing) -> Result<(Export, Renderer), String> {
+    pub(super) fn drawing(&self, drawing: &Drawing) -> Result<(Export, Renderer), CliError> {
         let settings = &Settings { drawing: drawing.clone(), ..Settings::default() };
         let cancel = &Cancel::default();
         let job = Job { project: &self.project, compiled: &self.compiled, settings, cancel };
-        Ok((job.export().map_err(|error| self.in_file(error))?, job.renderer()?))
+        Ok((job.export().map_err(|error| self.blame(error))?, job.renderer()?))
     }
 }

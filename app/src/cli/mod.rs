@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod check;
+mod error;
 mod export;
 #[cfg(target_os = "linux")]
 mod headless;
@@ -26,6 +27,7 @@ use clap::Parser;
 
 use self::{
     args::{Cli, Command},
+    error::CliError,
     loaded::Loaded,
 };
 use crate::{editor, project::Project};
@@ -41,15 +43,15 @@ pub(crate) fn run() -> ExitCode {
         Some(command) => dispatch(command),
     };
     result.map_or_else(
-        |message| {
-            tell("error", message);
+        |error| {
+            tell("error", error);
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
     )
 }
 
-fn dispatch(command: Command) -> Result<(), String> {
+fn dispatch(command: Command) -> Result<(), CliError> {
     match command {
         Command::Export(args) => export::export(&args),
         Command::Render { input, at, output } => render::render(&input, at, &output),
@@ -67,24 +69,22 @@ fn dispatch(command: Command) -> Result<(), String> {
     }
 }
 
-fn edit(path: Option<&Path>) -> Result<(), String> {
+fn edit(path: Option<&Path>) -> Result<(), CliError> {
     let project = path.map_or_else(|| Project::example("butterfly"), Project::open)?;
-    editor::run(project)
+    Ok(editor::run(project)?)
 }
 
-fn format(path: &Path) -> Result<(), String> {
+fn format(path: &Path) -> Result<(), CliError> {
     let project = Project::open(path)?;
     let file = project.path().unwrap_or(path);
     let is_standard = std::fs::read(file).is_ok_and(|bytes| bytes == project.document.to_string().as_bytes());
-    if is_standard { Ok(()) } else { project.save(file) }
+    if is_standard { Ok(()) } else { Ok(project.save(file)?) }
 }
 
 /// Unlike `println!`, this takes a closed pipe, as with `| head`, calmly.
-fn print(result: impl Display) -> Result<(), String> {
+fn print(result: impl Display) -> Result<(), CliError> {
     match writeln!(io::stdout().lock(), "{result}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot print the result: {error}"))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CliError::Print(error)),
         _ => Ok(()),
     }
 }

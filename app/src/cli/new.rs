@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::print;
+use super::{error::CliError, print};
 use crate::project::{self, EXTENSION, Project};
 
-pub(super) fn new(folder: &Path, example: Option<&str>) -> Result<(), String> {
+pub(super) fn new(folder: &Path, example: Option<&str>) -> Result<(), CliError> {
     let start = example.map_or_else(|| Ok(Project::blank()), Project::example)?;
     if let Some(name) = project::names_in(folder).unwrap_or_default().first() {
-        return Err(format!("{} already holds the project {name}; choose another folder", folder.display()));
+        return Err(CliError::FolderTaken { folder: folder.to_owned(), name: name.clone() });
     }
     // `.` and `..` have a name only once they are resolved.
     let resolved = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());

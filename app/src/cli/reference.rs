@@ -3,6 +3,8 @@
 use flipwire_graph::{NodeSpec, Port, Registry, Type, Widget, suggest};
 use serde_json::{Value as Json, json};
 
+use super::error::CliError;
+
 const PREFACE: &str = "# Nodes
 
 `make docs` writes this page. Each picture comes from the group of that name in
@@ -12,10 +14,11 @@ A port marked ~ is animated: it takes any clip of its type, and clamps it to the
 settings, fixed for the whole clip, and take only stills. A node lasts as long as the longest of its animated
 inputs, unless it says otherwise. [Time](time.md) has the rules, and the easing curves.";
 
-pub(super) fn describe(id: Option<&str>, as_json: bool) -> Result<String, String> {
+pub(super) fn describe(id: Option<&str>, as_json: bool) -> Result<String, CliError> {
     let registry = Registry::built_in();
-    let unknown = |id| {
-        format!("there is no node type `{id}`{}", suggest(id, registry.iter().map(|spec| spec.id.as_str())))
+    let unknown = |id: &str| CliError::NoSuchNodeType {
+        id: id.to_owned(),
+        suggestion: suggest(id, registry.iter().map(|spec| spec.id.as_str())),
     };
     Ok(match (id.map(|id| registry.get(id).ok_or_else(|| unknown(id))).transpose()?, as_json) {
         (Some(spec), true) => format!("{:#}", to_json(spec)),

@@ -1,14 +1,22 @@
 //! A node's values as JSON.
 
 use flipwire_graph::{
-    Anchor, Anim, Animatable, DrawList, Paint, Picture, Quad, SampleError, Sampler, Time, Value, Wire,
+    Anchor, Anim, Animatable, DrawList, MarkerError, Paint, Picture, Quad, SampleError, Sampler, Time, Value,
+    Wire,
 };
 use serde_json::{Value as Json, json};
 
-use super::{loaded::Loaded, tell};
+use super::{error::CliError, loaded::Loaded, tell};
 
-pub(super) fn sample(loaded: &Loaded, wire: &str, times: &[Time]) -> Result<Json, String> {
-    let value = loaded.compiled.value(wire).map_err(|error| loaded.in_file(error))?;
+#[derive(Debug, thiserror::Error)]
+#[error("`{wire}`: {source}")]
+struct NoMarkers {
+    wire: String,
+    source: MarkerError,
+}
+
+pub(super) fn sample(loaded: &Loaded, wire: &str, times: &[Time]) -> Result<Json, CliError> {
+    let value = loaded.compiled.value(wire).map_err(|error| loaded.blame(error))?;
     loaded.warn_about(Wire::new(wire).node);
     let constant = |json: Json| Ok(vec![json; times.len()]);
     let values = match value {
@@ -20,10 +28,11 @@ pub(super) fn sample(loaded: &Loaded, wire: &str, times: &[Time]) -> Result<Json
         Value::Text(text) | Value::File(text) => constant(json!(text)),
         Value::Toggle(on) => constant(json!(on)),
         Value::Time(time) => constant(json!(time.seconds())),
-        other => return Err(format!("a {} cannot be printed", other.ty())),
+        other => return Err(CliError::Unprintable(other.ty())),
     };
     let cycle = value.length().cycle();
-    let markers = value.markers().map_err(|error| loaded.in_file(format!("`{wire}`: {error}")))?;
+    let markers =
+        value.markers().map_err(|source| loaded.blame(NoMarkers { wire: wire.to_owned(), source }))?;
     if let Value::Picture(clip) = value
         && let Some(warning) = clip.marker_span().ok().and_then(|end| clip.marker_warning(Time::ZERO, end))
     {
@@ -35,10 +44,10 @@ pub(super) fn sample(loaded: &Loaded, wire: &str, times: &[Time]) -> Result<Json
         "intro": cycle.map(|cycle| cycle.intro.seconds()),
         "period": cycle.map(|cycle| cycle.period.seconds()),
         "markers": markers.iter().map(|marker| json!({ "name": *marker.name, "at": marker.at.seconds() })).collect::<Json>(),
-        "values": values.map_err(|error| loaded.in_file(error))?,
+        "values": values.map_err(|error| loaded.blame(error))?,
     });
     if let Value::Picture(clip) = value {
-        let found = each(clip, times, |picture| anchors(&picture)).map_err(|error| loaded.in_file(error))?;
+        let found = each(clip, times, |picture| anchors(&picture)).map_err(|error| loaded.blame(error))?;
         if found.iter().any(|anchors| anchors.get(0).is_some()) {
             answer["anchors"] = found.into();
         }

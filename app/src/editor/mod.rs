@@ -7,4 +7,4 @@ mod shell;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::shell::{bench, run};
+pub(crate) use self::shell::{EditorError, bench, run};

@@ -36,7 +36,7 @@ pub(super) fn write(
 }
 
 /// The one node of these types that `clip`, an output or a node, is made from.
-fn find_node<'a>(document: &'a Document, clip: Option<&'a str>, types: &[&str]) -> Result<&'a str, String> {
+fn find_node<'a>(document: &'a Document, clip: Option<&'a str>, types: &[&str]) -> Result<&'a str, JobError> {
     let all: Vec<&str> =
         document.nodes().filter(|node| types.contains(&node.kind())).map(|node| node.id()).collect();
     let output =
@@ -44,11 +44,11 @@ fn find_node<'a>(document: &'a Document, clip: Option<&'a str>, types: &[&str]) 
     let root = output.map(|wire| wire.node).or(clip);
     let used: Vec<&str> =
         all.iter().copied().filter(|id| root.is_some_and(|root| document.depends_on(root, id))).collect();
-    let wanted = types.join("` or `");
+    let owned = |names: &[&str]| names.iter().map(ToString::to_string).collect();
     match (used.as_slice(), all.as_slice(), clip) {
         _ if root.is_some_and(|root| all.contains(&root)) => Ok(root.unwrap_or_default()),
         ([only], ..) | ([], [only], None) => Ok(only),
-        (_, [], _) => Err(format!("there is no `{wanted}` node to export")),
-        _ => Err(format!("say which `{wanted}` node to export with `--clip`: one of `{}`", all.join("`, `"))),
+        (_, [], _) => Err(JobError::NoNode { types: owned(types) }),
+        _ => Err(JobError::SeveralNodes { types: owned(types), ids: owned(&all) }),
     }
 }

@@ -19,7 +19,7 @@ use flipwire_gpu::{Backend, Renderer};
 use flipwire_graph::{Cancel, Compiled, Compiler, Diagnostic, Document, Time};
 
 pub(crate) use self::{
-    error::JobError,
+    error::{JobError, PresetError, SettingsError},
     mesh::mesh_advice,
     seams::check_loops,
     settings::{Content, Drawing, FormatName, PartName, PlayerName, RendererName, Settings, VariantName},
@@ -63,21 +63,23 @@ pub(crate) fn compiler(project: &Project, drawing: &Drawing) -> Compiler {
 }
 
 /// Each of the project's presets, or what is wrong with it.
-pub(crate) fn presets(project: &Project) -> Vec<(String, Result<Settings, String>)> {
+pub(crate) fn presets(project: &Project) -> Vec<(String, Result<Settings, PresetError>)> {
     let folder = project.path().and_then(Path::parent).map_or(project.folder(), Path::to_owned);
-    let read = |(name, json): (&str, _)| {
-        (
-            name.to_owned(),
-            Settings::from_preset(json, &folder).map_err(|error| format!("preset `{name}` {error}")),
-        )
-    };
-    let mut presets: Vec<(String, Result<Settings, String>)> = Vec::new();
-    for (name, preset) in project.document.exports().map(read) {
-        let clashes = |(_, other): &&(String, Result<Settings, String>)| matches!((other, &preset), (Ok(a), Ok(b)) if a.clashes_with(b));
-        let clash = presets.iter().find(clashes).map(|(other, _)| {
-            format!("preset `{name}` would replace a file of preset `{other}`; give it another file name")
-        });
-        presets.push((name, clash.map_or(preset, Err)));
+    let mut presets: Vec<(String, Result<Settings, PresetError>)> = Vec::new();
+    for (name, json) in project.document.exports() {
+        let check_clash = |settings: Settings| {
+            let clash = presets
+                .iter()
+                .find(|(_, other)| other.as_ref().is_ok_and(|other| other.clashes_with(&settings)));
+            match clash {
+                Some((other, _)) => Err(PresetError::Clash { name: name.to_owned(), other: other.clone() }),
+                None => Ok(settings),
+            }
+        };
+        let preset = Settings::from_preset(json, &folder)
+            .map_err(|source| PresetError::Invalid { name: name.to_owned(), source })
+            .and_then(check_clash);
+        presets.push((name.to_owned(), preset));
     }
     presets
 }
@@ -99,13 +101,12 @@ pub(crate) fn marker_warning(export: &Export) -> Option<Diagnostic> {
 
 impl Job<'_> {
     /// The export that draws the job's frames.
-    pub(crate) fn export(&self) -> Result<Export, String> {
+    pub(crate) fn export(&self) -> Result<Export, JobError> {
         let Self { compiled, settings: settings @ Settings { drawing, .. }, .. } = self;
         let mut outputs = match drawing.clip.as_deref() {
             None if settings.has_named_clips() => compiled.outputs(),
             clip => compiled.output(clip).map(|output| vec![output]),
-        }
-        .map_err(|error| error.to_string())?;
+        }?;
         let mut export = Export::new(outputs.remove(0));
         export.others = outputs;
         export.fps = drawing.fps.map(|fps| fps.0);
@@ -123,9 +124,8 @@ impl Job<'_> {
         Ok(export)
     }
 
-    pub(crate) fn renderer(&self) -> Result<Renderer, String> {
-        Renderer::new(self.settings.drawing.backend())
-            .map_err(|error| format!("{error} with `--renderer cpu`"))
+    pub(crate) fn renderer(&self) -> Result<Renderer, JobError> {
+        Renderer::new(self.settings.drawing.backend()).map_err(JobError::NoRenderer)
     }
 
     /// `warn` hears the project's warnings and advice, whether or not the job then works.
@@ -135,7 +135,7 @@ impl Job<'_> {
         warn: &mut dyn FnMut(String),
         progress: impl FnMut(usize, usize),
     ) -> Result<Outcome, JobError> {
-        let path = self.settings.output.as_deref().ok_or_else(|| "say which file to write".to_owned())?;
+        let path = self.settings.output.as_deref().ok_or(JobError::NoFile)?;
         let unfinished = Unfinished::in_folder(path.parent().unwrap_or(path));
         let outcome = match self.settings.content()? {
             Content::Data(format) => data::write(self, path, format, overwrite, warn),

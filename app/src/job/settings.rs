@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use flipwire_export::{DataFormat, Format, MeshOptions, Player, SheetOptions};
+use flipwire_export::{DataFormat, ExportError, Format, MeshOptions, Player, SheetOptions};
 use flipwire_gpu::Backend;
 use flipwire_graph::{PenCode, PenEncoding, PenVariant, suggest};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use super::values::{self, Amount, FrameRange};
+use super::{
+    SettingsError,
+    values::{self, Amount, FrameRange},
+};
 use crate::project::paths;
 
 /// The flags that every command which evaluates a project shares.
@@ -162,22 +165,20 @@ impl Drawing {
 
 impl Settings {
     /// Reads a preset of the project in `folder`.
-    pub(crate) fn from_preset(json: &Json, folder: &Path) -> Result<Self, String> {
-        let example = r#"should look like {"output": "build/coin.json"}"#;
+    pub(crate) fn from_preset(json: &Json, folder: &Path) -> Result<Self, SettingsError> {
         let known = Self::default().fields();
-        for (key, value) in json.as_object().ok_or(example)? {
+        for (key, value) in json.as_object().ok_or(SettingsError::NoOutput)? {
             if !known.contains_key(key) {
-                return Err(format!(
-                    "has no setting `{key}`{}",
-                    suggest(key, known.keys().map(String::as_str))
-                ));
+                let suggestion = suggest(key, known.keys().map(String::as_str));
+                return Err(SettingsError::UnknownKey { key: key.clone(), suggestion });
             }
             // One at a time, as serde's errors do not name the key.
             Self::deserialize(Json::from_iter([(key, value.clone())]))
-                .map_err(|error| format!("has a bad `{key}`: {error}"))?;
+                .map_err(|source| SettingsError::BadValue { key: key.clone(), source })?;
         }
-        let settings = Self::deserialize(json).map_err(|error| error.to_string())?;
-        let output = paths::as_path(&settings.output.as_ref().ok_or(example)?.to_string_lossy());
+        let settings = Self::deserialize(json)?;
+        let output =
+            paths::as_path(&settings.output.as_ref().ok_or(SettingsError::NoOutput)?.to_string_lossy());
         Ok(Self { output: Some(folder.join(output)), ..settings })
     }
 
@@ -187,14 +188,14 @@ impl Settings {
     }
 
     /// These settings, but for those that `flags` gives.
-    pub(crate) fn overridden(&self, flags: &Self) -> Result<Self, String> {
+    pub(crate) fn overridden(&self, flags: &Self) -> Result<Self, SettingsError> {
         let merged: Json = self.given().into_iter().chain(flags.given()).collect();
-        let mut merged = Self::deserialize(merged).map_err(|error| error.to_string())?;
+        let mut merged = Self::deserialize(merged)?;
         merged.drawing.set = [self.drawing.set.as_slice(), &flags.drawing.set].concat();
         Ok(merged)
     }
 
-    pub(crate) fn content(&self) -> Result<Content, String> {
+    pub(crate) fn content(&self) -> Result<Content, ExportError> {
         let path = self.output.as_deref().unwrap_or(Path::new(""));
         let pen = |encoding| {
             let variant = match self.variant {
@@ -209,7 +210,7 @@ impl Settings {
             }))
         };
         Ok(Content::Frames(match self.format {
-            None => Format::of_path(path).map_err(|error| error.to_string())?,
+            None => Format::of_path(path)?,
             Some(FormatName::Gif) => Format::Gif,
             Some(FormatName::Png) => Format::Png,
             Some(FormatName::Apng) => Format::Apng,
@@ -238,7 +239,7 @@ impl Settings {
 
     /// Whether both write one file, and differently. Sheets and meshes of one name share their PNG.
     pub(super) fn clashes_with(&self, other: &Self) -> bool {
-        let is_mesh = |settings: &Self| settings.content() == Ok(Content::Frames(Format::Mesh));
+        let is_mesh = |settings: &Self| matches!(settings.content(), Ok(Content::Frames(Format::Mesh)));
         let shared = |settings: &Self| {
             let path = settings.output.clone().unwrap_or_default();
             if settings.is_sheet() || is_mesh(settings) { path.with_extension("png") } else { path }

@@ -1,5 +1,6 @@
 //! A document together with the place that its files come from.
 
+mod error;
 mod example;
 pub(crate) mod paths;
 mod relocate;
@@ -10,9 +11,9 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_graph::{Compiled, Document, Files, Folder, suggest};
+use flipwire_graph::{Compiled, Document, Files, Folder};
 
-pub(crate) use self::example::Example;
+pub(crate) use self::{error::ProjectError, example::Example};
 
 pub(crate) const EXTENSION: &str = "flipwire";
 
@@ -36,19 +37,19 @@ impl Project {
     }
 
     /// Opens a project file, or the only one in a folder.
-    pub(crate) fn open(path: &Path) -> Result<Self, String> {
+    pub(crate) fn open(path: &Path) -> Result<Self, ProjectError> {
         let file = if path.is_dir() { only_project_in(path)? } else { path.to_owned() };
-        let document = Document::open(&file).map_err(|error| format!("{} {error}", file.display()))?;
+        let document =
+            Document::open(&file).map_err(|source| ProjectError::Open { path: file.clone(), source })?;
         Ok(Self { document: document.into(), home: Home::File(file) })
     }
 
-    pub(crate) fn example(name: &str) -> Result<Self, String> {
-        let example = Example::named(name).ok_or_else(|| {
-            format!("there is no example `{name}`{}", suggest(name, Example::all().map(Example::name)))
-        })?;
+    pub(crate) fn example(name: &str) -> Result<Self, ProjectError> {
+        let example =
+            Example::named(name).ok_or_else(|| ProjectError::NoSuchExample { name: name.to_owned() })?;
         let bytes = example.file(&Path::new(name).with_extension(EXTENSION)).unwrap_or_default();
-        let document =
-            Document::from_bytes(bytes).map_err(|error| format!("the example `{name}` {error}"))?;
+        let document = Document::from_bytes(bytes)
+            .map_err(|source| ProjectError::BrokenExample { name: name.to_owned(), source })?;
         Ok(Self { document: document.into(), home: Home::Example(example) })
     }
 
@@ -118,8 +119,8 @@ impl Project {
         }
     }
 
-    pub(crate) fn save(&self, path: &Path) -> Result<(), String> {
-        self.document.save(path).map_err(|error| format!("cannot save {}: {error}", path.display()))
+    pub(crate) fn save(&self, path: &Path) -> Result<(), ProjectError> {
+        self.document.save(path).map_err(|error| ProjectError::saving(path, error))
     }
 }
 
@@ -143,12 +144,12 @@ pub(crate) fn names_in(folder: &Path) -> std::io::Result<Vec<String>> {
     Ok(names)
 }
 
-fn only_project_in(folder: &Path) -> Result<PathBuf, String> {
-    let shown = folder.display();
-    let names = names_in(folder).map_err(|error| format!("{shown} cannot be read: {error}"))?;
+fn only_project_in(folder: &Path) -> Result<PathBuf, ProjectError> {
+    let names = names_in(folder)
+        .map_err(|source| ProjectError::UnreadableFolder { folder: folder.to_owned(), source })?;
     match names.as_slice() {
         [only] => Ok(folder.join(only)),
-        [] => Err(format!("{shown} holds no .{EXTENSION} file")),
-        _ => Err(format!("{shown} holds several projects; name one of {}", names.join(", "))),
+        [] => Err(ProjectError::NoneInFolder(folder.to_owned())),
+        _ => Err(ProjectError::SeveralInFolder { folder: folder.to_owned(), names }),
     }
 }

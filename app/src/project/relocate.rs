@@ -13,11 +13,12 @@ use super::{
     Home, Project, folder_of,
     paths::{self, Use, as_path, relative, stays_inside},
 };
+use crate::project::ProjectError;
 
 impl Project {
     /// Paths are rewritten to lead to the same files, while scripts and an example's own art are copied.
-    pub(crate) fn saved_as(&self, path: &Path) -> Result<Self, String> {
-        let failed = |error: std::io::Error| format!("cannot save {}: {error}", path.display());
+    pub(crate) fn saved_as(&self, path: &Path) -> Result<Self, ProjectError> {
+        let failed = |error| ProjectError::saving(path, error);
         fs::create_dir_all(Path::new(".").join(path.parent().unwrap_or(path))).map_err(failed)?;
         let from = self.folder();
         let to = folder_of(path);
@@ -28,13 +29,7 @@ impl Project {
             let copy = to.join(&file);
             match fs::read(&copy) {
                 Ok(existing) if existing == bytes => {}
-                Ok(_) => {
-                    return Err(format!(
-                        "{} already has another {}; save in a new folder",
-                        to.display(),
-                        file.display()
-                    ));
-                }
+                Ok(_) => return Err(ProjectError::FileInTheWay { folder: to, file }),
                 Err(_) => {
                     fs::create_dir_all(copy.parent().unwrap_or(&to)).map_err(failed)?;
                     copies.push(StagedFile::write(&copy, |out| out.write_all(&bytes)).map_err(failed)?);

@@ -98,7 +98,7 @@ impl Player {
                     self.sample_error = None;
                 }
                 Reply::Compiled(_) => {}
-                Reply::Panicked(bug) => self.trouble = Some(bug),
+                Reply::Panicked(bug) => self.trouble = Some(bug.to_string()),
                 Reply::Sampled(Ok(shot)) => {
                     self.shot = Some(shot);
                     self.sample_error = None;

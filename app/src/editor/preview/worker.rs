@@ -16,7 +16,7 @@ use super::{
     partial_output::salvage,
     sampled_frame::{Order, Shot},
 };
-use crate::editor::project::background::contained;
+use crate::editor::project::background::{Panic, contained};
 
 const FILE_POLL: Duration = Duration::from_millis(60);
 /// An outdated compile gets this long to finish, or a drag would cancel every one and show none.
@@ -55,7 +55,7 @@ pub(crate) struct Results {
 pub(crate) enum Reply {
     Compiled(Results),
     Sampled(Result<Arc<Shot>, SampleError>),
-    Panicked(String),
+    Panicked(Panic),
 }
 
 impl Worker {

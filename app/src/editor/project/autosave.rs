@@ -13,7 +13,7 @@ use std::{
 };
 
 use eframe::egui;
-use flipwire_graph::Document;
+use flipwire_graph::{Document, DocumentError};
 
 use super::{
     recovery::{self, Recovery},
@@ -57,7 +57,7 @@ struct State {
 
 pub(crate) enum News {
     /// What a project's file now holds.
-    OnDisk(PathBuf, Result<Document, String>),
+    OnDisk(PathBuf, Result<Document, DocumentError>),
     CannotRecover(io::Error),
 }
 
@@ -174,10 +174,7 @@ fn serve(storage: &Path, inbox: &Receiver<Order>, tell: impl Fn(News)) {
             if let Some(path) = project.path() {
                 let version = Some((path.to_owned(), project.file_version()));
                 if std::mem::replace(&mut seen, version.clone()) != version && path.exists() {
-                    tell(News::OnDisk(
-                        path.to_owned(),
-                        Document::open(path).map_err(|error| error.to_string()),
-                    ));
+                    tell(News::OnDisk(path.to_owned(), Document::open(path)));
                 }
             }
         }

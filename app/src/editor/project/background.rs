@@ -5,10 +5,15 @@ use std::panic::{self, AssertUnwindSafe};
 /// How a message about a panic starts.
 pub(crate) const BUG: &str = "Flipwire ran into a bug of its own";
 
+/// A panic that was caught, with its message.
+#[derive(Debug, thiserror::Error)]
+#[error("{BUG}: {0}")]
+pub(crate) struct Panic(String);
+
 /// Does work whose panic must not end its thread, or the editor would wait for that for ever.
-pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let words = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-        format!("{BUG}: {}", words.unwrap_or("it gave no reason"))
+        Panic(words.unwrap_or("it gave no reason").to_owned())
     })
 }

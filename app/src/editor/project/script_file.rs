@@ -18,7 +18,7 @@ pub(crate) struct ScriptFile {
 
 pub(crate) enum Trouble {
     ChangedElsewhere,
-    Failed(String),
+    Failed(io::Error),
 }
 
 impl ScriptFile {
@@ -56,8 +56,7 @@ impl ScriptFile {
             if self.on_disk.contains("\r\n") { self.text.replace('\n', "\r\n") } else { self.text.clone() };
         let written =
             StagedFile::write(&self.path, |out| out.write_all(text.as_bytes())).and_then(StagedFile::commit);
-        self.trouble =
-            written.map(|()| self.on_disk = text).err().map(|error| Trouble::Failed(error.to_string()));
+        self.trouble = written.map(|()| self.on_disk = text).err().map(Trouble::Failed);
     }
 
     pub(crate) fn take_theirs(&mut self) {

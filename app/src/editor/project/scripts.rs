@@ -1,6 +1,9 @@
 //! Brings scripts into a project: new ones, copies of bundled ones, and those of other projects.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use eframe::egui;
 use flipwire_graph::Wire;
@@ -13,6 +16,13 @@ use crate::{
     },
     project::{Project, paths},
 };
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot copy {}: {source}", .file.display())]
+pub(crate) struct CopyError {
+    file: PathBuf,
+    source: io::Error,
+}
 
 impl Editor {
     /// Writes a script into the project's folder: the template for a new node, or a copy for the selected one.
@@ -96,7 +106,7 @@ fn is_outside(project: &Project, file: &Path) -> bool {
 }
 
 /// The type of node that a script is, once it has been copied in if it lies elsewhere.
-pub(crate) fn adopt(project: &Project, file: &Path) -> Result<String, String> {
+pub(crate) fn adopt(project: &Project, file: &Path) -> Result<String, CopyError> {
     if !is_outside(project, file) {
         return Ok(project.reference_to(file));
     }
@@ -107,5 +117,5 @@ pub(crate) fn adopt(project: &Project, file: &Path) -> Result<String, String> {
     };
     ScriptFile::open(file.to_owned())
         .and_then(copy)
-        .map_err(|error| format!("cannot copy {}: {error}", file.display()))
+        .map_err(|source| CopyError { file: file.to_owned(), source })
 }

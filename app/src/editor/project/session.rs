@@ -9,7 +9,10 @@ use super::{
     edits::Edited,
     history::{History, State},
 };
-use crate::{editor::panels::commands::Command, project::Project};
+use crate::{
+    editor::panels::commands::Command,
+    project::{Project, ProjectError},
+};
 
 /// The sections of a document that say only where things lie in the node view.
 const PLACES: &[&str] = &["layout", "comments"];
@@ -42,6 +45,16 @@ pub(crate) struct Session {
 pub(crate) struct Notice {
     pub(crate) text: String,
     pub(crate) is_failure: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SaveError {
+    #[error("The project has no file yet.")]
+    NoFile,
+    #[error("Another program has changed this file. Replace it, or choose another name to keep both.")]
+    ChangedOnDisk,
+    #[error(transparent)]
+    Project(#[from] ProjectError),
 }
 
 impl Session {
@@ -268,21 +281,18 @@ impl Session {
     }
 
     /// Saves into the project's own file, unless another program has changed that.
-    pub(crate) fn save(&mut self) -> Result<(), String> {
-        let path = self.project.path().ok_or("The project has no file yet.")?.to_owned();
+    pub(crate) fn save(&mut self) -> Result<(), SaveError> {
+        let path = self.project.path().ok_or(SaveError::NoFile)?.to_owned();
         // Held from the look to the write, so that two editors cannot both find the file unchanged. Where
         // folders cannot be locked, only that instant is at risk.
         let _lock = std::fs::File::open(self.project.folder()).inspect(|folder| drop(folder.lock()));
         if self.is_changed_on_disk() {
-            return Err(
-                "Another program has changed this file. Replace it, or choose another name to keep both."
-                    .to_owned(),
-            );
+            return Err(SaveError::ChangedOnDisk);
         }
-        self.save_as(&path)
+        Ok(self.save_as(&path)?)
     }
 
-    pub(crate) fn save_as(&mut self, path: &Path) -> Result<(), String> {
+    pub(crate) fn save_as(&mut self, path: &Path) -> Result<(), ProjectError> {
         self.end_gesture();
         let moved = self.project.saved_as(path)?.with_absolute_path();
         for document in self.history.documents_mut() {

@@ -7,10 +7,10 @@ use flipwire_export::DataFormat;
 use flipwire_graph::Document;
 use serde_json::json;
 
-use super::edits::{clipboard, keys, nodes};
+use super::edits::{Refusal, clipboard, keys, nodes};
 use crate::{
     editor::shell::Editor,
-    project::{Home, Project, paths},
+    project::{Home, Project, ProjectError, paths},
 };
 
 pub(crate) const GROUP_EXTENSION: &str = "flipgroup";
@@ -78,7 +78,7 @@ impl Editor {
             let ids: Vec<String> = ids.into_values().collect();
             let used = clipboard::copy(document, &ids, |_| corner);
             match used.entries("groups").find(|(name, _)| open.contains(name)) {
-                Some((name, _)) => Err(format!("The group `{name}` cannot hold itself.").into()),
+                Some((name, _)) => Err(Refusal::GroupInItself(name.clone())),
                 None => Ok((ids, used.entries("groups").map(|(name, _)| name.clone()).collect::<Vec<_>>())),
             }
         });
@@ -92,12 +92,13 @@ impl Editor {
     }
 
     /// Writes the selected node with its group, for another project to import.
-    pub(crate) fn share_group(&mut self, path: &Path) -> Result<(), String> {
+    pub(crate) fn share_group(&mut self, path: &Path) -> Result<(), ProjectError> {
         let mut copy = self.selection_as_document();
         let from = self.art_folder();
-        let to = std::path::absolute(path).map_err(|error| error.to_string())?.with_file_name("");
+        let to =
+            std::path::absolute(path).map_err(|error| ProjectError::saving(path, error))?.with_file_name("");
         paths::rewrite(&mut copy, &mut |file, _| Some(paths::relative(&from.join(file), &to)));
-        copy.save(path).map_err(|error| format!("cannot save {}: {error}", path.display()))?;
+        copy.save(path).map_err(|error| ProjectError::saving(path, error))?;
         self.session.announce(format!("Saved {}. Drop it on any project to use it there.", path.display()));
         Ok(())
     }

@@ -1,10 +1,7 @@
 //! Times the editor's own work, with no window: all that its thread does in a frame, up to the triangles that
 //! egui would rasterise.
 
-use std::{
-    error::Error,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use eframe::{
     egui::{self, Event, PointerButton, Pos2, Rect, Vec2, vec2},
@@ -12,7 +9,7 @@ use eframe::{
     wgpu,
 };
 
-use super::Editor;
+use super::{Editor, EditorError};
 use crate::{editor::panels::commands::Command, project::Project};
 
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -21,10 +18,7 @@ const FRAME: Duration = Duration::from_micros(16_667);
 type Step<'a> = &'a dyn Fn(&mut Editor, u32) -> Vec<Event>;
 
 /// The mean time of a frame at 1920 × 1080 in each of four uses, while the project plays.
-pub(crate) fn bench(
-    project: Project,
-    frames: u32,
-) -> Result<[(&'static str, Duration); 4], Box<dyn Error + Send + Sync>> {
+pub(crate) fn bench(project: Project, frames: u32) -> Result<[(&'static str, Duration); 4], EditorError> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let gpu = pollster::block_on(RenderState::create(
         &WgpuConfiguration::default(),
@@ -35,7 +29,13 @@ pub(crate) fn bench(
     let context = egui::Context::default();
     let storage = tempfile::tempdir()?;
     let start = Instant::now();
-    let node = project.document.nodes().next().ok_or("the project has no nodes")?.id().to_owned();
+    let node = project
+        .document
+        .nodes()
+        .next()
+        .ok_or_else(|| unsuitable("the project has no nodes"))?
+        .id()
+        .to_owned();
     let mut editor = Editor::new(&context, Some(gpu), project, storage.path().to_owned())?;
     let frame = |editor: &mut Editor, step: Step<'_>, index: u32| {
         let events = step(editor, index);
@@ -57,7 +57,9 @@ pub(crate) fn bench(
         }
     };
     while !editor.player.is_current(&editor.session) {
-        editor.player.trouble.take().map_or(Ok(()), Err)?;
+        if let Some(problem) = &editor.player.trouble {
+            return Err(unsuitable(problem));
+        }
         frame(&mut editor, &after(None), 0);
     }
     let mean = |editor: &mut Editor, step: Step<'_>| {
@@ -66,7 +68,8 @@ pub(crate) fn bench(
     let opened = mean(&mut editor, &after(None));
     let selected = mean(&mut editor, &after(Some(Command::GoTo(node.clone()))));
     let title =
-        editor.node_view.on_screen(&node).ok_or("the node has no card")?.center_top() + vec2(0.0, 6.0);
+        editor.node_view.on_screen(&node).ok_or_else(|| unsuitable("the node has no card"))?.center_top()
+            + vec2(0.0, 6.0);
     let dragged = mean(&mut editor, &|_, index| drag(title, index, frames));
     let all = mean(&mut editor, &after(Some(Command::Fit)));
     Ok([
@@ -90,4 +93,8 @@ fn drag(from: Pos2, index: u32, frames: u32) -> Vec<Event> {
         .into_iter()
         .chain((index == 0 || index + 1 == frames).then_some(button))
         .collect()
+}
+
+fn unsuitable(reason: &str) -> EditorError {
+    EditorError::CannotBenchmark { reason: reason.to_owned() }
 }

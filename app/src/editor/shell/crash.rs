@@ -7,6 +7,7 @@ use std::{
 
 use eframe::{egui, wgpu};
 
+use super::EditorError;
 use crate::editor::project::autosave::Rescue;
 
 /// Why the graphics device can no longer be used, once that is so.
@@ -27,11 +28,9 @@ impl DeviceWatch {
         device.on_uncaptured_error(Arc::new(move |error| on_error(error.to_string())));
     }
 
-    pub(crate) fn failure(&self) -> Option<String> {
+    pub(crate) fn failure(&self) -> Option<EditorError> {
         let reason = self.0.get()?.lines().next().filter(|line| !line.is_empty()).unwrap_or("it was lost");
-        Some(format!(
-            "the graphics device failed ({reason}). Start Flipwire again, and it offers any work that was not saved"
-        ))
+        Some(EditorError::DeviceFailed { reason: reason.to_owned() })
     }
 }
 

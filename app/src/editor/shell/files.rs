@@ -22,7 +22,7 @@ use crate::{
         preview::{player::Player, thumbnails::Thumbnails},
         project::{autosave::News, recovery::Recovery, session::Session, sharing::GROUP_EXTENSION},
     },
-    project::{EXTENSION, Project, paths},
+    project::{EXTENSION, Project, ProjectError, paths},
 };
 
 pub(crate) enum Dialog {
@@ -46,6 +46,15 @@ pub(crate) enum Dialog {
     Export(Box<ExportDialog>),
     /// A preset would replace files that are not its own. The exporter holds the question.
     ReplaceFiles,
+}
+
+/// Why the path that was given in a dialog will not do.
+#[derive(Debug, thiserror::Error)]
+enum FileError {
+    #[error("There is no file {}.", .0.display())]
+    Missing(PathBuf),
+    #[error(transparent)]
+    Project(#[from] ProjectError),
 }
 
 impl Editor {
@@ -201,14 +210,14 @@ impl Editor {
         self.viewport.fit();
     }
 
-    fn use_file(&mut self, command: &Command, path: &Path, context: &egui::Context) -> Result<(), String> {
+    fn use_file(&mut self, command: &Command, path: &Path, context: &egui::Context) -> Result<(), FileError> {
         match command {
             Command::Open => self.open(Project::open(path)?, context),
             Command::ShareGroup => self.share_group(path)?,
             Command::Import if path.to_string_lossy().contains('#') => {
                 self.import(vec![path.to_owned()], context)
             }
-            _ if !path.is_file() => return Err(format!("There is no file {}.", path.display())),
+            _ if !path.is_file() => return Err(FileError::Missing(path.to_owned())),
             Command::Relink(port) => self.relink(port, path),
             _ => self.import(vec![path.to_owned()], context),
         }
@@ -282,7 +291,7 @@ impl Editor {
 fn attempt(
     answer: Option<Answer<PathBuf>>,
     prompt: &mut PathPrompt,
-    act: impl FnOnce(&Path) -> Result<(), String>,
+    act: impl FnOnce(&Path) -> Result<(), FileError>,
 ) -> bool {
     match answer {
         Some(Answer::Given(path)) => act(&path).map_err(|error| prompt.refuse(error)).is_err(),

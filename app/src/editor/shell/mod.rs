@@ -4,6 +4,7 @@ mod actions;
 mod bench;
 pub(super) mod crash;
 mod dock;
+mod error;
 pub(super) mod files;
 pub(super) mod menus;
 pub(super) mod preferences;
@@ -12,11 +13,11 @@ mod start;
 mod status;
 mod window;
 
-use std::{error::Error, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use eframe::egui::{self, Ui, ViewportCommand};
 
-pub(crate) use self::{bench::bench, window::run};
+pub(crate) use self::{bench::bench, error::EditorError, window::run};
 use self::{crash::DeviceWatch, dock::Dock, files::Dialog, preferences::Preferences};
 use super::{
     panels::{
@@ -70,12 +71,12 @@ impl Editor {
         gpu: Option<eframe::egui_wgpu::RenderState>,
         project: Project,
         storage: PathBuf,
-    ) -> Result<Self, Box<dyn Error + Send + Sync>> {
+    ) -> Result<Self, EditorError> {
         let mut preferences = Preferences::load(&storage);
         theme::apply(context);
         context.add_plugin(screen_reader::FocusGuard);
         project.path().into_iter().for_each(|path| preferences.note_opened(path));
-        let gpu = gpu.ok_or("the window has no wgpu device")?;
+        let gpu = gpu.ok_or(EditorError::NoDevice)?;
         let device = DeviceWatch::default();
         device.watch(&gpu.device, context);
         Ok(Self {

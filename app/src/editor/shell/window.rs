@@ -2,7 +2,7 @@
 
 use eframe::{EventLoopBuilder, UserEvent, egui};
 
-use super::{Editor, crash, preferences};
+use super::{Editor, EditorError, crash, preferences};
 use crate::{
     editor::project::background::contained,
     project::{Home, Project},
@@ -10,7 +10,7 @@ use crate::{
 
 const ICON: &[u8] = include_bytes!("../../../package/flipwire.png");
 
-pub(crate) fn run(project: Project) -> Result<(), String> {
+pub(crate) fn run(project: Project) -> Result<(), EditorError> {
     let has_display = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
         .iter()
         .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
@@ -45,17 +45,13 @@ pub(crate) fn run(project: Project) -> Result<(), String> {
     let ended = contained(|| eframe::run_native("Flipwire", options, create));
     match (device.and_then(|device| device.failure()), ended) {
         (Some(failure), _) => Err(failure),
-        (_, Err(bug)) => {
-            Err(format!("{bug}\nStart Flipwire again, and it offers any work that was not saved."))
-        }
+        (_, Err(panic)) => Err(EditorError::Panicked(panic)),
         (_, Ok(ended)) => ended.map_err(|error| no_window(&error.to_string())),
     }
 }
 
-fn no_window(reason: &str) -> String {
-    format!(
-        "the editor cannot open a window: {reason}\nWith no display, use `flipwire export PROJECT -o OUT.gif`."
-    )
+fn no_window(reason: &str) -> EditorError {
+    EditorError::NoWindow { reason: reason.to_owned() }
 }
 
 /// The system's own Quit item would end the program without asking about unsaved work.

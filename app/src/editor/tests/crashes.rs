@@ -31,7 +31,7 @@ fn a_panic_first_writes_the_latest_edit_and_is_then_reported() {
     crash::rescue_on_panic(editor.keeper.rescue(), Default::default());
     editor.session.change(|document| drop(document.add_node("wave")));
     editor.keeper.follow(&editor.session, &editor.preferences);
-    let report = contained(|| panic!("on purpose")).unwrap_err();
+    let report = contained(|| panic!("on purpose")).unwrap_err().to_string();
     assert!(user.recovery_copy().contains("wave") && report.ends_with(": on purpose"));
 }
 
@@ -44,7 +44,7 @@ fn a_lost_device_closes_the_editor_with_its_work_kept() {
     device.poll(eframe::wgpu::PollType::Poll).ok();
     // The toolkit may panic once its device has gone, and the editor's own loop outlives that too.
     contained(|| user.0.step()).ok();
-    assert!(user.0.state().device.failure().unwrap().contains("the graphics device failed"));
+    assert!(user.0.state().device.failure().unwrap().to_string().contains("the graphics device failed"));
     let storage = user.1.clone();
     drop(user);
     let mut user = User::returns_to(Project::blank(), storage);
@@ -61,7 +61,8 @@ fn the_second_of_two_editors_is_asked_and_so_is_one_that_recovers_older_work() {
     early.paints("blue");
     early.presses(Modifiers::COMMAND, Key::S);
     assert!(
-        late.0.state_mut().session.save().unwrap_err().contains("has changed") && on_disk().contains("blue")
+        late.0.state_mut().session.save().unwrap_err().to_string().contains("has changed")
+            && on_disk().contains("blue")
     );
 
     let storage = late.1.clone();

@@ -15,14 +15,14 @@ pub(super) const FIELD_WIDTH: f32 = 230.0;
 
 /// Rows of a two-column grid.
 pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
-    let content = settings.content();
+    let content = settings.content().ok();
     let is_sheet = settings.is_sheet();
     let unset = if settings.has_named_clips() { "All outputs" } else { "The main output" };
     let outputs = document.outputs().map(|(name, _)| (Some(name.to_owned()), name));
     choice(ui, "Clip", &mut settings.drawing.clip, [(None, unset)].into_iter().chain(outputs));
     match content {
-        Ok(Content::Data(DataFormat::Pico8Spline)) => {}
-        Ok(Content::Data(_)) => {
+        Some(Content::Data(DataFormat::Pico8Spline)) => {}
+        Some(Content::Data(_)) => {
             choice(
                 ui,
                 "Variant",
@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
         }
         _ => drawing(ui, settings),
     }
-    if content == Ok(Content::Frames(Format::Png)) {
+    if content == Some(Content::Frames(Format::Png)) {
         typed(ui, "Frames", "all, or like 0..100", &mut settings.frames, ToString::to_string);
     } else {
         settings.frames = None;
@@ -41,10 +41,10 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
     if is_sheet {
         sheet(ui, settings);
     }
-    if matches!(content, Ok(Content::Frames(format)) if format.is_mesh()) {
+    if matches!(content, Some(Content::Frames(format)) if format.is_mesh()) {
         typed(ui, "Tolerance", "0.25 px", &mut settings.tolerance, |amount| amount.0.to_string());
     }
-    if content == Ok(Content::Frames(Format::Mesh)) {
+    if content == Some(Content::Frames(Format::Mesh)) {
         let players = [
             (PlayerName::Phaser, "Phaser"),
             (PlayerName::Pixi, "PixiJS"),

@@ -15,12 +15,12 @@ use flipwire_graph::Compiled;
 pub(crate) use self::dialog::ExportDialog;
 use self::{
     request::{Refusal, Request},
-    task::Task,
+    task::{Task, TaskError},
 };
 use super::widgets::modal::Answer;
 use crate::{
     editor::project::session::Session,
-    job::{self, Job, JobError, Sources, counted},
+    job::{self, Job, JobError, PresetError, Sources, counted},
     project::Project,
 };
 
@@ -66,7 +66,9 @@ impl Exporter {
     pub(crate) fn add_presets(&mut self, session: &mut Session) {
         let project = session.project();
         let presets = job::presets(project).into_iter().map(|(_, preset)| preset);
-        match presets.map(|preset| Ok(Request::from_preset(preset?, project))).collect::<Result<_, String>>()
+        match presets
+            .map(|preset| Ok(Request::from_preset(preset?, project)))
+            .collect::<Result<_, PresetError>>()
         {
             Ok(requests) => self.queue = requests,
             Err(error) => session.fail(error),
@@ -138,20 +140,19 @@ impl Exporter {
     }
 }
 
-fn run(job: &Job<'_>, overwrite: &Overwrite, progress: &dyn Fn(usize, usize)) -> Result<Finished, String> {
+fn run(job: &Job<'_>, overwrite: &Overwrite, progress: &dyn Fn(usize, usize)) -> Result<Finished, TaskError> {
     let mut warnings = Vec::new();
     let outcome = job.run(overwrite, &mut |warning| warnings.push(warning), progress);
     let name = job.settings.output.as_deref().and_then(|path| path.file_name()).unwrap_or_default();
-    let told = |first: String, notes: Vec<String>| [vec![first], notes, warnings].concat().join("; ");
     match outcome {
-        Ok(outcome) => Ok(Finished::Exported(told(
-            format!("Exported {}: {}", name.display(), outcome.summary),
-            outcome.notes,
-        ))),
+        Ok(outcome) => {
+            let summary = format!("Exported {}: {}", name.display(), outcome.summary);
+            Ok(Finished::Exported([vec![summary], outcome.notes, warnings].concat().join("; ")))
+        }
         Err(JobError::Export(ExportError::Foreign(files))) => {
             Ok(Finished::Refused(Box::new(Refusal { settings: job.settings.clone(), files })))
         }
-        Err(error) => Err(told(error.to_string(), Vec::new())),
+        Err(error) => Err(TaskError::Failed { error: error.into(), warnings }),
     }
 }
 

@@ -4,7 +4,7 @@ use eframe::egui::{self, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
 use flipwire_export::{Export, Page};
 use flipwire_graph::Severity;
 
-use super::task::Task;
+use super::task::{Task, TaskError};
 use crate::{
     editor::panels::{theme, widgets},
     job::{self, Content, Job, Settings},
@@ -19,7 +19,7 @@ const MAX_TEXELS: u32 = 1024;
 pub(super) struct Proof {
     of: Option<Settings>,
     task: Option<Task<Pictures<ColorImage>>>,
-    shown: Option<Result<Pictures<TextureHandle>, String>>,
+    shown: Option<Result<Pictures<TextureHandle>, TaskError>>,
     page: usize,
 }
 
@@ -65,7 +65,9 @@ impl Proof {
         }
         match &self.shown {
             None => widgets::hint(ui.painter(), area, "Drawing…"),
-            Some(Err(error)) => drop(ui.colored_label(theme::severity_color(Severity::Error), error)),
+            Some(Err(error)) => {
+                drop(ui.colored_label(theme::severity_color(Severity::Error), error.to_string()))
+            }
             Some(Ok(Pictures { pages, captions, summary, notes })) => {
                 self.page = self.page.min(pages.len().saturating_sub(1));
                 if let Some(page) = pages.get(self.page) {
@@ -98,7 +100,7 @@ impl Proof {
     }
 }
 
-fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorImage>, String> {
+fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorImage>, TaskError> {
     let format = match job.settings.content()? {
         Content::Frames(format) => format,
         Content::Data(_) => {
@@ -113,7 +115,7 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
     let export = job.export()?;
     let mut renderer = job.renderer()?;
     if format.is_mesh() {
-        let mesh = export.record(&mut renderer, progress).map_err(|error| error.to_string())?;
+        let mesh = export.record(&mut renderer, progress)?;
         let atlas = mesh.atlas();
         let slots = mesh.data().slots();
         // A mesh has no frames, so it may be exported even where one cannot be drawn.
@@ -127,9 +129,9 @@ fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorI
         });
     }
     if !format.is_sheet() {
-        return middle_frame(&export, &mut renderer).map_err(|error| error.to_string());
+        return Ok(middle_frame(&export, &mut renderer)?);
     }
-    let sheet = export.pack(&mut renderer, progress).map_err(|error| error.to_string())?;
+    let sheet = export.pack(&mut renderer, progress)?;
     Ok(Pictures {
         summary: job::sheet_summary(
             sheet.frames(),

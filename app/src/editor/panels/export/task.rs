@@ -3,14 +3,31 @@
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use eframe::egui;
+use flipwire_export::ExportError;
 use flipwire_graph::Cancel;
 
 use crate::{
-    job::{self, Job, Settings},
+    editor::project::background::{Panic, contained},
+    job::{self, Job, JobError, Settings},
     project::Project,
 };
 
-const CANCELLED: &str = "the export was cancelled";
+#[derive(Debug, thiserror::Error)]
+pub(super) enum TaskError {
+    #[error("{}", ExportError::Cancelled)]
+    Cancelled,
+    /// With the warnings that the job gave before it failed, which may explain why.
+    #[error("{}", describe_failure(.error, .warnings))]
+    Failed { error: Box<JobError>, warnings: Vec<String> },
+    #[error(transparent)]
+    Panicked(#[from] Panic),
+}
+
+impl<E: Into<JobError>> From<E> for TaskError {
+    fn from(error: E) -> Self {
+        Self::Failed { error: Box::new(error.into()), warnings: Vec::new() }
+    }
+}
 
 pub(super) struct Task<T> {
     updates: Receiver<Update<T>>,
@@ -22,7 +39,7 @@ pub(super) struct Task<T> {
 
 enum Update<T> {
     Progress(f32),
-    Finished(Result<T, String>),
+    Finished(Result<T, TaskError>),
 }
 
 impl<T: Send + 'static> Task<T> {
@@ -30,7 +47,7 @@ impl<T: Send + 'static> Task<T> {
         project: &Project,
         settings: &Settings,
         context: &egui::Context,
-        work: impl FnOnce(Job<'_>, &dyn Fn(usize, usize)) -> Result<T, String> + Send + 'static,
+        work: impl FnOnce(Job<'_>, &dyn Fn(usize, usize)) -> Result<T, TaskError> + Send + 'static,
     ) -> Self {
         let (sender, updates) = mpsc::channel();
         let cancel = Cancel::default();
@@ -43,31 +60,30 @@ impl<T: Send + 'static> Task<T> {
                 sender.send(update).ok();
                 context.request_repaint();
             };
-            let result = crate::editor::project::background::contained(|| {
+            let result = contained(|| {
                 let compiled =
                     job::compiler(&project, &settings.drawing).try_compile(&project.document, &flag);
                 let job = Job {
                     project: &project,
-                    compiled: &compiled.ok_or(CANCELLED)?,
+                    compiled: &compiled.ok_or(TaskError::Cancelled)?,
                     settings: &settings,
                     cancel: &flag,
                 };
                 work(job, &|done, total| send(Update::Progress(done as f32 / total as f32)))
-            })
-            .flatten();
-            send(Update::Finished(result.map_err(|error| without_flags(&error))));
+            });
+            send(Update::Finished(result.map_err(TaskError::Panicked).flatten()));
         });
         Self { updates, fraction: 0.0, cancel, thread: Some(thread) }
     }
 
     /// The result, once there is one.
-    pub(super) fn poll(&mut self) -> Option<Result<T, String>> {
+    pub(super) fn poll(&mut self) -> Option<Result<T, TaskError>> {
         loop {
             match self.updates.try_recv() {
                 Ok(Update::Progress(fraction)) => self.fraction = fraction,
                 Ok(Update::Finished(result)) => return Some(result),
                 Err(TryRecvError::Empty) => return None,
-                Err(TryRecvError::Disconnected) => return Some(Err(CANCELLED.to_owned())),
+                Err(TryRecvError::Disconnected) => return Some(Err(TaskError::Cancelled)),
             }
         }
     }
@@ -90,7 +106,8 @@ impl<T> Drop for Task<T> {
 }
 
 /// Errors name the flags of the command line, which in the dialog are fields.
-fn without_flags(error: &str) -> String {
+fn describe_failure(error: &JobError, warnings: &[String]) -> String {
     let fields = [("`--duration`", "“Duration”"), ("`--renderer cpu`", "“Renderer”"), ("`--clip`", "“Clip”")];
-    fields.iter().fold(error.to_owned(), |error, (flag, field)| error.replace(flag, field))
+    let text = [&[error.to_string()], warnings].concat().join("; ");
+    fields.iter().fold(text, |text, (flag, field)| text.replace(flag, field))
 }

@@ -12,7 +12,10 @@ use super::{
 use crate::editor::{
     panels::theme,
     project::{
-        edits::wiring::{self, OUTPUT_NODE, Socket},
+        edits::{
+            Refusal,
+            wiring::{self, OUTPUT_NODE, Socket},
+        },
         session::Session,
     },
 };
@@ -31,7 +34,7 @@ pub(super) struct WireDrag {
 /// The pin that a drop would choose.
 pub(super) struct Target {
     pub(super) pin: Pin,
-    pub(super) verdict: Result<(), String>,
+    pub(super) verdict: Result<(), Refusal>,
 }
 
 impl WireDrag {
@@ -91,7 +94,8 @@ impl WireDrag {
         let port = target
             .filter(|_| zoom < DETAIL_ZOOM)
             .and_then(|target| if let Pin::Input(socket) = &target.pin { Some(&socket.port) } else { None });
-        if let Some(refusal) = refusal.or(port.filter(|port| !port.is_empty())) {
+        let port = port.filter(|port| !port.is_empty()).cloned();
+        if let Some(text) = refusal.map(ToString::to_string).or(port) {
             egui::Tooltip::always_open(
                 ui.ctx().clone(),
                 ui.layer_id(),
@@ -99,7 +103,7 @@ impl WireDrag {
                 egui::PopupAnchor::Pointer,
             )
             .gap(16.0)
-            .show(|ui| ui.label(refusal));
+            .show(|ui| ui.label(text));
         }
     }
 

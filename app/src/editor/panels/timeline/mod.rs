@@ -25,7 +25,7 @@ use crate::editor::{
     preview::player::Player,
     project::{
         clock,
-        edits::{duration, keys},
+        edits::{Refusal, duration, keys},
         session::Session,
     },
 };
@@ -184,7 +184,7 @@ impl Timeline {
                         .unwrap_or_default();
                     if let Some((component, new)) = component.zip(value_at(at)) {
                         *(if value.is_array() {
-                            value.get_mut(component).ok_or("That key is gone.")?
+                            value.get_mut(component).ok_or(Refusal::KeyGone)?
                         } else {
                             &mut value
                         }) = new;

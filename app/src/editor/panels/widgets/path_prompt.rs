@@ -43,8 +43,8 @@ impl PathPrompt {
     }
 
     /// Says why the path would not do, and waits for another.
-    pub(crate) fn refuse(&mut self, error: String) {
-        self.error = Some(error);
+    pub(crate) fn refuse(&mut self, error: impl ToString) {
+        self.error = Some(error.to_string());
         self.wants_focus = true;
     }
 

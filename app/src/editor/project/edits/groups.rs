@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use flipwire_graph::{Document, Node, Registry, Wire};
 use serde_json::{Value as Json, json};
 
-use super::{Edited, clipboard, map_wires, nodes, redirect, rename_entry};
+use super::{Edited, Refusal, clipboard, map_wires, nodes, redirect, rename_entry};
 
 pub(super) fn body<'a>(document: &'a Document, name: &str) -> Option<&'a Json> {
     document.entries("groups").find(|(own, _)| *own == name).map(|(_, json)| json)
@@ -25,7 +25,7 @@ pub(crate) fn group(
         |node: &Node<'_>| ids.iter().any(|id| id == node.id()) && !["param", "input"].contains(&node.kind());
     let (inside, outside): (Vec<Node<'_>>, Vec<Node<'_>>) = before.nodes().partition(is_inside);
     let holds = |id: &str| inside.iter().any(|node| node.id() == id);
-    let last = inside.last().ok_or("Select the nodes to group first.")?;
+    let last = inside.last().ok_or(Refusal::NothingToGroup)?;
 
     let mut body = Document::default();
     inside.iter().for_each(|node| body.set_entry("nodes", node.id(), Some(Json::Null)));
@@ -35,11 +35,7 @@ pub(crate) fn group(
             .wires()
             .find(|(_, wire)| !holds(wire.node) && before.upstream(wire.node).into_iter().any(holds))
         {
-            return Err(format!(
-                "`{}` lies between the selected nodes, so it must be in the group too.",
-                wire.node
-            )
-            .into());
+            return Err(Refusal::LiesBetween(wire.node.to_owned()));
         }
         let mut json = node.json().clone();
         map_wires(&mut json, |port, wire| {
@@ -103,7 +99,7 @@ pub(crate) fn group(
 pub(crate) fn ungroup(document: &mut Document, id: &str, corner: [f64; 2]) -> Edited<Vec<String>> {
     let before = document.clone();
     let user = before.node(id).and_then(|node| Some((node, before.group(node.group()?)?)));
-    let (user, group) = user.ok_or("Select a group first.")?;
+    let (user, group) = user.ok_or(Refusal::NotAGroup)?;
     let inner: Vec<String> = group.nodes().map(|node| node.id().to_owned()).collect();
     let ids = clipboard::paste(
         document,
@@ -146,7 +142,7 @@ pub(crate) fn forget_if_unused(project: &mut Document, name: &str) {
 /// Renames a group of the project, and the type of every node that uses it.
 pub(crate) fn rename(project: &mut Document, name: &str, new_name: &str) -> Edited {
     if new_name.contains(['.', '/']) {
-        return Err("A group's name cannot hold `.` or `/`.".into());
+        return Err(Refusal::BadGroupName);
     }
     rename_entry(project, "groups", name, new_name)?;
     let follow = |graph: &mut Document| -> Edited {

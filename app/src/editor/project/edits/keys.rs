@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use flipwire_graph::{Compiled, Curve, Document, Node, Value, Wire};
 use serde_json::{Value as Json, json};
 
-use super::{Edited, exact, nodes, pair, seconds_of, stepped};
+use super::{Edited, Refusal, exact, nodes, pair, seconds_of, stepped};
 
 /// Nodes that change only when a value shows.
 const RETIMERS: [&str; 11] = [
@@ -88,7 +88,7 @@ pub(crate) fn animate(document: &mut Document, id: &str, port: &str, value: Json
 
 /// Makes a port give `value` now: as its literal, as a key, or through the param or tween that drives it.
 pub(crate) fn assign(document: &mut Document, id: &str, port: &str, value: Json, now: &Now) -> Edited {
-    let node = document.node(id).ok_or("That node is gone.")?;
+    let node = document.node(id).ok_or(Refusal::NodeGone)?;
     let Some(driver) = driver(document, node, port) else {
         return Ok(document.set_input(id, port, Some(value))?);
     };
@@ -106,10 +106,10 @@ pub(crate) fn assign(document: &mut Document, id: &str, port: &str, value: Json,
             "from"
         }
         "tween" => "to",
-        _ => return Err(format!("`{port}` comes from `{source}`; change it there.").into()),
+        _ => return Err(Refusal::ComesFrom { port: port.to_owned(), node: source }),
     };
     if driver.input(port).and_then(Wire::from_json).is_some() {
-        return Err(format!("That value comes through `{source}`; change it there.").into());
+        return Err(Refusal::ComesThrough(source));
     }
     Ok(document.set_input(&source, port, Some(value))?)
 }
@@ -169,7 +169,7 @@ pub(crate) fn set<'a>(
         .node(id)
         .map(of)
         .filter(|keys| keys.get(index).is_some_and(Json::is_object))
-        .ok_or("That key is gone.")?;
+        .ok_or(Refusal::KeyGone)?;
     let mut key = keys.remove(index);
     fields.into_iter().for_each(|(field, value)| key[field] = value);
     let index = index.clamp(
@@ -203,7 +203,7 @@ pub(crate) fn drag(
 
 /// Removing the last key leaves its value in each port that it drove.
 pub(crate) fn remove(document: &mut Document, id: &str, index: usize) -> Edited {
-    let mut keys = document.node(id).map(of).filter(|keys| index < keys.len()).ok_or("That key is gone.")?;
+    let mut keys = document.node(id).map(of).filter(|keys| index < keys.len()).ok_or(Refusal::KeyGone)?;
     let removed = keys.remove(index);
     if !keys.is_empty() {
         return Ok(document.set_input(id, "keys", Some(keys.into()))?);

@@ -7,14 +7,16 @@ pub(crate) mod fit;
 pub(crate) mod groups;
 pub(crate) mod keys;
 pub(crate) mod nodes;
+mod refusal;
 pub(crate) mod seeds;
 pub(crate) mod wiring;
 
 use flipwire_graph::{Document, Time, Wire, kurbo::Vec2};
 use serde_json::{Value as Json, json};
 
-/// The error says why the edit was refused, as a sentence for the status bar.
-pub(crate) type Edited<T = ()> = Result<T, Box<dyn std::error::Error>>;
+pub(crate) use self::refusal::Refusal;
+
+pub(crate) type Edited<T = ()> = Result<T, Refusal>;
 
 /// A number as a person would write it: 3 and not 3.0, with no noise digits.
 pub(crate) fn tidy(number: f64) -> Json {
@@ -99,7 +101,7 @@ pub(crate) fn rename_entry(document: &mut Document, section: &str, name: &str, n
     let entries: Vec<(String, Json)> =
         document.entries(section).map(|(key, json)| (key.clone(), json.clone())).collect();
     if new_name.is_empty() || entries.iter().any(|(key, _)| key == new_name && key != name) {
-        return Err(format!("The name “{new_name}” is empty or taken.").into());
+        return Err(Refusal::NameTaken(new_name.to_owned()));
     }
     for (key, json) in entries {
         document.set_entry(section, &key, None);

@@ -3,6 +3,8 @@
 use flipwire_graph::{Compiled, Document, EditError, Length, NodeSpec, Port, Registry, Type, Wire};
 use serde_json::{Value as Json, json};
 
+use super::Refusal;
+
 /// The node view shows the project's outputs as the ports of one more node. No real id holds a `/`.
 pub(crate) const OUTPUT_NODE: &str = "/outputs";
 
@@ -37,15 +39,15 @@ impl Socket {
         document: &Document,
         compiled: Option<&Compiled>,
         is_in_group: bool,
-    ) -> Result<(), String> {
+    ) -> Result<(), Refusal> {
         if document.depends_on(Wire::new(source).node, &self.node) {
-            return Err("That would make a cycle. To repeat a clip, use a `loop` node.".to_owned());
+            return Err(Refusal::Cycle);
         }
         let candidates = carried(source, document, compiled);
         if self.node == OUTPUT_NODE && !is_in_group {
             return match candidates.first() {
                 Some((ty, _)) if candidates.iter().all(|(ty, _)| *ty != Type::Picture) => {
-                    Err(format!("The output takes a picture, but the wire carries a {ty}."))
+                    Err(Refusal::OutputNeedsPicture(*ty))
                 }
                 _ => Ok(()),
             };
@@ -53,7 +55,9 @@ impl Socket {
         let Some(port) = self.spec(document, registry(compiled)) else { return Ok(()) };
         let verdict =
             candidates.into_iter().map(|(ty, length)| port.check_wire(ty, length)).reduce(Result::or);
-        verdict.unwrap_or(Ok(())).map_err(|reason| format!("`{}` {reason}.", self.port))
+        verdict
+            .unwrap_or(Ok(()))
+            .map_err(|reason| Refusal::WireDoesNotFit { port: self.port.clone(), reason })
     }
 
     /// Starts a new node `id`, made to feed this socket, from the value that the socket holds now.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use flipwire_graph::{Document, Folder, Survey, Wire, limits};
+use flipwire_graph::{Diagnostic, Document, Folder, Survey, Wire, limits};
 use serde_json::{Value as Json, json};
 
 use super::sheet;
@@ -26,7 +26,7 @@ pub(super) struct Art {
 }
 
 impl Art {
-    pub(super) fn read_all(mut files: Vec<PathBuf>) -> Result<Vec<Self>, String> {
+    pub(super) fn read_all(mut files: Vec<PathBuf>) -> Result<Vec<Self>, Diagnostic> {
         let series = |file: &PathBuf| {
             file.with_file_name(name_of(file)).with_added_extension(file.extension().unwrap_or_default())
         };
@@ -40,8 +40,7 @@ impl Art {
                 || atlases.iter().all(|atlas| atlas.with_extension("") != file.with_extension(""))
         });
         let read = |files: &[PathBuf]| {
-            let survey =
-                Survey::of(Folder::new(""), &files[0].to_string_lossy()).map_err(|error| error.message)?;
+            let survey = Survey::of(Folder::new(""), &files[0].to_string_lossy())?;
             let names_its_frames = atlases.contains(&files[0]) || is_aseprite(&files[0]);
             let may_be_sheet = survey.frames * files.len() == 1 && !names_its_frames;
             let cell = survey.bitmap.as_ref().filter(|_| may_be_sheet).and_then(sheet::guess_cell);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use flipwire_graph::{Document, Folder, Survey};
+use flipwire_graph::{Diagnostic, Document, Folder, Survey};
 use serde_json::json;
 
 use crate::{
@@ -20,12 +20,12 @@ pub(super) struct Font {
 
 impl Font {
     /// `None` if the file is no font. A BMFont may be XML or JSON, as an atlas may.
-    pub(super) fn read(file: &Path) -> Option<Result<Self, String>> {
+    pub(super) fn read(file: &Path) -> Option<Result<Self, Diagnostic>> {
         let has =
             |extensions: &[&str]| extensions.iter().any(|extension| paths::has_extension(file, extension));
-        let read = || match Survey::font_size(Folder::new(""), &file.to_string_lossy()) {
-            Ok(size) => Ok(Self { file: file.to_owned(), size }),
-            Err(error) => Err(error.message),
+        let read = || {
+            Survey::font_size(Folder::new(""), &file.to_string_lossy())
+                .map(|size| Self { file: file.to_owned(), size })
         };
         if has(&EXTENSIONS) { Some(read()) } else { has(&["xml", "json"]).then(read).filter(Result::is_ok) }
     }

@@ -10,17 +10,25 @@ use std::{
 };
 
 use eframe::egui;
-use flipwire_graph::Document;
+use flipwire_graph::{Diagnostic, Document};
 
 use self::{art::Art, font::Font};
-use super::sharing::GROUP_EXTENSION;
+use super::{background::Panic, sharing::GROUP_EXTENSION};
 use crate::{
     editor::{panels::commands::Command, shell::Editor},
     project::{EXTENSION, Project},
 };
 
 /// Art and fonts that are being read in the background.
-pub(crate) struct Importing(Receiver<Result<Imported, String>>);
+pub(crate) struct Importing(Receiver<Result<Imported, ImportError>>);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ImportError {
+    #[error("{}", .0.message)]
+    Unreadable(#[from] Diagnostic),
+    #[error(transparent)]
+    Panicked(#[from] Panic),
+}
 
 struct Imported {
     art: Vec<Art>,
@@ -28,7 +36,7 @@ struct Imported {
 }
 
 impl Imported {
-    fn read(mut files: Vec<PathBuf>) -> Result<Self, String> {
+    fn read(mut files: Vec<PathBuf>) -> Result<Self, ImportError> {
         let fonts: Vec<Font> = files.iter().filter_map(|file| Font::read(file)).collect::<Result<_, _>>()?;
         files.retain(|file| !fonts.iter().any(|font| font.brings(file)));
         Ok(Self { art: Art::read_all(files)?, fonts })
@@ -81,7 +89,13 @@ impl Editor {
             let (sender, receiver) = mpsc::channel();
             let context = context.clone();
             std::thread::spawn(move || {
-                sender.send(super::background::contained(|| Imported::read(art)).flatten()).ok();
+                sender
+                    .send(
+                        super::background::contained(|| Imported::read(art))
+                            .map_err(ImportError::from)
+                            .flatten(),
+                    )
+                    .ok();
                 context.request_repaint();
             });
             self.importing.push(Importing(receiver));

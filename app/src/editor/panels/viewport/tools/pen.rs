@@ -8,7 +8,7 @@ use crate::editor::{
     panels::{theme, viewport::canvas::Lens},
     preview::player::Player,
     project::{
-        edits::{self, Edited, nodes},
+        edits::{self, Edited, Refusal, nodes},
         session::Session,
     },
 };
@@ -108,7 +108,7 @@ impl Pen {
                 id
             }
         };
-        let node = document.node(&id).ok_or("That node is gone.")?;
+        let node = document.node(&id).ok_or(Refusal::NodeGone)?;
         let mut path = node.input("path").and_then(Json::as_str).unwrap_or_default().to_owned();
         let mut times = node.items("times").to_vec();
         let began = stroke[0].1;

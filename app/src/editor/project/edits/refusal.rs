@@ -1,0 +1,43 @@
+//! Why an edit is not made.
+
+use flipwire_graph::{Diagnostic, EditError, Type, kurbo::SvgParseError};
+
+/// Each message is a sentence for the status bar.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error(transparent)]
+    Document(#[from] EditError),
+    /// The edit needs the result of a node that has none.
+    #[error(transparent)]
+    BrokenNode(#[from] Diagnostic),
+    #[error(transparent)]
+    BadPath(#[from] SvgParseError),
+    #[error("That node is gone.")]
+    NodeGone,
+    #[error("That key is gone.")]
+    KeyGone,
+    #[error("This clip never ends. Put a `trim` after it.")]
+    EndlessClip,
+    #[error("`{port}` comes from `{node}`; change it there.")]
+    ComesFrom { port: String, node: String },
+    #[error("That value comes through `{0}`; change it there.")]
+    ComesThrough(String),
+    #[error("The name “{0}” is empty or taken.")]
+    NameTaken(String),
+    #[error("Select the nodes to group first.")]
+    NothingToGroup,
+    #[error("`{0}` lies between the selected nodes, so it must be in the group too.")]
+    LiesBetween(String),
+    #[error("Select a group first.")]
+    NotAGroup,
+    #[error("A group's name cannot hold `.` or `/`.")]
+    BadGroupName,
+    #[error("The group `{0}` cannot hold itself.")]
+    GroupInItself(String),
+    #[error("That would make a cycle. To repeat a clip, use a `loop` node.")]
+    Cycle,
+    #[error("The output takes a picture, but the wire carries a {0}.")]
+    OutputNeedsPicture(Type),
+    #[error("`{port}` {reason}.")]
+    WireDoesNotFit { port: String, reason: String },
+}

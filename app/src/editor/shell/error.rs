@@ -1,0 +1,33 @@
+//! Why the editor cannot start, or has ended badly.
+
+use std::io;
+
+use eframe::egui_wgpu::WgpuError;
+use flipwire_gpu::RenderError;
+
+use crate::editor::project::background::Panic;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EditorError {
+    #[error(
+        "the editor cannot open a window: {reason}\nWith no display, use `flipwire export PROJECT -o OUT.gif`."
+    )]
+    NoWindow { reason: String },
+    #[error("the window has no wgpu device")]
+    NoDevice,
+    #[error(transparent)]
+    Adapter(#[from] WgpuError),
+    #[error(transparent)]
+    Renderer(#[from] RenderError),
+    #[error(
+        "the graphics device failed ({reason}). Start Flipwire again, and it offers any work that was not saved"
+    )]
+    DeviceFailed { reason: String },
+    #[error("{0}\nStart Flipwire again, and it offers any work that was not saved.")]
+    Panicked(Panic),
+    #[error(transparent)]
+    Storage(#[from] io::Error),
+    /// The benchmark needs a project that plays, with a node to drag.
+    #[error("{reason}")]
+    CannotBenchmark { reason: String },
+}
