@@ -7,6 +7,7 @@ use flipwire_graph::{Cancel, Compiled, Document, SampleError, Wire};
 
 use super::{
     clip::{Reel, Target},
+    error::PreviewError,
     sampled_frame::{Order, Shot, Wish},
     worker::{Reply, Worker},
 };
@@ -28,7 +29,7 @@ pub(crate) struct Player {
     /// The last reel that worked.
     pub(crate) reel: Option<Arc<Reel>>,
     /// Why the reel is not what the document says.
-    pub(crate) trouble: Option<String>,
+    pub(crate) trouble: Option<PreviewError>,
     pub(crate) sample_error: Option<SampleError>,
     pub(crate) shot: Option<Arc<Shot>>,
     pub(crate) output: Option<String>,
@@ -98,7 +99,7 @@ impl Player {
                     self.sample_error = None;
                 }
                 Reply::Compiled(_) => {}
-                Reply::Panicked(bug) => self.trouble = Some(bug.to_string()),
+                Reply::Panicked(bug) => self.trouble = Some(PreviewError::Panicked(bug)),
                 Reply::Sampled(Ok(shot)) => {
                     self.shot = Some(shot);
                     self.sample_error = None;

@@ -13,6 +13,7 @@ use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, Sampl
 
 use super::{
     clip::{Reel, Target},
+    error::PreviewError,
     partial_output::salvage,
     sampled_frame::{Order, Shot},
 };
@@ -49,7 +50,7 @@ pub(crate) struct Results {
     pub(crate) compiled: Arc<Compiled>,
     pub(crate) scope: Vec<String>,
     pub(crate) reel: Option<Arc<Reel>>,
-    pub(crate) trouble: Option<String>,
+    pub(crate) trouble: Option<PreviewError>,
 }
 
 pub(crate) enum Reply {
@@ -145,13 +146,14 @@ fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) 
     let compiled =
         if target.scope.is_empty() { whole.clone() } else { Arc::new(whole.inside(&target.scope.join("/"))) };
     let output = target.output(&whole, &compiled);
-    let mut trouble = output.as_ref().and_then(|output| output.as_ref().err()).map(ToString::to_string);
+    let mut trouble =
+        output.as_ref().and_then(|output| output.as_ref().err()).cloned().map(PreviewError::Output);
     let name = target.output_name.as_deref().filter(|_| target.wire.is_none());
     let output =
         output.and_then(|output| output.ok().or_else(|| salvage(compiler, document, &whole, name?, cancel)));
     let reel = output.and_then(|output| {
         Reel::new(output, target.wire.is_some(), &whole, cancel)
-            .map_err(|error| trouble = Some(error.to_string()))
+            .map_err(|error| trouble = Some(PreviewError::Frames(error)))
             .ok()
     });
     let document = document.clone();

@@ -29,13 +29,7 @@ pub(crate) fn bench(project: Project, frames: u32) -> Result<[(&'static str, Dur
     let context = egui::Context::default();
     let storage = tempfile::tempdir()?;
     let start = Instant::now();
-    let node = project
-        .document
-        .nodes()
-        .next()
-        .ok_or_else(|| unsuitable("the project has no nodes"))?
-        .id()
-        .to_owned();
+    let node = project.document.nodes().next().ok_or(EditorError::NoNodes)?.id().to_owned();
     let mut editor = Editor::new(&context, Some(gpu), project, storage.path().to_owned())?;
     let frame = |editor: &mut Editor, step: Step<'_>, index: u32| {
         let events = step(editor, index);
@@ -57,8 +51,8 @@ pub(crate) fn bench(project: Project, frames: u32) -> Result<[(&'static str, Dur
         }
     };
     while !editor.player.is_current(&editor.session) {
-        if let Some(problem) = &editor.player.trouble {
-            return Err(unsuitable(problem));
+        if let Some(error) = editor.player.trouble.take() {
+            return Err(error.into());
         }
         frame(&mut editor, &after(None), 0);
     }
@@ -67,9 +61,7 @@ pub(crate) fn bench(project: Project, frames: u32) -> Result<[(&'static str, Dur
     };
     let opened = mean(&mut editor, &after(None));
     let selected = mean(&mut editor, &after(Some(Command::GoTo(node.clone()))));
-    let title =
-        editor.node_view.on_screen(&node).ok_or_else(|| unsuitable("the node has no card"))?.center_top()
-            + vec2(0.0, 6.0);
+    let title = editor.node_view.on_screen(&node).ok_or(EditorError::NoCard)?.center_top() + vec2(0.0, 6.0);
     let dragged = mean(&mut editor, &|_, index| drag(title, index, frames));
     let all = mean(&mut editor, &after(Some(Command::Fit)));
     Ok([
@@ -93,8 +85,4 @@ fn drag(from: Pos2, index: u32, frames: u32) -> Vec<Event> {
         .into_iter()
         .chain((index == 0 || index + 1 == frames).then_some(button))
         .collect()
-}
-
-fn unsuitable(reason: &str) -> EditorError {
-    EditorError::CannotBenchmark { reason: reason.to_owned() }
 }

@@ -5,7 +5,7 @@ use std::io;
 use eframe::egui_wgpu::WgpuError;
 use flipwire_gpu::RenderError;
 
-use crate::editor::project::background::Panic;
+use crate::editor::{preview::error::PreviewError, project::background::Panic};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EditorError {
@@ -27,7 +27,12 @@ pub(crate) enum EditorError {
     Panicked(Panic),
     #[error(transparent)]
     Storage(#[from] io::Error),
-    /// The benchmark needs a project that plays, with a node to drag.
-    #[error("{reason}")]
-    CannotBenchmark { reason: String },
+    /// The benchmark needs a project that plays.
+    #[error(transparent)]
+    Preview(#[from] PreviewError),
+    /// The benchmark needs a node to drag.
+    #[error("the project has no nodes")]
+    NoNodes,
+    #[error("the node has no card")]
+    NoCard,
 }

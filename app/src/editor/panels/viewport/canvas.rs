@@ -35,7 +35,7 @@ pub(super) struct Canvas {
     draft: Draft,
     /// A software adapter shares its cores with the interface. A real one is never waited for.
     is_software: bool,
-    pub(super) error: Option<String>,
+    pub(super) error: Option<RenderError>,
 }
 
 /// What the texture holds.
@@ -219,8 +219,8 @@ impl Canvas {
         let [across, down] = [0, 1].map(|axis| f64::from(scaled.size[axis]) / f64::from(view.size[axis]));
         scaled.transform = view.transform.then_scale_non_uniform(across, down);
         let drawn = self.renderer.draw(&shot.list, &scaled);
-        self.error = drawn.as_ref().err().map(ToString::to_string);
-        let Ok(texture) = drawn else { return };
+        self.error = None;
+        let Ok(texture) = drawn.map_err(|error| self.error = Some(error)) else { return };
         let mut textures = self.gpu.renderer.write();
         let device = &self.gpu.device;
         let filter = if is_draft { FilterMode::Linear } else { FilterMode::Nearest };

@@ -133,7 +133,10 @@ impl Viewport {
             }
         }
         let sample_error = player.sample_error.as_ref().map(ToString::to_string);
-        if let Some(problem) = player.trouble.clone().or(sample_error).or(self.canvas.error.clone()) {
+        let draw_error = self.canvas.error.as_ref().map(ToString::to_string);
+        if let Some(problem) =
+            player.trouble.as_ref().map(ToString::to_string).or(sample_error).or(draw_error)
+        {
             let problem = problem.lines().next().unwrap_or_default().to_owned();
             let text = ui.painter().layout(
                 problem,
