@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
+use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::Tab;
 use crate::editor::project::session::Session;
@@ -61,6 +61,26 @@ pub(crate) enum Command {
     PlayOrPause,
     Step(isize),
     Rewind,
+}
+
+/// Where panels and menus leave a command for the shell. It waits a frame, so that a field being typed in can hand
+/// over its text first.
+#[derive(Default)]
+pub(crate) struct PendingCommand(Option<Command>);
+
+impl PendingCommand {
+    /// `None` leaves any other waiting.
+    pub(crate) fn request(&mut self, command: impl Into<Option<Command>>) {
+        self.0 = command.into().or(self.0.take());
+    }
+
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(crate) fn take(&mut self) -> Option<Command> {
+        self.0.take()
+    }
 }
 
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -147,13 +167,6 @@ pub(crate) const MENUS: [(&str, &[Entry]); 5] = [
     ),
 ];
 
-/// Keys that other programs have taught people.
-const OTHER_KEYS: [(Command, (Modifiers, Key)); 3] = [
-    (Command::Redo, (CTRL, Key::Y)),
-    (Command::Delete, (PLAIN, Key::Backspace)),
-    (Command::Palette, (PLAIN, Key::F3)),
-];
-
 pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
     const ALL: &[(&str, &[Entry])] = &MENUS;
     ALL.iter().flat_map(|(_, entries)| *entries)
@@ -182,11 +195,6 @@ impl Command {
             _ => true,
         }
     }
-
-    /// Whether a text field has its own use for the command's key.
-    fn edits_text(&self) -> bool {
-        matches!(self, Self::Undo | Self::Redo | Self::Cut | Self::Copy | Self::Paste(_) | Self::SelectAll)
-    }
 }
 
 pub(crate) fn shortcut(context: &egui::Context, command: &Command) -> String {
@@ -195,33 +203,16 @@ pub(crate) fn shortcut(context: &egui::Context, command: &Command) -> String {
         .unwrap_or_default()
 }
 
-/// The command whose key was pressed. While text is being typed, the keys that edit it are left to it.
-pub(crate) fn pressed(context: &egui::Context, session: &Session, was_typing: bool) -> Option<Command> {
-    let is_typing = was_typing || context.egui_wants_keyboard_input();
-    let listed = entries().filter_map(|(command, _, keys)| Some((command.clone(), (*keys)?)));
-    let mut keys: Vec<_> = listed.chain(OTHER_KEYS).collect();
-    let is_function_key = |key: &Key| [Key::F1, Key::F3, Key::F5].contains(key);
-    keys.retain(|(command, (modifiers, key))| {
-        !is_typing || is_function_key(key) || (modifiers.command && !command.edits_text())
-    });
-    // Ctrl+Z also matches Ctrl+Shift+Z, so the longer chord is tried first.
-    keys.sort_by_key(|(_, (modifiers, _))| !modifiers.shift);
-    let of_clipboard = |event: &Event| match event {
-        Event::Cut => Some(Command::Cut),
-        Event::Copy => Some(Command::Copy),
-        Event::Paste(text) => Some(Command::Paste(Some(text.clone()))),
-        _ => None,
-    };
-    let command = context.input_mut(|input| {
-        let clipboard = input.events.iter().filter(|_| !is_typing).find_map(of_clipboard);
-        let (command, _) = clipboard
-            .map(|command| (command, (CTRL, Key::V)))
-            .or_else(|| keys.into_iter().find(|(_, (modifiers, key))| input.consume_key(*modifiers, *key)))?;
-        if !is_typing {
-            // Or the key's letter would be typed into whatever the command opens.
-            input.events.retain(|event| !matches!(event, Event::Text(_)));
-        }
-        Some(command)
-    });
-    command.filter(|command| command.is_enabled(session))
+/// A menu's row for a command.
+pub(crate) fn button(
+    ui: &mut Ui,
+    (command, label, _): &Entry,
+    session: &Session,
+    pending: &mut PendingCommand,
+) {
+    let label = label.trim_start_matches('-');
+    let button = egui::Button::new(label).shortcut_text(shortcut(ui.ctx(), command));
+    if ui.add_enabled(command.is_enabled(session), button).clicked() {
+        pending.request(command.clone());
+    }
 }

@@ -3,7 +3,10 @@
 use eframe::egui::{self, RichText, Ui};
 use flipwire_graph::Severity;
 
-use super::{theme, widgets};
+use super::{
+    commands::{Command, PendingCommand},
+    theme, widgets,
+};
 use crate::editor::{preview::player::Player, project::session::Session};
 
 const MAX_LISTED: usize = 200;
@@ -46,7 +49,7 @@ pub(crate) fn all(player: &Player) -> Problems {
     Problems { listed: sampled.chain(built).collect(), count }
 }
 
-pub(crate) fn show(ui: &mut Ui, problems: &Problems, session: &mut Session) {
+pub(crate) fn show(ui: &mut Ui, problems: &Problems, session: &mut Session, pending: &mut PendingCommand) {
     if problems.count == 0 {
         return widgets::hint(ui.painter(), ui.max_rect(), "No problems.");
     }
@@ -56,6 +59,7 @@ pub(crate) fn show(ui: &mut Ui, problems: &Problems, session: &mut Session) {
                 let text = RichText::new(widgets::first_line(text)).color(theme::severity_color(*severity));
                 if ui.add(egui::Button::selectable(false, text).wrap()).clicked() {
                     session.go_to(node.as_deref().unwrap_or_default());
+                    pending.request(Command::Reveal);
                 }
             }
         });

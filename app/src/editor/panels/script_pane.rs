@@ -6,7 +6,10 @@ use eframe::egui::{self, Rect, RichText, Ui};
 use egui_code_editor::{CodeEditor, ColorTheme, Syntax};
 use flipwire_graph::{Location, Severity};
 
-use super::{commands::Command, theme, widgets};
+use super::{
+    commands::{Command, PendingCommand},
+    theme, widgets,
+};
 use crate::editor::{
     preview::player::Player,
     project::{
@@ -52,7 +55,13 @@ impl ScriptPane {
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &Player) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        player: &Player,
+        pending: &mut PendingCommand,
+    ) {
         let Some(kind) = self.open.as_ref().map(|(kind, _)| kind.clone()) else {
             return widgets::hint(
                 ui.painter(),
@@ -63,7 +72,7 @@ impl ScriptPane {
         let header = egui::Panel::top("script header")
             .frame(theme::bar())
             .show(ui, |ui| ui.horizontal_wrapped(|ui| self.header(ui, &kind)).inner);
-        session.request(header.inner);
+        pending.request(header.inner);
         let error = error_of(&kind, session, player);
         self.footer(ui, error.as_ref().map(|(message, _)| message.as_str()));
         let line = error

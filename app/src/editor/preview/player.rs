@@ -2,7 +2,6 @@
 
 use std::{sync::Arc, time::Duration};
 
-use eframe::egui;
 use flipwire_graph::{Cancel, Compiled, Document, SampleError, Wire};
 
 use super::{
@@ -12,7 +11,7 @@ use super::{
     worker::{Reply, Worker},
 };
 use crate::{
-    editor::project::{edits::keys::Now, session::Session},
+    editor::project::{background::Waker, edits::keys::Now, session::Session},
     project::Project,
 };
 
@@ -20,6 +19,7 @@ const DEFAULT_FPS: f64 = 30.0;
 
 pub(crate) struct Player {
     worker: Worker,
+    waker: Waker,
     /// The results of the graph that is being edited, and of the whole project.
     pub(crate) compiled: Option<Arc<Compiled>>,
     pub(crate) whole: Option<Arc<Compiled>>,
@@ -46,9 +46,10 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(crate) fn new(project: &Project, context: &egui::Context) -> Self {
+    pub(crate) fn new(project: &Project, waker: Waker) -> Self {
         Self {
-            worker: Worker::start(project.files(), context.clone()),
+            worker: Worker::start(project.files(), waker.clone()),
+            waker,
             compiled: None,
             whole: None,
             compiled_from: None,
@@ -69,8 +70,8 @@ impl Player {
     }
 
     /// Reads the project's files from its new folder from now on.
-    pub(crate) fn follow_move(&mut self, project: &Project, context: &egui::Context) {
-        self.worker = Worker::start(project.files(), context.clone());
+    pub(crate) fn follow_move(&mut self, project: &Project) {
+        self.worker = Worker::start(project.files(), self.waker.clone());
     }
 
     pub(crate) fn receive(&mut self, session: &Session) {
@@ -110,40 +111,47 @@ impl Player {
         self.shot.take_if(|_| self.reel.is_none());
     }
 
-    /// Moves the playhead, and asks the worker for whatever is now out of date. `wish` lacks its instant.
-    pub(crate) fn advance(&mut self, session: &Session, wish: Wish, context: &egui::Context) {
+    /// Moves the playhead on to `now`, in seconds on the window's clock, and asks the worker for whatever is out
+    /// of date. `wish` lacks its instant.
+    pub(crate) fn advance(&mut self, session: &Session, wish: Wish, now: f64) {
         let document = session.document();
         self.choose_output(&document, session.selected());
+        self.worker.compile(session.content().clone(), self.target(session));
+
+        let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
+        let Some(reel) = self.reel.clone() else { return };
+        let Some(compiled) = self.compiled.clone() else { return };
+        if self.is_playing {
+            self.play(&reel, last_tick.map_or(0.0, |last| now - last));
+        }
+
+        let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
+        let wish = Wish { seconds: self.seconds(), prefix, ..wish };
+        if self.wished.replace(wish.clone()).as_ref() != Some(&wish) {
+            self.worker.sample(Order { reel, document, compiled, wish });
+        }
+    }
+
+    fn target(&self, session: &Session) -> Target {
+        let document = session.document();
         let of_group = document
             .outputs()
             .find(|(name, _)| Some(*name) == self.output.as_deref() && !session.scope().is_empty());
         let wire = session.solo.clone().or(of_group.and_then(|(_, wire)| Some(wire?.to_string())));
         let output_name = self.output.clone().filter(|_| session.scope().is_empty());
-        self.worker.compile(
-            session.content().clone(),
-            Target { scope: session.scope().to_vec(), output_name, wire },
-            context,
-        );
+        Target { scope: session.scope().to_vec(), output_name, wire }
+    }
 
-        let now = context.input(|input| input.time);
-        let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
-        let Some(reel) = self.reel.clone() else { return };
-        let Some(compiled) = self.compiled.clone() else { return };
-        if self.is_playing {
-            let [start, end] = self.range.unwrap_or([0.0, reel.end_seconds]);
-            self.seconds += last_tick.map_or(0.0, |last| (now - last) * self.speed);
-            if self.seconds >= end || (self.range.is_some() && self.seconds < start) {
-                self.seconds = start + (self.seconds - start).max(0.0) % (end - start);
-            }
-            if reel.frames.len() > 1 {
-                let wait = (reel.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
-                context.request_repaint_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
-            }
+    /// Plays on, round the loop range, and asks to be woken for the next frame.
+    fn play(&mut self, reel: &Reel, elapsed_seconds: f64) {
+        let [start, end] = self.range.unwrap_or([0.0, reel.end_seconds]);
+        self.seconds += elapsed_seconds * self.speed;
+        if self.seconds >= end || (self.range.is_some() && self.seconds < start) {
+            self.seconds = start + (self.seconds - start).max(0.0) % (end - start);
         }
-        let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
-        let wish = Wish { seconds: self.seconds(), prefix, ..wish };
-        if self.wished.replace(wish.clone()).as_ref() != Some(&wish) {
-            self.worker.sample(Order { reel, document, compiled, wish });
+        if reel.frames.len() > 1 {
+            let wait = (reel.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
+            self.waker.wake_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
         }
     }
 

@@ -8,7 +8,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eframe::egui;
 use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, SampleError};
 
 use super::{
@@ -17,7 +16,7 @@ use super::{
     partial_output::salvage,
     sampled_frame::{Order, Shot},
 };
-use crate::editor::project::background::{Panic, contained};
+use crate::editor::project::background::{Panic, Waker, contained};
 
 const FILE_POLL: Duration = Duration::from_millis(60);
 /// An outdated compile gets this long to finish, or a drag would cancel every one and show none.
@@ -33,6 +32,7 @@ pub(crate) struct Worker {
     pub(crate) console: Console,
     job: Option<Job>,
     outdated: Vec<Job>,
+    waker: Waker,
 }
 
 #[derive(Clone)]
@@ -60,25 +60,26 @@ pub(crate) enum Reply {
 }
 
 impl Worker {
-    pub(crate) fn start(files: Arc<dyn Files>, context: egui::Context) -> Self {
+    pub(crate) fn start(files: Arc<dyn Files>, waker: Waker) -> Self {
         let (jobs, job_inbox) = mpsc::channel();
         let (orders, order_inbox) = mpsc::channel();
         let (outbox, replies) = mpsc::channel();
+        let thread_waker = waker.clone();
         let reply = move |reply| {
             // Sending fails only once the editor has moved on.
             outbox.send(reply).ok();
-            context.request_repaint();
+            thread_waker.wake();
         };
         let second = reply.clone();
         let compiler = Compiler::live(files);
         let console = compiler.console();
         std::thread::spawn(move || serve_compiles(compiler, &job_inbox, reply));
         std::thread::spawn(move || serve_shots(&order_inbox, second));
-        Self { jobs, orders, replies, console, job: None, outdated: Vec::new() }
+        Self { jobs, orders, replies, console, job: None, outdated: Vec::new(), waker }
     }
 
     /// Does nothing new if this is what it was last asked for.
-    pub(crate) fn compile(&mut self, document: Arc<Document>, target: Target, context: &egui::Context) {
+    pub(crate) fn compile(&mut self, document: Arc<Document>, target: Target) {
         if !self.job.as_ref().is_some_and(|job| Arc::ptr_eq(&job.document, &document) && job.target == target)
         {
             let job = Job { document, target, cancel: Cancel::default(), started: Instant::now() };
@@ -89,7 +90,7 @@ impl Worker {
             .extract_if(.., |job| job.started.elapsed() >= GRACE)
             .for_each(|job| job.cancel.cancel());
         if !self.outdated.is_empty() {
-            context.request_repaint_after(GRACE);
+            self.waker.wake_after(GRACE);
         }
     }
 

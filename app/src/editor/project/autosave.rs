@@ -2,7 +2,8 @@
 //! changes the project, and stores preferences.
 
 use std::{
-    fs, io,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
     sync::{
         Arc,
@@ -12,34 +13,36 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eframe::egui;
-use flipwire_graph::{Document, DocumentError};
+use flipwire_graph::{Document, DocumentError, StagedFile};
 
 use super::{
+    background::Waker,
     recovery::{self, Recovery},
     session::Session,
 };
-use crate::{editor::shell::preferences::Preferences, project::Project};
+use crate::project::Project;
 
 /// How long a panic waits for the recovery copy.
-const RESCUE_PATIENCE: Duration = Duration::from_secs(5);
+const EMERGENCY_TIMEOUT: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(250);
 /// The recovery copy is written at most this often.
 const RECOVERY_INTERVAL: Duration = Duration::from_secs(1);
 
+/// The interface's end of the thread.
 pub(crate) struct Keeper {
-    orders: Sender<Order>,
+    messages: Sender<Message>,
     /// `None` only while it is being dropped.
     thread: Option<JoinHandle<()>>,
-    news: Receiver<News>,
-    told: Option<State>,
+    events: Receiver<News>,
+    sent: Option<Snapshot>,
 }
 
 /// Has the recovery copy written, from any thread.
-pub(crate) struct Rescue(Sender<Order>);
+pub(crate) struct Rescue(Sender<Message>);
 
-enum Order {
-    Follow(State),
+enum Message {
+    Follow(Snapshot),
+    StorePreferences(PreferencesFile),
     /// Its work is now this editor's, so it can go once that has a copy of its own.
     Supersede(Arc<Recovery>),
     WriteNow(Sender<()>),
@@ -47,12 +50,17 @@ enum Order {
 }
 
 #[derive(Clone)]
-struct State {
+struct Snapshot {
     project: Project,
     /// What the file held when it was last read or written.
     saved: Arc<Document>,
     is_unsaved: bool,
-    preferences: Preferences,
+}
+
+/// A file for the storage folder.
+pub(crate) struct PreferencesFile {
+    pub(crate) name: &'static str,
+    pub(crate) bytes: Vec<u8>,
 }
 
 pub(crate) enum News {
@@ -62,58 +70,54 @@ pub(crate) enum News {
 }
 
 impl Keeper {
-    pub(crate) fn start(storage: &Path, context: egui::Context) -> Self {
-        let (sender, inbox) = mpsc::channel();
-        let (outbox, news) = mpsc::channel();
-        let storage = storage.to_owned();
-        let tell = move |news| {
-            outbox.send(news).ok();
-            context.request_repaint();
+    pub(crate) fn start(storage: &Path, waker: Waker) -> Self {
+        let (messages, inbox) = mpsc::channel();
+        let (outbox, events) = mpsc::channel();
+        let writer = Writer { storage: storage.to_owned(), ..Writer::default() };
+        let report = move |event| {
+            outbox.send(event).ok();
+            waker.wake();
         };
-        Self {
-            orders: sender,
-            thread: Some(std::thread::spawn(move || serve(&storage, &inbox, tell))),
-            news,
-            told: None,
+        let thread = std::thread::spawn(move || serve(writer, &inbox, report));
+        Self { messages, thread: Some(thread), events, sent: None }
+    }
+
+    pub(crate) fn follow(&mut self, session: &Session) {
+        let project = session.project();
+        let is_unsaved = session.has_unsaved_edits();
+        let is_known = |sent: &Snapshot| {
+            Arc::ptr_eq(&sent.project.document, &project.document)
+                && sent.project.path() == project.path()
+                && sent.is_unsaved == is_unsaved
+        };
+        if !self.sent.as_ref().is_some_and(is_known) {
+            let snapshot = Snapshot { project: project.clone(), saved: session.saved().clone(), is_unsaved };
+            self.messages.send(Message::Follow(snapshot.clone())).ok();
+            self.sent = Some(snapshot);
         }
     }
 
-    pub(crate) fn follow(&mut self, session: &Session, preferences: &Preferences) {
-        let project = session.project();
-        let is_unsaved = session.has_unsaved_edits();
-        let is_known = |told: &State| {
-            Arc::ptr_eq(&told.project.document, &project.document)
-                && (told.project.path(), told.is_unsaved, &told.preferences)
-                    == (project.path(), is_unsaved, preferences)
-        };
-        if !self.told.as_ref().is_some_and(is_known) {
-            let state = self.told.insert(State {
-                project: project.clone(),
-                saved: session.saved().clone(),
-                is_unsaved,
-                preferences: preferences.clone(),
-            });
-            self.orders.send(Order::Follow(state.clone())).ok();
-        }
+    pub(crate) fn store_preferences(&self, file: PreferencesFile) {
+        self.messages.send(Message::StorePreferences(file)).ok();
     }
 
     pub(crate) fn supersede(&self, recovery: Arc<Recovery>) {
-        self.orders.send(Order::Supersede(recovery)).ok();
+        self.messages.send(Message::Supersede(recovery)).ok();
     }
 
     pub(crate) fn rescue(&self) -> Rescue {
-        Rescue(self.orders.clone())
+        Rescue(self.messages.clone())
     }
 
     pub(crate) fn news(&self) -> Option<News> {
-        self.news.try_recv().ok()
+        self.events.try_recv().ok()
     }
 }
 
 /// Waits for the last write.
 impl Drop for Keeper {
     fn drop(&mut self) {
-        self.orders.send(Order::Stop).ok();
+        self.messages.send(Message::Stop).ok();
         self.thread.take().map(JoinHandle::join);
     }
 }
@@ -121,67 +125,88 @@ impl Drop for Keeper {
 impl Rescue {
     pub(crate) fn write_now(&self) {
         let (done, wait) = mpsc::channel();
-        self.0.send(Order::WriteNow(done)).ok();
-        wait.recv_timeout(RESCUE_PATIENCE).ok();
+        self.0.send(Message::WriteNow(done)).ok();
+        wait.recv_timeout(EMERGENCY_TIMEOUT).ok();
     }
 }
 
-fn serve(storage: &Path, inbox: &Receiver<Order>, tell: impl Fn(News)) {
-    let mut state = None::<State>;
-    let mut is_due = false;
-    let mut written = None::<Instant>;
-    let mut own = None;
-    let mut stored = None;
-    let mut seen = None;
-    let mut has_failed = false;
-    let mut superseded = None;
-    loop {
-        let mut is_last = false;
+fn serve(mut writer: Writer, inbox: &Receiver<Message>, report: impl Fn(News)) {
+    let mut snapshot = None;
+    let mut seen_version = None;
+    let mut is_last = false;
+    while !is_last {
         let mut waiting = Vec::new();
-        for order in inbox.recv_timeout(POLL).into_iter().chain(inbox.try_iter()) {
-            match order {
-                Order::Follow(latest) => {
-                    state = Some(latest);
-                    is_due = true;
-                }
-                Order::Supersede(recovery) => {
-                    superseded = Some(recovery);
-                    is_due = true;
-                }
-                Order::WriteNow(done) => waiting.push(done),
-                Order::Stop => is_last = true,
+        for message in inbox.recv_timeout(POLL).into_iter().chain(inbox.try_iter()) {
+            writer.is_due |= !matches!(message, Message::WriteNow(_) | Message::Stop);
+            match message {
+                Message::Follow(latest) => snapshot = Some(latest),
+                Message::StorePreferences(file) => writer.preferences = Some(file),
+                Message::Supersede(recovery) => writer.superseded = Some(recovery),
+                Message::WriteNow(done) => waiting.push(done),
+                Message::Stop => is_last = true,
             }
         }
-        if let Some(State { project, saved, is_unsaved, preferences }) = &state {
-            let is_urgent = is_last || !waiting.is_empty() || !is_unsaved;
-            if is_due && (is_urgent || written.is_none_or(|written| written.elapsed() >= RECOVERY_INTERVAL)) {
-                written = Some(Instant::now());
-                let kept = if *is_unsaved {
-                    recovery::keep(storage, &mut own, project, saved)
-                } else {
-                    own.take().map_or(Ok(()), |(folder, _)| fs::remove_dir_all(folder))
-                };
-                // One that cannot be removed is only offered once more.
-                superseded.take_if(|_| kept.is_ok()).map(|recovery| recovery.discard());
-                is_due = kept.is_err();
-                let had_failed = std::mem::replace(&mut has_failed, kept.is_err());
-                kept.err().filter(|_| !had_failed).map(News::CannotRecover).into_iter().for_each(&tell);
-                // Losing them is not worth a message.
-                if stored.replace(preferences.clone()).as_ref() != Some(preferences) {
-                    preferences.save(storage).ok();
-                }
+        if let Some(snapshot) = &snapshot {
+            if let Some(error) = writer.write_if_due(snapshot, is_last || !waiting.is_empty()) {
+                report(News::CannotRecover(error));
             }
-            if let Some(path) = project.path() {
-                let version = Some((path.to_owned(), project.file_version()));
-                if std::mem::replace(&mut seen, version.clone()) != version && path.exists() {
-                    tell(News::OnDisk(path.to_owned(), Document::open(path)));
+            if let Some(path) = snapshot.project.path() {
+                let version = Some((path.to_owned(), snapshot.project.file_version()));
+                if std::mem::replace(&mut seen_version, version.clone()) != version && path.exists() {
+                    report(News::OnDisk(path.to_owned(), Document::open(path)));
                 }
             }
         }
         // Dropping them is the answer.
         drop(waiting);
-        if is_last {
-            return;
+    }
+}
+
+/// What the thread has written, and has still to write.
+#[derive(Default)]
+struct Writer {
+    storage: PathBuf,
+    is_due: bool,
+    last_write: Option<Instant>,
+    /// The folder of this editor's recovery copy, and its lock.
+    folder: Option<(PathBuf, File)>,
+    has_failed: bool,
+    superseded: Option<Arc<Recovery>>,
+    preferences: Option<PreferencesFile>,
+}
+
+impl Writer {
+    /// Returns an error only if the write before it worked, so that the user is told once.
+    fn write_if_due(&mut self, snapshot: &Snapshot, is_urgent: bool) -> Option<io::Error> {
+        let may_wait = snapshot.is_unsaved && !is_urgent;
+        let is_too_soon = self.last_write.is_some_and(|last| last.elapsed() < RECOVERY_INTERVAL);
+        if !self.is_due || (may_wait && is_too_soon) {
+            return None;
         }
+        self.last_write = Some(Instant::now());
+        let written = self.write_recovery_copy(snapshot);
+        // One that cannot be removed is only offered once more.
+        self.superseded.take_if(|_| written.is_ok()).map(|recovery| recovery.discard());
+        // Losing them is not worth a message.
+        self.write_preferences().ok();
+
+        self.is_due = written.is_err();
+        let had_failed = std::mem::replace(&mut self.has_failed, written.is_err());
+        written.err().filter(|_| !had_failed)
+    }
+
+    /// Work that is saved needs no copy.
+    fn write_recovery_copy(&mut self, snapshot: &Snapshot) -> io::Result<()> {
+        if snapshot.is_unsaved {
+            recovery::keep(&self.storage, &mut self.folder, &snapshot.project, &snapshot.saved)
+        } else {
+            self.folder.take().map_or(Ok(()), |(folder, _)| fs::remove_dir_all(folder))
+        }
+    }
+
+    fn write_preferences(&mut self) -> io::Result<()> {
+        let Some(PreferencesFile { name, bytes }) = self.preferences.take() else { return Ok(()) };
+        fs::create_dir_all(&self.storage)?;
+        StagedFile::write(&self.storage.join(name), |out| out.write_all(&bytes))?.commit()
     }
 }

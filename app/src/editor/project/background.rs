@@ -1,6 +1,28 @@
 //! What the threads that work behind the interface share.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    sync::Arc,
+    time::Duration,
+};
+
+/// Asks the interface for a new frame, from any thread.
+#[derive(Clone)]
+pub(crate) struct Waker(Arc<dyn Fn(Duration) + Send + Sync>);
+
+impl Waker {
+    pub(crate) fn new(wake_after: impl Fn(Duration) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(wake_after))
+    }
+
+    pub(crate) fn wake(&self) {
+        self.wake_after(Duration::ZERO);
+    }
+
+    pub(crate) fn wake_after(&self, delay: Duration) {
+        (self.0)(delay);
+    }
+}
 
 /// How a message about a panic starts.
 pub(crate) const BUG: &str = "Flipwire ran into a bug of its own";

@@ -5,17 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use eframe::egui;
-use flipwire_graph::Wire;
+use flipwire_graph::{NodeSpec, Wire};
 
-use super::{edits::wiring, script_file::ScriptFile};
-use crate::{
-    editor::{
-        panels::{Tab, commands::Command, widgets::modal},
-        shell::{Editor, files::Dialog},
-    },
-    project::{Project, paths},
-};
+use super::{script_file::ScriptFile, session::Session};
+use crate::project::{Project, paths};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot copy {}: {source}", .file.display())]
@@ -24,84 +17,29 @@ pub(crate) struct CopyError {
     source: io::Error,
 }
 
-impl Editor {
-    /// Writes a script into the project's folder: the template for a new node, or a copy for the selected one.
-    pub(crate) fn add_script(&mut self, command: &Command) {
-        let document = self.session.document();
-        let compiled = self.player.compiled.clone();
-        let selected = self
-            .session
-            .selected()
-            .and_then(|id| document.node(id))
-            .filter(|_| *command == Command::CopyScript);
-        let original = selected.and_then(|node| wiring::registry(compiled.as_deref()).get(node.kind()));
-        // Saving an example has already put a copy of its own script there.
-        if selected.is_some_and(|node| node.script_file().is_some()) {
-            return;
-        }
-        let stem = original.map_or("my_node".to_owned(), |spec| format!("my_{}", spec.id));
-        let text = original.and_then(|spec| spec.script()).unwrap_or(include_str!("template.rhai"));
-        let file = match ScriptFile::create(&self.session.project().folder(), &stem, text) {
-            Ok(file) => file,
-            Err(error) => return self.session.fail(format!("cannot write the script: {error}")),
-        };
-        match selected {
-            Some(node) => drop(self.session.edit(|document| Ok(document.set_kind(node.id(), &file)?))),
-            None => self.add_script_node(&file),
-        }
-        self.dock.reveal(Tab::Script);
-    }
+/// Writes a script into the project's folder: a copy of the `original`'s, or else the template. Returns its name.
+pub(crate) fn create(project: &Project, original: Option<&NodeSpec>) -> io::Result<String> {
+    let stem = original.map_or("my_node".to_owned(), |spec| format!("my_{}", spec.id));
+    let text = original.and_then(|spec| spec.script()).unwrap_or(include_str!("template.rhai"));
+    ScriptFile::create(&project.folder(), &stem, text)
+}
 
-    /// Adds a node for each file, but asks first about those that lie outside the project's folder.
-    pub(crate) fn import_scripts(&mut self, mut files: Vec<PathBuf>) {
-        let project = self.session.project().clone();
-        let outside: Vec<_> = files.extract_if(.., |file| is_outside(&project, file)).collect();
-        files.iter().for_each(|file| self.add_script_node(&project.reference_to(file)));
-        if !outside.is_empty() {
-            self.dialog = Some(Dialog::CopyOrLink(outside));
+/// Adds a node whose type is the script `kind`, and selects it.
+pub(crate) fn add_node(session: &mut Session, kind: &str, position: [f64; 2]) {
+    let added = session.edit(|document| {
+        let id = document.add_node(kind);
+        document.set_position(&id, position);
+        // The first node shows at once.
+        if document.outputs().next().is_none() {
+            document.set_output("main", Some(Wire::new(&id)));
         }
-    }
-
-    /// Returns whether the question stays open.
-    pub(crate) fn offer_copy_or_link(&mut self, files: &[PathBuf], context: &egui::Context) -> bool {
-        let project = self.session.project().clone();
-        let names: Vec<_> = files.iter().map(|file| project.reference_to(file)).collect();
-        let text = format!(
-            "{}\n\nA copy belongs to this project alone. A link shares the file, so that an edit reaches every \
-             project that uses it.",
-            names.join("\n")
-        );
-        let answer =
-            modal::question(context, "Copy the script, or link to it?", &text, &["Copy", "Link", "Cancel"]);
-        let kinds = match answer {
-            Some(0) => files.iter().map(|file| adopt(&project, file)).collect(),
-            Some(1) => Ok(names),
-            _ => return answer.is_none(),
-        };
-        match kinds {
-            Ok(kinds) => kinds.iter().for_each(|kind| self.add_script_node(kind)),
-            Err(error) => self.session.fail(error),
-        }
-        false
-    }
-
-    fn add_script_node(&mut self, kind: &str) {
-        let spot = self.node_view.spot(None);
-        let added = self.session.edit(|document| {
-            let id = document.add_node(kind);
-            document.set_position(&id, spot);
-            // The first node shows at once.
-            if document.outputs().next().is_none() {
-                document.set_output("main", Some(Wire::new(&id)));
-            }
-            Ok(id)
-        });
-        self.session.select(added);
-    }
+        Ok(id)
+    });
+    session.select(added);
 }
 
 /// A project that was never saved has no folder to copy into.
-fn is_outside(project: &Project, file: &Path) -> bool {
+pub(crate) fn is_outside(project: &Project, file: &Path) -> bool {
     project.path().is_some() && !paths::stays_inside(Path::new(&project.reference_to(file)))
 }
 

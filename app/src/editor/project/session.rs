@@ -9,10 +9,7 @@ use super::{
     edits::Edited,
     history::{History, State},
 };
-use crate::{
-    editor::panels::commands::Command,
-    project::{Project, ProjectError},
-};
+use crate::project::{Project, ProjectError};
 
 /// The sections of a document that say only where things lie in the node view.
 const PLACES: &[&str] = &["layout", "comments"];
@@ -38,8 +35,6 @@ pub(crate) struct Session {
     pub(crate) solo: Option<String>,
     /// What the status bar says about the last action.
     pub(crate) notice: Option<Notice>,
-    /// A command that waits a frame, so that a field being typed in can hand over its text first.
-    pub(crate) pending: Option<Command>,
 }
 
 pub(crate) struct Notice {
@@ -74,7 +69,6 @@ impl Session {
             key: None,
             solo: None,
             notice: None,
-            pending: None,
         }
     }
 
@@ -243,7 +237,6 @@ impl Session {
             self.set_scope(ids);
         }
         self.select(id);
-        self.request(Command::Reveal);
     }
 
     pub(crate) fn has_unsaved_edits(&self) -> bool {
@@ -305,11 +298,6 @@ impl Session {
         self.history.settled = self.state();
         self.announce(format!("Saved {}", path.display()));
         Ok(())
-    }
-
-    /// Has a command carried out in the next frame. `None` leaves any other waiting.
-    pub(crate) fn request(&mut self, command: impl Into<Option<Command>>) {
-        self.pending = command.into().or(self.pending.take());
     }
 
     pub(crate) fn announce(&mut self, text: impl ToString) {

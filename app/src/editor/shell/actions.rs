@@ -5,7 +5,10 @@ use eframe::egui::{self, ViewportCommand};
 use super::{Editor, dock::Dock, files::Dialog};
 use crate::editor::{
     panels::{Tab, commands::Command, export::ExportDialog, widgets::search::Search},
-    project::edits::{clipboard, groups, keys, nodes, wiring},
+    project::{
+        edits::{clipboard, groups, keys, nodes, wiring},
+        sharing,
+    },
 };
 
 const PALETTE_WIDTH: f32 = 380.0;
@@ -52,9 +55,12 @@ impl Editor {
                 self.copy(context, false);
                 self.edit_nodes(&Cut, pointer);
             }
-            GoTo(id) => self.session.go_to(&[self.session.scope(), &[id]].concat().join("/")),
+            GoTo(id) => {
+                self.session.go_to(&[self.session.scope(), &[id]].concat().join("/"));
+                self.pending.request(Reveal);
+            }
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Paste(Some(text)) => self.paste(&text, pointer),
+            Paste(Some(text)) => sharing::paste(&mut self.session, &text, self.node_view.spot(pointer)),
             Deselect if self.viewport.pen.is_some() => self.viewport.toggle_pen(),
             Draw => self.viewport.toggle_pen(),
             OnionSkin => self.preferences.overlays.onion_skin ^= true,

@@ -46,7 +46,7 @@ pub(crate) fn bench(project: Project, frames: u32) -> Result<[(&'static str, Dur
     };
     let after = |command: Option<Command>| {
         move |editor: &mut Editor, index: u32| {
-            editor.session.request(command.clone().filter(|_| index == 0));
+            editor.pending.request(command.clone().filter(|_| index == 0));
             Vec::new()
         }
     };

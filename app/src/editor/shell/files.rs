@@ -17,10 +17,16 @@ use crate::{
             widgets::{
                 modal::{self, Answer},
                 path_prompt::PathPrompt,
+                thumbnail::{LazyTexture, Thumbnails},
             },
         },
-        preview::{player::Player, thumbnails::Thumbnails},
-        project::{autosave::News, recovery::Recovery, session::Session, sharing::GROUP_EXTENSION},
+        preview::player::Player,
+        project::{
+            autosave::News,
+            recovery::Recovery,
+            session::Session,
+            sharing::{GROUP_EXTENSION, ShareError},
+        },
     },
     project::{EXTENSION, Project, ProjectError, paths},
 };
@@ -55,6 +61,8 @@ enum FileError {
     Missing(PathBuf),
     #[error(transparent)]
     Project(#[from] ProjectError),
+    #[error(transparent)]
+    Share(#[from] ShareError),
 }
 
 impl Editor {
@@ -145,7 +153,7 @@ impl Editor {
                     }
                 };
                 let answer = modal::show(context, title, |ui| prompt.show(ui, complete, hint));
-                attempt(answer, prompt, |path| self.use_file(command, path, context))
+                attempt(answer, prompt, |path| self.use_file(command, path))
             }
             Dialog::SaveAs { prompt, then } => {
                 let answer = modal::show(context, "Save the project", |ui| {
@@ -154,7 +162,7 @@ impl Editor {
                 attempt(answer, prompt, |path| {
                     self.session.save_as(path)?;
                     self.preferences.note_opened(path);
-                    self.player.follow_move(self.session.project(), context);
+                    self.player.follow_move(self.session.project());
                     self.script_pane = Default::default();
                     then.iter().for_each(|command| self.leave_now(command.clone(), context));
                     Ok(())
@@ -195,10 +203,11 @@ impl Editor {
         }
     }
 
-    pub(crate) fn open(&mut self, project: Project, context: &egui::Context) {
+    pub(crate) fn open(&mut self, project: Project) {
         project.path().into_iter().for_each(|path| self.preferences.note_opened(path));
-        self.player = Player::new(&project, context);
-        self.thumbnails = Thumbnails::new(context.clone());
+        self.player = Player::new(&project, self.waker.clone());
+        self.thumbnails = Thumbnails::new(self.waker.clone(), LazyTexture::new);
+        self.pending = Default::default();
         self.session = Session::new(project);
         self.viewport.pen = None;
         self.shows_start = false;
@@ -210,16 +219,14 @@ impl Editor {
         self.viewport.fit();
     }
 
-    fn use_file(&mut self, command: &Command, path: &Path, context: &egui::Context) -> Result<(), FileError> {
+    fn use_file(&mut self, command: &Command, path: &Path) -> Result<(), FileError> {
         match command {
-            Command::Open => self.open(Project::open(path)?, context),
+            Command::Open => self.open(Project::open(path)?),
             Command::ShareGroup => self.share_group(path)?,
-            Command::Import if path.to_string_lossy().contains('#') => {
-                self.import(vec![path.to_owned()], context)
-            }
+            Command::Import if path.to_string_lossy().contains('#') => self.import(vec![path.to_owned()]),
             _ if !path.is_file() => return Err(FileError::Missing(path.to_owned())),
             Command::Relink(port) => self.relink(port, path),
-            _ => self.import(vec![path.to_owned()], context),
+            _ => self.import(vec![path.to_owned()]),
         }
         Ok(())
     }
@@ -251,13 +258,13 @@ impl Editor {
             format!("Flipwire closed while “{}” had changes that were not saved.", recovery.project.name());
         let answer = modal::question(context, "Recover your work?", &text, &["Recover", "Discard", "Later"]);
         if answer == Some(0) {
-            self.open(recovery.project.clone(), context);
+            self.open(recovery.project.clone());
             self.session.replace(recovery.document.clone());
             if recovery.is_outdated {
                 // The file then counts as changed by another, and is asked about before it is replaced.
                 self.session.follow_file(Arc::default(), false);
             }
-            self.keeper.follow(&self.session, &self.preferences);
+            self.keeper.follow(&self.session);
             self.keeper.supersede(recovery.clone());
         } else if let Some(Err(error)) = answer.filter(|answer| *answer == 1).map(|_| recovery.discard()) {
             self.session.fail(format!("cannot remove the recovery copy: {error}"));
@@ -274,14 +281,15 @@ impl Editor {
             Command::NewScript | Command::CopyScript => return self.add_script(&command),
             Command::Quit => {
                 // What was not saved has been given up, so there is nothing to recover.
-                self.keeper.follow(&Session::new(Project::blank()), &self.preferences);
+                self.keeper.follow(&Session::new(Project::blank()));
+                self.store_preferences();
                 self.may_close = true;
                 return context.send_viewport_cmd(egui::ViewportCommand::Close);
             }
-            other => return self.session.request(other),
+            other => return self.pending.request(other),
         };
         match opened {
-            Ok(project) => self.open(project, context),
+            Ok(project) => self.open(project),
             Err(error) => self.session.fail(error),
         }
     }

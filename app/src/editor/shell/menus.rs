@@ -5,7 +5,7 @@ use eframe::egui::{self, Ui};
 use crate::{
     editor::{
         panels::{
-            commands::{Command, Entry, MENUS, entries, shortcut},
+            commands::{Command, Entry, MENUS, PendingCommand, button, entries, shortcut},
             widgets::search::{Item, Outcome, Search},
         },
         project::session::Session,
@@ -13,15 +13,7 @@ use crate::{
     project::Example,
 };
 
-fn button(ui: &mut Ui, (command, label, _): &Entry, session: &mut Session) {
-    let label = label.trim_start_matches('-');
-    let button = egui::Button::new(label).shortcut_text(shortcut(ui.ctx(), command));
-    if ui.add_enabled(command.is_enabled(session), button).clicked() {
-        session.request(command.clone());
-    }
-}
-
-pub(super) fn menu_bar(ui: &mut Ui, session: &mut Session) {
+pub(super) fn menu_bar(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
     egui::MenuBar::new().ui(ui, |ui| {
         for (title, entries) in MENUS {
             ui.menu_button(title, |ui| {
@@ -29,27 +21,20 @@ pub(super) fn menu_bar(ui: &mut Ui, session: &mut Session) {
                     if entry.1.starts_with('-') {
                         ui.separator();
                     }
-                    button(ui, entry, session);
+                    button(ui, entry, session, pending);
                 }
             });
         }
     });
 }
 
-/// What can be done to the selected nodes.
-pub(crate) fn node_menu(ui: &mut Ui, session: &mut Session) {
-    use Command::*;
-    for command in
-        [Solo, Bypass, Rename, Duplicate, Copy, Delete, Group, StepIn, Ungroup, ShareGroup, Comment]
-    {
-        if let Some(entry) = entries().find(|(own, ..)| *own == command && command.is_enabled(session)) {
-            button(ui, entry, session);
-        }
-    }
-}
-
 /// Offers every command, example and node. Returns whether it stays open.
-pub(super) fn palette(context: &egui::Context, search: &mut Search, session: &mut Session) -> bool {
+pub(super) fn palette(
+    context: &egui::Context,
+    search: &mut Search,
+    session: &Session,
+    pending: &mut PendingCommand,
+) -> bool {
     let document = session.document();
     let command = |(command, label, _): &Entry| {
         let item = Item {
@@ -81,7 +66,7 @@ pub(super) fn palette(context: &egui::Context, search: &mut Search, session: &mu
     let (items, mut actions): (Vec<Item<'_>>, Vec<Command>) = all.unzip();
     let outcome = search.show(context, &items);
     if let Outcome::Chosen(index) = outcome {
-        session.request(actions.swap_remove(index));
+        pending.request(actions.swap_remove(index));
     }
     matches!(outcome, Outcome::Open)
 }

@@ -6,9 +6,13 @@ pub(super) mod crash;
 mod dock;
 mod error;
 pub(super) mod files;
-pub(super) mod menus;
+mod import;
+mod keyboard;
+mod menus;
 pub(super) mod preferences;
 mod screen_reader;
+mod scripts;
+mod sharing;
 mod start;
 mod status;
 mod window;
@@ -22,7 +26,7 @@ use self::{crash::DeviceWatch, dock::Dock, files::Dialog, preferences::Preferenc
 use super::{
     panels::{
         Tab,
-        commands::{self, Command},
+        commands::{Command, PendingCommand},
         export::Exporter,
         help,
         inspector::Inspector,
@@ -32,10 +36,13 @@ use super::{
         theme,
         timeline::Timeline,
         viewport::Viewport,
-        widgets::search::Search,
+        widgets::{
+            search::Search,
+            thumbnail::{LazyTexture, Thumbnails},
+        },
     },
-    preview::{player::Player, thumbnails::Thumbnails},
-    project::{autosave::Keeper, import::Importing, recovery::Recovery, session::Session},
+    preview::player::Player,
+    project::{autosave::Keeper, background::Waker, import::Importing, recovery::Recovery, session::Session},
 };
 use crate::project::Project;
 
@@ -43,6 +50,8 @@ pub(super) struct Editor {
     pub(super) session: Session,
     pub(super) player: Player,
     pub(super) thumbnails: Thumbnails,
+    pub(super) pending: PendingCommand,
+    waker: Waker,
     pub(super) dock: Dock,
     pub(super) node_view: NodeView,
     pub(super) viewport: Viewport,
@@ -54,6 +63,8 @@ pub(super) struct Editor {
     /// The folder for preferences and recovery copies.
     pub(super) storage: PathBuf,
     pub(super) preferences: Preferences,
+    /// The preferences as they were last handed over to be written.
+    stored_preferences: Option<Preferences>,
     pub(super) keeper: Keeper,
     pub(super) device: DeviceWatch,
     pub(super) dialog: Option<Dialog>,
@@ -79,12 +90,15 @@ impl Editor {
         let gpu = gpu.ok_or(EditorError::NoDevice)?;
         let device = DeviceWatch::default();
         device.watch(&gpu.device, context);
+        let window = context.clone();
+        let waker = Waker::new(move |delay| window.request_repaint_after(delay));
         Ok(Self {
             viewport: Viewport::new(gpu)?,
             device,
-            player: Player::new(&project, context),
+            player: Player::new(&project, waker.clone()),
             session: Session::new(project),
-            thumbnails: Thumbnails::new(context.clone()),
+            thumbnails: Thumbnails::new(waker.clone(), LazyTexture::new),
+            pending: PendingCommand::default(),
             dock: Dock::new(&preferences.panels),
             node_view: NodeView::default(),
             timeline: Timeline::default(),
@@ -92,7 +106,9 @@ impl Editor {
             script_pane: ScriptPane::default(),
             exporter: Exporter::default(),
             importing: Vec::new(),
-            keeper: Keeper::start(&storage, context.clone()),
+            keeper: Keeper::start(&storage, waker.clone()),
+            waker,
+            stored_preferences: None,
             dialog: Recovery::find(&storage).map(|recovery| Dialog::Recover(recovery.into())),
             storage,
             preferences,
@@ -106,7 +122,9 @@ impl Editor {
 
     fn panels(&mut self, ui: &mut Ui) {
         let problems = problems::all(&self.player);
-        egui::Panel::top("menu").frame(theme::bar()).show(ui, |ui| menus::menu_bar(ui, &mut self.session));
+        egui::Panel::top("menu")
+            .frame(theme::bar())
+            .show(ui, |ui| menus::menu_bar(ui, &self.session, &mut self.pending));
         egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui, &problems));
         let Self {
             session,
@@ -119,18 +137,21 @@ impl Editor {
             inspector,
             script_pane,
             preferences,
+            pending,
             ..
         } = self;
         script_pane.follow(ui.ctx(), session, player);
         node_view.visible = player.reel.iter().map(|reel| reel.node.clone()).collect();
         dock.show(ui, problems.count, &mut |ui, tab| match tab {
-            Tab::Viewport => viewport.show(ui, session, player, &mut preferences.overlays, thumbnails),
-            Tab::Timeline => timeline.show(ui, session, player),
-            Tab::Curves => timeline.show_curves(ui, session, player),
-            Tab::Script => script_pane.show(ui, session, player),
-            Tab::Problems => problems::show(ui, &problems, session),
-            Tab::Nodes => node_view.show(ui, session, player, thumbnails),
-            Tab::Inspector => inspector.show(ui, session, player),
+            Tab::Viewport => {
+                viewport.show(ui, session, player, &mut preferences.overlays, thumbnails, pending)
+            }
+            Tab::Timeline => timeline.show(ui, session, player, pending),
+            Tab::Curves => timeline.show_curves(ui, session, player, pending),
+            Tab::Script => script_pane.show(ui, session, player, pending),
+            Tab::Problems => problems::show(ui, &problems, session, pending),
+            Tab::Nodes => node_view.show(ui, session, player, thumbnails, pending),
+            Tab::Inspector => inspector.show(ui, session, player, pending),
             Tab::Help => help::show(ui, session, player),
         });
     }
@@ -140,60 +161,87 @@ impl Editor {
         if self.device.failure().is_some() {
             return context.send_viewport_cmd(ViewportCommand::Close);
         }
-        let before = (self.session.document(), self.session.selection().to_vec());
-        if let Some(command) = self.session.pending.take() {
+        let document_before = self.session.document();
+        let selection_before = self.session.selection().to_vec();
+
+        if let Some(command) = self.pending.take() {
             self.perform(command, &context);
             self.session.end_gesture();
         }
         self.viewport.forget_hovered_point();
         self.take_dropped_files(&context);
+        self.receive_from_threads();
+        self.read_command(&context);
+        self.show(ui);
+        if !context.input(|input| input.pointer.any_down()) {
+            self.session.end_gesture();
+            self.preferences.panels = self.dock.layout();
+        }
+        self.send_to_threads(&context);
+        self.update_title(&context);
+
+        if self.pending.is_waiting()
+            || !Arc::ptr_eq(&document_before, &self.session.document())
+            || selection_before != self.session.selection()
+        {
+            context.request_repaint();
+        }
+    }
+
+    fn receive_from_threads(&mut self) {
+        self.finish_import();
         self.follow_files();
         self.player.receive(&self.session);
+    }
+
+    /// Requests what the window's close button or a key asks for.
+    fn read_command(&mut self, context: &egui::Context) {
         if context.input(|input| input.viewport().close_requested()) && !self.may_close {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.session.request(Command::Quit);
+            self.pending.request(Command::Quit);
         } else if self.dialog.is_none()
             && !context.input(|input| input.pointer.primary_down())
-            && let Some(command) = commands::pressed(&context, &self.session, self.was_busy)
+            && let Some(command) = keyboard::pressed(context, &self.session, self.was_busy)
         {
-            self.session.request(command);
+            self.pending.request(command);
             context.memory_mut(egui::Memory::stop_text_input);
         }
+    }
 
+    /// The panels, and then what floats over them.
+    fn show(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
         if self.dialog.is_some() {
             // A search box would keep the keyboard from it.
             self.node_view.close_popup();
             self.palette = None;
         }
         self.panels(ui);
-        self.palette.take_if(|search| !menus::palette(&context, search, &mut self.session));
+        self.palette.take_if(|search| !menus::palette(context, search, &self.session, &mut self.pending));
         if self.shows_start && self.dialog.is_none() {
-            self.shows_start = start::show(&context, &self.preferences.recent, &mut self.session.pending);
+            self.shows_start = start::show(context, &self.preferences.recent, &mut self.pending);
         }
-        self.show_dialog(&context);
+        self.show_dialog(context);
         self.was_busy =
             context.egui_wants_keyboard_input() || context.any_popup_open() || self.node_view.has_popup();
+    }
 
-        if !context.input(|input| input.pointer.any_down()) {
-            self.session.end_gesture();
-            self.preferences.panels = self.dock.layout();
-        }
-        self.player.advance(
-            &self.session,
-            Viewport::wish(&self.session, &self.player, self.preferences.overlays),
-            &context,
-        );
-        self.thumbnails.refresh(&context, &self.player, &self.node_view.visible);
-        self.exporter.advance(&mut self.session, self.player.whole.as_ref(), &context);
+    fn send_to_threads(&mut self, context: &egui::Context) {
+        let now = context.input(|input| input.time);
+        let wish = Viewport::wish(&self.session, &self.player, self.preferences.overlays);
+        self.player.advance(&self.session, wish, now);
+        self.thumbnails.refresh(&self.player, &self.node_view.visible, now, context.pixels_per_point());
+        self.exporter.advance(&mut self.session, self.player.whole.as_ref(), context);
         if !self.may_close {
-            self.keeper.follow(&self.session, &self.preferences);
+            self.keeper.follow(&self.session);
+            self.store_preferences();
         }
-        self.update_title(&context);
-        if self.session.pending.is_some()
-            || !Arc::ptr_eq(&before.0, &self.session.document())
-            || before.1 != self.session.selection()
-        {
-            context.request_repaint();
+    }
+
+    fn store_preferences(&mut self) {
+        if self.stored_preferences.as_ref() != Some(&self.preferences) {
+            self.stored_preferences = Some(self.preferences.clone());
+            self.preferences.to_file().into_iter().for_each(|file| self.keeper.store_preferences(file));
         }
     }
 }

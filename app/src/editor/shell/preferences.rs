@@ -5,11 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use flipwire_graph::StagedFile;
 use serde::{Deserialize, Serialize};
 
 use super::dock::Layout;
-use crate::editor::panels::viewport::Overlays;
+use crate::editor::{panels::viewport::Overlays, project::autosave::PreferencesFile};
 
 const FILE: &str = "preferences.json";
 const MAX_RECENT: usize = 8;
@@ -38,12 +37,9 @@ impl Preferences {
             .unwrap_or_default()
     }
 
-    pub(crate) fn save(&self, storage: &Path) -> std::io::Result<()> {
-        fs::create_dir_all(storage)?;
-        StagedFile::write(&storage.join(FILE), |out| {
-            Ok::<_, std::io::Error>(serde_json::to_writer_pretty(out, self)?)
-        })?
-        .commit()
+    /// `None` if a recent path is not Unicode.
+    pub(crate) fn to_file(&self) -> Option<PreferencesFile> {
+        Some(PreferencesFile { name: FILE, bytes: serde_json::to_vec_pretty(self).ok()? })
     }
 
     pub(crate) fn note_opened(&mut self, file: &Path) {

@@ -6,7 +6,7 @@ use eframe::egui::{self, RichText, Ui, vec2};
 
 use crate::{
     editor::panels::{
-        commands::{self, Command},
+        commands::{self, Command, PendingCommand},
         theme,
         widgets::{self, search},
     },
@@ -16,7 +16,7 @@ use crate::{
 const COLUMN_WIDTH: f32 = 190.0;
 
 /// Returns whether it stays open.
-pub(super) fn show(context: &egui::Context, recent: &[PathBuf], chosen: &mut Option<Command>) -> bool {
+pub(super) fn show(context: &egui::Context, recent: &[PathBuf], pending: &mut PendingCommand) -> bool {
     let area = egui::Area::new("start".into())
         .order(egui::Order::Foreground)
         .anchor(egui::Align2::LEFT_CENTER, vec2(48.0, 0.0));
@@ -28,7 +28,7 @@ pub(super) fn show(context: &egui::Context, recent: &[PathBuf], chosen: &mut Opt
             ui.horizontal_top(|ui| {
                 column(ui, |ui| {
                     let start = [("New project", Command::New), ("Open…", Command::Open)];
-                    list(ui, "Start", start.map(|(label, command)| (label.to_owned(), command)), chosen);
+                    list(ui, "Start", start.map(|(label, command)| (label.to_owned(), command)), pending);
                     ui.add_space(10.0);
                     let name = |path: &PathBuf| {
                         (
@@ -36,7 +36,7 @@ pub(super) fn show(context: &egui::Context, recent: &[PathBuf], chosen: &mut Opt
                             Command::OpenFile(path.clone()),
                         )
                     };
-                    list(ui, "Recent", recent.iter().map(name), chosen);
+                    list(ui, "Recent", recent.iter().map(name), pending);
                     if recent.is_empty() {
                         ui.weak("None yet.");
                     }
@@ -44,11 +44,11 @@ pub(super) fn show(context: &egui::Context, recent: &[PathBuf], chosen: &mut Opt
                 ui.add_space(12.0);
                 let examples = Example::all()
                     .map(|example| (example.name().to_owned(), Command::OpenExample(example.name())));
-                column(ui, |ui| list(ui, "Examples", examples, chosen));
+                column(ui, |ui| list(ui, "Examples", examples, pending));
             });
         });
     });
-    chosen.is_none() && !search::is_dismissed(&shown.response)
+    !pending.is_waiting() && !search::is_dismissed(&shown.response)
 }
 
 fn column(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -67,7 +67,7 @@ fn list(
     ui: &mut Ui,
     heading: &str,
     entries: impl IntoIterator<Item = (String, Command)>,
-    chosen: &mut Option<Command>,
+    pending: &mut PendingCommand,
 ) {
     ui.label(RichText::new(heading).color(theme::HANDLE_LINE));
     for (label, command) in entries {
@@ -78,7 +78,7 @@ fn list(
             button = button.on_hover_text(path.display().to_string());
         }
         if button.clicked() {
-            *chosen = Some(command);
+            pending.request(command);
         }
     }
 }

@@ -30,7 +30,7 @@ fn a_panic_first_writes_the_latest_edit_and_is_then_reported() {
     let editor = user.0.state_mut();
     crash::rescue_on_panic(editor.keeper.rescue(), Default::default());
     editor.session.change(|document| drop(document.add_node("wave")));
-    editor.keeper.follow(&editor.session, &editor.preferences);
+    editor.keeper.follow(&editor.session);
     let report = contained(|| panic!("on purpose")).unwrap_err().to_string();
     assert!(user.recovery_copy().contains("wave") && report.ends_with(": on purpose"));
 }
@@ -86,7 +86,7 @@ fn a_panel_can_be_enlarged_while_a_tab_is_in_the_hand() {
     user.points_at(pos);
     user.0.event(Event::PointerButton { pos, button, pressed: true, modifiers });
     (1..6).for_each(|step| user.points_at(pos + vec2(-60.0, 40.0) * step as f32));
-    user.0.state_mut().session.request(crate::editor::panels::commands::Command::Maximize);
+    user.0.state_mut().pending.request(crate::editor::panels::commands::Command::Maximize);
     user.0.event(Event::PointerButton { pos: pos + vec2(-300.0, 200.0), button, pressed: false, modifiers });
     user.0.run_steps(4);
     assert_eq!(user.ids(), ["box"]);

@@ -3,6 +3,7 @@
 mod crashes;
 mod export;
 mod files;
+mod floors;
 mod groups;
 mod inspector;
 mod monkey;

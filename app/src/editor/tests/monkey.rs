@@ -113,7 +113,7 @@ impl Monkey {
             17 => {
                 let kind =
                     self.pick(&Registry::built_in().iter().map(|spec| spec.id.as_str()).collect::<Vec<_>>());
-                self.user.0.state_mut().session.request(Command::AddNode);
+                self.user.0.state_mut().pending.request(Command::AddNode);
                 self.send([Event::PointerMoved(at), Event::PointerMoved(at), Event::Text(kind.to_owned())]);
                 self.press(Modifiers::NONE, "Enter");
             }
@@ -145,7 +145,7 @@ impl Monkey {
         if editor.session.project().path().is_none() {
             editor.dialog.take_if(|dialog| !matches!(dialog, Dialog::Unsaved { .. }));
             editor.session.save_as(&folder.join("new.flipwire")).unwrap();
-            editor.player.follow_move(editor.session.project(), &eframe::egui::Context::default());
+            editor.player.follow_move(editor.session.project());
         }
         editor.may_close = false;
     }

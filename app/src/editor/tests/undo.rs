@@ -1,6 +1,6 @@
 //! Whatever is done can be undone.
 
-use flipwire_graph::{Registry, Wire};
+use flipwire_graph::{Registry, Wire, kurbo::Rect};
 use proptest::{prelude::*, sample::Index};
 
 use super::*;
@@ -43,7 +43,7 @@ fn act(session: &mut Session, (action, first, second): (u8, Index, Index)) {
             (11, _) => {
                 drop(clipboard::paste(document, &clipboard::copy(&graph, &both, place), [9.0; 2], true))
             }
-            (12, _) => drop(comments::add(document, eframe::egui::Rect::ZERO)),
+            (12, _) => drop(comments::add(document, Rect::ZERO)),
             (13, _) => document.set_output(&b, Some(Wire::new(&a))),
             (14, Some(port)) => Socket::free(document, &a, port).plug(document, Some(&b))?,
             (15, Some(port)) => keys::animate(document, &a, &port.name, json!(1), &now)?,

@@ -7,16 +7,25 @@ use serde_json::json;
 
 use super::{fields::Field, row};
 use crate::editor::{
-    panels::{Tab, commands::Command},
+    panels::{
+        Tab,
+        commands::{Command, PendingCommand},
+    },
     project::{
         edits::{self, groups, nodes, wiring},
         session::Session,
     },
 };
 
-pub(super) fn show(ui: &mut Ui, node: Node<'_>, session: &mut Session, compiled: Option<&Compiled>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    node: Node<'_>,
+    session: &mut Session,
+    compiled: Option<&Compiled>,
+    pending: &mut PendingCommand,
+) {
     if let Some(name) = node.group() {
-        return group(ui, name, session);
+        return group(ui, name, session, pending);
     }
     match node.kind() {
         "spline"
@@ -39,13 +48,13 @@ pub(super) fn show(ui: &mut Ui, node: Node<'_>, session: &mut Session, compiled:
         kind if wiring::registry(compiled).get(kind).is_some_and(|spec| spec.script().is_some())
             || node.script_file().is_some() =>
         {
-            session.request(ui.button("Show its code").clicked().then_some(Command::Show(Tab::Script)));
+            pending.request(ui.button("Show its code").clicked().then_some(Command::Show(Tab::Script)));
         }
         _ => {}
     }
 }
 
-fn group(ui: &mut Ui, name: &str, session: &mut Session) {
+fn group(ui: &mut Ui, name: &str, session: &mut Session, pending: &mut PendingCommand) {
     let help = "The group's own name. Every node that uses it shares its contents.";
     if let Some(new_name) =
         row(ui, "type", help, false, |ui| Field::plain("group").text(ui, &name.into(), 0.0)).0
@@ -57,7 +66,7 @@ fn group(ui: &mut Ui, name: &str, session: &mut Session) {
     ui.horizontal(|ui| {
         for (label, command) in [("Step into", Command::StepIn), ("Save as a file…", Command::ShareGroup)] {
             if ui.button(label).clicked() {
-                session.request(command);
+                pending.request(command);
             }
         }
     });

@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 
 use self::{fields::Field, port::Change};
 use super::{
-    commands::Command,
+    commands::{Command, PendingCommand},
     theme,
     widgets::{self, file_chooser::Picker},
 };
@@ -37,7 +37,13 @@ pub(crate) struct Inspector {
 }
 
 impl Inspector {
-    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
         self.take_chosen_files(session);
         fields::watch_escape(ui);
         // A click on another node also ends the edit of a field, which must still go to the node it was for.
@@ -51,16 +57,23 @@ impl Inspector {
         }
         widgets::page(ui, |ui| {
             ui.push_id(&shown, |ui| match node {
-                Some(node) => self.node(ui, node, session, player),
+                Some(node) => self.node(ui, node, session, player, pending),
                 None => {
                     canvas::show(ui, session);
-                    problems(ui, None, session, player.compiled.as_deref());
+                    problems(ui, None, session, player.compiled.as_deref(), pending);
                 }
             });
         });
     }
 
-    fn node(&mut self, ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &mut Player) {
+    fn node(
+        &mut self,
+        ui: &mut Ui,
+        node: Node<'_>,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
         let compiled = player.compiled.clone();
         let id = node.id();
         let spec = wiring::registry(compiled.as_deref()).get(node.kind());
@@ -81,15 +94,15 @@ impl Inspector {
         ui.weak(widgets::prose(
             spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc),
         ));
-        problems(ui, Some(id), session, compiled.as_deref());
-        extras::show(ui, node, session, compiled.as_deref());
+        problems(ui, Some(id), session, compiled.as_deref(), pending);
+        extras::show(ui, node, session, compiled.as_deref(), pending);
         ui.separator();
 
         for port in spec.iter().flat_map(|spec| &spec.ports) {
             if port.types == [Type::Key] {
                 keys::list(ui, node, session, player);
             } else {
-                self.port(ui, node, port, session, player);
+                self.port(ui, node, port, session, player, pending);
             }
         }
         for (name, input) in
@@ -111,7 +124,15 @@ impl Inspector {
         });
     }
 
-    fn port(&mut self, ui: &mut Ui, node: Node<'_>, port: &Port, session: &mut Session, player: &mut Player) {
+    fn port(
+        &mut self,
+        ui: &mut Ui,
+        node: Node<'_>,
+        port: &Port,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
         let id = node.id();
         let input = node.input(&port.name);
         let keyed = keys::Keyed::of(node, port, session, player);
@@ -144,7 +165,7 @@ impl Inspector {
             }
             Some(Change::GoTo(source)) => {
                 session.select([source]);
-                session.request(Command::Reveal);
+                pending.request(Command::Reveal);
             }
             None if is_reset => drop(session.edit(|document| Ok(document.set_input(id, &port.name, None)?))),
             None => {}
@@ -215,7 +236,13 @@ fn own_words(
     }
 }
 
-fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Option<&Compiled>) {
+fn problems(
+    ui: &mut Ui,
+    node: Option<&str>,
+    session: &mut Session,
+    compiled: Option<&Compiled>,
+    pending: &mut PendingCommand,
+) {
     let Some(compiled) = compiled else { return };
     for problem in compiled.diagnostics().iter().filter(|problem| problem.node.as_deref() == node) {
         let port = problem.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
@@ -228,7 +255,7 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
                 session.edit(|document| Ok(wiring::insert_trim(document, node, port)?));
             }
             (Some(Fix::Relink), _, Some(port)) if ui.button("Relink…").clicked() => {
-                session.request(Command::Relink(port.clone()))
+                pending.request(Command::Relink(port.clone()))
             }
             (Some(Fix::Choose), Some(node), Some(port)) => choices(ui, node, port, session, compiled),
             _ => {}
@@ -246,6 +273,7 @@ fn problems(ui: &mut Ui, node: Option<&str>, session: &mut Session, compiled: Op
         let is_here = culprit.split('/').next().is_some_and(|id| session.document().node(id).is_some());
         let scope = session.scope().iter().filter(|_| is_here).cloned();
         session.go_to(&scope.chain([culprit]).collect::<Vec<_>>().join("/"));
+        pending.request(Command::Reveal);
     }
 }
 

@@ -7,18 +7,16 @@ use eframe::egui::{Rect, Vec2};
 use super::{
     NodeView, Positions,
     card::Card,
+    frames,
     layout::{self, Block},
 };
-use crate::editor::{
-    preview::player::Player,
-    project::{edits::comments, session::Session},
-};
+use crate::editor::{preview::player::Player, project::session::Session};
 
 impl NodeView {
     pub(crate) fn arrange(&mut self, session: &mut Session, player: &Player) {
         self.cards = Card::all(session, player).into();
         self.cards_of = None;
-        let mut frames = comments::all(&session.document());
+        let mut frames = frames::all(&session.document());
         frames.sort_by(|a, b| b.area.area().total_cmp(&a.area.area()));
         // No node's id holds a `/`, so these differ from them all.
         let frame_ids: Vec<String> = frames.iter().map(|frame| format!("/{}", frame.id)).collect();
@@ -60,7 +58,7 @@ impl NodeView {
         session.change(|document| {
             positions.iter().for_each(|(id, at)| document.set_position(id, [at.x.into(), at.y.into()]));
             for (frame, (owner, ..)) in frames.iter().zip(&frame_pieces) {
-                comments::place(document, &frame.id, frame.area.translate(shift(owner)));
+                frames::place(document, &frame.id, frame.area.translate(shift(owner)));
             }
         });
         self.positions = positions.into_iter().collect();

@@ -2,6 +2,8 @@
 
 use eframe::egui::{self, Align2, CursorIcon, Id, PointerButton, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 
+use flipwire_graph::{Document, kurbo};
+
 use super::{
     NodeView,
     gestures::Gesture,
@@ -19,6 +21,29 @@ const TITLE_HEIGHT: f32 = 30.0;
 const MARGIN: f32 = 18.0;
 const MIN_SIZE: Vec2 = vec2(120.0, 60.0);
 
+/// A comment, with its area in the node view's own units.
+pub(super) struct CommentFrame {
+    pub(super) id: String,
+    text: String,
+    pub(super) area: Rect,
+}
+
+pub(super) fn all(document: &Document) -> Vec<CommentFrame> {
+    let frame = |comments::Comment { id, text, area }| {
+        let area = Rect::from_x_y_ranges(area.x0 as f32..=area.x1 as f32, area.y0 as f32..=area.y1 as f32);
+        CommentFrame { id, text, area }
+    };
+    comments::all(document).into_iter().map(frame).collect()
+}
+
+pub(super) fn place(document: &mut Document, id: &str, area: Rect) {
+    comments::place(document, id, to_kurbo(area));
+}
+
+fn to_kurbo(area: Rect) -> kurbo::Rect {
+    kurbo::Rect::new(area.left().into(), area.top().into(), area.right().into(), area.bottom().into())
+}
+
 impl NodeView {
     /// Frames the selection, or else some empty room, and asks for its text.
     pub(crate) fn add_comment(&mut self, session: &mut Session, pointer: Option<egui::Pos2>) {
@@ -29,7 +54,7 @@ impl NodeView {
             self.extent(session.selection()).expand(MARGIN)
         };
         area.min.y -= TITLE_HEIGHT;
-        let added = session.edit(|document| Ok(comments::add(document, area)));
+        let added = session.edit(|document| Ok(comments::add(document, to_kurbo(area))));
         self.popup = added.map(|id| Popup::Naming {
             what: Named::Comment(id, area.min),
             text: "Comment".to_owned(),
@@ -38,7 +63,7 @@ impl NodeView {
     }
 
     pub(super) fn show_frames(&mut self, ui: &Ui, session: &mut Session, camera: Camera) {
-        for comments::Comment { id, text, area } in comments::all(&session.document()) {
+        for CommentFrame { id, text, area } in all(&session.document()) {
             let shown = camera.rect_to_screen(area);
             let title = shown.with_max_y(shown.top() + (TITLE_HEIGHT * camera.zoom).max(14.0));
             ui.painter().rect(shown, 6.0, theme::COMMENT_FILL, (1.0, theme::OUTLINE), StrokeKind::Inside);
@@ -80,7 +105,7 @@ impl NodeView {
             if let Some(at) = grip.interact_pointer_pos().filter(|_| grip.dragged_by(PointerButton::Primary))
             {
                 let resized = Rect::from_min_size(area.min, (camera.to_content(at) - area.min).max(MIN_SIZE));
-                session.change(|document| comments::place(document, &id, resized));
+                session.change(|document| place(document, &id, resized));
             }
             let inside = || self.cards.iter().filter(|card| self.is_in(card, area));
             if bar.double_clicked() {

@@ -7,6 +7,7 @@ use super::{
     adapter::{Drawn, Event},
     adding,
     card::Pin,
+    frames,
     popups::Popup,
     wire_drag::{WireDrag, wire_points},
 };
@@ -34,18 +35,18 @@ pub(super) enum Gesture {
 }
 
 impl NodeView {
-    pub(super) fn handle_gestures(
+    /// Acts on what was done to cards and pins. A double click gives a command.
+    pub(super) fn handle_card_events(
         &mut self,
         ui: &Ui,
-        background: &Response,
         drawn: &mut Drawn<'_>,
         session: &mut Session,
-        player: &Player,
         camera: Camera,
-    ) {
-        let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
-        let extends = modifiers.shift || modifiers.command;
+    ) -> Option<Command> {
+        let pointer = ui.input(|input| input.pointer.clone());
+        let extends = extends_selection(ui);
         let from = pointer.press_origin().map(|at| camera.to_content(at));
+        let mut command = None;
         for event in std::mem::take(&mut drawn.events) {
             match event {
                 Event::Clicked(id)
@@ -53,7 +54,7 @@ impl NodeView {
                         && session.selection() == [id.clone()] =>
                 {
                     let is_group = session.document().node(&id).is_some_and(|node| node.group().is_some());
-                    session.request(if is_group { Command::StepIn } else { Command::Rename });
+                    command = Some(if is_group { Command::StepIn } else { Command::Rename });
                 }
                 Event::Clicked(id) if extends => session.select(toggled(session.selection(), id)),
                 Event::Clicked(id) => session.select([id]),
@@ -76,16 +77,30 @@ impl NodeView {
                 Event::Dragged(_) => {}
             }
         }
+        command
+    }
+
+    pub(super) fn handle_gestures(
+        &mut self,
+        ui: &Ui,
+        background: &Response,
+        drawn: &Drawn<'_>,
+        session: &mut Session,
+        player: &Player,
+        camera: Camera,
+    ) {
+        let pointer = ui.input(|input| input.pointer.clone());
+        let from = pointer.press_origin().map(|at| camera.to_content(at));
         if background.clicked() {
             session.select([]);
         }
-        if background.dragged_by(PointerButton::Primary) && modifiers.alt {
+        if background.dragged_by(PointerButton::Primary) && ui.input(|input| input.modifiers.alt) {
             self.is_steered = true;
             self.camera = Some(Camera { origin: camera.origin + background.drag_delta(), ..camera });
         } else if let Some(from) = from.filter(|_| background.drag_started_by(PointerButton::Primary)) {
             self.gesture = Some(Gesture::Boxing {
                 from,
-                kept: if extends { session.selection().to_vec() } else { Vec::new() },
+                kept: if extends_selection(ui) { session.selection().to_vec() } else { Vec::new() },
             });
         }
         let asks = (pointer.secondary_clicked() && ui.rect_contains_pointer(self.area))
@@ -146,9 +161,7 @@ impl NodeView {
                     cards.iter().for_each(|(id, start)| {
                         document.set_position(id, [(start.x + by.x).into(), (start.y + by.y).into()])
                     });
-                    frame.iter().for_each(|(id, area)| {
-                        crate::editor::project::edits::comments::place(document, id, area.translate(by))
-                    });
+                    frame.iter().for_each(|(id, area)| frames::place(document, id, area.translate(by)));
                 });
                 let [(id, _)] = cards.as_slice() else { return };
                 let id = id.clone();
@@ -200,6 +213,10 @@ impl NodeView {
         });
         near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, source, socket)| (source.clone(), socket.clone()))
     }
+}
+
+fn extends_selection(ui: &Ui) -> bool {
+    ui.input(|input| input.modifiers.shift || input.modifiers.command)
 }
 
 fn toggled(selection: &[String], id: String) -> Vec<String> {

@@ -30,11 +30,16 @@ use self::{
     wire_drag::{WireDrag, wire_points, wire_stroke},
 };
 use super::{
+    commands::PendingCommand,
     theme,
-    widgets::{self, camera::Camera},
+    widgets::{
+        self,
+        camera::Camera,
+        thumbnail::{self, Thumbnails},
+    },
 };
 use crate::editor::{
-    preview::{player::Player, thumbnails::Thumbnails},
+    preview::player::Player,
     project::{
         edits::wiring::{OUTPUT_NODE, Socket},
         session::Session,
@@ -159,6 +164,7 @@ impl NodeView {
         session: &mut Session,
         player: &Player,
         thumbnails: &Thumbnails,
+        pending: &mut PendingCommand,
     ) {
         let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Panel, true, "Node view"));
@@ -194,18 +200,20 @@ impl NodeView {
         let wires = ui.painter().add(Shape::Noop);
         let placed: Vec<_> =
             cards.iter().map(|card| (card, camera.rect_to_screen(self.area_of(card)))).collect();
-        let paint =
-            |painter: &egui::Painter, area: Rect, id: &str| thumbnails.paint(painter, area, id, player);
+        let paint = |painter: &egui::Painter, area: Rect, id: &str| {
+            thumbnail::paint(painter, area, id, thumbnails, player)
+        };
         let mut drawn =
             adapter::draw(&mut ui.new_child(egui::UiBuilder::new()), &placed, session, camera.zoom, &paint);
         ui.painter().set(wires, self.wire_shapes(&drawn, camera.zoom));
         self.visible.append(&mut drawn.thumbnails);
 
-        self.handle_gestures(ui, &background, &mut drawn, session, player, camera);
+        pending.request(self.handle_card_events(ui, &mut drawn, session, camera));
+        self.handle_gestures(ui, &background, &drawn, session, player, camera);
         self.drag_wire(ui, &drawn, session, player.compiled.as_deref(), camera.zoom);
         self.show_overview(ui, &placed, camera);
         popups::breadcrumbs(ui, area, session);
-        self.show_popup(ui, session, player, camera);
+        self.show_popup(ui, session, player, camera, pending);
     }
 
     /// Brings the cards and their positions up to date.

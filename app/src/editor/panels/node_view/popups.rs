@@ -6,7 +6,7 @@ use flipwire_graph::{Document, NodeSpec};
 use super::{NodeView, adding, card::Pin, wire_drag::fitting_pin};
 use crate::editor::{
     panels::{
-        commands::{self, Command},
+        commands::{self, Command, PendingCommand},
         widgets::{
             self,
             camera::Camera,
@@ -18,7 +18,6 @@ use crate::editor::{
         edits::{self, wiring},
         session::Session,
     },
-    shell::menus,
 };
 
 const ADD_MENU_WIDTH: f32 = 240.0;
@@ -73,7 +72,14 @@ impl NodeView {
             Some(Popup::Naming { what: Named::Node(id.to_owned()), text: id.to_owned(), is_new: true });
     }
 
-    pub(super) fn show_popup(&mut self, ui: &Ui, session: &mut Session, player: &Player, camera: Camera) {
+    pub(super) fn show_popup(
+        &mut self,
+        ui: &Ui,
+        session: &mut Session,
+        player: &Player,
+        camera: Camera,
+        pending: &mut PendingCommand,
+    ) {
         let Some(mut popup) = self.popup.take() else { return };
         let stays = match &mut popup {
             Popup::Add { search, loose_wire } => {
@@ -84,10 +90,10 @@ impl NodeView {
                     ui.set_width(210.0);
                     egui::containers::menu::menu_style(ui.style_mut());
                     ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-                        menus::node_menu(ui, session)
+                        node_menu(ui, session, pending)
                     });
                 });
-                session.pending.is_none() && (std::mem::take(is_new) || !search::is_dismissed(&menu.response))
+                !pending.is_waiting() && (std::mem::take(is_new) || !search::is_dismissed(&menu.response))
             }
             Popup::Naming { what, text, is_new } => {
                 self.ask_name(ui, what, text, std::mem::take(is_new), session, camera)
@@ -174,6 +180,20 @@ impl NodeView {
             }
         }
         !is_done
+    }
+}
+
+/// What can be done to the selected nodes.
+fn node_menu(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
+    use Command::*;
+    for command in
+        [Solo, Bypass, Rename, Duplicate, Copy, Delete, Group, StepIn, Ungroup, ShareGroup, Comment]
+    {
+        if let Some(entry) =
+            commands::entries().find(|(own, ..)| *own == command && command.is_enabled(session))
+        {
+            commands::button(ui, entry, session, pending);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     ruler::{self, Axis},
 };
 use crate::editor::{
-    panels::{theme, widgets},
+    panels::{commands::PendingCommand, theme, widgets},
     preview::player::Player,
     project::{
         edits::{self, keys},
@@ -45,8 +45,14 @@ impl Plot<'_> {
 }
 
 impl Timeline {
-    pub(crate) fn show_curves(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
-        let axis = self.ruler.show(ui, session, player);
+    pub(crate) fn show_curves(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
+        let axis = self.ruler.show(ui, session, player, pending);
         self.lay_out(session, player, axis);
         let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click());
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));

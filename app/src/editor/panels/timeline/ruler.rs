@@ -5,7 +5,10 @@ use eframe::egui::{
 };
 
 use crate::editor::{
-    panels::{theme, widgets},
+    panels::{
+        commands::{Command, PendingCommand},
+        theme, widgets,
+    },
     preview::player::Player,
     project::session::Session,
 };
@@ -64,10 +67,16 @@ impl Ruler {
     }
 
     /// Returns the axis, and leaves the rest of `ui` for what lies along it.
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) -> Axis {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) -> Axis {
         egui::Panel::top(ui.id().with("transport"))
             .frame(theme::bar())
-            .show(ui, |ui| super::transport::show(ui, session, player));
+            .show(ui, |ui| super::transport::show(ui, session, player, pending));
         ui.spacing_mut().item_spacing.y = 0.0;
         let whole = ui.available_rect_before_wrap();
         ui.painter().rect_filled(whole, 0.0, theme::WELL);
@@ -124,7 +133,7 @@ impl Ruler {
             });
             flag.on_hover_text(format!("{} at {:.3} s", marker.name, marker.at.seconds()));
         }
-        seams(ui, axis, ruler, session, player);
+        seams(ui, axis, ruler, session, player, pending);
         axis
     }
 
@@ -172,7 +181,14 @@ pub(super) fn playhead(ui: &Ui, whole: Rect, axis: Axis, player: &Player) {
 }
 
 /// A warning sign wherever a loop jumps. A click leads to the node.
-fn seams(ui: &Ui, axis: Axis, ruler: Rect, session: &mut Session, player: &Player) {
+fn seams(
+    ui: &Ui,
+    axis: Axis,
+    ruler: Rect,
+    session: &mut Session,
+    player: &Player,
+    pending: &mut PendingCommand,
+) {
     let color = theme::severity_color(flipwire_graph::Severity::Warning);
     for (index, seam) in player.reel.iter().flat_map(|reel| &reel.seams).enumerate() {
         let place =
@@ -190,6 +206,7 @@ fn seams(ui: &Ui, axis: Axis, ruler: Rect, session: &mut Session, player: &Playe
         widgets::name(&sign, &format!("Jump in {node}"));
         if sign.on_hover_text(seam.warning.to_string()).clicked() {
             session.go_to(node);
+            pending.request(Command::Reveal);
         }
     }
 }

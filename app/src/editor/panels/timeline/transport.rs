@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui};
 
 use crate::editor::{
     panels::{
-        commands::{self, Command},
+        commands::{self, Command, PendingCommand},
         widgets,
     },
     preview::player::Player,
@@ -13,7 +13,7 @@ use crate::editor::{
 
 const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
-pub(super) fn show(ui: &mut Ui, session: &mut Session, player: &mut Player) {
+pub(super) fn show(ui: &mut Ui, session: &Session, player: &mut Player, pending: &mut PendingCommand) {
     ui.horizontal(|ui| {
         let play = if player.is_playing { ("⏸", "Pause") } else { ("▶", "Play") };
         let buttons = [
@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, player: &mut Player) {
             widgets::name(&button, name);
             if button.on_hover_text(format!("{name} ({})", commands::shortcut(ui.ctx(), &command))).clicked()
             {
-                session.request(command);
+                pending.request(command);
             }
         }
         ui.add_space(4.0);

@@ -21,14 +21,17 @@ use self::{
     tools::{pen::Pen, spline},
 };
 use super::{
-    commands::{self, Command},
-    theme, widgets,
+    commands::{self, Command, PendingCommand},
+    theme,
+    widgets::{
+        self,
+        thumbnail::{self, Thumbnails},
+    },
 };
 use crate::editor::{
     preview::{
         player::Player,
         sampled_frame::{Shot, Wish},
-        thumbnails::Thumbnails,
     },
     project::{edits::wiring, session::Session},
 };
@@ -107,6 +110,7 @@ impl Viewport {
         player: &mut Player,
         overlays: &mut Overlays,
         thumbnails: &Thumbnails,
+        pending: &mut PendingCommand,
     ) {
         egui::Panel::top("viewport tools")
             .frame(theme::bar())
@@ -121,7 +125,7 @@ impl Viewport {
                 .filter(|node| compiled.value(node).is_ok_and(|value| !matches!(value, Value::Picture(_))))
         });
         if let Some(node) = value {
-            thumbnails.paint(ui.painter(), area, node, player);
+            thumbnail::paint(ui.painter(), area, node, thumbnails, player);
         } else {
             let lens = self.canvas.show(ui, area, player, *overlays);
             if player.shot.is_none() && player.trouble.is_none() && self.pen.is_none() {
@@ -129,7 +133,7 @@ impl Viewport {
             }
             match &mut self.pen {
                 Some(pen) => pen.draw(ui, &background, lens, session, player),
-                None => self.manipulate(ui, &background, lens, session, player),
+                None => self.manipulate(ui, &background, lens, session, player, pending),
             }
         }
         let sample_error = player.sample_error.as_ref().map(ToString::to_string);
@@ -205,6 +209,7 @@ impl Viewport {
         lens: Lens,
         session: &mut Session,
         player: &mut Player,
+        pending: &mut PendingCommand,
     ) {
         let document = session.document();
         let shot = player.shot.clone();
@@ -260,7 +265,7 @@ impl Viewport {
                         .position(|id| Some(id.as_str()) == session.selected())
                         .map_or(0, |place| (place + 1) % under.len());
                     session.select(under.get(next).cloned());
-                    session.request(under.first().map(|_| Command::Reveal));
+                    pending.request(under.first().map(|_| Command::Reveal));
                 }
             }
         } else if let Some(origin) = origin.filter(|_| background.drag_started_by(PointerButton::Primary)) {

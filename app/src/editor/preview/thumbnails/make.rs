@@ -6,17 +6,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use eframe::egui::{self, ColorImage, Pos2, pos2};
-use flipwire_gpu::{Backend, Renderer, View};
+use flipwire_gpu::{Backend, Frame, Renderer, View};
 use flipwire_graph::{
     Anim, Animatable, DrawList, Length, Picture, Sampler, Value,
     kurbo::{self, Affine, PathEl},
 };
 
 use super::{Face, Request, Round, SIZE, Stamp};
-use crate::editor::{
-    panels::theme,
-    project::{background::contained, edits::duration},
+use crate::editor::project::{
+    background::{Waker, contained},
+    edits::duration,
 };
 
 const PLOT_POINTS: u32 = 72;
@@ -24,7 +23,12 @@ const PLOT_POINTS: u32 = 72;
 const BUDGET: Duration = Duration::from_millis(25);
 const ASPECT: f64 = (SIZE[0] / SIZE[1]) as f64;
 
-pub(super) fn serve(inbox: &Receiver<Request>, outbox: &Sender<Round>, context: &egui::Context) {
+pub(super) fn serve<Image>(
+    inbox: &Receiver<Request>,
+    outbox: &Sender<Round<Image>>,
+    waker: &Waker,
+    to_image: fn(&Frame) -> Image,
+) {
     let Ok(mut renderer) = Renderer::new(Backend::Cpu) else { return };
     // Each picture's extent, and the compile that it was found for.
     let mut fits = HashMap::new();
@@ -37,23 +41,21 @@ pub(super) fn serve(inbox: &Receiver<Request>, outbox: &Sender<Round>, context: 
                 if fit.0 != stamp.compile {
                     *fit = (stamp.compile, extent(clip, &mut sampler));
                 }
-                picture(clip, stamp.seconds, fit.1, &request, &mut sampler, &mut renderer)
+                let frame = picture(clip, stamp.seconds, fit.1, &request, &mut sampler, &mut renderer)?;
+                Some(Face::Picture(to_image(&frame)))
             }
             value => plot(value, stamp.seconds, &mut sampler),
         };
         let mut round = Round::new();
         for (stamp, id) in &request.nodes {
-            round.push((
-                *stamp,
-                id.clone(),
-                contained(|| make(stamp, id)).ok().flatten().unwrap_or(Face::Nothing),
-            ));
+            let face = contained(|| make(stamp, id)).ok().flatten().unwrap_or(Face::Nothing);
+            round.push((id.clone(), (*stamp, face)));
             if start.elapsed() >= BUDGET {
                 break;
             }
         }
         outbox.send(if request.cancel.is_cancelled() { Round::new() } else { round }).ok();
-        context.request_repaint();
+        waker.wake();
     }
 }
 
@@ -86,7 +88,7 @@ fn picture(
     request: &Request,
     sampler: &mut Sampler,
     renderer: &mut Renderer,
-) -> Option<Face<ColorImage>> {
+) -> Option<Frame> {
     let mut list = DrawList::default();
     list.fill(&sampler.sample(clip, seconds).ok()?).ok()?;
     let extent = extent.or(list.bounds())?;
@@ -95,14 +97,10 @@ fn picture(
     let mut view = View::new([extent.width(), extent.height()].map(|side| ((side * zoom) as u32).max(1)));
     view.transform = fitting(extent, kurbo::Vec2::new(view.size[0].into(), view.size[1].into()));
     view.pixel_art = request.is_pixel_art && zoom >= 1.0;
-    let frame = renderer.render(&list, &view).ok()?;
-    Some(Face::Picture(ColorImage::from_rgba_unmultiplied(
-        view.size.map(|side| side as usize),
-        frame.pixels().as_flattened(),
-    )))
+    renderer.render(&list, &view).ok()
 }
 
-fn plot(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Face<ColorImage>> {
+fn plot<Image>(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Face<Image>> {
     let curves = |seconds: f64, curves: Vec<Vec<f64>>| {
         let [low, high] = [f64::min, f64::max]
             .map(|pick| curves.iter().flatten().copied().reduce(pick).unwrap_or_default());
@@ -111,7 +109,7 @@ fn plot(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Face<Color
             curve
                 .iter()
                 .enumerate()
-                .map(|(step, value)| pos2(step as f32 / (curve.len() - 1) as f32, height(*value)))
+                .map(|(step, value)| [step as f32 / (curve.len() - 1) as f32, height(*value)])
                 .collect()
         };
         Face::Plot(curves.iter().map(line).collect(), seconds)
@@ -126,18 +124,19 @@ fn plot(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Face<Color
                 <[Vec<f64>; 2]>::from(values.iter().map(|value| (value.x, value.y)).unzip()).into(),
             )
         }),
-        Value::Color(clip) => spread(clip, PLOT_POINTS, sampler)
-            .map(|(seconds, colors)| Face::Colors(colors.into_iter().map(theme::color32).collect(), seconds)),
+        Value::Color(clip) => {
+            spread(clip, PLOT_POINTS, sampler).map(|(seconds, colors)| Face::Colors(colors, seconds))
+        }
         Value::Path(clip) => {
             let path = sampler.sample(clip, seconds).ok()?;
-            let mut lines = Vec::<Vec<Pos2>>::new();
+            let mut lines = Vec::<Vec<[f32; 2]>>::new();
             kurbo::flatten(
                 fitting(path.control_box(), kurbo::Vec2::new(ASPECT, 1.0)) * &*path,
                 0.005,
                 |element| {
                     lines.extend(matches!(element, PathEl::MoveTo(_)).then(Vec::new));
                     lines.last_mut().into_iter().for_each(|line| {
-                        line.extend(element.end_point().map(|at| pos2((at.x / ASPECT) as f32, at.y as f32)))
+                        line.extend(element.end_point().map(|at| [(at.x / ASPECT) as f32, at.y as f32]))
                     });
                 },
             );

@@ -8,32 +8,36 @@ use std::{
         Arc,
         mpsc::{self, Receiver, Sender},
     },
+    time::Duration,
 };
 
-use eframe::egui::{self, Color32, ColorImage, Pos2, TextureHandle, TextureOptions};
-use flipwire_graph::{Cancel, Compiled, Length, Value};
+use flipwire_gpu::Frame;
+use flipwire_graph::{Cancel, Color, Compiled, Length, Value};
 
 use super::player::Player;
+use crate::editor::project::background::Waker;
 
 pub(crate) const SIZE: [f32; 2] = [134.0, 52.0];
 /// A round starts no sooner than this after the last began.
 const INTERVAL_SECONDS: f64 = 0.08;
 
-pub(crate) struct Thumbnails {
+/// `Image` is whatever the interface paints pixels from.
+pub(crate) struct ThumbnailCache<Image> {
+    waker: Waker,
     requests: Sender<Request>,
-    replies: Receiver<Round>,
-    pub(crate) shown: HashMap<String, (Stamp, Face<TextureHandle>)>,
+    replies: Receiver<Round<Image>>,
+    shown: HashMap<String, (Stamp, Face<Image>)>,
     /// Counts the compiles, of which it holds the last.
     compiled: Option<(u64, Arc<Compiled>)>,
     is_waiting: bool,
     last_request: f64,
 }
 
-type Round = Vec<(Stamp, String, Face<ColorImage>)>;
+type Round<Image> = Vec<(String, (Stamp, Face<Image>))>;
 
 /// What a thumbnail was made from: which compile, when in the clip, and in which round.
 #[derive(Clone, Copy)]
-pub(crate) struct Stamp {
+struct Stamp {
     compile: u64,
     seconds: f64,
     round: f64,
@@ -51,18 +55,21 @@ pub(crate) enum Face<Image> {
     Nothing,
     Picture(Image),
     /// Lines in the unit square, and the seconds that its width stands for.
-    Plot(Vec<Vec<Pos2>>, f64),
+    Plot(Vec<Vec<[f32; 2]>>, f64),
     /// A line whose shape must be kept.
-    Outline(Vec<Vec<Pos2>>),
-    Colors(Vec<Color32>, f64),
+    Outline(Vec<Vec<[f32; 2]>>),
+    Colors(Vec<Color>, f64),
 }
 
-impl Thumbnails {
-    pub(crate) fn new(context: egui::Context) -> Self {
+impl<Image: Send + 'static> ThumbnailCache<Image> {
+    /// `to_image` runs on the thumbnails' thread.
+    pub(crate) fn new(waker: Waker, to_image: fn(&Frame) -> Image) -> Self {
         let (requests, inbox) = mpsc::channel::<Request>();
         let (outbox, replies) = mpsc::channel();
-        std::thread::spawn(move || make::serve(&inbox, &outbox, &context));
+        let thread_waker = waker.clone();
+        std::thread::spawn(move || make::serve(&inbox, &outbox, &thread_waker, to_image));
         Self {
+            waker,
             requests,
             replies,
             shown: HashMap::new(),
@@ -72,11 +79,16 @@ impl Thumbnails {
         }
     }
 
-    /// Takes what is ready, and asks for those of the `visible` nodes that are out of date, oldest first.
-    pub(crate) fn refresh(&mut self, context: &egui::Context, player: &Player, visible: &[String]) {
-        for faces in self.replies.try_iter() {
+    pub(crate) fn get(&self, id: &str) -> Option<&Face<Image>> {
+        self.shown.get(id).map(|(_, face)| face)
+    }
+
+    /// Takes what is ready, and asks for those of the `visible` nodes that are out of date, oldest first. `now` is
+    /// in seconds on the window's clock.
+    pub(crate) fn refresh(&mut self, player: &Player, visible: &[String], now: f64, pixels_per_point: f32) {
+        for round in self.replies.try_iter() {
             self.is_waiting = false;
-            self.shown.extend(faces.into_iter().map(|(stamp, id, face)| (id, (stamp, face.loaded(context)))));
+            self.shown.extend(round);
         }
         let Some(compiled) = &player.compiled else { return };
         let compile =
@@ -85,7 +97,7 @@ impl Thumbnails {
         if self.shown.len() > 2 * visible.len() + 256 {
             self.shown.retain(|id, _| visible.contains(id));
         }
-        let round = context.input(|input| input.time);
+
         let stale = |id: &String| {
             let value = compiled.value(id).ok()?;
             let is_live =
@@ -93,41 +105,28 @@ impl Thumbnails {
             let seconds = if is_live { local_time(player, id) } else { 0.0 };
             let old = self.shown.get(id).map(|(stamp, _)| *stamp);
             let is_current = old.is_some_and(|old| (old.compile, old.seconds) == (compile, seconds));
-            (!is_current)
-                .then(|| (old.map_or(-1.0, |old| old.round), Stamp { compile, seconds, round }, id.clone()))
+            (!is_current).then(|| {
+                (old.map_or(-1.0, |old| old.round), Stamp { compile, seconds, round: now }, id.clone())
+            })
         };
         let mut nodes: Vec<_> = visible.iter().filter(|_| !self.is_waiting).filter_map(stale).collect();
-        let wait = self.last_request + INTERVAL_SECONDS - round;
+        let wait = self.last_request + INTERVAL_SECONDS - now;
         if nodes.is_empty() {
             return;
         } else if wait > 0.0 {
-            return context.request_repaint_after_secs(wait as f32);
+            return self.waker.wake_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
         }
         nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let nodes = nodes.into_iter().map(|(_, stamp, id)| (stamp, id)).collect();
         let request = Request {
             compiled: compiled.clone(),
             nodes,
-            scale: context.pixels_per_point(),
+            scale: pixels_per_point,
             is_pixel_art: player.reel.as_ref().is_some_and(|reel| reel.view.pixel_art),
             cancel: player.cancel_flag(),
         };
         self.is_waiting = self.requests.send(request).is_ok();
-        self.last_request = round;
-    }
-}
-
-impl Face<ColorImage> {
-    fn loaded(self, context: &egui::Context) -> Face<TextureHandle> {
-        match self {
-            Self::Nothing => Face::Nothing,
-            Self::Picture(image) => {
-                Face::Picture(context.load_texture("thumbnail", image, TextureOptions::LINEAR))
-            }
-            Self::Plot(lines, seconds) => Face::Plot(lines, seconds),
-            Self::Outline(lines) => Face::Outline(lines),
-            Self::Colors(colors, seconds) => Face::Colors(colors, seconds),
-        }
+        self.last_request = now;
     }
 }
 

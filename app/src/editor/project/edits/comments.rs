@@ -1,7 +1,6 @@
 //! Frames that label a part of the graph. They lie in the file's `comments`.
 
-use eframe::egui::{Rect, pos2, vec2};
-use flipwire_graph::Document;
+use flipwire_graph::{Document, kurbo::Rect};
 use serde_json::json;
 
 use super::set_field;
@@ -14,8 +13,10 @@ pub(crate) struct Comment {
 
 pub(crate) fn all(document: &Document) -> Vec<Comment> {
     let read = |(id, json): (&String, &serde_json::Value)| {
-        let number = |index: usize| Some(json["area"][index].as_f64()?.clamp(-1e6, 1e6) as f32);
-        let area = Rect::from_min_size(pos2(number(0)?, number(1)?), vec2(number(2)?, number(3)?));
+        let number = |index: usize| Some(json["area"][index].as_f64()?.clamp(-1e6, 1e6));
+        let left = number(0)?;
+        let top = number(1)?;
+        let area = Rect::new(left, top, left + number(2)?, top + number(3)?);
         Some(Comment { id: id.clone(), text: json["text"].as_str().unwrap_or_default().to_owned(), area })
     };
     document.entries("comments").filter_map(read).collect()
@@ -29,6 +30,6 @@ pub(crate) fn add(document: &mut Document, area: Rect) -> String {
 }
 
 pub(crate) fn place(document: &mut Document, id: &str, area: Rect) {
-    let numbers = [area.left(), area.top(), area.width(), area.height()].map(|number| number.round() as i64);
+    let numbers = [area.x0, area.y0, area.width(), area.height()].map(|number| number.round() as i64);
     set_field(document, "comments", id, "area", Some(json!(numbers)));
 }

@@ -1,4 +1,4 @@
-//! Does the natural thing with files that are dropped on the window.
+//! Reads art and fonts in the background, and turns them into nodes.
 
 mod art;
 mod font;
@@ -9,14 +9,12 @@ use std::{
     sync::mpsc::{self, Receiver},
 };
 
-use eframe::egui;
-use flipwire_graph::{Diagnostic, Document};
+use flipwire_graph::Diagnostic;
 
 use self::{art::Art, font::Font};
-use super::{background::Panic, sharing::GROUP_EXTENSION};
-use crate::{
-    editor::{panels::commands::Command, shell::Editor},
-    project::{EXTENSION, Project},
+use super::{
+    background::{Panic, Waker, contained},
+    session::Session,
 };
 
 /// Art and fonts that are being read in the background.
@@ -30,9 +28,26 @@ pub(crate) enum ImportError {
     Panicked(#[from] Panic),
 }
 
-struct Imported {
+pub(crate) struct Imported {
     art: Vec<Art>,
     fonts: Vec<Font>,
+}
+
+impl Importing {
+    pub(crate) fn start(files: Vec<PathBuf>, waker: Waker) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || {
+            let read = contained(|| Imported::read(files)).map_err(ImportError::from).flatten();
+            sender.send(read).ok();
+            waker.wake();
+        });
+        Self(receiver)
+    }
+
+    /// The result, once there is one.
+    pub(crate) fn poll(&self) -> Option<Result<Imported, ImportError>> {
+        self.0.try_recv().ok()
+    }
 }
 
 impl Imported {
@@ -41,86 +56,25 @@ impl Imported {
         files.retain(|file| !fonts.iter().any(|font| font.brings(file)));
         Ok(Self { art: Art::read_all(files)?, fonts })
     }
-}
 
-impl Editor {
-    pub(crate) fn take_dropped_files(&mut self, context: &egui::Context) {
-        let dropped: Vec<PathBuf> = context
-            .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        if !dropped.is_empty() && self.dialog.is_none() {
-            self.import(dropped, context);
-        }
-        let Some(read) = self.importing.first().and_then(|importing| importing.0.try_recv().ok()) else {
-            return;
-        };
-        self.importing.remove(0);
-        match read {
-            Ok(all) => self.add_imported(&all),
-            Err(error) => self.session.fail(error),
-        }
-        context.request_repaint();
-    }
-
-    pub(crate) fn import(&mut self, files: Vec<PathBuf>, context: &egui::Context) {
-        // The example behind the start screen is only there to be looked at.
-        if std::mem::take(&mut self.shows_start)
-            && !self.session.has_unsaved_edits()
-            && self.session.project().path().is_none()
-        {
-            self.open(Project::blank(), context);
-        }
-        let mut art = Vec::new();
-        let mut scripts = Vec::new();
-        for file in files {
-            match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                extension if extension == Some(EXTENSION) || file.is_dir() => {
-                    return self.session.request(Command::OpenFile(file));
-                }
-                Some("rhai") => scripts.push(file),
-                Some(GROUP_EXTENSION) => match Document::open(&file) {
-                    Ok(copy) => self.add_copy(copy, file.parent(), self.node_view.spot(None), false),
-                    Err(error) => self.session.fail(format!("{} {error}", file.display())),
-                },
-                _ => art.push(std::path::absolute(&file).unwrap_or(file)),
-            }
-        }
-        self.import_scripts(scripts);
-        if !art.is_empty() {
-            let (sender, receiver) = mpsc::channel();
-            let context = context.clone();
-            std::thread::spawn(move || {
-                sender
-                    .send(
-                        super::background::contained(|| Imported::read(art))
-                            .map_err(ImportError::from)
-                            .flatten(),
-                    )
-                    .ok();
-                context.request_repaint();
-            });
-            self.importing.push(Importing(receiver));
-        }
-    }
-
-    fn add_imported(&mut self, Imported { art, fonts }: &Imported) {
-        let project = self.session.project().clone();
-        let output = self.player.output.clone();
+    /// Adds nodes that show in `output`, and selects the last. Returns whether the edit was made.
+    pub(crate) fn add_to(&self, session: &mut Session, output: Option<&str>) -> bool {
+        let project = session.project().clone();
         let is_first = project.document.nodes().next().is_none();
-        let added = self.session.edit(|document| {
-            let add = |(index, art): (usize, &Art)| {
-                art.add_to(document, &project, is_first && index == 0, output.as_deref())
-            };
-            let mut added = art.iter().enumerate().map(add).collect::<Result<Vec<_>, _>>()?;
-            for font in fonts {
-                added.push(font.add_to(document, &project, output.as_deref())?);
+        let added = session.edit(|document| {
+            let mut added = Vec::new();
+            for (index, art) in self.art.iter().enumerate() {
+                added.push(art.add_to(document, &project, is_first && index == 0, output)?);
+            }
+            for font in &self.fonts {
+                added.push(font.add_to(document, &project, output)?);
             }
             Ok(added)
         });
-        let Some(added) = added else { return };
-        self.session.select(added.into_iter().next_back());
-        let summaries = art.iter().map(Art::summary).chain(fonts.iter().map(Font::summary));
-        self.session.announce(summaries.collect::<Vec<_>>().join(" "));
-        self.player.is_playing = true;
-        self.session.request(Command::Reveal);
+        let Some(mut added) = added else { return false };
+        session.select(added.pop());
+        let summaries = self.art.iter().map(Art::summary).chain(self.fonts.iter().map(Font::summary));
+        session.announce(summaries.collect::<Vec<_>>().join(" "));
+        true
     }
 }

@@ -1,0 +1,78 @@
+//! Does the natural thing with files that are dropped on the window.
+
+use std::path::PathBuf;
+
+use eframe::egui;
+use flipwire_graph::Document;
+
+use super::Editor;
+use crate::{
+    editor::{
+        panels::commands::Command,
+        project::{
+            import::Importing,
+            sharing::{self, GROUP_EXTENSION},
+        },
+    },
+    project::{EXTENSION, Project},
+};
+
+impl Editor {
+    pub(super) fn take_dropped_files(&mut self, context: &egui::Context) {
+        let dropped: Vec<PathBuf> = context
+            .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() && self.dialog.is_none() {
+            self.import(dropped);
+        }
+    }
+
+    /// Imports are added in the order in which they began.
+    pub(super) fn finish_import(&mut self) {
+        let Some(read) = self.importing.first().and_then(Importing::poll) else { return };
+        self.importing.remove(0);
+        match read.map(|imported| imported.add_to(&mut self.session, self.player.output.as_deref())) {
+            Ok(true) => {
+                self.player.is_playing = true;
+                self.pending.request(Command::Reveal);
+            }
+            Ok(false) => {}
+            Err(error) => self.session.fail(error),
+        }
+        self.waker.wake();
+    }
+
+    pub(super) fn import(&mut self, files: Vec<PathBuf>) {
+        // The example behind the start screen is only there to be looked at.
+        if std::mem::take(&mut self.shows_start)
+            && !self.session.has_unsaved_edits()
+            && self.session.project().path().is_none()
+        {
+            self.open(Project::blank());
+        }
+        let mut art = Vec::new();
+        let mut scripts = Vec::new();
+        for file in files {
+            match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+                extension if extension == Some(EXTENSION) || file.is_dir() => {
+                    return self.pending.request(Command::OpenFile(file));
+                }
+                Some("rhai") => scripts.push(file),
+                Some(GROUP_EXTENSION) => match Document::open(&file) {
+                    Ok(copy) => sharing::add_copy(
+                        &mut self.session,
+                        copy,
+                        file.parent(),
+                        self.node_view.spot(None),
+                        false,
+                    ),
+                    Err(error) => self.session.fail(format!("{} {error}", file.display())),
+                },
+                _ => art.push(std::path::absolute(&file).unwrap_or(file)),
+            }
+        }
+        self.import_scripts(scripts);
+        if !art.is_empty() {
+            self.importing.push(Importing::start(art, self.waker.clone()));
+        }
+    }
+}

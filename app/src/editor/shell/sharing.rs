@@ -1,0 +1,48 @@
+//! Copies the selection, to the clipboard or to a file.
+
+use std::path::Path;
+
+use eframe::egui;
+use flipwire_export::DataFormat;
+use flipwire_graph::Document;
+
+use super::Editor;
+use crate::{
+    editor::project::{
+        edits::clipboard,
+        sharing::{self, ShareError},
+    },
+    job::counted,
+};
+
+impl Editor {
+    /// With the pointer `is_in_viewport`, a spline is copied as PICO-8's list.
+    pub(super) fn copy(&mut self, context: &egui::Context, is_in_viewport: bool) {
+        let document = self.session.document();
+        let spline = self
+            .session
+            .selected()
+            .filter(|id| is_in_viewport && document.node(id).is_some_and(|node| node.kind() == "spline"));
+        if let Some(Ok(list)) = spline
+            .zip(self.player.compiled.as_ref())
+            .map(|(id, compiled)| DataFormat::Pico8Spline.encode(compiled, id))
+        {
+            context.copy_text(String::from_utf8_lossy(&list).trim_end().to_owned());
+            return self.session.announce("Copied the spline's points for PICO-8.");
+        }
+        let copy = self.selection_as_document();
+        let count = copy.nodes().count();
+        context.copy_text(sharing::clipboard_text(copy, self.session.project(), &self.storage));
+        self.session.announce(format!("Copied {}.", counted(count, "node")));
+    }
+
+    pub(super) fn share_group(&mut self, path: &Path) -> Result<(), ShareError> {
+        sharing::save_group(self.selection_as_document(), self.session.project(), &self.storage, path)?;
+        self.session.announce(format!("Saved {}. Drop it on any project to use it there.", path.display()));
+        Ok(())
+    }
+
+    fn selection_as_document(&self) -> Document {
+        clipboard::copy(&self.session.document(), self.session.selection(), |id| self.node_view.position(id))
+    }
+}
