@@ -61,7 +61,7 @@ impl Editor {
             }
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Paste(Some(text)) => sharing::paste(&mut self.session, &text, self.node_view.spot(pointer)),
-            Deselect if self.viewport.pen.is_some() => self.viewport.toggle_pen(),
+            Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
             Draw => self.viewport.toggle_pen(),
             OnionSkin => self.preferences.overlays.onion_skin ^= true,
             Fit if under_pointer == Some(Tab::Viewport) => self.viewport.fit(),

@@ -209,7 +209,7 @@ impl Editor {
         self.thumbnails = Thumbnails::new(self.waker.clone(), LazyTexture::new);
         self.pending = Default::default();
         self.session = Session::new(project);
-        self.viewport.pen = None;
+        self.viewport.put_tool_down();
         self.shows_start = false;
         self.node_view = Default::default();
         self.timeline = Default::default();

@@ -9,7 +9,6 @@ use crate::{
     job::counted,
 };
 
-const PEN_HINT: &str = "Draw in the viewport, at the pace it should play. Escape puts the pen down.";
 const HINTS: &str = "Right-click to add a node  ·  Drag from a pin to wire  ·  Middle-drag to pan  ·  F fits  ·  \
                      F3 finds any command  ·  F1 helps";
 
@@ -29,7 +28,7 @@ impl Editor {
                     (notice.text.as_str(), theme::severity_color(Severity::Error))
                 }
                 Some(notice) => (notice.text.as_str(), theme::TEXT),
-                None if self.viewport.pen.is_some() => (PEN_HINT, theme::TEXT),
+                None if let Some(hint) = self.viewport.tool_hint() => (hint, theme::TEXT),
                 None => (HINTS, theme::DIM_TEXT),
             };
             ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());

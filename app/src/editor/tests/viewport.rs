@@ -169,7 +169,7 @@ fn a_drawn_stroke_is_written_at_the_pace_it_was_drawn() {
         (2, 3)
     );
     user.taps(Key::Escape);
-    assert!(user.0.state().viewport.pen.is_none());
+    assert!(!user.0.state().viewport.has_tool());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use eframe::egui::{
 };
 use flipwire_graph::{
     Compiled, Document, Node, Placement, Wire,
-    kurbo::{Affine, Point, Vec2},
+    kurbo::{Affine, BezPath, ParamCurve, Point, Vec2},
 };
 
 use super::canvas::Lens;
@@ -20,6 +20,7 @@ use crate::editor::{
 };
 
 const REACH_POINTS: f32 = 14.0;
+const MAX_TRACED_SEGMENTS: usize = 400;
 
 /// Applied to the document as it was when the drag began. It returns any node that it had to add.
 type DragFn = dyn Fn(&mut Document, Drag) -> Edited<Option<String>>;
@@ -54,6 +55,9 @@ pub(super) struct Scene<'a> {
     pub(super) compiled: &'a Compiled,
     pub(super) shot: Option<&'a Shot>,
     pub(super) now: &'a Now,
+    pub(super) selected: Option<Node<'a>>,
+    /// The picture node whose handles show.
+    pub(super) subject: Option<Node<'a>>,
     pub(super) lens: Lens,
     pub(super) painter: &'a Painter,
 }
@@ -147,6 +151,14 @@ impl Scene<'_> {
         Handle::new(label, parent * start.to_point(), Look::Round, move |document, drag| {
             keys::assign(document, &id, port, edits::pair(start + drag.moved(parent), step), &now)
         })
+    }
+
+    /// Draws a path that is in the picture's coordinates.
+    pub(super) fn trace(&self, path: &BezPath) {
+        const STEPS: u8 = 24;
+        for segment in path.segments().take(MAX_TRACED_SEGMENTS) {
+            self.line((0..=STEPS).map(|step| segment.eval(f64::from(step) / f64::from(STEPS))));
+        }
     }
 
     /// A line that shows on light and on dark.

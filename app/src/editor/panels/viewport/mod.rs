@@ -8,17 +8,17 @@ mod node_handles;
 mod tools;
 
 use eframe::{
-    egui::{self, Color32, Key, PointerButton, Rect, Response, Sense, Ui, vec2},
+    egui::{self, Color32, Rect, Response, Sense, Ui, vec2},
     egui_wgpu::RenderState,
 };
 use flipwire_gpu::RenderError;
-use flipwire_graph::{Document, Node, Type, Value, kurbo::Point};
+use flipwire_graph::{Document, Node, Type, Value};
 use serde::{Deserialize, Serialize};
 
 use self::{
     canvas::{Canvas, Lens},
-    handle::{Drag, Handle, Scene},
-    tools::{pen::Pen, spline},
+    handle::Scene,
+    tools::{Pen, ToolContext, Toolbox},
 };
 use super::{
     commands::{self, Command, PendingCommand},
@@ -29,10 +29,7 @@ use super::{
     },
 };
 use crate::editor::{
-    preview::{
-        player::Player,
-        sampled_frame::{Shot, Wish},
-    },
+    preview::{player::Player, sampled_frame::Wish},
     project::{edits::wiring, session::Session},
 };
 
@@ -51,12 +48,8 @@ pub(crate) struct Overlays {
 }
 
 pub(crate) struct Viewport {
-    /// Removes the point that is under the pointer.
-    removal: Option<Box<handle::RemoveFn>>,
     canvas: Canvas,
-    /// The handle in the hand, and where it was taken.
-    held: Option<(Handle, Point)>,
-    pub(crate) pen: Option<Pen>,
+    tools: Toolbox,
     pub(crate) area: Rect,
 }
 
@@ -82,7 +75,7 @@ fn subject<'a>(document: &'a Document, session: &Session, player: &Player) -> Op
 
 impl Viewport {
     pub(crate) fn new(gpu: RenderState) -> Result<Self, RenderError> {
-        Ok(Self { canvas: Canvas::new(gpu)?, removal: None, held: None, pen: None, area: Rect::NOTHING })
+        Ok(Self { canvas: Canvas::new(gpu)?, tools: Toolbox::default(), area: Rect::NOTHING })
     }
 
     #[cfg(test)]
@@ -95,7 +88,20 @@ impl Viewport {
     }
 
     pub(crate) fn toggle_pen(&mut self) {
-        self.pen = self.pen.is_none().then(Pen::default);
+        self.tools.toggle::<Pen>();
+    }
+
+    /// Whether a tool such as the pen is picked up.
+    pub(crate) fn has_tool(&self) -> bool {
+        self.tools.picked().is_some()
+    }
+
+    pub(crate) fn tool_hint(&self) -> Option<&'static str> {
+        self.tools.picked()?.hint()
+    }
+
+    pub(crate) fn put_tool_down(&mut self) {
+        self.tools.put_down();
     }
 
     pub(crate) fn wish(session: &Session, player: &Player, overlays: Overlays) -> Wish {
@@ -128,40 +134,22 @@ impl Viewport {
             thumbnail::paint(ui.painter(), area, node, thumbnails, player);
         } else {
             let lens = self.canvas.show(ui, area, player, *overlays);
-            if player.shot.is_none() && player.trouble.is_none() && self.pen.is_none() {
+            if player.shot.is_none() && player.trouble.is_none() && !self.has_tool() {
                 widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }
-            match &mut self.pen {
-                Some(pen) => pen.draw(ui, &background, lens, session, player),
-                None => self.manipulate(ui, &background, lens, session, player, pending),
-            }
+            self.show_tools(ui, &background, lens, session, player, pending);
         }
-        let sample_error = player.sample_error.as_ref().map(ToString::to_string);
-        let draw_error = self.canvas.error.as_ref().map(ToString::to_string);
-        if let Some(problem) =
-            player.trouble.as_ref().map(ToString::to_string).or(sample_error).or(draw_error)
-        {
-            let problem = problem.lines().next().unwrap_or_default().to_owned();
-            let text = ui.painter().layout(
-                problem,
-                egui::FontId::proportional(12.5),
-                Color32::WHITE,
-                area.width() - 16.0,
-            );
-            let banner = area.with_min_y(area.bottom() - text.size().y - 12.0);
-            ui.painter().rect_filled(banner, 0.0, theme::ERROR_FILL);
-            ui.painter().galley(banner.min + vec2(8.0, 6.0), text, Color32::WHITE);
-        }
+        self.show_error(ui, player);
     }
 
     /// Whether there was a point under the pointer to remove.
     pub(crate) fn remove_point(&mut self, session: &mut Session) -> bool {
-        self.removal.take().map(|remove| session.edit(|document| remove(document))).is_some()
+        self.tools.remove_hovered.take().map(|remove| session.edit(|document| remove(document))).is_some()
     }
 
     /// Called every frame, as the viewport may not be shown to find that the pointer has left.
     pub(crate) fn forget_hovered_point(&mut self) {
-        self.removal = None;
+        self.tools.remove_hovered = None;
     }
 
     fn toolbar(&mut self, ui: &mut Ui, session: &mut Session, overlays: &mut Overlays) {
@@ -169,7 +157,7 @@ impl Viewport {
             let hint =
                 |ui: &Ui, text: &str, command| format!("{text} ({})", commands::shortcut(ui.ctx(), &command));
             if ui
-                .selectable_label(self.pen.is_some(), "Draw")
+                .selectable_label(self.tools.is_picked::<Pen>(), "Draw")
                 .on_hover_text(hint(ui, "Draw handwriting, at your own pace", Command::Draw))
                 .clicked()
             {
@@ -202,7 +190,7 @@ impl Viewport {
         });
     }
 
-    fn manipulate(
+    fn show_tools(
         &mut self,
         ui: &Ui,
         background: &Response,
@@ -212,99 +200,48 @@ impl Viewport {
         pending: &mut PendingCommand,
     ) {
         let document = session.document();
-        let shot = player.shot.clone();
         let compiled = player.compiled.clone();
-        let Some(compiled) = compiled else { return };
-        let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
-        let origin = pointer.press_origin().map(|at| lens.to_scene(at));
+        let shot = player.shot.clone();
         let now = player.now();
-        let scene = Scene {
+        let scene = compiled.as_deref().map(|compiled| Scene {
             document: &document,
-            compiled: &compiled,
+            compiled,
             shot: shot.as_deref(),
             now: &now,
+            selected: session.selected().and_then(|id| document.node(id)),
+            subject: subject(&document, session, player),
             lens,
             painter: ui.painter(),
-        };
-        let subject = subject(&document, session, player);
-        let selected = session.selected().and_then(|id| document.node(id));
-        // While a spline is being drawn, a box would only be in the way.
-        let boxed = subject.filter(|_| selected.is_none_or(|node| node.kind() != "spline"));
-        let mut handles: Vec<Handle> = boxed
-            .iter()
-            .flat_map(|node| {
-                gizmo::handles(&scene, *node).into_iter().chain(node_handles::handles(&scene, *node))
-            })
-            .collect();
-        let route = spline::Route::of(&scene, selected, subject);
-        handles.extend(route.iter().flat_map(|route| route.handles(&scene)));
-        for handle in handles {
-            let response = handle.show(ui, lens);
-            if let Some(remove) =
-                handle.remove.as_ref().filter(|_| response.secondary_clicked() || response.double_clicked())
-            {
-                session.edit(|document| remove(document));
-            } else if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
-                self.held = Some((handle, origin));
-            } else if response.hovered() {
-                self.removal = handle.remove;
-            }
-        }
-
-        let under = |at: Point| shot.as_deref().map(|shot| choices(shot, at, &document)).unwrap_or_default();
-        if let Some(at) =
-            background.interact_pointer_pos().filter(|_| background.clicked()).map(|at| lens.to_scene(at))
-        {
-            match route.filter(|route| session.selected() == Some(route.id())) {
-                Some(route) => drop(session.edit(|document| route.add_point(document, at, lens))),
-                None => {
-                    // A second click goes to the next node out.
-                    let under = under(at);
-                    let next = under
-                        .iter()
-                        .position(|id| Some(id.as_str()) == session.selected())
-                        .map_or(0, |place| (place + 1) % under.len());
-                    session.select(under.get(next).cloned());
-                    pending.request(under.first().map(|_| Command::Reveal));
-                }
-            }
-        } else if let Some(origin) = origin.filter(|_| background.drag_started_by(PointerButton::Primary)) {
-            let kept = subject.filter(|node| node.kind() != "stack" && gizmo::holds(&scene, *node, origin));
-            let node = kept
-                .or_else(|| Some(gizmo::owner(&document, session, document.node(under(origin).first()?)?)));
-            if kept.is_none() {
-                session.select(node.map(|node| node.id().to_owned()));
-            }
-            self.held = node.and_then(|node| gizmo::mover(&scene, node)).map(|handle| (handle, origin));
-        }
-
-        if let Some(((handle, from), to)) = self.held.as_ref().zip(pointer.latest_pos()) {
-            // Keys are set at the playhead, so it must stand still.
-            player.is_playing = false;
-            if ui.input(|input| input.key_pressed(Key::Escape)) {
-                session.edit_afresh(|_| Ok(()));
-                self.held = None;
-            } else if let Some(Some(added)) = session.edit_afresh(|document| {
-                (handle.drag)(document, Drag { from: *from, to: lens.to_scene(to), modifiers })
-            }) {
-                session.select([added]);
-            }
-        }
-        self.held.take_if(|_| !pointer.primary_down());
+        });
+        self.tools.show(&mut ToolContext {
+            ui,
+            background,
+            lens,
+            scene: scene.as_ref(),
+            session,
+            player,
+            pending,
+        });
     }
-}
 
-/// The nodes of this graph that show at a point, the one that is most likely meant first.
-fn choices(shot: &Shot, at: Point, document: &Document) -> Vec<String> {
-    let mut ids: Vec<String> = Vec::new();
-    for name in shot.picture.nodes_at(at).iter().rev() {
-        let id = name.strip_prefix(&shot.order.wish.prefix).and_then(|name| name.split('/').next());
-        ids.extend(id.filter(|id| !ids.iter().any(|known| known == id)).map(str::to_owned));
+    /// A banner along the bottom, if the picture is not what the document says.
+    fn show_error(&self, ui: &Ui, player: &Player) {
+        let error = player
+            .trouble
+            .as_ref()
+            .map(ToString::to_string)
+            .or(player.sample_error.as_ref().map(ToString::to_string))
+            .or(self.canvas.error.as_ref().map(ToString::to_string));
+        let Some(error) = error else { return };
+        let line = widgets::first_line(&error).to_owned();
+        let text = ui.painter().layout(
+            line,
+            egui::FontId::proportional(12.5),
+            Color32::WHITE,
+            self.area.width() - 16.0,
+        );
+        let banner = self.area.with_min_y(self.area.bottom() - text.size().y - 12.0);
+        ui.painter().rect_filled(banner, 0.0, theme::ERROR_FILL);
+        ui.painter().galley(banner.min + vec2(8.0, 6.0), text, Color32::WHITE);
     }
-    let kind = |id: &String| document.node(id).map_or("", |node| node.kind());
-    // A transform beyond a stack moves other things too.
-    let nearest = ids.iter().take_while(|id| kind(id) != "stack").position(|id| MOVABLE.contains(&kind(id)));
-    ids[..nearest.map_or(0, |place| place + 1)].rotate_right(nearest.map_or(0, |_| 1));
-    ids.retain(|id| !["", "stack"].contains(&kind(id)));
-    ids
 }

@@ -95,7 +95,7 @@ fn collider(scene: &Scene<'_>, placed: Node<'_>, parent: Affine) -> Option<Vec<H
     let frame = Rect::from_center_size(Point::ZERO, size.to_size());
     let is_round = shape.kind() == "ellipse";
     let outline = if is_round { Ellipse::from_rect(frame).to_path(0.1) } else { frame.to_path(0.1) };
-    super::tools::spline::trace(scene, &(own * outline));
+    scene.trace(&(own * outline));
     let id = shape.id().to_owned();
     let now = scene.now.clone();
     let step = scene.lens.step();

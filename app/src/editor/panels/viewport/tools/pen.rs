@@ -4,9 +4,9 @@ use eframe::egui::{CursorIcon, Event, Key, Response, Ui};
 use flipwire_graph::{Document, kurbo::Point};
 use serde_json::{Value as Json, json};
 
+use super::{PointerUse, Tool, ToolContext};
 use crate::editor::{
     panels::{theme, viewport::canvas::Lens},
-    preview::player::Player,
     project::{
         edits::{self, Edited, Refusal, nodes},
         session::Session,
@@ -27,64 +27,71 @@ pub(crate) struct Pen {
     node: Option<String>,
 }
 
-impl Pen {
-    pub(in crate::editor::panels::viewport) fn draw(
-        &mut self,
-        ui: &Ui,
-        background: &Response,
-        lens: Lens,
-        session: &mut Session,
-        player: &mut Player,
-    ) {
+impl Tool for Pen {
+    fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
+        let ToolContext { ui, background, lens, .. } = *context;
         background.clone().on_hover_cursor(CursorIcon::Crosshair);
-        let (time, is_down, moves) = ui.input(|input| {
-            let moves = input
-                .events
-                .iter()
-                .filter_map(|event| if let Event::PointerMoved(at) = event { Some(*at) } else { None });
-            (input.time, input.pointer.primary_down(), moves.collect::<Vec<_>>())
-        });
-        if self.node.as_ref().is_some_and(|id| session.document().node(id).is_none()) {
-            *self = Self::default();
-        }
-        // An undone stroke loses its guide too.
-        let strokes =
-            |id: &String| Some(session.document().node(id)?.input("path")?.as_str()?.matches('M').count());
-        self.earlier.truncate(self.node.as_ref().and_then(strokes).unwrap_or_default());
-        if let Some(&(_, before)) = self.stroke.last() {
-            // Events have no times of their own, so those of one frame share its last moments out evenly.
-            let start = before.max(time - 0.05);
-            for (count, at) in (1..).zip(&moves) {
-                let at = lens.to_scene(*at);
-                if self
-                    .stroke
-                    .last()
-                    .is_some_and(|(last, _)| last.distance(at) >= MIN_STEP_POINTS * lens.point_size())
-                {
-                    self.stroke.push((at, start + (time - start) * f64::from(count) / moves.len() as f64));
-                }
-            }
-        } else if let Some(at) = ui
-            .input(|input| input.pointer.press_origin())
-            .filter(|_| is_down && background.is_pointer_button_down_on())
-        {
-            self.stroke.push((lens.to_scene(at), time));
-        }
+        self.follow_undo(context.session);
+        self.record(ui, background, lens);
         for stroke in self.earlier.iter().chain([&self.stroke]) {
-            ui.painter()
-                .line(stroke.iter().map(|(at, _)| lens.to_screen(*at)).collect(), (1.5, theme::HANDLE_LINE));
+            let points = stroke.iter().map(|(at, _)| lens.to_screen(*at)).collect();
+            ui.painter().line(points, (1.5, theme::HANDLE_LINE));
         }
-        if !is_down && !self.stroke.is_empty() {
-            let stroke = std::mem::take(&mut self.stroke);
-            let output = player.output.clone();
-            self.node = session.edit(|document| self.commit(document, &stroke, lens, output.as_deref()));
-            self.earlier.push(stroke);
-            session.select(self.node.clone());
-            player.is_playing = true;
+        if !ui.input(|input| input.pointer.primary_down()) && !self.stroke.is_empty() {
+            self.finish_stroke(context);
         }
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.stroke.clear();
         }
+        PointerUse::Used
+    }
+
+    fn hint(&self) -> Option<&'static str> {
+        Some("Draw in the viewport, at the pace it should play. Escape puts the pen down.")
+    }
+}
+
+impl Pen {
+    /// An undone stroke loses its guide too.
+    fn follow_undo(&mut self, session: &Session) {
+        let document = session.document();
+        if self.node.as_ref().is_some_and(|id| document.node(id).is_none()) {
+            *self = Self::default();
+        }
+        let strokes = |id: &String| Some(document.node(id)?.input("path")?.as_str()?.matches('M').count());
+        self.earlier.truncate(self.node.as_ref().and_then(strokes).unwrap_or_default());
+    }
+
+    /// Begins a stroke, or adds this frame's moves to it.
+    fn record(&mut self, ui: &Ui, background: &Response, lens: Lens) {
+        let time = ui.input(|input| input.time);
+        let Some(&(_, before)) = self.stroke.last() else {
+            let press =
+                ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_down()));
+            let press = press.filter(|_| background.is_pointer_button_down_on());
+            return self.stroke.extend(press.map(|at| (lens.to_scene(at), time)));
+        };
+        let moved_to = |event: &Event| match event {
+            Event::PointerMoved(at) => Some(lens.to_scene(*at)),
+            _ => None,
+        };
+        let moves: Vec<Point> = ui.input(|input| input.events.iter().filter_map(moved_to).collect());
+        // Events have no times of their own, so those of one frame share its last moments out evenly.
+        let start = before.max(time - 0.05);
+        let min_step = MIN_STEP_POINTS * lens.point_size();
+        for (count, &at) in (1..).zip(&moves) {
+            if self.stroke.last().is_some_and(|(last, _)| last.distance(at) >= min_step) {
+                self.stroke.push((at, start + (time - start) * f64::from(count) / moves.len() as f64));
+            }
+        }
+    }
+
+    fn finish_stroke(&mut self, ToolContext { lens, session, player, .. }: &mut ToolContext<'_>) {
+        let stroke = std::mem::take(&mut self.stroke);
+        self.node = session.edit(|document| self.commit(document, &stroke, *lens, player.output.as_deref()));
+        self.earlier.push(stroke);
+        session.select(self.node.clone());
+        player.is_playing = true;
     }
 
     /// Adds a stroke to the pen's node, or makes that, and returns its id.

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use flipwire_graph::{
-    Document, Node, Value, Wire,
+    Document, Value, Wire,
     kurbo::{self, Affine, BezPath, CubicBez, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point},
     to_pico8,
 };
 use serde_json::Value as Json;
 
+use super::{PointerUse, Tool, ToolContext};
 use crate::editor::{
     panels::viewport::{
         canvas::Lens,
@@ -21,6 +22,27 @@ use crate::editor::{
 const SPLIT_POINTS: f64 = 6.0;
 const MAX_KNOTS: usize = 400;
 
+#[derive(Default)]
+pub(super) struct Spline {
+    /// The spline whose handles show in this frame.
+    shown: Option<Route>,
+}
+
+impl Tool for Spline {
+    fn handles(&mut self, scene: &Scene<'_>) -> Vec<Handle> {
+        self.shown = Route::of(scene);
+        self.shown.as_ref().map(|route| route.handles(scene)).unwrap_or_default()
+    }
+
+    /// A click adds a point only while the spline itself is selected.
+    fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
+        let selected = self.shown.take().filter(|route| context.session.selected() == Some(&route.id));
+        let Some((route, at)) = selected.zip(context.click()) else { return PointerUse::Ignored };
+        context.session.edit(|document| route.add_point(document, at, context.lens));
+        PointerUse::Used
+    }
+}
+
 /// A point that the curve passes, with the handles before and after it.
 #[derive(Clone, Copy)]
 struct Knot {
@@ -30,7 +52,7 @@ struct Knot {
 }
 
 #[derive(Clone)]
-pub(in crate::editor::panels::viewport) struct Route {
+struct Route {
     id: String,
     knots: Rc<[Knot]>,
     parent: Affine,
@@ -42,17 +64,13 @@ pub(in crate::editor::panels::viewport) struct Route {
 
 impl Route {
     /// The selected spline, or else the first that steers the subject.
-    pub(in crate::editor::panels::viewport) fn of(
-        scene: &Scene<'_>,
-        selected: Option<Node<'_>>,
-        subject: Option<Node<'_>>,
-    ) -> Option<Self> {
+    fn of(scene: &Scene<'_>) -> Option<Self> {
         let steering = || {
-            let source = Wire::from_json(subject?.input("position")?)?;
+            let source = Wire::from_json(scene.subject?.input("position")?)?;
             let upstream = scene.document.upstream(source.node);
             scene.document.nodes().find(|node| node.kind() == "spline" && upstream.contains(node.id()))
         };
-        let spline = selected.filter(|node| node.kind() == "spline").or_else(steering)?;
+        let spline = scene.selected.filter(|node| node.kind() == "spline").or_else(steering)?;
         let is_blank = |json: &Json| json.as_str().is_some_and(|text| text.trim().is_empty());
         let written = spline.input("points").filter(|json| !is_blank(json));
         let path = match scene.compiled.value(&format!("{}.path", spline.id())) {
@@ -60,8 +78,8 @@ impl Route {
             _ if written.is_none() => BezPath::new(),
             _ => return None,
         };
-        let parent = subject.map_or(Affine::IDENTITY, |subject| scene.parent(subject));
-        trace(scene, &(parent * &path));
+        let parent = scene.subject.map_or(Affine::IDENTITY, |subject| scene.parent(subject));
+        scene.trace(&(parent * &path));
         let is_pico8 = written.is_some_and(|json| {
             json.is_array() || json.as_str().is_some_and(|text| !text.contains(['M', 'm']))
         });
@@ -77,11 +95,7 @@ impl Route {
         (route.knots.len() <= MAX_KNOTS).then_some(route)
     }
 
-    pub(in crate::editor::panels::viewport) fn id(&self) -> &str {
-        &self.id
-    }
-
-    pub(in crate::editor::panels::viewport) fn handles(&self, scene: &Scene<'_>) -> Vec<Handle> {
+    fn handles(&self, scene: &Scene<'_>) -> Vec<Handle> {
         let mut arms = Vec::new();
         let mut anchors = Vec::new();
         for (index, knot) in self.knots.iter().enumerate() {
@@ -117,12 +131,7 @@ impl Route {
     }
 
     /// Splits the curve if the click is on it, and else carries it on, smoothly.
-    pub(in crate::editor::panels::viewport) fn add_point(
-        &self,
-        document: &mut Document,
-        click: Point,
-        lens: Lens,
-    ) -> Edited {
+    fn add_point(&self, document: &mut Document, click: Point, lens: Lens) -> Edited {
         let mut knots = self.knots.to_vec();
         let at = self.parent.inverse() * click;
         let curves = knots.array_windows().enumerate().filter(|(_, [_, to])| !to.is_first).map(
@@ -225,12 +234,4 @@ fn knots(path: &BezPath) -> Vec<Knot> {
         }
     }
     knots
-}
-
-/// Draws a path that is in the picture's coordinates.
-pub(in crate::editor::panels::viewport) fn trace(scene: &Scene<'_>, path: &BezPath) {
-    const STEPS: u8 = 24;
-    for segment in path.segments().take(MAX_KNOTS) {
-        scene.line((0..=STEPS).map(|step| segment.eval(f64::from(step) / f64::from(STEPS))));
-    }
 }
