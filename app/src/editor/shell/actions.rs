@@ -36,18 +36,7 @@ impl Editor {
             Save => self.save(None, context),
             SaveAs => self.ask_where_to_save(None, context),
             Import | ShareGroup | Relink(_) => self.ask_for_file(command, context),
-            ExportAgain if let Some(last) = self.exporter.last_request(self.session.project()) => {
-                self.exporter.add(last)
-            }
-            ExportAll if self.session.project().document.exports().next().is_some() => {
-                self.exporter.add_presets(&mut self.session)
-            }
-            Export | ExportAgain | ExportAll => {
-                let clip = self.player.output.clone().filter(|_| self.session.scope().is_empty());
-                self.dialog = Some(Dialog::Export(
-                    ExportDialog::new(self.session.project(), &self.exporter, clip).into(),
-                ));
-            }
+            Export | ExportAgain | ExportAll => self.export(&command),
             Undo => self.session.undo(),
             Redo => self.session.redo(),
             Copy => self.copy(context, under_pointer == Some(Tab::Viewport)),
@@ -81,6 +70,23 @@ impl Editor {
             Step(by) => self.player.step(by),
             Rewind => self.player.seek(self.player.range.map_or(0.0, |[start, _]| start)),
             other => self.edit_nodes(&other, pointer),
+        }
+    }
+
+    /// With nothing to repeat, each of the commands opens the dialog.
+    fn export(&mut self, command: &Command) {
+        let project = self.session.project();
+        match command {
+            Command::ExportAgain if let Some(last) = self.exporter.last_request(project) => {
+                self.exporter.add(last)
+            }
+            Command::ExportAll if project.document.exports().next().is_some() => {
+                self.exporter.add_presets(&mut self.session)
+            }
+            _ => {
+                let clip = self.player.output.clone().filter(|_| self.session.scope().is_empty());
+                self.dialog = Some(Dialog::Export(ExportDialog::new(project, &self.exporter, clip).into()));
+            }
         }
     }
 

@@ -135,61 +135,12 @@ impl Editor {
     pub(crate) fn show_dialog(&mut self, context: &egui::Context) {
         let of_exporter = self.exporter.has_question().then_some(Dialog::ReplaceFiles);
         let Some(mut dialog) = self.dialog.take().or(of_exporter) else { return };
-        let name = self.session.project().name();
+
         let stays_open = match &mut dialog {
-            Dialog::File { prompt, command } => {
-                let title = match command {
-                    Command::Open => "Open a project",
-                    Command::Import => "Import art, a font, a script or a group",
-                    Command::ShareGroup => "Save the group",
-                    _ => "Find the missing file",
-                };
-                let complete = |path| {
-                    if *command == Command::ShareGroup { with_extension(path, GROUP_EXTENSION) } else { path }
-                };
-                let hint = |ui: &mut egui::Ui, _: &mut String| {
-                    if *command == Command::Import {
-                        ui.weak("For numbered files, type # in place of the digits: run_###.png");
-                    }
-                };
-                let answer = modal::show(context, title, |ui| prompt.show(ui, complete, hint));
-                attempt(answer, prompt, |path| self.use_file(command, path))
-            }
-            Dialog::SaveAs { prompt, then } => {
-                let answer = modal::show(context, "Save the project", |ui| {
-                    prompt.show(ui, |path| with_extension(path, EXTENSION), |_, _| {})
-                });
-                attempt(answer, prompt, |path| {
-                    self.session.save_as(path)?;
-                    self.preferences.note_opened(path);
-                    self.player.follow_move(self.session.project());
-                    self.script_pane = Default::default();
-                    then.iter().for_each(|command| self.leave_now(command.clone(), context));
-                    Ok(())
-                })
-            }
-            Dialog::Unsaved { then } => {
-                let text = format!("“{name}” has changes that are not saved.");
-                let answer =
-                    modal::question(context, "Save your changes?", &text, &["Save", "Don't save", "Cancel"]);
-                match answer {
-                    Some(0) => self.save(Some(then.clone()), context),
-                    Some(1) => self.leave_now(then.clone(), context),
-                    _ => {}
-                }
-                answer.is_none()
-            }
-            Dialog::ChangedOnDisk(theirs) => {
-                let text = format!(
-                    "Another program has changed “{name}”, and you have edits that are not saved. Loading its version can be undone."
-                );
-                let answer = modal::question(context, "Which version?", &text, &["Load theirs", "Keep mine"]);
-                // Keeping mine leaves the file as one to ask about before it is replaced.
-                if answer == Some(0) {
-                    self.session.follow_file(theirs.clone(), true);
-                }
-                answer.is_none()
-            }
+            Dialog::File { prompt, command } => self.show_file_prompt(prompt, command, context),
+            Dialog::SaveAs { prompt, then } => self.show_save_prompt(prompt, then.as_ref(), context),
+            Dialog::Unsaved { then } => self.offer_save(then, context),
+            Dialog::ChangedOnDisk(theirs) => self.offer_reload(theirs, context),
             Dialog::Recover(recovery) => self.offer_recovery(recovery, context),
             Dialog::CopyOrLink(scripts) => self.offer_copy_or_link(scripts, context),
             Dialog::ReplaceFiles => self.exporter.ask(context, &mut self.session),
@@ -217,6 +168,75 @@ impl Editor {
         self.exporter = Default::default();
         self.importing = Default::default();
         self.viewport.fit();
+    }
+
+    /// This and the other dialogs return whether they stay open.
+    fn show_file_prompt(
+        &mut self,
+        prompt: &mut PathPrompt,
+        command: &Command,
+        context: &egui::Context,
+    ) -> bool {
+        let title = match command {
+            Command::Open => "Open a project",
+            Command::Import => "Import art, a font, a script or a group",
+            Command::ShareGroup => "Save the group",
+            _ => "Find the missing file",
+        };
+        let complete = |path| {
+            if *command == Command::ShareGroup { with_extension(path, GROUP_EXTENSION) } else { path }
+        };
+        let hint = |ui: &mut egui::Ui, _: &mut String| {
+            if *command == Command::Import {
+                ui.weak("For numbered files, type # in place of the digits: run_###.png");
+            }
+        };
+        let answer = modal::show(context, title, |ui| prompt.show(ui, complete, hint));
+        attempt(answer, prompt, |path| self.use_file(command, path))
+    }
+
+    fn show_save_prompt(
+        &mut self,
+        prompt: &mut PathPrompt,
+        then: Option<&Command>,
+        context: &egui::Context,
+    ) -> bool {
+        let answer = modal::show(context, "Save the project", |ui| {
+            prompt.show(ui, |path| with_extension(path, EXTENSION), |_, _| {})
+        });
+        attempt(answer, prompt, |path| {
+            self.session.save_as(path)?;
+            self.preferences.note_opened(path);
+            self.player.follow_move(self.session.project());
+            self.script_pane = Default::default();
+            then.into_iter().for_each(|command| self.leave_now(command.clone(), context));
+            Ok(())
+        })
+    }
+
+    fn offer_save(&mut self, then: &Command, context: &egui::Context) -> bool {
+        let name = self.session.project().name();
+        let text = format!("“{name}” has changes that are not saved.");
+        let answer = modal::question(context, "Save your changes?", &text, &["Save", "Don't save", "Cancel"]);
+        match answer {
+            Some(0) => self.save(Some(then.clone()), context),
+            Some(1) => self.leave_now(then.clone(), context),
+            _ => {}
+        }
+        answer.is_none()
+    }
+
+    fn offer_reload(&mut self, theirs: &Arc<Document>, context: &egui::Context) -> bool {
+        let name = self.session.project().name();
+        let text = format!(
+            "Another program has changed “{name}”, and you have edits that are not saved. Loading its version can be undone."
+        );
+        let answer = modal::question(context, "Which version?", &text, &["Load theirs", "Keep mine"]);
+        // Keeping mine leaves the file as one to ask about before it is replaced.
+        if answer == Some(0) {
+            self.session.follow_file(theirs.clone(), true);
+        }
+        answer.is_none()
     }
 
     fn use_file(&mut self, command: &Command, path: &Path) -> Result<(), FileError> {

@@ -59,6 +59,11 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
             [(None, "All")].into_iter().chain(players.map(|(player, name)| (Some(player), name))),
         );
     }
+    params(ui, settings, document);
+}
+
+/// A row for each of the project's params, which overrides it for this export.
+fn params(ui: &mut Ui, settings: &mut Settings, document: &Document) {
     for param in document.nodes().filter(|node| node.kind() == "param") {
         let set = &mut settings.drawing.set;
         let own = param.input("value").map(job::text_of).unwrap_or_default();
@@ -102,7 +107,8 @@ fn sheet(ui: &mut Ui, settings: &mut Settings) {
         ((true, false), "Plain grid"),
     ];
     choice(ui, "Layout", &mut layout, layouts);
-    (settings.grid, settings.no_trim) = layout;
+    settings.grid = layout.0;
+    settings.no_trim = layout.1;
     if settings.grid {
         typed(ui, "Columns", "automatic", &mut settings.columns, u32::to_string);
     } else {

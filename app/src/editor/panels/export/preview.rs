@@ -33,6 +33,25 @@ struct Pictures<T> {
 
 impl Proof {
     pub(super) fn show(&mut self, ui: &mut Ui, project: &Project, settings: &Settings) {
+        self.follow(ui, project, settings);
+        ui.set_width(SIDE);
+        let (area, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
+        ui.painter().rect_filled(area, 4.0, theme::WELL);
+        if let Some(task) = &self.task {
+            let done = area.with_min_y(area.max.y - 3.0).with_max_x(area.min.x + SIDE * task.fraction);
+            ui.painter().rect_filled(done, 0.0, theme::ACCENT);
+        }
+        match &self.shown {
+            None => widgets::hint(ui.painter(), area, "Drawing…"),
+            Some(Err(error)) => {
+                drop(ui.colored_label(theme::severity_color(Severity::Error), error.to_string()))
+            }
+            Some(Ok(pictures)) => self.page = pictures.show(ui, area, self.page),
+        }
+    }
+
+    /// Starts again when the settings change, and takes up what has been drawn.
+    fn follow(&mut self, ui: &Ui, project: &Project, settings: &Settings) {
         // Only the file's extension matters, so typing its name starts nothing.
         let output = settings
             .output
@@ -56,47 +75,40 @@ impl Proof {
             self.shown = Some(result.map(loaded));
             self.task = None;
         }
-        ui.set_width(SIDE);
-        let (area, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
-        ui.painter().rect_filled(area, 4.0, theme::WELL);
-        if let Some(task) = &self.task {
-            let done = area.with_min_y(area.max.y - 3.0).with_max_x(area.min.x + SIDE * task.fraction);
-            ui.painter().rect_filled(done, 0.0, theme::ACCENT);
+    }
+}
+
+impl Pictures<TextureHandle> {
+    /// Shows one page in `area`, and returns the page that the user has turned to.
+    fn show(&self, ui: &mut Ui, area: Rect, mut current: usize) -> usize {
+        let Self { pages, captions, summary, notes } = self;
+        current = current.min(pages.len().saturating_sub(1));
+        if let Some(page) = pages.get(current) {
+            let fit = (SIDE - 16.0) / page.size_vec2().max_elem();
+            let place = Rect::from_center_size(
+                area.center(),
+                page.size_vec2() * if fit > 1.0 { fit.floor() } else { fit },
+            );
+            widgets::checkerboard(ui.painter(), place);
+            egui::Image::new(page).paint_at(ui, place);
         }
-        match &self.shown {
-            None => widgets::hint(ui.painter(), area, "Drawing…"),
-            Some(Err(error)) => {
-                drop(ui.colored_label(theme::severity_color(Severity::Error), error.to_string()))
-            }
-            Some(Ok(Pictures { pages, captions, summary, notes })) => {
-                self.page = self.page.min(pages.len().saturating_sub(1));
-                if let Some(page) = pages.get(self.page) {
-                    let fit = (SIDE - 16.0) / page.size_vec2().max_elem();
-                    let place = Rect::from_center_size(
-                        area.center(),
-                        page.size_vec2() * if fit > 1.0 { fit.floor() } else { fit },
-                    );
-                    widgets::checkerboard(ui.painter(), place);
-                    egui::Image::new(page).paint_at(ui, place);
+        if !captions.is_empty() {
+            ui.horizontal(|ui| {
+                for (page, caption) in captions.iter().enumerate() {
+                    ui.selectable_value(&mut current, page, *caption);
                 }
-                if !captions.is_empty() {
-                    ui.horizontal(|ui| {
-                        for (page, caption) in captions.iter().enumerate() {
-                            ui.selectable_value(&mut self.page, page, *caption);
-                        }
-                    });
-                } else if pages.len() > 1 {
-                    let mut number = self.page + 1;
-                    ui.add(egui::Slider::new(&mut number, 1..=pages.len()).text("Page"));
-                    self.page = number - 1;
-                }
-                ui.label(summary);
-                notes
-                    .iter()
-                    .take(3)
-                    .for_each(|note| drop(ui.colored_label(theme::severity_color(Severity::Warning), note)));
-            }
+            });
+        } else if pages.len() > 1 {
+            let mut number = current + 1;
+            ui.add(egui::Slider::new(&mut number, 1..=pages.len()).text("Page"));
+            current = number - 1;
         }
+        ui.label(summary);
+        notes
+            .iter()
+            .take(3)
+            .for_each(|note| drop(ui.colored_label(theme::severity_color(Severity::Warning), note)));
+        current
     }
 }
 

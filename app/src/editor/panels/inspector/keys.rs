@@ -8,7 +8,10 @@ use super::{curve, fields::Field, port::icon_button};
 use crate::editor::{
     panels::{theme, widgets},
     preview::player::Player,
-    project::{edits::keys, session::Session},
+    project::{
+        edits::{keys, seconds_of},
+        session::Session,
+    },
 };
 
 const KEYABLE: [Type; 3] = [Type::Number, Type::Vec2, Type::Color];
@@ -83,53 +86,8 @@ pub(super) fn diamond(
 pub(super) fn list(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &Player) {
     let id = node.id();
     let all = keys::of(node);
-    for (index, key) in all.iter().enumerate().take(MAX_LISTED) {
-        let [time, value, ease] =
-            ["time", "value", "curve"].map(|field| format!("{field} of key {}", index + 1));
-        ui.push_id(index, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
-                let (sign, _) = ui.allocate_exact_size(vec2(10.0, 18.0), Sense::hover());
-                widgets::diamond(
-                    ui.painter(),
-                    sign.center(),
-                    4.5,
-                    if session.key == Some(index) { theme::MARKER } else { theme::DIM_TEXT },
-                    theme::PANEL,
-                );
-                let at = Field { unit: "s", range: Some([0.0, f64::INFINITY]), ..Field::plain(&time) }
-                    .time(ui, &key["at"]);
-                let curve = ui
-                    .add_enabled_ui(index + 1 < all.len(), |ui| {
-                        curve::picker(ui, &ease, key["curve"].as_str().unwrap_or("linear"))
-                    })
-                    .inner;
-                let is_removed = icon_button(ui, "🗙", &format!("Remove key {}", index + 1));
-                let value = match &key["value"] {
-                    Json::Array(_) => Field::plain(&value).vec2(ui, &key["value"]),
-                    Json::String(_) => Field::plain(&value).color(ui, &key["value"]),
-                    number => Field::plain(&value).number(ui, number),
-                };
-                // A key stays between its neighbours, or its field would change hands in mid-drag.
-                let bounds =
-                    [index.checked_sub(1), Some(index + 1)].map(|other| all.get(other?).map(keys::time));
-                let at = at.filter(|at| {
-                    crate::editor::project::edits::seconds_of(at).is_some_and(|at| {
-                        !ui.input(|input| input.pointer.any_down())
-                            || (bounds[0].unwrap_or(0.0)..=bounds[1].unwrap_or(f64::INFINITY)).contains(&at)
-                    })
-                });
-                let fields: Vec<_> = [("at", at), ("value", value), ("curve", curve)]
-                    .into_iter()
-                    .filter_map(|(field, new)| Some((field, new?)))
-                    .collect();
-                if is_removed {
-                    session.key = session.edit(|document| keys::remove(document, id, index)).and(None);
-                } else if !fields.is_empty() {
-                    session.key = session.edit(|document| keys::set(document, id, index, fields));
-                }
-            })
-        });
+    for index in 0..all.len().min(MAX_LISTED) {
+        ui.push_id(index, |ui| ui.horizontal(|ui| key_row(ui, id, &all, index, session)));
     }
     let now = player.now();
     if ui.add_enabled(now.key_of(node).is_none(), egui::Button::new("Add a key at the playhead")).clicked()
@@ -137,5 +95,49 @@ pub(super) fn list(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &
             player.compiled.as_ref().and_then(|compiled| keys::value_at(compiled, id, now.at(id)))
     {
         session.key = session.edit(|document| keys::split(document, id, now.on_a_frame(now.at(id)), value));
+    }
+}
+
+fn key_row(ui: &mut Ui, id: &str, all: &[Json], index: usize, session: &mut Session) {
+    let key = &all[index];
+    let [time, value, ease] = ["time", "value", "curve"].map(|field| format!("{field} of key {}", index + 1));
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let (sign, _) = ui.allocate_exact_size(vec2(10.0, 18.0), Sense::hover());
+    widgets::diamond(
+        ui.painter(),
+        sign.center(),
+        4.5,
+        if session.key == Some(index) { theme::MARKER } else { theme::DIM_TEXT },
+        theme::PANEL,
+    );
+    let at =
+        Field { unit: "s", range: Some([0.0, f64::INFINITY]), ..Field::plain(&time) }.time(ui, &key["at"]);
+    let curve = ui
+        .add_enabled_ui(index + 1 < all.len(), |ui| {
+            curve::picker(ui, &ease, key["curve"].as_str().unwrap_or("linear"))
+        })
+        .inner;
+    let is_removed = icon_button(ui, "🗙", &format!("Remove key {}", index + 1));
+    let value = match &key["value"] {
+        Json::Array(_) => Field::plain(&value).vec2(ui, &key["value"]),
+        Json::String(_) => Field::plain(&value).color(ui, &key["value"]),
+        number => Field::plain(&value).number(ui, number),
+    };
+    // A key stays between its neighbours, or its field would change hands in mid-drag.
+    let bounds = [index.checked_sub(1), Some(index + 1)].map(|other| all.get(other?).map(keys::time));
+    let at = at.filter(|at| {
+        seconds_of(at).is_some_and(|at| {
+            !ui.input(|input| input.pointer.any_down())
+                || (bounds[0].unwrap_or(0.0)..=bounds[1].unwrap_or(f64::INFINITY)).contains(&at)
+        })
+    });
+    let fields: Vec<_> = [("at", at), ("value", value), ("curve", curve)]
+        .into_iter()
+        .filter_map(|(field, new)| Some((field, new?)))
+        .collect();
+    if is_removed {
+        session.key = session.edit(|document| keys::remove(document, id, index)).and(None);
+    } else if !fields.is_empty() {
+        session.key = session.edit(|document| keys::set(document, id, index, fields));
     }
 }

@@ -98,7 +98,7 @@ pub(super) fn draw<'a>(
     ui: &mut Ui,
     cards: &[(&'a Card, Rect)],
     session: &Session,
-    mut zoom: f32,
+    zoom: f32,
     thumbnail: &Thumbnail<'_>,
 ) -> Drawn<'a> {
     let selection: HashSet<&String> = session.selection().iter().collect();
@@ -116,6 +116,18 @@ pub(super) fn draw<'a>(
         }
     }
 
+    draw_in_full(ui, &mut graph, nodes, zoom, &mut drawn);
+    drawn
+}
+
+/// Shows the node widget of each card: its node in `graph`, its top left corner, and whether it is selected.
+fn draw_in_full<'a>(
+    ui: &mut Ui,
+    graph: &mut Graph<'_>,
+    nodes: Vec<(NodeId, &'a Card, Pos2, bool)>,
+    mut zoom: f32,
+    drawn: &mut Drawn<'a>,
+) {
     let mut pan_zoom = PanZoom::default();
     pan_zoom.zoom(ui.clip_rect(), ui.style(), zoom);
     ui.set_style(pan_zoom.zoomed_style.clone());
@@ -128,7 +140,7 @@ pub(super) fn draw<'a>(
         let shadow = ui.painter().add(egui::Shape::Noop);
         let widget = GraphNodeWidget {
             position: &mut position,
-            graph: &mut graph,
+            graph,
             port_locations: &mut locations,
             node_rects: &mut rects,
             node_id,
@@ -155,8 +167,6 @@ pub(super) fn draw<'a>(
             drawn.add_pin(row, at);
         }
     }
-
-    drawn
 }
 
 fn add<'a>(graph: &mut Graph<'a>, face: Face<'a>) -> NodeId {

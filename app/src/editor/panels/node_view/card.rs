@@ -102,28 +102,6 @@ impl Card {
         let spec = wiring::registry(player.compiled.as_deref()).get(node.kind());
         let compiled = player.compiled.as_deref();
         let problem = problem(node.id(), player);
-        let mut inputs = Vec::new();
-        for (index, port) in spec.iter().flat_map(|spec| &spec.ports).enumerate() {
-            let is_shown = match detail {
-                Detail::Closed => false,
-                Detail::Selected => {
-                    port.is_animated || spec.is_some_and(|spec| spec.ports.len() <= FEW_PORTS)
-                }
-                Detail::Full => true,
-            };
-            if is_shown || index == 0 || node.input(&port.name).is_some() {
-                inputs.extend(port_rows(node, port, document, compiled));
-            }
-        }
-        // Ports that the type lacks still show, so that their wires can be seen and pulled out.
-        for (port, wire) in node.wires().filter(|(port, _)| spec.is_none_or(|spec| spec.port(port).is_none()))
-        {
-            let socket = Socket { node: node.id().to_owned(), port: port.to_owned(), index: None };
-            inputs.push(Row {
-                source: Some(canonical(wire, document, compiled)),
-                ..Row::new(Pin::Input(socket), port)
-            });
-        }
         Self {
             id: node.id().to_owned(),
             title: node.id().to_owned(),
@@ -148,7 +126,7 @@ impl Card {
                 (Some((Severity::Error, _)), _) | (_, None) => theme::ERROR_FILL,
                 (_, Some(spec)) => theme::category_color(spec.category),
             },
-            inputs,
+            inputs: input_rows(node, spec, detail, document, compiled),
             outputs: output_rows(node, spec, document, compiled),
             problem,
         }
@@ -217,6 +195,35 @@ fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
         .max_by_key(|found| found.severity)?;
     let port = worst.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
     Some((worst.severity, format!("{port}{}", widgets::first_line(&worst.message))))
+}
+
+fn input_rows(
+    node: Node<'_>,
+    spec: Option<&NodeSpec>,
+    detail: Detail,
+    document: &Document,
+    compiled: Option<&Compiled>,
+) -> Vec<Row> {
+    let mut inputs = Vec::new();
+    for (index, port) in spec.iter().flat_map(|spec| &spec.ports).enumerate() {
+        let is_shown = match detail {
+            Detail::Closed => false,
+            Detail::Selected => port.is_animated || spec.is_some_and(|spec| spec.ports.len() <= FEW_PORTS),
+            Detail::Full => true,
+        };
+        if is_shown || index == 0 || node.input(&port.name).is_some() {
+            inputs.extend(port_rows(node, port, document, compiled));
+        }
+    }
+    // Ports that the type lacks still show, so that their wires can be seen and pulled out.
+    for (port, wire) in node.wires().filter(|(port, _)| spec.is_none_or(|spec| spec.port(port).is_none())) {
+        let socket = Socket { node: node.id().to_owned(), port: port.to_owned(), index: None };
+        inputs.push(Row {
+            source: Some(canonical(wire, document, compiled)),
+            ..Row::new(Pin::Input(socket), port)
+        });
+    }
+    inputs
 }
 
 fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<&Compiled>) -> Vec<Row> {

@@ -1,6 +1,8 @@
 //! Comment frames. Dragging one by its title carries the nodes inside it along.
 
-use eframe::egui::{self, Align2, CursorIcon, Id, PointerButton, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
+use eframe::egui::{
+    self, Align2, CursorIcon, Id, PointerButton, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2,
+};
 
 use flipwire_graph::{Document, kurbo};
 
@@ -26,6 +28,52 @@ pub(super) struct CommentFrame {
     pub(super) id: String,
     text: String,
     pub(super) area: Rect,
+}
+
+impl CommentFrame {
+    /// Returns its title bar.
+    fn show(&self, ui: &Ui, session: &mut Session, camera: Camera) -> Response {
+        let shown = camera.rect_to_screen(self.area);
+        let title = shown.with_max_y(shown.top() + (TITLE_HEIGHT * camera.zoom).max(14.0));
+        ui.painter().rect(shown, 6.0, theme::COMMENT_FILL, (1.0, theme::OUTLINE), StrokeKind::Inside);
+        let size = (16.0 * camera.zoom).max(10.0);
+        widgets::text(ui, title.shrink2(vec2(8.0, 0.0)), Align2::LEFT_CENTER, &self.text, size, theme::TEXT);
+        let bar = self.part(ui, title, "Comment");
+        self.show_remove_button(ui, title, session);
+        self.show_resize_grip(ui, session, camera);
+        bar
+    }
+
+    fn show_remove_button(&self, ui: &Ui, title: Rect, session: &mut Session) {
+        let button = title.with_min_x(title.right() - title.height());
+        if ui.rect_contains_pointer(title) {
+            let font = egui::FontId::proportional(12.0);
+            ui.painter().text(button.center(), Align2::CENTER_CENTER, "🗙", font, theme::DIM_TEXT);
+        }
+        if self.part(ui, button, "Remove comment").clicked() {
+            session.change(|document| document.set_entry("comments", &self.id, None));
+        }
+    }
+
+    fn show_resize_grip(&self, ui: &Ui, session: &mut Session, camera: Camera) {
+        let end = camera.to_screen(self.area.max);
+        let corner = Rect::from_min_max(end - Vec2::splat(14.0), end);
+        let line = [corner.left_bottom() + vec2(3.0, -3.0), corner.right_top() + vec2(-3.0, 3.0)];
+        ui.painter().line_segment(line, (1.5, theme::DIM_TEXT));
+        let grip = self.part(ui, corner, "Resize comment").on_hover_cursor(CursorIcon::ResizeNwSe);
+        if let Some(at) = grip.interact_pointer_pos().filter(|_| grip.dragged_by(PointerButton::Primary)) {
+            let size = (camera.to_content(at) - self.area.min).max(MIN_SIZE);
+            session.change(|document| place(document, &self.id, Rect::from_min_size(self.area.min, size)));
+        }
+    }
+
+    fn part(&self, ui: &Ui, area: Rect, name: &str) -> Response {
+        let response = ui.interact(area, Id::new((name, &self.id)), Sense::click_and_drag());
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{name} {}", self.text))
+        });
+        response
+    }
 }
 
 pub(super) fn all(document: &Document) -> Vec<CommentFrame> {
@@ -63,50 +111,9 @@ impl NodeView {
     }
 
     pub(super) fn show_frames(&mut self, ui: &Ui, session: &mut Session, camera: Camera) {
-        for CommentFrame { id, text, area } in all(&session.document()) {
-            let shown = camera.rect_to_screen(area);
-            let title = shown.with_max_y(shown.top() + (TITLE_HEIGHT * camera.zoom).max(14.0));
-            ui.painter().rect(shown, 6.0, theme::COMMENT_FILL, (1.0, theme::OUTLINE), StrokeKind::Inside);
-            widgets::text(
-                ui,
-                title.shrink2(vec2(8.0, 0.0)),
-                Align2::LEFT_CENTER,
-                &text,
-                (16.0 * camera.zoom).max(10.0),
-                theme::TEXT,
-            );
-            let part = |area: Rect, name: &str| {
-                let response = ui.interact(area, Id::new((name, &id)), Sense::click_and_drag());
-                response.widget_info(|| {
-                    egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{name} {text}"))
-                });
-                response
-            };
-            let bar = part(title, "Comment");
-            let close = title.with_min_x(title.right() - title.height());
-            if ui.rect_contains_pointer(title) {
-                ui.painter().text(
-                    close.center(),
-                    Align2::CENTER_CENTER,
-                    "🗙",
-                    egui::FontId::proportional(12.0),
-                    theme::DIM_TEXT,
-                );
-            }
-            if part(close, "Remove comment").clicked() {
-                session.change(|document| document.set_entry("comments", &id, None));
-            }
-            let corner = Rect::from_min_max(shown.max - Vec2::splat(14.0), shown.max);
-            ui.painter().line_segment(
-                [corner.left_bottom() + vec2(3.0, -3.0), corner.right_top() + vec2(-3.0, 3.0)],
-                (1.5, theme::DIM_TEXT),
-            );
-            let grip = part(corner, "Resize comment").on_hover_cursor(CursorIcon::ResizeNwSe);
-            if let Some(at) = grip.interact_pointer_pos().filter(|_| grip.dragged_by(PointerButton::Primary))
-            {
-                let resized = Rect::from_min_size(area.min, (camera.to_content(at) - area.min).max(MIN_SIZE));
-                session.change(|document| place(document, &id, resized));
-            }
+        for frame in all(&session.document()) {
+            let bar = frame.show(ui, session, camera);
+            let CommentFrame { id, text, area } = frame;
             let inside = || self.cards.iter().filter(|card| self.is_in(card, area));
             if bar.double_clicked() {
                 self.popup = Some(Popup::Naming { what: Named::Comment(id, area.min), text, is_new: true });

@@ -1,6 +1,7 @@
 //! Selecting and moving cards, and dropping them on wires.
 
 use eframe::egui::{self, PointerButton, Pos2, Rect, Response, StrokeKind, Ui};
+use flipwire_graph::Compiled;
 
 use super::{
     NodeView,
@@ -163,30 +164,46 @@ impl NodeView {
                     });
                     frame.iter().for_each(|(id, area)| frames::place(document, id, area.translate(by)));
                 });
-                let [(id, _)] = cards.as_slice() else { return };
-                let id = id.clone();
-                let document = session.document();
-                let compiled = player.compiled.as_deref();
-                let is_read = !session.readers(&id).is_empty()
-                    || document.outputs().any(|(_, wire)| wire.is_some_and(|wire| wire.node == id));
-                let spec = document
-                    .node(&id)
-                    .filter(|_| !is_read && frame.is_none())
-                    .and_then(|node| wiring::registry(compiled).get(node.kind()));
-                let area =
-                    drawn.cards.iter().find(|(own, _)| *own == id).map_or(Rect::NOTHING, |(_, area)| *area);
-                let fits = |source: &str, socket: &Socket| {
-                    spec.is_some_and(|spec| {
-                        adding::insertion(spec, &id, source, socket, session, compiled).is_some()
-                    })
-                };
-                self.insertion = self.wire_in(area, drawn, fits);
-                if let Some((spec, (source, socket))) =
-                    spec.zip(self.insertion.take_if(|_| !ui.input(|input| input.pointer.primary_down())))
-                {
-                    self.insert(spec, &id, (&source, &socket), session, compiled);
+                if let [(id, _)] = cards.as_slice() {
+                    let is_alone = frame.is_none();
+                    self.offer_insertion(
+                        ui,
+                        &id.clone(),
+                        is_alone,
+                        drawn,
+                        session,
+                        player.compiled.as_deref(),
+                    );
                 }
             }
+        }
+    }
+
+    /// Marks the wire that a dragged card would go into, and puts it there once it is dropped.
+    fn offer_insertion(
+        &mut self,
+        ui: &Ui,
+        id: &str,
+        is_alone: bool,
+        drawn: &Drawn<'_>,
+        session: &mut Session,
+        compiled: Option<&Compiled>,
+    ) {
+        let document = session.document();
+        let is_read = !session.readers(id).is_empty()
+            || document.outputs().any(|(_, wire)| wire.is_some_and(|wire| wire.node == id));
+        let spec = document
+            .node(id)
+            .filter(|_| !is_read && is_alone)
+            .and_then(|node| wiring::registry(compiled).get(node.kind()));
+        let area = drawn.cards.iter().find(|(own, _)| own == id).map_or(Rect::NOTHING, |(_, area)| *area);
+        let fits = |source: &str, socket: &Socket| {
+            spec.is_some_and(|spec| adding::insertion(spec, id, source, socket, session, compiled).is_some())
+        };
+        self.insertion = self.wire_in(area, drawn, fits);
+        let dropped_on = self.insertion.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        if let Some((spec, (source, socket))) = spec.zip(dropped_on) {
+            self.insert(spec, id, (&source, &socket), session, compiled);
         }
     }
 

@@ -172,22 +172,7 @@ impl NodeView {
         ui.set_clip_rect(area);
         let before = std::mem::replace(&mut self.area, area);
         self.follow(session, player);
-        // The ports of scripts and groups, and so the size of their cards, are known only after a compile.
-        let wants_fit =
-            (self.refits || before.size() != area.size()) && !self.is_steered && player.is_current(session);
-        if (self.camera.is_none() && player.compiled.is_some()) || wants_fit {
-            self.fit_legibly();
-            if let ([_], Some(camera)) = (self.cards.as_slice(), &mut self.camera) {
-                // An empty project needs its room to the left of Output.
-                camera.origin += vec2(area.width() / 2.0 - card::WIDTH, -area.height() / 5.0);
-            }
-        } else if let Some(camera) = &mut self.camera {
-            camera.origin += area.center() - before.center();
-            let still = *camera;
-            camera.steer(ui, area, ZOOM_RANGE);
-            self.is_steered |= *camera != still;
-        }
-        self.refits &= !player.is_current(session);
+        self.update_camera(ui, before, session, player);
         ui.painter().rect_filled(area, 0.0, theme::WELL);
         let Some(camera) = self.camera else { return };
         backdrop(ui, area, camera);
@@ -216,17 +201,30 @@ impl NodeView {
         self.show_popup(ui, session, player, camera, pending);
     }
 
+    /// Fits the graph, or follows the user. `before` is the view's area in the last frame.
+    fn update_camera(&mut self, ui: &Ui, before: Rect, session: &Session, player: &Player) {
+        let area = self.area;
+        // The ports of scripts and groups, and so the size of their cards, are known only after a compile.
+        let wants_fit =
+            (self.refits || before.size() != area.size()) && !self.is_steered && player.is_current(session);
+        if (self.camera.is_none() && player.compiled.is_some()) || wants_fit {
+            self.fit_legibly();
+            if let ([_], Some(camera)) = (self.cards.as_slice(), &mut self.camera) {
+                // An empty project needs its room to the left of Output.
+                camera.origin += vec2(area.width() / 2.0 - card::WIDTH, -area.height() / 5.0);
+            }
+        } else if let Some(camera) = &mut self.camera {
+            camera.origin += area.center() - before.center();
+            let still = *camera;
+            camera.steer(ui, area, ZOOM_RANGE);
+            self.is_steered |= *camera != still;
+        }
+        self.refits &= !player.is_current(session);
+    }
+
     /// Brings the cards and their positions up to date.
     pub(crate) fn follow(&mut self, session: &Session, player: &Player) {
-        if self.scope != session.scope() {
-            let left = (self.camera.take(), std::mem::take(&mut self.positions));
-            self.elsewhere.insert(std::mem::replace(&mut self.scope, session.scope().to_vec()), left);
-            (self.camera, self.positions) = self.elsewhere.remove(&self.scope).unwrap_or_default();
-            self.gesture = None;
-            self.wire = None;
-            self.popup = None;
-            self.is_steered = self.camera.is_some();
-        }
+        self.follow_scope(session);
         let lone = Some(session.selection())
             .filter(|ids| ids.len() == 1 && !matches!(self.gesture, Some(Gesture::Boxing { .. })));
         let document = session.document();
@@ -241,14 +239,38 @@ impl NodeView {
                 && old.compiled.as_ref().map(Arc::as_ptr) == player.compiled.as_ref().map(Arc::as_ptr)
                 && (&old.sample_error, &old.open, &old.carried) == (&player.sample_error, &open, &carried)
         };
-        const FARTHEST: f64 = 1e6;
-        let stored = |id: &str| {
-            document.position(id).map(|at| at.map(|points| points.clamp(-FARTHEST, FARTHEST) as f32).into())
-        };
         if self.cards_of.as_ref().is_some_and(is_current) {
-            return self.positions.extend(carried.iter().filter_map(|id| Some((id.clone(), stored(id)?))));
+            return self
+                .positions
+                .extend(carried.iter().filter_map(|id| Some((id.clone(), stored_position(&document, id)?))));
         }
         self.cards = Card::all(session, player).into();
+        self.place_cards(&document, &carried);
+        self.open_cards(&open, &document, player);
+        self.cards_of = Some(CardSources {
+            document,
+            content: session.content().clone(),
+            compiled: player.compiled.clone(),
+            sample_error: player.sample_error.clone(),
+            open,
+            carried,
+        });
+    }
+
+    /// Each graph keeps its own camera and positions.
+    fn follow_scope(&mut self, session: &Session) {
+        if self.scope != session.scope() {
+            let left = (self.camera.take(), std::mem::take(&mut self.positions));
+            self.elsewhere.insert(std::mem::replace(&mut self.scope, session.scope().to_vec()), left);
+            (self.camera, self.positions) = self.elsewhere.remove(&self.scope).unwrap_or_default();
+            self.gesture = None;
+            self.wire = None;
+            self.popup = None;
+            self.is_steered = self.camera.is_some();
+        }
+    }
+
+    fn place_cards(&mut self, document: &Document, carried: &HashSet<String>) {
         // A node that came with no position may need room anywhere, so the automatic ones are found again.
         let is_placed =
             |card: &Card| self.positions.contains_key(&card.id) || document.position(&card.id).is_some();
@@ -257,16 +279,24 @@ impl NodeView {
         let known = |card: &Card| {
             Some((
                 card.id.clone(),
-                stored(&card.id).or(self.positions.get(&card.id).copied().filter(|_| is_settled))?,
+                stored_position(document, &card.id).or(self
+                    .positions
+                    .get(&card.id)
+                    .copied()
+                    .filter(|_| is_settled))?,
             ))
         };
         self.positions = self.cards.iter().filter_map(known).collect();
         layout::complete(&self.cards.iter().map(Into::into).collect::<Vec<_>>(), &mut self.positions);
         layout::separate(self.cards.iter().filter(|card| !carried.contains(&card.id)), &mut self.positions);
+    }
+
+    /// `open` are the card under a dragged wire, and the selected one.
+    fn open_cards(&mut self, open: &[Option<String>; 2], document: &Document, player: &Player) {
         // A card opens for a wire in any case, but for being selected only where it would cover no other.
         for (id, detail) in open.iter().zip([Detail::Full, Detail::Selected]).rev() {
             let Some(node) = id.as_deref().and_then(|id| document.node(id)) else { continue };
-            let opened = Card::of_node(node, &document, player, detail);
+            let opened = Card::of_node(node, document, player, detail);
             let is_clear = self
                 .cards
                 .iter()
@@ -277,14 +307,6 @@ impl NodeView {
                 cards.push(opened);
             }
         }
-        self.cards_of = Some(CardSources {
-            document,
-            content: session.content().clone(),
-            compiled: player.compiled.clone(),
-            sample_error: player.sample_error.clone(),
-            open,
-            carried,
-        });
     }
 
     /// Where a node's card lies on screen.
@@ -322,6 +344,11 @@ impl NodeView {
         };
         self.wires(drawn).filter(|(row, _)| Some(&row.pin) != in_hand.as_ref()).map(shape).collect()
     }
+}
+
+fn stored_position(document: &Document, id: &str) -> Option<Pos2> {
+    const FARTHEST: f64 = 1e6;
+    document.position(id).map(|at| at.map(|points| points.clamp(-FARTHEST, FARTHEST) as f32).into())
 }
 
 /// Faint lines, which show that the view is moving even where there are no nodes.

@@ -42,6 +42,71 @@ impl Plot<'_> {
         self.values[0]
             + (self.values[1] - self.values[0]) * f64::from((self.area.bottom() - y) / self.area.height())
     }
+
+    fn grid_step(self) -> f64 {
+        ruler::round_step(self.value_at(0.0) - self.value_at(30.0))
+    }
+
+    fn paint_grid(self, ui: &Ui) {
+        let step = self.grid_step();
+        for line in ((self.values[0] / step).ceil() as i64..=(self.values[1] / step).floor() as i64).take(100)
+        {
+            let y = self.place(0.0, line as f64 * step).y;
+            ui.painter().hline(self.area.x_range(), y, (1.0, theme::GRID));
+            let label = edits::tidy(line as f64 * step).to_string();
+            ui.painter().text(
+                pos2(self.area.right() - 4.0, y),
+                Align2::RIGHT_BOTTOM,
+                label,
+                FontId::proportional(11.0),
+                theme::DIM_TEXT,
+            );
+        }
+    }
+
+    fn paint_curves(self, ui: &Ui, keys: &[Json]) {
+        for [from, to] in keys.array_windows() {
+            let curve: Curve =
+                from["curve"].as_str().and_then(|text| text.parse().ok()).unwrap_or(Curve::LINEAR);
+            for ((start, end), color) in
+                components(from).into_iter().zip(components(to)).zip(theme::COMPONENTS)
+            {
+                let point = |share: f64| {
+                    self.place(
+                        keys::time(from) + (keys::time(to) - keys::time(from)) * share,
+                        start + (end - start) * curve.at(share),
+                    )
+                };
+                ui.painter().line(
+                    (0..=STEPS).map(|step| point(f64::from(step) / f64::from(STEPS))).collect(),
+                    (1.6, color),
+                );
+            }
+        }
+    }
+
+    /// Returns the key that a drag has just begun on.
+    fn show_keys(self, ui: &Ui, id: &str, keys: &[Json], session: &mut Session) -> Option<Held> {
+        let mut held = None;
+        for (index, key) in keys.iter().enumerate() {
+            for (component, (value, color)) in components(key).into_iter().zip(theme::COMPONENTS).enumerate()
+            {
+                let diamond = super::key_diamond(
+                    ui,
+                    self.place(keys::time(key), value),
+                    (id, index, component),
+                    color,
+                    session,
+                );
+                if diamond.drag_started_by(PointerButton::Primary) {
+                    let component = (!key["value"].is_string()).then_some(component);
+                    held =
+                        Some(Held::Key { node: id.to_owned(), index, clock: self.clock.clone(), component });
+                }
+            }
+        }
+        held
+    }
 }
 
 impl Timeline {
@@ -63,10 +128,7 @@ impl Timeline {
         };
         let keys = keys::of(node);
         if !ruler::is_dragging(ui) || self.value_range[0] == self.value_range[1] {
-            let [low, high] = [f64::min, f64::max]
-                .map(|pick| keys.iter().flat_map(components).reduce(pick).unwrap_or_default());
-            let margin = if high > low { (high - low) * 0.3 } else { high.abs().max(1.0) };
-            self.value_range = [low - margin, high + margin];
+            self.value_range = value_range(&keys);
         }
         let clock = self
             .bars
@@ -75,20 +137,7 @@ impl Timeline {
             .map(|bar| bar.clock.clone())
             .unwrap_or_default();
         let plot = Plot { axis, clock: &clock, area, values: self.value_range };
-        let step = ruler::round_step(plot.value_at(0.0) - plot.value_at(30.0));
-        for line in ((plot.values[0] / step).ceil() as i64..=(plot.values[1] / step).floor() as i64).take(100)
-        {
-            let y = plot.place(0.0, line as f64 * step).y;
-            ui.painter().hline(area.x_range(), y, (1.0, theme::GRID));
-            let label = edits::tidy(line as f64 * step).to_string();
-            ui.painter().text(
-                pos2(area.right() - 4.0, y),
-                Align2::RIGHT_BOTTOM,
-                label,
-                FontId::proportional(11.0),
-                theme::DIM_TEXT,
-            );
-        }
+        plot.paint_grid(ui);
         ui.painter().text(
             area.left_top() + vec2(16.0, 4.0),
             Align2::LEFT_TOP,
@@ -97,54 +146,19 @@ impl Timeline {
             theme::DIM_TEXT,
         );
 
-        for [from, to] in keys.array_windows() {
-            let curve: Curve =
-                from["curve"].as_str().and_then(|text| text.parse().ok()).unwrap_or(Curve::LINEAR);
-            for ((start, end), color) in
-                components(from).into_iter().zip(components(to)).zip(theme::COMPONENTS)
-            {
-                let point = |share: f64| {
-                    plot.place(
-                        keys::time(from) + (keys::time(to) - keys::time(from)) * share,
-                        start + (end - start) * curve.at(share),
-                    )
-                };
-                ui.painter().line(
-                    (0..=STEPS).map(|step| point(f64::from(step) / f64::from(STEPS))).collect(),
-                    (1.6, color),
-                );
-            }
-        }
+        plot.paint_curves(ui, &keys);
         if let Some((index, [from, to])) =
             session.key.and_then(|index| Some((index, keys.get(index..)?.first_chunk()?)))
         {
             tangents(ui, plot, (node.id(), index), [from, to], session);
         }
-        for (index, key) in keys.iter().enumerate() {
-            for (component, (value, color)) in components(key).into_iter().zip(theme::COMPONENTS).enumerate()
-            {
-                let diamond = super::key_diamond(
-                    ui,
-                    plot.place(keys::time(key), value),
-                    (node.id(), index, component),
-                    color,
-                    session,
-                );
-                if diamond.drag_started_by(PointerButton::Primary) {
-                    let component = (!key["value"].is_string()).then_some(component);
-                    self.held = Some(Held::Key {
-                        node: node.id().to_owned(),
-                        index,
-                        clock: clock.clone(),
-                        component,
-                    });
-                }
-            }
-        }
+        self.held = plot.show_keys(ui, node.id(), &keys, session).or(self.held.take());
         if let Some(at) = background.interact_pointer_pos().filter(|_| background.double_clicked()) {
             super::add_key(session, player, node.id(), clock.to_local(axis.seconds_at(at.x)));
         }
-        self.drag(ui, axis, session, player, |at| Some(edits::stepped(plot.value_at(at.y), step / 10.0)));
+        self.drag(ui, axis, session, player, |at| {
+            Some(edits::stepped(plot.value_at(at.y), plot.grid_step() / 10.0))
+        });
         ruler::playhead(ui, area, axis, player);
     }
 }
@@ -154,6 +168,15 @@ fn shown<'a>(document: &'a Document, session: &Session) -> Option<Node<'a>> {
     let selected = document.node(session.selected()?)?;
     let drivers = selected.inputs().filter_map(|(port, _)| keys::driver(document, selected, port));
     [selected].into_iter().chain(drivers).find(|node| node.kind() == "keyframes")
+}
+
+/// The keys' values, with room above and below.
+fn value_range(keys: &[Json]) -> [f64; 2] {
+    let values = || keys.iter().flat_map(components);
+    let low = values().reduce(f64::min).unwrap_or_default();
+    let high = values().reduce(f64::max).unwrap_or_default();
+    let margin = if high > low { (high - low) * 0.3 } else { high.abs().max(1.0) };
+    [low - margin, high + margin]
 }
 
 /// A colour is plotted by its brightness.

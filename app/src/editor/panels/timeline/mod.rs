@@ -160,7 +160,8 @@ impl Timeline {
         player: &Player,
         value_at: impl Fn(Pos2) -> Option<serde_json::Value>,
     ) {
-        let (at, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+        let at = ui.input(|input| input.pointer.latest_pos());
+        let is_down = ui.input(|input| input.pointer.primary_down());
         if self.held.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape))).is_some() {
             session.edit_afresh(|_| Ok(()));
         }

@@ -10,7 +10,7 @@ use crate::editor::{
         theme, widgets,
     },
     preview::player::Player,
-    project::session::Session,
+    project::{edits, session::Session},
 };
 
 const RULER_HEIGHT: f32 = 22.0;
@@ -98,41 +98,9 @@ impl Ruler {
         {
             player.seek(axis.seconds_at(at.x));
         }
-        let painter = ui.painter_at(whole);
-        let step = round_step(axis.seconds_at(60.0) - axis.seconds_at(0.0));
-        painter.rect_filled(ruler, 0.0, theme::PANEL);
-        for tick in (axis.seconds[0] / step).ceil() as i64..=(axis.seconds[1] / step) as i64 {
-            let x = axis.x(tick as f64 * step);
-            painter.vline(x, whole.y_range(), (1.0, theme::OUTLINE.gamma_multiply(0.5)));
-            let label = crate::editor::project::edits::tidy(tick as f64 * step).to_string();
-            let label = painter.layout_no_wrap(label, FontId::proportional(11.0), theme::DIM_TEXT);
-            // Cut off, 2.5 would read as 2.
-            if x + 3.0 + label.size().x <= whole.right() {
-                painter.galley(
-                    pos2(x + 3.0, ruler.center().y - label.size().y / 2.0),
-                    label,
-                    theme::DIM_TEXT,
-                );
-            }
-        }
+        ticks(&ui.painter_at(whole), axis, ruler, whole);
         loop_range(ui, axis, player);
-        for (index, marker) in player.reel.iter().flat_map(|reel| &reel.markers).take(200).enumerate() {
-            let tip = pos2(axis.x(marker.at.seconds()), ruler.bottom());
-            painter.add(Shape::convex_polygon(
-                vec![tip, tip + vec2(-5.0, -8.0), tip + vec2(5.0, -8.0)],
-                theme::MARKER,
-                egui::Stroke::NONE,
-            ));
-            let flag = ui.interact(
-                Rect::from_center_size(tip - vec2(0.0, 4.0), vec2(10.0, 10.0)),
-                Id::new(("marker", index)),
-                Sense::hover(),
-            );
-            flag.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Marker {}", marker.name))
-            });
-            flag.on_hover_text(format!("{} at {:.3} s", marker.name, marker.at.seconds()));
-        }
+        markers(ui, &ui.painter_at(whole), axis, ruler, player);
         seams(ui, axis, ruler, session, player, pending);
         axis
     }
@@ -142,13 +110,10 @@ impl Ruler {
         let Some(at) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(whole)) else {
             return;
         };
-        let (zoom, pan) = ui.input(|input| {
-            (
-                input.zoom_delta(),
-                input.smooth_scroll_delta().x
-                    + if input.pointer.middle_down() { input.pointer.delta().x } else { 0.0 },
-            )
-        });
+        let zoom = ui.input(|input| input.zoom_delta());
+        let dragged =
+            ui.input(|input| if input.pointer.middle_down() { input.pointer.delta().x } else { 0.0 });
+        let pan = ui.input(|input| input.smooth_scroll_delta().x) + dragged;
         if zoom != 1.0 || pan != 0.0 {
             let axis = Axis { seconds: self.shown, screen };
             let length = ((self.shown[1] - self.shown[0]) / f64::from(zoom)).clamp(0.05, 1e5);
@@ -177,6 +142,42 @@ pub(super) fn playhead(ui: &Ui, whole: Rect, axis: Axis, player: &Player) {
             0.0,
             egui::Color32::from_black_alpha(70),
         );
+    }
+}
+
+/// The times on the ruler, and their lines down the `whole` panel.
+fn ticks(painter: &egui::Painter, axis: Axis, ruler: Rect, whole: Rect) {
+    let step = round_step(axis.seconds_at(60.0) - axis.seconds_at(0.0));
+    painter.rect_filled(ruler, 0.0, theme::PANEL);
+    for tick in (axis.seconds[0] / step).ceil() as i64..=(axis.seconds[1] / step) as i64 {
+        let x = axis.x(tick as f64 * step);
+        painter.vline(x, whole.y_range(), (1.0, theme::OUTLINE.gamma_multiply(0.5)));
+        let label = edits::tidy(tick as f64 * step).to_string();
+        let label = painter.layout_no_wrap(label, FontId::proportional(11.0), theme::DIM_TEXT);
+        // Cut off, 2.5 would read as 2.
+        if x + 3.0 + label.size().x <= whole.right() {
+            painter.galley(pos2(x + 3.0, ruler.center().y - label.size().y / 2.0), label, theme::DIM_TEXT);
+        }
+    }
+}
+
+fn markers(ui: &Ui, painter: &egui::Painter, axis: Axis, ruler: Rect, player: &Player) {
+    for (index, marker) in player.reel.iter().flat_map(|reel| &reel.markers).take(200).enumerate() {
+        let tip = pos2(axis.x(marker.at.seconds()), ruler.bottom());
+        painter.add(Shape::convex_polygon(
+            vec![tip, tip + vec2(-5.0, -8.0), tip + vec2(5.0, -8.0)],
+            theme::MARKER,
+            egui::Stroke::NONE,
+        ));
+        let flag = ui.interact(
+            Rect::from_center_size(tip - vec2(0.0, 4.0), vec2(10.0, 10.0)),
+            Id::new(("marker", index)),
+            Sense::hover(),
+        );
+        flag.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Marker {}", marker.name))
+        });
+        flag.on_hover_text(format!("{} at {:.3} s", marker.name, marker.at.seconds()));
     }
 }
 

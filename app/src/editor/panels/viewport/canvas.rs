@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Instant};
 
 use eframe::{
-    egui::{self, Color32, Pos2, Rect, Shape, TextureId, Ui, pos2, vec2},
+    egui::{self, Color32, Painter, Pos2, Rect, Shape, TextureId, Ui, pos2, vec2},
     egui_wgpu::RenderState,
     wgpu::{DeviceType, FilterMode, PollType},
 };
@@ -94,28 +94,10 @@ impl Canvas {
     pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Lens {
         let view = player.shot.as_ref().map_or_else(|| empty_view(player), |shot| shot.order.reel.view);
         let scene = clip::area_of(view);
-        let density = ui.pixels_per_point();
+
         let whole =
             Rect::from_x_y_ranges(scene.x0 as f32..=scene.x1 as f32, scene.y0 as f32..=scene.y1 as f32);
-        // Pixel art is enlarged only by whole numbers, so that its pixels stay equal.
-        let choose = |zoom: f32| {
-            if view.pixel_art && zoom * density >= 1.0 { (zoom * density).floor() / density } else { zoom }
-        };
-        // A drag may change the size of the canvas, and the picture must not slide from under the pointer then.
-        let is_dragging = ui.input(|input| {
-            input.pointer.primary_down() && input.pointer.press_origin().is_some_and(|at| area.contains(at))
-        });
-        self.fitted.take_if(|_| !is_dragging);
-        let start = self.camera.unwrap_or(*self.fitted.get_or_insert(Camera::fitting(
-            whole,
-            area.shrink(14.0),
-            choose,
-        )));
-        let mut camera = start;
-        camera.steer(ui, area, ZOOM_RANGE);
-        self.camera = self.camera.or((camera != start).then_some(camera)).map(|_| camera);
-        let corner = camera.to_screen(whole.min);
-        camera.origin += (corner * density).round() / density - corner;
+        let camera = self.update_camera(ui, area, whole, view.pixel_art);
         self.zoom = camera.zoom;
         let placement = Affine::scale(camera.zoom.into())
             .then_translate(Vec2::new(camera.origin.x.into(), camera.origin.y.into()));
@@ -132,48 +114,43 @@ impl Canvas {
         let Some(shot) = player.shot.as_ref().filter(|_| canvas.intersect(area).is_positive()) else {
             return lens;
         };
-        let mut wanted = view;
-        let mut place = canvas;
-        if !view.pixel_art {
-            let seen = canvas.intersect(area) * density;
-            let corner = seen.min.round();
-            let size = seen.size().round().max(vec2(1.0, 1.0));
-            wanted.size = [size.x as u32, size.y as u32];
-            wanted.transform = lens
-                .scene_to_screen
-                .then_scale(density.into())
-                .then_translate(-Vec2::new(corner.x.into(), corner.y.into()));
-            place = Rect::from_min_size(corner, size) / density;
-        }
+        let (wanted, place) = part_to_draw(view, lens, canvas, area, ui.pixels_per_point());
         if let Some(texture) = self.render(ui.ctx(), shot, wanted) {
             painter.image(texture, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
-        if overlays.pixel_grid && camera.zoom * density >= MIN_GRID_ZOOM {
-            let seen = canvas.intersect(area);
-            let stroke = (1.0 / density, Color32::from_black_alpha(70));
-            let [first, last] = [seen.min, seen.max].map(|corner| camera.to_content(corner) - whole.min);
-            let lines = |axis: usize| {
-                (first[axis].ceil() as i32..=last[axis] as i32)
-                    .map(move |line| canvas.min[axis] + line as f32 * camera.zoom)
-            };
-            painter.extend(lines(0).map(|x| Shape::vline(x, seen.y_range(), stroke)));
-            painter.extend(lines(1).map(|y| Shape::hline(seen.x_range(), y, stroke)));
+        if overlays.pixel_grid {
+            paint_pixel_grid(ui, camera, whole, area);
         }
-        for quad in shot.list.quads()[..shot.own_quads].iter().take(if overlays.wireframe {
-            MAX_OUTLINED_QUADS
-        } else {
-            0
-        }) {
-            let corners = quad.corners.map(|corner| lens.to_screen(corner));
-            painter.extend(
-                [[0, 1], [1, 2], [2, 3], [3, 0]]
-                    .map(|ends| Shape::line_segment(ends.map(|end| corners[end]), (1.0, theme::WIREFRAME))),
-            );
+        if overlays.wireframe {
+            paint_wireframe(painter, shot, lens);
         }
-        let trail: Vec<Pos2> = shot.trail.iter().map(|point| lens.to_screen(*point)).collect();
-        painter.extend(trail.array_windows().map(|ends| Shape::line_segment(*ends, (1.0, theme::MARKER))));
-        painter.extend(trail.iter().map(|at| Shape::circle_filled(*at, 1.8, theme::MARKER)));
+        paint_trail(painter, shot, lens);
         lens
+    }
+
+    /// Fits the `whole` canvas or follows the user, and puts its corner on a pixel of the screen.
+    fn update_camera(&mut self, ui: &Ui, area: Rect, whole: Rect, is_pixel_art: bool) -> Camera {
+        let density = ui.pixels_per_point();
+        // Pixel art is enlarged only by whole numbers, so that its pixels stay equal.
+        let choose = |zoom: f32| {
+            if is_pixel_art && zoom * density >= 1.0 { (zoom * density).floor() / density } else { zoom }
+        };
+        // A drag may change the size of the canvas, and the picture must not slide from under the pointer then.
+        let is_dragging = ui.input(|input| {
+            input.pointer.primary_down() && input.pointer.press_origin().is_some_and(|at| area.contains(at))
+        });
+        self.fitted.take_if(|_| !is_dragging);
+        let start = self.camera.unwrap_or(*self.fitted.get_or_insert(Camera::fitting(
+            whole,
+            area.shrink(14.0),
+            choose,
+        )));
+        let mut camera = start;
+        camera.steer(ui, area, ZOOM_RANGE);
+        self.camera = self.camera.or((camera != start).then_some(camera)).map(|_| camera);
+        let corner = camera.to_screen(whole.min);
+        camera.origin += (corner * density).round() / density - corner;
+        camera
     }
 
     pub(super) fn shows_draft(&self) -> bool {
@@ -228,6 +205,56 @@ impl Canvas {
             *self.texture.get_or_insert_with(|| textures.register_native_texture(device, &texture, filter));
         textures.update_egui_texture_from_wgpu_texture(device, &texture, filter, id);
     }
+}
+
+/// The view to draw, and where it goes on screen. Pixel art is drawn whole at its own size; other pictures only
+/// where they show, at the screen's resolution.
+fn part_to_draw(mut view: View, lens: Lens, canvas: Rect, area: Rect, density: f32) -> (View, Rect) {
+    if view.pixel_art {
+        return (view, canvas);
+    }
+    let seen = canvas.intersect(area) * density;
+    let corner = seen.min.round();
+    let size = seen.size().round().max(vec2(1.0, 1.0));
+    view.size = [size.x as u32, size.y as u32];
+    view.transform = lens
+        .scene_to_screen
+        .then_scale(density.into())
+        .then_translate(-Vec2::new(corner.x.into(), corner.y.into()));
+    (view, Rect::from_min_size(corner, size) / density)
+}
+
+fn paint_pixel_grid(ui: &Ui, camera: Camera, whole: Rect, area: Rect) {
+    let density = ui.pixels_per_point();
+    if camera.zoom * density < MIN_GRID_ZOOM {
+        return;
+    }
+    let canvas = camera.rect_to_screen(whole);
+    let seen = canvas.intersect(area);
+    let stroke = (1.0 / density, Color32::from_black_alpha(70));
+    let first = camera.to_content(seen.min) - whole.min;
+    let last = camera.to_content(seen.max) - whole.min;
+    let lines = |axis: usize| {
+        (first[axis].ceil() as i32..=last[axis] as i32)
+            .map(move |line| canvas.min[axis] + line as f32 * camera.zoom)
+    };
+    ui.painter().extend(lines(0).map(|x| Shape::vline(x, seen.y_range(), stroke)));
+    ui.painter().extend(lines(1).map(|y| Shape::hline(seen.x_range(), y, stroke)));
+}
+
+fn paint_wireframe(painter: &Painter, shot: &Shot, lens: Lens) {
+    for quad in shot.list.quads()[..shot.own_quads].iter().take(MAX_OUTLINED_QUADS) {
+        let corners = quad.corners.map(|corner| lens.to_screen(corner));
+        let edge =
+            |ends: [usize; 2]| Shape::line_segment(ends.map(|end| corners[end]), (1.0, theme::WIREFRAME));
+        painter.extend([[0, 1], [1, 2], [2, 3], [3, 0]].map(edge));
+    }
+}
+
+fn paint_trail(painter: &Painter, shot: &Shot, lens: Lens) {
+    let trail: Vec<Pos2> = shot.trail.iter().map(|point| lens.to_screen(*point)).collect();
+    painter.extend(trail.array_windows().map(|ends| Shape::line_segment(*ends, (1.0, theme::MARKER))));
+    painter.extend(trail.iter().map(|at| Shape::circle_filled(*at, 1.8, theme::MARKER)));
 }
 
 /// The canvas, while there is nothing on it.

@@ -43,8 +43,9 @@ impl Camera {
         let is_ours = |at: Pos2| {
             area.contains(at) && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
-        let (pointer, scroll, pinch) =
-            ui.input(|input| (input.pointer.clone(), input.smooth_scroll_delta(), input.zoom_delta()));
+        let pointer = ui.input(|input| input.pointer.clone());
+        let scroll = ui.input(|input| input.smooth_scroll_delta());
+        let pinch = ui.input(|input| input.zoom_delta());
         if (pointer.middle_down() || pointer.secondary_down())
             && pointer.press_origin().is_some_and(is_ours)
             && !pointer.any_pressed()

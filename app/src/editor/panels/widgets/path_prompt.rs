@@ -65,47 +65,13 @@ impl PathPrompt {
         complete: impl Fn(PathBuf) -> PathBuf,
         options: impl FnOnce(&mut Ui, &mut String),
     ) -> Option<Answer<PathBuf>> {
-        let mut is_accepted = false;
-        if let Some(files) = self.picker.as_ref().and_then(Picker::poll) {
-            self.picker = None;
-            self.lacks_chooser = files.is_none();
-            if let Some(file) = files.unwrap_or_default().pop() {
-                // The chooser has asked about replacing this very name, but not a completed one.
-                is_accepted = complete(file.clone()) == file || !complete(file.clone()).exists();
-                self.text = file.display().to_string();
-            }
-        }
-        ui.horizontal(|ui| {
-            let label = ui.label("File");
-            let mut field = egui::TextEdit::singleline(&mut self.text)
-                .desired_width(ui.available_width() - 86.0)
-                .show(ui);
-            let response = field.response.response.clone().labelled_by(label.id);
-            if std::mem::take(&mut self.wants_focus) {
-                response.request_focus();
-                let mut range = egui::text::CCursorRange::select_all(&field.galley);
-                // A name is typed after a folder, not over it.
-                if self.text.ends_with(std::path::is_separator) {
-                    range = egui::text::CCursorRange::one(field.galley.end());
-                }
-                field.state.cursor.set_char_range(Some(range));
-                field.state.store(ui.ctx(), response.id);
-            }
-            self.error.take_if(|_| response.changed());
-            is_accepted |= response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if ui.add_enabled(self.picker.is_none(), egui::Button::new("Browse…")).clicked() {
-                self.browse(ui.ctx());
-            }
-        });
+        let is_chosen = self.take_chosen_file(&complete);
+        let is_entered = ui.horizontal(|ui| self.field(ui)).inner;
         if self.lacks_chooser {
             ui.weak("This desktop has no file chooser, so type the path.");
         }
         options(ui, &mut self.text);
-        let typed = self.text.trim();
-        // A whole path that is typed or pasted after the folder takes its place.
-        let whole = typed.strip_prefix(&self.folder).map(|rest| expand_home(rest.into()));
-        let path =
-            complete(whole.filter(|path| path.is_absolute()).unwrap_or_else(|| expand_home(typed.into())));
+        let path = complete(self.typed_path());
         let replaces = self.writes && path.is_file();
         if let Some(error) = &self.error {
             ui.colored_label(theme::severity_color(Severity::Error), error);
@@ -119,8 +85,51 @@ impl PathPrompt {
         if pressed == Some(1) {
             return Some(Answer::Cancelled);
         }
-        let is_accepted = (is_accepted || pressed == Some(0)) && !self.text.trim().is_empty();
+        let is_accepted = (is_chosen || is_entered || pressed == Some(0)) && !self.text.trim().is_empty();
         is_accepted.then_some(Answer::Given(path))
+    }
+
+    /// Returns whether the chooser has given a file that needs no more asking about.
+    fn take_chosen_file(&mut self, complete: impl Fn(PathBuf) -> PathBuf) -> bool {
+        let Some(files) = self.picker.as_ref().and_then(Picker::poll) else { return false };
+        self.picker = None;
+        self.lacks_chooser = files.is_none();
+        let Some(file) = files.unwrap_or_default().pop() else { return false };
+        self.text = file.display().to_string();
+        // The chooser has asked about replacing this very name, but not a completed one.
+        let completed = complete(file.clone());
+        completed == file || !completed.exists()
+    }
+
+    /// Returns whether Enter was pressed in it.
+    fn field(&mut self, ui: &mut Ui) -> bool {
+        let label = ui.label("File");
+        let mut field =
+            egui::TextEdit::singleline(&mut self.text).desired_width(ui.available_width() - 86.0).show(ui);
+        let response = field.response.response.clone().labelled_by(label.id);
+        if std::mem::take(&mut self.wants_focus) {
+            response.request_focus();
+            let mut range = egui::text::CCursorRange::select_all(&field.galley);
+            // A name is typed after a folder, not over it.
+            if self.text.ends_with(std::path::is_separator) {
+                range = egui::text::CCursorRange::one(field.galley.end());
+            }
+            field.state.cursor.set_char_range(Some(range));
+            field.state.store(ui.ctx(), response.id);
+        }
+        self.error.take_if(|_| response.changed());
+        let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.add_enabled(self.picker.is_none(), egui::Button::new("Browse…")).clicked() {
+            self.browse(ui.ctx());
+        }
+        is_entered
+    }
+
+    /// A whole path that is typed or pasted after the folder takes its place.
+    fn typed_path(&self) -> PathBuf {
+        let typed = self.text.trim();
+        let whole = typed.strip_prefix(&self.folder).map(|rest| expand_home(rest.into()));
+        whole.filter(|path| path.is_absolute()).unwrap_or_else(|| expand_home(typed.into()))
     }
 }
 

@@ -36,22 +36,7 @@ pub(crate) fn paste(
     is_at_home: bool,
 ) -> BTreeMap<String, String> {
     let mut copy = copy.clone();
-    // Renaming one group changes those that use it, which may then differ from their namesakes too.
-    let clashing = |copy: &Document| {
-        let differs =
-            |(name, json): &(&String, &Json)| groups::body(document, name).is_some_and(|own| own != *json);
-        copy.entries("groups").find(differs).map(|(name, _)| name.clone())
-    };
-    while let Some(name) = clashing(&copy) {
-        let mut free = (2..).map(|number| format!("{name}_{number}"));
-        let fits = |new: &String| {
-            groups::body(&copy, new).is_none()
-                && groups::body(document, new).is_none_or(|own| Some(own) == groups::body(&copy, &name))
-        };
-        if free.find(fits).is_none_or(|new| groups::rename(&mut copy, &name, &new).is_err()) {
-            break;
-        }
-    }
+    rename_clashing_groups(&mut copy, document);
     copy.entries("groups").for_each(|(name, json)| document.set_entry("groups", name, Some(json.clone())));
 
     let mut ids = BTreeMap::new();
@@ -82,4 +67,24 @@ pub(crate) fn paste(
         super::seeds::refresh(document, ids.values());
     }
     ids
+}
+
+/// Renames each group of the copy that differs from its namesake in `document`.
+fn rename_clashing_groups(copy: &mut Document, document: &Document) {
+    // Renaming one group changes those that use it, which may then differ from their namesakes too.
+    let clashing = |copy: &Document| {
+        let differs =
+            |(name, json): &(&String, &Json)| groups::body(document, name).is_some_and(|own| own != *json);
+        copy.entries("groups").find(differs).map(|(name, _)| name.clone())
+    };
+    while let Some(name) = clashing(copy) {
+        let mut free = (2..).map(|number| format!("{name}_{number}"));
+        let fits = |new: &String| {
+            groups::body(copy, new).is_none()
+                && groups::body(document, new).is_none_or(|own| Some(own) == groups::body(copy, &name))
+        };
+        if free.find(fits).is_none_or(|new| groups::rename(copy, &name, &new).is_err()) {
+            break;
+        }
+    }
 }

@@ -24,54 +24,16 @@ pub(crate) fn group(
     let is_inside =
         |node: &Node<'_>| ids.iter().any(|id| id == node.id()) && !["param", "input"].contains(&node.kind());
     let (inside, outside): (Vec<Node<'_>>, Vec<Node<'_>>) = before.nodes().partition(is_inside);
-    let holds = |id: &str| inside.iter().any(|node| node.id() == id);
-    let last = inside.last().ok_or(Refusal::NothingToGroup)?;
+    if inside.is_empty() {
+        return Err(Refusal::NothingToGroup);
+    }
 
     let mut body = Document::default();
-    inside.iter().for_each(|node| body.set_entry("nodes", node.id(), Some(Json::Null)));
-    let mut ports: BTreeMap<String, String> = BTreeMap::new();
-    for node in &inside {
-        if let Some((_, wire)) = node
-            .wires()
-            .find(|(_, wire)| !holds(wire.node) && before.upstream(wire.node).into_iter().any(holds))
-        {
-            return Err(Refusal::LiesBetween(wire.node.to_owned()));
-        }
-        let mut json = node.json().clone();
-        map_wires(&mut json, |port, wire| {
-            let mut input = || nodes::add(&mut body, port, "input", json!({}));
-            Some(if holds(wire.node) {
-                wire.to_json()
-            } else {
-                nodes::wire(ports.entry(wire.to_string()).or_insert_with(&mut input))
-            })
-        });
-        body.set_entry("nodes", node.id(), Some(json));
-        body.set_position(node.id(), position(node.id()));
-    }
-
-    let read = before
-        .outputs()
-        .filter_map(|(_, wire)| wire)
-        .chain(outside.iter().flat_map(|node| node.wires().map(|(_, wire)| wire)));
-    let mut sources: Vec<Wire<'_>> = read.filter(|wire| holds(wire.node)).collect();
-    if sources.is_empty() {
-        let is_read = |id: &str| inside.iter().any(|node| node.wires().any(|(_, wire)| wire.node == id));
-        sources.push(Wire::new(inside.iter().rfind(|node| !is_read(node.id())).unwrap_or(last).id()));
-    }
+    let ports = copy_into_body(&mut body, &inside, &before, &position)?;
     let name = document.free_key("groups", "group");
     let id = document.free_key("nodes", "group");
-    let mut outputs: BTreeMap<String, Json> = BTreeMap::new();
-    for source in sources {
-        let first = before.node(source.node).and_then(|node| registry.get(node.kind())?.outputs.first());
-        let output = body
-            .free_key("outputs", source.output.or(first.map(|first| first.name.as_str())).unwrap_or("value"));
-        let wire = Wire { node: &id, output: (!outputs.is_empty()).then_some(&output) }.to_json();
-        outputs.entry(source.to_string()).or_insert_with(|| {
-            body.set_output(&output, Some(source));
-            wire
-        });
-    }
+    let sources = leaving_wires(&before, &inside, &outside);
+    let outputs = add_outputs(&mut body, &id, sources, &before, registry);
 
     let section =
         |key: &'static str| (key, body.entries(key).map(|(key, json)| (key, json.clone())).collect::<Json>());
@@ -93,6 +55,76 @@ pub(crate) fn group(
         |axis: usize| inside.iter().map(|node| position(node.id())[axis]).fold(f64::INFINITY, f64::min);
     document.set_position(&id, [least(0), least(1)]);
     Ok(id)
+}
+
+/// Each source outside becomes an `input` node. Returns that node's id, by source.
+fn copy_into_body(
+    body: &mut Document,
+    inside: &[Node<'_>],
+    before: &Document,
+    position: impl Fn(&str) -> [f64; 2],
+) -> Edited<BTreeMap<String, String>> {
+    let holds = |id: &str| inside.iter().any(|node| node.id() == id);
+    inside.iter().for_each(|node| body.set_entry("nodes", node.id(), Some(Json::Null)));
+    let mut ports: BTreeMap<String, String> = BTreeMap::new();
+    for node in inside {
+        if let Some((_, wire)) = node
+            .wires()
+            .find(|(_, wire)| !holds(wire.node) && before.upstream(wire.node).into_iter().any(holds))
+        {
+            return Err(Refusal::LiesBetween(wire.node.to_owned()));
+        }
+        let mut json = node.json().clone();
+        map_wires(&mut json, |port, wire| {
+            let mut input = || nodes::add(body, port, "input", json!({}));
+            Some(if holds(wire.node) {
+                wire.to_json()
+            } else {
+                nodes::wire(ports.entry(wire.to_string()).or_insert_with(&mut input))
+            })
+        });
+        body.set_entry("nodes", node.id(), Some(json));
+        body.set_position(node.id(), position(node.id()));
+    }
+    Ok(ports)
+}
+
+/// What is read from outside, or if nothing is, the last node that no other reads.
+fn leaving_wires<'a>(before: &'a Document, inside: &[Node<'a>], outside: &[Node<'a>]) -> Vec<Wire<'a>> {
+    let holds = |id: &str| inside.iter().any(|node| node.id() == id);
+    let read = before
+        .outputs()
+        .filter_map(|(_, wire)| wire)
+        .chain(outside.iter().flat_map(|node| node.wires().map(|(_, wire)| wire)));
+    let mut sources: Vec<Wire<'a>> = read.filter(|wire| holds(wire.node)).collect();
+    if sources.is_empty() {
+        let is_read = |id: &str| inside.iter().any(|node| node.wires().any(|(_, wire)| wire.node == id));
+        let end = inside.iter().rfind(|node| !is_read(node.id())).or(inside.last());
+        sources.extend(end.map(|node| Wire::new(node.id())));
+    }
+    sources
+}
+
+/// Gives the group an output for each source. Returns the wire from the node `id` that replaces each.
+fn add_outputs(
+    body: &mut Document,
+    id: &str,
+    sources: Vec<Wire<'_>>,
+    before: &Document,
+    registry: &Registry,
+) -> BTreeMap<String, Json> {
+    let mut outputs: BTreeMap<String, Json> = BTreeMap::new();
+    for source in sources {
+        let first = before.node(source.node).and_then(|node| registry.get(node.kind())?.outputs.first());
+        let output = body
+            .free_key("outputs", source.output.or(first.map(|first| first.name.as_str())).unwrap_or("value"));
+        let wire = Wire { node: id, output: (!outputs.is_empty()).then_some(&output) }.to_json();
+        outputs.entry(source.to_string()).or_insert_with(|| {
+            body.set_output(&output, Some(source));
+            wire
+        });
+    }
+    outputs
 }
 
 /// Replaces a node that uses a group by that group's nodes, and returns their ids.

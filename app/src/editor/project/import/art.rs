@@ -79,20 +79,8 @@ impl Art {
         let mut first = None;
         for tag in if tags.is_empty() { vec![None] } else { tags } {
             let is_counted = tag.is_some_and(|tag| self.survey.counted_tags.contains(tag));
-            let ports = [
-                ("source", source.clone()),
-                ("tag", json!(tag)),
-                ("cell", json!(self.cell)),
-                ("repeats", json!(is_counted.then_some("as_tagged"))),
-                ("blank_end", json!(self.cell.map(|_| "skip"))),
-                ("short_delays", json!(self.survey.has_short_delays.then_some("as_browsers"))),
-            ];
-            let id = nodes::add(
-                document,
-                tag.unwrap_or(&name),
-                "frames",
-                ports.into_iter().filter(|(_, value)| !value.is_null()).collect(),
-            );
+            let id =
+                nodes::add(document, tag.unwrap_or(&name), "frames", self.ports(&source, tag, is_counted));
             // Aseprite stops such a tag when its count is up.
             let clip = match is_counted {
                 true => id.clone(),
@@ -118,6 +106,19 @@ impl Art {
             }
             None => format!("Added {name}, with {frames}."),
         }
+    }
+
+    /// The ports of a `frames` node that differ from their defaults.
+    fn ports(&self, source: &Json, tag: Option<&String>, is_counted: bool) -> Json {
+        let ports = [
+            ("source", source.clone()),
+            ("tag", json!(tag)),
+            ("cell", json!(self.cell)),
+            ("repeats", json!(is_counted.then_some("as_tagged"))),
+            ("blank_end", json!(self.cell.map(|_| "skip"))),
+            ("short_delays", json!(self.survey.has_short_delays.then_some("as_browsers"))),
+        ];
+        ports.into_iter().filter(|(_, value)| !value.is_null()).collect()
     }
 
     fn frames(&self) -> usize {
