@@ -1,4 +1,4 @@
-//! The loop check, with the renderer as its witness.
+//! The loop check, which draws each seam to learn whether it can be seen.
 
 use std::collections::BTreeSet;
 
@@ -26,19 +26,19 @@ pub(crate) fn check_loops(
     if check.seams.is_empty() {
         return check;
     }
-    let Some(mut witness) = view().and_then(|view| Witness::new(output, view)) else { return check };
+    let Some(mut renderer) = view().and_then(|view| SeamRenderer::new(output, view)) else { return check };
     let mut named = BTreeSet::new();
     check.seams.retain(|seam| {
         !named.contains(&seam.warning.node)
             && !cancel.is_cancelled()
-            && witness.sees(seam)
+            && renderer.is_visible(seam)
             && named.insert(seam.warning.node.clone())
     });
     check
 }
 
 /// Draws only the parts of the canvas in which things jump.
-struct Witness<'a> {
+struct SeamRenderer<'a> {
     output: &'a Output,
     /// One draws the things alone and one the whole scene, so that each keeps its textures.
     alone: Comparer,
@@ -54,7 +54,7 @@ struct Comparer {
     drawn_pixels: u64,
 }
 
-impl<'a> Witness<'a> {
+impl<'a> SeamRenderer<'a> {
     fn new(output: &'a Output, view: View) -> Option<Self> {
         let comparer = || {
             Some(Comparer {
@@ -69,7 +69,7 @@ impl<'a> Witness<'a> {
 
     /// Alone, the things escape any mask; in the whole frame, a flipbook may turn at the same instant. So the
     /// jump must show in both.
-    fn sees(&mut self, Seam { at, sides, is_turn, .. }: &Seam) -> bool {
+    fn is_visible(&mut self, Seam { at, sides, is_turn, .. }: &Seam) -> bool {
         // Turning resamples edges, so a star that lands on itself is the same only to within a pixel.
         let slack = u32::from(*is_turn);
         let things = sides.each_ref().map(flattened);
@@ -170,7 +170,7 @@ fn a_small_jump_across_a_large_canvas_draws_few_pixels() {
         flipwire_graph::Compiler::new(flipwire_graph::Folder::new(".")).compile(&text.parse().unwrap());
     let output = compiled.output(None).unwrap();
     let view = flipwire_export::Export::new(output.clone()).view().unwrap();
-    let mut witness = Witness::new(&output, view).unwrap();
-    assert!(witness.sees(&compiled.seams(&output, &Cancel::default())[0]));
-    assert!(witness.alone.drawn_pixels + witness.whole.drawn_pixels < 1000);
+    let mut renderer = SeamRenderer::new(&output, view).unwrap();
+    assert!(renderer.is_visible(&compiled.seams(&output, &Cancel::default())[0]));
+    assert!(renderer.alone.drawn_pixels + renderer.whole.drawn_pixels < 1000);
 }

@@ -30,10 +30,10 @@ impl Problems {
 }
 
 pub(crate) fn all(player: &Player) -> Problems {
-    let seams = player.reel.iter().flat_map(|reel| &reel.seams).map(|seam| &seam.warning);
-    let of_reel = player.reel.iter().flat_map(|reel| &reel.warnings).chain(seams);
+    let seams = player.clip.iter().flat_map(|clip| &clip.seams).map(|seam| &seam.warning);
+    let of_clip = player.clip.iter().flat_map(|clip| &clip.warnings).chain(seams);
     let mut built: Vec<_> =
-        player.whole.iter().flat_map(|compiled| compiled.diagnostics()).chain(of_reel).collect();
+        player.whole.iter().flat_map(|compiled| compiled.diagnostics()).chain(of_clip).collect();
     built.sort_by_key(|found| std::cmp::Reverse(found.severity));
     let count = built.len() + usize::from(player.sample_error.is_some());
     let built = built.into_iter().take(MAX_LISTED).map(|found| Problem {

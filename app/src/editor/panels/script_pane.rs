@@ -14,7 +14,7 @@ use crate::editor::{
     preview::player::Player,
     project::{
         edits::wiring,
-        script_file::{ScriptFile, Trouble},
+        script_file::{ScriptFile, SyncError},
         session::Session,
     },
 };
@@ -50,7 +50,7 @@ impl ScriptPane {
             self.flush();
             self.next_sync = now + DISK_POLL_SECONDS;
         }
-        if matches!(&self.open, Some((_, Some(file))) if file.is_edited() && file.trouble.is_none()) {
+        if matches!(&self.open, Some((_, Some(file))) if file.is_edited() && file.error.is_none()) {
             context.request_repaint_after(Duration::from_secs_f64((self.next_sync - now).max(0.0)));
         }
     }
@@ -112,14 +112,14 @@ impl ScriptPane {
             return ui.button("Edit a copy").clicked().then_some(Command::CopyScript);
         };
         let red = theme::severity_color(Severity::Error);
-        match &file.trouble {
+        match &file.error {
             None => ui.weak("Saved as you type."),
-            Some(Trouble::ChangedElsewhere) => {
+            Some(SyncError::ChangedElsewhere) => {
                 ui.colored_label(red, "Another program has changed this file.")
             }
-            Some(Trouble::Failed(reason)) => ui.colored_label(red, format!("Not saved: {reason}")),
+            Some(SyncError::Failed(reason)) => ui.colored_label(red, format!("Not saved: {reason}")),
         };
-        file.trouble.as_ref()?;
+        file.error.as_ref()?;
         if ui.button("Save my text").clicked() {
             file.keep_mine();
         }

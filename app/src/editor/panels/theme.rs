@@ -3,9 +3,9 @@
 use eframe::egui::{self, Color32, Margin};
 use flipwire_graph::{Category, Color, Severity, Type};
 
-pub(crate) const WELL: Color32 = Color32::from_rgb(0x19, 0x1a, 0x1e);
+pub(crate) const BACKGROUND: Color32 = Color32::from_rgb(0x19, 0x1a, 0x1e);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x26, 0x27, 0x2c);
-pub(crate) const SEAM: Color32 = Color32::from_rgb(0x13, 0x14, 0x17);
+pub(crate) const SEPARATOR: Color32 = Color32::from_rgb(0x13, 0x14, 0x17);
 const BUTTON: Color32 = Color32::from_rgb(0x39, 0x3b, 0x43);
 pub(crate) const GRID: Color32 = Color32::from_rgb(0x21, 0x22, 0x27);
 pub(crate) const OUTLINE: Color32 = Color32::from_rgb(0x45, 0x47, 0x50);
@@ -34,7 +34,7 @@ pub(crate) fn apply(context: &egui::Context) {
         let visuals = &mut style.visuals;
         visuals.panel_fill = PANEL;
         visuals.window_fill = PANEL;
-        visuals.extreme_bg_color = WELL;
+        visuals.extreme_bg_color = BACKGROUND;
         visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(0xcc);

@@ -48,7 +48,7 @@ impl Target {
     }
 }
 
-pub(crate) struct Reel {
+pub(crate) struct PreviewClip {
     /// The node that makes it.
     pub(crate) node: String,
     pub(crate) fps: f64,
@@ -57,7 +57,7 @@ pub(crate) struct Reel {
     pub(crate) seams: Vec<flipwire_graph::Seam>,
     /// Where the loop check or the markers fell short.
     pub(crate) warnings: Vec<Diagnostic>,
-    pub(crate) clip: Anim<Picture>,
+    pub(crate) anim: Anim<Picture>,
     pub(crate) view: View,
     /// The instant of each frame.
     pub(crate) frames: Vec<Time>,
@@ -65,7 +65,7 @@ pub(crate) struct Reel {
     pub(crate) end_seconds: f64,
 }
 
-impl Reel {
+impl PreviewClip {
     /// The canvas grows to hold a node that `is_alone`, as nothing has placed it on the canvas yet.
     pub(crate) fn new(
         output: Output,
@@ -97,7 +97,7 @@ impl Reel {
             seams: loops.seams,
             warnings: loops.gave_up.into_iter().chain(crate::job::marker_warning(&export)).collect(),
             node: export.output.node,
-            clip: export.output.clip,
+            anim: export.output.clip,
             loop_start_seconds: schedule
                 .loop_start
                 .and_then(|index| frames.get(index))

@@ -3,10 +3,10 @@
 use flipwire_graph::{Cancel, Compiled, Compiler, Document, Node, Output, Wire};
 
 /// How deeply stacks may nest for the parts that still work to show.
-const MAX_SALVAGE_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 8;
 
 /// A broken output with the broken parts of its stacks left out, so that the rest keeps playing.
-pub(crate) fn salvage(
+pub(crate) fn working_part(
     compiler: &mut Compiler,
     document: &Document,
     broken: &Compiled,
@@ -15,7 +15,7 @@ pub(crate) fn salvage(
 ) -> Option<Output> {
     let mut document = document.clone();
     let mut latest = None;
-    for _ in 0..MAX_SALVAGE_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         document = without_broken_parts(&document, latest.as_ref().unwrap_or(broken))?;
         if let Ok(output) = latest.insert(compiler.try_compile(&document, cancel)?).output(Some(name)) {
             return Some(output);

@@ -5,9 +5,9 @@ use std::{sync::Arc, time::Duration};
 use flipwire_graph::{Cancel, Compiled, Document, SampleError, Wire};
 
 use super::{
-    clip::{Reel, Target},
+    clip::{PreviewClip, Target},
     error::PreviewError,
-    sampled_frame::{Order, Shot, Wish},
+    sampled_frame::{PreviewOptions, PreviewRequest, SampledFrame},
     worker::{Reply, Worker},
 };
 use crate::{
@@ -26,12 +26,12 @@ pub(crate) struct Player {
     /// The project that they are the results of.
     compiled_from: Option<Arc<Document>>,
     scope: Vec<String>,
-    /// The last reel that worked.
-    pub(crate) reel: Option<Arc<Reel>>,
-    /// Why the reel is not what the document says.
-    pub(crate) trouble: Option<PreviewError>,
+    /// The last clip that worked.
+    pub(crate) clip: Option<Arc<PreviewClip>>,
+    /// Why the clip is not what the document says.
+    pub(crate) clip_error: Option<PreviewError>,
     pub(crate) sample_error: Option<SampleError>,
-    pub(crate) shot: Option<Arc<Shot>>,
+    pub(crate) sampled: Option<Arc<SampledFrame>>,
     pub(crate) output: Option<String>,
     /// The selected node that the output was last chosen for, and how many outputs there were.
     followed: (Option<String>, usize),
@@ -42,7 +42,7 @@ pub(crate) struct Player {
     /// While paused it may lie past the clip's end, so that a key can be set there.
     seconds: f64,
     last_tick: Option<f64>,
-    wished: Option<Wish>,
+    requested: Option<PreviewOptions>,
 }
 
 impl Player {
@@ -54,10 +54,10 @@ impl Player {
             whole: None,
             compiled_from: None,
             scope: Vec::new(),
-            reel: None,
-            trouble: None,
+            clip: None,
+            clip_error: None,
             sample_error: None,
-            shot: None,
+            sampled: None,
             output: None,
             followed: (None, 0),
             is_playing: true,
@@ -65,7 +65,7 @@ impl Player {
             range: None,
             seconds: 0.0,
             last_tick: None,
-            wished: None,
+            requested: None,
         }
     }
 
@@ -85,50 +85,50 @@ impl Player {
                 }
             };
             self.compiled = self.whole.as_ref().map(inside);
-            self.shot = None;
+            self.sampled = None;
             self.range = None;
         }
         for reply in self.worker.replies() {
             match reply {
                 Reply::Compiled(results) if results.scope == self.scope => {
-                    self.reel = results.reel.or(self.reel.take().filter(|_| results.trouble.is_some()));
+                    self.clip = results.clip.or(self.clip.take().filter(|_| results.clip_error.is_some()));
                     self.compiled = Some(results.compiled);
                     self.whole = Some(results.whole);
                     self.compiled_from = Some(results.document);
-                    self.trouble = results.trouble;
-                    self.wished = None;
+                    self.clip_error = results.clip_error;
+                    self.requested = None;
                     self.sample_error = None;
                 }
                 Reply::Compiled(_) => {}
-                Reply::Panicked(bug) => self.trouble = Some(PreviewError::Panicked(bug)),
-                Reply::Sampled(Ok(shot)) => {
-                    self.shot = Some(shot);
+                Reply::Panicked(bug) => self.clip_error = Some(PreviewError::Panicked(bug)),
+                Reply::Sampled(Ok(sampled)) => {
+                    self.sampled = Some(sampled);
                     self.sample_error = None;
                 }
                 Reply::Sampled(Err(error)) => self.sample_error = Some(error),
             }
         }
-        self.shot.take_if(|_| self.reel.is_none());
+        self.sampled.take_if(|_| self.clip.is_none());
     }
 
     /// Moves the playhead on to `now`, in seconds on the window's clock, and asks the worker for whatever is out
-    /// of date. `wish` lacks its instant.
-    pub(crate) fn advance(&mut self, session: &Session, wish: Wish, now: f64) {
+    /// of date. `options` lacks its instant.
+    pub(crate) fn advance(&mut self, session: &Session, options: PreviewOptions, now: f64) {
         let document = session.document();
         self.choose_output(&document, session.selected());
         self.worker.compile(session.content().clone(), self.target(session));
 
         let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
-        let Some(reel) = self.reel.clone() else { return };
+        let Some(clip) = self.clip.clone() else { return };
         let Some(compiled) = self.compiled.clone() else { return };
         if self.is_playing {
-            self.play(&reel, last_tick.map_or(0.0, |last| now - last));
+            self.play(&clip, last_tick.map_or(0.0, |last| now - last));
         }
 
         let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
-        let wish = Wish { seconds: self.seconds(), prefix, ..wish };
-        if self.wished.replace(wish.clone()).as_ref() != Some(&wish) {
-            self.worker.sample(Order { reel, document, compiled, wish });
+        let options = PreviewOptions { seconds: self.seconds(), prefix, ..options };
+        if self.requested.replace(options.clone()).as_ref() != Some(&options) {
+            self.worker.sample(PreviewRequest { clip, document, compiled, options });
         }
     }
 
@@ -143,14 +143,14 @@ impl Player {
     }
 
     /// Plays on, round the loop range, and asks to be woken for the next frame.
-    fn play(&mut self, reel: &Reel, elapsed_seconds: f64) {
-        let [start, end] = self.range.unwrap_or([0.0, reel.end_seconds]);
+    fn play(&mut self, clip: &PreviewClip, elapsed_seconds: f64) {
+        let [start, end] = self.range.unwrap_or([0.0, clip.end_seconds]);
         self.seconds += elapsed_seconds * self.speed;
         if self.seconds >= end || (self.range.is_some() && self.seconds < start) {
             self.seconds = start + (self.seconds - start).max(0.0) % (end - start);
         }
-        if reel.frames.len() > 1 {
-            let wait = (reel.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
+        if clip.frames.len() > 1 {
+            let wait = (clip.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
             self.waker.wake_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
         }
     }
@@ -182,38 +182,38 @@ impl Player {
     }
 
     pub(crate) fn fps(&self) -> f64 {
-        self.reel.as_ref().map_or(DEFAULT_FPS, |reel| reel.fps)
+        self.clip.as_ref().map_or(DEFAULT_FPS, |clip| clip.fps)
     }
 
     pub(crate) fn frame(&self) -> usize {
-        self.reel
+        self.clip
             .as_ref()
-            .map_or((self.seconds * DEFAULT_FPS + 1e-6) as usize, |reel| reel.frame_at(self.seconds))
+            .map_or((self.seconds * DEFAULT_FPS + 1e-6) as usize, |clip| clip.frame_at(self.seconds))
     }
 
     /// The instant of the frame that the playhead is on.
     pub(crate) fn seconds(&self) -> f64 {
-        self.reel.as_ref().map_or(self.seconds, |reel| reel.instant_of(self.frame()))
+        self.clip.as_ref().map_or(self.seconds, |clip| clip.instant_of(self.frame()))
     }
 
     pub(crate) fn now(&self) -> Now {
         let idle = || Now { seconds: self.seconds, fps: self.fps(), ..Now::default() };
-        self.shot.as_ref().map_or_else(idle, |shot| shot.now.clone())
+        self.sampled.as_ref().map_or_else(idle, |sampled| sampled.now.clone())
     }
 
     /// Pauses on the frame nearest to an instant.
     pub(crate) fn seek(&mut self, seconds: f64) {
         self.seconds = (seconds + 0.5 / self.fps()).max(0.0);
         self.seconds =
-            self.reel.as_ref().map_or((self.seconds * DEFAULT_FPS).floor() / DEFAULT_FPS, |_| self.seconds());
+            self.clip.as_ref().map_or((self.seconds * DEFAULT_FPS).floor() / DEFAULT_FPS, |_| self.seconds());
         self.is_playing = false;
     }
 
     /// Pauses a number of frames on. Back from the start is the end.
     pub(crate) fn step(&mut self, by: isize) {
-        let last = self.reel.as_ref().map_or(0, |reel| reel.frames.len() - 1);
+        let last = self.clip.as_ref().map_or(0, |clip| clip.frames.len() - 1);
         let frame = self.frame().checked_add_signed(by).unwrap_or(last);
-        self.seconds = self.reel.as_ref().map_or(frame as f64 / DEFAULT_FPS, |reel| reel.instant_of(frame));
+        self.seconds = self.clip.as_ref().map_or(frame as f64 / DEFAULT_FPS, |clip| clip.instant_of(frame));
         self.is_playing = false;
     }
 }

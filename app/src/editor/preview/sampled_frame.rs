@@ -11,7 +11,7 @@ use flipwire_graph::{
     kurbo::{Affine, Point, Vec2},
 };
 
-use super::clip::Reel;
+use super::clip::PreviewClip;
 use crate::editor::project::{clock, edits::keys::Now};
 
 /// Ends the search in a group that contains itself.
@@ -25,16 +25,18 @@ const SKINS: [(isize, [f32; 4]); 4] = [
     (2, [0.35, 0.75, 1.0, 0.45]),
 ];
 
+/// All that the worker needs to sample one frame.
 #[derive(Clone)]
-pub(crate) struct Order {
-    pub(crate) reel: Arc<Reel>,
+pub(crate) struct PreviewRequest {
+    pub(crate) clip: Arc<PreviewClip>,
     pub(crate) document: Arc<Document>,
     pub(crate) compiled: Arc<Compiled>,
-    pub(crate) wish: Wish,
+    pub(crate) options: PreviewOptions,
 }
 
+/// Which instant to sample, and what to work out besides its picture.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Wish {
+pub(crate) struct PreviewOptions {
     pub(crate) seconds: f64,
     /// The node that has handles.
     pub(crate) subject: Option<String>,
@@ -44,8 +46,8 @@ pub(crate) struct Wish {
     pub(crate) trail: bool,
 }
 
-pub(crate) struct Shot {
-    pub(crate) order: Order,
+pub(crate) struct SampledFrame {
+    pub(crate) request: PreviewRequest,
     pub(crate) picture: Picture,
     /// The picture's quads, and then the onion skins'.
     pub(crate) list: DrawList,
@@ -57,22 +59,26 @@ pub(crate) struct Shot {
     pub(crate) trail: Arc<[Point]>,
 }
 
-impl Shot {
-    pub(crate) fn take(order: Order, last: Option<&Self>, cancel: &Cancel) -> Result<Self, SampleError> {
-        let Order { reel, document, compiled, wish } = &order;
+impl SampledFrame {
+    pub(crate) fn sample(
+        request: PreviewRequest,
+        last: Option<&Self>,
+        cancel: &Cancel,
+    ) -> Result<Self, SampleError> {
+        let PreviewRequest { clip, document, compiled, options } = &request;
         let mut sampler = Sampler::with_cancel(cancel.clone());
-        let picture = sampler.sample(&reel.clip, wish.seconds)?;
+        let picture = sampler.sample(&clip.anim, options.seconds)?;
         let mut list = DrawList::default();
         list.fill(&picture)?;
         let own_quads = list.quads().len();
-        if wish.onion_skin {
-            let skins = onion_skins(reel, wish.seconds, &list, &mut sampler)?;
+        if options.onion_skin {
+            let skins = onion_skins(clip, options.seconds, &list, &mut sampler)?;
             list.fill(&Picture::stack(vec![picture.clone(), Picture::mesh(skins, Default::default())]))?;
         }
-        let local = clock::local_times(document, compiled, &reel.node, wish.seconds, &mut sampler);
-        let now = Now { seconds: wish.seconds, fps: reel.fps, local: local.into() };
+        let local = clock::local_times(document, compiled, &clip.node, options.seconds, &mut sampler);
+        let now = Now { seconds: options.seconds, fps: clip.fps, local: local.into() };
 
-        let subject = wish.subject.as_deref().and_then(|id| document.node(id));
+        let subject = options.subject.as_deref().and_then(|id| document.node(id));
         let wires = subject.iter().flat_map(|node| {
             node.wires()
                 .map(|(_, wire)| wire.to_string())
@@ -86,16 +92,17 @@ impl Shot {
         };
         let values = wires.filter_map(value).collect();
         let is_same = |last: &&Self| {
-            Arc::ptr_eq(&last.order.reel, reel)
-                && (last.order.wish.trail, &last.order.wish.subject) == (wish.trail, &wish.subject)
+            Arc::ptr_eq(&last.request.clip, clip)
+                && (last.request.options.trail, &last.request.options.subject)
+                    == (options.trail, &options.subject)
         };
         let trail =
-            last.filter(is_same).map_or_else(|| trail(&order, &mut sampler), |last| last.trail.clone());
-        Ok(Self { order, picture, list, own_quads, now, values, trail })
+            last.filter(is_same).map_or_else(|| trail(&request, &mut sampler), |last| last.trail.clone());
+        Ok(Self { request, picture, list, own_quads, now, values, trail })
     }
 
     pub(crate) fn placement(&self, document: &Document, node: Node<'_>) -> Option<Placement> {
-        placement(&self.picture, &self.order.wish.prefix, document, node)
+        placement(&self.picture, &self.request.options.prefix, document, node)
     }
 }
 
@@ -125,12 +132,12 @@ fn placement(picture: &Picture, prefix: &str, document: &Document, node: Node<'_
 
 /// Only what has moved or changed leaves a skin, so that a backdrop does not cover the rest.
 fn onion_skins(
-    reel: &Reel,
+    clip: &PreviewClip,
     seconds: f64,
     current: &DrawList,
     sampler: &mut Sampler,
 ) -> Result<Vec<Quad>, SampleError> {
-    let look = |quad: &Quad| {
+    let appearance = |quad: &Quad| {
         let image = if let Paint::Image { bitmap, cell, .. } = quad.texture.paint() {
             Some((bitmap.content_hash(), *cell))
         } else {
@@ -138,27 +145,32 @@ fn onion_skins(
         };
         (quad.corners.map(|corner| [corner.x.to_bits(), corner.y.to_bits()]), image)
     };
-    let still: HashSet<_> = current.quads().iter().map(look).collect();
+    let still: HashSet<_> = current.quads().iter().map(appearance).collect();
     let mut skins = Vec::new();
     let mut list = DrawList::default();
     for (offset, tint) in SKINS {
         let Some(at) =
-            reel.frame_at(seconds).checked_add_signed(offset).and_then(|frame| reel.frames.get(frame))
+            clip.frame_at(seconds).checked_add_signed(offset).and_then(|frame| clip.frames.get(frame))
         else {
             continue;
         };
-        list.fill(&sampler.sample(&reel.clip, *at)?.tinted(Color(tint)))?;
-        skins.extend(list.quads().iter().filter(|quad| !still.contains(&look(quad))).cloned());
+        list.fill(&sampler.sample(&clip.anim, *at)?.tinted(Color(tint)))?;
+        skins.extend(list.quads().iter().filter(|quad| !still.contains(&appearance(quad))).cloned());
     }
     Ok(skins)
 }
 
-fn trail(Order { reel, wish, document, .. }: &Order, sampler: &mut Sampler) -> Arc<[Point]> {
-    let Some(subject) = wish.subject.as_ref().filter(|_| wish.trail).and_then(|id| document.node(id)) else {
+fn trail(
+    PreviewRequest { clip, options, document, .. }: &PreviewRequest,
+    sampler: &mut Sampler,
+) -> Arc<[Point]> {
+    let Some(subject) = options.subject.as_ref().filter(|_| options.trail).and_then(|id| document.node(id))
+    else {
         return Arc::default();
     };
-    let instants = reel.frames.iter().step_by(reel.frames.len().div_ceil(TRAIL_POINTS));
-    let placements = instants
-        .filter_map(|at| placement(&sampler.sample(&reel.clip, *at).ok()?, &wish.prefix, document, subject));
+    let instants = clip.frames.iter().step_by(clip.frames.len().div_ceil(TRAIL_POINTS));
+    let placements = instants.filter_map(|at| {
+        placement(&sampler.sample(&clip.anim, *at).ok()?, &options.prefix, document, subject)
+    });
     placements.map(|placement| placement.parent * placement.own * placement.frame.center()).collect()
 }

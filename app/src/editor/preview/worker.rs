@@ -11,12 +11,12 @@ use std::{
 use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, SampleError};
 
 use super::{
-    clip::{Reel, Target},
+    clip::{PreviewClip, Target},
     error::PreviewError,
-    partial_output::salvage,
-    sampled_frame::{Order, Shot},
+    partial_output::working_part,
+    sampled_frame::{PreviewRequest, SampledFrame},
 };
-use crate::editor::project::background::{Panic, Waker, contained};
+use crate::editor::project::background::{Panic, Waker, catch_panic};
 
 const FILE_POLL: Duration = Duration::from_millis(60);
 /// An outdated compile gets this long to finish, or a drag would cancel every one and show none.
@@ -24,10 +24,10 @@ const GRACE: Duration = Duration::from_millis(250);
 
 /// The interface's end. Dropping it stops the threads.
 ///
-/// Sampling has a thread of its own, so that the last good reel plays on while a rope is simulated.
+/// Sampling has a thread of its own, so that the last good clip plays on while a rope is simulated.
 pub(crate) struct Worker {
     jobs: Sender<Job>,
-    orders: Sender<(Order, Cancel)>,
+    requests: Sender<(PreviewRequest, Cancel)>,
     replies: Receiver<Reply>,
     pub(crate) console: Console,
     job: Option<Job>,
@@ -43,26 +43,26 @@ struct Job {
     started: Instant,
 }
 
-pub(crate) struct Results {
+pub(crate) struct CompileResult {
     pub(crate) document: Arc<Document>,
     pub(crate) whole: Arc<Compiled>,
     /// The part that is inside the target's scope.
     pub(crate) compiled: Arc<Compiled>,
     pub(crate) scope: Vec<String>,
-    pub(crate) reel: Option<Arc<Reel>>,
-    pub(crate) trouble: Option<PreviewError>,
+    pub(crate) clip: Option<Arc<PreviewClip>>,
+    pub(crate) clip_error: Option<PreviewError>,
 }
 
 pub(crate) enum Reply {
-    Compiled(Results),
-    Sampled(Result<Arc<Shot>, SampleError>),
+    Compiled(CompileResult),
+    Sampled(Result<Arc<SampledFrame>, SampleError>),
     Panicked(Panic),
 }
 
 impl Worker {
     pub(crate) fn start(files: Arc<dyn Files>, waker: Waker) -> Self {
         let (jobs, job_inbox) = mpsc::channel();
-        let (orders, order_inbox) = mpsc::channel();
+        let (requests, request_inbox) = mpsc::channel();
         let (outbox, replies) = mpsc::channel();
         let thread_waker = waker.clone();
         let reply = move |reply| {
@@ -74,8 +74,8 @@ impl Worker {
         let compiler = Compiler::live(files);
         let console = compiler.console();
         std::thread::spawn(move || serve_compiles(compiler, &job_inbox, reply));
-        std::thread::spawn(move || serve_shots(&order_inbox, second));
-        Self { jobs, orders, replies, console, job: None, outdated: Vec::new(), waker }
+        std::thread::spawn(move || serve_frames(&request_inbox, second));
+        Self { jobs, requests, replies, console, job: None, outdated: Vec::new(), waker }
     }
 
     /// Does nothing new if this is what it was last asked for.
@@ -94,8 +94,8 @@ impl Worker {
         }
     }
 
-    pub(crate) fn sample(&self, order: Order) {
-        self.orders.send((order, self.cancel_flag())).ok();
+    pub(crate) fn sample(&self, request: PreviewRequest) {
+        self.requests.send((request, self.cancel_flag())).ok();
     }
 
     /// Raised once the document has changed again, and this compile has had its [`GRACE`].
@@ -114,7 +114,7 @@ impl Drop for Worker {
     }
 }
 
-/// Only the newest request still matters, here and for shots.
+/// Only the newest request still matters, here and for sampled frames.
 fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(Reply)) {
     let mut job = None;
     loop {
@@ -124,47 +124,47 @@ fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
         }
-        let compiled = contained(|| compile(&mut compiler, job.as_ref()?).map(Reply::Compiled));
+        let compiled = catch_panic(|| compile(&mut compiler, job.as_ref()?).map(Reply::Compiled));
         compiled.unwrap_or_else(|bug| Some(Reply::Panicked(bug))).into_iter().for_each(&reply);
     }
 }
 
-fn serve_shots(inbox: &Receiver<(Order, Cancel)>, reply: impl Fn(Reply)) {
+fn serve_frames(inbox: &Receiver<(PreviewRequest, Cancel)>, reply: impl Fn(Reply)) {
     let mut last = None;
     for first in inbox {
-        let (order, cancel) = inbox.try_iter().last().unwrap_or(first);
-        let shot = contained(|| Shot::take(order, last.as_deref(), &cancel).map(Arc::new));
-        let Ok(shot) = shot.map_err(|bug| reply(Reply::Panicked(bug))) else { continue };
-        last = shot.clone().ok();
-        if shot.is_ok() || !cancel.is_cancelled() {
-            reply(Reply::Sampled(shot));
+        let (request, cancel) = inbox.try_iter().last().unwrap_or(first);
+        let sampled = catch_panic(|| SampledFrame::sample(request, last.as_deref(), &cancel).map(Arc::new));
+        let Ok(sampled) = sampled.map_err(|bug| reply(Reply::Panicked(bug))) else { continue };
+        last = sampled.clone().ok();
+        if sampled.is_ok() || !cancel.is_cancelled() {
+            reply(Reply::Sampled(sampled));
         }
     }
 }
 
-fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) -> Option<Results> {
+fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) -> Option<CompileResult> {
     let whole = Arc::new(compiler.try_compile(document, cancel)?);
     let compiled =
         if target.scope.is_empty() { whole.clone() } else { Arc::new(whole.inside(&target.scope.join("/"))) };
     let output = target.output(&whole, &compiled);
-    let mut trouble =
+    let mut clip_error =
         output.as_ref().and_then(|output| output.as_ref().err()).cloned().map(PreviewError::Output);
     let name = target.output_name.as_deref().filter(|_| target.wire.is_none());
-    let output =
-        output.and_then(|output| output.ok().or_else(|| salvage(compiler, document, &whole, name?, cancel)));
-    let reel = output.and_then(|output| {
-        Reel::new(output, target.wire.is_some(), &whole, cancel)
-            .map_err(|error| trouble = Some(PreviewError::Frames(error)))
+    let output = output
+        .and_then(|output| output.ok().or_else(|| working_part(compiler, document, &whole, name?, cancel)));
+    let clip = output.and_then(|output| {
+        PreviewClip::new(output, target.wire.is_some(), &whole, cancel)
+            .map_err(|error| clip_error = Some(PreviewError::Frames(error)))
             .ok()
     });
     let document = document.clone();
     let scope = target.scope.clone();
-    (reel.is_some() || !cancel.is_cancelled()).then(|| Results {
+    (clip.is_some() || !cancel.is_cancelled()).then(|| CompileResult {
         document,
         whole,
         compiled,
         scope,
-        reel: reel.map(Arc::new),
-        trouble,
+        clip: clip.map(Arc::new),
+        clip_error,
     })
 }

@@ -29,16 +29,16 @@ const POLL: Duration = Duration::from_millis(250);
 const RECOVERY_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The interface's end of the thread.
-pub(crate) struct Keeper {
+pub(crate) struct Autosave {
     messages: Sender<Message>,
     /// `None` only while it is being dropped.
     thread: Option<JoinHandle<()>>,
-    events: Receiver<News>,
+    events: Receiver<FileEvent>,
     sent: Option<Snapshot>,
 }
 
 /// Has the recovery copy written, from any thread.
-pub(crate) struct Rescue(Sender<Message>);
+pub(crate) struct EmergencySave(Sender<Message>);
 
 enum Message {
     Follow(Snapshot),
@@ -63,13 +63,13 @@ pub(crate) struct PreferencesFile {
     pub(crate) bytes: Vec<u8>,
 }
 
-pub(crate) enum News {
+pub(crate) enum FileEvent {
     /// What a project's file now holds.
     OnDisk(PathBuf, Result<Document, DocumentError>),
     CannotRecover(io::Error),
 }
 
-impl Keeper {
+impl Autosave {
     pub(crate) fn start(storage: &Path, waker: Waker) -> Self {
         let (messages, inbox) = mpsc::channel();
         let (outbox, events) = mpsc::channel();
@@ -105,24 +105,24 @@ impl Keeper {
         self.messages.send(Message::Supersede(recovery)).ok();
     }
 
-    pub(crate) fn rescue(&self) -> Rescue {
-        Rescue(self.messages.clone())
+    pub(crate) fn emergency_save(&self) -> EmergencySave {
+        EmergencySave(self.messages.clone())
     }
 
-    pub(crate) fn news(&self) -> Option<News> {
+    pub(crate) fn next_event(&self) -> Option<FileEvent> {
         self.events.try_recv().ok()
     }
 }
 
 /// Waits for the last write.
-impl Drop for Keeper {
+impl Drop for Autosave {
     fn drop(&mut self) {
         self.messages.send(Message::Stop).ok();
         self.thread.take().map(JoinHandle::join);
     }
 }
 
-impl Rescue {
+impl EmergencySave {
     pub(crate) fn write_now(&self) {
         let (done, wait) = mpsc::channel();
         self.0.send(Message::WriteNow(done)).ok();
@@ -130,7 +130,7 @@ impl Rescue {
     }
 }
 
-fn serve(mut writer: Writer, inbox: &Receiver<Message>, report: impl Fn(News)) {
+fn serve(mut writer: Writer, inbox: &Receiver<Message>, report: impl Fn(FileEvent)) {
     let mut snapshot = None;
     let mut seen_version = None;
     let mut is_last = false;
@@ -148,12 +148,12 @@ fn serve(mut writer: Writer, inbox: &Receiver<Message>, report: impl Fn(News)) {
         }
         if let Some(snapshot) = &snapshot {
             if let Some(error) = writer.write_if_due(snapshot, is_last || !waiting.is_empty()) {
-                report(News::CannotRecover(error));
+                report(FileEvent::CannotRecover(error));
             }
             if let Some(path) = snapshot.project.path() {
                 let version = Some((path.to_owned(), snapshot.project.file_version()));
                 if std::mem::replace(&mut seen_version, version.clone()) != version && path.exists() {
-                    report(News::OnDisk(path.to_owned(), Document::open(path)));
+                    report(FileEvent::OnDisk(path.to_owned(), Document::open(path)));
                 }
             }
         }

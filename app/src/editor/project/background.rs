@@ -33,7 +33,7 @@ pub(crate) const BUG: &str = "Flipwire ran into a bug of its own";
 pub(crate) struct Panic(String);
 
 /// Does work whose panic must not end its thread, or the editor would wait for that for ever.
-pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let words = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
         Panic(words.unwrap_or("it gave no reason").to_owned())

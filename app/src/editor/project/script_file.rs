@@ -13,10 +13,10 @@ pub(crate) struct ScriptFile {
     /// The file's content when it was last read or written.
     on_disk: String,
     /// Why the text is not saved.
-    pub(crate) trouble: Option<Trouble>,
+    pub(crate) error: Option<SyncError>,
 }
 
-pub(crate) enum Trouble {
+pub(crate) enum SyncError {
     ChangedElsewhere,
     Failed(io::Error),
 }
@@ -24,7 +24,7 @@ pub(crate) enum Trouble {
 impl ScriptFile {
     pub(crate) fn open(path: PathBuf) -> io::Result<Self> {
         let on_disk = read(&path)?;
-        Ok(Self { path, text: for_editing(&on_disk), on_disk, trouble: None })
+        Ok(Self { path, text: for_editing(&on_disk), on_disk, error: None })
     }
 
     /// Writes `text` to a new file in `folder` whose name starts with `stem`, and returns that name.
@@ -44,10 +44,10 @@ impl ScriptFile {
     pub(crate) fn sync(&mut self) {
         let theirs = read(&self.path).ok().filter(|found| *found != self.on_disk);
         match (self.is_edited(), theirs) {
-            (true, Some(_)) => self.trouble = Some(Trouble::ChangedElsewhere),
+            (true, Some(_)) => self.error = Some(SyncError::ChangedElsewhere),
             (true, None) => self.keep_mine(),
             (false, Some(_)) => self.take_theirs(),
-            (false, None) => self.trouble = None,
+            (false, None) => self.error = None,
         }
     }
 
@@ -56,7 +56,7 @@ impl ScriptFile {
             if self.on_disk.contains("\r\n") { self.text.replace('\n', "\r\n") } else { self.text.clone() };
         let written =
             StagedFile::write(&self.path, |out| out.write_all(text.as_bytes())).and_then(StagedFile::commit);
-        self.trouble = written.map(|()| self.on_disk = text).err().map(Trouble::Failed);
+        self.error = written.map(|()| self.on_disk = text).err().map(SyncError::Failed);
     }
 
     pub(crate) fn take_theirs(&mut self) {

@@ -6,7 +6,7 @@ use flipwire_graph::Document;
 use rustc_hash::FxHashMap;
 
 use super::{
-    edits::Edited,
+    edits::EditResult,
     history::{History, State},
 };
 use crate::project::{Project, ProjectError};
@@ -102,7 +102,7 @@ impl Session {
     }
 
     /// Applies a change to the graph whole, or shows why it was refused.
-    pub(crate) fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
+    pub(crate) fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> EditResult<T>) -> Option<T> {
         let group = self.groups().pop();
         self.edit_project(|project| {
             let Some((name, mut graph)) =
@@ -125,7 +125,10 @@ impl Session {
     }
 
     /// As [`edit`](Self::edit), in place of all that this gesture has done so far. A drag repeats it.
-    pub(crate) fn edit_afresh<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
+    pub(crate) fn edit_afresh<T>(
+        &mut self,
+        change: impl FnOnce(&mut Document) -> EditResult<T>,
+    ) -> Option<T> {
         let latest = std::mem::replace(&mut self.project.document, self.history.settled.document.clone());
         let graph = self.graph.clone();
         let content = self.content.clone();
@@ -141,7 +144,10 @@ impl Session {
     }
 
     /// As [`edit`](Self::edit), for the whole project even while a group is being edited.
-    pub(crate) fn edit_project<T>(&mut self, change: impl FnOnce(&mut Document) -> Edited<T>) -> Option<T> {
+    pub(crate) fn edit_project<T>(
+        &mut self,
+        change: impl FnOnce(&mut Document) -> EditResult<T>,
+    ) -> Option<T> {
         let mut document = Document::clone(&self.project.document);
         let result = change(&mut document).map_err(|error| self.fail(error)).ok()?;
         if document != *self.project.document {

@@ -51,7 +51,7 @@ pub(crate) fn bench(project: Project, frames: u32) -> Result<[(&'static str, Dur
         }
     };
     while !editor.player.is_current(&editor.session) {
-        if let Some(error) = editor.player.trouble.take() {
+        if let Some(error) = editor.player.clip_error.take() {
             return Err(error.into());
         }
         frame(&mut editor, &after(None), 0);

@@ -8,7 +8,7 @@ use std::{
 use eframe::{egui, wgpu};
 
 use super::EditorError;
-use crate::editor::project::autosave::Rescue;
+use crate::editor::project::autosave::EmergencySave;
 
 /// Why the graphics device can no longer be used, once that is so.
 #[derive(Clone, Default)]
@@ -35,10 +35,10 @@ impl DeviceWatch {
 }
 
 /// From now on a panic first writes the recovery copy. Unwinding may never reach the code that would.
-pub(crate) fn rescue_on_panic(rescue: Rescue, device: DeviceWatch) {
+pub(crate) fn save_on_panic(emergency_save: EmergencySave, device: DeviceWatch) {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |details| {
-        rescue.write_now();
+        emergency_save.write_now();
         // With the device gone, a panic in the toolkit only hides the cause.
         if device.failure().is_none() {
             usual(details);

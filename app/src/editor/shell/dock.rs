@@ -180,16 +180,16 @@ fn style(ui: &Ui) -> egui_dock::Style {
     style.dock_area_padding = None;
     style.separator.width = 2.0;
     style.separator.extra = 140.0;
-    style.separator.color_idle = theme::SEAM;
+    style.separator.color_idle = theme::SEPARATOR;
     style.separator.color_hovered = theme::ACCENT;
     style.separator.color_dragged = theme::ACCENT;
     let bar = &mut style.tab_bar;
-    bar.bg_fill = theme::SEAM;
-    bar.hline_color = theme::SEAM;
+    bar.bg_fill = theme::SEPARATOR;
+    bar.hline_color = theme::SEPARATOR;
     bar.height = 22.0;
     bar.corner_radius = CornerRadius::ZERO;
     let tab = &mut style.tab;
-    for (look, is_active) in [
+    for (tab_style, is_active) in [
         (&mut tab.active, true),
         (&mut tab.focused, true),
         (&mut tab.active_with_kb_focus, true),
@@ -198,10 +198,10 @@ fn style(ui: &Ui) -> egui_dock::Style {
         (&mut tab.inactive, false),
         (&mut tab.inactive_with_kb_focus, false),
     ] {
-        look.bg_fill = if is_active { theme::PANEL } else { theme::SEAM };
-        look.text_color = if is_active { theme::TEXT } else { theme::DIM_TEXT };
-        look.outline_color = look.bg_fill;
-        look.corner_radius = CornerRadius { nw: 4, ne: 4, sw: 0, se: 0 };
+        tab_style.bg_fill = if is_active { theme::PANEL } else { theme::SEPARATOR };
+        tab_style.text_color = if is_active { theme::TEXT } else { theme::DIM_TEXT };
+        tab_style.outline_color = tab_style.bg_fill;
+        tab_style.corner_radius = CornerRadius { nw: 4, ne: 4, sw: 0, se: 0 };
     }
     let body = &mut tab.tab_body;
     body.inner_margin = Margin::ZERO;

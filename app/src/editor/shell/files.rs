@@ -22,7 +22,7 @@ use crate::{
         },
         preview::player::Player,
         project::{
-            autosave::News,
+            autosave::FileEvent,
             recovery::Recovery,
             session::Session,
             sharing::{GROUP_EXTENSION, ShareError},
@@ -109,16 +109,16 @@ impl Editor {
 
     /// Takes up a change that another program has made to the project's file, or asks if there are edits to lose.
     pub(crate) fn follow_files(&mut self) {
-        match self.dialog.is_none().then(|| self.keeper.news()).flatten() {
-            Some(News::CannotRecover(error)) => {
+        match self.dialog.is_none().then(|| self.autosave.next_event()).flatten() {
+            Some(FileEvent::CannotRecover(error)) => {
                 self.session.fail(format!("No recovery copy can be kept ({error}), so save often."))
             }
-            Some(News::OnDisk(path, _)) if Some(path.as_path()) != self.session.project().path() => {}
-            Some(News::OnDisk(path, Err(error))) => {
+            Some(FileEvent::OnDisk(path, _)) if Some(path.as_path()) != self.session.project().path() => {}
+            Some(FileEvent::OnDisk(path, Err(error))) => {
                 self.session.fail(format!("{} has changed, and now {error}", path.display()))
             }
             // It may have been saved again since it was read.
-            Some(News::OnDisk(_, Ok(document)))
+            Some(FileEvent::OnDisk(_, Ok(document)))
                 if !self.session.was_saved_as(&document) && self.session.is_changed_on_disk() =>
             {
                 if self.session.has_unsaved_edits() {
@@ -166,7 +166,7 @@ impl Editor {
         self.timeline = Default::default();
         self.script_pane = Default::default();
         self.exporter = Default::default();
-        self.importing = Default::default();
+        self.imports = Default::default();
         self.viewport.fit();
     }
 
@@ -284,8 +284,8 @@ impl Editor {
                 // The file then counts as changed by another, and is asked about before it is replaced.
                 self.session.follow_file(Arc::default(), false);
             }
-            self.keeper.follow(&self.session);
-            self.keeper.supersede(recovery.clone());
+            self.autosave.follow(&self.session);
+            self.autosave.supersede(recovery.clone());
         } else if let Some(Err(error)) = answer.filter(|answer| *answer == 1).map(|_| recovery.discard()) {
             self.session.fail(format!("cannot remove the recovery copy: {error}"));
         }
@@ -301,7 +301,7 @@ impl Editor {
             Command::NewScript | Command::CopyScript => return self.add_script(&command),
             Command::Quit => {
                 // What was not saved has been given up, so there is nothing to recover.
-                self.keeper.follow(&Session::new(Project::blank()));
+                self.autosave.follow(&Session::new(Project::blank()));
                 self.store_preferences();
                 self.may_close = true;
                 return context.send_viewport_cmd(egui::ViewportCommand::Close);

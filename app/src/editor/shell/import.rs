@@ -10,7 +10,7 @@ use crate::{
     editor::{
         panels::commands::Command,
         project::{
-            import::Importing,
+            import::ImportTask,
             sharing::{self, GROUP_EXTENSION},
         },
     },
@@ -28,8 +28,8 @@ impl Editor {
 
     /// Imports are added in the order in which they began.
     pub(super) fn finish_import(&mut self) {
-        let Some(read) = self.importing.first().and_then(Importing::poll) else { return };
-        self.importing.remove(0);
+        let Some(read) = self.imports.first().and_then(ImportTask::poll) else { return };
+        self.imports.remove(0);
         match read.map(|imported| imported.add_to(&mut self.session, self.player.output.as_deref())) {
             Ok(true) => {
                 self.player.is_playing = true;
@@ -72,7 +72,7 @@ impl Editor {
         }
         self.import_scripts(scripts);
         if !art.is_empty() {
-            self.importing.push(Importing::start(art, self.waker.clone()));
+            self.imports.push(ImportTask::start(art, self.waker.clone()));
         }
     }
 }

@@ -42,7 +42,9 @@ use super::{
         },
     },
     preview::player::Player,
-    project::{autosave::Keeper, background::Waker, import::Importing, recovery::Recovery, session::Session},
+    project::{
+        autosave::Autosave, background::Waker, import::ImportTask, recovery::Recovery, session::Session,
+    },
 };
 use crate::project::Project;
 
@@ -59,13 +61,13 @@ pub(super) struct Editor {
     pub(super) inspector: Inspector,
     pub(super) script_pane: ScriptPane,
     pub(super) exporter: Exporter,
-    pub(super) importing: Vec<Importing>,
+    pub(super) imports: Vec<ImportTask>,
     /// The folder for preferences and recovery copies.
     pub(super) storage: PathBuf,
     pub(super) preferences: Preferences,
     /// The preferences as they were last handed over to be written.
     stored_preferences: Option<Preferences>,
-    pub(super) keeper: Keeper,
+    pub(super) autosave: Autosave,
     pub(super) device: DeviceWatch,
     pub(super) dialog: Option<Dialog>,
     pub(super) palette: Option<Search>,
@@ -105,8 +107,8 @@ impl Editor {
             inspector: Inspector::default(),
             script_pane: ScriptPane::default(),
             exporter: Exporter::default(),
-            importing: Vec::new(),
-            keeper: Keeper::start(&storage, waker.clone()),
+            imports: Vec::new(),
+            autosave: Autosave::start(&storage, waker.clone()),
             waker,
             stored_preferences: None,
             dialog: Recovery::find(&storage).map(|recovery| Dialog::Recover(recovery.into())),
@@ -141,7 +143,7 @@ impl Editor {
             ..
         } = self;
         script_pane.follow(ui.ctx(), session, player);
-        node_view.visible = player.reel.iter().map(|reel| reel.node.clone()).collect();
+        node_view.visible = player.clip.iter().map(|clip| clip.node.clone()).collect();
         dock.show(ui, problems.count, &mut |ui, tab| match tab {
             Tab::Viewport => {
                 viewport.show(ui, session, player, &mut preferences.overlays, thumbnails, pending)
@@ -228,12 +230,12 @@ impl Editor {
 
     fn send_to_threads(&mut self, context: &egui::Context) {
         let now = context.input(|input| input.time);
-        let wish = Viewport::wish(&self.session, &self.player, self.preferences.overlays);
-        self.player.advance(&self.session, wish, now);
+        let options = Viewport::preview_options(&self.session, &self.player, self.preferences.overlays);
+        self.player.advance(&self.session, options, now);
         self.thumbnails.refresh(&self.player, &self.node_view.visible, now, context.pixels_per_point());
         self.exporter.advance(&mut self.session, self.player.whole.as_ref(), context);
         if !self.may_close {
-            self.keeper.follow(&self.session);
+            self.autosave.follow(&self.session);
             self.store_preferences();
         }
     }
@@ -241,7 +243,7 @@ impl Editor {
     fn store_preferences(&mut self) {
         if self.stored_preferences.as_ref() != Some(&self.preferences) {
             self.stored_preferences = Some(self.preferences.clone());
-            self.preferences.to_file().into_iter().for_each(|file| self.keeper.store_preferences(file));
+            self.preferences.to_file().into_iter().for_each(|file| self.autosave.store_preferences(file));
         }
     }
 }

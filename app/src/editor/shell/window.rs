@@ -4,7 +4,7 @@ use eframe::{EventLoopBuilder, UserEvent, egui};
 
 use super::{Editor, EditorError, crash, preferences};
 use crate::{
-    editor::project::background::contained,
+    editor::project::background::catch_panic,
     project::{Home, Project},
 };
 
@@ -39,10 +39,10 @@ pub(crate) fn run(project: Project) -> Result<(), EditorError> {
                 preferences::storage(),
             )?
         };
-        crash::rescue_on_panic(editor.keeper.rescue(), device.insert(editor.device.clone()).clone());
+        crash::save_on_panic(editor.autosave.emergency_save(), device.insert(editor.device.clone()).clone());
         Ok(Box::new(editor))
     });
-    let ended = contained(|| eframe::run_native("Flipwire", options, create));
+    let ended = catch_panic(|| eframe::run_native("Flipwire", options, create));
     match (device.and_then(|device| device.failure()), ended) {
         (Some(failure), _) => Err(failure),
         (_, Err(panic)) => Err(EditorError::Panicked(panic)),

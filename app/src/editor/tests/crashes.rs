@@ -1,7 +1,7 @@
 //! Panics, a lost device, and two editors on one file.
 
 use super::*;
-use crate::editor::{project::background::contained, shell::crash};
+use crate::editor::{project::background::catch_panic, shell::crash};
 
 fn with_an_edit(folder: &Path) -> User {
     let mut user = User::opens(Project::blank().saved_as(&folder.join("p.flipwire")).unwrap());
@@ -28,10 +28,10 @@ fn a_panic_first_writes_the_latest_edit_and_is_then_reported() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = with_an_edit(folder.path());
     let editor = user.0.state_mut();
-    crash::rescue_on_panic(editor.keeper.rescue(), Default::default());
+    crash::save_on_panic(editor.autosave.emergency_save(), Default::default());
     editor.session.change(|document| drop(document.add_node("wave")));
-    editor.keeper.follow(&editor.session);
-    let report = contained(|| panic!("on purpose")).unwrap_err().to_string();
+    editor.autosave.follow(&editor.session);
+    let report = catch_panic(|| panic!("on purpose")).unwrap_err().to_string();
     assert!(user.recovery_copy().contains("wave") && report.ends_with(": on purpose"));
 }
 
@@ -43,7 +43,7 @@ fn a_lost_device_closes_the_editor_with_its_work_kept() {
     device.destroy();
     device.poll(eframe::wgpu::PollType::Poll).ok();
     // The toolkit may panic once its device has gone, and the editor's own loop outlives that too.
-    contained(|| user.0.step()).ok();
+    catch_panic(|| user.0.step()).ok();
     assert!(user.0.state().device.failure().unwrap().to_string().contains("the graphics device failed"));
     let storage = user.1.clone();
     drop(user);

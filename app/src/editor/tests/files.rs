@@ -158,7 +158,7 @@ fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
     assert_eq!(document.outputs().map(|(name, _)| name).collect::<Vec<_>>(), ["sit", "run"]);
     assert_eq!(user.ids(), ["sit", "sit_loop", "run"]);
     assert_eq!(user.input("run", "repeats"), "as_tagged");
-    let view = user.0.state().player.reel.as_ref().unwrap().view;
+    let view = user.0.state().player.clip.as_ref().unwrap().view;
     assert!(view.pixel_art && view.size == [300, 20] && user.0.state().player.is_playing);
 
     user.clicks("Node sit");

@@ -119,5 +119,5 @@ fn a_group_cannot_be_pasted_into_itself_and_an_outdated_copy_says_that_it_is_ano
 fn the_preview_inside_a_group_holds_what_lies_off_the_canvas() {
     let mut user = grouped();
     user.clicks("Step into");
-    assert_eq!(user.0.state().player.reel.as_ref().unwrap().view.size, [210, 200]);
+    assert_eq!(user.0.state().player.clip.as_ref().unwrap().view.size, [210, 200]);
 }

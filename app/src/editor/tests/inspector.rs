@@ -44,7 +44,7 @@ fn a_broken_node_shows_its_error_and_a_fix_while_the_rest_plays() {
     user.0.get_by_label_contains("node `back`, port `clip`").click();
     user.0.run_steps(4);
     user.clicks("Insert a trim");
-    user.waits_for(|editor| editor.player.trouble.is_none());
+    user.waits_for(|editor| editor.player.clip_error.is_none());
     assert_eq!(quads_playing(user.0.state()), 3);
 }
 

@@ -109,18 +109,18 @@ impl User {
     /// Waits until what shows is what the document says.
     #[track_caller]
     fn settles(&mut self) {
-        self.waits_for(|Editor { player, session, preferences, importing, .. }| {
-            let subject = Viewport::wish(session, player, preferences.overlays).subject;
-            let is_shown = |reel| {
-                player.shot.as_ref().is_some_and(|shot| {
-                    let order = &shot.order;
-                    let is_now = player.is_playing || shot.now.seconds == player.seconds();
-                    Arc::ptr_eq(&order.reel, reel) && order.wish.subject == subject && is_now
+        self.waits_for(|Editor { player, session, preferences, imports, .. }| {
+            let subject = Viewport::preview_options(session, player, preferences.overlays).subject;
+            let is_shown = |clip| {
+                player.sampled.as_ref().is_some_and(|sampled| {
+                    let request = &sampled.request;
+                    let is_now = player.is_playing || sampled.now.seconds == player.seconds();
+                    Arc::ptr_eq(&request.clip, clip) && request.options.subject == subject && is_now
                 })
             };
-            importing.is_empty()
+            imports.is_empty()
                 && player.is_current(session)
-                && (player.sample_error.is_some() || player.reel.as_ref().is_none_or(is_shown))
+                && (player.sample_error.is_some() || player.clip.as_ref().is_none_or(is_shown))
         });
     }
 
@@ -204,7 +204,7 @@ impl User {
     /// Where each quad that shows lies, to a tenth of a pixel.
     fn sees(&self) -> Vec<[f64; 4]> {
         let quads =
-            self.0.state().player.shot.as_ref().unwrap().list.quads().iter().map(|quad| quad.bounds());
+            self.0.state().player.sampled.as_ref().unwrap().list.quads().iter().map(|quad| quad.bounds());
         quads
             .map(|area| [area.x0, area.y0, area.x1, area.y1].map(|edge| (edge * 10.0).round() / 10.0))
             .collect()
@@ -297,7 +297,7 @@ impl User {
 
 fn quads_playing(editor: &Editor) -> usize {
     let mut list = DrawList::default();
-    list.fill(&editor.player.reel.as_ref().unwrap().clip.at(0.0).unwrap()).unwrap();
+    list.fill(&editor.player.clip.as_ref().unwrap().anim.at(0.0).unwrap()).unwrap();
     list.quads().len()
 }
 

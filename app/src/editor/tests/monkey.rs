@@ -136,11 +136,11 @@ impl Monkey {
     /// Every project gets a file in `folder` at once, so that nothing is ever written anywhere else.
     fn check(&mut self, folder: &Path) {
         let editor = self.user.0.state_mut();
-        let trouble = editor.player.trouble.as_ref().map(ToString::to_string);
-        let said = [trouble.as_deref(), editor.session.notice.as_ref().map(|notice| notice.text.as_str())];
+        let clip_error = editor.player.clip_error.as_ref().map(ToString::to_string);
+        let said = [clip_error.as_deref(), editor.session.notice.as_ref().map(|notice| notice.text.as_str())];
         assert!(!said.into_iter().flatten().any(|text| text.contains(BUG)), "{said:?}");
         assert!(editor.device.failure().is_none(), "{:?}", editor.device.failure());
-        let mut quads = editor.player.shot.iter().flat_map(|shot| shot.list.quads());
+        let mut quads = editor.player.sampled.iter().flat_map(|sampled| sampled.list.quads());
         assert!(quads.all(|quad| quad.corners.iter().all(|corner| !corner.is_nan())));
         if editor.session.project().path().is_none() {
             editor.dialog.take_if(|dialog| !matches!(dialog, Dialog::Unsaved { .. }));

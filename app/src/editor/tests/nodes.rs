@@ -7,10 +7,10 @@ fn a_first_picture_is_found_by_what_it_does_and_becomes_the_output() {
     let mut user = User::opens(Project::blank());
     user.presses(Modifiers::NONE, Key::A);
     user.enters("circle");
-    user.waits_for(|editor| editor.player.reel.is_some());
+    user.waits_for(|editor| editor.player.clip.is_some());
     assert!(user.text().contains(r#""main": "ellipse""#));
     user.presses(Modifiers::NONE, Key::Delete);
-    user.waits_for(|editor| editor.player.reel.is_none());
+    user.waits_for(|editor| editor.player.clip.is_none());
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_node_is_renamed_bypassed_and_previewed_alone() {
     assert!(before.contains(r#""main": "placed""#) && !before.contains("bypass"));
     user.selects(&["box"]);
     user.taps(Key::V);
-    user.waits_for(|editor| editor.player.shot.as_ref().unwrap().order.reel.node == "box");
+    user.waits_for(|editor| editor.player.sampled.as_ref().unwrap().request.clip.node == "box");
     assert_eq!((user.sees(), user.text()), (vec![[-5.0, -5.0, 5.0, 5.0]], before));
 }
 

@@ -33,7 +33,7 @@ fn a_new_script_is_typed_broken_and_mended_while_its_last_good_version_plays() {
     user.clicks("Nodes tab");
     user.clicks("Show its code");
     user.rewrites_script(&dots(3));
-    user.waits_for(|editor| editor.player.reel.is_some() && quads_playing(editor) == 3);
+    user.waits_for(|editor| editor.player.clip.is_some() && quads_playing(editor) == 3);
     user.0.get_by_label("made 3");
     user.rewrites_script("fn build(p) {\n nope\n}");
     user.waits_for(|editor| !editor.player.compiled.as_ref().unwrap().diagnostics().is_empty());
@@ -103,7 +103,7 @@ fn a_script_from_elsewhere_is_copied_or_linked_and_only_a_link_follows_it() {
 
     let mut user = imports("Link");
     assert!(user.text().contains(r#""type": "../dots.rhai""#));
-    user.waits_for(|editor| editor.player.reel.is_some() && quads_playing(editor) == 2);
+    user.waits_for(|editor| editor.player.clip.is_some() && quads_playing(editor) == 2);
     user.clicks("Show its code");
     user.rewrites_script(&dots(4));
     user.waits_for(|editor| quads_playing(editor) == 4);

@@ -46,7 +46,7 @@ fn the_timeline_follows_the_graph_and_an_edge_moves_all_that_follows() {
 
     user.drags_in_time("End of grow", 1.2, 5.0);
     assert_eq!(user.input("grow", "duration"), 1.2);
-    assert_eq!(user.0.state().player.reel.as_ref().unwrap().markers[0].at.seconds(), 1.45);
+    assert_eq!(user.0.state().player.clip.as_ref().unwrap().markers[0].at.seconds(), 1.45);
     user.drags_in_time("End of beats", 2.7, 4.0);
     user.drags_in_time("End of second", 2.2, 4.0);
     assert_eq!([user.input("beats", "times"), user.input("second", "by")], [3, 1]);

@@ -194,15 +194,15 @@ fn each_overlay_and_a_zoom_change_what_is_drawn_and_not_the_document() {
     for overlay in ["Checkerboard", "Pixel grid", "Onion skin", "Motion trail", "Wireframe"] {
         user.clicks(overlay);
         user.waits_for(|editor| {
-            let wish = &editor.player.shot.as_ref().unwrap().order.wish;
+            let options = &editor.player.sampled.as_ref().unwrap().request.options;
             let shown = editor.preferences.overlays;
-            (wish.onion_skin, wish.trail) == (shown.onion_skin, shown.trail)
+            (options.onion_skin, options.trail) == (shown.onion_skin, shown.trail)
         });
         let now = look(&mut user);
         assert!(std::mem::replace(&mut last, now) != last, "{overlay}");
     }
     assert_eq!(
-        (user.sees().len(), user.0.state().player.shot.as_ref().unwrap().trail.len(), user.text()),
+        (user.sees().len(), user.0.state().player.sampled.as_ref().unwrap().trail.len(), user.text()),
         (4, 11, before)
     );
 }

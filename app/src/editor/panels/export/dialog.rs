@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use flipwire_export::Format;
 
-use super::{Exporter, Request, form, preview::Proof};
+use super::{Exporter, Request, form, preview::ExportPreview};
 use crate::{
     editor::{
         panels::widgets::{
@@ -49,7 +49,7 @@ struct Form {
     watches: bool,
     /// Whether the last frame's format was a sheet or a mesh.
     had_named_clips: bool,
-    proof: Proof,
+    preview: ExportPreview,
 }
 
 impl ExportDialog {
@@ -76,7 +76,7 @@ impl ExportDialog {
                 is_kept: true,
                 preset,
                 watches: exporter.watches,
-                proof: Proof::default(),
+                preview: ExportPreview::default(),
             },
         }
     }
@@ -113,7 +113,7 @@ impl ExportDialog {
                 });
                 ui.add_space(6.0);
                 ui.vertical(|ui| {
-                    column("proof").show(ui, |ui| self.form.proof.show(ui, &project, &self.form.settings))
+                    column("preview").show(ui, |ui| self.form.preview.show(ui, &project, &self.form.settings))
                 });
             });
         });

@@ -79,10 +79,10 @@ fn params(ui: &mut Ui, settings: &mut Settings, document: &Document) {
 
 fn drawing(ui: &mut Ui, settings: &mut Settings) {
     let drawing = &mut settings.drawing;
-    let spell = |amount: &Amount| amount.0.to_string();
-    typed(ui, "Scale", "1", &mut drawing.scale, spell);
-    typed(ui, "Frame rate", "the clip's own", &mut drawing.fps, spell);
-    typed(ui, "Duration", "all of it, or seconds", &mut drawing.duration, spell);
+    let to_text = |amount: &Amount| amount.0.to_string();
+    typed(ui, "Scale", "1", &mut drawing.scale, to_text);
+    typed(ui, "Frame rate", "the clip's own", &mut drawing.fps, to_text);
+    typed(ui, "Duration", "all of it, or seconds", &mut drawing.duration, to_text);
     if drawing.duration.is_none() {
         choice(
             ui,
@@ -153,12 +153,12 @@ pub(super) fn typed<T: FromStr>(
     label: &str,
     hint: &str,
     value: &mut Option<T>,
-    spell: fn(&T) -> String,
+    to_text: fn(&T) -> String,
 ) {
     let label = ui.label(label);
     let id = label.id.with("typed");
     let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
-    let mut text: String = draft.unwrap_or_else(|| value.as_ref().map(spell).unwrap_or_default());
+    let mut text: String = draft.unwrap_or_else(|| value.as_ref().map(to_text).unwrap_or_default());
     let color =
         (!text.is_empty() && text.parse::<T>().is_err()).then_some(theme::severity_color(Severity::Error));
     let field = TextEdit::singleline(&mut text).id(id).hint_text(hint).text_color_opt(color);

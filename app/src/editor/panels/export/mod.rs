@@ -14,7 +14,7 @@ use flipwire_graph::Compiled;
 
 pub(crate) use self::dialog::ExportDialog;
 use self::{
-    request::{Refusal, Request},
+    request::{Conflict, Request},
     task::{Task, TaskError},
 };
 use super::widgets::modal::Answer;
@@ -29,7 +29,7 @@ pub(crate) struct Exporter {
     running: Option<Task<Finished>>,
     queue: Vec<Request>,
     /// They are asked about together once the queue is empty, so that one click never answers a second question.
-    refusals: Vec<Refusal>,
+    conflicts: Vec<Conflict>,
     last: Option<Request>,
     /// Whether to repeat the last export whenever the project is saved or its art changes.
     pub(crate) watches: bool,
@@ -40,7 +40,7 @@ pub(crate) struct Exporter {
 enum Finished {
     /// With what the status bar then says.
     Exported(String),
-    Refused(Box<Refusal>),
+    Conflicted(Box<Conflict>),
 }
 
 impl Exporter {
@@ -76,20 +76,20 @@ impl Exporter {
     }
 
     pub(crate) fn has_question(&self) -> bool {
-        !self.refusals.is_empty() && !self.is_busy()
+        !self.conflicts.is_empty() && !self.is_busy()
     }
 
     /// Shows the question, and returns whether it is still open.
     pub(crate) fn ask(&mut self, context: &egui::Context, session: &mut Session) -> bool {
-        match request::ask(&self.refusals, context, session.project()) {
+        match request::ask(&self.conflicts, context, session.project()) {
             None => return true,
             Some(Answer::Given(requests)) => self.queue.extend(requests),
             Some(Answer::Cancelled) => session.announce(format!(
                 "Left {} out, and kept those files.",
-                counted(self.refusals.len(), "preset")
+                counted(self.conflicts.len(), "preset")
             )),
         }
-        self.refusals.clear();
+        self.conflicts.clear();
         false
     }
 
@@ -105,7 +105,7 @@ impl Exporter {
             context.request_repaint();
             match result {
                 Ok(Finished::Exported(summary)) => session.announce(summary),
-                Ok(Finished::Refused(refusal)) => self.refusals.push(*refusal),
+                Ok(Finished::Conflicted(conflict)) => self.conflicts.push(*conflict),
                 Err(error) => {
                     self.queue.clear();
                     session.fail(format!("Not exported: {error}"));
@@ -150,7 +150,7 @@ fn run(job: &Job<'_>, overwrite: &Overwrite, progress: &dyn Fn(usize, usize)) ->
             Ok(Finished::Exported([vec![summary], outcome.notes, warnings].concat().join("; ")))
         }
         Err(JobError::Export(ExportError::Foreign(files))) => {
-            Ok(Finished::Refused(Box::new(Refusal { settings: job.settings.clone(), files })))
+            Ok(Finished::Conflicted(Box::new(Conflict { settings: job.settings.clone(), files })))
         }
         Err(error) => Err(TaskError::Failed { error: error.into(), warnings }),
     }

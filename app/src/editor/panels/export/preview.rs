@@ -16,7 +16,7 @@ const SIDE: f32 = 330.0;
 const MAX_TEXELS: u32 = 1024;
 
 #[derive(Default)]
-pub(super) struct Proof {
+pub(super) struct ExportPreview {
     of: Option<Settings>,
     task: Option<Task<Pictures<ColorImage>>>,
     shown: Option<Result<Pictures<TextureHandle>, TaskError>>,
@@ -31,12 +31,12 @@ struct Pictures<T> {
     notes: Vec<String>,
 }
 
-impl Proof {
+impl ExportPreview {
     pub(super) fn show(&mut self, ui: &mut Ui, project: &Project, settings: &Settings) {
         self.follow(ui, project, settings);
         ui.set_width(SIDE);
         let (area, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
-        ui.painter().rect_filled(area, 4.0, theme::WELL);
+        ui.painter().rect_filled(area, 4.0, theme::BACKGROUND);
         if let Some(task) = &self.task {
             let done = area.with_min_y(area.max.y - 3.0).with_max_x(area.min.x + SIDE * task.fraction);
             ui.painter().rect_filled(done, 0.0, theme::ACCENT);
@@ -65,7 +65,7 @@ impl Proof {
         if let Some(result) = self.task.as_mut().and_then(Task::poll) {
             let options =
                 TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
-            let load = |image| ui.ctx().load_texture("proof", image, options);
+            let load = |image| ui.ctx().load_texture("export preview", image, options);
             let loaded = |Pictures { pages, captions, summary, notes }| Pictures {
                 captions,
                 pages: Vec::into_iter(pages).map(load).collect(),

@@ -20,7 +20,7 @@ pub(crate) struct Request {
 }
 
 /// A preset that would replace files which do not look like its own.
-pub(super) struct Refusal {
+pub(super) struct Conflict {
     pub(super) settings: Settings,
     pub(super) files: Vec<PathBuf>,
 }
@@ -50,12 +50,12 @@ impl Request {
 
 /// A yes gives requests that may replace these files, and no others.
 pub(super) fn ask(
-    refusals: &[Refusal],
+    conflicts: &[Conflict],
     context: &egui::Context,
     project: &Project,
 ) -> Option<Answer<Vec<Request>>> {
     let files: BTreeSet<PathBuf> =
-        refusals.iter().flat_map(|refusal| refusal.files.iter().cloned()).collect();
+        conflicts.iter().flat_map(|conflict| conflict.files.iter().cloned()).collect();
     let count = files.len();
     let title = format!("Replace {} outside the project?", counted(count, "file"));
     modal::show(context, &title, |ui| {
@@ -72,13 +72,13 @@ pub(super) fn ask(
         ui.label(
             "Replacing cannot be undone. If the project came from someone else, check its presets first.",
         );
-        let confirmed = |refusal: &Refusal| Request {
-            settings: refusal.settings.clone(),
+        let confirmed = |conflict: &Conflict| Request {
+            settings: conflict.settings.clone(),
             overwrite: job::preset_overwrite(project, files.clone()),
         };
         modal::buttons(ui, &["Don't export", "Replace"]).map(|pressed| match pressed {
             0 => Answer::Cancelled,
-            _ => Answer::Given(refusals.iter().map(confirmed).collect()),
+            _ => Answer::Given(conflicts.iter().map(confirmed).collect()),
         })
     })
 }

@@ -7,7 +7,7 @@ use flipwire_export::ExportError;
 use flipwire_graph::Cancel;
 
 use crate::{
-    editor::project::background::{Panic, contained},
+    editor::project::background::{Panic, catch_panic},
     job::{self, Job, JobError, Settings},
     project::Project,
 };
@@ -60,7 +60,7 @@ impl<T: Send + 'static> Task<T> {
                 sender.send(update).ok();
                 context.request_repaint();
             };
-            let result = contained(|| {
+            let result = catch_panic(|| {
                 let compiled =
                     job::compiler(&project, &settings.drawing).try_compile(&project.document, &flag);
                 let job = Job {

@@ -45,7 +45,7 @@ fn picture(ui: &mut Ui, name: &str, size: Vec2, label: &str, is_current: bool) -
     } else if response.hovered() {
         theme::OUTLINE
     } else {
-        theme::WELL
+        theme::BACKGROUND
     };
     ui.painter().rect_filled(area, 3.0, fill);
     if let Ok(curve) = name.parse::<Curve>() {

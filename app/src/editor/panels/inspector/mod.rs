@@ -15,7 +15,7 @@ use self::{fields::Field, port::Change};
 use super::{
     commands::{Command, PendingCommand},
     theme,
-    widgets::{self, file_chooser::Picker},
+    widgets::{self, file_chooser::FileChooser},
 };
 use crate::editor::{
     preview::player::Player,
@@ -33,7 +33,7 @@ pub(crate) struct Inspector {
     /// The node shown last frame.
     shown: Option<String>,
     /// An open file chooser, with the node and port that it is for.
-    browsing: Option<(Picker, String, String)>,
+    browsing: Option<(FileChooser, String, String)>,
 }
 
 impl Inspector {
@@ -117,9 +117,9 @@ impl Inspector {
             .is_some_and(|compiled| matches!(compiled.value(id), Ok(flipwire_graph::Value::Picture(_))));
         if is_picture || node.slot().is_some() {
             let doc = "A name by which a game can put an image of its own in place of this picture.";
-            own_words(ui, node, "slot", doc, session, |ui, name| Field::plain("slot").text(ui, name, 0.0));
+            text_row(ui, node, "slot", doc, session, |ui, name| Field::plain("slot").text(ui, name, 0.0));
         }
-        own_words(ui, node, "note", "Your own words about this node.", session, |ui, note| {
+        text_row(ui, node, "note", "Your own words about this node.", session, |ui, note| {
             Field::plain("note").lines(ui, note)
         });
     }
@@ -160,8 +160,8 @@ impl Inspector {
                 session.edit(|document| Ok(document.set_input(id, &port.name, input)?));
             }
             Some(Change::Browse) => {
-                let picker = Picker::art(ui.ctx(), &session.project().folder(), port.is_list);
-                self.browsing = Some((picker, id.to_owned(), port.name.clone()));
+                let chooser = FileChooser::art(ui.ctx(), &session.project().folder(), port.is_list);
+                self.browsing = Some((chooser, id.to_owned(), port.name.clone()));
             }
             Some(Change::GoTo(source)) => {
                 session.select([source]);
@@ -173,7 +173,7 @@ impl Inspector {
     }
 
     fn take_chosen_files(&mut self, session: &mut Session) {
-        let Some(chosen) = self.browsing.as_ref().and_then(|(picker, ..)| picker.poll()) else { return };
+        let Some(chosen) = self.browsing.as_ref().and_then(|(chooser, ..)| chooser.poll()) else { return };
         let Some((_, node, port)) = self.browsing.take() else { return };
         let Some(files) = chosen else {
             return session.fail("No file chooser is available here; type the path instead.");
@@ -219,7 +219,7 @@ fn row<R>(ui: &mut Ui, name: &str, doc: &str, is_set: bool, field: impl FnOnce(&
 }
 
 /// A row for a text that lies beside a node's ports.
-fn own_words(
+fn text_row(
     ui: &mut Ui,
     node: Node<'_>,
     key: &str,

@@ -31,7 +31,7 @@ const GRIP_WIDTH: f32 = 20.0;
 const SHADOW: egui::Shadow =
     egui::Shadow { offset: [0, 3], blur: 10, spread: 1, color: Color32::from_black_alpha(150) };
 
-type Graph<'a> = egui_node_editor::Graph<Face<'a>, PinColor, Input<'a>>;
+type Graph<'a> = egui_node_editor::Graph<CardData<'a>, PinColor, Input<'a>>;
 
 pub(super) enum Event {
     Clicked(String),
@@ -54,7 +54,7 @@ pub(super) struct Drawn<'a> {
 }
 
 /// Paints a node's thumbnail, and says what kind of thing that is.
-pub(super) type Thumbnail<'a> = dyn Fn(&egui::Painter, Rect, &str) -> Option<&'static str> + 'a;
+pub(super) type PaintThumbnail<'a> = dyn Fn(&egui::Painter, Rect, &str) -> Option<&'static str> + 'a;
 
 impl<'a> Drawn<'a> {
     pub(super) fn add_pin(&mut self, row: &'a Row, at: Pos2) {
@@ -99,7 +99,7 @@ pub(super) fn draw<'a>(
     cards: &[(&'a Card, Rect)],
     session: &Session,
     zoom: f32,
-    thumbnail: &Thumbnail<'_>,
+    thumbnail: &PaintThumbnail<'_>,
 ) -> Drawn<'a> {
     let selection: HashSet<&String> = session.selection().iter().collect();
     let mut graph = Graph::new();
@@ -109,7 +109,7 @@ pub(super) fn draw<'a>(
     for &(card, area) in cards {
         let is_selected = selection.contains(&card.id);
         if zoom >= DETAIL_ZOOM && ui.clip_rect().intersects(area.expand(GRIP_WIDTH)) {
-            nodes.push((add(&mut graph, Face(card, thumbnail)), card, area.min, is_selected));
+            nodes.push((add(&mut graph, CardData(card, thumbnail)), card, area.min, is_selected));
             drawn.thumbnails.extend(card.has_thumbnail.then(|| card.id.clone()));
         } else {
             drawn.sketch(ui, card, area, is_selected, thumbnail);
@@ -148,7 +148,7 @@ fn draw_in_full<'a>(
             selected,
             pan: Vec2::ZERO,
         };
-        let event = |response: NodeResponse<Never, Face<'_>>| match response {
+        let event = |response: NodeResponse<Never, CardData<'_>>| match response {
             NodeResponse::SelectNode(_) => Some(Event::Clicked(card.id.clone())),
             NodeResponse::MoveNode { .. } => Some(Event::Dragged(card.id.clone())),
             _ => None,
@@ -169,10 +169,10 @@ fn draw_in_full<'a>(
     }
 }
 
-fn add<'a>(graph: &mut Graph<'a>, face: Face<'a>) -> NodeId {
-    let card = face.0;
+fn add<'a>(graph: &mut Graph<'a>, data: CardData<'a>) -> NodeId {
+    let card = data.0;
     // The widget's own title cannot be cut to fit, so it stays empty and `top_bar_ui` draws one.
-    graph.add_node(String::new(), face, |graph, node| {
+    graph.add_node(String::new(), data, |graph, node| {
         for row in &card.inputs {
             let color = PinColor(theme::type_color(row.ty));
             let kind = InputParamKind::ConnectionOrConstant;
@@ -208,7 +208,7 @@ struct Input<'a>(Option<&'a Row>);
 impl<'a> WidgetValueTrait for Input<'a> {
     type Response = Never;
     type UserState = f32;
-    type NodeData = Face<'a>;
+    type NodeData = CardData<'a>;
 
     fn value_widget(
         &mut self,
@@ -216,10 +216,10 @@ impl<'a> WidgetValueTrait for Input<'a> {
         _: NodeId,
         ui: &mut Ui,
         zoom: &mut f32,
-        face: &Face<'a>,
+        data: &CardData<'a>,
     ) -> Vec<Never> {
         if let Some(row) = self.0 {
-            let area = line(ui, *zoom, &format!("{} input {}", face.0.title, row.name), &row.help);
+            let area = line(ui, *zoom, &format!("{} input {}", data.0.title, row.name), &row.help);
             let name = text(ui, area, Align2::LEFT_CENTER, &row.name, 12.5 * *zoom, theme::TEXT);
             if let Some(color) = row.swatch {
                 ui.painter().rect_filled(
@@ -236,10 +236,10 @@ impl<'a> WidgetValueTrait for Input<'a> {
     }
 }
 
-struct Face<'a>(&'a Card, &'a Thumbnail<'a>);
-type Responses<'a> = Vec<NodeResponse<Never, Face<'a>>>;
+struct CardData<'a>(&'a Card, &'a PaintThumbnail<'a>);
+type Responses<'a> = Vec<NodeResponse<Never, CardData<'a>>>;
 
-impl<'a> NodeDataTrait for Face<'a> {
+impl<'a> NodeDataTrait for CardData<'a> {
     type Response = Never;
     type UserState = f32;
     type DataType = PinColor;

@@ -181,7 +181,7 @@ impl Row {
 fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
     // A group shows the problems of the nodes inside it.
     let is_ours = |path: &str| path.split('/').next() == Some(id);
-    let prefix = player.shot.as_ref().map_or("", |shot| &shot.order.wish.prefix);
+    let prefix = player.sampled.as_ref().map_or("", |sampled| &sampled.request.options.prefix);
     if let Some(error) = player
         .sample_error
         .as_ref()

@@ -4,7 +4,7 @@
 use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::{
-    adapter::{Drawn, Event, Thumbnail},
+    adapter::{Drawn, Event, PaintThumbnail},
     card::{self, Card},
 };
 use crate::editor::panels::{theme, widgets};
@@ -22,7 +22,7 @@ impl<'a> Drawn<'a> {
         card: &'a Card,
         area: Rect,
         is_selected: bool,
-        thumbnail: &Thumbnail<'_>,
+        thumbnail: &PaintThumbnail<'_>,
     ) {
         let zoom = area.width() / card::WIDTH;
         let is_seen = ui.clip_rect().intersects(area);

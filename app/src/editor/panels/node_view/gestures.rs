@@ -96,7 +96,7 @@ impl NodeView {
             session.select([]);
         }
         if background.dragged_by(PointerButton::Primary) && ui.input(|input| input.modifiers.alt) {
-            self.is_steered = true;
+            self.is_moved_by_user = true;
             self.camera = Some(Camera { origin: camera.origin + background.drag_delta(), ..camera });
         } else if let Some(from) = from.filter(|_| background.drag_started_by(PointerButton::Primary)) {
             self.gesture = Some(Gesture::Boxing {

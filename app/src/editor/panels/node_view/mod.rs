@@ -62,7 +62,7 @@ pub(crate) struct NodeView {
     elsewhere: HashMap<Vec<String>, (Option<Camera>, Positions)>,
     scope: Vec<String>,
     /// Whether the user has moved the view since it was last fitted.
-    is_steered: bool,
+    is_moved_by_user: bool,
     /// Whether nodes have just been laid out, and so should be fitted unless the view is the user's.
     refits: bool,
     /// Back to front.
@@ -98,7 +98,7 @@ impl Default for NodeView {
             positions: Positions::default(),
             elsewhere: HashMap::new(),
             scope: Vec::new(),
-            is_steered: false,
+            is_moved_by_user: false,
             refits: false,
             cards: Rc::default(),
             cards_of: None,
@@ -116,7 +116,7 @@ impl Default for NodeView {
 impl NodeView {
     /// Fits the view to these nodes, or with none to all.
     pub(crate) fn fit(&mut self, ids: &[String]) {
-        self.is_steered = !ids.is_empty();
+        self.is_moved_by_user = !ids.is_empty();
         self.refits = false;
         self.camera =
             Some(Camera::fitting(self.extent(ids), self.area, |zoom| zoom.clamp(ZOOM_RANGE[0], 1.0)));
@@ -173,7 +173,7 @@ impl NodeView {
         let before = std::mem::replace(&mut self.area, area);
         self.follow(session, player);
         self.update_camera(ui, before, session, player);
-        ui.painter().rect_filled(area, 0.0, theme::WELL);
+        ui.painter().rect_filled(area, 0.0, theme::BACKGROUND);
         let Some(camera) = self.camera else { return };
         backdrop(ui, area, camera);
         if self.cards.len() == 1 {
@@ -205,8 +205,9 @@ impl NodeView {
     fn update_camera(&mut self, ui: &Ui, before: Rect, session: &Session, player: &Player) {
         let area = self.area;
         // The ports of scripts and groups, and so the size of their cards, are known only after a compile.
-        let wants_fit =
-            (self.refits || before.size() != area.size()) && !self.is_steered && player.is_current(session);
+        let wants_fit = (self.refits || before.size() != area.size())
+            && !self.is_moved_by_user
+            && player.is_current(session);
         if (self.camera.is_none() && player.compiled.is_some()) || wants_fit {
             self.fit_legibly();
             if let ([_], Some(camera)) = (self.cards.as_slice(), &mut self.camera) {
@@ -216,8 +217,8 @@ impl NodeView {
         } else if let Some(camera) = &mut self.camera {
             camera.origin += area.center() - before.center();
             let still = *camera;
-            camera.steer(ui, area, ZOOM_RANGE);
-            self.is_steered |= *camera != still;
+            camera.pan_and_zoom(ui, area, ZOOM_RANGE);
+            self.is_moved_by_user |= *camera != still;
         }
         self.refits &= !player.is_current(session);
     }
@@ -266,7 +267,7 @@ impl NodeView {
             self.gesture = None;
             self.wire = None;
             self.popup = None;
-            self.is_steered = self.camera.is_some();
+            self.is_moved_by_user = self.camera.is_some();
         }
     }
 

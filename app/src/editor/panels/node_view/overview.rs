@@ -22,7 +22,7 @@ impl NodeView {
         let map = Camera { origin: inner.min - graph.min.to_vec2() * zoom, zoom };
         let outer = inner.expand(PADDING);
         let painter = ui.painter_at(outer);
-        painter.rect(outer, 4.0, theme::SEAM, (1.0, theme::OUTLINE), StrokeKind::Inside);
+        painter.rect(outer, 4.0, theme::SEPARATOR, (1.0, theme::OUTLINE), StrokeKind::Inside);
         let mut boxes = egui::Mesh::default();
         for (card, area) in placed {
             let place = map.rect_to_screen(in_graph(*area));
@@ -40,7 +40,7 @@ impl NodeView {
         if let Some(at) = response.interact_pointer_pos() {
             let origin = self.area.center() - map.to_content(inner.clamp(at)).to_vec2() * camera.zoom;
             self.camera = Some(Camera { origin, ..camera });
-            self.is_steered = true;
+            self.is_moved_by_user = true;
             ui.ctx().request_repaint();
         }
     }

@@ -7,7 +7,7 @@ use eframe::egui::{
 };
 use flipwire_graph::{Compiled, Node};
 
-use super::{Held, add_key, bars::Bar, key_diamond, labels::Label, ruler::Axis};
+use super::{Dragged, add_key, bars::Bar, key_diamond, labels::Label, ruler::Axis};
 use crate::editor::{
     panels::{
         commands::{Command, PendingCommand},
@@ -36,7 +36,7 @@ impl<'bars> BarView<'_, 'bars> {
         session: &mut Session,
         player: &mut Player,
         pending: &mut PendingCommand,
-    ) -> Option<Held> {
+    ) -> Option<Dragged> {
         let bar = self.bar;
         let compiled = player.compiled.clone()?;
         self.paint(&compiled, session.selection().contains(&bar.node));
@@ -103,7 +103,7 @@ impl<'bars> BarView<'_, 'bars> {
         response
     }
 
-    fn show_ends(&self, compiled: &Arc<Compiled>) -> Option<Held> {
+    fn show_ends(&self, compiled: &Arc<Compiled>) -> Option<Dragged> {
         let bar = self.bar;
         let end = bar
             .seconds
@@ -114,31 +114,31 @@ impl<'bars> BarView<'_, 'bars> {
         let cutter = self.cut_by.filter(|cutter| !cutter.is_repeat);
         let cut = cutter.map(|cutter| (cutter, bar.span[1], format!("Cut of {}", bar.node)));
 
-        let mut held = None;
+        let mut dragged = None;
         for (owner, end, label) in own_end.into_iter().chain(cut) {
             let x = self.axis.x(end);
             let grip = self.part(Rect::from_x_y_ranges(x - 5.0..=x + 3.0, self.place.y_range()), label);
             if grip.hovered() || owner.is_endless {
-                let color = if grip.hovered() { Color32::WHITE } else { theme::WELL };
+                let color = if grip.hovered() { Color32::WHITE } else { theme::BACKGROUND };
                 self.ui.painter().vline(x - 1.0, self.place.y_range(), (2.0, color));
             }
             let grip = grip
                 .on_hover_cursor(CursorIcon::ResizeHorizontal)
                 .on_hover_text(format!("The length of {}", owner.node));
             if grip.drag_started_by(PointerButton::Primary) {
-                held = Some(Held::Edge {
+                dragged = Some(Dragged::Edge {
                     node: owner.node.clone(),
                     clock: owner.clock.clone(),
                     compiled: compiled.clone(),
                 });
             }
         }
-        held
+        dragged
     }
 
-    fn show_keys(&self, session: &mut Session, player: &mut Player) -> Option<Held> {
+    fn show_keys(&self, session: &mut Session, player: &mut Player) -> Option<Dragged> {
         let bar = self.bar;
-        let mut held = None;
+        let mut dragged = None;
         for (index, key) in keys::of(self.node).iter().enumerate() {
             let seconds = bar.clock.to_timeline(keys::time(key));
             // A key that is cut off would lie over another bar. The curve editor has it.
@@ -150,7 +150,7 @@ impl<'bars> BarView<'_, 'bars> {
             if response.clicked() {
                 player.seek(seconds);
             } else if response.drag_started_by(PointerButton::Primary) {
-                held = Some(Held::Key {
+                dragged = Some(Dragged::Key {
                     node: bar.node.clone(),
                     index,
                     clock: bar.clock.clone(),
@@ -158,6 +158,6 @@ impl<'bars> BarView<'_, 'bars> {
                 });
             }
         }
-        held
+        dragged
     }
 }

@@ -5,7 +5,7 @@ use flipwire_graph::{Curve, Document, Node};
 use serde_json::Value as Json;
 
 use super::{
-    Held, Timeline,
+    Dragged, Timeline,
     mapping::Clock,
     ruler::{self, Axis},
 };
@@ -86,8 +86,8 @@ impl Plot<'_> {
     }
 
     /// Returns the key that a drag has just begun on.
-    fn show_keys(self, ui: &Ui, id: &str, keys: &[Json], session: &mut Session) -> Option<Held> {
-        let mut held = None;
+    fn show_keys(self, ui: &Ui, id: &str, keys: &[Json], session: &mut Session) -> Option<Dragged> {
+        let mut dragged = None;
         for (index, key) in keys.iter().enumerate() {
             for (component, (value, color)) in components(key).into_iter().zip(theme::COMPONENTS).enumerate()
             {
@@ -100,12 +100,16 @@ impl Plot<'_> {
                 );
                 if diamond.drag_started_by(PointerButton::Primary) {
                     let component = (!key["value"].is_string()).then_some(component);
-                    held =
-                        Some(Held::Key { node: id.to_owned(), index, clock: self.clock.clone(), component });
+                    dragged = Some(Dragged::Key {
+                        node: id.to_owned(),
+                        index,
+                        clock: self.clock.clone(),
+                        component,
+                    });
                 }
             }
         }
-        held
+        dragged
     }
 }
 
@@ -152,7 +156,7 @@ impl Timeline {
         {
             tangents(ui, plot, (node.id(), index), [from, to], session);
         }
-        self.held = plot.show_keys(ui, node.id(), &keys, session).or(self.held.take());
+        self.dragged = plot.show_keys(ui, node.id(), &keys, session).or(self.dragged.take());
         if let Some(at) = background.interact_pointer_pos().filter(|_| background.double_clicked()) {
             super::add_key(session, player, node.id(), clock.to_local(axis.seconds_at(at.x)));
         }

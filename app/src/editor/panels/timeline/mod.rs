@@ -36,7 +36,7 @@ pub(crate) struct Timeline {
     bars: Vec<Bar>,
     /// The results, the roots and the end that the bars were laid out for.
     laid_for: Option<(Arc<Compiled>, Vec<String>, f64)>,
-    held: Option<Held>,
+    dragged: Option<Dragged>,
     /// The selected node, once its row has been scrolled into sight.
     revealed: Option<String>,
     /// The values that the curve editor shows. They stand still during a drag.
@@ -44,7 +44,7 @@ pub(crate) struct Timeline {
 }
 
 /// What is being dragged, as it was when the drag began.
-enum Held {
+enum Dragged {
     Edge {
         node: String,
         clock: Clock,
@@ -75,7 +75,7 @@ impl Timeline {
         let whole = ui.available_rect_before_wrap();
         self.lay_out(session, player, axis);
         if self.bars.is_empty() {
-            let hint = match player.trouble {
+            let hint = match player.clip_error {
                 Some(_) => "The clips will show here once the problem is mended.",
                 None => "Nothing moves yet. Click a diamond in the inspector to animate a value.",
             };
@@ -117,7 +117,7 @@ impl Timeline {
             {
                 let cut_by = bar.cut_by.and_then(|index| self.bars.get(index));
                 let view = BarView { ui, bar, index, cut_by, node, place, axis };
-                self.held = view.show(session, player, pending).or(self.held.take());
+                self.dragged = view.show(session, player, pending).or(self.dragged.take());
                 view.add_label(&mut labels);
             }
         }
@@ -125,7 +125,7 @@ impl Timeline {
     }
 
     fn lay_out(&mut self, session: &Session, player: &Player, axis: Axis) {
-        let Some((compiled, reel)) = player.compiled.as_ref().zip(player.reel.as_ref()) else {
+        let Some((compiled, clip)) = player.compiled.as_ref().zip(player.clip.as_ref()) else {
             self.bars.clear();
             self.laid_for = None;
             return;
@@ -136,7 +136,7 @@ impl Timeline {
             .outputs()
             .filter(|_| !session.scope().is_empty())
             .filter_map(|(_, wire)| Some(wire?.node));
-        let roots: Vec<String> = [reel.node.as_str()]
+        let roots: Vec<String> = [clip.node.as_str()]
             .into_iter()
             .chain(outputs)
             .chain(session.selected())
@@ -162,20 +162,20 @@ impl Timeline {
     ) {
         let at = ui.input(|input| input.pointer.latest_pos());
         let is_down = ui.input(|input| input.pointer.primary_down());
-        if self.held.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape))).is_some() {
+        if self.dragged.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape))).is_some() {
             session.edit_afresh(|_| Ok(()));
         }
-        let Some(held) = &self.held else { return };
+        let Some(dragged) = &self.dragged else { return };
         let Some(at) = at else { return };
         let now = player.now();
         let seconds = |clock: &Clock| clock.to_local(now.on_a_frame(axis.seconds_at(at.x)));
-        match held {
-            Held::Edge { node, clock, compiled } => {
+        match dragged {
+            Dragged::Edge { node, clock, compiled } => {
                 session.edit_afresh(|document| {
                     duration::set(document, compiled, node, seconds(clock).max(now.fps.recip()))
                 });
             }
-            Held::Key { node, index, clock, component } => {
+            Dragged::Key { node, index, clock, component } => {
                 let moved = session.edit_afresh(|document| {
                     let mut value = document
                         .node(node)
@@ -193,7 +193,7 @@ impl Timeline {
                 session.key = moved.or(session.key);
             }
         }
-        self.held.take_if(|_| !is_down);
+        self.dragged.take_if(|_| !is_down);
     }
 }
 
@@ -218,7 +218,13 @@ fn key_diamond(
         session.key = Some(index);
     }
     let is_selected = session.selected() == Some(node) && session.key == Some(index);
-    widgets::diamond(ui.painter(), at, 5.5, if is_selected { theme::MARKER } else { color }, theme::WELL);
+    widgets::diamond(
+        ui.painter(),
+        at,
+        5.5,
+        if is_selected { theme::MARKER } else { color },
+        theme::BACKGROUND,
+    );
     response.on_hover_cursor(CursorIcon::Grab)
 }
 

@@ -57,8 +57,8 @@ pub(super) fn is_dragging(ui: &Ui) -> bool {
 }
 
 fn clip_end(player: &Player) -> Option<f64> {
-    let reel = player.reel.as_ref().filter(|reel| reel.frames.len() > 1)?;
-    Some(reel.clip.length().finite().map_or(reel.end_seconds, |end| end.seconds().min(reel.end_seconds)))
+    let clip = player.clip.as_ref().filter(|clip| clip.frames.len() > 1)?;
+    Some(clip.anim.length().finite().map_or(clip.end_seconds, |end| end.seconds().min(clip.end_seconds)))
 }
 
 impl Ruler {
@@ -79,14 +79,14 @@ impl Ruler {
             .show(ui, |ui| super::transport::show(ui, session, player, pending));
         ui.spacing_mut().item_spacing.y = 0.0;
         let whole = ui.available_rect_before_wrap();
-        ui.painter().rect_filled(whole, 0.0, theme::WELL);
+        ui.painter().rect_filled(whole, 0.0, theme::BACKGROUND);
         let screen =
             Rangef::new(whole.left() + MARGIN, (whole.right() - MARGIN).max(whole.left() + 2.0 * MARGIN));
         if !is_dragging(ui) || self.shown[1] == 0.0 {
             let end = clip_end(player).map_or(MIN_SECONDS, |end| (end * 1.25).max(MIN_SECONDS / 2.0));
             self.shown = self.chosen.unwrap_or([0.0, end.max(player.seconds() * 1.1)]);
         }
-        self.steer(ui, whole, screen);
+        self.pan_and_zoom(ui, whole, screen);
         let axis = Axis { seconds: self.shown, screen };
 
         let (ruler, scrubber) =
@@ -106,7 +106,7 @@ impl Ruler {
     }
 
     /// Ctrl and scroll, or a pinch, zooms. Scrolling sideways or a middle drag pans.
-    fn steer(&mut self, ui: &Ui, whole: Rect, screen: Rangef) {
+    fn pan_and_zoom(&mut self, ui: &Ui, whole: Rect, screen: Rangef) {
         let Some(at) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(whole)) else {
             return;
         };
@@ -162,7 +162,7 @@ fn ticks(painter: &egui::Painter, axis: Axis, ruler: Rect, whole: Rect) {
 }
 
 fn markers(ui: &Ui, painter: &egui::Painter, axis: Axis, ruler: Rect, player: &Player) {
-    for (index, marker) in player.reel.iter().flat_map(|reel| &reel.markers).take(200).enumerate() {
+    for (index, marker) in player.clip.iter().flat_map(|clip| &clip.markers).take(200).enumerate() {
         let tip = pos2(axis.x(marker.at.seconds()), ruler.bottom());
         painter.add(Shape::convex_polygon(
             vec![tip, tip + vec2(-5.0, -8.0), tip + vec2(5.0, -8.0)],
@@ -191,7 +191,7 @@ fn seams(
     pending: &mut PendingCommand,
 ) {
     let color = theme::severity_color(flipwire_graph::Severity::Warning);
-    for (index, seam) in player.reel.iter().flat_map(|reel| &reel.seams).enumerate() {
+    for (index, seam) in player.clip.iter().flat_map(|clip| &clip.seams).enumerate() {
         let place =
             Rect::from_center_size(pos2(axis.x(seam.at.seconds()), ruler.center().y), vec2(16.0, 16.0));
         ui.painter_at(ruler).rect_filled(place, 3.0, theme::PANEL);
@@ -224,9 +224,9 @@ fn loop_range(ui: &mut Ui, axis: Axis, player: &mut Player) {
     }
     player.range.take_if(|_| response.clicked());
     if response.double_clicked() {
-        player.range = player.reel.as_ref().map(|reel| [reel.loop_start_seconds, reel.end_seconds]);
+        player.range = player.clip.as_ref().map(|clip| [clip.loop_start_seconds, clip.end_seconds]);
     }
-    let whole = player.reel.as_ref().map(|reel| [0.0, reel.end_seconds]);
+    let whole = player.clip.as_ref().map(|clip| [0.0, clip.end_seconds]);
     if let Some([start, end]) = player.range.or(whole) {
         let color = if player.range.is_some() { theme::MARKER } else { theme::OUTLINE };
         ui.painter_at(strip).rect_filled(

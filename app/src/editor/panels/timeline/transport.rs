@@ -55,7 +55,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, player: &mut Player, pending:
             widgets::name(&outputs.response.on_hover_text("The output that plays"), "Output that plays");
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let count = player.reel.as_ref().map_or(0, |reel| reel.frames.len());
+            let count = player.clip.as_ref().map_or(0, |clip| clip.frames.len());
             let time = format!(
                 "{:.2} s  {:>digits$}/{count}",
                 player.seconds(),

@@ -16,7 +16,7 @@ use crate::editor::{
         theme,
         widgets::{self, camera::Camera},
     },
-    preview::{clip, player::Player, sampled_frame::Shot},
+    preview::{clip, player::Player, sampled_frame::SampledFrame},
 };
 
 const ZOOM_RANGE: [f32; 2] = [0.02, 64.0];
@@ -40,7 +40,7 @@ pub(super) struct Canvas {
 
 /// What the texture holds.
 struct Drawn {
-    shot: Arc<Shot>,
+    sampled: Arc<SampledFrame>,
     view: View,
     is_draft: bool,
     at: Instant,
@@ -48,12 +48,12 @@ struct Drawn {
 
 /// Maps between the picture's coordinates and the screen.
 #[derive(Clone, Copy)]
-pub(super) struct Lens {
+pub(super) struct Projection {
     scene_to_screen: Affine,
     pub(super) is_pixel_art: bool,
 }
 
-impl Lens {
+impl Projection {
     pub(super) fn to_screen(self, point: Point) -> Pos2 {
         let Point { x, y } = self.scene_to_screen * point;
         pos2(x as f32, y as f32)
@@ -91,8 +91,9 @@ impl Canvas {
         })
     }
 
-    pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Lens {
-        let view = player.shot.as_ref().map_or_else(|| empty_view(player), |shot| shot.order.reel.view);
+    pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Projection {
+        let view =
+            player.sampled.as_ref().map_or_else(|| empty_view(player), |sampled| sampled.request.clip.view);
         let scene = clip::area_of(view);
 
         let whole =
@@ -101,31 +102,31 @@ impl Canvas {
         self.zoom = camera.zoom;
         let placement = Affine::scale(camera.zoom.into())
             .then_translate(Vec2::new(camera.origin.x.into(), camera.origin.y.into()));
-        let lens = Lens { scene_to_screen: placement, is_pixel_art: view.pixel_art };
+        let projection = Projection { scene_to_screen: placement, is_pixel_art: view.pixel_art };
 
         let painter = ui.painter();
         let canvas = camera.rect_to_screen(whole);
-        painter.rect_filled(area, 0.0, theme::WELL);
+        painter.rect_filled(area, 0.0, theme::BACKGROUND);
         if overlays.checkerboard {
             widgets::checkerboard(painter, canvas.intersect(area));
         } else {
             painter.rect_stroke(canvas, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
         }
-        let Some(shot) = player.shot.as_ref().filter(|_| canvas.intersect(area).is_positive()) else {
-            return lens;
+        let Some(sampled) = player.sampled.as_ref().filter(|_| canvas.intersect(area).is_positive()) else {
+            return projection;
         };
-        let (wanted, place) = part_to_draw(view, lens, canvas, area, ui.pixels_per_point());
-        if let Some(texture) = self.render(ui.ctx(), shot, wanted) {
+        let (wanted, place) = part_to_draw(view, projection, canvas, area, ui.pixels_per_point());
+        if let Some(texture) = self.render(ui.ctx(), sampled, wanted) {
             painter.image(texture, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
         if overlays.pixel_grid {
             paint_pixel_grid(ui, camera, whole, area);
         }
         if overlays.wireframe {
-            paint_wireframe(painter, shot, lens);
+            paint_wireframe(painter, sampled, projection);
         }
-        paint_trail(painter, shot, lens);
-        lens
+        paint_trail(painter, sampled, projection);
+        projection
     }
 
     /// Fits the `whole` canvas or follows the user, and puts its corner on a pixel of the screen.
@@ -146,7 +147,7 @@ impl Canvas {
             choose,
         )));
         let mut camera = start;
-        camera.steer(ui, area, ZOOM_RANGE);
+        camera.pan_and_zoom(ui, area, ZOOM_RANGE);
         self.camera = self.camera.or((camera != start).then_some(camera)).map(|_| camera);
         let corner = camera.to_screen(whole.min);
         camera.origin += (corner * density).round() / density - corner;
@@ -157,20 +158,26 @@ impl Canvas {
         self.drawn.as_ref().is_some_and(|drawn| drawn.is_draft)
     }
 
-    fn render(&mut self, context: &egui::Context, shot: &Arc<Shot>, view: View) -> Option<TextureId> {
-        let same = self.drawn.as_ref().filter(|drawn| Arc::ptr_eq(&drawn.shot, shot) && drawn.view == view);
+    fn render(
+        &mut self,
+        context: &egui::Context,
+        sampled: &Arc<SampledFrame>,
+        view: View,
+    ) -> Option<TextureId> {
+        let same =
+            self.drawn.as_ref().filter(|drawn| Arc::ptr_eq(&drawn.sampled, sampled) && drawn.view == view);
         match same.map(|drawn| drawn.is_draft && drawn.at.elapsed() >= Draft::REST) {
             Some(false) => {}
             Some(true) => {
-                self.draw(shot, view, 1.0);
+                self.draw(sampled, view, 1.0);
                 // The bar above has already called it a draft.
                 context.request_repaint();
             }
-            None if !self.is_software || view.pixel_art => self.draw(shot, view, 1.0),
+            None if !self.is_software || view.pixel_art => self.draw(sampled, view, 1.0),
             None => {
                 self.wait_for_adapter();
                 let start = Instant::now();
-                self.draw(shot, view, self.draft.share());
+                self.draw(sampled, view, self.draft.share());
                 self.wait_for_adapter();
                 self.draft.note(start.elapsed(), Instant::now());
                 self.drawn.iter_mut().for_each(|drawn| drawn.at = Instant::now());
@@ -188,14 +195,14 @@ impl Canvas {
     }
 
     /// Draws at a `share` of the view's resolution.
-    fn draw(&mut self, shot: &Arc<Shot>, view: View, share: f32) {
+    fn draw(&mut self, sampled: &Arc<SampledFrame>, view: View, share: f32) {
         let is_draft = share < 1.0;
         let mut scaled = view;
-        self.drawn = Some(Drawn { shot: shot.clone(), view, is_draft, at: Instant::now() });
+        self.drawn = Some(Drawn { sampled: sampled.clone(), view, is_draft, at: Instant::now() });
         scaled.size = view.size.map(|side| (side as f32 * share).ceil() as u32);
         let [across, down] = [0, 1].map(|axis| f64::from(scaled.size[axis]) / f64::from(view.size[axis]));
         scaled.transform = view.transform.then_scale_non_uniform(across, down);
-        let drawn = self.renderer.draw(&shot.list, &scaled);
+        let drawn = self.renderer.draw(&sampled.list, &scaled);
         self.error = None;
         let Ok(texture) = drawn.map_err(|error| self.error = Some(error)) else { return };
         let mut textures = self.gpu.renderer.write();
@@ -209,7 +216,13 @@ impl Canvas {
 
 /// The view to draw, and where it goes on screen. Pixel art is drawn whole at its own size; other pictures only
 /// where they show, at the screen's resolution.
-fn part_to_draw(mut view: View, lens: Lens, canvas: Rect, area: Rect, density: f32) -> (View, Rect) {
+fn part_to_draw(
+    mut view: View,
+    projection: Projection,
+    canvas: Rect,
+    area: Rect,
+    density: f32,
+) -> (View, Rect) {
     if view.pixel_art {
         return (view, canvas);
     }
@@ -217,7 +230,7 @@ fn part_to_draw(mut view: View, lens: Lens, canvas: Rect, area: Rect, density: f
     let corner = seen.min.round();
     let size = seen.size().round().max(vec2(1.0, 1.0));
     view.size = [size.x as u32, size.y as u32];
-    view.transform = lens
+    view.transform = projection
         .scene_to_screen
         .then_scale(density.into())
         .then_translate(-Vec2::new(corner.x.into(), corner.y.into()));
@@ -242,17 +255,17 @@ fn paint_pixel_grid(ui: &Ui, camera: Camera, whole: Rect, area: Rect) {
     ui.painter().extend(lines(1).map(|y| Shape::hline(seen.x_range(), y, stroke)));
 }
 
-fn paint_wireframe(painter: &Painter, shot: &Shot, lens: Lens) {
-    for quad in shot.list.quads()[..shot.own_quads].iter().take(MAX_OUTLINED_QUADS) {
-        let corners = quad.corners.map(|corner| lens.to_screen(corner));
+fn paint_wireframe(painter: &Painter, sampled: &SampledFrame, projection: Projection) {
+    for quad in sampled.list.quads()[..sampled.own_quads].iter().take(MAX_OUTLINED_QUADS) {
+        let corners = quad.corners.map(|corner| projection.to_screen(corner));
         let edge =
             |ends: [usize; 2]| Shape::line_segment(ends.map(|end| corners[end]), (1.0, theme::WIREFRAME));
         painter.extend([[0, 1], [1, 2], [2, 3], [3, 0]].map(edge));
     }
 }
 
-fn paint_trail(painter: &Painter, shot: &Shot, lens: Lens) {
-    let trail: Vec<Pos2> = shot.trail.iter().map(|point| lens.to_screen(*point)).collect();
+fn paint_trail(painter: &Painter, sampled: &SampledFrame, projection: Projection) {
+    let trail: Vec<Pos2> = sampled.trail.iter().map(|point| projection.to_screen(*point)).collect();
     painter.extend(trail.array_windows().map(|ends| Shape::line_segment(*ends, (1.0, theme::MARKER))));
     painter.extend(trail.iter().map(|at| Shape::circle_filled(*at, 1.8, theme::MARKER)));
 }

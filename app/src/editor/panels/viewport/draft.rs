@@ -6,7 +6,7 @@ const SLOW: Duration = Duration::from_millis(70);
 /// Twice the resolution costs four times the pixels, and twice the reach of each filter.
 const QUICK: Duration = Duration::from_millis(8);
 /// Drawing must stay quick for this long, as a clip may have cheap frames between its dear ones.
-const PROBATION: Duration = Duration::from_secs(2);
+const QUICK_PERIOD: Duration = Duration::from_secs(2);
 const MAX_HALVINGS: u8 = 2;
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Draft {
             *self = Self { halvings: (self.halvings + 1).min(MAX_HALVINGS), ..Self::default() };
         }
         self.quick_since = (took < QUICK).then(|| self.quick_since.unwrap_or(now));
-        if self.quick_since.take_if(|since| now - *since > PROBATION).is_some() {
+        if self.quick_since.take_if(|since| now - *since > QUICK_PERIOD).is_some() {
             self.halvings = self.halvings.saturating_sub(1);
         }
     }

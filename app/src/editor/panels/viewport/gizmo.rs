@@ -6,7 +6,7 @@ use flipwire_graph::{
 };
 use serde_json::Value as Json;
 
-use super::handle::{Drag, Handle, Look, Scene};
+use super::handle::{Drag, Handle, HandleShape, Scene};
 use crate::editor::project::{
     edits::{self, keys, nodes},
     session::Session,
@@ -37,11 +37,16 @@ pub(super) fn owner<'a>(document: &'a Document, session: &Session, node: Node<'a
 /// What dragging the picture itself does.
 pub(super) fn mover(scene: &Scene<'_>, node: Node<'_>) -> Option<Handle> {
     let placement = scene.placement(node)?;
-    let step = scene.lens.step();
+    let step = scene.projection.step();
     let start = position(scene, node, placement);
-    Some(handle(scene, node, ("Move", "position"), placement.parent * start, Look::Small, move |drag| {
-        edits::pair(start.to_vec2() + drag.moved(placement.parent), step)
-    }))
+    Some(handle(
+        scene,
+        node,
+        ("Move", "position"),
+        placement.parent * start,
+        HandleShape::Small,
+        move |drag| edits::pair(start.to_vec2() + drag.moved(placement.parent), step),
+    ))
 }
 
 pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
@@ -69,11 +74,11 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
     let outwards = Some((top - corners[0].midpoint(corners[2])).normalize())
         .filter(|way| way.is_finite())
         .unwrap_or(Vec2::new(0.0, -1.0));
-    let knob = top + outwards * ROTATE_ARM_POINTS * scene.lens.point_size();
+    let knob = top + outwards * ROTATE_ARM_POINTS * scene.projection.point_size();
     scene.line([top, knob]);
     // Summed step by step, so that a drag can go round more than half a turn.
     let turned = std::cell::Cell::new(0.0);
-    let rotate = handle(scene, node, ("Rotate", "rotation"), knob, Look::Round, move |drag| {
+    let rotate = handle(scene, node, ("Rotate", "rotation"), knob, HandleShape::Round, move |drag| {
         let [from, to] = arms(drag, 0.0);
         let angle = from.cross(to).atan2(from.dot(to)).to_degrees();
         turned.set(angle + 360.0 * ((turned.get() - angle) / 360.0_f64).round());
@@ -81,17 +86,28 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
     });
     let scalers = ["top left", "top right", "bottom right", "bottom left"].into_iter().zip(corners).map(
         |(name, corner)| {
-            handle(scene, node, (&format!("Scale {name}"), "scale"), corner, Look::Square, move |drag| {
-                let [from, to] = arms(drag, -degrees.to_radians());
-                let finite = |ratio: f64| if ratio.is_finite() { ratio } else { 1.0 };
-                let ratios = if drag.modifiers.shift {
-                    Vec2::new(to.x / from.x, to.y / from.y)
-                } else {
-                    Vec2::splat(to.dot(from) / from.hypot2())
-                };
-                let scaled = Vec2::new(scale.x * finite(ratios.x), scale.y * finite(ratios.y));
-                if scaled.x == scaled.y { edits::stepped(scaled.x, 0.01) } else { edits::pair(scaled, 0.01) }
-            })
+            handle(
+                scene,
+                node,
+                (&format!("Scale {name}"), "scale"),
+                corner,
+                HandleShape::Square,
+                move |drag| {
+                    let [from, to] = arms(drag, -degrees.to_radians());
+                    let finite = |ratio: f64| if ratio.is_finite() { ratio } else { 1.0 };
+                    let ratios = if drag.modifiers.shift {
+                        Vec2::new(to.x / from.x, to.y / from.y)
+                    } else {
+                        Vec2::splat(to.dot(from) / from.hypot2())
+                    };
+                    let scaled = Vec2::new(scale.x * finite(ratios.x), scale.y * finite(ratios.y));
+                    if scaled.x == scaled.y {
+                        edits::stepped(scaled.x, 0.01)
+                    } else {
+                        edits::pair(scaled, 0.01)
+                    }
+                },
+            )
         },
     );
     scalers.chain([rotate]).chain(mover(scene, node)).collect()
@@ -108,7 +124,7 @@ fn handle(
     node: Node<'_>,
     (label, port): (&str, &'static str),
     at: Point,
-    look: Look,
+    shape: HandleShape,
     value: impl Fn(Drag) -> Json + 'static,
 ) -> Handle {
     let id = node.id().to_owned();
@@ -120,5 +136,5 @@ fn handle(
             if is_transform { None } else { Some(nodes::add_after(document, &id, "transform", &registry)?) };
         keys::assign(document, added.as_ref().unwrap_or(&id), port, value(drag), &now).map(|()| added)
     };
-    Handle { label: label.to_owned(), at, look, drag: Box::new(drag), remove: None }
+    Handle { label: label.to_owned(), at, shape, drag: Box::new(drag), remove: None }
 }

@@ -9,12 +9,12 @@ use flipwire_graph::{
     kurbo::{Affine, BezPath, ParamCurve, Point, Vec2},
 };
 
-use super::canvas::Lens;
+use super::canvas::Projection;
 use crate::editor::{
     panels::theme,
-    preview::sampled_frame::Shot,
+    preview::sampled_frame::SampledFrame,
     project::edits::{
-        self, Edited,
+        self, EditResult,
         keys::{self, Now},
     },
 };
@@ -23,19 +23,19 @@ const REACH_POINTS: f32 = 14.0;
 const MAX_TRACED_SEGMENTS: usize = 400;
 
 /// Applied to the document as it was when the drag began. It returns any node that it had to add.
-type DragFn = dyn Fn(&mut Document, Drag) -> Edited<Option<String>>;
-pub(super) type RemoveFn = dyn Fn(&mut Document) -> Edited;
+type DragFn = dyn Fn(&mut Document, Drag) -> EditResult<Option<String>>;
+pub(super) type RemoveFn = dyn Fn(&mut Document) -> EditResult;
 
 pub(super) struct Handle {
     pub(super) label: String,
     pub(super) at: Point,
-    pub(super) look: Look,
+    pub(super) shape: HandleShape,
     pub(super) drag: Box<DragFn>,
     pub(super) remove: Option<Box<RemoveFn>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Look {
+pub(super) enum HandleShape {
     Square,
     Round,
     Small,
@@ -53,12 +53,12 @@ pub(super) struct Drag {
 pub(super) struct Scene<'a> {
     pub(super) document: &'a Document,
     pub(super) compiled: &'a Compiled,
-    pub(super) shot: Option<&'a Shot>,
+    pub(super) sampled: Option<&'a SampledFrame>,
     pub(super) now: &'a Now,
     pub(super) selected: Option<Node<'a>>,
     /// The picture node whose handles show.
     pub(super) subject: Option<Node<'a>>,
-    pub(super) lens: Lens,
+    pub(super) projection: Projection,
     pub(super) painter: &'a Painter,
 }
 
@@ -79,20 +79,20 @@ impl Handle {
     pub(super) fn new(
         label: impl ToString,
         at: Point,
-        look: Look,
-        drag: impl Fn(&mut Document, Drag) -> Edited + 'static,
+        shape: HandleShape,
+        drag: impl Fn(&mut Document, Drag) -> EditResult + 'static,
     ) -> Self {
         Self {
             label: label.to_string(),
             at,
-            look,
+            shape,
             drag: Box::new(move |document, now| drag(document, now).map(|()| None)),
             remove: None,
         }
     }
 
-    pub(super) fn show(&self, ui: &Ui, lens: Lens) -> Response {
-        let at = lens.to_screen(self.at);
+    pub(super) fn show(&self, ui: &Ui, projection: Projection) -> Response {
+        let at = projection.to_screen(self.at);
         let at = if at.is_finite() { at } else { Pos2::ZERO };
         let response = ui.interact(
             Rect::from_center_size(at, Points::splat(REACH_POINTS)),
@@ -102,16 +102,16 @@ impl Handle {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &self.label));
         let fill = if response.hovered() || response.dragged() { theme::MARKER } else { Color32::WHITE };
         let edge = Stroke::new(1.2, theme::ACCENT);
-        match self.look {
-            Look::Square => ui.painter().rect(
+        match self.shape {
+            HandleShape::Square => ui.painter().rect(
                 Rect::from_center_size(at, Points::splat(7.0)),
                 0.0,
                 fill,
                 edge,
                 egui::StrokeKind::Outside,
             ),
-            Look::Round => ui.painter().circle(at, 4.5, fill, edge),
-            Look::Small => ui.painter().circle(at, 3.0, fill, edge),
+            HandleShape::Round => ui.painter().circle(at, 4.5, fill, edge),
+            HandleShape::Small => ui.painter().circle(at, 3.0, fill, edge),
         };
         response.on_hover_cursor(CursorIcon::Grab).on_hover_text(&self.label)
     }
@@ -119,7 +119,7 @@ impl Handle {
 
 impl Scene<'_> {
     pub(super) fn placement(&self, node: Node<'_>) -> Option<Placement> {
-        self.shot?.placement(self.document, node)
+        self.sampled?.placement(self.document, node)
     }
 
     /// From the space of a node's ports to the picture's.
@@ -132,8 +132,10 @@ impl Scene<'_> {
         let input = node
             .input(port)
             .or_else(|| self.compiled.registry().get(node.kind())?.port(port)?.default.as_ref())?;
-        Wire::from_json(input)
-            .map_or_else(|| edits::vec2_of(input), |wire| self.shot?.values.get(&wire.to_string()).copied())
+        Wire::from_json(input).map_or_else(
+            || edits::vec2_of(input),
+            |wire| self.sampled?.values.get(&wire.to_string()).copied(),
+        )
     }
 
     /// A handle that moves a vec2 port, which is at `start` in the space that `parent` leads out of.
@@ -147,8 +149,8 @@ impl Scene<'_> {
     ) -> Handle {
         let id = node.id().to_owned();
         let now = self.now.clone();
-        let step = self.lens.step();
-        Handle::new(label, parent * start.to_point(), Look::Round, move |document, drag| {
+        let step = self.projection.step();
+        Handle::new(label, parent * start.to_point(), HandleShape::Round, move |document, drag| {
             keys::assign(document, &id, port, edits::pair(start + drag.moved(parent), step), &now)
         })
     }
@@ -163,8 +165,11 @@ impl Scene<'_> {
 
     /// A line that shows on light and on dark.
     pub(super) fn line(&self, points: impl IntoIterator<Item = Point>) {
-        let points: Vec<Pos2> =
-            points.into_iter().map(|point| self.lens.to_screen(point)).filter(|at| at.is_finite()).collect();
+        let points: Vec<Pos2> = points
+            .into_iter()
+            .map(|point| self.projection.to_screen(point))
+            .filter(|at| at.is_finite())
+            .collect();
         for stroke in [Stroke::new(3.0, Color32::from_black_alpha(90)), Stroke::new(1.2, theme::HANDLE_LINE)]
         {
             self.painter.extend(points.array_windows().map(|ends| Shape::line_segment(*ends, stroke)));

@@ -16,7 +16,7 @@ use flipwire_graph::{Document, Node, Type, Value};
 use serde::{Deserialize, Serialize};
 
 use self::{
-    canvas::{Canvas, Lens},
+    canvas::{Canvas, Projection},
     handle::Scene,
     tools::{Pen, ToolContext, Toolbox},
 };
@@ -29,7 +29,7 @@ use super::{
     },
 };
 use crate::editor::{
-    preview::{player::Player, sampled_frame::Wish},
+    preview::{player::Player, sampled_frame::PreviewOptions},
     project::{edits::wiring, session::Session},
 };
 
@@ -104,9 +104,14 @@ impl Viewport {
         self.tools.put_down();
     }
 
-    pub(crate) fn wish(session: &Session, player: &Player, overlays: Overlays) -> Wish {
+    pub(crate) fn preview_options(session: &Session, player: &Player, overlays: Overlays) -> PreviewOptions {
         let subject = subject(&session.document(), session, player).map(|node| node.id().to_owned());
-        Wish { subject, onion_skin: overlays.onion_skin, trail: overlays.trail, ..Wish::default() }
+        PreviewOptions {
+            subject,
+            onion_skin: overlays.onion_skin,
+            trail: overlays.trail,
+            ..PreviewOptions::default()
+        }
     }
 
     pub(crate) fn show(
@@ -126,18 +131,18 @@ impl Viewport {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area);
         self.area = area;
-        let value = player.shot.as_ref().zip(player.compiled.as_ref()).and_then(|(shot, compiled)| {
-            Some(&shot.order.reel.node)
+        let value = player.sampled.as_ref().zip(player.compiled.as_ref()).and_then(|(sampled, compiled)| {
+            Some(&sampled.request.clip.node)
                 .filter(|node| compiled.value(node).is_ok_and(|value| !matches!(value, Value::Picture(_))))
         });
         if let Some(node) = value {
             thumbnail::paint(ui.painter(), area, node, thumbnails, player);
         } else {
-            let lens = self.canvas.show(ui, area, player, *overlays);
-            if player.shot.is_none() && player.trouble.is_none() && !self.has_tool() {
+            let projection = self.canvas.show(ui, area, player, *overlays);
+            if player.sampled.is_none() && player.clip_error.is_none() && !self.has_tool() {
                 widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }
-            self.show_tools(ui, &background, lens, session, player, pending);
+            self.show_tools(ui, &background, projection, session, player, pending);
         }
         self.show_error(ui, player);
     }
@@ -194,29 +199,29 @@ impl Viewport {
         &mut self,
         ui: &Ui,
         background: &Response,
-        lens: Lens,
+        projection: Projection,
         session: &mut Session,
         player: &mut Player,
         pending: &mut PendingCommand,
     ) {
         let document = session.document();
         let compiled = player.compiled.clone();
-        let shot = player.shot.clone();
+        let sampled = player.sampled.clone();
         let now = player.now();
         let scene = compiled.as_deref().map(|compiled| Scene {
             document: &document,
             compiled,
-            shot: shot.as_deref(),
+            sampled: sampled.as_deref(),
             now: &now,
             selected: session.selected().and_then(|id| document.node(id)),
             subject: subject(&document, session, player),
-            lens,
+            projection,
             painter: ui.painter(),
         });
         self.tools.show(&mut ToolContext {
             ui,
             background,
-            lens,
+            projection,
             scene: scene.as_ref(),
             session,
             player,
@@ -227,7 +232,7 @@ impl Viewport {
     /// A banner along the bottom, if the picture is not what the document says.
     fn show_error(&self, ui: &Ui, player: &Player) {
         let error = player
-            .trouble
+            .clip_error
             .as_ref()
             .map(ToString::to_string)
             .or(player.sample_error.as_ref().map(ToString::to_string))

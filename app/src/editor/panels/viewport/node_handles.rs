@@ -7,7 +7,7 @@ use flipwire_graph::{
     kurbo::{Affine, Ellipse, Point, Rect, Shape, Vec2},
 };
 
-use super::handle::{Handle, Look, Scene};
+use super::handle::{Handle, HandleShape, Scene};
 use crate::editor::project::edits::{self, keys};
 
 pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
@@ -34,7 +34,7 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
 
 /// A page of the corner model is held where its corner is put. Any other turns until its edge is there.
 fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
-    let output = |name: &str| scene.shot?.values.get(&format!("{}.{name}", page.id())).copied();
+    let output = |name: &str| scene.sampled?.values.get(&format!("{}.{name}", page.id())).copied();
     let tip = output("tip")?;
     let is_peeled = page.input("model").is_some_and(|model| model == "corner");
     let (port, leaf) = match page.kind() {
@@ -48,7 +48,7 @@ fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
     let now = scene.now.clone();
     let spine = scene.value(page, "spine")?.x;
     let width = scene.value(page, "size")?.x;
-    Some(Handle::new("Page corner", parent * tip.to_point(), Look::Round, move |document, drag| {
+    Some(Handle::new("Page corner", parent * tip.to_point(), HandleShape::Round, move |document, drag| {
         let across = (tip.x - spine + drag.moved(parent).x) / width;
         let reach = |progress: f64| match is_peeled {
             true => 1.0 - 2.0 * progress,
@@ -66,14 +66,19 @@ fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
 fn floor(scene: &Scene<'_>, rope: Node<'_>, parent: Affine) -> Option<Handle> {
     let level = scene.value(rope, "floor")?.y;
     let middle = scene.value(rope, "start")?.x;
-    let reach = 2000.0 * scene.lens.point_size();
+    let reach = 2000.0 * scene.projection.point_size();
     scene.line([-reach, reach].map(|x| parent * Point::new(middle + x, level)));
     let id = rope.id().to_owned();
     let now = scene.now.clone();
-    let step = scene.lens.step();
-    Some(Handle::new("Floor", parent * Point::new(middle, level), Look::Square, move |document, drag| {
-        keys::assign(document, &id, "floor", edits::stepped(level + drag.moved(parent).y, step), &now)
-    }))
+    let step = scene.projection.step();
+    Some(Handle::new(
+        "Floor",
+        parent * Point::new(middle, level),
+        HandleShape::Square,
+        move |document, drag| {
+            keys::assign(document, &id, "floor", edits::stepped(level + drag.moved(parent).y, step), &now)
+        },
+    ))
 }
 
 /// A collider that is a shape in a `transform` can be moved and sized, whether or not it is drawn.
@@ -98,12 +103,12 @@ fn collider(scene: &Scene<'_>, placed: Node<'_>, parent: Affine) -> Option<Vec<H
     scene.trace(&(own * outline));
     let id = shape.id().to_owned();
     let now = scene.now.clone();
-    let step = scene.lens.step();
+    let step = scene.projection.step();
     let grip = if is_round { Point::new(frame.x1, 0.0) } else { Point::new(frame.x1, frame.y1) };
     handles.push(Handle::new(
         format!("Size of {}", placed.id()),
         own * grip,
-        Look::Square,
+        HandleShape::Square,
         move |document, drag| {
             let Vec2 { x, y } = (grip.to_vec2() + drag.moved(own)) * 2.0;
             keys::assign(

@@ -39,7 +39,7 @@ impl Camera {
 
     /// A middle or right drag pans, and so does a trackpad's scroll. A wheel, a pinch or Ctrl and scroll zooms
     /// about the pointer.
-    pub(crate) fn steer(&mut self, ui: &Ui, area: Rect, [least, most]: [f32; 2]) {
+    pub(crate) fn pan_and_zoom(&mut self, ui: &Ui, area: Rect, [least, most]: [f32; 2]) {
         let is_ours = |at: Pos2| {
             area.contains(at) && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };

@@ -14,9 +14,9 @@ use crate::project::EXTENSION;
 /// A desktop with no chooser answers "nothing" at once, and looks otherwise just like a cancel.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
 
-pub(crate) struct Picker(Receiver<Option<Vec<PathBuf>>>);
+pub(crate) struct FileChooser(Receiver<Option<Vec<PathBuf>>>);
 
-impl Picker {
+impl FileChooser {
     pub(super) fn project(context: &egui::Context, folder: &Path) -> Self {
         let dialog =
             AsyncFileDialog::new().set_directory(folder).add_filter("Flipwire project", &[EXTENSION]);

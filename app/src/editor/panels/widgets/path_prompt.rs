@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Key, Ui};
 use flipwire_graph::Severity;
 
-use super::{file_chooser::Picker, modal::Answer};
+use super::{file_chooser::FileChooser, modal::Answer};
 use crate::editor::panels::theme;
 
 pub(crate) struct PathPrompt {
@@ -16,7 +16,7 @@ pub(crate) struct PathPrompt {
     verb: &'static str,
     writes: bool,
     wants_project: bool,
-    picker: Option<Picker>,
+    chooser: Option<FileChooser>,
     wants_focus: bool,
     lacks_chooser: bool,
     error: Option<String>,
@@ -35,7 +35,7 @@ impl PathPrompt {
             verb,
             writes: true,
             wants_project: false,
-            picker: None,
+            chooser: None,
             wants_focus: true,
             lacks_chooser: false,
             error: None,
@@ -50,11 +50,11 @@ impl PathPrompt {
 
     pub(crate) fn browse(&mut self, context: &egui::Context) {
         let start = match (self.writes, self.wants_project) {
-            (true, _) => Picker::destination,
-            (_, true) => Picker::project,
-            _ => |context: &egui::Context, folder: &Path| Picker::art(context, folder, false),
+            (true, _) => FileChooser::destination,
+            (_, true) => FileChooser::project,
+            _ => |context: &egui::Context, folder: &Path| FileChooser::art(context, folder, false),
         };
-        self.picker = Some(start(context, Path::new(&self.text)));
+        self.chooser = Some(start(context, Path::new(&self.text)));
     }
 
     /// `options` goes between the path and the buttons, and may change the path.
@@ -91,8 +91,8 @@ impl PathPrompt {
 
     /// Returns whether the chooser has given a file that needs no more asking about.
     fn take_chosen_file(&mut self, complete: impl Fn(PathBuf) -> PathBuf) -> bool {
-        let Some(files) = self.picker.as_ref().and_then(Picker::poll) else { return false };
-        self.picker = None;
+        let Some(files) = self.chooser.as_ref().and_then(FileChooser::poll) else { return false };
+        self.chooser = None;
         self.lacks_chooser = files.is_none();
         let Some(file) = files.unwrap_or_default().pop() else { return false };
         self.text = file.display().to_string();
@@ -119,7 +119,7 @@ impl PathPrompt {
         }
         self.error.take_if(|_| response.changed());
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if ui.add_enabled(self.picker.is_none(), egui::Button::new("Browse…")).clicked() {
+        if ui.add_enabled(self.chooser.is_none(), egui::Button::new("Browse…")).clicked() {
             self.browse(ui.ctx());
         }
         is_entered

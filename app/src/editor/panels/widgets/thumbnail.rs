@@ -12,7 +12,7 @@ use crate::editor::{
     panels::{theme, widgets},
     preview::{
         player::Player,
-        thumbnails::{Face, SIZE, ThumbnailCache, local_time},
+        thumbnails::{SIZE, Thumbnail, ThumbnailCache, local_time},
     },
 };
 
@@ -47,28 +47,28 @@ pub(crate) fn paint(
     thumbnails: &Thumbnails,
     player: &Player,
 ) -> Option<&'static str> {
-    painter.rect_filled(area, 3.0, theme::WELL);
+    painter.rect_filled(area, 3.0, theme::BACKGROUND);
     let inner = area.shrink(area.height() / 12.0);
     let playhead = |seconds: f64| {
         let x = inner.left() + inner.width() * share_played(player, id, seconds);
         painter.vline(x, area.y_range(), Stroke::new(1.0, theme::DIM_TEXT));
     };
-    let face = thumbnails.get(id)?;
-    match face {
-        Face::Nothing => return None,
-        Face::Picture(texture) => texture.paint(painter, area),
-        Face::Outline(outline) => paint_lines(painter, outline, fitted(SIZE.into(), inner)),
-        Face::Plot(curves, seconds) => {
+    let thumbnail = thumbnails.get(id)?;
+    match thumbnail {
+        Thumbnail::Nothing => return None,
+        Thumbnail::Picture(texture) => texture.paint(painter, area),
+        Thumbnail::Outline(outline) => paint_lines(painter, outline, fitted(SIZE.into(), inner)),
+        Thumbnail::Plot(curves, seconds) => {
             paint_lines(painter, curves, inner);
             playhead(*seconds);
         }
-        Face::Colors(colors, seconds) => {
+        Thumbnail::Colors(colors, seconds) => {
             widgets::checkerboard(painter, inner);
             painter.add(gradient(colors, inner));
             playhead(*seconds);
         }
     }
-    Some(if matches!(face, Face::Picture(_)) { "Picture" } else { "Plot" })
+    Some(if matches!(thumbnail, Thumbnail::Picture(_)) { "Picture" } else { "Plot" })
 }
 
 /// The largest box of this shape in the middle of `area`.

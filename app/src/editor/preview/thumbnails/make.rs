@@ -12,9 +12,9 @@ use flipwire_graph::{
     kurbo::{self, Affine, PathEl},
 };
 
-use super::{Face, Request, Round, SIZE, Stamp};
+use super::{Request, Revision, Round, SIZE, Thumbnail};
 use crate::editor::project::{
-    background::{Waker, contained},
+    background::{Waker, catch_panic},
     edits::duration,
 };
 
@@ -35,21 +35,21 @@ pub(super) fn serve<Image>(
     for request in inbox {
         let start = Instant::now();
         let mut sampler = Sampler::with_cancel(request.cancel.clone());
-        let mut make = |stamp: &Stamp, id: &String| match request.compiled.value(id).ok()? {
+        let mut make = |revision: &Revision, id: &String| match request.compiled.value(id).ok()? {
             Value::Picture(clip) => {
                 let fit = fits.entry(id.clone()).or_insert((0, None));
-                if fit.0 != stamp.compile {
-                    *fit = (stamp.compile, extent(clip, &mut sampler));
+                if fit.0 != revision.compile {
+                    *fit = (revision.compile, extent(clip, &mut sampler));
                 }
-                let frame = picture(clip, stamp.seconds, fit.1, &request, &mut sampler, &mut renderer)?;
-                Some(Face::Picture(to_image(&frame)))
+                let frame = picture(clip, revision.seconds, fit.1, &request, &mut sampler, &mut renderer)?;
+                Some(Thumbnail::Picture(to_image(&frame)))
             }
-            value => plot(value, stamp.seconds, &mut sampler),
+            value => plot(value, revision.seconds, &mut sampler),
         };
         let mut round = Round::new();
-        for (stamp, id) in &request.nodes {
-            let face = contained(|| make(stamp, id)).ok().flatten().unwrap_or(Face::Nothing);
-            round.push((id.clone(), (*stamp, face)));
+        for (revision, id) in &request.nodes {
+            let thumbnail = catch_panic(|| make(revision, id)).ok().flatten().unwrap_or(Thumbnail::Nothing);
+            round.push((id.clone(), (*revision, thumbnail)));
             if start.elapsed() >= BUDGET {
                 break;
             }
@@ -100,7 +100,7 @@ fn picture(
     renderer.render(&list, &view).ok()
 }
 
-fn plot<Image>(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Face<Image>> {
+fn plot<Image>(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Thumbnail<Image>> {
     let curves = |seconds: f64, curves: Vec<Vec<f64>>| {
         let [low, high] = [f64::min, f64::max]
             .map(|pick| curves.iter().flatten().copied().reduce(pick).unwrap_or_default());
@@ -112,7 +112,7 @@ fn plot<Image>(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Fac
                 .map(|(step, value)| [step as f32 / (curve.len() - 1) as f32, height(*value)])
                 .collect()
         };
-        Face::Plot(curves.iter().map(line).collect(), seconds)
+        Thumbnail::Plot(curves.iter().map(line).collect(), seconds)
     };
     match value {
         Value::Number(clip) => {
@@ -125,7 +125,7 @@ fn plot<Image>(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Fac
             )
         }),
         Value::Color(clip) => {
-            spread(clip, PLOT_POINTS, sampler).map(|(seconds, colors)| Face::Colors(colors, seconds))
+            spread(clip, PLOT_POINTS, sampler).map(|(seconds, colors)| Thumbnail::Colors(colors, seconds))
         }
         Value::Path(clip) => {
             let path = sampler.sample(clip, seconds).ok()?;
@@ -140,7 +140,7 @@ fn plot<Image>(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Fac
                     });
                 },
             );
-            Some(Face::Outline(lines))
+            Some(Thumbnail::Outline(lines))
         }
         _ => None,
     }

@@ -26,18 +26,18 @@ pub(crate) struct ThumbnailCache<Image> {
     waker: Waker,
     requests: Sender<Request>,
     replies: Receiver<Round<Image>>,
-    shown: HashMap<String, (Stamp, Face<Image>)>,
+    shown: HashMap<String, (Revision, Thumbnail<Image>)>,
     /// Counts the compiles, of which it holds the last.
     compiled: Option<(u64, Arc<Compiled>)>,
     is_waiting: bool,
     last_request: f64,
 }
 
-type Round<Image> = Vec<(String, (Stamp, Face<Image>))>;
+type Round<Image> = Vec<(String, (Revision, Thumbnail<Image>))>;
 
 /// What a thumbnail was made from: which compile, when in the clip, and in which round.
 #[derive(Clone, Copy)]
-struct Stamp {
+struct Revision {
     compile: u64,
     seconds: f64,
     round: f64,
@@ -45,13 +45,13 @@ struct Stamp {
 
 struct Request {
     compiled: Arc<Compiled>,
-    nodes: Vec<(Stamp, String)>,
+    nodes: Vec<(Revision, String)>,
     scale: f32,
     is_pixel_art: bool,
     cancel: Cancel,
 }
 
-pub(crate) enum Face<Image> {
+pub(crate) enum Thumbnail<Image> {
     Nothing,
     Picture(Image),
     /// Lines in the unit square, and the seconds that its width stands for.
@@ -79,8 +79,8 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
         }
     }
 
-    pub(crate) fn get(&self, id: &str) -> Option<&Face<Image>> {
-        self.shown.get(id).map(|(_, face)| face)
+    pub(crate) fn get(&self, id: &str) -> Option<&Thumbnail<Image>> {
+        self.shown.get(id).map(|(_, thumbnail)| thumbnail)
     }
 
     /// Takes what is ready, and asks for those of the `visible` nodes that are out of date, oldest first. `now` is
@@ -103,10 +103,10 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
             let is_live =
                 value.length() != Length::STILL && matches!(value, Value::Picture(_) | Value::Path(_));
             let seconds = if is_live { local_time(player, id) } else { 0.0 };
-            let old = self.shown.get(id).map(|(stamp, _)| *stamp);
+            let old = self.shown.get(id).map(|(revision, _)| *revision);
             let is_current = old.is_some_and(|old| (old.compile, old.seconds) == (compile, seconds));
             (!is_current).then(|| {
-                (old.map_or(-1.0, |old| old.round), Stamp { compile, seconds, round: now }, id.clone())
+                (old.map_or(-1.0, |old| old.round), Revision { compile, seconds, round: now }, id.clone())
             })
         };
         let mut nodes: Vec<_> = visible.iter().filter(|_| !self.is_waiting).filter_map(stale).collect();
@@ -117,12 +117,12 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
             return self.waker.wake_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
         }
         nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let nodes = nodes.into_iter().map(|(_, stamp, id)| (stamp, id)).collect();
+        let nodes = nodes.into_iter().map(|(_, revision, id)| (revision, id)).collect();
         let request = Request {
             compiled: compiled.clone(),
             nodes,
             scale: pixels_per_point,
-            is_pixel_art: player.reel.as_ref().is_some_and(|reel| reel.view.pixel_art),
+            is_pixel_art: player.clip.as_ref().is_some_and(|clip| clip.view.pixel_art),
             cancel: player.cancel_flag(),
         };
         self.is_waiting = self.requests.send(request).is_ok();
@@ -131,5 +131,5 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
 }
 
 pub(crate) fn local_time(player: &Player, id: &str) -> f64 {
-    player.shot.as_ref().map_or(player.seconds(), |shot| shot.now.at(id))
+    player.sampled.as_ref().map_or(player.seconds(), |sampled| sampled.now.at(id))
 }

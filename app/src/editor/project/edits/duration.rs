@@ -3,11 +3,11 @@
 use flipwire_graph::{Compiled, Document, Length};
 use serde_json::Value as Json;
 
-use super::{Edited, Refusal, exact, keys, nodes, tidy};
+use super::{EditResult, Refusal, exact, keys, nodes, tidy};
 use crate::editor::project::clock::{setting, word};
 
 /// Makes the node `id`, or one period of it, last `seconds`. `compiled` is the document before the change.
-pub(crate) fn set(document: &mut Document, compiled: &Compiled, id: &str, seconds: f64) -> Edited {
+pub(crate) fn set(document: &mut Document, compiled: &Compiled, id: &str, seconds: f64) -> EditResult {
     let node = document.node(id).ok_or(Refusal::NodeGone)?;
     let before = span(compiled.value(id)?.length()).ok_or(Refusal::EndlessClip)?;
     let own = |port: &str| setting(node, port, compiled);

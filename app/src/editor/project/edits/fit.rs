@@ -5,7 +5,7 @@ use flipwire_graph::{
     kurbo::{Size, Vec2},
 };
 
-use super::{Edited, pair, stepped, tidy, vec2_of};
+use super::{EditResult, pair, stepped, tidy, vec2_of};
 
 /// The share of the canvas that the book takes at most. A turning page rises into the rest.
 const ROOM: Size = Size::new(0.42, 0.62);
@@ -13,7 +13,12 @@ const PLAIN_PAGE: Size = Size::new(250.0, 400.0);
 /// Default sizes suit a canvas whose longer side is at least this.
 const ROOMY_SIDE: f64 = 200.0;
 
-pub(crate) fn to_canvas(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compiled) -> Edited {
+pub(crate) fn to_canvas(
+    document: &mut Document,
+    id: &str,
+    spec: &NodeSpec,
+    compiled: &Compiled,
+) -> EditResult {
     match spec.id.as_str() {
         "page_curl" | "book" => page(document, id, compiled),
         "spline" if document.node(id).is_some_and(|node| node.input("points").is_none()) => {
@@ -35,7 +40,7 @@ pub(crate) fn example_curve(compiled: &Compiled) -> Option<String> {
 }
 
 /// On a small canvas, scales down each distance that is still at its default.
-fn shrink(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compiled) -> Edited {
+fn shrink(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compiled) -> EditResult {
     let side = compiled.canvas().ok().and_then(|canvas| canvas.size).map(|[x, y]| f64::from(x.max(y)));
     let Some(scale) = side.filter(|side| *side < ROOMY_SIDE).map(|side| side / (2.0 * ROOMY_SIDE)) else {
         return Ok(());
@@ -57,7 +62,7 @@ fn shrink(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compile
 }
 
 /// Gives a page the shape of the art wired to it, and centres it on the canvas.
-fn page(document: &mut Document, id: &str, compiled: &Compiled) -> Edited {
+fn page(document: &mut Document, id: &str, compiled: &Compiled) -> EditResult {
     let Some(node) = document.node(id) else { return Ok(()) };
     let art = node.wires().find_map(|(_, wire)| match compiled.value(&wire.to_string()) {
         Ok(Value::Picture(clip)) => {

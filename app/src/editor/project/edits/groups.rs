@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use flipwire_graph::{Document, Node, Registry, Wire};
 use serde_json::{Value as Json, json};
 
-use super::{Edited, Refusal, clipboard, map_wires, nodes, redirect, rename_entry};
+use super::{EditResult, Refusal, clipboard, map_wires, nodes, redirect, rename_entry};
 
 pub(super) fn body<'a>(document: &'a Document, name: &str) -> Option<&'a Json> {
     document.entries("groups").find(|(own, _)| *own == name).map(|(_, json)| json)
@@ -18,7 +18,7 @@ pub(crate) fn group(
     ids: &[String],
     registry: &Registry,
     position: impl Fn(&str) -> [f64; 2],
-) -> Edited<String> {
+) -> EditResult<String> {
     let before = document.clone();
     // A param stays outside, where `--set` and games can reach it.
     let is_inside =
@@ -63,7 +63,7 @@ fn copy_into_body(
     inside: &[Node<'_>],
     before: &Document,
     position: impl Fn(&str) -> [f64; 2],
-) -> Edited<BTreeMap<String, String>> {
+) -> EditResult<BTreeMap<String, String>> {
     let holds = |id: &str| inside.iter().any(|node| node.id() == id);
     inside.iter().for_each(|node| body.set_entry("nodes", node.id(), Some(Json::Null)));
     let mut ports: BTreeMap<String, String> = BTreeMap::new();
@@ -128,7 +128,7 @@ fn add_outputs(
 }
 
 /// Replaces a node that uses a group by that group's nodes, and returns their ids.
-pub(crate) fn ungroup(document: &mut Document, id: &str, corner: [f64; 2]) -> Edited<Vec<String>> {
+pub(crate) fn ungroup(document: &mut Document, id: &str, corner: [f64; 2]) -> EditResult<Vec<String>> {
     let before = document.clone();
     let user = before.node(id).and_then(|node| Some((node, before.group(node.group()?)?)));
     let (user, group) = user.ok_or(Refusal::NotAGroup)?;
@@ -172,12 +172,12 @@ pub(crate) fn forget_if_unused(project: &mut Document, name: &str) {
 }
 
 /// Renames a group of the project, and the type of every node that uses it.
-pub(crate) fn rename(project: &mut Document, name: &str, new_name: &str) -> Edited {
+pub(crate) fn rename(project: &mut Document, name: &str, new_name: &str) -> EditResult {
     if new_name.contains(['.', '/']) {
         return Err(Refusal::BadGroupName);
     }
     rename_entry(project, "groups", name, new_name)?;
-    let follow = |graph: &mut Document| -> Edited {
+    let follow = |graph: &mut Document| -> EditResult {
         let users: Vec<String> = graph
             .nodes()
             .filter(|node| node.group() == Some(name))
@@ -196,7 +196,7 @@ pub(crate) fn rename(project: &mut Document, name: &str, new_name: &str) -> Edit
 }
 
 /// Makes a port of a node in a group a port of the group, with `value` as its default.
-pub(crate) fn expose(group: &mut Document, id: &str, port: &str, value: Option<Json>) -> Edited {
+pub(crate) fn expose(group: &mut Document, id: &str, port: &str, value: Option<Json>) -> EditResult {
     let input = nodes::add(group, port, "input", value.map_or(json!({}), |value| json!({ "value": value })));
     Ok(group.set_input(id, port, Some(nodes::wire(&input)))?)
 }

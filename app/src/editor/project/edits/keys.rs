@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use flipwire_graph::{Compiled, Curve, Document, Node, Value, Wire};
 use serde_json::{Value as Json, json};
 
-use super::{Edited, Refusal, exact, nodes, pair, seconds_of, stepped};
+use super::{EditResult, Refusal, exact, nodes, pair, seconds_of, stepped};
 
 /// Nodes that change only when a value shows.
 const RETIMERS: [&str; 11] = [
@@ -75,7 +75,7 @@ pub(crate) fn value_at(compiled: &Compiled, id: &str, seconds: f64) -> Option<Js
 }
 
 /// Wires a port to a new `keyframes` node, whose one key is `value` now.
-pub(crate) fn animate(document: &mut Document, id: &str, port: &str, value: Json, now: &Now) -> Edited {
+pub(crate) fn animate(document: &mut Document, id: &str, port: &str, value: Json, now: &Now) -> EditResult {
     let key = json!({ "at": exact(now.on_a_frame(now.at(id))), "value": value });
     let keys = nodes::add(
         document,
@@ -87,7 +87,7 @@ pub(crate) fn animate(document: &mut Document, id: &str, port: &str, value: Json
 }
 
 /// Makes a port give `value` now: as its literal, as a key, or through the param or tween that drives it.
-pub(crate) fn assign(document: &mut Document, id: &str, port: &str, value: Json, now: &Now) -> Edited {
+pub(crate) fn assign(document: &mut Document, id: &str, port: &str, value: Json, now: &Now) -> EditResult {
     let node = document.node(id).ok_or(Refusal::NodeGone)?;
     let Some(driver) = driver(document, node, port) else {
         return Ok(document.set_input(id, port, Some(value))?);
@@ -115,7 +115,7 @@ pub(crate) fn assign(document: &mut Document, id: &str, port: &str, value: Json,
 }
 
 /// A new key carries on with the curve of the one before it. Returns its index.
-pub(crate) fn add(document: &mut Document, id: &str, seconds: f64, value: Json) -> Edited<usize> {
+pub(crate) fn add(document: &mut Document, id: &str, seconds: f64, value: Json) -> EditResult<usize> {
     let mut keys = document.node(id).map(of).unwrap_or_default();
     let index = keys.partition_point(|key| time(key) <= seconds);
     let mut key = json!({ "at": exact(seconds), "value": value });
@@ -128,7 +128,7 @@ pub(crate) fn add(document: &mut Document, id: &str, seconds: f64, value: Json) 
 }
 
 /// As [`add`], for a key on the motion as it is: each side gets its own part of the curve that was there.
-pub(crate) fn split(document: &mut Document, id: &str, seconds: f64, value: Json) -> Edited<usize> {
+pub(crate) fn split(document: &mut Document, id: &str, seconds: f64, value: Json) -> EditResult<usize> {
     let index = add(document, id, seconds, value)?;
     let keys = document.node(id).map(of).unwrap_or_default();
     let around = index.checked_sub(1).and_then(|first| keys.get(first..=index + 1));
@@ -164,7 +164,7 @@ pub(crate) fn set<'a>(
     id: &str,
     index: usize,
     fields: impl IntoIterator<Item = (&'a str, Json)>,
-) -> Edited<usize> {
+) -> EditResult<usize> {
     let mut keys = document
         .node(id)
         .map(of)
@@ -188,7 +188,7 @@ pub(crate) fn drag(
     mut index: usize,
     seconds: f64,
     value: Json,
-) -> Edited<usize> {
+) -> EditResult<usize> {
     let keys = document.node(id).map(of).unwrap_or_default();
     let is_there = |key: &Json| (time(key) - seconds).abs() < 1e-9;
     // Keys that already share a time are a deliberate cut.
@@ -202,7 +202,7 @@ pub(crate) fn drag(
 }
 
 /// Removing the last key leaves its value in each port that it drove.
-pub(crate) fn remove(document: &mut Document, id: &str, index: usize) -> Edited {
+pub(crate) fn remove(document: &mut Document, id: &str, index: usize) -> EditResult {
     let mut keys = document.node(id).map(of).filter(|keys| index < keys.len()).ok_or(Refusal::KeyGone)?;
     let removed = keys.remove(index);
     if !keys.is_empty() {

@@ -16,7 +16,7 @@ use serde_json::{Value as Json, json};
 
 pub(crate) use self::refusal::Refusal;
 
-pub(crate) type Edited<T = ()> = Result<T, Refusal>;
+pub(crate) type EditResult<T = ()> = Result<T, Refusal>;
 
 /// A number as a person would write it: 3 and not 3.0, with no noise digits.
 pub(crate) fn tidy(number: f64) -> Json {
@@ -97,7 +97,7 @@ pub(crate) fn set_field(document: &mut Document, section: &str, id: &str, key: &
 }
 
 /// Renames an entry of a section, and keeps its place.
-pub(crate) fn rename_entry(document: &mut Document, section: &str, name: &str, new_name: &str) -> Edited {
+pub(crate) fn rename_entry(document: &mut Document, section: &str, name: &str, new_name: &str) -> EditResult {
     let entries: Vec<(String, Json)> =
         document.entries(section).map(|(key, json)| (key.clone(), json.clone())).collect();
     if new_name.is_empty() || entries.iter().any(|(key, _)| key == new_name && key != name) {

@@ -3,7 +3,7 @@
 use flipwire_graph::{Document, Registry, Wire};
 use serde_json::Value as Json;
 
-use super::{Edited, redirect, set_field, wiring::OUTPUT_NODE};
+use super::{EditResult, redirect, set_field, wiring::OUTPUT_NODE};
 
 /// From one column of cards to the next, in points.
 pub(crate) const COLUMN_STEP: f64 = 210.0;
@@ -25,7 +25,7 @@ pub(crate) fn add_after(
     id: &str,
     kind: &str,
     registry: &Registry,
-) -> Edited<String> {
+) -> EditResult<String> {
     let first = document
         .node(id)
         .and_then(|node| registry.get(node.kind())?.outputs.first())
@@ -71,7 +71,7 @@ fn place_after(document: &mut Document, id: &str, source: &str) {
 }
 
 /// Shows a picture in front of whatever the output `name`, or else `main`, shows now.
-pub(crate) fn add_to_scene(document: &mut Document, id: &str, name: Option<&str>) -> Edited {
+pub(crate) fn add_to_scene(document: &mut Document, id: &str, name: Option<&str>) -> EditResult {
     let name = name.unwrap_or("main");
     let shown = document.outputs().find(|(own, _)| *own == name).and_then(|(_, source)| source);
     let Some((source, node)) = shown.and_then(|source| Some((source, document.node(source.node)?))) else {

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::sheet;
 use crate::{
-    editor::project::edits::{self, Edited, nodes},
+    editor::project::edits::{self, EditResult, nodes},
     job::counted,
     project::{Project, paths},
 };
@@ -57,7 +57,7 @@ impl Art {
         project: &Project,
         is_first: bool,
         output: Option<&str>,
-    ) -> Edited<String> {
+    ) -> EditResult<String> {
         let sources: Vec<String> = self.files.iter().map(|file| project.reference_to(file)).collect();
         let (name, source) = match sources.as_slice() {
             [only] if self.files[0].is_file() => {

@@ -6,7 +6,7 @@ use flipwire_graph::{Diagnostic, Document, Folder, Survey};
 use serde_json::json;
 
 use crate::{
-    editor::project::edits::{self, Edited, nodes},
+    editor::project::edits::{self, EditResult, nodes},
     project::{Project, paths},
 };
 
@@ -45,7 +45,7 @@ impl Font {
         document: &mut Document,
         project: &Project,
         output: Option<&str>,
-    ) -> Edited<String> {
+    ) -> EditResult<String> {
         let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
         let id = nodes::add(document, &name, "text", json!({ "font": project.reference_to(&self.file) }));
         document.set_input(&id, "size", self.size.map(edits::tidy))?;

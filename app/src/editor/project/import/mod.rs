@@ -13,12 +13,12 @@ use flipwire_graph::Diagnostic;
 
 use self::{art::Art, font::Font};
 use super::{
-    background::{Panic, Waker, contained},
+    background::{Panic, Waker, catch_panic},
     session::Session,
 };
 
 /// Art and fonts that are being read in the background.
-pub(crate) struct Importing(Receiver<Result<Imported, ImportError>>);
+pub(crate) struct ImportTask(Receiver<Result<Imported, ImportError>>);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ImportError {
@@ -33,11 +33,11 @@ pub(crate) struct Imported {
     fonts: Vec<Font>,
 }
 
-impl Importing {
+impl ImportTask {
     pub(crate) fn start(files: Vec<PathBuf>, waker: Waker) -> Self {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
-            let read = contained(|| Imported::read(files)).map_err(ImportError::from).flatten();
+            let read = catch_panic(|| Imported::read(files)).map_err(ImportError::from).flatten();
             sender.send(read).ok();
             waker.wake();
         });

@@ -12,7 +12,7 @@ use flipwire_graph::kurbo::Point;
 pub(super) use self::pen::Pen;
 use self::{select::Select, spline::Spline};
 use super::{
-    canvas::Lens,
+    canvas::Projection,
     handle::{Drag, Handle, RemoveFn, Scene},
 };
 use crate::editor::{panels::commands::PendingCommand, preview::player::Player, project::session::Session};
@@ -45,7 +45,7 @@ pub(super) struct ToolContext<'a> {
     pub(super) ui: &'a Ui,
     /// The picture, under all handles.
     pub(super) background: &'a Response,
-    pub(super) lens: Lens,
+    pub(super) projection: Projection,
     /// `None` until the project has been compiled.
     pub(super) scene: Option<&'a Scene<'a>>,
     pub(super) session: &'a mut Session,
@@ -57,13 +57,13 @@ impl ToolContext<'_> {
     /// Where the picture was clicked, in its own coordinates.
     fn click(&self) -> Option<Point> {
         let at = self.background.interact_pointer_pos().filter(|_| self.background.clicked())?;
-        Some(self.lens.to_scene(at))
+        Some(self.projection.to_scene(at))
     }
 
     /// Where a drag that has just begun on `widget` began, in the picture's coordinates.
     fn drag_start(&self, widget: &Response) -> Option<Point> {
         let at = self.ui.input(|input| input.pointer.press_origin())?;
-        widget.drag_started_by(PointerButton::Primary).then(|| self.lens.to_scene(at))
+        widget.drag_started_by(PointerButton::Primary).then(|| self.projection.to_scene(at))
     }
 }
 
@@ -121,7 +121,7 @@ impl Toolbox {
 
     fn show_handles(&mut self, handles: Vec<Handle>, context: &mut ToolContext<'_>) {
         for handle in handles {
-            let response = handle.show(context.ui, context.lens);
+            let response = handle.show(context.ui, context.projection);
             let asks_to_remove = response.secondary_clicked() || response.double_clicked();
             if let Some(remove) = handle.remove.as_ref().filter(|_| asks_to_remove) {
                 context.session.edit(|document| remove(document));
@@ -133,14 +133,17 @@ impl Toolbox {
         }
     }
 
-    fn continue_drag(&mut self, ToolContext { ui, lens, session, player, .. }: &mut ToolContext<'_>) {
+    fn continue_drag(&mut self, ToolContext { ui, projection, session, player, .. }: &mut ToolContext<'_>) {
         if let Some(((handle, from), to)) =
             self.dragged.as_ref().zip(ui.input(|input| input.pointer.latest_pos()))
         {
             // Keys are set at the playhead, so it must stand still.
             player.is_playing = false;
-            let drag =
-                Drag { from: *from, to: lens.to_scene(to), modifiers: ui.input(|input| input.modifiers) };
+            let drag = Drag {
+                from: *from,
+                to: projection.to_scene(to),
+                modifiers: ui.input(|input| input.modifiers),
+            };
             if ui.input(|input| input.key_pressed(Key::Escape)) {
                 session.edit_afresh(|_| Ok(()));
                 self.dragged = None;

@@ -6,9 +6,9 @@ use serde_json::{Value as Json, json};
 
 use super::{PointerUse, Tool, ToolContext};
 use crate::editor::{
-    panels::{theme, viewport::canvas::Lens},
+    panels::{theme, viewport::canvas::Projection},
     project::{
-        edits::{self, Edited, Refusal, nodes},
+        edits::{self, EditResult, Refusal, nodes},
         session::Session,
     },
 };
@@ -29,12 +29,12 @@ pub(crate) struct Pen {
 
 impl Tool for Pen {
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
-        let ToolContext { ui, background, lens, .. } = *context;
+        let ToolContext { ui, background, projection, .. } = *context;
         background.clone().on_hover_cursor(CursorIcon::Crosshair);
         self.follow_undo(context.session);
-        self.record(ui, background, lens);
+        self.record(ui, background, projection);
         for stroke in self.earlier.iter().chain([&self.stroke]) {
-            let points = stroke.iter().map(|(at, _)| lens.to_screen(*at)).collect();
+            let points = stroke.iter().map(|(at, _)| projection.to_screen(*at)).collect();
             ui.painter().line(points, (1.5, theme::HANDLE_LINE));
         }
         if !ui.input(|input| input.pointer.primary_down()) && !self.stroke.is_empty() {
@@ -63,22 +63,22 @@ impl Pen {
     }
 
     /// Begins a stroke, or adds this frame's moves to it.
-    fn record(&mut self, ui: &Ui, background: &Response, lens: Lens) {
+    fn record(&mut self, ui: &Ui, background: &Response, projection: Projection) {
         let time = ui.input(|input| input.time);
         let Some(&(_, before)) = self.stroke.last() else {
             let press =
                 ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_down()));
             let press = press.filter(|_| background.is_pointer_button_down_on());
-            return self.stroke.extend(press.map(|at| (lens.to_scene(at), time)));
+            return self.stroke.extend(press.map(|at| (projection.to_scene(at), time)));
         };
         let moved_to = |event: &Event| match event {
-            Event::PointerMoved(at) => Some(lens.to_scene(*at)),
+            Event::PointerMoved(at) => Some(projection.to_scene(*at)),
             _ => None,
         };
         let moves: Vec<Point> = ui.input(|input| input.events.iter().filter_map(moved_to).collect());
         // Events have no times of their own, so those of one frame share its last moments out evenly.
         let start = before.max(time - 0.05);
-        let min_step = MIN_STEP_POINTS * lens.point_size();
+        let min_step = MIN_STEP_POINTS * projection.point_size();
         for (count, &at) in (1..).zip(&moves) {
             if self.stroke.last().is_some_and(|(last, _)| last.distance(at) >= min_step) {
                 self.stroke.push((at, start + (time - start) * f64::from(count) / moves.len() as f64));
@@ -86,9 +86,10 @@ impl Pen {
         }
     }
 
-    fn finish_stroke(&mut self, ToolContext { lens, session, player, .. }: &mut ToolContext<'_>) {
+    fn finish_stroke(&mut self, ToolContext { projection, session, player, .. }: &mut ToolContext<'_>) {
         let stroke = std::mem::take(&mut self.stroke);
-        self.node = session.edit(|document| self.commit(document, &stroke, *lens, player.output.as_deref()));
+        self.node =
+            session.edit(|document| self.commit(document, &stroke, *projection, player.output.as_deref()));
         self.earlier.push(stroke);
         session.select(self.node.clone());
         player.is_playing = true;
@@ -99,9 +100,9 @@ impl Pen {
         &self,
         document: &mut Document,
         stroke: &[(Point, f64)],
-        lens: Lens,
+        projection: Projection,
         output: Option<&str>,
-    ) -> Edited<String> {
+    ) -> EditResult<String> {
         let id = match &self.node {
             Some(id) => id.clone(),
             None => {
@@ -109,7 +110,7 @@ impl Pen {
                     document,
                     "writing",
                     "handwriting",
-                    json!({ "width": if lens.is_pixel_art { 1 } else { 4 } }),
+                    json!({ "width": if projection.is_pixel_art { 1 } else { 4 } }),
                 );
                 nodes::add_to_scene(document, &id, output)?;
                 id
@@ -126,10 +127,10 @@ impl Pen {
             .zip(lifted)
             .map_or(0.0, |(end, lifted)| end + (began - lifted).min(MAX_LIFT_SECONDS));
 
-        let spell =
+        let format_point =
             |point: Point| format!("{} {}", edits::stepped(point.x, 0.1), edits::stepped(point.y, 0.1));
         let at = |index: usize| stroke[index.min(stroke.len() - 1)].0;
-        path += &format!("{}M{}", if path.is_empty() { "" } else { " " }, spell(at(0)));
+        path += &format!("{}M{}", if path.is_empty() { "" } else { " " }, format_point(at(0)));
         times.push(edits::stepped(start, 0.001));
         // A Catmull-Rom curve through the samples. A tap makes one segment of no length: a dot.
         for index in 1..stroke.len().max(2) {
@@ -137,7 +138,8 @@ impl Pen {
             let to = at(index);
             let handles =
                 [from + (to - at(index.saturating_sub(2))) / 6.0, to - (at(index + 1) - from) / 6.0];
-            path += &format!(" C{} {} {}", spell(handles[0]), spell(handles[1]), spell(to));
+            path +=
+                &format!(" C{} {} {}", format_point(handles[0]), format_point(handles[1]), format_point(to));
             times.push(edits::stepped(start + stroke[index.min(stroke.len() - 1)].1 - began, 0.001));
         }
         document.set_input(&id, "path", Some(path.into()))?;

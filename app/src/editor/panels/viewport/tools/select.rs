@@ -12,7 +12,7 @@ use crate::editor::{
             node_handles,
         },
     },
-    preview::sampled_frame::Shot,
+    preview::sampled_frame::SampledFrame,
     project::session::Session,
 };
 
@@ -57,14 +57,14 @@ fn grab(scene: &Scene<'_>, at: Point, session: &mut Session) -> Option<Handle> {
 }
 
 fn nodes_under(scene: &Scene<'_>, at: Point) -> Vec<String> {
-    scene.shot.map(|shot| choices(shot, at, scene.document)).unwrap_or_default()
+    scene.sampled.map(|sampled| choices(sampled, at, scene.document)).unwrap_or_default()
 }
 
 /// The nodes of this graph that show at a point, the one that is most likely meant first.
-fn choices(shot: &Shot, at: Point, document: &Document) -> Vec<String> {
+fn choices(sampled: &SampledFrame, at: Point, document: &Document) -> Vec<String> {
     let mut ids: Vec<String> = Vec::new();
-    for name in shot.picture.nodes_at(at).iter().rev() {
-        let id = name.strip_prefix(&shot.order.wish.prefix).and_then(|name| name.split('/').next());
+    for name in sampled.picture.nodes_at(at).iter().rev() {
+        let id = name.strip_prefix(&sampled.request.options.prefix).and_then(|name| name.split('/').next());
         ids.extend(id.filter(|id| !ids.iter().any(|known| known == id)).map(str::to_owned));
     }
     let kind = |id: &String| document.node(id).map_or("", |node| node.kind());

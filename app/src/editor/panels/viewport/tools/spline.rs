@@ -12,10 +12,10 @@ use serde_json::Value as Json;
 use super::{PointerUse, Tool, ToolContext};
 use crate::editor::{
     panels::viewport::{
-        canvas::Lens,
-        handle::{Handle, Look, Scene},
+        canvas::Projection,
+        handle::{Handle, HandleShape, Scene},
     },
-    project::edits::{self, Edited, fit, keys},
+    project::edits::{self, EditResult, fit, keys},
 };
 
 /// A click this near the curve splits it.
@@ -25,20 +25,20 @@ const MAX_KNOTS: usize = 400;
 #[derive(Default)]
 pub(super) struct Spline {
     /// The spline whose handles show in this frame.
-    shown: Option<Route>,
+    shown: Option<EditablePath>,
 }
 
 impl Tool for Spline {
     fn handles(&mut self, scene: &Scene<'_>) -> Vec<Handle> {
-        self.shown = Route::of(scene);
-        self.shown.as_ref().map(|route| route.handles(scene)).unwrap_or_default()
+        self.shown = EditablePath::of(scene);
+        self.shown.as_ref().map(|spline| spline.handles(scene)).unwrap_or_default()
     }
 
     /// A click adds a point only while the spline itself is selected.
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
-        let selected = self.shown.take().filter(|route| context.session.selected() == Some(&route.id));
-        let Some((route, at)) = selected.zip(context.click()) else { return PointerUse::Ignored };
-        context.session.edit(|document| route.add_point(document, at, context.lens));
+        let selected = self.shown.take().filter(|spline| context.session.selected() == Some(&spline.id));
+        let Some((spline, at)) = selected.zip(context.click()) else { return PointerUse::Ignored };
+        context.session.edit(|document| spline.add_point(document, at, context.projection));
         PointerUse::Used
     }
 }
@@ -52,7 +52,7 @@ struct Knot {
 }
 
 #[derive(Clone)]
-struct Route {
+struct EditablePath {
     id: String,
     knots: Rc<[Knot]>,
     parent: Affine,
@@ -62,7 +62,7 @@ struct Route {
     is_unset: bool,
 }
 
-impl Route {
+impl EditablePath {
     /// The selected spline, or else the first that steers the subject.
     fn of(scene: &Scene<'_>) -> Option<Self> {
         let steering = || {
@@ -83,16 +83,16 @@ impl Route {
         let is_pico8 = written.is_some_and(|json| {
             json.is_array() || json.as_str().is_some_and(|text| !text.contains(['M', 'm']))
         });
-        let route = Self {
+        let spline = Self {
             id: spline.id().to_owned(),
             knots: knots(&path).into(),
             parent,
-            step: scene.lens.step(),
+            step: scene.projection.step(),
             is_pico8,
             is_unset: written
                 .is_none_or(|json| fit::example_curve(scene.compiled).is_some_and(|curve| *json == curve)),
         };
-        (route.knots.len() <= MAX_KNOTS).then_some(route)
+        (spline.knots.len() <= MAX_KNOTS).then_some(spline)
     }
 
     fn handles(&self, scene: &Scene<'_>) -> Vec<Handle> {
@@ -105,24 +105,24 @@ impl Route {
                 .into_iter()
                 .filter(|(part, _)| has_arm[*part])
             {
-                let route = self.clone();
+                let spline = self.clone();
                 let at = self.parent * knot.points[part];
                 scene.line([self.parent * knot.points[1], at]);
                 let mut handle = Handle::new(
                     format!("{name} {}", index + 1),
                     at,
-                    if part == 1 { Look::Square } else { Look::Small },
+                    if part == 1 { HandleShape::Square } else { HandleShape::Small },
                     move |document, drag| {
-                        route.write(
+                        spline.write(
                             document,
-                            &route.dragged(index, part, drag.moved(route.parent), drag.modifiers.alt),
+                            &spline.dragged(index, part, drag.moved(spline.parent), drag.modifiers.alt),
                         )
                     },
                 );
-                let route = self.clone();
+                let spline = self.clone();
                 if part == 1 && self.knots.len() > 1 {
                     handle.remove =
-                        Some(Box::new(move |document| route.write(document, &route.without(index))));
+                        Some(Box::new(move |document| spline.write(document, &spline.without(index))));
                 }
                 (if part == 1 { &mut anchors } else { &mut arms }).push(handle);
             }
@@ -131,7 +131,7 @@ impl Route {
     }
 
     /// Splits the curve if the click is on it, and else carries it on, smoothly.
-    fn add_point(&self, document: &mut Document, click: Point, lens: Lens) -> Edited {
+    fn add_point(&self, document: &mut Document, click: Point, projection: Projection) -> EditResult {
         let mut knots = self.knots.to_vec();
         let at = self.parent.inverse() * click;
         let curves = knots.array_windows().enumerate().filter(|(_, [_, to])| !to.is_first).map(
@@ -141,7 +141,9 @@ impl Route {
             },
         );
         let nearest = curves.min_by(|a, b| a.2.distance_sq.total_cmp(&b.2.distance_sq));
-        match nearest.filter(|(.., nearest)| nearest.distance_sq.sqrt() <= SPLIT_POINTS * lens.point_size()) {
+        match nearest
+            .filter(|(.., nearest)| nearest.distance_sq.sqrt() <= SPLIT_POINTS * projection.point_size())
+        {
             Some((index, curve, nearest)) => {
                 let [before, after] = [0.0..nearest.t, nearest.t..1.0].map(|range| curve.subsegment(range));
                 knots[index].points[2] = before.p1;
@@ -193,8 +195,8 @@ impl Route {
         knots
     }
 
-    fn write(&self, document: &mut Document, knots: &[Knot]) -> Edited {
-        let spell = |point: Point, step: f64| {
+    fn write(&self, document: &mut Document, knots: &[Knot]) -> EditResult {
+        let format_point = |point: Point, step: f64| {
             format!("{} {}", edits::stepped(point.x, step), edits::stepped(point.y, step))
         };
         let mut pieces = Vec::new();
@@ -202,11 +204,11 @@ impl Route {
             pieces.push(match knots[..index].last().filter(|_| !is_first) {
                 Some(from) => format!(
                     "C{} {} {}",
-                    spell(from.points[2], 0.1),
-                    spell(points[0], 0.1),
-                    spell(points[1], self.step)
+                    format_point(from.points[2], 0.1),
+                    format_point(points[0], 0.1),
+                    format_point(points[1], self.step)
                 ),
-                None => format!("M{}", spell(points[1], self.step)),
+                None => format!("M{}", format_point(points[1], self.step)),
             });
         }
         let data = pieces.join(" ");
