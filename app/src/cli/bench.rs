@@ -16,8 +16,9 @@ pub(super) fn frames(input: &Input, count: u32) -> Result<(), CliError> {
         .map(|calls| format!(", in {}", counted(calls, "draw call")))
         .unwrap_or_default();
     let rate = f64::from(count) / cost.wall.as_secs_f64();
-    let [compiling, sampling, drawing] =
-        [compiling, cost.sampling / count, cost.drawing / count].map(milliseconds);
+    let compiling = milliseconds(compiling);
+    let sampling = milliseconds(cost.sampling / count);
+    let drawing = milliseconds(cost.drawing / count);
     print(format!(
         "{rate:.1} frames/s over {}, on {}\ncompiling: {compiling}\nsampling: {sampling} a frame, for up to {}\ndrawing: {drawing} a frame{calls}",
         counted(count as usize, "frame"),

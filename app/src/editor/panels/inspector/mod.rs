@@ -77,20 +77,7 @@ impl Inspector {
         let compiled = player.compiled.clone();
         let id = node.id();
         let spec = wiring::registry(compiled.as_deref()).get(node.kind());
-        let renamed = ui.horizontal(|ui| {
-            let short = node.group().map(|_| "group").or(node.script_file().map(|_| "script"));
-            ui.add(egui::Label::new(RichText::new(short.unwrap_or(node.kind())).heading()).truncate());
-            Field::plain("name").text(ui, &id.into(), 0.0)
-        });
-        if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()) {
-            session.rename(id, new_id.trim());
-        }
-        if let count @ 2.. = session.selection().len() {
-            ui.colored_label(
-                theme::MARKER,
-                format!("{count} nodes are selected. These fields change only {id}."),
-            );
-        }
+        heading(ui, node, session);
         ui.weak(widgets::prose(
             spec.map_or("This type cannot be loaded. The node is kept as it is.", |spec| &spec.doc),
         ));
@@ -185,6 +172,25 @@ impl Inspector {
             _ => paths.into(),
         };
         session.edit(|document| Ok(document.set_input(&node, &port, Some(input))?));
+    }
+}
+
+/// The node's type and name.
+fn heading(ui: &mut Ui, node: Node<'_>, session: &mut Session) {
+    let id = node.id();
+    let renamed = ui.horizontal(|ui| {
+        let short = node.group().map(|_| "group").or(node.script_file().map(|_| "script"));
+        ui.add(egui::Label::new(RichText::new(short.unwrap_or(node.kind())).heading()).truncate());
+        Field::plain("name").text(ui, &id.into(), 0.0)
+    });
+    if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()) {
+        session.rename(id, new_id.trim());
+    }
+    if let count @ 2.. = session.selection().len() {
+        ui.colored_label(
+            theme::MARKER,
+            format!("{count} nodes are selected. These fields change only {id}."),
+        );
     }
 }
 

@@ -70,8 +70,8 @@ impl Step {
         match self {
             Self::Linear { offset, rate } => (local - offset) / rate,
             Self::Bent { seconds, readings } => {
-                let [low, high] =
-                    [f64::min, f64::max].map(|pick| readings.iter().copied().fold(readings[0], pick));
+                let low = readings.iter().copied().fold(readings[0], f64::min);
+                let high = readings.iter().copied().fold(readings[0], f64::max);
                 let local = local.clamp(low, high);
                 let crosses =
                     |&[from, to]: &[f64; 2]| from != to && (from.min(to)..=from.max(to)).contains(&local);

@@ -53,7 +53,9 @@ impl Camera {
             self.origin += pointer.delta();
         }
         let Some(at) = pointer.hover_pos().filter(|at| is_ours(*at)) else { return };
-        let (pan, factor) = if is_wheel(ui) { (Vec2::ZERO, (scroll.y / 250.0).exp()) } else { (scroll, 1.0) };
+        let is_wheel = is_wheel(ui);
+        let pan = if is_wheel { Vec2::ZERO } else { scroll };
+        let factor = if is_wheel { (scroll.y / 250.0).exp() } else { 1.0 };
         let anchor = self.to_content(at);
         let zoom = self.zoom * pinch * factor;
         if zoom != self.zoom {

@@ -102,8 +102,9 @@ fn picture(
 
 fn plot<Image>(value: &Value, seconds: f64, sampler: &mut Sampler) -> Option<Thumbnail<Image>> {
     let curves = |seconds: f64, curves: Vec<Vec<f64>>| {
-        let [low, high] = [f64::min, f64::max]
-            .map(|pick| curves.iter().flatten().copied().reduce(pick).unwrap_or_default());
+        let values = || curves.iter().flatten().copied();
+        let low = values().reduce(f64::min).unwrap_or_default();
+        let high = values().reduce(f64::max).unwrap_or_default();
         let height = |value: f64| if high > low { ((high - value) / (high - low)) as f32 } else { 0.5 };
         let line = |curve: &Vec<f64>| {
             curve
