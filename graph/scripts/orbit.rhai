@@ -3,8 +3,8 @@
 fn inputs() {
     [
         picture("clip").doc("The picture."),
-        point("radius", vec2(60, 60)).unit("px").doc("How far it goes, across and down."),
-        seconds("period", 2).doc("How long one lap takes."),
+        point("radius", vec2(60, 60)).unit("px").means("radius").doc("How far it goes, across and down."),
+        seconds("period", 2).means("period").doc("How long one lap takes."),
         toggle("face", false).doc("Whether it turns with the orbit."),
     ]
 }

@@ -26,6 +26,13 @@ pub enum Fix {
     Choose,
 }
 
+/// Why work ended without a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Fault,
+    Cancelled,
+}
+
 /// A problem, with the node and port at fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,10 +49,12 @@ pub struct Diagnostic {
     pub location: Option<Box<Location>>,
     /// An edit that mends it.
     pub fix: Option<Fix>,
+    pub(crate) cause: Cause,
 }
 
 impl Diagnostic {
-    pub(crate) fn error(message: impl fmt::Display) -> Self {
+    /// An error, for a node's build function to return.
+    pub fn error(message: impl fmt::Display) -> Self {
         Self {
             severity: Severity::Error,
             node: None,
@@ -53,14 +62,26 @@ impl Diagnostic {
             message: message.to_string(),
             location: None,
             fix: None,
+            cause: Cause::Fault,
         }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self { cause: Cause::Cancelled, ..Self::error("cancelled") }
+    }
+
+    /// Whether the work was stopped by its [`Cancel`](crate::Cancel) flag, and nothing is wrong with the project.
+    pub fn is_cancelled(&self) -> bool {
+        self.cause == Cause::Cancelled
     }
 
     pub(crate) fn warning(message: impl fmt::Display) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
-    pub(crate) fn on(self, port: &str) -> Self {
+    /// The same problem, laid at a port.
+    #[must_use]
+    pub fn on(self, port: &str) -> Self {
         Self { port: Some(port.to_owned()), ..self }
     }
 
@@ -89,7 +110,8 @@ impl From<crate::limits::LimitError> for Diagnostic {
 
 impl From<crate::SampleError> for Diagnostic {
     fn from(error: crate::SampleError) -> Self {
-        Self { location: error.location().cloned().map(Box::new), ..Self::error(error) }
+        let cause = if error.is_cancelled() { Cause::Cancelled } else { Cause::Fault };
+        Self { location: error.location().cloned().map(Box::new), cause, ..Self::error(error) }
     }
 }
 

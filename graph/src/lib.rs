@@ -37,6 +37,7 @@
 
 mod anim;
 mod assets;
+mod built_in;
 mod compile;
 mod debug;
 mod diagnostic;
@@ -66,23 +67,23 @@ pub use serde_json;
 
 pub use self::{
     anim::{
-        Anim, Animatable, Cancel, Curve, CurveError, Cycle, Focus, Instant, Length, Marker, MarkerError, Mix,
-        SampleError, Sampler, Time, TimeError,
+        Anim, Animatable, Bend, Cancel, Clock, Curve, CurveError, Cycle, Focus, Instant, Length, Marker,
+        MarkerError, Mix, SampleError, Sampler, Time, TimeError, Timing,
     },
     assets::{Files, Folder, decode_text},
-    compile::{Compiled, Compiler, LoopCheck, Output, Seam, Survey},
+    compile::{Compiled, Compiler, InputClocks, LoopCheck, Output, Seam, Survey},
     diagnostic::{Diagnostic, Fix, Severity},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
     feature::MissingFeature,
     ink::code::{PenCode, PenEncoding, PenVariant},
     location::Location,
-    nodes::Registry,
     path::{Path, to_pico8},
     picture::{
         Anchor, Bitmap, Blend, Branch, Cell, Color, ColorError, DrawList, Drawing, Ended, Filter, Origin,
         Paint, Picture, Placement, Quad, Texture,
     },
-    spec::{Category, Console, NodeSpec, OutputSpec, Port, Widget},
+    spec::{Build, Category, Console, Grip, Meaning, NodeNow, NodeSpec, OutputSpec, Port, Registry, Widget},
+    stack::WORKER_STACK_BYTES,
     suggest::suggest,
-    value::{Key, Type, Value},
+    value::{Key, PortValue, Type, Value},
 };

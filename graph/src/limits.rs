@@ -119,12 +119,16 @@ pub const BONE_STEPS: Limit = Limit::new(2_000_000, "bones × steps in a simulat
 pub const COLLIDERS: Limit = Limit::new(256, "colliders");
 /// The size of a script.
 pub const SCRIPT_FILE_BYTES: Limit = Limit::new(1 << 20, "bytes in a script");
-/// The work of one call into a script, with all that it calls.
+/// The work of one call into a script, with all that it calls, builds and samples.
 pub const SCRIPT_OPERATIONS: Limit = Limit::new(3_000_000, "script operations");
-/// The time of one call into a script, for operations that are few but slow.
-pub const SCRIPT_MILLISECONDS: Limit = Limit::new(800, "milliseconds in a script");
-/// How much the program's memory grows during one call into a script.
+/// What a script's variables hold at once, as counted from their contents.
 pub const SCRIPT_BYTES: Limit = Limit::new(256 << 20, "bytes of memory in a script");
+/// How deeply a script's arrays, maps and closures lie in one another.
+pub const SCRIPT_NESTING: Limit = Limit::new(4_000, "values inside one another in a script");
+/// A backstop for operations that are few but slow: the processor time of one call into a script.
+pub const SCRIPT_MILLISECONDS: Limit = Limit::new(5_000, "milliseconds in a script");
+/// A backstop for memory that no variable shows: how much the program grows during one call into a script.
+pub const SCRIPT_GROWTH_BYTES: Limit = Limit::new(1 << 30, "bytes of memory in a script");
 /// How deeply a script's functions, or scripts that use scripts, nest.
 pub const SCRIPT_DEPTH: Limit = Limit::new(48, "levels");
 /// The items in one of a script's arrays or maps.

@@ -1,6 +1,6 @@
 //! Combinators that change values and leave time alone.
 
-use super::{Anim, Animatable, Body, Instant, Outline, SampleError, Sampler};
+use super::{Anim, Animatable, Depends, Instant, Length, Outline, Part, Parts, SampleError, Sampler};
 use crate::label::Label;
 
 impl<T: Animatable> Anim<T> {
@@ -24,11 +24,15 @@ impl<T: Animatable> Anim<T> {
         combine: impl Fn(T, U) -> V + Send + Sync + 'static,
     ) -> Anim<V> {
         let outline = Outline::together([self.outline(), other.outline()]);
+        let mut parts = Parts::default();
+        let a = parts.add(self);
+        let b = parts.add(other);
         if let (Some(a), Some(b)) = (self.constant(), other.constant()) {
-            return Anim::with_body(outline, Body::Constant(combine(a.clone(), b.clone())));
+            return Anim::folded(outline, parts.lineage(), combine(a.clone(), b.clone()));
         }
-        let (a, b) = (self.part(), other.part());
-        Anim::new(outline, move |at, sampler| Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?)))
+        Anim::new(outline, parts, move |at, sampler| {
+            Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?))
+        })
     }
 
     /// As two [`zip`](Self::zip)s, in one step.
@@ -39,11 +43,14 @@ impl<T: Animatable> Anim<T> {
         combine: impl Fn(T, U, V) -> W + Send + Sync + 'static,
     ) -> Anim<W> {
         let outline = Outline::together([self.outline(), second.outline(), third.outline()]);
+        let mut parts = Parts::default();
+        let a = parts.add(self);
+        let b = parts.add(second);
+        let c = parts.add(third);
         if let (Some(a), Some(b), Some(c)) = (self.constant(), second.constant(), third.constant()) {
-            return Anim::with_body(outline, Body::Constant(combine(a.clone(), b.clone(), c.clone())));
+            return Anim::folded(outline, parts.lineage(), combine(a.clone(), b.clone(), c.clone()));
         }
-        let (a, b, c) = (self.part(), second.part(), third.part());
-        Anim::new(outline, move |at, sampler| {
+        Anim::new(outline, parts, move |at, sampler| {
             Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?, c.evaluate(at, sampler)?))
         })
     }
@@ -61,18 +68,20 @@ impl<T: Animatable> Anim<T> {
         change: impl Fn(T) -> Result<U, SampleError> + Send + Sync + 'static,
     ) -> Anim<U> {
         if let Some(Ok(value)) = self.constant().map(|value| change(value.clone())) {
-            return Anim::with_body(self.outline(), Body::Constant(value));
+            return Anim::folded(self.outline(), self.lineage.clone(), value);
         }
-        self.map_sampling(move |value, _| change(value))
+        self.map_sampling(Depends::NOTHING, move |value, _| change(value))
     }
 
-    /// As [`map`](Self::map), for work that may fail and must be counted.
+    /// As [`map`](Self::map), for work that may fail and must be counted. It may read what `depends` says.
     pub(crate) fn map_sampling<U: Animatable>(
         &self,
+        depends: Depends,
         change: impl Fn(T, &mut Sampler) -> Result<U, SampleError> + Send + Sync + 'static,
     ) -> Anim<U> {
-        let part = self.part();
-        Anim::new(self.outline(), move |at, sampler| change(part.evaluate(at, sampler)?, sampler))
+        let mut parts = Parts::reading(depends);
+        let part = parts.add(self);
+        Anim::new(self.outline(), parts, move |at, sampler| change(part.evaluate(at, sampler)?, sampler))
     }
 
     /// Marks the clip as one node's output: `admit` vets each value, and errors are laid at that node.
@@ -82,10 +91,11 @@ impl<T: Animatable> Anim<T> {
         admit: impl Fn(T, &Label) -> Result<T, SampleError> + Send + Sync + 'static,
     ) -> Self {
         if let Some(Ok(value)) = self.constant().map(|value| admit(value.clone(), &label)) {
-            return Self::with_body(self.outline(), Body::Constant(value));
+            return Self::folded(self.outline(), self.lineage.clone(), value);
         }
-        let part = self.part();
-        Self::new(self.outline(), move |at, sampler| {
+        let mut parts = Parts::default();
+        let part = parts.add(self);
+        Self::new(self.outline(), parts, move |at, sampler| {
             let value = part.evaluate(at, sampler).and_then(|value| admit(value, &label));
             let value = value.map_err(|error| error.blaming(|| label.name()))?;
             sampler.note(&label, &value);
@@ -104,8 +114,10 @@ impl<T: Animatable> Anim<T> {
         + 'static,
     ) -> Anim<U> {
         let outline = Outline::together(options.iter().map(Anim::outline).chain([self.outline()]));
-        let (own, options) = (self.part(), options.iter().map(Anim::part).collect::<Vec<_>>());
-        Anim::new(outline, move |at, sampler| {
+        let mut parts = Parts::default();
+        let own = parts.add(self);
+        let options: Vec<Part<O>> = options.iter().map(|option| parts.add(option)).collect();
+        Anim::new(outline, parts, move |at, sampler| {
             make(own.evaluate(at, sampler)?, &mut |index| {
                 options.get(index).map(|option| option.evaluate(at, sampler)).transpose()
             })
@@ -115,7 +127,7 @@ impl<T: Animatable> Anim<T> {
     /// Joins the parts' values. A part that `shows` rejects, given its duration, keeps its place with a
     /// default value. As long as the longest part.
     pub(crate) fn gather<U: Animatable>(
-        parts: &[Self],
+        clips: &[Self],
         new_list: fn(usize) -> Vec<T>,
         shows: impl Fn(Instant, f64) -> bool + Send + Sync + 'static,
         join: impl Fn(Vec<T>) -> U + Send + Sync + 'static,
@@ -123,18 +135,19 @@ impl<T: Animatable> Anim<T> {
     where
         T: Default,
     {
-        let outline = Outline::together(parts.iter().map(Self::outline));
+        let outline = Outline::together(clips.iter().map(Self::outline));
+        let mut parts = Parts::reading(Depends::TIME);
+        let layers: Vec<Part<T>> = clips.iter().map(|clip| parts.add(clip)).collect();
         let stills =
-            parts.iter().map(|part| part.constant().filter(|_| part.0.duration_seconds == 0.0).cloned());
+            clips.iter().map(|clip| clip.constant().filter(|_| clip.length() == Length::STILL).cloned());
         if let Some(values) = stills.collect() {
-            return Anim::with_body(outline, Body::Constant(join(values)));
+            return Anim::folded(outline, parts.lineage(), join(values));
         }
-        let parts: Vec<Self> = parts.iter().map(Self::part).collect();
-        Anim::new(outline, move |at, sampler: &mut Sampler| {
-            let mut values = new_list(parts.len());
-            for part in &parts {
-                let is_shown = shows(at, part.0.duration_seconds);
-                values.push(if is_shown { part.evaluate(at, sampler)? } else { T::default() });
+        Anim::new(outline, parts, move |at, sampler: &mut Sampler| {
+            let mut values = new_list(layers.len());
+            for layer in &layers {
+                let is_shown = shows(at, layer.duration_seconds());
+                values.push(if is_shown { layer.evaluate(at, sampler)? } else { T::default() });
             }
             Ok(join(values))
         })

@@ -1,12 +1,12 @@
 //! Many copies of one clip, each of which knows which it is.
 
-use std::cell::Cell;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
-    Anim, Animatable, Form, Instant, Length, Marks, Outline, SampleError, Sampler, Time, TimeError,
-    particle_markers::EmitterCopies,
+    Anim, Animatable, Depends, Form, Instant, Length, Marks, Outline, Part, Parts, SampleError, Sampler,
+    Time, TimeError, particle_markers::EmitterCopies,
 };
 
 /// Past this many staggered copies, the outline gives their length and only the first of them.
@@ -21,42 +21,19 @@ pub(crate) struct CopyId {
     pub(super) path: u64,
 }
 
-// Not in the sampler: build functions and scripts read clips with samplers of their own.
-thread_local! {
-    static CURRENT: Cell<CopyId> = const { Cell::new(CopyId::OUTERMOST) };
-    static WAS_READ: Cell<bool> = const { Cell::new(false) };
+impl Default for CopyId {
+    fn default() -> Self {
+        Self::OUTERMOST
+    }
 }
 
 impl CopyId {
     /// What lies in no copy.
     pub(super) const OUTERMOST: Self = Self { index: 0, count: 1, path: 0 };
 
-    pub(crate) fn current() -> Self {
-        WAS_READ.set(true);
-        Self::current_unnoticed()
-    }
-
-    pub(super) fn current_unnoticed() -> Self {
-        CURRENT.get()
-    }
-
     /// Copy `index` of `count`, inside this one.
     pub(super) fn inner(self, index: u32, count: u32) -> Self {
         Self { index, count, path: xxh3_64_with_seed(&index.to_le_bytes(), self.path) }
-    }
-
-    /// Does `work` as copy `index` of `count`, inside the current one.
-    pub(crate) fn enter<R>(index: u32, count: u32, work: impl FnOnce() -> R) -> R {
-        let outer = CURRENT.get();
-        CURRENT.set(outer.inner(index, count));
-        scopeguard::defer!(CURRENT.set(outer));
-        work()
-    }
-
-    /// Does `work`, and says whether it asked which copy it is. Any watcher further out is not told.
-    pub(crate) fn watch<R>(work: impl FnOnce() -> R) -> (R, bool) {
-        let earlier = WAS_READ.replace(false);
-        (work(), WAS_READ.replace(earlier))
     }
 
     /// From 0 for the first copy to 1 for the last.
@@ -81,20 +58,24 @@ impl<T: Animatable> Anim<T> {
     /// # Ok::<(), flipwire_graph::SampleError>(())
     /// ```
     pub fn copies(&self, count: u32) -> Anim<Vec<T>> {
-        let part = self.part();
+        let mut parts = Parts::default();
+        let part = parts.add(self);
         let marks = EmitterCopies::marks(self.marks(), std::slice::from_ref(self), count, Time::ZERO);
-        Anim::new(self.outline().with_marks(marks), move |at, sampler| {
+        Anim::new(self.outline().with_marks(marks), parts, move |at, sampler| {
             sampler.count_steps(count.into())?;
+            if let Some(value) = part.hoisted(count, at, sampler)? {
+                return Ok(vec![value; count as usize]);
+            }
             (0..count)
                 .map(|index| sampler.in_copy(index, count, |sampler| part.evaluate(at, sampler)))
                 .collect()
         })
     }
 
-    /// Copy i has the default value until i × `delay`, and then plays. `parts` holds one clip for each copy, or one for
+    /// Copy i has the default value until i × `delay`, and then plays. `clips` holds one for each copy, or one for
     /// all. As long as the copy that ends last.
     pub(crate) fn staggered(
-        parts: &[Self],
+        clips: &[Self],
         count: u32,
         delay: Time,
         new_list: fn(usize) -> Vec<T>,
@@ -102,39 +83,26 @@ impl<T: Animatable> Anim<T> {
     where
         T: Default,
     {
-        let (Some(first), Some(last)) = (parts.first(), count.checked_sub(1)) else {
+        let Some((first, later)) = clips.split_first().filter(|_| count > 0) else {
             return Ok(Anim::still(Vec::new()));
         };
-        let outline = if delay.not_negative()?.is_zero() {
-            Outline::together(parts.iter().map(Self::outline))
-        } else if count > MAX_OUTLINED && parts.len() == 1 && !first.marks().own.exist() {
-            // The first copy stands for the rest in the loop check.
-            let length = first.length().shifted(delay.times(last)?)?;
-            Outline::new(length, Form::Together(vec![first.outline(), Outline::new(length, Form::Smooth)]))
-        } else {
-            let mut outlines = Vec::new();
-            for (index, part) in (0..count).zip(parts.iter().cycle()) {
-                let start = delay.times(index)?;
-                // A still's markers would fall on the end of its delay, and be cut off there.
-                let marks = if part.length() == Length::STILL {
-                    part.marks().delayed(start)
-                } else {
-                    Marks::default()
-                };
-                outlines.extend([
-                    part.delay(start)?.outline(),
-                    Anim::still(()).hold(start)?.outline().with_marks(marks),
-                ]);
-            }
-            Outline::together(outlines)
-        };
-        let marks = EmitterCopies::marks(&outline.marks, parts, count, delay);
-        let outline = outline.with_marks(marks);
-        let (parts, delay): (Vec<Self>, f64) = (parts.iter().map(Self::part).collect(), delay.seconds());
-        Ok(Anim::new(outline, move |at, sampler| {
+        let outline = Self::staggered_outline(first, clips, count, delay.not_negative()?)?;
+        let marks = EmitterCopies::marks(&outline.marks, clips, count, delay);
+        let mut parts = Parts::reading(Depends { on_time: !delay.is_zero(), ..Depends::NOTHING });
+        let mut copies = vec![parts.add(first)];
+        copies.extend(later.iter().map(|clip| parts.add_untimed(clip)));
+        let delay = delay.seconds();
+        Ok(Anim::new(outline.with_marks(marks), parts, move |at, sampler| {
             sampler.count_steps(count.into())?;
             let mut values = new_list(count as usize);
-            for (index, part) in (0..count).zip(parts.iter().cycle()) {
+            if let [only] = copies.as_slice()
+                && delay == 0.0
+                && let Some(value) = only.hoisted(count, at, sampler)?
+            {
+                values.resize(count as usize, value);
+                return Ok(values);
+            }
+            for (index, part) in (0..count).zip(copies.iter().cycle()) {
                 let start = f64::from(index) * delay;
                 let has_begun = start == 0.0 || at.has_reached(start) || (at.has_ended && at.seconds > 0.0);
                 let sample = |sampler: &mut Sampler| part.evaluate(at.warped(-start, 1.0), sampler);
@@ -144,9 +112,40 @@ impl<T: Animatable> Anim<T> {
         }))
     }
 
+    fn staggered_outline(
+        first: &Self,
+        clips: &[Self],
+        count: u32,
+        delay: Time,
+    ) -> Result<Arc<Outline>, TimeError> {
+        if delay.is_zero() {
+            return Ok(Outline::together(clips.iter().map(Self::outline)));
+        }
+        if count > MAX_OUTLINED && clips.len() == 1 && !first.marks().own.exist() {
+            // The first copy stands for the rest in the loop check.
+            let length = first.length().shifted(delay.times(count - 1)?)?;
+            let rest = Outline::new(length, Form::Smooth);
+            return Ok(Outline::new(length, Form::Together(vec![first.outline(), rest])));
+        }
+        let mut outlines = Vec::new();
+        for (index, clip) in (0..count).zip(clips.iter().cycle()) {
+            let start = delay.times(index)?;
+            // A still's markers would fall on the end of its delay, and be cut off there.
+            let marks =
+                if clip.length() == Length::STILL { clip.marks().delayed(start) } else { Marks::default() };
+            outlines.extend([
+                clip.delay(start)?.outline(),
+                Anim::still(()).hold(start)?.outline().with_marks(marks),
+            ]);
+        }
+        Ok(Outline::together(outlines))
+    }
+
     /// A still that differs from copy to copy.
     pub(crate) fn per_copy(value: impl Fn(CopyId) -> T + Send + Sync + 'static) -> Self {
-        Self::sampling(Length::STILL, move |_, _| Ok(value(CopyId::current())))
+        Self::sampling(Length::STILL, Parts::reading(Depends::COPY), move |_, sampler| {
+            Ok(value(sampler.copy()))
+        })
     }
 
     /// As [`map`](Self::map), by a function that differs from copy to copy.
@@ -154,23 +153,30 @@ impl<T: Animatable> Anim<T> {
         &self,
         change: impl Fn(T, CopyId) -> U + Send + Sync + 'static,
     ) -> Anim<U> {
+        let mut parts = Parts::reading(Depends::COPY);
+        let part = parts.add(self);
         match self.constant().cloned() {
             Some(value) => {
-                Anim::new(self.outline(), move |_, _| Ok(change(value.clone(), CopyId::current())))
+                Anim::new(self.outline(), parts, move |_, sampler| Ok(change(value.clone(), sampler.copy())))
             }
-            None => self.map_sampling(move |value, _| Ok(change(value, CopyId::current()))),
+            None => Anim::new(self.outline(), parts, move |at, sampler| {
+                Ok(change(part.evaluate(at, sampler)?, sampler.copy()))
+            }),
         }
     }
+}
 
-    /// A clip that reads others at instants of its own choosing.
-    pub(crate) fn sampling(
-        length: Length,
-        sample: impl Fn(Instant, &mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
-    ) -> Self {
-        Self::new(
-            Outline::new(length, if length == Length::STILL { Form::Constant } else { Form::Smooth }),
-            sample,
-        )
+impl<T: Animatable> Part<T> {
+    /// The value of all `count` copies, if they cannot differ.
+    fn hoisted(&self, count: u32, at: Instant, sampler: &mut Sampler) -> Result<Option<T>, SampleError> {
+        if count == 0 || sampler.tells_apart(self.depends()).on_copy {
+            return Ok(None);
+        }
+        let before = sampler.steps;
+        let value = self.evaluate(at, sampler)?;
+        // Each copy is counted all the same, or nested copies could fill the memory within the limit.
+        sampler.count_steps((sampler.steps - before) * u64::from(count - 1))?;
+        Ok(Some(value))
     }
 }
 

@@ -90,13 +90,13 @@ impl Focus {
         std::iter::successors(particle(number), move |(emitter, _)| particle(emitter.inside))
     }
 
-    fn emitter(&self) -> Emitter {
-        Emitter { inside: self.current, copy_path: CopyId::current_unnoticed().path }
+    fn emitter(&self, copy: CopyId) -> Emitter {
+        Emitter { inside: self.current, copy_path: copy.path }
     }
 
     /// Returns the particle that was current.
-    fn enter(&mut self, index: u32) -> u32 {
-        let particle = (self.emitter(), index);
+    fn enter(&mut self, copy: CopyId, index: u32) -> u32 {
+        let particle = (self.emitter(copy), index);
         let number = *self.numbers.entry(particle).or_insert_with(|| {
             self.particles.push(particle);
             self.particles.len() as u32
@@ -113,7 +113,10 @@ impl Sampler {
             // With no numbers, a particle is known by its place in the stack, so none can be left out.
             None => ([0..count, 0..0], Vec::new()),
             Some(focus) if focus.holds(focus.current) => (born_between(count, born), Vec::new()),
-            Some(focus) => ([0..0, 0..0], focus.leading.get(&focus.emitter()).cloned().unwrap_or_default()),
+            Some(focus) => (
+                [0..0, 0..0],
+                focus.leading.get(&focus.emitter(self.context.copy)).cloned().unwrap_or_default(),
+            ),
         };
         ranges.into_iter().flatten().chain(chosen.into_iter().filter(move |index| *index < count))
     }
@@ -128,7 +131,7 @@ impl Sampler {
         add: impl FnOnce(&mut Self, &mut Vec<Picture>) -> Result<(), SampleError>,
     ) -> Result<(), SampleError> {
         let first = pictures.len();
-        let outer = self.focus.as_mut().map(|focus| focus.enter(index));
+        let outer = self.focus.as_mut().map(|focus| focus.enter(self.context.copy, index));
         let added = self.in_copy(index, count, |sampler| add(sampler, pictures));
         if let Some((focus, outer)) = self.focus.as_mut().zip(outer) {
             let number = std::mem::replace(&mut focus.current, outer);

@@ -1,4 +1,4 @@
-//! Follows recipes, to list the markers in a span of time.
+//! Follows rules, to list the markers in a span of time.
 
 use std::{rc::Rc, sync::Arc};
 
@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 use super::{
     CopyId, Marker, MarkerError, Sampler, Time,
     crossings::Trace,
-    marks::{Recipe, Recipes},
+    marks::{MarkerRule, MarkerRules},
 };
 use crate::{
     limits::{self, LimitError},
     stack,
 };
 
-/// A recipe, a span of time, and the path of copies.
-type Key = (*const Recipe, Time, Time, u64);
+/// A rule, a span of time, and the path of copies.
+type Key = (*const MarkerRule, Time, Time, u64);
 
 pub(super) struct Walk {
     /// A part that many wires share is listed once.
@@ -41,17 +41,17 @@ impl Walk {
     /// The markers from `start` to `end`, both included, in order.
     pub(super) fn list(
         &mut self,
-        recipes: &Recipes,
+        rules: &MarkerRules,
         start: Time,
         end: Time,
     ) -> Result<Rc<[Marker]>, MarkerError> {
         let start = start.max(Time::ZERO);
-        let Some(recipe) = recipes.0.as_ref().filter(|_| start <= end) else { return Ok(Rc::default()) };
-        let key = (Arc::as_ptr(recipe), start, end, self.copy.path);
+        let Some(rule) = rules.0.as_ref().filter(|_| start <= end) else { return Ok(Rc::default()) };
+        let key = (Arc::as_ptr(rule), start, end, self.copy.path);
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
-        let mut found = stack::with_room(|| self.follow(recipe, start, end))?;
+        let mut found = stack::with_room(|| self.follow(rule, start, end))?;
         self.spend(found.len() + 1)?;
         found.retain(|marker| (start..=end).contains(&marker.at));
         Ok(self.known.entry(key).or_insert(Self::tidied(found)?.into()).clone())
@@ -60,12 +60,12 @@ impl Walk {
     /// As [`list`](Self::list), for markers that are the same in every copy.
     pub(super) fn list_own(
         &mut self,
-        recipes: &Recipes,
+        rules: &MarkerRules,
         start: Time,
         end: Time,
     ) -> Result<Rc<[Marker]>, MarkerError> {
         let outer = std::mem::replace(&mut self.copy, CopyId::OUTERMOST);
-        let found = self.list(recipes, start, end);
+        let found = self.list(rules, start, end);
         self.copy = outer;
         found
     }
@@ -101,19 +101,19 @@ impl Walk {
     }
 
     /// At least the markers from `start` to `end`, in any order.
-    fn follow(&mut self, recipe: &Recipe, start: Time, end: Time) -> Result<Vec<Marker>, MarkerError> {
+    fn follow(&mut self, rule: &MarkerRule, start: Time, end: Time) -> Result<Vec<Marker>, MarkerError> {
         let mut found = Vec::new();
-        match recipe {
-            Recipe::One(marker) => found.push(marker.clone()),
-            Recipe::Particles(particles) => found = particles.follow(self)?,
-            Recipe::Copies(copies) => found = copies.follow(self, start, end)?,
-            Recipe::All(parts) => {
+        match rule {
+            MarkerRule::One(marker) => found.push(marker.clone()),
+            MarkerRule::Particles(particles) => found = particles.follow(self)?,
+            MarkerRule::Copies(copies) => found = copies.follow(self, start, end)?,
+            MarkerRule::All(parts) => {
                 for part in parts {
                     found.extend_from_slice(&self.list(part, start, end)?);
                     limits::MARKER_STEPS.check(found.len())?;
                 }
             }
-            &Recipe::Warp { ref part, offset, rate, length } => {
+            &MarkerRule::Warp { ref part, offset, rate, length } => {
                 let (cut, is_reversed) = (length.finite(), rate < Time::ZERO);
                 let [a, b] = [start, cut.map_or(end, |cut| end.min(cut))]
                     .map(|time| time.times(rate).and_then(|time| time.plus(offset)));
@@ -128,7 +128,7 @@ impl Walk {
                     }
                 }
             }
-            &Recipe::Loop { ref part, period, length } => {
+            &MarkerRule::Loop { ref part, period, length } => {
                 let once = self.list(part, Time::ZERO, period)?;
                 let rounds = length.finite().map_or(Ok(i64::MAX), |end| end.over(period).map(Time::floor))?;
                 let rounds =
@@ -142,7 +142,7 @@ impl Walk {
                     }
                 }
             }
-            &Recipe::Driven { ref part, duration, ref dial, is_first_only } => {
+            &MarkerRule::Driven { ref part, duration, ref dial, is_first_only } => {
                 let last = dial.length().finite();
                 let span = if is_first_only {
                     [Time::ZERO, duration]

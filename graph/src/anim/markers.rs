@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Anim, Animatable, Body, Cycle, Length, SampleError, Time, TimeError,
+    Anim, Animatable, Cycle, Length, Parts, SampleError, Time, TimeError,
     marker_walk::Walk,
-    marks::{Marks, Recipe},
+    marks::{MarkerRule, Marks},
 };
 use crate::{Diagnostic, limits::LimitError};
 
@@ -54,7 +54,7 @@ impl<T: Animatable> Anim<T> {
         let one = |at: Time| {
             let is_closing = !at.is_zero() && self.length().finite() == Some(at);
             Marks {
-                own: Recipe::One(Marker { at, name: name.into(), is_closing }).into(),
+                own: MarkerRule::One(Marker { at, name: name.into(), is_closing }).into(),
                 ..Marks::default()
             }
         };
@@ -126,7 +126,7 @@ impl<T: Animatable> Anim<T> {
     }
 
     pub(super) fn marks(&self) -> &Marks {
-        &self.0.outline.marks
+        &self.node.outline.marks
     }
 
     /// The same clip with these markers, if there are any, in place of its own.
@@ -136,9 +136,10 @@ impl<T: Animatable> Anim<T> {
         }
         let outline = self.outline().with_marks(marks);
         if let Some(value) = self.constant() {
-            return Self::with_body(outline, Body::Constant(value.clone()));
+            return Self::folded(outline, self.lineage.clone(), value.clone());
         }
-        let part = self.part();
-        Self::new(outline, move |at, sampler| part.evaluate(at, sampler))
+        let mut parts = Parts::default();
+        let part = parts.add(self);
+        Self::new(outline, parts, move |at, sampler| part.evaluate(at, sampler))
     }
 }

@@ -1,4 +1,4 @@
-//! A clip's markers, as recipes: a loop has no end of them.
+//! A clip's markers, as rules: a loop has no end of them.
 
 use std::sync::Arc;
 
@@ -11,33 +11,33 @@ use crate::stack;
 /// A clip's markers. Clips without any hold nothing.
 #[derive(Clone, Default)]
 pub(super) struct Marks {
-    pub(super) own: Recipes,
+    pub(super) own: MarkerRules,
     /// Kept apart, as they differ from copy to copy, and are thinned out rather than pass a limit.
-    pub(super) in_particles: Recipes,
+    pub(super) in_particles: MarkerRules,
 }
 
 /// How to list some markers, if there are any.
 #[derive(Clone, Default)]
-pub(super) struct Recipes(pub(super) Option<Arc<Recipe>>);
+pub(super) struct MarkerRules(pub(super) Option<Arc<MarkerRule>>);
 
-pub(super) enum Recipe {
+pub(super) enum MarkerRule {
     One(Marker),
-    All(Vec<Recipes>),
+    All(Vec<MarkerRules>),
     /// The part's clock reads `offset + rate × t`, and what falls outside `length` is cut off.
     Warp {
-        part: Recipes,
+        part: MarkerRules,
         offset: Time,
         rate: Time,
         length: Length,
     },
     Loop {
-        part: Recipes,
+        part: MarkerRules,
         period: Time,
         length: Length,
     },
     /// The part is shown at `dial` × `duration`. An ease counts only the first crossing.
     Driven {
-        part: Recipes,
+        part: MarkerRules,
         duration: Time,
         dial: Anim<f64>,
         is_first_only: bool,
@@ -50,7 +50,7 @@ impl Marks {
     pub(super) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
         let (own, in_particles) =
             parts.into_iter().filter(Self::exist).map(|part| (part.own, part.in_particles)).unzip();
-        Self { own: Recipes::all(own), in_particles: Recipes::all(in_particles) }
+        Self { own: MarkerRules::all(own), in_particles: MarkerRules::all(in_particles) }
     }
 
     pub(super) fn exist(&self) -> bool {
@@ -58,7 +58,7 @@ impl Marks {
     }
 
     pub(super) fn warped(&self, offset: Time, rate: Time, length: Length) -> Self {
-        self.inside(|part| Recipe::Warp { part, offset, rate, length })
+        self.inside(|part| MarkerRule::Warp { part, offset, rate, length })
     }
 
     pub(super) fn delayed(&self, by: Time) -> Self {
@@ -66,24 +66,25 @@ impl Marks {
     }
 
     pub(super) fn looped(&self, period: Time, length: Length) -> Self {
-        self.inside(|part| Recipe::Loop { part, period, length })
+        self.inside(|part| MarkerRule::Loop { part, period, length })
     }
 
     pub(super) fn driven(&self, duration: Time, dial: &Anim<f64>, is_first_only: bool) -> Self {
-        self.inside(|part| Recipe::Driven { part, duration, dial: dial.clone(), is_first_only })
+        self.inside(|part| MarkerRule::Driven { part, duration, dial: dial.clone(), is_first_only })
     }
 
-    fn inside(&self, wrap: impl Fn(Recipes) -> Recipe) -> Self {
-        let wrapped =
-            |part: &Recipes| if part.exist() { wrap(part.clone()).into() } else { Recipes::default() };
+    fn inside(&self, wrap: impl Fn(MarkerRules) -> MarkerRule) -> Self {
+        let wrapped = |part: &MarkerRules| {
+            if part.exist() { wrap(part.clone()).into() } else { MarkerRules::default() }
+        };
         Self { own: wrapped(&self.own), in_particles: wrapped(&self.in_particles) }
     }
 }
 
-impl Recipes {
+impl MarkerRules {
     fn all(mut parts: Vec<Self>) -> Self {
         parts.retain(Self::exist);
-        if parts.len() > 1 { Recipe::All(parts).into() } else { parts.pop().unwrap_or_default() }
+        if parts.len() > 1 { MarkerRule::All(parts).into() } else { parts.pop().unwrap_or_default() }
     }
 
     pub(super) fn exist(&self) -> bool {
@@ -91,16 +92,16 @@ impl Recipes {
     }
 }
 
-impl From<Recipe> for Recipes {
-    fn from(recipe: Recipe) -> Self {
-        Self(Some(Arc::new(recipe)))
+impl From<MarkerRule> for MarkerRules {
+    fn from(rule: MarkerRule) -> Self {
+        Self(Some(Arc::new(rule)))
     }
 }
 
-impl Drop for Recipes {
+impl Drop for MarkerRules {
     fn drop(&mut self) {
-        if let Some(recipe) = self.0.take() {
-            stack::with_room(|| drop(recipe));
+        if let Some(rule) = self.0.take() {
+            stack::with_room(|| drop(rule));
         }
     }
 }

@@ -1,18 +1,22 @@
 //! Clips as values: [`Anim`] and its algebra.
 
+mod clock;
 mod combine;
+mod context;
 mod copies;
 mod crossings;
 mod curve;
 mod focus;
 mod instant;
 mod length;
+mod lineage;
 mod marker_walk;
 mod markers;
 mod marks;
 mod memo;
 mod mix;
 mod outline;
+mod part;
 mod particle_markers;
 mod readings;
 mod sampler;
@@ -29,12 +33,8 @@ use std::{
     },
 };
 
-pub(crate) use self::{
-    copies::CopyId,
-    particle_markers::{Life, MarkerTrack, ParticleMarkers},
-    readings::Readings,
-};
 pub use self::{
+    clock::{Bend, Clock, Timing},
     curve::{Curve, CurveError},
     focus::Focus,
     instant::Instant,
@@ -44,14 +44,19 @@ pub use self::{
     sampler::{Cancel, SampleError, Sampler},
     time::{Time, TimeError},
 };
+pub(crate) use self::{
+    context::{Context, Depends},
+    copies::CopyId,
+    lineage::{Lineage, Plug},
+    part::{Part, Parts},
+    particle_markers::{Life, MarkerTrack, ParticleMarkers},
+    readings::Readings,
+};
 use self::{
     marks::Marks,
     outline::{Form, Outline},
 };
 use crate::stack;
-
-/// The red zone of the stack holds many more levels of sampling than this.
-const LEVELS_BETWEEN_CHECKS: u32 = 16;
 
 /// Any value that a clip can hold.
 pub trait Animatable: Clone + Send + Sync + 'static {}
@@ -73,7 +78,11 @@ impl<T: Clone + Send + Sync + 'static> Animatable for T {}
 /// assert_eq!(bounce.length().to_string(), "2 s loop");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Anim<T>(Arc<Node<T>>);
+pub struct Anim<T> {
+    node: Arc<Node<T>>,
+    /// Not in the node, as each reader of a clip tags it as a wire of its own.
+    lineage: Lineage,
+}
 
 type SampleFn<T> = dyn Fn(Instant, &mut Sampler) -> Result<T, SampleError> + Send + Sync;
 
@@ -82,7 +91,8 @@ struct Node<T> {
     outline: Arc<Outline>,
     /// The outline's length as a float, which is infinite if endless.
     duration_seconds: f64,
-    /// How many clips were built from this one. Above 1, its samples are worth remembering.
+    depends: Depends,
+    /// How many living clips have this one as a [`Part`]. Above 1, its samples are worth remembering.
     users: AtomicU32,
     body: Body<T>,
 }
@@ -96,7 +106,7 @@ enum Body<T> {
 impl<T: Animatable> Anim<T> {
     /// A value of length 0.
     pub fn still(value: T) -> Self {
-        Self::with_body(Outline::new(Length::STILL, Form::Constant), Body::Constant(value))
+        Self::folded(Outline::new(Length::STILL, Form::Constant), Lineage::default(), value)
     }
 
     /// The clip that adds nothing to a [concat](Self::concat) or a [stack](Anim::stack).
@@ -104,7 +114,7 @@ impl<T: Animatable> Anim<T> {
     where
         T: Default,
     {
-        Self::with_body(Outline::new(Length::STILL, Form::Empty), Body::Constant(T::default()))
+        Self::folded(Outline::new(Length::STILL, Form::Empty), Lineage::default(), T::default())
     }
 
     /// A clip from a pure function of the seconds, which run from 0 to `duration`.
@@ -129,7 +139,7 @@ impl<T: Animatable> Anim<T> {
 
     /// How long the clip lasts and, if it is endless, how it repeats.
     pub fn length(&self) -> Length {
-        self.0.outline.length
+        self.node.outline.length
     }
 
     /// The value at an instant. To sample many, reuse a [`Sampler`].
@@ -141,92 +151,66 @@ impl<T: Animatable> Anim<T> {
     ///
     /// `None` if the clip moves smoothly, or has more steps there than an export could hold.
     pub fn cuts(&self, start: Time, end: Time) -> Option<Vec<Time>> {
-        self.0.outline.cuts(start, end)
+        self.node.outline.cuts(start, end)
     }
 
     pub(crate) fn smooth(length: Length, value: impl Fn(Instant) -> T + Send + Sync + 'static) -> Self {
+        Self::sampling(length, Parts::reading(Depends::TIME), move |at, _| Ok(value(at)))
+    }
+
+    /// A clip that reads its parts at instants of its own choosing.
+    pub(crate) fn sampling(
+        length: Length,
+        parts: Parts,
+        sample: impl Fn(Instant, &mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
+    ) -> Self {
         let form = if length == Length::STILL { Form::Constant } else { Form::Smooth };
-        Self::new(Outline::new(length, form), move |at, _| Ok(value(at)))
+        Self::new(Outline::new(length, form), parts, sample)
     }
 
     /// `sample` only ever sees instants inside the outline's length.
     fn new(
         outline: Arc<Outline>,
+        parts: Parts,
         sample: impl Fn(Instant, &mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
     ) -> Self {
-        Self::with_body(outline, Body::Function(Some(Box::new(sample))))
+        let on_time = parts.depends.on_time && outline.length != Length::STILL;
+        let depends = Depends { on_time, ..parts.depends };
+        Self {
+            node: Node::new(outline, depends, Body::Function(Some(Box::new(sample)))),
+            lineage: parts.lineage(),
+        }
     }
 
-    fn with_body(outline: Arc<Outline>, body: Body<T>) -> Self {
-        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
-        Self(Arc::new(Node {
-            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
-            duration_seconds: outline.length.finite().map_or(f64::INFINITY, Time::seconds),
-            outline,
-            users: AtomicU32::new(0),
-            body,
-        }))
-    }
-
-    /// A handle for a new clip to sample this one through.
-    pub(crate) fn part(&self) -> Self {
-        self.0.users.fetch_add(1, Ordering::Relaxed);
-        self.clone()
+    /// A clip whose one value was worked out as it was built.
+    fn folded(outline: Arc<Outline>, lineage: Lineage, value: T) -> Self {
+        Self { node: Node::new(outline, Depends::NOTHING, Body::Constant(value)), lineage }
     }
 
     fn outline(&self) -> Arc<Outline> {
-        self.0.outline.clone()
+        self.node.outline.clone()
     }
 
     /// The value, if it is known never to change.
     pub(crate) fn constant(&self) -> Option<&T> {
-        if let Body::Constant(value) = &self.0.body { Some(value) } else { None }
+        if let Body::Constant(value) = &self.node.body { Some(value) } else { None }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        matches!(self.0.outline.form, Form::Empty)
-    }
-
-    /// Samples as part of a larger sample.
-    // Out of line, every call would copy the instant and the value through memory.
-    #[inline(always)]
-    pub(crate) fn evaluate(&self, at: Instant, sampler: &mut Sampler) -> Result<T, SampleError> {
-        let node = &*self.0;
-        sampler.steps += 1;
-        let sample = match &node.body {
-            Body::Constant(value) => return Ok(value.clone()),
-            Body::Function(sample) => sample.as_ref().ok_or_else(dropped)?,
-        };
-        sampler.count_steps(0)?;
-        let (at, depth) = (at.clamped(node.duration_seconds), sampler.depth);
-        sampler.depth += 1;
-        let value = if depth.is_multiple_of(LEVELS_BETWEEN_CHECKS) || node.users.load(Ordering::Relaxed) > 1 {
-            node.sample_with_care(sample, at, sampler)
-        } else {
-            sample(at, sampler)
-        };
-        sampler.depth = depth;
-        value
+        matches!(self.node.outline.form, Form::Empty)
     }
 }
 
-#[cold]
-fn dropped() -> SampleError {
-    SampleError::new("the clip has been dropped")
-}
-
-impl<T: Animatable> Node<T> {
-    /// Makes room on the stack, and remembers the value if several clips will ask for it.
-    #[inline(never)]
-    fn sample_with_care(
-        &self,
-        sample: &SampleFn<T>,
-        at: Instant,
-        sampler: &mut Sampler,
-    ) -> Result<T, SampleError> {
-        stack::with_room(|| match self.users.load(Ordering::Relaxed) {
-            ..=1 => sample(at, sampler),
-            _ => sampler.memoized(self.serial, at, |sampler| sample(at, sampler)),
+impl<T> Node<T> {
+    fn new(outline: Arc<Outline>, depends: Depends, body: Body<T>) -> Arc<Self> {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self {
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            duration_seconds: outline.length.finite().map_or(f64::INFINITY, Time::seconds),
+            outline,
+            depends,
+            users: AtomicU32::new(0),
+            body,
         })
     }
 }
@@ -241,13 +225,13 @@ impl<T> Drop for Node<T> {
 
 impl<T> Clone for Anim<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { node: self.node.clone(), lineage: self.lineage.clone() }
     }
 }
 
 impl<T> fmt::Debug for Anim<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Anim({})", self.0.outline.length)
+        write!(f, "Anim({})", self.node.outline.length)
     }
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Anim, Animatable, CopyId, Length, Marker, MarkerError, Time, TimeError,
     marker_walk::Walk,
-    marks::{Marks, Recipe, Recipes},
+    marks::{MarkerRule, MarkerRules, Marks},
 };
 use crate::limits;
 
@@ -45,7 +45,7 @@ pub(crate) struct ParticleMarkers {
 /// Copies of pictures that hold particles, each `delay` after the one before.
 pub(super) struct EmitterCopies {
     /// One for each copy, or one for all.
-    parts: Vec<Recipes>,
+    parts: Vec<MarkerRules>,
     count: u32,
     delay: Time,
 }
@@ -79,7 +79,7 @@ impl<T: Animatable> Anim<T> {
             return self.clone();
         }
         let period = particles.period;
-        let once = Marks { in_particles: Recipe::Particles(particles).into(), ..Marks::default() };
+        let once = Marks { in_particles: MarkerRule::Particles(particles).into(), ..Marks::default() };
         self.with_marks(period.map_or(once.clone(), |period| once.looped(period, Length::repeating(period))))
     }
 }
@@ -135,11 +135,14 @@ impl EmitterCopies {
     /// `marks` are those of all the copies together. What comes from particles is replaced, as that differs by copy.
     /// With no particles there is nothing to replace, and the result is empty.
     pub(super) fn marks<T: Animatable>(marks: &Marks, parts: &[Anim<T>], count: u32, delay: Time) -> Marks {
-        let parts: Vec<Recipes> = parts.iter().map(|part| part.marks().in_particles.clone()).collect();
-        if !parts.iter().any(Recipes::exist) {
+        let parts: Vec<MarkerRules> = parts.iter().map(|part| part.marks().in_particles.clone()).collect();
+        if !parts.iter().any(MarkerRules::exist) {
             return Marks::default();
         }
-        Marks { own: marks.own.clone(), in_particles: Recipe::Copies(Self { parts, count, delay }).into() }
+        Marks {
+            own: marks.own.clone(),
+            in_particles: MarkerRule::Copies(Self { parts, count, delay }).into(),
+        }
     }
 
     pub(super) fn follow(&self, walk: &mut Walk, start: Time, end: Time) -> Result<Vec<Marker>, MarkerError> {

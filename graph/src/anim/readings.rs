@@ -21,12 +21,12 @@ struct Reading {
 
 impl Readings {
     /// A number is noted as x, and a colour by its alpha.
-    pub(super) fn note(&mut self, label: &Label, value: &dyn Any) {
+    pub(super) fn note(&mut self, label: &Label, copy: CopyId, value: &dyn Any) {
         let number = value.downcast_ref::<f64>().copied();
         let number = number.or_else(|| Some(value.downcast_ref::<Color>()?.0[3].into()));
         if let Some(value) = number.map(|x| Vec2::new(x, 0.0)).or(value.downcast_ref().copied()) {
             self.0
-                .entry((label.content_hash(), CopyId::current_unnoticed().path))
+                .entry((label.content_hash(), copy.path))
                 .and_modify(|reading| reading.later.push(value))
                 .or_insert_with(|| Reading { label: label.clone(), first: value, later: Vec::new() });
         }

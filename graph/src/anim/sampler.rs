@@ -1,4 +1,4 @@
-//! The context in which clips are sampled.
+//! Samples clips, and says why it could not.
 
 use std::{
     any::Any,
@@ -10,13 +10,14 @@ use std::{
 };
 
 use super::{
-    Anim, Animatable, CopyId, Instant, Readings,
+    Anim, Animatable, Context, CopyId, Depends, Instant, Readings,
     memo::{Key, Memo},
 };
 use crate::{
     Diagnostic, Location,
     label::Label,
     limits::{self, LimitError},
+    stack,
 };
 
 /// Samples clips. Keep one and reuse it: it holds on to its buffers.
@@ -25,12 +26,13 @@ use crate::{
 /// [`limits::SAMPLING_STEPS`], and watches its [`Cancel`] flag.
 #[derive(Default)]
 pub struct Sampler {
+    pub(super) context: Context,
     cancel: Cancel,
     pub(super) steps: u64,
     /// How many clips are being sampled, one for another.
     pub(super) depth: u32,
-    /// Stands for the whole path of copies that is being sampled.
-    copy: u64,
+    /// Stands for the whole path of copies that is being sampled, with their counts.
+    copy_serial: u64,
     readings: Option<Readings>,
     copies_entered: u64,
     memo: Memo,
@@ -56,7 +58,21 @@ impl Cancel {
 impl Sampler {
     /// A sampler that fails once `cancel` is raised.
     pub fn with_cancel(cancel: Cancel) -> Self {
-        Self { cancel, ..Self::default() }
+        Self::new(Context::default(), cancel)
+    }
+
+    pub(super) fn new(context: Context, cancel: Cancel) -> Self {
+        Self {
+            context,
+            cancel,
+            steps: 0,
+            depth: 0,
+            copy_serial: 0,
+            readings: None,
+            copies_entered: 0,
+            memo: Memo::default(),
+            focus: None,
+        }
     }
 
     /// The value of `clip` at an instant.
@@ -66,12 +82,18 @@ impl Sampler {
         at: impl Into<Instant>,
     ) -> Result<T, SampleError> {
         let at = at.into();
-        (self.steps, self.depth, self.copies_entered) = (0, 0, 0);
+        self.steps = 0;
+        self.depth = 0;
+        self.copies_entered = 0;
+
         self.memo.clear();
-        let value = if at.seconds.is_finite() {
-            clip.evaluate(at, self)
-        } else {
+        let value = if !at.seconds.is_finite() {
             Err(SampleError::new("the time is not a finite number"))
+        } else if clip.node.depends.on_script {
+            // Once here, and not for each of what may be thousands of calls.
+            stack::with_room_for_scripts(|| clip.node.evaluate(at, self))
+        } else {
+            clip.node.evaluate(at, self)
         };
         value.map_err(|mut error| {
             error.0.seconds = at.seconds;
@@ -82,6 +104,16 @@ impl Sampler {
     /// How many steps the last sample took.
     pub(crate) fn steps(&self) -> u64 {
         self.steps
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Which copy is being sampled. A clip that asks must [depend](Depends) on it.
+    #[inline]
+    pub(crate) fn copy(&self) -> CopyId {
+        self.context.copy()
     }
 
     pub(crate) fn cancel_flag(&self) -> &Cancel {
@@ -101,16 +133,19 @@ impl Sampler {
     #[cold]
     fn stop(&self) -> Result<(), SampleError> {
         limits::SAMPLING_STEPS.check(self.steps)?;
-        Err(SampleError::new("cancelled"))
+        Err(SampleError::cancelled())
     }
 
     pub(super) fn memoized<T: Animatable>(
         &mut self,
         clip: u64,
+        depends: Depends,
         at: Instant,
         compute: impl FnOnce(&mut Self) -> Result<T, SampleError>,
     ) -> Result<T, SampleError> {
-        let key = Key::new(clip, at, self.copy);
+        let depends = self.tells_apart(depends);
+        let at = if depends.on_time { at } else { Instant::at(0.0) };
+        let key = Key::new(clip, at, if depends.on_copy { self.copy_serial } else { 0 });
         if let Some(known) = self.memo.get::<T>(key) {
             return Ok(known.clone());
         }
@@ -119,12 +154,20 @@ impl Sampler {
         Ok(value)
     }
 
+    /// What must be the same for one sample of a clip to stand for another. Readings need every sample.
+    pub(super) fn tells_apart(&self, depends: Depends) -> Depends {
+        if self.takes_readings() { Depends::EVERYTHING } else { depends }
+    }
+
     pub(crate) fn in_copy<R>(&mut self, index: u32, count: u32, sample: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = (self.context.copy, self.copy_serial);
         self.copies_entered += 1;
-        let outer = std::mem::replace(&mut self.copy, self.copies_entered);
-        let result = CopyId::enter(index, count, || sample(self));
-        self.copy = outer;
-        result
+        self.copy_serial = self.copies_entered;
+        self.context.copy = self.context.copy.inner(index, count);
+        // The editor keeps its samplers after a panic.
+        let mut sampler =
+            scopeguard::guard(self, |sampler| (sampler.context.copy, sampler.copy_serial) = outer);
+        sample(&mut sampler)
     }
 
     /// The value, and what each node gave on the way to it.
@@ -134,7 +177,8 @@ impl Sampler {
         at: Instant,
     ) -> Result<(T, Readings), SampleError> {
         self.readings = Some(Readings::default());
-        let (value, readings) = (self.sample(clip, at), self.readings.take());
+        let value = self.sample(clip, at);
+        let readings = self.readings.take();
         Ok((value?, readings.unwrap_or_default()))
     }
 
@@ -145,7 +189,7 @@ impl Sampler {
     #[inline]
     pub(super) fn note(&mut self, label: &Label, value: &dyn Any) {
         if let Some(readings) = &mut self.readings {
-            readings.note(label, value);
+            readings.note(label, self.context.copy, value);
         }
     }
 }
@@ -160,15 +204,22 @@ struct Details {
     node: Option<String>,
     location: Option<Location>,
     seconds: f64,
+    is_cancelled: bool,
 }
 
 impl SampleError {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { message: message.to_string(), node: None, location: None, seconds: 0.0 }))
+        let message = message.to_string();
+        Self(Box::new(Details { message, node: None, location: None, seconds: 0.0, is_cancelled: false }))
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::from_diagnostic(Diagnostic::cancelled())
     }
 
     pub(crate) fn from_diagnostic(diagnostic: Diagnostic) -> Self {
-        let mut error = Self::new(diagnostic.message);
+        let mut error = Self::new(&diagnostic.message);
+        error.0.is_cancelled = diagnostic.is_cancelled();
         error.0.location = diagnostic.location.map(|location| *location);
         error
     }
@@ -192,6 +243,11 @@ impl SampleError {
     /// The instant that was asked for, in seconds.
     pub fn seconds(&self) -> f64 {
         self.0.seconds
+    }
+
+    /// Whether the sample was stopped by its [`Cancel`] flag, and nothing is wrong with the clip.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled
     }
 
     /// What went wrong, without the node and the time.

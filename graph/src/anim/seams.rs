@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, rc::Rc};
 use kurbo::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::{Anim, Animatable, CopyId, Form, Instant, Outline, Sampler, Time, TimeError};
+use super::{Anim, Animatable, Form, Instant, Outline, Sampler, Time, TimeError};
 use crate::{Color, Picture, stack};
 
 /// Values this near are the same, however they are magnified later.
@@ -43,7 +43,7 @@ impl<T: Animatable> Anim<T> {
             max_steps,
             is_complete: true,
         };
-        let found = search.visit(&self.0.outline, Time::ZERO);
+        let found = search.visit(&self.node.outline, Time::ZERO);
         let times = |wanted: bool| {
             found.iter().filter(|(_, may_jump)| **may_jump == wanted).map(|(at, _)| *at).collect()
         };
@@ -57,7 +57,7 @@ impl<T: Animatable> Anim<T> {
 
     /// Whether the value holds still between cuts, as a flipbook does.
     pub(crate) fn only_cuts(&self) -> bool {
-        !self.0.outline.has_motion
+        !self.node.outline.has_motion
     }
 
     /// For this clip as the part of a loop. The test samples it alone, which costs far less than the whole scene.
@@ -65,13 +65,14 @@ impl<T: Animatable> Anim<T> {
         let part = self.clone();
         Box::new(move |sampler| {
             let mut steps = 0;
-            let (ends, differs_by_copy) = CopyId::watch(|| {
-                [Instant::just_before(period.seconds()), Instant::at(0.0)].map(|side| {
-                    let sampled = sampler.sample_with_readings(&part, side);
-                    steps += sampler.steps();
-                    sampled.map(|(value, _)| value)
-                })
+            let watched = sampler.context.watched();
+            let outer = std::mem::replace(&mut sampler.context, watched);
+            let ends = [Instant::just_before(period.seconds()), Instant::at(0.0)].map(|side| {
+                let sampled = sampler.sample_with_readings(&part, side);
+                steps += sampler.steps();
+                sampled.map(|(value, _)| value)
             });
+            let differs_by_copy = std::mem::replace(&mut sampler.context, outer).copy_was_read();
             let closes =
                 matches!(ends, [Ok(end), Ok(start)] if !differs_by_copy && is_same(&end, &start, &mut steps));
             (closes, steps)

@@ -1,6 +1,8 @@
 //! Combinators that play clips one after another.
 
-use super::{Anim, Animatable, Form, Instant, Length, Marks, Outline, Time, TimeError};
+use super::{
+    Anim, Animatable, Depends, Form, Instant, Length, Marks, Outline, Part, Parts, Time, TimeError, Timing,
+};
 
 impl<T: Animatable> Anim<T> {
     /// Plays the parts in order; their lengths add.
@@ -64,42 +66,59 @@ impl<T: Animatable> Anim<T> {
     }
 
     fn repeated(&self, period: Time, length: Length) -> Self {
-        let (part, period_seconds) = (self.part(), period.seconds());
+        let period_seconds = period.seconds();
+        let mut parts = Parts::default();
+        let part = parts.add_timed(self, &[Timing::Repeat { period: period_seconds }]);
         let last_round =
             length.finite().map_or(f64::INFINITY, |end| (end.seconds() / period_seconds).round() - 1.0);
         let form = Form::Loop { part: self.outline(), closes: Some(self.closing_test(period)) };
         let outline = Outline::new(length, form);
-        Self::new(outline.with_marks(self.marks().looped(period, length)), move |at, sampler| {
+        Self::new(outline.with_marks(self.marks().looped(period, length)), parts, move |at, sampler| {
             let round = (at.sided_seconds() / period_seconds).floor().clamp(0.0, last_round);
             part.evaluate(at.warped(-round * period_seconds, 1.0), sampler)
         })
     }
 
-    fn sequence(mut last_still: Self, parts: impl IntoIterator<Item = Self>) -> Result<Self, TimeError> {
+    fn sequence(mut last_still: Self, clips: impl IntoIterator<Item = Self>) -> Result<Self, TimeError> {
         let mut moving: Vec<(Time, Self)> = Vec::new();
-        let (mut length, mut marks) = (Length::STILL, Vec::new());
-        for part in parts {
-            let Length::Finite(start) = length else { break };
-            marks.push(part.marks().delayed(start));
-            if part.length() != Length::STILL {
-                length = part.length().shifted(start)?;
-                moving.push((start, part));
-            } else if !part.is_empty() {
-                last_still = part;
+        let mut length = Length::STILL;
+        let mut marks = Vec::new();
+        let mut parts = Parts::reading(Depends::TIME);
+        for clip in clips {
+            let start = length;
+            if let Length::Finite(start) = start {
+                marks.push(clip.marks().delayed(start));
+                length =
+                    if clip.length() == Length::STILL { length } else { clip.length().shifted(start)? };
+            }
+            parts.note(&clip, &Self::timings_of_part(start, length));
+            match start {
+                Length::Finite(start) if clip.length() != Length::STILL => moving.push((start, clip)),
+                Length::Finite(_) if !clip.is_empty() => last_still = clip,
+                // The caller's clips may go on for ever, but a node's wires do not.
+                Length::Endless(_) if clip.lineage.is_empty() => break,
+                _ => {}
             }
         }
         let marks = Marks::all(marks);
         if moving.len() < 2 {
-            return Ok(moving.pop().map_or(last_still, |(_, only)| only).with_marks(marks));
+            let only = moving.pop().map_or(last_still, |(_, only)| only);
+            return Ok(only.with_marks(marks).with_lineage(parts.lineage()));
         }
-        let form = Form::Sequence(moving.iter().map(|(start, part)| (*start, part.outline())).collect());
-        let parts: Vec<(f64, Self)> =
-            moving.iter().map(|(start, part)| (start.seconds(), part.part())).collect();
-        Ok(Self::new(Outline::new(length, form).with_marks(marks), move |at: Instant, sampler| {
-            let begun = parts.partition_point(|(start, _)| at.has_reached(*start));
-            let (start, part) = &parts[begun.saturating_sub(1)];
+        let form = Form::Sequence(moving.iter().map(|(start, clip)| (*start, clip.outline())).collect());
+        let played: Vec<(f64, Part<T>)> =
+            moving.iter().map(|(start, clip)| (start.seconds(), parts.add_untimed(clip))).collect();
+        Ok(Self::new(Outline::new(length, form).with_marks(marks), parts, move |at: Instant, sampler| {
+            let begun = played.partition_point(|(start, _)| at.has_reached(*start));
+            let (start, part) = &played[begun.saturating_sub(1)];
             part.evaluate(at.warped(-start, 1.0), sampler)
         }))
+    }
+
+    /// For a part that takes a sequence from one length to the next.
+    fn timings_of_part(before: Length, after: Length) -> [Timing; 2] {
+        let [start, end] = [before, after].map(|length| length.finite().map_or(f64::INFINITY, Time::seconds));
+        [Timing::Window { start, end, is_part: true }, Timing::Linear { offset: -start, rate: 1.0 }]
     }
 }
 
@@ -108,10 +127,14 @@ impl Anim<usize> {
     pub(crate) fn counter(times: &[Time], duration: Time) -> Self {
         let still = Self::still(0).outline();
         let form = Form::Sequence(times.iter().map(|time| (*time, still.clone())).collect());
-        let (seconds, end): (Vec<f64>, f64) =
-            (times.iter().map(|time| time.seconds()).collect(), duration.seconds());
-        Self::new(Outline::new(Length::Finite(duration), form), move |at, _| {
-            Ok(seconds.partition_point(|time| at.has_ended || end == 0.0 || at.has_reached(*time)))
-        })
+        let seconds: Vec<f64> = times.iter().map(|time| time.seconds()).collect();
+        let end = duration.seconds();
+        Self::new(
+            Outline::new(Length::Finite(duration), form),
+            Parts::reading(Depends::TIME),
+            move |at, _| {
+                Ok(seconds.partition_point(|time| at.has_ended || end == 0.0 || at.has_reached(*time)))
+            },
+        )
     }
 }

@@ -1,6 +1,9 @@
 //! Combinators that change when a clip shows what.
 
-use super::{Anim, Animatable, Body, Curve, Cycle, Form, Instant, Length, Marks, Outline, Time, TimeError};
+use super::{
+    Anim, Animatable, Curve, Cycle, Depends, Form, Instant, Length, Lineage, Marks, Outline, Parts, Time,
+    TimeError, Timing,
+};
 
 impl<T: Animatable> Anim<T> {
     /// `factor` times as long.
@@ -18,6 +21,9 @@ impl<T: Animatable> Anim<T> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reverse(&self) -> Result<Self, TimeError> {
+        if self.length() == Length::STILL {
+            return Ok(self.clone());
+        }
         Ok(self.warp(self.length(), self.end()?, Time::ONE.negated()))
     }
 
@@ -42,7 +48,9 @@ impl<T: Animatable> Anim<T> {
         if end < start.not_negative()? {
             return Err(TimeError::Backwards { start, end });
         }
-        Ok(self.warp(Length::Finite(end.minus(start)?), start, Time::ONE))
+        let duration = end.minus(start)?;
+        let trimmed = self.warp(Length::Finite(duration), start, Time::ONE);
+        Ok(trimmed.timed(Timing::Window { start: 0.0, end: duration.seconds(), is_part: false }))
     }
 
     /// Shows time `t + by` at time `t`. A loop keeps its period; any other clip gets shorter by `by`.
@@ -71,12 +79,14 @@ impl<T: Animatable> Anim<T> {
             return Ok(self.clone());
         }
         let marks = self.marks().driven(self.end()?, &Anim::progress(self.end()?, curve)?, true);
+        let timing = Timing::bent(self.length(), move |seconds| duration * curve.at(seconds / duration));
         if self.constant().is_some() {
-            return Ok(self.with_marks(marks));
+            return Ok(self.with_marks(marks).timed(timing));
         }
-        let part = self.part();
+        let mut parts = Parts::default();
+        let part = parts.add_timed(self, &[timing]);
         let form = curve.step_count().map_or(Form::Eased(self.outline(), curve), Form::Steps);
-        Ok(Self::new(Outline::new(self.length(), form).with_marks(marks), move |at, sampler| {
+        Ok(Self::new(Outline::new(self.length(), form).with_marks(marks), parts, move |at, sampler| {
             let eased = curve.over(at, duration) * duration;
             let seconds = eased.clamp(0.0, duration);
             // A step rests on its instant, and does not come up to it from one side.
@@ -88,11 +98,19 @@ impl<T: Animatable> Anim<T> {
     /// Shows the clip, which must end, at `progress` × its length. As long as `progress`.
     pub fn remap(&self, progress: &Anim<f64>) -> Result<Self, TimeError> {
         const LOOK_BACK_SECONDS: f64 = 1e-6;
-        let (duration, part, dial) = (self.end()?.seconds(), self.part(), progress.part());
+        let duration = self.end()?.seconds();
+        let shares = progress.with_lineage(Lineage::default());
+        let timing = Timing::bent(progress.length(), move |at| {
+            duration * shares.at(at).unwrap_or(0.0).clamp(0.0, 1.0)
+        });
+        let mut parts = Parts::default();
+        let part = parts.add_timed(self, (duration > 0.0).then_some(timing).as_slice());
+        let dial = parts.add(progress);
         let outline = Outline::together([progress.outline(), Anim::still(()).outline()]);
         let passed = self.marks().driven(self.end()?, &progress.map(|share| share.clamp(0.0, 1.0)), false);
         Ok(Self::new(
             outline.with_marks(Marks::all([progress.marks().clone(), passed])),
+            parts,
             move |at, sampler| {
                 let now = dial.evaluate(at, sampler)?;
                 // The moment just before a boundary maps to one just before only while the dial is rising.
@@ -127,28 +145,43 @@ impl<T: Animatable> Anim<T> {
         let one_step = Outline::new(Length::Finite(step), Form::Constant);
         let steps = Outline::new(length, Form::Loop { part: one_step, closes: None });
         let form = Form::Held { part: self.outline(), steps };
-        let (part, step) = (self.part(), step.seconds());
-        Ok(Self::new(Outline::new(length, form).with_marks(self.marks().clone()), move |at, sampler| {
-            let held = Instant::at((at.sided_seconds() / step).floor() * step);
-            // The loop check must see the motion itself, or every step would be a jump.
-            part.evaluate(if at.has_ended || sampler.takes_readings() { at } else { held }, sampler)
-        }))
+        let step = step.seconds();
+        let mut parts = Parts::default();
+        let part = parts.add_timed(self, &[Timing::Stepped { step }]);
+        Ok(Self::new(
+            Outline::new(length, form).with_marks(self.marks().clone()),
+            parts,
+            move |at, sampler| {
+                let held = Instant::at((at.sided_seconds() / step).floor() * step);
+                // The loop check must see the motion itself, or every step would be a jump.
+                part.evaluate(if at.has_ended || sampler.takes_readings() { at } else { held }, sampler)
+            },
+        ))
     }
 
     fn end(&self) -> Result<Time, TimeError> {
         self.length().finite().ok_or(TimeError::Endless)
     }
 
+    /// The same clip, said to read its wires through one more step.
+    fn timed(&self, timing: Timing) -> Self {
+        self.with_lineage(self.lineage.under(&[timing]))
+    }
+
     /// Shows time `offset + rate × t` at time `t`.
     fn warp(&self, length: Length, offset: Time, rate: Time) -> Self {
+        let timing = Timing::Linear { offset: offset.seconds(), rate: rate.seconds() };
         if length == Length::STILL && self.length() == Length::STILL {
-            return self.clone();
+            return self.timed(timing);
         }
         let marks = self.marks().warped(offset, rate, length);
+        let mut parts = Parts::default();
+        let part = parts.add_timed(self, &[timing]);
         if let Some(value) = self.constant() {
-            return Self::with_body(
+            return Self::folded(
                 Outline::new(length, Form::Constant).with_marks(marks),
-                Body::Constant(value.clone()),
+                parts.lineage(),
+                value.clone(),
             );
         }
         let form = if length == Length::STILL {
@@ -156,8 +189,9 @@ impl<T: Animatable> Anim<T> {
         } else {
             Form::Warp { part: self.outline(), offset, rate }
         };
-        let (part, offset, rate) = (self.part(), offset.seconds(), rate.seconds());
-        Self::new(Outline::new(length, form).with_marks(marks), move |at, sampler| {
+        let offset = offset.seconds();
+        let rate = rate.seconds();
+        Self::new(Outline::new(length, form).with_marks(marks), parts, move |at, sampler| {
             part.evaluate(at.warped(offset, rate), sampler)
         })
     }
@@ -170,10 +204,9 @@ impl Anim<f64> {
         if duration.not_negative()?.is_zero() {
             return Ok(Self::still(1.0));
         }
-        let (outline, seconds) = (
-            Outline::new(Length::Finite(duration), curve.step_count().map_or(Form::Smooth, Form::Steps)),
-            duration.seconds(),
-        );
-        Ok(Self::new(outline, move |at, _| Ok(curve.over(at, seconds))))
+        let outline =
+            Outline::new(Length::Finite(duration), curve.step_count().map_or(Form::Smooth, Form::Steps));
+        let seconds = duration.seconds();
+        Ok(Self::new(outline, Parts::reading(Depends::TIME), move |at, _| Ok(curve.over(at, seconds))))
     }
 }

@@ -105,7 +105,7 @@ impl ReadError {
 impl From<FileError> for Diagnostic {
     fn from(error: FileError) -> Self {
         match error.cause {
-            ReadError::Cancelled => Self::error("cancelled"),
+            ReadError::Cancelled => Self::cancelled(),
             _ => Self::error(error),
         }
     }
@@ -114,7 +114,7 @@ impl From<FileError> for Diagnostic {
 impl From<FileError> for SampleError {
     fn from(error: FileError) -> Self {
         match error.cause {
-            ReadError::Cancelled => Self::new("cancelled"),
+            ReadError::Cancelled => Self::cancelled(),
             _ => Self::new(error),
         }
     }

@@ -21,15 +21,17 @@ pub struct Compiled {
     diagnostics: Vec<Diagnostic>,
     registry: Registry,
     script_files: Vec<Stamp>,
-    /// An error that spoils every result, such as a value for a param that does not exist.
-    spoiler: Option<Diagnostic>,
+    /// An error that every value gives, such as a value for a param that does not exist.
+    fatal_error: Option<Diagnostic>,
     rebuilt: usize,
+    /// Inside a group, the whole flat document, and what comes before this group's ids there.
+    outer: Option<(Document, String)>,
 }
 
 impl Compiled {
     /// The value of `node` or `node.output`, or the error that keeps it from having one.
     pub fn value(&self, wire: &str) -> Result<&Value, Diagnostic> {
-        self.spoiler.clone().map_or(Ok(()), Err)?;
+        self.fatal_error.clone().map_or(Ok(()), Err)?;
         self.follow(Wire::new(wire)).map(|(_, value)| value)
     }
 
@@ -98,8 +100,23 @@ impl Compiled {
         Self {
             results: self.results.iter().filter_map(result).collect(),
             diagnostics: self.diagnostics.iter().filter_map(local).collect(),
+            outer: Some((self.flat().clone(), format!("{}{prefix}", self.scope()))),
             ..Self::new(&group, self.registry.clone(), Vec::new())
         }
+    }
+
+    fn flat(&self) -> &Document {
+        self.outer.as_ref().map_or(&self.document, |(flat, _)| flat)
+    }
+
+    /// What comes before these ids in the wires of a [flat node](Self::flat_node).
+    pub(super) fn scope(&self) -> &str {
+        self.outer.as_ref().map_or("", |(_, scope)| scope)
+    }
+
+    /// The node `id` as it was compiled, with its groups opened out.
+    pub(super) fn flat_node<'a>(&'a self, id: &'a str) -> Option<Node<'a>> {
+        Some(Node::new(id, self.flat().node(&format!("{}{id}", self.scope()))?.json()))
     }
 
     /// How many nodes this compile built; the rest came from the cache.
@@ -114,8 +131,9 @@ impl Compiled {
             script_files,
             results: FxHashMap::with_capacity_and_hasher(document.nodes().count(), Default::default()),
             diagnostics: Vec::new(),
-            spoiler: None,
+            fatal_error: None,
             rebuilt: 0,
+            outer: None,
         }
     }
 
@@ -133,11 +151,11 @@ impl Compiled {
         self.results.insert(node.id().to_owned(), result);
     }
 
-    pub(super) fn finish(&mut self, rebuilt: usize, spoilers: Vec<Diagnostic>) {
+    pub(super) fn finish(&mut self, rebuilt: usize, errors: Vec<Diagnostic>) {
         self.rebuilt = rebuilt;
         self.diagnostics.extend(self.output_diagnostics());
-        self.spoiler = spoilers.first().cloned();
-        self.diagnostics.extend(spoilers);
+        self.fatal_error = errors.first().cloned();
+        self.diagnostics.extend(errors);
     }
 
     /// The role of the node that makes a wire's value, inside any group that hands it on. The node need not work.
@@ -170,8 +188,7 @@ impl Compiled {
         let built = result.as_ref().map_err(Clone::clone)?;
         let values = built.outputs.as_ref().map_err(|error| error.clone().in_node(wire.node))?;
         let names = || built.spec.outputs.iter().map(|output| output.name.as_str());
-        let index = wire.output.map_or(Some(0), |output| names().position(|name| name == output));
-        let value = index.and_then(|index| values.get(index)).ok_or_else(|| {
+        let value = built.output_index(wire).and_then(|index| values.get(index)).ok_or_else(|| {
             let output = wire.output.unwrap_or_default();
             format!("`{}` has no output `{output}`{}", wire.node, suggest(output, names()))
         })?;

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
 use crate::{
-    Category, Diagnostic, Document, Node, NodeSpec, Port, Registry, Type, Value, Wire, limits, suggest,
+    Category, Diagnostic, Document, Meaning, Node, NodeSpec, Port, Registry, Type, Value, Wire, limits,
+    suggest,
 };
 
 pub(super) struct Flat {
@@ -77,7 +78,7 @@ impl<'a> Opener<'a> {
         // A literal goes straight to the ports that read it, as only they know its type.
         let resolved = |item: &Json| {
             let Some(wire) = Wire::from_json(item) else { return Some(item.clone()) };
-            let Some(input) = group.node(wire.node).filter(|node| node.kind() == "input") else {
+            let Some(input) = group.node(wire.node).filter(|node| node.is_input()) else {
                 return Some(inner(wire));
             };
             let given = user.input(wire.node).or(input.input("value"))?;
@@ -125,13 +126,15 @@ impl Registry {
         let specs: Vec<_> = document
             .entries("groups")
             .map(|(name, json)| {
-                let (group, lookup) = (&groups[name.as_str()], Lookup { groups: &groups, registry: &self });
+                let group = &groups[name.as_str()];
+                let lookup = Lookup { groups: &groups, registry: &self };
                 let ports =
                     group.nodes().filter(|node| node.is_port()).map(|node| lookup.port(group, node, 0));
                 let outputs: Vec<_> =
                     group.outputs().map(|(name, wire)| (name, lookup.output_types(group, wire))).collect();
                 let doc = json["note"].as_str().unwrap_or("A group of this project's own.");
-                let (id, ports) = (format!("{}{name}", Document::GROUP_PREFIX), ports.collect::<Vec<_>>());
+                let id = format!("{}{name}", Document::GROUP_PREFIX);
+                let ports: Vec<Port> = ports.collect();
                 Arc::new(NodeSpec::with_outputs(&id, Category::Groups, doc, ports, &outputs, |_| {
                     Err(Diagnostic::error("a group can be used only in its project"))
                 }))
@@ -148,7 +151,7 @@ struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
-    /// A group's port means what the first port that reads it does.
+    /// A group's port takes what the first port that reads it does. What it means to the group, it must say itself.
     fn port(&self, group: &Document, node: Node<'_>, depth: u64) -> Port {
         let read_by = |reader| {
             Node::wires(reader).find(|(_, wire)| wire.node == node.id()).map(|(port, _)| (reader, port))
@@ -161,14 +164,18 @@ impl Lookup<'_> {
             None => self.registry.get(reader.kind())?.port(port).cloned(),
         });
         let model = model.unwrap_or_else(|| Port::animated("", Type::CLIPS, ""));
-        Port {
+        let port = Port {
             name: node.id().to_owned(),
             doc: node.json()["note"].as_str().map_or(model.doc.clone(), str::to_owned),
-            is_animated: model.is_animated && node.kind() == "input",
+            is_animated: model.is_animated && node.is_input(),
             is_list: false,
             default: node.input("value").filter(|value| Wire::from_json(value).is_none()).cloned(),
+            meaning: Meaning::by_name(node.id()),
+            handle_label: None,
             ..model
-        }
+        };
+        let word = node.input("means").and_then(Json::as_str);
+        word.and_then(|word| port.clone().means_word(word).ok()).unwrap_or(port)
     }
 
     fn output_types(&self, group: &Document, wire: Option<Wire<'_>>) -> &[Type] {

@@ -1,5 +1,6 @@
 //! Turns a document's nodes into clips, rebuilding only what has changed.
 
+mod clocks;
 mod compiled;
 mod groups;
 mod ink;
@@ -18,15 +19,17 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
-pub use self::{compiled::Compiled, loops::LoopCheck, outputs::Output, seams::Seam, survey::Survey};
+pub use self::{
+    clocks::InputClocks, compiled::Compiled, loops::LoopCheck, outputs::Output, seams::Seam, survey::Survey,
+};
 use self::{
     key::KeyMaker,
     node::{Built, Plan},
     scripts::Scripts,
 };
 use crate::{
-    Bitmap, Cancel, Console, Diagnostic, Document, Files, Node, NodeSpec, picture::Slot, spec::Resources,
-    suggest,
+    Bitmap, Cancel, Console, Diagnostic, Document, Files, Node, NodeSpec, Registry, picture::Slot,
+    spec::Resources, suggest,
 };
 
 /// Compiles documents. Keep one for as long as a project is open.
@@ -55,7 +58,7 @@ impl Compiler {
     /// A compiler that reads the project's images from `files`.
     pub fn new(files: impl Files + 'static) -> Self {
         Self {
-            resources: Resources::new(files),
+            resources: Resources::new(files, Registry::built_in().clone()),
             params: FxHashMap::default(),
             slots: FxHashMap::default(),
             cache: FxHashMap::default(),
@@ -70,6 +73,13 @@ impl Compiler {
         let mut compiler = Self::new(files);
         compiler.scripts.is_live = true;
         compiler
+    }
+
+    /// Compiles with these types of node in place of the [built-in](Registry::built_in) ones. A script reaches
+    /// one of yours by `node("id", #{ … })`.
+    pub fn set_registry(&mut self, registry: Registry) {
+        self.resources.registry = Arc::new(registry);
+        self.cache.clear();
     }
 
     /// What the project's scripts print.
@@ -89,7 +99,8 @@ impl Compiler {
 
     /// Undoes every [`set_param`](Self::set_param) and [`set_slot`](Self::set_slot).
     pub fn reset(&mut self) {
-        (self.params, self.slots) = Default::default();
+        self.params.clear();
+        self.slots.clear();
     }
 
     /// Compiles every node. A broken one fails only itself and the nodes that read from it.
@@ -113,7 +124,8 @@ impl Compiler {
 
     fn compile_until(&mut self, document: &Document, cancel: &Cancel) -> Compiled {
         let flat = groups::flatten(document);
-        let (whole, uses) = flat.as_ref().map_or((document, None), |flat| (&flat.document, Some(&flat.uses)));
+        let whole = flat.as_ref().map_or(document, |flat| &flat.document);
+        let uses = flat.as_ref().map(|flat| &flat.uses);
         let nodes: Vec<Node<'_>> = whole.nodes().collect();
         let registry = self.scripts.refresh(whole, &self.resources, cancel).with_groups(document);
         let compiled = Compiled::new(whole, registry, self.scripts.used.clone());
@@ -134,7 +146,7 @@ impl Compiler {
             let spec = match uses.and_then(|uses| uses.get(node.id())) {
                 Some(relay) => relay.clone(),
                 None if node.group().is_some() => pass.compiled.registry().find(node.kind()),
-                None => self.scripts.current(node.kind()),
+                None => self.scripts.current(node.kind(), &self.resources.registry),
             };
             match bad_id.map(Diagnostic::error).or(cycle).map_or_else(|| node::check_shape(node), Err) {
                 Ok(()) => self.compile_node(node, spec, &mut pass),
@@ -174,7 +186,7 @@ impl Compiler {
         spec: &Arc<NodeSpec>,
         pass: &mut Pass<'_>,
     ) -> Result<Arc<Built>, Diagnostic> {
-        let param = self.params.get(node.id()).filter(|_| node.kind() == "param");
+        let param = self.params.get(node.id()).filter(|_| node.is_param());
         let slot =
             node.slot().map(|name| Slot { name: name.into(), replacement: self.slots.get(name).cloned() });
         let key = pass.keys.key(node, param, slot.as_ref(), spec, &pass.compiled);
@@ -195,7 +207,7 @@ impl Compiler {
     }
 
     fn unknown_params(&self, document: &Document) -> Vec<Diagnostic> {
-        let is_param = |node: &Node<'_>| node.kind() == "param";
+        let is_param = |node: &Node<'_>| node.is_param();
         let unknown = self.params.keys().filter(|id| document.node(id).filter(is_param).is_none());
         let refuse = |id: &String| {
             format!(

@@ -5,16 +5,16 @@ use std::{hash::Hash, sync::Arc};
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Compiled;
+use super::{Compiled, clocks::OutputClocks};
 use crate::{
     Cancel, Diagnostic, Node, NodeSpec, Port, Value, Wire,
-    anim::CopyId,
+    anim::{Context, Lineage},
     assets::{Assets, Stamp},
     label::Label,
     limits,
     nodes::param,
     picture::Slot,
-    spec::{Build, Findings, Item, Recipe, Resources, Source},
+    spec::{Build, Findings, Item, PerCopyNode, Resources, Source},
 };
 
 /// A node with its type looked up and its wires followed.
@@ -22,7 +22,7 @@ pub(super) struct Plan<'a> {
     spec: &'a Arc<NodeSpec>,
     sources: Vec<Vec<Source<'a>>>,
     /// For each wire in turn, how to build its value again, if that differs by copy.
-    recipes: Vec<Option<Item>>,
+    per_copy_wires: Vec<Option<Item>>,
     depth: u64,
     is_bypassed: bool,
     slot: Option<Slot>,
@@ -32,12 +32,14 @@ pub(super) struct Plan<'a> {
 pub(super) struct Built {
     pub(super) spec: Arc<NodeSpec>,
     pub(super) outputs: Result<Vec<Value>, Diagnostic>,
+    /// For each output.
+    pub(super) clocks: Vec<OutputClocks>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) stamps: Vec<Stamp>,
     pub(super) label: Label,
     pub(super) findings: Findings,
     /// Kept only if a per-copy value has reached a setting here or upstream.
-    recipe: Option<Arc<Recipe>>,
+    per_copy: Option<Arc<PerCopyNode>>,
     depth: u64,
 }
 
@@ -55,7 +57,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             spec,
             sources: Vec::new(),
-            recipes: Vec::new(),
+            per_copy_wires: Vec::new(),
             depth: 1,
             is_bypassed: node.is_bypassed(),
             slot,
@@ -91,31 +93,32 @@ impl<'a> Plan<'a> {
             .follow(wire)
             .map_err(|error| if error.node.is_some() { error } else { error.on(&port.name) })?;
         self.depth = self.depth.max(built.depth + 1);
-        let output = built.spec.outputs.iter().position(|output| Some(output.name.as_str()) == wire.output);
-        self.recipes
-            .push(built.recipe.clone().map(|recipe| Item::PerCopy(recipe, output.unwrap_or_default())));
+        let output = built.output_index(wire);
+        self.per_copy_wires
+            .push(built.per_copy.clone().map(|per_copy| Item::PerCopy(per_copy, output.unwrap_or_default())));
         Ok(Source::Wired { from: Some(wire.node), value })
     }
 
     fn items(&self) -> Vec<Vec<Item>> {
-        let mut recipes = self.recipes.iter().cloned();
+        let mut per_copy_wires = self.per_copy_wires.iter().cloned();
         let mut item = |source: &Source<'_>| match *source {
             Source::Literal(json) => Item::Literal(json.clone()),
             Source::Wired { value, .. } => {
-                recipes.next().flatten().unwrap_or_else(|| Item::Shared(value.clone()))
+                per_copy_wires.next().flatten().unwrap_or_else(|| Item::Shared(value.clone()))
             }
         };
         self.sources.iter().map(|sources| sources.iter().map(&mut item).collect()).collect()
     }
 
     pub(super) fn build(&self, key: u128, resources: &Resources, cancel: &Cancel) -> Built {
-        let mut build = Build::new(resources, cancel);
-        let inherits = self.recipes.iter().any(Option::is_some);
+        let mut build = Build::new(resources, Context::default().watched(), cancel);
+        let inherits = self.per_copy_wires.iter().any(Option::is_some);
         if inherits {
-            build.note_recipes(self.spec, &self.items());
+            build.note_per_copy(self.spec, &self.items());
         }
-        let (outputs, reads_copy) =
-            CopyId::watch(|| build.run_or_bypass(self.spec, &self.sources, self.is_bypassed));
+        let outputs = build.run_or_bypass(self.spec, &self.sources, self.is_bypassed);
+        let reads_copy = build.context.copy_was_read();
+        let clocks = outputs.iter().flatten().map(|value| OutputClocks::new(value.lineage())).collect();
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
         let is_still =
@@ -130,9 +133,11 @@ impl<'a> Plan<'a> {
                 .warnings
                 .push(Diagnostic::warning("its `slot` does nothing, as only a picture can be replaced"));
         }
-        let finished = |value: Value| value.slotted(self.slot.as_ref()).labelled(&label);
+        let finished = |value: Value| {
+            value.with_lineage(Lineage::default()).slotted(self.slot.as_ref()).labelled(&label)
+        };
         let outputs = outputs.map(|values| values.into_iter().map(finished).collect());
-        let recipe = || Recipe {
+        let per_copy = || PerCopyNode {
             spec: self.spec.clone(),
             items: self.items(),
             is_bypassed: self.is_bypassed,
@@ -140,9 +145,10 @@ impl<'a> Plan<'a> {
             label: label.clone(),
         };
         Built {
-            recipe: (inherits || reads_copy).then(recipe).map(Arc::new),
+            per_copy: (inherits || reads_copy).then(per_copy).map(Arc::new),
             spec: self.spec.clone(),
             outputs,
+            clocks,
             warnings: build.warnings,
             stamps: build.stamps,
             findings: build.findings,
@@ -153,6 +159,10 @@ impl<'a> Plan<'a> {
 }
 
 impl Built {
+    pub(super) fn output_index(&self, wire: Wire<'_>) -> Option<usize> {
+        wire.output.map_or(Some(0), |name| self.spec.outputs.iter().position(|output| output.name == name))
+    }
+
     /// An error is never taken from the cache, as its message may name nodes that have been renamed.
     pub(super) fn is_current(&self, assets: &Assets) -> bool {
         self.outputs.is_ok() && self.stamps.iter().all(|stamp| assets.is_current(stamp))

@@ -33,7 +33,9 @@ impl Scripts {
         resources: &Resources,
         cancel: &Cancel,
     ) -> Registry {
-        (self.current, self.used, self.offered) = Default::default();
+        self.current.clear();
+        self.used.clear();
+        self.offered.clear();
         let named = document.nodes().filter_map(|node| node.script_file());
         let mut found = Vec::new();
         for folder in ["", "scripts/"].into_iter().filter(|_| self.is_live) {
@@ -44,7 +46,7 @@ impl Scripts {
                 .filter(|name| names_script(name) && !name.starts_with('.'));
             found.extend(names.take(MAX_OFFERED).map(|name| format!("{folder}{name}")));
         }
-        let mut registry = Registry::built_in().clone();
+        let mut registry = Registry::clone(&resources.registry);
         for (file, is_used) in
             named.map(|file| (file, true)).chain(found.iter().map(|file| (file.as_str(), false)))
         {
@@ -59,8 +61,8 @@ impl Scripts {
         registry
     }
 
-    pub(super) fn current(&self, kind: &str) -> Result<Arc<NodeSpec>, Diagnostic> {
-        self.current.get(kind).cloned().unwrap_or_else(|| Registry::built_in().find(kind))
+    pub(super) fn current(&self, kind: &str, others: &Registry) -> Result<Arc<NodeSpec>, Diagnostic> {
+        self.current.get(kind).cloned().unwrap_or_else(|| others.find(kind))
     }
 
     pub(super) fn last_good(&self, kind: &str) -> Option<Arc<NodeSpec>> {

@@ -3,7 +3,8 @@
 use kurbo::{Size, Vec2};
 
 use crate::{
-    Bitmap, Cancel, Diagnostic, Files,
+    Bitmap, Cancel, Diagnostic, Files, Registry,
+    anim::Context,
     assets::Tag,
     feature::with_feature,
     spec::{Build, Resources},
@@ -32,7 +33,8 @@ pub struct Survey {
 impl Survey {
     /// Reads `source`, a path as a `frames` node takes it. The files of a sequence are taken to be like its first.
     pub fn of(files: impl Files + 'static, source: &str) -> Result<Self, Diagnostic> {
-        let mut build = Build::new(&Resources::new(files), &Cancel::default());
+        let mut build =
+            Build::new(&Resources::new(files, Registry::of([])), Context::default(), &Cancel::default());
         let files = build.numbered_files("source", source)?;
         let (mut flipbook, _) = build.flipbook("source", &files[0])?;
         Tag::tell_apart(&mut flipbook.tags);
@@ -53,7 +55,8 @@ impl Survey {
 
     /// Reads a font, as a `text` node takes it. A bitmap font gives the size that it was drawn at.
     pub fn font_size(files: impl Files + 'static, source: &str) -> Result<Option<f64>, Diagnostic> {
-        let build = &mut Build::new(&Resources::new(files), &Cancel::default());
+        let build =
+            &mut Build::new(&Resources::new(files, Registry::of([])), Context::default(), &Cancel::default());
         with_feature!("text", Ok(build.font(Some(source))?.own_size()))
     }
 }

@@ -98,7 +98,17 @@ impl<'a> Node<'a> {
 
     /// Whether it is a port of any group that it is in.
     pub fn is_port(self) -> bool {
-        matches!(self.kind(), "input" | "param")
+        self.is_input() || self.is_param()
+    }
+
+    /// Whether it is a group's port that takes whole clips.
+    pub fn is_input(self) -> bool {
+        self.kind() == "input"
+    }
+
+    /// Whether its value can be replaced from outside the project.
+    pub fn is_param(self) -> bool {
+        self.kind() == "param"
     }
 }
 

@@ -1,11 +1,11 @@
 //! Nodes that choose what shows when: by a number, in steps, or across a loop's seam.
 
-use super::{Category, NUMBER, NodeSpec, Port};
+use super::{Category, Meaning, NUMBER, NodeSpec, Port};
 use crate::{
-    Anim, Animatable, Curve, Diagnostic, Mix, Picture, Time, Type, Value,
+    Anim, Curve, Diagnostic, Time, Type, Value,
     diagnostic::OnPort,
     spec::Build,
-    value::{FromValue, map_clip},
+    value::{ClipValue, map_clip},
 };
 
 const FADEABLE: &[Type] = &[Type::Picture, Type::Number, Type::Vec2, Type::Color];
@@ -30,10 +30,7 @@ pub(super) fn switch() -> NodeSpec {
     )
 }
 
-fn switch_like<T: Animatable + Default>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagnostic>
-where
-    Anim<T>: FromValue,
-{
+fn switch_like<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagnostic> {
     /// Keeps 0.1 × 30 from choosing 2.
     const NUDGE: f64 = 1e-9;
     let choices: Vec<Anim<T>> = node.list("clips")?;
@@ -45,7 +42,7 @@ where
 
 pub(super) fn stepped() -> NodeSpec {
     let ports = [
-        Port::animated("clip", Type::CLIPS, "The clip."),
+        Port::animated("clip", Type::CLIPS, "The clip.").means(Meaning::Retimed),
         Port::setting("fps", &[Type::Time], "Poses a second; half the canvas's rate is on twos.")
             .default(12)
             .unit("/s"),
@@ -65,20 +62,13 @@ pub(super) fn crossfade() -> NodeSpec {
     ];
     let doc = "Loops a clip with no jump, by fading its end into its start. The loop is shorter by the fade.";
     NodeSpec::new("crossfade", Category::Time, doc, ports, ("clip", FADEABLE), |node| {
-        Ok::<Value, _>(match node.get("clip")? {
-            Value::Number(clip) => closed(node, &clip, Mix::mix)?.into(),
-            Value::Vec2(clip) => closed(node, &clip, Mix::mix)?.into(),
-            Value::Color(clip) => closed(node, &clip, Mix::mix)?.into(),
-            _ => closed(node, &node.get("clip")?, Picture::dissolved)?.into(),
-        })
+        Ok(map_clip!(node.get::<Value>("clip")?, |clip| closed(node, &clip)?))
     })
 }
 
-fn closed<T: Animatable>(
-    node: &Build,
-    clip: &Anim<T>,
-    fade: fn(T, T, f64) -> T,
-) -> Result<Anim<T>, Diagnostic> {
+fn closed<T: ClipValue>(node: &Build, clip: &Anim<T>) -> Result<Anim<T>, Diagnostic> {
+    let fade =
+        T::FADE.ok_or_else(|| Diagnostic::error(format!("a {} cannot be faded", T::TYPE))).on("clip")?;
     let end = clip.length().finite().ok_or(crate::TimeError::Endless).on("clip")?;
     if end.is_zero() {
         return Ok(clip.clone());

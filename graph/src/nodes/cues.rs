@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::Vec2;
 
-use super::{Category, NodeSpec, PICTURE, Port, VEC2, warp::time_node};
+use super::{Category, Meaning, NodeSpec, PICTURE, Port, VEC2, warp::time_node};
 use crate::{Anim, Diagnostic, Picture, Time, Type, diagnostic::OnPort, spec::Build, value::map_clip};
 
 pub(super) fn marker() -> NodeSpec {
@@ -27,9 +27,12 @@ pub(super) fn marker() -> NodeSpec {
 
 pub(super) fn anchor() -> NodeSpec {
     let ports = [
-        Port::animated("clip", PICTURE, "The picture."),
+        Port::animated("clip", PICTURE, "The picture.").means(Meaning::Retimed),
         name_port("anchor"),
-        Port::animated("position", VEC2, "Where it lies in the picture.").default([0, 0]).unit("px"),
+        Port::animated("position", VEC2, "Where it lies in the picture.")
+            .default([0, 0])
+            .unit("px")
+            .handle(Meaning::Position, "Anchor"),
     ];
     let doc = "Adds a named point, such as a muzzle, for the game to read. It follows every transform.";
     NodeSpec::new("anchor", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {

@@ -20,11 +20,12 @@ pub(super) fn keyframes() -> NodeSpec {
         limits::FRAMES.check(keys.len()).on("keys")?;
         keys.sort_by_key(|key| key.at);
         let has = |ty: Type| keys.iter().any(|key| key.value.ty() == ty);
-        let vec2 = |value: &Value| Vec2::from_value(value).or(f64::from_value(value).map(Vec2::splat));
+        let number = |value: &Value| f64::from_value(value, &node.context);
+        let vec2 = |value: &Value| Vec2::from_value(value, &node.context).or(number(value).map(Vec2::splat));
         match (has(Type::Color), has(Type::Vec2)) {
-            (true, _) => through(&keys, Color::from_value).map(Value::from),
+            (true, _) => through(&keys, |value| Color::from_value(value, &node.context)).map(Value::from),
             (_, true) => through(&keys, vec2).map(Value::from),
-            _ => through(&keys, f64::from_value).map(Value::from),
+            _ => through(&keys, number).map(Value::from),
         }
         .on("keys")
     })

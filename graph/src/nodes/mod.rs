@@ -1,9 +1,8 @@
-//! The built-in nodes, and the registry that lists them.
+//! The built-in nodes that are written in Rust.
 
 mod arithmetic;
 mod choose;
 mod cues;
-mod expr;
 mod frames;
 mod keyframes;
 mod layers;
@@ -24,9 +23,7 @@ mod tween;
 mod warp;
 mod wave;
 
-use std::sync::{Arc, LazyLock};
-
-use crate::{Category, Diagnostic, NodeSpec, Port, Type, script, spec::Role, suggest::near_miss};
+use crate::{Category, Meaning, NodeSpec, Port, Type, spec::Role};
 
 /// In the order that menus and the manual list them.
 const BUILT_IN: &[fn() -> NodeSpec] = &[
@@ -90,7 +87,6 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     arithmetic::multiply,
     arithmetic::vec2,
     arithmetic::split,
-    expr::expr,
 ];
 
 const NUMBER: &[Type] = &[Type::Number];
@@ -101,48 +97,6 @@ const TOGGLE: &[Type] = &[Type::Toggle];
 const PICTURE: &[Type] = &[Type::Picture];
 const NUMBER_OR_VEC2: &[Type] = &[Type::Number, Type::Vec2];
 
-/// The ids of the nodes that are written in Rust.
-pub(crate) fn ids() -> impl Iterator<Item = String> {
-    BUILT_IN.iter().map(|declare| declare().id)
-}
-
-/// Every type of node.
-#[derive(Clone)]
-pub struct Registry {
-    specs: Vec<Arc<NodeSpec>>,
-}
-
-impl Registry {
-    /// The nodes that come with Flipwire, bundled scripts included.
-    pub fn built_in() -> &'static Self {
-        static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry {
-            specs: BUILT_IN.iter().map(|declare| declare()).chain(script::bundled()).map(Arc::new).collect(),
-        });
-        &REGISTRY
-    }
-
-    /// The type with this id.
-    pub fn get(&self, id: &str) -> Option<&NodeSpec> {
-        self.iter().find(|spec| spec.id == id)
-    }
-
-    /// Every type, grouped by category.
-    pub fn iter(&self) -> impl Iterator<Item = &NodeSpec> {
-        self.specs.iter().map(Arc::as_ref)
-    }
-
-    pub(crate) fn find(&self, id: &str) -> Result<Arc<NodeSpec>, Diagnostic> {
-        self.specs.iter().find(|spec| spec.id == id).cloned().ok_or_else(|| {
-            let advice = near_miss(id, self.iter().map(|spec| spec.id.as_str()));
-            format!(
-                "there is no node type `{id}`{}",
-                advice.as_deref().unwrap_or("; `flipwire nodes` lists them")
-            )
-            .into()
-        })
-    }
-
-    pub(crate) fn extend(&mut self, specs: impl IntoIterator<Item = Arc<NodeSpec>>) {
-        self.specs.extend(specs);
-    }
+pub(crate) fn all() -> impl Iterator<Item = NodeSpec> {
+    BUILT_IN.iter().map(|declare| declare())
 }

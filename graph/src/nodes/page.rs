@@ -4,15 +4,16 @@ use kurbo::{Point, Vec2};
 
 use super::{Category, NUMBER, NodeSpec, PICTURE, Port, VEC2};
 use crate::{
-    Anim, Curve, Diagnostic, Picture, Texture, Time, Type, Value,
+    Anim, Curve, Diagnostic, Grip, NodeNow, Picture, Texture, Time, Type, Value,
     diagnostic::OnPort,
     limits,
     page::{Corner, Model, Paper, Pose, Sides, Strips},
     path::{Pacing, Track},
-    picture::Face,
+    picture::{Face, direction},
     spec::Build,
 };
 
+const GRIP_LABEL: &str = "Page corner";
 const DIVISIONS: [f64; 10] = [0.0, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0];
 
 pub(super) fn page_curl() -> NodeSpec {
@@ -67,6 +68,8 @@ pub(super) fn page_curl() -> NodeSpec {
             Ok(vec![picture.counted().into(), pose.map(move |pose| for_tip.tip(pose).to_vec2()).into()])
         },
     )
+    .with_grip(page_grip)
+    .without_box()
 }
 
 pub(super) fn book() -> NodeSpec {
@@ -127,6 +130,38 @@ pub(super) fn book() -> NodeSpec {
             Ok(vec![picture.counted().into(), tip.into(), state.map(|(position, _)| position).into()])
         },
     )
+    .with_grip(book_grip)
+}
+
+/// A page of the corner model is held where its corner is put.
+fn page_grip(page: &dyn NodeNow) -> Option<Grip> {
+    match page.says("model", "corner") {
+        true => Some(Grip { label: GRIP_LABEL, at: page.output("tip")?, port: "pull", number_at: None }),
+        false => turning_grip(page, "progress", 0.0),
+    }
+}
+
+fn book_grip(book: &dyn NodeNow) -> Option<Grip> {
+    let last_leaf = (book.node().items("pages").len() / 2).checked_sub(1)?;
+    turning_grip(book, "page", book.output("page")?.x.floor().min(last_leaf as f64))
+}
+
+/// Turns the leaf that follows `turned` others, until its edge is where the corner is put.
+fn turning_grip(page: &dyn NodeNow, port: &'static str, turned: f64) -> Option<Grip> {
+    const STEPS: u8 = 200;
+    let is_peeled = page.says("model", "corner");
+    let spine = page.port("spine")?.x;
+    let width = page.port("size")?.x;
+    let reach = move |progress: f64| match is_peeled {
+        true => 1.0 - 2.0 * progress,
+        // The edge swings through half a circle, on a radius of about the page's width.
+        false => (0.9 + 0.2 * direction(360.0 * progress).x) * direction(180.0 * progress).x,
+    };
+    let number_at = move |corner: Vec2| {
+        let mut shares = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+        turned + shares.find(|progress| reach(*progress) <= (corner.x - spine) / width).unwrap_or(1.0)
+    };
+    Some(Grip { label: GRIP_LABEL, at: page.output("tip")?, port, number_at: Some(Box::new(number_at)) })
 }
 
 fn with_paper_ports(own: impl IntoIterator<Item = Port>, curve: &str) -> Vec<Port> {

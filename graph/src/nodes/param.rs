@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value as Json;
 
-use super::{Category, NodeSpec, Port};
+use super::{Category, Meaning, NodeSpec, Port};
 use crate::{Anim, Color, Node, Time, Type, Value, diagnostic::OnPort, value::literal};
 
 /// A literal is read as the first of these that fits, so text stays text until `type` is applied.
@@ -15,8 +15,11 @@ const TYPES: &[Type] =
 pub(super) fn param() -> NodeSpec {
     let names: Vec<&str> = std::iter::once("auto").chain(TYPES.iter().map(|ty| ty.name())).collect();
     let ports = [
-        Port::setting("value", WRITTEN_AS, "The value, unless it is replaced.").default(0),
+        Port::setting("value", WRITTEN_AS, "The value, unless it is replaced.")
+            .default(0)
+            .means(Meaning::Value),
         Port::choice("type", &names, "The value's type. `auto` takes it from how the value is written."),
+        means_port(),
     ];
     let doc = "A still value with a name. `--set ID=VALUE` can replace it, as can a game that runs the project \
                in Rust. An export keeps the value that it had.";
@@ -36,11 +39,17 @@ pub(super) fn param() -> NodeSpec {
 }
 
 pub(super) fn input() -> NodeSpec {
-    let value = Port::animated("value", Type::ALL, "What it gives unless the group's user sets or wires it.");
+    let value = Port::animated("value", Type::ALL, "What it gives unless the group's user sets or wires it.")
+        .means(Meaning::Value);
     let doc = "A port of the group that it is in, named as the node is. It takes whole clips, which a `param` does not.";
-    NodeSpec::new("input", Category::Values, doc, [value], ("value", Type::ALL), |node| {
+    NodeSpec::new("input", Category::Values, doc, [value, means_port()], ("value", Type::ALL), |node| {
         Ok(node.optional("value")?.unwrap_or(Value::Picture(Anim::empty())))
     })
+}
+
+fn means_port() -> Port {
+    let doc = "In a group, what this port means, which can give it a handle or let the timeline drag it.";
+    Port::choice("means", &Meaning::words().collect::<Vec<_>>(), doc).without_default()
 }
 
 /// What a port holds in place of its own once the param is given `value`. A text stays one, even if that is `Red`.
@@ -50,7 +59,8 @@ pub(crate) fn replaced<'a>(param: Node<'_>, port: &str, value: &'a Json) -> Opti
     let is_text = matches!(own, Some(Value::Text(_))) && param.input("type").is_none_or(|ty| ty == "auto");
     match port {
         "value" => Some(value),
-        _ => (is_text && value.is_string()).then(|| &*TEXT),
+        "type" => (is_text && value.is_string()).then(|| &*TEXT),
+        _ => None,
     }
 }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
 
-use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
+use super::{COLOR, Category, Meaning, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Animatable, Color, Diagnostic, Instant, Length, Picture, SampleError, Sampler, Time,
-    anim::{CopyId, Life, MarkerTrack, ParticleMarkers},
+    Anim, Animatable, Color, Diagnostic, Instant, Length, Picture, SampleError, Sampler, Time, Timing,
+    anim::{CopyId, Depends, Life, MarkerTrack, Part, ParticleMarkers, Parts},
     diagnostic::OnPort,
     limits,
     path::degrees,
@@ -25,8 +25,8 @@ pub(super) fn particles() -> NodeSpec {
         ),
         Port::choice("mode", &["burst", "stream"], "All at once, or evenly in a loop that closes."),
         Port::integer("count", "How many are born in the burst, or in each period.").default(24),
-        Port::seconds("lifetime", "The longest that one lives; above 0.").default(1),
-        Port::seconds("period", "Stream: how long the loop is; above 0.").default(1),
+        Port::seconds("lifetime", "The longest that one lives; above 0.").default(1).means(Meaning::Duration),
+        Port::seconds("period", "Stream: how long the loop is; above 0.").default(1).means(Meaning::Period),
         Port::animated("position", VEC2, "Where they are born, read at each birth.")
             .default([0, 0])
             .unit("px"),
@@ -70,8 +70,10 @@ pub(super) fn particles() -> NodeSpec {
                 format!("only the first {period} s of this ({route}) is used; make `period` match it"),
             );
         }
+        let inputs = node.for_each_copy(count, &["clip", "position", "size", "color"], LookInputs::read)?;
+        let mut parts = Parts::reading(Depends::TIME.and(Depends::COPY));
         let emitter = Arc::new(Emitter {
-            looks: node.for_each_copy(count, &["clip", "position", "size", "color"], Look::read)?,
+            looks: inputs.iter().map(|inputs| inputs.look(lifetime, &mut parts)).collect(),
             count,
             generations: generations as u32,
             lifetime_seconds: lifetime.seconds(),
@@ -89,34 +91,57 @@ pub(super) fn particles() -> NodeSpec {
         });
         let timing = emitter.clone();
         let markers = ParticleMarkers {
-            tracks: emitter.looks.iter().map(Look::marker_tracks).collect(),
+            tracks: inputs.iter().map(LookInputs::marker_tracks).collect(),
             count,
             lifetime,
             period,
             life_of: Box::new(move |copy| timing.life(copy)),
         };
         let length = period.map_or(Length::Finite(lifetime), Length::repeating);
-        Ok(Anim::sampling(length, move |at, sampler| emitter.sample(at, sampler))
+        Ok(Anim::sampling(length, parts, move |at, sampler| emitter.sample(at, sampler))
             .with_particle_markers(markers))
     })
 }
 
-/// The clips that one particle reads.
-struct Look {
+/// What the ports give one particle.
+struct LookInputs {
     clip: Anim<Picture>,
     position: Anim<Vec2>,
     size: Anim<Vec2>,
     color: Anim<Color>,
 }
 
-impl Look {
+/// The clips that one particle samples.
+struct Look {
+    clip: Part<Picture>,
+    position: Part<Vec2>,
+    size: Part<Vec2>,
+    color: Part<Color>,
+}
+
+impl LookInputs {
     fn read(node: &Build) -> Result<Self, Diagnostic> {
         Ok(Self {
-            clip: node.get::<Anim<Picture>>("clip")?.part(),
-            position: node.get::<Anim<Vec2>>("position")?.part(),
-            size: node.vec2_or_number("size")?.part(),
-            color: node.get::<Anim<Color>>("color")?.part(),
+            clip: node.get("clip")?,
+            position: node.get("position")?,
+            size: node.vec2_or_number("size")?,
+            color: node.get("color")?,
         })
+    }
+
+    /// The clocks are those of a particle that is born at 0 and lives the longest.
+    fn look(&self, lifetime: Time, parts: &mut Parts) -> Look {
+        let over_life = |length: Length| {
+            let duration = length.finite().filter(|duration| !duration.is_zero());
+            duration
+                .map(|duration| Timing::Linear { offset: 0.0, rate: duration.seconds() / lifetime.seconds() })
+        };
+        Look {
+            clip: parts.add(&self.clip),
+            position: parts.add(&self.position),
+            size: parts.add_timed(&self.size, over_life(self.size.length()).as_slice()),
+            color: parts.add_timed(&self.color, over_life(self.color.length()).as_slice()),
+        }
     }
 
     fn marker_tracks(&self) -> Vec<MarkerTrack> {
@@ -164,13 +189,13 @@ impl Emitter {
     fn sample(&self, at: Instant, sampler: &mut Sampler) -> Result<Picture, SampleError> {
         let mut pictures = Picture::list(self.count as usize * self.generations as usize);
         // The order round the fan is shuffled, or a stream would sweep across it.
-        let first_share = CopyId::current().random(self.seed, 0);
+        let first_share = sampler.copy().random(self.seed, 0);
         let born = |period| [at.seconds() - self.lifetime_seconds, at.seconds()].map(|end| end / period);
         for index in sampler.particles(self.count, self.period_seconds.map(born)) {
             let look = &self.looks[index as usize % self.looks.len()];
             sampler.count_steps(self.generations.into())?;
             sampler.in_particle(index, self.count, &mut pictures, |sampler, pictures| {
-                let copy = CopyId::current();
+                let copy = sampler.copy();
                 let life = self.life(copy);
                 for generation in (0..self.generations).rev() {
                     let age = self.period_seconds.map_or(at.seconds(), |period| {
@@ -252,7 +277,7 @@ impl Emitter {
 
 /// An endless clip cannot be stretched, and plays at its own pace.
 fn over_life<T: Animatable>(
-    clip: &Anim<T>,
+    clip: &Part<T>,
     age: f64,
     life: f64,
     sampler: &mut Sampler,

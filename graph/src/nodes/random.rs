@@ -2,8 +2,12 @@
 
 use kurbo::Vec2;
 
-use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, TOGGLE, arithmetic};
-use crate::{Anim, Length, Time, Value, anim::CopyId, diagnostic::OnPort};
+use super::{Category, Meaning, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, TOGGLE, arithmetic};
+use crate::{
+    Anim, Length, Time, Value,
+    anim::{Depends, Parts},
+    diagnostic::OnPort,
+};
 
 pub(super) fn random() -> NodeSpec {
     let ports = [
@@ -48,7 +52,7 @@ pub(super) fn noise() -> NodeSpec {
             .range(0.0, 1e6)
             .unit("/s"),
         Port::seed(),
-        Port::seconds("period", period),
+        Port::seconds("period", period).means(Meaning::Period),
         arithmetic::center_port(),
     ];
     let doc = "Wanders smoothly for ever. It differs with the seed and from copy to copy.";
@@ -61,17 +65,20 @@ pub(super) fn noise() -> NodeSpec {
             knots = ((frequency * period.seconds()).round() as i64).max(if frequency > 0.0 { 2 } else { 1 });
             frequency = knots as f64 / period.seconds();
         }
-        let unit = Anim::sampling(period.map_or(Length::Endless(None), Length::repeating), move |at, _| {
-            let (copy, along) = (CopyId::current(), at.seconds() * frequency);
-            let [x, y] = [0, 1].map(|axis| {
-                let knot = |step: i64| (along as i64).saturating_add(step).rem_euclid(knots) as u64;
-                curve_through(
-                    [-1, 0, 1, 2].map(|step| 2.0 * copy.random(seed, 2 * knot(step) + axis) - 1.0),
-                    along.fract(),
-                )
+        let length = period.map_or(Length::Endless(None), Length::repeating);
+        let unit =
+            Anim::sampling(length, Parts::reading(Depends::TIME.and(Depends::COPY)), move |at, sampler| {
+                let copy = sampler.copy();
+                let along = at.seconds() * frequency;
+                let [x, y] = [0, 1].map(|axis| {
+                    let knot = |step: i64| (along as i64).saturating_add(step).rem_euclid(knots) as u64;
+                    curve_through(
+                        [-1, 0, 1, 2].map(|step| 2.0 * copy.random(seed, 2 * knot(step) + axis) - 1.0),
+                        along.fract(),
+                    )
+                });
+                Ok(Vec2::new(x, y))
             });
-            Ok(Vec2::new(x, y))
-        });
         let swing = match node.get("amplitude")? {
             Value::Number(amplitude) => amplitude.zip(&unit, |amplitude, unit| amplitude * unit.x).into(),
             _ => node

@@ -3,6 +3,7 @@
 use super::{Category, NUMBER, NodeSpec, PATH, PICTURE, Port};
 use crate::{
     Anim, Mix, Path, Picture,
+    anim::Depends,
     diagnostic::OnPort,
     limits,
     path::{Pacing, Track},
@@ -31,9 +32,12 @@ pub(super) fn ribbon() -> NodeSpec {
         let course =
             track.zip(&span, |track, span| (track, span)).zip(&width, |course, width| (course, width));
         let inputs = node.get::<Anim<Picture>>("clip")?.zip(&course, |picture, course| (picture, course));
-        Ok(inputs.map_sampling(move |(picture, ((track, (start, end)), width)), sampler| {
-            sampler.count_steps(points.into())?;
-            Ok(picture.bent(points, |_| width, |along| track.at(start.mix(end, along))))
-        }))
+        Ok(inputs.map_sampling(
+            Depends::NOTHING,
+            move |(picture, ((track, (start, end)), width)), sampler| {
+                sampler.count_steps(points.into())?;
+                Ok(picture.bent(points, |_| width, |along| track.at(start.mix(end, along))))
+            },
+        ))
     })
 }

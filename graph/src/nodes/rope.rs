@@ -2,7 +2,7 @@
 
 use kurbo::{Rect, Vec2};
 
-use super::{Category, NUMBER, NodeSpec, PATH, PICTURE, Port, TOGGLE, VEC2};
+use super::{Category, Meaning, NUMBER, NodeSpec, PATH, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
     Anim, Diagnostic, Ended, Mix, Path, Picture, Texture, Time, Value,
     diagnostic::OnPort,
@@ -25,7 +25,7 @@ pub(super) fn rope() -> NodeSpec {
     let doc = "Bends a picture along a chain of physical bones: a fish, a cord, a bridge, a pendulum. It lasts \
                `duration`. To hang a picture on it, wire `point` and `tilt`, which is `angle` less 90°, into a \
                `transform`. It is simulated ahead of time, so it does not react to a player.";
-    NodeSpec::with_outputs("rope", Category::Motion, doc, ports(), &outputs, build)
+    NodeSpec::with_outputs("rope", Category::Motion, doc, ports(), &outputs, build).without_box()
 }
 
 fn ports() -> Vec<Port> {
@@ -43,10 +43,12 @@ fn ports() -> Vec<Port> {
         ),
         Port::animated("start", VEC2, "Where the first tip is laid, and held if pinned.")
             .default([0, 0])
-            .unit("px"),
+            .unit("px")
+            .handle(Meaning::Position, "Rope start"),
         Port::animated("end", VEC2, "Where the last tip is laid, and held if pinned.")
             .default([200, 0])
-            .unit("px"),
+            .unit("px")
+            .handle(Meaning::Position, "Rope end"),
         Port::setting("pin_start", TOGGLE, "Whether the first tip follows `start`.").default(true),
         Port::setting("pin_end", TOGGLE, "Whether the last tip follows `end`.").default(false),
         Port::seconds("release", "When the pin at `end` lets go. Unset, never.").at_least(0.0),
@@ -73,8 +75,11 @@ fn ports() -> Vec<Port> {
         Port::setting("gravity", VEC2, "Its pull.").default([0, 2000]).range(-FAR, FAR).unit("px/s²"),
         Port::animated("wind", VEC2, "A push that adds to gravity.").default([0, 0]).unit("px/s²"),
         number("drag", "How quickly the air slows it, each second.").default(0.6).range(0.0, 1000.0),
-        number("floor", "The y of the ground. Unset, there is none.").range(-FAR, FAR).unit("px"),
-        Port::animated("colliders", PICTURE, colliders).list(),
+        number("floor", "The y of the ground. Unset, there is none.")
+            .range(-FAR, FAR)
+            .unit("px")
+            .handle(Meaning::Level, "Floor"),
+        Port::animated("colliders", PICTURE, colliders).list().means(Meaning::Colliders),
         number("friction", "How much it grips what it touches.").default(1).range(0.0, 100.0),
         number("bounce", "How much speed it keeps when it hits something.").default(0.06).range(0.0, 1.0),
         number("along", "Where `point`, `angle` and `tilt` are read, from 0 at the first tip to 1.")
@@ -89,13 +94,13 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
     limits::QUADS.check(points).on("points")?;
     let mut rope = describe(node)?;
     mend(&mut rope, node)?;
-    let recording = Recording::simulate(&rope, &node.cancel)?;
+    let recording = Recording::simulate(&rope, node.context.sampler(&node.cancel))?;
     if recording.closing_error > VISIBLE_ERROR_PIXELS {
         let error = recording.closing_error;
         node.warn("loop", format!("the rope does not settle into a loop, and was bent {error:.1} px to close it; more `drag` helps"));
     }
 
-    let spine = Anim::from_fn(duration, move |seconds| recording.at(seconds))?;
+    let spine = node.baked(&Anim::from_fn(duration, move |seconds| recording.at(seconds))?);
     let skin: Option<Anim<Picture>> = node.optional("clip")?;
     let bare_widths = skin.is_none().then(|| rope.thickness.clone());
     let line = Picture::sprite(Texture::solid(), Rect::new(0.0, 0.0, 1.0, 1.0));
@@ -117,7 +122,8 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
 
 fn describe(node: &Build) -> Result<Rope, Diagnostic> {
     let ends: [Anim<Vec2>; 2] = [node.get("start")?, node.get("end")?];
-    let length = node.optional("length")?.unwrap_or((ends[1].at(0.0)? - ends[0].at(0.0)?).length());
+    let length =
+        node.optional("length")?.unwrap_or((node.read(&ends[1], 0.0)? - node.read(&ends[0], 0.0)?).length());
     if length < 0.01 {
         return Err(Diagnostic::error("the rope has no length; set one, or move `start` and `end` apart")
             .on("length"));
@@ -179,7 +185,7 @@ fn mend(rope: &mut Rope, node: &mut Build) -> Result<(), Diagnostic> {
         .on("release"));
     }
     if rope.is_pinned == [true; 2] && rope.stretch == 0.0 {
-        let span = rope.widest_span()?;
+        let span = rope.widest_span(node.context.sampler(&node.cancel))?;
         if span > rope.length * 1.01 {
             node.warn("length", format!("the pins get {span:.0} px apart, which is longer than the rope; raise `length` or `stretch`"));
             rope.stretch = FORCED_STRETCH;
@@ -188,7 +194,8 @@ fn mend(rope: &mut Rope, node: &mut Build) -> Result<(), Diagnostic> {
     for (index, port) in
         ["start", "end"].into_iter().enumerate().filter(|(index, _)| rope.loops && rope.is_pinned[*index])
     {
-        let jump = (rope.ends[index].at(rope.duration)? - rope.ends[index].at(0.0)?).length();
+        let jump =
+            (node.read(&rope.ends[index], rope.duration)? - node.read(&rope.ends[index], 0.0)?).length();
         if jump > VISIBLE_ERROR_PIXELS {
             node.warn(
                 port,

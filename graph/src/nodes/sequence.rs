@@ -1,11 +1,11 @@
 //! Nodes that join and repeat clips.
 
-use super::{Category, NodeSpec, PICTURE, Port, warp::time_node};
+use super::{Category, Meaning, NodeSpec, PICTURE, Port, warp::time_node};
 use crate::{
-    Anim, Animatable, Diagnostic, Ended, Length, Picture, Time, Type, Value,
+    Anim, Diagnostic, Ended, Length, Picture, Time, Type, Value,
     diagnostic::OnPort,
     spec::Build,
-    value::{FromValue, map_clip},
+    value::{ClipValue, map_clip},
 };
 
 const ENDINGS: [(&str, Ended); 3] = [("hold", Ended::Hold), ("hide", Ended::Hide), ("loop", Ended::Loop)];
@@ -26,10 +26,7 @@ pub(super) fn concat() -> NodeSpec {
 }
 
 /// Joins the node's clips, which must have the type of `_model`.
-fn concat_like<T: Animatable + Default>(_model: &Anim<T>, node: &mut Build) -> Result<Anim<T>, Diagnostic>
-where
-    Anim<T>: FromValue,
-{
+fn concat_like<T: ClipValue>(_model: &Anim<T>, node: &mut Build) -> Result<Anim<T>, Diagnostic> {
     let mut parts: Vec<Anim<T>> = node.list("clips")?;
     let is_still = |part: &Anim<T>| part.length() == Length::STILL && !part.is_empty();
     if let Some(each) = node.optional::<Time>("each")? {
@@ -53,7 +50,7 @@ where
 
 pub(super) fn stack() -> NodeSpec {
     let ports = [
-        Port::animated("clips", PICTURE, "The parts, back to front.").list(),
+        Port::animated("clips", PICTURE, "The parts, back to front.").list().means(Meaning::Layers),
         Port::choice_of("ended", &ENDINGS, "What a shorter part does once it ends. Stills always show."),
     ];
     let doc = "Shows pictures together. It lasts as long as the longest.";
@@ -74,7 +71,9 @@ pub(super) fn ping_pong() -> NodeSpec {
 }
 
 fn times() -> Port {
-    Port::integer("times", "How many rounds. Unset, it goes on for ever.").at_least(1.0)
+    Port::integer("times", "How many rounds. Unset, it goes on for ever.")
+        .at_least(1.0)
+        .means(Meaning::Rounds)
 }
 
 fn repeat(value: Value, node: &Build) -> Result<Value, Diagnostic> {

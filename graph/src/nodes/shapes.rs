@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2};
 
-use super::{COLOR, Category, NUMBER, NodeSpec, PATH, PICTURE, Port, VEC2};
+use super::{COLOR, Category, Meaning, NUMBER, NodeSpec, PATH, PICTURE, Port, VEC2};
 use crate::{
     Anim, Color, Diagnostic, Path, Picture, Texture, Type, Value,
     diagnostic::OnPort,
@@ -16,7 +16,8 @@ use crate::{
 const OUTPUTS: &[(&str, &[Type])] = &[("picture", PICTURE), ("path", PATH)];
 
 pub(super) fn rect() -> NodeSpec {
-    let ports = with_style([size_port(32), color_port(), pivot_port(), radius_port()]);
+    let ports =
+        with_style([size_port(32).means(Meaning::BoxSize), color_port(), pivot_port(), radius_port()]);
     NodeSpec::with_outputs("rect", Category::Pictures, "A rectangle.", ports, OUTPUTS, |node| {
         let form = frame(node)?.zip(&node.get::<Anim<f64>>("radius")?, |frame, radius| (frame, radius));
         let outline = |(Rect { x0, y0, x1, y1 }, radius)| {
@@ -34,7 +35,7 @@ pub(super) fn rect() -> NodeSpec {
 }
 
 pub(super) fn ellipse() -> NodeSpec {
-    let ports = with_style([size_port(32), color_port(), pivot_port()]);
+    let ports = with_style([size_port(32).means(Meaning::OvalSize), color_port(), pivot_port()]);
     NodeSpec::with_outputs("ellipse", Category::Pictures, "An ellipse or a circle.", ports, OUTPUTS, |node| {
         let square = [(1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(Point::from);
         let outline = move |frame| Arc::new(fitting(frame) * rounded_polygon(&square, 1.0));

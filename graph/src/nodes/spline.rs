@@ -1,6 +1,6 @@
 //! Motion along a path.
 
-use super::{Category, NUMBER, NodeSpec, PATH, Port, Role, VEC2};
+use super::{Category, Meaning, NUMBER, NodeSpec, PATH, Port, Role, VEC2};
 use crate::{
     Anim, Path,
     diagnostic::OnPort,
@@ -12,7 +12,9 @@ pub(super) fn spline() -> NodeSpec {
     let speed =
         "`even` is constant speed. `segment` is the timing of PICO-8's reader, so that it matches the cart.";
     let ports = [
-        Port::setting("points", PATH, points).default("M-150 50 C-50 -150 50 150 150 -50"),
+        Port::setting("points", PATH, points)
+            .default("M-150 50 C-50 -150 50 150 150 -50")
+            .means(Meaning::Route),
         Port::seconds("duration", "How long the whole path takes.").default(1).at_least(0.0),
         Port::choice("speed", &["even", "segment"], speed),
         Port::curve("linear"),

@@ -2,7 +2,9 @@
 
 use kurbo::{Affine, Vec2};
 
-use super::{COLOR, Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2, shapes::pivot_port};
+use super::{
+    COLOR, Category, Meaning, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2, shapes::pivot_port,
+};
 use crate::{
     Anim, Color, Diagnostic, Picture, Texture,
     picture::{direction, frame_around},
@@ -13,11 +15,18 @@ pub(super) fn transform() -> NodeSpec {
     let pivot = "The point of the picture that it scales and turns about, and that lands on `position`.";
     let ports = [
         Port::animated("clip", PICTURE, "The picture."),
-        Port::animated("position", VEC2, "Where it goes.").default([0, 0]).unit("px"),
-        Port::animated("rotation", NUMBER, "How far it turns, clockwise.").default(0).unit("°"),
+        Port::animated("position", VEC2, "Where it goes.")
+            .default([0, 0])
+            .unit("px")
+            .means(Meaning::Position),
+        Port::animated("rotation", NUMBER, "How far it turns, clockwise.")
+            .default(0)
+            .unit("°")
+            .means(Meaning::Angle),
         Port::animated("scale", NUMBER_OR_VEC2, "How many times as large; a negative one mirrors.")
-            .default(1),
-        Port::animated("pivot", VEC2, pivot).default([0, 0]).unit("px"),
+            .default(1)
+            .means(Meaning::Scale),
+        Port::animated("pivot", VEC2, pivot).default([0, 0]).unit("px").means(Meaning::Pivot),
         Port::animated("opacity", NUMBER, "Fades each quad.").default(1).range(0.0, 1.0),
         Port::animated("tint", COLOR, "Multiplies its colours.").default("white"),
     ];

@@ -1,12 +1,12 @@
 //! Nodes that blend between two values.
 
-use super::{Category, NUMBER, NodeSpec, Port};
+use super::{Category, Meaning, NUMBER, NodeSpec, Port};
 use crate::{Anim, Color, Diagnostic, Type, Value, diagnostic::OnPort, spec::Build};
 
 pub(super) fn tween() -> NodeSpec {
     let ports = [
-        Port::animated("from", Type::MIXABLE, "The value at the start.").default(0),
-        Port::animated("to", Type::MIXABLE, "The value at the end.").default(1),
+        Port::animated("from", Type::MIXABLE, "The value at the start.").default(0).means(Meaning::First),
+        Port::animated("to", Type::MIXABLE, "The value at the end.").default(1).means(Meaning::Last),
         Port::seconds("duration", "How long it takes.").default(1).at_least(0.0),
         Port::curve("linear"),
     ];

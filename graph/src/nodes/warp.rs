@@ -1,6 +1,6 @@
 //! Nodes that change when a clip shows what.
 
-use super::{Category, NUMBER, NodeSpec, Port};
+use super::{Category, Meaning, NUMBER, NodeSpec, Port};
 use crate::{Cycle, Diagnostic, Length, Time, Type, Value, diagnostic::OnPort, spec::Build, value::map_clip};
 
 /// A node that takes a `clip` of any type, and gives one of the same type.
@@ -10,7 +10,7 @@ pub(super) fn time_node(
     ports: impl IntoIterator<Item = Port>,
     build: fn(Value, &mut Build) -> Result<Value, Diagnostic>,
 ) -> NodeSpec {
-    let clip = Port::animated("clip", Type::CLIPS, "A clip of any type.");
+    let clip = Port::animated("clip", Type::CLIPS, "A clip of any type.").means(Meaning::Retimed);
     let ports: Vec<Port> = std::iter::once(clip).chain(ports).collect();
     NodeSpec::new(id, Category::Time, doc, ports, ("clip", Type::CLIPS), move |node| {
         build(node.get("clip")?, node)
@@ -26,8 +26,10 @@ pub(super) fn ease() -> NodeSpec {
 }
 
 pub(super) fn stretch() -> NodeSpec {
-    let factor =
-        Port::setting("factor", &[Type::Time], "How many times as long; above 0.").default(2).unit("×");
+    let factor = Port::setting("factor", &[Type::Time], "How many times as long; above 0.")
+        .default(2)
+        .unit("×")
+        .means(Meaning::Factor);
     time_node("stretch", "Makes a clip slower or faster.", [factor], |value, node| {
         Ok(map_clip!(value, |clip| clip.stretch(node.get("factor")?).on("factor")?))
     })
@@ -40,14 +42,14 @@ pub(super) fn reverse() -> NodeSpec {
 }
 
 pub(super) fn delay() -> NodeSpec {
-    let by = Port::seconds("by", "How long to wait.").default(1).at_least(0.0);
+    let by = Port::seconds("by", "How long to wait.").default(1).at_least(0.0).means(Meaning::Wait);
     time_node("delay", "Holds a clip's first value for a while, then plays it.", [by], |value, node| {
         Ok(map_clip!(value, |clip| clip.delay(node.get("by")?).on("by")?))
     })
 }
 
 pub(super) fn hold() -> NodeSpec {
-    let by = Port::seconds("by", "How long to hold.").default(1).at_least(0.0);
+    let by = Port::seconds("by", "How long to hold.").default(1).at_least(0.0).means(Meaning::Wait);
     time_node(
         "hold",
         "Plays a clip, then holds its last value. This gives a still a length.",
@@ -59,8 +61,10 @@ pub(super) fn hold() -> NodeSpec {
 pub(super) fn trim() -> NodeSpec {
     let end = "Where to stop. Unset, it is the clip's end; for an endless clip, the end of its intro, \
                or else one period after `start`.";
-    let ports =
-        [Port::seconds("start", "Where to begin.").default(0).at_least(0.0), Port::seconds("end", end)];
+    let ports = [
+        Port::seconds("start", "Where to begin.").default(0).at_least(0.0).means(Meaning::Start),
+        Port::seconds("end", end).means(Meaning::End),
+    ];
     time_node("trim", "Keeps one part of a clip. This gives an endless clip an end.", ports, |value, node| {
         let start: Time = node.get("start")?;
         let at_fault = if node.optional::<Time>("end")?.is_some() { "end" } else { "start" };

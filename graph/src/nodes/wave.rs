@@ -1,12 +1,14 @@
 //! An endless oscillation.
 
-use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, arithmetic};
+use super::{Category, Meaning, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, arithmetic};
 use crate::{Anim, Instant, Length, Time, Value, diagnostic::OnPort, picture::direction};
 
 pub(super) fn wave() -> NodeSpec {
     let ports = [
         Port::animated("amplitude", NUMBER_OR_VEC2, "How far it swings each way.").default(1),
-        Port::seconds("period", "How long one swing there and back takes; above 0.").default(1),
+        Port::seconds("period", "How long one swing there and back takes; above 0.")
+            .default(1)
+            .means(Meaning::Period),
         Port::setting("phase", NUMBER, "How far into the period it starts; 0.25 starts at the top.")
             .default(0),
         Port::choice(

@@ -232,7 +232,9 @@ impl crate::Anim<Picture> {
         if self.constant().is_some() {
             return self.clone();
         }
-        self.map_sampling(|picture, sampler| sampler.count_steps(picture.quads_drawn()).map(|()| picture))
+        self.map_sampling(crate::anim::Depends::NOTHING, |picture, sampler| {
+            sampler.count_steps(picture.quads_drawn()).map(|()| picture)
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use kurbo::Vec2;
 #[cfg(feature = "physics")]
 use super::world::{Forces, World};
 use super::{Rope, Spine};
-use crate::{Cancel, Diagnostic, DrawList, Sampler, diagnostic::OnPort, limits};
+use crate::{Diagnostic, DrawList, Sampler, diagnostic::OnPort, limits};
 
 /// Accuracy comes from the solver's substeps, which cost far less than whole steps.
 const STEPS_PER_SECOND: f64 = 120.0;
@@ -25,18 +25,17 @@ pub(crate) struct Recording {
 
 #[cfg(not(feature = "physics"))]
 impl Recording {
-    pub(crate) fn simulate(_: &Rope, _: &Cancel) -> Result<Self, Diagnostic> {
+    pub(crate) fn simulate(_: &Rope, _: Sampler) -> Result<Self, Diagnostic> {
         Err(crate::MissingFeature("physics").into())
     }
 }
 
 impl Recording {
     #[cfg(feature = "physics")]
-    pub(crate) fn simulate(rope: &Rope, cancel: &Cancel) -> Result<Self, Diagnostic> {
+    pub(crate) fn simulate(rope: &Rope, sampler: Sampler) -> Result<Self, Diagnostic> {
         let steps = rope.step_count()?;
         let step_seconds = rope.duration.max(1e-6) / steps as f64;
-        let mut inputs =
-            Inputs { rope, sampler: Sampler::with_cancel(cancel.clone()), colliders: DrawList::default() };
+        let mut inputs = Inputs { rope, sampler, colliders: DrawList::default() };
         let first = inputs.at(0.0)?;
         let mut world = World::new(rope, step_seconds, &first);
         let mut recording = Self {
@@ -137,9 +136,8 @@ impl Rope {
     }
 
     /// The furthest apart that both pins hold the tips, in pixels.
-    pub(crate) fn widest_span(&self) -> Result<f64, Diagnostic> {
+    pub(crate) fn widest_span(&self, mut sampler: Sampler) -> Result<f64, Diagnostic> {
         let steps = self.step_count()?;
-        let mut sampler = Sampler::default();
         let span = self.ends[0].zip(&self.ends[1], |start, end| (end - start).length());
         let held = self.release.map_or(self.duration, |release| release.min(self.duration));
         (0..=steps).try_fold(0.0, |widest: f64, step| {

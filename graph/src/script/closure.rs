@@ -8,12 +8,13 @@ use super::{
     convert::{self, Clip},
     engine,
     error::{RhaiResult, raise},
+    guard,
     host::Host,
 };
 use crate::{
-    Anim, Animatable, Cancel, Diagnostic, Length, SampleError, Type, Value,
-    anim::CopyId,
-    value::{FromValue, map_clip},
+    Anim, Cancel, Diagnostic, Length, SampleError, Type, Value,
+    anim::{Context, Depends},
+    value::{ClipValue, FromValue, map_clip},
 };
 
 type Code = dyn Fn(Vec<Dynamic>) -> RhaiResult<Dynamic> + Send + Sync;
@@ -24,6 +25,8 @@ pub(super) struct Closure {
     /// Where to point when the code runs well but gives the wrong thing.
     file: String,
     position: Position,
+    /// Whether it holds variables from outside, which may be clips that it reads at times of its own choosing.
+    captures: bool,
 }
 
 impl Closure {
@@ -32,13 +35,16 @@ impl Closure {
         position: Position,
         code: impl Fn(Vec<Dynamic>) -> RhaiResult<Dynamic> + Send + Sync + 'static,
     ) -> RhaiResult<Self> {
-        let host = Host::with(|host| host.for_sampling(&host.cancel))?;
-        Ok(Self { code: Box::new(code), host, file: file.to_owned(), position })
+        guard::charge(guard::OPERATIONS_PER_BUILD)?;
+        let host = Host::with(|host| host.for_sampling(&host.context, &host.cancel))?;
+        Ok(Self { code: Box::new(code), host, file: file.to_owned(), position, captures: false })
     }
 
     /// A function that a script passed in. It keeps the functions, imports and constants in reach there.
     pub(super) fn of(context: &NativeCallContext<'_>, function: FnPtr) -> RhaiResult<Self> {
-        let (mut state, position) = (context.global_runtime_state().clone(), context.call_position());
+        let mut state = context.global_runtime_state().clone();
+        let position = context.call_position();
+        let captures = function.is_curried();
         state.level = 0;
         Self::new(context.call_source().unwrap_or_default(), position, move |arguments| {
             let context = NativeCallContext::new_with_all_fields(
@@ -50,14 +56,16 @@ impl Closure {
             );
             function.call_raw(&context, None, arguments)
         })
+        .map(|closure| Self { captures, ..closure })
     }
 
     /// A clip of what the code gives for each instant's arguments. The first instant decides its type.
     pub(super) fn over(self, arguments: &Anim<Vec<Dynamic>>) -> RhaiResult<Clip> {
         let is_fixed = arguments.constant().is_some() && arguments.length() == Length::STILL;
-        let probe = || arguments.at(0.0).map(|arguments| self.call(arguments, None, &self.host.cancel).0);
         // A probe that only finds the type does not make the script depend on which copy it is built for.
-        let first = if is_fixed { probe() } else { CopyId::watch(probe).0 }.map_err(raise)?;
+        let context = if is_fixed { self.host.context.clone() } else { self.host.context.watched() };
+        let first =
+            self.call(context.read(arguments, 0.0).map_err(raise)?, None, &context, &self.host.cancel).0;
         let first =
             first.map_err(|error| raise(Diagnostic { message: with_instant(&error.message), ..error }))?;
         if is_fixed {
@@ -67,17 +75,16 @@ impl Closure {
         Ok(map_clip!(first, |model| closure.clip_like(&model, arguments)).into())
     }
 
-    fn clip_like<T: Animatable + FromValue>(
-        self: Arc<Self>,
-        _model: &Anim<T>,
-        arguments: &Anim<Vec<Dynamic>>,
-    ) -> Anim<T> {
-        arguments.map_sampling(move |arguments, sampler| {
-            let (result, operations) = self.call(arguments, T::TYPES.first().copied(), sampler.cancel_flag());
+    fn clip_like<T: ClipValue>(self: Arc<Self>, _model: &Anim<T>, arguments: &Anim<Vec<Dynamic>>) -> Anim<T> {
+        let captures = self.captures;
+        let clip = arguments.map_sampling(Depends::SCRIPT, move |arguments, sampler| {
+            let (result, operations) =
+                self.call(arguments, Some(T::TYPE), sampler.context(), sampler.cancel_flag());
             sampler.count_steps(operations)?;
-            T::from_value(&result.map_err(SampleError::from_diagnostic)?)
+            T::from_value(&result.map_err(SampleError::from_diagnostic)?, sampler.context())
                 .ok_or_else(|| SampleError::new("a still has no value"))
-        })
+        });
+        if captures { clip.traced() } else { clip }
     }
 
     /// Also returns the operations that it took.
@@ -85,13 +92,14 @@ impl Closure {
         &self,
         arguments: Vec<Dynamic>,
         wanted: Option<Type>,
+        context: &Context,
         cancel: &Cancel,
     ) -> (Result<Value, Diagnostic>, u64) {
-        let mut host = self.host.for_sampling(cancel);
+        let mut host = self.host.for_sampling(context, cancel);
         let result = host.run(|| {
             let given = (self.code)(arguments).and_then(|given| {
                 let fault = match (convert::to_value(&given), wanted) {
-                    (Err(what), _) => what,
+                    (Err(what), _) => what.to_string(),
                     (Ok(value), _) if value.length() != Length::STILL => {
                         "a moving anim; use `.at(t)` to get one value".to_owned()
                     }

@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use kurbo::Vec2;
 use rhai::{Array, Dynamic};
 
 use super::{
     engine,
     error::{RhaiResult, raise},
+    host::Host,
 };
-use crate::{Anim, Animatable, Color, Length, Path, Picture, Quad, Type, Value, value::FromValue};
+use crate::{
+    Anim, Length, Picture, Quad, Type, Value,
+    anim::Context,
+    value::{ClipValue, FromValue, with_clip, with_clip_type},
+};
 
 /// What scripts call an anim.
 #[derive(Clone)]
@@ -17,6 +21,15 @@ pub(super) struct Clip {
     pub(super) value: Value,
     /// Every output of the node that it came from.
     pub(super) outputs: Arc<[(String, Value)]>,
+}
+
+/// What a script gave in place of a value for a wire. The message reads on from "gives".
+#[derive(Debug, thiserror::Error)]
+pub(super) enum NoValue {
+    #[error("{0}, not {clips}", clips = Type::list(Type::CLIPS))]
+    OtherType(String),
+    #[error("NaN or infinity; look for a division by 0")]
+    NotFinite,
 }
 
 impl From<Value> for Clip {
@@ -47,36 +60,39 @@ pub(super) fn number(value: &Dynamic) -> RhaiResult<f64> {
 /// A plain value, or the value of a still.
 pub(super) fn plain<T: FromValue>(value: &Dynamic) -> RhaiResult<T> {
     let still = to_value(value).ok().filter(|value| value.length() == Length::STILL);
-    still.as_ref().and_then(T::from_value).ok_or_else(|| {
+    let context =
+        if value.is::<Clip>() { Host::with(|host| host.context.clone())? } else { Context::default() };
+    still.and_then(|still| T::from_value(&still, &context)).ok_or_else(|| {
         let advice = if value.is::<Clip>() { "; use `.at(t)` or `.map` to get at its values" } else { "" };
         raise(format!("expected {}, not {}{advice}", Type::list(T::TYPES), describe(value)))
     })
 }
 
-/// An anim as it is, and a plain value as a still. The error says what the value is instead.
-pub(super) fn to_value(value: &Dynamic) -> Result<Value, String> {
-    fn still<T: Animatable>(value: &Dynamic) -> Option<Anim<T>> {
-        value.read_lock::<T>().map(|value| Anim::still(value.clone()))
-    }
+/// An anim as it is, and a plain value as a still.
+pub(super) fn to_value(value: &Dynamic) -> Result<Value, NoValue> {
+    let still = |ty: &Type| {
+        with_clip_type!(
+            ty,
+            |T| value.read_lock::<T>().map(|held| T::wrap(Anim::still(T::clone(&held)))),
+            None
+        )
+    };
     let quads = || match value.read_lock::<Array>() {
         Some(list) => list.iter().map(|item| item.clone().try_cast::<Quad>()).collect(),
         None => Some(vec![value.clone().try_cast::<Quad>()?]),
     };
-    let converted: Option<Value> = (value.read_lock::<Clip>().map(|clip| clip.value.clone()))
+    let converted = (value.read_lock::<Clip>().map(|clip| clip.value.clone()))
         .or_else(|| as_number(value).map(|number| Anim::still(number).into()))
-        .or_else(|| still::<Vec2>(value).map(Into::into))
-        .or_else(|| still::<Color>(value).map(Into::into))
-        .or_else(|| still::<Path>(value).map(Into::into))
-        .or_else(|| still::<Picture>(value).map(Into::into))
+        .or_else(|| Type::CLIPS.iter().find_map(still))
         .or_else(|| quads().map(|quads: Vec<Quad>| Anim::still(mesh(quads)).into()));
-    let converted =
-        converted.ok_or_else(|| format!("{}, not {}", describe(value), Type::list(Type::CLIPS)))?;
+    let converted: Value = converted.ok_or_else(|| NoValue::OtherType(describe(value)))?;
+    // Larger values are checked once, as they leave the node.
     let is_finite = match &converted {
-        Value::Number(clip) => clip.constant().is_none_or(|number| number.is_finite()),
-        Value::Vec2(clip) => clip.constant().is_none_or(|vec2| vec2.is_finite()),
+        Value::Number(clip) => clip.constant().is_none_or(ClipValue::is_finite),
+        Value::Vec2(clip) => clip.constant().is_none_or(ClipValue::is_finite),
         _ => true,
     };
-    if is_finite { Ok(converted) } else { Err("NaN or infinity; look for a division by 0".to_owned()) }
+    if is_finite { Ok(converted) } else { Err(NoValue::NotFinite) }
 }
 
 pub(super) fn mesh(quads: Vec<Quad>) -> Picture {
@@ -86,14 +102,18 @@ pub(super) fn mesh(quads: Vec<Quad>) -> Picture {
 
 pub(super) fn to_dynamics(value: &Value) -> Anim<Dynamic> {
     match value {
-        Value::Number(clip) => clip.map(Dynamic::from),
-        Value::Vec2(clip) => clip.map(Dynamic::from),
-        Value::Color(clip) => clip.map(Dynamic::from),
-        Value::Path(clip) => clip.map(Dynamic::from),
-        Value::Picture(clip) => clip.map(Dynamic::from),
         Value::Text(text) | Value::File(text) => Anim::still(text.into()),
-        Value::Key(_) => Anim::still(Dynamic::UNIT),
         Value::Toggle(on) => Anim::still((*on).into()),
         Value::Time(time) => Anim::still(time.seconds().into()),
+        other => with_clip!(other, |clip| clip.map(Dynamic::from), |_| Anim::still(Dynamic::UNIT)),
+    }
+}
+
+#[test]
+fn every_type_of_clip_goes_into_a_script_and_comes_back() {
+    for ty in Type::CLIPS {
+        let seen = to_dynamics(&ty.nothing()).at(0.0).unwrap();
+        assert_eq!(to_value(&seen).unwrap().ty(), *ty);
+        assert_eq!(describe(&seen), format!("a {ty}"));
     }
 }

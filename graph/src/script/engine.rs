@@ -41,7 +41,7 @@ fn build() -> Engine {
         .disable_symbol("eval")
         // This and `take` would nest values deeply without paying for a copy.
         .disable_symbol("curry")
-        .on_progress(|_| guard::tick().map(Into::into))
+        .on_progress(|_| guard::tick())
         .on_print(print)
         .on_debug(|text, _, _| print(text));
     #[expect(deprecated, reason = "rhai marks it so to say that it may change")]
@@ -72,6 +72,7 @@ fn resolve(
     _: usize,
     mut context: EvalContext<'_, '_, '_, '_, '_, '_>,
 ) -> RhaiResult<Option<Dynamic>> {
+    guard::watch(context.scope())?;
     if let Some(variable) = context.scope_mut().get_mut(name) {
         if variable.is_shared() {
             *variable = variable.flatten_clone();

@@ -1,33 +1,56 @@
 //! Stops a script that runs away.
 //!
-//! rhai's own counter starts again in every nested call and cannot see what one operation costs, so one
-//! budget covers a call with all that it starts: operations, time, memory and stack.
+//! rhai's own counter starts again in every nested call, so one budget covers a call with all that it starts. It
+//! counts operations and weighs variables, which come out the same on every machine. Time and memory are only
+//! backstops, for work that neither count can see.
 
 use std::{
     cell::RefCell,
     time::{Duration, Instant},
 };
 
-use crate::{Cancel, limits};
+use cpu_time::ThreadTime;
+use rhai::{Dynamic, EvalAltResult, Position, Scope};
 
-/// One operation is charged no more than this, so that a stalled machine does not fail a sound script.
-const LONGEST_OPERATION: Duration = Duration::from_millis(50);
-/// Asking the system about memory is slow, so only scripts that run this long are asked about.
-const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(5);
+use super::{error::RhaiResult, weight};
+use crate::{
+    Cancel,
+    limits::{self, LimitError},
+    stack,
+};
+
+/// What it costs to build a node or a clip from a closure.
+pub(super) const OPERATIONS_PER_BUILD: u64 = 16;
+/// This many steps of sampling cost one operation.
+pub(super) const STEPS_PER_OPERATION: u64 = 16;
+const FIRST_WEIGHING_OPERATIONS: u64 = 64;
+/// The gaps between weighings grow to this, and beyond it only to pay for weighing much.
+const WEIGHING_GAP_OPERATIONS: u64 = 4096;
+const BYTES_WEIGHED_PER_OPERATION: u64 = 256;
+/// Asking the system is slow, so only scripts that run this long are asked about.
+const BACKSTOP_INTERVAL: Duration = Duration::from_millis(5);
 /// What is kept free for copying and dropping deeply nested values, which rhai does by recursion.
 const SPARE_STACK_BYTES: usize = 4 << 20;
-const RED_ZONE_BYTES: usize = 6 << 20;
-const SEGMENT_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+enum Stop {
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    #[error("it nests past the limit of the stack")]
+    Stack,
+    #[error("cancelled")]
+    Cancelled,
+}
 
 struct Budget {
     cancel: Cancel,
     operations: u64,
-    last_tick: Instant,
-    spent: Duration,
-    next_memory_check: Duration,
-    first_memory: Option<usize>,
+    next_weighing: u64,
+    next_backstop: Instant,
+    /// The thread's processor time and the program's memory, when they were first asked for.
+    baseline: Option<(Duration, usize)>,
     /// Once set it stays, so that catching the error gains nothing.
-    verdict: Option<String>,
+    stop: Option<Stop>,
 }
 
 thread_local! {
@@ -41,49 +64,79 @@ pub(super) fn budgeted<T>(cancel: &Cancel, work: impl FnOnce() -> T) -> (T, u64)
         BUDGET.set(Some(Budget {
             cancel: cancel.clone(),
             operations: 0,
-            last_tick: Instant::now(),
-            spent: Duration::ZERO,
-            next_memory_check: MEMORY_CHECK_INTERVAL,
-            first_memory: None,
-            verdict: None,
+            next_weighing: FIRST_WEIGHING_OPERATIONS,
+            next_backstop: Instant::now() + BACKSTOP_INTERVAL,
+            baseline: None,
+            stop: None,
         }));
     }
     // The editor keeps its threads after a panic.
     scopeguard::defer_on_unwind!(BUDGET.set(None));
-    let result = stacker::maybe_grow(RED_ZONE_BYTES, SEGMENT_BYTES, work);
+    let result = stack::with_room_for_scripts(work);
     (result, if is_outermost { BUDGET.take().map_or(0, |budget| budget.operations) } else { 0 })
 }
 
-/// Counts one operation, and says why the script must stop if it must.
-pub(super) fn tick() -> Option<String> {
-    BUDGET.with_borrow_mut(|budget| {
-        let budget = budget.as_mut()?;
-        if budget.verdict.is_none() {
-            budget.verdict = budget.spend().err().map(|reason| format!("the script was stopped: {reason}"));
+/// Counts one of rhai's operations, and says why the script must stop if it must.
+pub(super) fn tick() -> Option<Dynamic> {
+    check(|budget| budget.spend(1))
+}
+
+/// Counts work that a function of ours does for the script.
+pub(super) fn charge(operations: u64) -> RhaiResult<()> {
+    raised(check(|budget| budget.spend(operations)))
+}
+
+/// Weighs the variables in reach, if it is time to. That time is counted in operations.
+pub(super) fn watch(scope: &Scope<'_>) -> RhaiResult<()> {
+    raised(check(|budget| {
+        if budget.operations >= budget.next_weighing {
+            let bytes = weight::of(scope.iter_raw().map(|(.., value)| value))?;
+            let gap = (budget.operations / 2).min(WEIGHING_GAP_OPERATIONS);
+            budget.next_weighing = budget.operations + gap.max(bytes / BYTES_WEIGHED_PER_OPERATION);
         }
-        budget.verdict.clone()
-    })
+        Ok(())
+    }))
+}
+
+fn check(step: impl FnOnce(&mut Budget) -> Result<(), Stop>) -> Option<Dynamic> {
+    let stop = BUDGET.with_borrow_mut(|budget| {
+        let budget = budget.as_mut()?;
+        if budget.stop.is_none() {
+            budget.stop = step(budget).err();
+        }
+        budget.stop
+    });
+    stop.map(|reason| format!("the script was stopped: {reason}").into())
+}
+
+fn raised(reason: Option<Dynamic>) -> RhaiResult<()> {
+    reason.map_or(Ok(()), |reason| Err(EvalAltResult::ErrorTerminated(reason, Position::NONE).into()))
 }
 
 impl Budget {
-    fn spend(&mut self) -> Result<(), Box<dyn std::error::Error>> {
-        let now = Instant::now();
-        self.operations += 1;
-        self.spent += (now - std::mem::replace(&mut self.last_tick, now)).min(LONGEST_OPERATION);
+    fn spend(&mut self, operations: u64) -> Result<(), Stop> {
+        self.operations += operations;
         limits::SCRIPT_OPERATIONS.check(self.operations)?;
         if self.cancel.is_cancelled() {
-            return Err("cancelled".into());
+            return Err(Stop::Cancelled);
         }
         if stacker::remaining_stack().is_some_and(|left| left < SPARE_STACK_BYTES) {
-            return Err("it nests past the limit of the stack".into());
+            return Err(Stop::Stack);
         }
-        if self.spent >= self.next_memory_check {
-            self.next_memory_check = self.spent + MEMORY_CHECK_INTERVAL;
-            limits::SCRIPT_MILLISECONDS.check(self.spent.as_millis())?;
-            let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
-            self.last_tick = Instant::now();
-            limits::SCRIPT_BYTES.check(used.saturating_sub(*self.first_memory.get_or_insert(used)))?;
+        if Instant::now() >= self.next_backstop {
+            self.check_backstops()?;
         }
         Ok(())
+    }
+
+    /// Processor time, unlike the clock's, does not pass while the machine is busy with other work.
+    #[cold]
+    fn check_backstops(&mut self) -> Result<(), LimitError> {
+        let time = ThreadTime::try_now().map_or(Duration::ZERO, |time| time.as_duration());
+        let memory = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+        let (first_time, first_memory) = *self.baseline.get_or_insert((time, memory));
+        self.next_backstop = Instant::now() + BACKSTOP_INTERVAL;
+        limits::SCRIPT_MILLISECONDS.check(time.saturating_sub(first_time).as_millis())?;
+        limits::SCRIPT_GROWTH_BYTES.check(memory.saturating_sub(first_memory))
     }
 }

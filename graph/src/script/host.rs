@@ -9,7 +9,8 @@ use super::{
     guard,
 };
 use crate::{
-    Cancel, Diagnostic,
+    Anim, Animatable, Cancel, Diagnostic,
+    anim::Context,
     assets::Stamp,
     limits,
     spec::{Build, Resources},
@@ -19,6 +20,7 @@ use crate::{
 pub(super) struct Host {
     /// While sampling, these hold no files.
     pub(super) resources: Resources,
+    pub(super) context: Context,
     pub(super) cancel: Cancel,
     pub(super) sources: Sources,
     pub(super) stamps: Vec<Stamp>,
@@ -35,12 +37,21 @@ thread_local! {
 
 impl Host {
     pub(super) fn new(resources: &Resources, cancel: &Cancel) -> Self {
-        Self { resources: resources.clone(), cancel: cancel.clone(), ..Self::default() }
+        Self {
+            resources: resources.clone(),
+            context: Context::default(),
+            cancel: cancel.clone(),
+            sources: Sources::default(),
+            stamps: Vec::new(),
+            warnings: Vec::new(),
+            is_declaring: false,
+            operations: 0,
+        }
     }
 
     /// Gives `work` a host whose files and warnings count as the node's own.
     pub(super) fn serve<T>(node: &mut Build, work: impl FnOnce(&mut Self) -> T) -> T {
-        let mut host = Self::new(&node.resources, &node.cancel);
+        let mut host = Self { context: node.context.clone(), ..Self::new(&node.resources, &node.cancel) };
         let result = work(&mut host);
         node.stamps.extend(host.stamps);
         node.warnings.extend(host.warnings);
@@ -48,9 +59,10 @@ impl Host {
     }
 
     /// A host for the same script's closures, which may not read files.
-    pub(super) fn for_sampling(&self, cancel: &Cancel) -> Self {
+    pub(super) fn for_sampling(&self, context: &Context, cancel: &Cancel) -> Self {
         Self {
             resources: self.resources.without_files(),
+            context: context.clone(),
             cancel: cancel.clone(),
             sources: self.sources.clone(),
             stamps: Vec::new(),
@@ -71,12 +83,22 @@ impl Host {
             limits::SCRIPT_DEPTH
                 .check(depth)
                 .map_err(|error| Diagnostic::error(format!("scripts use each other {error}")))?;
-            work().map_err(|error| self.sources.explain(&error))
+            work().map_err(|error| match self.cancel.is_cancelled() {
+                true => Diagnostic::cancelled(),
+                false => self.sources.explain(&error),
+            })
         });
         if let Some(host) = RUNNING.with_borrow_mut(Vec::pop) {
             *self = Self { operations, ..host };
         }
         result
+    }
+
+    /// One value of a clip, in the running script's context and at its expense.
+    pub(super) fn read<T: Animatable>(clip: &Anim<T>, seconds: f64) -> RhaiResult<T> {
+        let (value, steps) = Self::with(|host| host.context.clone())?.read_counted(clip, seconds.into());
+        guard::charge(steps / guard::STEPS_PER_OPERATION)?;
+        value.map_err(raise)
     }
 
     /// Looks at the current host. `visit` must not run script code.

@@ -7,7 +7,10 @@ use super::{
     error::{RhaiResult, raise},
     host::Host,
 };
-use crate::document::{SCRIPT_EXTENSION, names_script};
+use crate::{
+    Diagnostic,
+    document::{SCRIPT_EXTENSION, names_script},
+};
 
 pub(super) struct Importer;
 
@@ -24,15 +27,17 @@ impl ModuleResolver for Importer {
         let folder = source.and_then(|source| source.rfind(['/', '\\']).map(|end| &source[..=end]));
         let file = format!("{}{name}", folder.filter(|_| !name.starts_with(['/', '\\'])).unwrap_or_default());
         let mut host = Host::with(|host| host.clone())?;
-        let module = super::library::read(&file, true, &mut host).map_err(Into::into).and_then(|text| {
-            host.sources.add(&file, text.clone());
-            host.run(|| {
-                let module = engine::parse(&file, &text)
-                    .and_then(|ast| Module::eval_ast_as_new(Scope::new(), &ast, engine));
-                module
-                    .map_err(|error| EvalAltResult::ErrorInModule(file.clone(), error, Position::NONE).into())
-            })
-        });
+        let module =
+            super::library::read(&file, true, &mut host).map_err(Diagnostic::error).and_then(|text| {
+                host.sources.add(&file, text.clone());
+                host.run(|| {
+                    let module = engine::parse(&file, &text)
+                        .and_then(|ast| Module::eval_ast_as_new(Scope::new(), &ast, engine));
+                    module.map_err(|error| {
+                        EvalAltResult::ErrorInModule(file.clone(), error, Position::NONE).into()
+                    })
+                })
+            });
         Host::with(|current| (current.stamps, current.warnings) = (host.stamps, host.warnings))?;
         module.map(Into::into).map_err(|error| {
             let mut error = raise(error);

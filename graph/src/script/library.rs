@@ -5,22 +5,27 @@ use std::sync::Arc;
 use super::{Script, host::Host};
 use crate::{
     Cancel, Diagnostic, NodeSpec,
-    assets::decode_text,
-    limits,
-    spec::{LoadedScript, Resources},
+    assets::{FileError, LocateError, decode_text},
+    limits::{self, LimitError},
+    spec::{BUNDLED_SCRIPTS, LoadedScript, Resources},
 };
 
-macro_rules! scripts {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../scripts/", $name, ".rhai")))),*]
-    };
+/// Why a script's file gives no text.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ScriptFileError {
+    #[error(transparent)]
+    Locate(#[from] LocateError),
+    #[error(transparent)]
+    Read(#[from] FileError),
+    #[error("`{0}` is {1}")]
+    TooLarge(String, LimitError),
+    #[error("`{0}` is not UTF-8 or UTF-16 text; save it as UTF-8")]
+    NotText(String),
 }
 
 /// The script nodes that come with Flipwire. A test fails if one does not load.
-pub(crate) fn bundled() -> impl Iterator<Item = NodeSpec> {
-    let scripts =
-        scripts!("blink", "flag_wave", "hit_burst", "orbit", "shake", "spring_follow", "squash", "trail");
-    scripts.into_iter().filter_map(|(name, text)| {
+pub(super) fn bundled() -> impl Iterator<Item = NodeSpec> {
+    BUNDLED_SCRIPTS.into_iter().filter_map(|(name, text)| {
         Script::declare(name, &format!("{name}.rhai"), text.into(), &mut Host::default()).ok()
     })
 }
@@ -32,7 +37,7 @@ pub(crate) fn load(file: &str, resources: &Resources, cancel: &Cancel) -> Loaded
         |(stamps, _): &LoadedScript| stamps.iter().all(|stamp| resources.assets.is_current(stamp));
     known.filter(is_current).unwrap_or_else(|| {
         let mut host = Host::new(resources, cancel);
-        let text = read(file, false, &mut host).map_err(Diagnostic::from);
+        let text = read(file, false, &mut host).map_err(Diagnostic::error);
         let spec = text.and_then(|text| Script::declare(file, file, text, &mut host)).map(Arc::new);
         if !cancel.is_cancelled() {
             resources.scripts().insert(file.to_owned(), (host.stamps.clone(), spec.clone()));
@@ -41,14 +46,12 @@ pub(crate) fn load(file: &str, resources: &Resources, cancel: &Cancel) -> Loaded
     })
 }
 
-pub(super) fn read(file: &str, is_confined: bool, host: &mut Host) -> Result<Arc<str>, String> {
-    let located = host
-        .resources
-        .assets
-        .locate(file, is_confined, &mut host.stamps)
-        .map_err(|error| error.to_string())?;
+pub(super) fn read(file: &str, is_confined: bool, host: &mut Host) -> Result<Arc<str>, ScriptFileError> {
+    let located = host.resources.assets.locate(file, is_confined, &mut host.stamps)?;
     host.warnings.extend(located.case_warning(file));
-    let bytes = host.resources.assets.bytes(&located.stamp).map_err(|reason| format!("`{file}` {reason}"))?;
-    limits::SCRIPT_FILE_BYTES.check(bytes.len()).map_err(|error| format!("`{file}` is {error}"))?;
-    Ok(decode_text(&bytes).ok_or(format!("`{file}` is not UTF-8 or UTF-16 text; save it as UTF-8"))?.into())
+    let bytes = host.resources.assets.bytes(&located.stamp).map_err(|error| error.in_file(file))?;
+    limits::SCRIPT_FILE_BYTES
+        .check(bytes.len())
+        .map_err(|error| ScriptFileError::TooLarge(file.to_owned(), error))?;
+    Ok(decode_text(&bytes).ok_or_else(|| ScriptFileError::NotText(file.to_owned()))?.into())
 }

@@ -1,8 +1,5 @@
 //! Nodes written in rhai. `docs/scripts.md` describes them for their authors.
 
-#[cfg(test)]
-#[expect(dead_code, reason = "only its list of the bundled scripts is tested here")]
-mod absent;
 mod api;
 mod closure;
 mod convert;
@@ -15,21 +12,20 @@ mod imports;
 mod library;
 mod switch;
 mod tokens;
+mod weight;
 
 use std::sync::Arc;
 
 use rhai::{AST, Array, CallFnOptions, Dynamic, FuncArgs, Map, Scope};
 
+pub(crate) use self::library::load;
 use self::{convert::Clip, error::RhaiResult, host::Host};
-pub(crate) use self::{
-    expression::expression,
-    library::{bundled, load},
-};
-use crate::{
-    Category, Diagnostic, Location, NodeSpec, OutputSpec, Port, Type, Value, Widget,
-    spec::{Build, Role},
-    suggest,
-};
+use crate::{Category, Diagnostic, Location, NodeSpec, Port, Type, Value, Widget, spec::Build, suggest};
+
+/// `expr` and the bundled scripts.
+pub(crate) fn nodes() -> impl Iterator<Item = NodeSpec> {
+    std::iter::once(expression::node()).chain(library::bundled())
+}
 
 /// A parsed script.
 struct Script {
@@ -45,29 +41,29 @@ impl Script {
         host.is_declaring = true;
         host.sources.add(file, text.clone());
         let ast = host.run(|| engine::parse(file, &text))?;
-        let script = Self { file: file.to_owned(), text, ast };
+        let script = Self { file: file.to_owned(), text: text.clone(), ast };
         if !script.has("build", 1) {
             return Err(script.blame("build", "a script node needs `fn build(p) { … }`"));
         }
-        let (ports, output) = (script.ports(host)?, script.output(host)?);
-        let (inputs, doc, warnings) = (ports.clone(), script.doc(), host.warnings.clone());
-        Ok(NodeSpec {
-            id: id.to_owned(),
-            category: Category::Scripts,
-            doc,
-            ports,
-            outputs: vec![OutputSpec {
-                name: if output == Type::Picture { "picture" } else { "value" }.into(),
-                types: vec![output],
-            }],
-            role: Role::Ordinary,
-            script: Some(script.text.clone()),
-            stamps: host.stamps.clone(),
-            build: Box::new(move |node| {
+        let ports = script.ports(host)?;
+        let output = script.output(host)?;
+        let output_name = if output == Type::Picture { "picture" } else { "value" };
+        let doc = script.doc();
+        let warnings = host.warnings.clone();
+        let mut spec = NodeSpec::new(
+            id,
+            Category::Scripts,
+            &doc,
+            ports.clone(),
+            (output_name, &[output]),
+            move |node| {
                 node.warnings.extend(warnings.iter().cloned());
-                Ok(vec![script.build(&inputs, output, node)?])
-            }),
-        })
+                script.build(&ports, output, node)
+            },
+        );
+        spec.script = Some(text);
+        spec.stamps.clone_from(&host.stamps);
+        Ok(spec)
     }
 
     fn build(&self, ports: &[Port], output: Type, node: &mut Build) -> Result<Value, Diagnostic> {
@@ -159,15 +155,11 @@ impl Script {
 
 /// An animated port arrives as an anim, and a setting as a plain value.
 fn argument(port: &Port, node: &Build) -> Result<Dynamic, Diagnostic> {
-    let unwired = if port.types == [Type::Path] {
-        Value::Path(crate::Anim::empty())
-    } else {
-        Value::Picture(crate::Anim::empty())
-    };
+    let unwired = port.types.first().unwrap_or(&Type::Picture).nothing();
     Ok(match node.optional(&port.name)?.unwrap_or(unwired) {
         value if port.is_animated => Dynamic::from(Clip::from(value)),
         _ if port.widget == Widget::Integer => Dynamic::from_int(node.get::<f64>(&port.name)? as i64),
         Value::Time(time) => api::whole_if_possible(time.seconds()),
-        setting => convert::to_dynamics(&setting).at(0.0)?,
+        setting => node.read(&convert::to_dynamics(&setting), 0.0)?,
     })
 }

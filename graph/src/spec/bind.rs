@@ -5,77 +5,109 @@ use serde_json::Value as Json;
 
 use super::{Port, Widget};
 use crate::{
-    Anim, Curve, Length, Time, Type, Value, suggest,
-    value::{FromValue, literal},
+    Anim, Curve, CurveError, Diagnostic, Length, SampleError, Time, TimeError, Type, Value,
+    anim::Context,
+    suggest,
+    value::{FromValue, LiteralError, literal},
 };
 
 /// One literal or wire in a port.
 pub(crate) enum Source<'a> {
     Literal(&'a Json),
-    /// `from` is the node, unless a script made the value.
+    /// `from` is the node, unless a script or a copy made the value.
     Wired {
         from: Option<&'a str>,
         value: &'a Value,
     },
 }
 
+/// Why a port refuses what it holds. The message reads on from the port's name.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BindError {
+    #[error("takes {}, but the wire carries a {given}", Type::list(takes))]
+    WrongType { takes: Vec<Type>, given: Type },
+    #[error("is fixed for the whole clip and takes only a still, but the wire's value moves")]
+    Moves,
+    #[error("{cause} (from `{node}`)")]
+    WireFrom { node: String, cause: Box<BindError> },
+    #[error("`{word}` is not a choice here{advice}")]
+    NoChoice { word: String, advice: String },
+    #[error("expects a whole number, not {0}")]
+    Fraction(f64),
+    #[error("{0} is past the limit of {max}", max = u32::MAX)]
+    TooLarge(f64),
+    #[error("must be from {min} to {max}, but is {number}")]
+    Outside { min: f64, max: f64, number: f64 },
+    #[error("must be {min} or more, but is {number}")]
+    Below { min: f64, number: f64 },
+    #[error(transparent)]
+    Literal(#[from] LiteralError),
+    #[error(transparent)]
+    Curve(#[from] CurveError),
+    #[error(transparent)]
+    Time(#[from] TimeError),
+    #[error(transparent)]
+    Sample(#[from] SampleError),
+}
+
+impl From<BindError> for Diagnostic {
+    fn from(error: BindError) -> Self {
+        Self::error(error)
+    }
+}
+
 /// The value that the node's build function gets.
-pub(crate) fn bind(port: &Port, source: &Source<'_>) -> Result<Value, String> {
+pub(crate) fn bind(port: &Port, source: &Source<'_>, context: &Context) -> Result<Value, BindError> {
     let value = match *source {
         Source::Literal(json) => literal::parse(json, &port.types)?,
         Source::Wired { from, value } => {
-            port.check_wire(value.ty(), value.length())
-                .map_err(|reason| from.map_or(reason.clone(), |from| format!("{reason} (from `{from}`)")))?;
-            convert(value, &port.types)?
+            port.fit(value.ty(), value.length()).map_err(|cause| match from {
+                Some(node) => BindError::WireFrom { node: node.to_owned(), cause: cause.into() },
+                None => cause,
+            })?;
+            convert(value, &port.types, context)?
         }
     };
-    check_meaning(&port.widget, &value)?;
+    check_widget(&port.widget, &value, context)?;
     match port.range {
         Some(range) if port.is_animated => Ok(clamped(value, range)),
-        Some(range) => check_range(&value, range).map(|()| value),
+        Some(range) => check_range(&value, range, context).map(|()| value),
         None => Ok(value),
     }
 }
 
 impl Port {
-    /// Whether a wire of this type and length may be plugged in, and if not, why.
+    /// Whether a wire of this type and length may be plugged in, and if not, why, in words for the user.
     pub fn check_wire(&self, ty: Type, length: Length) -> Result<(), String> {
-        if !self.accepts(ty) {
-            return Err(format!("takes {}, but the wire carries a {ty}", Type::list(&self.types)));
-        }
-        if !self.is_animated && length != Length::STILL {
-            return Err(
-                "is fixed for the whole clip and takes only a still, but the wire's value moves".to_owned()
-            );
-        }
-        Ok(())
+        self.fit(ty, length).map_err(|error| error.to_string())
     }
 
     /// Whether a wire of this type fits.
     pub fn accepts(&self, ty: Type) -> bool {
-        let stand_ins: &[Type] = match ty {
-            Type::Number => &[Type::Time],
-            Type::Time => &[Type::Number],
-            Type::Text => &[Type::File, Type::Path],
-            Type::File => &[Type::Text],
-            _ => &[],
-        };
-        self.types.iter().any(|own| *own == ty || stand_ins.contains(own))
+        self.types.iter().any(|own| *own == ty || ty.declaration().stands_in_for.contains(own))
     }
 
     /// Whether this text, in this port, is the path of a file.
     pub fn names_file(&self, text: &str) -> bool {
         literal::names_file(text, &self.types)
     }
+
+    fn fit(&self, ty: Type, length: Length) -> Result<(), BindError> {
+        if !self.accepts(ty) {
+            return Err(BindError::WrongType { takes: self.types.clone(), given: ty });
+        }
+        if !self.is_animated && length != Length::STILL {
+            return Err(BindError::Moves);
+        }
+        Ok(())
+    }
 }
 
-fn convert(value: &Value, types: &[Type]) -> Result<Value, String> {
+/// Turns a value into the type that it stands in for.
+fn convert(value: &Value, types: &[Type], context: &Context) -> Result<Value, BindError> {
     Ok(match value {
         _ if types.contains(&value.ty()) => value.clone(),
-        Value::Number(clip) => {
-            let seconds = clip.at(0.0).map_err(|error| error.to_string())?;
-            Value::Time(Time::from_seconds(seconds).map_err(|error| error.to_string())?)
-        }
+        Value::Number(clip) => Value::Time(Time::from_seconds(context.read(clip, 0.0)?)?),
         Value::Time(time) => Anim::still(time.seconds()).into(),
         Value::Text(text) => literal::parse(&text.as_str().into(), types)?,
         Value::File(text) => Value::Text(text.clone()),
@@ -83,34 +115,31 @@ fn convert(value: &Value, types: &[Type]) -> Result<Value, String> {
     })
 }
 
-fn check_meaning(widget: &Widget, value: &Value) -> Result<(), String> {
+fn check_widget(widget: &Widget, value: &Value, context: &Context) -> Result<(), BindError> {
     match (widget, value) {
-        (Widget::Curve, Value::Text(text)) => {
-            text.parse::<Curve>().map(drop).map_err(|error| error.to_string())
+        (Widget::Curve, Value::Text(text)) => Ok(text.parse::<Curve>().map(drop)?),
+        (Widget::Choice(choices), Value::Text(word)) if !choices.contains(word) => {
+            let advice = suggest(word, choices.iter().map(String::as_str));
+            Err(BindError::NoChoice { word: word.clone(), advice })
         }
-        (Widget::Choice(choices), Value::Text(text)) if !choices.contains(text) => {
-            Err(format!("`{text}` is not a choice here{}", suggest(text, choices.iter().map(String::as_str))))
-        }
-        (Widget::Integer | Widget::Seed, _) => match f64::from_value(value) {
-            Some(number) if number.fract() != 0.0 => Err(format!("expects a whole number, not {number}")),
-            Some(number) if number > u32::MAX.into() => {
-                Err(format!("{number} is past the limit of {}", u32::MAX))
-            }
+        (Widget::Integer | Widget::Seed, _) => match f64::from_value(value, context) {
+            Some(number) if number.fract() != 0.0 => Err(BindError::Fraction(number)),
+            Some(number) if number > u32::MAX.into() => Err(BindError::TooLarge(number)),
             _ => Ok(()),
         },
         _ => Ok(()),
     }
 }
 
-fn check_range(value: &Value, [min, max]: [f64; 2]) -> Result<(), String> {
+fn check_range(value: &Value, [min, max]: [f64; 2], context: &Context) -> Result<(), BindError> {
     let numbers = match value {
         Value::Time(time) => vec![time.seconds()],
-        Value::Vec2(_) => Vec2::from_value(value).map_or(Vec::new(), |vec2| vec![vec2.x, vec2.y]),
-        _ => f64::from_value(value).into_iter().collect(),
+        Value::Vec2(_) => Vec2::from_value(value, context).map_or(Vec::new(), |vec2| vec![vec2.x, vec2.y]),
+        _ => f64::from_value(value, context).into_iter().collect(),
     };
     match numbers.into_iter().find(|number| !(min..=max).contains(number)) {
-        Some(number) if max.is_finite() => Err(format!("must be from {min} to {max}, but is {number}")),
-        Some(number) => Err(format!("must be {min} or more, but is {number}")),
+        Some(number) if max.is_finite() => Err(BindError::Outside { min, max, number }),
+        Some(number) => Err(BindError::Below { min, number }),
         None => Ok(()),
     }
 }

@@ -3,19 +3,22 @@
 use indexmap::IndexSet;
 use kurbo::{BezPath, Vec2};
 
-use super::{NodeSpec, Resources, Source, bind, bypass, recipe::PerCopyInputs};
+use super::{NodeSpec, Port, Resources, Source, bind, bypass, per_copy::PerCopyInputs};
 use crate::{
-    Anim, Cancel, Diagnostic, Fix, Type, Value,
+    Anim, Animatable, Cancel, Diagnostic, Fix, PortValue, SampleError, Type, Value,
+    anim::{Context, Lineage, Plug},
     assets::{Assets, ReadError, Stamp},
     diagnostic::OnPort,
     ink::Ink,
-    value::FromValue,
+    value::with_clip,
 };
 
 /// A node's inputs, already checked against its ports, and its way to files and warnings.
-pub(crate) struct Build {
+pub struct Build {
     inputs: Vec<(String, Vec<Value>)>,
     pub(crate) resources: Resources,
+    /// Whatever reads a clip while the node builds must do so in this.
+    pub(crate) context: Context,
     /// Long work must stop once this is raised.
     pub(crate) cancel: Cancel,
     /// Whether a script is asking, and so only files inside the project's folder may be read.
@@ -38,15 +41,15 @@ pub(crate) struct Findings {
 }
 
 impl Build {
-    pub(crate) fn new(resources: &Resources, cancel: &Cancel) -> Self {
-        let (inputs, stamps, warnings) = Default::default();
+    pub(crate) fn new(resources: &Resources, context: Context, cancel: &Cancel) -> Self {
         Self {
-            inputs,
+            inputs: Vec::new(),
             resources: resources.clone(),
+            context,
             cancel: cancel.clone(),
             is_confined: false,
-            stamps,
-            warnings,
+            stamps: Vec::new(),
+            warnings: Vec::new(),
             findings: Findings::default(),
             per_copy: PerCopyInputs::default(),
         }
@@ -58,12 +61,17 @@ impl Build {
         spec: &NodeSpec,
         sources: &[Vec<Source<'_>>],
     ) -> Result<Vec<Value>, Diagnostic> {
-        for (port, sources) in spec.ports.iter().zip(sources) {
-            let values =
-                sources.iter().map(|source| bind(port, source)).collect::<Result<_, _>>().on(&port.name)?;
+        for (index, (port, sources)) in spec.ports.iter().zip(sources).enumerate() {
+            let bound = |(item, source)| bind_wire(port, Plug { port: index, item }, source, &self.context);
+            let values = sources.iter().enumerate().map(bound).collect::<Result<_, _>>()?;
             self.inputs.push((port.name.clone(), values));
         }
-        (spec.build)(self)
+        let outputs = (spec.build)(self)?;
+        if outputs.len() != spec.outputs.len() {
+            let counts = format!("{} outputs, but declares {}", outputs.len(), spec.outputs.len());
+            return Err(Diagnostic::error(format!("`{}` gives {counts}", spec.id)));
+        }
+        Ok(outputs)
     }
 
     pub(crate) fn run_or_bypass(
@@ -72,7 +80,7 @@ impl Build {
         sources: &[Vec<Source<'_>>],
         is_bypassed: bool,
     ) -> Result<Vec<Value>, Diagnostic> {
-        if is_bypassed { Ok(bypass::outputs(spec, sources)) } else { self.run(spec, sources) }
+        if is_bypassed { Ok(bypass::outputs(spec, sources, &self.context)) } else { self.run(spec, sources) }
     }
 
     pub(super) fn replace(&mut self, port: &str, value: Value) {
@@ -80,29 +88,46 @@ impl Build {
         self.inputs.push((port.to_owned(), vec![value]));
     }
 
-    /// A port that has a default or must be given.
-    pub(crate) fn get<T: FromValue>(&self, port: &str) -> Result<T, Diagnostic> {
+    /// What a port holds that has a default or must be given.
+    pub fn get<T: PortValue>(&self, port: &str) -> Result<T, Diagnostic> {
         self.optional(port)?.ok_or_else(|| Diagnostic::error("needs a wire or a value").on(port))
     }
 
-    pub(crate) fn optional<T: FromValue>(&self, port: &str) -> Result<Option<T>, Diagnostic> {
+    /// What a port holds that may be unset.
+    pub fn optional<T: PortValue>(&self, port: &str) -> Result<Option<T>, Diagnostic> {
         Ok(self.list(port)?.pop())
     }
 
-    pub(crate) fn list<T: FromValue>(&self, port: &str) -> Result<Vec<T>, Diagnostic> {
+    /// All that a [list](Port::list) holds, in order.
+    pub fn list<T: PortValue>(&self, port: &str) -> Result<Vec<T>, Diagnostic> {
         let values = self.inputs.iter().filter(|(name, _)| name == port).flat_map(|(_, values)| values);
         let read = |value: &Value| {
-            T::from_value(value).ok_or_else(|| {
-                sampling_error(value).filter(|_| T::TYPES.contains(&value.ty())).unwrap_or_else(|| {
-                    format!(
-                        "needs {} here, to match the node's other inputs, not a {}",
-                        Type::list(T::TYPES),
-                        value.ty()
-                    )
-                })
-            })
+            T::from_value(value, &self.context).ok_or_else(|| self.why_unread(value, T::TYPES))
         };
         values.map(read).collect::<Result<_, _>>().on(port)
+    }
+
+    fn why_unread(&self, value: &Value, wanted: &[Type]) -> Diagnostic {
+        let failure = with_clip!(value, |clip| self.read(clip, 0.0).err(), |_| None);
+        failure.filter(|_| wanted.contains(&value.ty())).map(Diagnostic::error).unwrap_or_else(|| {
+            let wanted = Type::list(wanted);
+            Diagnostic::error(format!(
+                "needs {wanted} here, to match the node's other inputs, not a {}",
+                value.ty()
+            ))
+        })
+    }
+
+    /// One value of a clip, for work that is done as the node builds. Unlike [`Anim::at`], it gives each copy of a
+    /// `repeat` its own value.
+    pub fn read<T: Animatable>(&self, clip: &Anim<T>, seconds: f64) -> Result<T, SampleError> {
+        self.context.read(clip, seconds)
+    }
+
+    /// Says of a clip that was worked out ahead, as a simulation is, that it read every input on its own clock.
+    pub(crate) fn baked<T: Animatable>(&self, clip: &Anim<T>) -> Anim<T> {
+        let inputs = self.inputs.iter().flat_map(|(_, values)| values);
+        clip.with_lineage(Lineage::all(inputs.map(Value::lineage).collect()))
     }
 
     /// The meaning of the word in a port that was declared with [`Port::choice_of`](crate::Port::choice_of).
@@ -120,7 +145,8 @@ impl Build {
         }
     }
 
-    pub(crate) fn warn(&mut self, port: &str, message: impl std::fmt::Display) {
+    /// Tells the user that the result is probably not what was meant.
+    pub fn warn(&mut self, port: &str, message: impl std::fmt::Display) {
         self.warnings.push(Diagnostic::warning(message).on(port));
     }
 
@@ -178,13 +204,14 @@ impl Build {
     }
 }
 
-fn sampling_error(value: &Value) -> Option<String> {
-    let error = match value {
-        Value::Number(clip) => clip.at(0.0).err(),
-        Value::Vec2(clip) => clip.at(0.0).err(),
-        Value::Color(clip) => clip.at(0.0).err(),
-        Value::Path(clip) => clip.at(0.0).err(),
-        _ => None,
-    };
-    error.map(|error| error.to_string())
+/// As [`bind`], but a wire of the document is tagged, so that the node's outputs will know how they read it.
+pub(super) fn bind_wire(
+    port: &Port,
+    plug: Plug,
+    source: &Source<'_>,
+    context: &Context,
+) -> Result<Value, Diagnostic> {
+    let value = bind(port, source, context).on(&port.name)?;
+    let is_wire = matches!(source, Source::Wired { from: Some(_), .. });
+    Ok(if is_wire { value.with_lineage(Lineage::of_wire(plug)) } else { value })
 }

@@ -3,25 +3,34 @@
 mod art;
 mod bind;
 mod build;
+mod bundled;
 mod bypass;
 mod console;
 #[cfg(feature = "text")]
 mod font;
+mod grip;
+mod meaning;
+mod per_copy;
 mod port;
-mod recipe;
+mod registry;
 mod resources;
 
 use std::sync::Arc;
 
 pub(crate) use self::{
     bind::{Source, bind},
-    build::{Build, Findings},
-    recipe::{Item, Recipe},
+    build::Findings,
+    bundled::BUNDLED_SCRIPTS,
+    per_copy::{Item, PerCopyNode},
     resources::{LoadedScript, Resources},
 };
 pub use self::{
+    build::Build,
     console::Console,
+    grip::{Grip, NodeNow},
+    meaning::Meaning,
     port::{Port, Widget},
+    registry::Registry,
 };
 use crate::{Diagnostic, Type, Value, assets::Stamp, suggest};
 
@@ -41,6 +50,9 @@ pub struct NodeSpec {
     pub ports: Vec<Port>,
     /// Its outputs; a wire that names none takes the first.
     pub outputs: Vec<OutputSpec>,
+    /// Whether an editor draws a box round its picture, to move, turn and scale it by.
+    pub has_box: bool,
+    grip: Option<grip::GripFn>,
     pub(crate) role: Role,
     pub(crate) script: Option<Arc<str>>,
     /// The files that a script was read from.
@@ -56,6 +68,9 @@ pub(crate) enum Role {
     Sprite,
     /// It draws nothing, but may be an output, as it can be exported as data.
     Data,
+    /// It stands in for a node whose ports cannot be known without a feature.
+    #[cfg(not(feature = "scripts"))]
+    Missing(crate::MissingFeature),
 }
 
 /// A group of node types.
@@ -89,8 +104,27 @@ pub struct OutputSpec {
 }
 
 impl NodeSpec {
-    /// A node with one output.
-    pub(crate) fn new<V: Into<Value>>(
+    /// A node with one output, which has a name and the types that it can be.
+    ///
+    /// `build` runs when an input changes, not for each frame. If it makes its clip from its inputs with [`Anim`]'s
+    /// combinators, then lengths, markers and an editor's keys all follow by themselves.
+    ///
+    /// ```
+    /// use flipwire_graph::{Anim, Category, Meaning, NodeSpec, Port, Type};
+    ///
+    /// let ports = [
+    ///     Port::animated("clip", &[Type::Number], "The motion.").means(Meaning::Retimed),
+    ///     Port::seconds("rest", "How long it rests before each round.").default(1).means(Meaning::Wait),
+    /// ];
+    /// let doc = "Repeats a number's motion, with a rest between rounds.";
+    /// let spec = NodeSpec::new("idle", Category::Time, doc, ports, ("value", &[Type::Number]), |node| {
+    ///     Ok(node.get::<Anim<f64>>("clip")?.delay(node.get("rest")?)?.looped())
+    /// });
+    /// assert_eq!(spec.ports.len(), 2);
+    /// ```
+    ///
+    /// [`Anim`]: crate::Anim
+    pub fn new<V: Into<Value>>(
         id: &str,
         category: Category,
         doc: &str,
@@ -101,7 +135,8 @@ impl NodeSpec {
         Self::with_outputs(id, category, doc, ports, &[output], move |node| Ok(vec![build(node)?.into()]))
     }
 
-    pub(crate) fn with_outputs(
+    /// As [`new`](Self::new), where `build` gives a value for each of the outputs, in order.
+    pub fn with_outputs(
         id: &str,
         category: Category,
         doc: &str,
@@ -111,18 +146,23 @@ impl NodeSpec {
     ) -> Self {
         let outputs =
             outputs.iter().map(|&(name, types)| OutputSpec { name: name.into(), types: types.into() });
-        let (ports, outputs) = (ports.into(), outputs.collect());
         Self {
             id: id.into(),
             category,
             doc: doc.into(),
-            ports,
-            outputs,
+            ports: ports.into(),
+            outputs: outputs.collect(),
+            has_box: true,
+            grip: None,
             role: Role::Ordinary,
             script: None,
             stamps: Vec::new(),
             build: Box::new(build),
         }
+    }
+
+    pub(crate) fn without_box(self) -> Self {
+        Self { has_box: false, ..self }
     }
 
     pub(crate) fn in_role(self, role: Role) -> Self {
@@ -140,6 +180,10 @@ impl NodeSpec {
     }
 
     pub(crate) fn check_port(&self, name: &str) -> Result<(), Diagnostic> {
+        #[cfg(not(feature = "scripts"))]
+        if let Role::Missing(feature) = self.role {
+            return Err(feature.into());
+        }
         let advice = || suggest(name, self.ports.iter().map(|port| port.name.as_str()));
         self.port(name)
             .map(drop)

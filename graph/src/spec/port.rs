@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::Type;
+use crate::{Meaning, Type};
 
 /// One input of a node.
 #[derive(Clone, Debug)]
@@ -24,11 +24,17 @@ pub struct Port {
     pub range: Option<[f64; 2]>,
     /// The unit of its numbers, or empty.
     pub unit: String,
-    /// What its values mean, beyond their type.
+    /// Which values of its types it takes.
     pub widget: Widget,
+    /// What its value does in the node.
+    pub meaning: Meaning,
+    /// What an editor calls its handle, if not by the port's name.
+    pub handle_label: Option<String>,
+    /// The literal for an editor to fill in when a port with no default is switched on.
+    pub suggestion: Option<Json>,
 }
 
-/// What a port's values mean, which decides how they are checked and edited.
+/// Which values of its types a port takes, which decides how they are checked and typed in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Widget {
@@ -45,7 +51,8 @@ pub enum Widget {
 }
 
 impl Port {
-    pub(crate) fn setting(name: &str, types: &[Type], doc: &str) -> Self {
+    /// A port that is fixed for the whole clip, and takes only stills.
+    pub fn setting(name: &str, types: &[Type], doc: &str) -> Self {
         Self {
             name: name.into(),
             doc: doc.into(),
@@ -56,18 +63,24 @@ impl Port {
             range: None,
             unit: String::new(),
             widget: Widget::Plain,
+            meaning: Meaning::by_name(name),
+            handle_label: None,
+            suggestion: None,
         }
     }
 
-    pub(crate) fn animated(name: &str, types: &[Type], doc: &str) -> Self {
+    /// A port that takes whole clips.
+    pub fn animated(name: &str, types: &[Type], doc: &str) -> Self {
         Self { is_animated: true, ..Self::setting(name, types, doc) }
     }
 
-    pub(crate) fn seconds(name: &str, doc: &str) -> Self {
+    /// A setting that takes an exact time.
+    pub fn seconds(name: &str, doc: &str) -> Self {
         Self::setting(name, &[Type::Time], doc).unit("s")
     }
 
-    pub(crate) fn integer(name: &str, doc: &str) -> Self {
+    /// A setting that takes a whole number, from 0.
+    pub fn integer(name: &str, doc: &str) -> Self {
         Self { widget: Widget::Integer, ..Self::setting(name, &[Type::Number], doc) }.at_least(0.0)
     }
 
@@ -81,8 +94,8 @@ impl Port {
         Self { widget: Widget::Curve, ..curve }.default(default)
     }
 
-    /// The first choice is the default.
-    pub(crate) fn choice(name: &str, choices: &[&str], doc: &str) -> Self {
+    /// A setting that takes one of these words. The first is the default.
+    pub fn choice(name: &str, choices: &[&str], doc: &str) -> Self {
         let widget = Widget::Choice(choices.iter().map(|&choice| choice.into()).collect());
         Self {
             widget,
@@ -96,7 +109,9 @@ impl Port {
         Self::choice(name, &choices.iter().map(|(word, _)| *word).collect::<Vec<_>>(), doc)
     }
 
-    pub(crate) fn default(self, literal: impl Into<Json>) -> Self {
+    /// With the literal that it holds when a file gives none, as a file would write it.
+    #[must_use]
+    pub fn default(self, literal: impl Into<Json>) -> Self {
         Self { default: Some(literal.into()), ..self }
     }
 
@@ -104,19 +119,42 @@ impl Port {
         Self { default: None, ..self }
     }
 
-    pub(crate) fn range(self, min: f64, max: f64) -> Self {
+    /// With its least and greatest number.
+    #[must_use]
+    pub fn range(self, min: f64, max: f64) -> Self {
         Self { range: Some([min, max]), ..self }
     }
 
-    pub(crate) fn at_least(self, min: f64) -> Self {
+    /// With its least number.
+    #[must_use]
+    pub fn at_least(self, min: f64) -> Self {
         self.range(min, f64::INFINITY)
     }
 
-    pub(crate) fn unit(self, unit: &str) -> Self {
+    /// With the unit that an editor shows, such as `px`.
+    #[must_use]
+    pub fn unit(self, unit: &str) -> Self {
         Self { unit: unit.into(), ..self }
     }
 
-    pub(crate) fn list(self) -> Self {
+    /// Taking any number of values, in order.
+    #[must_use]
+    pub fn list(self) -> Self {
         Self { is_list: true, ..self }
+    }
+
+    /// With what its value does in the node, which gives it its handle or its drag in an editor.
+    #[must_use]
+    pub fn means(self, meaning: Meaning) -> Self {
+        Self { meaning, ..self }
+    }
+
+    /// As [`means`](Self::means), with a name for the handle.
+    pub(crate) fn handle(self, meaning: Meaning, label: &str) -> Self {
+        Self { handle_label: Some(label.to_owned()), ..self.means(meaning) }
+    }
+
+    pub(crate) fn suggesting(self, literal: impl Into<Json>) -> Self {
+        Self { suggestion: Some(literal.into()), ..self }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Console, NodeSpec};
+use super::{Console, NodeSpec, Registry};
 use crate::{
     Diagnostic, Files,
     assets::{Assets, Stamp},
@@ -13,21 +13,36 @@ use crate::{
 /// The files that a script was read from, and the node that it declares.
 pub(crate) type LoadedScript = (Vec<Stamp>, Result<Arc<NodeSpec>, Diagnostic>);
 
-/// A cheap handle to a project's files, its parsed scripts and what they print. The default has no files.
-#[derive(Clone, Default)]
+/// A cheap handle to a project's files, its types of node, its parsed scripts and what they print. The default has
+/// no files and no types.
+#[derive(Clone)]
 pub(crate) struct Resources {
     pub(crate) assets: Assets,
     pub(crate) console: Console,
+    pub(crate) registry: Arc<Registry>,
     scripts: Arc<Mutex<FxHashMap<String, LoadedScript>>>,
 }
 
+impl Default for Resources {
+    fn default() -> Self {
+        let registry = Arc::new(Registry::of([]));
+        Self { assets: Assets::default(), console: Console::default(), registry, scripts: Arc::default() }
+    }
+}
+
 impl Resources {
-    pub(crate) fn new(files: impl Files + 'static) -> Self {
-        Self { assets: Assets::new(Box::new(files)), ..Self::default() }
+    pub(crate) fn new(files: impl Files + 'static, registry: Registry) -> Self {
+        Self { assets: Assets::new(Box::new(files)), registry: Arc::new(registry), ..Self::default() }
     }
 
     pub(crate) fn without_files(&self) -> Self {
-        Self { assets: Assets::default(), console: self.console.clone(), scripts: self.scripts.clone() }
+        let Self { console, registry, scripts, .. } = self;
+        Self {
+            assets: Assets::default(),
+            console: console.clone(),
+            registry: registry.clone(),
+            scripts: scripts.clone(),
+        }
     }
 
     /// The scripts that have been parsed, by their paths as written.

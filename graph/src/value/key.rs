@@ -2,8 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::{Type, Value, literal};
-use crate::{Curve, Time, suggest};
+use super::{LiteralError, Type, Value, literal};
+use crate::{Curve, Diagnostic, Time, suggest};
+
+const FIELDS: [&str; 3] = ["at", "value", "curve"];
 
 /// One key of a `keyframes` node.
 #[derive(Clone, Debug)]
@@ -14,21 +16,47 @@ pub struct Key {
 }
 
 impl Key {
-    pub(super) fn parse(json: &Json) -> Result<Self, String> {
-        const FIELDS: [&str; 3] = ["at", "value", "curve"];
+    /// Reads a key as a project file writes it, like `{"at": 0.5, "value": 10, "curve": "quad_out"}`.
+    pub fn from_json(json: &Json) -> Result<Self, Diagnostic> {
+        Ok(literal::read(json)?)
+    }
+
+    /// When the clip has this value.
+    pub fn at(&self) -> Time {
+        self.at
+    }
+
+    /// A still.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// How the clip moves on to the next key.
+    pub fn curve(&self) -> Curve {
+        self.curve
+    }
+
+    pub(super) fn parse(json: &Json) -> Result<Self, LiteralError> {
         let mut fields = json.as_object().into_iter().flat_map(|object| object.keys());
         if let Some(unknown) = fields.find(|field| !FIELDS.contains(&field.as_str())) {
-            return Err(format!("a key has no `{unknown}`{}", suggest(unknown, FIELDS)));
+            return Err(LiteralError::UnknownKeyField {
+                field: unknown.clone(),
+                advice: suggest(unknown, FIELDS),
+            });
         }
-        let of = |field: &'static str| move |error: String| format!("a key's `{field}` {error}");
-        let at = literal::read::<Time>(&json["at"])
-            .and_then(|at| at.not_negative().map_err(|error| error.to_string()));
-        let curve = match &json["curve"] {
-            Json::Null => Ok(Curve::LINEAR),
-            curve => literal::read::<String>(curve)
-                .and_then(|text| text.parse().map_err(|error| format!("is wrong: {error}"))),
-        };
-        let value = literal::parse(&json["value"], Type::MIXABLE).map_err(of("value"))?.into();
-        Ok(Self { at: at.map_err(of("at"))?, value, curve: curve.map_err(of("curve"))? })
+        let value = field(json, "value", |value| literal::parse(value, Type::MIXABLE))?.into();
+        let at = field(json, "at", |at| Ok(literal::read::<Time>(at)?.not_negative()?))?;
+        let curve = field(json, "curve", |curve| {
+            Ok(if curve.is_null() { Curve::LINEAR } else { literal::read::<String>(curve)?.parse()? })
+        })?;
+        Ok(Self { at, value, curve })
     }
+}
+
+fn field<T>(
+    key: &Json,
+    field: &'static str,
+    read: impl FnOnce(&Json) -> Result<T, LiteralError>,
+) -> Result<T, LiteralError> {
+    read(&key[field]).map_err(|cause| LiteralError::KeyField { field, cause: cause.into() })
 }

@@ -7,7 +7,7 @@ mod tags;
 use self::sprites::sprites;
 use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, Role, VEC2};
 use crate::{
-    Anim, Diagnostic, Time, Type,
+    Anim, Diagnostic, Meaning, Time, Type,
     assets::{Cel, Flipbook, ReadError, Tag},
     diagnostic::OnPort,
     limits,
@@ -58,11 +58,13 @@ fn frames_ports() -> Vec<Port> {
     vec![
         Port::setting("source", &[Type::File], source).list(),
         Port::setting("tag", &[Type::Text], tag),
-        Port::setting("cell", VEC2, cell).at_least(1.0).unit("px"),
+        Port::setting("cell", VEC2, cell).at_least(1.0).unit("px").suggesting([16, 16]),
         gap("margin", "The border round a sheet."),
         gap("spacing", "The gap between a sheet's cells."),
         Port::integer("order", "The frames to play, counted from 0. Unset, all of them.").list(),
-        Port::setting("fps", &[Type::Time], "Frames a second. Unset, the file's own delays, or else 12."),
+        Port::setting("fps", &[Type::Time], "Frames a second. Unset, the file's own delays, or else 12.")
+            .suggesting(12)
+            .means(Meaning::Rate),
         Port::choice("direction", &["forward", "reverse", "ping_pong"], direction).without_default(),
         pivot_port(),
         slice_port(),
@@ -74,7 +76,7 @@ fn frames_ports() -> Vec<Port> {
 
 fn pivot_port() -> Port {
     let doc = "The point that lies at (0, 0), as a fraction of the size. Unset, the file's own, or else the middle.";
-    Port::setting("pivot", VEC2, doc)
+    Port::setting("pivot", VEC2, doc).suggesting([0.5, 0.5])
 }
 
 fn slice_port() -> Port {

@@ -40,8 +40,9 @@ fn grid(node: &mut Build, file: &str, sheets: &[Cel], size: Vec2) -> Result<Vec<
         true => Ok([x, y]),
         false => Err(Diagnostic::error(format!("expects whole pixels, not [{x}, {y}]")).on(port)),
     };
-    let gap =
-        |port: &str| whole(port, node.vec2_or_number(port)?.at(0.0).map_err(Diagnostic::error).on(port)?);
+    let gap = |port: &str| {
+        whole(port, node.read(&node.vec2_or_number(port)?, 0.0).map_err(Diagnostic::error).on(port)?)
+    };
     let size @ [across, down] = whole("cell", size)?;
     let margin = gap("margin")?;
     let spacing = gap("spacing")?;

@@ -4,6 +4,7 @@ use kurbo::{Point, Vec2};
 
 use crate::{
     Anim, Cancel, Diagnostic, Length, Picture, Quad, SampleError, Texture,
+    anim::Parts,
     assets::{Cel, CelImage, FileError, Pixels},
     diagnostic::OnPort,
     spec::Build,
@@ -16,7 +17,7 @@ pub(super) fn sprites(node: &mut Build, cels: Vec<Cel>) -> Result<Vec<Anim<Pictu
     let is_held = Pixels::are_worth_holding(cels.iter().filter_map(Cel::pixels));
     let still = |(cel, pivot): (Cel, Point)| match is_held {
         true => sprite(&cel, pivot, &node.cancel).map(Anim::still).on("source"),
-        false => Ok(Anim::sampling(Length::STILL, move |_, sampler| {
+        false => Ok(Anim::sampling(Length::STILL, Parts::default(), move |_, sampler| {
             sprite(&cel, pivot, sampler.cancel_flag()).map_err(SampleError::from)
         })),
     };

@@ -34,7 +34,7 @@ pub(super) fn text() -> NodeSpec {
         Port::choice_of("align", &ALIGNMENTS, "How the lines line up."),
         // Scripts can give the ports above by position, so new ones go below.
         Port::setting("face", &[Type::Text], face),
-        Port::setting("weight", NUMBER, weight).range(1.0, 1000.0),
+        Port::setting("weight", NUMBER, weight).range(1.0, 1000.0).suggesting(400),
         Port::setting("width", NUMBER, "Lines wrap at this width. Unset, they end only at line breaks.")
             .at_least(0.0)
             .unit("px"),
@@ -43,7 +43,7 @@ pub(super) fn text() -> NodeSpec {
             .default(1.2)
             .range(0.0, 100.0),
         Port::setting("spacing", NUMBER, "Added between letters.").default(0).unit("px"),
-        Port::setting("pivot", VEC2, pivot),
+        Port::setting("pivot", VEC2, pivot).suggesting([0.5, 0.5]),
         Port::choice("by", &UNITS, "The unit that moves. Each is a copy, as in `repeat`."),
         Port::seconds("delay", delay).default(0).at_least(0.0),
         Port::animated("offset", VEC2, "How far each unit is from its place.").default([0, 0]).unit("px"),

@@ -6,7 +6,7 @@ use crate::{
     limits,
     script::{
         error::{RhaiResult, raise},
-        guard,
+        guard, weight,
     },
 };
 
@@ -20,13 +20,15 @@ pub(super) fn register(engine: &mut Engine) {
         });
 }
 
-/// rhai does not count what a closure holds, so each copy is an operation.
+/// rhai does not count what a closure holds, so the copies are weighed before they are made.
 fn pad_array(items: &mut Array, length: i64, item: Dynamic) -> RhaiResult<()> {
     limits::SCRIPT_ITEMS.check(length.max(0)).map_err(raise)?;
-    while (items.len() as i64) < length {
-        guard::tick().map_or(Ok(()), Err)?;
-        items.push(item.clone());
-    }
+    let missing = (length.max(0) as usize).saturating_sub(items.len());
+    weight::of([&item])
+        .and_then(|bytes| limits::SCRIPT_BYTES.check(bytes * missing as u64))
+        .map_err(raise)?;
+    guard::charge(missing as u64)?;
+    items.extend(std::iter::repeat_n(item, missing));
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use crate::{
         closure::Closure,
         convert::{self, Clip, number, to_dynamics},
         error::{RhaiResult, raise},
+        host::Host,
     },
     suggest,
     value::literal,
@@ -32,7 +33,7 @@ pub(super) fn register(engine: &mut Engine) {
         })
         .register_indexer_get(part)
         .register_fn("at", |clip: Clip, seconds: Dynamic| {
-            to_dynamics(&clip.value).at(number(&seconds)?).map_err(raise)
+            Host::read(&to_dynamics(&clip.value), number(&seconds)?)
         })
         .register_fn("map", |context: NativeCallContext<'_>, clip: Clip, function: FnPtr| {
             Closure::of(&context, function)?.over(&to_dynamics(&clip.value).map(|value| vec![value]))
@@ -66,8 +67,7 @@ fn anim(context: NativeCallContext<'_>, duration: Dynamic, function: FnPtr) -> R
         let json = nodes::to_json(&duration).ok_or_else(|| {
             format!("the duration is {}; use a number, or a `seconds` port", convert::describe(&duration))
         })?;
-        let clock = literal::read(&json)
-            .and_then(|duration| Anim::from_fn(duration, arguments).map_err(|error| error.to_string()));
+        let clock = literal::read(&json).and_then(|duration| Ok(Anim::from_fn(duration, arguments)?));
         clock.map_err(|reason| raise(format!("the duration {reason}")))?
     };
     Closure::of(&context, function)?.over(&clock)

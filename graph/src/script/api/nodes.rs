@@ -7,12 +7,13 @@ use rhai::{Array, Dynamic, Engine, Map};
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Color, Diagnostic, NodeSpec, Port, Registry, Type, Value,
+    Color, Diagnostic, NodeSpec, Port, Type, Value,
     diagnostic::OnPort,
     document::names_script,
     script::{
         convert::{self, Clip},
         error::{RhaiResult, raise},
+        expression, guard,
         host::Host,
         load,
     },
@@ -32,7 +33,7 @@ pub(super) fn register(engine: &mut Engine) {
     engine
         .register_fn("node", |id: &str, ports: Map| call(id, vec![ports.into()]))
         .register_fn("node", |id: &str| call(id, Vec::new()));
-    for id in crate::nodes::ids() {
+    for id in crate::nodes::all().map(|spec| spec.id).chain([expression::ID.to_owned()]) {
         // Two ids are keywords of rhai.
         let name = match id.as_str() {
             "loop" => "looped",
@@ -51,7 +52,8 @@ pub(super) fn register(engine: &mut Engine) {
 /// Builds a node from values for its first ports, and perhaps a last map of values by port.
 pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic> {
     let named = arguments.pop_if(|last| last.is_map()).and_then(Dynamic::try_cast::<Map>).unwrap_or_default();
-    let mut build = Host::with(|host| Build::new(&host.resources, &host.cancel))?;
+    guard::charge(guard::OPERATIONS_PER_BUILD)?;
+    let mut build = Host::with(|host| Build::new(&host.resources, host.context.clone(), &host.cancel))?;
     build.is_confined = true;
     let built = find(id, &mut build).and_then(|spec| {
         if arguments.len() > spec.ports.len() {
@@ -85,14 +87,14 @@ pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic>
     match outputs.first().map(|(_, first)| first.clone()) {
         Some(value) if Type::CLIPS.contains(&value.ty()) => Ok(Dynamic::from(Clip { value, outputs })),
         setting => {
-            setting.map_or(Ok(Dynamic::UNIT), |setting| convert::to_dynamics(&setting).at(0.0).map_err(raise))
+            setting.map_or(Ok(Dynamic::UNIT), |setting| Host::read(&convert::to_dynamics(&setting), 0.0))
         }
     }
 }
 
 fn find(id: &str, build: &mut Build) -> Result<Arc<NodeSpec>, Diagnostic> {
     if !names_script(id) {
-        return Registry::built_in().find(id);
+        return build.resources.registry.find(id);
     }
     build.resources.assets.locate(id, true, &mut build.stamps)?;
     let (stamps, spec) = load(id, &build.resources, &build.cancel);
@@ -100,12 +102,16 @@ fn find(id: &str, build: &mut Build) -> Result<Arc<NodeSpec>, Diagnostic> {
     spec
 }
 
-fn given_to(port: &Port, value: Option<&Dynamic>) -> Result<Vec<Given>, String> {
+fn given_to(port: &Port, value: Option<&Dynamic>) -> Result<Vec<Given>, Diagnostic> {
     let one = |value: &Dynamic| {
         let literal = to_json(value)
             .filter(|_| !(value.is::<Color>() || (value.is_array() && port.types == [Type::Picture])));
         literal.map_or_else(
-            || convert::to_value(value).map(Given::Value).map_err(|what| format!("cannot take {what}")),
+            || {
+                convert::to_value(value)
+                    .map(Given::Value)
+                    .map_err(|what| Diagnostic::error(format!("cannot take {what}")))
+            },
             |json| Ok(Given::Literal(json)),
         )
     };

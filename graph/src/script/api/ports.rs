@@ -7,7 +7,9 @@ use serde_json::{Value as Json, json};
 
 use super::nodes::to_json;
 use crate::{
-    Color, Port, Type, Widget, path,
+    Color, Port, Type, Widget,
+    anim::Context,
+    path,
     script::{
         convert::{describe, number},
         error::{RhaiResult, raise},
@@ -48,6 +50,9 @@ pub(super) fn register(engine: &mut Engine) {
         })
         .register_fn("doc", |port: Port, doc: &str| Port { doc: doc.to_owned(), ..port })
         .register_fn("unit", |port: Port, unit: &str| Port { unit: unit.to_owned(), ..port })
+        .register_fn("means", |port: Port, word: &str| {
+            port.means_word(word).map_err(|error| raise(error.to_string()))
+        })
         .register_fn("range", |port: Port, min: Dynamic, max: Dynamic| -> RhaiResult<Port> {
             let (min, max) = (number(&min)?, number(&max)?);
             if min <= max {
@@ -87,7 +92,10 @@ fn with_default(port: Port, default: &Dynamic) -> RhaiResult<Port> {
 }
 
 fn checked(port: Port) -> RhaiResult<Port> {
-    let fault = port.default.as_ref().and_then(|default| bind(&port, &Source::Literal(default)).err());
+    let fault = port
+        .default
+        .as_ref()
+        .and_then(|default| bind(&port, &Source::Literal(default), &Context::default()).err());
     fault
         .map_or(Ok(()), |reason| Err(raise(format!("the default of `{}` {reason}", port.name))))
         .map(|()| port)

@@ -7,7 +7,13 @@ use serde_json::Value as Json;
 
 use super::{Build, NodeSpec, Port, Source, bind};
 use crate::{
-    Diagnostic, Value, anim::CopyId, assets::Stamp, diagnostic::OnPort, label::Label, limits, picture::Slot,
+    Diagnostic, Value,
+    anim::{Context, Lineage, Plug},
+    assets::Stamp,
+    diagnostic::OnPort,
+    label::Label,
+    limits,
+    picture::Slot,
     stack,
 };
 
@@ -15,7 +21,7 @@ use crate::{
 const COPIES_PER_NODE: u32 = 50;
 
 /// All that it takes to build a node again.
-pub(crate) struct Recipe {
+pub(crate) struct PerCopyNode {
     pub(crate) spec: Arc<NodeSpec>,
     /// For each port.
     pub(crate) items: Vec<Vec<Item>>,
@@ -30,13 +36,14 @@ pub(crate) enum Item {
     Literal(Json),
     Shared(Value),
     /// One output of a node that must itself be built again.
-    PerCopy(Arc<Recipe>, usize),
+    PerCopy(Arc<PerCopyNode>, usize),
 }
 
 /// The nodes that one copy has built so far.
 struct Rebuild<'a> {
     host: &'a Build,
-    made: FxHashMap<*const Recipe, Vec<Value>>,
+    context: Context,
+    made: FxHashMap<*const PerCopyNode, Vec<Value>>,
     warnings: Vec<Diagnostic>,
     stamps: Vec<Stamp>,
 }
@@ -44,17 +51,17 @@ struct Rebuild<'a> {
 /// What a node needs to have its inputs built for each of its copies.
 #[derive(Default)]
 pub(super) struct PerCopyInputs {
-    wires: Vec<(Port, Item)>,
+    wires: Vec<(Plug, Port, Item)>,
     /// Shared by nested copies.
     rebuilt: Rc<Cell<u64>>,
 }
 
 impl Build {
     /// Notes which of the node's ports must be built again for each copy.
-    pub(crate) fn note_recipes(&mut self, spec: &NodeSpec, items: &[Vec<Item>]) {
-        for (port, items) in spec.ports.iter().zip(items) {
+    pub(crate) fn note_per_copy(&mut self, spec: &NodeSpec, items: &[Vec<Item>]) {
+        for (index, (port, items)) in spec.ports.iter().zip(items).enumerate() {
             if let [item @ Item::PerCopy(..)] = items.as_slice() {
-                self.per_copy.wires.push((port.clone(), item.clone()));
+                self.per_copy.wires.push((Plug { port: index, item: 0 }, port.clone(), item.clone()));
             }
         }
     }
@@ -73,27 +80,31 @@ impl Build {
             rebuilt.set(rebuilt.get() + u64::from(count / COPIES_PER_NODE));
         }
         let mut wires = self.per_copy.wires.clone();
-        wires.retain(|(port, _)| ports.contains(&port.name.as_str()));
-        let Some((first, _)) = wires.first() else { return Ok(vec![read(self)?]) };
+        wires.retain(|(_, port, _)| ports.contains(&port.name.as_str()));
+        let Some((_, first, _)) = wires.first() else { return Ok(vec![read(self)?]) };
         limits::REBUILT_COPIES.check(count).on(&first.name)?;
         let mut results = Vec::new();
         for index in 0..count {
-            let mut rebuild =
-                Rebuild { host: self, made: FxHashMap::default(), warnings: Vec::new(), stamps: Vec::new() };
-            let values = CopyId::enter(index, count, || {
-                let bound = wires.iter().map(|(port, item)| {
-                    let value = rebuild.value(item).map_err(|error| in_copy(index, error).on(&port.name))?;
-                    bind(port, &Source::Wired { from: None, value: &value }).on(&port.name)
-                });
-                bound.collect::<Result<Vec<_>, Diagnostic>>()
+            let mut rebuild = Rebuild {
+                host: self,
+                context: self.context.in_copy(index, count),
+                made: FxHashMap::default(),
+                warnings: Vec::new(),
+                stamps: Vec::new(),
+            };
+            let bound = wires.iter().map(|(plug, port, item)| {
+                let value = rebuild.value(item).map_err(|error| in_copy(index, error).on(&port.name))?;
+                let value = bind(port, &Source::Wired { from: None, value: &value }, &rebuild.context);
+                Ok(value.on(&port.name)?.with_lineage(Lineage::of_wire(*plug)))
             });
+            let values = bound.collect::<Result<Vec<_>, Diagnostic>>();
             let Rebuild { warnings, mut stamps, .. } = rebuild;
             stamps.retain(|stamp| !self.stamps.contains(stamp));
             self.stamps.extend(stamps);
             let values = values?;
             let warning = warnings.into_iter().next().filter(|_| self.warnings.is_empty());
             self.warnings.extend(warning.map(|warning| in_copy(index, warning).on(&first.name)));
-            for ((port, _), value) in wires.iter().zip(values) {
+            for ((_, port, _), value) in wires.iter().zip(values) {
                 self.replace(&port.name, value);
             }
             results.push(read(self)?);
@@ -112,25 +123,25 @@ impl Rebuild<'_> {
         let found = match item {
             Item::Literal(_) => None,
             Item::Shared(value) => Some(value.clone()),
-            Item::PerCopy(recipe, output) => {
-                if !self.made.contains_key(&Arc::as_ptr(recipe)) {
-                    let values = stack::with_room(|| self.make(recipe))?;
-                    self.made.insert(Arc::as_ptr(recipe), values);
+            Item::PerCopy(node, output) => {
+                if !self.made.contains_key(&Arc::as_ptr(node)) {
+                    let values = stack::with_room(|| self.make(node))?;
+                    self.made.insert(Arc::as_ptr(node), values);
                 }
-                self.made[&Arc::as_ptr(recipe)].get(*output).cloned()
+                self.made[&Arc::as_ptr(node)].get(*output).cloned()
             }
         };
         found.ok_or_else(|| Diagnostic::error("the wire has no value"))
     }
 
-    fn make(&mut self, recipe: &Recipe) -> Result<Vec<Value>, Diagnostic> {
+    fn make(&mut self, node: &PerCopyNode) -> Result<Vec<Value>, Diagnostic> {
         let rebuilt = self.host.per_copy.rebuilt.clone();
         rebuilt.set(rebuilt.get() + 1);
         limits::REBUILT_NODES.check(rebuilt.get())?;
         if self.host.cancel.is_cancelled() {
-            return Err(Diagnostic::error("cancelled"));
+            return Err(Diagnostic::cancelled());
         }
-        let wires = recipe.items.iter().flatten().filter(|item| !matches!(item, Item::Literal(_)));
+        let wires = node.items.iter().flatten().filter(|item| !matches!(item, Item::Literal(_)));
         let values: Vec<Value> = wires.map(|item| self.value(item)).collect::<Result<_, _>>()?;
         let mut values = values.iter();
         let mut source = |item| match item as &Item {
@@ -138,24 +149,21 @@ impl Rebuild<'_> {
             _ => values.next().map(|value| Source::Wired { from: None, value }),
         };
         let sources: Vec<Vec<Source<'_>>> =
-            recipe.items.iter().map(|items| items.iter().filter_map(&mut source).collect()).collect();
+            node.items.iter().map(|items| items.iter().filter_map(&mut source).collect()).collect();
 
-        let mut build = Build::new(&self.host.resources, &self.host.cancel);
+        let mut build = Build::new(&self.host.resources, self.context.clone(), &self.host.cancel);
         build.per_copy.rebuilt = rebuilt;
-        build.note_recipes(&recipe.spec, &recipe.items);
-        let name = |problem: Diagnostic| problem.in_node(&recipe.label.name());
-        let outputs = build.run_or_bypass(&recipe.spec, &sources, recipe.is_bypassed);
+        build.note_per_copy(&node.spec, &node.items);
+        let name = |problem: Diagnostic| problem.in_node(&node.label.name());
+        let outputs = build.run_or_bypass(&node.spec, &sources, node.is_bypassed);
         self.stamps.extend(build.stamps);
         let outputs = outputs.map_err(name)?;
         self.warnings.extend(build.warnings.into_iter().map(name));
-        Ok(outputs
-            .into_iter()
-            .map(|value| value.slotted(recipe.slot.as_ref()).labelled(&recipe.label))
-            .collect())
+        Ok(outputs.into_iter().map(|value| value.slotted(node.slot.as_ref()).labelled(&node.label)).collect())
     }
 }
 
-impl Drop for Recipe {
+impl Drop for PerCopyNode {
     fn drop(&mut self) {
         let items = std::mem::take(&mut self.items);
         stack::with_room(|| drop(items));
