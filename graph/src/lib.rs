@@ -83,7 +83,7 @@ pub use self::{
         Paint, Picture, Placement, Quad, Texture,
     },
     spec::{Build, Category, Console, Grip, Meaning, NodeNow, NodeSpec, OutputSpec, Port, Registry, Widget},
-    stack::WORKER_STACK_BYTES,
+    stack::with_room_for_scripts,
     suggest::suggest,
     value::{Key, PortValue, Type, Value},
 };

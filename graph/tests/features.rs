@@ -4,7 +4,7 @@
 use std::{fs, path::Path};
 
 use flipwire_graph::{
-    Compiled, Compiler, Document, DocumentError, DrawList, Folder, Registry, Survey, Value,
+    Category, Compiled, Compiler, Document, DocumentError, DrawList, Folder, Registry, Survey, Value,
 };
 use serde_json::{Value as Json, json};
 
@@ -77,10 +77,13 @@ fn the_registry_has_the_nodes_and_ports_that_the_manual_lists() {
         let rows = section.lines().filter(|line| line.starts_with("| `") || line.starts_with("| ~`"));
         listed.push((first_name(section), rows.map(first_name).collect::<Vec<_>>()));
     }
-    let registered = Registry::built_in()
-        .iter()
-        .map(|spec| (spec.id.clone(), spec.ports.iter().map(|port| port.name.clone()).collect()));
-    assert_eq!(registered.collect::<Vec<_>>(), listed);
+    let registry = Registry::built_in();
+    assert!(registry.iter().map(|spec| &spec.id).eq(listed.iter().map(|(id, _)| id)));
+    for (spec, (id, ports)) in registry.iter().zip(&listed) {
+        // Only a script can say what its ports are.
+        let is_known = is_on("scripts") || spec.category != Category::Scripts;
+        assert_eq!(spec.ports.iter().map(|port| &port.name).eq(ports), is_known, "{id}");
+    }
 }
 
 #[test]
@@ -101,6 +104,7 @@ fn a_node_names_the_feature_that_it_lacks() {
     {
         assert_node_needs(feature, &compile(kind, json!({}), &[]));
     }
+    assert_node_needs("scripts", &compile("hit_burst", json!({ "sparks": 3 }), &[]));
     assert_node_needs("scripts", &compile("own.rhai", json!({}), &[("own.rhai", b"fn build(p) { rect() }")]));
 }
 

@@ -3,7 +3,6 @@
 use std::{error::Error, io, path::PathBuf};
 
 use flipwire_export::ExportError;
-use flipwire_graph::Type;
 
 use crate::{
     editor::EditorError,
@@ -41,8 +40,6 @@ pub(super) enum CliError {
     FolderTaken { folder: PathBuf, name: String },
     #[error("`render` writes a PNG, so `{}` should end in `.png`", .0.display())]
     NotPng(PathBuf),
-    #[error("a {0} cannot be printed")]
-    Unprintable(Type),
     #[error("cannot write to {}: {source}", .folder.display())]
     Write { folder: PathBuf, source: io::Error },
     #[error("cannot print the result: {0}")]

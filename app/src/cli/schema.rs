@@ -131,13 +131,7 @@ fn literal(port: &Port, ty: Type) -> Option<Json> {
             }
             number
         }
-        (Type::Vec2, _) => refer("vec2"),
-        (Type::Time, _) => refer("time"),
-        (Type::Key, _) => refer("key"),
-        (Type::Toggle, _) => json!({ "type": "boolean" }),
-        (Type::Path, _) => json!({ "type": ["string", "array"], "items": { "type": "number" } }),
-        (Type::Color | Type::Text | Type::File, _) => json!({ "type": "string" }),
-        _ => return None,
+        _ => ty.schema()?,
     })
 }
 

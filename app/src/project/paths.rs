@@ -76,13 +76,13 @@ fn rewrite_graph(
 /// that reads it.
 fn file_ports<'a>(graph: &'a Document, registry: &'a Registry) -> BTreeMap<(&'a str, &'a str), &'a Port> {
     let mut found = BTreeMap::new();
-    for node in graph.nodes().filter(|node| node.kind() != "input") {
+    for node in graph.nodes().filter(|node| !node.is_input()) {
         let ports = registry.get(node.kind()).into_iter().flat_map(|spec| &spec.ports);
         for port in ports.filter(|port| port.types.contains(&Type::File)) {
             found.insert((node.id(), port.name.as_str()), port);
             let sources =
                 node.items(&port.name).iter().filter_map(|item| graph.node(Wire::from_json(item)?.node));
-            let params = sources.filter(|source| ["param", "input"].contains(&source.kind()));
+            let params = sources.filter(|source| source.is_port());
             found.extend(params.map(|param| ((param.id(), "value"), port)));
         }
     }

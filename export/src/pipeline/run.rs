@@ -89,7 +89,7 @@ fn overlap<S: Send, D: Send>(
     let (drawn, to_take) = mpsc::sync_channel(AHEAD);
     std::thread::scope(|scope| {
         let workers = [
-            scope.spawn(move || feed(samples, &sampled)),
+            scope.spawn(move || flipwire_graph::with_room_for_scripts(|| feed(samples, &sampled))),
             scope.spawn(move || feed(to_draw.into_iter().map(draw), &drawn)),
         ];
         let taken = to_take.into_iter().enumerate().try_for_each(hand_over);

@@ -78,7 +78,7 @@ impl Compiler {
     /// Compiles with these types of node in place of the [built-in](Registry::built_in) ones. A script reaches
     /// one of yours by `node("id", #{ … })`.
     pub fn set_registry(&mut self, registry: Registry) {
-        self.resources.registry = Arc::new(registry);
+        self.resources.registry = registry;
         self.cache.clear();
     }
 

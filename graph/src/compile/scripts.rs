@@ -46,7 +46,7 @@ impl Scripts {
                 .filter(|name| names_script(name) && !name.starts_with('.'));
             found.extend(names.take(MAX_OFFERED).map(|name| format!("{folder}{name}")));
         }
-        let mut registry = Registry::clone(&resources.registry);
+        let mut registry = resources.registry.clone();
         for (file, is_used) in
             named.map(|file| (file, true)).chain(found.iter().map(|file| (file.as_str(), false)))
         {

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use super::NodeSpec;
 use crate::{Diagnostic, suggest::near_miss};
 
-/// Every type of node.
+/// Every type of node. Cloning is cheap.
 ///
 /// To add nodes of your own, [add](Self::with) them to the [built-in](Self::built_in) ones and give the result to
 /// [`Compiler::set_registry`](crate::Compiler::set_registry).
 #[derive(Clone)]
 pub struct Registry {
-    specs: Vec<Arc<NodeSpec>>,
+    specs: Arc<Vec<Arc<NodeSpec>>>,
 }
 
 impl Registry {
     pub(crate) fn of(specs: impl IntoIterator<Item = NodeSpec>) -> Self {
-        Self { specs: specs.into_iter().map(Arc::new).collect() }
+        Self { specs: Arc::new(specs.into_iter().map(Arc::new).collect()) }
     }
 
     /// These types and one more. It takes the place of any with the same id, so that a later release's new node
@@ -26,7 +26,7 @@ impl Registry {
         let mut specs: Vec<_> = self.specs.iter().filter(|own| own.id != spec.id).cloned().collect();
         let last_alike = specs.iter().rposition(|own| own.category == spec.category);
         specs.insert(last_alike.map_or(specs.len(), |last| last + 1), Arc::new(spec));
-        Self { specs }
+        Self { specs: Arc::new(specs) }
     }
 
     /// The type with this id.
@@ -48,6 +48,8 @@ impl Registry {
     }
 
     pub(crate) fn extend(&mut self, specs: impl IntoIterator<Item = Arc<NodeSpec>>) {
-        self.specs.extend(specs);
+        for spec in specs {
+            Arc::make_mut(&mut self.specs).push(spec);
+        }
     }
 }

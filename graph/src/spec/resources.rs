@@ -19,20 +19,20 @@ pub(crate) type LoadedScript = (Vec<Stamp>, Result<Arc<NodeSpec>, Diagnostic>);
 pub(crate) struct Resources {
     pub(crate) assets: Assets,
     pub(crate) console: Console,
-    pub(crate) registry: Arc<Registry>,
+    pub(crate) registry: Registry,
     scripts: Arc<Mutex<FxHashMap<String, LoadedScript>>>,
 }
 
 impl Default for Resources {
     fn default() -> Self {
-        let registry = Arc::new(Registry::of([]));
+        let registry = Registry::of([]);
         Self { assets: Assets::default(), console: Console::default(), registry, scripts: Arc::default() }
     }
 }
 
 impl Resources {
     pub(crate) fn new(files: impl Files + 'static, registry: Registry) -> Self {
-        Self { assets: Assets::new(Box::new(files)), registry: Arc::new(registry), ..Self::default() }
+        Self { assets: Assets::new(Box::new(files)), registry, ..Self::default() }
     }
 
     pub(crate) fn without_files(&self) -> Self {

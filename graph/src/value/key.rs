@@ -7,7 +7,7 @@ use crate::{Curve, Diagnostic, Time, suggest};
 
 const FIELDS: [&str; 3] = ["at", "value", "curve"];
 
-/// One key of a `keyframes` node.
+/// One key of a `keyframes` node. A node that holds keys has them in a list called `keys`.
 #[derive(Clone, Debug)]
 pub struct Key {
     pub(crate) at: Time,
@@ -21,9 +21,9 @@ impl Key {
         Ok(literal::read(json)?)
     }
 
-    /// When the clip has this value.
-    pub fn at(&self) -> Time {
-        self.at
+    /// Reads only a key's time, so that a key with a wrong value still has its place among the others.
+    pub fn time_in(json: &Json) -> Option<Time> {
+        Self::parse_time(json).ok()
     }
 
     /// A still.
@@ -36,6 +36,10 @@ impl Key {
         self.curve
     }
 
+    fn parse_time(json: &Json) -> Result<Time, LiteralError> {
+        field(json, "at", |at| Ok(literal::read::<Time>(at)?.not_negative()?))
+    }
+
     pub(super) fn parse(json: &Json) -> Result<Self, LiteralError> {
         let mut fields = json.as_object().into_iter().flat_map(|object| object.keys());
         if let Some(unknown) = fields.find(|field| !FIELDS.contains(&field.as_str())) {
@@ -45,7 +49,7 @@ impl Key {
             });
         }
         let value = field(json, "value", |value| literal::parse(value, Type::MIXABLE))?.into();
-        let at = field(json, "at", |at| Ok(literal::read::<Time>(at)?.not_negative()?))?;
+        let at = Self::parse_time(json)?;
         let curve = field(json, "curve", |curve| {
             Ok(if curve.is_null() { Curve::LINEAR } else { literal::read::<String>(curve)?.parse()? })
         })?;

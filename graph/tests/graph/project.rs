@@ -23,6 +23,11 @@ pub(crate) fn document(nodes: Json) -> Document {
     json!({ "format": 1, "nodes": nodes }).to_string().parse().unwrap()
 }
 
+pub(crate) fn bypass(document: &mut Document, id: &str) {
+    let node = merged(document.node(id).unwrap().json().clone(), json!({ "bypass": true }));
+    document.set_entry("nodes", id, Some(node));
+}
+
 pub(crate) struct Project {
     pub(crate) folder: tempfile::TempDir,
     pub(crate) compiler: Compiler,

@@ -180,7 +180,34 @@ fn a_cancelled_sampler_stops_a_script_and_a_composed_clip_runs_no_script_per_fra
     let compiled = run("anim(1, |t| { while t > 0 {} 0 })");
     let Value::Number(clip) = compiled.value("mine").unwrap() else { panic!() };
     cancel.cancel();
-    assert_eq!(Sampler::with_cancel(cancel).sample(clip, 1.0).unwrap_err().message(), "cancelled");
+    let error = Sampler::with_cancel(cancel).sample(clip, 1.0).unwrap_err();
+    assert_eq!(error.message(), "cancelled");
+    assert!(error.is_cancelled() && !clip.at(1.0).unwrap_err().is_cancelled());
+}
+
+#[test]
+fn a_script_is_not_charged_for_memory_that_another_thread_takes() {
+    let mut project =
+        Project::new().with_file("s.rhai", &source("print(0); let n = 0; while n < 300000 { n += 1; } n"));
+    let console = project.compiler.console();
+    let script = std::thread::spawn(move || project.compile(nodes()));
+    while console.take().is_empty() && !script.is_finished() {
+        std::thread::yield_now();
+    }
+    let art = std::hint::black_box(vec![1_u8; 400 << 20]);
+    assert_numbers(&script.join().unwrap(), "mine", &[(0.0, 300_000.0)]);
+    drop(art);
+}
+
+#[test]
+fn what_a_script_holds_is_counted_and_not_measured() {
+    let holding = |copies: u32| {
+        let fill = "let text = \"\"; text.pad(1000000, \"x\"); let all = []; let f = || text;";
+        run(&format!("{fill} for i in 0..{copies} {{ all.push(f); }} for i in 0..1000000 {{ i; }} 1"))
+    };
+    // The copies share one text, so the program hardly grows at all.
+    assert_numbers(&holding(250), "mine", &[(0.0, 1.0)]);
+    assert_reports(&holding(280), &["limit of 268435456 bytes"]);
 }
 
 #[test]

@@ -60,15 +60,8 @@ pub(crate) fn severity_color(severity: Severity) -> Color32 {
 
 /// `None` is a pin that takes several types.
 pub(crate) fn type_color(ty: Option<Type>) -> Color32 {
-    match ty {
-        Some(Type::Picture) => Color32::from_rgb(0xf2, 0xa5, 0x4a),
-        Some(Type::Number | Type::Time) => Color32::from_rgb(0x6c, 0xb6, 0xff),
-        Some(Type::Vec2) => Color32::from_rgb(0x74, 0xd6, 0x8f),
-        Some(Type::Color) => Color32::from_rgb(0xf2, 0x86, 0xc4),
-        Some(Type::Path) => Color32::from_rgb(0x5f, 0xdb, 0xd6),
-        Some(_) => Color32::from_rgb(0xb6, 0x9c, 0xf2),
-        None => Color32::from_gray(0xb4),
-    }
+    ty.map(Type::color)
+        .map_or(Color32::from_gray(0xb4), |[red, green, blue]| Color32::from_rgb(red, green, blue))
 }
 
 pub(crate) fn category_color(category: Category) -> Color32 {

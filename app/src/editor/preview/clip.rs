@@ -31,11 +31,7 @@ impl Target {
         let alone = |value: &Value| {
             let clip = match value {
                 Value::Picture(clip) => clip.clone(),
-                Value::Number(clip) => clip.map(|_| Picture::default()),
-                Value::Vec2(clip) => clip.map(|_| Picture::default()),
-                Value::Color(clip) => clip.map(|_| Picture::default()),
-                Value::Path(clip) => clip.map(|_| Picture::default()),
-                _ => Anim::empty(),
+                other => other.without_values().map(|()| Picture::default()),
             };
             let canvas = of_project()
                 .and_then(Result::ok)

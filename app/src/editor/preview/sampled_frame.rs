@@ -6,13 +6,13 @@ use std::{
 };
 
 use flipwire_graph::{
-    Cancel, Color, Compiled, Document, DrawList, Node, Paint, Picture, Placement, Quad, SampleError, Sampler,
-    Value, Wire,
+    Cancel, Color, Compiled, Document, DrawList, Node, Paint, Picture, Placement, Quad, Registry,
+    SampleError, Sampler, Value, Wire,
     kurbo::{Affine, Point, Vec2},
 };
 
 use super::clip::PreviewClip;
-use crate::editor::project::{clock, edits::keys::Now};
+use crate::editor::project::{clock, edits::keys::Now, meanings::Meanings};
 
 /// Ends the search in a group that contains itself.
 const MAX_PREFIX: usize = 200;
@@ -75,22 +75,15 @@ impl SampledFrame {
             let skins = onion_skins(clip, options.seconds, &list, &mut sampler)?;
             list.fill(&Picture::stack(vec![picture.clone(), Picture::mesh(skins, Default::default())]))?;
         }
-        let local = clock::local_times(document, compiled, &clip.node, options.seconds, &mut sampler);
-        let now = Now { seconds: options.seconds, fps: clip.fps, local: local.into() };
-
         let subject = options.subject.as_deref().and_then(|id| document.node(id));
-        let wires = subject.iter().flat_map(|node| {
-            node.wires()
-                .map(|(_, wire)| wire.to_string())
-                .chain(["tip", "page"].map(|output| format!("{}.{output}", node.id())))
-        });
-        let at = subject.map_or(0.0, |node| now.at(node.id()));
-        let value = |wire: String| match compiled.value(&wire).ok()? {
-            Value::Number(clip) => Some((wire, Vec2::splat(sampler.sample(clip, at).ok()?))),
-            Value::Vec2(clip) => Some((wire, sampler.sample(clip, at).ok()?)),
-            _ => None,
-        };
-        let values = wires.filter_map(value).collect();
+        let mut local = clock::local_times(document, compiled, &clip.node, options.seconds);
+        if let Some(subject) = subject {
+            // What the subject shares with others must be keyed at the time at which the subject reads it.
+            let at = local.get(subject.id()).copied().unwrap_or(options.seconds);
+            local.extend(clock::local_times(document, compiled, subject.id(), at));
+        }
+        let now = Now { seconds: options.seconds, fps: clip.fps, local: local.into() };
+        let values = subject.map(|node| values_round(node, compiled, &now, &mut sampler)).unwrap_or_default();
         let is_same = |last: &&Self| {
             Arc::ptr_eq(&last.request.clip, clip)
                 && (last.request.options.trail, &last.request.options.subject)
@@ -102,19 +95,56 @@ impl SampledFrame {
     }
 
     pub(crate) fn placement(&self, document: &Document, node: Node<'_>) -> Option<Placement> {
-        placement(&self.picture, &self.request.options.prefix, document, node)
+        placement(
+            &self.picture,
+            &self.request.options.prefix,
+            document,
+            self.request.compiled.registry(),
+            node,
+        )
     }
 }
 
+/// The numbers and vec2s that are wired into a node, and those that come out of it if it has handles.
+fn values_round(
+    node: Node<'_>,
+    compiled: &Compiled,
+    now: &Now,
+    sampler: &mut Sampler,
+) -> HashMap<String, Vec2> {
+    let spec = compiled.registry().spec_of(node).filter(|spec| spec.has_handles());
+    let outputs =
+        spec.iter().flat_map(|spec| &spec.outputs).map(|output| format!("{}.{}", node.id(), output.name));
+    let value = |wire: String| {
+        let at = now.at(Wire::new(&wire).node);
+        match compiled.value(&wire).ok()? {
+            Value::Number(clip) => Some((wire, Vec2::splat(sampler.sample(clip, at).ok()?))),
+            Value::Vec2(clip) => Some((wire, sampler.sample(clip, at).ok()?)),
+            _ => None,
+        }
+    };
+    node.wires().map(|(_, wire)| wire.to_string()).chain(outputs).filter_map(value).collect()
+}
+
 /// A time node or a group only hands a picture on, which goes by the name of the node that made it.
-fn placement(picture: &Picture, prefix: &str, document: &Document, node: Node<'_>) -> Option<Placement> {
-    let chain =
-        std::iter::successors(Some(node), |node| document.node(Wire::from_json(node.input("clip")?)?.node));
+fn placement(
+    picture: &Picture,
+    prefix: &str,
+    document: &Document,
+    registry: &Registry,
+    node: Node<'_>,
+) -> Option<Placement> {
+    let handed_on = |node: &Node<'_>| {
+        let port = registry.spec_of(*node)?.through_port(*node)?;
+        document.node(Wire::from_json(node.input(&port.name)?)?.node)
+    };
+    let chain = std::iter::successors(Some(node), handed_on);
     let of_maker = |maker: Node<'_>| match maker.group().and_then(|name| document.group(name)) {
         Some(group) if prefix.len() < MAX_PREFIX => placement(
             picture,
             &format!("{prefix}{}/", maker.id()),
             &group,
+            registry,
             group.node(group.outputs().next()?.1?.node)?,
         )
         .map(|found| (found, false)),
@@ -161,7 +191,7 @@ fn onion_skins(
 }
 
 fn trail(
-    PreviewRequest { clip, options, document, .. }: &PreviewRequest,
+    PreviewRequest { clip, options, document, compiled }: &PreviewRequest,
     sampler: &mut Sampler,
 ) -> Arc<[Point]> {
     let Some(subject) = options.subject.as_ref().filter(|_| options.trail).and_then(|id| document.node(id))
@@ -170,7 +200,13 @@ fn trail(
     };
     let instants = clip.frames.iter().step_by(clip.frames.len().div_ceil(TRAIL_POINTS));
     let placements = instants.filter_map(|at| {
-        placement(&sampler.sample(&clip.anim, *at).ok()?, &options.prefix, document, subject)
+        placement(
+            &sampler.sample(&clip.anim, *at).ok()?,
+            &options.prefix,
+            document,
+            compiled.registry(),
+            subject,
+        )
     });
     placements.map(|placement| placement.parent * placement.own * placement.frame.center()).collect()
 }

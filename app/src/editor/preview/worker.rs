@@ -8,7 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use flipwire_graph::{Cancel, Compiled, Compiler, Console, Document, Files, SampleError};
+use flipwire_graph::{
+    Cancel, Compiled, Compiler, Console, Document, Files, SampleError, with_room_for_scripts,
+};
 
 use super::{
     clip::{PreviewClip, Target},
@@ -73,8 +75,8 @@ impl Worker {
         let second = reply.clone();
         let compiler = Compiler::live(files);
         let console = compiler.console();
-        std::thread::spawn(move || serve_compiles(compiler, &job_inbox, reply));
-        std::thread::spawn(move || serve_frames(&request_inbox, second));
+        std::thread::spawn(move || with_room_for_scripts(|| serve_compiles(compiler, &job_inbox, reply)));
+        std::thread::spawn(move || with_room_for_scripts(|| serve_frames(&request_inbox, second)));
         Self { jobs, requests, replies, console, job: None, outdated: Vec::new(), waker }
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod clock;
 pub(crate) mod edits;
 mod history;
 pub(crate) mod import;
+pub(crate) mod meanings;
 pub(crate) mod recovery;
 pub(crate) mod script_file;
 pub(crate) mod scripts;

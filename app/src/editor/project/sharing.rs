@@ -5,13 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use flipwire_graph::Document;
+use flipwire_graph::{Document, Meaning, Registry};
 use serde_json::json;
 
 use super::{
     edits::{Refusal, clipboard, keys, nodes},
     session::Session,
 };
+use crate::editor::project::meanings::Meanings;
 use crate::project::{Home, Project, ProjectError, paths};
 
 pub(crate) const GROUP_EXTENSION: &str = "flipgroup";
@@ -100,9 +101,12 @@ pub(crate) fn save_group(
 fn paste_points(session: &mut Session, points: &str, spot: [f64; 2]) {
     let selected = session.selected().map(str::to_owned);
     let id = session.edit(|document| {
-        match selected.filter(|id| document.node(id).is_some_and(|node| node.kind() == "spline")) {
-            Some(id) => {
-                keys::assign(document, &id, "points", points.into(), &keys::Now::default()).map(|()| id)
+        let registry = Registry::built_in();
+        let route =
+            selected.as_ref().and_then(|id| registry.port_that_means(document.node(id)?, Meaning::Route));
+        match selected.zip(route) {
+            Some((id, port)) => {
+                keys::assign(document, registry, &id, port, points.into(), &keys::Now::default()).map(|()| id)
             }
             None => {
                 let id = nodes::add(document, "spline", "spline", json!({ "points": points }));

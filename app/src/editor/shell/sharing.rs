@@ -5,8 +5,10 @@ use std::path::Path;
 use eframe::egui;
 use flipwire_export::DataFormat;
 use flipwire_graph::Document;
+use flipwire_graph::Meaning;
 
 use super::Editor;
+use crate::editor::project::meanings::Meanings;
 use crate::{
     editor::project::{
         edits::clipboard,
@@ -19,14 +21,13 @@ impl Editor {
     /// With the pointer `is_in_viewport`, a spline is copied as PICO-8's list.
     pub(super) fn copy(&mut self, context: &egui::Context, is_in_viewport: bool) {
         let document = self.session.document();
-        let spline = self
-            .session
-            .selected()
-            .filter(|id| is_in_viewport && document.node(id).is_some_and(|node| node.kind() == "spline"));
-        if let Some(Ok(list)) = spline
-            .zip(self.player.compiled.as_ref())
-            .map(|(id, compiled)| DataFormat::Pico8Spline.encode(compiled, id))
-        {
+        let pico8_list = || {
+            let compiled = self.player.compiled.as_ref()?;
+            let node = document.node(self.session.selected().filter(|_| is_in_viewport)?)?;
+            compiled.registry().port_that_means(node, Meaning::Route)?;
+            DataFormat::Pico8Spline.encode(compiled, node.id()).ok()
+        };
+        if let Some(list) = pico8_list() {
             context.copy_text(String::from_utf8_lossy(&list).trim_end().to_owned());
             return self.session.announce("Copied the spline's points for PICO-8.");
         }

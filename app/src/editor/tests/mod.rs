@@ -6,6 +6,7 @@ mod files;
 mod floors;
 mod groups;
 mod inspector;
+mod meanings;
 mod monkey;
 mod newcomer;
 mod nodes;

@@ -1,18 +1,18 @@
 //! The timeline, keys and curves.
 
-use flipwire_graph::{Category, NodeSpec, Registry, Sampler, Type, Value};
+use flipwire_graph::{Category, NodeSpec, Registry, Type, Value};
 
 use super::*;
 use crate::editor::project::clock::local_times;
 
 impl User {
     /// Where an instant is on the ruler, given the seconds that it spans.
-    fn on_ruler(&self, seconds: f32, span: f32) -> Pos2 {
+    pub(super) fn on_ruler(&self, seconds: f32, span: f32) -> Pos2 {
         let ruler = self.0.get_by_label("Playhead").rect().shrink2(vec2(10.0, 0.0));
         ruler.lerp_inside(vec2(seconds / span, 0.3))
     }
 
-    fn drags_in_time(&mut self, label: &str, seconds: f32, span: f32) {
+    pub(super) fn drags_in_time(&mut self, label: &str, seconds: f32, span: f32) {
         self.drags(self.place(label), Pos2::new(self.on_ruler(seconds, span).x, self.place(label).y));
     }
 }
@@ -273,7 +273,7 @@ fn the_editor_reads_each_clock_as_the_time_nodes_do() {
             .into_iter()
             .filter(|now| clip.length().finite().is_none_or(|end| *now < end.seconds()))
         {
-            let own = local_times(&project.document, &compiled, "it", now, &mut Sampler::default())["ramp"];
+            let own = local_times(&project.document, &compiled, "it", now)["ramp"];
             assert!(
                 (own.min(2.0) - clip.at(now).unwrap()).abs() < 1e-6,
                 "`{}` at {now} s reads {own}",

@@ -47,7 +47,7 @@ fn act(session: &mut Session, (action, first, second): (u8, Index, Index)) {
             (13, _) => document.set_output(&b, Some(Wire::new(&a))),
             (14, Some(port)) => Socket::free(document, &a, port).plug(document, Some(&b))?,
             (15, Some(port)) => keys::animate(document, &a, &port.name, json!(1), &now)?,
-            (16, Some(port)) => keys::assign(document, &a, &port.name, json!(2), &now)?,
+            (16, Some(port)) => keys::assign(document, Registry::built_in(), &a, &port.name, json!(2), &now)?,
             _ => document.set_position(&a, place("")),
         }
         Ok(())

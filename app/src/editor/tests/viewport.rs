@@ -9,12 +9,12 @@ impl User {
         area.center() + vec2(x, y) * (area.size().min_elem() - 52.0) / 200.0
     }
 
-    fn drags_to(&mut self, handle: &str, x: f32, y: f32) {
+    pub(super) fn drags_to(&mut self, handle: &str, x: f32, y: f32) {
         self.drags(self.place(handle), self.on_canvas(x, y));
     }
 
     #[track_caller]
-    fn finds_at(&self, handle: &str, x: f32, y: f32) {
+    pub(super) fn finds_at(&self, handle: &str, x: f32, y: f32) {
         assert!(
             self.place(handle).distance(self.on_canvas(x, y)) < 3.0,
             "{handle} is at {:?}",

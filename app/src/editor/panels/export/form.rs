@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
 
 /// A row for each of the project's params, which overrides it for this export.
 fn params(ui: &mut Ui, settings: &mut Settings, document: &Document) {
-    for param in document.nodes().filter(|node| node.kind() == "param") {
+    for param in document.nodes().filter(|node| node.is_param()) {
         let set = &mut settings.drawing.set;
         let own = param.input("value").map(job::text_of).unwrap_or_default();
         let before = set.iter().rfind(|(id, _)| id == param.id()).map(|(_, value)| job::text_of(value));

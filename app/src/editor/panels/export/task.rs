@@ -69,7 +69,8 @@ impl<T: Send + 'static> Task<T> {
                     settings: &settings,
                     cancel: &flag,
                 };
-                work(job, &|done, total| send(Update::Progress(done as f32 / total as f32)))
+                let progress = |done, total| send(Update::Progress(done as f32 / total as f32));
+                flipwire_graph::with_room_for_scripts(|| work(job, &progress))
             });
             send(Update::Finished(result.map_err(TaskError::Panicked).flatten()));
         });

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 use flipwire_export::DataFormat;
-use flipwire_graph::{Compiled, Node, kurbo::Vec2};
+use flipwire_graph::{Compiled, Meaning, Node, NodeSpec, kurbo::Vec2};
 use serde_json::json;
 
 use super::{fields::Field, row};
@@ -13,6 +13,7 @@ use crate::editor::{
     },
     project::{
         edits::{self, groups, nodes, wiring},
+        meanings::Meanings,
         session::Session,
     },
 };
@@ -27,30 +28,30 @@ pub(super) fn show(
     if let Some(name) = node.group() {
         return group(ui, name, session, pending);
     }
-    match node.kind() {
-        "spline"
-            if let Some(Ok(list)) =
-                compiled.map(|compiled| DataFormat::Pico8Spline.encode(compiled, node.id())) =>
-        {
-            ui.weak("Click in the viewport to add points.");
-            if ui.button("Copy for PICO-8").clicked() {
-                ui.ctx().copy_text(String::from_utf8_lossy(&list).trim_end().to_owned());
-                session.announce("Copied the spline's points.");
-            }
+    let spec = wiring::registry(compiled).spec_of(node);
+    let has_route = spec.is_some_and(|spec| spec.port_meaning(Meaning::Route).is_some());
+    if let Some(Ok(list)) =
+        compiled.filter(|_| has_route).map(|compiled| DataFormat::Pico8Spline.encode(compiled, node.id()))
+    {
+        ui.weak("Click in the viewport to add points.");
+        if ui.button("Copy for PICO-8").clicked() {
+            ui.ctx().copy_text(String::from_utf8_lossy(&list).trim_end().to_owned());
+            session.announce("Copied the spline's points.");
         }
-        "rope" => drop(ui.horizontal(|ui| {
+    }
+    if let Some((spec, colliders)) =
+        spec.and_then(|spec| Some((spec, spec.port_meaning(Meaning::Colliders)?)))
+    {
+        ui.horizontal(|ui| {
             for (label, kind) in [("Add round collider", "ellipse"), ("Add box collider", "rect")] {
                 if ui.button(label).clicked() {
-                    add_collider(node, kind, session);
+                    add_collider(node, spec, &colliders.name, kind, session);
                 }
             }
-        })),
-        kind if wiring::registry(compiled).get(kind).is_some_and(|spec| spec.script().is_some())
-            || node.script_file().is_some() =>
-        {
-            pending.request(ui.button("Show its code").clicked().then_some(Command::Show(Tab::Script)));
-        }
-        _ => {}
+        });
+    }
+    if spec.is_some_and(|spec| spec.script().is_some()) || node.script_file().is_some() {
+        pending.request(ui.button("Show its code").clicked().then_some(Command::Show(Tab::Script)));
     }
 }
 
@@ -72,11 +73,13 @@ fn group(ui: &mut Ui, name: &str, session: &mut Session, pending: &mut PendingCo
     });
 }
 
-/// Below the rope's middle, where it will soon be felt.
-fn add_collider(rope: Node<'_>, kind: &str, session: &mut Session) {
-    let end = |port: &str, unset: Vec2| rope.input(port).and_then(edits::vec2_of).unwrap_or(unset);
-    let start = end("start", Vec2::ZERO);
-    let end = end("end", Vec2::new(200.0, 0.0));
+/// Below the middle of the node's ends, where it will soon be felt.
+fn add_collider(rope: Node<'_>, spec: &NodeSpec, colliders: &str, kind: &str, session: &mut Session) {
+    let mut ends = spec.ports.iter().filter(|port| port.meaning == Meaning::Position).filter_map(|port| {
+        [rope.input(&port.name), port.default.as_ref()].into_iter().flatten().find_map(edits::vec2_of)
+    });
+    let start = ends.next().unwrap_or_default();
+    let end = ends.next().unwrap_or(start);
     let length = (end - start).length().max(10.0);
     session.edit(|document| {
         let shape = nodes::add(
@@ -94,8 +97,8 @@ fn add_collider(rope: Node<'_>, kind: &str, session: &mut Session) {
         );
         Ok(document.set_input(
             rope.id(),
-            "colliders",
-            Some([rope.items("colliders"), &[nodes::wire(&placed)]].concat().into()),
+            colliders,
+            Some([rope.items(colliders), &[nodes::wire(&placed)]].concat().into()),
         )?)
     });
 }

@@ -9,7 +9,8 @@ use crate::editor::{
     panels::{theme, widgets},
     preview::player::Player,
     project::{
-        edits::{keys, seconds_of},
+        edits::{keys, seconds_of, wiring},
+        meanings::Meanings,
         session::Session,
     },
 };
@@ -28,8 +29,9 @@ pub(super) struct Keyed {
 impl Keyed {
     pub(super) fn of(node: Node<'_>, port: &Port, session: &Session, player: &Player) -> Option<Self> {
         let document = session.document();
-        let driver = keys::driver(&document, document.node(node.id())?, &port.name)
-            .filter(|driver| driver.kind() == "keyframes")?;
+        let registry = wiring::registry(player.compiled.as_deref());
+        let driver = keys::driver(&document, registry, document.node(node.id())?, &port.name)
+            .filter(|driver| registry.holds_keys(*driver))?;
         let now = player.now();
         let key = now.key_of(driver);
         let between = || keys::value_at(player.compiled.as_ref()?, driver.id(), now.at(driver.id()));
@@ -75,9 +77,14 @@ pub(super) fn diamond(
         player.seek(now.seconds);
         session.edit(|document| match (keyed, literal) {
             (Some(Keyed { node, key: Some(index), .. }), _) => keys::remove(document, node, *index),
-            (Some(Keyed { value, .. }), _) => {
-                keys::assign(document, node.id(), &port.name, value.clone(), &now)
-            }
+            (Some(Keyed { value, .. }), _) => keys::assign(
+                document,
+                wiring::registry(player.compiled.as_deref()),
+                node.id(),
+                &port.name,
+                value.clone(),
+                &now,
+            ),
             (None, value) => keys::animate(document, node.id(), &port.name, value.unwrap_or_default(), &now),
         });
     }

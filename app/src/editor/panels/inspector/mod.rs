@@ -124,7 +124,7 @@ impl Inspector {
         let input = node.input(&port.name);
         let keyed = keys::Keyed::of(node, port, session, player);
         let can_expose = !session.scope().is_empty()
-            && node.kind() != "input"
+            && !node.is_input()
             && !port.is_list
             && input.and_then(Wire::from_json).is_none();
         let (change, is_reset) = row(ui, &port.name, &port.doc, input.is_some(), |ui| {
@@ -141,7 +141,16 @@ impl Inspector {
         match change {
             Some(Change::Set(Some(value))) if keyed.is_some() => {
                 player.is_playing = false;
-                session.edit(|document| edits::keys::assign(document, id, &port.name, value, &player.now()));
+                session.edit(|document| {
+                    edits::keys::assign(
+                        document,
+                        edits::wiring::registry(player.compiled.as_deref()),
+                        id,
+                        &port.name,
+                        value,
+                        &player.now(),
+                    )
+                });
             }
             Some(Change::Set(input)) => {
                 session.edit(|document| Ok(document.set_input(id, &port.name, input)?));

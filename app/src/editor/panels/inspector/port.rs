@@ -190,10 +190,7 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
     let number =
         Some(old.get(0).unwrap_or(old)).filter(|number| number.is_number()).cloned().unwrap_or(json!(0));
     match ty {
-        Type::Vec2 if port.name == "cell" => json!([16, 16]),
-        Type::Vec2 if port.name == "pivot" => json!([0.5, 0.5]),
-        Type::Time if port.name == "fps" => json!(12),
-        Type::Number if port.name == "weight" && port.default.is_none() => json!(400),
+        _ if let Some(suggestion) = &port.suggestion => suggestion.clone(),
         Type::Number
             if port.default.is_none()
                 && port.range.is_none_or(|[_, max]| max > 1.0)

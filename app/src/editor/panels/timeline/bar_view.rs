@@ -53,7 +53,7 @@ impl<'bars> BarView<'_, 'bars> {
             compiled.value(&bar.wire).map(|value| clock::described(value.length())).unwrap_or_default();
         let body = body.on_hover_text(format!("{}: {}, {length}", bar.node, self.node.kind()));
         let end = self.show_ends(&compiled).filter(|_| player.is_current(session));
-        if !self.has_keys() {
+        if !self.bar.has_keys {
             return end;
         }
         if let Some(at) = body.interact_pointer_pos().filter(|_| body.double_clicked()) {
@@ -71,15 +71,11 @@ impl<'bars> BarView<'_, 'bars> {
             first.room = first.room.union(self.place);
             return;
         }
-        let keys = keys::of(self.node).into_iter().filter(|_| self.has_keys() && !bar.is_repeat);
+        let keys = keys::of(self.node).into_iter().filter(|_| self.bar.has_keys && !bar.is_repeat);
         let mut keys: Vec<f32> =
             keys.map(|key| self.axis.x(bar.clock.to_timeline(keys::time(&key)))).collect();
         keys.sort_by(f32::total_cmp);
         labels.push(Label { text: &bar.wire, row: bar.row, room: self.place, keys });
-    }
-
-    fn has_keys(&self) -> bool {
-        self.node.kind() == "keyframes"
     }
 
     fn paint(&self, compiled: &Compiled, is_selected: bool) {
@@ -109,7 +105,8 @@ impl<'bars> BarView<'_, 'bars> {
             .seconds
             .map(|seconds| bar.clock.to_timeline(seconds))
             .filter(|end| (bar.span[0] - 1e-9..=bar.span[1] + 1e-9).contains(end));
-        let own_end = end.filter(|_| !self.has_keys()).map(|end| (bar, end, format!("End of {}", bar.node)));
+        let own_end =
+            end.filter(|_| !self.bar.has_keys).map(|end| (bar, end, format!("End of {}", bar.node)));
         // Where a bar is cut short, its edge is the end of whatever cuts it.
         let cutter = self.cut_by.filter(|cutter| !cutter.is_repeat);
         let cut = cutter.map(|cutter| (cutter, bar.span[1], format!("Cut of {}", bar.node)));

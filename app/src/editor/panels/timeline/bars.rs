@@ -1,18 +1,16 @@
 //! Lays the graph out in time: a concat's parts side by side, a stack's in rows, and a loop's as repeats.
 
-use flipwire_graph::{Compiled, Document, Length, Node, Sampler, Wire};
+use flipwire_graph::{self as graph, Compiled, Document, InputClocks, Length, Meaning, Timing, Wire};
 
 use super::mapping::Clock;
-use crate::editor::project::{
-    clock::{self, Input, Timing},
-    edits::duration,
-};
+use crate::editor::project::{edits::duration, meanings::Meanings};
 
 const MAX_BARS: usize = 1_500;
 /// Stills get no bars, so a graph of them that doubles at each level needs a bound of its own.
 const MAX_VISITS: usize = 10_000;
 const MAX_ROUNDS: usize = 40;
 const MAX_DEPTH: usize = 40;
+const TOLERANCE_SECONDS: f64 = 1e-9;
 
 /// One use of a node, or several at the same time.
 #[derive(Clone)]
@@ -24,9 +22,10 @@ pub(super) struct Bar {
     pub(super) clock: Clock,
     /// The part of the timeline that it covers.
     pub(super) span: [f64; 2],
-    /// How long it lasts on its own clock; for a wave, one period.
+    /// How long it lasts on its own clock; if it is endless, one period that can be dragged.
     pub(super) seconds: Option<f64>,
     pub(super) is_endless: bool,
+    pub(super) has_keys: bool,
     /// The bar whose end cuts this one short, such as a `trim`'s.
     pub(super) cut_by: Option<usize>,
     /// Whether a loop has shown it before.
@@ -38,13 +37,12 @@ struct Layout<'a> {
     compiled: &'a Compiled,
     bars: Vec<Bar>,
     visits: usize,
-    sampler: Sampler,
 }
 
 /// The bars of each root and all that moves upstream of it, as far as `end`. A root that has a bar already
 /// gets no other.
 pub(super) fn of(document: &Document, compiled: &Compiled, roots: &[String], end: f64) -> Vec<Bar> {
-    let mut layout = Layout { document, compiled, bars: Vec::new(), visits: 0, sampler: Sampler::default() };
+    let mut layout = Layout { document, compiled, bars: Vec::new(), visits: 0 };
     let mut row = 0;
     for root in roots {
         if layout.bars.iter().all(|bar| bar.node != *root) {
@@ -102,6 +100,8 @@ impl Layout<'_> {
         if self.bars[place.first_of_part..].iter().any(is_twin) {
             return 0;
         }
+        let registry = self.compiled.registry();
+        let has_keys = registry.holds_keys(node);
         let first = self.bars.len();
         let is_cut = end > span[1] + 1e-9;
         self.bars.push(Bar {
@@ -111,60 +111,126 @@ impl Layout<'_> {
             clock: clock.clone(),
             cut_by: place.closed_by.filter(|_| is_cut),
             span,
-            seconds: duration::span(length).filter(|_| length.finite().is_some() || node.kind() == "wave"),
+            seconds: duration::span(length)
+                .filter(|_| length.finite().is_some() || registry.has_port_that_means(node, Meaning::Period)),
             is_endless: length.finite().is_none(),
+            has_keys,
             is_repeat: place.is_repeat,
         });
-        let is_sequence = node.kind() == "concat" && !node.is_bypassed();
-        let mut rows = 1;
         let closed_by = if is_cut { place.closed_by } else { (end > start).then_some(first) };
-        for input in clock::inputs(node, self.compiled) {
-            let row = place.row + if is_sequence { 1 } else { rows };
-            let held = if is_sequence && input.seconds.is_finite() { input.seconds } else { 0.0 };
-            let first_of_part = if is_sequence { self.bars.len() } else { place.first_of_part };
-            let taken = self.lay_input(
-                node,
-                input,
-                clock,
-                Place { row, window: span, closed_by, depth: place.depth + 1, held, first_of_part, ..place },
-            );
-            rows = rows.max(row - place.row + taken);
-        }
+        let below =
+            Place { row: place.row + 1, window: span, closed_by, depth: place.depth + 1, held: 0.0, ..place };
+        let rows = 1 + self.lay_inputs(&self.compiled.input_clocks(node, wire.output), clock, below);
         // A still has nothing to show, unless it leads to keys that are about to make it move.
-        if length == Length::STILL && place.held == 0.0 && rows == 1 && node.kind() != "keyframes" {
+        if length == Length::STILL && place.held == 0.0 && rows == 1 && !has_keys {
             self.bars.truncate(first);
             return 0;
         }
         rows
     }
 
-    fn lay_input(&mut self, reader: Node<'_>, input: Input<'_>, clock: &Clock, place: Place) -> usize {
-        let Input { wire, timing, seconds } = input;
-        match timing {
-            Timing::Linear { offset, rate } => self.lay(wire, &clock.linear(offset, rate), place),
-            Timing::Eased(_) | Timing::Remapped => {
-                let length =
-                    self.compiled.value(reader.id()).ok().and_then(|value| duration::span(value.length()));
-                let length = length.unwrap_or_else(|| clock.to_local(place.window[1]).abs());
-                let bent =
-                    clock.bent(length, |now| input.reading(now, reader, self.compiled, &mut self.sampler));
-                self.lay(wire, &bent, place)
+    /// Each gets rows of its own, unless it plays in turn with the one before it. Returns how many they take.
+    fn lay_inputs(&mut self, inputs: &[InputClocks], clock: &Clock, place: Place) -> usize {
+        let mut rows = 0;
+        let mut first_row = 0;
+        let mut previous: Option<&graph::Clock> = None;
+        for input in inputs {
+            let uses = uses_in_turn(input);
+            if !previous.zip(uses.first()).is_some_and(|(previous, own)| play_in_turn(previous, own)) {
+                first_row = rows;
             }
-            Timing::Repeat { bounces } => {
-                let [a, b] = place.window.map(|edge| clock.to_local(edge) / seconds);
-                let first = (a.min(b) + 1e-9).floor() as i64;
-                let round = |round: i64| {
-                    let begin = round as f64 * seconds;
-                    let clock = if bounces && round % 2 != 0 {
-                        clock.linear(begin + seconds, -1.0)
-                    } else {
-                        clock.linear(-begin, 1.0)
-                    };
-                    let is_repeat = place.is_repeat || round != first;
-                    self.lay(wire, &clock, Place { is_repeat, first_of_part: self.bars.len(), ..place })
-                };
-                (first..a.max(b).ceil() as i64).take(MAX_ROUNDS).map(round).max().unwrap_or(0)
+            previous = uses.first().copied();
+            for (index, used) in uses.into_iter().enumerate() {
+                let place =
+                    Place { row: place.row + first_row, is_repeat: place.is_repeat || index > 0, ..place };
+                rows =
+                    rows.max(first_row + self.follow(Wire::new(&input.wire), used.timings(), clock, place));
             }
         }
+        rows
+    }
+
+    /// Lays a wire whose time follows `clock` through `timings`. Returns how many rows it takes.
+    fn follow(&mut self, wire: Wire<'_>, timings: &[Timing], clock: &Clock, place: Place) -> usize {
+        let Some((timing, rest)) = timings.split_first() else { return self.lay(wire, clock, place) };
+        match *timing {
+            Timing::Linear { offset, rate } => self.follow(wire, rest, &clock.linear(offset, rate), place),
+            Timing::Window { start, end, is_part } => {
+                let Some(mut place) = place.narrowed([start, end].map(|edge| clock.to_timeline(edge))) else {
+                    return 0;
+                };
+                if is_part {
+                    let rate = if let [Timing::Linear { rate, .. }, ..] = rest { rate.abs() } else { 1.0 };
+                    place.held = Some((end - start) * rate).filter(|held| held.is_finite()).unwrap_or(0.0);
+                    place.first_of_part = self.bars.len();
+                }
+                self.follow(wire, rest, clock, place)
+            }
+            Timing::Bent(ref bend) => {
+                let seconds =
+                    duration::span(bend.length()).unwrap_or_else(|| clock.to_local(place.window[1]).abs());
+                self.follow(wire, rest, &clock.bent(seconds, |now| timing.reading(now)), place)
+            }
+            Timing::Repeat { period } => {
+                let [a, b] = place.window.map(|edge| clock.to_local(edge) / period);
+                let first = (a.min(b) + TOLERANCE_SECONDS).floor() as i64;
+                let mut rows = 0;
+                for round in (first..a.max(b).ceil() as i64).take(MAX_ROUNDS) {
+                    self.visits += 1;
+                    if self.visits > MAX_VISITS {
+                        break;
+                    }
+                    let is_repeat = place.is_repeat || round != first;
+                    let place = Place { is_repeat, first_of_part: self.bars.len(), ..place };
+                    rows = rows.max(self.follow(
+                        wire,
+                        rest,
+                        &clock.linear(-(round as f64) * period, 1.0),
+                        place,
+                    ));
+                }
+                rows
+            }
+            // Steps are shown as the even time that they follow.
+            _ => self.follow(wire, rest, clock, place),
+        }
+    }
+}
+
+impl Place {
+    /// The part of it between two instants of the timeline, if there is any.
+    fn narrowed(mut self, [a, b]: [f64; 2]) -> Option<Self> {
+        if a.min(b) > self.window[0] + TOLERANCE_SECONDS {
+            self.window[0] = a.min(b);
+        }
+        if a.max(b) < self.window[1] - TOLERANCE_SECONDS {
+            self.window[1] = a.max(b);
+            self.closed_by = None;
+        }
+        (self.window[0] <= self.window[1]).then_some(self)
+    }
+}
+
+/// The plainest use of a wire, and those that play before or after it. Any that overlap would share its row.
+fn uses_in_turn(input: &InputClocks) -> Vec<&graph::Clock> {
+    let mut uses: Vec<&graph::Clock> = Vec::new();
+    for clock in &input.clocks {
+        if uses.iter().all(|kept| play_in_turn(kept, clock)) {
+            uses.push(clock);
+        }
+    }
+    uses
+}
+
+/// Whether two clocks part ways at a sequence, so that they are never seen together.
+fn play_in_turn(a: &graph::Clock, b: &graph::Clock) -> bool {
+    match a.timings().iter().zip(b.timings()).find(|(a, b)| a != b) {
+        Some((
+            Timing::Window { start, end, is_part: true },
+            Timing::Window { start: from, end: to, is_part: true },
+        )) => *end <= from + TOLERANCE_SECONDS || *to <= start + TOLERANCE_SECONDS,
+        Some(_) => false,
+        // Stills that a sequence skips lie at the same instant.
+        None => matches!(a.timings(), [Timing::Window { start, end, .. }, ..] if start == end),
     }
 }

@@ -1,7 +1,7 @@
 //! The curve editor: one `keyframes` node's values over time.
 
 use eframe::egui::{self, Align2, FontId, Id, PointerButton, Pos2, Rect, Sense, Ui, pos2, vec2};
-use flipwire_graph::{Curve, Document, Node};
+use flipwire_graph::{Curve, Document, Key, Node, Registry, Value};
 use serde_json::Value as Json;
 
 use super::{
@@ -13,7 +13,8 @@ use crate::editor::{
     panels::{commands::PendingCommand, theme, widgets},
     preview::player::Player,
     project::{
-        edits::{self, keys},
+        edits::{self, keys, wiring},
+        meanings::Meanings,
         session::Session,
     },
 };
@@ -66,8 +67,7 @@ impl Plot<'_> {
 
     fn paint_curves(self, ui: &Ui, keys: &[Json]) {
         for [from, to] in keys.array_windows() {
-            let curve: Curve =
-                from["curve"].as_str().and_then(|text| text.parse().ok()).unwrap_or(Curve::LINEAR);
+            let curve = Key::from_json(from).map_or(Curve::LINEAR, |key| key.curve());
             for ((start, end), color) in
                 components(from).into_iter().zip(components(to)).zip(theme::COMPONENTS)
             {
@@ -127,7 +127,7 @@ impl Timeline {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         let document = session.document();
         ui.set_clip_rect(area);
-        let Some(node) = shown(&document, session) else {
+        let Some(node) = shown(&document, wiring::registry(player.compiled.as_deref()), session) else {
             return widgets::hint(ui.painter(), area, "Select something that has keys.");
         };
         let keys = keys::of(node);
@@ -168,10 +168,10 @@ impl Timeline {
 }
 
 /// The selected `keyframes` node, or else the first that the selected node reads.
-fn shown<'a>(document: &'a Document, session: &Session) -> Option<Node<'a>> {
+fn shown<'a>(document: &'a Document, registry: &Registry, session: &Session) -> Option<Node<'a>> {
     let selected = document.node(session.selected()?)?;
-    let drivers = selected.inputs().filter_map(|(port, _)| keys::driver(document, selected, port));
-    [selected].into_iter().chain(drivers).find(|node| node.kind() == "keyframes")
+    let drivers = selected.inputs().filter_map(|(port, _)| keys::driver(document, registry, selected, port));
+    [selected].into_iter().chain(drivers).find(|node| registry.holds_keys(*node))
 }
 
 /// The keys' values, with room above and below.
@@ -185,13 +185,13 @@ fn value_range(keys: &[Json]) -> [f64; 2] {
 
 /// A colour is plotted by its brightness.
 fn components(key: &Json) -> Vec<f64> {
-    match &key["value"] {
-        Json::Array(pair) => pair.iter().filter_map(Json::as_f64).collect(),
-        Json::String(css) => {
-            css.parse().map(|color| theme::color32(color).intensity().into()).into_iter().collect()
-        }
-        number => number.as_f64().into_iter().collect(),
-    }
+    let components = match Key::from_json(key).as_ref().map(Key::value) {
+        Ok(Value::Number(clip)) => clip.at(0.0).map(|number| vec![number]),
+        Ok(Value::Vec2(clip)) => clip.at(0.0).map(|vec2| vec![vec2.x, vec2.y]),
+        Ok(Value::Color(clip)) => clip.at(0.0).map(|color| vec![theme::color32(color).intensity().into()]),
+        _ => Ok(Vec::new()),
+    };
+    components.unwrap_or_default()
 }
 
 /// The two handles of the curve that leaves a key. Dragging one makes it a `cubic-bezier`.

@@ -1,19 +1,19 @@
 //! The box that moves, rotates and scales a picture. One that has no `transform` gets one when it is dragged.
 
 use flipwire_graph::{
-    Document, Node, Placement,
+    Document, Meaning, Node, Placement, Registry,
     kurbo::{Affine, Point, Rect, Vec2},
 };
 use serde_json::Value as Json;
 
-use super::handle::{Drag, Handle, HandleShape, Scene};
+use super::handle::{Drag, Handle, HandleShape, Scene, turning};
 use crate::editor::project::{
-    edits::{self, keys, nodes},
+    edits::{self, Refusal, keys, nodes},
+    meanings::Meanings,
     session::Session,
 };
 
 const ROTATE_ARM_POINTS: f64 = 22.0;
-const SNAP_DEGREES: f64 = 15.0;
 
 pub(super) fn holds(scene: &Scene<'_>, node: Node<'_>, point: Point) -> bool {
     scene
@@ -23,13 +23,16 @@ pub(super) fn holds(scene: &Scene<'_>, node: Node<'_>, point: Point) -> bool {
 
 /// The node that the box acts on: a picture's own `transform` if it has one, and else the end of its loops, so
 /// that a new one's keys are not repeated with the picture's frames.
-pub(super) fn owner<'a>(document: &'a Document, session: &Session, node: Node<'a>) -> Node<'a> {
+pub(super) fn owner<'a>(
+    document: &'a Document,
+    registry: &Registry,
+    session: &Session,
+    node: Node<'a>,
+) -> Node<'a> {
     let next = |node: &Node<'a>| {
         let [only] = session.readers(node.id()) else { return None };
-        let only = document
-            .node(only)
-            .filter(|_| !super::MOVABLE.contains(&node.kind()) && node.kind() != "anchor")?;
-        ["loop", "ping_pong", "transform"].contains(&only.kind()).then_some(only)
+        let only = document.node(only).filter(|_| !registry.has_handles(*node))?;
+        (registry.places(only) || registry.has_port_that_means(only, Meaning::Rounds)).then_some(only)
     };
     std::iter::successors(Some(node), next).take(16).last().unwrap_or(node)
 }
@@ -42,7 +45,7 @@ pub(super) fn mover(scene: &Scene<'_>, node: Node<'_>) -> Option<Handle> {
     Some(handle(
         scene,
         node,
-        ("Move", "position"),
+        ("Move", Meaning::Position),
         placement.parent * start,
         HandleShape::Small,
         move |drag| edits::pair(start.to_vec2() + drag.moved(placement.parent), step),
@@ -51,19 +54,16 @@ pub(super) fn mover(scene: &Scene<'_>, node: Node<'_>) -> Option<Handle> {
 
 pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
     let Some(placement @ Placement { parent, own, frame, .. }) =
-        scene.placement(node).filter(|_| !["rope", "page_curl"].contains(&node.kind()))
+        scene.placement(node).filter(|_| scene.registry().spec_of(node).is_none_or(|spec| spec.has_box))
     else {
         return Vec::new();
     };
     let Rect { x0, y0, x1, y1 } = frame;
     let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(|corner| parent * own * Point::from(corner));
     scene.line(corners.into_iter().chain([corners[0]]));
-    let of_transform = |port: &str, unset: f64| {
-        scene.value(node, port).filter(|_| node.kind() == "transform").unwrap_or(Vec2::splat(unset))
-    };
     let middle = position(scene, node, placement);
-    let degrees = of_transform("rotation", 0.0).x;
-    let scale = of_transform("scale", 1.0);
+    let degrees = own_value(scene, node, Meaning::Angle).map_or(0.0, |angle| angle.x);
+    let scale = own_value(scene, node, Meaning::Scale).unwrap_or(Vec2::splat(1.0));
     // Measured in the parent's space, a drag stays right when the parent is mirrored or stretched.
     let arms = move |drag: Drag, turn: f64| {
         [drag.from, drag.to]
@@ -76,20 +76,20 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
         .unwrap_or(Vec2::new(0.0, -1.0));
     let knob = top + outwards * ROTATE_ARM_POINTS * scene.projection.point_size();
     scene.line([top, knob]);
-    // Summed step by step, so that a drag can go round more than half a turn.
-    let turned = std::cell::Cell::new(0.0);
-    let rotate = handle(scene, node, ("Rotate", "rotation"), knob, HandleShape::Round, move |drag| {
-        let [from, to] = arms(drag, 0.0);
-        let angle = from.cross(to).atan2(from.dot(to)).to_degrees();
-        turned.set(angle + 360.0 * ((turned.get() - angle) / 360.0_f64).round());
-        edits::stepped(degrees + turned.get(), if drag.modifiers.shift { SNAP_DEGREES } else { 1.0 })
-    });
+    let rotate = handle(
+        scene,
+        node,
+        ("Rotate", Meaning::Angle),
+        knob,
+        HandleShape::Round,
+        turning(degrees, middle, parent),
+    );
     let scalers = ["top left", "top right", "bottom right", "bottom left"].into_iter().zip(corners).map(
         |(name, corner)| {
             handle(
                 scene,
                 node,
-                (&format!("Scale {name}"), "scale"),
+                (&format!("Scale {name}"), Meaning::Scale),
                 corner,
                 HandleShape::Square,
                 move |drag| {
@@ -115,26 +115,33 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
 
 /// Where the node's pivot lies in its parent's space.
 fn position(scene: &Scene<'_>, node: Node<'_>, placement: Placement) -> Point {
-    placement.own
-        * scene.value(node, "pivot").filter(|_| node.kind() == "transform").unwrap_or_default().to_point()
+    placement.own * own_value(scene, node, Meaning::Pivot).unwrap_or_default().to_point()
+}
+
+/// What the box starts from, if it sets the node's own ports.
+fn own_value(scene: &Scene<'_>, node: Node<'_>, meaning: Meaning) -> Option<Vec2> {
+    scene.meant(node, meaning).filter(|_| scene.registry().places(node))
 }
 
 fn handle(
     scene: &Scene<'_>,
     node: Node<'_>,
-    (label, port): (&str, &'static str),
+    (label, meaning): (&str, Meaning),
     at: Point,
     shape: HandleShape,
     value: impl Fn(Drag) -> Json + 'static,
 ) -> Handle {
     let id = node.id().to_owned();
-    let is_transform = node.kind() == "transform";
+    let places = scene.registry().places(node);
     let now = scene.now.clone();
-    let registry = scene.compiled.registry().clone();
+    let registry = scene.registry().clone();
     let drag = move |document: &mut Document, drag: Drag| {
         let added =
-            if is_transform { None } else { Some(nodes::add_after(document, &id, "transform", &registry)?) };
-        keys::assign(document, added.as_ref().unwrap_or(&id), port, value(drag), &now).map(|()| added)
+            if places { None } else { Some(nodes::add_after(document, &id, "transform", &registry)?) };
+        let placer = added.as_ref().unwrap_or(&id);
+        let port = document.node(placer).and_then(|node| registry.port_that_means(node, meaning));
+        keys::assign(document, &registry, placer, port.ok_or(Refusal::NodeGone)?, value(drag), &now)
+            .map(|()| added)
     };
     Handle { label: label.to_owned(), at, shape, drag: Box::new(drag), remove: None }
 }

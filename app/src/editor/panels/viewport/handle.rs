@@ -5,17 +5,21 @@ use eframe::egui::{
     Vec2 as Points,
 };
 use flipwire_graph::{
-    Compiled, Document, Node, Placement, Wire,
+    Compiled, Document, Meaning, Node, Placement, Registry, Wire,
     kurbo::{Affine, BezPath, ParamCurve, Point, Vec2},
 };
+use serde_json::Value as Json;
 
 use super::canvas::Projection;
 use crate::editor::{
     panels::theme,
     preview::sampled_frame::SampledFrame,
-    project::edits::{
-        self, EditResult,
-        keys::{self, Now},
+    project::{
+        edits::{
+            self, EditResult,
+            keys::{self, Now},
+        },
+        meanings::Meanings,
     },
 };
 
@@ -72,6 +76,20 @@ impl Drag {
             (_, true) => Vec2::new(0.0, by.y),
             _ => by,
         }
+    }
+}
+
+/// What a drag makes of an angle of `degrees` that turns about `middle`, in the space that `parent` leads out of.
+pub(super) fn turning(degrees: f64, middle: Point, parent: Affine) -> impl Fn(Drag) -> Json {
+    const SNAP_DEGREES: f64 = 15.0;
+    // Summed step by step, so that a drag can go round more than half a turn.
+    let turned = std::cell::Cell::new(0.0);
+    move |drag| {
+        // Measured in the parent's space, a drag stays right when the parent is mirrored or stretched.
+        let [from, to] = [drag.from, drag.to].map(|at| parent.inverse() * at - middle);
+        let angle = from.cross(to).atan2(from.dot(to)).to_degrees();
+        turned.set(angle + 360.0 * ((turned.get() - angle) / 360.0_f64).round());
+        edits::stepped(degrees + turned.get(), if drag.modifiers.shift { SNAP_DEGREES } else { 1.0 })
     }
 }
 
@@ -138,20 +156,45 @@ impl Scene<'_> {
         )
     }
 
+    pub(super) fn registry(&self) -> &Registry {
+        self.compiled.registry()
+    }
+
+    /// As [`value`](Self::value), for the node's first port with this meaning.
+    pub(super) fn meant(&self, node: Node<'_>, meaning: Meaning) -> Option<Vec2> {
+        self.value(node, self.registry().port_that_means(node, meaning)?)
+    }
+
+    /// A handle whose drag makes a port give `value` at the playhead.
+    pub(super) fn handle(
+        &self,
+        label: &str,
+        (node, port): (Node<'_>, &str),
+        at: Point,
+        shape: HandleShape,
+        value: impl Fn(Drag) -> Json + 'static,
+    ) -> Handle {
+        let id = node.id().to_owned();
+        let port = port.to_owned();
+        let now = self.now.clone();
+        let registry = self.registry().clone();
+        Handle::new(label, at, shape, move |document, drag| {
+            keys::assign(document, &registry, &id, &port, value(drag), &now)
+        })
+    }
+
     /// A handle that moves a vec2 port, which is at `start` in the space that `parent` leads out of.
     pub(super) fn point(
         &self,
         label: &str,
         node: Node<'_>,
-        port: &'static str,
+        port: &str,
         start: Vec2,
         parent: Affine,
     ) -> Handle {
-        let id = node.id().to_owned();
-        let now = self.now.clone();
         let step = self.projection.step();
-        Handle::new(label, parent * start.to_point(), HandleShape::Round, move |document, drag| {
-            keys::assign(document, &id, port, edits::pair(start + drag.moved(parent), step), &now)
+        self.handle(label, (node, port), parent * start.to_point(), HandleShape::Round, move |drag| {
+            edits::pair(start + drag.moved(parent), step)
         })
     }
 

@@ -33,9 +33,6 @@ use crate::editor::{
     project::{edits::wiring, session::Session},
 };
 
-/// Nodes with handles of their own, which a click prefers to the art inside them.
-const MOVABLE: [&str; 4] = ["transform", "rope", "page_curl", "book"];
-
 /// What is drawn under and over the picture.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -70,7 +67,7 @@ fn subject<'a>(document: &'a Document, session: &Session, player: &Player) -> Op
     std::iter::successors(document.node(session.selected()?), reader)
         .take(16)
         .find(is_picture)
-        .map(|node| gizmo::owner(document, session, node))
+        .map(|node| gizmo::owner(document, wiring::registry(player.compiled.as_deref()), session, node))
 }
 
 impl Viewport {

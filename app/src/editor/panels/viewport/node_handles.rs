@@ -1,128 +1,172 @@
-//! The handles of a page, a rope and an anchor.
+//! The handles that a node asks for, by what its ports mean.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 use flipwire_graph::{
-    Node, Wire,
+    Grip, Meaning, Node, NodeNow, Port, Type, Wire,
     kurbo::{Affine, Ellipse, Point, Rect, Shape, Vec2},
 };
 
-use super::handle::{Handle, HandleShape, Scene};
-use crate::editor::project::edits::{self, keys};
+use super::handle::{Drag, Handle, HandleShape, Scene, turning};
+use crate::editor::project::{
+    edits::{self, keys},
+    meanings::Meanings,
+};
+
+const ANGLE_ARM_POINTS: f64 = 48.0;
+const LEVEL_REACH_POINTS: f64 = 2000.0;
+
+/// A node, and the space that its ports' places lie in.
+struct Subject<'a> {
+    scene: &'a Scene<'a>,
+    node: Node<'a>,
+    /// From that space to the picture's.
+    parent: Affine,
+}
 
 pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
-    let parent = scene.parent(node);
-    let point = |label: &str, port| Some(scene.point(label, node, port, scene.value(node, port)?, parent));
-    match node.kind() {
-        "page_curl" | "book" => corner(scene, node, parent).into_iter().collect(),
-        "anchor" => point("Anchor", "position").into_iter().collect(),
-        "rope" => {
-            let colliders = node
-                .items("colliders")
-                .iter()
-                .filter_map(|item| scene.document.node(Wire::from_json(item)?.node));
-            let colliders = colliders.flat_map(|collider| self::collider(scene, collider, parent)).flatten();
-            [point("Rope start", "start"), point("Rope end", "end"), floor(scene, node, parent)]
-                .into_iter()
-                .flatten()
-                .chain(colliders)
-                .collect()
+    let Some(spec) = scene.registry().spec_of(node) else { return Vec::new() };
+    let subject = Subject { scene, node, parent: scene.parent(node) };
+    // The box has the handles of the ports that place the picture.
+    let is_boxed = |port: &Port| {
+        spec.places()
+            && matches!(port.meaning, Meaning::Position | Meaning::Angle)
+            && spec.port_meaning(port.meaning).is_some_and(|first| first.name == port.name)
+    };
+    let mut handles: Vec<Handle> =
+        spec.ports.iter().filter(|port| !is_boxed(port)).filter_map(|port| subject.of_port(port)).collect();
+    handles.extend(spec.grip(&subject).map(|grip| subject.of_grip(grip)));
+    let colliders = spec.port_meaning(Meaning::Colliders).map_or(&[][..], |port| node.items(&port.name));
+    for placed in colliders.iter().filter_map(|item| scene.document.node(Wire::from_json(item)?.node)) {
+        handles.extend(subject.collider_place(placed));
+        handles.extend(subject.collider_size(placed));
+    }
+    handles
+}
+
+impl Subject<'_> {
+    fn of_port(&self, port: &Port) -> Option<Handle> {
+        let value = self.port(&port.name).filter(|_| port.meaning.has_handle())?;
+        let label = port.handle_label.clone().unwrap_or_else(|| capitalised(&port.name));
+        match port.meaning {
+            Meaning::Position => Some(self.scene.point(&label, self.node, &port.name, value, self.parent)),
+            Meaning::Angle => Some(self.angle(&label, port, value.x)),
+            Meaning::Radius => Some(self.radius(&label, port, value)),
+            Meaning::Level => Some(self.level(&label, port, value.y)),
+            _ => None,
         }
-        _ => Vec::new(),
+    }
+
+    /// What angles and radii go round.
+    fn middle(&self) -> Point {
+        self.scene.meant(self.node, Meaning::Position).unwrap_or_default().to_point()
+    }
+
+    fn angle(&self, label: &str, port: &Port, degrees: f64) -> Handle {
+        let middle = self.parent * self.middle();
+        let way =
+            (self.parent * (self.middle() + Vec2::from_angle(degrees.to_radians())) - middle).normalize();
+        let tip = middle + way * ANGLE_ARM_POINTS * self.scene.projection.point_size();
+        self.scene.line([middle, tip]);
+        let value = turning(degrees, self.middle(), self.parent);
+        self.scene.handle(label, (self.node, &port.name), tip, HandleShape::Round, value)
+    }
+
+    /// A circle's handle lies to its right. An ellipse's lies aslant, so that it sets both radii.
+    fn radius(&self, label: &str, port: &Port, radii: Vec2) -> Handle {
+        let parent = self.parent;
+        let step = self.scene.projection.step();
+        self.scene.trace(&(parent * Ellipse::new(self.middle(), radii, 0.0).to_path(0.1)));
+        let is_oval = port.types.contains(&Type::Vec2);
+        let arm = if is_oval { radii * FRAC_1_SQRT_2 } else { Vec2::new(radii.x, 0.0) };
+        let value = move |drag: Drag| match is_oval {
+            true => edits::pair(radii + drag.moved(parent) / FRAC_1_SQRT_2, step),
+            false => edits::stepped((arm + drag.moved(parent)).length(), step),
+        };
+        self.scene.handle(
+            label,
+            (self.node, &port.name),
+            parent * (self.middle() + arm),
+            HandleShape::Round,
+            value,
+        )
+    }
+
+    fn level(&self, label: &str, port: &Port, level: f64) -> Handle {
+        let parent = self.parent;
+        let step = self.scene.projection.step();
+        let at = Point::new(self.middle().x, level);
+        let reach = LEVEL_REACH_POINTS * self.scene.projection.point_size();
+        self.scene.line([-reach, reach].map(|x| parent * Point::new(at.x + x, level)));
+        self.scene.handle(label, (self.node, &port.name), parent * at, HandleShape::Square, move |drag| {
+            edits::stepped(level + drag.moved(parent).y, step)
+        })
+    }
+
+    fn of_grip(&self, Grip { label, at, port, number_at, .. }: Grip) -> Handle {
+        let parent = self.parent;
+        let Some(number_at) = number_at else { return self.scene.point(label, self.node, port, at, parent) };
+        self.scene.handle(label, (self.node, port), parent * at.to_point(), HandleShape::Round, move |drag| {
+            edits::tidy(number_at(at + drag.moved(parent)))
+        })
+    }
+
+    /// A collider that a node places can be moved, whether or not it is drawn.
+    fn collider_place(&self, placed: Node<'_>) -> Option<Handle> {
+        let registry = self.scene.registry();
+        let port = registry.port_that_means(placed, Meaning::Position).filter(|_| registry.places(placed))?;
+        let label = format!("Collider {}", placed.id());
+        Some(self.scene.point(&label, placed, port, self.scene.value(placed, port)?, self.parent))
+    }
+
+    /// If what is placed is a box or an oval, it can be sized too.
+    fn collider_size(&self, placed: Node<'_>) -> Option<Handle> {
+        let scene = self.scene;
+        let registry = scene.registry();
+        let picture = registry.spec_of(placed).filter(|spec| spec.places())?.through_port(placed)?;
+        let shape = keys::driver(scene.document, registry, placed, &picture.name)?;
+        let oval = registry.port_that_means(shape, Meaning::OvalSize);
+        let is_round = oval.is_some();
+        let port = oval.or(registry.port_that_means(shape, Meaning::BoxSize))?;
+        let scale = scene.meant(placed, Meaning::Scale)?;
+        let own = self.parent
+            * Affine::scale_non_uniform(scale.x, scale.y)
+                .then_rotate(scene.meant(placed, Meaning::Angle)?.x.to_radians())
+                .then_translate(scene.meant(placed, Meaning::Position)?);
+        let frame = Rect::from_center_size(Point::ZERO, scene.value(shape, port)?.to_size());
+        scene.trace(
+            &(own * if is_round { Ellipse::from_rect(frame).to_path(0.1) } else { frame.to_path(0.1) }),
+        );
+        let step = scene.projection.step();
+        let corner = Point::new(frame.x1, if is_round { 0.0 } else { frame.y1 });
+        let label = format!("Size of {}", placed.id());
+        Some(scene.handle(&label, (shape, port), own * corner, HandleShape::Square, move |drag| {
+            let Vec2 { x, y } = (corner.to_vec2() + drag.moved(own)) * 2.0;
+            if is_round {
+                edits::stepped(x.abs(), step)
+            } else {
+                edits::pair(Vec2::new(x.abs(), y.abs()), step)
+            }
+        }))
     }
 }
 
-/// A page of the corner model is held where its corner is put. Any other turns until its edge is there.
-fn corner(scene: &Scene<'_>, page: Node<'_>, parent: Affine) -> Option<Handle> {
-    let output = |name: &str| scene.sampled?.values.get(&format!("{}.{name}", page.id())).copied();
-    let tip = output("tip")?;
-    let is_peeled = page.input("model").is_some_and(|model| model == "corner");
-    let (port, leaf) = match page.kind() {
-        "book" => {
-            ("page", output("page")?.x.floor().min((page.items("pages").len() / 2).checked_sub(1)? as f64))
-        }
-        _ if is_peeled => return Some(scene.point("Page corner", page, "pull", tip, parent)),
-        _ => ("progress", 0.0),
-    };
-    let id = page.id().to_owned();
-    let now = scene.now.clone();
-    let spine = scene.value(page, "spine")?.x;
-    let width = scene.value(page, "size")?.x;
-    Some(Handle::new("Page corner", parent * tip.to_point(), HandleShape::Round, move |document, drag| {
-        let across = (tip.x - spine + drag.moved(parent).x) / width;
-        let reach = |progress: f64| match is_peeled {
-            true => 1.0 - 2.0 * progress,
-            // The edge swings through half a circle, on a radius of about the page's width.
-            false => (0.9 + 0.2 * (TAU * progress).cos()) * (PI * progress).cos(),
-        };
-        let progress = (0..=200)
-            .map(|step| f64::from(step) / 200.0)
-            .find(|progress| reach(*progress) <= across)
-            .unwrap_or(1.0);
-        keys::assign(document, &id, port, edits::tidy(leaf + progress), &now)
-    }))
+impl NodeNow for Subject<'_> {
+    fn node(&self) -> Node<'_> {
+        self.node
+    }
+
+    fn port(&self, name: &str) -> Option<Vec2> {
+        self.scene.value(self.node, name)
+    }
+
+    fn output(&self, name: &str) -> Option<Vec2> {
+        self.scene.sampled?.values.get(&format!("{}.{name}", self.node.id())).copied()
+    }
 }
 
-fn floor(scene: &Scene<'_>, rope: Node<'_>, parent: Affine) -> Option<Handle> {
-    let level = scene.value(rope, "floor")?.y;
-    let middle = scene.value(rope, "start")?.x;
-    let reach = 2000.0 * scene.projection.point_size();
-    scene.line([-reach, reach].map(|x| parent * Point::new(middle + x, level)));
-    let id = rope.id().to_owned();
-    let now = scene.now.clone();
-    let step = scene.projection.step();
-    Some(Handle::new(
-        "Floor",
-        parent * Point::new(middle, level),
-        HandleShape::Square,
-        move |document, drag| {
-            keys::assign(document, &id, "floor", edits::stepped(level + drag.moved(parent).y, step), &now)
-        },
-    ))
-}
-
-/// A collider that is a shape in a `transform` can be moved and sized, whether or not it is drawn.
-fn collider(scene: &Scene<'_>, placed: Node<'_>, parent: Affine) -> Option<Vec<Handle>> {
-    let position = scene.value(placed, "position").filter(|_| placed.kind() == "transform")?;
-    let mut handles =
-        vec![scene.point(&format!("Collider {}", placed.id()), placed, "position", position, parent)];
-    let shape = keys::driver(scene.document, placed, "clip")
-        .filter(|shape| ["rect", "ellipse"].contains(&shape.kind()));
-    let Some((shape, size)) = shape.and_then(|shape| Some((shape, scene.value(shape, "size")?))) else {
-        return Some(handles);
-    };
-    let scale = scene.value(placed, "scale")?;
-    let degrees = scene.value(placed, "rotation")?.x;
-    let own = parent
-        * Affine::scale_non_uniform(scale.x, scale.y)
-            .then_rotate(degrees.to_radians())
-            .then_translate(position);
-    let frame = Rect::from_center_size(Point::ZERO, size.to_size());
-    let is_round = shape.kind() == "ellipse";
-    let outline = if is_round { Ellipse::from_rect(frame).to_path(0.1) } else { frame.to_path(0.1) };
-    scene.trace(&(own * outline));
-    let id = shape.id().to_owned();
-    let now = scene.now.clone();
-    let step = scene.projection.step();
-    let grip = if is_round { Point::new(frame.x1, 0.0) } else { Point::new(frame.x1, frame.y1) };
-    handles.push(Handle::new(
-        format!("Size of {}", placed.id()),
-        own * grip,
-        HandleShape::Square,
-        move |document, drag| {
-            let Vec2 { x, y } = (grip.to_vec2() + drag.moved(own)) * 2.0;
-            keys::assign(
-                document,
-                &id,
-                "size",
-                if is_round {
-                    edits::stepped(x.abs(), step)
-                } else {
-                    edits::pair(Vec2::new(x.abs(), y.abs()), step)
-                },
-                &now,
-            )
-        },
-    ));
-    Some(handles)
+/// `swing_angle` becomes "Swing angle".
+fn capitalised(port: &str) -> String {
+    let mut letters = port.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -12,7 +12,7 @@ use std::{
 };
 
 use flipwire_gpu::Frame;
-use flipwire_graph::{Cancel, Color, Compiled, Length, Value};
+use flipwire_graph::{Cancel, Color, Compiled, Length, Value, with_room_for_scripts};
 
 use super::player::Player;
 use crate::editor::project::background::Waker;
@@ -67,7 +67,9 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
         let (requests, inbox) = mpsc::channel::<Request>();
         let (outbox, replies) = mpsc::channel();
         let thread_waker = waker.clone();
-        std::thread::spawn(move || make::serve(&inbox, &outbox, &thread_waker, to_image));
+        std::thread::spawn(move || {
+            with_room_for_scripts(|| make::serve(&inbox, &outbox, &thread_waker, to_image))
+        });
         Self {
             waker,
             requests,

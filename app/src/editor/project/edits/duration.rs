@@ -1,53 +1,64 @@
 //! Changes how long a clip lasts, in whichever way its node has.
 
-use flipwire_graph::{Compiled, Document, Length};
+use flipwire_graph::{Compiled, Document, Length, Meaning, Node};
 use serde_json::Value as Json;
 
 use super::{EditResult, Refusal, exact, keys, nodes, tidy};
-use crate::editor::project::clock::{setting, word};
+use crate::editor::project::{clock::setting, meanings::Meanings};
 
 /// Makes the node `id`, or one period of it, last `seconds`. `compiled` is the document before the change.
 pub(crate) fn set(document: &mut Document, compiled: &Compiled, id: &str, seconds: f64) -> EditResult {
     let node = document.node(id).ok_or(Refusal::NodeGone)?;
     let before = span(compiled.value(id)?.length()).ok_or(Refusal::EndlessClip)?;
-    let own = |port: &str| setting(node, port, compiled);
-    let ratio = seconds / before;
-    let longer = |port: &'static str| Some((port, exact((own(port)? + seconds - before).max(0.0))));
-    let scaled = |port: &'static str, ratio: f64| Some((port, exact(own(port)? * ratio)));
-    let change: Option<(&str, Json)> = match node.kind() {
-        "hold" | "delay" => longer("by"),
-        "trim" => Some(("end", exact(own("start").unwrap_or(0.0) + seconds))),
-        "stretch" => scaled("factor", ratio),
-        "wave" | "noise" => scaled("period", ratio),
-        "particles" if word(node, "mode", compiled) == Some("stream") => scaled("period", ratio),
-        "particles" => scaled("lifetime", ratio),
-        "frames" => scaled("fps", ratio.recip()),
-        "loop" | "ping_pong" => own("times").map(|times| ("times", tidy((times * ratio).round().max(1.0)))),
-        "keyframes" => {
-            let moved = |mut key: Json| {
-                let at = exact(keys::time(&key) * ratio);
-                key.as_object_mut().map(|key| key.insert("at".to_owned(), at));
-                key
-            };
-            Some(("keys", keys::of(node).into_iter().map(moved).collect()))
-        }
-        "handwriting" => Some(("duration", exact(seconds))),
-        _ => scaled("duration", ratio)
-            .filter(|_| own("duration").is_some_and(|own| (own - before).abs() < 1e-9)),
-    };
-    if let Some((port, value)) = change {
-        return keys::assign(document, id, port, value, &keys::Now::default());
+    let registry = compiled.registry();
+    if let Some((port, value)) = own_change(node, compiled, seconds) {
+        return keys::assign(document, registry, id, port, value, &keys::Now::default());
     }
     // The stretch that an earlier drag added is used again.
     let readers: Vec<_> =
         document.nodes().filter(|reader| reader.wires().any(|(_, wire)| wire.node == id)).collect();
-    let only_stretch =
-        readers.first().copied().filter(|reader| reader.kind() == "stretch" && readers.len() == 1);
-    let (stretch, factor) = match only_stretch {
-        Some(stretch) => (stretch.id().to_owned(), setting(stretch, "factor", compiled).unwrap_or(1.0)),
-        None => (nodes::add_after(document, id, "stretch", compiled.registry())?, 1.0),
+    let reused = match readers[..] {
+        [only] => registry.port_that_means(only, Meaning::Factor).map(|port| (only, port)),
+        _ => None,
     };
-    Ok(document.set_input(&stretch, "factor", Some(exact(factor * ratio)))?)
+    let (stretch, port, factor) = match reused {
+        Some((only, port)) => (only.id().to_owned(), port, setting(only, port, compiled).unwrap_or(1.0)),
+        None => (nodes::add_after(document, id, "stretch", registry)?, "factor", 1.0),
+    };
+    Ok(document.set_input(&stretch, port, Some(exact(factor * seconds / before)))?)
+}
+
+/// A port of the node's own, and the value with which the node lasts `seconds`.
+fn own_change<'a>(node: Node<'_>, compiled: &'a Compiled, seconds: f64) -> Option<(&'a str, Json)> {
+    let registry = compiled.registry();
+    let length = compiled.value(node.id()).ok()?.length();
+    let before = span(length)?;
+    let ratio = seconds / before;
+    if registry.holds_keys(node) {
+        let moved = |mut key: Json| {
+            let at = exact(keys::time(&key) * ratio);
+            key.as_object_mut().map(|key| key.insert("at".to_owned(), at));
+            key
+        };
+        return Some(("keys", keys::of(node).into_iter().map(moved).collect()));
+    }
+    let number = |meaning| setting(node, registry.port_that_means(node, meaning)?, compiled);
+    let period = || {
+        let cycle = length.cycle()?;
+        let past_intro = Some(seconds - cycle.intro.seconds()).filter(|seconds| *seconds > 0.0);
+        Some(exact(number(Meaning::Period)? * past_intro.map_or(ratio, |rest| rest / cycle.period.seconds())))
+    };
+    let is_length = number(Meaning::Duration).is_none_or(|duration| (duration - before).abs() < 1e-9);
+    let changes = [
+        (Meaning::Period, period()),
+        (Meaning::Duration, is_length.then(|| exact(seconds))),
+        (Meaning::Wait, number(Meaning::Wait).map(|wait| exact((wait + seconds - before).max(0.0)))),
+        (Meaning::End, Some(exact(number(Meaning::Start).unwrap_or(0.0) + seconds))),
+        (Meaning::Factor, number(Meaning::Factor).map(|factor| exact(factor * ratio))),
+        (Meaning::Rate, number(Meaning::Rate).map(|rate| exact(rate / ratio))),
+        (Meaning::Rounds, number(Meaning::Rounds).map(|rounds| tidy((rounds * ratio).round().max(1.0)))),
+    ];
+    changes.into_iter().find_map(|(meaning, value)| registry.port_that_means(node, meaning).zip(value))
 }
 
 /// How long the clip lasts, or its intro and one period; `None` for a still too.

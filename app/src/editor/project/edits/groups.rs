@@ -21,8 +21,7 @@ pub(crate) fn group(
 ) -> EditResult<String> {
     let before = document.clone();
     // A param stays outside, where `--set` and games can reach it.
-    let is_inside =
-        |node: &Node<'_>| ids.iter().any(|id| id == node.id()) && !["param", "input"].contains(&node.kind());
+    let is_inside = |node: &Node<'_>| ids.iter().any(|id| id == node.id()) && !node.is_port();
     let (inside, outside): (Vec<Node<'_>>, Vec<Node<'_>>) = before.nodes().partition(is_inside);
     if inside.is_empty() {
         return Err(Refusal::NothingToGroup);
@@ -147,10 +146,10 @@ pub(crate) fn ungroup(document: &mut Document, id: &str, corner: [f64; 2]) -> Ed
             .and_then(|(_, wire)| *wire);
         (source.node == id).then(|| Some(Wire { node: ids.get(inner?.node)?, ..inner? }.to_json()))
     });
-    for port in group.nodes().filter(|node| ["input", "param"].contains(&node.kind())) {
+    for port in group.nodes().filter(|node| node.is_port()) {
         let copy = &ids[port.id()];
         let given = user.input(port.id()).or(port.input("value")).cloned();
-        if port.kind() == "param" {
+        if port.is_param() {
             document.set_input(copy, "value", given)?;
         } else {
             redirect(document, |source| (source.node == copy).then(|| given.clone()));

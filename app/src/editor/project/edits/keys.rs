@@ -2,25 +2,11 @@
 
 use std::collections::HashMap;
 
-use flipwire_graph::{Compiled, Curve, Document, Node, Value, Wire};
+use flipwire_graph::{Compiled, Curve, Document, Key, Meaning, Node, Registry, Value, Wire};
 use serde_json::{Value as Json, json};
 
 use super::{EditResult, Refusal, exact, nodes, pair, seconds_of, stepped};
-
-/// Nodes that change only when a value shows.
-const RETIMERS: [&str; 11] = [
-    "stepped",
-    "loop",
-    "ping_pong",
-    "ease",
-    "stretch",
-    "reverse",
-    "delay",
-    "hold",
-    "trim",
-    "offset",
-    "marker",
-];
+use crate::editor::project::meanings::Meanings;
 
 /// The playhead, as each node's own clock reads it.
 #[derive(Clone, Default)]
@@ -47,21 +33,28 @@ impl Now {
 
 /// A `keyframes` node's keys, in order.
 pub(crate) fn of(node: Node<'_>) -> Vec<Json> {
-    let unset = || vec![json!({ "at": 0, "value": 0 }), json!({ "at": 1, "value": 1 })];
-    let mut keys = if node.input("keys").is_some() { node.items("keys").to_vec() } else { unset() };
-    keys.sort_by(|a, b| time(a).total_cmp(&time(b)));
+    let default = || Registry::built_in().spec_of(node)?.port("keys")?.default.as_ref()?.as_array();
+    let written = node.input("keys").map(|_| node.items("keys"));
+    let mut keys = written.or_else(|| default().map(Vec::as_slice)).unwrap_or_default().to_vec();
+    keys.sort_by_cached_key(Key::time_in);
     keys
 }
 
 pub(crate) fn time(key: &Json) -> f64 {
-    seconds_of(&key["at"]).unwrap_or_default()
+    Key::time_in(key).map_or(0.0, |at| at.seconds())
 }
 
 /// The node that gives a port its values, looking past those that only retime them.
-pub(crate) fn driver<'a>(document: &'a Document, node: Node<'a>, port: &str) -> Option<Node<'a>> {
+pub(crate) fn driver<'a>(
+    document: &'a Document,
+    registry: &Registry,
+    node: Node<'a>,
+    port: &str,
+) -> Option<Node<'a>> {
     let source = |node: Node<'a>, port: &str| document.node(Wire::from_json(node.input(port)?)?.node);
-    let chain = std::iter::successors(source(node, port), |node| source(*node, "clip"));
-    chain.take(64).find(|node| !RETIMERS.contains(&node.kind()))
+    let retimed = |node: &Node<'a>| source(*node, registry.port_that_means(*node, Meaning::Retimed)?);
+    let chain = std::iter::successors(source(node, port), retimed);
+    chain.take(64).find(|node| !registry.has_port_that_means(*node, Meaning::Retimed))
 }
 
 /// What a `keyframes` node gives at an instant, as a literal.
@@ -87,26 +80,32 @@ pub(crate) fn animate(document: &mut Document, id: &str, port: &str, value: Json
 }
 
 /// Makes a port give `value` now: as its literal, as a key, or through the param or tween that drives it.
-pub(crate) fn assign(document: &mut Document, id: &str, port: &str, value: Json, now: &Now) -> EditResult {
+pub(crate) fn assign(
+    document: &mut Document,
+    registry: &Registry,
+    id: &str,
+    port: &str,
+    value: Json,
+    now: &Now,
+) -> EditResult {
     let node = document.node(id).ok_or(Refusal::NodeGone)?;
-    let Some(driver) = driver(document, node, port) else {
+    let Some(driver) = driver(document, registry, node, port) else {
         return Ok(document.set_input(id, port, Some(value))?);
     };
     let source = driver.id().to_owned();
-    let port = match driver.kind() {
-        "keyframes" => {
-            return match now.key_of(driver) {
-                Some(index) => set(document, &source, index, [("value", value)]),
-                None => add(document, &source, now.on_a_frame(now.at(&source)), value),
-            }
-            .map(drop);
+    if registry.holds_keys(driver) {
+        return match now.key_of(driver) {
+            Some(index) => set(document, &source, index, [("value", value)]),
+            None => add(document, &source, now.on_a_frame(now.at(&source)), value),
         }
-        "param" | "input" => "value",
-        "tween" if 2.0 * now.at(&source) < driver.input("duration").and_then(seconds_of).unwrap_or(1.0) => {
-            "from"
-        }
-        "tween" => "to",
-        _ => return Err(Refusal::ComesFrom { port: port.to_owned(), node: source }),
+        .map(drop);
+    }
+    let port_for = |meaning| registry.port_that_means(driver, meaning);
+    let duration =
+        port_for(Meaning::Duration).and_then(|port| seconds_of(driver.input(port)?)).unwrap_or(1.0);
+    let nearer_end = if 2.0 * now.at(&source) < duration { Meaning::First } else { Meaning::Last };
+    let Some(port) = port_for(Meaning::Value).or(port_for(nearer_end)) else {
+        return Err(Refusal::ComesFrom { port: port.to_owned(), node: source });
     };
     if driver.input(port).and_then(Wire::from_json).is_some() {
         return Err(Refusal::ComesThrough(source));
@@ -133,8 +132,11 @@ pub(crate) fn split(document: &mut Document, id: &str, seconds: f64, value: Json
     let keys = document.node(id).map(of).unwrap_or_default();
     let around = index.checked_sub(1).and_then(|first| keys.get(first..=index + 1));
     let Some([before, _, after]) = around else { return Ok(index) };
-    let name = before["curve"].as_str().filter(|name| *name != "linear" && !name.starts_with("steps"));
-    let Some(curve) = name.and_then(|name| name.parse::<Curve>().ok()) else { return Ok(index) };
+    let is_stepped = before["curve"].as_str().is_some_and(|name| name.starts_with("steps"));
+    let curve = Key::from_json(before).map_or(Curve::LINEAR, |key| key.curve());
+    if is_stepped || curve == Curve::LINEAR {
+        return Ok(index);
+    }
     let cut = (seconds - time(before)) / (time(after) - time(before));
     for (key, from, to) in [(index - 1, 0.0, cut), (index, cut, 1.0)] {
         let rise = curve.at(to) - curve.at(from);

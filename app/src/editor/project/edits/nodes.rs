@@ -1,9 +1,10 @@
 //! Adding, inserting, bypassing and deleting nodes.
 
-use flipwire_graph::{Document, Registry, Wire};
+use flipwire_graph::{Document, Meaning, Registry, Wire};
 use serde_json::Value as Json;
 
 use super::{EditResult, redirect, set_field, wiring::OUTPUT_NODE};
+use crate::editor::project::meanings::Meanings;
 
 /// From one column of cards to the next, in points.
 pub(crate) const COLUMN_STEP: f64 = 210.0;
@@ -78,10 +79,10 @@ pub(crate) fn add_to_scene(document: &mut Document, id: &str, name: Option<&str>
         document.set_output(name, Some(Wire::new(id)));
         return Ok(());
     };
-    if node.kind() == "stack" {
+    if let Some(layers) = Registry::built_in().port_that_means(node, Meaning::Layers) {
         let stack = node.id().to_owned();
-        let clips = [node.items("clips"), &[wire(id)]].concat();
-        return Ok(document.set_input(&stack, "clips", Some(clips.into()))?);
+        let clips = [node.items(layers), &[wire(id)]].concat();
+        return Ok(document.set_input(&stack, layers, Some(clips.into()))?);
     }
     let ports = serde_json::json!({ "clips": [source.to_json(), wire(id)] });
     let back = source.node.to_owned();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use flipwire_graph::{
-    Document, Value, Wire,
+    Document, Meaning, Node, Port, Registry, Type, Value, Wire,
     kurbo::{self, Affine, BezPath, CubicBez, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point},
     to_pico8,
 };
@@ -15,7 +15,10 @@ use crate::editor::{
         canvas::Projection,
         handle::{Handle, HandleShape, Scene},
     },
-    project::edits::{self, EditResult, fit, keys},
+    project::{
+        edits::{self, EditResult, fit, keys},
+        meanings::Meanings,
+    },
 };
 
 /// A click this near the curve splits it.
@@ -54,6 +57,8 @@ struct Knot {
 #[derive(Clone)]
 struct EditablePath {
     id: String,
+    port: Rc<str>,
+    registry: Registry,
     knots: Rc<[Knot]>,
     parent: Affine,
     step: f64,
@@ -65,15 +70,24 @@ struct EditablePath {
 impl EditablePath {
     /// The selected spline, or else the first that steers the subject.
     fn of(scene: &Scene<'_>) -> Option<Self> {
+        let registry = scene.registry();
+        let has_route = |node: &Node<'_>| registry.has_port_that_means(*node, Meaning::Route);
         let steering = || {
-            let source = Wire::from_json(scene.subject?.input("position")?)?;
-            let upstream = scene.document.upstream(source.node);
-            scene.document.nodes().find(|node| node.kind() == "spline" && upstream.contains(node.id()))
+            let subject = scene.subject?;
+            let is_place = |port: &&Port| {
+                port.types == [Type::Vec2] && port.unit == "px" && port.meaning != Meaning::Pivot
+            };
+            registry.spec_of(subject)?.ports.iter().filter(is_place).find_map(|port| {
+                let upstream = scene.document.upstream(Wire::from_json(subject.input(&port.name)?)?.node);
+                scene.document.nodes().find(|node| upstream.contains(node.id()) && has_route(node))
+            })
         };
-        let spline = scene.selected.filter(|node| node.kind() == "spline").or_else(steering)?;
+        let spline = scene.selected.filter(has_route).or_else(steering)?;
+        let port = registry.port_that_means(spline, Meaning::Route)?;
+        let output = registry.spec_of(spline)?.outputs.iter().find(|output| output.types == [Type::Path])?;
         let is_blank = |json: &Json| json.as_str().is_some_and(|text| text.trim().is_empty());
-        let written = spline.input("points").filter(|json| !is_blank(json));
-        let path = match scene.compiled.value(&format!("{}.path", spline.id())) {
+        let written = spline.input(port).filter(|json| !is_blank(json));
+        let path = match scene.compiled.value(&format!("{}.{}", spline.id(), output.name)) {
             Ok(Value::Path(clip)) => BezPath::clone(&*clip.at(0.0).ok()?),
             _ if written.is_none() => BezPath::new(),
             _ => return None,
@@ -85,6 +99,8 @@ impl EditablePath {
         });
         let spline = Self {
             id: spline.id().to_owned(),
+            port: port.into(),
+            registry: registry.clone(),
             knots: knots(&path).into(),
             parent,
             step: scene.projection.step(),
@@ -213,7 +229,7 @@ impl EditablePath {
         }
         let data = pieces.join(" ");
         let text = if self.is_pico8 { to_pico8(&BezPath::from_svg(&data)?).replace('"', "") } else { data };
-        keys::assign(document, &self.id, "points", Json::from(text), &keys::Now::default())
+        keys::assign(document, &self.registry, &self.id, &self.port, Json::from(text), &keys::Now::default())
     }
 }
 
