@@ -21,6 +21,7 @@ mod presets;
 mod random;
 mod recording;
 mod released;
+mod released_api;
 #[cfg(target_os = "linux")]
 mod window;
 
