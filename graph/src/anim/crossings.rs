@@ -24,7 +24,8 @@ impl Trace {
     }
 
     pub(super) fn new(span: [Time; 2], read: &mut Read<'_>) -> Result<Self, SampleError> {
-        let (steps, [start, end]) = (Self::steps(span) as i64, span.map(Time::seconds));
+        let steps = Self::steps(span) as i64;
+        let [start, end] = span.map(Time::seconds);
         let step = ((end - start) / steps as f64).max(1e-6);
         // A step beyond each end shows a turn or a crossing that lies right on it.
         let instants = (-1..=steps + 1).map(|index| start + step * index as f64).filter(|at| *at >= 0.0);
@@ -52,7 +53,8 @@ impl Trace {
             if found.len() >= most {
                 break;
             }
-            let (before, arrival) = (side(from), to);
+            let before = side(from);
+            let arrival = to;
             if before.is_none() || side(to) == before {
                 continue;
             }

@@ -143,7 +143,8 @@ impl Family {
 /// Bisects, as x never decreases but may have no slope, where Newton's method fails.
 fn bezier([x1, y1, x2, y2]: [f64; 4], x: f64) -> f64 {
     let along = |a: f64, b: f64, s: f64| 3.0 * (1.0 - s) * s * ((1.0 - s) * a + s * b) + s * s * s;
-    let (mut low, mut high) = (0.0, 1.0);
+    let mut low = 0.0;
+    let mut high = 1.0;
     for _ in 0..48 {
         let middle = (low + high) / 2.0;
         *(if along(x1, x2, middle) < x { &mut low } else { &mut high }) = middle;

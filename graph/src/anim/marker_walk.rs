@@ -114,7 +114,8 @@ impl Walk {
                 }
             }
             &MarkerRule::Warp { ref part, offset, rate, length } => {
-                let (cut, is_reversed) = (length.finite(), rate < Time::ZERO);
+                let cut = length.finite();
+                let is_reversed = rate < Time::ZERO;
                 let [a, b] = [start, cut.map_or(end, |cut| end.min(cut))]
                     .map(|time| time.times(rate).and_then(|time| time.plus(offset)));
                 let [from, to] = if is_reversed { [b?, a?] } else { [a?, b?] };

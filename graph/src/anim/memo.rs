@@ -55,8 +55,8 @@ impl Memo {
     }
 
     pub(super) fn get<T: Animatable>(&self, key: Key) -> Option<&T> {
-        let (place, list): (_, &dyn Any) =
-            (self.places.get(&key)?, self.lists.get(&TypeId::of::<T>())?.as_ref());
+        let place = self.places.get(&key)?;
+        let list: &dyn Any = self.lists.get(&TypeId::of::<T>())?.as_ref();
         list.downcast_ref::<Vec<T>>()?.get(*place)
     }
 

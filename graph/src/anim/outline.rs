@@ -66,7 +66,9 @@ impl Outline {
     }
 
     pub(super) fn with_marks(self: Arc<Self>, marks: Marks) -> Arc<Self> {
-        let (length, is_stepped, has_motion) = (self.length, self.is_stepped, self.has_motion);
+        let length = self.length;
+        let is_stepped = self.is_stepped;
+        let has_motion = self.has_motion;
         if marks.exist() {
             Arc::new(Self { length, form: Form::Together(vec![self]), is_stepped, has_motion, marks })
         } else {
@@ -149,7 +151,8 @@ impl CutWalk {
         if let Some(duration) = duration {
             self.note(duration, start, end, clock)?;
         }
-        let (start, end) = (start.max(Time::ZERO), duration.map_or(end, |duration| end.min(duration)));
+        let start = start.max(Time::ZERO);
+        let end = duration.map_or(end, |duration| end.min(duration));
         if start >= end {
             return Some(());
         }

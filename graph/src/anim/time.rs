@@ -176,7 +176,9 @@ impl Time {
 /// The first convergent of `value`'s continued fraction that equals it to within rounding.
 fn simple_fraction(value: f64) -> Option<Ratio<i128>> {
     const MAX_DENOMINATOR: f64 = 1e6;
-    let (mut before, mut current, mut rest) = ((0.0, 1.0), (1.0, 0.0), value);
+    let mut before = (0.0, 1.0);
+    let mut current = (1.0, 0.0);
+    let mut rest = value;
     loop {
         let whole = rest.floor();
         (before, current) = (current, (whole * current.0 + before.0, whole * current.1 + before.1));

@@ -26,7 +26,8 @@ impl Compiled {
             return None;
         }
         let fitting = long.over((long.seconds() / short.seconds()).round() as u32).ok()?;
-        let (first, second) = (self.period_source(first), self.period_source(second));
+        let first = self.period_source(first);
+        let second = self.period_source(second);
         let when = together(short).map_or("almost never".to_owned(), |both| format!("only every {both} s"));
         Some(format!(
             "`{first}` repeats every {long} s and `{second}` every {short} s, so they come round together {when}; \

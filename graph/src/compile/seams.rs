@@ -66,7 +66,8 @@ const PROPERTIES: [Property; 5] = [
         unit: "",
         threshold: 0.01,
         jump: |a, b| {
-            let ([a_x, a_y], [b_x, b_y]) = (axes(a.transform), axes(b.transform));
+            let [a_x, a_y] = axes(a.transform);
+            let [b_x, b_y] = axes(b.transform);
             (a_x.length() - b_x.length()).abs().max((a_y.length() - b_y.length()).abs())
         },
     },

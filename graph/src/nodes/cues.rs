@@ -13,7 +13,8 @@ pub(super) fn marker() -> NodeSpec {
     let doc = "Adds a named event, such as a footstep, for the game to hear. It can cue a sound (sfx), \
                and follows every time warp.";
     time_node("marker", doc, [name_port("marker"), at], |value, node| {
-        let (name, at): (_, Time) = (name(node)?, node.get("at")?);
+        let name = name(node)?;
+        let at: Time = node.get("at")?;
         if let Some(end) = value.length().finite().filter(|end| at > *end) {
             let advice = if end.is_zero() { "; give the still a length with `hold`" } else { "" };
             node.warn(
@@ -36,7 +37,8 @@ pub(super) fn anchor() -> NodeSpec {
     ];
     let doc = "Adds a named point, such as a muzzle, for the game to read. It follows every transform.";
     NodeSpec::new("anchor", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
-        let (name, clip) = (name(node)?, node.optional("clip")?.unwrap_or_else(Anim::<Picture>::empty));
+        let name = name(node)?;
+        let clip = node.optional("clip")?.unwrap_or_else(Anim::<Picture>::empty);
         Ok(clip.zip(&node.get("position")?, move |picture, at: Vec2| {
             picture.anchored(name.clone(), at.to_point())
         }))

@@ -95,7 +95,8 @@ pub(super) fn book() -> NodeSpec {
             let faces: Vec<Anim<Option<Face>>> =
                 node.list("pages")?.into_iter().map(|page| face(Some(page))).collect();
             // A last leaf with no back stays where it is.
-            let (count, turns) = (faces.len(), faces.len() / 2);
+            let count = faces.len();
+            let turns = faces.len() / 2;
             let position =
                 node.optional("page")?.map_or_else(|| reading(node, turns, paper.is_forward), Ok)?;
             let state = position.zip(&node.get::<Anim<f64>>("shading")?, move |page: f64, shading| {
@@ -107,8 +108,10 @@ pub(super) fn book() -> NodeSpec {
                 for_tip.tip(Pose { progress, pull: None, shading, lies_over: [false; 2] }).to_vec2()
             });
             let picture = state.picking_from(&faces, move |(position, shading), page| {
-                let (leaf, progress) = (position as usize, position.fract());
-                let (mut quads, lies_over) = (Vec::new(), [2 * leaf + 2 < count, leaf > 0]);
+                let leaf = position as usize;
+                let progress = position.fract();
+                let mut quads = Vec::new();
+                let lies_over = [2 * leaf + 2 < count, leaf > 0];
                 let mut draw = |front: Option<usize>, back: Option<usize>, progress: f64| {
                     let mut side =
                         |index: Option<usize>| index.map_or(Ok(None), &mut *page).map(Option::flatten);

@@ -19,12 +19,14 @@ pub(super) fn random() -> NodeSpec {
     ];
     let doc = "A random value that holds still. It differs with the seed and from copy to copy.";
     NodeSpec::new("random", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
-        let (seed, is_whole): (u32, bool) = (node.get("seed")?, node.get("whole")?);
+        let seed: u32 = node.get("seed")?;
+        let is_whole: bool = node.get("whole")?;
         let pick = move |a: f64, b: f64, share: f64| {
             if !is_whole {
                 return a + (b - a) * share;
             }
-            let (least, most) = (a.min(b).ceil(), a.max(b).floor());
+            let least = a.min(b).ceil();
+            let most = a.max(b).floor();
             least + ((most - least + 1.0) * share).floor()
         };
         Ok::<Value, _>(match (node.get("min")?, node.get("max")?) {
@@ -57,7 +59,8 @@ pub(super) fn noise() -> NodeSpec {
     ];
     let doc = "Wanders smoothly for ever. It differs with the seed and from copy to copy.";
     NodeSpec::new("noise", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
-        let (seed, mut frequency): (u32, f64) = (node.get("seed")?, node.get("frequency")?);
+        let seed: u32 = node.get("seed")?;
+        let mut frequency: f64 = node.get("frequency")?;
         let period = node.optional::<Time>("period")?.map(Time::positive).transpose().on("period")?;
         let mut knots = i64::MAX;
         if let Some(period) = period {

@@ -74,7 +74,8 @@ pub(super) fn copy() -> NodeSpec {
 type Places = Arc<dyn Fn(f64) -> Affine + Send + Sync>;
 
 fn layout(node: &Build, count: u32) -> Result<Option<Anim<Places>>, Diagnostic> {
-    let (turns, total) = (node.get::<bool>("turn")?, f64::from(count));
+    let turns = node.get::<bool>("turn")?;
+    let total = f64::from(count);
 
     let facing = move |at: Vec2, way: Vec2| {
         if turns { Affine::new([way.x, way.y, -way.y, way.x, at.x, at.y]) } else { Affine::translate(at) }

@@ -89,8 +89,9 @@ fn ports() -> Vec<Port> {
 }
 
 fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
-    let (duration, along, points): (Time, f64, u32) =
-        (node.get("duration")?, node.get("along")?, node.get("points")?);
+    let duration: Time = node.get("duration")?;
+    let along: f64 = node.get("along")?;
+    let points: u32 = node.get("points")?;
     limits::QUADS.check(points).on("points")?;
     let mut rope = describe(node)?;
     mend(&mut rope, node)?;

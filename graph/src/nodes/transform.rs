@@ -32,7 +32,8 @@ pub(super) fn transform() -> NodeSpec {
     ];
     let doc = "Scales, rotates and then moves a picture.";
     NodeSpec::new("transform", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
-        let (pivot, position) = (node.get::<Anim<Vec2>>("pivot")?, node.get("position")?);
+        let pivot = node.get::<Anim<Vec2>>("pivot")?;
+        let position = node.get("position")?;
         let placement = scaled_and_turned(node)?.zip3(&pivot, &position, |linear, pivot, position| {
             linear.pre_translate(-pivot).then_translate(position)
         });

@@ -21,7 +21,8 @@ pub(super) fn wave() -> NodeSpec {
     let doc = "Swings to and fro for ever. A sine is amplitude × sin(2π(t / period + phase)).";
     NodeSpec::new("wave", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
         let period = node.get::<Time>("period")?.positive().on("period")?;
-        let (period_seconds, phase) = (period.seconds(), node.get::<f64>("phase")?.rem_euclid(1.0));
+        let period_seconds = period.seconds();
+        let phase = node.get::<f64>("phase")?.rem_euclid(1.0);
         let shape: String = node.get("shape")?;
         node.findings.moves_in_steps = shape == "square";
         let shape = match shape.as_str() {

@@ -36,10 +36,8 @@ impl Sources {
         let (main, texts) = &*self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // rhai forgets where it was when a limit stops it.
         let (line, column) = find_function(texts.get(main).map_or("", AsRef::as_ref), "build");
-        let (mut file, mut place) = (
-            main.as_str(),
-            (main.as_str(), Position::new(line.min(0xffff) as u16, column.min(0xffff) as u16)),
-        );
+        let mut file = main.as_str();
+        let mut place = (main.as_str(), Position::new(line.min(0xffff) as u16, column.min(0xffff) as u16));
         loop {
             if !error.position().is_none() {
                 place = (file, error.position());

@@ -82,7 +82,8 @@ fn register_color(engine: &mut Engine) {
         })
         .register_fn("*", Color::tinted)
         .register_fn("*", move |color: Color, by: Dynamic| -> RhaiResult<_> {
-            let ([r, g, b, a], by) = (color.0.map(f64::from), number(&by)?);
+            let [r, g, b, a] = color.0.map(f64::from);
+            let by = number(&by)?;
             rgba((r * by).into(), (g * by).into(), (b * by).into(), a.into())
         })
         .register_fn("==", |a: Color, b: Color| a == b)

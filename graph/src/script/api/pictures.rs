@@ -64,12 +64,14 @@ fn quads(picture: &Picture) -> RhaiResult<Array> {
 }
 
 fn frame(frame: Rect) -> Map {
-    let (origin, size) = (frame.origin().to_vec2(), frame.size().to_vec2());
+    let origin = frame.origin().to_vec2();
+    let size = frame.size().to_vec2();
     [("origin", origin), ("size", size)].map(|(name, value)| (name.into(), Dynamic::from(value))).into()
 }
 
 fn textured(ScriptFace(face): &ScriptFace, corners: &Array, uvs: &Array) -> RhaiResult<Quad> {
-    let (corners, uvs) = (points(corners)?, points(uvs)?);
+    let corners = points(corners)?;
+    let uvs = points(uvs)?;
     let tint = if face.is_some() { Color::WHITE } else { Color::CLEAR };
     let face = face.clone().unwrap_or_else(|| Face::plain(Texture::solid()));
     Ok(face.quad([0, 1, 2, 3].map(|index| Vertex { at: corners[index], uv: uvs[index].to_vec2(), tint })))

@@ -54,7 +54,8 @@ pub(super) fn register(engine: &mut Engine) {
             port.means_word(word).map_err(|error| raise(error.to_string()))
         })
         .register_fn("range", |port: Port, min: Dynamic, max: Dynamic| -> RhaiResult<Port> {
-            let (min, max) = (number(&min)?, number(&max)?);
+            let min = number(&min)?;
+            let max = number(&max)?;
             if min <= max {
                 checked(port.range(min, max))
             } else {
