@@ -8,7 +8,7 @@ use crate::{Diagnostic, Node};
 const MAX_NAMED: usize = 12;
 
 /// Every node's index, after those that it reads from. The node that closes a cycle comes with the error.
-pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Diagnostic>)> {
+pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Box<Diagnostic>>)> {
     let index_of: FxHashMap<&str, usize> =
         nodes.iter().enumerate().map(|(index, node)| (node.id(), index)).collect();
     let mut order = Vec::with_capacity(nodes.len());
@@ -19,7 +19,8 @@ pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Diagnostic>
         let mut next = Some(root).filter(|root| !is_seen[*root]);
         loop {
             if let Some(index) = next.take() {
-                (is_seen[index], place_on_path[index]) = (true, Some(path.len()));
+                is_seen[index] = true;
+                place_on_path[index] = Some(path.len());
                 path.push((index, nodes[index].wires(), None));
             }
             let Some((_, wires, _)) = path.last_mut() else { break };
@@ -35,7 +36,7 @@ pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Diagnostic>
                 let error =
                     cycle_error(path[place..].iter().rev().map(|(index, ..)| nodes[*index].id())).on(port);
                 if let Some((.., cycle)) = path.last_mut() {
-                    *cycle = Some(error);
+                    *cycle = Some(Box::new(error));
                 }
             } else if !is_seen[source] {
                 next = Some(source);
