@@ -126,7 +126,7 @@ pub const SCRIPT_BYTES: Limit = Limit::new(256 << 20, "bytes of memory in a scri
 /// How deeply a script's arrays, maps and closures lie in one another.
 pub const SCRIPT_NESTING: Limit = Limit::new(4_000, "values inside one another in a script");
 /// A backstop for operations that are few but slow: the processor time of one call into a script.
-pub const SCRIPT_MILLISECONDS: Limit = Limit::new(5_000, "milliseconds in a script");
+pub const SCRIPT_MILLISECONDS: Limit = Limit::new(4_000, "milliseconds in a script");
 /// A backstop for memory that no variable shows: how much the program grows during one call into a script.
 pub const SCRIPT_GROWTH_BYTES: Limit = Limit::new(1 << 30, "bytes of memory in a script");
 /// How deeply a script's functions, or scripts that use scripts, nest.

@@ -29,6 +29,8 @@ const WEIGHING_GAP_OPERATIONS: u64 = 4096;
 const BYTES_WEIGHED_PER_OPERATION: u64 = 256;
 /// Asking the system is slow, so only scripts that run this long are asked about.
 const BACKSTOP_INTERVAL: Duration = Duration::from_millis(5);
+/// Building a node, such as a long rope, counts for no more than this against the backstop of time.
+const LONGEST_BUILD: Duration = Duration::from_millis(200);
 /// What is kept free for copying and dropping deeply nested values, which rhai does by recursion.
 const SPARE_STACK_BYTES: usize = 4 << 20;
 
@@ -49,6 +51,8 @@ struct Budget {
     next_backstop: Instant,
     /// The thread's processor time and the program's memory, when they were first asked for.
     baseline: Option<(Duration, usize)>,
+    /// The time that slow builds took beyond [`LONGEST_BUILD`].
+    excused: Duration,
     /// Once set it stays, so that catching the error gains nothing.
     stop: Option<Stop>,
 }
@@ -67,6 +71,7 @@ pub(super) fn budgeted<T>(cancel: &Cancel, work: impl FnOnce() -> T) -> (T, u64)
             next_weighing: FIRST_WEIGHING_OPERATIONS,
             next_backstop: Instant::now() + BACKSTOP_INTERVAL,
             baseline: None,
+            excused: Duration::ZERO,
             stop: None,
         }));
     }
@@ -84,6 +89,18 @@ pub(super) fn tick() -> Option<Dynamic> {
 /// Counts work that a function of ours does for the script.
 pub(super) fn charge(operations: u64) -> RhaiResult<()> {
     raised(check(|budget| budget.spend(operations)))
+}
+
+/// Builds a node for the script. A node has limits of its own, so a slow one is no sign of a runaway.
+pub(super) fn building<T>(build: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let built = build();
+    BUDGET.with_borrow_mut(|budget| {
+        if let Some(budget) = budget.as_mut().filter(|budget| budget.baseline.is_some()) {
+            budget.excused += start.elapsed().saturating_sub(LONGEST_BUILD);
+        }
+    });
+    built
 }
 
 /// Weighs the variables in reach, if it is time to. That time is counted in operations.
@@ -136,7 +153,7 @@ impl Budget {
         let memory = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
         let (first_time, first_memory) = *self.baseline.get_or_insert((time, memory));
         self.next_backstop = Instant::now() + BACKSTOP_INTERVAL;
-        limits::SCRIPT_MILLISECONDS.check(time.saturating_sub(first_time).as_millis())?;
+        limits::SCRIPT_MILLISECONDS.check(time.saturating_sub(first_time + self.excused).as_millis())?;
         limits::SCRIPT_GROWTH_BYTES.check(memory.saturating_sub(first_memory))
     }
 }

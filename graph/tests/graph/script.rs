@@ -202,12 +202,13 @@ fn a_script_is_not_charged_for_memory_that_another_thread_takes() {
 #[test]
 fn what_a_script_holds_is_counted_and_not_measured() {
     let holding = |copies: u32| {
-        let fill = "let text = \"\"; text.pad(1000000, \"x\"); let all = []; let f = || text;";
-        run(&format!("{fill} for i in 0..{copies} {{ all.push(f); }} for i in 0..1000000 {{ i; }} 1"))
+        let fill = "let big = []; big.pad(100000, 0); let all = []; let f = || big;";
+        run(&format!("{fill} for i in 0..{copies} {{ all.push(f); }} for i in 0..600000 {{ i; }} 1"))
     };
-    // The copies share one text, so the program hardly grows at all.
-    assert_numbers(&holding(250), "mine", &[(0.0, 1.0)]);
-    assert_reports(&holding(280), &["limit of 268435456 bytes"]);
+    assert_numbers(&holding(160), "mine", &[(0.0, 1.0)]);
+    let shared = "let text = \"\"; text.pad(900000, \"x\"); let all = []; all.pad(2000, || text); all.len()";
+    assert_gives(&[(shared, 2000.0)]);
+    assert_reports(&holding(170), &["limit of 268435456 bytes"]);
 }
 
 #[test]

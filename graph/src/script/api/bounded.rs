@@ -24,7 +24,7 @@ pub(super) fn register(engine: &mut Engine) {
 fn pad_array(items: &mut Array, length: i64, item: Dynamic) -> RhaiResult<()> {
     limits::SCRIPT_ITEMS.check(length.max(0)).map_err(raise)?;
     let missing = (length.max(0) as usize).saturating_sub(items.len());
-    weight::of([&item])
+    weight::of_copy(&item)
         .and_then(|bytes| limits::SCRIPT_BYTES.check(bytes * missing as u64))
         .map_err(raise)?;
     guard::charge(missing as u64)?;

@@ -66,7 +66,9 @@ pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic>
         let given: Vec<Vec<Given>> = given.collect::<Result<_, _>>()?;
         let sources: Vec<Vec<Source<'_>>> =
             given.iter().map(|items| items.iter().map(Given::source).collect()).collect();
-        let values = build.run(&spec, &sources)?;
+        let mut run = || build.run(&spec, &sources);
+        // A script's own builds are excused as it makes them.
+        let values = if spec.script().is_some() { run() } else { guard::building(run) }?;
         Ok(spec.outputs.iter().map(|output| output.name.clone()).zip(values).collect::<Arc<[_]>>())
     });
     let within = |problem: Diagnostic| {
