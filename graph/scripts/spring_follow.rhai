@@ -18,7 +18,8 @@ fn build(p) {
     let step = p.swing / 16;
     let sum = vec2(0, 0);
     let total = 0;
-    for tap in 1..ceil(14 / decay) {
+    // The first tap weighs nothing, but keeps the target's keys at the playhead.
+    for tap in 0..ceil(14 / decay) {
         let angle = tap * TAU / 16;
         let weight = exp(-decay * angle) * sin(ring * angle);
         // A loop is shifted, so that it stays a pure loop; anything else waits.

@@ -106,6 +106,7 @@ fn to_json(spec: &NodeSpec) -> Json {
             "default": port.default,
             "range": port.range,
             "unit": port.unit,
+            "means": port.meaning.word(),
             "choices": if let Widget::Choice(choices) = &port.widget { Some(choices) } else { None },
         })
     };

@@ -33,15 +33,12 @@ pub enum Timing {
         /// Whether it is one of several parts that play in turn.
         is_part: bool,
     },
-    /// Starts again from 0 after each period.
+    /// Starts again from 0 after each period. Before the first round and after the last, time runs on.
     Repeat {
         /// How long one round lasts.
         period: f64,
-    },
-    /// Reads the last multiple of a step.
-    Stepped {
-        /// How long each value is held.
-        step: f64,
+        /// How many there are, which may be infinite.
+        rounds: f64,
     },
     /// Reads a time that follows a curve, a dial or a script.
     Bent(Bend),
@@ -145,12 +142,13 @@ impl Clock {
 impl Timing {
     /// The inner time when the outer is `seconds`.
     pub fn reading(&self, seconds: f64) -> f64 {
-        let whole = |unit: f64| ((seconds + TOLERANCE_SECONDS) / unit).floor() * unit;
         match *self {
             Self::Linear { offset, rate } => offset + rate * seconds,
             Self::Window { .. } => seconds,
-            Self::Repeat { period } => (seconds - whole(period)).max(0.0),
-            Self::Stepped { step } => whole(step),
+            Self::Repeat { period, rounds } => {
+                let round = ((seconds + TOLERANCE_SECONDS) / period).floor().min(rounds - 1.0);
+                if round < 1.0 { seconds } else { (seconds - round * period).max(0.0) }
+            }
             Self::Bent(ref bend) => (bend.reading)(seconds),
         }
     }

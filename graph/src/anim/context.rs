@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc, Mutex, PoisonError,
-    atomic::{AtomicBool, Ordering},
+    atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
 use super::{Anim, Animatable, Cancel, CopyId, Instant, SampleError, Sampler, lineage::Plug};
@@ -40,6 +40,8 @@ pub(super) type Trace = Vec<(Plug, f64)>;
 #[derive(Clone, Default)]
 pub(crate) struct Context {
     pub(super) copy: CopyId,
+    /// Tells one node's build, and the closures made in it, from any other's.
+    build: u64,
     /// Raised when a clip asks which copy it is.
     copy_was_read: Option<Arc<AtomicBool>>,
     /// Where wires are read by code whose timing cannot be known until it runs.
@@ -47,6 +49,18 @@ pub(crate) struct Context {
 }
 
 impl Context {
+    /// For building one node of a document. It is [watched](Self::watched).
+    pub(crate) fn for_build() -> Self {
+        static BUILDS: AtomicU64 = AtomicU64::new(1);
+        Self { build: BUILDS.fetch_add(1, Ordering::Relaxed), ..Self::default() }.watched()
+    }
+
+    /// For running a closure that was made in `build`. Another node's closure reads other wires, and is not traced.
+    pub(crate) fn for_closure(&self, build: &Self) -> Self {
+        let trace = self.trace.as_ref().filter(|_| self.build == build.build).cloned();
+        Self { copy: self.copy, build: build.build, copy_was_read: self.copy_was_read.clone(), trace }
+    }
+
     /// Which copy this is.
     #[inline]
     pub(crate) fn copy(&self) -> CopyId {
@@ -64,7 +78,7 @@ impl Context {
     /// The same copy, for reads that no watcher or trace further out is told of. It has a
     /// [`copy_was_read`](Self::copy_was_read) of its own.
     pub(crate) fn watched(&self) -> Self {
-        Self { copy: self.copy, copy_was_read: Some(Arc::default()), trace: None }
+        Self { copy: self.copy, build: self.build, copy_was_read: Some(Arc::default()), trace: None }
     }
 
     pub(crate) fn copy_was_read(&self) -> bool {
@@ -81,7 +95,7 @@ impl Context {
         clip: &Anim<T>,
         at: impl Into<Instant>,
     ) -> Result<T, SampleError> {
-        self.read_counted(clip, at.into()).0
+        self.read_counted(clip, at.into(), None).0
     }
 
     /// As [`read`](Self::read), with the steps that it took.
@@ -89,6 +103,7 @@ impl Context {
         &self,
         clip: &Anim<T>,
         at: Instant,
+        cancel: Option<&Cancel>,
     ) -> (Result<T, SampleError>, u64) {
         if let Some(trace) = &self.trace {
             trace.lock().unwrap_or_else(PoisonError::into_inner).extend(clip.lineage.readings(at.seconds));
@@ -96,16 +111,22 @@ impl Context {
         if let Some(value) = clip.constant().filter(|_| at.seconds.is_finite()) {
             return (Ok(value.clone()), 0);
         }
-        let mut sampler = self.sampler(&Cancel::default());
+        let mut sampler = Sampler::new(self.clone(), cancel.cloned().unwrap_or_default());
         (sampler.sample(clip, at), sampler.steps())
     }
 
-    /// The wires that scripts [`read`](Self::read) while `clip` is sampled, and at what times.
-    pub(super) fn trace<T: Animatable>(clip: &Anim<T>, seconds: f64) -> Trace {
+    /// The wires that this build's closures [`read`](Self::read) while `clip` is sampled, and the steps that it took.
+    /// `None` if the sample fails.
+    pub(super) fn trace<T: Animatable>(
+        &self,
+        clip: &Anim<T>,
+        seconds: f64,
+        cancel: &Cancel,
+    ) -> Option<(Trace, u64)> {
         let trace = Arc::new(Mutex::default());
-        let context = Self { trace: Some(trace.clone()), ..Self::default() };
-        // A sample that fails has still read its wires up to then.
-        context.read(clip, seconds).ok();
-        std::mem::take(&mut *trace.lock().unwrap_or_else(PoisonError::into_inner))
+        let context = Self { build: self.build, trace: Some(trace.clone()), ..Self::default() };
+        let (value, steps) = context.read_counted(clip, seconds.into(), Some(cancel));
+        let reads = std::mem::take(&mut *trace.lock().unwrap_or_else(PoisonError::into_inner));
+        value.is_ok().then_some((reads, steps))
     }
 }

@@ -3,17 +3,13 @@
 //! A node's wired inputs are tagged before it builds, and every combinator hands the tags on. So a node's
 //! output knows its timing whether Rust or a script built it, and even if it was folded into a constant.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::{Anim, Animatable, Clock, Context, Length, Timing, context::Trace};
+use super::{Anim, Animatable, Cancel, Clock, Context, Timing, tracer::Tracer};
 
 /// A script can read one wire any number of times. Only the plainest ways are kept.
 const MAX_CLOCKS_PER_WIRE: usize = 64;
 const MAX_TIMINGS: usize = 32;
-/// Where in its length a script's closure is tried. They are uneven, so that no rhythm passes for a straight line.
-const PROBED_SHARES: [f64; 9] = [0.013, 0.11, 0.237, 0.371, 0.499, 0.613, 0.757, 0.883, 0.987];
-/// How much is tried of a closure that neither ends nor repeats.
-const PROBED_SECONDS: f64 = 10.0;
 
 /// One wire of the node that is being built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -41,14 +37,16 @@ enum Origin {
     Closure(Arc<Tracer>),
 }
 
-struct Tracer {
-    length: Length,
-    trace: Box<dyn Fn(f64) -> Trace + Send + Sync>,
-}
-
 impl Lineage {
     pub(crate) fn of_wire(plug: Plug) -> Self {
-        Self::of(Origin::Wire(plug))
+        /// Nearly every wire is the only one in one of a node's first ports, so those tags are shared.
+        static COMMON: LazyLock<[Lineage; 32]> =
+            LazyLock::new(|| std::array::from_fn(|port| Lineage::of(Origin::Wire(Plug { port, item: 0 }))));
+        COMMON
+            .get(plug.port)
+            .filter(|_| plug.item == 0)
+            .cloned()
+            .unwrap_or_else(|| Self::of(Origin::Wire(plug)))
     }
 
     fn of(origin: Origin) -> Self {
@@ -78,13 +76,21 @@ impl Lineage {
         if parts.len() < 2 {
             return parts.pop().unwrap_or_default();
         }
-        let mut routes: Vec<Route> = parts.iter().flat_map(Self::routes).cloned().collect();
-        routes.sort_by(|a, b| a.plug().cmp(&b.plug()).then(a.clock.shift().total_cmp(&b.clock.shift())));
+        let mut routes = Vec::with_capacity(parts.iter().map(|part| part.routes().len()).sum());
+        parts.iter().for_each(|part| routes.extend_from_slice(part.routes()));
+        routes.sort_by(|a, b| {
+            a.plug().cmp(&b.plug()).then_with(|| a.clock.shift().total_cmp(&b.clock.shift()))
+        });
         routes.dedup_by(|next, kept| kept.origin.is_same(&next.origin) && kept.clock.absorb(&next.clock));
         let by_wire = routes.chunk_by(|a, b| a.plug() == b.plug());
-        Self(Some(Arc::new(
-            by_wire.flat_map(|same| same.iter().take(MAX_CLOCKS_PER_WIRE)).cloned().collect(),
-        )))
+        if by_wire.clone().any(|same| same.len() > MAX_CLOCKS_PER_WIRE) {
+            routes = by_wire.flat_map(|same| same.iter().take(MAX_CLOCKS_PER_WIRE)).cloned().collect();
+        }
+        Self(Some(Arc::new(routes)))
+    }
+
+    pub(crate) fn has_closures(&self) -> bool {
+        self.routes().first().is_some_and(|route| route.plug().is_none())
     }
 
     /// When each wire is read, if this clip is read at `seconds`.
@@ -93,8 +99,8 @@ impl Lineage {
         self.routes().iter().filter_map(reading)
     }
 
-    /// The clocks by which a wire is read, the plainest first. Finding those of a closure runs it a few times.
-    pub(crate) fn clocks(&self, plug: Plug) -> Vec<Clock> {
+    /// The clocks by which a wire is read, the plainest first. Finding those of a closure runs it, the first time.
+    pub(crate) fn clocks(&self, plug: Plug, cancel: &Cancel) -> Vec<Clock> {
         let routes = self.routes();
         let from_wire = &routes[routes.partition_point(|route| route.plug() < Some(plug))..];
         let known = from_wire.iter().take_while(|route| route.plug() == Some(plug));
@@ -107,7 +113,7 @@ impl Lineage {
             Origin::Wire(_) => None,
         });
         let mut traced = closures.filter_map(|(tracer, outer)| {
-            Some(Clock::default().under(&[tracer.timing(plug)?]).under(outer.timings()))
+            Some(Clock::default().under(&[tracer.timing(plug, cancel)?]).under(outer.timings()))
         });
         traced.next().into_iter().collect()
     }
@@ -132,36 +138,6 @@ impl Origin {
     }
 }
 
-impl Tracer {
-    /// Of the times at which the code reads a wire, the nearest to its own.
-    fn reading(&self, plug: Plug, seconds: f64) -> Option<f64> {
-        let readings = (self.trace)(seconds).into_iter().filter(|(read, _)| *read == plug);
-        readings.map(|(_, at)| at).min_by(|a, b| (a - seconds).abs().total_cmp(&(b - seconds).abs()))
-    }
-
-    /// `None` if the code does not read the wire, or reads it at one fixed time.
-    fn timing(self: &Arc<Self>, plug: Plug) -> Option<Timing> {
-        let round = self.length.cycle().map(|cycle| cycle.intro.seconds() + cycle.period.seconds());
-        let span = self.length.finite().map(|end| end.seconds()).or(round).unwrap_or(PROBED_SECONDS);
-        let probe = |share: f64| Some((share * span, self.reading(plug, share * span)?));
-        let points: Vec<(f64, f64)> = PROBED_SHARES.into_iter().filter_map(probe).collect();
-        let (first, first_reading) = *points.first()?;
-        let (last, last_reading) = *points.last()?;
-        if points.iter().all(|(_, reading)| *reading == first_reading) {
-            return None;
-        }
-        // Rounding takes out the noise of the division, so that a delay of 1 s is exactly that.
-        let rounded = |number: f64| (number * 1e12).round() / 1e12;
-        let rate = rounded((last_reading - first_reading) / (last - first));
-        let line = Timing::Linear { offset: rounded(first_reading - rate * first), rate };
-        if points.iter().all(|(at, reading)| (line.reading(*at) - reading).abs() < 1e-9) {
-            return Some(line);
-        }
-        let tracer = self.clone();
-        Some(Timing::bent(self.length, move |seconds| tracer.reading(plug, seconds).unwrap_or(seconds)))
-    }
-}
-
 impl<T: Animatable> Anim<T> {
     pub(crate) fn lineage(&self) -> &Lineage {
         &self.lineage
@@ -173,10 +149,9 @@ impl<T: Animatable> Anim<T> {
     }
 
     /// The same clip, which runs code that may read wires at times of its own choosing.
-    pub(crate) fn traced(&self) -> Self {
-        let clip = self.with_lineage(Lineage::default());
-        let trace = Box::new(move |seconds| Context::trace(&clip, seconds));
-        let closure = Lineage::of(Origin::Closure(Arc::new(Tracer { length: self.length(), trace })));
+    pub(crate) fn traced(&self, build: &Context) -> Self {
+        let tracer = Tracer::new(self.with_lineage(Lineage::default()), build.clone());
+        let closure = Lineage::of(Origin::Closure(Arc::new(tracer)));
         self.with_lineage(Lineage::all(vec![self.lineage.clone(), closure]))
     }
 }

@@ -23,6 +23,7 @@ mod sampler;
 mod seams;
 mod sequence;
 mod time;
+mod tracer;
 mod warp;
 
 use std::{

@@ -67,10 +67,11 @@ impl<T: Animatable> Anim<T> {
 
     fn repeated(&self, period: Time, length: Length) -> Self {
         let period_seconds = period.seconds();
-        let mut parts = Parts::default();
-        let part = parts.add_timed(self, &[Timing::Repeat { period: period_seconds }]);
         let last_round =
             length.finite().map_or(f64::INFINITY, |end| (end.seconds() / period_seconds).round() - 1.0);
+        let mut parts = Parts::default();
+        let part =
+            parts.add_timed(self, &[Timing::Repeat { period: period_seconds, rounds: last_round + 1.0 }]);
         let form = Form::Loop { part: self.outline(), closes: Some(self.closing_test(period)) };
         let outline = Outline::new(length, form);
         Self::new(outline.with_marks(self.marks().looped(period, length)), parts, move |at, sampler| {

@@ -147,7 +147,8 @@ impl<T: Animatable> Anim<T> {
         let form = Form::Held { part: self.outline(), steps };
         let step = step.seconds();
         let mut parts = Parts::default();
-        let part = parts.add_timed(self, &[Timing::Stepped { step }]);
+        // Keys belong to the motion, and so go by the even time that the steps follow.
+        let part = parts.add(self);
         Ok(Self::new(
             Outline::new(length, form).with_marks(self.marks().clone()),
             parts,
@@ -164,7 +165,7 @@ impl<T: Animatable> Anim<T> {
     }
 
     /// The same clip, said to read its wires through one more step.
-    fn timed(&self, timing: Timing) -> Self {
+    pub(crate) fn timed(&self, timing: Timing) -> Self {
         self.with_lineage(self.lineage.under(&[timing]))
     }
 

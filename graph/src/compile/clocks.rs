@@ -1,15 +1,9 @@
 //! How the time of each node's inputs follows its own.
 
-use std::sync::{Mutex, PoisonError};
-
 use rustc_hash::FxHashMap;
 
 use super::Compiled;
-use crate::{
-    Clock, Length, Node, Wire,
-    anim::{Lineage, Plug},
-    stack,
-};
+use crate::{Cancel, Clock, Length, Node, Wire, anim::Plug, stack};
 
 /// Of the ways through a group to one of its inputs, only the plainest are kept.
 const MAX_CLOCKS: usize = 64;
@@ -26,13 +20,6 @@ pub struct InputClocks {
     pub length: Length,
     /// A clock for each time that it is read, the plainest first. There is at least one.
     pub clocks: Vec<Clock>,
-}
-
-/// How one output of a node reads the node's wires.
-pub(super) struct OutputClocks {
-    lineage: Lineage,
-    /// Finding a script's clocks runs it, so they are kept.
-    found: Mutex<FxHashMap<Plug, Vec<Clock>>>,
 }
 
 /// The ways from one output of the flat document to each of the wires that leave a group.
@@ -56,22 +43,13 @@ impl InputClocks {
     }
 }
 
-impl OutputClocks {
-    pub(super) fn new(lineage: Lineage) -> Self {
-        Self { lineage, found: Mutex::default() }
-    }
-
-    fn of(&self, plug: Plug) -> Vec<Clock> {
-        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
-        found.entry(plug).or_insert_with(|| self.lineage.clocks(plug)).clone()
-    }
-}
-
 impl Compiled {
     /// How the node that makes `wire` reads each of its own wires that has a value, in the order of its document.
     ///
     /// It comes from the clip that the node built, so it holds for any node, script or group. `node` is that node as
     /// its own graph has it, since [`document`](Self::document) has its groups opened out.
+    ///
+    /// The first call for a script that uses `.at(t)` runs it, unless a [live](crate::Compiler::live) compiler has.
     pub fn input_clocks(&self, node: Node<'_>, output: Option<&str>) -> Vec<InputClocks> {
         let wire = Wire { node: node.id(), output };
         let is_opened = node.group().is_some() && !node.is_bypassed();
@@ -93,11 +71,13 @@ impl Compiled {
         self.plugs(node).filter_map(input).collect()
     }
 
-    /// Each wire of a node, with its port and its place. It has no place if the node was not built.
+    /// Each wire of a node, with its port and its place. It has no place if it is a setting, or the node was not built.
     fn plugs<'a>(&self, node: Node<'a>) -> impl Iterator<Item = (&'a str, Option<Plug>, Wire<'a>)> {
         let built = self.source_of(Wire::new(node.id()));
         node.inputs().flat_map(move |(name, _)| {
-            let port = built.and_then(|built| built.spec.ports.iter().position(|port| port.name == name));
+            let port = built.and_then(|built| {
+                built.spec.ports.iter().position(|port| port.name == name && port.is_animated)
+            });
             node.items(name).iter().enumerate().filter_map(move |(item, json)| {
                 Some((name, port.map(|port| Plug { port, item }), Wire::from_json(json)?))
             })
@@ -105,8 +85,11 @@ impl Compiled {
     }
 
     fn clocks_of(&self, wire: Wire<'_>, plug: Option<Plug>) -> Vec<Clock> {
-        let of_output = self.source_of(wire).and_then(|built| built.clocks.get(built.output_index(wire)?));
-        of_output.zip(plug).map(|(output, plug)| output.of(plug)).unwrap_or_default()
+        let of_output = self.source_of(wire).and_then(|built| built.lineages.get(built.output_index(wire)?));
+        of_output
+            .zip(plug)
+            .map(|(lineage, plug)| lineage.clocks(plug, &Cancel::default()))
+            .unwrap_or_default()
     }
 
     /// The ways from `wire` to the ports of the group whose nodes' ids begin with `prefix`.

@@ -28,8 +28,8 @@ use self::{
     scripts::Scripts,
 };
 use crate::{
-    Bitmap, Cancel, Console, Diagnostic, Document, Files, Node, NodeSpec, Registry, picture::Slot,
-    spec::Resources, suggest,
+    Bitmap, Cancel, Console, Diagnostic, Document, Files, Node, NodeSpec, Registry, anim::Lineage,
+    picture::Slot, spec::Resources, suggest,
 };
 
 /// Compiles documents. Keep one for as long as a project is open.
@@ -148,7 +148,11 @@ impl Compiler {
                 None if node.group().is_some() => pass.compiled.registry().find(node.kind()),
                 None => self.scripts.current(node.kind(), &self.resources.registry),
             };
-            match bad_id.map(Diagnostic::error).or(cycle).map_or_else(|| node::check_shape(node), Err) {
+            match bad_id
+                .map(Diagnostic::error)
+                .or(cycle.map(|error| *error))
+                .map_or_else(|| node::check_shape(node), Err)
+            {
                 Ok(()) => self.compile_node(node, spec, &mut pass),
                 Err(error) => pass.compiled.record(node, Err(error.in_node(node.id()))),
             }
@@ -196,11 +200,15 @@ impl Compiler {
         if let Some(cached) = self.cache.get(&key).filter(|built| built.is_current(&self.resources.assets)) {
             return Ok(cached.clone());
         }
-        let built = Arc::new(Plan::new(node, param, slot, spec, &pass.compiled)?.build(
-            key,
-            &self.resources,
-            pass.cancel,
-        ));
+        let plan = Plan::new(node, param, slot, spec, &pass.compiled)?;
+        let built = Arc::new(plan.build(key, &self.resources, pass.cancel));
+        if self.scripts.is_live && built.lineages.iter().any(Lineage::has_closures) {
+            plan.find_clocks(&built, pass.cancel);
+            // Clocks that were cut short must not be cached.
+            if pass.cancel.is_cancelled() {
+                return Err(Diagnostic::cancelled().in_node(node.id()));
+            }
+        }
         pass.rebuilt += 1;
         self.cache.insert(key, built.clone());
         Ok(built)

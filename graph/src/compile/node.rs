@@ -5,10 +5,10 @@ use std::{hash::Hash, sync::Arc};
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Compiled, clocks::OutputClocks};
+use super::Compiled;
 use crate::{
     Cancel, Diagnostic, Node, NodeSpec, Port, Value, Wire,
-    anim::{Context, Lineage},
+    anim::{Context, Lineage, Plug},
     assets::{Assets, Stamp},
     label::Label,
     limits,
@@ -33,7 +33,7 @@ pub(super) struct Built {
     pub(super) spec: Arc<NodeSpec>,
     pub(super) outputs: Result<Vec<Value>, Diagnostic>,
     /// For each output.
-    pub(super) clocks: Vec<OutputClocks>,
+    pub(super) lineages: Vec<Lineage>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) stamps: Vec<Stamp>,
     pub(super) label: Label,
@@ -110,15 +110,27 @@ impl<'a> Plan<'a> {
         self.sources.iter().map(|sources| sources.iter().map(&mut item).collect()).collect()
     }
 
+    /// Runs any script closure whose clocks an editor will ask for, here where that can be cancelled.
+    pub(super) fn find_clocks(&self, built: &Built, cancel: &Cancel) {
+        for lineage in built.lineages.iter().filter(|lineage| lineage.has_closures()) {
+            // A script's port holds one thing at most.
+            for (index, (port, sources)) in self.spec.ports.iter().zip(&self.sources).enumerate() {
+                if port.is_animated && matches!(sources.first(), Some(Source::Wired { .. })) {
+                    lineage.clocks(Plug { port: index, item: 0 }, cancel);
+                }
+            }
+        }
+    }
+
     pub(super) fn build(&self, key: u128, resources: &Resources, cancel: &Cancel) -> Built {
-        let mut build = Build::new(resources, Context::default().watched(), cancel);
+        let mut build = Build::new(resources, Context::for_build(), cancel);
         let inherits = self.per_copy_wires.iter().any(Option::is_some);
         if inherits {
             build.note_per_copy(self.spec, &self.items());
         }
         let outputs = build.run_or_bypass(self.spec, &self.sources, self.is_bypassed);
         let reads_copy = build.context.copy_was_read();
-        let clocks = outputs.iter().flatten().map(|value| OutputClocks::new(value.lineage())).collect();
+        let lineages = outputs.iter().flatten().map(Value::lineage).collect();
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
         let is_still =
@@ -148,7 +160,7 @@ impl<'a> Plan<'a> {
             per_copy: (inherits || reads_copy).then(per_copy).map(Arc::new),
             spec: self.spec.clone(),
             outputs,
-            clocks,
+            lineages,
             warnings: build.warnings,
             stamps: build.stamps,
             findings: build.findings,

@@ -2,7 +2,7 @@
 
 use super::{Category, Meaning, NUMBER, NodeSpec, Port};
 use crate::{
-    Anim, Curve, Diagnostic, Time, Type, Value,
+    Anim, Curve, Diagnostic, Time, Timing, Type, Value,
     diagnostic::OnPort,
     spec::Build,
     value::{ClipValue, map_clip},
@@ -82,7 +82,11 @@ fn closed<T: ClipValue>(node: &Build, clip: &Anim<T>) -> Result<Anim<T>, Diagnos
         let ends = clip.trim(period, end)?.zip(&clip.trim(Time::ZERO, over)?, |tail, head| (tail, head));
         let join = ends
             .zip(&Anim::progress(over, Curve::LINEAR)?, move |(tail, head), amount| fade(tail, head, amount));
-        Ok::<_, crate::TimeError>(join.then(&clip.trim(over, period)?)?.looped())
+        // Each round plays whole, its end over the next one's start.
+        let rounds = clip.timed(Timing::Repeat { period: period.seconds(), rounds: f64::INFINITY });
+        Ok::<_, crate::TimeError>(
+            join.then(&clip.trim(over, period)?)?.looped().with_lineage(rounds.lineage().clone()),
+        )
     };
     build().on("clip")
 }

@@ -76,15 +76,15 @@ impl Closure {
     }
 
     fn clip_like<T: ClipValue>(self: Arc<Self>, _model: &Anim<T>, arguments: &Anim<Vec<Dynamic>>) -> Anim<T> {
-        let captures = self.captures;
+        let build = self.captures.then(|| self.host.context.clone());
         let clip = arguments.map_sampling(Depends::SCRIPT, move |arguments, sampler| {
-            let (result, operations) =
-                self.call(arguments, Some(T::TYPE), sampler.context(), sampler.cancel_flag());
+            let context = sampler.context().for_closure(&self.host.context);
+            let (result, operations) = self.call(arguments, Some(T::TYPE), &context, sampler.cancel_flag());
             sampler.count_steps(operations)?;
-            T::from_value(&result.map_err(SampleError::from_diagnostic)?, sampler.context())
+            T::from_value(&result.map_err(SampleError::from_diagnostic)?, &context)
                 .ok_or_else(|| SampleError::new("a still has no value"))
         });
-        if captures { clip.traced() } else { clip }
+        build.map(|build| clip.traced(&build)).unwrap_or(clip)
     }
 
     /// Also returns the operations that it took.

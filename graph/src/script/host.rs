@@ -96,7 +96,8 @@ impl Host {
 
     /// One value of a clip, in the running script's context and at its expense.
     pub(super) fn read<T: Animatable>(clip: &Anim<T>, seconds: f64) -> RhaiResult<T> {
-        let (value, steps) = Self::with(|host| host.context.clone())?.read_counted(clip, seconds.into());
+        let (context, cancel) = Self::with(|host| (host.context.clone(), host.cancel.clone()))?;
+        let (value, steps) = context.read_counted(clip, seconds.into(), Some(&cancel));
         guard::charge(steps / guard::STEPS_PER_OPERATION)?;
         value.map_err(raise)
     }

@@ -125,7 +125,7 @@ impl Build {
     }
 
     /// Says of a clip that was worked out ahead, as a simulation is, that it read every input on its own clock.
-    pub(crate) fn baked<T: Animatable>(&self, clip: &Anim<T>) -> Anim<T> {
+    pub fn baked<T: Animatable>(&self, clip: &Anim<T>) -> Anim<T> {
         let inputs = self.inputs.iter().flat_map(|(_, values)| values);
         clip.with_lineage(Lineage::all(inputs.map(Value::lineage).collect()))
     }

@@ -96,6 +96,11 @@ impl Meaning {
         matches!(self, Self::Position | Self::Angle | Self::Radius | Self::Level)
     }
 
+    /// What a script or a group calls it, if they can say it.
+    pub fn word(self) -> Option<&'static str> {
+        WORDS.iter().find(|(_, own, _)| *own == self).map(|(word, ..)| *word)
+    }
+
     /// What a port means if it does not say: one called `duration` is one.
     pub(crate) fn by_name(port: &str) -> Self {
         if port == "duration" { Self::Duration } else { Self::Plain }

@@ -115,3 +115,28 @@ fn a_key_is_set_through_a_script_that_only_retimes() {
     user.drags_to("Move", 10.0, 30.0);
     assert_eq!(user.input("way", "keys")[1], json!({ "at": 0.5, "value": [10, 30] }));
 }
+
+#[test]
+fn the_period_s_grip_is_the_node_s_own_whatever_loops_inside_it() {
+    let nodes = json!({
+        "grow": ["tween", { "from": 4, "to": 9, "duration": 0.75 }],
+        "beat": ["ping_pong", { "clip": "@grow" }],
+        "dot": ["ellipse", { "size": "@beat" }],
+        "moon": ["orbit", { "clip": "@dot" }],
+    });
+    let mut user = User::edits(nodes, "moon");
+    assert!((user.place("End of moon").x - user.on_ruler(2.0, 7.5).x).abs() < 6.0);
+    user.drags_in_time("End of moon", 3.0, 7.5);
+    assert_eq!(user.input("moon", "period"), 3);
+}
+
+#[test]
+fn every_key_has_its_diamond_under_a_delayed_loop_and_under_a_crossfade() {
+    let script = "fn inputs() { [picture(\"clip\")] }\nfn build(p) { p.clip.looped().delay(0.5) }";
+    let (user, _folder) = with_script(script, keyed_under("own.rhai"));
+    assert!((user.place("Key 1 of way").x - user.on_ruler(0.5, 2.5 * 1.25).x).abs() < 1.5);
+    let mut faded = keyed_under("crossfade");
+    Arc::make_mut(&mut faded.document).set_input("slow", "over", Some(json!(0.2))).unwrap();
+    let user = User::opens(faded);
+    assert!(user.place("Key 2 of way").x > user.place("Key 1 of way").x);
+}

@@ -119,13 +119,14 @@ impl<'a> Field<'a> {
     pub(super) fn choice(&self, ui: &mut Ui, literal: &Json, choices: &[String]) -> Option<Json> {
         let current = literal.as_str().unwrap_or_default();
         let mut chosen = None;
-        let menu = egui::ComboBox::from_id_salt(self.label).selected_text(current).show_ui(ui, |ui| {
-            for choice in choices {
-                if ui.selectable_label(choice == current, choice).clicked() {
-                    chosen = Some(choice.as_str().into());
+        let menu =
+            egui::ComboBox::from_id_salt(self.label).selected_text(current).height(400.0).show_ui(ui, |ui| {
+                for choice in choices {
+                    if ui.selectable_label(choice == current, choice).clicked() {
+                        chosen = Some(choice.as_str().into());
+                    }
                 }
-            }
-        });
+            });
         name_field(&menu.response, self.label);
         chosen
     }

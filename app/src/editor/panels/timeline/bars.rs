@@ -1,6 +1,6 @@
 //! Lays the graph out in time: a concat's parts side by side, a stack's in rows, and a loop's as repeats.
 
-use flipwire_graph::{self as graph, Compiled, Document, InputClocks, Length, Meaning, Timing, Wire};
+use flipwire_graph::{self as graph, Compiled, Document, InputClocks, Length, Timing, Wire};
 
 use super::mapping::Clock;
 use crate::editor::project::{edits::duration, meanings::Meanings};
@@ -100,8 +100,7 @@ impl Layout<'_> {
         if self.bars[place.first_of_part..].iter().any(is_twin) {
             return 0;
         }
-        let registry = self.compiled.registry();
-        let has_keys = registry.holds_keys(node);
+        let has_keys = self.compiled.registry().holds_keys(node);
         let first = self.bars.len();
         let is_cut = end > span[1] + 1e-9;
         self.bars.push(Bar {
@@ -111,8 +110,7 @@ impl Layout<'_> {
             clock: clock.clone(),
             cut_by: place.closed_by.filter(|_| is_cut),
             span,
-            seconds: duration::span(length)
-                .filter(|_| length.finite().is_some() || registry.has_port_that_means(node, Meaning::Period)),
+            seconds: duration::draggable(node, length, self.compiled),
             is_endless: length.finite().is_none(),
             has_keys,
             is_repeat: place.is_repeat,
@@ -171,11 +169,11 @@ impl Layout<'_> {
                     duration::span(bend.length()).unwrap_or_else(|| clock.to_local(place.window[1]).abs());
                 self.follow(wire, rest, &clock.bent(seconds, |now| timing.reading(now)), place)
             }
-            Timing::Repeat { period } => {
+            Timing::Repeat { period, rounds } => {
                 let [a, b] = place.window.map(|edge| clock.to_local(edge) / period);
-                let first = (a.min(b) + TOLERANCE_SECONDS).floor() as i64;
+                let first = (a.min(b) + TOLERANCE_SECONDS).floor().max(0.0) as i64;
                 let mut rows = 0;
-                for round in (first..a.max(b).ceil() as i64).take(MAX_ROUNDS) {
+                for round in (first..a.max(b).ceil().min(rounds) as i64).take(MAX_ROUNDS) {
                     self.visits += 1;
                     if self.visits > MAX_VISITS {
                         break;
@@ -191,7 +189,6 @@ impl Layout<'_> {
                 }
                 rows
             }
-            // Steps are shown as the even time that they follow.
             _ => self.follow(wire, rest, clock, place),
         }
     }

@@ -69,7 +69,7 @@ impl Subject<'_> {
         let tip = middle + way * ANGLE_ARM_POINTS * self.scene.projection.point_size();
         self.scene.line([middle, tip]);
         let value = turning(degrees, self.middle(), self.parent);
-        self.scene.handle(label, (self.node, &port.name), tip, HandleShape::Round, value)
+        self.scene.handle(label, (self.node, &port.name), tip, HandleShape::Square, value)
     }
 
     /// A circle's handle lies to its right. An ellipse's lies aslant, so that it sets both radii.

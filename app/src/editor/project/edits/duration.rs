@@ -43,14 +43,15 @@ fn own_change<'a>(node: Node<'_>, compiled: &'a Compiled, seconds: f64) -> Optio
         return Some(("keys", keys::of(node).into_iter().map(moved).collect()));
     }
     let number = |meaning| setting(node, registry.port_that_means(node, meaning)?, compiled);
-    let period = || {
-        let cycle = length.cycle()?;
-        let past_intro = Some(seconds - cycle.intro.seconds()).filter(|seconds| *seconds > 0.0);
-        Some(exact(number(Meaning::Period)? * past_intro.map_or(ratio, |rest| rest / cycle.period.seconds())))
-    };
+    // A grip that is dragged into the intro still shortens the period.
+    let period = length.cycle().and_then(|cycle| {
+        Some(seconds - cycle.intro.seconds())
+            .filter(|period| *period > 0.0)
+            .or(Some(number(Meaning::Period)? * ratio))
+    });
     let is_length = number(Meaning::Duration).is_none_or(|duration| (duration - before).abs() < 1e-9);
     let changes = [
-        (Meaning::Period, period()),
+        (Meaning::Period, period.map(exact)),
         (Meaning::Duration, is_length.then(|| exact(seconds))),
         (Meaning::Wait, number(Meaning::Wait).map(|wait| exact((wait + seconds - before).max(0.0)))),
         (Meaning::End, Some(exact(number(Meaning::Start).unwrap_or(0.0) + seconds))),
@@ -59,6 +60,14 @@ fn own_change<'a>(node: Node<'_>, compiled: &'a Compiled, seconds: f64) -> Optio
         (Meaning::Rounds, number(Meaning::Rounds).map(|rounds| tidy((rounds * ratio).round().max(1.0)))),
     ];
     changes.into_iter().find_map(|(meaning, value)| registry.port_that_means(node, meaning).zip(value))
+}
+
+/// Where the timeline's grip is: at the clip's end, or after its intro and one period of the node's own. What is wired
+/// in may make the whole take many of those to repeat.
+pub(crate) fn draggable(node: Node<'_>, length: Length, compiled: &Compiled) -> Option<f64> {
+    let Some(cycle) = length.cycle() else { return span(length) };
+    let period = setting(node, compiled.registry().port_that_means(node, Meaning::Period)?, compiled)?;
+    Some(cycle.intro.seconds() + period)
 }
 
 /// How long the clip lasts, or its intro and one period; `None` for a still too.
