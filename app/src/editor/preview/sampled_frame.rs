@@ -77,7 +77,7 @@ impl SampledFrame {
         }
         let subject = options.subject.as_deref().and_then(|id| document.node(id));
         let mut local = clock::local_times(document, compiled, &clip.node, options.seconds);
-        if let Some(subject) = subject {
+        if let Some(subject) = subject.filter(|subject| subject.id() != clip.node) {
             // What the subject shares with others must be keyed at the time at which the subject reads it.
             let at = local.get(subject.id()).copied().unwrap_or(options.seconds);
             local.extend(clock::local_times(document, compiled, subject.id(), at));
