@@ -1,11 +1,13 @@
 //! The panels, and the commands, widgets and theme that they share.
 
+pub(crate) mod clips;
 pub(crate) mod commands;
 pub(crate) mod export;
 pub(crate) mod help;
 pub(crate) mod inspector;
 pub(crate) mod node_view;
 pub(crate) mod problems;
+pub(crate) mod scene;
 pub(crate) mod script_pane;
 pub(crate) mod theme;
 pub(crate) mod timeline;
@@ -24,4 +26,6 @@ pub(crate) enum Tab {
     Nodes,
     Inspector,
     Help,
+    Scene,
+    Clips,
 }

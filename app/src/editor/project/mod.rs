@@ -8,6 +8,7 @@ mod history;
 pub(crate) mod import;
 pub(crate) mod meanings;
 pub(crate) mod recovery;
+pub(crate) mod scene;
 pub(crate) mod script_file;
 pub(crate) mod scripts;
 pub(crate) mod session;

@@ -28,13 +28,11 @@ impl Default for Layout {
             parts: parts.into(),
         };
         let time = Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]);
-        let middle = split(true, 0.57, [Self::Tabs(vec![Tab::Viewport]), time]);
+        let lists = split(true, 0.62, [Self::Tabs(vec![Tab::Scene]), Self::Tabs(vec![Tab::Clips])]);
         let nodes = Self::Tabs(vec![Tab::Nodes, Tab::Script]);
-        split(
-            false,
-            0.755,
-            [split(false, 0.56, [nodes, middle]), Self::Tabs(vec![Tab::Inspector, Tab::Help])],
-        )
+        let work = split(false, 0.5, [nodes, Self::Tabs(vec![Tab::Viewport])]);
+        let rest = split(false, 0.72, [work, Self::Tabs(vec![Tab::Inspector, Tab::Help])]);
+        split(true, 0.68, [split(false, 0.15, [lists, rest]), time])
     }
 }
 

@@ -9,6 +9,7 @@ pub(super) mod files;
 mod import;
 mod keyboard;
 mod menus;
+mod panels;
 pub(super) mod preferences;
 mod screen_reader;
 mod scripts;
@@ -25,13 +26,12 @@ pub(crate) use self::{bench::bench, error::EditorError, window::run};
 use self::{crash::DeviceWatch, dock::Dock, files::Dialog, preferences::Preferences};
 use super::{
     panels::{
-        Tab,
+        clips::ClipList,
         commands::{Command, PendingCommand},
         export::Exporter,
-        help,
         inspector::Inspector,
         node_view::NodeView,
-        problems,
+        scene::SceneTree,
         script_pane::ScriptPane,
         theme,
         timeline::Timeline,
@@ -58,6 +58,8 @@ pub(super) struct Editor {
     pub(super) node_view: NodeView,
     pub(super) viewport: Viewport,
     pub(super) timeline: Timeline,
+    pub(super) scene: SceneTree,
+    pub(super) clips: ClipList,
     pub(super) inspector: Inspector,
     pub(super) script_pane: ScriptPane,
     pub(super) exporter: Exporter,
@@ -104,6 +106,8 @@ impl Editor {
             dock: Dock::new(&preferences.panels),
             node_view: NodeView::default(),
             timeline: Timeline::default(),
+            scene: SceneTree::default(),
+            clips: ClipList::default(),
             inspector: Inspector::default(),
             script_pane: ScriptPane::default(),
             exporter: Exporter::default(),
@@ -120,42 +124,6 @@ impl Editor {
             may_close: false,
             title: String::new(),
         })
-    }
-
-    fn panels(&mut self, ui: &mut Ui) {
-        let problems = problems::all(&self.player);
-        egui::Panel::top("menu")
-            .frame(theme::bar())
-            .show(ui, |ui| menus::menu_bar(ui, &self.session, &mut self.pending));
-        egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui, &problems));
-        let Self {
-            session,
-            player,
-            thumbnails,
-            dock,
-            node_view,
-            viewport,
-            timeline,
-            inspector,
-            script_pane,
-            preferences,
-            pending,
-            ..
-        } = self;
-        script_pane.follow(ui.ctx(), session, player);
-        node_view.visible = player.clip.iter().map(|clip| clip.node.clone()).collect();
-        dock.show(ui, problems.count, &mut |ui, tab| match tab {
-            Tab::Viewport => {
-                viewport.show(ui, session, player, &mut preferences.overlays, thumbnails, pending)
-            }
-            Tab::Timeline => timeline.show(ui, session, player, pending),
-            Tab::Curves => timeline.show_curves(ui, session, player, pending),
-            Tab::Script => script_pane.show(ui, session, player, pending),
-            Tab::Problems => problems::show(ui, &problems, session, pending),
-            Tab::Nodes => node_view.show(ui, session, player, thumbnails, pending),
-            Tab::Inspector => inspector.show(ui, session, player, pending),
-            Tab::Help => help::show(ui, session, player),
-        });
     }
 
     fn frame(&mut self, ui: &mut Ui) {

@@ -1,8 +1,13 @@
 //! Drives the whole editor by its labels, and checks the document.
 
+mod clips;
+mod colors;
 mod crashes;
+mod dope_sheet;
+mod drawing;
 mod export;
 mod files;
+mod finding;
 mod floors;
 mod groups;
 mod inspector;
@@ -10,6 +15,7 @@ mod meanings;
 mod monkey;
 mod newcomer;
 mod nodes;
+mod scene;
 mod scripts;
 mod timeline;
 mod undo;

@@ -2,24 +2,21 @@
 
 mod canvas;
 mod draft;
+mod editing;
 mod gizmo;
 mod handle;
 mod node_handles;
 mod tools;
 
 use eframe::{
-    egui::{self, Color32, Rect, Response, Sense, Ui, vec2},
+    egui::{self, Color32, Rect, Sense, Ui, vec2},
     egui_wgpu::RenderState,
 };
 use flipwire_gpu::RenderError;
-use flipwire_graph::{Document, Node, Type, Value};
+use flipwire_graph::Value;
 use serde::{Deserialize, Serialize};
 
-use self::{
-    canvas::{Canvas, Projection},
-    handle::Scene,
-    tools::{Pen, ToolContext, Toolbox},
-};
+use self::{canvas::Canvas, tools::Toolbox};
 use super::{
     commands::{self, Command, PendingCommand},
     theme,
@@ -28,10 +25,7 @@ use super::{
         thumbnail::{self, Thumbnails},
     },
 };
-use crate::editor::{
-    preview::{player::Player, sampled_frame::PreviewOptions},
-    project::{edits::wiring, session::Session},
-};
+use crate::editor::{preview::player::Player, project::session::Session};
 
 /// What is drawn under and over the picture.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -56,20 +50,6 @@ impl Default for Overlays {
     }
 }
 
-/// The picture node whose handles show: the selected one, or the first that a selected value leads to.
-fn subject<'a>(document: &'a Document, session: &Session, player: &Player) -> Option<Node<'a>> {
-    let is_picture = |node: &Node<'_>| {
-        wiring::carried(node.id(), document, player.compiled.as_deref())
-            .iter()
-            .all(|(ty, _)| *ty == Type::Picture)
-    };
-    let reader = |node: &Node<'a>| document.node(session.readers(node.id()).first()?);
-    std::iter::successors(document.node(session.selected()?), reader)
-        .take(16)
-        .find(is_picture)
-        .map(|node| gizmo::owner(document, wiring::registry(player.compiled.as_deref()), session, node))
-}
-
 impl Viewport {
     pub(crate) fn new(gpu: RenderState) -> Result<Self, RenderError> {
         Ok(Self { canvas: Canvas::new(gpu)?, tools: Toolbox::default(), area: Rect::NOTHING })
@@ -82,33 +62,6 @@ impl Viewport {
 
     pub(crate) fn fit(&mut self) {
         self.canvas.camera = None;
-    }
-
-    pub(crate) fn toggle_pen(&mut self) {
-        self.tools.toggle::<Pen>();
-    }
-
-    /// Whether a tool such as the pen is picked up.
-    pub(crate) fn has_tool(&self) -> bool {
-        self.tools.picked().is_some()
-    }
-
-    pub(crate) fn tool_hint(&self) -> Option<&'static str> {
-        self.tools.picked()?.hint()
-    }
-
-    pub(crate) fn put_tool_down(&mut self) {
-        self.tools.put_down();
-    }
-
-    pub(crate) fn preview_options(session: &Session, player: &Player, overlays: Overlays) -> PreviewOptions {
-        let subject = subject(&session.document(), session, player).map(|node| node.id().to_owned());
-        PreviewOptions {
-            subject,
-            onion_skin: overlays.onion_skin,
-            trail: overlays.trail,
-            ..PreviewOptions::default()
-        }
     }
 
     pub(crate) fn show(
@@ -144,27 +97,11 @@ impl Viewport {
         self.show_error(ui, player);
     }
 
-    /// Whether there was a point under the pointer to remove.
-    pub(crate) fn remove_point(&mut self, session: &mut Session) -> bool {
-        self.tools.remove_hovered.take().map(|remove| session.edit(|document| remove(document))).is_some()
-    }
-
-    /// Called every frame, as the viewport may not be shown to find that the pointer has left.
-    pub(crate) fn forget_hovered_point(&mut self) {
-        self.tools.remove_hovered = None;
-    }
-
     fn toolbar(&mut self, ui: &mut Ui, session: &mut Session, overlays: &mut Overlays) {
         ui.horizontal(|ui| {
             let hint =
                 |ui: &Ui, text: &str, command| format!("{text} ({})", commands::shortcut(ui.ctx(), &command));
-            if ui
-                .selectable_label(self.tools.is_picked::<Pen>(), "Draw")
-                .on_hover_text(hint(ui, "Draw handwriting, at your own pace", Command::Draw))
-                .clicked()
-            {
-                self.toggle_pen();
-            }
+            self.tool_buttons(ui);
             let keeps_open = egui::containers::menu::MenuConfig::new()
                 .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
             egui::containers::menu::MenuButton::new("Show").config(keeps_open).ui(ui, |ui| {
@@ -189,40 +126,6 @@ impl Viewport {
                 ui.weak("Draft")
                     .on_hover_text("With no GPU, this is too slow to play sharp. Pause to see it in full.");
             }
-        });
-    }
-
-    fn show_tools(
-        &mut self,
-        ui: &Ui,
-        background: &Response,
-        projection: Projection,
-        session: &mut Session,
-        player: &mut Player,
-        pending: &mut PendingCommand,
-    ) {
-        let document = session.document();
-        let compiled = player.compiled.clone();
-        let sampled = player.sampled.clone();
-        let now = player.now();
-        let scene = compiled.as_deref().map(|compiled| Scene {
-            document: &document,
-            compiled,
-            sampled: sampled.as_deref(),
-            now: &now,
-            selected: session.selected().and_then(|id| document.node(id)),
-            subject: subject(&document, session, player),
-            projection,
-            painter: ui.painter(),
-        });
-        self.tools.show(&mut ToolContext {
-            ui,
-            background,
-            projection,
-            scene: scene.as_ref(),
-            session,
-            player,
-            pending,
         });
     }
 

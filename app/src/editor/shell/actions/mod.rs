@@ -1,18 +1,24 @@
 //! Carries out commands.
 
+mod canvas;
+mod keys;
+mod nodes;
+mod scene;
+
 use eframe::egui::{self, ViewportCommand};
 
 use super::{Editor, dock::Dock, files::Dialog};
 use crate::editor::{
-    panels::{Tab, commands::Command, export::ExportDialog, widgets::search::Search},
-    project::{
-        edits::{clipboard, groups, keys, nodes, wiring},
-        sharing,
+    panels::{
+        Tab,
+        commands::{Command, keys::acts_on_keys},
+        export::ExportDialog,
+        widgets::search::Search,
     },
+    project::sharing,
 };
 
 const PALETTE_WIDTH: f32 = 380.0;
-const DUPLICATE_OFFSET: f64 = 40.0;
 
 impl Editor {
     pub(super) fn perform(&mut self, command: Command, context: &egui::Context) {
@@ -27,6 +33,7 @@ impl Editor {
         let pointer = context.pointer_hover_pos();
         let under_pointer = pointer.and_then(|at| self.dock.tab_at(at));
         match command {
+            _ if acts_on_keys(&command, &self.session) => self.edit_keys(command, context),
             New | Open | OpenFile(_) | OpenExample(_) | Quit => self.leave(command, context),
             NewScript | CopyScript if self.session.project().path().is_none() => {
                 self.session.announce("A script lives in the project's folder, so save the project first.");
@@ -51,7 +58,9 @@ impl Editor {
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Paste(Some(text)) => sharing::paste(&mut self.session, &text, self.node_view.spot(pointer)),
             Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
-            Draw => self.viewport.toggle_pen(),
+            Keys(command) => self.perform_key_command(command),
+            Scene(command) => self.perform_scene_command(command),
+            FitCanvas => self.fit_canvas(),
             OnionSkin => self.preferences.overlays.onion_skin ^= true,
             Fit if under_pointer == Some(Tab::Viewport) => self.viewport.fit(),
             Fit if matches!(under_pointer, Some(Tab::Timeline | Tab::Curves)) => self.timeline.fit(),
@@ -87,58 +96,6 @@ impl Editor {
                 let clip = self.player.output.clone().filter(|_| self.session.scope().is_empty());
                 self.dialog = Some(Dialog::Export(ExportDialog::new(project, &self.exporter, clip).into()));
             }
-        }
-    }
-
-    fn edit_nodes(&mut self, command: &Command, pointer: Option<egui::Pos2>) {
-        let Self { session, node_view, player, dock, .. } = self;
-        let ids = session.selection().to_vec();
-        let registry = wiring::registry(player.compiled.as_deref());
-        let active = ids.last().cloned().unwrap_or_default();
-        let position = |id: &str| node_view.position(id);
-        if matches!(command, Command::AddNode | Command::Rename | Command::Comment) {
-            dock.reveal(Tab::Nodes);
-        }
-        match command {
-            Command::AddNode => node_view.open_add_menu(pointer),
-            Command::Rename => node_view.rename(&active),
-            Command::Comment => node_view.add_comment(session, pointer),
-            Command::Arrange => node_view.arrange(session, player),
-            Command::SelectAll => session.select(session.document().nodes().map(|node| node.id().to_owned())),
-            Command::Deselect => session.select([]),
-            Command::Delete if self.viewport.remove_point(session) => {}
-            Command::Delete if let Some(index) = session.key.take() => {
-                session.edit(|document| keys::remove(document, &active, index)).unwrap_or_default()
-            }
-            Command::Delete | Command::Cut => {
-                session.change(|document| nodes::delete(document, &ids, registry))
-            }
-            Command::Bypass => session.change(|document| nodes::toggle_bypass(document, &ids)),
-            Command::Solo => {
-                session.solo = ids.last().filter(|id| session.solo.as_ref() != Some(id)).cloned()
-            }
-            Command::Duplicate => {
-                let copy = clipboard::copy(&session.document(), &ids, position);
-                let corner = node_view.extent(&ids).min;
-                let corner = [corner.x, corner.y].map(|at| f64::from(at) + DUPLICATE_OFFSET);
-                let added = session.edit(|document| Ok(clipboard::paste(document, &copy, corner, true)));
-                session.select(added.unwrap_or_default().into_values());
-            }
-            Command::Group => {
-                if let Some(id) = session.edit(|document| groups::group(document, &ids, registry, position)) {
-                    session.select([id]);
-                }
-            }
-            Command::Ungroup => {
-                let name = session.document().node(&active).and_then(|node| Some(node.group()?.to_owned()));
-                let inner = session.edit(|document| groups::ungroup(document, &active, position(&active)));
-                session.edit_project(|project| Ok(name.map(|name| groups::forget_if_unused(project, &name))));
-                session.select(inner.unwrap_or(ids));
-            }
-            Command::StepIn => session.set_scope([session.scope(), &[active]].concat()),
-            Command::StepOut => session
-                .set_scope(session.scope().split_last().map_or(Vec::new(), |(_, outer)| outer.to_vec())),
-            _ => {}
         }
     }
 }

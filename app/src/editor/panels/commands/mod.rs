@@ -1,9 +1,13 @@
 //! Everything that a menu, a key or the palette can ask for, declared once.
 
+pub(crate) mod keys;
+pub(crate) mod scene;
+
 use std::path::PathBuf;
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 
+use self::{keys::KeyCommand, scene::SceneCommand};
 use super::Tab;
 use crate::editor::project::session::Session;
 
@@ -51,7 +55,10 @@ pub(crate) enum Command {
     /// Brings the selection into the node view's sight.
     Reveal,
     GoTo(String),
-    Draw,
+    Keys(KeyCommand),
+    Scene(SceneCommand),
+    /// Sizes the canvas to hold all that the clip draws.
+    FitCanvas,
     OnionSkin,
     Show(Tab),
     Maximize,
@@ -93,7 +100,7 @@ const PLAIN: Modifiers = Modifiers::NONE;
 /// One whose label starts with `-` begins a new part of its menu.
 pub(crate) type Entry = (Command, &'static str, Option<(Modifiers, Key)>);
 
-pub(crate) const MENUS: [(&str, &[Entry]); 5] = [
+pub(crate) const MENUS: [(&str, &[Entry]); 7] = [
     (
         "File",
         &[
@@ -130,7 +137,6 @@ pub(crate) const MENUS: [(&str, &[Entry]); 5] = [
             (Command::AddNode, "Add node…", Some((PLAIN, Key::A))),
             (Command::NewScript, "New script node", Some((CTRL_SHIFT, Key::N))),
             (Command::Comment, "Add comment frame", Some((PLAIN, Key::C))),
-            (Command::Draw, "Draw handwriting", Some((PLAIN, Key::D))),
             (Command::Rename, "-Rename", Some((PLAIN, Key::F2))),
             (Command::Bypass, "Bypass", Some((PLAIN, Key::M))),
             (Command::Solo, "Preview alone", Some((PLAIN, Key::V))),
@@ -142,11 +148,14 @@ pub(crate) const MENUS: [(&str, &[Entry]); 5] = [
             (Command::Arrange, "-Arrange all nodes", Some((PLAIN, Key::L))),
         ],
     ),
+    ("Scene", scene::MENU),
+    ("Keys", keys::MENU),
     (
         "View",
         &[
             (Command::Fit, "Zoom to fit", Some((PLAIN, Key::F))),
             (Command::FitSelection, "Zoom to the selection", Some((SHIFT, Key::F))),
+            (Command::FitCanvas, "Fit the canvas to the clip", None),
             (Command::OnionSkin, "Toggle onion skin", Some((PLAIN, Key::O))),
             (Command::PlayOrPause, "-Play or pause", Some((PLAIN, Key::Space))),
             (Command::Step(-1), "Previous frame", Some((PLAIN, Key::ArrowLeft))),
@@ -180,6 +189,9 @@ impl Command {
                 .is_some_and(|id| session.document().node(id).is_some_and(|node| node.group().is_some()))
         };
         match self {
+            Self::Keys(command) => command.is_enabled(session),
+            Self::Scene(command) => command.is_enabled(session),
+            _ if keys::acts_on_keys(self, session) => true,
             Self::Undo => session.can_undo(),
             Self::Redo => session.can_redo(),
             Self::Cut

@@ -1,0 +1,48 @@
+//! Shows the bars, and each panel with what it needs.
+
+use eframe::egui::{self, Ui};
+
+use super::{Editor, menus};
+use crate::editor::panels::{Tab, help, problems, theme};
+
+impl Editor {
+    pub(super) fn panels(&mut self, ui: &mut Ui) {
+        let problems = problems::all(&self.player);
+        egui::Panel::top("menu")
+            .frame(theme::bar())
+            .show(ui, |ui| menus::menu_bar(ui, &self.session, &mut self.pending));
+        egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui, &problems));
+        let Self {
+            session,
+            player,
+            thumbnails,
+            dock,
+            node_view,
+            viewport,
+            timeline,
+            scene,
+            clips,
+            inspector,
+            script_pane,
+            preferences,
+            pending,
+            ..
+        } = self;
+        script_pane.follow(ui.ctx(), session, player);
+        node_view.visible = player.clip.iter().map(|clip| clip.node.clone()).collect();
+        dock.show(ui, problems.count, &mut |ui, tab| match tab {
+            Tab::Viewport => {
+                viewport.show(ui, session, player, &mut preferences.overlays, thumbnails, pending)
+            }
+            Tab::Timeline => timeline.show(ui, session, player, pending),
+            Tab::Curves => timeline.show_curves(ui, session, player, pending),
+            Tab::Script => script_pane.show(ui, session, player, pending),
+            Tab::Problems => problems::show(ui, &problems, session, pending),
+            Tab::Nodes => node_view.show(ui, session, player, thumbnails, pending),
+            Tab::Inspector => inspector.show(ui, session, player, pending),
+            Tab::Scene => scene.show(ui, session, player, thumbnails, pending),
+            Tab::Clips => clips.show(ui, session, player, pending),
+            Tab::Help => help::show(ui, session, player),
+        });
+    }
+}

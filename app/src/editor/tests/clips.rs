@@ -1,0 +1,1 @@
+//! The list of clips, and loops that play as they export.

@@ -1,0 +1,1 @@
+//! The colour picker, and ramps and curves over a particle's life.

@@ -1,0 +1,1 @@
+//! Selecting and editing many keys, and their curves.

@@ -1,0 +1,1 @@
+//! Finding nodes, ready-made groups and examples.

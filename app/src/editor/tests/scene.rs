@@ -1,0 +1,1 @@
+//! The scene tree, and the viewport's tools for several things.
