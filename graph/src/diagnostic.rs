@@ -24,6 +24,12 @@ pub enum Fix {
     Relink,
     /// Set the port to one of its choices, as leaving it unset is ambiguous.
     Choose,
+    /// Switch on the port, which is a toggle.
+    SwitchOn,
+    /// Take the node out, as it changes nothing.
+    Remove,
+    /// Give the node `"jump_is_meant": true`, so that the loop check passes over it.
+    MarkAsMeant,
 }
 
 /// Why work ended without a result.
@@ -83,6 +89,10 @@ impl Diagnostic {
     #[must_use]
     pub fn on(self, port: &str) -> Self {
         Self { port: Some(port.to_owned()), ..self }
+    }
+
+    pub(crate) fn with_fix(self, fix: Fix) -> Self {
+        Self { fix: Some(fix), ..self }
     }
 
     pub(crate) fn in_node(self, id: &str) -> Self {

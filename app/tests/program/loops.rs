@@ -184,3 +184,22 @@ fn a_jump_is_found_in_many_copies_behind_a_cover_or_when_another_loop_reveals_it
         assert!(said.contains("`change`: the position jumps by 20 px"), "{changes}: {said}");
     }
 }
+
+#[test]
+fn a_loop_that_does_nothing_says_why_and_whole_repeats_the_intro() {
+    let ends_in = |looping: Json| {
+        let changes = json!({ "thing": ["rect", { "size": "@throb" }], "throb": ["wave", { "center": 8, "amplitude": 1, "period": 0.4 }], "it": ["loop", looping] });
+        warnings("position", slide(0, 20), changes)
+    };
+    for (looping, words) in [
+        (json!({ "clip": "@moved" }), "port `whole`: this loop does nothing, as the clip is endless already"),
+        (json!({ "clip": "@thing", "times": 2 }), "switch `whole` on to count its rounds"),
+        (json!({ "clip": "@thing" }), "as the clip loops already"),
+        (json!({ "clip": "@moved", "whole": true }), "jumps by 20 px at 1.2 s"),
+    ] {
+        let said = ends_in(looping);
+        assert!(said.contains(words) && said.lines().count() == 1, "{said:?} should say {words:?}");
+    }
+    assert_eq!(ends_in(json!({ "clip": "@thing", "whole": true })), "");
+    assert!(warnings("position", slide(0, 0), json!({ "it": ["loop", { "clip": "@thing" }] })).contains("a still"));
+}

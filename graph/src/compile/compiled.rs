@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::node::Built;
 use crate::{
-    Diagnostic, Document, Node, Registry, Severity, Value, Wire, assets::Stamp, limits, spec::Role, suggest,
+    Diagnostic, Document, Fix, Node, Registry, Severity, Value, Wire, assets::Stamp, limits, spec::Role, suggest,
     suggest::near_miss,
 };
 
@@ -141,7 +141,10 @@ impl Compiled {
         match &result {
             Ok(built) => {
                 built.label.rename(node.id());
-                let own = built.warnings.iter().chain(built.outputs.as_ref().err()).cloned();
+                // One use of a group may leave a node idle that another needs.
+                let is_in_group = node.id().contains('/');
+                let warnings = built.warnings.iter().filter(|warning| !is_in_group || warning.fix != Some(Fix::Remove));
+                let own = warnings.chain(built.outputs.as_ref().err()).cloned();
                 let own = own.chain(misplaced_ports(node, built));
                 self.diagnostics.extend(own.map(|diagnostic| diagnostic.in_node(node.id())));
             }

@@ -10,7 +10,7 @@ use super::{
     loops::{Obstacle, rounded},
 };
 use crate::{
-    Anim, Diagnostic, Instant, Picture, Sampler, Time, Value, Wire,
+    Anim, Diagnostic, Fix, Instant, Picture, Sampler, Time, Value, Wire,
     label::Label,
     path::degrees,
     picture::{Pose, frame_around},
@@ -145,6 +145,7 @@ impl<'a> SeamFinder<'a> {
             if !is_explained && first.name != "size" {
                 faults.extend(self.compiled.suspect(&nodes).map(|id| (id, first, (first.jump)(a, b))));
             }
+            faults.retain(|(node, ..)| !self.compiled.is_jump_meant(node));
             for fault @ (node, ..) in faults {
                 let (_, sides) = culprits.entry(node).or_insert((fault, [Vec::new(), Vec::new()]));
                 sides[0].push(a.picture());
@@ -214,6 +215,10 @@ impl Compiled {
         }
     }
 
+    fn is_jump_meant(&self, id: &str) -> bool {
+        self.document.node(id).is_some_and(|node| node.field("jump_is_meant") == Some(&true.into()))
+    }
+
     fn verdict(&self, id: &str, changes: &FxHashMap<String, f64>) -> Verdict<'_> {
         let mut verdict = Verdict::default();
         for (port, wire) in self.document.node(id).into_iter().flat_map(|node| node.wires()) {
@@ -281,9 +286,10 @@ fn warning(at: Time, Property { name, unit, .. }: &Property, amount: f64) -> Dia
     let amount = (amount * 100.0).round() / 100.0;
     let at = rounded(at);
     Diagnostic::warning(format!(
-        "the {name} jumps by {amount}{unit} at {at} s, where a loop starts again; end on the first value, or \
-         close the loop with `ping_pong` or `crossfade`"
+        "the {name} jumps by {amount}{unit} at {at} s, where a loop starts again; end on the first value, \
+         close the loop with `ping_pong` or `crossfade`, or mark the node with `jump_is_meant`"
     ))
+    .with_fix(Fix::MarkAsMeant)
 }
 
 fn axes(transform: Affine) -> [Vec2; 2] {

@@ -6,6 +6,7 @@ mod cues;
 mod frames;
 mod keyframes;
 mod layers;
+mod loops;
 mod page;
 pub(crate) mod param;
 mod particles;
@@ -59,8 +60,8 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     pen::pen_code,
     sequence::concat,
     sequence::stack,
-    sequence::looped,
-    sequence::ping_pong,
+    loops::looped,
+    loops::ping_pong,
     choose::crossfade,
     choose::switch,
     choose::stepped,

@@ -1,6 +1,6 @@
-//! Nodes that join and repeat clips.
+//! Nodes that join clips.
 
-use super::{Category, Meaning, NodeSpec, PICTURE, Port, warp::time_node};
+use super::{Category, Meaning, NodeSpec, PICTURE, Port};
 use crate::{
     Anim, Diagnostic, Ended, Length, Picture, Time, Type, Value,
     diagnostic::OnPort,
@@ -57,28 +57,5 @@ pub(super) fn stack() -> NodeSpec {
     NodeSpec::new("stack", Category::Time, doc, ports, ("clip", PICTURE), |node| {
         let ended = node.chosen("ended", &ENDINGS)?;
         Anim::stack(node.list::<Anim<Picture>>("clips")?, ended).on("clips")
-    })
-}
-
-pub(super) fn looped() -> NodeSpec {
-    time_node("loop", "Repeats a clip.", [times()], |value, node| repeat(value, node))
-}
-
-pub(super) fn ping_pong() -> NodeSpec {
-    time_node("ping_pong", "Plays a clip forwards and backwards, over and over.", [times()], |value, node| {
-        repeat(map_clip!(value, |clip| clip.ping_pong().on("clip")?), node)
-    })
-}
-
-fn times() -> Port {
-    Port::integer("times", "How many rounds. Unset, it goes on for ever.")
-        .at_least(1.0)
-        .means(Meaning::Rounds)
-}
-
-fn repeat(value: Value, node: &Build) -> Result<Value, Diagnostic> {
-    Ok(match node.optional("times")? {
-        Some(times) => map_clip!(value, |clip| clip.looped_times(times).on("times")?),
-        None => map_clip!(value, |clip| clip.looped()),
     })
 }

@@ -1,13 +1,185 @@
-//! The project's clips.
+//! The project's clips, each with its length and whether it loops.
 
-use eframe::egui::Ui;
+use eframe::egui::{self, Align, DragValue, Key, Layout, RichText, TextEdit, Ui, vec2};
+use flipwire_graph::{Compiled, Severity, limits};
 
-use super::commands::PendingCommand;
-use crate::editor::{preview::player::Player, project::session::Session};
+use super::{
+    commands::{
+        self, Command, PendingCommand,
+        clips::{ClipCommand, MENU},
+    },
+    theme, widgets,
+};
+use crate::editor::{
+    preview::player::Player,
+    project::{
+        edits::clips::{
+            self,
+            ending::{self, Ending},
+        },
+        playback::Playback,
+        session::Session,
+    },
+};
+
+const ROW_HEIGHT: f32 = 20.0;
 
 #[derive(Default)]
-pub(crate) struct ClipList {}
+pub(crate) struct ClipList {
+    renaming: Option<Renaming>,
+    /// The clip that played last frame. The list scrolls to another.
+    followed: Option<String>,
+}
+
+struct Renaming {
+    clip: String,
+    draft: String,
+    has_focus: bool,
+}
 
 impl ClipList {
-    pub(crate) fn show(&mut self, _: &mut Ui, _: &mut Session, _: &mut Player, _: &mut PendingCommand) {}
+    /// Lets the user type a clip's name.
+    pub(crate) fn rename(&mut self, clip: &str) {
+        self.renaming = Some(Renaming { clip: clip.to_owned(), draft: clip.to_owned(), has_focus: false });
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player, pending: &mut PendingCommand) {
+        let project = session.project().document.clone();
+        let playing = player.output.clone().filter(|_| session.scope().is_empty());
+        egui::Panel::top("clip buttons").frame(theme::bar()).show(ui, |ui| buttons(ui, session, pending));
+        let playback = playing.as_ref().zip(player.whole.as_ref()).and_then(|(clip, compiled)| Playback::of(&project, compiled, clip));
+        if let Some(playback) = playback {
+            let color = if playback.has_intro() { theme::severity_color(Severity::Warning) } else { theme::DIM_TEXT };
+            let sentence = RichText::new(playback.described()).size(11.5).color(color);
+            egui::Panel::bottom("clip playback").frame(theme::bar()).resizable(false).show(ui, |ui| ui.label(sentence));
+        }
+        let names: Vec<&str> = project.outputs().map(|(name, _)| name).collect();
+        if names.is_empty() {
+            return widgets::hint(ui.painter(), ui.available_rect_before_wrap(), "Drop some art on the window.");
+        }
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let newly_playing = playing.as_ref().filter(|_| playing != self.followed);
+        let reveal = newly_playing.and_then(|clip| names.iter().position(|name| name == clip));
+        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(ui, ROW_HEIGHT, names.len(), |ui, rows| {
+            if let Some(row) = reveal {
+                let top = ui.cursor().top() + (row as f32 - rows.start as f32) * (ROW_HEIGHT + 1.0);
+                ui.scroll_to_rect(egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT), None);
+            }
+            for clip in &names[rows] {
+                ui.push_id(clip, |ui| self.row(ui, clip, playing.as_deref() == Some(clip), session, player, pending));
+            }
+        });
+        self.followed = playing;
+    }
+
+    fn row(&mut self, ui: &mut Ui, clip: &str, is_playing: bool, session: &mut Session, player: &mut Player, pending: &mut PendingCommand) {
+        let size = vec2(ui.available_width(), ROW_HEIGHT);
+        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.add_space(6.0);
+            if let Some(compiled) = player.whole.clone()
+                && let Some(playback) = Playback::of(&session.project().document, &compiled, clip)
+            {
+                if loop_switch(ui, clip, playback) {
+                    player.choose(clip, session);
+                    pending.request(Command::Clip(ClipCommand::ToggleLoop));
+                }
+                length_field(ui, clip, playback, session, &compiled);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add_space(4.0);
+                if self.renaming.as_ref().is_some_and(|renaming| renaming.clip == clip) {
+                    self.name_field(ui, session, player);
+                } else {
+                    self.name_button(ui, clip, is_playing, session, player, pending);
+                }
+            });
+        });
+    }
+
+    fn name_button(&mut self, ui: &mut Ui, clip: &str, is_playing: bool, session: &mut Session, player: &mut Player, pending: &mut PendingCommand) {
+        let button = egui::Button::selectable(is_playing, clip).right_text("").truncate();
+        let button = ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
+        widgets::name(&button, &format!("Play clip {clip}"));
+        if button.clicked() || button.secondary_clicked() {
+            player.choose(clip, session);
+        }
+        if button.double_clicked() {
+            self.rename(clip);
+        }
+        button.context_menu(|ui| {
+            let own = MENU.iter().filter(|(command, ..)| !matches!(command, Command::Clip(ClipCommand::Step(_))));
+            own.for_each(|entry| commands::button(ui, entry, session, pending));
+        });
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
+        let Some(renaming) = &mut self.renaming else { return };
+        let mut field = TextEdit::singleline(&mut renaming.draft).desired_width(f32::INFINITY).show(ui);
+        widgets::name(&field.response, "Clip name");
+        if !std::mem::replace(&mut renaming.has_focus, true) {
+            field.response.request_focus();
+            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+            return field.state.store(ui.ctx(), field.response.id);
+        }
+        let Some(Renaming { clip, draft, .. }) = self.renaming.take_if(|_| !field.response.has_focus()) else { return };
+        let name = draft.trim();
+        if name != clip
+            && !ui.input(|input| input.key_pressed(Key::Escape))
+            && session.edit_project(|project| clips::rename(project, &clip, name)).is_some()
+            && player.output.as_ref() == Some(&clip)
+        {
+            player.output = Some(name.to_owned());
+        }
+    }
+}
+
+fn buttons(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (text, name, hint, command) in [
+            ("New", "New clip", "A new clip of the same scene, with no keys", ClipCommand::New),
+            ("Duplicate", "Duplicate clip", "A copy of this clip, with keys of its own", ClipCommand::Duplicate),
+            ("✏", "Rename clip", "Rename this clip", ClipCommand::Rename),
+            ("🗑", "Delete clip", "Delete this clip", ClipCommand::Delete),
+        ] {
+            let command = Command::Clip(command);
+            let button = ui.add_enabled(command.is_enabled(session), egui::Button::new(text));
+            widgets::name(&button, name);
+            if button.on_hover_text(hint).clicked() {
+                pending.request(command);
+            }
+        }
+    });
+}
+
+/// Returns whether it was clicked. It is half on for a clip that loops only after an intro.
+fn loop_switch(ui: &mut Ui, clip: &str, playback: Playback) -> bool {
+    let mut is_on = playback.is_looping();
+    let switch = ui.add(egui::Checkbox::new(&mut is_on, "Loop").indeterminate(playback.has_intro()));
+    widgets::name(&switch, &format!("Loop {clip}"));
+    switch.on_hover_text(playback.described()).clicked()
+}
+
+fn length_field(ui: &mut Ui, clip: &str, playback: Playback, session: &mut Session, compiled: &Compiled) {
+    let before = playback.frames().unwrap_or_default();
+    let mut frames = before;
+    let field = DragValue::new(&mut frames)
+        .range(1..=limits::FRAMES.max())
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .speed(0.2)
+        .suffix(" f");
+    let field = ui.add(field);
+    widgets::name(&field, &format!("Length of {clip}"));
+    field.on_hover_ui(|ui| {
+        let ending = Ending::of(&session.project().document, compiled.registry(), clip);
+        ui.label(match ending.is_ok_and(|ending| ending.has_set_length()) {
+            true => "The length in frames. Keys beyond it do not play.",
+            false => "The length in frames. It follows the keys until you set it.",
+        });
+    });
+    if frames != before && !ui.input(|input| input.key_pressed(Key::Escape)) {
+        session.edit_project(|project| ending::set_length(project, compiled, clip, frames as f64 / playback.fps));
+    }
 }

@@ -103,6 +103,15 @@ impl PreviewClip {
         })
     }
 
+    pub(crate) fn is_endless(&self) -> bool {
+        self.anim.length().finite().is_none()
+    }
+
+    /// The instant of its last frame.
+    pub(crate) fn last_seconds(&self) -> f64 {
+        self.instant_of(self.frames.len() - 1)
+    }
+
     /// Frames go on past the end, at the canvas's rate.
     pub(crate) fn frame_at(&self, seconds: f64) -> usize {
         let last = self.frames.len() - 1;

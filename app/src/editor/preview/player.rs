@@ -35,6 +35,7 @@ pub(crate) struct Player {
     pub(crate) output: Option<String>,
     /// The selected node that the output was last chosen for, and how many outputs there were.
     followed: (Option<String>, usize),
+    /// It stays on while a clip that plays once rests at its end, so that an edit plays that again.
     pub(crate) is_playing: bool,
     pub(crate) speed: f64,
     /// The seconds that play over and over, in place of the whole clip.
@@ -91,6 +92,7 @@ impl Player {
         for reply in self.worker.replies() {
             match reply {
                 Reply::Compiled(results) if results.scope == self.scope => {
+                    self.replay_if_missed(results.clip.as_deref());
                     self.clip = results.clip.or(self.clip.take().filter(|_| results.clip_error.is_some()));
                     self.compiled = Some(results.compiled);
                     self.whole = Some(results.whole);
@@ -142,17 +144,72 @@ impl Player {
         Target { scope: session.scope().to_vec(), output_name, wire }
     }
 
-    /// Plays on, round the loop range, and asks to be woken for the next frame.
+    /// Starts again if the part of a changed clip that plays only once would otherwise not be seen.
+    fn replay_if_missed(&mut self, changed: Option<&PreviewClip>) {
+        let Some((old, new)) = self.clip.as_ref().zip(changed) else { return };
+        let has_new_intro = new.loop_start_seconds > 0.0 && new.loop_start_seconds != old.loop_start_seconds;
+        if self.is_playing && self.range.is_none() && (self.is_at_rest() || has_new_intro) {
+            self.seconds = 0.0;
+        }
+    }
+
+    /// Plays on as a game would, or round the loop range, and asks to be woken for the next frame.
     fn play(&mut self, clip: &PreviewClip, elapsed_seconds: f64) {
-        let [start, end] = self.range.unwrap_or([0.0, clip.end_seconds]);
         self.seconds += elapsed_seconds * self.speed;
+        let repeated = self.range.or(clip.is_endless().then_some([clip.loop_start_seconds, clip.end_seconds]));
+        let Some([start, end]) = repeated else {
+            self.seconds = self.seconds.min(clip.last_seconds());
+            return self.wake_for_next_frame(clip, clip.last_seconds());
+        };
         if self.seconds >= end || (self.range.is_some() && self.seconds < start) {
             self.seconds = start + (self.seconds - start).max(0.0) % (end - start);
         }
-        if clip.frames.len() > 1 {
+        self.wake_for_next_frame(clip, end);
+    }
+
+    fn wake_for_next_frame(&self, clip: &PreviewClip, end: f64) {
+        if clip.frames.len() > 1 && self.seconds < end {
             let wait = (clip.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
             self.waker.wake_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
         }
+    }
+
+    /// Whether a clip that plays once has come to its end.
+    fn is_at_rest(&self) -> bool {
+        let has_ended = |clip: &Arc<PreviewClip>| !clip.is_endless() && self.seconds >= clip.last_seconds() - 1e-9;
+        self.range.is_none() && self.clip.as_ref().is_some_and(has_ended)
+    }
+
+    /// Whether the playhead is on its way. A still counts, as it will play once anything moves.
+    pub(crate) fn is_running(&self) -> bool {
+        let is_still = self.clip.as_ref().is_none_or(|clip| clip.frames.len() == 1);
+        self.is_playing && (is_still || !self.is_at_rest())
+    }
+
+    /// From the end of a clip that plays once, it plays from the start.
+    pub(crate) fn play_or_pause(&mut self) {
+        self.is_playing = !self.is_running();
+        if self.is_playing && self.is_at_rest() {
+            self.seconds = 0.0;
+            self.last_tick = None;
+        }
+    }
+
+    /// Goes to the start of one of the project's clips. Nodes that it does not show are deselected, or keys would go
+    /// to the wrong clip.
+    pub(crate) fn choose(&mut self, clip: &str, session: &mut Session) {
+        if self.output.as_deref() == Some(clip) && session.scope().is_empty() {
+            return;
+        }
+        let selection = session.selection().to_vec();
+        session.set_scope(Vec::new());
+        let project = session.document();
+        let end = project.outputs().find(|(name, _)| *name == clip).and_then(|(_, wire)| wire);
+        let shown = end.map(|wire| project.upstream(wire.node)).unwrap_or_default();
+        session.select(selection.into_iter().filter(|id| shown.contains(id.as_str())));
+        self.output = Some(clip.to_owned());
+        self.range = None;
+        self.seconds = 0.0;
     }
 
     /// Keeps to the output that plays, unless a node that is newly selected or wired out shows only in another.

@@ -7,6 +7,7 @@ pub(crate) mod edits;
 mod history;
 pub(crate) mod import;
 pub(crate) mod meanings;
+pub(crate) mod playback;
 pub(crate) mod recovery;
 pub(crate) mod scene;
 pub(crate) mod script_file;

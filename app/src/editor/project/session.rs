@@ -158,6 +158,11 @@ impl Session {
         Some(result)
     }
 
+    /// The project as this gesture found it.
+    pub(crate) fn before_gesture(&self) -> Arc<Document> {
+        self.history.settled.document.clone()
+    }
+
     /// Makes all edits since the last call one undo step.
     pub(crate) fn end_gesture(&mut self) {
         self.history.settle(self.state());

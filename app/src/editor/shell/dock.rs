@@ -22,21 +22,39 @@ pub(crate) struct Dock {
 
 impl Default for Layout {
     fn default() -> Self {
-        let split = |is_stacked, fraction, parts: [Self; 2]| Self::Split {
-            is_stacked,
-            fraction,
-            parts: parts.into(),
-        };
-        let time = Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]);
-        let lists = split(true, 0.62, [Self::Tabs(vec![Tab::Scene]), Self::Tabs(vec![Tab::Clips])]);
         let nodes = Self::Tabs(vec![Tab::Nodes, Tab::Script]);
-        let work = split(false, 0.5, [nodes, Self::Tabs(vec![Tab::Viewport])]);
-        let rest = split(false, 0.72, [work, Self::Tabs(vec![Tab::Inspector, Tab::Help])]);
-        split(true, 0.68, [split(false, 0.15, [lists, rest]), time])
+        let work = nodes.beside(0.46, Self::Tabs(vec![Tab::Viewport]));
+        let rest = work.beside(0.73, Self::Tabs(vec![Tab::Inspector, Tab::Help]));
+        rest.with_lists().over(0.68, Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]))
     }
 }
 
 impl Layout {
+    fn beside(self, fraction: f32, right: Self) -> Self {
+        Self::Split { is_stacked: false, fraction, parts: [self, right].into() }
+    }
+
+    fn over(self, fraction: f32, below: Self) -> Self {
+        Self::Split { is_stacked: true, fraction, parts: [self, below].into() }
+    }
+
+    /// With the scene and the clips in a column on its left.
+    fn with_lists(self) -> Self {
+        Self::Tabs(vec![Tab::Scene]).over(0.62, Self::Tabs(vec![Tab::Clips])).beside(0.16, self)
+    }
+
+    /// One that was stored before there were those two panels gets them. If no tab of it was ever moved, it gives
+    /// way to the usual one.
+    fn upgraded(&self) -> Self {
+        use Tab::*;
+        const UNMOVED: [&[Tab]; 4] = [&[Nodes, Script], &[Viewport], &[Timeline, Curves, Problems], &[Inspector, Help]];
+        match self.panels() {
+            Some(panels) if panels == UNMOVED => Self::default(),
+            Some(panels) if !panels.concat().contains(&Scene) => self.clone().with_lists(),
+            _ => self.clone(),
+        }
+    }
+
     fn of(tree: &Tree<Tab>, index: NodeIndex) -> Self {
         match &tree[index] {
             node @ (Node::Vertical(split) | Node::Horizontal(split)) => Self::Split {
@@ -81,6 +99,7 @@ impl Default for Dock {
 impl Dock {
     /// A layout that does not have each tab once gives way to the usual one.
     pub(super) fn new(layout: &Layout) -> Self {
+        let layout = layout.upgraded();
         let usual = Layout::default();
         let all = usual.panels().unwrap_or_default().concat();
         let is_whole = |panels: &Vec<&[Tab]>| {

@@ -136,7 +136,7 @@ impl Editor {
 
         if let Some(command) = self.pending.take() {
             self.perform(command, &context);
-            self.session.end_gesture();
+            self.end_gesture();
         }
         self.viewport.forget_hovered_point();
         self.take_dropped_files(&context);
@@ -144,7 +144,7 @@ impl Editor {
         self.read_command(&context);
         self.show(ui);
         if !context.input(|input| input.pointer.any_down()) {
-            self.session.end_gesture();
+            self.end_gesture();
             self.preferences.panels = self.dock.layout();
         }
         self.send_to_threads(&context);

@@ -37,7 +37,7 @@ impl Editor {
             Tab::Timeline => timeline.show(ui, session, player, pending),
             Tab::Curves => timeline.show_curves(ui, session, player, pending),
             Tab::Script => script_pane.show(ui, session, player, pending),
-            Tab::Problems => problems::show(ui, &problems, session, pending),
+            Tab::Problems => problems::show(ui, &problems, session, player, pending),
             Tab::Nodes => node_view.show(ui, session, player, thumbnails, pending),
             Tab::Inspector => inspector.show(ui, session, player, pending),
             Tab::Scene => scene.show(ui, session, player, thumbnails, pending),

@@ -1,5 +1,6 @@
 //! Everything that a menu, a key or the palette can ask for, declared once.
 
+pub(crate) mod clips;
 pub(crate) mod keys;
 pub(crate) mod scene;
 
@@ -7,7 +8,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 
-use self::{keys::KeyCommand, scene::SceneCommand};
+use self::{clips::ClipCommand, keys::KeyCommand, scene::SceneCommand};
 use super::Tab;
 use crate::editor::project::session::Session;
 
@@ -55,6 +56,7 @@ pub(crate) enum Command {
     /// Brings the selection into the node view's sight.
     Reveal,
     GoTo(String),
+    Clip(ClipCommand),
     Keys(KeyCommand),
     Scene(SceneCommand),
     /// Sizes the canvas to hold all that the clip draws.
@@ -100,7 +102,7 @@ const PLAIN: Modifiers = Modifiers::NONE;
 /// One whose label starts with `-` begins a new part of its menu.
 pub(crate) type Entry = (Command, &'static str, Option<(Modifiers, Key)>);
 
-pub(crate) const MENUS: [(&str, &[Entry]); 7] = [
+pub(crate) const MENUS: [(&str, &[Entry]); 8] = [
     (
         "File",
         &[
@@ -149,6 +151,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 7] = [
         ],
     ),
     ("Scene", scene::MENU),
+    ("Clip", clips::MENU),
     ("Keys", keys::MENU),
     (
         "View",
@@ -169,6 +172,8 @@ pub(crate) const MENUS: [(&str, &[Entry]); 7] = [
             (Command::Show(Tab::Timeline), "Show the timeline", Some((CTRL, Key::Num1))),
             (Command::Show(Tab::Curves), "Show curves", Some((CTRL, Key::Num2))),
             (Command::Show(Tab::Problems), "Show problems", Some((CTRL, Key::Num3))),
+            (Command::Show(Tab::Scene), "Show the scene", Some((CTRL, Key::Num4))),
+            (Command::Show(Tab::Clips), "Show clips", Some((CTRL, Key::Num5))),
             (Command::Show(Tab::Help), "Show help", Some((PLAIN, Key::F1))),
             (Command::Maximize, "-Enlarge or restore a panel", Some((REAL_CTRL, Key::Space))),
             (Command::ResetPanels, "Reset the panels", None),
@@ -189,6 +194,7 @@ impl Command {
                 .is_some_and(|id| session.document().node(id).is_some_and(|node| node.group().is_some()))
         };
         match self {
+            Self::Clip(command) => command.is_enabled(session),
             Self::Keys(command) => command.is_enabled(session),
             Self::Scene(command) => command.is_enabled(session),
             _ if keys::acts_on_keys(self, session) => true,

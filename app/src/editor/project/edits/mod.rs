@@ -1,9 +1,11 @@
 //! What the editor's gestures do to a document. Nothing here knows of widgets.
 
 pub(crate) mod clipboard;
+pub(crate) mod clips;
 pub(crate) mod comments;
 pub(crate) mod duration;
 pub(crate) mod fit;
+pub(crate) mod fixes;
 pub(crate) mod groups;
 pub(crate) mod keys;
 pub(crate) mod nodes;

@@ -1,6 +1,6 @@
 //! Why an edit is not made.
 
-use flipwire_graph::{Diagnostic, EditError, Type, kurbo::SvgParseError};
+use flipwire_graph::{Diagnostic, EditError, Type, kurbo::SvgParseError, limits::LimitError};
 
 /// Each message is a sentence for the status bar.
 #[derive(Debug, thiserror::Error)]
@@ -14,6 +14,10 @@ pub(crate) enum Refusal {
     BadPath(#[from] SvgParseError),
     #[error("That node is gone.")]
     NodeGone,
+    #[error("That clip is gone, or nothing is wired to it.")]
+    ClipGone,
+    #[error("That would make the project {0}.")]
+    TooLarge(#[from] LimitError),
     #[error("That key is gone.")]
     KeyGone,
     #[error("This clip never ends. Put a `trim` after it.")]

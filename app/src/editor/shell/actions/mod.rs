@@ -1,6 +1,7 @@
 //! Carries out commands.
 
 mod canvas;
+mod clips;
 mod keys;
 mod nodes;
 mod scene;
@@ -58,6 +59,7 @@ impl Editor {
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Paste(Some(text)) => sharing::paste(&mut self.session, &text, self.node_view.spot(pointer)),
             Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
+            Clip(command) => self.perform_clip_command(command),
             Keys(command) => self.perform_key_command(command),
             Scene(command) => self.perform_scene_command(command),
             FitCanvas => self.fit_canvas(),
@@ -75,7 +77,7 @@ impl Editor {
                 self.palette = Some(Search::new(at, PALETTE_WIDTH, "Search commands and nodes"));
             }
             StartScreen => self.shows_start = true,
-            PlayOrPause => self.player.is_playing ^= true,
+            PlayOrPause => self.player.play_or_pause(),
             Step(by) => self.player.step(by),
             Rewind => self.player.seek(self.player.range.map_or(0.0, |[start, _]| start)),
             other => self.edit_nodes(&other, pointer),
