@@ -201,5 +201,8 @@ fn a_loop_that_does_nothing_says_why_and_whole_repeats_the_intro() {
         assert!(said.contains(words) && said.lines().count() == 1, "{said:?} should say {words:?}");
     }
     assert_eq!(ends_in(json!({ "clip": "@thing", "whole": true })), "");
-    assert!(warnings("position", slide(0, 0), json!({ "it": ["loop", { "clip": "@thing" }] })).contains("a still"));
+    assert!(
+        warnings("position", slide(0, 0), json!({ "it": ["loop", { "clip": "@thing" }] }))
+            .contains("a still")
+    );
 }

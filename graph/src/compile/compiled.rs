@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::node::Built;
 use crate::{
-    Diagnostic, Document, Fix, Node, Registry, Severity, Value, Wire, assets::Stamp, limits, spec::Role, suggest,
-    suggest::near_miss,
+    Diagnostic, Document, Fix, Node, Registry, Severity, Value, Wire, assets::Stamp, limits, spec::Role,
+    suggest, suggest::near_miss,
 };
 
 /// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
@@ -143,7 +143,8 @@ impl Compiled {
                 built.label.rename(node.id());
                 // One use of a group may leave a node idle that another needs.
                 let is_in_group = node.id().contains('/');
-                let warnings = built.warnings.iter().filter(|warning| !is_in_group || warning.fix != Some(Fix::Remove));
+                let warnings =
+                    built.warnings.iter().filter(|warning| !is_in_group || warning.fix != Some(Fix::Remove));
                 let own = warnings.chain(built.outputs.as_ref().err()).cloned();
                 let own = own.chain(misplaced_ports(node, built));
                 self.diagnostics.extend(own.map(|diagnostic| diagnostic.in_node(node.id())));

@@ -59,13 +59,17 @@ fn why_idle(length: Length, is_whole: bool, is_counted: bool) -> Option<Diagnost
         Some(Diagnostic::warning(format!("this loop does nothing, as {why}")).on(port).with_fix(fix))
     };
     match length {
-        Length::Endless(None) => idle("the clip never ends and never repeats; `trim` it", "clip", Fix::InsertTrim),
-        _ if is_whole => None,
-        Length::STILL => idle("the clip is a still", "clip", Fix::Remove),
-        Length::Finite(_) => None,
-        Length::Endless(Some(cycle)) if !cycle.intro.is_zero() => {
-            idle("the clip is endless already, and its intro plays once; switch `whole` on to repeat that too", "whole", Fix::SwitchOn)
+        Length::Endless(None) => {
+            idle("the clip never ends and never repeats; `trim` it", "clip", Fix::InsertTrim)
         }
+        _ if is_whole => None,
+        _ if length == Length::STILL => idle("the clip is a still", "clip", Fix::Remove),
+        Length::Finite(_) => None,
+        Length::Endless(Some(cycle)) if !cycle.intro.is_zero() => idle(
+            "the clip is endless already, and its intro plays once; switch `whole` on to repeat that too",
+            "whole",
+            Fix::SwitchOn,
+        ),
         Length::Endless(_) if is_counted => {
             idle("the clip is endless already; switch `whole` on to count its rounds", "whole", Fix::SwitchOn)
         }

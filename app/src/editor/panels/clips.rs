@@ -43,36 +43,71 @@ impl ClipList {
         self.renaming = Some(Renaming { clip: clip.to_owned(), draft: clip.to_owned(), has_focus: false });
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player, pending: &mut PendingCommand) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
         let project = session.project().document.clone();
         let playing = player.output.clone().filter(|_| session.scope().is_empty());
         egui::Panel::top("clip buttons").frame(theme::bar()).show(ui, |ui| buttons(ui, session, pending));
-        let playback = playing.as_ref().zip(player.whole.as_ref()).and_then(|(clip, compiled)| Playback::of(&project, compiled, clip));
+        let playback = playing
+            .as_ref()
+            .zip(player.whole.as_ref())
+            .and_then(|(clip, compiled)| Playback::of(&project, compiled, clip));
         if let Some(playback) = playback {
-            let color = if playback.has_intro() { theme::severity_color(Severity::Warning) } else { theme::DIM_TEXT };
+            let color =
+                if playback.has_intro() { theme::severity_color(Severity::Warning) } else { theme::DIM_TEXT };
             let sentence = RichText::new(playback.described()).size(11.5).color(color);
-            egui::Panel::bottom("clip playback").frame(theme::bar()).resizable(false).show(ui, |ui| ui.label(sentence));
+            egui::Panel::bottom("clip playback")
+                .frame(theme::bar())
+                .resizable(false)
+                .show(ui, |ui| ui.label(sentence));
         }
         let names: Vec<&str> = project.outputs().map(|(name, _)| name).collect();
         if names.is_empty() {
-            return widgets::hint(ui.painter(), ui.available_rect_before_wrap(), "Drop some art on the window.");
+            return widgets::hint(
+                ui.painter(),
+                ui.available_rect_before_wrap(),
+                "Drop some art on the window.",
+            );
         }
         ui.spacing_mut().item_spacing.y = 1.0;
         let newly_playing = playing.as_ref().filter(|_| playing != self.followed);
         let reveal = newly_playing.and_then(|clip| names.iter().position(|name| name == clip));
-        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(ui, ROW_HEIGHT, names.len(), |ui, rows| {
-            if let Some(row) = reveal {
-                let top = ui.cursor().top() + (row as f32 - rows.start as f32) * (ROW_HEIGHT + 1.0);
-                ui.scroll_to_rect(egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT), None);
-            }
-            for clip in &names[rows] {
-                ui.push_id(clip, |ui| self.row(ui, clip, playing.as_deref() == Some(clip), session, player, pending));
-            }
-        });
+        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(
+            ui,
+            ROW_HEIGHT,
+            names.len(),
+            |ui, rows| {
+                if let Some(row) = reveal {
+                    let top = ui.cursor().top() + (row as f32 - rows.start as f32) * (ROW_HEIGHT + 1.0);
+                    ui.scroll_to_rect(
+                        egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT),
+                        None,
+                    );
+                }
+                for clip in &names[rows] {
+                    ui.push_id(clip, |ui| {
+                        self.row(ui, clip, playing.as_deref() == Some(clip), session, player, pending)
+                    });
+                }
+            },
+        );
         self.followed = playing;
     }
 
-    fn row(&mut self, ui: &mut Ui, clip: &str, is_playing: bool, session: &mut Session, player: &mut Player, pending: &mut PendingCommand) {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        clip: &str,
+        is_playing: bool,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
         let size = vec2(ui.available_width(), ROW_HEIGHT);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -97,7 +132,15 @@ impl ClipList {
         });
     }
 
-    fn name_button(&mut self, ui: &mut Ui, clip: &str, is_playing: bool, session: &mut Session, player: &mut Player, pending: &mut PendingCommand) {
+    fn name_button(
+        &mut self,
+        ui: &mut Ui,
+        clip: &str,
+        is_playing: bool,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
         let button = egui::Button::selectable(is_playing, clip).right_text("").truncate();
         let button = ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
         widgets::name(&button, &format!("Play clip {clip}"));
@@ -108,21 +151,28 @@ impl ClipList {
             self.rename(clip);
         }
         button.context_menu(|ui| {
-            let own = MENU.iter().filter(|(command, ..)| !matches!(command, Command::Clip(ClipCommand::Step(_))));
+            let own =
+                MENU.iter().filter(|(command, ..)| !matches!(command, Command::Clip(ClipCommand::Step(_))));
             own.for_each(|entry| commands::button(ui, entry, session, pending));
         });
     }
 
     fn name_field(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
         let Some(renaming) = &mut self.renaming else { return };
-        let mut field = TextEdit::singleline(&mut renaming.draft).desired_width(f32::INFINITY).show(ui);
+        let mut field = TextEdit::singleline(&mut renaming.draft)
+            .id(egui::Id::new("clip name"))
+            .desired_width(f32::INFINITY)
+            .show(ui);
         widgets::name(&field.response, "Clip name");
         if !std::mem::replace(&mut renaming.has_focus, true) {
             field.response.request_focus();
             field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
             return field.state.store(ui.ctx(), field.response.id);
         }
-        let Some(Renaming { clip, draft, .. }) = self.renaming.take_if(|_| !field.response.has_focus()) else { return };
+        let Some(Renaming { clip, draft, .. }) = self.renaming.take_if(|_| !field.response.has_focus())
+        else {
+            return;
+        };
         let name = draft.trim();
         if name != clip
             && !ui.input(|input| input.key_pressed(Key::Escape))
@@ -139,7 +189,12 @@ fn buttons(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
         ui.spacing_mut().item_spacing.x = 3.0;
         for (text, name, hint, command) in [
             ("New", "New clip", "A new clip of the same scene, with no keys", ClipCommand::New),
-            ("Duplicate", "Duplicate clip", "A copy of this clip, with keys of its own", ClipCommand::Duplicate),
+            (
+                "Duplicate",
+                "Duplicate clip",
+                "A copy of this clip, with keys of its own",
+                ClipCommand::Duplicate,
+            ),
             ("✏", "Rename clip", "Rename this clip", ClipCommand::Rename),
             ("🗑", "Delete clip", "Delete this clip", ClipCommand::Delete),
         ] {
@@ -180,6 +235,8 @@ fn length_field(ui: &mut Ui, clip: &str, playback: Playback, session: &mut Sessi
         });
     });
     if frames != before && !ui.input(|input| input.key_pressed(Key::Escape)) {
-        session.edit_project(|project| ending::set_length(project, compiled, clip, frames as f64 / playback.fps));
+        session.edit_project(|project| {
+            ending::set_length(project, compiled, clip, frames as f64 / playback.fps)
+        });
     }
 }

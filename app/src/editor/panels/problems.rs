@@ -7,7 +7,13 @@ use super::{
     commands::{Command, PendingCommand},
     theme, widgets,
 };
-use crate::editor::{preview::player::Player, project::{edits::{fixes, wiring}, session::Session}};
+use crate::editor::{
+    preview::player::Player,
+    project::{
+        edits::{fixes, wiring},
+        session::Session,
+    },
+};
 
 const MAX_LISTED: usize = 200;
 
@@ -53,7 +59,13 @@ pub(crate) fn all(player: &Player) -> Problems {
     Problems { listed: sampled.chain(built).collect(), count }
 }
 
-pub(crate) fn show(ui: &mut Ui, problems: &Problems, session: &mut Session, player: &Player, pending: &mut PendingCommand) {
+pub(crate) fn show(
+    ui: &mut Ui,
+    problems: &Problems,
+    session: &mut Session,
+    player: &Player,
+    pending: &mut PendingCommand,
+) {
     if problems.count == 0 {
         return widgets::hint(ui.painter(), ui.max_rect(), "No problems.");
     }

@@ -156,7 +156,8 @@ impl Player {
     /// Plays on as a game would, or round the loop range, and asks to be woken for the next frame.
     fn play(&mut self, clip: &PreviewClip, elapsed_seconds: f64) {
         self.seconds += elapsed_seconds * self.speed;
-        let repeated = self.range.or(clip.is_endless().then_some([clip.loop_start_seconds, clip.end_seconds]));
+        let repeated =
+            self.range.or(clip.is_endless().then_some([clip.loop_start_seconds, clip.end_seconds]));
         let Some([start, end]) = repeated else {
             self.seconds = self.seconds.min(clip.last_seconds());
             return self.wake_for_next_frame(clip, clip.last_seconds());
@@ -176,7 +177,8 @@ impl Player {
 
     /// Whether a clip that plays once has come to its end.
     fn is_at_rest(&self) -> bool {
-        let has_ended = |clip: &Arc<PreviewClip>| !clip.is_endless() && self.seconds >= clip.last_seconds() - 1e-9;
+        let has_ended =
+            |clip: &Arc<PreviewClip>| !clip.is_endless() && self.seconds >= clip.last_seconds() - 1e-9;
         self.range.is_none() && self.clip.as_ref().is_some_and(has_ended)
     }
 

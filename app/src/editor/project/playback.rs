@@ -27,10 +27,8 @@ impl Playback {
 
     /// Whether all of it repeats.
     pub(crate) fn is_looping(self) -> bool {
-        match self.length {
-            Length::STILL => self.will_loop,
-            length => length.cycle().is_some_and(|cycle| cycle.intro == Time::ZERO),
-        }
+        let is_one_round = self.length.cycle().is_some_and(|cycle| cycle.intro == Time::ZERO);
+        is_one_round || (self.length == Length::STILL && self.will_loop)
     }
 
     pub(crate) fn has_intro(self) -> bool {
@@ -39,23 +37,34 @@ impl Playback {
 
     /// The frames up to its end, or to the end of its first round.
     pub(crate) fn frames(self) -> Option<usize> {
-        let of_cycle = || self.length.cycle().map(|cycle| self.frames_in(cycle.intro) + self.frames_in(cycle.period));
+        let of_cycle =
+            || self.length.cycle().map(|cycle| self.frames_in(cycle.intro) + self.frames_in(cycle.period));
         self.length.finite().map(|duration| self.frames_in(duration)).or_else(of_cycle)
     }
 
     /// A sentence.
     pub(crate) fn described(self) -> String {
         let lasting = |time: Time| {
-            format!("{} ({} s)", counted(self.frames_in(time), "frame"), (time.seconds() * 100.0).round() / 100.0)
+            format!(
+                "{} ({} s)",
+                counted(self.frames_in(time), "frame"),
+                (time.seconds() * 100.0).round() / 100.0
+            )
         };
         match self.length {
-            Length::STILL if self.will_loop => "Nothing moves yet. Keys will loop.".to_owned(),
-            Length::STILL => "Nothing moves yet.".to_owned(),
+            Length::Finite(_) if self.is_looping() => "Nothing moves yet. Keys will loop.".to_owned(),
+            _ if self.length == Length::STILL => "Nothing moves yet.".to_owned(),
             Length::Finite(duration) => format!("Plays once, for {}.", lasting(duration)),
             Length::Endless(None) => "Never repeats. Give it a length.".to_owned(),
-            Length::Endless(Some(cycle)) if cycle.intro == Time::ZERO => format!("Loops every {}.", lasting(cycle.period)),
+            Length::Endless(Some(cycle)) if cycle.intro == Time::ZERO => {
+                format!("Loops every {}.", lasting(cycle.period))
+            }
             Length::Endless(Some(cycle)) => {
-                format!("An intro of {} plays once. Then it loops every {}.", lasting(cycle.intro), lasting(cycle.period))
+                let intro = counted(self.frames_in(cycle.intro), "frame");
+                format!(
+                    "Intro of {intro}, once. Then loops every {}.",
+                    counted(self.frames_in(cycle.period), "frame")
+                )
             }
         }
     }

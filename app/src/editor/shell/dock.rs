@@ -47,7 +47,8 @@ impl Layout {
     /// way to the usual one.
     fn upgraded(&self) -> Self {
         use Tab::*;
-        const UNMOVED: [&[Tab]; 4] = [&[Nodes, Script], &[Viewport], &[Timeline, Curves, Problems], &[Inspector, Help]];
+        const UNMOVED: [&[Tab]; 4] =
+            [&[Nodes, Script], &[Viewport], &[Timeline, Curves, Problems], &[Inspector, Help]];
         match self.panels() {
             Some(panels) if panels == UNMOVED => Self::default(),
             Some(panels) if !panels.concat().contains(&Scene) => self.clone().with_lists(),

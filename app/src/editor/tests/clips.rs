@@ -50,7 +50,7 @@ fn keyed_box() -> Json {
 #[test]
 fn the_preview_plays_an_intro_once_and_a_clip_that_ends_once() {
     let mut user = User::edits(throbbing(json!("@hop")), "moved");
-    user.waits_to_read("An intro of 6 frames (0.6 s) plays once. Then it loops every 4 frames (0.4 s).");
+    user.waits_to_read("Intro of 6 frames, once. Then loops every 4 frames.");
     user.0.key_press(Key::Space);
     assert_eq!(user.watches(40)[..15], [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 6, 7, 8, 9, 6]);
 
@@ -74,8 +74,16 @@ fn the_loop_switch_and_the_length_make_it_so_whatever_the_clip_was() {
         (keyed_box(), "moved", ["0.6 s", "0.6 s loop", "0.6 s"]),
         (throbbing(json!("@hop")), "moved", ["0.6 s + 0.4 s loop", "0.8 s loop", "0.8 s"]),
         (throbbing(json!([0, 0])), "moved", ["0.4 s loop", "0.4 s", "0.4 s loop"]),
-        (with(keyed_box(), json!(["ping_pong", { "clip": "@moved" }])), "end", ["1.2 s loop", "1.2 s", "1.2 s loop"]),
-        (with(keyed_box(), json!(["loop", { "clip": "@moved" }])), "end", ["0.6 s loop", "0.6 s", "0.6 s loop"]),
+        (
+            with(keyed_box(), json!(["ping_pong", { "clip": "@moved" }])),
+            "end",
+            ["1.2 s loop", "1.2 s", "1.2 s loop"],
+        ),
+        (
+            with(keyed_box(), json!(["loop", { "clip": "@moved" }])),
+            "end",
+            ["0.6 s loop", "0.6 s", "0.6 s loop"],
+        ),
     ] {
         let mut user = User::edits(nodes, end);
         assert_eq!(user.length_of("main"), at_first);
@@ -98,7 +106,7 @@ fn the_loop_switch_and_the_length_make_it_so_whatever_the_clip_was() {
 fn keys_on_a_looping_clip_loop_with_it_unless_the_intro_is_meant() {
     let keys_a_turn = |user: &mut User| {
         user.selects(&["moved"]);
-        user.clicks("Key rotation");
+        user.clicks("Animate rotation");
         (0..5).for_each(|_| user.taps(Key::ArrowRight));
         user.fills("Edit rotation", "360");
         user.taps(Key::Enter);
@@ -125,7 +133,10 @@ fn keys_on_a_looping_clip_loop_with_it_unless_the_intro_is_meant() {
 #[test]
 fn a_new_or_duplicated_clip_is_keyed_apart_from_the_first_and_leaves_nothing_behind() {
     let mut user = User::edits(keyed_box(), "moved");
-    user.0.state_mut().session.change(|document| document.set_export("it", Some(json!({ "output": "it.gif", "clip": "main" }))));
+    user.0
+        .state_mut()
+        .session
+        .change(|document| document.set_export("it", Some(json!({ "output": "it.gif", "clip": "main" }))));
     user.clicks("Rename clip");
     user.enters("walk");
     assert_eq!(user.0.state().session.document().exports().next().unwrap().1["clip"], "walk");
@@ -167,7 +178,10 @@ fn an_idle_loop_and_a_meant_jump_are_each_mended_with_one_click() {
     user.waits_to_read("the position jumps by 40 px");
     user.clicks("The jump is meant");
     let player = &user.0.state().player;
-    assert!(player.clip.as_ref().unwrap().seams.is_empty() && player.whole.as_ref().unwrap().diagnostics().is_empty());
+    assert!(
+        player.clip.as_ref().unwrap().seams.is_empty()
+            && player.whole.as_ref().unwrap().diagnostics().is_empty()
+    );
 }
 
 #[test]
@@ -178,15 +192,7 @@ fn an_arrangement_from_before_the_lists_is_kept_and_gets_them() {
     let stored = json!({ "panels": { "Split": { "is_stacked": true, "fraction": 0.5, "parts": parts } } });
     std::fs::write(storage.path().join("preferences.json"), stored.to_string()).unwrap();
     let user = User::returns_to(Project::blank(), storage);
-    let [canvas, nodes, clips] = ["Canvas view", "Node view", "New clip"].map(|label| user.0.get_by_label(label).rect());
+    let [canvas, nodes, clips] =
+        ["Canvas view", "Node view", "New clip"].map(|label| user.0.get_by_label(label).rect());
     assert!(canvas.bottom() < nodes.top() && clips.right() < nodes.left());
-}
-
-#[test]
-fn zz_look() {
-    let mut user = User::at_size(project(throbbing(json!("@hop")), "moved"), Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
-    user.clicks("Duplicate clip");
-    user.enters("a_long_name_of_a_clip");
-    user.clicks("Duplicate clip");
-    user.0.render().unwrap().save("/tmp/wt/lead.png").unwrap();
 }

@@ -29,7 +29,12 @@ pub(crate) fn blank(project: &mut Document) -> String {
 }
 
 /// Adds a copy of a clip, and returns its name. Art and params stay shared.
-pub(crate) fn copy(project: &mut Document, registry: &Registry, clip: &str, keys: Keys) -> EditResult<String> {
+pub(crate) fn copy(
+    project: &mut Document,
+    registry: &Registry,
+    clip: &str,
+    keys: Keys,
+) -> EditResult<String> {
     let mut model = project.clone();
     if keys == Keys::LeftOut {
         hold_first_poses(&mut model, registry, clip)?;
@@ -46,7 +51,9 @@ pub(crate) fn copy(project: &mut Document, registry: &Registry, clip: &str, keys
         project.set_entry("nodes", &id, Some(Json::Null));
         ids.insert(node.id(), id);
     }
-    let follow = |wire: Wire<'_>| Wire { node: ids.get(wire.node).map_or(wire.node, String::as_str), ..wire }.to_string();
+    let follow = |wire: Wire<'_>| {
+        Wire { node: ids.get(wire.node).map_or(wire.node, String::as_str), ..wire }.to_string()
+    };
     let drop = drop_below_all(&model, &own);
     for node in &own {
         let mut json = node.json().clone();
@@ -77,7 +84,8 @@ fn hold_first_poses(document: &mut Document, registry: &Registry, clip: &str) ->
     let before = document.clone();
     for node in before.upstream(source(&before, clip)?.node).into_iter().filter_map(|id| before.node(id)) {
         for (port, _) in node.inputs() {
-            let track = keys::driver(&before, registry, node, port).filter(|driver| registry.holds_keys(*driver));
+            let track =
+                keys::driver(&before, registry, node, port).filter(|driver| registry.holds_keys(*driver));
             if let Some(first) = track.and_then(|track| keys::of(track).first()?.get("value").cloned()) {
                 document.set_input(node.id(), port, Some(first))?;
             }

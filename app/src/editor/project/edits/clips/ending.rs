@@ -47,7 +47,8 @@ impl Stage {
     fn at(project: &Document, registry: &Registry, id: &str, meaning: Meaning) -> Option<Self> {
         let node = project.node(id).filter(|node| !node.is_bypassed())?;
         let port = registry.port_that_means(node, meaning)?.to_owned();
-        let input = Wire::from_json(node.input(registry.port_that_means(node, Meaning::Retimed)?)?)?.to_string();
+        let input =
+            Wire::from_json(node.input(registry.port_that_means(node, Meaning::Retimed)?)?)?.to_string();
         let wires = project.nodes().flat_map(Node::wires).map(|(_, wire)| wire);
         let uses = wires.chain(project.outputs().filter_map(|(_, wire)| wire)).filter(|wire| wire.node == id);
         (uses.count() == 1).then(|| Self { id: id.to_owned(), port, input })
@@ -111,18 +112,28 @@ pub(crate) fn play_intro_once(project: &mut Document, registry: &Registry, clip:
 }
 
 /// Makes the clip, or each round of it, last this long. One that looped still does.
-pub(crate) fn set_length(project: &mut Document, compiled: &Compiled, clip: &str, seconds: f64) -> EditResult {
+pub(crate) fn set_length(
+    project: &mut Document,
+    compiled: &Compiled,
+    clip: &str,
+    seconds: f64,
+) -> EditResult {
     let registry = compiled.registry();
     let Ending { cut, repeat } = Ending::of(project, registry, clip)?;
-    let is_for_ever = |repeat: &Stage| project.node(&repeat.id).is_some_and(|node| node.input(&repeat.port).is_none());
-    let is_own_round = repeat.as_ref().is_none_or(|repeat| repeat.is_plain_loop(project, registry) && is_for_ever(repeat));
+    let is_for_ever =
+        |repeat: &Stage| project.node(&repeat.id).is_some_and(|node| node.input(&repeat.port).is_none());
+    let is_own_round =
+        repeat.as_ref().is_none_or(|repeat| repeat.is_plain_loop(project, registry) && is_for_ever(repeat));
     if let Some(cut) = cut.filter(|_| is_own_round) {
-        let start = project.node(&cut.id).and_then(|node| setting(node, registry.port_that_means(node, Meaning::Start)?, compiled));
+        let start = project
+            .node(&cut.id)
+            .and_then(|node| setting(node, registry.port_that_means(node, Meaning::Start)?, compiled));
         return Ok(project.set_input(&cut.id, &cut.port, Some(exact(start.unwrap_or(0.0) + seconds)))?);
     }
     let end = json!({ "end": exact(seconds) });
     // A flipbook's own loop stays inside, so that it plays on through a longer clip.
-    let is_art = |wire: &str| project.node(Wire::new(wire).node).is_some_and(|node| node.wires().next().is_none());
+    let is_art =
+        |wire: &str| project.node(Wire::new(wire).node).is_some_and(|node| node.wires().next().is_none());
     if let Some(repeat) = repeat.filter(|repeat| is_own_round && !is_art(&repeat.input)) {
         let cut = add_after(project, &repeat.input, &format!("{clip}_length"), "trim", end)?;
         return Ok(project.set_input(&repeat.id, "clip", Some(nodes::wire(&cut)))?);
@@ -140,7 +151,9 @@ pub(crate) fn free_length(project: &mut Document, compiled: &Compiled, clip: &st
     let is_endless_inside = compiled.value(&cut.input)?.length().finite().is_none();
     nodes::delete(project, &[cut.id], registry);
     match repeat {
-        Some(repeat) if repeat.is_plain_loop(project, registry) => Ok(project.set_input(&repeat.id, WHOLE, Some(true.into()))?),
+        Some(repeat) if repeat.is_plain_loop(project, registry) => {
+            Ok(project.set_input(&repeat.id, WHOLE, Some(true.into()))?)
+        }
         None if is_endless_inside => play_once(project, compiled, clip),
         _ => Ok(()),
     }

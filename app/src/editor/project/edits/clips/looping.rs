@@ -11,7 +11,8 @@ use crate::editor::project::{edits::EditResult, meanings::Meanings};
 /// `compiled` may be of either document, or of one between them.
 pub(crate) fn take_in_new_keys(project: &mut Document, before: &Document, compiled: &Compiled) -> EditResult {
     let is_track = |node: &Node<'_>| compiled.registry().holds_keys(*node);
-    let is_unchanged = |node: Node<'_>| before.node(node.id()).is_some_and(|old| std::ptr::eq(old.json(), node.json()));
+    let is_unchanged =
+        |node: Node<'_>| before.node(node.id()).is_some_and(|old| std::ptr::eq(old.json(), node.json()));
     if project.nodes().all(is_unchanged) || !project.nodes().any(|node| is_track(&node)) {
         return Ok(());
     }
@@ -20,7 +21,12 @@ pub(crate) fn take_in_new_keys(project: &mut Document, before: &Document, compil
         let loops = compiled.output(Some(clip)).is_ok_and(|output| output.clip.length().cycle().is_some());
         let has_keys = |document, end| on_own_clock(document, compiled, end).iter().any(is_track);
         // A change of timing, such as taking the `loop` out, says that the keys should play as they now do.
-        let has_new_track = || on_own_clock(project, compiled, end).iter().filter(|node| is_track(node)).any(|node| !is_known(before, old_end, *node));
+        let has_new_track = || {
+            on_own_clock(project, compiled, end)
+                .iter()
+                .filter(|node| is_track(node))
+                .any(|node| !is_known(before, old_end, *node))
+        };
         if loops && has_new_track() && !has_keys(before, old_end) && !has_made_intro(project, compiled, end) {
             ending::loop_whole(project, compiled, clip)?;
         }
@@ -44,9 +50,11 @@ fn on_own_clock<'a>(document: &'a Document, compiled: &Compiled, end: Wire<'a>) 
             continue;
         }
         // The wires may be newer than the compile, but a port keeps its clock.
-        let as_compiled = compiled.document().node(node.id()).filter(|_| node.group().is_none()).unwrap_or(node);
+        let as_compiled =
+            compiled.document().node(node.id()).filter(|_| node.group().is_none()).unwrap_or(node);
         let inputs = compiled.input_clocks(as_compiled, wire.output);
-        let is_retimed = |port: &str| inputs.iter().any(|input| input.port == port && input.clocks != [Clock::default()]);
+        let is_retimed =
+            |port: &str| inputs.iter().any(|input| input.port == port && input.clocks != [Clock::default()]);
         pending.extend(node.wires().filter(|(port, _)| !is_retimed(port)).map(|(_, wire)| wire));
     }
     found
@@ -57,7 +65,9 @@ fn has_made_intro(document: &Document, compiled: &Compiled, end: Wire<'_>) -> bo
     let is_sequence = |node: &Node<'_>| {
         is_about_time(*node, compiled)
             && !compiled.registry().has_port_that_means(*node, Meaning::Retimed)
-            && compiled.value(node.id()).is_ok_and(|value| value.length().cycle().is_some_and(|cycle| cycle.intro > Time::ZERO))
+            && compiled
+                .value(node.id())
+                .is_ok_and(|value| value.length().cycle().is_some_and(|cycle| cycle.intro > Time::ZERO))
     };
     on_own_clock(document, compiled, end).iter().any(is_sequence)
 }

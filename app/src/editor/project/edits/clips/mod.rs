@@ -36,7 +36,8 @@ pub(crate) fn delete(project: &mut Document, clip: &str) {
     let own = source(&before, clip).map(|wire| before.upstream(wire.node)).unwrap_or_default();
     let shown = before.outputs().filter(|(name, _)| *name != clip).filter_map(|(_, wire)| Some(wire?.node));
     let others = before.nodes().filter(|node| !own.contains(node.id())).flat_map(|node| node.wires());
-    let read: HashSet<&str> = shown.chain(others.map(|(_, wire)| wire.node)).filter(|id| own.contains(id)).collect();
+    let read: HashSet<&str> =
+        shown.chain(others.map(|(_, wire)| wire.node)).filter(|id| own.contains(id)).collect();
     let needed: HashSet<&str> = read.into_iter().flat_map(|id| before.upstream(id)).collect();
     for id in own.difference(&needed) {
         project.set_entry("nodes", id, None);
