@@ -1,4 +1,5 @@
 //! Blinks a picture, as after a hit. It ends on the picture showing.
+//! Keywords: invincible, strobe, hurt, flicker
 
 fn inputs() {
     [

@@ -1,4 +1,5 @@
 //! Ripples a picture like a flag, held at its left edge.
+//! Keywords: ripple, cloth, wind, banner
 
 fn inputs() {
     [

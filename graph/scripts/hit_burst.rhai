@@ -1,4 +1,5 @@
 //! A burst of sparks, for a hit or a pickup.
+//! Keywords: impact, pickup, burst, sparks, explosion
 
 fn inputs() {
     [

@@ -1,4 +1,5 @@
 //! Carries a picture round an ellipse, for ever.
+//! Keywords: circle round, revolve, planet
 
 fn inputs() {
     [

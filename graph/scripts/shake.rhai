@@ -1,4 +1,5 @@
 //! Shakes a picture. The shake dies away, or else loops.
+//! Keywords: screen shake, jolt, impact, quake
 
 fn inputs() {
     [

@@ -1,4 +1,5 @@
 //! Follows a moving point as if on a spring: late, and with a little overshoot.
+//! Keywords: lag, overshoot, follow through, elastic
 
 fn inputs() {
     [

@@ -1,4 +1,5 @@
 //! Squashes and stretches a picture, as on landing. It keeps its area, and wobbles to rest about its pivot.
+//! Keywords: land, jelly, squish, bounce, stretch
 
 fn inputs() {
     [

@@ -1,4 +1,5 @@
 //! Leaves fading ghosts behind a moving picture.
+//! Keywords: afterimage, ghost, echo, smear
 
 fn inputs() {
     [

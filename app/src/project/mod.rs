@@ -3,6 +3,7 @@
 mod error;
 mod example;
 pub(crate) mod paths;
+pub(crate) mod ready_made;
 mod relocate;
 
 use std::{

@@ -6,15 +6,15 @@ use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, VEC2};
 use crate::{Anim, Diagnostic, Value, spec::Build};
 
 pub(super) fn add() -> NodeSpec {
-    operator("add", "Adds two values.", 0, |a, b| a + b)
+    operator("add", "Adds two values.", 0, |a, b| a + b).with_keywords(&["plus", "sum"])
 }
 
 pub(super) fn subtract() -> NodeSpec {
-    operator("subtract", "Takes `b` from `a`.", 0, |a, b| a - b)
+    operator("subtract", "Takes `b` from `a`.", 0, |a, b| a - b).with_keywords(&["minus", "difference"])
 }
 
 pub(super) fn multiply() -> NodeSpec {
-    operator("multiply", "Multiplies two values.", 1, |a, b| a * b)
+    operator("multiply", "Multiplies two values.", 1, |a, b| a * b).with_keywords(&["times", "product"])
 }
 
 fn operator(id: &str, summary: &str, identity: i32, apply: fn(f64, f64) -> f64) -> NodeSpec {
@@ -60,6 +60,7 @@ pub(super) fn vec2() -> NodeSpec {
         ("value", VEC2),
         |node| Ok(node.get::<Anim<f64>>("x")?.zip(&node.get("y")?, Vec2::new)),
     )
+    .with_keywords(&["point", "pair", "xy"])
 }
 
 pub(super) fn split() -> NodeSpec {
@@ -76,4 +77,5 @@ pub(super) fn split() -> NodeSpec {
             Ok(vec![value.map(|vec2| vec2.x).into(), value.map(|vec2| vec2.y).into()])
         },
     )
+    .with_keywords(&["separate", "component"])
 }

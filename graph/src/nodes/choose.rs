@@ -28,6 +28,7 @@ pub(super) fn switch() -> NodeSpec {
             Ok(map_clip!(model.unwrap_or(Value::Picture(Anim::empty())), |clip| switch_like(&clip, node)?))
         },
     )
+    .with_keywords(&["choose", "swap", "state"])
 }
 
 fn switch_like<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagnostic> {
@@ -53,6 +54,7 @@ pub(super) fn stepped() -> NodeSpec {
         let step = Time::ONE.over(node.get::<Time>("fps")?).on("fps")?;
         Ok(map_clip!(node.get::<Value>("clip")?, |clip| clip.stepped(step).on("fps")?))
     })
+    .with_keywords(&["on twos", "stop motion", "choppy", "frame rate"])
 }
 
 pub(super) fn crossfade() -> NodeSpec {
@@ -64,6 +66,7 @@ pub(super) fn crossfade() -> NodeSpec {
     NodeSpec::new("crossfade", Category::Time, doc, ports, ("clip", FADEABLE), |node| {
         Ok(map_clip!(node.get::<Value>("clip")?, |clip| closed(node, &clip)?))
     })
+    .with_keywords(&["seamless", "dissolve"])
 }
 
 fn closed<T: ClipValue>(node: &Build, clip: &Anim<T>) -> Result<Anim<T>, Diagnostic> {

@@ -24,6 +24,7 @@ pub(super) fn marker() -> NodeSpec {
         }
         Ok(map_clip!(value, |clip| clip.marked(&name, at).on("at")?))
     })
+    .with_keywords(&["event", "sound", "cue", "footstep"])
 }
 
 pub(super) fn anchor() -> NodeSpec {
@@ -43,6 +44,7 @@ pub(super) fn anchor() -> NodeSpec {
             picture.anchored(name.clone(), at.to_point())
         }))
     })
+    .with_keywords(&["socket", "attach", "muzzle", "point"])
 }
 
 fn name_port(default: &str) -> Port {

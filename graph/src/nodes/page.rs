@@ -70,6 +70,7 @@ pub(super) fn page_curl() -> NodeSpec {
     )
     .with_grip(page_grip)
     .without_box()
+    .with_keywords(&["paper", "peel", "page turn"])
 }
 
 pub(super) fn book() -> NodeSpec {
@@ -134,6 +135,7 @@ pub(super) fn book() -> NodeSpec {
         },
     )
     .with_grip(book_grip)
+    .with_keywords(&["pages", "album"])
 }
 
 /// A page of the corner model is held where its corner is put.

@@ -36,6 +36,7 @@ pub(super) fn param() -> NodeSpec {
             (value, Some(ty)) => Err(format!("is a {}, but `type` says {ty}", value.ty())).on("value"),
         }
     })
+    .with_keywords(&["parameter", "variable", "constant", "shared"])
 }
 
 pub(super) fn input() -> NodeSpec {
@@ -45,6 +46,7 @@ pub(super) fn input() -> NodeSpec {
     NodeSpec::new("input", Category::Values, doc, [value, means_port()], ("value", Type::ALL), |node| {
         Ok(node.optional("value")?.unwrap_or(Value::Picture(Anim::empty())))
     })
+    .with_keywords(&["port", "argument"])
 }
 
 fn means_port() -> Port {

@@ -24,6 +24,7 @@ const OUTPUTS: [(&str, &[Type]); 2] = [("picture", PICTURE), ("pen", VEC2)];
 pub(super) fn handwriting() -> NodeSpec {
     let doc = "Writes text or a path as a hand would. `pen` is the position of the nib.";
     NodeSpec::with_outputs("handwriting", Category::Motion, doc, handwriting_ports(), &OUTPUTS, write)
+        .with_keywords(&["write", "signature", "draw on", "pen"])
 }
 
 fn handwriting_ports() -> Vec<Port> {
@@ -153,6 +154,7 @@ pub(super) fn pen_code() -> NodeSpec {
             count.map(move |count| stamps.pen(count)).into(),
         ])
     })
+    .with_keywords(&["pico-8", "isidore", "roxana"])
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -43,6 +43,7 @@ pub(super) fn random() -> NodeSpec {
                 .into(),
         })
     })
+    .with_keywords(&["vary", "chance", "scatter"])
 }
 
 pub(super) fn noise() -> NodeSpec {
@@ -91,6 +92,7 @@ pub(super) fn noise() -> NodeSpec {
         };
         arithmetic::centered(node, swing)
     })
+    .with_keywords(&["flicker", "wander", "wiggle", "jitter", "shake"])
 }
 
 /// A Catmull-Rom curve from `b` to `c`, scaled so that its overshoot stays within -1 to 1.

@@ -50,6 +50,7 @@ pub(super) fn repeat() -> NodeSpec {
             }),
         })
     })
+    .with_keywords(&["clone", "array", "grid", "tile", "pattern", "duplicate"])
 }
 
 pub(super) fn copy() -> NodeSpec {
@@ -68,6 +69,7 @@ pub(super) fn copy() -> NodeSpec {
             ])
         },
     )
+    .with_keywords(&["index", "stagger"])
 }
 
 /// Where the copy with an index goes.

@@ -40,4 +40,5 @@ pub(super) fn ribbon() -> NodeSpec {
             },
         ))
     })
+    .with_keywords(&["slash", "swoosh", "bend", "snake"])
 }

@@ -25,7 +25,9 @@ pub(super) fn rope() -> NodeSpec {
     let doc = "Bends a picture along a chain of physical bones: a fish, a cord, a bridge, a pendulum. It lasts \
                `duration`. To hang a picture on it, wire `point` and `tilt`, which is `angle` less 90°, into a \
                `transform`. It is simulated ahead of time, so it does not react to a player.";
-    NodeSpec::with_outputs("rope", Category::Motion, doc, ports(), &outputs, build).without_box()
+    NodeSpec::with_outputs("rope", Category::Motion, doc, ports(), &outputs, build)
+        .without_box()
+        .with_keywords(&["chain", "physics", "tail", "tentacle", "hair", "pendulum"])
 }
 
 fn ports() -> Vec<Port> {

@@ -38,4 +38,5 @@ pub(super) fn spline() -> NodeSpec {
         ])
     })
     .in_role(Role::Data)
+    .with_keywords(&["arc", "path", "curve", "bezier", "motion path", "fly", "follow"])
 }

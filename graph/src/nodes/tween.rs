@@ -21,6 +21,7 @@ pub(super) fn tween() -> NodeSpec {
             blend(node, ["from", "to"], &progress)
         },
     )
+    .with_keywords(&["slide", "interpolate", "transition", "fade"])
 }
 
 pub(super) fn mix() -> NodeSpec {
@@ -32,6 +33,7 @@ pub(super) fn mix() -> NodeSpec {
     NodeSpec::new("mix", Category::Values, "Blends two values.", ports, ("value", Type::MIXABLE), |node| {
         blend(node, ["a", "b"], &node.get("amount")?)
     })
+    .with_keywords(&["lerp", "interpolate"])
 }
 
 fn blend(node: &Build, [from, to]: [&str; 2], amount: &Anim<f64>) -> Result<Value, Diagnostic> {

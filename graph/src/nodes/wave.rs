@@ -42,4 +42,5 @@ pub(super) fn wave() -> NodeSpec {
         };
         arithmetic::centered(node, swing)
     })
+    .with_keywords(&["sine", "oscillate", "bob", "float", "hover", "sway", "wiggle"])
 }

@@ -25,6 +25,7 @@ pub(super) fn node() -> NodeSpec {
         ("value", Type::CLIPS),
         build,
     )
+    .with_keywords(&["expression", "formula", "math", "code"])
 }
 
 fn build(node: &mut Build) -> Result<Value, Diagnostic> {

@@ -48,7 +48,7 @@ impl Script {
         let ports = script.ports(host)?;
         let output = script.output(host)?;
         let output_name = if output == Type::Picture { "picture" } else { "value" };
-        let doc = script.doc();
+        let (doc, keywords) = description(&text);
         let warnings = host.warnings.clone();
         let mut spec = NodeSpec::new(
             id,
@@ -60,7 +60,8 @@ impl Script {
                 node.warnings.extend(warnings.iter().cloned());
                 script.build(&ports, output, node)
             },
-        );
+        )
+        .with_keywords(&keywords);
         spec.script = Some(text);
         spec.stamps.clone_from(&host.stamps);
         Ok(spec)
@@ -122,16 +123,6 @@ impl Script {
             .ok_or_else(|| self.blame("output", format!("`{name}` is not a type of output{}", advice())))
     }
 
-    fn doc(&self) -> String {
-        let lines: Vec<&str> =
-            self.text.lines().filter_map(|line| line.trim().strip_prefix("//!")).map(str::trim).collect();
-        if lines.is_empty() {
-            "A script. Describe it in a `//!` comment.".to_owned()
-        } else {
-            lines.join(" ")
-        }
-    }
-
     fn has(&self, function: &str, parameters: usize) -> bool {
         self.ast.iter_functions().any(|found| found.name == function && found.params.len() == parameters)
     }
@@ -151,6 +142,21 @@ impl Script {
         let (line, column) = error::find_function(&self.text, function);
         error::at(Location { file: self.file.clone(), line, column }, Some(&self.text), message)
     }
+}
+
+/// What the `//!` comments say: the doc, and the words of any line that begins with `Keywords:`.
+fn description(text: &str) -> (String, Vec<&str>) {
+    let mut doc = Vec::new();
+    let mut keywords = Vec::new();
+    for line in text.lines().filter_map(|line| line.trim().strip_prefix("//!")).map(str::trim) {
+        match line.split_once(':').filter(|(label, _)| label.eq_ignore_ascii_case("keywords")) {
+            Some((_, words)) => keywords.extend(words.split(',')),
+            None => doc.push(line),
+        }
+    }
+    let doc =
+        if doc.is_empty() { "A script. Describe it in a `//!` comment.".to_owned() } else { doc.join(" ") };
+    (doc, keywords)
 }
 
 /// An animated port arrives as an anim, and a setting as a plain value.

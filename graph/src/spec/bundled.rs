@@ -1,11 +1,17 @@
-//! The text of the script nodes that come with Flipwire.
+//! The text of the script nodes and the groups that come with Flipwire.
 
-macro_rules! scripts {
-    ($($id:literal),*) => {
-        [$(($id, include_str!(concat!("../../scripts/", $id, ".rhai")))),*]
+macro_rules! files {
+    ($folder:literal, $extension:literal: $($id:literal),*) => {
+        [$(($id, include_str!(concat!("../../", $folder, "/", $id, ".", $extension)))),*]
     };
 }
 
 /// Each by its id. A build that cannot run them still knows their ids.
-pub(crate) const BUNDLED_SCRIPTS: [(&str, &str); 8] =
-    scripts!("blink", "flag_wave", "hit_burst", "orbit", "shake", "spring_follow", "squash", "trail");
+pub(crate) const BUNDLED_SCRIPTS: [(&str, &str); 8] = files!("scripts", "rhai":
+    "blink", "flag_wave", "hit_burst", "orbit", "shake", "spring_follow", "squash", "trail"
+);
+
+/// Each by its name, in the order that menus list them.
+pub(super) const READY_MADE_GROUPS: [(&str, &str); 12] = files!("groups", "flipgroup":
+    "hop", "pop_in", "pulse", "shake", "wiggle", "spin", "fade_in", "fade_out", "sparks", "smoke", "fire", "explosion"
+);

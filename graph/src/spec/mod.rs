@@ -12,6 +12,7 @@ mod grip;
 mod meaning;
 mod per_copy;
 mod port;
+mod ready_made;
 mod registry;
 mod resources;
 
@@ -30,9 +31,10 @@ pub use self::{
     grip::{Grip, NodeNow},
     meaning::Meaning,
     port::{Port, Widget},
+    ready_made::ReadyMade,
     registry::Registry,
 };
-use crate::{Diagnostic, Type, Value, assets::Stamp, suggest};
+use crate::{Diagnostic, Type, Value, assets::Stamp, limits, suggest};
 
 /// Gives one value for each of the node's outputs.
 type BuildFn = dyn Fn(&mut Build) -> Result<Vec<Value>, Diagnostic> + Send + Sync;
@@ -46,6 +48,8 @@ pub struct NodeSpec {
     pub category: Category,
     /// What it does. The first sentence stands alone as a summary.
     pub doc: String,
+    /// What people may search for it by, beside its id. The most telling comes first.
+    pub keywords: Vec<String>,
     /// Its inputs.
     pub ports: Vec<Port>,
     /// Its outputs; a wire that names none takes the first.
@@ -150,6 +154,7 @@ impl NodeSpec {
             id: id.into(),
             category,
             doc: doc.into(),
+            keywords: Vec::new(),
             ports: ports.into(),
             outputs: outputs.collect(),
             has_box: true,
@@ -159,6 +164,14 @@ impl NodeSpec {
             stamps: Vec::new(),
             build: Box::new(build),
         }
+    }
+
+    /// With the words that people may search for it by, the most telling first: what they would want it for, and
+    /// what other programs call it. Any past the [limit](limits::KEYWORDS) are left out.
+    #[must_use]
+    pub fn with_keywords(self, keywords: &[&str]) -> Self {
+        let words = keywords.iter().map(|word| word.trim()).filter(|word| !word.is_empty());
+        Self { keywords: words.take(limits::KEYWORDS.max() as usize).map(str::to_owned).collect(), ..self }
     }
 
     pub(crate) fn without_box(self) -> Self {

@@ -28,6 +28,7 @@ pub(super) fn image() -> NodeSpec {
         Ok(sprites(node, cels)?.pop().unwrap_or_else(Anim::empty))
     })
     .in_role(Role::Sprite)
+    .with_keywords(&["picture", "png", "sprite", "art", "photo"])
 }
 
 pub(super) fn frames() -> NodeSpec {
@@ -41,6 +42,7 @@ pub(super) fn frames() -> NodeSpec {
         Anim::concat(order.into_iter().map(|index| held[index].clone())).on("fps")
     })
     .in_role(Role::Sprite)
+    .with_keywords(&["sprite sheet", "flipbook", "aseprite", "gif", "atlas", "sprite"])
 }
 
 fn frames_ports() -> Vec<Port> {

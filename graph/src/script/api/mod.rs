@@ -8,6 +8,7 @@ mod nodes;
 mod numbers;
 mod pictures;
 mod ports;
+mod ready_made;
 mod sort;
 
 pub(super) use self::{
@@ -18,6 +19,7 @@ pub(super) use self::{
 pub(super) fn register(engine: &mut rhai::Engine) {
     // Nodes come first, so that a plain function of the same name and arguments replaces theirs.
     nodes::register(engine);
+    ready_made::register(engine);
     numbers::register(engine);
     compare::register(engine);
     sort::register(engine);
