@@ -27,13 +27,13 @@ pub(crate) enum ShareError {
 
 /// Copied nodes as text, which says where they came from. `storage` is the editor's own folder.
 pub(crate) fn clipboard_text(mut copy: Document, project: &Project, storage: &Path) -> String {
-    copy.set_entry("copied", "project", Some(identity(project).into()));
-    copy.set_entry("copied", "folder", Some(art_folder(project, storage).to_string_lossy().into()));
+    copy.set_entry(clipboard::ORIGIN, "project", Some(identity(project).into()));
+    copy.set_entry(clipboard::ORIGIN, "folder", Some(art_folder(project, storage).to_string_lossy().into()));
     copy.to_string()
 }
 
-/// Adds the nodes, or the spline's points, that `text` holds.
-pub(crate) fn paste(session: &mut Session, text: &str, corner: [f64; 2]) {
+/// Adds the nodes, or the spline's points, that `text` holds. What was a layer shows in the output `scene`.
+pub(crate) fn paste(session: &mut Session, text: &str, corner: [f64; 2], scene: Option<&str>) {
     let is_path = |text: &str| {
         text.trim_start_matches(|letter: char| letter.is_whitespace() || "\"'[{Mm-.".contains(letter))
             .starts_with(|letter: char| letter.is_ascii_digit())
@@ -41,11 +41,13 @@ pub(crate) fn paste(session: &mut Session, text: &str, corner: [f64; 2]) {
     match text.parse::<Document>() {
         Ok(copy) => {
             let field = |key: &str| {
-                copy.entries("copied").find(|(own, _)| *own == key).and_then(|(_, value)| value.as_str())
+                copy.entries(clipboard::ORIGIN)
+                    .find(|(own, _)| *own == key)
+                    .and_then(|(_, value)| value.as_str())
             };
             let is_at_home = field("project") == Some(&identity(session.project()));
             let folder = field("folder").filter(|_| !is_at_home).map(PathBuf::from);
-            add_copy(session, copy, folder.as_deref(), corner, is_at_home);
+            add_nodes(session, copy, folder.as_deref(), corner, is_at_home, scene);
         }
         Err(_) if is_path(text) => paste_points(session, text.trim().trim_matches('"'), corner),
         Err(_) => session.fail("The clipboard holds neither nodes nor a spline's points."),
@@ -55,10 +57,21 @@ pub(crate) fn paste(session: &mut Session, text: &str, corner: [f64; 2]) {
 /// Adds nodes whose paths start from `folder`, or with `None` from this project's.
 pub(crate) fn add_copy(
     session: &mut Session,
+    copy: Document,
+    folder: Option<&Path>,
+    corner: [f64; 2],
+    is_at_home: bool,
+) {
+    add_nodes(session, copy, folder, corner, is_at_home, None);
+}
+
+fn add_nodes(
+    session: &mut Session,
     mut copy: Document,
     folder: Option<&Path>,
     corner: [f64; 2],
     is_at_home: bool,
+    scene: Option<&str>,
 ) {
     paths::rewrite(&mut copy, &mut |path, used| {
         let project = session.project();
@@ -69,8 +82,9 @@ pub(crate) fn add_copy(
     let open = session.groups();
     let added = session.edit(|document| {
         let ids = clipboard::paste(document, &copy, corner, is_at_home);
-        let ids: Vec<String> = ids.into_values().collect();
-        let used = clipboard::copy(document, &ids, |_| corner);
+        let layers = clipboard::listed(&copy, clipboard::LAYERS).into_iter().filter(|_| scene.is_some());
+        layers.filter_map(|id| ids.get(id)).try_for_each(|id| nodes::add_to_scene(document, id, scene))?;
+        let used = clipboard::copy(document, &ids.values().cloned().collect::<Vec<_>>(), |_| corner);
         match used.entries("groups").find(|(name, _)| open.contains(name)) {
             Some((name, _)) => Err(Refusal::GroupInItself(name.clone())),
             None => Ok((ids, used.entries("groups").map(|(name, _)| name.clone()).collect::<Vec<_>>())),
@@ -82,7 +96,8 @@ pub(crate) fn add_copy(
             "This project has a different group of that name, so the new one is `{name}`."
         ));
     }
-    session.select(ids);
+    let animators = clipboard::listed(&copy, clipboard::ANIMATORS);
+    session.select(ids.into_iter().filter(|(id, _)| !animators.contains(&id.as_str())).map(|(_, id)| id));
 }
 
 /// Writes copied nodes with their groups, for another project to import.
@@ -92,6 +107,7 @@ pub(crate) fn save_group(
     storage: &Path,
     path: &Path,
 ) -> Result<(), ShareError> {
+    copy.remove_section(clipboard::ORIGIN);
     let from = art_folder(project, storage);
     let to = std::path::absolute(path).map_err(ShareError::BadPath)?.with_file_name("");
     paths::rewrite(&mut copy, &mut |file, _| Some(paths::relative(&from.join(file), &to)));

@@ -98,6 +98,7 @@ fn ungrouping_puts_the_nodes_back_where_they_were_and_leaves_no_unused_group() {
     let view = &user.0.state().node_view;
     assert!(view.position("grown")[0] > view.position("moved")[0] && view.position("moved")[1] == corner[1]);
     assert_eq!(view.position("moved")[0], corner[0]);
+    assert!(view.position("/outputs")[0] > view.position("grown")[0] + 164.0);
     assert!(user.0.state().session.document().group("group").is_none());
 }
 

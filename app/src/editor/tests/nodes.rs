@@ -57,11 +57,11 @@ fn list_wires_are_added_swapped_and_pulled_out_and_each_gesture_is_one_undo_step
 #[test]
 fn a_wire_dropped_on_nothing_offers_a_node_to_take_it() {
     let mut user = User::with_nodes(json!({ "wave": { "type": "wave" } }), json!({}));
-    user.drags(user.pin("wave output value"), Pos2::new(600.0, 100.0));
+    user.drags(user.pin("wave output value"), user.place("Node view") + vec2(0.0, 170.0));
     assert!(user.0.query_by_label("stack").is_none());
     user.enters("transf");
     assert_eq!(user.input("transform", "rotation"), json!({ "wire": "wave" }));
-    user.drags(user.pin("transform input tint"), Pos2::new(300.0, 800.0));
+    user.drags(user.pin("transform input tint"), user.place("Node view") + vec2(-150.0, -300.0));
     user.enters("tween");
     assert_eq!(
         [user.input("tween", "from"), user.input("transform", "tint")],
@@ -99,7 +99,7 @@ fn a_node_is_dropped_or_added_on_a_wire_and_its_neighbours_rejoin_when_it_goes()
 #[test]
 fn a_box_selects_nodes_that_then_move_duplicate_and_paste_into_another_project() {
     let mut user = chain();
-    user.drags(user.place("Node grow") - vec2(110.0, 60.0), user.place("Node box"));
+    user.drags(user.place("Node grow") - vec2(0.0, 60.0), user.place("Node box"));
     assert_eq!(user.0.state().session.selection(), ["grow", "box"]);
     let before = user.place("Node grow");
     user.drags_by("Node box", vec2(0.0, 300.0));
@@ -256,7 +256,10 @@ fn a_long_graph_opens_legibly_at_its_output_and_the_overview_leads_to_the_rest()
     for index in 1..40 {
         nodes[format!("n{index}")] = json!(["transform", { "clip": format!("@n{}", index - 1) }]);
     }
-    let mut user = User::edits(nodes, "n39");
+    // With one card placed by hand, the view does not fold the graph.
+    let mut project = project(nodes, "n39");
+    Arc::make_mut(&mut project.document).set_position("/outputs", [0.0, 0.0]);
+    let mut user = User::opens(project);
     assert!(user.0.query_by_label("n39 input clip").is_some() && user.0.query_by_label("Node n0").is_none());
     user.clicks_at(
         user.0.get_by_label("Overview").rect().left_center() + vec2(2.0, 0.0),
@@ -267,4 +270,139 @@ fn a_long_graph_opens_legibly_at_its_output_and_the_overview_leads_to_the_rest()
     user.points_at(user.place("Node n0"));
     user.taps(Key::F);
     assert!(user.0.query_by_label("Overview").is_none());
+}
+
+#[test]
+fn a_duplicate_has_its_own_keys_shares_a_param_and_shows_in_front_of_the_original() {
+    let mut user = User::edits(
+        json!({
+            "box": ["rect", { "size": 10 }],
+            "keys": ["keyframes", { "keys": [{ "at": 0, "value": 1 }, { "at": 1, "value": 2 }] }],
+            "grow": ["loop", { "clip": "@keys" }],
+            "bob": ["wave", { "amplitude": [0, 5] }],
+            "lean": ["wave", {}],
+            "dye": ["param", { "value": "red" }],
+            "moved": ["transform", { "clip": "@box", "scale": "@grow", "position": "@bob", "rotation": "@lean", "tint": "@dye" }],
+            "front": ["transform", { "clip": "@box", "scale": "@grow", "rotation": "@lean" }],
+            "all": ["stack", { "clips": ["@moved", "@front"] }],
+        }),
+        "all",
+    );
+    let ports = |user: &User, id| {
+        json!(["clip", "scale", "position", "rotation", "tint"].map(|port| user.input(id, port)))
+    };
+    user.selects(&["moved"]);
+    let copied = user.copies();
+    let keys = user.input("keys", "keys");
+    user.presses(Modifiers::COMMAND, Key::D);
+    assert_eq!(ports(&user, "moved_2"), json!(["box", "grow_2", "bob_2", "lean", "dye"].map(wire)));
+    assert_eq!(user.input("all", "clips"), json!(["moved", "moved_2", "front"].map(wire)));
+    assert_eq!(
+        (user.0.state().session.selection(), user.overlapping_cards()),
+        (&["moved_2".to_owned()][..], vec![])
+    );
+    user.drags_by("Scale bottom right", vec2(30.0, 30.0));
+    assert!(user.input("keys", "keys") == keys && user.input("keys_2", "keys") != keys);
+
+    user.pastes(&copied);
+    assert_eq!(ports(&user, "moved_3"), json!(["box", "grow_3", "bob_3", "lean", "dye"].map(wire)));
+    assert_eq!(user.input("all", "clips")[3], wire("moved_3"));
+    user.taps(Key::Delete);
+    assert_eq!(user.ids().into_iter().filter(|id| id.ends_with("_3")).collect::<Vec<_>>(), ["bob_3"]);
+}
+
+#[test]
+fn duplicates_land_clear_of_the_others_and_undo_puts_every_card_back() {
+    let mut user = chain();
+    let places =
+        |user: &User| ["grow", "box", "moved", "/outputs"].map(|id| user.0.state().node_view.position(id));
+    let before = places(&user);
+    let undoes = |user: &mut User| {
+        assert_ne!(places(user), before);
+        user.presses(Modifiers::COMMAND, Key::Z);
+        assert_eq!(places(user), before);
+    };
+    let between = user.pin("box output picture").lerp(user.pin("moved input clip"), 0.5);
+    user.clicks_at(between, PointerButton::Secondary);
+    user.enters("glow");
+    undoes(&mut user);
+    user.selects(&["box"]);
+    user.runs("outline");
+    undoes(&mut user);
+    user.drags_by("Node box", vec2(40.0, 200.0));
+    undoes(&mut user);
+
+    user.drags_by("Node moved", vec2(0.0, 20.0));
+    let originals = user.0.state().node_view.extent(&user.ids());
+    user.selects(&["box"]);
+    user.presses(Modifiers::COMMAND, Key::D);
+    assert_eq!(user.input("scene", "clips"), json!(["moved", "moved_2"].map(wire)));
+    let copies = user.0.state().node_view.extent(&["grow_2", "box_2", "moved_2"].map(str::to_owned));
+    assert!(copies.top() > originals.bottom() && user.overlapping_cards().is_empty(), "{copies} {originals}");
+}
+
+/// Six keyed parts in one stack, as a cut-out is.
+fn rig() -> Project {
+    let parts = ["head", "body", "left_arm", "right_arm", "left_leg", "right_leg"];
+    let layers = parts.map(|part| format!("@{part}_transform"));
+    let mut nodes =
+        json!({ "spare": ["star", {}], "scene": ["stack", { "clips": layers, "ended": "hold" }] });
+    for part in parts {
+        nodes[part] = json!(["rect", {}]);
+        nodes[format!("{part}_rotation")] = json!(["keyframes", {}]);
+        let ports = json!({ "clip": format!("@{part}"), "rotation": format!("@{part}_rotation") });
+        nodes[format!("{part}_transform")] = json!(["transform", ports]);
+    }
+    project(nodes, "scene")
+}
+
+#[test]
+fn a_cut_out_is_arranged_to_fit_a_small_view_and_a_wire_dropped_on_its_stack_adds_a_layer() {
+    let mut user = User::opens_small(rig());
+    user.taps(Key::L);
+    let view = user.0.get_by_label("Node view").rect();
+    let card = |user: &User, id: &str| user.0.state().node_view.on_screen(id).unwrap();
+    let texts = user.reads_whole();
+    for id in user.ids() {
+        let is_name = |(text, area): &(String, eframe::egui::Rect)| {
+            *text == id.replace('_', " ") && view.contains_rect(*area)
+        };
+        assert!(view.contains_rect(card(&user, &id)) && texts.iter().any(is_name), "{id}");
+    }
+    assert!(user.overlapping_cards().is_empty() && user.0.query_by_label("scene input ended").is_none());
+
+    let layers = user.input("scene", "clips").as_array().unwrap().clone();
+    let spare = card(&user, "spare");
+    let pin = spare.right_top() + vec2(0.0, 56.0 * spare.width() / 164.0);
+    let stack = card(&user, "scene");
+    let first_layer = stack.left_top() + vec2(0.0, 38.0 * stack.width() / 164.0);
+    for place in [first_layer, stack.center(), stack.center_bottom() - vec2(0.0, 3.0)] {
+        user.drags(pin, place);
+        assert_eq!(user.input("scene", "clips"), json!([layers.as_slice(), &[wire("spare")]].concat()));
+        user.presses(Modifiers::COMMAND, Key::Z);
+    }
+
+    user.selects(&["scene"]);
+    user.presses(Modifiers::SHIFT, Key::F);
+    let document = user.0.state().session.document();
+    let registry = flipwire_graph::Registry::built_in();
+    let name = crate::editor::project::scene::layer_name(
+        &document,
+        registry,
+        flipwire_graph::Wire::new("body_transform"),
+    );
+    let row = user.0.get_by_label("scene input clips 2").rect();
+    assert!(user.reads_whole().iter().any(|(text, area)| *text == name && row.intersects(*area)));
+}
+
+#[test]
+fn a_comment_grows_to_hold_a_note_under_its_title() {
+    let mut user = chain();
+    user.selects(&["box"]);
+    user.taps(Key::C);
+    user.types("Swelling");
+    user.presses(Modifiers::SHIFT, Key::Enter);
+    user.enters("It grows.");
+    let note = user.reads_whole().into_iter().find(|(text, _)| text == "It grows.").unwrap().1;
+    assert!(user.place("Comment Swelling").y < note.bottom() && note.bottom() < user.place("Node box").y);
 }

@@ -220,7 +220,9 @@ impl<'a> WidgetValueTrait for Input<'a> {
     ) -> Vec<Never> {
         if let Some(row) = self.0 {
             let area = line(ui, *zoom, &format!("{} input {}", data.0.title, row.name), &row.help);
-            let name = text(ui, area, Align2::LEFT_CENTER, &row.name, 12.5 * *zoom, theme::TEXT);
+            let color =
+                if row.caption.is_some() && row.source.is_none() { theme::DIM_TEXT } else { theme::TEXT };
+            let name = text(ui, area, Align2::LEFT_CENTER, row.shown_name(), 12.5 * *zoom, color);
             if let Some(color) = row.swatch {
                 ui.painter().rect_filled(
                     area.with_min_x(area.right() - 28.0 * *zoom).shrink(3.0 * *zoom),

@@ -1,22 +1,32 @@
-//! Adds a node where the user asked, on a loose wire or into a whole one.
+//! Adds a node where the user asked: on a loose wire, into a whole one, or wherever it belongs.
 
 use eframe::egui::{Pos2, Rect, vec2};
-use flipwire_graph::{Compiled, NodeSpec, Type, Wire};
+use flipwire_graph::{Compiled, Document, NodeSpec, Type, Wire};
 
 use super::{
     NodeView,
     card::{self, Pin},
     wire_drag::{ends, fitting_pin},
 };
-use crate::editor::project::{
-    edits::{
-        fit,
-        nodes::{COLUMN_STEP, squeeze_in},
-        seeds,
-        wiring::{self, Socket},
+use crate::editor::{
+    preview::player::Player,
+    project::{
+        edits::{
+            adding::{Destination, Offer, Setting},
+            nodes::{COLUMN_STEP, squeeze_in},
+            wiring::{self, Socket},
+        },
+        session::Session,
     },
-    session::Session,
 };
+
+pub(crate) fn setting<'a>(session: &Session, player: &'a Player) -> Setting<'a> {
+    Setting {
+        compiled: player.compiled.as_deref(),
+        output: player.output.as_deref(),
+        selection: session.selection().to_vec(),
+    }
+}
 
 /// The socket of the node `id` that could take a wire's source, and the output that could take its place.
 pub(super) fn insertion(
@@ -65,22 +75,48 @@ impl NodeView {
         });
     }
 
+    /// Adds a node with no wiring by the user: after the selected picture, or into the scene. One that belongs
+    /// in neither goes near the `pointer`.
+    pub(crate) fn apply(
+        &mut self,
+        offer: Offer<'_>,
+        pointer: Option<Pos2>,
+        session: &mut Session,
+        player: &Player,
+    ) {
+        self.follow(session, player);
+        let setting = setting(session, player);
+        let is_loose = matches!(offer.destination(&session.document(), &setting), Destination::Loose);
+        let spot = self.spot(pointer);
+        let added = session.edit(|document| {
+            let ids = offer.apply(document, &setting)?;
+            ids.iter().filter(|_| is_loose).for_each(|id| document.set_position(id, spot));
+            ids.iter().for_each(|id| show_if_first(document, id, offer.spec));
+            Ok(ids)
+        });
+        let Some(ids) = added else { return };
+        session.select(ids.clone());
+        if is_loose {
+            self.find_room(&ids, session, player);
+        } else {
+            self.reveal(session, player);
+        }
+    }
+
+    /// Adds a node at a place in the graph: on a `loose` wire, into the marked one, or by itself.
     pub(super) fn add(
         &mut self,
-        spec: &NodeSpec,
+        offer: Offer<'_>,
         mut at: Pos2,
         loose: Option<&Pin>,
         session: &mut Session,
-        compiled: Option<&Compiled>,
+        player: &Player,
     ) {
+        let spec = offer.spec;
+        let setting = setting(session, player);
+        let compiled = setting.compiled;
         at.x -= if matches!(loose, Some(Pin::Input(_))) { card::WIDTH } else { 0.0 };
-        let Some(id) = session.edit(|document| {
-            let id = document.add_node(&spec.id);
-            seeds::refresh(document, [&id]);
-            Ok(id)
-        }) else {
-            return;
-        };
+        let Some(id) = session.edit(|document| Ok(offer.create(document))) else { return };
         let pin = loose.and_then(|loose| fitting_pin(spec, &id, loose, session, compiled));
         session.edit(|document| {
             document.set_position(&id, [at.x.into(), at.y.into()]);
@@ -90,29 +126,25 @@ impl NodeView {
                 }
                 socket.plug(document, Some(source))?;
             }
-            if spec.id == "handwriting"
-                && document.node(&id).is_some_and(|node| node.inputs().next().is_none())
-            {
-                document.set_input(&id, "text", Some("Hello".into()))?;
-            }
-            // The first picture shows at once.
-            if document.outputs().next().is_none()
-                && spec.outputs.first().is_some_and(|output| output.types == [Type::Picture])
-            {
-                document.set_output("main", Some(Wire::new(&id)));
-            }
+            show_if_first(document, &id, spec);
             Ok(())
         });
         if let Some((source, socket)) = self.insertion.take() {
             self.insert(spec, &id, (&source, &socket), session, compiled);
         }
-        if let Some(compiled) = compiled {
-            session.edit(|document| fit::to_canvas(document, &id, spec, compiled));
-        }
+        session.edit(|document| offer.fit(document, &id, &setting));
         session.select([id]);
         let height = card::ROW_HEIGHT * (spec.ports.len().min(8) + spec.outputs.len() + 5) as f32;
         self.camera = self
             .camera
             .map(|camera| camera.revealing(Rect::from_min_size(at, vec2(card::WIDTH, height)), self.area));
+    }
+}
+
+/// The first picture shows at once.
+fn show_if_first(document: &mut Document, id: &str, spec: &NodeSpec) {
+    let gives_picture = spec.outputs.first().is_some_and(|output| output.types == [Type::Picture]);
+    if gives_picture && document.outputs().next().is_none() {
+        document.set_output("main", Some(Wire::new(id)));
     }
 }

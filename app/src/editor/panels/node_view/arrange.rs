@@ -9,6 +9,7 @@ use super::{
     card::Card,
     frames,
     layout::{self, Block},
+    packing,
 };
 use crate::editor::{preview::player::Player, project::session::Session};
 
@@ -51,6 +52,7 @@ impl NodeView {
         }
         let mut places = Positions::default();
         layout::complete(&blocks, &mut places);
+        let places = packing::folded(&blocks, &places, self.area.size(), 0.0).unwrap_or(places);
 
         let shift = |owner: &str| places[owner] - areas[owner].1.min;
         let moved = |card: &Card| (card.id.clone(), self.area_of(card).min + shift(card_owners[&*card.id]));
@@ -61,7 +63,7 @@ impl NodeView {
                 frames::place(document, &frame.id, frame.area.translate(shift(owner)));
             }
         });
-        self.positions = positions.into_iter().collect();
+        self.follow(session, player);
         self.fit_legibly();
     }
 }

@@ -1,7 +1,9 @@
 //! What the node view shows of each node, worked out from the document.
 
 use eframe::egui::Color32;
-use flipwire_graph::{Compiled, Document, Length, Node, NodeSpec, Port, Severity, Type, Value, Wire};
+use flipwire_graph::{
+    Compiled, Document, Length, Meaning, Node, NodeSpec, Port, Severity, Type, Value, Wire,
+};
 use serde_json::Value as Json;
 
 use crate::editor::{
@@ -10,6 +12,7 @@ use crate::editor::{
     project::{
         clock,
         edits::wiring::{self, NEW_OUTPUT, OUTPUT_NODE, Socket},
+        scene,
         session::Session,
     },
 };
@@ -60,6 +63,8 @@ pub(super) enum Pin {
 pub(super) struct Row {
     pub(super) pin: Pin,
     pub(super) name: String,
+    /// What shows in place of the name: what a layer is called, or what a free pin would add.
+    pub(super) caption: Option<String>,
     /// An input's literal, or an output's length.
     pub(super) detail: String,
     pub(super) help: String,
@@ -143,7 +148,9 @@ impl Card {
             } else {
                 Some(Type::Picture)
             };
-            Row { ty, source, ..Row::new(pin, if name == NEW_OUTPUT { "+" } else { name }) }
+            let caption =
+                (name == NEW_OUTPUT).then(|| if is_in_group { "+ an output" } else { "+ a clip" }.to_owned());
+            Row { ty, source, caption, ..Row::new(pin, if name == NEW_OUTPUT { "+" } else { name }) }
         };
         Self {
             id: OUTPUT_NODE.to_owned(),
@@ -165,10 +172,24 @@ impl Card {
 }
 
 impl Row {
+    pub(super) fn shown_name(&self) -> &str {
+        self.caption.as_ref().unwrap_or(&self.name)
+    }
+
+    /// What a wire that is dropped on it does.
+    pub(super) fn purpose(&self) -> String {
+        match (&self.source, self.shown_name().strip_prefix("+ ")) {
+            (Some(_), _) => format!("Replace {}", self.shown_name()),
+            (None, Some(what)) => format!("Add {what}"),
+            (None, None) => self.shown_name().to_owned(),
+        }
+    }
+
     fn new(pin: Pin, name: &str) -> Self {
         Self {
             pin,
             name: name.to_owned(),
+            caption: None,
             detail: String::new(),
             help: String::new(),
             swatch: None,
@@ -255,14 +276,15 @@ fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<
     if !port.is_list || !items.iter().any(|item| Wire::from_json(item).is_some()) {
         return vec![row(free, &port.name, node.input(&port.name).or(port.default.as_ref()))];
     }
+    let is_layers = port.meaning == Meaning::Layers;
     let taken = items.iter().enumerate().map(|(index, item)| {
-        row(
-            Socket { index: Some(index), ..free.clone() },
-            &format!("{} {}", port.name, index + 1),
-            Some(item),
-        )
+        let socket = Socket { index: Some(index), ..free.clone() };
+        let layer = Wire::from_json(item).filter(|_| is_layers);
+        let caption = layer.map(|wire| scene::layer_name(document, wiring::registry(compiled), wire));
+        Row { caption, ..row(socket, &format!("{} {}", port.name, index + 1), Some(item)) }
     });
-    taken.chain([row(free.clone(), "+", None)]).collect()
+    let more = if is_layers { "+ a layer in front" } else { "+ one more" };
+    taken.chain([Row { caption: Some(more.to_owned()), ..row(free.clone(), "+", None) }]).collect()
 }
 
 fn output_rows(

@@ -1,7 +1,12 @@
 //! Cards that are out of sight, or too small for their rows to be read. They cost only a few shapes, so that a
 //! graph of thousands stays quick.
 
-use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use std::sync::Arc;
+
+use eframe::egui::{
+    self, Align, Align2, Color32, FontId, Galley, Rect, Sense, Stroke, StrokeKind, Ui, pos2, text::LayoutJob,
+    vec2,
+};
 
 use super::{
     adapter::{Drawn, Event, PaintThumbnail},
@@ -9,9 +14,12 @@ use super::{
 };
 use crate::editor::panels::{theme, widgets};
 
-const TITLE_HEIGHT: f32 = 15.0;
+/// A name is written in the first of these sizes at which its longest word fits.
+const NAME_SIZES: [f32; 4] = [11.0, 10.0, 9.0, 8.0];
+/// How much wider than its card a name may be. It then reaches into the gaps on both sides.
+const NAME_OVERHANG: f32 = 1.2;
 /// A narrower card has no name or pins.
-const MIN_LABELLED_WIDTH: f32 = 36.0;
+const MIN_LABELLED_WIDTH: f32 = 26.0;
 /// A narrower card is only a coloured box.
 const MIN_PICTURED_WIDTH: f32 = 16.0;
 
@@ -31,9 +39,12 @@ impl<'a> Drawn<'a> {
             self.sketch_box(ui, card, area, is_selected);
         }
         let picture = if is_labelled { label(ui, card, area) } else { area.shrink(2.0) };
-        if card.has_thumbnail && is_seen && area.width() >= MIN_PICTURED_WIDTH {
+        if card.has_thumbnail && is_seen && area.width() >= MIN_PICTURED_WIDTH && picture.height() >= 6.0 {
             thumbnail(ui.painter(), picture, &card.id);
             self.thumbnails.push(card.id.clone());
+        }
+        if is_labelled {
+            mark_problem(ui, card, area);
         }
         let sides = card
             .inputs
@@ -45,7 +56,7 @@ impl<'a> Drawn<'a> {
             if is_labelled {
                 ui.painter().circle_filled(at, 6.0 * zoom, theme::type_color(row.ty));
                 self.grip(ui, &row.pin, Rect::from_center_size(at, vec2(11.0, card::ROW_HEIGHT * zoom)))
-                    .on_hover_text(&row.name);
+                    .on_hover_text(row.shown_name());
             }
             self.add_pin(row, at);
         }
@@ -76,10 +87,21 @@ impl<'a> Drawn<'a> {
     }
 }
 
+/// There is no room for the message, which the card's tooltip has.
+fn mark_problem(ui: &Ui, card: &Card, area: Rect) {
+    let Some((severity, message)) = &card.problem else { return };
+    let font = FontId::proportional(13.0);
+    let color = theme::severity_color(*severity);
+    let sign = ui.painter().text(area.shrink(2.0).right_bottom(), Align2::RIGHT_BOTTOM, "⚠", font, color);
+    let response = ui.interact(sign, egui::Id::new(("problem", &card.id)), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, message));
+}
+
 /// Writes the card's name and length, and returns the room that is left between them.
 fn label(ui: &Ui, card: &Card, area: Rect) -> Rect {
-    let (title, body) = area.shrink2(vec2(4.0, 2.0)).split_top_bottom_at_y(area.top() + TITLE_HEIGHT);
-    widgets::text(ui, title, Align2::LEFT_CENTER, &card.title, 10.5, Color32::WHITE);
+    let name = name(ui, &card.title, area);
+    let (_, body) = area.shrink2(vec2(3.0, 2.0)).split_top_bottom_at_y(area.top() + name.size().y + 3.0);
+    ui.painter().galley(area.center_top() + vec2(0.0, 1.0), name, Color32::WHITE);
     let foot_height = if body.height() > 32.0 { 11.0 } else { 0.0 };
     let (picture, foot) = body.split_top_bottom_at_y(body.bottom() - foot_height);
     if foot.height() > 0.0 {
@@ -87,4 +109,23 @@ fn label(ui: &Ui, card: &Card, area: Rect) -> Rect {
         widgets::text(ui, foot, Align2::LEFT_CENTER, length, 9.5, Color32::from_white_alpha(170));
     }
     picture
+}
+
+/// The name matters more than the picture, so it takes as many lines as it needs.
+fn name(ui: &Ui, title: &str, card: Rect) -> Arc<Galley> {
+    let words = title.replace('_', " ");
+    let longest = words.split(' ').max_by_key(|word| word.len()).unwrap_or_default();
+    let width_at = |size: f32| {
+        ui.painter().layout_no_wrap(longest.to_owned(), FontId::proportional(size), Color32::WHITE).size().x
+    };
+    let inside = card.width() - 4.0;
+    let size = NAME_SIZES
+        .into_iter()
+        .find(|size| width_at(*size) <= inside)
+        .unwrap_or(NAME_SIZES[NAME_SIZES.len() - 1]);
+    let width = inside.max(width_at(size) + 1.0).min(card.width() * NAME_OVERHANG);
+    let mut job = LayoutJob::simple(words.clone(), FontId::proportional(size), Color32::WHITE, width);
+    job.halign = Align::Center;
+    job.wrap.max_rows = ((card.height() / (size + 2.0)) as usize).max(1);
+    ui.painter().layout_job(job)
 }

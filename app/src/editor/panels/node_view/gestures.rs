@@ -9,7 +9,7 @@ use super::{
     adding,
     card::Pin,
     frames,
-    popups::Popup,
+    popups::{Origin, Popup},
     wire_drag::{WireDrag, wire_points},
 };
 use crate::editor::{
@@ -114,10 +114,10 @@ impl NodeView {
                     }
                     self.popup = Some(Popup::Commands { at, is_new: true });
                 }
-                None => self.open_add_menu(Some(at)),
+                None => self.popup = Some(Popup::add_menu(at, Origin::Click)),
             }
         }
-        if let Some(Popup::Add { search, loose_wire: None }) = &self.popup {
+        if let Some(Popup::Add { search, origin: Origin::Command | Origin::Click }) = &self.popup {
             self.insertion =
                 self.wire_in(Rect::from_center_size(search.at, egui::Vec2::splat(14.0)), drawn, |_, _| true);
         } else if let Some(at) = pointer.latest_pos().filter(|_| self.gesture.is_some()) {

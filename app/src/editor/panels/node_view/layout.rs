@@ -11,7 +11,7 @@ use super::{
 };
 use crate::editor::project::edits::nodes::COLUMN_STEP;
 
-const COLUMN_GAP: f32 = COLUMN_STEP as f32 - WIDTH;
+pub(super) const COLUMN_GAP: f32 = COLUMN_STEP as f32 - WIDTH;
 const ROW_GAP: f32 = 8.0;
 /// The least room that is kept between two cards.
 const CLEARANCE: f32 = 6.0;
@@ -81,7 +81,7 @@ pub(super) fn separate<'a>(cards: impl Iterator<Item = &'a Card>, positions: &mu
 }
 
 /// Each block after all that read from it, depth first from the last block. Blocks on a cycle come last.
-fn readers_first<'a, 'b>(blocks: &'a [Block<'b>]) -> Vec<&'a Block<'b>> {
+pub(super) fn readers_first<'a, 'b>(blocks: &'a [Block<'b>]) -> Vec<&'a Block<'b>> {
     let mut waiting: HashMap<&str, (&Block<'_>, usize)> =
         blocks.iter().map(|block| (block.id, (block, 0))).collect();
     for source in blocks.iter().flat_map(|block| &block.sources) {

@@ -3,14 +3,19 @@
 mod adapter;
 mod adding;
 mod arrange;
+mod automatic;
+mod camera;
 mod card;
 mod compact;
 mod frames;
 mod gestures;
 mod layout;
 mod overview;
+mod packing;
+mod placing;
 mod popups;
 mod wire_drag;
+mod wire_target;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -22,10 +27,13 @@ use eframe::egui::{self, Pos2, Rect, Sense, Shape, Ui, vec2};
 use flipwire_graph::{Compiled, Document, SampleError};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::adding::setting;
 use self::{
     adapter::Drawn,
+    automatic::Automatic,
     card::{Card, Detail, Pin},
     gestures::Gesture,
+    placing::stored_position,
     popups::Popup,
     wire_drag::{WireDrag, wire_points, wire_stroke},
 };
@@ -40,15 +48,9 @@ use super::{
 };
 use crate::editor::{
     preview::player::Player,
-    project::{
-        edits::wiring::{OUTPUT_NODE, Socket},
-        session::Session,
-    },
+    project::{edits::wiring::Socket, session::Session},
 };
 
-const ZOOM_RANGE: [f32; 2] = [0.05, 2.0];
-/// Below this a card has room for fewer than eight letters of its name.
-const MIN_LEGIBLE_ZOOM: f32 = 0.36;
 const GRID_POINTS: f32 = 40.0;
 
 type Positions = FxHashMap<String, Pos2>;
@@ -56,10 +58,13 @@ type Positions = FxHashMap<String, Pos2>;
 pub(crate) struct NodeView {
     /// `None` until the view has been fitted to the graph.
     camera: Option<Camera>,
-    /// Includes automatic positions, which are kept so that nodes do not jump about as wires change.
+    /// Where each card shows.
     positions: Positions,
+    automatic: Automatic,
+    /// The area of each comment frame.
+    frames: Vec<Rect>,
     /// The cameras and positions of the other graphs that were visited, by scope.
-    elsewhere: HashMap<Vec<String>, (Option<Camera>, Positions)>,
+    elsewhere: HashMap<Vec<String>, (Option<Camera>, Automatic)>,
     scope: Vec<String>,
     /// Whether the user has moved the view since it was last fitted.
     is_moved_by_user: bool,
@@ -96,6 +101,8 @@ impl Default for NodeView {
         Self {
             camera: None,
             positions: Positions::default(),
+            automatic: Automatic::default(),
+            frames: Vec::new(),
             elsewhere: HashMap::new(),
             scope: Vec::new(),
             is_moved_by_user: false,
@@ -114,31 +121,6 @@ impl Default for NodeView {
 }
 
 impl NodeView {
-    /// Fits the view to these nodes, or with none to all.
-    pub(crate) fn fit(&mut self, ids: &[String]) {
-        self.is_moved_by_user = !ids.is_empty();
-        self.refits = false;
-        self.camera =
-            Some(Camera::fitting(self.extent(ids), self.area, |zoom| zoom.clamp(ZOOM_RANGE[0], 1.0)));
-    }
-
-    pub(crate) fn reveal(&mut self, session: &Session, player: &Player) {
-        self.follow(session, player);
-        let extent = self.extent(session.selection());
-        self.camera = self.camera.map(|camera| camera.revealing(extent, self.area));
-    }
-
-    /// Shows the whole graph if its names can be read so, and else the part that leads to Output.
-    fn fit_legibly(&mut self) {
-        self.fit(&[]);
-        if self.camera.is_some_and(|camera| camera.zoom < MIN_LEGIBLE_ZOOM) {
-            let zoom = adapter::DETAIL_ZOOM;
-            let output = self.extent(&[OUTPUT_NODE.to_owned()]);
-            let camera = Camera::fitting(self.extent(&[]), self.area, |_| zoom);
-            self.camera = Some(camera.revealing(self.extent(&[]), self.area).revealing(output, self.area));
-        }
-    }
-
     pub(crate) fn position(&self, id: &str) -> [f64; 2] {
         self.positions.get(id).map_or([0.0; 2], |at| [at.x.into(), at.y.into()])
     }
@@ -151,11 +133,12 @@ impl NodeView {
         [at.x.into(), at.y.into()]
     }
 
-    /// The area of these nodes' cards, or with none of all.
+    /// The area of these nodes' cards, or with none of all cards and comments.
     pub(crate) fn extent(&self, ids: &[String]) -> Rect {
         let ids: HashSet<&String> = ids.iter().collect();
         let cards = self.cards.iter().filter(|card| ids.is_empty() || ids.contains(&card.id));
-        cards.map(|card| self.area_of(card)).reduce(Rect::union).unwrap_or(Rect::ZERO)
+        let frames = self.frames.iter().copied().filter(|_| ids.is_empty());
+        cards.map(|card| self.area_of(card)).chain(frames).reduce(Rect::union).unwrap_or(Rect::ZERO)
     }
 
     pub(crate) fn show(
@@ -179,10 +162,10 @@ impl NodeView {
         if self.cards.len() == 1 {
             widgets::hint(ui.painter(), area, "Drop art here, or right-click to add a node.");
         }
+        let wires = ui.painter().add(Shape::Noop);
         self.show_frames(ui, session, camera);
 
         let cards = self.cards.clone();
-        let wires = ui.painter().add(Shape::Noop);
         let placed: Vec<_> =
             cards.iter().map(|card| (card, camera.rect_to_screen(self.area_of(card)))).collect();
         let paint = |painter: &egui::Painter, area: Rect, id: &str| {
@@ -199,28 +182,6 @@ impl NodeView {
         self.show_overview(ui, &placed, camera);
         popups::breadcrumbs(ui, area, session);
         self.show_popup(ui, session, player, camera, pending);
-    }
-
-    /// Fits the graph, or follows the user. `before` is the view's area in the last frame.
-    fn update_camera(&mut self, ui: &Ui, before: Rect, session: &Session, player: &Player) {
-        let area = self.area;
-        // The ports of scripts and groups, and so the size of their cards, are known only after a compile.
-        let wants_fit = (self.refits || before.size() != area.size())
-            && !self.is_moved_by_user
-            && player.is_current(session);
-        if (self.camera.is_none() && player.compiled.is_some()) || wants_fit {
-            self.fit_legibly();
-            if let ([_], Some(camera)) = (self.cards.as_slice(), &mut self.camera) {
-                // An empty project needs its room to the left of Output.
-                camera.origin += vec2(area.width() / 2.0 - card::WIDTH, -area.height() / 5.0);
-            }
-        } else if let Some(camera) = &mut self.camera {
-            camera.origin += area.center() - before.center();
-            let still = *camera;
-            camera.pan_and_zoom(ui, area, ZOOM_RANGE);
-            self.is_moved_by_user |= *camera != still;
-        }
-        self.refits &= !player.is_current(session);
     }
 
     /// Brings the cards and their positions up to date.
@@ -246,8 +207,14 @@ impl NodeView {
                 .extend(carried.iter().filter_map(|id| Some((id.clone(), stored_position(&document, id)?))));
         }
         self.cards = Card::all(session, player).into();
-        self.place_cards(&document, &carried);
+        self.frames = frames::all(&document).iter().map(|frame| frame.area).collect();
+        let was_carrying = self.cards_of.as_ref().is_some_and(|old| !old.carried.is_empty());
+        let has_shifted = self.place_cards(&document, &carried);
         self.open_cards(&open, &document, player);
+        if has_shifted && carried.is_empty() && !was_carrying && !self.is_moved_by_user && !self.refits {
+            self.fit_legibly();
+            self.reveal_selection(session);
+        }
         self.cards_of = Some(CardSources {
             document,
             content: session.content().clone(),
@@ -261,35 +228,15 @@ impl NodeView {
     /// Each graph keeps its own camera and positions.
     fn follow_scope(&mut self, session: &Session) {
         if self.scope != session.scope() {
-            let left = (self.camera.take(), std::mem::take(&mut self.positions));
+            let left = (self.camera.take(), std::mem::take(&mut self.automatic));
             self.elsewhere.insert(std::mem::replace(&mut self.scope, session.scope().to_vec()), left);
-            (self.camera, self.positions) = self.elsewhere.remove(&self.scope).unwrap_or_default();
+            (self.camera, self.automatic) = self.elsewhere.remove(&self.scope).unwrap_or_default();
+            self.positions.clear();
             self.gesture = None;
             self.wire = None;
             self.popup = None;
             self.is_moved_by_user = self.camera.is_some();
         }
-    }
-
-    fn place_cards(&mut self, document: &Document, carried: &HashSet<String>) {
-        // A node that came with no position may need room anywhere, so the automatic ones are found again.
-        let is_placed =
-            |card: &Card| self.positions.contains_key(&card.id) || document.position(&card.id).is_some();
-        let is_settled = self.camera.is_some() && !self.refits && self.cards.iter().all(is_placed);
-        self.refits |= !is_settled;
-        let known = |card: &Card| {
-            Some((
-                card.id.clone(),
-                stored_position(document, &card.id).or(self
-                    .positions
-                    .get(&card.id)
-                    .copied()
-                    .filter(|_| is_settled))?,
-            ))
-        };
-        self.positions = self.cards.iter().filter_map(known).collect();
-        layout::complete(&self.cards.iter().map(Into::into).collect::<Vec<_>>(), &mut self.positions);
-        layout::separate(self.cards.iter().filter(|card| !carried.contains(&card.id)), &mut self.positions);
     }
 
     /// `open` are the card under a dragged wire, and the selected one.
@@ -345,11 +292,6 @@ impl NodeView {
         };
         self.wires(drawn).filter(|(row, _)| Some(&row.pin) != in_hand.as_ref()).map(shape).collect()
     }
-}
-
-fn stored_position(document: &Document, id: &str) -> Option<Pos2> {
-    const FARTHEST: f64 = 1e6;
-    document.position(id).map(|at| at.map(|points| points.clamp(-FARTHEST, FARTHEST) as f32).into())
 }
 
 /// Faint lines, which show that the view is moving even where there are no nodes.

@@ -1,7 +1,6 @@
 //! What floats over the node view: its menus, a name being typed, and the way back out of a group.
 
 use eframe::egui::{self, Key, Pos2, Rect, Ui, vec2};
-use flipwire_graph::{Document, NodeSpec};
 
 use super::{NodeView, adding, card::Pin, wire_drag::fitting_pin};
 use crate::editor::{
@@ -15,7 +14,7 @@ use crate::editor::{
     },
     preview::player::Player,
     project::{
-        edits::{self, wiring},
+        edits::adding::{Destination, Offer, offers},
         session::Session,
     },
 };
@@ -23,20 +22,19 @@ use crate::editor::{
 const ADD_MENU_WIDTH: f32 = 240.0;
 
 pub(super) enum Popup {
-    /// `loose_wire` is the pin whose wire was dropped here, for the new node to take up.
-    Add {
-        search: Search,
-        loose_wire: Option<Pin>,
-    },
-    Commands {
-        at: Pos2,
-        is_new: bool,
-    },
-    Naming {
-        what: Named,
-        text: String,
-        is_new: bool,
-    },
+    Add { search: Search, origin: Origin },
+    Commands { at: Pos2, is_new: bool },
+    Naming { what: Named, text: String, is_new: bool },
+}
+
+/// How the add menu was opened, which decides where the new node goes.
+pub(super) enum Origin {
+    /// By a key or a menu, which leaves the wiring to the editor.
+    Command,
+    /// By a click on the place for it.
+    Click,
+    /// By dropping the wire from this pin, for the new node to take up.
+    Wire(Pin),
 }
 
 pub(super) enum Named {
@@ -45,8 +43,8 @@ pub(super) enum Named {
 }
 
 impl Popup {
-    pub(super) fn add_menu(at: Pos2, loose_wire: Option<Pin>) -> Self {
-        Self::Add { search: Search::new(at, ADD_MENU_WIDTH, "Search nodes"), loose_wire }
+    pub(super) fn add_menu(at: Pos2, origin: Origin) -> Self {
+        Self::Add { search: Search::new(at, ADD_MENU_WIDTH, "Search nodes"), origin }
     }
 }
 
@@ -56,7 +54,7 @@ impl NodeView {
         let at = pointer
             .filter(|at| self.area.contains(*at))
             .unwrap_or(self.area.center() - vec2(ADD_MENU_WIDTH / 2.0, 100.0));
-        self.popup = Some(Popup::add_menu(at, None));
+        self.popup = Some(Popup::add_menu(at, Origin::Command));
     }
 
     pub(crate) fn has_popup(&self) -> bool {
@@ -82,9 +80,7 @@ impl NodeView {
     ) {
         let Some(mut popup) = self.popup.take() else { return };
         let stays = match &mut popup {
-            Popup::Add { search, loose_wire } => {
-                self.offer_nodes(ui, search, loose_wire.as_ref(), session, player, camera)
-            }
+            Popup::Add { search, origin } => self.offer_nodes(ui, search, origin, session, player, camera),
             Popup::Commands { at, is_new } => {
                 let menu = floating(ui, *at, |ui| {
                     ui.set_width(210.0);
@@ -106,42 +102,39 @@ impl NodeView {
         &mut self,
         ui: &Ui,
         search: &mut Search,
-        loose: Option<&Pin>,
+        origin: &Origin,
         session: &mut Session,
         player: &Player,
         camera: Camera,
     ) -> bool {
         let compiled = player.compiled.as_deref();
-        let groups = session.groups();
-        let fits = |spec: &&NodeSpec| match (loose, &self.insertion) {
-            _ if spec.id == "input" && groups.is_empty() => false,
-            _ if spec
-                .id
-                .strip_prefix(Document::GROUP_PREFIX)
-                .is_some_and(|name| groups.iter().any(|own| own == name)) =>
-            {
-                false
-            }
-            (Some(pin), _) => fitting_pin(spec, "", pin, session, compiled).is_some(),
+        let loose = if let Origin::Wire(pin) = origin { Some(pin) } else { None };
+        let fits = |offer: &Offer<'_>| match (loose, &self.insertion) {
+            (Some(pin), _) => fitting_pin(offer.spec, "", pin, session, compiled).is_some(),
             (None, Some((source, socket))) => {
-                adding::insertion(spec, "", source, socket, session, compiled).is_some()
+                adding::insertion(offer.spec, "", source, socket, session, compiled).is_some()
             }
             (None, None) => true,
         };
-        let offered: Vec<&NodeSpec> = wiring::registry(compiled).iter().filter(fits).collect();
-        let items = offered.iter().map(|spec| Item {
-            title: spec.id.trim_start_matches(Document::GROUP_PREFIX).to_owned(),
-            heading: spec.category.name(),
-            summary: spec.summary(),
-            keywords: spec
-                .ports
-                .iter()
-                .fold(spec.doc.clone(), |words, port| format!("{words} {}", port.name)),
-            ..Item::default()
-        });
-        let outcome = search.show(ui.ctx(), &items.collect::<Vec<_>>());
+        let offered: Vec<Offer<'_>> = offers(session, compiled).into_iter().filter(fits).collect();
+        let is_on_wire = loose.is_some() || self.insertion.is_some();
+        let is_applied = |offer: Offer<'_>| {
+            !is_on_wire && (matches!(origin, Origin::Command) || offer.ready_made.is_some())
+        };
+        let explain = |index: usize| match offered[index] {
+            offer if is_applied(offer) => {
+                offer.destination(&session.document(), &adding::setting(session, player)).sentence()
+            }
+            _ if is_on_wire => "Goes on this wire.".to_owned(),
+            _ => Destination::Loose.sentence(),
+        };
+        let items: Vec<Item<'_>> = offered.iter().copied().map(Item::from).collect();
+        let outcome = search.show(ui.ctx(), &items, &explain);
         if let Outcome::Chosen(index) = outcome {
-            self.add(offered[index], camera.to_content(search.at), loose, session, compiled);
+            match offered[index] {
+                offer if is_applied(offer) => self.apply(offer, Some(search.at), session, player),
+                offer => self.add(offer, camera.to_content(search.at), loose, session, player),
+            }
         }
         matches!(outcome, Outcome::Open)
     }
@@ -160,7 +153,17 @@ impl NodeView {
             Named::Comment(_, at) => *at,
         };
         let field = floating(ui, camera.to_screen(at), |ui| {
-            let mut field = egui::TextEdit::singleline(text).desired_width(170.0).show(ui);
+            let new_line = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter);
+            let field = match what {
+                Named::Node(_) => egui::TextEdit::singleline(text).desired_width(170.0),
+                Named::Comment(..) => {
+                    egui::TextEdit::multiline(text).desired_width(280.0).desired_rows(1).return_key(new_line)
+                }
+            };
+            let mut field = field.show(ui);
+            if matches!(what, Named::Comment(..)) {
+                ui.weak("Shift+Enter begins a note under the title.");
+            }
             let response = field.response.response.clone();
             widgets::name(&response, "New name");
             if is_new || ui.is_sizing_pass() || !(response.has_focus() || response.lost_focus()) {
@@ -170,13 +173,15 @@ impl NodeView {
             }
             response
         });
-        let is_done = !is_new && field.inner.lost_focus();
+        let is_entered = ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift);
+        let is_done = !is_new && (is_entered || field.inner.lost_focus());
+        if is_done {
+            field.inner.surrender_focus();
+        }
         if is_done && !ui.input(|input| input.key_pressed(Key::Escape)) {
             match what {
                 Named::Node(id) => session.rename(id, text.trim()),
-                Named::Comment(id, _) => session.change(|document| {
-                    edits::set_field(document, "comments", id, "text", Some(text.trim().into()))
-                }),
+                Named::Comment(id, _) => self.write_comment(id, text.trim(), session),
             }
         }
         !is_done

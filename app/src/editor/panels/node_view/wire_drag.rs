@@ -5,17 +5,15 @@ use flipwire_graph::{Compiled, Document, EditError, NodeSpec, Type};
 
 use super::{
     NodeView,
-    adapter::{DETAIL_ZOOM, Drawn},
+    adapter::Drawn,
     card::{Card, Pin},
-    popups::Popup,
+    popups::{Origin, Popup},
+    wire_target::Target,
 };
 use crate::editor::{
     panels::theme,
     project::{
-        edits::{
-            Refusal,
-            wiring::{self, OUTPUT_NODE, Socket},
-        },
+        edits::wiring::{self, OUTPUT_NODE, Socket},
         session::Session,
     },
 };
@@ -31,12 +29,6 @@ pub(super) struct WireDrag {
     ty: Option<Type>,
 }
 
-/// The pin that a drop would choose.
-pub(super) struct Target {
-    pub(super) pin: Pin,
-    pub(super) verdict: Result<(), Refusal>,
-}
-
 impl WireDrag {
     pub(super) fn from_pin(pin: Pin, cards: &[Card]) -> Self {
         let row =
@@ -48,29 +40,6 @@ impl WireDrag {
             }
             (anchor, _) => Self { anchor, unplugged: None, ty },
         }
-    }
-
-    /// The pin of the other kind that is level with the pointer on `card`.
-    pub(super) fn target(
-        &self,
-        card: &str,
-        pointer: Pos2,
-        drawn: &Drawn<'_>,
-        session: &Session,
-        compiled: Option<&Compiled>,
-    ) -> Option<Target> {
-        let pins = drawn
-            .pins
-            .iter()
-            .map(|(row, at)| (&row.pin, at))
-            .filter(|(pin, _)| pin.node() == card && ends(&self.anchor, pin).is_some());
-        let (pin, _) =
-            pins.min_by(|(_, a), (_, b)| (a.y - pointer.y).abs().total_cmp(&(b.y - pointer.y).abs()))?;
-        let (source, socket) = ends(&self.anchor, pin)?;
-        Some(Target {
-            pin: pin.clone(),
-            verdict: socket.admits(source, &session.document(), compiled, !session.scope().is_empty()),
-        })
     }
 
     pub(super) fn paint(
@@ -90,12 +59,8 @@ impl WireDrag {
         let color = if refusal.is_some() { theme::ERROR_FILL } else { theme::type_color(self.ty) };
         let (from, to) = if matches!(self.anchor, Pin::Output(_)) { (fixed, loose) } else { (loose, fixed) };
         ui.painter().line(wire_points(from, to, zoom, ui.clip_rect()), wire_stroke(color, zoom));
-        // A sketched card does not name its ports.
-        let port = target
-            .filter(|_| zoom < DETAIL_ZOOM)
-            .and_then(|target| if let Pin::Input(socket) = &target.pin { Some(&socket.port) } else { None });
-        let port = port.filter(|port| !port.is_empty()).cloned();
-        if let Some(text) = refusal.map(ToString::to_string).or(port) {
+        if let Some(text) = refusal.map(ToString::to_string).or(target.and_then(|target| target.hint.clone()))
+        {
             egui::Tooltip::always_open(
                 ui.ctx().clone(),
                 ui.layer_id(),
@@ -144,7 +109,7 @@ impl NodeView {
         let Some(pointer) = pointer else { return };
         let under = drawn.card_at(pointer, REACH * zoom);
         let other_card = under.filter(|id| *id != wire.anchor.node());
-        let target = other_card.and_then(|id| wire.target(id, pointer, drawn, session, compiled));
+        let target = other_card.and_then(|id| wire.target(id, pointer, zoom, drawn, session, compiled));
         if ui.input(|input| input.pointer.any_down()) {
             wire.paint(ui, pointer, target.as_ref(), drawn, zoom);
             self.wire_over = other_card.filter(|_| matches!(wire.anchor, Pin::Output(_))).map(str::to_owned);
@@ -155,7 +120,7 @@ impl NodeView {
             Err(refusal) => session.fail(refusal),
             Ok(None) if wire.unplugged.is_none() => {
                 let is_on_background = under.is_none() && ui.clip_rect().contains(pointer);
-                self.popup = is_on_background.then(|| Popup::add_menu(pointer, Some(wire.anchor)));
+                self.popup = is_on_background.then(|| Popup::add_menu(pointer, Origin::Wire(wire.anchor)));
             }
             Ok(pin) => drop(session.edit(|document| Ok(wire.finish(document, pin.as_ref())?))),
         }
@@ -217,7 +182,9 @@ pub(super) fn fitting_pin(
 /// The points of a wire, over the stretch that may show in `area`.
 pub(super) fn wire_points(from: Pos2, to: Pos2, zoom: f32, area: Rect) -> Vec<Pos2> {
     const TOLERANCE: f32 = 0.25;
-    let reach = vec2(((to.x - from.x).abs() / 2.0).max(30.0 * zoom), 0.0);
+    // A wire that leads back to a new line would otherwise swing far out on both sides.
+    let farthest = if to.x < from.x { 110.0 * zoom } else { f32::INFINITY };
+    let reach = vec2(((to.x - from.x).abs() / 2.0).max(30.0 * zoom).min(farthest), 0.0);
     let points = [from, from + reach, to - reach, to];
     let curve = CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE);
     // Wang's bound on the steps that keep a cubic within a tolerance.

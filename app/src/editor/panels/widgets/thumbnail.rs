@@ -26,9 +26,7 @@ pub(crate) struct LazyTexture {
 
 impl LazyTexture {
     pub(crate) fn new(frame: &Frame) -> Self {
-        let size = frame.size().map(|side| side as usize);
-        let image = ColorImage::from_rgba_unmultiplied(size, frame.pixels().as_flattened());
-        Self { image: image.into(), texture: OnceCell::new() }
+        Self { image: image_of(frame), texture: OnceCell::new() }
     }
 
     fn paint(&self, painter: &Painter, area: Rect) {
@@ -37,6 +35,11 @@ impl LazyTexture {
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         painter.image(texture.id(), fitted(texture.size_vec2(), area.shrink(1.0)), whole, Color32::WHITE);
     }
+}
+
+pub(crate) fn image_of(frame: &Frame) -> Arc<ColorImage> {
+    let size = frame.size().map(|side| side as usize);
+    ColorImage::from_rgba_unmultiplied(size, frame.pixels().as_flattened()).into()
 }
 
 /// Paints the thumbnail of the node `id`, and returns what kind of thing that is.
@@ -72,7 +75,7 @@ pub(crate) fn paint(
 }
 
 /// The largest box of this shape in the middle of `area`.
-fn fitted(size: Vec2, area: Rect) -> Rect {
+pub(crate) fn fitted(size: Vec2, area: Rect) -> Rect {
     Rect::from_center_size(area.center(), size * (area.size() / size).min_elem())
 }
 

@@ -1,5 +1,6 @@
 //! Small pictures and plots of nodes, made on a thread of their own.
 
+pub(crate) mod examples;
 mod make;
 
 use std::{

@@ -2,15 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flipwire_graph::{Document, Node, Wire};
+use flipwire_graph::{Document, Meaning, Node, Registry, Wire};
 use serde_json::Value as Json;
 
-use super::{groups, map_wires};
+use super::{animators, groups, map_wires, wiring};
+use crate::editor::project::meanings::Meanings;
 
-/// The nodes, at `position`s, and the groups that they use however deeply.
+/// The section in which a copy says where it came from.
+pub(crate) const ORIGIN: &str = "copied";
+/// There, the ids of the nodes that came along with those that were asked for.
+pub(crate) const ANIMATORS: &str = "animators";
+/// And of those that were layers of a scene that stayed behind, back to front.
+pub(crate) const LAYERS: &str = "layers";
+
+/// The nodes, at `position`s, with [their animators](animators::of) and the groups that they use however deeply.
 pub(crate) fn copy(document: &Document, ids: &[String], position: impl Fn(&str) -> [f64; 2]) -> Document {
+    let registry = wiring::registry_of(document);
+    let animators = animators::of(document, &registry, ids);
+    let copied: BTreeSet<&str> = ids.iter().chain(&animators).map(String::as_str).collect();
+    let nodes: Vec<Node<'_>> = document.nodes().filter(|node| copied.contains(node.id())).collect();
+    let layers = layers_among(document, &registry, &copied);
     let mut copy = Document::default();
-    let nodes: Vec<Node<'_>> = document.nodes().filter(|node| ids.iter().any(|id| id == node.id())).collect();
+    for (key, ids) in [(ANIMATORS, &animators), (LAYERS, &layers)] {
+        copy.set_entry(ORIGIN, key, (!ids.is_empty()).then(|| ids.as_slice().into()));
+    }
     let mut wanted: Vec<String> = nodes.iter().filter_map(|node| Some(node.group()?.to_owned())).collect();
     let mut seen = BTreeSet::new();
     for node in nodes {
@@ -24,6 +39,26 @@ pub(crate) fn copy(document: &Document, ids: &[String], position: impl Fn(&str) 
         }
     }
     copy
+}
+
+/// The ids that a copy lists as its [`ANIMATORS`] or its [`LAYERS`].
+pub(crate) fn listed<'a>(copy: &'a Document, key: &str) -> Vec<&'a str> {
+    let list = copy.entries(ORIGIN).find(|(own, _)| *own == key).and_then(|(_, ids)| ids.as_array());
+    list.into_iter().flatten().filter_map(Json::as_str).collect()
+}
+
+fn layers_among(document: &Document, registry: &Registry, copied: &BTreeSet<&str>) -> Vec<String> {
+    let mut layers = Vec::new();
+    for stack in document.nodes().filter(|node| !copied.contains(node.id())) {
+        let port = registry.port_that_means(stack, Meaning::Layers);
+        for (_, wire) in stack.wires().filter(|(own, wire)| Some(*own) == port && copied.contains(wire.node))
+        {
+            if !layers.iter().any(|layer| layer == wire.node) {
+                layers.push(wire.node.to_owned());
+            }
+        }
+    }
+    layers
 }
 
 /// Adds a copy's nodes with their top left corner at `corner`, and returns the new id of each.

@@ -22,6 +22,12 @@ pub(crate) fn all(document: &Document) -> Vec<Comment> {
     document.entries("comments").filter_map(read).collect()
 }
 
+/// The smallest frame round a point.
+pub(crate) fn innermost_at(document: &Document, [x, y]: [f64; 2]) -> Option<Comment> {
+    let around = all(document).into_iter().filter(|comment| comment.area.contains((x, y)));
+    around.min_by(|a, b| a.area.area().total_cmp(&b.area.area()))
+}
+
 pub(crate) fn add(document: &mut Document, area: Rect) -> String {
     let id = document.free_key("comments", "comment");
     document.set_entry("comments", &id, Some(json!({ "text": "Comment" })));

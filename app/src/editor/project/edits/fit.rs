@@ -1,11 +1,11 @@
-//! Sizes a new node so that it shows whole on the canvas.
+//! Sizes a new node so that it shows whole on the canvas, and a ready-made group to the art that it is for.
 
 use flipwire_graph::{
-    Compiled, Document, NodeSpec, Value,
-    kurbo::{Size, Vec2},
+    Compiled, Document, Meaning, NodeSpec, Port, ReadyMade, Value,
+    kurbo::{Rect, Size, Vec2},
 };
 
-use super::{EditResult, pair, stepped, tidy, vec2_of};
+use super::{EditResult, duration, exact, pair, seconds_of, stepped, tidy, vec2_of};
 
 /// The share of the canvas that the book takes at most. A turning page rises into the rest.
 const ROOM: Size = Size::new(0.42, 0.62);
@@ -37,6 +37,82 @@ pub(crate) fn example_curve(compiled: &Compiled) -> Option<String> {
         format!("{} {}", stepped(from_origin.x * width, 0.1), stepped(from_origin.y * height, 0.1))
     });
     Some(format!("M{a} C{b} {c} {d}"))
+}
+
+/// Where a picture lies at its start or, if it grows from nothing, once it is whole.
+pub(crate) fn frame_of(compiled: &Compiled, source: &str) -> Option<Rect> {
+    let Value::Picture(clip) = compiled.value(source).ok()? else { return None };
+    let seconds = duration::span(clip.length()).unwrap_or_default();
+    let frame_at =
+        |share: f64| clip.at(share * seconds).ok()?.frame().filter(|frame| frame.size().min_side() >= 1.0);
+    [0.0, 1.0, 0.5].into_iter().find_map(frame_at).filter(Rect::is_finite)
+}
+
+/// A square for an effect to fill: over a layer of the scene, or else in the middle of the canvas.
+pub(crate) fn room_for_effect(compiled: &Compiled, layer: Option<&str>) -> Rect {
+    /// The share of the canvas that an effect may fill, which leaves room for what it throws out.
+    const MOST: f64 = 0.7;
+    let canvas = canvas_area(compiled);
+    let plain = Rect::from_center_size((0.0, 0.0), Size::new(ReadyMade::SIDE, ReadyMade::SIDE));
+    let area = layer.and_then(|layer| frame_of(compiled, layer)).or(canvas).unwrap_or(plain);
+    let side =
+        area.size().max_side().min(canvas.map_or(f64::INFINITY, |canvas| MOST * canvas.size().min_side()));
+    Rect::from_center_size(area.center(), Size::new(side, side))
+}
+
+pub(crate) fn particle_size(compiled: &Compiled) -> f64 {
+    canvas_area(compiled).map_or(8.0, |canvas| (canvas.size().max_side() / 48.0).round().max(2.0))
+}
+
+fn canvas_area(compiled: &Compiled) -> Option<Rect> {
+    let canvas = compiled.canvas().ok()?;
+    let [width, height] = canvas.size?.map(f64::from);
+    Some(Rect::from_origin_size((-canvas.origin.x * width, -canvas.origin.y * height), (width, height)))
+}
+
+/// Carries a ready-made group's points and distances over from the square that their defaults suit to `area`.
+pub(crate) fn to_area(document: &mut Document, id: &str, spec: &NodeSpec, area: Rect) -> EditResult {
+    let scale = area.size().to_vec2() / ReadyMade::SIDE;
+    for port in &spec.ports {
+        let is_unset = document.node(id).is_some_and(|node| node.input(&port.name).is_none());
+        let Some(default) = port.default.as_ref().and_then(vec2_of).filter(|_| is_unset) else { continue };
+        let fitted = match port.meaning {
+            Meaning::Position => {
+                pair(area.center().to_vec2() + Vec2::new(default.x * scale.x, default.y * scale.y), 0.5)
+            }
+            Meaning::Radius => tidy((default.y * scale.y).round().max(1.0)),
+            _ => continue,
+        };
+        document.set_input(id, &port.name, Some(fitted))?;
+    }
+    Ok(())
+}
+
+/// How long one round of a clip lasts, or the whole of one that ends.
+pub(crate) fn round_of(compiled: &Compiled, source: &str) -> Option<f64> {
+    let length = compiled.value(source).ok()?.length();
+    let round = length.cycle().map(|cycle| cycle.period).or(length.finite())?;
+    Some(round.seconds()).filter(|seconds| *seconds > 0.0)
+}
+
+/// Nudges a node's period so that it goes evenly into `round` seconds or, unless the clip `is_cut` there, the other way
+/// about. Periods of 0.6 s and 0.7 s would meet only after 4.2 s, and a sheet would have to hold all of that.
+pub(crate) fn to_rhythm(
+    document: &mut Document,
+    id: &str,
+    spec: &NodeSpec,
+    round: f64,
+    is_cut: bool,
+) -> EditResult {
+    let is_unset = |port: &&Port| document.node(id).is_some_and(|node| node.input(&port.name).is_none());
+    let Some(port) = spec.port_meaning(Meaning::Period).filter(is_unset) else { return Ok(()) };
+    let Some(wanted) = port.default.as_ref().and_then(seconds_of) else { return Ok(()) };
+    let period = if is_cut || round >= wanted {
+        round / (round / wanted).round().max(1.0)
+    } else {
+        round * (wanted / round + 1e-6).round()
+    };
+    Ok(document.set_input(id, &port.name, Some(exact(period)))?)
 }
 
 /// On a small canvas, scales down each distance that is still at its default.

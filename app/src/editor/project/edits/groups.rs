@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use flipwire_graph::{Document, Node, Registry, Wire};
+use flipwire_graph::{Document, Node, ReadyMade, Registry, Wire};
 use serde_json::{Value as Json, json};
 
 use super::{EditResult, Refusal, clipboard, map_wires, nodes, redirect, rename_entry};
@@ -132,12 +132,10 @@ pub(crate) fn ungroup(document: &mut Document, id: &str, corner: [f64; 2]) -> Ed
     let user = before.node(id).and_then(|node| Some((node, before.group(node.group()?)?)));
     let (user, group) = user.ok_or(Refusal::NotAGroup)?;
     let inner: Vec<String> = group.nodes().map(|node| node.id().to_owned()).collect();
-    let ids = clipboard::paste(
-        document,
-        &clipboard::copy(&group, &inner, |id| group.position(id).unwrap_or_default()),
-        corner,
-        false,
-    );
+    let mut copy = clipboard::copy(&group, &inner, |id| group.position(id).unwrap_or_default());
+    // What had an automatic place in the group gets one outside it too.
+    inner.iter().filter(|id| group.position(id).is_none()).for_each(|id| copy.set_entry("layout", id, None));
+    let ids = clipboard::paste(document, &copy, corner, false);
     let outputs: Vec<_> = group.outputs().collect();
     redirect(document, |source| {
         let inner = outputs
@@ -168,6 +166,13 @@ pub(crate) fn forget_if_unused(project: &mut Document, name: &str) {
         drop(groups);
         project.set_entry("groups", name, None);
     }
+}
+
+/// Removes those of these groups that are unedited copies of ready-made ones, if no node uses them.
+pub(crate) fn forget_unused_ready_made(project: &mut Document, among: &[String]) {
+    let copies: Vec<String> =
+        ReadyMade::all().filter_map(|group| Some(group.copy_in(project)?.to_owned())).collect();
+    copies.iter().filter(|name| among.contains(name)).for_each(|name| forget_if_unused(project, name));
 }
 
 /// Renames a group of the project, and the type of every node that uses it.

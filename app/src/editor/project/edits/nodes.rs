@@ -1,9 +1,15 @@
 //! Adding, inserting, bypassing and deleting nodes.
 
-use flipwire_graph::{Document, Meaning, Registry, Wire};
+use flipwire_graph::{
+    Document, Meaning, Node, Registry, Wire,
+    kurbo::{Rect, Vec2},
+};
 use serde_json::Value as Json;
 
-use super::{EditResult, redirect, set_field, wiring::OUTPUT_NODE};
+use super::{
+    EditResult, comments, redirect, set_field,
+    wiring::{self, OUTPUT_NODE, Socket},
+};
 use crate::editor::project::meanings::Meanings;
 
 /// From one column of cards to the next, in points.
@@ -42,6 +48,8 @@ pub(crate) fn add_after(
 }
 
 /// Puts the card `id` at a place. Of the `others`, those from `edge` on move right together, if it needs room.
+///
+/// Comment frames keep their cards. If it goes into one, only what is level with that frame moves.
 pub(crate) fn squeeze_in(
     document: &mut Document,
     id: &str,
@@ -49,17 +57,34 @@ pub(crate) fn squeeze_in(
     edge: f64,
     others: impl IntoIterator<Item = (String, [f64; 2])>,
 ) {
-    let later: Vec<_> =
-        others.into_iter().filter(|(other, [left, _])| other != id && *left >= edge).collect();
+    let frame = comments::innermost_at(document, [x - COLUMN_STEP / 2.0, y]);
+    let is_affected = |[left, top]: [f64; 2]| {
+        let is_level = |area: Rect| (area.y0..area.y1).contains(&top);
+        left >= edge && frame.as_ref().is_none_or(|frame| is_level(frame.area))
+    };
+    let later: Vec<_> = others.into_iter().filter(|(other, at)| other != id && is_affected(*at)).collect();
     let shift = later.iter().map(|(_, [left, _])| x + COLUMN_STEP - left).fold(0.0, f64::max);
     for (other, [left, top]) in later.into_iter().filter(|_| shift > 0.0) {
         document.set_position(&other, [left + shift, top]);
     }
     document.set_position(id, [x, y]);
+    for comment in comments::all(document) {
+        let mut area = comment.area;
+        if frame.as_ref().is_some_and(|frame| frame.id == comment.id) {
+            area.x1 = (area.x1 + shift).max(x + COLUMN_STEP);
+        } else if is_affected([area.x0, area.y0]) {
+            area = area + Vec2::new(shift, 0.0);
+        } else if is_affected([area.x1, area.y0]) {
+            area.x1 += shift;
+        }
+        if area != comment.area {
+            comments::place(document, &comment.id, area);
+        }
+    }
 }
 
 /// Puts a card in the column after its source's. One that follows an automatic place gets an automatic one too.
-fn place_after(document: &mut Document, id: &str, source: &str) {
+pub(crate) fn place_after(document: &mut Document, id: &str, source: &str) {
     let Some([x, y]) = document.position(source) else { return };
     let placed = |document: &Document| -> Vec<_> {
         document.entries("layout").filter_map(|(id, _)| Some((id.clone(), document.position(id)?))).collect()
@@ -73,13 +98,15 @@ fn place_after(document: &mut Document, id: &str, source: &str) {
 
 /// Shows a picture in front of whatever the output `name`, or else `main`, shows now.
 pub(crate) fn add_to_scene(document: &mut Document, id: &str, name: Option<&str>) -> EditResult {
-    let name = name.unwrap_or("main");
-    let shown = document.outputs().find(|(own, _)| *own == name).and_then(|(_, source)| source);
-    let Some((source, node)) = shown.and_then(|source| Some((source, document.node(source.node)?))) else {
-        document.set_output(name, Some(Wire::new(id)));
-        return Ok(());
+    let registry = wiring::registry_of(document);
+    let is_endless = has_upstream(document, &registry, id, &[Meaning::Period, Meaning::Rounds]);
+    let socket = scene_socket(document, &registry, name.unwrap_or("main"), is_endless);
+    let Some((source, node)) =
+        socket.source(document).and_then(|wire| Some((wire, document.node(wire.node)?)))
+    else {
+        return Ok(socket.plug(document, Some(id))?);
     };
-    if let Some(layers) = Registry::built_in().port_that_means(node, Meaning::Layers) {
+    if let Some(layers) = registry.port_that_means(node, Meaning::Layers) {
         let stack = node.id().to_owned();
         let clips = [node.items(layers), &[wire(id)]].concat();
         return Ok(document.set_input(&stack, layers, Some(clips.into()))?);
@@ -88,8 +115,42 @@ pub(crate) fn add_to_scene(document: &mut Document, id: &str, name: Option<&str>
     let back = source.node.to_owned();
     let stack = add(document, "scene", "stack", ports);
     place_after(document, &stack, &back);
-    document.set_output(name, Some(Wire::new(&stack)));
-    Ok(())
+    Ok(socket.plug(document, Some(&stack))?)
+}
+
+/// Where the picture that an output shows is plugged in: before any `trim` and `loop` that only end the clip.
+///
+/// A `loop` with no `trim` repeats whatever length it is given. So it counts as an ending only if a new layer would
+/// keep it working: over a still, or over a stack unless that layer `is_endless`.
+pub(crate) fn scene_socket(document: &Document, registry: &Registry, name: &str, is_endless: bool) -> Socket {
+    let node_at = |socket: &Socket| document.node(socket.source(document)?.node);
+    let inside = |socket: &Socket, meaning| {
+        let node = node_at(socket).filter(|node| registry.has_port_that_means(*node, meaning))?;
+        let start = registry.port_that_means(node, Meaning::Start).and_then(|port| node.input(port));
+        let clip = registry.port_that_means(node, Meaning::Retimed)?;
+        start.is_none_or(|start| start == 0).then(|| Socket::port(node.id(), clip))
+    };
+    let takes_layer = |content: Node<'_>| {
+        let timings = [Meaning::Duration, Meaning::Period, Meaning::Rate, Meaning::Retimed];
+        let is_stack = registry.has_port_that_means(content, Meaning::Layers);
+        (is_stack && !is_endless) || !has_upstream(document, registry, content.id(), &timings)
+    };
+    let output = Socket::output(name);
+    let in_loop = inside(&output, Meaning::Rounds);
+    let in_trim = inside(in_loop.as_ref().unwrap_or(&output), Meaning::End);
+    in_trim.or(in_loop.filter(|socket| node_at(socket).is_some_and(takes_layer))).unwrap_or(output)
+}
+
+/// Whether a node, or one that it reads, may shape time by a port with one of these meanings. Keys have a duration,
+/// and a node of an unknown type may have anything.
+fn has_upstream(document: &Document, registry: &Registry, id: &str, meanings: &[Meaning]) -> bool {
+    document.upstream(id).into_iter().filter_map(|id| document.node(id)).any(|node| {
+        let has = |meaning: &Meaning| {
+            registry.has_port_that_means(node, *meaning)
+                || (*meaning == Meaning::Duration && registry.holds_keys(node))
+        };
+        registry.spec_of(node).is_none() || meanings.iter().any(has)
+    })
 }
 
 /// What read from a deleted node then reads from what passed through it.

@@ -3,7 +3,7 @@
 use flipwire_graph::{Compiled, Document, EditError, Length, NodeSpec, Port, Registry, Type, Wire};
 use serde_json::{Value as Json, json};
 
-use super::Refusal;
+use super::{Refusal, nodes};
 
 /// The node view shows the project's outputs as the ports of one more node. No real id holds a `/`.
 pub(crate) const OUTPUT_NODE: &str = "/outputs";
@@ -14,6 +14,11 @@ pub(crate) const NEW_OUTPUT: &str = "";
 /// The project's types of node, or until its first compile the built-in ones.
 pub(crate) fn registry(compiled: Option<&Compiled>) -> &Registry {
     compiled.map_or(Registry::built_in(), Compiled::registry)
+}
+
+/// The types that a document shows by itself, for an edit that has no compile to ask: all but its scripts.
+pub(crate) fn registry_of(document: &Document) -> Registry {
+    Registry::built_in().clone().with_groups(document)
 }
 
 /// A place where a wire can end.
@@ -30,6 +35,24 @@ impl Socket {
     pub(crate) fn free(document: &Document, node: &str, port: &Port) -> Self {
         let index = port.is_list.then(|| items(document, node, &port.name).len());
         Self { node: node.to_owned(), port: port.name.clone(), index }
+    }
+
+    /// The place for the wire of one of the project's outputs.
+    pub(crate) fn output(name: &str) -> Self {
+        Self { node: OUTPUT_NODE.to_owned(), port: name.to_owned(), index: None }
+    }
+
+    /// The place for the wire of a port that is no list.
+    pub(crate) fn port(node: &str, port: &str) -> Self {
+        Self { node: node.to_owned(), port: port.to_owned(), index: None }
+    }
+
+    /// The wire that is plugged in.
+    pub(crate) fn source<'a>(&self, document: &'a Document) -> Option<Wire<'a>> {
+        if self.node == OUTPUT_NODE {
+            return document.outputs().find(|(name, _)| *name == self.port)?.1;
+        }
+        Wire::from_json(items(document, &self.node, &self.port).get(self.index.unwrap_or(0))?)
     }
 
     /// Whether `source` may be plugged in, and if not, why.
@@ -136,13 +159,17 @@ pub(crate) fn carried(source: &str, document: &Document, compiled: Option<&Compi
     output.iter().flat_map(|output| &output.types).map(|ty| (*ty, Length::STILL)).collect()
 }
 
+pub(crate) fn carries_picture(source: &str, document: &Document, compiled: Option<&Compiled>) -> bool {
+    matches!(carried(source, document, compiled).as_slice(), [(Type::Picture, _)])
+}
+
 /// Puts a `trim` node on the wire into a port.
 pub(crate) fn insert_trim(document: &mut Document, node: &str, port: &str) -> Result<(), EditError> {
     let upstream = document.node(node).and_then(|node| node.input(port)).cloned();
     let trim = document.add_node("trim");
-    document.set_input(&trim, "clip", upstream)?;
-    if let Some([x, y]) = document.position(node) {
-        document.set_position(&trim, [x - 100.0, y + 130.0]);
+    if let Some(source) = upstream.as_ref().and_then(Wire::from_json) {
+        nodes::place_after(document, &trim, source.node);
     }
+    document.set_input(&trim, "clip", upstream)?;
     document.set_input(node, port, Some(Wire::new(&trim).to_json()))
 }
