@@ -4,6 +4,7 @@ mod cli;
 mod editor;
 mod job;
 mod project;
+mod search;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -82,7 +82,10 @@ pub use self::{
         Anchor, Bitmap, Blend, Branch, Cell, Color, ColorError, DrawList, Drawing, Ended, Filter, Origin,
         Paint, Picture, Placement, Quad, Texture,
     },
-    spec::{Build, Category, Console, Grip, Meaning, NodeNow, NodeSpec, OutputSpec, Port, Registry, Widget},
+    spec::{
+        Build, Category, Console, Grip, Meaning, NodeNow, NodeSpec, OutputSpec, Port, ReadyMade, Registry,
+        Widget,
+    },
     stack::with_room_for_scripts,
     suggest::suggest,
     value::{Key, PortValue, Type, Value},

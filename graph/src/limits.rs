@@ -41,6 +41,8 @@ pub const NODES: Limit = Limit::new(100_000, "nodes in a project");
 pub const DEPTH: Limit = Limit::new(4_096, "nodes in a chain");
 /// How deeply groups nest.
 pub const GROUP_DEPTH: Limit = Limit::new(32, "groups inside one another");
+/// The keywords of one type of node.
+pub const KEYWORDS: Limit = Limit::new(32, "keywords");
 /// The width or height of a source image.
 pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side of an image");
 /// The area of a source image.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use flipwire_graph::Time;
+use flipwire_graph::{ReadyMade, Time};
 
 use crate::{
     job::{Drawing, Settings},
@@ -93,6 +93,16 @@ pub(super) enum Command {
         /// Print the full reference as Markdown
         #[arg(long, conflicts_with_all = ["json", "id"])]
         markdown: bool,
+        /// List those that these words find, best first, as the editor's add menu does
+        #[arg(long, value_name = "WORDS", conflicts_with_all = ["markdown", "id"])]
+        search: Option<String>,
+    },
+    /// Copy a ready-made group into a project, and print the type of node that uses it
+    ReadyMade {
+        #[arg(help = format!("The group: {}", ready_made_names()))]
+        name: String,
+        /// A project file, or a folder that holds one
+        project: PathBuf,
     },
     /// Print the JSON Schema of a project file
     Schema,
@@ -149,6 +159,10 @@ pub(super) struct ExportArgs {
     pub(super) force: bool,
     #[command(flatten)]
     pub(super) settings: Settings,
+}
+
+fn ready_made_names() -> String {
+    ReadyMade::all().map(ReadyMade::name).collect::<Vec<_>>().join(", ")
 }
 
 fn example_names() -> String {

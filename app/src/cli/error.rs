@@ -36,6 +36,10 @@ pub(super) enum CliError {
     NoSuchPreset { name: String, suggestion: String },
     #[error("there is no node type `{id}`{suggestion}")]
     NoSuchNodeType { id: String, suggestion: String },
+    #[error("there is no ready-made group `{name}`{suggestion}")]
+    NoSuchReadyMade { name: String, suggestion: String },
+    #[error("`{0}` finds no type of node; `flipwire nodes` lists them all")]
+    NothingFound(String),
     #[error("{} already holds the project {name}; choose another folder", .folder.display())]
     FolderTaken { folder: PathBuf, name: String },
     #[error("`render` writes a PNG, so `{}` should end in `.png`", .0.display())]

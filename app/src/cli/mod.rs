@@ -10,6 +10,7 @@ mod headless;
 mod help;
 mod loaded;
 mod new;
+mod ready_made;
 mod reference;
 mod render;
 mod sample;
@@ -65,6 +66,8 @@ fn dispatch(command: Command) -> Result<(), CliError> {
         Command::Man { folder } => help::write_man_pages(&folder),
         Command::Fmt { project } => format(&project),
         Command::Nodes { markdown: true, .. } => print(reference::markdown()),
+        Command::ReadyMade { name, project } => ready_made::copy(&name, &project),
+        Command::Nodes { search: Some(words), json, .. } => print(reference::search(&words, json)?),
         Command::Nodes { id, json, .. } => print(reference::describe(id.as_deref(), json)?),
     }
 }

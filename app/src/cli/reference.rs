@@ -4,6 +4,10 @@ use flipwire_graph::{NodeSpec, Port, Registry, Type, Widget, suggest};
 use serde_json::{Value as Json, json};
 
 use super::error::CliError;
+use crate::{
+    project::ready_made,
+    search::{self, Terms},
+};
 
 const PREFACE: &str = "# Nodes
 
@@ -14,37 +18,79 @@ A port marked ~ is animated: it takes any clip of its type, and clamps it to the
 settings, fixed for the whole clip, and take only stills. A node lasts as long as the longest of its animated
 inputs, unless it says otherwise. [Time](time.md) has the rules, and the easing curves.";
 
+const READY_MADE_PREFACE: &str =
+    "These are groups, which a project takes a copy of. The editor's add menu does that, and so does
+`flipwire ready-made NAME PROJECT`. The defaults suit a picture 100 px square, with its middle at (0, 0).";
+
 pub(super) fn describe(id: Option<&str>, as_json: bool) -> Result<String, CliError> {
-    let registry = Registry::built_in();
-    let unknown = |id: &str| CliError::NoSuchNodeType {
-        id: id.to_owned(),
-        suggestion: suggest(id, registry.iter().map(|spec| spec.id.as_str())),
-    };
-    Ok(match (id.map(|id| registry.get(id).ok_or_else(|| unknown(id))).transpose()?, as_json) {
+    Ok(match (id.map(find).transpose()?, as_json) {
         (Some(spec), true) => format!("{:#}", to_json(spec)),
-        (None, true) => format!("{:#}", registry.iter().map(to_json).collect::<Json>()),
+        (None, true) => format!("{:#}", Registry::built_in().iter().map(to_json).collect::<Json>()),
         (Some(spec), false) => details(spec),
-        (None, false) => by_category("", "\n", |spec| format!("  {:<14} {}", spec.id, spec.summary())),
+        (None, false) => {
+            let groups: Vec<String> = ready_made_specs().map(line).collect();
+            format!("{}\n\n{}\n{}", by_category("", "\n", line), ready_made::HEADING, groups.join("\n"))
+        }
     })
 }
 
+/// The types that answer a query, best first.
+pub(super) fn search(query: &str, as_json: bool) -> Result<String, CliError> {
+    let specs: Vec<&NodeSpec> = ready_made_specs().chain(Registry::built_in().iter()).collect();
+    let terms: Vec<Terms> = specs.iter().map(|spec| Terms::of(spec)).collect();
+    let found: Vec<&NodeSpec> = search::ranked(query, &terms).into_iter().map(|index| specs[index]).collect();
+    match as_json {
+        true => Ok(format!("{:#}", found.into_iter().map(to_json).collect::<Json>())),
+        false if found.is_empty() => Err(CliError::NothingFound(query.to_owned())),
+        false => Ok(found.into_iter().map(line).collect::<Vec<_>>().join("\n")),
+    }
+}
+
 pub(super) fn markdown() -> String {
-    let section = |spec: &NodeSpec| {
-        let row = |port: &Port| {
-            let default = port.default.as_ref().map_or(String::new(), |default| format!("`{default}`"));
-            format!("| {}`{}` | {} | {default} | {} |\n", tilde(port), port.name, takes(port), port.doc)
-        };
-        let rows: String = spec.ports.iter().map(row).collect();
-        let head = "| Port | Takes | Default | Meaning |\n| --- | --- | --- | --- |";
-        let table = if rows.is_empty() { rows } else { format!("{head}\n{rows}\n") };
-        format!(
-            "### `{id}`\n\n![An example of {id}](nodes/{id}.gif)\n\n{}\n\n{table}{}",
-            spec.doc,
-            gives(spec),
-            id = spec.id
-        )
+    let node = |spec: &NodeSpec| {
+        format!("### `{id}`\n\n![An example of {id}](nodes/{id}.gif)\n\n{}", section(spec), id = spec.id)
     };
-    format!("{PREFACE}\n\n{}", by_category("## ", "\n\n", section))
+    let group = |spec: &NodeSpec| format!("### `{}`\n\n{}", spec.id, section(spec));
+    let groups: Vec<String> = ready_made_specs().map(group).collect();
+    format!(
+        "{PREFACE}\n\n{}\n\n## {}\n\n{READY_MADE_PREFACE}\n\n{}",
+        by_category("## ", "\n\n", node),
+        ready_made::HEADING,
+        groups.join("\n\n")
+    )
+}
+
+fn ready_made_specs() -> impl Iterator<Item = &'static NodeSpec> {
+    ready_made::all().map(|(_, spec)| spec)
+}
+
+/// A ready-made group also goes by its bare name, unless a node has that.
+fn find(id: &str) -> Result<&'static NodeSpec, CliError> {
+    let registry = Registry::built_in();
+    let group = || ready_made::all().find(|(group, spec)| group.name() == id || spec.id == id);
+    registry.get(id).or_else(|| Some(group()?.1)).ok_or_else(|| CliError::NoSuchNodeType {
+        id: id.to_owned(),
+        suggestion: suggest(id, registry.iter().map(|spec| spec.id.as_str())),
+    })
+}
+
+fn line(spec: &NodeSpec) -> String {
+    format!("  {:<16} {}", spec.id, spec.summary())
+}
+
+fn section(spec: &NodeSpec) -> String {
+    let row = |port: &Port| {
+        let default = port.default.as_ref().map_or(String::new(), |default| format!("`{default}`"));
+        format!("| {}`{}` | {} | {default} | {} |\n", tilde(port), port.name, takes(port), port.doc)
+    };
+    let rows: String = spec.ports.iter().map(row).collect();
+    let head = "| Port | Takes | Default | Meaning |\n| --- | --- | --- | --- |";
+    let table = if rows.is_empty() { rows } else { format!("{head}\n{rows}\n") };
+    format!("{}\n\n{table}{}{}", spec.doc, gives(spec), keywords(spec))
+}
+
+fn keywords(spec: &NodeSpec) -> String {
+    if spec.keywords.is_empty() { String::new() } else { format!(" Keywords: {}.", spec.keywords.join(", ")) }
 }
 
 fn by_category(heading: &str, separator: &str, entry: impl Fn(&NodeSpec) -> String) -> String {
@@ -62,7 +108,13 @@ fn details(spec: &NodeSpec) -> String {
         format!("  {}{}{default} ({})\n      {}\n", tilde(port), port.name, takes(port), port.doc)
     };
     let ports: String = spec.ports.iter().map(entry).collect();
-    format!("{}: {}\n\nPorts (~ takes whole clips):\n{ports}\n{}", spec.id, spec.doc, gives(spec))
+    format!(
+        "{}: {}\n\nPorts (~ takes whole clips):\n{ports}\n{}{}",
+        spec.id,
+        spec.doc,
+        gives(spec),
+        keywords(spec)
+    )
 }
 
 fn tilde(port: &Port) -> &'static str {
@@ -114,6 +166,7 @@ fn to_json(spec: &NodeSpec) -> Json {
         "id": spec.id,
         "category": spec.category.name(),
         "doc": spec.doc,
+        "keywords": spec.keywords,
         "ports": spec.ports.iter().map(port).collect::<Json>(),
         "outputs": spec.outputs.iter().map(|output| json!({ "name": output.name, "types": names(&output.types) })).collect::<Json>(),
     })

@@ -15,7 +15,8 @@ pub(super) fn schema() -> Json {
     let source = json!({ "description": "NODE or NODE.OUTPUT", "type": "string" });
     let comment =
         json!({ "type": "object", "properties": { "text": { "type": "string" }, "area": numbers(4) } });
-    let comments = json!({ "description": "The editor's frames.", "type": "array", "items": comment });
+    let comments =
+        json!({ "description": "The editor's frames.", "type": "object", "additionalProperties": comment });
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Flipwire project",
@@ -38,7 +39,10 @@ pub(super) fn schema() -> Json {
             "preset": preset(),
             "group": {
                 "type": "object",
-                "properties": { "nodes": nodes, "outputs": outputs, "comments": comments, "layout": layout },
+                "properties": {
+                    "nodes": nodes, "outputs": outputs, "comments": comments, "layout": layout,
+                    "keywords": { "type": "array", "items": { "type": "string" } },
+                },
             },
             "output": { "anyOf": [source, { "allOf": [refer("wire"), refer("canvas")] }] },
             "wire": { "type": "object", "required": ["wire"], "properties": { "wire": source } },

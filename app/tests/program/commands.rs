@@ -151,6 +151,23 @@ fn a_node_is_described_as_json() {
 }
 
 #[test]
+fn a_ready_made_group_is_found_by_intent_and_copied_into_a_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &[&str], status| expect(flipwire(folder.path()).args(args), status);
+    assert!(run(&["nodes", "--search", "flames"], 0).trim_start().starts_with("groups/fire "));
+    assert!(run(&["nodes", "fire"], 0).contains("Keywords: flame, "));
+    let project =
+        r#"{"format": 1, "nodes": {"blaze": {"type": "groups/fire"}}, "outputs": {"main": "blaze"}}"#;
+    fs::write(folder.path().join("p.flipwire"), project).unwrap();
+    run(&["check", "."], 1);
+    run(&["ready-made", "fier", "."], 1);
+    for _ in 0..2 {
+        assert_eq!(run(&["ready-made", "fire", "."], 0).trim(), "groups/fire");
+    }
+    run(&["check", ".", "--strict"], 0);
+}
+
+#[test]
 fn splines_and_handwriting_export_as_data() {
     let folder = tempfile::tempdir().unwrap();
     let nodes = json!({

@@ -135,9 +135,11 @@ impl Registry {
                 let doc = json["note"].as_str().unwrap_or("A group of this project's own.");
                 let id = format!("{}{name}", Document::GROUP_PREFIX);
                 let ports: Vec<Port> = ports.collect();
-                Arc::new(NodeSpec::with_outputs(&id, Category::Groups, doc, ports, &outputs, |_| {
+                let keywords = json["keywords"].as_array().into_iter().flatten().filter_map(Json::as_str);
+                let spec = NodeSpec::with_outputs(&id, Category::Groups, doc, ports, &outputs, |_| {
                     Err(Diagnostic::error("a group can be used only in its project"))
-                }))
+                });
+                Arc::new(spec.with_keywords(&keywords.collect::<Vec<_>>()))
             })
             .collect();
         self.extend(specs);
@@ -175,7 +177,13 @@ impl Lookup<'_> {
             ..model
         };
         let word = node.input("means").and_then(Json::as_str);
-        word.and_then(|word| port.clone().means_word(word).ok()).unwrap_or(port)
+        let port = word.and_then(|word| port.clone().means_word(word).ok()).unwrap_or(port);
+        match port.meaning {
+            Meaning::Position | Meaning::Radius | Meaning::Level => port.unit("px"),
+            Meaning::Angle => port.unit("°"),
+            Meaning::Duration | Meaning::Period | Meaning::Wait => port.unit("s"),
+            _ => port,
+        }
     }
 
     fn output_types(&self, group: &Document, wire: Option<Wire<'_>>) -> &[Type] {

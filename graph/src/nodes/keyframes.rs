@@ -29,6 +29,7 @@ pub(super) fn keyframes() -> NodeSpec {
         }
         .on("keys")
     })
+    .with_keywords(&["keys", "animate", "track"])
 }
 
 fn through<T: Mix + Default>(

@@ -30,6 +30,7 @@ pub(super) fn layer() -> NodeSpec {
             .map(Picture::flattened)
             .zip(&node.get("opacity")?, |picture, opacity| picture.tinted(Color::WHITE.faded(opacity))))
     })
+    .with_keywords(&["opacity", "alpha", "flatten", "transparent", "fade"])
 }
 
 pub(super) fn mask() -> NodeSpec {
@@ -41,6 +42,7 @@ pub(super) fn mask() -> NodeSpec {
         let is_inverted = node.get("invert")?;
         Ok(clip.zip(&node.get("mask")?, move |picture, mask| picture.masked(mask, is_inverted)))
     })
+    .with_keywords(&["matte", "clipping", "stencil", "wipe"])
 }
 
 pub(super) fn blend() -> NodeSpec {
@@ -50,6 +52,7 @@ pub(super) fn blend() -> NodeSpec {
         let blend = node.chosen("mode", &MODES)?;
         Ok(clip.map(move |picture| picture.blended(blend)))
     })
+    .with_keywords(&["additive", "screen", "lighten"])
 }
 
 pub(super) fn outline() -> NodeSpec {
@@ -59,6 +62,7 @@ pub(super) fn outline() -> NodeSpec {
             .map(|spread| (spread > 0.0).then_some(Filter::Silhouette { spread, blur: 0.0 }));
         backed(node, clip, &filter, &Anim::still(Vec2::ZERO))
     })
+    .with_keywords(&["stroke", "border", "edge"])
 }
 
 pub(super) fn shadow() -> NodeSpec {
@@ -69,6 +73,7 @@ pub(super) fn shadow() -> NodeSpec {
             reach(node, "radius")?.map(|radius| Some(Filter::Silhouette { spread: 0.0, blur: radius / 2.0 }));
         backed(node, clip, &filter, &node.get("offset")?)
     })
+    .with_keywords(&["drop shadow"])
 }
 
 pub(super) fn glow() -> NodeSpec {
@@ -80,6 +85,7 @@ pub(super) fn glow() -> NodeSpec {
         };
         backed(node, clip, &reach(node, "radius")?.map(halo), &Anim::still(Vec2::ZERO))
     })
+    .with_keywords(&["bloom", "halo", "neon", "light"])
 }
 
 pub(super) fn blur() -> NodeSpec {
@@ -90,6 +96,7 @@ pub(super) fn blur() -> NodeSpec {
             &reach(node, "radius")?.map(|radius| (radius > 0.0).then_some(Filter::Blur(radius / 2.0))),
         ))
     })
+    .with_keywords(&["soften", "defocus"])
 }
 
 pub(super) fn flash() -> NodeSpec {
@@ -103,6 +110,7 @@ pub(super) fn flash() -> NodeSpec {
             Ok(filtered(clip, &color.map(|color| (color.0[3] > 0.0).then_some(Filter::Flash(color)))))
         },
     )
+    .with_keywords(&["hurt", "damage", "fill", "silhouette"])
 }
 
 pub(super) fn pixelate() -> NodeSpec {
@@ -110,6 +118,7 @@ pub(super) fn pixelate() -> NodeSpec {
     effect("pixelate", "Draws a picture in blocks, each the colour of its centre.", [size], |node, clip| {
         Ok(filtered(clip, &reach(node, "size")?.map(|side| (side >= 1.0).then_some(Filter::Pixelate(side)))))
     })
+    .with_keywords(&["mosaic", "retro", "blocky"])
 }
 
 pub(super) fn palette() -> NodeSpec {
@@ -127,6 +136,7 @@ pub(super) fn palette() -> NodeSpec {
             Ok(filtered(clip, &Anim::still(Some(Filter::Palette(colors)))))
         },
     )
+    .with_keywords(&["recolour", "recolor", "posterize"])
 }
 
 fn effect(

@@ -101,6 +101,17 @@ pub(super) fn particles() -> NodeSpec {
         Ok(Anim::sampling(length, parts, move |at, sampler| emitter.sample(at, sampler))
             .with_particle_markers(markers))
     })
+    .with_keywords(&[
+        "emitter",
+        "rain",
+        "snow",
+        "confetti",
+        "debris",
+        "sparks",
+        "smoke",
+        "fire",
+        "explosion",
+    ])
 }
 
 /// What the ports give one particle.

@@ -23,6 +23,7 @@ pub(super) fn concat() -> NodeSpec {
         let model = parts.into_iter().find(|part| !is_blank(part));
         Ok(map_clip!(model.unwrap_or(Value::Picture(Anim::empty())), |clip| concat_like(&clip, node)?))
     })
+    .with_keywords(&["sequence", "join", "then", "append"])
 }
 
 /// Joins the node's clips, which must have the type of `_model`.
@@ -58,16 +59,19 @@ pub(super) fn stack() -> NodeSpec {
         let ended = node.chosen("ended", &ENDINGS)?;
         Anim::stack(node.list::<Anim<Picture>>("clips")?, ended).on("clips")
     })
+    .with_keywords(&["layers", "scene", "merge", "combine", "composite", "parent"])
 }
 
 pub(super) fn looped() -> NodeSpec {
     time_node("loop", "Repeats a clip.", [times()], |value, node| repeat(value, node))
+        .with_keywords(&["cycle", "forever", "repeat"])
 }
 
 pub(super) fn ping_pong() -> NodeSpec {
     time_node("ping_pong", "Plays a clip forwards and backwards, over and over.", [times()], |value, node| {
         repeat(map_clip!(value, |clip| clip.ping_pong().on("clip")?), node)
     })
+    .with_keywords(&["yoyo", "boomerang", "back and forth"])
 }
 
 fn times() -> Port {

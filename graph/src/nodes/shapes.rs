@@ -32,6 +32,7 @@ pub(super) fn rect() -> NodeSpec {
         });
         Ok(vec![picture.into(), form.map(outline).into()])
     })
+    .with_keywords(&["rectangle", "box", "square"])
 }
 
 pub(super) fn ellipse() -> NodeSpec {
@@ -49,6 +50,7 @@ pub(super) fn ellipse() -> NodeSpec {
         });
         Ok(vec![picture.into(), frame.map(outline).into()])
     })
+    .with_keywords(&["circle", "ball", "oval", "dot", "disc", "ring"])
 }
 
 pub(super) fn polygon() -> NodeSpec {
@@ -61,6 +63,7 @@ pub(super) fn polygon() -> NodeSpec {
         limits::CORNERS.check(sides).on("sides")?;
         spokes(node, sides, &Anim::still(1.0))
     })
+    .with_keywords(&["triangle", "hexagon", "diamond"])
 }
 
 pub(super) fn star() -> NodeSpec {
@@ -74,6 +77,7 @@ pub(super) fn star() -> NodeSpec {
         limits::CORNERS.check(corners).on("points")?;
         spokes(node, corners, &node.get("inner")?)
     })
+    .with_keywords(&["twinkle", "spikes"])
 }
 
 pub(super) fn shape() -> NodeSpec {
@@ -93,6 +97,7 @@ pub(super) fn shape() -> NodeSpec {
             }))
         },
     )
+    .with_keywords(&["path", "line", "vector", "heart"])
 }
 
 pub(super) fn pivot_port() -> Port {

@@ -40,6 +40,10 @@ pub(super) fn transform() -> NodeSpec {
         let tint = node.get::<Anim<Color>>("tint")?.zip(&node.get("opacity")?, Color::faded);
         Ok(node.get::<Anim<Picture>>("clip")?.zip3(&placement, &tint, Picture::placed))
     })
+    .with_keywords(&[
+        "move", "parent", "position", "scale", "resize", "flip", "mirror", "pivot", "tint", "rotate",
+        "opacity",
+    ])
 }
 
 /// The transform of a node's `scale` and `rotation` ports.
@@ -66,4 +70,5 @@ pub(super) fn crop() -> NodeSpec {
             .get::<Anim<Picture>>("clip")?
             .map(move |picture| Picture::sprite(Texture::layer(picture, frame), frame)))
     })
+    .with_keywords(&["cut", "window"])
 }

@@ -23,6 +23,7 @@ pub(super) fn ease() -> NodeSpec {
     time_node("ease", doc, [Port::curve("cubic_in_out")], |value, node| {
         Ok(map_clip!(value, |clip| clip.ease(node.get("curve")?).on("clip")?))
     })
+    .with_keywords(&["easing", "smooth", "accelerate", "overshoot"])
 }
 
 pub(super) fn stretch() -> NodeSpec {
@@ -33,12 +34,14 @@ pub(super) fn stretch() -> NodeSpec {
     time_node("stretch", "Makes a clip slower or faster.", [factor], |value, node| {
         Ok(map_clip!(value, |clip| clip.stretch(node.get("factor")?).on("factor")?))
     })
+    .with_keywords(&["speed", "slow", "fast", "retime"])
 }
 
 pub(super) fn reverse() -> NodeSpec {
     time_node("reverse", "Plays a clip backwards.", [], |value, _| {
         Ok(map_clip!(value, |clip| clip.reverse().on("clip")?))
     })
+    .with_keywords(&["backwards", "rewind"])
 }
 
 pub(super) fn delay() -> NodeSpec {
@@ -46,6 +49,7 @@ pub(super) fn delay() -> NodeSpec {
     time_node("delay", "Holds a clip's first value for a while, then plays it.", [by], |value, node| {
         Ok(map_clip!(value, |clip| clip.delay(node.get("by")?).on("by")?))
     })
+    .with_keywords(&["wait", "later"])
 }
 
 pub(super) fn hold() -> NodeSpec {
@@ -56,6 +60,7 @@ pub(super) fn hold() -> NodeSpec {
         [by],
         |value, node| Ok(map_clip!(value, |clip| clip.hold(node.get("by")?).on("by")?)),
     )
+    .with_keywords(&["freeze", "pause"])
 }
 
 pub(super) fn trim() -> NodeSpec {
@@ -80,6 +85,7 @@ pub(super) fn trim() -> NodeSpec {
         };
         Ok(map_clip!(value, |clip| clip.trim(start, end).on(at_fault)?))
     })
+    .with_keywords(&["cut", "shorten", "length"])
 }
 
 pub(super) fn offset() -> NodeSpec {
@@ -87,6 +93,7 @@ pub(super) fn offset() -> NodeSpec {
     time_node("offset", doc, [Port::seconds("by", "How far ahead to start.").default(0)], |value, node| {
         Ok(map_clip!(value, |clip| clip.offset(node.get("by")?).on("by")?))
     })
+    .with_keywords(&["phase", "shift", "stagger"])
 }
 
 pub(super) fn remap() -> NodeSpec {
@@ -97,4 +104,5 @@ pub(super) fn remap() -> NodeSpec {
     time_node("remap", doc, [progress], |value, node| {
         Ok(map_clip!(value, |clip| clip.remap(&node.get("progress")?).on("clip")?))
     })
+    .with_keywords(&["time remap", "scrub"])
 }

@@ -1,16 +1,10 @@
-//! The menus and the command palette.
+//! The menus.
 
 use eframe::egui::{self, Ui};
 
-use crate::{
-    editor::{
-        panels::{
-            commands::{Command, Entry, MENUS, PendingCommand, button, entries, shortcut},
-            widgets::search::{Item, Outcome, Search},
-        },
-        project::session::Session,
-    },
-    project::Example,
+use crate::editor::{
+    panels::commands::{MENUS, PendingCommand, button},
+    project::session::Session,
 };
 
 pub(super) fn menu_bar(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
@@ -26,47 +20,4 @@ pub(super) fn menu_bar(ui: &mut Ui, session: &Session, pending: &mut PendingComm
             });
         }
     });
-}
-
-/// Offers every command, example and node. Returns whether it stays open.
-pub(super) fn palette(
-    context: &egui::Context,
-    search: &mut Search,
-    session: &Session,
-    pending: &mut PendingCommand,
-) -> bool {
-    let document = session.document();
-    let command = |(command, label, _): &Entry| {
-        let item = Item {
-            title: label.trim_start_matches('-').to_owned(),
-            heading: "Commands",
-            shortcut: shortcut(context, command),
-            ..Item::default()
-        };
-        (item, command.clone())
-    };
-    let example = |name| {
-        (
-            Item { title: format!("Open example {name}"), heading: "Examples", ..Item::default() },
-            Command::OpenExample(name),
-        )
-    };
-    let node = |id: &str| {
-        (
-            Item { title: format!("Go to {id}"), heading: "Nodes", ..Item::default() },
-            Command::GoTo(id.to_owned()),
-        )
-    };
-    let commands = entries()
-        .filter(|(command, ..)| command.is_enabled(session) && *command != Command::Palette)
-        .map(command);
-    let all = commands
-        .chain(Example::all().map(Example::name).map(example))
-        .chain(document.nodes().map(|node| node.id()).map(node));
-    let (items, mut actions): (Vec<Item<'_>>, Vec<Command>) = all.unzip();
-    let outcome = search.show(context, &items);
-    if let Outcome::Chosen(index) = outcome {
-        pending.request(actions.swap_remove(index));
-    }
-    matches!(outcome, Outcome::Open)
 }

@@ -9,6 +9,7 @@ pub(super) mod files;
 mod import;
 mod keyboard;
 mod menus;
+mod palette;
 mod panels;
 pub(super) mod preferences;
 mod screen_reader;
@@ -74,6 +75,8 @@ pub(super) struct Editor {
     pub(super) dialog: Option<Dialog>,
     pub(super) palette: Option<Search>,
     pub(super) shows_start: bool,
+    /// The examples' thumbnails, while the start screen is open.
+    pub(super) gallery: Option<start::Gallery>,
     /// Whether a field or a menu had the keyboard last frame. The key that ends it is not a command.
     pub(super) was_busy: bool,
     pub(super) may_close: bool,
@@ -120,6 +123,7 @@ impl Editor {
             preferences,
             palette: None,
             shows_start: false,
+            gallery: None,
             was_busy: false,
             may_close: false,
             title: String::new(),
@@ -187,10 +191,8 @@ impl Editor {
             self.palette = None;
         }
         self.panels(ui);
-        self.palette.take_if(|search| !menus::palette(context, search, &self.session, &mut self.pending));
-        if self.shows_start && self.dialog.is_none() {
-            self.shows_start = start::show(context, &self.preferences.recent, &mut self.pending);
-        }
+        self.show_palette(context);
+        self.show_start_screen(context);
         self.show_dialog(context);
         self.was_busy =
             context.egui_wants_keyboard_input() || context.any_popup_open() || self.node_view.has_popup();

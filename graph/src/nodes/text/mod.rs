@@ -52,7 +52,15 @@ pub(super) fn text() -> NodeSpec {
         Port::animated("opacity", NUMBER, "Fades each.").default(1).range(0.0, 1.0),
     ];
     let doc = "Sets text in a font. Its letters, words or lines can move one after another.";
-    NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), build)
+    NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), build).with_keywords(&[
+        "label",
+        "title",
+        "letters",
+        "words",
+        "font",
+        "score",
+        "typewriter",
+    ])
 }
 
 /// A text's letters, words or lines, in their places.

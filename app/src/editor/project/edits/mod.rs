@@ -1,7 +1,10 @@
 //! What the editor's gestures do to a document. Nothing here knows of widgets.
 
+pub(crate) mod adding;
+pub(crate) mod animators;
 pub(crate) mod clipboard;
 pub(crate) mod comments;
+pub(crate) mod duplicate;
 pub(crate) mod duration;
 pub(crate) mod fit;
 pub(crate) mod groups;
@@ -9,6 +12,7 @@ pub(crate) mod keys;
 pub(crate) mod nodes;
 mod refusal;
 pub(crate) mod seeds;
+mod splice;
 pub(crate) mod wiring;
 
 use flipwire_graph::{Document, Time, Wire, kurbo::Vec2};

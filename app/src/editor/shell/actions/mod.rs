@@ -8,14 +8,11 @@ mod scene;
 use eframe::egui::{self, ViewportCommand};
 
 use super::{Editor, dock::Dock, files::Dialog};
-use crate::editor::{
-    panels::{
-        Tab,
-        commands::{Command, keys::acts_on_keys},
-        export::ExportDialog,
-        widgets::search::Search,
-    },
-    project::sharing,
+use crate::editor::panels::{
+    Tab,
+    commands::{Command, keys::acts_on_keys},
+    export::ExportDialog,
+    widgets::search::Search,
 };
 
 const PALETTE_WIDTH: f32 = 380.0;
@@ -56,7 +53,6 @@ impl Editor {
                 self.pending.request(Reveal);
             }
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Paste(Some(text)) => sharing::paste(&mut self.session, &text, self.node_view.spot(pointer)),
             Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
             Keys(command) => self.perform_key_command(command),
             Scene(command) => self.perform_scene_command(command),
