@@ -27,12 +27,14 @@ pub(super) fn looped() -> NodeSpec {
             None => repeat(value, node),
         }
     })
+    .with_keywords(&["cycle", "forever", "repeat"])
 }
 
 pub(super) fn ping_pong() -> NodeSpec {
     time_node("ping_pong", "Plays a clip forwards and backwards, over and over.", [times()], |value, node| {
         repeat(map_clip!(value, |clip| clip.ping_pong().on("clip")?), node)
     })
+    .with_keywords(&["yoyo", "boomerang", "back and forth"])
 }
 
 fn times() -> Port {

@@ -23,6 +23,7 @@ pub(super) fn concat() -> NodeSpec {
         let model = parts.into_iter().find(|part| !is_blank(part));
         Ok(map_clip!(model.unwrap_or(Value::Picture(Anim::empty())), |clip| concat_like(&clip, node)?))
     })
+    .with_keywords(&["sequence", "join", "then", "append"])
 }
 
 /// Joins the node's clips, which must have the type of `_model`.
@@ -58,4 +59,5 @@ pub(super) fn stack() -> NodeSpec {
         let ended = node.chosen("ended", &ENDINGS)?;
         Anim::stack(node.list::<Anim<Picture>>("clips")?, ended).on("clips")
     })
+    .with_keywords(&["layers", "scene", "merge", "combine", "composite", "parent"])
 }
