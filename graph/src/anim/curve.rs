@@ -67,6 +67,8 @@ const ENDS: [(&str, Ends); 3] = [("in", Ends::In), ("out", Ends::Out), ("in_out"
 impl Curve {
     /// Constant speed.
     pub const LINEAR: Self = Self(Shape::Linear);
+    /// No change until the very end.
+    pub(crate) const HELD: Self = Self(Shape::Steps(1));
 
     /// Every curve that has a plain name, with that name.
     pub fn named() -> impl Iterator<Item = (String, Self)> {
@@ -79,6 +81,20 @@ impl Curve {
     /// The eased progress. It is exactly 0 at 0 and 1 at 1, and outside them it carries on as `linear` does.
     pub fn at(self, progress: f64) -> f64 {
         self.over(Instant::at(progress), 1.0)
+    }
+
+    /// The curve that retraces this one from its end: `quad_in` gives `quad_out`. Steps stay as they are.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self(match self.0 {
+            Shape::Penner(family, Ends::In) => Shape::Penner(family, Ends::Out),
+            Shape::Penner(family, Ends::Out) => Shape::Penner(family, Ends::In),
+            // Rounded, so that it prints as briefly as it was written.
+            Shape::Bezier([x1, y1, x2, y2]) => {
+                Shape::Bezier([x2, y2, x1, y1].map(|number| ((1.0 - number) * 1e9).round() / 1e9))
+            }
+            same @ (Shape::Linear | Shape::Penner(_, Ends::InOut) | Shape::Steps(_)) => same,
+        })
     }
 
     /// The eased progress at an instant of a clip, with the instant's overshoot and side.

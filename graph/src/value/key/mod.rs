@@ -1,18 +1,24 @@
 //! A value at a time.
 
+mod tangent;
+mod track;
+
 use serde_json::Value as Json;
 
+use self::tangent::Tangent;
 use super::{LiteralError, Type, Value, literal};
 use crate::{Curve, Diagnostic, Time, suggest};
 
-const FIELDS: [&str; 3] = ["at", "value", "curve"];
+const FIELDS: [&str; 4] = ["at", "value", "curve", "tangent"];
 
 /// One key of a `keyframes` node. A node that holds keys has them in a list called `keys`.
 #[derive(Clone, Debug)]
 pub struct Key {
-    pub(crate) at: Time,
-    pub(crate) value: Box<Value>,
-    pub(crate) curve: Curve,
+    at: Time,
+    value: Box<Value>,
+    /// It shapes the way to the next key, whatever tangents the two have.
+    curve: Option<Curve>,
+    tangent: Option<Tangent>,
 }
 
 impl Key {
@@ -31,9 +37,10 @@ impl Key {
         &self.value
     }
 
-    /// How the clip moves on to the next key.
+    /// How the clip moves on to the next key, where no [slopes](Self::slopes) bend it.
     pub fn curve(&self) -> Curve {
-        self.curve
+        let held = (self.tangent == Some(Tangent::Held)).then_some(Curve::HELD);
+        self.curve.or(held).unwrap_or(Curve::LINEAR)
     }
 
     fn parse_time(json: &Json) -> Result<Time, LiteralError> {
@@ -51,9 +58,10 @@ impl Key {
         let value = field(json, "value", |value| literal::parse(value, Type::MIXABLE))?.into();
         let at = Self::parse_time(json)?;
         let curve = field(json, "curve", |curve| {
-            Ok(if curve.is_null() { Curve::LINEAR } else { literal::read::<String>(curve)?.parse()? })
+            Ok(if curve.is_null() { None } else { Some(literal::read::<String>(curve)?.parse()?) })
         })?;
-        Ok(Self { at, value, curve })
+        let tangent = field(json, "tangent", Tangent::parse)?;
+        Ok(Self { at, value, curve, tangent })
     }
 }
 
