@@ -1,10 +1,131 @@
 //! How each node's clock follows the playhead, through all that lies between them.
 
-use std::collections::{HashMap, VecDeque};
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::Arc,
+};
 
-use flipwire_graph::{Compiled, Document, Length, Node, Time, Value, Wire};
+use flipwire_graph::{Compiled, Document, InputClocks, Instant, Length, Node, Time, Timing, Value, Wire};
+use serde_json::Value as Json;
 
-use super::edits::seconds_of;
+use super::edits::{duration, keys, seconds_of};
+
+const TOLERANCE_SECONDS: f64 = 1e-9;
+/// How far to each side a clock is read, to find its rate.
+const RATE_PROBE_SECONDS: f64 = 1e-5;
+/// How far upstream a node that is too new to have a clock looks for one.
+const MAX_NEW_NODES: usize = 16;
+
+/// The playhead, as each node's own clock reads it.
+#[derive(Clone, Default)]
+pub(crate) struct Now {
+    pub(crate) seconds: f64,
+    pub(crate) fps: f64,
+    pub(crate) local: Arc<HashMap<String, LocalTime>>,
+    /// Whether changing a value that has no keys gives it some.
+    pub(crate) is_auto_keying: bool,
+}
+
+/// What one node's clock reads.
+#[derive(Clone, Copy)]
+pub(crate) struct LocalTime {
+    /// It may lie before the node's start, or past its end, where a key can go.
+    pub(crate) seconds: f64,
+    /// How many of its seconds pass in one of the timeline's.
+    rate: f64,
+    /// Whether the next endless loop upstream runs on past its first round, so that a key there makes it longer.
+    runs_on: bool,
+}
+
+impl Now {
+    /// With the playhead `seconds` into the clip that the node `root` makes.
+    pub(crate) fn new(document: &Document, compiled: &Compiled, root: &str, seconds: f64, fps: f64) -> Self {
+        let runs_on = compiled.value(root).is_ok_and(|value| passed_round(value.length(), seconds).is_some());
+        let local = local_times(document, compiled, root, LocalTime { runs_on, ..LocalTime::at(seconds) });
+        Self { seconds, fps, local: local.into(), is_auto_keying: false }
+    }
+
+    /// Makes what `subject` shares with others go by the time at which the subject reads it.
+    pub(crate) fn prefer(&mut self, document: &Document, compiled: &Compiled, subject: &str) {
+        let own = local_times(document, compiled, subject, self.time_of(subject));
+        Arc::make_mut(&mut self.local).extend(own);
+    }
+
+    pub(crate) fn at(&self, id: &str) -> f64 {
+        self.time_of(id).seconds.max(0.0)
+    }
+
+    /// The key of a `keyframes` node that the playhead is on.
+    pub(crate) fn key_of(&self, node: Node<'_>) -> Option<usize> {
+        self.key_among(node.id(), &keys::of(node))
+    }
+
+    /// As [`key_of`](Self::key_of), given the node's keys.
+    pub(crate) fn key_among<'a>(&self, id: &str, keys: impl IntoIterator<Item = &'a Json>) -> Option<usize> {
+        self.key_at(keys, self.time_of(id))
+    }
+
+    /// The key that is nearest to `time`, if that lies within half a frame of the timeline.
+    pub(super) fn key_at<'a>(
+        &self,
+        keys: impl IntoIterator<Item = &'a Json>,
+        time: LocalTime,
+    ) -> Option<usize> {
+        let reach = (0.499 * time.rate / self.fps).max(1e-6);
+        let distances = keys.into_iter().map(|key| (keys::time(key) - time.seconds.max(0.0)).abs());
+        // Of two at one time, the later gives the value.
+        let near = distances.enumerate().filter(|(_, distance)| *distance < reach);
+        near.min_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map(|(index, _)| index)
+    }
+
+    /// A node that was added after the clocks were read has the time of the picture that it was put on.
+    pub(super) fn time_of_new(&self, document: &Document, id: &str) -> LocalTime {
+        let source = |node: &Node<'_>| document.node(node.wires().next()?.1.node);
+        let mut chain = std::iter::successors(document.node(id), source).take(MAX_NEW_NODES);
+        chain.find_map(|node| self.local.get(node.id()).copied()).unwrap_or(LocalTime::at(self.seconds))
+    }
+
+    fn time_of(&self, id: &str) -> LocalTime {
+        self.local.get(id).copied().unwrap_or(LocalTime::at(self.seconds))
+    }
+}
+
+impl LocalTime {
+    pub(crate) fn at(seconds: f64) -> Self {
+        Self { seconds, rate: 1.0, runs_on: false }
+    }
+
+    /// The time of one of the node's inputs, and whether that is playing.
+    fn of_input(self, input: &InputClocks) -> (Self, bool) {
+        let is_endless =
+            |timing: &Timing| matches!(timing, Timing::Repeat { rounds, .. } if rounds.is_infinite());
+        let timings = input.clocks.first().map_or(&[][..], |clock| clock.timings());
+        let opened_loop = timings.iter().position(is_endless).filter(|_| self.runs_on);
+        let reading = |seconds: f64| match opened_loop {
+            Some(index) => {
+                let others = timings[..index].iter().chain(&timings[index + 1..]);
+                (others.fold(seconds, |outer, timing| timing.reading(outer)), true)
+            }
+            None => input.reading(seconds),
+        };
+        let (seconds, is_playing) = reading(self.seconds);
+        // A seam may lie to one side.
+        let [behind, ahead] = [-1.0, 1.0].map(|side| reading(self.seconds + side * RATE_PROBE_SECONDS).0);
+        let rate = (seconds - behind).abs().min((ahead - seconds).abs()) / RATE_PROBE_SECONDS;
+        (Self { seconds, rate: self.rate * rate, runs_on: self.runs_on && opened_loop.is_none() }, is_playing)
+    }
+}
+
+/// The instant of a clip that shows with the playhead at `seconds`. Past a loop's first round that is the pose which
+/// ends the round, and which a key set there would follow.
+pub(crate) fn shown_instant(length: Length, seconds: f64) -> Instant {
+    passed_round(length, seconds).map_or(Instant::at(seconds), Instant::just_before)
+}
+
+/// The end of a loop's first round, if `seconds` has reached it.
+fn passed_round(length: Length, seconds: f64) -> Option<f64> {
+    duration::span(length).filter(|end| length.cycle().is_some() && seconds >= end - TOLERANCE_SECONDS)
+}
 
 /// A length in decimal seconds, as the ruler counts.
 pub(crate) fn described(length: Length) -> String {
@@ -29,24 +150,24 @@ pub(crate) fn setting(node: Node<'_>, port: &str, compiled: &Compiled) -> Option
     }
 }
 
-/// What the clock of each node upstream of `root` reads. It may read past the node's end, where a key can go.
+/// What the clock of each node upstream of `root` reads.
 pub(crate) fn local_times(
     document: &Document,
     compiled: &Compiled,
     root: &str,
-    seconds: f64,
-) -> HashMap<String, f64> {
+    time: LocalTime,
+) -> HashMap<String, LocalTime> {
     let mut times = HashMap::new();
-    let mut pending = VecDeque::from([(root.to_owned(), seconds)]);
-    while let Some((wire, now)) = pending.pop_front() {
+    let mut pending = VecDeque::from([(root.to_owned(), time)]);
+    while let Some((wire, time)) = pending.pop_front() {
         let wire = Wire::new(&wire);
         let Some(node) = document.node(wire.node).filter(|_| !times.contains_key(wire.node)) else {
             continue;
         };
-        times.insert(wire.node.to_owned(), now.max(0.0));
+        times.insert(wire.node.to_owned(), time);
         for input in compiled.input_clocks(node, wire.output) {
             // A node that is used twice goes by the use that is playing.
-            match input.reading(now) {
+            match time.of_input(&input) {
                 (local, true) => pending.push_front((input.wire, local)),
                 (local, false) => pending.push_back((input.wire, local)),
             }

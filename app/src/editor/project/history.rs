@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use flipwire_graph::Document;
 
+use super::key_selection::KeySelection;
+
 const MAX_STEPS: usize = 500;
 
 #[derive(Clone)]
@@ -11,6 +13,7 @@ pub(crate) struct State {
     pub(crate) document: Arc<Document>,
     pub(crate) scope: Vec<String>,
     pub(crate) selection: Vec<String>,
+    pub(crate) keys: KeySelection,
 }
 
 pub(crate) struct History {
@@ -22,7 +25,8 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new(document: Arc<Document>) -> Self {
-        let settled = State { document, scope: Vec::new(), selection: Vec::new() };
+        let settled =
+            State { document, scope: Vec::new(), selection: Vec::new(), keys: KeySelection::default() };
         Self { settled, done: Vec::new(), undone: Vec::new() }
     }
 

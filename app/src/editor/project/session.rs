@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{
     edits::EditResult,
     history::{History, State},
+    key_selection::KeySelection,
 };
 use crate::project::{Project, ProjectError};
 
@@ -29,8 +30,10 @@ pub(crate) struct Session {
     readers: OnceCell<FxHashMap<String, Vec<String>>>,
     /// Ids of nodes. The last is the one that the inspector shows.
     selection: Vec<String>,
-    /// One of the selected `keyframes` node's keys.
-    pub(crate) key: Option<usize>,
+    /// Selecting other nodes releases them.
+    pub(crate) keys: KeySelection,
+    /// Whether the timeline or the curves was the last panel under the pointer.
+    pub(crate) is_pointing_at_keys: bool,
     /// The node that is previewed alone.
     pub(crate) solo: Option<String>,
     /// What the status bar says about the last action.
@@ -66,7 +69,8 @@ impl Session {
             readers: OnceCell::new(),
             scope: Vec::new(),
             selection: Vec::new(),
-            key: None,
+            keys: KeySelection::default(),
+            is_pointing_at_keys: false,
             solo: None,
             notice: None,
         }
@@ -189,7 +193,9 @@ impl Session {
 
     pub(crate) fn select(&mut self, ids: impl IntoIterator<Item = String>) {
         let ids: Vec<String> = ids.into_iter().filter(|id| self.graph.node(id).is_some()).collect();
-        self.key.take_if(|_| ids != self.selection);
+        if ids != self.selection {
+            self.keys.release();
+        }
         self.selection = ids;
     }
 
@@ -231,6 +237,7 @@ impl Session {
         let left = self.scope.get(scope.len()).cloned();
         self.scope = scope;
         self.selection = left.into_iter().collect();
+        self.keys.release();
         self.solo = None;
         self.follow_document();
     }
@@ -319,6 +326,7 @@ impl Session {
             document: self.project.document.clone(),
             scope: self.scope.clone(),
             selection: self.selection.clone(),
+            keys: self.keys.clone(),
         }
     }
 
@@ -328,8 +336,8 @@ impl Session {
         self.project.document = state.document;
         self.scope = state.scope;
         self.selection = state.selection;
+        self.keys = state.keys;
         self.notice = None;
-        self.key = None;
         self.follow_document();
     }
 
@@ -345,6 +353,7 @@ impl Session {
             self.readers.take();
         }
         self.selection.retain(|id| self.graph.node(id).is_some());
+        self.keys.forget_missing(&self.graph);
         self.solo.take_if(|id| self.graph.node(id).is_none());
     }
 }

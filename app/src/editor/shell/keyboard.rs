@@ -24,7 +24,7 @@ pub(super) fn pressed(context: &egui::Context, session: &Session, was_typing: bo
         !is_typing || is_function_key(key) || (modifiers.command && !edits_text(command))
     });
     // Ctrl+Z also matches Ctrl+Shift+Z, so the longer chord is tried first.
-    keys.sort_by_key(|(_, (modifiers, _))| !modifiers.shift);
+    keys.sort_by_key(|(_, (modifiers, _))| !(modifiers.shift || modifiers.alt));
     let of_clipboard = |event: &Event| match event {
         Event::Cut => Some(Command::Cut),
         Event::Copy => Some(Command::Copy),

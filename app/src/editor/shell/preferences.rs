@@ -8,7 +8,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::dock::Layout;
-use crate::editor::{panels::viewport::Overlays, project::autosave::PreferencesFile};
+use crate::editor::{
+    panels::{timeline::TimelineOptions, viewport::Overlays},
+    project::autosave::PreferencesFile,
+};
 
 const FILE: &str = "preferences.json";
 const MAX_RECENT: usize = 8;
@@ -20,6 +23,7 @@ pub(crate) struct Preferences {
     pub(crate) recent: Vec<PathBuf>,
     pub(crate) overlays: Overlays,
     pub(crate) panels: Layout,
+    pub(crate) timeline: TimelineOptions,
 }
 
 /// The folder for preferences and recovery copies.

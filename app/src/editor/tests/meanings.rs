@@ -100,6 +100,15 @@ fn a_script_s_ports_get_the_handles_and_the_drag_that_they_ask_for() {
 }
 
 #[test]
+fn the_end_of_a_script_that_stretches_its_wait_follows_the_pointer() {
+    let script = "fn inputs() { [seconds(\"rest\", 0.5).means(\"wait\")] }\n\
+                  fn build(p) { rect(4).hold(0.5).delay(p.rest).stretch(2) }";
+    let (mut user, _folder) = with_script(script, project(json!({ "gun": ["own.rhai", {}] }), "gun"));
+    user.drags_in_time("End of gun", 2.4, 2.5);
+    assert_eq!(user.input("gun", "rest"), 0.7);
+}
+
+#[test]
 fn a_key_is_set_through_a_script_that_only_retimes() {
     let script = "fn inputs() { [point(\"clip\").means(\"retimed\")] }\nfn output() { \"vec2\" }\n\
                   fn build(p) { p.clip.delay(1) }";

@@ -3,7 +3,7 @@
 use flipwire_graph::{Category, NodeSpec, Registry, Type, Value};
 
 use super::*;
-use crate::editor::project::clock::local_times;
+use crate::editor::project::clock::{LocalTime, local_times};
 
 impl User {
     /// Where an instant is on the ruler, given the seconds that it spans.
@@ -128,15 +128,12 @@ fn the_curve_editor_moves_a_keys_value_and_bends_its_curve() {
 #[test]
 fn a_key_dragged_onto_another_replaces_it() {
     let keys = json!([{ "at": 0, "value": 1 }, { "at": 1, "value": 2 }, { "at": 2, "value": 3 }]);
-    let mut document = flipwire_graph::Document::clone(
-        &project(json!({ "size": ["keyframes", { "keys": keys }] }), "size").document,
+    let mut user = User::edits(
+        json!({ "size": ["keyframes", { "keys": keys }], "box": ["rect", { "size": "@size" }] }),
+        "box",
     );
-    assert_eq!(
-        crate::editor::project::edits::keys::drag(&mut document, "size", 2, 0.0, json!(3)).unwrap(),
-        0
-    );
-    let left = document.node("size").unwrap().input("keys").unwrap();
-    assert_eq!(*left, json!([{ "at": 0, "value": 3 }, { "at": 1, "value": 2 }]));
+    user.drags(user.place("Key 3 of size"), user.place("Key 1 of size"));
+    assert_eq!(user.input("size", "keys"), json!([{ "at": 0, "value": 3 }, { "at": 1, "value": 2 }]));
 }
 
 #[test]
@@ -191,10 +188,10 @@ fn a_rows_name_keeps_clear_of_its_keys_and_an_unwired_node_has_a_row_while_selec
     let keys: Vec<Json> = [0.0, 0.02, 0.05, 0.1].map(|at| json!({ "at": at, "value": at })).into();
     let nodes = json!({ "dot": ["ellipse", {}], "held": ["hold", { "clip": "@dot", "by": 4 }], "flicker": ["keyframes", { "keys": keys }] });
     let mut user = User::edits(nodes, "held");
-    assert!(user.0.query_by_label("Clip flicker").is_none());
+    assert!(user.0.query_by_label("Track flicker › value").is_none());
     user.selects(&["flicker"]);
-    let name = user.0.get_by_label("Name of flicker").rect();
-    assert!(name.width() > 25.0 && name.left() > user.0.get_by_label("Key 4 of flicker").rect().right());
+    let name = user.0.get_by_label("flicker › value").rect();
+    assert!(name.width() > 25.0 && name.right() < user.0.get_by_label("Key 1 of flicker").rect().left());
 }
 
 #[test]
@@ -273,7 +270,8 @@ fn the_editor_reads_each_clock_as_the_time_nodes_do() {
             .into_iter()
             .filter(|now| clip.length().finite().is_none_or(|end| *now < end.seconds()))
         {
-            let own = local_times(&project.document, &compiled, "it", now)["ramp"];
+            let own =
+                local_times(&project.document, &compiled, "it", LocalTime::at(now))["ramp"].seconds.max(0.0);
             assert!(
                 (own.min(2.0) - clip.at(now).unwrap()).abs() < 1e-6,
                 "`{}` at {now} s reads {own}",

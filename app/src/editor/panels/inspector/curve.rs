@@ -1,60 +1,37 @@
-//! Picks an easing curve from pictures of them.
+//! Picks an easing curve, or a key's tangent.
 
-use eframe::egui::{self, Response, Sense, Ui, Vec2, vec2};
-use flipwire_graph::Curve;
+use eframe::egui::{self, Ui, Vec2, vec2};
 use serde_json::Value as Json;
 
-use crate::editor::panels::theme;
+use crate::editor::{panels::widgets::easing, project::edits::keys::shape::Shape};
 
-const FAMILIES: [&str; 10] =
-    ["sine", "quad", "cubic", "quart", "quint", "expo", "circ", "back", "elastic", "bounce"];
-const ENDS: [&str; 3] = ["in", "out", "in_out"];
-const OTHERS: [&str; 3] = ["linear", "steps(4)", "cubic-bezier(0.25, 0.1, 0.25, 1)"];
+const BUTTON_SIZE: Vec2 = vec2(34.0, 20.0);
 
-/// A picture of the current curve, which opens a gallery of the rest. That is tall and narrow, so that
-/// it leaves the viewport in sight.
+/// A picture of the current curve, which opens a gallery of the rest.
 pub(super) fn picker(ui: &mut Ui, label: &str, current: &str) -> Option<Json> {
-    let button = picture(ui, current, vec2(34.0, 20.0), &format!("Choose {label}"), false);
-    let mut chosen = None;
-    egui::Popup::menu(&button).show(|ui| {
-        egui::Grid::new("curves").spacing([3.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
-            ui.label("");
-            ENDS.iter().for_each(|ends| drop(ui.weak(*ends)));
-            ui.end_row();
-            let families = FAMILIES.map(|family| (family, ENDS.map(|ends| format!("{family}_{ends}"))));
-            for (heading, names) in [("other", OTHERS.map(str::to_owned))].into_iter().chain(families) {
-                ui.weak(heading);
-                for name in names {
-                    if picture(ui, &name, vec2(48.0, 34.0), &name, name == current).clicked() {
-                        chosen = Some(name.into());
-                    }
-                }
-                ui.end_row();
-            }
-        });
-    });
-    chosen
+    let button =
+        easing::picture(ui, current, BUTTON_SIZE, &format!("Choose {label}"), false).on_hover_text(current);
+    egui::Popup::menu(&button).show(|ui| easing::gallery(ui, current))?.inner.map(Json::from)
 }
 
-fn picture(ui: &mut Ui, name: &str, size: Vec2, label: &str, is_current: bool) -> Response {
-    const POINTS: u8 = 48;
-    let (area, response) = ui.allocate_exact_size(size, Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
-    let fill = if is_current {
-        theme::ACCENT
-    } else if response.hovered() {
-        theme::OUTLINE
-    } else {
-        theme::BACKGROUND
+/// As [`picker`], for a key, which may have a tangent instead.
+pub(super) fn key_picker(ui: &mut Ui, label: &str, current: &Shape) -> Option<Shape> {
+    let likeness = match current {
+        Shape::Linear => "linear",
+        Shape::Smooth | Shape::Broken => "sine_in_out",
+        Shape::Held => "steps(1)",
+        Shape::Curve(name) => name,
     };
-    ui.painter().rect_filled(area, 3.0, fill);
-    if let Ok(curve) = name.parse::<Curve>() {
-        let shares = (0..=POINTS).map(|step| f32::from(step) / f32::from(POINTS));
-        let points: Vec<Vec2> =
-            shares.map(|share| vec2(share, 1.0 - curve.at(share.into()) as f32)).collect();
-        let [low, high] = points.iter().fold([0.0, 1.0], |[low, high], at| [at.y.min(low), at.y.max(high)]);
-        let place = |at: &Vec2| area.shrink(4.0).lerp_inside(vec2(at.x, (at.y - low) / (high - low)));
-        ui.painter().line(points.iter().map(place).collect(), (1.3, theme::TEXT));
-    }
-    response.on_hover_text(name)
+    let button = easing::picture(ui, likeness, BUTTON_SIZE, &format!("Choose {label}"), false)
+        .on_hover_text(current.name());
+    let menu = egui::Popup::menu(&button).show(|ui| {
+        let tangent = ui.horizontal(|ui| {
+            let clicked = Shape::TANGENTS
+                .into_iter()
+                .filter(|shape| ui.selectable_label(shape == current, shape.name()).clicked());
+            clicked.last()
+        });
+        easing::gallery(ui, current.name()).map(Shape::Curve).or(tangent.inner)
+    });
+    menu?.inner
 }

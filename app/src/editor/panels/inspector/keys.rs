@@ -1,7 +1,7 @@
 //! Animating a value with keys, and the keys of a `keyframes` node.
 
 use eframe::egui::{self, Color32, Sense, Ui, vec2};
-use flipwire_graph::{Node, Port, Type, Wire};
+use flipwire_graph::{Node, Port};
 use serde_json::Value as Json;
 
 use super::{curve, fields::Field, port::icon_button};
@@ -9,13 +9,19 @@ use crate::editor::{
     panels::{theme, widgets},
     preview::player::Player,
     project::{
-        edits::{keys, seconds_of, wiring},
+        edits::{
+            keys::{
+                self,
+                shape::{self, Shape},
+            },
+            seconds_of, wiring,
+        },
+        key_selection::KeyId,
         meanings::Meanings,
         session::Session,
     },
 };
 
-const KEYABLE: [Type; 3] = [Type::Number, Type::Vec2, Type::Color];
 const MAX_LISTED: usize = 200;
 
 /// A port that a `keyframes` node drives.
@@ -50,17 +56,7 @@ pub(super) fn diamond(
     player: &mut Player,
 ) {
     let (area, response) = ui.allocate_exact_size(vec2(13.0, 18.0), Sense::click());
-    let literal = node
-        .input(&port.name)
-        .or(port.default.as_ref())
-        .cloned()
-        .or((port.types == [Type::Number]).then(|| 0.into()));
-    let literal = literal.filter(|literal| {
-        Wire::from_json(literal).is_none()
-            && port.is_animated
-            && !port.is_list
-            && port.types.iter().any(|ty| KEYABLE.contains(ty))
-    });
+    let literal = keys::unkeyed_value(node, port);
     let (label, fill, edge) = match (keyed.map(|keyed| keyed.key), &literal) {
         (Some(Some(_)), _) => ("Remove the key of", theme::MARKER, theme::MARKER),
         (Some(None), _) => ("Add a key to", Color32::TRANSPARENT, theme::MARKER),
@@ -93,19 +89,26 @@ pub(super) fn diamond(
 pub(super) fn list(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &Player) {
     let id = node.id();
     let all = keys::of(node);
-    for index in 0..all.len().min(MAX_LISTED) {
-        ui.push_id(index, |ui| ui.horizontal(|ui| key_row(ui, id, &all, index, session)));
+    for (index, key) in KeyId::all(id, all.iter().take(MAX_LISTED)).into_iter().enumerate() {
+        ui.push_id(index, |ui| ui.horizontal(|ui| key_row(ui, key, &all, index, session)));
     }
     let now = player.now();
     if ui.add_enabled(now.key_of(node).is_none(), egui::Button::new("Add a key at the playhead")).clicked()
         && let Some(value) =
             player.compiled.as_ref().and_then(|compiled| keys::value_at(compiled, id, now.at(id)))
     {
-        session.key = session.edit(|document| keys::split(document, id, now.on_a_frame(now.at(id)), value));
+        let index = session.edit(|document| keys::split(document, id, now.at(id), value));
+        select(session, id, index);
     }
 }
 
-fn key_row(ui: &mut Ui, id: &str, all: &[Json], index: usize, session: &mut Session) {
+fn select(session: &mut Session, track: &str, index: Option<usize>) {
+    let key = index.and_then(|index| KeyId::of_track(&session.document(), track).into_iter().nth(index));
+    session.keys.set(key);
+}
+
+fn key_row(ui: &mut Ui, key_id: KeyId, all: &[Json], index: usize, session: &mut Session) {
+    let id = &key_id.track.clone();
     let key = &all[index];
     let [time, value, ease] = ["time", "value", "curve"].map(|field| format!("{field} of key {}", index + 1));
     ui.spacing_mut().item_spacing.x = 4.0;
@@ -114,16 +117,12 @@ fn key_row(ui: &mut Ui, id: &str, all: &[Json], index: usize, session: &mut Sess
         ui.painter(),
         sign.center(),
         4.5,
-        if session.key == Some(index) { theme::MARKER } else { theme::DIM_TEXT },
+        if session.keys.ids.contains(&key_id) { theme::MARKER } else { theme::DIM_TEXT },
         theme::PANEL,
     );
     let at =
         Field { unit: "s", range: Some([0.0, f64::INFINITY]), ..Field::plain(&time) }.time(ui, &key["at"]);
-    let curve = ui
-        .add_enabled_ui(index + 1 < all.len(), |ui| {
-            curve::picker(ui, &ease, key["curve"].as_str().unwrap_or("linear"))
-        })
-        .inner;
+    let new_shape = curve::key_picker(ui, &ease, &Shape::of(key));
     let is_removed = icon_button(ui, "🗙", &format!("Remove key {}", index + 1));
     let value = match &key["value"] {
         Json::Array(_) => Field::plain(&value).vec2(ui, &key["value"]),
@@ -138,13 +137,14 @@ fn key_row(ui: &mut Ui, id: &str, all: &[Json], index: usize, session: &mut Sess
                 || (bounds[0].unwrap_or(0.0)..=bounds[1].unwrap_or(f64::INFINITY)).contains(&at)
         })
     });
-    let fields: Vec<_> = [("at", at), ("value", value), ("curve", curve)]
-        .into_iter()
-        .filter_map(|(field, new)| Some((field, new?)))
-        .collect();
+    let fields: Vec<_> =
+        [("at", at), ("value", value)].into_iter().filter_map(|(field, new)| Some((field, new?))).collect();
     if is_removed {
-        session.key = session.edit(|document| keys::remove(document, id, index)).and(None);
+        session.edit(|document| keys::remove(document, id, index));
+    } else if let Some(new_shape) = new_shape {
+        session.edit(|document| shape::set(document, &[key_id].into(), &new_shape));
     } else if !fields.is_empty() {
-        session.key = session.edit(|document| keys::set(document, id, index, fields));
+        let index = session.edit(|document| keys::set(document, id, index, fields));
+        select(session, id, index);
     }
 }

@@ -1,160 +1,121 @@
-//! One bar on screen, with the ends and keys that can be dragged.
-
-use std::sync::Arc;
+//! One clip's bar on screen, which slides, and whose end can be dragged.
 
 use eframe::egui::{
-    self, Color32, CursorIcon, Id, PointerButton, Rect, Response, Sense, StrokeKind, Ui, pos2, vec2,
+    Align2, Color32, CursorIcon, PointerButton, Rangef, Rect, Response, StrokeKind, Ui, vec2,
 };
-use flipwire_graph::{Compiled, Node};
 
-use super::{Dragged, add_key, bars::Bar, key_diamond, labels::Label, ruler::Axis};
+use super::{View, bars::Bar, marks};
 use crate::editor::{
-    panels::{
-        commands::{Command, PendingCommand},
-        theme,
-    },
-    preview::player::Player,
-    project::{clock, edits::keys, session::Session},
+    panels::{theme, widgets},
+    project::{clock, edits::duration, meanings::Meanings},
 };
 
-pub(super) struct BarView<'a, 'bars> {
-    pub(super) ui: &'a Ui,
-    pub(super) bar: &'bars Bar,
-    /// Tells apart the bars of one node.
-    pub(super) index: usize,
-    /// The bar whose end cuts this one short.
-    pub(super) cut_by: Option<&'bars Bar>,
-    pub(super) node: Node<'a>,
-    pub(super) place: Rect,
-    pub(super) axis: Axis,
-}
-
-impl<'bars> BarView<'_, 'bars> {
-    /// Returns what a drag has just begun on.
-    pub(super) fn show(
-        &self,
-        session: &mut Session,
-        player: &mut Player,
-        pending: &mut PendingCommand,
-    ) -> Option<Dragged> {
-        let bar = self.bar;
-        let compiled = player.compiled.clone()?;
-        self.paint(&compiled, session.selection().contains(&bar.node));
-        let body = self.part(self.place, format!("Clip {}", bar.node));
-        if body.clicked() {
-            session.select([bar.node.clone()]);
-            pending.request(Command::Reveal);
-        }
-        if bar.is_repeat {
-            return None;
-        }
-
-        let length =
-            compiled.value(&bar.wire).map(|value| clock::described(value.length())).unwrap_or_default();
-        let body = body.on_hover_text(format!("{}: {}, {length}", bar.node, self.node.kind()));
-        let end = self.show_ends(&compiled).filter(|_| player.is_current(session));
-        if !self.bar.has_keys {
-            return end;
-        }
-        if let Some(at) = body.interact_pointer_pos().filter(|_| body.double_clicked()) {
-            add_key(session, player, &bar.node, bar.clock.to_local(self.axis.seconds_at(at.x)));
-        }
-        self.show_keys(session, player).or(end)
-    }
-
-    /// A short clip's name runs on over its repeats.
-    pub(super) fn add_label(&self, labels: &mut Vec<Label<'bars>>) {
-        let bar = self.bar;
-        let is_first =
-            |label: &&mut Label<'_>| bar.is_repeat && label.row == bar.row && label.text == bar.wire;
-        if let Some(first) = labels.iter_mut().rfind(is_first) {
-            first.room = first.room.union(self.place);
+impl View<'_> {
+    /// Shows `bars[index]`.
+    pub(super) fn show_bar(&mut self, ui: &Ui, bars: &[Bar], index: usize, height: Rangef) {
+        let bar = &bars[index];
+        let place = Rect::from_x_y_ranges(self.axis.x(bar.span[0])..=self.axis.x(bar.span[1]), height);
+        if !ui.is_rect_visible(place.expand(8.0)) {
             return;
         }
-        let keys = keys::of(self.node).into_iter().filter(|_| self.bar.has_keys && !bar.is_repeat);
-        let mut keys: Vec<f32> =
-            keys.map(|key| self.axis.x(bar.clock.to_timeline(keys::time(&key)))).collect();
-        keys.sort_by(f32::total_cmp);
-        labels.push(Label { text: &bar.wire, row: bar.row, room: self.place, keys });
-    }
+        self.paint_bar(ui, bar, place);
+        let label = format!("{} {}", if bar.is_repeat { "Repeat of" } else { "Clip" }, bar.node);
+        let body = marks::widget(ui, place, ui.id().with(("bar", index)), &label);
+        if body.clicked() {
+            self.select_node(&bar.node);
+        }
+        if bar.is_repeat {
+            return;
+        }
+        if body.drag_started_by(PointerButton::Primary) {
+            self.slide_bar(ui, bar);
+        }
+        body.on_hover_ui(|ui| drop(ui.label(self.described(bar))));
 
-    fn paint(&self, compiled: &Compiled, is_selected: bool) {
-        let spec = compiled.registry().get(self.node.kind());
-        let fill = spec.map_or(theme::OUTLINE, |spec| theme::category_color(spec.category));
-        let fill = fill.gamma_multiply(if self.bar.is_repeat { 0.45 } else { 1.0 });
-        let edge = if is_selected && !self.bar.is_repeat { Color32::WHITE } else { Color32::TRANSPARENT };
-        self.ui.painter().rect(
-            self.place.shrink2(vec2(0.5, 0.0)),
-            3.0,
-            fill,
-            (1.0, edge),
-            StrokeKind::Inside,
-        );
-    }
-
-    fn part(&self, area: Rect, label: String) -> Response {
-        let response = self.ui.interact(area, Id::new((&label, self.index)), Sense::click_and_drag());
-        let label = if self.bar.is_repeat { format!("Repeat of {}", self.bar.node) } else { label };
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &label));
-        response
-    }
-
-    fn show_ends(&self, compiled: &Arc<Compiled>) -> Option<Dragged> {
-        let bar = self.bar;
-        let end = bar
-            .seconds
-            .map(|seconds| bar.clock.to_timeline(seconds))
-            .filter(|end| (bar.span[0] - 1e-9..=bar.span[1] + 1e-9).contains(end));
-        let own_end =
-            end.filter(|_| !self.bar.has_keys).map(|end| (bar, end, format!("End of {}", bar.node)));
+        let own_end = bar.seconds.map(|seconds| bar.clock.to_timeline(seconds));
+        if let Some(end) = own_end.filter(|end| (bar.span[0] - 1e-9..=bar.span[1] + 1e-9).contains(end)) {
+            let grip = self.end_grip(ui, end, height, (index, &format!("End of {}", bar.node)));
+            self.show_end(ui, grip, bar);
+        }
         // Where a bar is cut short, its edge is the end of whatever cuts it.
-        let cutter = self.cut_by.filter(|cutter| !cutter.is_repeat);
-        let cut = cutter.map(|cutter| (cutter, bar.span[1], format!("Cut of {}", bar.node)));
-
-        let mut dragged = None;
-        for (owner, end, label) in own_end.into_iter().chain(cut) {
-            let x = self.axis.x(end);
-            let grip = self.part(Rect::from_x_y_ranges(x - 5.0..=x + 3.0, self.place.y_range()), label);
-            if grip.hovered() || owner.is_endless {
-                let color = if grip.hovered() { Color32::WHITE } else { theme::BACKGROUND };
-                self.ui.painter().vline(x - 1.0, self.place.y_range(), (2.0, color));
-            }
-            let grip = grip
-                .on_hover_cursor(CursorIcon::ResizeHorizontal)
-                .on_hover_text(format!("The length of {}", owner.node));
-            if grip.drag_started_by(PointerButton::Primary) {
-                dragged = Some(Dragged::Edge {
-                    node: owner.node.clone(),
-                    clock: owner.clock.clone(),
-                    compiled: compiled.clone(),
-                });
-            }
+        if let Some(cutter) = bar.cut_by.and_then(|index| bars.get(index)).filter(|cutter| !cutter.is_repeat)
+        {
+            let grip = self.end_grip(ui, bar.span[1], height, (index, &format!("Cut of {}", bar.node)));
+            self.show_end(ui, grip, cutter);
         }
-        dragged
     }
 
-    fn show_keys(&self, session: &mut Session, player: &mut Player) -> Option<Dragged> {
-        let bar = self.bar;
-        let mut dragged = None;
-        for (index, key) in keys::of(self.node).iter().enumerate() {
-            let seconds = bar.clock.to_timeline(keys::time(key));
-            // A key that is cut off would lie over another bar. The curve editor has it.
-            if !(bar.span[0] - 1e-6..=bar.span[1] + 1e-6).contains(&seconds) {
-                continue;
-            }
-            let at = pos2(self.axis.x(seconds), self.place.center().y);
-            let response = key_diamond(self.ui, at, (&bar.node, index, self.index), theme::TEXT, session);
-            if response.clicked() {
-                player.seek(seconds);
-            } else if response.drag_started_by(PointerButton::Primary) {
-                dragged = Some(Dragged::Key {
-                    node: bar.node.clone(),
-                    index,
-                    clock: bar.clock.clone(),
-                    component: None,
-                });
-            }
+    fn paint_bar(&self, ui: &Ui, bar: &Bar, place: Rect) {
+        let document = self.session.document();
+        let category =
+            || Some(self.player.compiled.as_ref()?.registry().spec_of(document.node(&bar.node)?)?.category);
+        let fill = if bar.is_broken {
+            theme::ERROR_FILL
+        } else {
+            category().map_or(theme::OUTLINE, theme::category_color)
+        };
+        let fill = fill.gamma_multiply(if bar.is_repeat { 0.45 } else { 1.0 });
+        let is_selected = !bar.is_repeat && self.session.selection().contains(&bar.node);
+        let edge = if is_selected { Color32::WHITE } else { Color32::TRANSPARENT };
+        ui.painter().rect(place.shrink2(vec2(0.5, 0.0)), 3.0, fill, (1.0, edge), StrokeKind::Inside);
+        if !bar.is_repeat {
+            let room =
+                place.intersect(ui.clip_rect().expand2(vec2(0.0, place.height()))).shrink2(vec2(8.0, 0.0));
+            widgets::text(ui, room, Align2::LEFT_CENTER, &bar.wire, 11.0, theme::TEXT);
         }
-        dragged
+    }
+
+    fn described(&self, bar: &Bar) -> String {
+        let document = self.session.document();
+        let kind = document.node(&bar.node).map_or("", |node| node.kind());
+        let value = self.player.compiled.as_ref().and_then(|compiled| compiled.value(&bar.wire).ok());
+        let length = value.map_or_else(|| "no result".to_owned(), |value| clock::described(value.length()));
+        format!("{}: {kind}, {length}. Drag it to start later", bar.node)
+    }
+
+    fn slide_bar(&mut self, ui: &Ui, bar: &Bar) {
+        let Some(compiled) = self.player.compiled.clone().filter(|_| self.player.is_current(self.session))
+        else {
+            return;
+        };
+        let Bar { node, clock, span: [start, _], .. } = bar.clone();
+        let axis = self.axis;
+        self.start_edit(ui, move |document, pointer| {
+            let by = (axis.seconds_across(pointer.moved.x) * axis.fps).round() / axis.fps;
+            duration::slide(document, &compiled, &node, clock.to_local(start + by) - clock.to_local(start))
+                .map(|()| None)
+        });
+    }
+
+    /// `index` tells apart the bars of one node.
+    fn end_grip(&self, ui: &Ui, seconds: f64, height: Rangef, (index, label): (usize, &str)) -> Response {
+        let x = self.axis.x(seconds);
+        marks::widget(
+            ui,
+            Rect::from_x_y_ranges(x - 5.0..=x + 3.0, height),
+            ui.id().with((label, index)),
+            label,
+        )
+    }
+
+    /// Lets a grip set the length of `owner`.
+    fn show_end(&mut self, ui: &Ui, grip: Response, owner: &Bar) {
+        if grip.hovered() || owner.is_endless {
+            let color = if grip.hovered() { Color32::WHITE } else { theme::BACKGROUND };
+            ui.painter().vline(grip.rect.center().x, grip.rect.y_range(), (2.0, color));
+        }
+        let grip = grip
+            .on_hover_cursor(CursorIcon::ResizeHorizontal)
+            .on_hover_text(format!("The length of {}", owner.node));
+        let is_grabbed = grip.drag_started_by(PointerButton::Primary) && self.player.is_current(self.session);
+        let Some(compiled) = self.player.compiled.clone().filter(|_| is_grabbed) else { return };
+        let Bar { node, clock, seconds, .. } = owner.clone();
+        let gain = duration::gain(&self.session.document(), &compiled, self.session.project().files(), &node);
+        let axis = self.axis;
+        self.start_edit(ui, move |document, pointer| {
+            let wanted = clock.to_local(axis.frame_at(pointer.at.x)).max(axis.fps.recip());
+            let asked = seconds.zip(gain).map_or(wanted, |(before, gain)| before + (wanted - before) / gain);
+            duration::set(document, &compiled, &node, asked).map(|()| None)
+        });
     }
 }

@@ -1,9 +1,12 @@
 //! Lays the graph out in time: a concat's parts side by side, a stack's in rows, and a loop's as repeats.
 
-use flipwire_graph::{self as graph, Compiled, Document, InputClocks, Length, Timing, Wire};
+use flipwire_graph::{self as graph, Document, InputClocks, Length, Node, Timing, Wire};
 
-use super::mapping::Clock;
-use crate::editor::project::{edits::duration, meanings::Meanings};
+use crate::editor::project::{
+    edits::duration,
+    meanings::Meanings,
+    sheet::{Clock, Results},
+};
 
 const MAX_BARS: usize = 1_500;
 /// Stills get no bars, so a graph of them that doubles at each level needs a bound of its own.
@@ -19,13 +22,18 @@ pub(super) struct Bar {
     /// The node, or the output of it that is read if that is not its first.
     pub(super) wire: String,
     pub(super) row: usize,
+    /// The bar of the node that reads it, and how many such lie between it and a root.
+    pub(super) reader: Option<usize>,
+    pub(super) depth: usize,
     pub(super) clock: Clock,
     /// The part of the timeline that it covers.
     pub(super) span: [f64; 2],
     /// How long it lasts on its own clock; if it is endless, one period that can be dragged.
     pub(super) seconds: Option<f64>,
     pub(super) is_endless: bool,
+    /// Such a node is shown by its track, and its bar only tells what a folded row holds.
     pub(super) has_keys: bool,
+    pub(super) is_broken: bool,
     /// The bar whose end cuts this one short, such as a `trim`'s.
     pub(super) cut_by: Option<usize>,
     /// Whether a loop has shown it before.
@@ -34,15 +42,15 @@ pub(super) struct Bar {
 
 struct Layout<'a> {
     document: &'a Document,
-    compiled: &'a Compiled,
+    results: Results<'a>,
     bars: Vec<Bar>,
     visits: usize,
 }
 
 /// The bars of each root and all that moves upstream of it, as far as `end`. A root that has a bar already
 /// gets no other.
-pub(super) fn of(document: &Document, compiled: &Compiled, roots: &[String], end: f64) -> Vec<Bar> {
-    let mut layout = Layout { document, compiled, bars: Vec::new(), visits: 0 };
+pub(super) fn of(document: &Document, results: Results<'_>, roots: &[String], end: f64) -> Vec<Bar> {
+    let mut layout = Layout { document, results, bars: Vec::new(), visits: 0 };
     let mut row = 0;
     for root in roots {
         if layout.bars.iter().all(|bar| bar.node != *root) {
@@ -63,6 +71,7 @@ struct Place {
     /// The bar whose end is the window's.
     closed_by: Option<usize>,
     is_repeat: bool,
+    reader: Option<usize>,
     depth: usize,
     /// How long a concat shows it, if it is a still.
     held: f64,
@@ -76,10 +85,7 @@ impl Layout<'_> {
         let Some(node) = self.document.node(wire.node) else {
             return 0;
         };
-        let Ok(value) = self.compiled.value(&wire.to_string()) else {
-            return 0;
-        };
-        let length = value.length();
+        let length = self.results.length(wire);
         self.visits += 1;
         if self.bars.len() >= MAX_BARS || self.visits > MAX_VISITS || place.depth > MAX_DEPTH {
             return 0;
@@ -100,25 +106,37 @@ impl Layout<'_> {
         if self.bars[place.first_of_part..].iter().any(is_twin) {
             return 0;
         }
-        let has_keys = self.compiled.registry().holds_keys(node);
+        let has_keys = self.results.current.registry().holds_keys(node);
         let first = self.bars.len();
         let is_cut = end > span[1] + 1e-9;
         self.bars.push(Bar {
             node: node.id().to_owned(),
             row: place.row,
+            reader: place.reader,
+            depth: place.depth,
             wire: wire.to_string(),
             clock: clock.clone(),
             cut_by: place.closed_by.filter(|_| is_cut),
             span,
-            seconds: duration::draggable(node, length, self.compiled),
+            seconds: duration::draggable(node, length, self.results.current),
             is_endless: length.finite().is_none(),
             has_keys,
+            is_broken: self.results.is_broken(node.id()),
             is_repeat: place.is_repeat,
         });
         let closed_by = if is_cut { place.closed_by } else { (end > start).then_some(first) };
-        let below =
-            Place { row: place.row + 1, window: span, closed_by, depth: place.depth + 1, held: 0.0, ..place };
-        let rows = 1 + self.lay_inputs(&self.compiled.input_clocks(node, wire.output), clock, below);
+        let below = Place {
+            row: place.row + 1,
+            window: span,
+            closed_by,
+            reader: Some(first),
+            depth: place.depth + 1,
+            held: 0.0,
+            ..place
+        };
+        let inputs = self.results.input_clocks(node, wire.output);
+        let rows = self.lay_inputs(&inputs, clock, below);
+        let rows = 1 + rows + self.lay_broken(node, &inputs, clock, Place { row: below.row + rows, ..below });
         // A still has nothing to show, unless it leads to keys that are about to make it move.
         if length == Length::STILL && place.held == 0.0 && rows == 1 && !has_keys {
             self.bars.truncate(first);
@@ -146,6 +164,17 @@ impl Layout<'_> {
             }
         }
         rows
+    }
+
+    /// Lays the wires that have no value, and so are not among the `inputs`. Returns how many rows they take.
+    fn lay_broken(&mut self, node: Node<'_>, inputs: &[InputClocks], clock: &Clock, place: Place) -> usize {
+        if node.wires().count() == inputs.len() {
+            return 0;
+        }
+        let broken =
+            node.wires().filter(|(_, wire)| inputs.iter().all(|input| input.wire != wire.to_string()));
+        broken
+            .fold(0, |rows, (_, wire)| rows + self.lay(wire, clock, Place { row: place.row + rows, ..place }))
     }
 
     /// Lays a wire whose time follows `clock` through `timings`. Returns how many rows it takes.

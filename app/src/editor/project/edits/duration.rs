@@ -1,9 +1,11 @@
-//! Changes how long a clip lasts, in whichever way its node has.
+//! Changes when a clip starts and how long it lasts, in whichever way its node has.
 
-use flipwire_graph::{Compiled, Document, Length, Meaning, Node};
+use std::sync::Arc;
+
+use flipwire_graph::{Compiled, Compiler, Document, Files, Length, Meaning, Node, Wire};
 use serde_json::Value as Json;
 
-use super::{EditResult, Refusal, exact, keys, nodes, tidy};
+use super::{EditResult, Refusal, clipboard, exact, keys, nodes, tidy};
 use crate::editor::project::{clock::setting, meanings::Meanings};
 
 /// Makes the node `id`, or one period of it, last `seconds`. `compiled` is the document before the change.
@@ -15,17 +17,61 @@ pub(crate) fn set(document: &mut Document, compiled: &Compiled, id: &str, second
         return keys::assign(document, registry, id, port, value, &keys::Now::default());
     }
     // The stretch that an earlier drag added is used again.
-    let readers: Vec<_> =
-        document.nodes().filter(|reader| reader.wires().any(|(_, wire)| wire.node == id)).collect();
-    let reused = match readers[..] {
-        [only] => registry.port_that_means(only, Meaning::Factor).map(|port| (only, port)),
-        _ => None,
-    };
+    let reused = only_reader(document, id)
+        .and_then(|only| registry.port_that_means(only, Meaning::Factor).map(|port| (only, port)));
     let (stretch, port, factor) = match reused {
         Some((only, port)) => (only.id().to_owned(), port, setting(only, port, compiled).unwrap_or(1.0)),
         None => (nodes::add_after(document, id, "stretch", registry)?, "factor", 1.0),
     };
     Ok(document.set_input(&stretch, port, Some(exact(factor * seconds / before)))?)
+}
+
+/// How many seconds a node gets longer for each that [`set`] asks for. A script or a group may stretch its own wait,
+/// which only building it with another can tell.
+pub(crate) fn gain(document: &Document, compiled: &Compiled, files: Arc<dyn Files>, id: &str) -> Option<f64> {
+    let node = document.node(id).filter(|node| node.group().or(node.script_file()).is_some())?;
+    let before = span(compiled.value(id).ok()?.length())?;
+    let (port, longer) = own_change(node, compiled, before + 1.0)?;
+    compiled.registry().port_that_means(node, Meaning::Wait).filter(|wait| *wait == port)?;
+    let upstream: Vec<String> = document.upstream(id).into_iter().chain([id]).map(str::to_owned).collect();
+    let mut probe = clipboard::copy(document, &upstream, |_| [0.0; 2]);
+    probe.set_input(id, port, Some(longer)).ok()?;
+    let after = span(Compiler::new(files).compile(&probe).value(id).ok()?.length())?;
+    Some(after - before).filter(|gain| *gain > 1e-9)
+}
+
+/// Makes the node `id` start `seconds` later, or earlier as far as a delay holds it back. `compiled` is the document
+/// before the change.
+pub(crate) fn slide(document: &mut Document, compiled: &Compiled, id: &str, seconds: f64) -> EditResult {
+    let registry = compiled.registry();
+    let mut nearby = document.node(id).into_iter().chain(only_reader(document, id));
+    let found = nearby.find_map(|node| Some((node.id().to_owned(), delay_of(node, compiled)?)));
+    let (delay, (port, wait)) = match found {
+        Some(found) => found,
+        None if seconds > 1e-9 => (nodes::add_after(document, id, "delay", registry)?, ("by", 0.0)),
+        None => return Ok(()),
+    };
+    if wait + seconds < 1e-9 && delay != id {
+        nodes::delete(document, &[delay], registry);
+        return Ok(());
+    }
+    keys::assign(document, registry, &delay, port, keys::time_literal(wait + seconds), &keys::Now::default())
+}
+
+/// The port and the seconds of a node that only holds its clip back.
+fn delay_of<'a>(node: Node<'_>, compiled: &'a Compiled) -> Option<(&'a str, f64)> {
+    let registry = compiled.registry();
+    let port = registry.port_that_means(node, Meaning::Wait)?;
+    let wait = setting(node, port, compiled).filter(|wait| *wait > 0.0)?;
+    let clip = registry.port_that_means(node, Meaning::Retimed)?;
+    let input = compiled.input_clocks(node, None).into_iter().find(|input| input.port == clip)?;
+    let is_held_back = input.clocks.iter().all(|clock| clock.reading(wait).abs() < 1e-9);
+    (is_held_back && node.input(port).and_then(Wire::from_json).is_none()).then_some((port, wait))
+}
+
+pub(super) fn only_reader<'a>(document: &'a Document, id: &str) -> Option<Node<'a>> {
+    let mut readers = document.nodes().filter(|reader| reader.wires().any(|(_, wire)| wire.node == id));
+    readers.next().filter(|_| readers.next().is_none())
 }
 
 /// A port of the node's own, and the value with which the node lasts `seconds`.
@@ -53,7 +99,7 @@ fn own_change<'a>(node: Node<'_>, compiled: &'a Compiled, seconds: f64) -> Optio
     let changes = [
         (Meaning::Period, period.map(exact)),
         (Meaning::Duration, is_length.then(|| exact(seconds))),
-        (Meaning::Wait, number(Meaning::Wait).map(|wait| exact((wait + seconds - before).max(0.0)))),
+        (Meaning::Wait, number(Meaning::Wait).map(|wait| keys::time_literal(wait + seconds - before))),
         (Meaning::End, Some(exact(number(Meaning::Start).unwrap_or(0.0) + seconds))),
         (Meaning::Factor, number(Meaning::Factor).map(|factor| exact(factor * ratio))),
         (Meaning::Rate, number(Meaning::Rate).map(|rate| exact(rate / ratio))),

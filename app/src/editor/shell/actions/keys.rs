@@ -1,22 +1,213 @@
 //! Carries out the commands that act on keys.
 
 use eframe::egui;
+use flipwire_graph::{Document, Type};
 
-use crate::editor::{
-    panels::commands::{Command, keys::KeyCommand},
-    project::edits::keys,
-    shell::Editor,
+use crate::{
+    editor::{
+        panels::commands::{Command, keys::KeyCommand},
+        project::{
+            edits::{
+                EditResult, duration,
+                keys::{
+                    self, Now,
+                    clipboard::{CopiedKeys, Destination},
+                    pose,
+                    retime::Keys,
+                    shape,
+                },
+                wiring,
+            },
+            key_selection::KeySet,
+            sheet::{self, Sheet, Track},
+        },
+        shell::Editor,
+    },
+    job::counted,
 };
 
 impl Editor {
     pub(super) fn perform_key_command(&mut self, command: KeyCommand) {
-        match command {}
+        let sheet = self.timeline.sheet(&self.session, &self.player);
+        let ids = self.session.keys.ids.clone();
+        let selected = Keys { sheet: &sheet, ids: &ids };
+        let frame = self.player.fps().recip();
+        match command {
+            KeyCommand::Set => self.set_keys(&sheet),
+            KeyCommand::ToggleAuto => {
+                self.player.is_auto_keying ^= true;
+                self.player.seek(self.player.seconds());
+            }
+            KeyCommand::CloseLoop => self.close_loop(&sheet),
+            KeyCommand::Previous => self.go_to_key(&sheet, -1.0),
+            KeyCommand::Next => self.go_to_key(&sheet, 1.0),
+            KeyCommand::Nudge(by) => {
+                self.change_keys(|document| selected.shift(document, f64::from(by) * frame, |_, _| {}))
+            }
+            KeyCommand::Reverse => self.change_keys(|document| selected.reverse(document)),
+            KeyCommand::Shape(new) => drop(self.session.edit(|document| shape::set(document, &ids, &new))),
+        }
     }
 
     /// A command of the Edit menu, for the selected keys.
-    pub(super) fn edit_keys(&mut self, _: Command, _: &egui::Context) {
-        let session = &mut self.session;
-        let Some((id, index)) = session.selected().map(str::to_owned).zip(session.key.take()) else { return };
-        session.edit(|document| keys::remove(document, &id, index));
+    pub(super) fn edit_keys(&mut self, command: Command, context: &egui::Context) {
+        let sheet = self.timeline.sheet(&self.session, &self.player);
+        let ids = self.session.keys.ids.clone();
+        let selected = Keys { sheet: &sheet, ids: &ids };
+        match command {
+            Command::SelectAll => self.session.keys.set(sheet.tracks.iter().flat_map(Track::key_ids)),
+            Command::Deselect => self.session.keys.set([]),
+            Command::Paste(text) => {
+                if let Some(copied) = text.as_deref().and_then(CopiedKeys::read) {
+                    self.paste_keys(&copied, &sheet);
+                }
+            }
+            _ if ids.is_empty() => self.session.fail("No keys are selected. To edit a node, click it first."),
+            Command::Duplicate => self.duplicate_keys(selected),
+            _ => {
+                if command != Command::Delete {
+                    context.copy_text(CopiedKeys::of(selected).to_text());
+                    self.session.announce(format!(
+                        "Copied {}. They paste at the playhead.",
+                        counted(ids.len(), "key")
+                    ));
+                }
+                if command != Command::Copy {
+                    self.session.edit(|document| keys::delete(document, &ids));
+                }
+            }
+        }
+    }
+
+    /// Makes an edit, and selects the keys that it returns.
+    fn change_keys(&mut self, edit: impl FnOnce(&mut Document) -> EditResult<KeySet>) {
+        if let Some(ids) = self.session.edit(edit) {
+            self.session.keys.set(ids);
+        }
+    }
+
+    /// Pauses, and reads the clocks. The preview's own reading may be a frame behind.
+    fn pause_here(&mut self) -> Now {
+        let player = &mut self.player;
+        player.seek(player.seconds());
+        match player.compiled.as_ref().zip(player.clip.as_ref()) {
+            Some((compiled, clip)) => {
+                Now::new(&self.session.document(), compiled, &clip.node, player.seconds(), clip.fps)
+            }
+            None => player.now(),
+        }
+    }
+
+    /// Keys the tracks of the selected keys, or else of the selected nodes, or else all. A selected picture that has
+    /// none gets them for its place.
+    fn set_keys(&mut self, sheet: &Sheet) {
+        let now = self.pause_here();
+        let before = self.session.document();
+        let compiled = self.player.compiled.as_deref();
+        let registry = wiring::registry(compiled);
+        let ids = self.session.keys.ids.clone();
+        let mut selection = self.session.selection().to_vec();
+        let mut tracks: Vec<&Track> = sheet.tracks_of(&ids).collect();
+        let mut unkeyed = Vec::new();
+        for id in selection.iter_mut().filter(|_| ids.is_empty()) {
+            let own = pose::tracks_of(&before, registry, sheet, id);
+            if own.is_empty()
+                && wiring::carried(id, &before, compiled).iter().any(|(ty, _)| *ty == Type::Picture)
+            {
+                unkeyed.push(id);
+            }
+            tracks.extend(own);
+        }
+        if ids.is_empty() && self.session.selected().is_none() {
+            tracks.extend(&sheet.tracks);
+        }
+        if tracks.is_empty() && unkeyed.is_empty() {
+            return self.session.fail("Select a picture or a track to key.");
+        }
+        let keyed = self.session.edit(|document| {
+            tracks.iter().try_for_each(|track| pose::key_now(document, track, &now))?;
+            unkeyed.into_iter().try_for_each(|id| {
+                pose::key_placement(document, registry, id, &now).map(|placer| *id = placer)
+            })
+        });
+        if keyed.is_some() {
+            self.session.select(selection);
+        }
+    }
+
+    /// `way` is 1 for the next key, and -1 for the previous.
+    fn go_to_key(&mut self, sheet: &Sheet, way: f64) {
+        let now = self.player.seconds();
+        let half_frame = 0.5 / self.player.fps();
+        let distances =
+            sheet.keys().filter(|key| key.seconds > -half_frame).map(|key| way * (key.seconds - now));
+        match distances.filter(|distance| *distance > half_frame).reduce(f64::min) {
+            Some(distance) => self.player.seek(now + way * distance),
+            None => self
+                .session
+                .announce(format!("There is no {} key.", if way > 0.0 { "later" } else { "earlier" })),
+        }
+    }
+
+    /// Closes the tracks whose keys are all selected or, if there are none, all that the clip has.
+    fn close_loop(&mut self, sheet: &Sheet) {
+        let is_chosen = |track: &&Track| {
+            track.keys.len() > 1 && track.key_ids().all(|id| self.session.keys.ids.contains(&id))
+        };
+        let mut open: Vec<&Track> = sheet.tracks.iter().filter(is_chosen).collect();
+        if open.is_empty() {
+            open.extend(sheet.tracks.iter().filter(|track| track.is_in_clip));
+        }
+        open.retain(|track| pose::is_open(track));
+        let Some(clip) = self.player.clip.as_ref().filter(|_| !open.is_empty()) else {
+            return self.session.announce("Every track already ends as it begins.");
+        };
+        let end = duration::span(clip.anim.length()).unwrap_or_default();
+        // The playhead can ask for a later end.
+        let asked = if open.iter().any(|track| track.is_cut) { end } else { end.max(self.player.seconds()) };
+        let seconds = pose::closing_time(&open, asked);
+        self.change_keys(|document| pose::close(document, &open, seconds));
+        let frame = (seconds * self.player.fps()).round();
+        self.session
+            .announce(format!("Copied the first key of {} to frame {frame}.", counted(open.len(), "track")));
+    }
+
+    fn duplicate_keys(&mut self, selected: Keys<'_>) {
+        let [first, _] = selected.sheet.extent(selected.ids).unwrap_or_default();
+        let by = self.pause_here().seconds - first;
+        if by.abs() * self.player.fps() < 0.5 {
+            return self.session.fail("Move the playhead to where the copies go, or drag the keys with Alt.");
+        }
+        self.change_keys(|document| selected.shift_copies(document, by));
+    }
+
+    fn paste_keys(&mut self, copied: &CopiedKeys, sheet: &Sheet) {
+        let now = self.pause_here();
+        let document = self.session.document();
+        let compiled = self.player.compiled.clone();
+        let selection = self.session.selection().to_vec();
+        let registry = wiring::registry(compiled.as_deref());
+        let shown = compiled.as_deref().zip(self.player.clip.as_ref());
+        let pictures = &shown
+            .map(|(compiled, clip)| sheet::pictures(&document, compiled, &clip.node))
+            .unwrap_or_default();
+        match copied.plan(Destination {
+            document: &document,
+            registry,
+            sheet,
+            pictures,
+            selection: &selection,
+        }) {
+            Ok(paste) => {
+                self.change_keys(|document| paste.apply(document, &now));
+                if !paste.left_out.is_empty() {
+                    self.session.fail(format!(
+                        "This clip has no {}, so those keys were left out.",
+                        paste.left_out.join(", ")
+                    ));
+                }
+            }
+            Err(error) => self.session.fail(error),
+        }
     }
 }

@@ -1,35 +1,21 @@
 //! Keys, and setting a value that may be animated.
 
-use std::collections::HashMap;
+pub(crate) mod clipboard;
+pub(crate) mod pose;
+pub(crate) mod retime;
+pub(crate) mod shape;
+mod track;
 
-use flipwire_graph::{Compiled, Curve, Document, Key, Meaning, Node, Registry, Value, Wire};
+use flipwire_graph::{Compiled, Curve, Document, Key, Meaning, Node, Port, Registry, Type, Value, Wire};
 use serde_json::{Value as Json, json};
 
+pub(crate) use self::track::delete;
 use super::{EditResult, Refusal, exact, nodes, pair, seconds_of, stepped};
-use crate::editor::project::meanings::Meanings;
+pub(crate) use crate::editor::project::clock::Now;
+use crate::editor::project::{key_selection::KeyId, meanings::Meanings};
 
-/// The playhead, as each node's own clock reads it.
-#[derive(Clone, Default)]
-pub(crate) struct Now {
-    pub(crate) seconds: f64,
-    pub(crate) fps: f64,
-    pub(crate) local: std::sync::Arc<HashMap<String, f64>>,
-}
-
-impl Now {
-    pub(crate) fn at(&self, id: &str) -> f64 {
-        self.local.get(id).copied().unwrap_or(self.seconds)
-    }
-
-    pub(crate) fn on_a_frame(&self, seconds: f64) -> f64 {
-        (seconds * self.fps).round().max(0.0) / self.fps.max(f64::MIN_POSITIVE)
-    }
-
-    /// The key of a `keyframes` node that the playhead is on.
-    pub(crate) fn key_of(&self, node: Node<'_>) -> Option<usize> {
-        of(node).iter().rposition(|key| (time(key) - self.at(node.id())).abs() * self.fps < 0.499)
-    }
-}
+/// The types that keys can hold.
+const KEYABLE: [Type; 3] = [Type::Number, Type::Vec2, Type::Color];
 
 /// A `keyframes` node's keys, in order.
 pub(crate) fn of(node: Node<'_>) -> Vec<Json> {
@@ -42,6 +28,39 @@ pub(crate) fn of(node: Node<'_>) -> Vec<Json> {
 
 pub(crate) fn time(key: &Json) -> f64 {
     Key::time_in(key).map_or(0.0, |at| at.seconds())
+}
+
+/// A time that was worked out, as the simple fraction that it stands for despite the rounding on the way.
+pub(super) fn time_literal(seconds: f64) -> Json {
+    const MAX_DENOMINATOR: f64 = 60_000.0;
+    let seconds = seconds.max(0.0);
+    // The convergents of its continued fraction, each a numerator and a denominator.
+    let mut before = [1.0, 0.0];
+    let mut current = [seconds.floor(), 1.0];
+    let mut rest = seconds.fract();
+    while current[1] <= MAX_DENOMINATOR {
+        if (current[0] / current[1] - seconds).abs() < 1e-11 {
+            return exact(current[0] / current[1]);
+        }
+        let whole = rest.recip().floor();
+        let next = [0, 1].map(|part| whole * current[part] + before[part]);
+        before = std::mem::replace(&mut current, next);
+        rest = rest.recip().fract();
+    }
+    stepped(seconds, 1e-6)
+}
+
+/// The type of a literal that a key can hold.
+fn type_of(value: &Json) -> Option<Type> {
+    Key::from_json(&json!({ "at": 0, "value": value })).ok().map(|key| key.value().ty())
+}
+
+/// The value of a port that could have keys, and has no wire.
+pub(crate) fn unkeyed_value(node: Node<'_>, port: &Port) -> Option<Json> {
+    let zero = || (port.types == [Type::Number]).then(|| 0.into());
+    let literal = node.input(&port.name).or(port.default.as_ref()).cloned().or_else(zero)?;
+    let is_keyable = port.is_animated && !port.is_list && port.types.iter().any(|ty| KEYABLE.contains(ty));
+    (is_keyable && type_of(&literal).is_some()).then_some(literal)
 }
 
 /// The node that gives a port its values, looking past those that only retime them.
@@ -59,7 +78,11 @@ pub(crate) fn driver<'a>(
 
 /// What a `keyframes` node gives at an instant, as a literal.
 pub(crate) fn value_at(compiled: &Compiled, id: &str, seconds: f64) -> Option<Json> {
-    match compiled.value(id).ok()? {
+    literal_at(compiled.value(id).ok()?, seconds)
+}
+
+pub(crate) fn literal_at(value: &Value, seconds: f64) -> Option<Json> {
+    match value {
         Value::Number(clip) => clip.at(seconds).ok().map(|number| stepped(number, 0.001)),
         Value::Vec2(clip) => clip.at(seconds).ok().map(|vec2| pair(vec2, 0.001)),
         Value::Color(clip) => clip.at(seconds).ok().map(|color| color.to_string().into()),
@@ -69,14 +92,16 @@ pub(crate) fn value_at(compiled: &Compiled, id: &str, seconds: f64) -> Option<Js
 
 /// Wires a port to a new `keyframes` node, whose one key is `value` now.
 pub(crate) fn animate(document: &mut Document, id: &str, port: &str, value: Json, now: &Now) -> EditResult {
-    let key = json!({ "at": exact(now.on_a_frame(now.at(id))), "value": value });
-    let keys = nodes::add(
-        document,
-        &format!("{}_{port}", id.trim_end_matches("_transform")),
-        "keyframes",
-        json!({ "keys": [key] }),
-    );
-    Ok(document.set_input(id, port, Some(nodes::wire(&keys)))?)
+    let key = json!({ "at": time_literal(now.time_of_new(document, id).seconds), "value": value });
+    add_track(document, id, port, vec![key]).map(drop)
+}
+
+/// Wires a port to a new `keyframes` node, and returns its id.
+fn add_track(document: &mut Document, id: &str, port: &str, keys: Vec<Json>) -> EditResult<String> {
+    let name = format!("{}_{port}", id.trim_end_matches("_transform"));
+    let track = nodes::add(document, &name, "keyframes", json!({ "keys": keys }));
+    document.set_input(id, port, Some(nodes::wire(&track)))?;
+    Ok(track)
 }
 
 /// Makes a port give `value` now: as its literal, as a key, or through the param or tween that drives it.
@@ -90,13 +115,18 @@ pub(crate) fn assign(
 ) -> EditResult {
     let node = document.node(id).ok_or(Refusal::NodeGone)?;
     let Some(driver) = driver(document, registry, node, port) else {
-        return Ok(document.set_input(id, port, Some(value))?);
+        return match auto_keys(document, registry, node, port, &value, now) {
+            Some(keys) => add_track(document, id, port, keys).map(drop),
+            None => Ok(document.set_input(id, port, Some(value))?),
+        };
     };
     let source = driver.id().to_owned();
     if registry.holds_keys(driver) {
-        return match now.key_of(driver) {
+        // A drag goes on to set the key of a track that it has just made.
+        let time = now.local.get(&source).copied().unwrap_or_else(|| now.time_of_new(document, id));
+        return match now.key_at(&of(driver), time) {
             Some(index) => set(document, &source, index, [("value", value)]),
-            None => add(document, &source, now.on_a_frame(now.at(&source)), value),
+            None => add(document, &source, time.seconds, value),
         }
         .map(drop);
     }
@@ -113,13 +143,30 @@ pub(crate) fn assign(
     Ok(document.set_input(&source, port, Some(value))?)
 }
 
-/// A new key carries on with the curve of the one before it. Returns its index.
+/// The keys with which auto-key starts a port that changes to `value`: its old value at the start, and the new one now.
+fn auto_keys(
+    document: &Document,
+    registry: &Registry,
+    node: Node<'_>,
+    port: &str,
+    value: &Json,
+    now: &Now,
+) -> Option<Vec<Json>> {
+    let port = registry.spec_of(node)?.port(port).filter(|_| now.is_auto_keying)?;
+    let old = unkeyed_value(node, port).filter(|old| old != value)?;
+    let can_mix = (type_of(&old)? == Type::Color) == (type_of(value)? == Type::Color);
+    let at = time_literal(now.time_of_new(document, node.id()).seconds);
+    let start = (at != 0).then(|| json!({ "at": 0, "value": old }));
+    can_mix.then(|| start.into_iter().chain([json!({ "at": at, "value": value })]).collect())
+}
+
+/// A new key carries on in the manner of the one before it. Returns its index.
 pub(crate) fn add(document: &mut Document, id: &str, seconds: f64, value: Json) -> EditResult<usize> {
     let mut keys = document.node(id).map(of).unwrap_or_default();
-    let index = keys.partition_point(|key| time(key) <= seconds);
-    let mut key = json!({ "at": exact(seconds), "value": value });
-    if let Some(curve) = keys[..index].last().and_then(|before| before.get("curve")) {
-        key["curve"] = curve.clone();
+    let mut key = json!({ "at": time_literal(seconds), "value": value });
+    let index = keys.partition_point(|other| time(other) <= time(&key));
+    if let Some(before) = keys[..index].last() {
+        shape::carry_on(before, &mut key);
     }
     keys.insert(index, key);
     document.set_input(id, "keys", Some(keys.into()))?;
@@ -132,9 +179,8 @@ pub(crate) fn split(document: &mut Document, id: &str, seconds: f64, value: Json
     let keys = document.node(id).map(of).unwrap_or_default();
     let around = index.checked_sub(1).and_then(|first| keys.get(first..=index + 1));
     let Some([before, _, after]) = around else { return Ok(index) };
-    let is_stepped = before["curve"].as_str().is_some_and(|name| name.starts_with("steps"));
     let curve = Key::from_json(before).map_or(Curve::LINEAR, |key| key.curve());
-    if is_stepped || curve == Curve::LINEAR {
+    if shape::is_stepped(before) || curve == Curve::LINEAR {
         return Ok(index);
     }
     let cut = (seconds - time(before)) / (time(after) - time(before));
@@ -183,34 +229,8 @@ pub(crate) fn set<'a>(
     Ok(index)
 }
 
-/// Moves a key. If it lands on others, it replaces them. Returns its index now.
-pub(crate) fn drag(
-    document: &mut Document,
-    id: &str,
-    mut index: usize,
-    seconds: f64,
-    value: Json,
-) -> EditResult<usize> {
-    let keys = document.node(id).map(of).unwrap_or_default();
-    let is_there = |key: &Json| (time(key) - seconds).abs() < 1e-9;
-    // Keys that already share a time are a deliberate cut.
-    if !keys.get(index).is_some_and(is_there) {
-        for (other, _) in keys.iter().enumerate().rev().filter(|(_, key)| is_there(key)) {
-            remove(document, id, other)?;
-            index -= usize::from(other < index);
-        }
-    }
-    set(document, id, index, [("at", exact(seconds)), ("value", value)])
-}
-
 /// Removing the last key leaves its value in each port that it drove.
 pub(crate) fn remove(document: &mut Document, id: &str, index: usize) -> EditResult {
-    let mut keys = document.node(id).map(of).filter(|keys| index < keys.len()).ok_or(Refusal::KeyGone)?;
-    let removed = keys.remove(index);
-    if !keys.is_empty() {
-        return Ok(document.set_input(id, "keys", Some(keys.into()))?);
-    }
-    super::redirect(document, |source| (source.node == id).then(|| removed.get("value").cloned()));
-    document.remove_node(id);
-    Ok(())
+    let key = KeyId::of_track(document, id).into_iter().nth(index).ok_or(Refusal::KeyGone)?;
+    delete(document, &[key].into())
 }

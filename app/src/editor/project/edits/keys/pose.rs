@@ -1,0 +1,114 @@
+//! Keys whole poses: at the playhead, and at the end of a loop.
+
+use flipwire_graph::{Document, Meaning, Node, Registry};
+
+use super::{
+    Now, animate, split,
+    track::{self, set_field, time_on},
+    unkeyed_value,
+};
+use crate::editor::project::{
+    edits::{EditResult, Refusal, duration::only_reader, nodes},
+    key_selection::{KeyId, KeySet},
+    meanings::Meanings,
+    sheet::{SAME_SECONDS, Sheet, Track},
+};
+
+/// How many loops may lie between a picture and its transform.
+const MAX_LOOPS: usize = 16;
+/// What the first key of a picture keys.
+const PLACEMENT: [Meaning; 3] = [Meaning::Position, Meaning::Angle, Meaning::Scale];
+
+/// Adds a key at one of the track's own instants, which leaves its motion as it is.
+pub(crate) fn key_at(document: &mut Document, track: &Track, seconds: f64) -> EditResult<KeyId> {
+    let at = time_on(track, seconds);
+    if let Some(there) = track.keys.iter().rfind(|key| key.json["at"] == at) {
+        return Ok(there.id.clone());
+    }
+    let value = track.value_at(seconds).ok_or_else(|| Refusal::ComesThrough(track.id.clone()))?;
+    let index = split(document, &track.id, seconds.max(0.0), value)?;
+    KeyId::of_track(document, &track.id).into_iter().nth(index).ok_or(Refusal::KeyGone)
+}
+
+/// Gives a track a key at the playhead, unless it has one.
+pub(crate) fn key_now(document: &mut Document, track: &Track, now: &Now) -> EditResult {
+    if document.node(&track.id).is_some_and(|node| now.key_of(node).is_none()) {
+        key_at(document, track, now.at(&track.id))?;
+    }
+    Ok(())
+}
+
+/// The tracks that are the node, or move it or its transform.
+pub(crate) fn tracks_of<'a>(
+    document: &Document,
+    registry: &Registry,
+    sheet: &'a Sheet,
+    id: &str,
+) -> Vec<&'a Track> {
+    let placer = document.node(id).map_or(id, |node| placer(document, registry, node).id());
+    sheet
+        .tracks
+        .iter()
+        .filter(|track| track.id == id || [id, placer].contains(&track.target.node.as_str()))
+        .collect()
+}
+
+/// Keys where a picture is, and gives it a transform if it has none. Returns the transform's id.
+pub(crate) fn key_placement(
+    document: &mut Document,
+    registry: &Registry,
+    id: &str,
+    now: &Now,
+) -> EditResult<String> {
+    let last = placer(document, registry, document.node(id).ok_or(Refusal::NodeGone)?);
+    let last_id = last.id().to_owned();
+    let id = if registry.places(last) {
+        last_id
+    } else {
+        nodes::add_after(document, &last_id, "transform", registry)?
+    };
+    let node = document.node(&id).ok_or(Refusal::NodeGone)?;
+    let ports = PLACEMENT.into_iter().filter_map(|meaning| registry.spec_of(node)?.port_meaning(meaning));
+    let values: Vec<_> = ports.filter_map(|port| Some((&port.name, unkeyed_value(node, port)?))).collect();
+    for (port, value) in values {
+        animate(document, &id, port, value, now)?;
+    }
+    Ok(id)
+}
+
+/// A picture's own transform or, if it has none, the last of its loops, so that keys do not repeat with its frames.
+fn placer<'a>(document: &'a Document, registry: &Registry, node: Node<'a>) -> Node<'a> {
+    let next = |node: &Node<'a>| {
+        let only = only_reader(document, node.id()).filter(|_| !registry.places(*node))?;
+        (registry.places(only) || registry.has_port_that_means(only, Meaning::Rounds)).then_some(only)
+    };
+    std::iter::successors(Some(node), next).take(MAX_LOOPS).last().unwrap_or(node)
+}
+
+/// Whether a track ends on another value than it begins with.
+pub(crate) fn is_open(track: &Track) -> bool {
+    let ends = track.keys.first().zip(track.keys.last());
+    ends.is_some_and(|(first, last)| first.json["value"] != last.json["value"])
+}
+
+/// Where on the timeline these tracks can come back to their first pose. That is `end`, unless a pose lies there
+/// already and the clip can grow: then the way back takes as long as the last move did.
+pub(crate) fn closing_time(tracks: &[&Track], end: f64) -> f64 {
+    let times = || tracks.iter().flat_map(|track| &track.keys).map(|key| key.seconds);
+    let last = times().fold(0.0, f64::max);
+    if last < end - SAME_SECONDS || tracks.iter().any(|track| track.is_cut) {
+        return end;
+    }
+    last + last - times().filter(|seconds| *seconds < last - SAME_SECONDS).fold(0.0, f64::max)
+}
+
+/// Copies each track's first key to an instant of the timeline, and returns the copies.
+pub(crate) fn close(document: &mut Document, tracks: &[&Track], seconds: f64) -> EditResult<KeySet> {
+    let mut copies = KeySet::new();
+    for (track, first) in tracks.iter().filter_map(|track| Some((track, track.keys.first()?))) {
+        let mut copy = first.json.clone();
+        set_field(&mut copy, "at", Some(time_on(track, track.clock.to_local(seconds))));
+        copies.extend(track::insert(document, &track.id, vec![copy])?);
+    }
+    Ok(copies)
+}

@@ -1,0 +1,68 @@
+//! Which keys are selected, and whether the Edit commands act on them.
+
+use std::collections::BTreeSet;
+
+use flipwire_graph::{Document, Key, Time};
+use serde_json::Value as Json;
+
+use super::edits::keys;
+
+/// Names a key by its time, so that it stays the same while others come and go.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct KeyId {
+    /// The node that holds it.
+    pub(crate) track: String,
+    at: Time,
+    /// How many keys of the same time come before it.
+    twin: usize,
+}
+
+pub(crate) type KeySet = BTreeSet<KeyId>;
+
+#[derive(Clone, Default)]
+pub(crate) struct KeySelection {
+    pub(crate) ids: KeySet,
+    /// Whether keys, and not nodes, were last worked on. It outlasts the keys, so that a second Delete spares the nodes.
+    pub(crate) has_focus: bool,
+}
+
+impl KeyId {
+    /// One for each of a track's keys, which are in order.
+    pub(crate) fn all<'a>(track: &str, keys: impl IntoIterator<Item = &'a Json>) -> Vec<Self> {
+        let mut ids: Vec<Self> = Vec::new();
+        for key in keys {
+            let at = Key::time_in(key).unwrap_or_default();
+            let twin = ids.last().filter(|before| before.at == at).map_or(0, |before| before.twin + 1);
+            ids.push(Self { track: track.to_owned(), at, twin });
+        }
+        ids
+    }
+
+    pub(crate) fn of_track(document: &Document, track: &str) -> Vec<Self> {
+        Self::all(track, &document.node(track).map(keys::of).unwrap_or_default())
+    }
+}
+
+/// The nodes that hold these keys, each once.
+pub(crate) fn tracks(ids: &KeySet) -> Vec<&str> {
+    let mut tracks: Vec<&str> = ids.iter().map(|id| id.track.as_str()).collect();
+    tracks.dedup();
+    tracks
+}
+
+impl KeySelection {
+    pub(crate) fn set(&mut self, ids: impl IntoIterator<Item = KeyId>) {
+        self.ids = ids.into_iter().collect();
+        self.has_focus = true;
+    }
+
+    /// Gives the Edit commands back to the nodes.
+    pub(crate) fn release(&mut self) {
+        *self = Self::default();
+    }
+
+    pub(super) fn forget_missing(&mut self, document: &Document) {
+        let present = tracks(&self.ids).into_iter().flat_map(|track| KeyId::of_track(document, track));
+        self.ids = present.filter(|id| self.ids.contains(id)).collect();
+    }
+}
