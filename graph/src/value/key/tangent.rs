@@ -35,7 +35,8 @@ impl Tangent {
             Json::Object(sides) if sides.len() == 2 => {
                 slope(&json["in"]).zip(slope(&json["out"])).map(|slopes| Self::Slopes(slopes.into()))
             }
-            both => slope(both).map(|slope| Self::Slopes([slope; 2])),
+            Json::Number(_) | Json::Array(_) => slope(json).map(|slope| Self::Slopes([slope; 2])),
+            Json::Bool(_) | Json::String(_) | Json::Object(_) => None,
         };
         tangent.map(Some).ok_or_else(|| LiteralError::Shape {
             types: vec![Type::Text, Type::Number, Type::Vec2],
