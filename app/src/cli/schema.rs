@@ -51,6 +51,7 @@ pub(super) fn schema() -> Json {
                     "at": refer("time"),
                     "value": { "anyOf": [{ "type": ["number", "string"] }, refer("vec2")] },
                     "curve": { "type": "string" },
+                    "tangent": { "anyOf": [{ "enum": ["smooth", "held"] }, { "type": ["number", "object"] }, refer("vec2")] },
                 },
                 "additionalProperties": false,
             },

@@ -26,5 +26,6 @@ mod rope;
 mod script;
 mod spline;
 mod svg;
+mod tangents;
 mod text;
 mod untidy;

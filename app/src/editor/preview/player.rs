@@ -36,6 +36,7 @@ pub(crate) struct Player {
     /// The selected node that the output was last chosen for, and how many outputs there were.
     followed: (Option<String>, usize),
     pub(crate) is_playing: bool,
+    pub(crate) is_auto_keying: bool,
     pub(crate) speed: f64,
     /// The seconds that play over and over, in place of the whole clip.
     pub(crate) range: Option<[f64; 2]>,
@@ -61,6 +62,7 @@ impl Player {
             output: None,
             followed: (None, 0),
             is_playing: true,
+            is_auto_keying: false,
             speed: 1.0,
             range: None,
             seconds: 0.0,
@@ -198,7 +200,8 @@ impl Player {
 
     pub(crate) fn now(&self) -> Now {
         let idle = || Now { seconds: self.seconds, fps: self.fps(), ..Now::default() };
-        self.sampled.as_ref().map_or_else(idle, |sampled| sampled.now.clone())
+        let now = self.sampled.as_ref().map_or_else(idle, |sampled| sampled.now.clone());
+        Now { is_auto_keying: self.is_auto_keying, ..now }
     }
 
     /// Pauses on the frame nearest to an instant.

@@ -67,7 +67,8 @@ impl SampledFrame {
     ) -> Result<Self, SampleError> {
         let PreviewRequest { clip, document, compiled, options } = &request;
         let mut sampler = Sampler::with_cancel(cancel.clone());
-        let picture = sampler.sample(&clip.anim, options.seconds)?;
+        let picture =
+            sampler.sample(&clip.anim, clock::shown_instant(clip.anim.length(), options.seconds))?;
         let mut list = DrawList::default();
         list.fill(&picture)?;
         let own_quads = list.quads().len();
@@ -76,13 +77,11 @@ impl SampledFrame {
             list.fill(&Picture::stack(vec![picture.clone(), Picture::mesh(skins, Default::default())]))?;
         }
         let subject = options.subject.as_deref().and_then(|id| document.node(id));
-        let mut local = clock::local_times(document, compiled, &clip.node, options.seconds);
+        let mut now = Now::new(document, compiled, &clip.node, options.seconds, clip.fps);
         if let Some(subject) = subject.filter(|subject| subject.id() != clip.node) {
             // What the subject shares with others must be keyed at the time at which the subject reads it.
-            let at = local.get(subject.id()).copied().unwrap_or(options.seconds);
-            local.extend(clock::local_times(document, compiled, subject.id(), at));
+            now.prefer(document, compiled, subject.id());
         }
-        let now = Now { seconds: options.seconds, fps: clip.fps, local: local.into() };
         let values = subject.map(|node| values_round(node, compiled, &now, &mut sampler)).unwrap_or_default();
         let is_same = |last: &&Self| {
             Arc::ptr_eq(&last.request.clip, clip)

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 
 use super::{Editor, menus};
-use crate::editor::panels::{Tab, help, problems, theme};
+use crate::editor::panels::{Tab, commands::keys, help, problems, theme};
 
 impl Editor {
     pub(super) fn panels(&mut self, ui: &mut Ui) {
@@ -12,6 +12,7 @@ impl Editor {
             .frame(theme::bar())
             .show(ui, |ui| menus::menu_bar(ui, &self.session, &mut self.pending));
         egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui, &problems));
+        let is_covered = self.dialog.is_some();
         let Self {
             session,
             player,
@@ -30,19 +31,29 @@ impl Editor {
         } = self;
         script_pane.follow(ui.ctx(), session, player);
         node_view.visible = player.clip.iter().map(|clip| clip.node.clone()).collect();
-        dock.show(ui, problems.count, &mut |ui, tab| match tab {
-            Tab::Viewport => {
-                viewport.show(ui, session, player, &mut preferences.overlays, thumbnails, pending)
+        dock.show(ui, problems.count, &mut |ui, tab| {
+            if is_covered {
+                // A tooltip stays open for as long as its widget is enabled, and would draw over the dialog.
+                let opacity = ui.opacity();
+                ui.disable();
+                ui.set_opacity(opacity);
             }
-            Tab::Timeline => timeline.show(ui, session, player, pending),
-            Tab::Curves => timeline.show_curves(ui, session, player, pending),
-            Tab::Script => script_pane.show(ui, session, player, pending),
-            Tab::Problems => problems::show(ui, &problems, session, pending),
-            Tab::Nodes => node_view.show(ui, session, player, thumbnails, pending),
-            Tab::Inspector => inspector.show(ui, session, player, pending),
-            Tab::Scene => scene.show(ui, session, player, thumbnails, pending),
-            Tab::Clips => clips.show(ui, session, player, pending),
-            Tab::Help => help::show(ui, session, player),
+            keys::follow_pointer(ui, tab, session);
+            match tab {
+                Tab::Viewport => {
+                    viewport.show(ui, session, player, &mut preferences.overlays, thumbnails, pending)
+                }
+                Tab::Timeline | Tab::Curves => {
+                    timeline.show(ui, tab, session, player, &mut preferences.timeline, pending)
+                }
+                Tab::Script => script_pane.show(ui, session, player, pending),
+                Tab::Problems => problems::show(ui, &problems, session, pending),
+                Tab::Nodes => node_view.show(ui, session, player, thumbnails, pending),
+                Tab::Inspector => inspector.show(ui, session, player, pending),
+                Tab::Scene => scene.show(ui, session, player, thumbnails, pending),
+                Tab::Clips => clips.show(ui, session, player, pending),
+                Tab::Help => help::show(ui, session, player),
+            }
         });
     }
 }

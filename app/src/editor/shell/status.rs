@@ -5,7 +5,7 @@ use flipwire_graph::Severity;
 
 use super::Editor;
 use crate::{
-    editor::panels::{Tab, problems::Problems, theme},
+    editor::panels::{Tab, problems::Problems, theme, timeline},
     job::counted,
 };
 
@@ -29,6 +29,7 @@ impl Editor {
                 }
                 Some(notice) => (notice.text.as_str(), theme::TEXT),
                 None if let Some(hint) = self.viewport.tool_hint() => (hint, theme::TEXT),
+                None if self.session.is_pointing_at_keys => (timeline::HINTS, theme::DIM_TEXT),
                 None => (HINTS, theme::DIM_TEXT),
             };
             ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());

@@ -1,6 +1,7 @@
 //! Small pieces that several panels paint.
 
 pub(crate) mod camera;
+pub(crate) mod easing;
 pub(crate) mod file_chooser;
 pub(crate) mod modal;
 pub(crate) mod path_prompt;
