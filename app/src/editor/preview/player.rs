@@ -37,6 +37,7 @@ pub(crate) struct Player {
     followed: (Option<String>, usize),
     /// It stays on while a clip that plays once rests at its end, so that an edit plays that again.
     pub(crate) is_playing: bool,
+    pub(crate) is_auto_keying: bool,
     pub(crate) speed: f64,
     /// The seconds that play over and over, in place of the whole clip.
     pub(crate) range: Option<[f64; 2]>,
@@ -62,6 +63,7 @@ impl Player {
             output: None,
             followed: (None, 0),
             is_playing: true,
+            is_auto_keying: false,
             speed: 1.0,
             range: None,
             seconds: 0.0,
@@ -257,7 +259,8 @@ impl Player {
 
     pub(crate) fn now(&self) -> Now {
         let idle = || Now { seconds: self.seconds, fps: self.fps(), ..Now::default() };
-        self.sampled.as_ref().map_or_else(idle, |sampled| sampled.now.clone())
+        let now = self.sampled.as_ref().map_or_else(idle, |sampled| sampled.now.clone());
+        Now { is_auto_keying: self.is_auto_keying, ..now }
     }
 
     /// Pauses on the frame nearest to an instant.
