@@ -100,6 +100,8 @@ fn node() -> Json {
             "note": { "type": "string" },
             "slot": { "description": "A name by which a game replaces this picture in a mesh.", "type": "string" },
             "bypass": { "type": "boolean" },
+            "locked": { "description": "The editor's viewport does not pick or move its layer.", "type": "boolean" },
+            "own_art": { "description": "Of a stack: the layer whose children the other layers are.", "type": "string" },
         },
         "allOf": specs().map(ports_of).collect::<Json>(),
     })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
 
-use super::{COLOR, Category, NUMBER, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
+use super::{COLOR, Category, Meaning, NUMBER, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
     Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError, diagnostic::OnPort, limits, spec::Build,
 };
@@ -135,8 +135,8 @@ fn effect(
     ports: impl IntoIterator<Item = Port>,
     apply: impl Fn(&Build, &Anim<Picture>) -> Result<Anim<Picture>, Diagnostic> + Send + Sync + 'static,
 ) -> NodeSpec {
-    let ports: Vec<Port> =
-        [Port::animated("clip", PICTURE, "The picture.")].into_iter().chain(ports).collect();
+    let clip = Port::animated("clip", PICTURE, "The picture.").means(Meaning::Restyled);
+    let ports: Vec<Port> = [clip].into_iter().chain(ports).collect();
     NodeSpec::new(id, Category::Effects, doc, ports, ("picture", PICTURE), move |node| {
         apply(node, &node.get("clip")?)
     })

@@ -53,7 +53,8 @@ pub(super) fn ellipse() -> NodeSpec {
 
 pub(super) fn polygon() -> NodeSpec {
     let sides = Port::integer("sides", "How many sides.").default(6).at_least(3.0);
-    let ports = with_style([size_port(64), color_port(), sides, pivot_port(), radius_port()]);
+    let ports =
+        with_style([size_port(64).means(Meaning::Size), color_port(), sides, pivot_port(), radius_port()]);
     let doc =
         "A regular polygon, with a corner at the top. `size` is that of the ellipse through its corners.";
     NodeSpec::with_outputs("polygon", Category::Pictures, doc, ports, OUTPUTS, |node| {
@@ -66,8 +67,14 @@ pub(super) fn polygon() -> NodeSpec {
 pub(super) fn star() -> NodeSpec {
     let points = Port::integer("points", "How many points.").default(5).at_least(2.0);
     let inner = Port::animated("inner", NUMBER, "How far out the notches lie, as a fraction.").default(0.5);
-    let ports =
-        with_style([size_port(64), color_port(), points, inner.range(0.0, 1.0), pivot_port(), radius_port()]);
+    let ports = with_style([
+        size_port(64).means(Meaning::Size),
+        color_port(),
+        points,
+        inner.range(0.0, 1.0),
+        pivot_port(),
+        radius_port(),
+    ]);
     let doc = "A star, with a point at the top. `size` is that of the ellipse through its points.";
     NodeSpec::with_outputs("star", Category::Pictures, doc, ports, OUTPUTS, |node| {
         let corners = node.get::<u32>("points")?.saturating_mul(2);

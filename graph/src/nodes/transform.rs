@@ -3,7 +3,8 @@
 use kurbo::{Affine, Vec2};
 
 use super::{
-    COLOR, Category, Meaning, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, VEC2, shapes::pivot_port,
+    COLOR, Category, Meaning, NUMBER, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, TOGGLE, VEC2,
+    shapes::pivot_port,
 };
 use crate::{
     Anim, Color, Diagnostic, Picture, Texture,
@@ -29,6 +30,9 @@ pub(super) fn transform() -> NodeSpec {
         Port::animated("pivot", VEC2, pivot).default([0, 0]).unit("px").means(Meaning::Pivot),
         Port::animated("opacity", NUMBER, "Fades each quad.").default(1).range(0.0, 1.0),
         Port::animated("tint", COLOR, "Multiplies its colours.").default("white"),
+        Port::setting("hidden", TOGGLE, "Draws nothing. The length, the markers and the anchors stay.")
+            .default(false)
+            .means(Meaning::Hidden),
     ];
     let doc = "Scales, rotates and then moves a picture.";
     NodeSpec::new("transform", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
@@ -38,7 +42,9 @@ pub(super) fn transform() -> NodeSpec {
             linear.pre_translate(-pivot).then_translate(position)
         });
         let tint = node.get::<Anim<Color>>("tint")?.zip(&node.get("opacity")?, Color::faded);
-        Ok(node.get::<Anim<Picture>>("clip")?.zip3(&placement, &tint, Picture::placed))
+        let clip: Anim<Picture> = node.get("clip")?;
+        let clip = if node.get("hidden")? { clip.map(Picture::hidden) } else { clip };
+        Ok(clip.zip3(&placement, &tint, Picture::placed))
     })
 }
 
@@ -52,7 +58,7 @@ pub(super) fn scaled_and_turned(node: &Build) -> Result<Anim<Affine>, Diagnostic
 
 pub(super) fn crop() -> NodeSpec {
     let ports = [
-        Port::animated("clip", PICTURE, "The picture."),
+        Port::animated("clip", PICTURE, "The picture.").means(Meaning::Restyled),
         Port::setting("size", VEC2, "The width and height to keep.")
             .default([250, 400])
             .at_least(0.0)

@@ -1,9 +1,16 @@
 //! Pixels in memory.
 
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use kurbo::Size;
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A pixel fainter than this is clicked through, and left out of a box round what shows.
+pub(super) const MIN_ALPHA: u8 = 24;
 
 /// Immutable sRGB pixels, premultiplied, row by row from the top. Cheap to clone.
 #[derive(Clone)]
@@ -11,6 +18,8 @@ pub struct Bitmap {
     size: [u32; 2],
     pixels: Arc<Vec<[u8; 4]>>,
     content_hash: u64,
+    /// The part that shows of each cell that has been asked about, as an editor asks in every frame.
+    visible: Arc<Mutex<FxHashMap<Cell, Option<Cell>>>>,
 }
 
 impl Bitmap {
@@ -38,7 +47,7 @@ impl Bitmap {
 
     fn new(size: [u32; 2], pixels: Vec<[u8; 4]>) -> Self {
         let content_hash = xxh3_64_with_seed(pixels.as_flattened(), size[0].into());
-        Self { size, pixels: Arc::new(pixels), content_hash }
+        Self { size, pixels: Arc::new(pixels), content_hash, visible: Arc::default() }
     }
 
     /// The width and height.
@@ -61,6 +70,21 @@ impl Bitmap {
         let Cell { origin, size } = cell.inside(self.size);
         let rows = self.pixels.chunks(self.size[0] as usize).skip(origin[1] as usize).take(size[1] as usize);
         rows.map(move |row| &row[origin[0] as usize..][..size[0] as usize])
+    }
+
+    /// The smallest part of `cell` that holds all its pixels that show, measured from its corner.
+    pub(super) fn visible_part(&self, cell: Cell) -> Option<Cell> {
+        let mut known = self.visible.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry(cell).or_insert_with(|| self.find_visible_part(cell))
+    }
+
+    fn find_visible_part(&self, cell: Cell) -> Option<Cell> {
+        let shows = |pixel: &[u8; 4]| pixel[3] >= MIN_ALPHA;
+        let spans = (0..).zip(self.rows(cell)).filter_map(|(y, row)| {
+            Some([row.iter().position(shows)? as u32, y, row.iter().rposition(shows)? as u32, y])
+        });
+        let [left, top, right, bottom] = spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])?;
+        Some(Cell { origin: [left, top], size: [right - left + 1, bottom - top + 1] })
     }
 
     /// Whether any clone of it exists.

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Blend, Color, Content, Picture, Quad, quad::is_halfway};
+use super::{Blend, Color, Content, Picture, Quad, quad::is_halfway, tag::Tag};
 use crate::{label::Label, limits::LimitError, stack};
 
 /// A picture's quads in drawing order, in the picture's coordinates. Keep one and refill it.
@@ -142,7 +142,7 @@ impl DrawList {
                     }));
                 }
             }
-            Content::Anchor { .. } => {}
+            Content::Anchor { .. } | Content::Placed { tag: Some(Tag::Hidden), .. } => {}
             Content::Stack(pictures) => {
                 for (index, picture) in (0..).zip(pictures) {
                     self.append(picture, self.in_stack(context, picture, index));

@@ -16,6 +16,7 @@ mod slot;
 mod stack;
 mod tag;
 mod texture;
+mod visible;
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Marks on parts of a picture. They change nothing that is drawn, and let a recorder follow each part by itself.
+//! Marks on parts of a picture. They change no pixel, and let a recorder follow each part by itself, or leave it out.
 
 use std::sync::Arc;
 
@@ -13,6 +13,8 @@ pub(super) enum Tag {
     Branch {
         is_settled: bool,
     },
+    /// It is clear at every instant, so its quads need not be listed.
+    Hidden,
 }
 
 /// A stretch of what a pen has drawn.
@@ -39,11 +41,16 @@ impl Picture {
     }
 
     pub(crate) fn of_branch(parts: Vec<Self>, is_settled: bool) -> Self {
-        Self::stack(parts).tagged(Tag::Branch { is_settled })
+        Self::stack(parts).tagged(Tag::Branch { is_settled }, Color::WHITE)
     }
 
     pub(crate) fn into_particle(self, number: u32) -> Self {
-        self.tagged(Tag::Particle(number))
+        self.tagged(Tag::Particle(number), Color::WHITE)
+    }
+
+    /// The picture with nothing drawn. It keeps its frame and its anchors.
+    pub(crate) fn hidden(self) -> Self {
+        self.tagged(Tag::Hidden, Color::WHITE.faded(0.0))
     }
 
     pub(super) fn particle(&self) -> Option<u32> {
@@ -51,8 +58,8 @@ impl Picture {
         Some(number)
     }
 
-    fn tagged(self, own: Tag) -> Self {
-        let mut placed = self.placed(Affine::IDENTITY, Color::WHITE);
+    fn tagged(self, own: Tag, tint: Color) -> Self {
+        let mut placed = self.placed(Affine::IDENTITY, tint);
         // It is new, so nothing shares it yet.
         if let Some(part) = placed.part.as_mut().and_then(Arc::get_mut)
             && let Content::Placed { tag, .. } = &mut part.content

@@ -64,6 +64,12 @@ pub enum Meaning {
     Last,
     /// Pictures that the node shows together and does nothing else to.
     Layers,
+    /// A picture that the node gives another look, and leaves where it is.
+    Restyled,
+    /// A toggle that keeps the node's picture from being drawn.
+    Hidden,
+    /// The width and height of a shape that is neither a rectangle nor an ellipse.
+    Size,
 }
 
 /// Why a script or a group cannot give its port a meaning.
