@@ -6,16 +6,16 @@ use std::{
 };
 
 use flipwire_graph::{
-    Cancel, Color, Compiled, Document, DrawList, Node, Paint, Picture, Placement, Quad, Registry,
-    SampleError, Sampler, Value, Wire,
-    kurbo::{Affine, Point, Vec2},
+    Cancel, Color, Compiled, Document, DrawList, Node, Paint, Picture, Quad, SampleError, Sampler, Time,
+    Value, Wire,
+    kurbo::{Point, Vec2},
 };
 
 use super::clip::PreviewClip;
-use crate::editor::project::{clock, edits::keys::Now, meanings::Meanings};
+use crate::editor::project::{clock, edits::keys::Now, meanings::Meanings, scene::Stage};
 
-/// Ends the search in a group that contains itself.
-const MAX_PREFIX: usize = 200;
+/// Beside the subject, the values of this many nodes with handles are worked out, so that a drag can begin on any.
+const MAX_POSED_NODES: usize = 256;
 const TRAIL_POINTS: usize = 150;
 /// How many frames away each onion skin is, and its tint.
 const SKINS: [(isize, [f32; 4]); 4] = [
@@ -53,7 +53,7 @@ pub(crate) struct SampledFrame {
     pub(crate) list: DrawList,
     pub(crate) own_quads: usize,
     pub(crate) now: Now,
-    /// The numbers and vec2s that are wired into the subject or come out of it, by wire.
+    /// The numbers and vec2s that are wired into the subject and the nodes with handles, or come out of them, by wire.
     pub(crate) values: HashMap<String, Vec2>,
     /// Where the subject is, over the whole clip.
     pub(crate) trail: Arc<[Point]>,
@@ -83,7 +83,13 @@ impl SampledFrame {
             local.extend(clock::local_times(document, compiled, subject.id(), at));
         }
         let now = Now { seconds: options.seconds, fps: clip.fps, local: local.into() };
-        let values = subject.map(|node| values_round(node, compiled, &now, &mut sampler)).unwrap_or_default();
+        let registry = compiled.registry();
+        let is_posed = |node: &Node<'_>| {
+            now.local.contains_key(node.id())
+                && (registry.has_handles(*node) || registry.size_port(*node).is_some())
+        };
+        let posed = subject.into_iter().chain(document.nodes().filter(is_posed).take(MAX_POSED_NODES));
+        let values = posed.flat_map(|node| values_round(node, compiled, &now, &mut sampler)).collect();
         let is_same = |last: &&Self| {
             Arc::ptr_eq(&last.request.clip, clip)
                 && (last.request.options.trail, &last.request.options.subject)
@@ -94,14 +100,15 @@ impl SampledFrame {
         Ok(Self { request, picture, list, own_quads, now, values, trail })
     }
 
-    pub(crate) fn placement(&self, document: &Document, node: Node<'_>) -> Option<Placement> {
-        placement(
-            &self.picture,
-            &self.request.options.prefix,
+    /// Where the nodes of `document`, which may be newer than the frame, lie in it.
+    pub(crate) fn stage<'a>(&'a self, document: &'a Document) -> Stage<'a> {
+        Stage {
+            picture: &self.picture,
+            prefix: &self.request.options.prefix,
             document,
-            self.request.compiled.registry(),
-            node,
-        )
+            registry: self.request.compiled.registry(),
+            values: &self.values,
+        }
     }
 }
 
@@ -124,40 +131,6 @@ fn values_round(
         }
     };
     node.wires().map(|(_, wire)| wire.to_string()).chain(outputs).filter_map(value).collect()
-}
-
-/// A time node or a group only hands a picture on, which goes by the name of the node that made it.
-fn placement(
-    picture: &Picture,
-    prefix: &str,
-    document: &Document,
-    registry: &Registry,
-    node: Node<'_>,
-) -> Option<Placement> {
-    let handed_on = |node: &Node<'_>| {
-        let port = registry.spec_of(*node)?.through_port(*node)?;
-        document.node(Wire::from_json(node.input(&port.name)?)?.node)
-    };
-    let chain = std::iter::successors(Some(node), handed_on);
-    let of_maker = |maker: Node<'_>| match maker.group().and_then(|name| document.group(name)) {
-        Some(group) if prefix.len() < MAX_PREFIX => placement(
-            picture,
-            &format!("{prefix}{}/", maker.id()),
-            &group,
-            registry,
-            group.node(group.outputs().next()?.1?.node)?,
-        )
-        .map(|found| (found, false)),
-        _ => picture
-            .placement_of(&format!("{prefix}{}", maker.id()))
-            .map(|found| (found, maker.id() == node.id())),
-    };
-    let (mut found, is_own) = chain.take(16).find_map(of_maker)?;
-    if !is_own {
-        found.frame = found.own.transform_rect_bbox(found.frame);
-        found.own = Affine::IDENTITY;
-    }
-    Some(found)
 }
 
 /// Only what has moved or changed leaves a skin, so that a backdrop does not cover the rest.
@@ -199,14 +172,11 @@ fn trail(
         return Arc::default();
     };
     let instants = clip.frames.iter().step_by(clip.frames.len().div_ceil(TRAIL_POINTS));
-    let placements = instants.filter_map(|at| {
-        placement(
-            &sampler.sample(&clip.anim, *at).ok()?,
-            &options.prefix,
-            document,
-            compiled.registry(),
-            subject,
-        )
-    });
-    placements.map(|placement| placement.parent * placement.own * placement.frame.center()).collect()
+    let middle = |at: &Time| {
+        let picture = &sampler.sample(&clip.anim, *at).ok()?;
+        let registry = compiled.registry();
+        let stage = Stage { picture, prefix: &options.prefix, document, registry, values: &HashMap::new() };
+        stage.find(subject.id()).map(|shown| shown.space() * shown.frame.center())
+    };
+    instants.filter_map(middle).collect()
 }

@@ -25,6 +25,12 @@ pub(crate) trait Meanings {
         self.spec_of(node).is_some_and(NodeSpec::places)
     }
 
+    /// The name of the port that holds a shape's width and height.
+    fn size_port(&self, node: Node<'_>) -> Option<&str> {
+        let sizes = [Meaning::BoxSize, Meaning::OvalSize, Meaning::Size];
+        sizes.into_iter().find_map(|meaning| self.port_that_means(node, meaning))
+    }
+
     fn has_handles(&self, node: Node<'_>) -> bool {
         self.spec_of(node).is_some_and(NodeSpec::has_handles)
     }

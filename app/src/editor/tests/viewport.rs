@@ -33,7 +33,7 @@ fn under_a_parent(mut nodes: Json) -> User {
 #[test]
 fn a_click_selects_and_handles_move_turn_and_scale_under_a_parent() {
     let mut user = under_a_parent(
-        json!({ "box": ["rect", { "size": 20 }], "inner": ["transform", { "clip": "@box", "position": [10, 0] }] }),
+        json!({ "box": ["shape", { "path": "M-10 -10 H10 V10 H-10 Z" }], "inner": ["transform", { "clip": "@box", "position": [10, 0] }] }),
     );
     let inside = user.on_canvas(8.0, -12.0);
     let mut picks = |at: Pos2| {

@@ -2,19 +2,70 @@
 
 use eframe::egui::Key;
 
-use super::{Command, Entry, PLAIN};
-use crate::editor::project::session::Session;
+use super::{CTRL, Command::Scene, Entry, PLAIN, SHIFT};
+use crate::editor::project::{scene::Shift, session::Session};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum SceneCommand {
-    Draw,
+    /// Picks a tool up, or puts it down again.
+    Tool(ViewportTool),
+    Snap,
+    /// Acts on the selected layers.
+    Layers(LayerCommand),
 }
 
-pub(super) const MENU: &[Entry] =
-    &[(Command::Scene(SceneCommand::Draw), "Draw handwriting", Some((PLAIN, Key::D)))];
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ViewportTool {
+    Turn,
+    Pivot,
+    Pen,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum LayerCommand {
+    Shift(Shift),
+    /// Makes them children of the one that was selected last.
+    Parent,
+    Unparent,
+    Hide,
+    Lock,
+    Rename,
+    Duplicate,
+    Delete,
+}
+
+const fn tool(tool: ViewportTool, label: &'static str, key: Key) -> Entry {
+    (Scene(SceneCommand::Tool(tool)), label, Some((PLAIN, key)))
+}
+
+const fn layers(command: LayerCommand) -> super::Command {
+    Scene(SceneCommand::Layers(command))
+}
+
+pub(crate) const MENU: &[Entry] = &[
+    tool(ViewportTool::Turn, "Turn parts", Key::R),
+    tool(ViewportTool::Pivot, "Set pivots", Key::P),
+    tool(ViewportTool::Pen, "Draw handwriting", Key::D),
+    (Scene(SceneCommand::Snap), "Toggle snapping", Some((PLAIN, Key::G))),
+    (layers(LayerCommand::Parent), "-Parent to the last selected", Some((SHIFT, Key::P))),
+    (layers(LayerCommand::Unparent), "Unparent", Some((SHIFT, Key::U))),
+    (layers(LayerCommand::Shift(Shift::ToFront)), "-Bring to the front", None),
+    (layers(LayerCommand::Shift(Shift::Forward)), "Bring forward", Some((CTRL, Key::CloseBracket))),
+    (layers(LayerCommand::Shift(Shift::Backward)), "Send backward", Some((CTRL, Key::OpenBracket))),
+    (layers(LayerCommand::Shift(Shift::ToBack)), "Send to the back", None),
+    (layers(LayerCommand::Hide), "-Hide or show", Some((PLAIN, Key::H))),
+    (layers(LayerCommand::Lock), "Lock or unlock", Some((SHIFT, Key::H))),
+    (layers(LayerCommand::Rename), "-Rename layer", None),
+    (layers(LayerCommand::Duplicate), "Duplicate layer", None),
+    (layers(LayerCommand::Delete), "Delete layer", None),
+];
 
 impl SceneCommand {
-    pub(super) fn is_enabled(&self, _: &Session) -> bool {
-        true
+    pub(super) fn is_enabled(&self, session: &Session) -> bool {
+        match self {
+            Self::Tool(_) | Self::Snap => true,
+            Self::Layers(LayerCommand::Parent) => session.selection().len() > 1,
+            Self::Layers(_) => session.selected().is_some(),
+        }
     }
 }

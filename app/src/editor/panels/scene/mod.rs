@@ -1,21 +1,294 @@
 //! The tree of what is drawn.
 
-use eframe::egui::Ui;
+mod actions;
+mod landing;
+mod row;
 
-use super::{commands::PendingCommand, widgets::thumbnail::Thumbnails};
-use crate::editor::{preview::player::Player, project::session::Session};
+use std::{collections::HashSet, rc::Rc};
+
+use eframe::egui::{self, Key, Rect, RichText, Sense, Ui, vec2};
+
+use self::{
+    actions::Arranger,
+    landing::Landing,
+    row::{Look, Row, RowAction},
+};
+use super::{
+    commands::{
+        self, Command, PendingCommand,
+        scene::{LayerCommand, MENU, SceneCommand},
+    },
+    widgets,
+};
+use crate::editor::{
+    preview::player::Player,
+    project::{
+        scene::{self, Tree, TreeCache},
+        session::Session,
+    },
+};
 
 #[derive(Default)]
-pub(crate) struct SceneTree {}
+pub(crate) struct SceneTree {
+    tree: TreeCache,
+    /// The names of the layers whose children are out of sight.
+    folded: HashSet<String>,
+    /// The selection that the rows last showed.
+    followed: Vec<String>,
+    /// What was selected after the pointer last acted here.
+    made: Vec<String>,
+    /// The layers that are being dragged.
+    dragged: Vec<usize>,
+    renaming: Option<Renaming>,
+}
+
+struct Renaming {
+    layer: usize,
+    /// Its name when the typing began. If that changes, so has the tree.
+    old: String,
+    text: String,
+    has_begun: bool,
+}
 
 impl SceneTree {
     pub(crate) fn show(
         &mut self,
-        _: &mut Ui,
-        _: &mut Session,
-        _: &mut Player,
-        _: &Thumbnails,
-        _: &mut PendingCommand,
+        ui: &mut Ui,
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
     ) {
+        let tree = self.tree(session, player);
+        self.dragged.retain(|index| *index < tree.layers.len());
+        self.renaming.take_if(|renaming| {
+            tree.layers.get(renaming.layer).is_none_or(|layer| layer.name != renaming.old)
+        });
+        if tree.layers.is_empty() {
+            let text = "Drop art on the window, and its layers show here.";
+            return widgets::hint(ui.painter(), ui.max_rect(), text);
+        }
+        let revealed = self.follow_selection(&tree, session);
+        let is_unfolded = |index: &usize| {
+            tree.lineage(*index).skip(1).all(|outer| !self.folded.contains(&tree.layers[outer].name))
+        };
+        let rows: Vec<usize> = (0..tree.layers.len()).filter(is_unfolded).collect();
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let (list, _) = ui.allocate_exact_size(
+                vec2(ui.available_width(), row::HEIGHT * rows.len() as f32),
+                Sense::hover(),
+            );
+            let rows: Vec<Row<'_>> =
+                (0_u16..).zip(rows).map(|(line, index)| Row::new(&tree, index, list, line)).collect();
+            if let Some(row) = rows.iter().find(|row| Some(row.index) == revealed) {
+                ui.scroll_to_rect(row.area, None);
+            }
+            self.show_space_below(ui, &tree, session);
+            self.show_rows(ui, &rows, session, player, pending);
+            self.follow_drag(ui, &rows, session, player);
+        });
     }
+
+    /// Whether the selection was made here, and so is one of layers and not of nodes.
+    pub(crate) fn has_made_selection(&self, session: &Session) -> bool {
+        self.made == session.selection()
+    }
+
+    pub(crate) fn has_selected_layers(&mut self, session: &Session, player: &Player) -> bool {
+        !self.tree(session, player).things_of(session.selection()).is_empty()
+    }
+
+    pub(crate) fn perform(&mut self, command: LayerCommand, session: &mut Session, player: &mut Player) {
+        let tree = self.tree(session, player);
+        let things = tree.things_of(session.selection());
+        match things.last() {
+            None => session.fail("Select a layer first, in the Scene panel or the viewport."),
+            Some(last) if command == LayerCommand::Rename => self.start_renaming(&tree, *last),
+            Some(_) => Arranger { tree: &tree, session, player }.perform(command, &things),
+        }
+        self.made = session.selection().to_vec();
+    }
+
+    fn tree(&mut self, session: &Session, player: &Player) -> Rc<Tree> {
+        self.tree.get(session, player.compiled.as_ref(), player.output.as_deref())
+    }
+
+    /// Unfolds the way to a layer that was selected elsewhere, and gives it.
+    fn follow_selection(&mut self, tree: &Tree, session: &Session) -> Option<usize> {
+        if self.followed == session.selection() {
+            return None;
+        }
+        self.followed = session.selection().to_vec();
+        let row = tree.row_of(session.selected()?).filter(|_| !self.has_made_selection(session))?;
+        self.unfold_to(tree, row);
+        Some(row)
+    }
+
+    /// It says what the rows cannot, and a click on it selects nothing.
+    fn show_space_below(&self, ui: &mut Ui, tree: &Tree, session: &mut Session) {
+        let space = Rect::from_min_max(ui.cursor().min, ui.clip_rect().max);
+        if space.is_positive() && ui.interact(space, ui.id().with("below"), Sense::click()).clicked() {
+            session.select([]);
+        }
+        let is_flat = tree.layers.len() > 1 && tree.layers.iter().all(|layer| layer.parent.is_none());
+        let note = match (tree.is_cut_short, is_flat) {
+            (true, _) => "More layers than these are past the limit of this list.",
+            (_, true) => "Drag a layer onto another to make it follow that one.",
+            _ => return ui.add_space(row::HEIGHT / 2.0),
+        };
+        egui::Frame::new().inner_margin(8).show(ui, |ui| ui.label(RichText::new(note).size(11.5).weak()));
+    }
+
+    fn show_rows(
+        &mut self,
+        ui: &mut Ui,
+        rows: &[Row<'_>],
+        session: &mut Session,
+        player: &mut Player,
+        pending: &mut PendingCommand,
+    ) {
+        let seen = ui.clip_rect();
+        let selection = session.selection().to_vec();
+        for row in rows.iter().filter(|row| seen.intersects(row.area)) {
+            let tree = row.tree;
+            let look = Look {
+                is_selected: selection.iter().any(|id| tree.row_of(id) == Some(row.index)),
+                is_folded: self.folded.contains(&row.layer().name),
+                shows_name: self.renaming.as_ref().is_none_or(|renaming| renaming.layer != row.index),
+            };
+            let (response, action) = row.show(ui, look);
+            match action {
+                Some(RowAction::Fold) => self.toggle_fold(&row.layer().name),
+                Some(RowAction::Switch(command)) => {
+                    Arranger { tree, session, player }.perform(command, &[row.index])
+                }
+                None if response.double_clicked() => self.start_renaming(tree, tree.thing(row.index)),
+                None if response.clicked() => {
+                    self.click(ui, rows, row, session);
+                    pending.request(Command::Reveal);
+                }
+                None => {}
+            }
+            let starts_drag = response.drag_started_by(egui::PointerButton::Primary);
+            if (starts_drag || response.secondary_clicked()) && !look.is_selected {
+                session.select([row.layer().main_node().to_owned()]);
+            }
+            if starts_drag {
+                let selected = tree.outermost(&tree.things_of(session.selection()));
+                self.dragged = if selected.contains(&row.index) { selected } else { vec![row.index] };
+            }
+            if starts_drag || response.secondary_clicked() {
+                self.made = session.selection().to_vec();
+            }
+            response.context_menu(|ui| menu(ui, row, session, pending));
+            self.show_name_field(ui, row, session);
+        }
+    }
+
+    fn toggle_fold(&mut self, name: &str) {
+        if !self.folded.remove(name) {
+            self.folded.insert(name.to_owned());
+        }
+    }
+
+    /// Brings a layer into sight.
+    fn unfold_to(&mut self, tree: &Tree, layer: usize) {
+        for outer in tree.lineage(layer).skip(1) {
+            self.folded.remove(&tree.layers[outer].name);
+        }
+    }
+
+    /// Ctrl adds a row or takes it away, and Shift adds all from the last that was selected.
+    fn click(&mut self, ui: &Ui, rows: &[Row<'_>], row: &Row<'_>, session: &mut Session) {
+        let tree = row.tree;
+        let modifiers = ui.input(|input| input.modifiers);
+        let line_of = |index: usize| rows.iter().position(|row| row.index == index);
+        let last = session.selected().and_then(|id| line_of(tree.row_of(id)?));
+        let clicked = row.layer().main_node().to_owned();
+        let mut selection = if modifiers.any() { session.selection().to_vec() } else { Vec::new() };
+        let was_selected = selection.extract_if(.., |id| tree.row_of(id) == Some(row.index)).count() > 0;
+        if let Some((last, line)) = last.zip(line_of(row.index)).filter(|_| modifiers.shift) {
+            for between in rows[last.min(line)..=last.max(line)].iter().filter(|row| !row.layer().is_own_art)
+            {
+                let id = between.layer().main_node().to_owned();
+                if id != clicked && !selection.contains(&id) {
+                    selection.push(id);
+                }
+            }
+        }
+        selection.extend((modifiers.shift || !was_selected).then_some(clicked));
+        session.select(selection);
+        self.made = session.selection().to_vec();
+    }
+
+    fn start_renaming(&mut self, tree: &Tree, layer: usize) {
+        let name = &tree.layers[layer].name;
+        self.unfold_to(tree, layer);
+        self.renaming = Some(Renaming { layer, old: name.clone(), text: name.clone(), has_begun: false });
+    }
+
+    fn show_name_field(&mut self, ui: &mut Ui, row: &Row<'_>, session: &mut Session) {
+        let Some(renaming) = self.renaming.as_mut().filter(|renaming| renaming.layer == row.index) else {
+            return;
+        };
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("name").max_rect(row.name_area()));
+        let mut field = egui::TextEdit::singleline(&mut renaming.text).desired_width(f32::INFINITY).show(ui);
+        let response = field.response.response.clone();
+        widgets::name(&response, "Layer name");
+        if !std::mem::replace(&mut renaming.has_begun, true) {
+            response.request_focus();
+            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+            field.state.store(ui.ctx(), response.id);
+        } else if !response.has_focus() {
+            if !ui.input(|input| input.key_pressed(Key::Escape)) {
+                scene::rename(session, row.tree, row.index, renaming.text.trim());
+                self.made = session.selection().to_vec();
+            }
+            self.renaming = None;
+        }
+    }
+
+    /// Shows where the dragged layers would go, and puts them there when they are let go.
+    fn follow_drag(&mut self, ui: &Ui, rows: &[Row<'_>], session: &mut Session, player: &mut Player) {
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.dragged.clear();
+        }
+        let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|_| !self.dragged.is_empty());
+        let Some((pointer, first)) = pointer.zip(rows.first()) else { return self.dragged.clear() };
+        let target = Landing::at(rows, &self.dragged, pointer)
+            .filter(|_| ui.clip_rect().expand(row::HEIGHT).contains(pointer));
+        if ui.input(|input| input.pointer.primary_down()) {
+            landing::scroll_at_edges(ui, pointer);
+            return landing::paint(ui, first.tree, &self.dragged, target.as_ref(), pointer);
+        }
+        let dragged = std::mem::take(&mut self.dragged);
+        if let Some(Landing { place, .. }) = target {
+            Arranger { tree: first.tree, session, player }.move_to(&dragged, place);
+            if let Some(parent) = place.parent {
+                self.folded.remove(&first.tree.layers[parent].name);
+            }
+            self.made = session.selection().to_vec();
+        }
+    }
+}
+
+/// The commands for layers, and the way to each of the row's nodes.
+fn menu(ui: &mut Ui, row: &Row<'_>, session: &Session, pending: &mut PendingCommand) {
+    let entries =
+        MENU.iter().filter(|(command, ..)| matches!(command, Command::Scene(SceneCommand::Layers(_))));
+    for (line, entry) in entries.enumerate() {
+        if line > 0 && entry.1.starts_with('-') {
+            ui.separator();
+        }
+        commands::button(ui, entry, session, pending);
+    }
+    ui.separator();
+    ui.menu_button("Inspect", |ui| {
+        let tree = row.tree;
+        let own_art = tree.own_art(row.index).map(|art| &tree.layers[art].nodes);
+        for id in row.layer().nodes.iter().chain(own_art.into_iter().flatten()) {
+            if ui.button(id).clicked() {
+                pending.request(Command::GoTo(id.clone()));
+            }
+        }
+    });
 }

@@ -1,38 +1,75 @@
 //! Gives the viewport's tools what they work on.
 
+use std::collections::HashMap;
+
 use eframe::egui::{Response, Ui};
-use flipwire_graph::{Document, Node, Type};
+use flipwire_graph::{Document, Node, Picture, Type};
 
 use super::{
     Overlays, Viewport,
     canvas::Projection,
-    gizmo,
     handle::Scene,
-    tools::{Pen, ToolContext},
+    tools::{self, Pen, Piece, Pivot, ToolContext, Turn},
 };
 use crate::editor::{
-    panels::commands::{self, Command, PendingCommand, scene::SceneCommand},
+    panels::commands::{
+        self, Command, PendingCommand,
+        scene::{SceneCommand, ViewportTool},
+    },
     preview::{player::Player, sampled_frame::PreviewOptions},
-    project::{edits::wiring, session::Session},
+    project::{
+        edits::wiring,
+        scene::{ClipEdit, Stage},
+        session::Session,
+    },
 };
+
+const TOOL_BUTTONS: [(ViewportTool, &str, &str); 3] = [
+    (ViewportTool::Turn, "Turn", "Drag any part to turn it about its pivot"),
+    (ViewportTool::Pivot, "Pivot", "Click each part where it should turn"),
+    (ViewportTool::Pen, "Draw", "Draw handwriting, at your own pace"),
+];
 
 /// The picture node whose handles show: the selected one, or the first that a selected value leads to.
 fn subject<'a>(document: &'a Document, session: &Session, player: &Player) -> Option<Node<'a>> {
+    let compiled = player.compiled.as_deref();
     let is_picture = |node: &Node<'_>| {
-        wiring::carried(node.id(), document, player.compiled.as_deref())
-            .iter()
-            .all(|(ty, _)| *ty == Type::Picture)
+        wiring::carried(node.id(), document, compiled).iter().all(|(ty, _)| *ty == Type::Picture)
     };
     let reader = |node: &Node<'a>| document.node(session.readers(node.id()).first()?);
+    let playing = document.outputs().find(|(name, _)| Some(*name) == player.output.as_deref());
+    let end = playing.and_then(|(_, wire)| Some(wire?.node));
     std::iter::successors(document.node(session.selected()?), reader)
         .take(16)
         .find(is_picture)
-        .map(|node| gizmo::owner(document, wiring::registry(player.compiled.as_deref()), session, node))
+        .map(|node| tools::owner(document, wiring::registry(compiled), session, end, node))
 }
 
 impl Viewport {
-    pub(crate) fn toggle_pen(&mut self) {
-        self.tools.toggle::<Pen>();
+    /// Picks a tool up, or puts it down again.
+    pub(crate) fn toggle_tool(&mut self, tool: ViewportTool) {
+        match tool {
+            ViewportTool::Turn => self.tools.toggle::<Turn>(),
+            ViewportTool::Pivot => self.tools.toggle::<Pivot>(),
+            ViewportTool::Pen => self.tools.toggle::<Pen>(),
+        }
+    }
+
+    fn is_picked(&self, tool: ViewportTool) -> bool {
+        match tool {
+            ViewportTool::Turn => self.tools.is_picked::<Turn>(),
+            ViewportTool::Pivot => self.tools.is_picked::<Pivot>(),
+            ViewportTool::Pen => self.tools.is_picked::<Pen>(),
+        }
+    }
+
+    pub(crate) fn toggle_snapping(&mut self) {
+        self.tools.snaps ^= true;
+    }
+
+    /// Whether the selection was made here, and so is one of things and not of nodes.
+    pub(crate) fn has_made_selection(&self, session: &Session) -> bool {
+        self.tools.selection == session.selection() && self.tools.remove_hovered.is_none()
     }
 
     /// Whether a tool such as the pen is picked up.
@@ -60,7 +97,9 @@ impl Viewport {
 
     /// Whether there was a point under the pointer to remove.
     pub(crate) fn remove_point(&mut self, session: &mut Session) -> bool {
-        self.tools.remove_hovered.take().map(|remove| session.edit(|document| remove(document))).is_some()
+        let Some((clip, remove)) = self.tools.remove_hovered.take() else { return false };
+        clip.edit(session, |document| remove(document).map(|()| Vec::new()));
+        true
     }
 
     /// Called every frame, as the viewport may not be shown to find that the pointer has left.
@@ -81,15 +120,34 @@ impl Viewport {
         let compiled = player.compiled.clone();
         let sampled = player.sampled.clone();
         let now = player.now();
-        let scene = compiled.as_deref().map(|compiled| Scene {
+        let registry = wiring::registry(compiled.as_deref());
+        // A node that shows alone lies in no layer.
+        let output = player.output.as_deref().filter(|_| session.solo.is_none());
+        let tree = self.tools.tree.get(session, compiled.as_ref(), output);
+        let clip = ClipEdit::new(session, output, registry);
+        let blank = Stage {
+            picture: &Picture::default(),
+            prefix: "",
             document: &document,
-            compiled,
-            sampled: sampled.as_deref(),
-            now: &now,
-            selected: session.selected().and_then(|id| document.node(id)),
-            subject: subject(&document, session, player),
-            projection,
-            painter: ui.painter(),
+            registry,
+            values: &HashMap::new(),
+        };
+        let is_open = |node: &Node<'_>| tree.row_of(node.id()).is_none_or(|row| !tree.is_locked(row));
+        let scene = compiled.as_deref().map(|compiled| {
+            let scene = Scene {
+                document: &document,
+                compiled,
+                sampled: sampled.as_deref(),
+                stage: sampled.as_ref().map_or(blank, |sampled| sampled.stage(&document)),
+                tree: &tree,
+                now: &now,
+                selected: session.selected().and_then(|id| document.node(id)),
+                subject: subject(&document, session, player).filter(is_open),
+                pieces: Vec::new(),
+                projection,
+                painter: ui.painter(),
+            };
+            Scene { pieces: Piece::selected(&scene, session), ..scene }
         });
         self.tools.show(&mut ToolContext {
             ui,
@@ -99,14 +157,28 @@ impl Viewport {
             session,
             player,
             pending,
+            clip: &clip,
+            is_snapping: self.tools.snaps && !ui.input(|input| input.modifiers.command),
         });
     }
 
     pub(super) fn tool_buttons(&mut self, ui: &mut Ui) {
-        let keys = commands::shortcut(ui.ctx(), &Command::Scene(SceneCommand::Draw));
-        let button = ui.selectable_label(self.tools.is_picked::<Pen>(), "Draw");
-        if button.on_hover_text(format!("Draw handwriting, at your own pace ({keys})")).clicked() {
-            self.toggle_pen();
-        }
+        let hint = |ui: &Ui, text: &str, command| {
+            format!("{text} ({})", commands::shortcut(ui.ctx(), &Command::Scene(command)))
+        };
+        ui.scope(|ui| {
+            // The bar must fit a small window.
+            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().button_padding.x = 4.0;
+            for (tool, label, text) in TOOL_BUTTONS {
+                let button = ui.selectable_label(self.is_picked(tool), label);
+                if button.on_hover_text(hint(ui, text, SceneCommand::Tool(tool))).clicked() {
+                    self.toggle_tool(tool);
+                }
+            }
+            ui.add_space(4.0);
+            let text = "Snap to pixels, edges and middles. Hold Ctrl to drag freely";
+            ui.checkbox(&mut self.tools.snaps, "Snap").on_hover_text(hint(ui, text, SceneCommand::Snap));
+        });
     }
 }

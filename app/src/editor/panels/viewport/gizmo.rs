@@ -1,147 +1,200 @@
-//! The box that moves, rotates and scales a picture. One that has no `transform` gets one when it is dragged.
+//! The box that moves, rotates and scales what is selected.
 
 use flipwire_graph::{
-    Document, Meaning, Node, Placement, Registry,
+    Document, Meaning,
     kurbo::{Affine, Point, Rect, Vec2},
 };
 use serde_json::Value as Json;
 
-use super::handle::{Drag, Handle, HandleShape, Scene, turning};
+use super::{
+    handle::{Drag, Handle, HandleShape, Scene, turning},
+    tools::{Piece, Snap, corners},
+};
 use crate::editor::project::{
-    edits::{self, Refusal, keys, nodes},
+    edits::{self, EditResult},
     meanings::Meanings,
-    session::Session,
+    scene::scale_literal,
 };
 
 const ROTATE_ARM_POINTS: f64 = 22.0;
+const CORNERS: [&str; 4] = ["top left", "top right", "bottom right", "bottom left"];
+const SCALE_STEP: f64 = 0.01;
+/// What several things that turn or scale together have their values rounded to, so that they stay in line.
+const JOINT_STEP: f64 = 0.001;
+/// A pivot that is further than this share of the box from its middle counts as lying at one end.
+const OFF_CENTER: f64 = 0.15;
 
-pub(super) fn holds(scene: &Scene<'_>, node: Node<'_>, point: Point) -> bool {
-    scene
-        .placement(node)
-        .is_some_and(|Placement { parent, own, frame, .. }| frame.contains((parent * own).inverse() * point))
+pub(super) fn handles(scene: &Scene<'_>) -> Vec<Handle> {
+    let has_box = |piece: &Piece| {
+        let spec = scene.document.node(piece.mount.node()).and_then(|node| scene.registry().spec_of(node));
+        spec.is_none_or(|spec| spec.has_box)
+    };
+    let mut handles = match scene.pieces.as_slice() {
+        [only] if has_box(only) => of_one(scene, only),
+        [] | [_] => return Vec::new(),
+        several => of_several(scene, several),
+    };
+    handles.extend(mover(&scene.pieces));
+    handles
 }
 
-/// The node that the box acts on: a picture's own `transform` if it has one, and else the end of its loops, so
-/// that a new one's keys are not repeated with the picture's frames.
-pub(super) fn owner<'a>(
-    document: &'a Document,
-    registry: &Registry,
-    session: &Session,
-    node: Node<'a>,
-) -> Node<'a> {
-    let next = |node: &Node<'a>| {
-        let [only] = session.readers(node.id()) else { return None };
-        let only = document.node(only).filter(|_| !registry.has_handles(*node))?;
-        (registry.places(only) || registry.has_port_that_means(only, Meaning::Rounds)).then_some(only)
-    };
-    std::iter::successors(Some(node), next).take(16).last().unwrap_or(node)
+/// The upright box round several things.
+pub(super) fn bounds(pieces: &[Piece]) -> Option<Rect> {
+    pieces.iter().map(Piece::bounds).reduce(|a, b| a.union(b))
 }
 
-/// What dragging the picture itself does.
-pub(super) fn mover(scene: &Scene<'_>, node: Node<'_>) -> Option<Handle> {
-    let placement = scene.placement(node)?;
-    let step = scene.projection.step();
-    let start = position(scene, node, placement);
-    Some(handle(
-        scene,
-        node,
-        ("Move", Meaning::Position),
-        placement.parent * start,
-        HandleShape::Small,
-        move |drag| edits::pair(start.to_vec2() + drag.moved(placement.parent), step),
-    ))
+/// What dragging the things themselves does.
+pub(super) fn mover(pieces: &[Piece]) -> Option<Handle> {
+    let area = bounds(pieces)?;
+    let at = if let [only] = pieces { only.pivot() } else { area.center() };
+    let snap = Snap::of_things(pieces, area)?;
+    let is_alone = pieces.len() == 1;
+    let handle = setting("Move", at, HandleShape::Small, pieces, move |piece, drag| {
+        // Shift holds several things to one line of the picture, whatever their parents.
+        let together = Drag { to: drag.from + drag.moved(Affine::IDENTITY), ..drag };
+        let by = if is_alone { drag.moved(piece.parent) } else { together.way(piece.parent) };
+        vec![(Meaning::Position, edits::pair(piece.position().to_vec2() + by, drag.step))]
+    });
+    Some(handle.snapping(snap))
 }
 
-pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
-    let Some(placement @ Placement { parent, own, frame, .. }) =
-        scene.placement(node).filter(|_| scene.registry().spec_of(node).is_none_or(|spec| spec.has_box))
-    else {
-        return Vec::new();
-    };
-    let Rect { x0, y0, x1, y1 } = frame;
-    let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(|corner| parent * own * Point::from(corner));
-    scene.line(corners.into_iter().chain([corners[0]]));
-    let middle = position(scene, node, placement);
-    let degrees = own_value(scene, node, Meaning::Angle).map_or(0.0, |angle| angle.x);
-    let scale = own_value(scene, node, Meaning::Scale).unwrap_or(Vec2::splat(1.0));
-    // Measured in the parent's space, a drag stays right when the parent is mirrored or stretched.
-    let arms = move |drag: Drag, turn: f64| {
-        [drag.from, drag.to]
-            .map(|at| (Affine::rotate(turn) * (parent.inverse() * at - middle).to_point()).to_vec2())
-    };
+/// Turns a thing about its pivot.
+pub(super) fn turner(piece: &Piece, at: Point) -> Handle {
+    let turned = turning(piece.pose.degrees, piece.position(), piece.parent);
+    setting("Rotate", at, HandleShape::Round, std::slice::from_ref(piece), move |_, drag| {
+        vec![(Meaning::Angle, edits::tidy(turned(drag)))]
+    })
+}
 
-    let top = corners[0].midpoint(corners[1]);
-    let outwards = Some((top - corners[0].midpoint(corners[2])).normalize())
+fn of_one(scene: &Scene<'_>, piece: &Piece) -> Vec<Handle> {
+    piece.outline(scene);
+    let corner =
+        |index: usize| if piece.shape.is_some() { resizer(piece, index) } else { scaler(piece, index) };
+    let knob = knob(scene, piece.corners(), far_side(piece));
+    (0..CORNERS.len()).map(corner).chain([turner(piece, knob)]).collect()
+}
+
+/// The side of the box that lies away from the pivot, where a limb is easiest to swing. Sides count from the top.
+fn far_side(piece: &Piece) -> usize {
+    let away = piece.area.center() - piece.space.inverse() * piece.pivot();
+    let across = away.x / piece.area.width();
+    let down = away.y / piece.area.height();
+    if across.abs() > down.abs().max(OFF_CENTER) {
+        if across > 0.0 { 1 } else { 3 }
+    } else if down > OFF_CENTER {
+        2
+    } else {
+        0
+    }
+}
+
+/// Draws the arm that stands out from one side of a box, and gives its tip.
+fn knob(scene: &Scene<'_>, corners: [Point; 4], side: usize) -> Point {
+    let foot = corners[side].midpoint(corners[(side + 1) % corners.len()]);
+    let outwards = Some((foot - corners[0].midpoint(corners[2])).normalize())
         .filter(|way| way.is_finite())
         .unwrap_or(Vec2::new(0.0, -1.0));
-    let knob = top + outwards * ROTATE_ARM_POINTS * scene.projection.point_size();
-    scene.line([top, knob]);
-    let rotate = handle(
-        scene,
-        node,
-        ("Rotate", Meaning::Angle),
-        knob,
-        HandleShape::Round,
-        turning(degrees, middle, parent),
-    );
-    let scalers = ["top left", "top right", "bottom right", "bottom left"].into_iter().zip(corners).map(
-        |(name, corner)| {
-            handle(
-                scene,
-                node,
-                (&format!("Scale {name}"), Meaning::Scale),
-                corner,
-                HandleShape::Square,
-                move |drag| {
-                    let [from, to] = arms(drag, -degrees.to_radians());
-                    let finite = |ratio: f64| if ratio.is_finite() { ratio } else { 1.0 };
-                    let ratios = if drag.modifiers.shift {
-                        Vec2::new(to.x / from.x, to.y / from.y)
-                    } else {
-                        Vec2::splat(to.dot(from) / from.hypot2())
-                    };
-                    let scaled = Vec2::new(scale.x * finite(ratios.x), scale.y * finite(ratios.y));
-                    if scaled.x == scaled.y {
-                        edits::stepped(scaled.x, 0.01)
-                    } else {
-                        edits::pair(scaled, 0.01)
-                    }
-                },
-            )
-        },
-    );
-    scalers.chain([rotate]).chain(mover(scene, node)).collect()
+    let tip = foot + outwards * ROTATE_ARM_POINTS * scene.projection.point_size();
+    scene.line([foot, tip]);
+    tip
 }
 
-/// Where the node's pivot lies in its parent's space.
-fn position(scene: &Scene<'_>, node: Node<'_>, placement: Placement) -> Point {
-    placement.own * own_value(scene, node, Meaning::Pivot).unwrap_or_default().to_point()
+fn scaler(piece: &Piece, corner: usize) -> Handle {
+    let label = format!("Scale {}", CORNERS[corner]);
+    setting(&label, piece.corners()[corner], HandleShape::Square, std::slice::from_ref(piece), scaled)
 }
 
-/// What the box starts from, if it sets the node's own ports.
-fn own_value(scene: &Scene<'_>, node: Node<'_>, meaning: Meaning) -> Option<Vec2> {
-    scene.meant(node, meaning).filter(|_| scene.registry().places(node))
+/// Shift frees the proportions.
+fn scaled(piece: &Piece, drag: Drag) -> Vec<(Meaning, Json)> {
+    // Measured in the parent's space, a drag stays right when the parent is mirrored or stretched.
+    let unturn = Affine::rotate(-piece.pose.degrees.to_radians());
+    let arm = |at: Point| (unturn * (piece.parent.inverse() * at - piece.position()).to_point()).to_vec2();
+    let [from, to] = [drag.from, drag.to].map(arm);
+    let ratios = match drag.modifiers.shift {
+        true => Vec2::new(finite(to.x / from.x), finite(to.y / from.y)),
+        false => Vec2::splat(even_ratio(from, to)),
+    };
+    let scale = Vec2::new(piece.pose.scale.x * ratios.x, piece.pose.scale.y * ratios.y);
+    vec![(Meaning::Scale, scale_literal(scale, SCALE_STEP))]
 }
 
-fn handle(
-    scene: &Scene<'_>,
-    node: Node<'_>,
-    (label, meaning): (&str, Meaning),
+/// A shape's corner sets its size, so that its outline and its round corners stay as they are. With Alt it scales.
+fn resizer(piece: &Piece, corner: usize) -> Handle {
+    let at = piece.corners()[corner];
+    let arm = corners(piece.area)[corner].to_vec2();
+    let snap = Snap::of_corner(at, piece.layer);
+    let piece = piece.clone();
+    let drag = move |document: &mut Document, drag: Drag| {
+        let Some(shape) = piece.shape.as_ref().filter(|_| !drag.modifiers.alt) else {
+            return Ok(vec![piece.set(document, scaled(&piece, drag))?]);
+        };
+        let by = drag.way(piece.space);
+        let grown = |by: f64, arm: f64, side: f64| if arm.abs() > 1e-6 { by * side / arm } else { 0.0 };
+        let size = match drag.modifiers.shift {
+            true => shape.size * even_ratio(arm, arm + by),
+            false => {
+                shape.size
+                    + Vec2::new(
+                        grown(by.x, arm.x, piece.area.width()),
+                        grown(by.y, arm.y, piece.area.height()),
+                    )
+            }
+        };
+        let size = Vec2::new(size.x.abs().max(drag.step), size.y.abs().max(drag.step));
+        piece.resize(document, edits::pair(size, drag.step)).map(|()| Vec::new())
+    };
+    Handle::selecting(format!("Resize {}", CORNERS[corner]), at, HandleShape::Square, drag).snapping(snap)
+}
+
+/// Several things turn and scale about the middle of their box.
+fn of_several(scene: &Scene<'_>, pieces: &[Piece]) -> Vec<Handle> {
+    let Some(area) = bounds(pieces) else { return Vec::new() };
+    let middle = area.center();
+    let corners = corners(area);
+    pieces.iter().for_each(|piece| piece.outline(scene));
+    scene.line(corners.into_iter().chain([corners[0]]));
+    let carried = |piece: &Piece, change: Affine| {
+        let position = piece.parent.inverse() * (change * piece.pivot());
+        let position = if position.is_finite() { position } else { piece.position() };
+        (Meaning::Position, edits::pair(position.to_vec2(), JOINT_STEP))
+    };
+    let scaler = |(name, corner): (&str, Point)| {
+        setting(&format!("Scale {name}"), corner, HandleShape::Square, pieces, move |piece, drag| {
+            let ratio = (even_ratio(drag.from - middle, drag.to - middle) / SCALE_STEP).round() * SCALE_STEP;
+            let scale = scale_literal(piece.pose.scale * ratio, JOINT_STEP);
+            vec![carried(piece, Affine::scale_about(ratio, middle)), (Meaning::Scale, scale)]
+        })
+    };
+    let turned = turning(0.0, middle, Affine::IDENTITY);
+    let turner =
+        setting("Rotate", knob(scene, corners, 0), HandleShape::Round, pieces, move |piece, drag| {
+            let degrees = turned(drag);
+            let own = piece.pose.degrees + degrees * piece.parent.determinant().signum();
+            let change = Affine::rotate_about(degrees.to_radians(), middle);
+            vec![carried(piece, change), (Meaning::Angle, edits::stepped(own, JOINT_STEP))]
+        });
+    CORNERS.into_iter().zip(corners).map(scaler).chain([turner]).collect()
+}
+
+/// How much longer an arm has become, along the way that it pointed.
+fn even_ratio(from: Vec2, to: Vec2) -> f64 {
+    finite(to.dot(from) / from.hypot2())
+}
+
+fn finite(ratio: f64) -> f64 {
+    if ratio.is_finite() { ratio } else { 1.0 }
+}
+
+/// A handle that gives each piece's transform the `values` for a drag.
+fn setting(
+    label: &str,
     at: Point,
     shape: HandleShape,
-    value: impl Fn(Drag) -> Json + 'static,
+    pieces: &[Piece],
+    values: impl Fn(&Piece, Drag) -> Vec<(Meaning, Json)> + 'static,
 ) -> Handle {
-    let id = node.id().to_owned();
-    let places = scene.registry().places(node);
-    let now = scene.now.clone();
-    let registry = scene.registry().clone();
-    let drag = move |document: &mut Document, drag: Drag| {
-        let added =
-            if places { None } else { Some(nodes::add_after(document, &id, "transform", &registry)?) };
-        let placer = added.as_ref().unwrap_or(&id);
-        let port = document.node(placer).and_then(|node| registry.port_that_means(node, meaning));
-        keys::assign(document, &registry, placer, port.ok_or(Refusal::NodeGone)?, value(drag), &now)
-            .map(|()| added)
-    };
-    Handle { label: label.to_owned(), at, shape, drag: Box::new(drag), remove: None }
+    let pieces = pieces.to_vec();
+    Handle::selecting(label, at, shape, move |document: &mut Document, drag| -> EditResult<Vec<String>> {
+        pieces.iter().map(|piece| piece.set(document, values(piece, drag))).collect()
+    })
 }

@@ -5,12 +5,15 @@ use eframe::egui::{
     Vec2 as Points,
 };
 use flipwire_graph::{
-    Compiled, Document, Meaning, Node, Placement, Registry, Wire,
+    Compiled, Document, Node, Registry,
     kurbo::{Affine, BezPath, ParamCurve, Point, Vec2},
 };
 use serde_json::Value as Json;
 
-use super::canvas::Projection;
+use super::{
+    canvas::Projection,
+    tools::{Piece, Snap},
+};
 use crate::editor::{
     panels::theme,
     preview::sampled_frame::SampledFrame,
@@ -19,15 +22,15 @@ use crate::editor::{
             self, EditResult,
             keys::{self, Now},
         },
-        meanings::Meanings,
+        scene::{Stage, Tree},
     },
 };
 
 const REACH_POINTS: f32 = 14.0;
 const MAX_TRACED_SEGMENTS: usize = 400;
 
-/// Applied to the document as it was when the drag began. It returns any node that it had to add.
-type DragFn = dyn Fn(&mut Document, Drag) -> EditResult<Option<String>>;
+/// Applied to the document as it was when the drag began. It returns the nodes to select, if it may have added some.
+type DragFn = dyn Fn(&mut Document, Drag) -> EditResult<Vec<String>>;
 pub(super) type RemoveFn = dyn Fn(&mut Document) -> EditResult;
 
 pub(super) struct Handle {
@@ -36,6 +39,7 @@ pub(super) struct Handle {
     pub(super) shape: HandleShape,
     pub(super) drag: Box<DragFn>,
     pub(super) remove: Option<Box<RemoveFn>>,
+    pub(super) snap: Option<Snap>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +47,7 @@ pub(super) enum HandleShape {
     Square,
     Round,
     Small,
+    Pivot,
 }
 
 /// In the picture's coordinates.
@@ -51,6 +56,8 @@ pub(super) struct Drag {
     pub(super) from: Point,
     pub(super) to: Point,
     pub(super) modifiers: Modifiers,
+    /// What places are rounded to.
+    pub(super) step: f64,
 }
 
 /// What handles are worked out from.
@@ -58,29 +65,38 @@ pub(super) struct Scene<'a> {
     pub(super) document: &'a Document,
     pub(super) compiled: &'a Compiled,
     pub(super) sampled: Option<&'a SampledFrame>,
+    pub(super) stage: Stage<'a>,
+    pub(super) tree: &'a Tree,
     pub(super) now: &'a Now,
     pub(super) selected: Option<Node<'a>>,
     /// The picture node whose handles show.
     pub(super) subject: Option<Node<'a>>,
+    /// The selected things that can be moved, of which none lies inside another.
+    pub(super) pieces: Vec<Piece>,
     pub(super) projection: Projection,
     pub(super) painter: &'a Painter,
 }
 
 impl Drag {
-    /// How far it has gone in the space that `to_scene` leads out of. Shift keeps it level or upright.
-    pub(super) fn moved(self, to_scene: Affine) -> Vec2 {
+    /// How far it has gone in the space that `to_scene` leads out of.
+    pub(super) fn way(self, to_scene: Affine) -> Vec2 {
         let by = to_scene.inverse() * self.to - to_scene.inverse() * self.from;
-        match (by.is_finite(), self.modifiers.shift) {
-            (false, _) => Vec2::ZERO,
-            (_, true) if by.x.abs() > by.y.abs() => Vec2::new(by.x, 0.0),
-            (_, true) => Vec2::new(0.0, by.y),
-            _ => by,
+        if by.is_finite() { by } else { Vec2::ZERO }
+    }
+
+    /// As [`way`](Self::way), but Shift keeps it level or upright.
+    pub(super) fn moved(self, to_scene: Affine) -> Vec2 {
+        let by = self.way(to_scene);
+        match self.modifiers.shift {
+            true if by.x.abs() > by.y.abs() => Vec2::new(by.x, 0.0),
+            true => Vec2::new(0.0, by.y),
+            false => by,
         }
     }
 }
 
 /// What a drag makes of an angle of `degrees` that turns about `middle`, in the space that `parent` leads out of.
-pub(super) fn turning(degrees: f64, middle: Point, parent: Affine) -> impl Fn(Drag) -> Json {
+pub(super) fn turning(degrees: f64, middle: Point, parent: Affine) -> impl Fn(Drag) -> f64 {
     const SNAP_DEGREES: f64 = 15.0;
     // Summed step by step, so that a drag can go round more than half a turn.
     let turned = std::cell::Cell::new(0.0);
@@ -89,7 +105,9 @@ pub(super) fn turning(degrees: f64, middle: Point, parent: Affine) -> impl Fn(Dr
         let [from, to] = [drag.from, drag.to].map(|at| parent.inverse() * at - middle);
         let angle = from.cross(to).atan2(from.dot(to)).to_degrees();
         turned.set(angle + 360.0 * ((turned.get() - angle) / 360.0_f64).round());
-        edits::stepped(degrees + turned.get(), if drag.modifiers.shift { SNAP_DEGREES } else { 1.0 })
+        let step = if drag.modifiers.shift { SNAP_DEGREES } else { 1.0 };
+        let whole = ((degrees + turned.get()) / step).round() * step;
+        if whole.is_finite() { whole } else { degrees }
     }
 }
 
@@ -100,13 +118,21 @@ impl Handle {
         shape: HandleShape,
         drag: impl Fn(&mut Document, Drag) -> EditResult + 'static,
     ) -> Self {
-        Self {
-            label: label.to_string(),
-            at,
-            shape,
-            drag: Box::new(move |document, now| drag(document, now).map(|()| None)),
-            remove: None,
-        }
+        Self::selecting(label, at, shape, move |document, now| drag(document, now).map(|()| Vec::new()))
+    }
+
+    /// As [`new`](Self::new), where `drag` gives the nodes to select.
+    pub(super) fn selecting(
+        label: impl ToString,
+        at: Point,
+        shape: HandleShape,
+        drag: impl Fn(&mut Document, Drag) -> EditResult<Vec<String>> + 'static,
+    ) -> Self {
+        Self { label: label.to_string(), at, shape, drag: Box::new(drag), remove: None, snap: None }
+    }
+
+    pub(super) fn snapping(self, snap: Snap) -> Self {
+        Self { snap: Some(snap), ..self }
     }
 
     pub(super) fn show(&self, ui: &Ui, projection: Projection) -> Response {
@@ -130,39 +156,39 @@ impl Handle {
             ),
             HandleShape::Round => ui.painter().circle(at, 4.5, fill, edge),
             HandleShape::Small => ui.painter().circle(at, 3.0, fill, edge),
+            HandleShape::Pivot => ui.painter().add(pivot_mark(at, fill)),
         };
         response.on_hover_cursor(CursorIcon::Grab).on_hover_text(&self.label)
     }
 }
 
-impl Scene<'_> {
-    pub(super) fn placement(&self, node: Node<'_>) -> Option<Placement> {
-        self.sampled?.placement(self.document, node)
-    }
+/// A ring with a cross through it.
+pub(super) fn pivot_mark(at: Pos2, color: Color32) -> Shape {
+    let strokes = [Stroke::new(3.4, Color32::from_black_alpha(150)), Stroke::new(1.4, color)];
+    let parts = strokes.into_iter().flat_map(|stroke| {
+        let arm = |way: Points| Shape::line_segment([at - way * 7.5, at + way * 7.5], stroke);
+        [Shape::circle_stroke(at, 4.0, stroke), arm(Points::X), arm(Points::Y)]
+    });
+    Shape::Vec(parts.collect())
+}
 
+impl Scene<'_> {
     /// From the space of a node's ports to the picture's.
     pub(super) fn parent(&self, node: Node<'_>) -> Affine {
-        self.placement(node).map_or(Affine::IDENTITY, |placement| placement.parent)
-    }
-
-    /// A port's number or vec2 now. A number stands for both components.
-    pub(super) fn value(&self, node: Node<'_>, port: &str) -> Option<Vec2> {
-        let input = node
-            .input(port)
-            .or_else(|| self.compiled.registry().get(node.kind())?.port(port)?.default.as_ref())?;
-        Wire::from_json(input).map_or_else(
-            || edits::vec2_of(input),
-            |wire| self.sampled?.values.get(&wire.to_string()).copied(),
-        )
+        // One that draws nothing at this instant, as particles may, lies where its layer does.
+        let of_layer = || {
+            let row = self.tree.row_of(node.id());
+            let around = row.and_then(|row| {
+                let layer = &self.tree.layers[row];
+                if layer.name == node.id() { Some(row) } else { layer.parent }
+            });
+            self.stage.space_inside(self.tree, around)
+        };
+        self.stage.find(node.id()).map_or_else(of_layer, |shown| shown.parent)
     }
 
     pub(super) fn registry(&self) -> &Registry {
         self.compiled.registry()
-    }
-
-    /// As [`value`](Self::value), for the node's first port with this meaning.
-    pub(super) fn meant(&self, node: Node<'_>, meaning: Meaning) -> Option<Vec2> {
-        self.value(node, self.registry().port_that_means(node, meaning)?)
     }
 
     /// A handle whose drag makes a port give `value` at the playhead.
@@ -192,10 +218,10 @@ impl Scene<'_> {
         start: Vec2,
         parent: Affine,
     ) -> Handle {
-        let step = self.projection.step();
-        self.handle(label, (node, port), parent * start.to_point(), HandleShape::Round, move |drag| {
-            edits::pair(start + drag.moved(parent), step)
-        })
+        let at = parent * start.to_point();
+        let value = move |drag: Drag| edits::pair(start + drag.moved(parent), drag.step);
+        let snap = Snap::of_point(at, self.tree.row_of(node.id()));
+        self.handle(label, (node, port), at, HandleShape::Round, value).snapping(snap)
     }
 
     /// Draws a path that is in the picture's coordinates.

@@ -59,7 +59,7 @@ impl Subject<'_> {
 
     /// What angles and radii go round.
     fn middle(&self) -> Point {
-        self.scene.meant(self.node, Meaning::Position).unwrap_or_default().to_point()
+        self.scene.stage.meant(self.node, Meaning::Position).unwrap_or_default().to_point()
     }
 
     fn angle(&self, label: &str, port: &Port, degrees: f64) -> Handle {
@@ -68,7 +68,8 @@ impl Subject<'_> {
             (self.parent * (self.middle() + Vec2::from_angle(degrees.to_radians())) - middle).normalize();
         let tip = middle + way * ANGLE_ARM_POINTS * self.scene.projection.point_size();
         self.scene.line([middle, tip]);
-        let value = turning(degrees, self.middle(), self.parent);
+        let turned = turning(degrees, self.middle(), self.parent);
+        let value = move |drag| edits::tidy(turned(drag));
         self.scene.handle(label, (self.node, &port.name), tip, HandleShape::Square, value)
     }
 
@@ -116,7 +117,7 @@ impl Subject<'_> {
         let registry = self.scene.registry();
         let port = registry.port_that_means(placed, Meaning::Position).filter(|_| registry.places(placed))?;
         let label = format!("Collider {}", placed.id());
-        Some(self.scene.point(&label, placed, port, self.scene.value(placed, port)?, self.parent))
+        Some(self.scene.point(&label, placed, port, self.scene.stage.value(placed, port)?, self.parent))
     }
 
     /// If what is placed is a box or an oval, it can be sized too.
@@ -128,12 +129,12 @@ impl Subject<'_> {
         let oval = registry.port_that_means(shape, Meaning::OvalSize);
         let is_round = oval.is_some();
         let port = oval.or(registry.port_that_means(shape, Meaning::BoxSize))?;
-        let scale = scene.meant(placed, Meaning::Scale)?;
+        let scale = scene.stage.meant(placed, Meaning::Scale)?;
         let own = self.parent
             * Affine::scale_non_uniform(scale.x, scale.y)
-                .then_rotate(scene.meant(placed, Meaning::Angle)?.x.to_radians())
-                .then_translate(scene.meant(placed, Meaning::Position)?);
-        let frame = Rect::from_center_size(Point::ZERO, scene.value(shape, port)?.to_size());
+                .then_rotate(scene.stage.meant(placed, Meaning::Angle)?.x.to_radians())
+                .then_translate(scene.stage.meant(placed, Meaning::Position)?);
+        let frame = Rect::from_center_size(Point::ZERO, scene.stage.value(shape, port)?.to_size());
         scene.trace(
             &(own * if is_round { Ellipse::from_rect(frame).to_path(0.1) } else { frame.to_path(0.1) }),
         );
@@ -157,11 +158,11 @@ impl NodeNow for Subject<'_> {
     }
 
     fn port(&self, name: &str) -> Option<Vec2> {
-        self.scene.value(self.node, name)
+        self.scene.stage.value(self.node, name)
     }
 
     fn output(&self, name: &str) -> Option<Vec2> {
-        self.scene.sampled?.values.get(&format!("{}.{name}", self.node.id())).copied()
+        self.scene.stage.values.get(&format!("{}.{name}", self.node.id())).copied()
     }
 }
 

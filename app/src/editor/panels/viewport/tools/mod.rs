@@ -1,21 +1,41 @@
 //! What the pointer does in the viewport. A tool is one type that implements [`Tool`].
 
+mod drag;
 mod pen;
+mod pick;
+mod piece;
+mod pivot;
 mod select;
+mod snap;
 mod spline;
+mod turn;
 
 use std::any::Any;
 
-use eframe::egui::{Key, PointerButton, Response, Ui};
-use flipwire_graph::kurbo::Point;
+use eframe::egui::{PointerButton, Response, Ui};
+use flipwire_graph::{Document, kurbo::Point};
 
-pub(super) use self::pen::Pen;
-use self::{select::Select, spline::Spline};
+use self::{drag::Dragged, select::Select, spline::Spline};
+pub(super) use self::{
+    pen::Pen,
+    piece::{Piece, corners, owner},
+    pivot::Pivot,
+    snap::Snap,
+    turn::Turn,
+};
 use super::{
     canvas::Projection,
-    handle::{Drag, Handle, RemoveFn, Scene},
+    handle::{Handle, RemoveFn, Scene},
 };
-use crate::editor::{panels::commands::PendingCommand, preview::player::Player, project::session::Session};
+use crate::editor::{
+    panels::commands::PendingCommand,
+    preview::player::Player,
+    project::{
+        edits::EditResult,
+        scene::{ClipEdit, TreeCache},
+        session::Session,
+    },
+};
 
 /// In each frame a tool is first asked for its handles, which the [`Toolbox`] shows and drags. It is then offered
 /// whatever the pointer did elsewhere.
@@ -39,6 +59,8 @@ pub(super) enum PointerUse {
     Used,
     /// A drag on the picture works as one on this handle.
     Drags(Handle),
+    /// A click on the picture works as a drag of this handle that goes nowhere.
+    Taps(Handle),
 }
 
 pub(super) struct ToolContext<'a> {
@@ -51,6 +73,9 @@ pub(super) struct ToolContext<'a> {
     pub(super) session: &'a mut Session,
     pub(super) player: &'a mut Player,
     pub(super) pending: &'a mut PendingCommand,
+    pub(super) clip: &'a ClipEdit,
+    /// Whether snapping is on, and not held off.
+    pub(super) is_snapping: bool,
 }
 
 impl ToolContext<'_> {
@@ -58,6 +83,17 @@ impl ToolContext<'_> {
     fn click(&self) -> Option<Point> {
         let at = self.background.interact_pointer_pos().filter(|_| self.background.clicked())?;
         Some(self.projection.to_scene(at))
+    }
+
+    /// Where the pointer rests on the picture, with no button down.
+    fn hover(&self) -> Option<Point> {
+        let at = self.background.hover_pos().filter(|_| !self.ui.input(|input| input.pointer.any_down()))?;
+        Some(self.projection.to_scene(at))
+    }
+
+    /// Changes the clip that plays, and no other.
+    fn edit(&mut self, change: impl FnOnce(&mut Document) -> EditResult) {
+        self.clip.edit(self.session, |document| change(document).map(|()| Vec::new()));
     }
 
     /// Where a drag that has just begun on `widget` began, in the picture's coordinates.
@@ -72,16 +108,26 @@ pub(super) struct Toolbox {
     defaults: Vec<Box<dyn Tool>>,
     /// It works alone, until it is put down.
     picked: Option<Box<dyn Tool>>,
-    /// The handle that is being dragged, and where the drag began.
-    dragged: Option<(Handle, Point)>,
+    dragged: Option<Dragged>,
     /// Removes the point that is under the pointer.
-    pub(super) remove_hovered: Option<Box<RemoveFn>>,
+    pub(super) remove_hovered: Option<(ClipEdit, Box<RemoveFn>)>,
+    pub(super) snaps: bool,
+    pub(super) tree: TreeCache,
+    /// What was selected after the pointer last acted here.
+    pub(super) selection: Vec<String>,
 }
 
 impl Default for Toolbox {
     fn default() -> Self {
-        let defaults: Vec<Box<dyn Tool>> = vec![Box::new(Select), Box::new(Spline::default())];
-        Self { defaults, picked: None, dragged: None, remove_hovered: None }
+        Self {
+            defaults: vec![Box::new(Select::default()), Box::new(Spline::default())],
+            picked: None,
+            dragged: None,
+            remove_hovered: None,
+            snaps: true,
+            tree: TreeCache::default(),
+            selection: Vec::new(),
+        }
     }
 }
 
@@ -109,10 +155,20 @@ impl Toolbox {
             self.show_handles(handles, context);
         }
         let mut uses = self.active().iter_mut().rev().map(|tool| tool.use_pointer(context));
-        if let Some(PointerUse::Drags(handle)) = uses.find(|used| !matches!(used, PointerUse::Ignored)) {
-            self.dragged = context.drag_start(context.background).map(|from| (handle, from));
+        let used = uses.find(|used| !matches!(used, PointerUse::Ignored));
+        let has_acted =
+            context.background.clicked() || context.background.dragged() || self.dragged.is_some();
+        match (used, context.drag_start(context.background), context.click()) {
+            (Some(PointerUse::Drags(handle)), Some(from), _)
+            | (Some(PointerUse::Taps(handle)), _, Some(from)) => {
+                self.dragged = Some(Dragged::new(handle, from, context));
+            }
+            _ => {}
         }
-        self.continue_drag(context);
+        self.dragged.take_if(|dragged| !dragged.follow(context));
+        if has_acted {
+            self.selection = context.session.selection().to_vec();
+        }
     }
 
     fn active(&mut self) -> &mut [Box<dyn Tool>] {
@@ -124,33 +180,12 @@ impl Toolbox {
             let response = handle.show(context.ui, context.projection);
             let asks_to_remove = response.secondary_clicked() || response.double_clicked();
             if let Some(remove) = handle.remove.as_ref().filter(|_| asks_to_remove) {
-                context.session.edit(|document| remove(document));
+                context.edit(remove);
             } else if let Some(from) = context.drag_start(&response) {
-                self.dragged = Some((handle, from));
+                self.dragged = Some(Dragged::new(handle, from, context));
             } else if response.hovered() {
-                self.remove_hovered = handle.remove;
+                self.remove_hovered = handle.remove.map(|remove| (context.clip.clone(), remove));
             }
         }
-    }
-
-    fn continue_drag(&mut self, ToolContext { ui, projection, session, player, .. }: &mut ToolContext<'_>) {
-        if let Some(((handle, from), to)) =
-            self.dragged.as_ref().zip(ui.input(|input| input.pointer.latest_pos()))
-        {
-            // Keys are set at the playhead, so it must stand still.
-            player.is_playing = false;
-            let drag = Drag {
-                from: *from,
-                to: projection.to_scene(to),
-                modifiers: ui.input(|input| input.modifiers),
-            };
-            if ui.input(|input| input.key_pressed(Key::Escape)) {
-                session.edit_afresh(|_| Ok(()));
-                self.dragged = None;
-            } else if let Some(Some(added)) = session.edit_afresh(|document| (handle.drag)(document, drag)) {
-                session.select([added]);
-            }
-        }
-        self.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
     }
 }

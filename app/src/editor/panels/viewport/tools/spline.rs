@@ -41,7 +41,8 @@ impl Tool for Spline {
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
         let selected = self.shown.take().filter(|spline| context.session.selected() == Some(&spline.id));
         let Some((spline, at)) = selected.zip(context.click()) else { return PointerUse::Ignored };
-        context.session.edit(|document| spline.add_point(document, at, context.projection));
+        let projection = context.projection;
+        context.edit(|document| spline.add_point(document, at, projection));
         PointerUse::Used
     }
 }
