@@ -30,6 +30,13 @@ impl Picture {
             Content::Placed { picture, transform: own, .. } => {
                 picture.visible_within(transform * *own, steps)
             }
+            // Vector art is drawn with a clear rim.
+            Content::Quads(quads)
+                if let [quad] = &quads[..]
+                    && let Paint::Drawing(_) = quad.texture.paint() =>
+            {
+                Some(transform.transform_rect_bbox(part.frame?))
+            }
             Content::Quads(quads) => {
                 quads.iter().map(|quad| quad.visible_within(transform, steps)).fold(None, union)
             }

@@ -86,7 +86,7 @@ fn the_tree_looks_through_a_clips_ending_and_reorders_renames_copies_and_deletes
 
     user.drops_layer("a", "Layer c", -0.4);
     assert_eq!(user.input("all", "clips"), json!([wire("b"), wire("lit"), wire("a_transform")]));
-    user.presses(Modifiers::COMMAND, Key::OpenBracket);
+    user.presses(Modifiers::COMMAND, Key::ArrowDown);
     assert_eq!(
         (user.layers(), user.selection()),
         (vec!["c".into(), "a".into(), "b".into()], vec!["a_transform".into()])
@@ -97,16 +97,28 @@ fn the_tree_looks_through_a_clips_ending_and_reorders_renames_copies_and_deletes
     assert_eq!(user.input("leg_transform", "clip"), wire("leg"));
     user.presses(Modifiers::COMMAND, Key::D);
     assert_eq!(user.layers(), ["c", "leg_2", "leg", "b"]);
+    let pos = user.place("Layer leg_2");
+    user.points_at(pos);
+    for pressed in [true, false, true, false] {
+        user.0.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+    }
+    user.0.run_steps(3);
+    user.enters("foot");
 
     let before = user.text();
     user.clicks_at(user.place("Layer c"), PointerButton::Secondary);
-    user.clicks("Delete layer");
+    user.clicks_at(user.0.get_by_label_contains("Delete layer").rect().center(), PointerButton::Primary);
     assert!(["c", "c_transform", "lit"].iter().all(|id| !user.ids().contains(&id.to_string())));
     user.presses(Modifiers::COMMAND, Key::Z);
     assert_eq!(user.text(), before);
     user.clicks_canvas(0.0, 0.0);
     user.taps(Key::Delete);
-    assert_eq!(user.layers(), ["c", "leg_2", "leg"]);
+    assert_eq!(user.layers(), ["c", "foot", "leg"]);
 }
 
 #[test]
@@ -137,6 +149,7 @@ fn a_child_keeps_its_place_and_its_motion_and_then_follows_its_parent() {
     }
     user.presses(Modifiers::COMMAND, Key::Z);
 
+    user.clicks("Layer c");
     user.clicks("Fold layer c");
     assert!(user.0.query_by_label("Layer b").is_none());
     user.clicks_canvas(0.0, 0.0);
@@ -227,8 +240,10 @@ fn the_parts_of_a_cut_out_get_their_pivots_in_a_gesture_each_and_turn_in_one() {
     });
     let mut user = User::opens(Project::blank());
     user.drops(&files.each_ref().map(|file| file.as_path()));
+    user.clicks("Layer c_arm");
+    user.holding(Modifiers::SHIFT, |user| user.clicks_at(user.place("Layer a_leg"), PointerButton::Primary));
     user.drops_layer("c_arm", "Layer b_body", 0.0);
-    user.drops_layer("a_leg", "Layer b_body", 0.0);
+    user.taps(Key::Escape);
     assert_eq!(user.layers(), ["b_body", " c_arm", " (b_body)", " a_leg"]);
     let rest = user.exported("main", 0.0);
 
@@ -347,4 +362,59 @@ fn a_layer_shows_the_handles_of_its_art_even_while_that_draws_nothing() {
     user.finds_at("Emitter", 20.0, 40.0);
     user.drags_to("Emitter", -40.0, 60.0);
     assert_eq!(user.input("puff", "emitter"), json!([-20, 10]));
+}
+
+#[test]
+fn escape_cancels_a_drag_of_a_row_or_of_a_thing() {
+    let mut user = User::edits(three_squares(), "all");
+    let before = user.text();
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let rows = [user.place("Layer b"), user.place("Layer c")];
+    for [from, to] in [rows, [user.on_canvas(5.0, 5.0), user.on_canvas(40.0, 60.0)]] {
+        user.points_at(from);
+        user.0.event(button(from, true));
+        [0.5, 1.0].into_iter().for_each(|share| user.points_at(from.lerp(to, share)));
+        user.taps(Key::Escape);
+        user.0.event(button(to, false));
+        user.0.run_steps(3);
+        assert_eq!((user.text(), user.selection()), (before.clone(), vec!["b".to_owned()]));
+    }
+}
+
+#[test]
+fn the_only_layer_of_a_clip_gets_its_transform_inside_the_ending_and_can_be_deleted() {
+    let nodes = json!({
+        "box": ["rect", {}], "cut": ["trim", { "clip": "@box", "end": 1 }], "ever": ["loop", { "clip": "@cut" }],
+    });
+    let mut user = User::edits(nodes, "ever");
+    user.drags_canvas([5.0, 5.0], [45.0, 35.0]);
+    assert_eq!(user.input("cut", "clip"), wire("box_transform"));
+    user.taps(Key::Delete);
+    assert_eq!(user.ids(), ["cut", "ever", "scene"]);
+    assert!(user.exported("main", 0.0).is_empty());
+}
+
+#[test]
+fn layers_that_show_the_same_nodes_are_selected_hidden_and_parented_one_by_one() {
+    let mut nodes = three_squares();
+    nodes["mirror"] = json!(["transform", { "clip": "@a_transform", "scale": [-1, 1] }]);
+    nodes["all"][1]["clips"] = json!(["@a_transform", "@mirror", "@c_transform"]);
+    let mut user = User::edits(nodes, "all");
+    let motion = user.motion();
+    let nth =
+        |user: &User, label: &str, nth| user.0.get_all_by_label(label).nth(nth).unwrap().rect().center();
+    for (row, id) in ["mirror", "a_transform"].into_iter().enumerate() {
+        user.clicks_at(nth(&user, "Layer a", row), PointerButton::Primary);
+        assert_eq!(user.selection(), [id]);
+    }
+    user.drags(nth(&user, "Layer a", 1), user.place("Layer c"));
+    assert_eq!((user.layers(), user.motion()), (["c", " (c)", " a", "a"].map(String::from).into(), motion));
+    user.presses(Modifiers::COMMAND, Key::Z);
+    user.clicks_at(nth(&user, "Hide layer a", 1), PointerButton::Primary);
+    assert_eq!(user.sees(), [[50.0, 20.0, 70.0, 40.0], [50.0, -40.0, 70.0, -20.0]]);
 }

@@ -2,7 +2,11 @@
 
 use eframe::egui::Key;
 
-use super::{CTRL, Command::Scene, Entry, PLAIN, SHIFT};
+use super::{
+    CTRL, CTRL_SHIFT,
+    Command::{self, Scene},
+    Entry, PLAIN, SHIFT,
+};
 use crate::editor::project::{scene::Shift, session::Session};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +42,7 @@ const fn tool(tool: ViewportTool, label: &'static str, key: Key) -> Entry {
     (Scene(SceneCommand::Tool(tool)), label, Some((PLAIN, key)))
 }
 
-const fn layers(command: LayerCommand) -> super::Command {
+const fn layers(command: LayerCommand) -> Command {
     Scene(SceneCommand::Layers(command))
 }
 
@@ -49,10 +53,10 @@ pub(crate) const MENU: &[Entry] = &[
     (Scene(SceneCommand::Snap), "Toggle snapping", Some((PLAIN, Key::G))),
     (layers(LayerCommand::Parent), "-Parent to the last selected", Some((SHIFT, Key::P))),
     (layers(LayerCommand::Unparent), "Unparent", Some((SHIFT, Key::U))),
-    (layers(LayerCommand::Shift(Shift::ToFront)), "-Bring to the front", None),
-    (layers(LayerCommand::Shift(Shift::Forward)), "Bring forward", Some((CTRL, Key::CloseBracket))),
-    (layers(LayerCommand::Shift(Shift::Backward)), "Send backward", Some((CTRL, Key::OpenBracket))),
-    (layers(LayerCommand::Shift(Shift::ToBack)), "Send to the back", None),
+    (layers(LayerCommand::Shift(Shift::ToFront)), "-Bring to the front", Some((CTRL_SHIFT, Key::ArrowUp))),
+    (layers(LayerCommand::Shift(Shift::Forward)), "Bring forward", Some((CTRL, Key::ArrowUp))),
+    (layers(LayerCommand::Shift(Shift::Backward)), "Send backward", Some((CTRL, Key::ArrowDown))),
+    (layers(LayerCommand::Shift(Shift::ToBack)), "Send to the back", Some((CTRL_SHIFT, Key::ArrowDown))),
     (layers(LayerCommand::Hide), "-Hide or show", Some((PLAIN, Key::H))),
     (layers(LayerCommand::Lock), "Lock or unlock", Some((SHIFT, Key::H))),
     (layers(LayerCommand::Rename), "-Rename layer", None),

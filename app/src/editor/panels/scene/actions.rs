@@ -83,10 +83,10 @@ impl Arranger<'_> {
     }
 
     fn parent(&mut self, things: &[usize]) {
-        let Some((parent, children @ [child, ..])) = things.split_last() else {
+        let Some((parent, children @ [_, ..])) = things.split_last() else {
             return self.session.fail("Select the children, and then their parent with Shift or Ctrl.");
         };
-        self.move_to(&self.tree.outermost(children), self.tree.place_inside(*parent, *child));
+        self.move_to(&self.tree.outermost(children), Place::inside(*parent));
     }
 
     fn unparent(&mut self, layers: &[usize]) {

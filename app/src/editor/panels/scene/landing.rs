@@ -13,22 +13,34 @@ const EDGE: f32 = 0.25;
 const SCROLL_POINTS_A_SECOND: f32 = 240.0;
 
 pub(super) struct Landing {
+    pub(super) spot: Spot,
+    /// The layers that go there.
+    pub(super) layers: Vec<usize>,
+}
+
+pub(super) struct Spot {
     pub(super) place: Place,
     /// A whole row to go into, or a line between two.
     mark: Rect,
 }
 
 impl Landing {
+    /// The first of the `dragged` layers is the one that was taken hold of.
     pub(super) fn at(rows: &[Row<'_>], dragged: &[usize], pointer: Pos2) -> Option<Self> {
-        let line = rows.iter().position(|row| pointer.y < row.area.bottom());
-        let landing = match line {
-            Some(line) => Self::on_row(&rows[line], rows.get(line + 1), dragged, pointer)?,
-            None => rows.last().map(|last| Self::line(Place::back_of(None), last, 0, last.area.bottom()))?,
+        let spot = match rows.iter().position(|row| pointer.y < row.area.bottom()) {
+            Some(line) => Spot::on_row(&rows[line], rows.get(line + 1), pointer)?,
+            None => rows.last().map(|last| Spot::line(Place::back_of(None), last, 0, last.area.bottom()))?,
         };
-        rows.first()?.tree.admits(dragged, landing.place).then_some(landing)
+        // So all the parts of a figure can be selected at once, and dropped on its body.
+        let (held, others) = dragged.split_first()?;
+        let others = others.iter().filter(|index| Some(**index) != spot.place.parent);
+        let layers: Vec<usize> = std::iter::once(held).chain(others).copied().collect();
+        rows.first()?.tree.admits(&layers, spot.place).then_some(Self { spot, layers })
     }
+}
 
-    fn on_row(row: &Row<'_>, next: Option<&Row<'_>>, dragged: &[usize], pointer: Pos2) -> Option<Self> {
+impl Spot {
+    fn on_row(row: &Row<'_>, next: Option<&Row<'_>>, pointer: Pos2) -> Option<Self> {
         let tree = row.tree;
         let layer = row.layer();
         let share = (pointer.y - row.area.top()) / row::HEIGHT;
@@ -37,7 +49,7 @@ impl Landing {
         if share < edge {
             return Some(Self::line(tree.place_before(row.index), row, layer.depth, row.area.top()));
         } else if share < 1.0 - edge {
-            return Some(Self { place: tree.place_inside(row.index, *dragged.first()?), mark: row.area });
+            return Some(Self { place: Place::inside(row.index), mark: row.area });
         }
         let next_depth = next.map_or(0, |next| next.layer().depth);
         if next_depth > layer.depth {
@@ -58,15 +70,16 @@ impl Landing {
 
 /// Marks the landing, and says beside the pointer what letting go would do.
 pub(super) fn paint(ui: &Ui, tree: &Tree, dragged: &[usize], landing: Option<&Landing>, pointer: Pos2) {
+    let dragged = landing.map_or(dragged, |landing| &landing.layers);
     let Some(first) = dragged.first().map(|index| &tree.layers[*index]) else { return };
     let what = if dragged.len() == 1 { first.name.clone() } else { format!("{} layers", dragged.len()) };
     let name_of = |index: usize| &tree.layers[index].name;
-    let text = match (landing.map(|landing| landing.place.parent), first.parent) {
-        (Some(Some(new)), old) if old != Some(new) => format!("{what}: follow {}", name_of(new)),
-        (Some(None), Some(old)) => format!("{what}: leave {}", name_of(old)),
+    let text = match (landing.map(|landing| landing.spot.place.parent), first.parent) {
+        (Some(Some(new)), old) if old != Some(new) => format!("Parent {what} to {}", name_of(new)),
+        (Some(None), Some(old)) => format!("Take {what} out of {}", name_of(old)),
         _ => what,
     };
-    if let Some(Landing { mark, .. }) = landing {
+    if let Some(mark) = landing.map(|landing| landing.spot.mark) {
         if mark.height() > 0.0 {
             ui.painter().rect_stroke(
                 mark.shrink2(vec2(2.0, 0.0)),

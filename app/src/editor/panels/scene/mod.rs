@@ -2,6 +2,7 @@
 
 mod actions;
 mod landing;
+mod renaming;
 mod row;
 
 use std::{collections::HashSet, rc::Rc};
@@ -10,7 +11,8 @@ use eframe::egui::{self, Key, Rect, RichText, Sense, Ui, vec2};
 
 use self::{
     actions::Arranger,
-    landing::Landing,
+    landing::{Landing, Spot},
+    renaming::Renaming,
     row::{Look, Row, RowAction},
 };
 use super::{
@@ -23,7 +25,7 @@ use super::{
 use crate::editor::{
     preview::player::Player,
     project::{
-        scene::{self, Tree, TreeCache},
+        scene::{Tree, TreeCache},
         session::Session,
     },
 };
@@ -42,14 +44,6 @@ pub(crate) struct SceneTree {
     renaming: Option<Renaming>,
 }
 
-struct Renaming {
-    layer: usize,
-    /// Its name when the typing began. If that changes, so has the tree.
-    old: String,
-    text: String,
-    has_begun: bool,
-}
-
 impl SceneTree {
     pub(crate) fn show(
         &mut self,
@@ -60,9 +54,7 @@ impl SceneTree {
     ) {
         let tree = self.tree(session, player);
         self.dragged.retain(|index| *index < tree.layers.len());
-        self.renaming.take_if(|renaming| {
-            tree.layers.get(renaming.layer).is_none_or(|layer| layer.name != renaming.old)
-        });
+        self.renaming.take_if(|renaming| renaming.is_stale(&tree));
         if tree.layers.is_empty() {
             let text = "Drop art on the window, and its layers show here.";
             return widgets::hint(ui.painter(), ui.max_rect(), text);
@@ -118,7 +110,11 @@ impl SceneTree {
             return None;
         }
         self.followed = session.selection().to_vec();
-        let row = tree.row_of(session.selected()?).filter(|_| !self.has_made_selection(session))?;
+        if self.has_made_selection(session) {
+            return None;
+        }
+        self.made.clear();
+        let row = tree.row_of(session.selected()?)?;
         self.unfold_to(tree, row);
         Some(row)
     }
@@ -132,7 +128,7 @@ impl SceneTree {
         let is_flat = tree.layers.len() > 1 && tree.layers.iter().all(|layer| layer.parent.is_none());
         let note = match (tree.is_cut_short, is_flat) {
             (true, _) => "More layers than these are past the limit of this list.",
-            (_, true) => "Drag a layer onto another to make it follow that one.",
+            (_, true) => "Drag a layer onto another to parent it, so that it follows that one.",
             _ => return ui.add_space(row::HEIGHT / 2.0),
         };
         egui::Frame::new().inner_margin(8).show(ui, |ui| ui.label(RichText::new(note).size(11.5).weak()));
@@ -170,17 +166,22 @@ impl SceneTree {
             }
             let starts_drag = response.drag_started_by(egui::PointerButton::Primary);
             if (starts_drag || response.secondary_clicked()) && !look.is_selected {
-                session.select([row.layer().main_node().to_owned()]);
+                session.select([row.layer().main_node.clone()]);
             }
             if starts_drag {
-                let selected = tree.outermost(&tree.things_of(session.selection()));
-                self.dragged = if selected.contains(&row.index) { selected } else { vec![row.index] };
+                self.dragged = dragged_with(row, session);
             }
             if starts_drag || response.secondary_clicked() {
                 self.made = session.selection().to_vec();
             }
             response.context_menu(|ui| menu(ui, row, session, pending));
-            self.show_name_field(ui, row, session);
+            if self
+                .renaming
+                .take_if(|renaming| renaming.layer == row.index && !renaming.show(ui, row, session))
+                .is_some()
+            {
+                self.made = session.selection().to_vec();
+            }
         }
     }
 
@@ -203,13 +204,13 @@ impl SceneTree {
         let modifiers = ui.input(|input| input.modifiers);
         let line_of = |index: usize| rows.iter().position(|row| row.index == index);
         let last = session.selected().and_then(|id| line_of(tree.row_of(id)?));
-        let clicked = row.layer().main_node().to_owned();
+        let clicked = row.layer().main_node.clone();
         let mut selection = if modifiers.any() { session.selection().to_vec() } else { Vec::new() };
         let was_selected = selection.extract_if(.., |id| tree.row_of(id) == Some(row.index)).count() > 0;
         if let Some((last, line)) = last.zip(line_of(row.index)).filter(|_| modifiers.shift) {
             for between in rows[last.min(line)..=last.max(line)].iter().filter(|row| !row.layer().is_own_art)
             {
-                let id = between.layer().main_node().to_owned();
+                let id = between.layer().main_node.clone();
                 if id != clicked && !selection.contains(&id) {
                     selection.push(id);
                 }
@@ -221,30 +222,8 @@ impl SceneTree {
     }
 
     fn start_renaming(&mut self, tree: &Tree, layer: usize) {
-        let name = &tree.layers[layer].name;
         self.unfold_to(tree, layer);
-        self.renaming = Some(Renaming { layer, old: name.clone(), text: name.clone(), has_begun: false });
-    }
-
-    fn show_name_field(&mut self, ui: &mut Ui, row: &Row<'_>, session: &mut Session) {
-        let Some(renaming) = self.renaming.as_mut().filter(|renaming| renaming.layer == row.index) else {
-            return;
-        };
-        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("name").max_rect(row.name_area()));
-        let mut field = egui::TextEdit::singleline(&mut renaming.text).desired_width(f32::INFINITY).show(ui);
-        let response = field.response.response.clone();
-        widgets::name(&response, "Layer name");
-        if !std::mem::replace(&mut renaming.has_begun, true) {
-            response.request_focus();
-            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-            field.state.store(ui.ctx(), response.id);
-        } else if !response.has_focus() {
-            if !ui.input(|input| input.key_pressed(Key::Escape)) {
-                scene::rename(session, row.tree, row.index, renaming.text.trim());
-                self.made = session.selection().to_vec();
-            }
-            self.renaming = None;
-        }
+        self.renaming = Some(Renaming::new(tree, layer));
     }
 
     /// Shows where the dragged layers would go, and puts them there when they are let go.
@@ -260,15 +239,23 @@ impl SceneTree {
             landing::scroll_at_edges(ui, pointer);
             return landing::paint(ui, first.tree, &self.dragged, target.as_ref(), pointer);
         }
-        let dragged = std::mem::take(&mut self.dragged);
-        if let Some(Landing { place, .. }) = target {
-            Arranger { tree: first.tree, session, player }.move_to(&dragged, place);
+        self.dragged.clear();
+        if let Some(Landing { spot: Spot { place, .. }, layers }) = target {
+            Arranger { tree: first.tree, session, player }.move_to(&layers, place);
             if let Some(parent) = place.parent {
                 self.folded.remove(&first.tree.layers[parent].name);
             }
             self.made = session.selection().to_vec();
         }
     }
+}
+
+/// The layer of a row, and then the others that are selected along with it.
+fn dragged_with(row: &Row<'_>, session: &Session) -> Vec<usize> {
+    let mut layers = row.tree.outermost(&row.tree.things_of(session.selection()));
+    let Some(held) = layers.iter().position(|index| *index == row.index) else { return vec![row.index] };
+    layers.swap(0, held);
+    layers
 }
 
 /// The commands for layers, and the way to each of the row's nodes.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use eframe::egui::{Response, Ui};
+use eframe::egui::{Button, Response, Ui};
 use flipwire_graph::{Document, Node, Picture, Type};
 
 use super::{
@@ -158,6 +158,10 @@ impl Viewport {
             player,
             pending,
             clip: &clip,
+            click: background
+                .interact_pointer_pos()
+                .filter(|_| background.clicked())
+                .map(|at| projection.to_scene(at)),
             is_snapping: self.tools.snaps && !ui.input(|input| input.modifiers.command),
         });
     }
@@ -168,10 +172,10 @@ impl Viewport {
         };
         ui.scope(|ui| {
             // The bar must fit a small window.
-            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding.x = 4.0;
             for (tool, label, text) in TOOL_BUTTONS {
-                let button = ui.selectable_label(self.is_picked(tool), label);
+                let button = ui.add(Button::new(label).selected(self.is_picked(tool)));
                 if button.on_hover_text(hint(ui, text, SceneCommand::Tool(tool))).clicked() {
                     self.toggle_tool(tool);
                 }

@@ -55,7 +55,7 @@ pub(super) fn mover(pieces: &[Piece]) -> Option<Handle> {
         let by = if is_alone { drag.moved(piece.parent) } else { together.way(piece.parent) };
         vec![(Meaning::Position, edits::pair(piece.position().to_vec2() + by, drag.step))]
     });
-    Some(handle.snapping(snap))
+    Some(Handle { passes_clicks: true, ..handle.snapping(snap) })
 }
 
 /// Turns a thing about its pivot.

@@ -40,6 +40,8 @@ pub(super) struct Handle {
     pub(super) drag: Box<DragFn>,
     pub(super) remove: Option<Box<RemoveFn>>,
     pub(super) snap: Option<Snap>,
+    /// Whether a click on it counts as one on the picture below.
+    pub(super) passes_clicks: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -128,7 +130,15 @@ impl Handle {
         shape: HandleShape,
         drag: impl Fn(&mut Document, Drag) -> EditResult<Vec<String>> + 'static,
     ) -> Self {
-        Self { label: label.to_string(), at, shape, drag: Box::new(drag), remove: None, snap: None }
+        Self {
+            label: label.to_string(),
+            at,
+            shape,
+            drag: Box::new(drag),
+            remove: None,
+            snap: None,
+            passes_clicks: false,
+        }
     }
 
     pub(super) fn snapping(self, snap: Snap) -> Self {

@@ -19,8 +19,9 @@ use crate::editor::project::edits::{
 pub(crate) struct Place {
     /// `None` is the scene itself.
     pub(crate) parent: Option<usize>,
-    /// How many of the layers that are there lie behind it. Art with no children yet counts as one.
-    order: usize,
+    /// How many of the layers that are there lie behind it. Art with no children yet counts as one. With `None`,
+    /// each layer goes to the front or the back, whichever side of the parent's art it was on.
+    order: Option<usize>,
 }
 
 /// A step among a layer's neighbours.
@@ -34,27 +35,25 @@ pub(crate) enum Shift {
 
 impl Place {
     pub(crate) fn front_of(parent: Option<usize>) -> Self {
-        Self { parent, order: usize::MAX }
+        Self { parent, order: Some(usize::MAX) }
     }
 
     pub(crate) fn back_of(parent: Option<usize>) -> Self {
-        Self { parent, order: 0 }
+        Self { parent, order: Some(0) }
+    }
+
+    pub(crate) fn inside(parent: usize) -> Self {
+        Self { parent: Some(parent), order: None }
     }
 }
 
 impl Tree {
     pub(crate) fn place_before(&self, index: usize) -> Place {
-        Place { parent: self.layers[index].parent, order: self.layers[index].order() + 1 }
+        Place { parent: self.layers[index].parent, order: Some(self.layers[index].order() + 1) }
     }
 
     pub(crate) fn place_behind(&self, index: usize) -> Place {
-        Place { parent: self.layers[index].parent, order: self.layers[index].order() }
-    }
-
-    /// Where a `child` goes in a new `parent`, to stay on the same side of its art.
-    pub(crate) fn place_inside(&self, parent: usize, child: usize) -> Place {
-        let is_behind = child > self.own_art(parent).unwrap_or(parent);
-        if is_behind { Place::back_of(Some(parent)) } else { Place::front_of(Some(parent)) }
+        Place { parent: self.layers[index].parent, order: Some(self.layers[index].order()) }
     }
 
     /// Where a child goes when it leaves its parent: beside that, on the same side.
@@ -69,8 +68,8 @@ impl Tree {
         let parent = self.layers[*layers.first()?].parent;
         let orders = layers.iter().map(|index| self.layers[*index].order());
         Some(match shift {
-            Shift::Forward => Place { parent, order: orders.max()? + 2 },
-            Shift::Backward => Place { parent, order: orders.min()?.saturating_sub(1) },
+            Shift::Forward => Place { parent, order: Some(orders.max()? + 2) },
+            Shift::Backward => Place { parent, order: Some(orders.min()?.saturating_sub(1)) },
             Shift::ToFront => Place::front_of(parent),
             Shift::ToBack => Place::back_of(parent),
         })
@@ -99,13 +98,16 @@ pub(crate) fn move_layers(
     if !tree.admits(layers, place) {
         return Err(Refusal::InsideItself);
     }
+    // The only layer of a scene has nowhere else to go.
+    if layers.iter().any(|index| tree.layers[*index].socket.index.is_none()) {
+        return Ok(Vec::new());
+    }
     let stack = stack_of(document, registry, tree, place.parent)?;
     let inward = stage.space_inside(tree, place.parent).inverse();
     let mut back_first = layers.to_vec();
     back_first.sort_by_key(|index| std::cmp::Reverse(*index));
 
     let mut wires = Vec::new();
-    let mut leaving = Vec::new();
     let mut selection = Vec::new();
     for layer in back_first.iter().map(|index| &tree.layers[*index]) {
         let wire = match layer.parent == place.parent {
@@ -118,19 +120,21 @@ pub(crate) fn move_layers(
             return Err(Refusal::InsideItself);
         }
         let is_newly_placed = layer.placer.is_none() && wire != layer.wire;
-        selection.push(if is_newly_placed { wire.clone() } else { layer.main_node().to_owned() });
+        selection.push(if is_newly_placed { wire.clone() } else { layer.main_node.clone() });
         wires.push(nodes::wire(&wire));
-        // The only layer of a scene has just been given a stack.
-        leaving.push(match layer.socket.index {
-            Some(_) => layer.socket.clone(),
-            None => Socket { node: stack.clone(), index: Some(0), ..layer.socket.clone() },
-        });
     }
 
-    let is_behind = |socket: &&Socket| socket.node == stack && socket.index < Some(place.order);
-    let order = place.order - leaving.iter().filter(is_behind).count();
+    let leaving: Vec<Socket> = layers.iter().map(|index| tree.layers[*index].socket.clone()).collect();
     take_out(document, registry, &leaving)?;
-    put_in(document, registry, &stack, order, wires)?;
+    if let Some(order) = place.order {
+        let is_behind = |socket: &&Socket| socket.node == stack && socket.index < Some(order);
+        put_in(document, registry, &stack, order - leaving.iter().filter(is_behind).count(), wires)?;
+    } else {
+        let art = place.parent.map(|parent| tree.own_art(parent).unwrap_or(parent));
+        let in_front = wires.split_off(back_first.partition_point(|index| Some(*index) > art));
+        put_in(document, registry, &stack, 0, wires)?;
+        put_in(document, registry, &stack, usize::MAX, in_front)?;
+    }
     dissolve_childless(document, registry, &leaving);
     Ok(selection)
 }

@@ -113,7 +113,7 @@ pub(crate) fn duplicate(
         let stack = arrange::stack_of(document, registry, tree, layer.parent)?;
         let wire = Wire { node: &copy_of(top.node), ..top }.to_json();
         arrange::put_in(document, registry, &stack, layer.order() + 1, vec![wire])?;
-        selection.push(copy_of(layer.main_node()));
+        selection.push(copy_of(&layer.main_node));
     }
     Ok(selection)
 }

@@ -5,6 +5,7 @@
 //! own art, so that the transforms of that art move the others too.
 
 mod arrange;
+mod cache;
 mod chain;
 mod clip_edit;
 mod layers;
@@ -17,12 +18,13 @@ use flipwire_graph::{Document, Registry, Wire};
 
 pub(crate) use self::{
     arrange::{Place, Shift, move_layers},
+    cache::TreeCache,
     clip_edit::ClipEdit,
     layers::{duplicate, remove, rename, set_hidden, set_locked},
     mount::Mount,
     pose::{Pose, move_pivot, scale_literal},
     stage::{Shown, Stage},
-    tree::{Layer, Tree, TreeCache},
+    tree::{Layer, Tree},
 };
 
 /// What the scene tree and a stack's pins call the layer that a wire brings.

@@ -123,11 +123,18 @@ pub(super) fn rebase(
     Ok(wire)
 }
 
-/// The transform that has the last word on where the layer lies, unless a script or a group comes after it.
+/// The transform that has the last word on where the layer lies. There is none if a script or a group comes after it,
+/// or if changing it would change something else too.
 pub(super) fn outer_placer(document: &Document, registry: &Registry, layer: &Layer) -> Option<String> {
-    let mut nodes = layer.nodes.iter().filter_map(|id| document.node(id));
-    let last = nodes.find(|node| !chain::keeps_in_place(registry, *node))?;
+    let nodes = layer.nodes.iter().filter_map(|id| document.node(id));
+    let last = nodes
+        .take_while(|node| !is_shared(document, *node))
+        .find(|node| !chain::keeps_in_place(registry, *node))?;
     chain::is_placer(registry, last).then(|| last.id().to_owned())
+}
+
+fn is_shared(document: &Document, node: Node<'_>) -> bool {
+    document.nodes().flat_map(Node::wires).filter(|(_, wire)| wire.node == node.id()).nth(1).is_some()
 }
 
 /// Works a `change` with no skew into a transform's own values, and returns whether it could. Unless the transform
@@ -223,6 +230,5 @@ fn literals<'r>(
 fn feeds_only(document: &Document, registry: &Registry, node: Node<'_>, port: &str) -> bool {
     let source = |node: Node<'_>, port: &str| document.node(Wire::from_json(node.input(port)?)?.node);
     let retimed = |node: &Node<'_>| source(*node, registry.port_that_means(*node, Meaning::Retimed)?);
-    let uses = |id: &str| document.nodes().flat_map(Node::wires).filter(|(_, wire)| wire.node == id).count();
-    std::iter::successors(source(node, port), retimed).all(|node| uses(node.id()) == 1)
+    !std::iter::successors(source(node, port), retimed).any(|node| is_shared(document, node))
 }

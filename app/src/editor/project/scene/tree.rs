@@ -1,16 +1,13 @@
 //! The layers of one clip.
 
-use std::{rc::Rc, sync::Arc};
-
-use flipwire_graph::{Compiled, Document, Meaning, Node, Registry, Wire};
+use flipwire_graph::{Document, Meaning, Node, Registry, Wire};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::{chain, mount::Mount};
 use crate::editor::project::{
-    edits::wiring::{self, OUTPUT_NODE, Socket},
+    edits::wiring::{OUTPUT_NODE, Socket},
     meanings::Meanings,
-    session::Session,
 };
 
 /// The field that keeps the viewport from picking or moving a node's layer.
@@ -46,8 +43,10 @@ pub(crate) struct Layer {
     pub(crate) name: String,
     /// From the one that is plugged into `socket`, down to the art or the stack.
     pub(crate) nodes: Vec<String>,
-    /// The transform that is nearest to the art. It has the pivot, and the viewport sets it.
+    /// Of the transforms that are its own, the nearest to the art. It has the pivot, and the viewport sets it.
     pub(crate) placer: Option<String>,
+    /// The node that is selected when the layer is.
+    pub(crate) main_node: String,
     pub(crate) parent: Option<usize>,
     /// Front first.
     pub(crate) children: Vec<usize>,
@@ -62,11 +61,6 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// The node that is selected when the layer is.
-    pub(crate) fn main_node(&self) -> &str {
-        self.placer.as_ref().or(self.stack.as_ref()).unwrap_or(&self.name)
-    }
-
     /// Whether it is a group or a parent.
     pub(crate) fn holds_layers(&self) -> bool {
         self.stack.is_some()
@@ -104,7 +98,7 @@ impl Tree {
             wire: wire.to_string(),
             stack: stack.map(|stack| stack.id().to_owned()),
         });
-        tree.find_owners();
+        tree.share_out_nodes(document, registry);
         tree
     }
 
@@ -147,12 +141,12 @@ impl Tree {
             let port = registry.port_that_means(*node, Meaning::Hidden);
             !node.is_bypassed() && is_on(port.and_then(|port| node.input(port)))
         };
-        let placer = nodes.iter().rfind(|node| chain::is_placer(registry, **node));
         let index = self.layers.len();
         self.layers.push(Layer {
             name: super::layer_name(document, registry, wire),
             nodes: nodes.iter().map(|node| node.id().to_owned()).collect(),
-            placer: placer.map(|node| node.id().to_owned()),
+            placer: None,
+            main_node: wire.node.to_owned(),
             parent,
             children: Vec::new(),
             depth,
@@ -167,14 +161,24 @@ impl Tree {
         stack.into_iter().for_each(|stack| self.add_layers_of(document, registry, stack, Some(index)));
     }
 
-    /// Art that several layers show belongs to the one that has no transform to be known by.
-    fn find_owners(&mut self) {
-        for has_placer in [false, true] {
-            let layers = self.layers.iter().enumerate();
-            for (index, layer) in layers.filter(|(_, layer)| layer.placer.is_some() == has_placer) {
-                for id in &layer.nodes {
-                    self.owners.entry(id.clone()).or_insert(index);
-                }
+    /// Settles which layer each node stands for. One that several show belongs to a layer that ends with it, as that
+    /// has no other node to be known by.
+    fn share_out_nodes(&mut self, document: &Document, registry: &Registry) {
+        let mut uses = FxHashMap::<String, usize>::default();
+        for (index, layer) in self.layers.iter().enumerate() {
+            self.owners.entry(layer.main_node.clone()).or_insert(index);
+            layer.nodes.iter().for_each(|id| *uses.entry(id.clone()).or_default() += 1);
+        }
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            for id in &layer.nodes {
+                self.owners.entry(id.clone()).or_insert(index);
+            }
+            let is_own = |id: &&String| **id == layer.main_node || uses.get(*id) == Some(&1);
+            let is_placer =
+                |id: &&String| document.node(id).is_some_and(|node| chain::is_placer(registry, node));
+            layer.placer = layer.nodes.iter().filter(is_own).rfind(is_placer).cloned();
+            if let Some(main) = layer.placer.as_ref().or(layer.nodes.last().filter(is_own)) {
+                layer.main_node = main.clone();
             }
         }
     }
@@ -278,40 +282,5 @@ fn ending_length(document: &Document, registry: &Registry, nodes: &[Node<'_>]) -
             usize::from(is_arranged || above[1..].iter().any(|node| means(node, Meaning::Rounds)))
         }
         _ => 0,
-    }
-}
-
-/// Works a tree out again only when what it comes from has changed.
-#[derive(Default)]
-pub(crate) struct TreeCache {
-    tree: Rc<Tree>,
-    content: Option<Arc<Document>>,
-    compiled: Option<Arc<Compiled>>,
-    scope: Vec<String>,
-    output: Option<String>,
-}
-
-impl TreeCache {
-    pub(crate) fn get(
-        &mut self,
-        session: &Session,
-        compiled: Option<&Arc<Compiled>>,
-        output: Option<&str>,
-    ) -> Rc<Tree> {
-        let is_current = self.content.as_ref().is_some_and(|content| Arc::ptr_eq(content, session.content()))
-            && self.compiled.as_ref().map(Arc::as_ptr) == compiled.map(Arc::as_ptr)
-            && self.scope == session.scope()
-            && self.output.as_deref() == output;
-        if !is_current {
-            let registry = wiring::registry(compiled.map(Arc::as_ref));
-            *self = Self {
-                tree: Tree::of(&session.document(), registry, output).into(),
-                content: Some(session.content().clone()),
-                compiled: compiled.cloned(),
-                scope: session.scope().to_vec(),
-                output: output.map(str::to_owned),
-            };
-        }
-        self.tree.clone()
     }
 }

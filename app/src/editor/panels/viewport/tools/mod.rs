@@ -76,15 +76,11 @@ pub(super) struct ToolContext<'a> {
     pub(super) clip: &'a ClipEdit,
     /// Whether snapping is on, and not held off.
     pub(super) is_snapping: bool,
+    /// Where the picture was clicked, in its own coordinates.
+    pub(super) click: Option<Point>,
 }
 
 impl ToolContext<'_> {
-    /// Where the picture was clicked, in its own coordinates.
-    fn click(&self) -> Option<Point> {
-        let at = self.background.interact_pointer_pos().filter(|_| self.background.clicked())?;
-        Some(self.projection.to_scene(at))
-    }
-
     /// Where the pointer rests on the picture, with no button down.
     fn hover(&self) -> Option<Point> {
         let at = self.background.hover_pos().filter(|_| !self.ui.input(|input| input.pointer.any_down()))?;
@@ -156,9 +152,8 @@ impl Toolbox {
         }
         let mut uses = self.active().iter_mut().rev().map(|tool| tool.use_pointer(context));
         let used = uses.find(|used| !matches!(used, PointerUse::Ignored));
-        let has_acted =
-            context.background.clicked() || context.background.dragged() || self.dragged.is_some();
-        match (used, context.drag_start(context.background), context.click()) {
+        let has_acted = context.click.is_some() || context.background.dragged() || self.dragged.is_some();
+        match (used, context.drag_start(context.background), context.click) {
             (Some(PointerUse::Drags(handle)), Some(from), _)
             | (Some(PointerUse::Taps(handle)), _, Some(from)) => {
                 self.dragged = Some(Dragged::new(handle, from, context));
@@ -168,6 +163,8 @@ impl Toolbox {
         self.dragged.take_if(|dragged| !dragged.follow(context));
         if has_acted {
             self.selection = context.session.selection().to_vec();
+        } else if self.selection != context.session.selection() {
+            self.selection.clear();
         }
     }
 
@@ -183,6 +180,8 @@ impl Toolbox {
                 context.edit(remove);
             } else if let Some(from) = context.drag_start(&response) {
                 self.dragged = Some(Dragged::new(handle, from, context));
+            } else if response.clicked() && handle.passes_clicks {
+                context.click = response.interact_pointer_pos().map(|at| context.projection.to_scene(at));
             } else if response.hovered() {
                 self.remove_hovered = handle.remove.map(|remove| (context.clip.clone(), remove));
             }

@@ -48,7 +48,7 @@ pub(super) struct Aim {
 impl Aim {
     /// What is in front at a point. The selected thing goes first wherever it has a pixel, and has all empty space.
     pub(super) fn piece(&self, scene: &Scene<'_>, session: &Session, at: Point) -> Option<Piece> {
-        let selected = scene.pieces.last();
+        let selected = scene.pieces.first().filter(|_| scene.pieces.len() == 1);
         let is_preferred = |piece: &&Piece| self.spent.as_ref() != Some(&piece.name) && piece.covers(at);
         selected.filter(is_preferred).cloned().or_else(|| piece_at(scene, session, at)).or(selected.cloned())
     }

@@ -1,7 +1,5 @@
 //! One thing that the viewport moves, turns and scales. If it has no `transform`, it gets one when it is dragged.
 
-use std::sync::Arc;
-
 use flipwire_graph::{
     Document, Meaning, Node, Registry, Wire,
     kurbo::{Affine, Point, Rect, Vec2},
@@ -186,14 +184,16 @@ impl Piece {
         values: impl IntoIterator<Item = (Meaning, Json)>,
     ) -> EditResult<String> {
         let placer = self.mount.placer(document, &self.registry)?;
-        // A new transform is on the clock of the node that it follows.
-        let mut now = self.now.clone();
-        if !self.mount.has_placer() {
-            Arc::make_mut(&mut now.local).insert(placer.clone(), self.now.at(self.mount.node()));
-        }
         for (meaning, value) in values {
             let port = document.node(&placer).and_then(|node| self.registry.port_that_means(node, meaning));
-            keys::assign(document, &self.registry, &placer, port.ok_or(Refusal::NodeGone)?, value, &now)?;
+            keys::assign(
+                document,
+                &self.registry,
+                &placer,
+                port.ok_or(Refusal::NodeGone)?,
+                value,
+                &self.now,
+            )?;
         }
         Ok(placer)
     }

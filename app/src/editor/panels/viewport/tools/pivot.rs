@@ -34,7 +34,7 @@ impl Tool for Pivot {
         {
             scene.painter.add(pivot_mark(scene.projection.to_screen(piece.pivot()), theme::HANDLE_LINE));
         }
-        let Some(selected) = scene.pieces.last() else { return Vec::new() };
+        let [selected] = scene.pieces.as_slice() else { return Vec::new() };
         selected.outline(scene);
         vec![mover(selected, selected.pivot())]
     }
@@ -43,7 +43,7 @@ impl Tool for Pivot {
         let Some(scene) = context.scene else { return PointerUse::Ignored };
         context.background.clone().on_hover_cursor(CursorIcon::Crosshair);
         let start = context.drag_start(context.background);
-        let click = context.click();
+        let click = context.click;
         let Some(at) = start.or(click).or(context.hover()) else { return PointerUse::Used };
         let Some(piece) = self.aim.piece(scene, context.session, at) else { return PointerUse::Used };
         if start.or(click).is_none() {
@@ -75,7 +75,8 @@ fn mover(piece: &Piece, start: Point) -> Handle {
     let handle = Handle::selecting(label, start, HandleShape::Pivot, move |document, drag| {
         Ok(vec![piece.move_pivot(document, start + drag.moved(Affine::IDENTITY), drag.step)?])
     });
-    handle.snapping(snap)
+    // Two parts often share a joint.
+    Handle { passes_clicks: true, ..handle.snapping(snap) }
 }
 
 /// Shows whose pivot a click would set, and where.

@@ -61,7 +61,7 @@ impl Tool for Select {
 
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
         let Some(scene) = context.scene else { return PointerUse::Ignored };
-        if let Some(at) = context.click() {
+        if let Some(at) = context.click {
             click(scene, at, context);
         } else if let Some(at) = context.drag_start(context.background) {
             if let Some(mover) = grab(scene, at, context.session) {
@@ -129,7 +129,7 @@ impl Marquee {
         };
         let open = (0..tree.layers.len()).filter(|index| !tree.is_hidden(*index) && !tree.is_locked(*index));
         let thing = |index: usize| {
-            Some((Piece::of_layer(scene, index)?.bounds(), tree.layers[index].main_node().to_owned()))
+            Some((Piece::of_layer(scene, index)?.bounds(), tree.layers[index].main_node.clone()))
         };
         let things = open.filter(is_art).take(MAX_BOXED).filter_map(thing).collect();
         Self { from, before: session.selection().to_vec(), things }

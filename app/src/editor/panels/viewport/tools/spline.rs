@@ -40,7 +40,7 @@ impl Tool for Spline {
     /// A click adds a point only while the spline itself is selected.
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
         let selected = self.shown.take().filter(|spline| context.session.selected() == Some(&spline.id));
-        let Some((spline, at)) = selected.zip(context.click()) else { return PointerUse::Ignored };
+        let Some((spline, at)) = selected.zip(context.click) else { return PointerUse::Ignored };
         let projection = context.projection;
         context.edit(|document| spline.add_point(document, at, projection));
         PointerUse::Used

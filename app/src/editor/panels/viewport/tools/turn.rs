@@ -30,7 +30,7 @@ impl Tool for Turn {
         let Some(scene) = context.scene else { return PointerUse::Ignored };
         context.background.clone().on_hover_cursor(CursorIcon::Grab);
         let start = context.drag_start(context.background);
-        let pressed = start.or(context.click());
+        let pressed = start.or(context.click);
         let Some(at) = pressed.or(context.hover()) else { return PointerUse::Used };
         let Some(piece) = self.aim.piece(scene, context.session, at) else { return PointerUse::Used };
         if pressed.is_none() {
