@@ -40,7 +40,7 @@ impl Editor {
             Tab::Problems => problems::show(ui, &problems, session, pending),
             Tab::Nodes => node_view.show(ui, session, player, thumbnails, pending),
             Tab::Inspector => inspector.show(ui, session, player, pending),
-            Tab::Scene => scene.show(ui, session, player, thumbnails, pending),
+            Tab::Scene => scene.show(ui, session, player, pending),
             Tab::Clips => clips.show(ui, session, player, pending),
             Tab::Help => help::show(ui, session, player),
         });

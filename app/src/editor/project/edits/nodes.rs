@@ -59,7 +59,7 @@ pub(crate) fn squeeze_in(
 }
 
 /// Puts a card in the column after its source's. One that follows an automatic place gets an automatic one too.
-fn place_after(document: &mut Document, id: &str, source: &str) {
+pub(crate) fn place_after(document: &mut Document, id: &str, source: &str) {
     let Some([x, y]) = document.position(source) else { return };
     let placed = |document: &Document| -> Vec<_> {
         document.entries("layout").filter_map(|(id, _)| Some((id.clone(), document.position(id)?))).collect()

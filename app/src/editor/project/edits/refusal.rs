@@ -28,6 +28,8 @@ pub(crate) enum Refusal {
     NothingToGroup,
     #[error("`{0}` lies between the selected nodes, so it must be in the group too.")]
     LiesBetween(String),
+    #[error("A layer cannot go inside itself, or inside one that it is made from.")]
+    InsideItself,
     #[error("Select a group first.")]
     NotAGroup,
     #[error("A group's name cannot hold `.` or `/`.")]

@@ -34,6 +34,9 @@ impl Editor {
         let under_pointer = pointer.and_then(|at| self.dock.tab_at(at));
         match command {
             _ if acts_on_keys(&command, &self.session) => self.edit_keys(command, context),
+            _ if let Some(command) = self.for_layers(&command, under_pointer) => {
+                self.perform_scene_command(command)
+            }
             New | Open | OpenFile(_) | OpenExample(_) | Quit => self.leave(command, context),
             NewScript | CopyScript if self.session.project().path().is_none() => {
                 self.session.announce("A script lives in the project's folder, so save the project first.");
