@@ -214,13 +214,13 @@ fn escape_puts_a_dragged_key_back() {
 }
 
 #[test]
-fn the_preview_repeats_an_intro_until_the_strip_is_double_clicked() {
-    let nodes = json!({ "size": ["wave", {}], "late": ["delay", { "clip": "@size", "by": 0.5 }], "box": ["rect", { "size": "@late" }] });
+fn a_clip_that_plays_once_repeats_once_the_strip_is_double_clicked() {
+    let nodes = json!({ "size": ["tween", { "to": 20 }], "box": ["rect", { "size": "@size" }] });
     let mut user = User::edits(nodes, "box");
     user.clicks("Play");
     let earliest =
         |user: &mut User| (0..70).map(|_| (user.0.step(), user.0.state().player.frame()).1).skip(20).min();
-    assert_eq!(earliest(&mut user), Some(0));
+    assert_eq!(earliest(&mut user), Some(10));
     let pos = user.place("Loop range");
     user.points_at(pos);
     for pressed in [true, false, true, false] {
@@ -231,7 +231,7 @@ fn the_preview_repeats_an_intro_until_the_strip_is_double_clicked() {
             modifiers: Modifiers::NONE,
         });
     }
-    assert_eq!(earliest(&mut user), Some(5));
+    assert_eq!(earliest(&mut user), Some(0));
 }
 
 #[test]

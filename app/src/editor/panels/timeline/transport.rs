@@ -49,7 +49,7 @@ pub(super) fn show(
 }
 
 fn playback(ui: &mut Ui, player: &Player, pending: &mut PendingCommand) {
-    let (play_icon, play) = if player.is_playing { ("⏸", "Pause") } else { ("▶", "Play") };
+    let (play_icon, play) = if player.is_running() { ("⏸", "Pause") } else { ("▶", "Play") };
     let buttons = [
         ("⏮", "To the start", Command::Rewind),
         ("", "To the previous key", Command::Keys(KeyCommand::Previous)),

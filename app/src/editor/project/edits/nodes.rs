@@ -1,5 +1,7 @@
 //! Adding, inserting, bypassing and deleting nodes.
 
+use std::collections::HashSet;
+
 use flipwire_graph::{
     Document, Meaning, Node, Registry, Wire,
     kurbo::{Rect, Vec2},
@@ -167,6 +169,24 @@ pub(crate) fn delete(document: &mut Document, ids: &[String], registry: &Registr
                 .then(|| through.clone().filter(|(first, _)| is_first(first)).map(|(_, upstream)| upstream))
         });
         document.remove_node(id);
+    }
+}
+
+/// Deletes those `candidates` that no output and no other node reads. A param stays, as games may set it.
+pub(crate) fn delete_unused(document: &mut Document, candidates: &HashSet<&str>) {
+    let before = document.clone();
+    let others = before.nodes().filter(|node| node.is_port() || !candidates.contains(node.id()));
+    let outputs = before.outputs().filter_map(|(_, wire)| Some(wire?.node));
+    let mut pending: Vec<&str> = others.map(Node::id).chain(outputs).collect();
+    let mut used = HashSet::new();
+    while let Some(id) = pending.pop() {
+        if used.insert(id) {
+            pending.extend(before.node(id).into_iter().flat_map(Node::wires).map(|(_, wire)| wire.node));
+        }
+    }
+    for id in candidates.difference(&used) {
+        document.set_entry("nodes", id, None);
+        document.set_entry("layout", id, None);
     }
 }
 

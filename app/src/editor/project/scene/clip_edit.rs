@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::chain;
 use crate::editor::project::{
-    edits::{EditResult, nodes},
+    edits::{EditResult, nodes, wiring::Socket},
     meanings::Meanings,
     session::Session,
 };
@@ -144,7 +144,7 @@ impl Outcome {
 }
 
 fn source<'a>(document: &'a Document, clip: &str) -> Option<Wire<'a>> {
-    document.outputs().find(|(name, _)| *name == clip)?.1
+    Socket::output(clip).source(document)
 }
 
 fn add_copy(document: &mut Document, node: Node<'_>) -> String {

@@ -1,7 +1,5 @@
 //! Hides, locks, renames, copies and removes layers.
 
-use std::collections::HashSet;
-
 use flipwire_graph::{Diagnostic, Document, Meaning, Node, Registry, Wire, limits};
 use serde_json::{Value as Json, json};
 
@@ -125,7 +123,7 @@ pub(crate) fn remove(session: &mut Session, clip: &ClipEdit, tree: &Tree, layers
         let before = document.clone();
         clip.apply(document, &[], |document| unplug(document, &clip.registry, &layers).map(|()| Vec::new()))?;
         let upstream = layers.iter().flat_map(|layer| before.upstream(Wire::new(&layer.wire).node));
-        delete_unused(document, &upstream.collect());
+        nodes::delete_unused(document, &upstream.collect());
         Ok(())
     });
     if removed.is_some() {
@@ -147,23 +145,5 @@ fn unplug(document: &mut Document, registry: &Registry, layers: &[&Layer]) -> Ed
             arrange::dissolve_childless(document, registry, &sockets);
             Ok(())
         }
-    }
-}
-
-/// Deletes those `candidates` that no output and no other node reads. A param stays, as games may set it.
-fn delete_unused(document: &mut Document, candidates: &HashSet<&str>) {
-    let before = document.clone();
-    let others = before.nodes().filter(|node| node.is_port() || !candidates.contains(node.id()));
-    let outputs = before.outputs().filter_map(|(_, wire)| Some(wire?.node));
-    let mut pending: Vec<&str> = others.map(Node::id).chain(outputs).collect();
-    let mut used = HashSet::new();
-    while let Some(id) = pending.pop() {
-        if used.insert(id) {
-            pending.extend(before.node(id).into_iter().flat_map(Node::wires).map(|(_, wire)| wire.node));
-        }
-    }
-    for id in candidates.difference(&used) {
-        document.set_entry("nodes", id, None);
-        document.set_entry("layout", id, None);
     }
 }

@@ -3,7 +3,7 @@
 use flipwire_graph::{Document, Meaning, Registry, Wire};
 use serde_json::json;
 
-use super::Layer;
+use super::{Layer, Tree};
 use crate::editor::project::{
     edits::{EditResult, Refusal, nodes, wiring::Socket},
     meanings::Meanings,
@@ -23,6 +23,17 @@ pub(crate) enum Mount {
 }
 
 impl Mount {
+    /// For a picture node, which need be no part of the tree.
+    pub(crate) fn of(tree: &Tree, document: &Document, registry: &Registry, id: &str) -> Self {
+        match tree.mount_for(document, registry, id) {
+            Some((mount, _)) => mount,
+            None if document.node(id).is_some_and(|node| registry.places(node)) => {
+                Self::Placer(id.to_owned())
+            }
+            None => Self::After(id.to_owned()),
+        }
+    }
+
     /// The transform, or else the node that it will follow.
     pub(crate) fn node(&self) -> &str {
         match self {

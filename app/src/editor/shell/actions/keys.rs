@@ -1,7 +1,7 @@
 //! Carries out the commands that act on keys.
 
 use eframe::egui;
-use flipwire_graph::{Document, Type};
+use flipwire_graph::Document;
 
 use crate::{
     editor::{
@@ -19,6 +19,7 @@ use crate::{
                 wiring,
             },
             key_selection::KeySet,
+            scene::{ClipEdit, Mount, Tree},
             sheet::{self, Sheet, Track},
         },
         shell::Editor,
@@ -106,33 +107,37 @@ impl Editor {
         let compiled = self.player.compiled.as_deref();
         let registry = wiring::registry(compiled);
         let ids = self.session.keys.ids.clone();
-        let mut selection = self.session.selection().to_vec();
+        let output = self.player.output.as_deref();
+        let tree = Tree::of(&before, registry, output);
+        let selection = self.session.selection().to_vec();
+        let is_picture = |id: &str| wiring::carries_picture(id, &before, compiled);
+        let mount_of = |id: &String| is_picture(id).then(|| Mount::of(&tree, &before, registry, id));
+        let mounts: Vec<Option<Mount>> = selection.iter().map(mount_of).collect();
         let mut tracks: Vec<&Track> = sheet.tracks_of(&ids).collect();
         let mut unkeyed = Vec::new();
-        for id in selection.iter_mut().filter(|_| ids.is_empty()) {
-            let own = pose::tracks_of(&before, registry, sheet, id);
-            if own.is_empty()
-                && wiring::carried(id, &before, compiled).iter().any(|(ty, _)| *ty == Type::Picture)
-            {
-                unkeyed.push(id);
-            }
+        for (id, mount) in selection.iter().zip(&mounts).filter(|_| ids.is_empty()) {
+            let placed = mount.iter().flat_map(|mount| pose::tracks_of(sheet, mount.node()));
+            let own: Vec<&Track> = pose::tracks_of(sheet, id).chain(placed).collect();
+            unkeyed.extend(mount.as_ref().filter(|mount| own.is_empty() && !unkeyed.contains(mount)));
             tracks.extend(own);
         }
-        if ids.is_empty() && self.session.selected().is_none() {
+        if ids.is_empty() && selection.is_empty() {
             tracks.extend(&sheet.tracks);
         }
         if tracks.is_empty() && unkeyed.is_empty() {
             return self.session.fail("Select a picture or a track to key.");
         }
-        let keyed = self.session.edit(|document| {
+        ClipEdit::new(&self.session, output, registry).edit(&mut self.session, |document| {
             tracks.iter().try_for_each(|track| pose::key_now(document, track, &now))?;
-            unkeyed.into_iter().try_for_each(|id| {
-                pose::key_placement(document, registry, id, &now).map(|placer| *id = placer)
-            })
+            let mut selection = selection.clone();
+            for mount in unkeyed {
+                let placer = mount.placer(document, registry)?;
+                pose::key_placement(document, registry, &placer, &now)?;
+                let place = mounts.iter().position(|own| own.as_ref() == Some(mount));
+                place.into_iter().for_each(|place| selection[place].clone_from(&placer));
+            }
+            Ok(selection)
         });
-        if keyed.is_some() {
-            self.session.select(selection);
-        }
     }
 
     /// `way` is 1 for the next key, and -1 for the previous.

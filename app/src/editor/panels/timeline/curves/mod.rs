@@ -96,10 +96,8 @@ impl Curves {
 
 /// The tracks of the selected keys and nodes or, if there are none, the first of the sheet.
 fn wanted(view: &View<'_>) -> BTreeSet<String> {
-    let document = view.session.document();
-    let registry = wiring::registry(view.player.compiled.as_deref());
     let of_nodes = view.session.selection().iter().take(MAX_FOLLOWED);
-    let of_nodes = of_nodes.flat_map(|id| pose::tracks_of(&document, registry, &view.sheet, id));
+    let of_nodes = of_nodes.flat_map(|id| pose::tracks_of(&view.sheet, id));
     let mut tracks: Vec<&Track> = view.sheet.tracks_of(&view.session.keys.ids).chain(of_nodes).collect();
     if tracks.is_empty() {
         tracks.extend(&view.sheet.tracks);

@@ -25,17 +25,13 @@ pub(crate) fn take_in_new_keys(project: &mut Document, before: &Document, compil
             on_own_clock(project, compiled, end)
                 .iter()
                 .filter(|node| is_track(node))
-                .any(|node| !is_known(before, old_end, *node))
+                .any(|node| !before.depends_on(old_end.node, node.id()))
         };
         if loops && has_new_track() && !has_keys(before, old_end) && !has_made_intro(project, compiled, end) {
             ending::loop_whole(project, compiled, clip)?;
         }
     }
     Ok(())
-}
-
-fn is_known(before: &Document, end: Wire<'_>, node: Node<'_>) -> bool {
-    before.depends_on(end.node, node.id())
 }
 
 /// The nodes that play at the same time as `end`, with nothing that repeats or retimes them between.

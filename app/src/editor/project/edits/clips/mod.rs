@@ -4,15 +4,13 @@ pub(crate) mod copy;
 pub(crate) mod ending;
 pub(crate) mod looping;
 
-use std::collections::HashSet;
-
 use flipwire_graph::{Document, Wire};
 
-use super::{EditResult, Refusal, rename_entry, set_field};
+use super::{EditResult, Refusal, nodes, rename_entry, set_field, wiring::Socket};
 
 /// The wire that a clip shows.
 fn source<'a>(document: &'a Document, clip: &str) -> EditResult<Wire<'a>> {
-    document.outputs().find(|(name, _)| *name == clip).and_then(|(_, wire)| wire).ok_or(Refusal::ClipGone)
+    Socket::output(clip).source(document).ok_or(Refusal::ClipGone)
 }
 
 /// The presets that export this clip alone.
@@ -34,15 +32,7 @@ pub(crate) fn rename(project: &mut Document, clip: &str, new_name: &str) -> Edit
 pub(crate) fn delete(project: &mut Document, clip: &str) {
     let before = project.clone();
     let own = source(&before, clip).map(|wire| before.upstream(wire.node)).unwrap_or_default();
-    let shown = before.outputs().filter(|(name, _)| *name != clip).filter_map(|(_, wire)| Some(wire?.node));
-    let others = before.nodes().filter(|node| !own.contains(node.id())).flat_map(|node| node.wires());
-    let read: HashSet<&str> =
-        shown.chain(others.map(|(_, wire)| wire.node)).filter(|id| own.contains(id)).collect();
-    let needed: HashSet<&str> = read.into_iter().flat_map(|id| before.upstream(id)).collect();
-    for id in own.difference(&needed) {
-        project.set_entry("nodes", id, None);
-        project.set_entry("layout", id, None);
-    }
     project.set_output(clip, None);
+    nodes::delete_unused(project, &own);
     presets_of(&before, clip).iter().for_each(|preset| project.set_export(preset, None));
 }

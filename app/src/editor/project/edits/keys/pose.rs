@@ -1,6 +1,6 @@
 //! Keys whole poses: at the playhead, and at the end of a loop.
 
-use flipwire_graph::{Document, Meaning, Node, Registry};
+use flipwire_graph::{Document, Meaning, Registry};
 
 use super::{
     Now, animate, split,
@@ -8,14 +8,12 @@ use super::{
     unkeyed_value,
 };
 use crate::editor::project::{
-    edits::{EditResult, Refusal, duration::only_reader, nodes},
+    edits::{EditResult, Refusal},
     key_selection::{KeyId, KeySet},
     meanings::Meanings,
     sheet::{SAME_SECONDS, Sheet, Track},
 };
 
-/// How many loops may lie between a picture and its transform.
-const MAX_LOOPS: usize = 16;
 /// What the first key of a picture keys.
 const PLACEMENT: [Meaning; 3] = [Meaning::Position, Meaning::Angle, Meaning::Scale];
 
@@ -38,51 +36,20 @@ pub(crate) fn key_now(document: &mut Document, track: &Track, now: &Now) -> Edit
     Ok(())
 }
 
-/// The tracks that are the node, or move it or its transform.
-pub(crate) fn tracks_of<'a>(
-    document: &Document,
-    registry: &Registry,
-    sheet: &'a Sheet,
-    id: &str,
-) -> Vec<&'a Track> {
-    let placer = document.node(id).map_or(id, |node| placer(document, registry, node).id());
+/// The tracks that are the node, or move it or the part that it is the art of.
+pub(crate) fn tracks_of<'a>(sheet: &'a Sheet, id: &'a str) -> impl Iterator<Item = &'a Track> {
     sheet
         .tracks
         .iter()
-        .filter(|track| track.id == id || [id, placer].contains(&track.target.node.as_str()))
-        .collect()
+        .filter(move |track| [&track.id, &track.target.node, &track.part].iter().any(|own| *own == id))
 }
 
-/// Keys where a picture is, and gives it a transform if it has none. Returns the transform's id.
-pub(crate) fn key_placement(
-    document: &mut Document,
-    registry: &Registry,
-    id: &str,
-    now: &Now,
-) -> EditResult<String> {
-    let last = placer(document, registry, document.node(id).ok_or(Refusal::NodeGone)?);
-    let last_id = last.id().to_owned();
-    let id = if registry.places(last) {
-        last_id
-    } else {
-        nodes::add_after(document, &last_id, "transform", registry)?
-    };
-    let node = document.node(&id).ok_or(Refusal::NodeGone)?;
+/// Keys where a transform puts its picture.
+pub(crate) fn key_placement(document: &mut Document, registry: &Registry, id: &str, now: &Now) -> EditResult {
+    let node = document.node(id).ok_or(Refusal::NodeGone)?;
     let ports = PLACEMENT.into_iter().filter_map(|meaning| registry.spec_of(node)?.port_meaning(meaning));
     let values: Vec<_> = ports.filter_map(|port| Some((&port.name, unkeyed_value(node, port)?))).collect();
-    for (port, value) in values {
-        animate(document, &id, port, value, now)?;
-    }
-    Ok(id)
-}
-
-/// A picture's own transform or, if it has none, the last of its loops, so that keys do not repeat with its frames.
-fn placer<'a>(document: &'a Document, registry: &Registry, node: Node<'a>) -> Node<'a> {
-    let next = |node: &Node<'a>| {
-        let only = only_reader(document, node.id()).filter(|_| !registry.places(*node))?;
-        (registry.places(only) || registry.has_port_that_means(only, Meaning::Rounds)).then_some(only)
-    };
-    std::iter::successors(Some(node), next).take(MAX_LOOPS).last().unwrap_or(node)
+    values.into_iter().try_for_each(|(port, value)| animate(document, id, port, value, now))
 }
 
 /// Whether a track ends on another value than it begins with.
