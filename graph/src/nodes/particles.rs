@@ -29,19 +29,23 @@ pub(super) fn particles() -> NodeSpec {
         Port::seconds("period", "Stream: how long the loop is; above 0.").default(1).means(Meaning::Period),
         Port::animated("position", VEC2, "Where they are born, read at each birth.")
             .default([0, 0])
-            .unit("px"),
+            .unit("px")
+            .handle(Meaning::Position, "Emitter"),
         Port::setting("area", VEC2, "The size of the ellipse that they are born in.")
             .default([0, 0])
             .unit("px"),
-        Port::setting("direction", NUMBER, "Which way they fly; -90 is up.").default(-90).unit("°"),
+        Port::setting("direction", NUMBER, "Which way they fly; -90 is up.")
+            .default(-90)
+            .unit("°")
+            .means(Meaning::Angle),
         Port::setting("spread", NUMBER, "The width of the fan.").default(360).range(0.0, 360.0).unit("°"),
         Port::setting("speed", NUMBER, "How fast they set off.").default(150).unit("px/s"),
         Port::setting("gravity", VEC2, "What pulls them.").default([0, 0]).unit("px/s²"),
         Port::setting("drag", NUMBER, "How quickly they slow down.").default(0).at_least(0.0).unit("/s"),
         Port::setting("spin", NUMBER, "How fast they turn.").default(0).unit("°/s"),
         Port::setting("turn", TOGGLE, "Points each the way that it flies.").default(false),
-        Port::animated("size", NUMBER_OR_VEC2, "Its scale. A clip is stretched over each life.").default(1),
-        Port::animated("color", COLOR, "Its tint. A clip is stretched over each life.").default("white"),
+        Port::over_life("size", NUMBER_OR_VEC2, "Its scale. A clip is stretched over each life.").default(1),
+        Port::over_life("color", COLOR, "Its tint. A clip is stretched over each life.").default("white"),
         Port::setting("variation", NUMBER, variation).default(0.3).range(0.0, 1.0),
         Port::seed(),
     ];

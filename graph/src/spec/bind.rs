@@ -8,7 +8,7 @@ use crate::{
     Anim, Curve, CurveError, Diagnostic, Length, SampleError, Time, TimeError, Type, Value,
     anim::Context,
     suggest,
-    value::{FromValue, LiteralError, literal},
+    value::{FromValue, LiteralError, NumberFormat, literal},
 };
 
 /// One literal or wire in a port.
@@ -79,12 +79,17 @@ pub(crate) fn bind(port: &Port, source: &Source<'_>, context: &Context) -> Resul
 impl Port {
     /// Whether a wire of this type and length may be plugged in, and if not, why, in words for the user.
     pub fn check_wire(&self, ty: Type, length: Length) -> Result<(), String> {
-        self.fit(ty, length).map_err(|error| error.to_string())
+        self.fit(ty, length).map_err(|error| Type::relabel(&error.to_string()))
     }
 
     /// Whether a wire of this type fits.
     pub fn accepts(&self, ty: Type) -> bool {
-        self.types.iter().any(|own| *own == ty || ty.declaration().stands_in_for.contains(own))
+        // No number spells a curve or a choice.
+        let takes_only_words = matches!(self.widget, Widget::Curve | Widget::Choice(_));
+        let stands_in_for = |own: &Type| {
+            ty.declaration().stands_in_for.contains(own) && !(takes_only_words && ty == Type::Number)
+        };
+        self.types.iter().any(|own| *own == ty || stands_in_for(own))
     }
 
     /// Whether this text, in this port, is the path of a file.
@@ -107,7 +112,10 @@ impl Port {
 fn convert(value: &Value, types: &[Type], context: &Context) -> Result<Value, BindError> {
     Ok(match value {
         _ if types.contains(&value.ty()) => value.clone(),
-        Value::Number(clip) => Value::Time(Time::from_seconds(context.read(clip, 0.0)?)?),
+        Value::Number(clip) if types.contains(&Type::Time) => {
+            Value::Time(Time::from_seconds(context.read(clip, 0.0)?)?)
+        }
+        Value::Number(clip) => Value::Text(NumberFormat::default().write(context.read(clip, 0.0)?)),
         Value::Time(time) => Anim::still(time.seconds()).into(),
         Value::Text(text) => literal::parse(&text.as_str().into(), types)?,
         Value::File(text) => Value::Text(text.clone()),

@@ -48,6 +48,8 @@ pub enum Widget {
     Curve,
     /// One of these words.
     Choice(Vec<String>),
+    /// A clip that is stretched over a life, whatever its own length. An editor shows it as a curve or a ramp.
+    OverLife,
 }
 
 impl Port {
@@ -82,6 +84,10 @@ impl Port {
     /// A setting that takes a whole number, from 0.
     pub fn integer(name: &str, doc: &str) -> Self {
         Self { widget: Widget::Integer, ..Self::setting(name, &[Type::Number], doc) }.at_least(0.0)
+    }
+
+    pub(crate) fn over_life(name: &str, types: &[Type], doc: &str) -> Self {
+        Self { widget: Widget::OverLife, ..Self::animated(name, types, doc) }
     }
 
     pub(crate) fn seed() -> Self {

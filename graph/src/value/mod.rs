@@ -4,6 +4,7 @@
 
 mod key;
 pub(crate) mod literal;
+mod numeral;
 mod read;
 mod types;
 
@@ -13,6 +14,7 @@ use serde_json::{Value as Json, json};
 pub use self::{key::Key, read::PortValue, types::Type};
 pub(crate) use self::{
     literal::LiteralError,
+    numeral::NumberFormat,
     read::FromValue,
     types::{ClipValue, with_clip_type},
 };

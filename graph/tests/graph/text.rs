@@ -1,6 +1,6 @@
 //! Typesetting.
 
-use flipwire_graph::{Paint, Quad, kurbo::Rect};
+use flipwire_graph::{Compiled, Paint, Quad, kurbo::Rect};
 use serde_json::{Value as Json, json};
 
 use crate::project::{Project, assert_reports, compile, merged, quads};
@@ -67,4 +67,61 @@ fn fonts_come_from_files_and_say_what_they_lack() {
     assert!(quads(&with_font("mono.ttf", mono), "it", 0.0)[3].bounds().x0 > 180.0);
     assert_reports(&with_font("note.ttf", b"hello"), &["error", "note.ttf", "not a TTF"]);
     assert_reports(&with_font("cut.ttf", &mono[..2000]), &["error", "cut.ttf", "damaged"]);
+}
+
+/// Which glyphs show, and where.
+fn glyphs(quads: &[Quad]) -> Vec<(u64, Rect)> {
+    let glyph = |quad: &Quad| match quad.texture.paint() {
+        Paint::Drawing(drawing) => (drawing.content_hash(), quad.bounds()),
+        _ => panic!("not a glyph"),
+    };
+    quads.iter().map(glyph).collect()
+}
+
+#[track_caller]
+fn assert_says(compiled: &Compiled, id: &str, seconds: f64, text: &str) {
+    let written = quads(&compile(json!({ "it": ["text", { "text": text }] })), "it", 0.0);
+    assert_eq!(glyphs(&quads(compiled, id, seconds)), glyphs(&written), "`{id}` should say {text}");
+}
+
+#[test]
+fn a_number_that_moves_counts_on_screen() {
+    let compiled = compile(json!({
+        "score": ["tween", { "to": 2501, "duration": 2 }],
+        "plain": ["text", { "text": "@score" }],
+        "worded": ["text", { "text": "@score", "prefix": "$", "suffix": " won", "decimals": 2, "thousands": "," }],
+        "padded": ["text", { "text": "@score", "digits": 6 }],
+        "typed": ["text", { "text": "@score", "delay": 1 }],
+    }));
+    assert_eq!(compiled.diagnostics(), []);
+    assert_eq!(compiled.value("plain").unwrap().length().to_string(), "2 s");
+    for (seconds, text) in [(0.0, "0"), (1.0, "1251"), (2.0, "2501")] {
+        assert_says(&compiled, "plain", seconds, text);
+    }
+    assert_says(&compiled, "worded", 1.0, "$1,250.50 won");
+    assert_says(&compiled, "padded", 2.0, "002501");
+    assert_eq!([0.5, 1.5, 3.0].map(|seconds| quads(&compiled, "typed", seconds).len()), [1, 2, 4]);
+
+    let script = r#"fn build(p) { text(#{ text: tween(0, 50, 1), suffix: "%" }) }"#;
+    let scripted = Project::new().with_file("s.rhai", script).compile(json!({ "it": ["s.rhai", {}] }));
+    assert_says(&scripted, "it", 0.5, "25%");
+}
+
+#[test]
+fn a_still_number_fits_any_text_port_and_differs_by_copy() {
+    let compiled = compile(json!({
+        "level": ["param", { "value": 2.5 }],
+        "title": ["text", { "text": 7, "prefix": "@level" }],
+        "copy": ["copy", {}],
+        "digit": ["text", { "text": "@copy.index" }],
+        "digits": ["repeat", { "clip": "@digit", "count": 11 }],
+    }));
+    assert_says(&compiled, "title", 0.0, "2.57");
+    assert_eq!(quads(&compiled, "digits", 0.0).len(), 12);
+
+    let with = |ports| compile(json!({ "rise": ["tween", {}], "it": ["text", ports] }));
+    assert_reports(&with(json!({ "prefix": "@rise" })), &["prefix", "takes only a still", "`rise`"]);
+    assert_reports(&with(json!({ "align": "@rise" })), &["align", "carries a number"]);
+    assert_reports(&with(json!({ "decimals": 16 })), &["decimals", "from 0 to 15"]);
+    assert_reports(&with(json!({ "text": "@rise", "suffix": "!".repeat(10_000) })), &["text", "limit"]);
 }

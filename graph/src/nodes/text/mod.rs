@@ -2,6 +2,7 @@
 
 #[cfg(feature = "text")]
 mod typeset;
+mod wording;
 
 use kurbo::{Affine, Rect, Vec2};
 
@@ -27,7 +28,12 @@ pub(super) fn text() -> NodeSpec {
     let weight =
         "How bold a variable font or a collection is: 400 is regular, and 700 bold. Unset, the face's own.";
     let ports = [
-        Port::setting("text", &[Type::Text], "What it says.").default("Text"),
+        Port::animated(
+            "text",
+            &[Type::Text, Type::Number],
+            "What it says. A number that moves counts on screen.",
+        )
+        .default("Text"),
         Port::setting("font", &[Type::File], font),
         Port::setting("size", NUMBER, "The font's size.").default(32).at_least(0.0).unit("px"),
         Port::animated("color", COLOR, "The fill.").default("white"),
@@ -51,28 +57,49 @@ pub(super) fn text() -> NodeSpec {
         Port::animated("scale", NUMBER_OR_VEC2, "How many times as large each is.").default(1),
         Port::animated("opacity", NUMBER, "Fades each.").default(1).range(0.0, 1.0),
     ];
-    let doc = "Sets text in a font. Its letters, words or lines can move one after another.";
+    let ports: Vec<Port> = ports.into_iter().chain(wording::ports()).collect();
+    let doc = "Sets text, or a number that counts, in a font. Its letters, words or lines can move one after another.";
     NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), build)
 }
 
 /// A text's letters, words or lines, in their places.
+#[derive(Clone)]
 struct Units {
     /// Each one's picture, and its middle.
     pictures: Vec<(Picture, Vec2)>,
     frame: Rect,
 }
 
+/// A text once it is set.
+enum Typeset {
+    Fixed(Units),
+    /// A number that moves, and the most units that it was seen to have.
+    Counter(Anim<Units>, usize),
+}
+
 fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
-    let units: Result<Units, Diagnostic> = with_feature!("text", typeset::units(node));
-    let Units { pictures, frame } = units?;
-    Ok(motions(node, pictures.len() as u32)?.map(move |motions| {
-        let placed = pictures.iter().zip(motions).map(|((picture, middle), motion)| {
+    let typeset: Result<Typeset, Diagnostic> = with_feature!("text", typeset::typeset(node));
+    Ok(match typeset? {
+        Typeset::Fixed(units) => {
+            motions(node, units.pictures.len() as u32)?.map(move |motions| units.moved(&motions))
+        }
+        Typeset::Counter(units, count) => {
+            units.zip(&motions(node, count.max(1) as u32)?, |units, motions| units.moved(&motions))
+        }
+    })
+}
+
+impl Units {
+    /// Should a counter grow longer than it was seen to, its further units move with the last.
+    fn moved(&self, motions: &[Option<Motion>]) -> Picture {
+        let motions = motions.iter().chain(motions.last().into_iter().cycle());
+        let placed = self.pictures.iter().zip(motions).map(|((picture, middle), motion)| {
             motion.map_or_else(Picture::default, |(transform, color)| {
                 picture.clone().placed(transform.pre_translate(-*middle).then_translate(*middle), color)
             })
         });
-        Picture::framed(placed.collect(), frame)
-    }))
+        Picture::framed(placed.collect(), self.frame)
+    }
 }
 
 type Motion = (Affine, Color);

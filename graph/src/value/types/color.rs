@@ -9,6 +9,7 @@ impl ClipValue for Color {
     const TYPE: Type = Type::Color;
     const DECLARATION: Declaration = Declaration {
         name: "color",
+        label: "colour",
         color: [0xf2, 0x86, 0xc4],
         example: "\"#ff8800\"",
         parse: |json| Some(json.as_str()?.parse::<Color>().map(still).map_err(Into::into)),

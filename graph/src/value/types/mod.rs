@@ -9,6 +9,7 @@ mod path;
 mod picture;
 mod settings;
 mod vec2;
+mod words;
 
 use std::fmt;
 
@@ -37,6 +38,8 @@ pub enum Type {
 /// All that files, errors and editors need to know of a type.
 pub(crate) struct Declaration {
     name: &'static str,
+    /// What an animator calls it. It reads on from "a".
+    label: &'static str,
     /// Of its wires and pins, as sRGB.
     color: [u8; 3],
     /// A literal, as errors show it.

@@ -9,11 +9,12 @@ impl ClipValue for f64 {
     const TYPE: Type = Type::Number;
     const DECLARATION: Declaration = Declaration {
         name: "number",
+        label: "number",
         color: [0x6c, 0xb6, 0xff],
         example: "2.5",
         parse: |json| Some(Ok(still(json.as_f64()?))),
         schema: || Some(json!({ "type": "number" })),
-        stands_in_for: &[Type::Time],
+        stands_in_for: &[Type::Time, Type::Text],
     };
     const FADE: Option<fn(Self, Self, f64) -> Self> = Some(Mix::mix);
 

@@ -9,6 +9,7 @@ impl ClipValue for Path {
     const TYPE: Type = Type::Path;
     const DECLARATION: Declaration = Declaration {
         name: "path",
+        label: "path",
         color: [0x5f, 0xdb, 0xd6],
         example: "\"M0 0 L50 20\"",
         parse: |json| {

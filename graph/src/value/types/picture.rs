@@ -9,6 +9,7 @@ impl ClipValue for Picture {
     const TYPE: Type = Type::Picture;
     const DECLARATION: Declaration = Declaration {
         name: "picture",
+        label: "picture",
         color: [0xf2, 0xa5, 0x4a],
         example: "{\"wire\": \"node\"}",
         parse: |_| None,

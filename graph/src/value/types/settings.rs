@@ -9,6 +9,7 @@ const VIOLET: [u8; 3] = [0xb6, 0x9c, 0xf2];
 
 pub(super) const TEXT: Declaration = Declaration {
     name: "text",
+    label: "text",
     color: VIOLET,
     example: "\"text\"",
     parse: |json| Some(Ok(Value::Text(json.as_str()?.to_owned()))),
@@ -18,6 +19,7 @@ pub(super) const TEXT: Declaration = Declaration {
 
 pub(super) const TOGGLE: Declaration = Declaration {
     name: "toggle",
+    label: "toggle",
     color: VIOLET,
     example: "true",
     parse: |json| Some(Ok(Value::Toggle(json.as_bool()?))),
@@ -27,6 +29,7 @@ pub(super) const TOGGLE: Declaration = Declaration {
 
 pub(super) const TIME: Declaration = Declaration {
     name: "time",
+    label: "time",
     color: f64::DECLARATION.color,
     example: "0.5 or \"1/30\"",
     parse: |json| {
@@ -42,6 +45,7 @@ pub(super) const TIME: Declaration = Declaration {
 
 pub(super) const FILE: Declaration = Declaration {
     name: "file",
+    label: "file",
     color: VIOLET,
     example: "\"art/hero.png\"",
     parse: |json| Some(Ok(Value::File(json.as_str()?.to_owned()))),
@@ -51,6 +55,7 @@ pub(super) const FILE: Declaration = Declaration {
 
 pub(super) const KEY: Declaration = Declaration {
     name: "key",
+    label: "key",
     color: VIOLET,
     example: r#"{"at": 0.5, "value": 10}"#,
     parse: |json| json.is_object().then(|| Key::parse(json).map(Value::Key)),

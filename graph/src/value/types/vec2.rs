@@ -10,6 +10,7 @@ impl ClipValue for Vec2 {
     const TYPE: Type = Type::Vec2;
     const DECLARATION: Declaration = Declaration {
         name: "vec2",
+        label: "pair (x, y)",
         color: [0x74, 0xd6, 0x8f],
         example: "[10, 20]",
         parse: |json| {
