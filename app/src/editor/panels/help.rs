@@ -9,7 +9,7 @@ use crate::editor::{
     project::{edits::wiring, session::Session},
 };
 
-const GESTURES: [(&str, &[&str]); 4] = [
+const GESTURES: [(&str, &[&str]); 5] = [
     (
         "Anywhere",
         &[
@@ -32,6 +32,14 @@ const GESTURES: [(&str, &[&str]); 4] = [
             "Click a thing to select it, and again for the node around it.",
             "Drag it to move it. Shift keeps it level, snaps a turn, or frees a scale.",
             "With a spline selected, click to add a point. Right-click removes one, and Alt breaks a handle.",
+        ],
+    ),
+    (
+        "Inspector",
+        &[
+            "Drag a number to change it, or click it to type. Escape cancels.",
+            "Click the diamond beside a value to set a key. Right-click the row for more.",
+            "Click a curve or a ramp to add a point, and right-click a point to remove it.",
         ],
     ),
     (
@@ -58,9 +66,9 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, player: &Player) {
             }
             return;
         };
-        ui.heading(&spec.id);
+        ui.heading(Type::relabel(&spec.id));
         ui.label(widgets::prose(&spec.doc));
-        let types = |types: &[Type]| types.iter().map(|ty| ty.name()).collect::<Vec<_>>().join(", ");
+        let types = |types: &[Type]| types.iter().map(|ty| ty.label()).collect::<Vec<_>>().join(", ");
         let outputs = spec.outputs.iter().map(|output| (format!("gives {}", output.name), &output.types, ""));
         for (name, own_types, doc) in
             spec.ports.iter().map(|port| (port.name.clone(), &port.types, port.doc.as_str())).chain(outputs)

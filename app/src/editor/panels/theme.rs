@@ -13,6 +13,8 @@ pub(crate) const COMMENT_FILL: Color32 = Color32::from_rgba_premultiplied(14, 15
 pub(crate) const BYPASS_FILL: Color32 = Color32::from_gray(0x48);
 pub(crate) const MARKER: Color32 = Color32::from_rgb(0xff, 0xcf, 0x5a);
 pub(crate) const HANDLE_LINE: Color32 = Color32::from_rgb(0x7f, 0xb8, 0xff);
+/// Of a value that several ports read.
+pub(crate) const SHARED: Color32 = Color32::from_rgb(0xc9, 0xb2, 0xff);
 pub(crate) const WIREFRAME: Color32 = Color32::from_rgb(0x6b, 0xf2, 0xa0);
 /// For x and y in a plot.
 pub(crate) const COMPONENTS: [Color32; 2] =

@@ -14,7 +14,7 @@ fn the_inspector_edits_resets_and_renames() {
     user.presses(Modifiers::NONE, Key::Escape);
     assert_eq!(user.input("tween", "from"), Json::Null);
     user.clicks("Type of to");
-    user.0.get_all_by_label("vec2").last().unwrap().click();
+    user.0.get_all_by_label("pair (x, y)").last().unwrap().click();
     user.0.run_steps(4);
     assert_eq!(user.input("tween", "to"), json!([1, 1]));
     user.clicks("Reset to");
@@ -115,4 +115,149 @@ fn seeds_are_fresh_and_a_palette_grows() {
     user.runs("Duplicate");
     let copy = user.ids().pop().unwrap();
     assert_eq!([user.input("luck", "seed"), user.input(&copy, "seed")], [5, 6]);
+}
+
+impl User {
+    #[track_caller]
+    fn chooses_for(&mut self, field: &str, item: &str) {
+        self.clicks_at(self.place(field), PointerButton::Secondary);
+        self.clicks(item);
+    }
+
+    #[track_caller]
+    pub(super) fn sets(&mut self, field: &str, text: &str) {
+        self.fills(field, text);
+        self.taps(Key::Enter);
+    }
+}
+
+#[test]
+fn a_fields_menu_keys_copies_pastes_unwires_and_resets() {
+    let nodes = json!({
+        "box": ["rect", {}],
+        "spin": ["tween", { "to": 90 }],
+        "moved": ["transform", { "clip": "@box", "rotation": "@spin", "position": [3, 4] }],
+    });
+    let mut user = User::edits(nodes, "moved");
+    user.selects(&["moved"]);
+    user.chooses_for("Edit position x", "Set key");
+    (0..5).for_each(|_| user.taps(Key::ArrowRight));
+    user.chooses_for("Edit position y", "Set key");
+    assert_eq!(user.input("moved_position", "keys")[1], json!({ "at": 0.5, "value": [3, 4] }));
+    user.chooses_for("Edit position y", "Remove key");
+    assert_eq!(user.input("moved_position", "keys").as_array().unwrap().len(), 1);
+    user.sets("Edit position x", "8");
+    user.chooses_for("Edit position x", "Remove all keys");
+    assert_eq!((user.input("moved", "position"), user.ids().len()), (json!([8, 4]), 3));
+
+    user.chooses_for("Edit position x", "Copy value");
+    user.chooses_for("Edit scale", "Paste value");
+    assert_eq!(user.input("moved", "scale"), json!([8, 4]));
+    user.chooses_for("Edit scale x", "Reset");
+    assert_eq!(user.input("moved", "scale"), Json::Null);
+
+    user.chooses_for("⬅ spin", "Unwire");
+    assert_eq!(user.input("moved", "rotation"), 45);
+    user.presses(Modifiers::COMMAND, Key::Z);
+    user.chooses_for("⬅ spin", "Go to the source");
+    assert_eq!(user.0.state().session.selected(), Some("spin"));
+}
+
+#[test]
+fn several_nodes_are_edited_and_keyed_together() {
+    let nodes = json!({
+        "box": ["rect", {}],
+        "a": ["transform", { "clip": "@box", "position": [1, 2], "rotation": 10 }],
+        "b": ["transform", { "clip": "@box", "position": [5, 6] }],
+        "both": ["stack", { "clips": ["@a", "@b"] }],
+    });
+    let mut user = User::edits(nodes, "both");
+    user.selects(&["a", "b"]);
+    user.waits_to_read("rotation ≠");
+    // That is what `b` has already.
+    user.sets("Edit rotation", "0");
+    assert_eq!([user.input("a", "rotation"), user.input("b", "rotation")], [0, 0]);
+    assert!(user.0.query_by_label("rotation ≠").is_none());
+    user.sets("Edit position x", "30");
+    assert_eq!([user.input("a", "position"), user.input("b", "position")], [json!([30, 2]), json!([30, 6])]);
+
+    let before = user.text();
+    user.clicks("Animate position");
+    assert_eq!(["a_position", "b_position"].map(|id| user.input(id, "keys")[0]["value"][1].clone()), [2, 6]);
+    user.presses(Modifiers::COMMAND, Key::Z);
+    assert_eq!(user.text(), before);
+}
+
+#[test]
+fn a_shared_value_says_with_whom_and_can_be_made_its_own() {
+    let part = json!(["transform", { "clip": "@box", "scale": "@again" }]);
+    let nodes = json!({
+        "box": ["rect", {}],
+        "grow": ["keyframes", { "keys": [{ "at": 0, "value": 1 }, { "at": 1, "value": 2 }] }],
+        "again": ["loop", { "clip": "@grow" }],
+        "a": part, "b": part, "c": part,
+        "all": ["stack", { "clips": ["@a", "@b", "@c"] }],
+    });
+    let mut user = User::edits(nodes, "all");
+    user.selects(&["a"]);
+    user.waits_to_read("Shared with b's scale and c's scale");
+    user.clicks("Make scale its own");
+    user.sets("Edit scale", "5");
+    let first = |user: &User, id| user.input(id, "keys")[0]["value"].clone();
+    assert_eq!([first(&user, "grow"), first(&user, "grow_2")], [1, 5]);
+    assert_eq!([user.input("a", "scale"), user.input("again_2", "clip")], [wire("again_2"), wire("grow_2")]);
+
+    user.runs("go to grow");
+    user.waits_to_read("changes all 2 of these");
+    user.clicks("Make c's scale its own");
+    assert_eq!([user.input("b", "scale"), user.input("c", "scale")], [wire("again"), wire("again_3")]);
+    assert!(user.0.query_by_label_contains("Shared").is_none());
+}
+
+#[test]
+fn a_text_becomes_a_number_that_is_keyed_and_counts() {
+    let mut user = User::edits(json!({ "score": ["text", { "text": "5" }] }), "score");
+    user.selects(&["score"]);
+    assert!(user.0.query_by_label("Animate text").is_none());
+    user.clicks("Type of text");
+    user.0.get_all_by_label("number").last().unwrap().click();
+    user.0.run_steps(4);
+    user.clicks("Animate text");
+    (0..10).for_each(|_| user.taps(Key::ArrowRight));
+    user.sets("Edit text", "1000");
+    assert_eq!(user.sees().len(), 4);
+    (0..5).for_each(|_| user.taps(Key::ArrowLeft));
+    assert_eq!(user.sees().len(), 3);
+}
+
+#[test]
+fn every_page_fits_a_small_window_and_names_no_type_as_files_do() {
+    let long = |default: &Json| match default {
+        Json::Array(items) if items.iter().all(Json::is_number) => json!([-1234.56789, -1234.56789]),
+        other => other.clone(),
+    };
+    let specs: Vec<_> = flipwire_graph::Registry::built_in().iter().collect();
+    let node = |spec: &flipwire_graph::NodeSpec| {
+        let ports: Json =
+            spec.ports.iter().filter_map(|port| Some((&port.name, long(port.default.as_ref()?)))).collect();
+        json!([spec.id, ports])
+    };
+    let mut nodes: Json =
+        specs.iter().enumerate().map(|(index, spec)| (format!("n{index}"), node(spec))).collect();
+    nodes["box"] = json!(["rect", {}]);
+    let storage = Arc::new(tempfile::tempdir().unwrap());
+    let mut user = User::at_size(project(nodes, "box"), storage, [1280.0, 720.0]);
+    let left = user.0.get_by_label("Canvas view").rect().right();
+    for (index, spec) in specs.iter().enumerate() {
+        user.0.state_mut().session.select([format!("n{index}")]);
+        user.0.run_steps(3);
+        let top = user.0.get_by_label("Edit name").rect().top();
+        let on_the_page = |rect: eframe::egui::Rect| rect.left() > left && rect.top() >= top;
+        for widget in user.0.query_all_by_label_contains("").filter(|widget| on_the_page(widget.rect())) {
+            let node = egui_kittest::kittest::NodeT::accesskit_node(&widget);
+            let text = node.label().or(node.value()).unwrap_or_default();
+            assert!(widget.rect().right() <= 1280.0, "`{text}` sticks out of {}", spec.id);
+            assert!(!text.contains("vec2") && text != "num", "`{text}` in {}", spec.id);
+        }
+    }
 }

@@ -1,10 +1,10 @@
 //! The canvas's settings and the outputs, shown while no node is selected.
 
 use eframe::egui::Ui;
-use flipwire_graph::{Canvas, limits};
+use flipwire_graph::{Canvas, Port, Type, limits};
 use serde_json::{Value as Json, json};
 
-use super::{fields::Field, port::icon_button, row};
+use super::{fields::Field, menu, port::icon_button, row::Row, target::Action};
 use crate::editor::project::{edits, session::Session};
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
@@ -14,46 +14,57 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     ui.weak(document.note().unwrap_or("Select a node to edit it."));
     ui.separator();
     let mut setting =
-        |key: &str, doc: &str, default: Json, field: &dyn Fn(&mut Ui, &Json) -> Option<Json>| {
+        |key: &str, ty: Type, doc: &str, default: Json, field: &dyn Fn(&mut Ui, &Json) -> Option<Json>| {
             let written = document.canvas_setting(key);
-            let (changed, is_reset) =
-                row(ui, key, doc, written.is_some(), |ui| field(ui, written.unwrap_or(&default)));
-            if changed.is_some() || is_reset {
-                session.change(|document| document.set_canvas_setting(key, changed));
+            let value = written.unwrap_or(&default);
+            let is_set = written.is_some();
+            let shown = Row { name: key, doc, is_set, is_mixed: false }.show(ui, |ui| field(ui, value));
+            let chosen = shown.context_menu(ui, |ui| {
+                menu::value_items(ui, &Port::setting(key, &[ty], doc), is_set, true, || Some(value.clone()))
+            });
+            match shown.inner.map(Action::Set).or(chosen).or(shown.is_reset.then_some(Action::Reset)) {
+                Some(Action::Set(value)) => {
+                    session.change(|document| document.set_canvas_setting(key, Some(value)))
+                }
+                Some(_) => session.change(|document| document.set_canvas_setting(key, None)),
+                None => {}
             }
         };
     setting(
         "size",
+        Type::Vec2,
         "The width and height. Auto fits all that any frame draws.",
         json!(defaults.size),
         &|ui, size| {
             let mut is_auto = size == "auto";
             let range = Some([1.0, limits::CANVAS_SIDE.max() as f64]);
             let typed = (!is_auto)
-                .then(|| Field { label: "size", unit: "px", range, is_whole: true }.vec2(ui, size))
+                .then(|| Field { range, is_whole: true, ..Field::plain("size") }.vec2(ui, size))
                 .flatten();
             let is_switched = ui.checkbox(&mut is_auto, "auto").changed();
             typed.or(is_switched.then(|| if is_auto { json!("auto") } else { json!(defaults.size) }))
         },
     );
     let origin = json!([defaults.origin.x, defaults.origin.y]);
-    setting("origin", "Where (0, 0) lies, as a fraction of the size.", origin, &|ui, at| {
+    setting("origin", Type::Vec2, "Where (0, 0) lies, as a fraction of the size.", origin, &|ui, at| {
         Field::plain("origin").vec2(ui, at)
     });
-    setting("fps", "Frames a second.", json!(defaults.fps.seconds()), &|ui, fps| {
+    setting("fps", Type::Time, "Frames a second.", json!(defaults.fps.seconds()), &|ui, fps| {
         Field { range: Some([0.01, 1000.0]), ..Field::plain("fps") }.time(ui, fps)
     });
-    setting("background", "What lies behind everything.", json!("transparent"), &|ui, css| {
+    setting("background", Type::Color, "What lies behind everything.", json!("transparent"), &|ui, css| {
         Field::plain("background").color(ui, css)
     });
     setting(
         "pixel_art",
+        Type::Toggle,
         "Keep pixels crisp, and snap sprites to the grid.",
         json!(defaults.pixel_art),
         &|ui, on| Field::plain("pixel_art").toggle(ui, on),
     );
     setting(
         "smooth_edges",
+        Type::Toggle,
         "Smooth the edges of turned sprites and meshes. Without it, drawing is faster.",
         json!(defaults.smooth_edges),
         &|ui, on| Field::plain("smooth_edges").toggle(ui, on),

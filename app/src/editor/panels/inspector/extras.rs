@@ -42,7 +42,7 @@ pub(super) fn show(
     if let Some((spec, colliders)) =
         spec.and_then(|spec| Some((spec, spec.port_meaning(Meaning::Colliders)?)))
     {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             for (label, kind) in [("Add round collider", "ellipse"), ("Add box collider", "rect")] {
                 if ui.button(label).clicked() {
                     add_collider(node, spec, &colliders.name, kind, session);

@@ -1,10 +1,18 @@
 //! Widgets that edit one literal. Each returns the new literal when the user changes it.
 
+use std::cell::Cell;
+
 use eframe::egui::{self, DragValue, Response, TextEdit, Ui};
-use flipwire_graph::{Color, Time};
+use flipwire_graph::{Color, Time, Type};
 use serde_json::{Value as Json, json};
 
-use crate::editor::{panels::widgets::name, project::edits::tidy};
+use crate::editor::{
+    panels::widgets::{color_picker, name},
+    project::edits::{stepped, tidy},
+};
+
+/// Stands in a field for values that differ.
+const MIXED: &str = "mixed";
 
 /// What every field needs to know about its port.
 pub(super) struct Field<'a> {
@@ -13,29 +21,29 @@ pub(super) struct Field<'a> {
     pub(super) unit: &'a str,
     pub(super) range: Option<[f64; 2]>,
     pub(super) is_whole: bool,
+    /// Whether it stands for several values that differ in x, and in y. Any but a pair differs in both or neither.
+    pub(super) mixed: [bool; 2],
 }
 
 impl<'a> Field<'a> {
     pub(super) fn plain(label: &'a str) -> Self {
-        Self { label, unit: "", range: None, is_whole: false }
+        Self { label, unit: "", range: None, is_whole: false, mixed: [false; 2] }
     }
 
     pub(super) fn number(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
-        self.drag(ui, literal.as_f64().unwrap_or_default(), self.label)
+        self.drag(ui, literal.as_f64().unwrap_or_default(), self.label, self.is_mixed(), ui.available_width())
     }
 
+    /// Where it stands for pairs that differ, the component that was left alone is `null`.
     pub(super) fn vec2(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
-        let mut pair = [0, 1].map(|axis| literal.get(axis).cloned().unwrap_or(json!(0)));
-        let mut is_changed = false;
-        for (component, axis) in pair.iter_mut().zip(["x", "y"]) {
-            if let Some(new) =
-                self.drag(ui, component.as_f64().unwrap_or_default(), &format!("{} {axis}", self.label))
-            {
-                *component = new;
-                is_changed = true;
-            }
-        }
-        is_changed.then(|| json!(pair))
+        let old = [0, 1].map(|axis| literal.get(axis).cloned().unwrap_or(json!(0)));
+        let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+        let new = [(0, "x"), (1, "y")].map(|(axis, name)| {
+            let number = old[axis].as_f64().unwrap_or_default();
+            self.drag(ui, number, &format!("{} {name}", self.label), self.mixed[axis], width)
+        });
+        let either = |axis: usize| new[axis].as_ref().or((!self.is_mixed()).then_some(&old[axis]));
+        new.iter().any(Option::is_some).then(|| json!([either(0), either(1)]))
     }
 
     /// Dragged as a number, or typed as a number or a fraction.
@@ -45,16 +53,18 @@ impl<'a> Field<'a> {
             .or_else(|| Some(literal.as_str()?.parse::<Time>().ok()?.seconds()))
             .unwrap_or_default();
         let mut value = seconds;
+        let is_typed = Cell::new(false);
         let shown = |value: f64, _| {
-            literal.as_str().filter(|_| value == seconds).map_or(value.to_string(), str::to_owned)
+            let written = if self.is_mixed() { Some(MIXED) } else { literal.as_str() };
+            written.filter(|_| value == seconds).map_or(value.to_string(), str::to_owned)
         };
-        let widget = self
-            .drag_value(&mut value)
-            .custom_formatter(shown)
-            .custom_parser(|text| Some(text.parse::<Time>().ok()?.seconds()));
-        let response = ui.add(widget);
+        let parse = |text: &str| text.parse::<Time>().ok().map(Time::seconds).inspect(|_| is_typed.set(true));
+        let suffix = if self.is_mixed() { String::new() } else { self.suffix() };
+        let response =
+            ui.add(self.drag_value(&mut value).suffix(suffix).custom_formatter(shown).custom_parser(parse));
         name_field(&response, self.label);
-        if value == seconds || is_cancelled(ui) {
+        let is_changed = value != seconds || (self.is_mixed() && is_typed.get());
+        if !is_changed || is_cancelled(ui) {
             return None;
         }
         let exact = Time::from_seconds(value).ok().map(|time| time.to_string());
@@ -63,16 +73,21 @@ impl<'a> Field<'a> {
 
     pub(super) fn toggle(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
         let mut is_on = literal.as_bool().unwrap_or_default();
-        let response = ui.checkbox(&mut is_on, "");
+        let response = ui.add(egui::Checkbox::without_text(&mut is_on).indeterminate(self.is_mixed()));
         name_field(&response, self.label);
         response.changed().then_some(is_on.into())
     }
 
     pub(super) fn color(&self, ui: &mut Ui, literal: &Json) -> Option<Json> {
-        let mut bytes =
-            literal.as_str().and_then(|css| css.parse::<Color>().ok()).unwrap_or_default().to_bytes();
-        let picked = ui.color_edit_button_srgba_unmultiplied(&mut bytes).changed();
-        self.text(ui, literal, 0.0).or(picked.then(|| Color::from_bytes(bytes).to_string().into()))
+        let color = literal.as_str().and_then(|css| css.parse::<Color>().ok()).unwrap_or_default();
+        let picked = color_picker::button(ui, self.label, color).map(|color| color.to_string().into());
+        // A project needs the `#` that people leave out. Any other text is kept as it was typed.
+        let typed = self.text(ui, literal, 0.0).map(|typed| {
+            let bare =
+                typed.as_str().filter(|text| text.parse::<Color>().is_err()).and_then(color_picker::parse);
+            bare.map_or(typed, |color| color.to_string().into())
+        });
+        typed.or(picked)
     }
 
     /// Leaves `reserve` points free to its right. The text counts once the user leaves the field.
@@ -101,13 +116,18 @@ impl<'a> Field<'a> {
         reserve: f32,
         widget: impl FnOnce(&mut String) -> TextEdit<'_>,
     ) -> Option<Json> {
-        let written = literal.as_str().map_or_else(
-            || if literal.is_null() { String::new() } else { literal.to_string() },
-            str::to_owned,
-        );
+        let written = match literal {
+            _ if self.is_mixed() => String::new(),
+            Json::Null => String::new(),
+            Json::String(text) => text.clone(),
+            other => other.to_string(),
+        };
         let id = ui.id().with(self.label);
         let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| written.clone());
-        let response = ui.add(widget(&mut draft).id(id).desired_width(ui.available_width() - reserve - 8.0));
+        let hint = if self.is_mixed() { MIXED } else { "" };
+        let response = ui.add(
+            widget(&mut draft).id(id).hint_text(hint).desired_width(ui.available_width() - reserve - 8.0),
+        );
         name_field(&response, self.label);
         if response.has_focus() {
             ui.data_mut(|data| data.insert_temp(id, draft));
@@ -117,12 +137,17 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn choice(&self, ui: &mut Ui, literal: &Json, choices: &[String]) -> Option<Json> {
-        let current = literal.as_str().unwrap_or_default();
+        let current = if self.is_mixed() { MIXED } else { literal.as_str().unwrap_or_default() };
         let mut chosen = None;
-        let menu =
-            egui::ComboBox::from_id_salt(self.label).selected_text(current).height(400.0).show_ui(ui, |ui| {
+        let menu = egui::ComboBox::from_id_salt(self.label)
+            .selected_text(worded(current, choices))
+            .width(ui.spacing().combo_width.min(ui.available_width()))
+            .height(400.0)
+            .truncate()
+            .show_ui(ui, |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 for choice in choices {
-                    if ui.selectable_label(choice == current, choice).clicked() {
+                    if ui.selectable_label(choice == current, worded(choice, choices)).clicked() {
                         chosen = Some(choice.as_str().into());
                     }
                 }
@@ -136,32 +161,74 @@ impl<'a> Field<'a> {
         self.text(ui, literal, 0.0).or(picked)
     }
 
-    fn drag(&self, ui: &mut Ui, number: f64, label: &str) -> Option<Json> {
+    fn is_mixed(&self) -> bool {
+        self.mixed.contains(&true)
+    }
+
+    fn drag(&self, ui: &mut Ui, number: f64, label: &str, is_mixed: bool, width: f32) -> Option<Json> {
+        let is_being_typed = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
+        let (text, suffix) = match (is_mixed, is_being_typed) {
+            (true, _) => (MIXED.to_owned(), String::new()),
+            (_, true) => (tidy(number).to_string(), self.suffix()),
+            _ => self.shortened(ui, number, width),
+        };
         let mut value = number;
-        name_field(&ui.add(self.drag_value(&mut value)), label);
-        (value != number && value.is_finite() && !is_cancelled(ui)).then(|| tidy(value))
+        let is_typed = Cell::new(false);
+        let parse = |text: &str| {
+            let typed: f64 = text.replace(char::is_whitespace, "").replace('−', "-").parse().ok()?;
+            is_typed.set(true);
+            Some(if self.is_whole { typed.round() } else { typed })
+        };
+        let shown = |value: f64, _| if value == number { text.clone() } else { tidy(value).to_string() };
+        name_field(
+            &ui.add(self.drag_value(&mut value).suffix(suffix).custom_formatter(shown).custom_parser(parse)),
+            label,
+        );
+        let is_changed = value != number || (is_mixed && is_typed.get());
+        (is_changed && value.is_finite() && !is_cancelled(ui)).then(|| tidy(value))
+    }
+
+    /// A number and its unit as they fit in `width`: with fewer decimals if need be, and then without the unit.
+    fn shortened(&self, ui: &Ui, number: f64, width: f32) -> (String, String) {
+        let font = ui.style().drag_value_text_style.resolve(ui.style());
+        let fits = |(text, suffix): &(String, String)| {
+            let galley =
+                ui.painter().layout_no_wrap(format!("{text}{suffix}"), font.clone(), egui::Color32::WHITE);
+            galley.size().x + 2.0 * ui.spacing().button_padding.x <= width
+        };
+        let rounded = |step: f64| stepped(number, step).to_string();
+        let ways = [
+            (tidy(number).to_string(), self.suffix()),
+            (rounded(0.01), self.suffix()),
+            (rounded(0.01), String::new()),
+            (rounded(0.1), String::new()),
+        ];
+        ways.into_iter().find(fits).unwrap_or_else(|| (rounded(1.0), String::new()))
+    }
+
+    fn suffix(&self) -> String {
+        let is_word = self.unit.starts_with(|letter: char| letter.is_ascii_alphabetic());
+        format!("{}{}", if is_word { " " } else { "" }, self.unit)
     }
 
     fn drag_value<'v>(&self, value: &'v mut f64) -> DragValue<'v> {
         let speed = match self.unit {
-            "px" | "°" => 0.5,
+            "px" | "°" | "%" => 0.5,
             _ if self.is_whole => 0.1,
             _ => (value.abs() / 100.0).max(0.01),
         };
         let [min, max] = self.range.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
-        let is_word = self.unit.starts_with(|letter: char| letter.is_ascii_alphabetic());
-        let suffix = format!("{}{}", if is_word { " " } else { "" }, self.unit);
-        let widget = DragValue::new(value)
-            .speed(speed)
-            .suffix(suffix)
-            .custom_formatter(|value, _| tidy(value).to_string());
-        let widget = widget.range(min..=max).clamp_existing_to_range(false).update_while_editing(false);
-        if self.is_whole {
-            widget.max_decimals(0).custom_parser(|text| text.trim().parse().ok().map(f64::round))
-        } else {
-            widget
-        }
+        let widget = DragValue::new(value).speed(speed).range(min..=max);
+        let widget = widget.clamp_existing_to_range(false).update_while_editing(false);
+        if self.is_whole { widget.max_decimals(0) } else { widget }
     }
+}
+
+/// A choice among types goes by an animator's words. Any other is a name, and stays as it is.
+fn worded(choice: &str, choices: &[String]) -> String {
+    let is_among_types =
+        [Type::Number, Type::Vec2].iter().all(|ty| choices.iter().any(|own| own == ty.name()));
+    if is_among_types { Type::relabel(choice) } else { choice.to_owned() }
 }
 
 /// A number field hands over its text a frame after Escape, so the key is remembered that long.

@@ -1,10 +1,13 @@
-//! One port's row in the inspector.
+//! The field that suits a port.
 
 use eframe::egui::{self, Ui};
-use flipwire_graph::{Color, Node, Port, Type, Widget, Wire};
+use flipwire_graph::{Color, Curve, Port, Time, Type, Widget, Wire};
 use serde_json::{Value as Json, json};
 
-use super::fields::Field;
+use super::{
+    fields::Field,
+    target::{Action, Target},
+};
 use crate::editor::{
     panels::{theme, widgets},
     project::edits::seeds::next_seed,
@@ -13,26 +16,25 @@ use crate::editor::{
 const BUTTON_ROOM: f32 = 30.0;
 
 pub(super) enum Change {
-    /// `None` returns the port to its default.
-    Set(Option<Json>),
+    Do(Action),
     /// Choose a file, or for a list several.
     Browse,
     /// Select the node that is wired in.
     GoTo(String),
 }
 
-/// `keyed` is the value now of a port that has keys, which is shown in place of its wire. `offers` are the names
-/// that the node's file has for this port.
-pub(super) fn show(
-    ui: &mut Ui,
-    port: &Port,
-    node: Node<'_>,
-    keyed: Option<&Json>,
-    offers: &[String],
-) -> Option<Change> {
+impl Change {
+    fn set(literal: impl Into<Json>) -> Self {
+        Self::Do(Action::Set(literal.into()))
+    }
+}
+
+/// `mixed` says whether the row's ports differ in x and in y. `offers` are the names that the node's file has for
+/// this port.
+pub(super) fn show(ui: &mut Ui, target: &Target<'_>, mixed: [bool; 2], offers: &[String]) -> Option<Change> {
+    let port = target.port;
     let is_wired = |item: &Json| Wire::from_json(item).is_some();
-    let input = node.input(&port.name);
-    let items = node.items(&port.name);
+    let items = target.node.items(&port.name);
     if port.is_list && port.types == [Type::Color] {
         return colors(ui, port, items);
     }
@@ -47,13 +49,16 @@ pub(super) fn show(
         unit: &port.unit,
         range: port.range,
         is_whole: matches!(port.widget, Widget::Integer | Widget::Seed),
+        mixed,
     };
-    let set =
-        |literal: Json| Change::Set(Some(literal).filter(|literal| port.default.is_some() || literal != ""));
+    let set = |literal: Json| match port.default.is_none() && literal == "" {
+        true => Change::Do(Action::Reset),
+        false => Change::set(literal),
+    };
     if port.is_list && port.types == [Type::Number] {
-        return numbers(ui, &field, items).map(Change::Set);
+        return numbers(ui, &field, items).map(Change::Do);
     }
-    let literal = keyed.or(if port.is_list { items.first() } else { input }).or(port.default.as_ref());
+    let literal = if port.is_list { items.first().or(port.default.as_ref()) } else { target.shown() };
     if let Some(wire) = literal.and_then(Wire::from_json) {
         let link = egui::Button::new(egui::RichText::new(format!("⬅ {wire}")).color(theme::HANDLE_LINE))
             .frame(false);
@@ -105,7 +110,7 @@ fn item(ui: &mut Ui, port: &Port, field: &Field<'_>, item: &Json) -> Option<Json
         (_, Type::Time) => field.time(ui, item),
         (_, Type::Color) => field.color(ui, item),
         (_, Type::Toggle) => field.toggle(ui, item),
-        (_, Type::Text | Type::Path) if port.types.len() == 1 => field.lines(ui, item),
+        (_, Type::Text | Type::Path) if !port.types.contains(&Type::Color) => field.lines(ui, item),
         _ => field.text(ui, item, 0.0),
     })
 }
@@ -132,29 +137,57 @@ fn list(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
             });
         }
     });
-    (changed != items).then(|| Change::Set(Some(changed.into())))
+    (changed != items).then(|| Change::set(changed))
 }
 
 fn colors(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
     let rows = ui.vertical(|ui| {
         let changed = list(ui, port, items);
         let added = || [items, &[items.last().cloned().unwrap_or("white".into())]].concat();
-        ui.button("Add a colour").clicked().then(|| Change::Set(Some(added().into()))).or(changed)
+        ui.button("Add a colour").clicked().then(|| Change::set(added())).or(changed)
     });
     rows.inner
 }
 
 /// Numbers as one line of text. A word that is not a number is kept, for the node to complain of.
-fn numbers(ui: &mut Ui, field: &Field<'_>, items: &[Json]) -> Option<Option<Json>> {
+fn numbers(ui: &mut Ui, field: &Field<'_>, items: &[Json]) -> Option<Action> {
     let written: Vec<String> =
         items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect();
     let typed = field.text(ui, &written.join(" ").into(), 0.0)?;
     let words = typed.as_str()?.split([' ', ',']).filter(|word| !word.is_empty());
     let list: Vec<Json> = words.map(|word| word.parse().map_or_else(|_| word.into(), Json::Number)).collect();
-    Some((!list.is_empty()).then_some(list.into()))
+    Some(if list.is_empty() { Action::Reset } else { Action::Set(list.into()) })
 }
 
-fn type_of(literal: &Json, types: &[Type]) -> Type {
+/// A literal from elsewhere as this port would hold it, if it can.
+pub(super) fn fitted(literal: &Json, port: &Port) -> Option<Json> {
+    let takes = |ty: Type| port.types.contains(&ty);
+    let fits = match literal {
+        Json::Array(items) if port.is_list => {
+            items.iter().all(|item| !item.is_array() && fitted(item, port).as_ref() == Some(item))
+        }
+        Json::Number(_) if takes(Type::Number) || takes(Type::Time) => true,
+        Json::Number(_) if takes(Type::Vec2) => return Some(json!([literal, literal])),
+        Json::Number(number) => {
+            return fitted(&number.to_string().into(), port).filter(|_| takes(Type::Text));
+        }
+        Json::Array(items) => takes(Type::Vec2) && items.len() == 2 && items.iter().all(Json::is_number),
+        Json::Bool(_) => takes(Type::Toggle),
+        Json::String(text) => match &port.widget {
+            Widget::Choice(choices) => choices.contains(text),
+            Widget::Curve => text.parse::<Curve>().is_ok(),
+            _ => {
+                [Type::Text, Type::File, Type::Path].into_iter().any(takes)
+                    || (takes(Type::Color) && text.parse::<Color>().is_ok())
+                    || (takes(Type::Time) && text.parse::<Time>().is_ok())
+            }
+        },
+        Json::Null | Json::Object(_) => false,
+    };
+    fits.then(|| literal.clone())
+}
+
+pub(super) fn type_of(literal: &Json, types: &[Type]) -> Type {
     let likely: &[Type] = match literal {
         Json::Number(_) => &[Type::Number, Type::Time],
         Json::Array(_) => &[Type::Vec2],
@@ -171,24 +204,26 @@ fn type_menu(ui: &mut Ui, port: &Port, current: Type) -> Option<Type> {
         return None;
     }
     let mut chosen = current;
-    let menu = ui.menu_button(
-        egui::RichText::new(if current == Type::Number { "num" } else { current.name() })
-            .size(10.5)
-            .color(theme::type_color(Some(current))),
-        |ui| {
-            for &ty in port.types.iter().filter(|ty| **ty != Type::Picture) {
-                ui.selectable_value(&mut chosen, ty, ty.name());
-            }
-        },
-    );
-    widgets::name(&menu.response.on_hover_text("Change the type"), &format!("Type of {}", port.name));
+    // The row has no room for more beside two numbers.
+    let short = if current == Type::Vec2 { "x, y" } else { current.label() };
+    let text = egui::RichText::new(short).size(10.5).color(theme::type_color(Some(current)));
+    let button = ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 3.0;
+        ui.button(text).on_hover_text("Change the type")
+    });
+    widgets::name(&button.inner, &format!("Type of {}", port.name));
+    egui::Popup::menu(&button.inner).show(|ui| {
+        for &ty in port.types.iter().filter(|ty| **ty != Type::Picture) {
+            ui.selectable_value(&mut chosen, ty, ty.label());
+        }
+    });
     (chosen != current).then_some(chosen)
 }
 
 /// A literal of this type to start from, as like `old` as it can be.
 fn starter(ty: Type, port: &Port, old: &Json) -> Json {
-    let number =
-        Some(old.get(0).unwrap_or(old)).filter(|number| number.is_number()).cloned().unwrap_or(json!(0));
+    let number = Some(old.get(0).unwrap_or(old)).filter(|number| number.is_number()).cloned();
+    let number = number.or_else(|| old.as_str()?.trim().parse().ok().map(Json::Number)).unwrap_or(json!(0));
     match ty {
         _ if let Some(suggestion) = &port.suggestion => suggestion.clone(),
         Type::Number
@@ -204,6 +239,7 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
         Type::Color => json!("white"),
         Type::Toggle => json!(false),
         Type::Path => json!("M0 0 L100 0"),
+        Type::Text if old.is_number() => old.to_string().into(),
         _ => json!(""),
     }
 }

@@ -1,15 +1,20 @@
 //! Small pieces that several panels paint.
 
 pub(crate) mod camera;
+pub(crate) mod color_picker;
+pub(crate) mod curve_plot;
 pub(crate) mod file_chooser;
 pub(crate) mod modal;
 pub(crate) mod path_prompt;
+pub(crate) mod ramp;
 pub(crate) mod search;
+pub(crate) mod stops;
 pub(crate) mod thumbnail;
 
 use eframe::egui::{self, Color32, Pos2, Rect, Ui, vec2};
+use flipwire_graph::{Color, Type};
 
-use super::theme::DIM_TEXT;
+use super::theme::{self, DIM_TEXT};
 
 /// A panel of text and fields, which scrolls.
 pub(crate) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -74,9 +79,39 @@ pub(crate) fn checkerboard(painter: &egui::Painter, area: Rect) {
     context.data_mut(|data| data.insert_temp::<egui::TextureHandle>(id, texture));
 }
 
-/// A node's or a port's documentation without its Markdown marks.
+/// Fills `area` with the colours of places from 0 to 1 across and down, exact at the corners of `cells`.
+pub(crate) fn gradient(
+    painter: &egui::Painter,
+    area: Rect,
+    cells: [u16; 2],
+    color_at: impl Fn(egui::Vec2) -> Color,
+) {
+    let [across, down] = cells;
+    let mut mesh = egui::Mesh::default();
+    for row in 0..=down {
+        for column in 0..=across {
+            let share = vec2(f32::from(column) / f32::from(across), f32::from(row) / f32::from(down));
+            let corner = mesh.vertices.len() as u32;
+            mesh.colored_vertex(area.lerp_inside(share), theme::color32(color_at(share)));
+            if row > 0 && column > 0 {
+                let above = corner - u32::from(across) - 1;
+                mesh.add_triangle(above - 1, above, corner);
+                mesh.add_triangle(above - 1, corner, corner - 1);
+            }
+        }
+    }
+    painter.add(mesh);
+}
+
+/// A patch of colour, through which a checkerboard shows if it is translucent.
+pub(crate) fn swatch(painter: &egui::Painter, area: Rect, color: Color, edge: Color32) {
+    checkerboard(painter, area);
+    painter.rect(area, 0.0, theme::color32(color), (1.0, edge), egui::StrokeKind::Outside);
+}
+
+/// A node's or a port's documentation in an animator's words, without its Markdown marks.
 pub(crate) fn prose(doc: &str) -> String {
-    doc.replace('`', "")
+    Type::relabel(doc).replace('`', "")
 }
 
 /// A script's error goes on to show the line, which the script pane does better.

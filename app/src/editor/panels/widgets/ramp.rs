@@ -1,0 +1,50 @@
+//! Colours along a line, with a stop to drag for each.
+
+use eframe::egui::{self, Color32, CursorIcon, Rect, Sense, Shape, Ui, pos2, vec2};
+use flipwire_graph::Color;
+
+use super::stops::{self, Stop, StopEdit, Track};
+use crate::editor::panels::theme;
+
+const BAR_HEIGHT: f32 = 22.0;
+const STOP_SIDE: f32 = 11.0;
+const POINTER_HEIGHT: f32 = 5.0;
+const CELLS: u16 = 128;
+
+/// Takes the whole width. A click on the bar adds a stop, a drag moves one, and a right click removes it.
+pub(crate) fn show(
+    ui: &mut Ui,
+    label: &str,
+    stops: &[Stop<Color>],
+    selected: usize,
+) -> Option<StopEdit<Color>> {
+    let size = vec2(ui.available_width(), BAR_HEIGHT + POINTER_HEIGHT + STOP_SIDE + 2.0);
+    let (whole, background) = ui.allocate_exact_size(size, Sense::click());
+    background.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Ramp of {label}"))
+    });
+    let bar = whole.shrink2(vec2(8.0, 0.0)).with_max_y(whole.top() + BAR_HEIGHT);
+    super::checkerboard(ui.painter(), bar);
+    super::gradient(ui.painter(), bar, [CELLS, 1], |share| stops::value_at(stops, share.x.into()));
+    ui.painter().rect_stroke(bar, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
+
+    let track = Track { area: bar, stops };
+    let added = track.place_clicked(&background.on_hover_cursor(CursorIcon::Copy));
+    let mut edit = added.map(|at| StopEdit::Add { at, value: stops::value_at(stops, at) });
+    for (index, stop) in stops.iter().enumerate() {
+        let tip = pos2(track.x_of(stop.at), bar.bottom());
+        let patch =
+            Rect::from_min_size(tip + vec2(-STOP_SIDE / 2.0, POINTER_HEIGHT), egui::Vec2::splat(STOP_SIDE));
+        let grip = track.grip(ui, &format!("Stop {} of {label}", index + 1), patch.center());
+        let edge = match (index == selected, grip.hovered()) {
+            (true, _) => theme::MARKER,
+            (_, true) => Color32::WHITE,
+            _ => theme::DIM_TEXT,
+        };
+        let pointer = vec![tip, patch.right_top() + vec2(1.0, 0.0), patch.left_top() - vec2(1.0, 0.0)];
+        ui.painter().add(Shape::convex_polygon(pointer, edge, egui::Stroke::NONE));
+        super::swatch(ui.painter(), patch, stop.value, edge);
+        edit = track.edit(index, &grip, |_| None).or(edit);
+    }
+    edit
+}

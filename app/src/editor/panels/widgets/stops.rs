@@ -1,0 +1,111 @@
+//! What a curve plot and a colour ramp share: values at places from 0 to 1, and the gestures on them.
+
+use eframe::egui::{self, CursorIcon, Pos2, Rect, Response, Sense, Ui, Vec2};
+use flipwire_graph::{Curve, Mix};
+
+/// The most stops that are shown, or that clicks can add.
+pub(crate) const MAX_STOPS: usize = 64;
+/// Places are rounded to this many steps.
+const STEPS: f64 = 100.0;
+const REACH_POINTS: f32 = 16.0;
+
+/// A list of these is in order. Its first and last keep their places, and cannot be removed.
+#[derive(Clone, Copy)]
+pub(crate) struct Stop<T> {
+    /// From 0 to 1.
+    pub(crate) at: f64,
+    pub(crate) value: T,
+    /// How it moves on to the next.
+    pub(crate) curve: Curve,
+}
+
+/// What the user did. The caller owns the stops, and makes the change.
+pub(crate) enum StopEdit<T> {
+    Select(usize),
+    /// Holds only what has changed.
+    Move {
+        index: usize,
+        at: Option<f64>,
+        value: Option<T>,
+    },
+    Add {
+        at: f64,
+        value: T,
+    },
+    Remove(usize),
+}
+
+impl<T> StopEdit<T> {
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> StopEdit<U> {
+        match self {
+            Self::Select(index) => StopEdit::Select(index),
+            Self::Move { index, at, value } => StopEdit::Move { index, at, value: value.map(change) },
+            Self::Add { at, value } => StopEdit::Add { at, value: change(value) },
+            Self::Remove(index) => StopEdit::Remove(index),
+        }
+    }
+}
+
+pub(super) fn value_at<T: Mix + Default>(stops: &[Stop<T>], at: f64) -> T {
+    let (before, after) = stops.split_at(stops.partition_point(|stop| stop.at <= at));
+    match (before.last(), after.first()) {
+        (Some(from), Some(to)) => {
+            from.value.clone().mix(to.value.clone(), from.curve.at((at - from.at) / (to.at - from.at)))
+        }
+        (from, to) => from.or(to).map(|stop| stop.value.clone()).unwrap_or_default(),
+    }
+}
+
+/// The places that a stop can go between, unless it is an end.
+pub(crate) fn room<T>(stops: &[Stop<T>], index: usize) -> Option<[f64; 2]> {
+    Some([stops.get(index.checked_sub(1)?)?.at, stops.get(index + 1)?.at])
+}
+
+/// The part of the screen in which the places run from left to right.
+pub(super) struct Track<'a, T> {
+    pub(super) area: Rect,
+    pub(super) stops: &'a [Stop<T>],
+}
+
+impl<T> Track<'_, T> {
+    pub(super) fn x_of(&self, at: f64) -> f32 {
+        egui::lerp(self.area.x_range(), at as f32)
+    }
+
+    fn place_of(&self, pointer: Pos2) -> f64 {
+        (f64::from(egui::remap_clamp(pointer.x, self.area.x_range(), 0.0..=1.0)) * STEPS).round() / STEPS
+    }
+
+    /// Where a click on the background asks for a new stop, if one can go there.
+    pub(super) fn place_clicked(&self, background: &Response) -> Option<f64> {
+        let at = self.place_of(background.interact_pointer_pos().filter(|_| background.clicked())?);
+        let is_free = self.stops.len() < MAX_STOPS && self.stops.iter().all(|stop| stop.at != at);
+        is_free.then_some(at)
+    }
+
+    /// Makes a stop's sign, at `middle`, answer to the pointer.
+    pub(super) fn grip(&self, ui: &Ui, label: &str, middle: Pos2) -> Response {
+        let area = Rect::from_center_size(middle, Vec2::splat(REACH_POINTS));
+        let grip = ui.interact(area, ui.id().with(label), Sense::click_and_drag());
+        grip.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label));
+        grip.on_hover_cursor(CursorIcon::Grab)
+    }
+
+    /// What the pointer does to a stop. `value_of` gives the value that a drag to a point would change it to.
+    pub(super) fn edit(
+        &self,
+        index: usize,
+        grip: &Response,
+        value_of: impl FnOnce(Pos2) -> Option<T>,
+    ) -> Option<StopEdit<T>> {
+        let room = room(self.stops, index);
+        if grip.secondary_clicked() && room.is_some() {
+            return Some(StopEdit::Remove(index));
+        }
+        let dragged_to =
+            grip.interact_pointer_pos().filter(|_| grip.dragged_by(egui::PointerButton::Primary));
+        let Some(pointer) = dragged_to else { return grip.clicked().then_some(StopEdit::Select(index)) };
+        let at = room.map(|[first, last]| self.place_of(pointer).clamp(first, last));
+        Some(StopEdit::Move { index, at, value: value_of(pointer) })
+    }
+}
