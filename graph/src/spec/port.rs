@@ -32,6 +32,8 @@ pub struct Port {
     pub handle_label: Option<String>,
     /// The literal for an editor to fill in when a port with no default is switched on.
     pub suggestion: Option<Json>,
+    /// The port whose number it helps to write as text. An editor lists it there while that is a number.
+    pub formats: Option<String>,
 }
 
 /// Which values of its types a port takes, which decides how they are checked and typed in.
@@ -68,6 +70,7 @@ impl Port {
             meaning: Meaning::by_name(name),
             handle_label: None,
             suggestion: None,
+            formats: None,
         }
     }
 

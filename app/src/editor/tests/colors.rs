@@ -120,37 +120,3 @@ fn a_particles_size_and_colour_follow_its_life_and_its_emitter_has_a_handle() {
     user.drags_by("Emitter", vec2(60.0, 0.0));
     assert!(user.input("puff", "position")[0].as_f64().unwrap() > 5.0);
 }
-
-#[test]
-fn zz_look() {
-    let shot = |user: &mut User, name: &str| {
-        user.0.render().unwrap().save(format!("/tmp/wt/inspector-{name}.png")).unwrap()
-    };
-    let project = Project::open(Path::new("projects/campfire/campfire.flipwire")).unwrap();
-    let mut user = User::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
-    user.taps(Key::Home);
-    user.0.state_mut().session.select(["blaze".to_owned()]);
-    user.0.run_steps(4);
-    user.settles();
-    user.points_at(user.place("Edit count"));
-    user.clicks_at(user.place("Edit position x"), PointerButton::Secondary);
-    shot(&mut user, "1");
-    user.taps(Key::Escape);
-    user.0.get_by_label("Edit seed").scroll_to_me();
-    user.0.run_steps(20);
-    shot(&mut user, "2");
-    user.clicks("Pick value of color point");
-    user.clicks("Keep as a swatch");
-    user.clicks("Pick from the picture");
-    user.points_at(user.place("Canvas view") + vec2(10.0, 30.0));
-    user.0.run_steps(4);
-    shot(&mut user, "3");
-    user.taps(Key::Escape);
-    user.taps(Key::Escape);
-    user.0.state_mut().session.select(["blaze".to_owned(), "heart".to_owned()]);
-    user.0.run_steps(20);
-    shot(&mut user, "4");
-    user.0.state_mut().session.select(["flare".to_owned()]);
-    user.0.run_steps(20);
-    shot(&mut user, "5");
-}

@@ -200,7 +200,7 @@ fn a_shared_value_says_with_whom_and_can_be_made_its_own() {
     });
     let mut user = User::edits(nodes, "all");
     user.selects(&["a"]);
-    user.waits_to_read("Shared with b's scale and c's scale");
+    user.waits_to_read("Shared with b and c");
     user.clicks("Make scale its own");
     user.sets("Edit scale", "5");
     let first = |user: &User, id| user.input(id, "keys")[0]["value"].clone();
@@ -208,8 +208,8 @@ fn a_shared_value_says_with_whom_and_can_be_made_its_own() {
     assert_eq!([user.input("a", "scale"), user.input("again_2", "clip")], [wire("again_2"), wire("grow_2")]);
 
     user.runs("go to grow");
-    user.waits_to_read("changes all 2 of these");
-    user.clicks("Make c's scale its own");
+    user.waits_to_read("changes each of these");
+    user.clicks("Make c (scale) its own");
     assert_eq!([user.input("b", "scale"), user.input("c", "scale")], [wire("again"), wire("again_3")]);
     assert!(user.0.query_by_label_contains("Shared").is_none());
 }
@@ -222,6 +222,7 @@ fn a_text_becomes_a_number_that_is_keyed_and_counts() {
     user.clicks("Type of text");
     user.0.get_all_by_label("number").last().unwrap().click();
     user.0.run_steps(4);
+    assert!(user.place("Edit suffix").y < user.place("Edit font").y);
     user.clicks("Animate text");
     (0..10).for_each(|_| user.taps(Key::ArrowRight));
     user.sets("Edit text", "1000");
@@ -251,7 +252,7 @@ fn every_page_fits_a_small_window_and_names_no_type_as_files_do() {
     for (index, spec) in specs.iter().enumerate() {
         user.0.state_mut().session.select([format!("n{index}")]);
         user.0.run_steps(3);
-        let top = user.0.get_by_label("Edit name").rect().top();
+        let top = user.0.get_all_by_label("Edit name").next().unwrap().rect().top();
         let on_the_page = |rect: eframe::egui::Rect| rect.left() > left && rect.top() >= top;
         for widget in user.0.query_all_by_label_contains("").filter(|widget| on_the_page(widget.rect())) {
             let node = egui_kittest::kittest::NodeT::accesskit_node(&widget);

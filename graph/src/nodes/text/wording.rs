@@ -18,6 +18,7 @@ pub(super) fn ports() -> [Port; 5] {
             .range(0.0, MAX_DIGITS),
         Port::setting("thousands", &[Type::Text], "What goes between a number's thousands, such as a comma."),
     ]
+    .map(|port| Port { formats: Some("text".to_owned()), ..port })
 }
 
 pub(super) enum Wording {

@@ -1,7 +1,7 @@
 //! A value over a life, such as a particle's: a curve for a number or a pair, and a ramp for a colour.
 
 use eframe::egui::{Align2, Sense, Ui, vec2};
-use flipwire_graph::{Color, Document, Key, Type};
+use flipwire_graph::{Color, Document, Value, kurbo::Vec2};
 use serde_json::Value as Json;
 
 use super::{Page, curve, fields::Field, port::icon_button, row, target::Target};
@@ -10,7 +10,7 @@ use crate::editor::{
         theme,
         widgets::{
             self, curve_plot, ramp,
-            stops::{self, MAX_STOPS, Stop, StopEdit},
+            stops::{self, MAX_STOPS, StopEdit, Stops},
         },
     },
     project::edits::{self, EditResult, keys, life::Life, wiring},
@@ -37,7 +37,7 @@ impl Page<'_> {
         // How it ends is what most people want to set.
         let mut selected = ui.data(|data| data.get_temp(id)).unwrap_or(usize::MAX).min(life.keys.len() - 1);
         let edit = row::steady(ui, id, |ui| {
-            let plotted = plot(ui, &port.name, port.types.contains(&Type::Color), &life, selected);
+            let plotted = plot(ui, &port.name, &life, selected);
             plotted.map(Edit::Stop).or(ui.horizontal(|ui| stop_row(ui, &port.name, &life, selected)).inner)
         });
         ui.add_space(4.0);
@@ -72,25 +72,32 @@ fn apply(document: &mut Document, id: &str, life_seconds: f64, edit: Edit) -> Ed
     }
 }
 
-/// `None` if a key's value is not of the type that `read` reads.
-fn stops_of<T>(life: &Life, read: impl Fn(&Json) -> Option<T>) -> Option<Vec<Stop<T>>> {
-    let stop = |key: &Json| {
-        let curve = Key::from_json(key).ok()?.curve();
-        Some(Stop { at: keys::time(key) / life.seconds(), value: read(&key["value"])?, curve })
+fn plot(ui: &mut Ui, name: &str, life: &Life, selected: usize) -> Option<StopEdit<Json>> {
+    let clip = match life.clip()? {
+        Value::Number(clip) => clip.map(Vec2::splat).into(),
+        clip => clip,
     };
-    life.keys.iter().map(stop).collect()
-}
-
-fn plot(ui: &mut Ui, name: &str, is_color: bool, life: &Life, selected: usize) -> Option<StopEdit<Json>> {
-    let edit = if is_color {
-        let stops = stops_of(life, |value| value.as_str()?.parse::<Color>().ok())?;
-        ramp::show(ui, name, &stops, selected).map(|edit| edit.map(|color| color.to_string().into()))
-    } else {
-        let has_pairs = life.keys.iter().any(|key| key["value"].is_array());
-        let edit = curve_plot::show(ui, name, &stops_of(life, edits::vec2_of)?, has_pairs, selected);
-        let literal =
-            |pair| if has_pairs { edits::pair(pair, VALUE_STEP) } else { edits::stepped(pair.x, VALUE_STEP) };
-        edit.map(|edit| edit.map(literal))
+    let places = &life.places();
+    let literals = || life.keys.iter().map(|key| &key["value"]);
+    let edit = match clip {
+        Value::Color(clip) => {
+            let values: Vec<Color> = literals().filter_map(|css| css.as_str()?.parse().ok()).collect();
+            let between = &|at: f64| clip.at(at * life.seconds()).unwrap_or_default();
+            let edit = ramp::show(ui, name, &Stops { places, values: &values, between, selected });
+            edit.map(|edit| edit.map(|color| color.to_string().into()))
+        }
+        Value::Vec2(clip) => {
+            let values: Vec<Vec2> = literals().filter_map(edits::vec2_of).collect();
+            let between = &|at: f64| clip.at(at * life.seconds()).unwrap_or_default();
+            let has_pairs = literals().any(Json::is_array);
+            let edit =
+                curve_plot::show(ui, name, &Stops { places, values: &values, between, selected }, has_pairs);
+            let literal = |pair| {
+                if has_pairs { edits::pair(pair, VALUE_STEP) } else { edits::stepped(pair.x, VALUE_STEP) }
+            };
+            edit.map(|edit| edit.map(literal))
+        }
+        _ => return None,
     };
     caption(ui);
     edit
@@ -110,19 +117,19 @@ fn caption(ui: &mut Ui) {
 
 /// The fields of the selected stop.
 fn stop_row(ui: &mut Ui, name: &str, life: &Life, index: usize) -> Option<Edit> {
-    let stops = stops_of(life, |_| Some(()))?;
+    let places = life.places();
     let key = life.keys.get(index)?;
-    let room = stops::room(&stops, index);
+    let room = stops::room(&places, index);
     let [place, value, ease] = ["place", "value", "curve"].map(|field| format!("{field} of {name} point"));
     ui.spacing_mut().item_spacing.x = 4.0;
 
     ui.weak("At");
     let field =
         Field { unit: "%", range: room.map(|ends| ends.map(|end| end * 100.0)), ..Field::plain(&place) };
-    let percent = edits::stepped(stops.get(index)?.at * 100.0, 0.1);
+    let percent = edits::stepped(places.get(index)? * 100.0, 0.1);
     let at = ui.add_enabled_ui(room.is_some(), |ui| field.number(ui, &percent)).inner;
     let at = at.and_then(|percent| Some(percent.as_f64()? / 100.0));
-    let has_next = index + 1 < stops.len();
+    let has_next = index + 1 < places.len();
     let curve =
         ui.add_enabled_ui(has_next, |ui| curve::picker(ui, &ease, key["curve"].as_str().unwrap_or("linear")));
     let removal =

@@ -15,6 +15,8 @@ mod row;
 mod sharing;
 mod target;
 
+use std::sync::Arc;
+
 use eframe::egui::{Key, Ui};
 use flipwire_graph::Node;
 
@@ -74,9 +76,11 @@ impl Inspector {
         }
         let nodes: Vec<Node<'_>> = shown.iter().filter_map(|id| document.node(id)).collect();
         let mut page = Page { session, player, pending, browsing: &mut self.browsing };
-        widgets::page(ui, |ui| drop(ui.push_id(&shown, |ui| page.show(ui, &nodes))));
+        // Nodes of one type share how far their page is scrolled, so that they are easy to compare.
+        let kinds: Vec<&str> = nodes.iter().map(|node| node.kind()).collect();
+        ui.push_id(kinds, |ui| widgets::page(ui, |ui| drop(ui.push_id(&shown, |ui| page.show(ui, &nodes)))));
 
-        self.has_dragged |= !std::sync::Arc::ptr_eq(&before, &session.document());
+        self.has_dragged |= !Arc::ptr_eq(&before, &session.document());
         self.has_dragged &= ui.input(|input| input.pointer.primary_down());
         if self.has_dragged && ui.input(|input| input.key_pressed(Key::Escape)) {
             session.edit_afresh(|_| Ok(()));

@@ -40,7 +40,7 @@ impl Page<'_> {
         extras::show(ui, node, self.session, compiled.as_deref(), self.pending);
         ui.separator();
 
-        for port in spec.iter().flat_map(|spec| &spec.ports) {
+        for port in spec.map(|spec| in_order(spec, node)).unwrap_or_default() {
             if port.types == [Type::Key] {
                 keys::list(ui, node, self.session, self.player);
             } else {
@@ -101,6 +101,17 @@ impl Page<'_> {
             ui.weak("They have no setting in common.");
         }
     }
+}
+
+/// The ports as they are declared, but those that format a number come right after it.
+fn in_order<'a>(spec: &'a NodeSpec, node: Node<'_>) -> Vec<&'a Port> {
+    let holds_a_number = |name: &&String| node.input(name).is_some_and(|input| !input.is_string());
+    let mut ports: Vec<&Port> = spec.ports.iter().collect();
+    ports.sort_by_cached_key(|port| {
+        let place = port.formats.as_ref().filter(holds_a_number).unwrap_or(&port.name);
+        spec.ports.iter().position(|other| other.name == *place)
+    });
+    ports
 }
 
 /// Whether one field can edit both.

@@ -5,7 +5,7 @@ use eframe::egui::{self, Align, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 use super::port::icon_button;
 use crate::editor::panels::{theme, widgets};
 
-const LABEL_WIDTH: f32 = 84.0;
+const LABEL_WIDTH: f32 = 88.0;
 /// The most of a narrow panel that the labels take.
 const LABEL_SHARE: f32 = 0.32;
 const BUTTON_WIDTH: f32 = 22.0;
@@ -53,7 +53,8 @@ impl Row<'_> {
                 let label =
                     cell(ui, LABEL_WIDTH.min(ui.available_width() * LABEL_SHARE), |ui| self.label(ui));
                 let inner = cell(ui, (ui.available_width() - BUTTON_WIDTH - 6.0).max(0.0), field);
-                (label, inner, self.is_set && icon_button(ui, "⟲", &format!("Reset {}", self.name)))
+                let reset = |ui: &mut Ui| icon_button(ui, "⟲", &format!("Reset {}", self.name));
+                (label, inner, self.is_set && cell(ui, BUTTON_WIDTH, reset))
             })
         });
         let (label, inner, is_reset) = shown.inner;

@@ -40,7 +40,9 @@ impl Page<'_> {
         if sharers.is_empty() {
             return;
         }
-        let names = listed(sharers.iter().map(described).collect(), MAX_NAMED);
+        let name =
+            |user: &Use| if user.port == target.port.name { user.node.clone() } else { described(user) };
+        let names = listed(sharers.iter().map(name).collect(), MAX_NAMED);
         let is_clicked = note(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.label(RichText::new(format!("Shared with {names}")).color(theme::SHARED));
@@ -60,8 +62,7 @@ impl Page<'_> {
             return;
         }
         note(ui, |ui| {
-            let heading = format!("Shared: a change here changes all {} of these.", uses.len());
-            ui.label(RichText::new(heading).color(theme::SHARED));
+            ui.label(RichText::new("Shared: a change here changes each of these.").color(theme::SHARED));
             for user in uses.iter().take(MAX_LISTED) {
                 ui.horizontal(|ui| self.use_line(ui, user));
             }
@@ -102,7 +103,7 @@ impl Page<'_> {
 }
 
 fn described(user: &Use) -> String {
-    format!("{}'s {}", user.node, user.port)
+    format!("{} ({})", user.node, user.port)
 }
 
 fn note<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -115,7 +116,12 @@ fn note<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 fn own_button(ui: &mut Ui, what: &str) -> bool {
-    let button = ui.add(egui::Button::new("Make its own").small().wrap_mode(egui::TextWrapMode::Extend));
+    let button = ui.add(
+        egui::Button::new("Make its own")
+            .small()
+            .stroke((1.0, theme::SHARED.gamma_multiply(0.6)))
+            .wrap_mode(egui::TextWrapMode::Extend),
+    );
     widgets::name(&button, &format!("Make {what} its own"));
     button.on_hover_text("Gives it a copy, so that it can change alone").clicked()
 }

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align2, Color32, CursorIcon, Pos2, Rect, Sense, Ui, pos2, vec2};
 use flipwire_graph::kurbo::Vec2;
 
-use super::stops::{self, Stop, StopEdit, Track};
+use super::stops::{StopEdit, Stops, Track};
 use crate::editor::panels::theme;
 
 const HEIGHT: f32 = 76.0;
@@ -21,7 +21,7 @@ enum Channel {
 }
 
 struct Plot<'a> {
-    track: Track<'a, Vec2>,
+    track: Track<'a>,
     /// The values at the bottom and at the top.
     span: [f64; 2],
 }
@@ -31,38 +31,39 @@ struct Plot<'a> {
 pub(crate) fn show(
     ui: &mut Ui,
     label: &str,
-    stops: &[Stop<Vec2>],
+    stops: &Stops<'_, Vec2>,
     has_two_lines: bool,
-    selected: usize,
 ) -> Option<StopEdit<Vec2>> {
     let (whole, background) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click());
     background.widget_info(|| {
         egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Curve of {label}"))
     });
-    let plot = Plot { track: Track { area: whole.shrink(8.0), stops }, span: span(ui, label, stops) };
+    let plot = Plot {
+        track: Track { area: whole.shrink(8.0), places: stops.places },
+        span: span(ui, label, stops.values),
+    };
     let channels: &[Channel] = if has_two_lines { &[Channel::X, Channel::Y] } else { &[Channel::Both] };
-    plot.paint(ui, whole, channels);
+    plot.paint(ui, whole, channels, stops.between);
 
     let background = background.on_hover_cursor(CursorIcon::Copy);
     let mut edit =
         plot.track.place_clicked(&background).zip(background.interact_pointer_pos()).map(|(at, pointer)| {
-            let value =
-                if has_two_lines { stops::value_at(stops, at) } else { Vec2::splat(plot.value_of(pointer)) };
+            let value = if has_two_lines { (stops.between)(at) } else { Vec2::splat(plot.value_of(pointer)) };
             StopEdit::Add { at, value }
         });
-    for (index, stop) in stops.iter().enumerate() {
+    for (index, (&at, &value)) in stops.places.iter().zip(stops.values).enumerate() {
         for &channel in channels {
-            let middle = plot.point(stop.at, channel.of(stop.value));
+            let middle = plot.point(at, channel.of(value));
             let grip =
                 plot.track.grip(ui, &format!("Point {} of {label}{}", index + 1, channel.suffix()), middle);
-            let fill = if index == selected { theme::MARKER } else { Color32::WHITE };
+            let fill = if index == stops.selected { theme::MARKER } else { Color32::WHITE };
             ui.painter().circle(
                 middle,
                 if grip.hovered() { 5.0 } else { 4.0 },
                 fill,
                 (1.0, theme::BACKGROUND),
             );
-            let dragged = |pointer| Some(channel.set(stop.value, plot.value_of(pointer)));
+            let dragged = |pointer| Some(channel.set(value, plot.value_of(pointer)));
             edit = plot.track.edit(index, &grip, dragged).or(edit);
         }
     }
@@ -70,8 +71,8 @@ pub(crate) fn show(
 }
 
 /// From 0 to a whole number above every point. It holds still during a drag, or the point would run from the pointer.
-fn span(ui: &Ui, label: &str, stops: &[Stop<Vec2>]) -> [f64; 2] {
-    let values = || stops.iter().flat_map(|stop| [stop.value.x, stop.value.y]);
+fn span(ui: &Ui, label: &str, points: &[Vec2]) -> [f64; 2] {
+    let values = || points.iter().flat_map(|point| [point.x, point.y]);
     let fitted = [values().fold(0.0, f64::min).floor(), (values().fold(1.0, f64::max) * 1.1).ceil()];
     let id = ui.id().with((label, "span"));
     let is_pressed = ui.input(|input| input.pointer.any_down());
@@ -99,7 +100,7 @@ impl Plot<'_> {
         ((low + share * (high - low)) / VALUE_STEP).round() * VALUE_STEP
     }
 
-    fn paint(&self, ui: &Ui, whole: Rect, channels: &[Channel]) {
+    fn paint(&self, ui: &Ui, whole: Rect, channels: &[Channel], between: &dyn Fn(f64) -> Vec2) {
         let painter = ui.painter();
         painter.rect_filled(whole, 3.0, theme::BACKGROUND);
         for value in [0.0, 1.0, self.span[1]] {
@@ -109,7 +110,7 @@ impl Plot<'_> {
         super::text(ui, top_left, Align2::LEFT_TOP, &self.span[1].to_string(), 10.0, theme::DIM_TEXT);
         for &channel in channels {
             let places = (0..=LINE_STEPS).map(|step| f64::from(step) / f64::from(LINE_STEPS));
-            let line = places.map(|at| self.point(at, channel.of(stops::value_at(self.track.stops, at))));
+            let line = places.map(|at| self.point(at, channel.of(between(at))));
             painter.line(line.collect(), (1.5, channel.color()));
         }
     }

@@ -1,7 +1,6 @@
 //! What a curve plot and a colour ramp share: values at places from 0 to 1, and the gestures on them.
 
 use eframe::egui::{self, CursorIcon, Pos2, Rect, Response, Sense, Ui, Vec2};
-use flipwire_graph::{Curve, Mix};
 
 /// The most stops that are shown, or that clicks can add.
 pub(crate) const MAX_STOPS: usize = 64;
@@ -9,14 +8,15 @@ pub(crate) const MAX_STOPS: usize = 64;
 const STEPS: f64 = 100.0;
 const REACH_POINTS: f32 = 16.0;
 
-/// A list of these is in order. Its first and last keep their places, and cannot be removed.
-#[derive(Clone, Copy)]
-pub(crate) struct Stop<T> {
-    /// From 0 to 1.
-    pub(crate) at: f64,
-    pub(crate) value: T,
-    /// How it moves on to the next.
-    pub(crate) curve: Curve,
+/// Values at places from 0 to 1. The first and the last keep their places, and cannot be removed.
+pub(crate) struct Stops<'a, T> {
+    /// In order.
+    pub(crate) places: &'a [f64],
+    /// Each one's value.
+    pub(crate) values: &'a [T],
+    /// The value at any place, which the caller eases as it likes.
+    pub(crate) between: &'a dyn Fn(f64) -> T,
+    pub(crate) selected: usize,
 }
 
 /// What the user did. The caller owns the stops, and makes the change.
@@ -46,28 +46,18 @@ impl<T> StopEdit<T> {
     }
 }
 
-pub(super) fn value_at<T: Mix + Default>(stops: &[Stop<T>], at: f64) -> T {
-    let (before, after) = stops.split_at(stops.partition_point(|stop| stop.at <= at));
-    match (before.last(), after.first()) {
-        (Some(from), Some(to)) => {
-            from.value.clone().mix(to.value.clone(), from.curve.at((at - from.at) / (to.at - from.at)))
-        }
-        (from, to) => from.or(to).map(|stop| stop.value.clone()).unwrap_or_default(),
-    }
-}
-
 /// The places that a stop can go between, unless it is an end.
-pub(crate) fn room<T>(stops: &[Stop<T>], index: usize) -> Option<[f64; 2]> {
-    Some([stops.get(index.checked_sub(1)?)?.at, stops.get(index + 1)?.at])
+pub(crate) fn room(places: &[f64], index: usize) -> Option<[f64; 2]> {
+    Some([*places.get(index.checked_sub(1)?)?, *places.get(index + 1)?])
 }
 
 /// The part of the screen in which the places run from left to right.
-pub(super) struct Track<'a, T> {
+pub(super) struct Track<'a> {
     pub(super) area: Rect,
-    pub(super) stops: &'a [Stop<T>],
+    pub(super) places: &'a [f64],
 }
 
-impl<T> Track<'_, T> {
+impl Track<'_> {
     pub(super) fn x_of(&self, at: f64) -> f32 {
         egui::lerp(self.area.x_range(), at as f32)
     }
@@ -79,7 +69,7 @@ impl<T> Track<'_, T> {
     /// Where a click on the background asks for a new stop, if one can go there.
     pub(super) fn place_clicked(&self, background: &Response) -> Option<f64> {
         let at = self.place_of(background.interact_pointer_pos().filter(|_| background.clicked())?);
-        let is_free = self.stops.len() < MAX_STOPS && self.stops.iter().all(|stop| stop.at != at);
+        let is_free = self.places.len() < MAX_STOPS && !self.places.contains(&at);
         is_free.then_some(at)
     }
 
@@ -92,13 +82,13 @@ impl<T> Track<'_, T> {
     }
 
     /// What the pointer does to a stop. `value_of` gives the value that a drag to a point would change it to.
-    pub(super) fn edit(
+    pub(super) fn edit<T>(
         &self,
         index: usize,
         grip: &Response,
         value_of: impl FnOnce(Pos2) -> Option<T>,
     ) -> Option<StopEdit<T>> {
-        let room = room(self.stops, index);
+        let room = room(self.places, index);
         if grip.secondary_clicked() && room.is_some() {
             return Some(StopEdit::Remove(index));
         }

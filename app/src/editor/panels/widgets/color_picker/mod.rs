@@ -7,7 +7,9 @@ mod eyedropper;
 mod sliders;
 mod swatches;
 
-use eframe::egui::{self, Id, Key, LayerId, Popup, PopupCloseBehavior, Rect, Sense, TextEdit, Ui, vec2};
+use eframe::egui::{
+    self, Id, Key, LayerId, Popup, PopupCloseBehavior, Rect, RectAlign, Sense, TextEdit, Ui, vec2,
+};
 use flipwire_graph::Color;
 
 pub(crate) use self::eyedropper::offer_picture;
@@ -25,6 +27,8 @@ const WIDTH: f32 = 236.0;
 struct Client {
     id: Id,
     area: Rect,
+    /// Its line of the panel. The picker hangs from that, and so keeps off the picture.
+    line: Rect,
     layer: LayerId,
     color: Color,
     /// The pass in which it last showed.
@@ -65,10 +69,11 @@ pub(crate) fn button(ui: &mut Ui, label: &str, color: Color) -> Option<Color> {
     let edge = if is_open || response.hovered() { theme::TEXT } else { theme::OUTLINE };
     super::swatch(ui.painter(), area.shrink(1.0), color, edge);
     if is_open {
+        let line = Rect::from_x_y_ranges(ui.clip_rect().shrink(4.0).x_range(), area.y_range());
         let pass = ui.ctx().cumulative_pass_nr();
         Client::store(
             ui.ctx(),
-            Some(Client { id, area, layer: ui.layer_id(), color, pass, picked: None, is_done: false }),
+            Some(Client { id, area, line, layer: ui.layer_id(), color, pass, picked: None, is_done: false }),
         );
     } else if served.is_some() {
         Client::store(ui.ctx(), None);
@@ -105,7 +110,8 @@ impl ColorPicker {
         // The Escape or the click that ends the eyedropper leaves the picker open.
         let was_dropping = open.eyedropper.is_some();
         let dropped = open.use_eyedropper(context, session, player);
-        let popup = Popup::new(Id::new("color picker"), context.clone(), client.area, client.layer)
+        let popup = Popup::new(Id::new("color picker"), context.clone(), client.line, client.layer)
+            .align(RectAlign::BOTTOM_END)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .gap(4.0)
             .width(WIDTH);
