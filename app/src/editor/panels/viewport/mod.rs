@@ -89,6 +89,7 @@ impl Viewport {
             thumbnail::paint(ui.painter(), area, node, thumbnails, player);
         } else {
             let projection = self.canvas.show(ui, area, player, *overlays);
+            widgets::color_picker::offer_picture(ui, area, |at| projection.to_scene(at));
             if player.sampled.is_none() && player.clip_error.is_none() && !self.has_tool() {
                 widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }

@@ -6,9 +6,11 @@ pub(crate) mod duration;
 pub(crate) mod fit;
 pub(crate) mod groups;
 pub(crate) mod keys;
+pub(crate) mod life;
 pub(crate) mod nodes;
 mod refusal;
 pub(crate) mod seeds;
+pub(crate) mod values;
 pub(crate) mod wiring;
 
 use flipwire_graph::{Document, Time, Wire, kurbo::Vec2};
