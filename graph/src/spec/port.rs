@@ -32,6 +32,8 @@ pub struct Port {
     pub handle_label: Option<String>,
     /// The literal for an editor to fill in when a port with no default is switched on.
     pub suggestion: Option<Json>,
+    /// The port whose number it helps to write as text. An editor lists it there while that is a number.
+    pub formats: Option<String>,
 }
 
 /// Which values of its types a port takes, which decides how they are checked and typed in.
@@ -48,6 +50,8 @@ pub enum Widget {
     Curve,
     /// One of these words.
     Choice(Vec<String>),
+    /// A clip that is stretched over a life, whatever its own length. An editor shows it as a curve or a ramp.
+    OverLife,
 }
 
 impl Port {
@@ -66,6 +70,7 @@ impl Port {
             meaning: Meaning::by_name(name),
             handle_label: None,
             suggestion: None,
+            formats: None,
         }
     }
 
@@ -82,6 +87,10 @@ impl Port {
     /// A setting that takes a whole number, from 0.
     pub fn integer(name: &str, doc: &str) -> Self {
         Self { widget: Widget::Integer, ..Self::setting(name, &[Type::Number], doc) }.at_least(0.0)
+    }
+
+    pub(crate) fn over_life(name: &str, types: &[Type], doc: &str) -> Self {
+        Self { widget: Widget::OverLife, ..Self::animated(name, types, doc) }
     }
 
     pub(crate) fn seed() -> Self {

@@ -11,10 +11,12 @@ pub(crate) mod fit;
 pub(crate) mod fixes;
 pub(crate) mod groups;
 pub(crate) mod keys;
+pub(crate) mod life;
 pub(crate) mod nodes;
 mod refusal;
 pub(crate) mod seeds;
 mod splice;
+pub(crate) mod values;
 pub(crate) mod wiring;
 
 use flipwire_graph::{Document, Time, Wire, kurbo::Vec2};
