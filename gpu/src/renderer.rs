@@ -1,6 +1,8 @@
 //! One way to get a frame, whichever renderer the machine can run.
 
-use flipwire_graph::{DrawList, limits::LimitError};
+use std::num::NonZeroUsize;
+
+use flipwire_graph::{Cancel, DrawList, limits::LimitError};
 
 use crate::{Frame, GpuRenderer, View, cpu::CpuRenderer};
 
@@ -33,6 +35,9 @@ pub enum RenderError {
     /// The frame asks for too much.
     #[error("the frame is {0}")]
     Limit(#[from] LimitError),
+    /// The flag that [`Renderer::render_premultiplied`] was given was raised.
+    #[error("the frame was cancelled")]
+    Cancelled,
 }
 
 /// Draws frames into memory, with no window.
@@ -52,14 +57,26 @@ impl Renderer {
     /// Starts a renderer. Only [`Backend::Gpu`] can fail.
     pub fn new(backend: Backend) -> Result<Self, RenderError> {
         match backend {
-            Backend::Cpu => {
-                Ok(Self { engine: Engine::Cpu(Box::default()), name: "CPU".to_owned(), falls_back: false })
-            }
+            Backend::Cpu => Ok(Self::of_cpu(CpuRenderer::default())),
             Backend::Gpu => pollster::block_on(Self::on_any_adapter()),
             Backend::Auto => Self::new(Backend::Gpu)
                 .map(|gpu| Self { falls_back: true, ..gpu })
                 .or_else(|_| Self::new(Backend::Cpu)),
         }
+    }
+
+    /// The CPU renderer with threads of its own, so that it takes no more cores than that.
+    pub fn on_threads(count: NonZeroUsize) -> Self {
+        Self::of_cpu(CpuRenderer::on_threads(count))
+    }
+
+    /// Draws on a device of the caller's. Once that is lost, each frame fails with [`RenderError::Driver`].
+    pub fn on_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, RenderError> {
+        Ok(Self {
+            engine: Engine::Gpu(Box::new(GpuRenderer::new(device, queue)?)),
+            name: device.adapter_info().name,
+            falls_back: false,
+        })
     }
 
     /// "CPU", or the name of the graphics adapter.
@@ -79,17 +96,32 @@ impl Renderer {
 
     /// Draws the quads in order.
     pub fn render(&mut self, list: &DrawList, view: &View) -> Result<Frame, RenderError> {
-        let pixels = match &mut self.engine {
+        let pixels = self.render_premultiplied(list, view, &Cancel::default())?;
+        Ok(Frame::from_premultiplied(view.size, pixels))
+    }
+
+    /// As [`render`](Self::render), for a screen: premultiplied sRGB pixels, row by row from the top. The CPU
+    /// gives up soon after `cancel` is raised, but an adapter finishes what it has begun.
+    pub fn render_premultiplied(
+        &mut self,
+        list: &DrawList,
+        view: &View,
+        cancel: &Cancel,
+    ) -> Result<Vec<[u8; 4]>, RenderError> {
+        match &mut self.engine {
             Engine::Gpu(gpu) => match gpu.draw_and_read(list, view) {
                 Err(RenderError::Driver(_)) if self.falls_back => {
                     *self = Self::new(Backend::Cpu)?;
-                    return self.render(list, view);
+                    self.render_premultiplied(list, view, cancel)
                 }
-                drawn => drawn?,
+                drawn => drawn,
             },
-            Engine::Cpu(cpu) => cpu.draw(list, view)?,
-        };
-        Ok(Frame::from_premultiplied(view.size, pixels))
+            Engine::Cpu(cpu) => cpu.draw(list, view, cancel),
+        }
+    }
+
+    fn of_cpu(cpu: CpuRenderer) -> Self {
+        Self { engine: Engine::Cpu(Box::new(cpu)), name: "CPU".to_owned(), falls_back: false }
     }
 
     async fn on_any_adapter() -> Result<Self, RenderError> {
@@ -98,11 +130,7 @@ impl Renderer {
         let adapter = instance.request_adapter(&Default::default()).await.map_err(|error| missing(&error))?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| missing(&error))?;
-        Ok(Self {
-            engine: Engine::Gpu(Box::new(GpuRenderer::new(&device, &queue)?)),
-            name: adapter.get_info().name,
-            falls_back: false,
-        })
+        Self::on_device(&device, &queue)
     }
 }
 
@@ -124,4 +152,20 @@ fn a_lost_device_is_an_error_or_under_auto_hands_over_to_the_cpu() {
     };
     assert!(matches!(draw_after_loss(Backend::Gpu), Err(RenderError::Driver(_))));
     assert_eq!(draw_after_loss(Backend::Auto).unwrap().pixels(), [[255; 4]]);
+}
+
+#[test]
+fn a_cancelled_frame_leaves_no_half_drawn_layer_for_the_next() {
+    use flipwire_graph::{Picture, Texture, kurbo::Rect};
+
+    let area = Rect::new(0.0, 0.0, 4.0, 4.0);
+    let layer = Texture::layer(Picture::sprite(Texture::solid(), area), area);
+    let mut list = DrawList::default();
+    list.fill(&Picture::sprite(layer, area)).unwrap();
+    let view = View::new([4, 4]);
+    let mut renderer = Renderer::on_threads(NonZeroUsize::MIN);
+    let cancel = Cancel::default();
+    cancel.cancel();
+    assert!(matches!(renderer.render_premultiplied(&list, &view, &cancel), Err(RenderError::Cancelled)));
+    assert_eq!(renderer.render(&list, &view).unwrap().pixels(), [[255; 4]; 16]);
 }

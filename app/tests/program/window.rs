@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{expect, flipwire, wait_for};
+use crate::{expect, flipwire, repository, wait_for};
 
 type Rgb = [u8; 3];
 type Place = [usize; 2];
@@ -68,6 +68,14 @@ impl Desktop {
         let pixels = file[file.len() - 4 * SCREEN[0] * SCREEN[1]..].as_chunks::<4>().0;
         let places = (top..bottom).flat_map(|y| (left..right).map(move |x| [x, y]));
         places.filter(|[x, y]| pixels[y * SCREEN[0] + x][..3] == [color[2], color[1], color[0]]).collect()
+    }
+
+    /// The id of the editor's window, if it has one.
+    fn window(&self) -> Option<String> {
+        let mut search = Command::new("xdotool");
+        let found =
+            search.env("DISPLAY", &self.display).args(["search", "--name", "Flipwire"]).output().unwrap();
+        found.status.success().then(|| String::from_utf8(found.stdout).unwrap())
     }
 
     fn in_preview(&self, color: Rgb) -> usize {
@@ -129,4 +137,39 @@ fn an_editor_that_is_killed_five_seconds_after_an_edit_offers_it_next_time() {
     wait_for("the ellipse again", || (desktop.in_preview([255; 3]) > 500).then_some(()));
     desktop.xdotool(&["key ctrl+s"]);
     wait_for("the saved work", || fs::read_to_string(&path).unwrap().contains("ellipse").then_some(()));
+}
+
+#[test]
+fn a_window_whose_device_is_lost_comes_back_with_its_unsaved_edits_and_their_history() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = r#"{"format": 1, "canvas": {"size": [200, 200]},
+        "nodes": {"box": {"type": "rect", "in": {"color": "blue"}}}, "outputs": {"main": "box"}}"#;
+    fs::write(folder.path().join("p.flipwire"), project).unwrap();
+    let mut compile = Command::new("cc");
+    compile.current_dir(folder.path()).args(["-shared", "-fPIC", "-o", "libvulkan.so.1"]);
+    expect(compile.arg(repository().join("app/tests/program/lost_device.c")).arg("-ldl"), 0);
+    let real_loader = expect(Command::new("cc").arg("-print-file-name=libvulkan.so.1"), 0);
+    let trigger = folder.path().join("lose");
+    let desktop = Desktop::start(folder.path());
+    let mut start = flipwire(folder.path());
+    start.arg(".").env("DISPLAY", &desktop.display).env("LD_LIBRARY_PATH", folder.path());
+    let mut editor =
+        Killed(start.env("REAL_VULKAN", real_loader.trim()).env("LOSE_DEVICE_AT", &trigger).spawn().unwrap());
+    let blue_pixels = || desktop.find([0, 0, 255], [0, 0], SCREEN).len();
+    wait_for("the blue box", || (blue_pixels() > 5000).then_some(()));
+    desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 300 80", "key ctrl+a", "key Delete"]);
+    wait_for("the box to go", || (blue_pixels() == 0).then_some(()));
+
+    for place in ["mousemove 20 12", "mousemove 60 12"] {
+        let old = wait_for("the window", || desktop.window());
+        fs::write(&trigger, "").unwrap();
+        desktop.xdotool(&[place]);
+        wait_for("a new window", || desktop.window().filter(|new| *new != old));
+        wait_for("its panels", || desktop.find(OUTPUT_TITLE, [0, 30], SCREEN).pop());
+    }
+    assert_eq!(blue_pixels(), 0);
+    desktop.xdotool(&["search --name Flipwire windowfocus", "key ctrl+z"]);
+    wait_for("the box again", || (blue_pixels() > 5000).then_some(()));
+    desktop.xdotool(&["key ctrl+q"]);
+    assert!(wait_for("the editor to end", || editor.0.try_wait().unwrap()).success());
 }

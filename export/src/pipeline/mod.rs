@@ -1,5 +1,6 @@
 //! Samples and draws a clip's frames on its canvas.
 
+mod extent;
 mod overflow;
 mod run;
 
@@ -161,8 +162,6 @@ impl<'a> FrameSampler<'a> {
 
     /// The whole pixels that hold everything drawn at these instants.
     fn bounds(&mut self, instants: &[Time], pixel_art: bool) -> Result<Rect, ExportError> {
-        /// Rounding error must not cost a whole extra pixel.
-        const SLACK: f64 = 1e-6;
         let mut whole = None::<Rect>;
         let mut list = DrawList::default();
         for &at in instants {
@@ -176,9 +175,15 @@ impl<'a> FrameSampler<'a> {
                 .chain(whole)
                 .reduce(|a, b| a.union(b));
         }
-        let Rect { x0, y0, x1, y1 } = whole.unwrap_or_default();
-        let [x0, y0] = [x0, y0].map(|edge| (edge + SLACK).floor());
-        let [x1, y1] = [x1, y1].map(|edge| (edge - SLACK).ceil());
-        Ok(Rect::new(x0, y0, x1.max(x0 + 1.0), y1.max(y0 + 1.0)))
+        Ok(whole_pixels(whole.unwrap_or_default()))
     }
+}
+
+/// At least one.
+fn whole_pixels(Rect { x0, y0, x1, y1 }: Rect) -> Rect {
+    /// Rounding error must not cost a whole extra pixel.
+    const SLACK: f64 = 1e-6;
+    let [x0, y0] = [x0, y0].map(|edge| (edge + SLACK).floor());
+    let [x1, y1] = [x1, y1].map(|edge| (edge - SLACK).ceil());
+    Rect::new(x0, y0, x1.max(x0 + 1.0), y1.max(y0 + 1.0))
 }

@@ -1,7 +1,13 @@
 //! Notices a picture that leaves its canvas.
 
 use flipwire_gpu::{Frame, View};
-use flipwire_graph::{DrawList, Time, kurbo::Rect};
+use flipwire_graph::{
+    DrawList, Time,
+    kurbo::{Affine, Rect},
+};
+
+/// In pixels.
+const SLACK: f64 = 0.01;
 
 /// The first instant at which something is cut off, and the sides where anything ever is.
 #[derive(Default)]
@@ -10,11 +16,17 @@ pub(crate) struct Overflow {
     sides: [bool; 4],
 }
 
+/// A quad that sticks out of the canvas.
+pub(super) struct Overhang {
+    /// Left, top, right or bottom.
+    side: usize,
+    is_wholly_outside: bool,
+}
+
 impl Overflow {
     /// A quad that sticks out counts only if it is wholly outside or that edge of the frame is drawn on, as
     /// sprites often have clear margins.
     pub(crate) fn watch(&mut self, at: Time, list: &DrawList, view: &View, frame: &Frame) {
-        const SLACK: f64 = 0.01;
         let [width, height] = frame.size().map(|side| side as usize);
         let behind = view.background.to_bytes();
         let is_drawn_on = |side: usize| {
@@ -29,26 +41,10 @@ impl Overflow {
             frame.pixels()[start..].iter().step_by(step).take(count).any(differs)
         };
         let drawn_on = [0, 1, 2, 3].map(is_drawn_on);
-        let right = width as f64;
-        let bottom = height as f64;
-        for quad in list.quads().iter().filter(|quad| quad.colors.iter().any(|color| color.0[3] > 0.0)) {
-            let [a, b, c, d] = if view.pixel_art {
-                quad.snapped(view.transform)
-            } else {
-                quad.corners.map(|corner| view.transform * corner)
-            };
-            let area = Rect::from_points(a, b).union_pt(c).union_pt(d);
-            let beyond = [-area.x0, -area.y0, area.x1 - right, area.y1 - bottom];
-            // A backdrop is meant to run off every side.
-            if area.area() == 0.0 || beyond.iter().all(|beyond| *beyond > -SLACK) {
-                continue;
-            }
-            for side in 0..4 {
-                let extent = [area.width(), area.height()][side % 2];
-                if beyond[side] > SLACK && (drawn_on[side] || beyond[side] >= extent) {
-                    self.first = Some(self.first.map_or(at, |first| first.min(at)));
-                    self.sides[side] = true;
-                }
+        for Overhang { side, is_wholly_outside } in overhangs(list, view) {
+            if drawn_on[side] || is_wholly_outside {
+                self.first = Some(self.first.map_or(at, |first| first.min(at)));
+                self.sides[side] = true;
             }
         }
     }
@@ -63,4 +59,32 @@ impl Overflow {
             sides.join(", ")
         ))
     }
+}
+
+pub(super) fn overhangs(list: &DrawList, view: &View) -> impl Iterator<Item = Overhang> {
+    let [right, bottom] = view.size.map(f64::from);
+    visible_areas(list, view.transform, view.pixel_art).flat_map(move |area| {
+        let beyond = [-area.x0, -area.y0, area.x1 - right, area.y1 - bottom];
+        // A backdrop is meant to run off every side.
+        let is_backdrop = beyond.iter().all(|beyond| *beyond > -SLACK);
+        (0..4).filter(move |side| !is_backdrop && beyond[*side] > SLACK).map(move |side| Overhang {
+            side,
+            is_wholly_outside: beyond[side] >= [area.width(), area.height()][side % 2],
+        })
+    })
+}
+
+/// The pixels that hold each quad which can be seen.
+pub(super) fn visible_areas(
+    list: &DrawList,
+    to_pixels: Affine,
+    pixel_art: bool,
+) -> impl Iterator<Item = Rect> {
+    let quads = list.quads().iter().filter(|quad| quad.colors.iter().any(|color| color.0[3] > 0.0));
+    let areas = quads.map(move |quad| {
+        let [a, b, c, d] =
+            if pixel_art { quad.snapped(to_pixels) } else { quad.corners.map(|corner| to_pixels * corner) };
+        Rect::from_points(a, b).union_pt(c).union_pt(d)
+    });
+    areas.filter(|area| area.area() != 0.0)
 }

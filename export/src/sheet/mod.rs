@@ -47,6 +47,8 @@ pub struct Sheet {
     pub(crate) pages: Vec<Page>,
     pub(crate) clips: Vec<Clip>,
     notes: Vec<String>,
+    /// How many of the notes, at their start, are about a clip that leaves its canvas.
+    clip_notes: usize,
 }
 
 /// Where an image lies, without its rim.
@@ -81,6 +83,7 @@ impl Sheet {
         let is_grid = options.grid || options.columns.is_some();
         let mut sprites = Sprites::new(!is_grid && !options.untrimmed);
         let mut clips = clips::draw(export, &mut sprites, renderer, progress, &mut notes)?;
+        let clip_notes = notes.len();
         let page_limits = PageLimits::new(options, is_grid, &sprites)?;
         page_limits.check_columns(options.columns, &sprites)?;
         let layout = match is_grid {
@@ -96,7 +99,7 @@ impl Sheet {
             ));
         }
         let pages = layout.paint(&mut clips, &sprites, page_limits.rim);
-        Ok(Self { pages, clips, notes })
+        Ok(Self { pages, clips, notes, clip_notes })
     }
 
     /// The images; at least one.
@@ -112,6 +115,11 @@ impl Sheet {
     /// What the user may not expect.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// The notes about its pages, for a caller that asks [`Export::is_cut_off`] about each clip itself.
+    pub fn page_notes(&self) -> &[String] {
+        &self.notes[self.clip_notes..]
     }
 }
 

@@ -8,9 +8,11 @@ mod shade;
 mod spread;
 mod sum;
 
+use std::num::NonZeroUsize;
+
 use fearless_simd::{Level, Simd, dispatch};
-use flipwire_graph::{DrawList, limits};
-use rayon::prelude::*;
+use flipwire_graph::{Cancel, DrawList, limits};
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use rustc_hash::FxHashMap;
 
 use self::{band::Band, shade::Surface};
@@ -33,6 +35,8 @@ pub(crate) struct CpuRenderer {
     layers: Layers,
     /// The best instruction set that this processor has.
     level: Level,
+    /// Without one it draws on rayon's global pool, which has a thread for each core.
+    pool: Option<ThreadPool>,
 }
 
 impl Default for CpuRenderer {
@@ -41,25 +45,51 @@ impl Default for CpuRenderer {
             planner: Planner::new(limits::IMAGE_SIDE.max() as u32),
             layers: Layers::default(),
             level: Level::new(),
+            pool: None,
         }
     }
 }
 
 impl CpuRenderer {
+    pub(crate) fn on_threads(count: NonZeroUsize) -> Self {
+        Self { pool: ThreadPoolBuilder::new().num_threads(count.get()).build().ok(), ..Self::default() }
+    }
+
     /// Returns premultiplied pixels.
-    pub(crate) fn draw(&mut self, list: &DrawList, view: &View) -> Result<Vec<[u8; 4]>, RenderError> {
-        let scene = self.planner.plan(list, view)?;
-        let mut earlier = std::mem::take(&mut self.layers);
-        for (key, pass) in &scene.layers {
-            let draw = || with_spare(draw_pass(self.level, scene, &self.layers, pass, [0; 4]));
-            let pixels = earlier.remove(key).unwrap_or_else(draw);
-            self.layers.insert(*key, pixels);
+    pub(crate) fn draw(
+        &mut self,
+        list: &DrawList,
+        view: &View,
+        cancel: &Cancel,
+    ) -> Result<Vec<[u8; 4]>, RenderError> {
+        let Self { planner, layers, level, pool } = self;
+        let mut draw = || {
+            let scene = planner.plan(list, view)?;
+            let mut earlier = std::mem::take(layers);
+            for (key, pass) in &scene.layers {
+                let pixels = match earlier.remove(key) {
+                    Some(pixels) => pixels,
+                    None => with_spare(draw_pass(*level, scene, layers, pass, [0; 4], cancel)?),
+                };
+                layers.insert(*key, pixels);
+            }
+            draw_pass(*level, scene, layers, &scene.main, scene.background, cancel)
+        };
+        match pool {
+            Some(pool) => pool.install(draw),
+            None => draw(),
         }
-        Ok(draw_pass(self.level, scene, &self.layers, &scene.main, scene.background))
     }
 }
 
-fn draw_pass(level: Level, scene: &Scene, layers: &Layers, pass: &Pass, background: [u8; 4]) -> Vec<[u8; 4]> {
+fn draw_pass(
+    level: Level,
+    scene: &Scene,
+    layers: &Layers,
+    pass: &Pass,
+    background: [u8; 4],
+    cancel: &Cancel,
+) -> Result<Vec<[u8; 4]>, RenderError> {
     let surface = |source: Source| match source {
         Source::Texels(index) => Surface::new(&scene.texels[index].pixels, scene.texels[index].key.size),
         Source::Layer(index) => {
@@ -78,13 +108,16 @@ fn draw_pass(level: Level, scene: &Scene, layers: &Layers, pass: &Pass, backgrou
         let rows = index * BAND_ROWS..index * BAND_ROWS + pixels.len() / width;
         if pass.is_multisampled {
             let band = Band::new(width, rows, ROTATED_GRID, background, false);
-            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels));
+            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels, cancel));
         } else {
             let band = Band::new(width, rows, CENTRE, background, scene.pixel_art);
-            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels));
+            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels, cancel));
         }
     });
-    filter::apply(level, &pass.steps, pixels, pass.size)
+    if cancel.is_cancelled() {
+        return Err(RenderError::Cancelled);
+    }
+    Ok(filter::apply(level, &pass.steps, pixels, pass.size))
 }
 
 #[inline(always)]
@@ -94,8 +127,12 @@ fn draw_band<'a, S: Simd, const N: usize>(
     quads: &[&SceneQuad],
     surface: &dyn Fn(Source) -> Surface<'a>,
     pixels: &mut [[u8; 4]],
+    cancel: &Cancel,
 ) {
     for quad in quads {
+        if cancel.is_cancelled() {
+            return;
+        }
         band.draw(simd, quad, surface(quad.source));
     }
     band.resolve(simd, pixels);
@@ -125,7 +162,9 @@ fn every_instruction_set_gives_the_same_bytes() {
     list.fill(&Picture::stack(quads.collect())).unwrap();
     for (pixel_art, smooth_edges) in [(false, true), (false, false), (true, false)] {
         let view = View { pixel_art, smooth_edges, ..View::new([61, 53]) };
-        let draw = |level| CpuRenderer { level, ..Default::default() }.draw(&list, &view).unwrap();
+        let draw = |level| {
+            CpuRenderer { level, ..Default::default() }.draw(&list, &view, &Cancel::default()).unwrap()
+        };
         let best = draw(Level::new());
         assert!(best == draw(Level::baseline()) && best.iter().any(|pixel| *pixel != best[0]));
         #[cfg(target_arch = "x86_64")]

@@ -1,9 +1,13 @@
-//! The playhead, and the threads that compile, sample and make thumbnails.
+//! The playhead, and the threads that compile, sample, draw and make thumbnails.
 
+pub(crate) mod canvas_fit;
 pub(crate) mod clip;
+pub(crate) mod cut_off;
+pub(crate) mod drawer;
 pub(crate) mod error;
 mod partial_output;
 pub(crate) mod player;
 pub(crate) mod sampled_frame;
+pub(crate) mod task;
 pub(crate) mod thumbnails;
 mod worker;

@@ -58,7 +58,8 @@ impl Bench {
     fn open(project: Project, storage: &tempfile::TempDir) -> Result<Self, EditorError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let configuration = WgpuConfiguration::default();
-        let gpu = pollster::block_on(RenderState::create(&configuration, &instance, None, Default::default()))?;
+        let gpu =
+            pollster::block_on(RenderState::create(&configuration, &instance, None, Default::default()))?;
         let context = egui::Context::default();
         let editor = Editor::new(&context, Some(gpu.clone()), project, storage.path().to_owned())?;
         let mut bench = Self { editor, context, gpu, start: Instant::now(), screen: None };
@@ -122,7 +123,8 @@ impl Bench {
             depth_slice: None,
             ops: Default::default(),
         };
-        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        let pass =
+            wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         renderer.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), triangles, &size);
         queue.submit([encoder.finish()]);
         device.poll(wgpu::PollType::wait_indefinitely()).ok();

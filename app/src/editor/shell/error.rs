@@ -3,7 +3,6 @@
 use std::io;
 
 use eframe::egui_wgpu::WgpuError;
-use flipwire_gpu::RenderError;
 
 use crate::editor::{preview::error::PreviewError, project::background::Panic};
 
@@ -17,10 +16,8 @@ pub(crate) enum EditorError {
     NoDevice,
     #[error(transparent)]
     Adapter(#[from] WgpuError),
-    #[error(transparent)]
-    Renderer(#[from] RenderError),
     #[error(
-        "the graphics device failed ({reason}). Start Flipwire again, and it offers any work that was not saved"
+        "the graphics device keeps failing ({reason}). Start Flipwire again, and it offers any work that was not saved"
     )]
     DeviceFailed { reason: String },
     #[error("{0}\nStart Flipwire again, and it offers any work that was not saved.")]

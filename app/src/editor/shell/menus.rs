@@ -1,6 +1,6 @@
 //! The menus and the command palette.
 
-use eframe::egui::{self, Ui};
+use eframe::egui::{self, Popup, Response, Ui};
 
 use crate::{
     editor::{
@@ -15,17 +15,36 @@ use crate::{
 
 pub(super) fn menu_bar(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
     egui::MenuBar::new().ui(ui, |ui| {
-        for (title, entries) in MENUS {
-            ui.menu_button(title, |ui| {
+        let titles = MENUS.map(|(title, entries)| {
+            let rows = |ui: &mut Ui| {
                 for entry in entries {
                     if entry.1.starts_with('-') {
                         ui.separator();
                     }
                     button(ui, entry, session, pending);
                 }
-            });
-        }
+            };
+            ui.menu_button(title, rows).response
+        });
+        follow_pointer(ui.ctx(), &titles);
     });
+}
+
+/// While one menu is open, moving onto another's title opens that instead.
+fn follow_pointer(context: &egui::Context, titles: &[Response]) {
+    let is_open = |title: &Response| Popup::is_id_open(context, Popup::default_response_id(title));
+    // A resting pointer must not undo a choice by keyboard, nor a press open what its release then closes.
+    let has_moved = context.input(|input| {
+        input.events.iter().any(|event| matches!(event, egui::Event::PointerMoved(_)))
+            && !input.pointer.any_down()
+    });
+    if has_moved
+        && titles.iter().any(is_open)
+        && let Some(title) = titles.iter().find(|title| title.hovered() && !is_open(title))
+    {
+        Popup::open_id(context, Popup::default_response_id(title));
+        context.request_repaint();
+    }
 }
 
 /// Offers every command, example and node. Returns whether it stays open.

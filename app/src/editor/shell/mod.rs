@@ -6,6 +6,8 @@ pub(super) mod crash;
 mod dock;
 mod error;
 pub(super) mod files;
+mod fitting;
+mod guard;
 mod import;
 mod keyboard;
 mod menus;
@@ -20,10 +22,14 @@ mod window;
 
 use std::{path::PathBuf, sync::Arc};
 
-use eframe::egui::{self, Ui, ViewportCommand};
+use eframe::{
+    egui::{self, Ui, ViewportCommand, mutex::Mutex},
+    egui_wgpu::RenderState,
+    wgpu::DeviceType,
+};
 
 pub(crate) use self::{bench::bench, error::EditorError, window::run};
-use self::{crash::DeviceWatch, dock::Dock, files::Dialog, preferences::Preferences};
+use self::{crash::DeviceWatch, dock::Dock, files::Dialog, fitting::CanvasFitting, preferences::Preferences};
 use super::{
     panels::{
         clips::ClipList,
@@ -41,7 +47,10 @@ use super::{
             thumbnail::{LazyTexture, Thumbnails},
         },
     },
-    preview::player::Player,
+    preview::{
+        drawer::{DeviceSource, hardware_device},
+        player::Player,
+    },
     project::{
         autosave::Autosave, background::Waker, import::ImportTask, recovery::Recovery, session::Session,
     },
@@ -53,7 +62,9 @@ pub(super) struct Editor {
     pub(super) player: Player,
     pub(super) thumbnails: Thumbnails,
     pub(super) pending: PendingCommand,
-    waker: Waker,
+    /// The window that the waker wakes. A lost device replaces it, while the threads go on.
+    window: Arc<Mutex<egui::Context>>,
+    pub(super) waker: Waker,
     pub(super) dock: Dock,
     pub(super) node_view: NodeView,
     pub(super) viewport: Viewport,
@@ -64,6 +75,7 @@ pub(super) struct Editor {
     pub(super) script_pane: ScriptPane,
     pub(super) exporter: Exporter,
     pub(super) imports: Vec<ImportTask>,
+    fitting: Option<CanvasFitting>,
     /// The folder for preferences and recovery copies.
     pub(super) storage: PathBuf,
     pub(super) preferences: Preferences,
@@ -83,21 +95,25 @@ pub(super) struct Editor {
 impl Editor {
     pub(super) fn new(
         context: &egui::Context,
-        gpu: Option<eframe::egui_wgpu::RenderState>,
+        gpu: Option<RenderState>,
         project: Project,
         storage: PathBuf,
     ) -> Result<Self, EditorError> {
         let mut preferences = Preferences::load(&storage);
-        theme::apply(context);
-        context.add_plugin(screen_reader::FocusGuard);
+        set_up(context);
         project.path().into_iter().for_each(|path| preferences.note_opened(path));
         let gpu = gpu.ok_or(EditorError::NoDevice)?;
+        let window = Arc::new(Mutex::new(context.clone()));
+        let woken = window.clone();
+        let waker = Waker::new(move |delay| {
+            let context = woken.lock().clone();
+            context.request_repaint_after(delay);
+        });
         let device = DeviceWatch::default();
-        device.watch(&gpu.device, context);
-        let window = context.clone();
-        let waker = Waker::new(move |delay| window.request_repaint_after(delay));
+        device.watch(&gpu.device, waker.clone());
         Ok(Self {
-            viewport: Viewport::new(gpu)?,
+            viewport: Viewport::new(preview_devices(&gpu), waker.clone()),
+            window,
             device,
             player: Player::new(&project, waker.clone()),
             session: Session::new(project),
@@ -112,6 +128,7 @@ impl Editor {
             script_pane: ScriptPane::default(),
             exporter: Exporter::default(),
             imports: Vec::new(),
+            fitting: None,
             autosave: Autosave::start(&storage, waker.clone()),
             waker,
             stored_preferences: None,
@@ -126,11 +143,24 @@ impl Editor {
         })
     }
 
+    /// Goes on in a new window, after the last one's device was lost. Whatever holds a texture must drop it here.
+    pub(super) fn move_to_window(&mut self, context: &egui::Context, gpu: &RenderState) {
+        let old = std::mem::replace(&mut *self.window.lock(), context.clone());
+        set_up(context);
+        context.set_zoom_factor(old.zoom_factor());
+        self.device.watch(&gpu.device, self.waker.clone());
+        self.thumbnails = Thumbnails::new(self.waker.clone(), LazyTexture::new);
+        self.viewport.forget_picture();
+        if let Some(Dialog::Export(dialog)) = &mut self.dialog {
+            dialog.forget_pictures();
+        }
+        self.title.clear();
+        self.session
+            .announce("The graphics device was lost, so the window opened again. Your work is as it was.");
+    }
+
     fn frame(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
-        if self.device.failure().is_some() {
-            return context.send_viewport_cmd(ViewportCommand::Close);
-        }
         let document_before = self.session.document();
         let selection_before = self.session.selection().to_vec();
 
@@ -146,6 +176,7 @@ impl Editor {
         if !context.input(|input| input.pointer.any_down()) {
             self.session.end_gesture();
             self.preferences.panels = self.dock.layout();
+            self.finish_background_edits();
         }
         self.send_to_threads(&context);
         self.update_title(&context);
@@ -162,6 +193,16 @@ impl Editor {
         self.finish_import();
         self.follow_files();
         self.player.receive(&self.session);
+        self.viewport.receive();
+    }
+
+    /// These wait until no gesture is under way, as each may make an undo step or open a dialog.
+    fn finish_background_edits(&mut self) {
+        self.advance_canvas_fitting();
+        self.exporter.finish(&mut self.session, &self.waker);
+        if self.dialog.is_none() {
+            self.dialog = self.exporter.dialog_of_failure().map(|dialog| Dialog::Export(dialog.into()));
+        }
     }
 
     /// Requests what the window's close button or a key asks for.
@@ -201,7 +242,7 @@ impl Editor {
         let options = Viewport::preview_options(&self.session, &self.player, self.preferences.overlays);
         self.player.advance(&self.session, options, now);
         self.thumbnails.refresh(&self.player, &self.node_view.visible, now, context.pixels_per_point());
-        self.exporter.advance(&mut self.session, self.player.whole.as_ref(), context);
+        self.exporter.advance(&self.session, self.player.whole.as_ref(), &self.waker);
         if !self.may_close {
             self.autosave.follow(&self.session);
             self.store_preferences();
@@ -213,6 +254,20 @@ impl Editor {
             self.stored_preferences = Some(self.preferences.clone());
             self.preferences.to_file().into_iter().for_each(|file| self.autosave.store_preferences(file));
         }
+    }
+}
+
+fn set_up(context: &egui::Context) {
+    theme::apply(context);
+    context.add_plugin(screen_reader::FocusGuard);
+}
+
+/// A window that is drawn in software shows that there is no hardware to look for.
+fn preview_devices(window: &RenderState) -> DeviceSource {
+    if window.adapter.get_info().device_type == DeviceType::Cpu {
+        Box::new(|| None)
+    } else {
+        Box::new(hardware_device)
     }
 }
 

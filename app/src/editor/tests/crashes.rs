@@ -1,5 +1,7 @@
 //! Panics, a lost device, and two editors on one file.
 
+use eframe::wgpu;
+
 use super::*;
 use crate::editor::{project::background::catch_panic, shell::crash};
 
@@ -35,21 +37,46 @@ fn a_panic_first_writes_the_latest_edit_and_is_then_reported() {
     assert!(user.recovery_copy().contains("wave") && report.ends_with(": on purpose"));
 }
 
+/// A window of its own for an editor, and that window's device.
+fn window(
+    enter: impl FnOnce(&eframe::CreationContext<'_>) -> Editor,
+) -> (Harness<'static, Editor>, wgpu::Device) {
+    let mut device = None;
+    let harness =
+        Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.05).wgpu().build_eframe(|creation| {
+            device = creation.wgpu_render_state.as_ref().map(|gpu| gpu.device.clone());
+            enter(creation)
+        });
+    (harness, device.unwrap())
+}
+
 #[test]
-fn a_lost_device_closes_the_editor_with_its_work_kept() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut user = with_an_edit(folder.path());
-    let device = user.0.state().viewport.device().clone();
+fn after_its_device_is_lost_the_editor_goes_on_in_a_new_window_with_its_edits_and_their_history() {
+    let storage = Arc::new(tempfile::tempdir().unwrap());
+    let project = project(json!({ "box": ["rect", {}] }), "box");
+    let (harness, device) = window(|creation| {
+        let gpu = creation.wgpu_render_state.clone();
+        Editor::new(&creation.egui_ctx, gpu, project, storage.path().to_owned()).unwrap()
+    });
+    let mut user = User(harness, storage.clone());
+    user.taps(Key::Home);
+    user.paints("red");
+    user.paints("blue");
+
     device.destroy();
-    device.poll(eframe::wgpu::PollType::Poll).ok();
-    // The toolkit may panic once its device has gone, and the editor's own loop outlives that too.
-    catch_panic(|| user.0.step()).ok();
-    assert!(user.0.state().device.failure().unwrap().to_string().contains("the graphics device failed"));
-    let storage = user.1.clone();
-    drop(user);
-    let mut user = User::returns_to(Project::blank(), storage);
-    user.clicks("Recover");
-    assert!(user.text().contains("red"));
+    let mut editor = user.0.into_state();
+    assert!(editor.device.release().is_some());
+    let (harness, _) = window(|creation| {
+        editor.move_to_window(&creation.egui_ctx, creation.wgpu_render_state.as_ref().unwrap());
+        editor
+    });
+    let mut user = User(harness, storage);
+    user.settles();
+    user.waits_to_read("The graphics device was lost");
+    assert!(user.0.state().device.failure().is_none() && user.0.state().session.has_unsaved_edits());
+    assert!(user.finds([0, 0, 255, 255]).is_positive());
+    user.presses(Modifiers::COMMAND, Key::Z);
+    assert!(user.finds([255, 0, 0, 255]).is_positive());
 }
 
 #[test]

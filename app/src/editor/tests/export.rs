@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::User;
 use crate::project::Project;
@@ -45,7 +45,7 @@ fn an_export_runs_behind_the_editor_and_can_be_cancelled() {
     user.presses(Modifiers::COMMAND, Key::E);
     user.fills("Duration", "3000");
     user.clicks("Export");
-    assert!(user.0.state().dialog.is_none());
+    user.waits_for(|editor| editor.dialog.is_none());
     user.clicks("Cancel export");
     user.waits_to_read("Not exported: the export was cancelled");
     assert_eq!(files(), before);
@@ -195,6 +195,107 @@ fn art_that_is_replaced_during_an_export_is_exported_in_turn() {
         image::open(folder.path().join("out_49.png")).map(|image| image.into_rgba8().get_pixel(100, 100).0)
     };
     user.waits_for(|_| last().is_ok_and(|pixel| pixel == [0, 255, 0, 255]));
+}
+
+/// `T1` loops, `T2` plays once and leaves the canvas, and `T3` has an intro.
+fn three_clips(folder: &std::path::Path, presets: Json) -> User {
+    let nodes = json!({
+        "grow": ["tween", { "from": 4, "to": 8 }],
+        "box": ["rect", { "size": "@grow" }],
+        "ever": ["loop", { "clip": "@box" }],
+        "aside": ["transform", { "clip": "@box", "position": [8, 0] }],
+        "late": ["concat", { "clips": ["@box", "@ever"] }],
+    });
+    let mut project = super::project(nodes, "box");
+    let document = std::sync::Arc::make_mut(&mut project.document);
+    document.set_canvas_setting("size", Some(json!([16, 16])));
+    document.set_output("main", None);
+    for (name, node) in [("T1", "ever"), ("T2", "aside"), ("T3", "late")] {
+        document.set_output(name, Some(flipwire_graph::Wire::new(node)));
+    }
+    presets
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(name, preset)| document.set_export(name, Some(preset.clone())));
+    User::previews(project.saved_as(&folder.join("p.flipwire")).unwrap())
+}
+
+fn presets(user: &User) -> Json {
+    user.0.state().session.document().exports().map(|(name, preset)| (name, preset.clone())).collect()
+}
+
+#[test]
+fn a_retyped_path_exports_the_clip_that_shows_and_a_failure_keeps_the_dialog_but_no_preset() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("blocked"), "a file, not a folder").unwrap();
+    let godot = json!({ "output": "hop.tres", "format": "godot", "clip": "renamed", "renderer": "cpu" });
+    let mut user = three_clips(folder.path(), json!({ "godot": godot }));
+    user.0.state_mut().player.output = Some("T2".to_owned());
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.waits_to_read("“T3” has an intro");
+
+    // The first would spoil another preset, the second fails as it writes, and the third cannot start.
+    for (path, reason) in [
+        ("hop.json", "Cannot export: preset `hop.json` would replace a file of preset `godot`"),
+        ("blocked/hop.gif", "Cannot export: cannot write"),
+        ("hop.what", "Cannot export: cannot tell the format"),
+    ] {
+        user.enters(path);
+        user.waits_to_read(reason);
+        assert_eq!(presets(&user), json!({ "godot": godot }));
+    }
+    user.enters("hop.gif");
+    user.waits_to_read("Exported hop.gif");
+    assert!(user.0.state().dialog.is_none());
+    assert!(std::fs::read(folder.path().join("hop.gif")).unwrap().starts_with(b"GIF"));
+    let gif = json!({ "output": "hop.gif", "clip": "T2", "renderer": "cpu" });
+    assert_eq!(presets(&user), json!({ "godot": godot, "hop.gif": gif }));
+}
+
+#[test]
+fn an_export_that_fails_behind_the_editor_brings_its_dialog_back() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("blocked"), "a file, not a folder").unwrap();
+    let mut user = three_clips(folder.path(), json!({}));
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.types("blocked/hop.gif");
+    user.0.key_down(Key::Enter);
+    user.0.step();
+    assert!(user.0.state().exporter.is_busy());
+    user.0.state_mut().dialog = None;
+    user.waits_to_read("Cannot export: cannot write");
+    assert_eq!(presets(&user), json!({}));
+}
+
+#[test]
+fn a_sheet_for_godot_is_two_clicks_away_says_how_each_clip_plays_and_fits_one_that_is_cut_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = three_clips(folder.path(), json!({}));
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("Godot");
+    for line in [
+        "“T1” loops every 1 s.",
+        "“T2” plays once, for 1 s.",
+        "“T3” has an intro of 1 s, then loops every 1 s. The game gets the intro as “T3_intro”.",
+        "“T2” is cut off by the canvas.",
+    ] {
+        user.waits_to_read(line);
+    }
+    user.clicks("Fit canvas for this export");
+    user.clicks("Export");
+    user.waits_to_read("Exported p.tres");
+    assert_eq!(user.0.state().session.document().canvas_setting("size"), Some(&json!([16, 8])));
+    assert!(user.0.query_by_label_contains("leaves the canvas").is_none());
+    assert!(std::fs::read_to_string(folder.path().join("p.tres")).unwrap().contains("T3_intro"));
+
+    // Inside a Godot project, that is what the dialog starts with.
+    let game = tempfile::tempdir().unwrap();
+    std::fs::write(game.path().join("project.godot"), "").unwrap();
+    let mut user = three_clips(&game.path().join("art"), json!({}));
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.taps(Key::Enter);
+    user.waits_to_read("Exported p.tres");
 }
 
 #[test]

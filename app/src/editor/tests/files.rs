@@ -202,6 +202,78 @@ fn a_dropped_atlas_or_font_brings_its_own_image() {
     assert_eq!(user.input("tiny", "size"), 7);
 }
 
+/// An ellipse that fills a picture, with a smoothed edge or a hard one.
+fn blob(folder: &Path, name: &str, [width, height]: [u32; 2], is_smooth: bool) -> std::path::PathBuf {
+    let paint = |x: u32, y: u32| {
+        let from_middle = |at: u32, side: u32| (2.0 * f64::from(at) + 1.0) / f64::from(side) - 1.0;
+        let depth = 1.0 - from_middle(x, width).hypot(from_middle(y, height));
+        let alpha = if is_smooth { depth * 2000.0 } else { depth.signum() * 255.0 };
+        image::Rgba([200, 90, 40, alpha as u8])
+    };
+    let file = folder.join(name);
+    image::RgbaImage::from_fn(width, height, paint).save(&file).unwrap();
+    file
+}
+
+#[test]
+fn small_art_is_pixel_art_only_if_its_pixels_say_so() {
+    let folder = tempfile::tempdir().unwrap();
+    for is_smooth in [true, false] {
+        let mut user = User::previews(Project::blank());
+        user.drops(&[&blob(folder.path(), "ball.png", [32, 32], is_smooth)]);
+        assert_eq!(user.0.state().player.clip.as_ref().unwrap().view.pixel_art, !is_smooth);
+    }
+}
+
+#[test]
+fn the_parts_of_a_cut_out_become_layers_that_lie_side_by_side_with_room_to_move() {
+    let folder = tempfile::tempdir().unwrap();
+    // The limbs have the shape of strips, and the names of sequences.
+    let parts = [
+        ("arm_1.png", [20, 60]),
+        ("arm_2.png", [20, 60]),
+        ("body.png", [50, 80]),
+        ("head.png", [40, 40]),
+        ("leg_1.png", [20, 80]),
+        ("leg_2.png", [20, 80]),
+    ];
+    let files = parts.map(|(name, size)| blob(folder.path(), name, size, false));
+    let mut user = User::previews(Project::blank());
+    user.drops(&files.each_ref().map(|file| file.as_path()));
+    user.waits_to_read("Added 6 parts");
+    let legs = [[-20.0, 20.0, 0.0, 100.0], [0.0, 20.0, 20.0, 100.0]];
+    let body = [-25.0, -60.0, 25.0, 20.0];
+    let arms = [[-45.0, -60.0, -25.0, 0.0], [25.0, -60.0, 45.0, 0.0]];
+    let head = [-20.0, -100.0, 20.0, -60.0];
+    assert_eq!(user.sees(), [legs[0], legs[1], body, arms[0], arms[1], head]);
+    assert_eq!(user.input("scene", "clips").as_array().unwrap().len(), 6);
+    let view = user.0.state().player.clip.as_ref().unwrap().view;
+    assert_eq!((view.size, view.pixel_art), ([250, 280], false));
+    user.presses(Modifiers::COMMAND, Key::Z);
+    assert!(user.ids().is_empty());
+
+    // Two runs of frames stay sequences, and a sheet stays one beside its backdrop.
+    let frames = ["idle_1.png", "idle_2.png", "run_1.png", "run_2.png"]
+        .map(|name| blob(folder.path(), name, [8, 8], false));
+    user.drops(&frames.each_ref().map(|file| file.as_path()));
+    assert_eq!(user.ids(), ["idle", "idle_loop", "run", "run_loop", "scene"]);
+    user.drops(&[&art("daisy.png"), &art("meadow.png")]);
+    assert_eq!(user.input("daisy", "cell"), json!([40, 64]));
+}
+
+#[test]
+fn layers_that_were_saved_from_one_drawing_stay_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [("head.png", 0..10), ("body.png", 10..30)].map(|(name, rows)| {
+        let paint = |_, y| image::Rgba([255 * u8::from(rows.contains(&y)); 4]);
+        image::RgbaImage::from_fn(20, 30, paint).save(folder.path().join(name)).unwrap();
+        folder.path().join(name)
+    });
+    let mut user = User::previews(Project::blank());
+    user.drops(&[&files[0], &files[1]]);
+    assert_eq!(user.input("scene", "clips"), json!([wire("body"), wire("head")]));
+}
+
 #[test]
 fn a_sequence_is_imported_by_its_pattern() {
     let folder = tempfile::tempdir().unwrap();

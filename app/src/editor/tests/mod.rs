@@ -116,7 +116,7 @@ impl User {
     /// Waits until what shows is what the document says.
     #[track_caller]
     fn settles(&mut self) {
-        self.waits_for(|Editor { player, session, preferences, imports, .. }| {
+        self.waits_for(|Editor { player, session, preferences, imports, viewport, .. }| {
             let subject = Viewport::preview_options(session, player, preferences.overlays).subject;
             let is_shown = |clip| {
                 player.sampled.as_ref().is_some_and(|sampled| {
@@ -126,6 +126,7 @@ impl User {
                 })
             };
             imports.is_empty()
+                && (player.is_playing || !viewport.is_drawing())
                 && player.is_current(session)
                 && (player.sample_error.is_some() || player.clip.as_ref().is_none_or(is_shown))
         });

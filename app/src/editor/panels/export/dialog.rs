@@ -1,84 +1,76 @@
 //! Asks what to export, and where.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fmt::Display,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
-use eframe::egui::{self, Ui};
-use flipwire_export::Format;
+use eframe::egui::{self, Color32, RichText, Ui};
 
-use super::{Exporter, Request, form, preview::ExportPreview};
+use super::{Exporter, Request, choices::Choices, form, formats, preview::ExportPreview};
 use crate::{
     editor::{
-        panels::widgets::{
-            modal::Answer,
-            path_prompt::{PathPrompt, expand_home},
+        panels::{
+            theme,
+            widgets::{
+                modal::Answer,
+                path_prompt::{PathPrompt, expand_home},
+            },
         },
         project::session::Session,
     },
-    job::{self, FormatName, RendererName, Settings},
+    job::{self, Settings},
     project::Project,
 };
 
-/// Each with its usual extension.
-const FORMATS: [(FormatName, &str, &str); 14] = [
-    (FormatName::Json, "json", "Sheet for Phaser or PixiJS"),
-    (FormatName::Godot, "tres", "Sheet for Godot 4"),
-    (FormatName::Love, "lua", "Sheet for LÖVE"),
-    (FormatName::Mesh, "flipmesh", "Mesh, for any engine"),
-    (FormatName::Html, "html", "Web page that plays it"),
-    (FormatName::Gif, "gif", "GIF"),
-    (FormatName::Apng, "apng", "Animated PNG"),
-    (FormatName::Webp, "webp", "Lossless WebP"),
-    (FormatName::Png, "png", "PNG sequence"),
-    (FormatName::Mp4, "mp4", "MP4 video"),
-    (FormatName::Webm, "webm", "WebM video with alpha"),
-    (FormatName::Pico8Spline, "txt", "PICO-8 spline"),
-    (FormatName::Isidore, "bin", "ISIDORE pen code"),
-    (FormatName::Roxana, "bin", "ROXANA pen code"),
-];
+/// The dialog waits this long for its export, which then goes on behind the editor.
+const PATIENCE: Duration = Duration::from_secs(1);
+const COLUMN_HEIGHT: f32 = 460.0;
+/// The window's height that is left for all but the two columns.
+const SURROUNDINGS: f32 = 200.0;
 
 pub(crate) struct ExportDialog {
     prompt: PathPrompt,
-    form: Form,
+    choices: Choices,
+    preview: ExportPreview,
+    stage: Stage,
 }
 
-struct Form {
-    settings: Settings,
-    is_kept: bool,
-    /// Unset, the preset is named after its file.
-    preset: Option<String>,
-    watches: bool,
-    /// Whether the last frame's format was a sheet or a mesh.
-    had_named_clips: bool,
-    preview: ExportPreview,
+enum Stage {
+    Asking,
+    Exporting {
+        since: Instant,
+    },
+    /// It shows until the settings are other than these.
+    Failed {
+        message: String,
+        settings: Box<Settings>,
+    },
 }
 
 impl ExportDialog {
-    pub(crate) const WIDTH: f32 = 672.0;
+    pub(crate) const WIDTH: f32 = 712.0;
 
     pub(crate) fn new(project: &Project, exporter: &Exporter, shown_clip: Option<String>) -> Self {
-        let last = exporter.last_request(project).map(|request| request.settings);
-        let same =
-            job::presets(project).into_iter().find(|(_, preset)| preset.as_ref().ok() == last.as_ref());
-        let mut settings = last.unwrap_or_else(|| {
-            let mut first = Settings { output: Some(project.suggested_file("gif")), ..Settings::default() };
-            first.drawing.clip =
-                shown_clip.filter(|name| name != "main" && project.document.outputs().nth(1).is_some());
-            first
-        });
-        settings.drawing.renderer.get_or_insert(RendererName::Cpu);
-        let prompt = PathPrompt::for_writing("Export", settings.output.as_deref().unwrap_or(Path::new("")));
-        let preset = same.map(|(name, _)| name).filter(|name| *name != file_name(&settings));
-        Self {
-            prompt,
-            form: Form {
-                had_named_clips: settings.has_named_clips(),
-                settings,
-                is_kept: true,
-                preset,
-                watches: exporter.watches,
-                preview: ExportPreview::default(),
-            },
-        }
+        let first = || Settings { output: Some(formats::first_file(project)), ..Settings::default() };
+        let settings = exporter.last_request(project).map_or_else(first, |request| request.settings);
+        Self::of(Choices::new(settings, project, shown_clip, exporter.watches))
+    }
+
+    pub(super) fn after_failure(choices: Choices, error: &dyn Display) -> Self {
+        let mut dialog = Self::of(choices);
+        dialog.fail(error);
+        dialog
+    }
+
+    fn of(choices: Choices) -> Self {
+        Self { prompt: prompt(&choices), choices, preview: ExportPreview::default(), stage: Stage::Asking }
+    }
+
+    /// A texture belongs to its window, so a new window needs them drawn again.
+    pub(crate) fn forget_pictures(&mut self) {
+        self.preview = ExportPreview::default();
     }
 
     pub(crate) fn show(
@@ -87,15 +79,57 @@ impl ExportDialog {
         session: &mut Session,
         exporter: &mut Exporter,
     ) -> Option<Answer<()>> {
-        let project = session.project().clone();
-        let complete = |path: PathBuf| {
-            let path = project.folder().join(expand_home(path));
-            if path.extension().is_none() { path.with_extension("gif") } else { path }
-        };
-        let answer = self.prompt.show(ui, complete, |ui, text| {
-            self.form.settings.output = Some(complete(text.trim().into()));
+        let is_exporting = matches!(self.stage, Stage::Exporting { .. });
+        match ui.add_enabled_ui(!is_exporting, |ui| self.fields(ui, session)).inner {
+            Some(Answer::Given(file)) => self.start(file, session.project(), exporter),
+            Some(Answer::Cancelled) => return Some(Answer::Cancelled),
+            None => {}
+        }
+        self.may_close(ui.ctx(), exporter).then_some(Answer::Given(()))
+    }
+
+    fn start(&mut self, file: PathBuf, project: &Project, exporter: &mut Exporter) {
+        self.choices.follow(file, &project.document);
+        match self.choices.check(project) {
+            Ok(()) => {
+                exporter.add(Request::from_dialog(self.choices.clone(), project));
+                self.stage = Stage::Exporting { since: Instant::now() };
+            }
+            Err(objection) => self.fail(&objection),
+        }
+    }
+
+    /// Once its export has worked, or is taking a while.
+    fn may_close(&mut self, context: &egui::Context, exporter: &mut Exporter) -> bool {
+        let Stage::Exporting { since } = self.stage else { return false };
+        context.request_repaint_after(PATIENCE.saturating_sub(since.elapsed()));
+        if let Some((_, error)) = exporter.failure.take_if(|(choices, _)| *choices == self.choices) {
+            self.fail(&error);
+            context.request_repaint();
+            return false;
+        }
+        !exporter.is_busy() || since.elapsed() >= PATIENCE
+    }
+
+    fn fail(&mut self, error: &dyn Display) {
+        let settings = self.choices.settings.clone().into();
+        self.stage = Stage::Failed { message: format!("Cannot export: {error}."), settings };
+        // A new prompt takes the keyboard, ready for another name.
+        self.prompt = prompt(&self.choices);
+    }
+
+    fn fields(&mut self, ui: &mut Ui, session: &mut Session) -> Option<Answer<PathBuf>> {
+        let Self { prompt, choices, preview, stage } = self;
+        let folder = session.project().folder();
+        let with_extension = choices.completion();
+        let complete = |path: PathBuf| with_extension(folder.join(expand_home(path)));
+        prompt.show(ui, complete, |ui, text| {
+            choices.follow(complete(text.trim().into()), &session.project().document);
             // A fixed height keeps the buttons still while the rows and notes change.
-            let height = 460.0_f32.min(ui.ctx().content_rect().height() - 200.0);
+            let bottom =
+                ui.cursor().top() + COLUMN_HEIGHT.min(ui.ctx().content_rect().height() - SURROUNDINGS);
+            stage.show(ui, &choices.settings);
+            let height = (bottom - ui.cursor().top()).max(0.0);
             let column = |id| {
                 egui::ScrollArea::vertical()
                     .id_salt(id)
@@ -103,116 +137,98 @@ impl ExportDialog {
                     .min_scrolled_height(height)
                     .max_height(height)
             };
-            ui.horizontal_top(|ui| {
+            // The rows keep their ids, and so their focus, as a message comes and goes above them.
+            let columns = egui::UiBuilder::new()
+                .id(ui.id().with("columns"))
+                .layout(egui::Layout::left_to_right(egui::Align::Min));
+            ui.scope_builder(columns, |ui| {
                 ui.vertical(|ui| {
                     column("form").show(ui, |ui| {
                         egui::Grid::new("export")
                             .min_col_width(84.0)
-                            .show(ui, |ui| self.form.rows(ui, text, session));
+                            .show(ui, |ui| rows(ui, choices, text, session, preview.has_intro()));
                     })
                 });
                 ui.add_space(6.0);
                 ui.vertical(|ui| {
-                    column("preview").show(ui, |ui| self.form.preview.show(ui, &project, &self.form.settings))
+                    column("preview").show(ui, |ui| preview.show(ui, session, &choices.settings))
                 });
             });
-        });
-        let Answer::Given(path) = answer? else { return Some(Answer::Cancelled) };
-        let settings = Settings { output: Some(path.clone()), ..self.form.settings.clone() };
-        if let Err(error) = settings.content() {
-            self.prompt.refuse(error);
-            return None;
-        }
-        if self.form.is_kept {
-            let name = self.form.preset.clone().unwrap_or_else(|| file_name(&settings));
-            session.edit_project(|document| {
-                document.set_export(&name, Some(settings.to_preset(project.reference_to(&path))));
-                Ok(())
-            });
-        }
-        exporter.watches = self.form.watches;
-        exporter.add(Request::from_dialog(settings, &project));
-        Some(Answer::Given(()))
+        })
     }
 }
 
-impl Form {
-    fn rows(&mut self, ui: &mut Ui, path: &mut String, session: &mut Session) {
-        self.preset_row(ui, path, session);
-        self.format_row(ui, path);
-        // A sheet or a mesh is for all the clips, unless the user then says otherwise.
-        let has_named_clips = self.settings.has_named_clips();
-        if !std::mem::replace(&mut self.had_named_clips, has_named_clips) && has_named_clips {
-            self.settings.drawing.clip = None;
-        }
-        form::show(ui, &mut self.settings, &session.project().document);
-        form::toggle(ui, "Keep as a preset in the project", &mut self.is_kept);
-        if self.is_kept {
-            form::typed(ui, "Preset name", &file_name(&self.settings), &mut self.preset, String::clone);
-        }
-        form::toggle(ui, "Export again on every save", &mut self.watches);
-    }
-
-    fn preset_row(&mut self, ui: &mut Ui, path: &mut String, session: &mut Session) {
-        let presets = job::presets(session.project());
-        if presets.is_empty() {
-            return;
-        }
-        let current = self.preset.clone().unwrap_or_else(|| file_name(&self.settings));
-        let current = presets.iter().position(|(name, _)| *name == current);
-        let mut chosen = current;
-        let remove = Some(usize::MAX);
-        let options = presets.iter().enumerate().map(|(index, (name, _))| (Some(index), name.as_str()));
-        let ends = [if current.is_some() { (remove, "Remove this preset") } else { (None, "A new one") }];
-        let options: Vec<_> = if current.is_some() {
-            options.chain(ends).collect()
-        } else {
-            ends.into_iter().chain(options).collect()
-        };
-        form::choice(ui, "Preset", &mut chosen, options);
-        match (chosen.filter(|_| chosen != current).map(|index| presets.get(index)), current) {
-            (Some(Some((name, Ok(settings)))), _) => {
-                *path = settings.output.as_deref().unwrap_or(Path::new("")).display().to_string();
-                self.settings = settings.clone();
-                self.preset = Some(name.clone()).filter(|name| *name != file_name(settings));
-                self.settings.drawing.renderer.get_or_insert(RendererName::Cpu);
-                self.had_named_clips = settings.has_named_clips();
+impl Stage {
+    fn show(&mut self, ui: &mut Ui, current: &Settings) {
+        match self {
+            Self::Failed { settings, .. } if **settings != *current => *self = Self::Asking,
+            Self::Failed { message, .. } => {
+                egui::Frame::new().fill(theme::ERROR_FILL).corner_radius(4).inner_margin(8).show(ui, |ui| {
+                    ui.set_width(ui.available_width());
+                    ui.label(RichText::new(message.as_str()).color(Color32::WHITE));
+                });
             }
-            (Some(Some((_, Err(error)))), _) => session.fail(error),
-            (Some(None), Some(current)) => drop(session.edit_project(|document| {
-                document.set_export(&presets[current].0, None);
-                Ok(())
-            })),
-            _ => {}
+            Self::Asking | Self::Exporting { .. } => {}
         }
-    }
-
-    /// The format and the file's extension follow each other.
-    fn format_row(&mut self, ui: &mut Ui, path: &mut String) {
-        let file = self.settings.output.clone().unwrap_or_default();
-        let of_file = FORMATS
-            .iter()
-            .find(|(_, end, _)| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(end)));
-        let current = self.settings.format.or(of_file.map(|(format, ..)| *format)).unwrap_or(FormatName::Gif);
-        let mut chosen = current;
-        form::choice(ui, "Format", &mut chosen, FORMATS.map(|(format, _, title)| (format, title)));
-        let Some((_, extension, _)) =
-            FORMATS.iter().find(|(format, ..)| *format == chosen && chosen != current)
-        else {
-            return;
-        };
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let numbering = if chosen == FormatName::Png { "_###" } else { "" };
-        let renamed = file.with_file_name(format!(
-            "{}{numbering}.{extension}",
-            stem.trim_end_matches('#').trim_end_matches('_')
-        ));
-        self.settings.format = Format::of_path(&renamed).is_err().then_some(chosen);
-        *path = renamed.display().to_string();
-        self.settings.output = Some(renamed);
     }
 }
 
-fn file_name(settings: &Settings) -> String {
-    settings.output.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned()
+fn prompt(choices: &Choices) -> PathPrompt {
+    PathPrompt::for_writing("Export", choices.file())
+}
+
+/// `path` is the text of the file's field.
+fn rows(ui: &mut Ui, choices: &mut Choices, path: &mut String, session: &mut Session, has_intro: bool) {
+    let is_loaded = preset_row(ui, choices, session);
+    if formats::rows(ui, &mut choices.settings) || is_loaded {
+        *path = choices.file().display().to_string();
+    }
+    let project = session.project();
+    form::clip_row(ui, choices, &project.document);
+    choices.follow(choices.file().to_owned(), &project.document);
+    form::show(ui, &mut choices.settings, &project.document, has_intro);
+    form::toggle(ui, "Keep as a preset in the project", &mut choices.is_kept);
+    if choices.is_kept {
+        form::typed(ui, "Preset name", &choices.usual_name(project), &mut choices.typed_name, String::clone);
+    }
+    form::toggle(ui, "Export again on every save", &mut choices.watches);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum PresetOption {
+    New,
+    Existing(usize),
+    Remove(usize),
+}
+
+/// Returns whether a preset was loaded.
+fn preset_row(ui: &mut Ui, choices: &mut Choices, session: &mut Session) -> bool {
+    let presets = job::presets(session.project());
+    if presets.is_empty() {
+        return false;
+    }
+    let name = choices.preset_name(session.project());
+    let index = presets.iter().position(|(own, _)| *own == name);
+    let current = index.map_or(PresetOption::New, PresetOption::Existing);
+    let new = index.is_none().then_some((PresetOption::New, "A new one"));
+    let existing =
+        presets.iter().enumerate().map(|(index, (name, _))| (PresetOption::Existing(index), name.as_str()));
+    let remove = index.map(|index| (PresetOption::Remove(index), "Remove this preset"));
+    let mut chosen = current;
+    form::choice(ui, "Preset", &mut chosen, new.into_iter().chain(existing).chain(remove));
+    match chosen {
+        PresetOption::Existing(index) if chosen != current => match &presets[index] {
+            (name, Ok(settings)) => {
+                choices.load(Some(name.clone()), settings.clone(), &session.project().document);
+                return true;
+            }
+            (_, Err(error)) => session.fail(error),
+        },
+        PresetOption::Remove(index) => drop(session.edit_project(|document| {
+            document.set_export(&presets[index].0, None);
+            Ok(())
+        })),
+        _ => {}
+    }
+    false
 }

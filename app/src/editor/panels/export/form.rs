@@ -6,20 +6,40 @@ use eframe::egui::{self, ComboBox, TextEdit, Ui};
 use flipwire_export::{DataFormat, Format};
 use flipwire_graph::{Document, Severity};
 
+use super::choices::Choices;
 use crate::{
     editor::panels::theme,
     job::{self, Amount, Content, PartName, PlayerName, RendererName, Settings, VariantName},
 };
 
-pub(super) const FIELD_WIDTH: f32 = 230.0;
+const FIELD_WIDTH: f32 = 260.0;
 
-/// Rows of a two-column grid.
-pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
+/// Offers only what the project has, and the format can hold.
+pub(super) fn clip_row(ui: &mut Ui, choices: &mut Choices, document: &Document) {
+    let clips = document.outputs().map(|(name, _)| name);
+    if choices.holds_one_clip() {
+        return choice(ui, "Clip", &mut choices.single_clip, clips.map(|name| (name.to_owned(), name)));
+    }
+    let mut names: Vec<&str> = clips.collect();
+    let mut unset = "All clips";
+    let named = choices.only_clip.clone();
+    if let Ok(Content::Data(format)) = choices.settings.content() {
+        let nodes = document.nodes().filter(|node| format.node_types().contains(&node.kind()));
+        for id in nodes.map(|node| node.id()).chain(named.as_deref()) {
+            if !names.contains(&id) {
+                names.push(id);
+            }
+        }
+        unset = "Automatic";
+    }
+    let options = names.into_iter().map(|name| (Some(name.to_owned()), name));
+    choice(ui, "Clip", &mut choices.only_clip, [(None, unset)].into_iter().chain(options));
+}
+
+/// Rows of a two-column grid. `has_intro` says whether any of the clips has one.
+pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document, has_intro: bool) {
     let content = settings.content().ok();
     let is_sheet = settings.is_sheet();
-    let unset = if settings.has_named_clips() { "All outputs" } else { "The main output" };
-    let outputs = document.outputs().map(|(name, _)| (Some(name.to_owned()), name));
-    choice(ui, "Clip", &mut settings.drawing.clip, [(None, unset)].into_iter().chain(outputs));
     match content {
         Some(Content::Data(DataFormat::Pico8Spline)) => {}
         Some(Content::Data(_)) => {
@@ -31,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
             );
             toggle(ui, "As a Lua string", &mut settings.lua);
         }
-        _ => drawing(ui, settings),
+        _ => drawing(ui, settings, has_intro),
     }
     if content == Some(Content::Frames(Format::Png)) {
         typed(ui, "Frames", "all, or like 0..100", &mut settings.frames, ToString::to_string);
@@ -42,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document) {
         sheet(ui, settings);
     }
     if matches!(content, Some(Content::Frames(format)) if format.is_mesh()) {
-        typed(ui, "Tolerance", "0.25 px", &mut settings.tolerance, |amount| amount.0.to_string());
+        typed(ui, "Accuracy", "within 0.25 px", &mut settings.tolerance, |amount| amount.0.to_string());
     }
     if content == Some(Content::Frames(Format::Mesh)) {
         let players = [
@@ -77,25 +97,21 @@ fn params(ui: &mut Ui, settings: &mut Settings, document: &Document) {
     }
 }
 
-fn drawing(ui: &mut Ui, settings: &mut Settings) {
+fn drawing(ui: &mut Ui, settings: &mut Settings, has_intro: bool) {
     let drawing = &mut settings.drawing;
     let to_text = |amount: &Amount| amount.0.to_string();
     typed(ui, "Scale", "1", &mut drawing.scale, to_text);
     typed(ui, "Frame rate", "the clip's own", &mut drawing.fps, to_text);
     typed(ui, "Duration", "all of it, or seconds", &mut drawing.duration, to_text);
-    if drawing.duration.is_none() {
-        choice(
-            ui,
-            "Of a loop",
-            &mut settings.part,
-            [(None, "Intro and period"), (Some(PartName::Loop), "The period alone")],
-        );
+    if drawing.duration.is_none() && (has_intro || settings.part == Some(PartName::Loop)) {
+        let parts = [(None, "Keep it"), (Some(PartName::Loop), "Leave it out: only the loop")];
+        choice(ui, "Intro", &mut settings.part, parts);
     }
     let renderers = [
-        (Some(RendererName::Cpu), "CPU: the same on any machine"),
+        (Some(RendererName::Cpu), "Processor: the same on any machine"),
         (Some(RendererName::Gpu), "Graphics card"),
     ];
-    choice(ui, "Renderer", &mut drawing.renderer, renderers);
+    choice(ui, "Drawn by", &mut drawing.renderer, renderers);
 }
 
 fn sheet(ui: &mut Ui, settings: &mut Settings) {
@@ -114,7 +130,13 @@ fn sheet(ui: &mut Ui, settings: &mut Settings) {
     } else {
         settings.columns = None;
     }
-    typed(ui, "Rim", if settings.grid { "0 px" } else { "1 px" }, &mut settings.extrude, u32::to_string);
+    typed(
+        ui,
+        "Edge padding",
+        if settings.grid { "0 px" } else { "1 px" },
+        &mut settings.extrude,
+        u32::to_string,
+    );
     typed(ui, "Largest page", "4096 px", &mut settings.max_size, u32::to_string);
     toggle(ui, "Power-of-two sizes", &mut settings.power_of_two);
 }
@@ -127,10 +149,12 @@ pub(super) fn choice<'a, T: PartialEq>(
     options: impl IntoIterator<Item = (T, &'a str)>,
 ) {
     let options: Vec<_> = options.into_iter().collect();
+    let id = ui.id().with(label);
     let label = ui.label(label);
     let current =
         options.iter().find(|(option, _)| option == value).or(options.first()).map_or("", |(_, text)| text);
-    let menu = ComboBox::from_id_salt(label.id)
+    let menu = ComboBox::from_id_salt(id)
+        .truncate()
         .width(FIELD_WIDTH)
         .height(400.0)
         .selected_text(current)
@@ -155,8 +179,9 @@ pub(super) fn typed<T: FromStr>(
     value: &mut Option<T>,
     to_text: fn(&T) -> String,
 ) {
+    // By its name, as rows come and go above it while it is being typed in.
+    let id = ui.id().with(("typed", label));
     let label = ui.label(label);
-    let id = label.id.with("typed");
     let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
     let mut text: String = draft.unwrap_or_else(|| value.as_ref().map(to_text).unwrap_or_default());
     let color =

@@ -1,12 +1,19 @@
 //! Exports from the editor, which goes on working meanwhile.
 
+mod choices;
+mod clips;
 mod dialog;
+mod findings;
 mod form;
+mod formats;
 mod preview;
 mod request;
 mod task;
 
-use std::sync::{Arc, Weak};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Weak},
+};
 
 use eframe::egui::{self, Ui};
 use flipwire_export::{ExportError, Overwrite};
@@ -14,25 +21,28 @@ use flipwire_graph::Compiled;
 
 pub(crate) use self::dialog::ExportDialog;
 use self::{
+    choices::Choices,
     request::{Conflict, Request},
-    task::{Task, TaskError},
+    task::{Task, TaskError, in_dialog_words},
 };
 use super::widgets::modal::Answer;
 use crate::{
-    editor::project::session::Session,
+    editor::project::{background::Waker, session::Session},
     job::{self, Job, JobError, PresetError, Sources, counted},
     project::Project,
 };
 
 #[derive(Default)]
 pub(crate) struct Exporter {
-    running: Option<Task<Finished>>,
+    running: Option<(Request, Task<Finished>)>,
     queue: Vec<Request>,
     /// They are asked about together once the queue is empty, so that one click never answers a second question.
     conflicts: Vec<Conflict>,
+    /// Of an export that came from the dialog, which shows it.
+    failure: Option<(Choices, TaskError)>,
     last: Option<Request>,
     /// Whether to repeat the last export whenever the project is saved or its art changes.
-    pub(crate) watches: bool,
+    watches: bool,
     exported: Option<Sources>,
     compared: Weak<Compiled>,
 }
@@ -40,7 +50,8 @@ pub(crate) struct Exporter {
 enum Finished {
     /// With what the status bar then says.
     Exported(String),
-    Conflicted(Box<Conflict>),
+    /// With the files that are in its way.
+    Conflicted(Vec<PathBuf>),
 }
 
 impl Exporter {
@@ -56,11 +67,14 @@ impl Exporter {
         self.running.is_some() || !self.queue.is_empty()
     }
 
+    /// One from the dialog is not remembered until it has worked.
     pub(crate) fn add(&mut self, request: Request) {
-        if !self.queue.contains(&request) {
-            self.queue.push(request.clone());
+        if request.choices.is_none() {
+            self.last = Some(request.clone());
         }
-        self.last = Some(request);
+        if !self.queue.contains(&request) {
+            self.queue.push(request);
+        }
     }
 
     pub(crate) fn add_presets(&mut self, session: &mut Session) {
@@ -93,25 +107,38 @@ impl Exporter {
         false
     }
 
-    /// Reports what has finished, and starts what is next.
-    pub(crate) fn advance(
-        &mut self,
-        session: &mut Session,
-        compiled: Option<&Arc<Compiled>>,
-        context: &egui::Context,
-    ) {
-        if let Some(result) = self.running.as_mut().and_then(Task::poll) {
-            self.running = None;
-            context.request_repaint();
-            match result {
-                Ok(Finished::Exported(summary)) => session.announce(summary),
-                Ok(Finished::Conflicted(conflict)) => self.conflicts.push(*conflict),
-                Err(error) => {
-                    self.queue.clear();
-                    session.fail(format!("Not exported: {error}"));
+    /// The dialog again, if its export has failed since it closed.
+    pub(crate) fn dialog_of_failure(&mut self) -> Option<ExportDialog> {
+        self.failure.take().map(|(choices, error)| ExportDialog::after_failure(choices, &error))
+    }
+
+    /// Reports the export that has finished, if one has.
+    pub(crate) fn finish(&mut self, session: &mut Session, waker: &Waker) {
+        let Some(result) = self.running.as_mut().and_then(|(_, task)| task.poll()) else { return };
+        let Some((mut request, _)) = self.running.take() else { return };
+        waker.wake();
+        match result {
+            Ok(Finished::Exported(summary)) => {
+                if let Some(choices) = request.choices.take() {
+                    choices.keep(session);
+                    self.watches = choices.watches;
+                    self.last = Some(request.without_confirmation(session.project()));
+                }
+                session.announce(summary);
+            }
+            Ok(Finished::Conflicted(files)) => self.conflicts.push(Conflict { request, files }),
+            Err(error) => {
+                self.queue.retain(|request| request.choices.is_some());
+                session.fail(format!("Not exported: {error}"));
+                if !error.is_cancelled() {
+                    self.failure = request.choices.map(|choices| (choices, error)).or(self.failure.take());
                 }
             }
         }
+    }
+
+    /// Starts what is next.
+    pub(crate) fn advance(&mut self, session: &Session, compiled: Option<&Arc<Compiled>>, waker: &Waker) {
         let Some(compiled) = compiled.filter(|_| self.running.is_none() && !self.has_question()) else {
             return;
         };
@@ -123,15 +150,18 @@ impl Exporter {
         }
         if !self.queue.is_empty() {
             self.exported = Some(Sources::of(session.project(), compiled));
-            let Request { settings, overwrite } = self.queue.remove(0);
-            self.running = Some(Task::start(session.project(), &settings, context, move |job, progress| {
-                run(&job, &overwrite, progress)
-            }));
+            let request = self.queue.remove(0);
+            let overwrite = request.overwrite.clone();
+            let task =
+                Task::start(session.project(), &request.settings, waker.clone(), move |job, progress| {
+                    run(&job, &overwrite, progress)
+                });
+            self.running = Some((request, task));
         }
     }
 
     pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
-        let Some(task) = &self.running else { return };
+        let Some((_, task)) = &self.running else { return };
         ui.add(egui::ProgressBar::new(task.fraction).desired_width(160.0).text("Exporting"));
         if ui.button("Cancel export").clicked() {
             task.cancel();
@@ -147,17 +177,16 @@ fn run(job: &Job<'_>, overwrite: &Overwrite, progress: &dyn Fn(usize, usize)) ->
     match outcome {
         Ok(outcome) => {
             let summary = format!("Exported {}: {}", name.display(), outcome.summary);
-            Ok(Finished::Exported([vec![summary], outcome.notes, warnings].concat().join("; ")))
+            let notes = outcome.notes.into_iter().chain(warnings).map(|note| in_dialog_words(&note));
+            Ok(Finished::Exported(std::iter::once(summary).chain(notes).collect::<Vec<_>>().join("; ")))
         }
-        Err(JobError::Export(ExportError::Foreign(files))) => {
-            Ok(Finished::Conflicted(Box::new(Conflict { settings: job.settings.clone(), files })))
-        }
+        Err(JobError::Export(ExportError::Foreign(files))) => Ok(Finished::Conflicted(files)),
         Err(error) => Err(TaskError::Failed { error: error.into(), warnings }),
     }
 }
 
 impl Drop for Exporter {
     fn drop(&mut self) {
-        self.running.take().into_iter().for_each(Task::stop);
+        self.running.take().into_iter().for_each(|(_, task)| task.stop());
     }
 }

@@ -1,80 +1,143 @@
 //! Shows what an export would come to, before it is made.
 
-use eframe::egui::{self, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
-use flipwire_export::{Export, Page};
-use flipwire_graph::Severity;
+use std::sync::{
+    Arc,
+    mpsc::{self, Receiver},
+};
 
-use super::task::{Task, TaskError};
+use eframe::egui::{self, ColorImage, Rect, RichText, TextureHandle, TextureOptions, Ui, Vec2, vec2};
+use flipwire_graph::{Document, Severity};
+
+use super::{
+    clips::ClipLine,
+    findings::{self, CutOff, Finding, Pictures},
+    task::{Task, TaskError},
+};
 use crate::{
-    editor::panels::{theme, widgets},
-    job::{self, Content, Job, Settings},
+    editor::{
+        panels::{theme, widgets},
+        project::{background::Waker, session::Session},
+    },
+    job::{Settings, counted},
     project::Project,
 };
 
-const SIDE: f32 = 330.0;
-/// Larger pages are thinned out before they become a texture.
-const MAX_TEXELS: u32 = 1024;
+const PICTURE_SIZE: Vec2 = vec2(340.0, 260.0);
 
+/// What was last found stays until it is replaced, so that nothing flickers while the user types.
 #[derive(Default)]
 pub(super) struct ExportPreview {
-    of: Option<Settings>,
-    task: Option<Task<Pictures<ColorImage>>>,
-    shown: Option<Result<Pictures<TextureHandle>, TaskError>>,
+    of: Option<(Arc<Document>, Settings)>,
+    trial: Option<(Task<()>, Receiver<Finding>)>,
+    clips: Vec<ClipLine>,
+    pictures: Option<Result<Pictures<TextureHandle>, TaskError>>,
+    cut_off: Option<CutOff>,
     page: usize,
 }
 
-struct Pictures<T> {
-    pages: Vec<T>,
-    /// What the pages are called, if they are not simply numbered.
-    captions: &'static [&'static str],
-    summary: String,
-    notes: Vec<String>,
-}
-
 impl ExportPreview {
-    pub(super) fn show(&mut self, ui: &mut Ui, project: &Project, settings: &Settings) {
-        self.follow(ui, project, settings);
-        ui.set_width(SIDE);
-        let (area, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
+    pub(super) fn has_intro(&self) -> bool {
+        self.clips.iter().any(|clip| clip.has_intro)
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session, settings: &Settings) {
+        self.follow(ui.ctx(), session.project(), settings);
+        self.receive(ui.ctx());
+        ui.set_width(PICTURE_SIZE.x);
+        ui.spacing_mut().item_spacing.y = 5.0;
+        let (area, _) = ui.allocate_exact_size(PICTURE_SIZE, egui::Sense::hover());
         ui.painter().rect_filled(area, 4.0, theme::BACKGROUND);
-        if let Some(task) = &self.task {
-            let done = area.with_min_y(area.max.y - 3.0).with_max_x(area.min.x + SIDE * task.fraction);
+        if let Some((task, _)) = &self.trial {
+            let done =
+                area.with_min_y(area.max.y - 3.0).with_max_x(area.min.x + area.width() * task.fraction);
             ui.painter().rect_filled(done, 0.0, theme::ACCENT);
         }
-        match &self.shown {
+        match &self.pictures {
             None => widgets::hint(ui.painter(), area, "Drawing…"),
             Some(Err(error)) => {
                 drop(ui.colored_label(theme::severity_color(Severity::Error), error.to_string()))
             }
             Some(Ok(pictures)) => self.page = pictures.show(ui, area, self.page),
         }
+        self.cut_off.iter().for_each(|cut_off| cut_off.show(ui, session));
+        for clip in &self.clips {
+            ui.label(RichText::new(&clip.text).strong());
+        }
     }
 
-    /// Starts again when the settings change, and takes up what has been drawn.
-    fn follow(&mut self, ui: &Ui, project: &Project, settings: &Settings) {
-        // Only the file's extension matters, so typing its name starts nothing.
-        let output = settings
-            .output
-            .as_ref()
-            .map(|path| path.with_file_name("proof").with_extension(path.extension().unwrap_or_default()));
-        let settings = Settings { output, ..settings.clone() };
-        if self.of.as_ref() != Some(&settings) {
-            self.task = Some(Task::start(project, &settings, ui.ctx(), draw));
-            self.of = Some(settings);
+    /// Starts again when the project or the settings change.
+    fn follow(&mut self, context: &egui::Context, project: &Project, settings: &Settings) {
+        let mut settings = settings.clone();
+        // Only the file's extension matters, so typing its name starts nothing. An error would name the file.
+        if settings.content().is_ok()
+            && let Some(path) = &mut settings.output
+        {
+            *path = path.with_file_name("proof").with_extension(path.extension().unwrap_or_default());
         }
-        if let Some(result) = self.task.as_mut().and_then(Task::poll) {
-            let options =
-                TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
-            let load = |image| ui.ctx().load_texture("export preview", image, options);
-            let loaded = |Pictures { pages, captions, summary, notes }| Pictures {
-                captions,
-                pages: Vec::into_iter(pages).map(load).collect(),
-                summary,
-                notes,
+        if self.of.as_ref().is_some_and(|of| Arc::ptr_eq(&of.0, &project.document) && of.1 == settings) {
+            return;
+        }
+        let window = context.clone();
+        let waker = Waker::new(move |delay| window.request_repaint_after(delay));
+        let (sender, findings) = mpsc::channel();
+        let task = Task::start(project, &settings, waker.clone(), move |job, progress| {
+            let report = |finding| {
+                sender.send(finding).ok();
+                waker.wake();
             };
-            self.shown = Some(result.map(loaded));
-            self.task = None;
+            findings::try_out(&job, report, progress)
+        });
+        self.trial = Some((task, findings));
+        self.of = Some((project.document.clone(), settings));
+        self.cut_off = None;
+    }
+
+    fn receive(&mut self, context: &egui::Context) {
+        let Some((task, findings)) = &mut self.trial else { return };
+        // Asked first, so that no finding is left behind in a trial that has ended.
+        let ending = task.poll();
+        for finding in findings.try_iter() {
+            match finding {
+                Finding::Clips(clips) => self.clips = clips,
+                Finding::Pictures(pictures) => self.pictures = Some(Ok(pictures.loaded(context))),
+                Finding::CutOff(cut_off) => self.cut_off = Some(cut_off),
+            }
         }
+        self.trial.take_if(|_| ending.is_some());
+        if let Some(Err(error)) = ending {
+            self.pictures = Some(Err(error));
+        }
+    }
+}
+
+impl CutOff {
+    fn show(&self, ui: &mut Ui, session: &mut Session) {
+        let color = theme::severity_color(Severity::Warning);
+        let warning = match self.clips.as_slice() {
+            [only] => format!("“{only}” is cut off by the canvas."),
+            all => format!("{} are cut off by the canvas.", counted(all.len(), "clip")),
+        };
+        match &self.fit {
+            Ok(fit) => drop(ui.horizontal_wrapped(|ui| {
+                ui.colored_label(color, warning);
+                let button = ui
+                    .add(egui::Button::new(RichText::new("Fit canvas").color(theme::BACKGROUND)).fill(color));
+                widgets::name(&button, "Fit canvas for this export");
+                if button.clicked() {
+                    fit.apply_to(session);
+                }
+            })),
+            Err(error) => drop(ui.colored_label(color, format!("{warning} {error}"))),
+        }
+    }
+}
+
+impl Pictures<ColorImage> {
+    fn loaded(self, context: &egui::Context) -> Pictures<TextureHandle> {
+        let Self { pages, captions, summary, notes } = self;
+        let options = TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
+        let pages = pages.into_iter().map(|image| context.load_texture("export preview", image, options));
+        Pictures { pages: pages.collect(), captions, summary, notes }
     }
 }
 
@@ -84,7 +147,7 @@ impl Pictures<TextureHandle> {
         let Self { pages, captions, summary, notes } = self;
         current = current.min(pages.len().saturating_sub(1));
         if let Some(page) = pages.get(current) {
-            let fit = (SIDE - 16.0) / page.size_vec2().max_elem();
+            let fit = (area.shrink(8.0).size() / page.size_vec2()).min_elem();
             let place = Rect::from_center_size(
                 area.center(),
                 page.size_vec2() * if fit > 1.0 { fit.floor() } else { fit },
@@ -110,74 +173,4 @@ impl Pictures<TextureHandle> {
             .for_each(|note| drop(ui.colored_label(theme::severity_color(Severity::Warning), note)));
         current
     }
-}
-
-fn draw(job: Job<'_>, progress: &dyn Fn(usize, usize)) -> Result<Pictures<ColorImage>, TaskError> {
-    let format = match job.settings.content()? {
-        Content::Frames(format) => format,
-        Content::Data(_) => {
-            return Ok(Pictures {
-                pages: Vec::new(),
-                captions: &[],
-                summary: "One node's data, for a PICO-8 cart.".to_owned(),
-                notes: Vec::new(),
-            });
-        }
-    };
-    let export = job.export()?;
-    let mut renderer = job.renderer()?;
-    if format.is_mesh() {
-        let mesh = export.record(&mut renderer, progress)?;
-        let atlas = mesh.atlas();
-        let slots = mesh.data().slots();
-        // A mesh has no frames, so it may be exported even where one cannot be drawn.
-        let mut pages = middle_frame(&export, &mut renderer).map(|frame| frame.pages).unwrap_or_default();
-        pages.push(thinned(atlas.size(), atlas.pixels()));
-        return Ok(Pictures {
-            captions: if pages.len() > 1 { &["Picture", "Atlas"] } else { &[] },
-            pages,
-            summary: format!("A mesh {}", job::mesh_summary(mesh.error_px(), atlas.size(), &slots)),
-            notes: [job::mesh_advice(job.compiled, &export, &slots), mesh.notes().to_vec()].concat(),
-        });
-    }
-    if !format.is_sheet() {
-        return Ok(middle_frame(&export, &mut renderer)?);
-    }
-    let sheet = export.pack(&mut renderer, progress)?;
-    Ok(Pictures {
-        summary: job::sheet_summary(
-            sheet.frames(),
-            &sheet.pages().iter().map(Page::size).collect::<Vec<_>>(),
-        ),
-        pages: sheet.pages().iter().map(|page| thinned(page.size(), page.pixels())).collect(),
-        captions: &[],
-        notes: sheet.notes().to_vec(),
-    })
-}
-
-fn middle_frame(
-    export: &Export,
-    renderer: &mut flipwire_gpu::Renderer,
-) -> Result<Pictures<ColorImage>, flipwire_export::ExportError> {
-    let shots = export.schedule()?.shots;
-    let frame = export.draw(shots[shots.len() / 2].at, renderer)?;
-    let [width, height] = frame.size();
-    let seconds = shots.iter().map(|shot| shot.duration.seconds()).sum::<f64>();
-    let summary = format!("{} s at {width} × {height}", (seconds * 100.0).round() / 100.0);
-    Ok(Pictures {
-        pages: vec![thinned(frame.size(), frame.pixels())],
-        captions: &[],
-        summary,
-        notes: Vec::new(),
-    })
-}
-
-fn thinned([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> ColorImage {
-    let step = width.max(height).div_ceil(MAX_TEXELS) as usize;
-    let rows = pixels.chunks(width as usize).step_by(step);
-    let kept: Vec<[u8; 4]> = rows.flat_map(|row| row.iter().step_by(step)).copied().collect();
-    ColorImage::from_rgba_unmultiplied(
-        [width, height].map(|side| (side as usize).div_ceil(step)),
-        kept.as_flattened(),
-    )
 }

@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 use eframe::egui::{self, RichText};
 use flipwire_export::Overwrite;
 
+use super::choices::Choices;
 use crate::{
     editor::panels::widgets::modal::{self, Answer},
     job::{self, Settings, counted},
@@ -17,22 +18,25 @@ const LIST_HEIGHT: f32 = 200.0;
 pub(crate) struct Request {
     pub(super) settings: Settings,
     pub(super) overwrite: Overwrite,
+    /// What the dialog held, if it came from there.
+    pub(super) choices: Option<Choices>,
 }
 
 /// A preset that would replace files which do not look like its own.
 pub(super) struct Conflict {
-    pub(super) settings: Settings,
+    pub(super) request: Request,
     pub(super) files: Vec<PathBuf>,
 }
 
 impl Request {
     pub(super) fn from_preset(settings: Settings, project: &Project) -> Self {
-        Self { settings, overwrite: job::preset_overwrite(project, BTreeSet::new()) }
+        Self { settings, overwrite: job::preset_overwrite(project, BTreeSet::new()), choices: None }
     }
 
     /// The dialog starts out with a preset's path, and changes its ending with the format. Only a name or a folder
     /// of the user's own makes it their choice.
-    pub(super) fn from_dialog(settings: Settings, project: &Project) -> Self {
+    pub(super) fn from_dialog(choices: Choices, project: &Project) -> Self {
+        let settings = choices.settings.clone();
         let place = |settings: &Settings| {
             let path = project.folder().join(settings.output.as_ref()?.to_string_lossy().trim());
             let stem = path.file_stem()?.to_string_lossy();
@@ -40,11 +44,17 @@ impl Request {
             Some((path.parent()?.canonicalize().ok(), stem))
         };
         let mut presets = job::presets(project).into_iter().filter_map(|(_, preset)| preset.ok());
-        if presets.any(|preset| place(&preset) == place(&settings)) {
-            Self::from_preset(settings, project)
+        let overwrite = if presets.any(|preset| place(&preset) == place(&settings)) {
+            job::preset_overwrite(project, BTreeSet::new())
         } else {
-            Self { settings, overwrite: Overwrite::Any }
-        }
+            Overwrite::Any
+        };
+        Self { settings, overwrite, choices: Some(choices) }
+    }
+
+    /// To be repeated. A yes to replacing foreign files held only for that once.
+    pub(super) fn without_confirmation(self, project: &Project) -> Self {
+        if self.overwrite == Overwrite::Any { self } else { Self::from_preset(self.settings, project) }
     }
 }
 
@@ -73,8 +83,8 @@ pub(super) fn ask(
             "Replacing cannot be undone. If the project came from someone else, check its presets first.",
         );
         let confirmed = |conflict: &Conflict| Request {
-            settings: conflict.settings.clone(),
             overwrite: job::preset_overwrite(project, files.clone()),
+            ..conflict.request.clone()
         };
         modal::buttons(ui, &["Don't export", "Replace"]).map(|pressed| match pressed {
             0 => Answer::Cancelled,

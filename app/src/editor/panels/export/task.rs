@@ -2,12 +2,11 @@
 
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
-use eframe::egui;
 use flipwire_export::ExportError;
 use flipwire_graph::Cancel;
 
 use crate::{
-    editor::project::background::{Panic, catch_panic},
+    editor::project::background::{Panic, Waker, catch_panic},
     job::{self, Job, JobError, Settings},
     project::Project,
 };
@@ -21,6 +20,16 @@ pub(super) enum TaskError {
     Failed { error: Box<JobError>, warnings: Vec<String> },
     #[error(transparent)]
     Panicked(#[from] Panic),
+}
+
+impl TaskError {
+    pub(super) fn is_cancelled(&self) -> bool {
+        match self {
+            Self::Cancelled => true,
+            Self::Failed { error, .. } => matches!(**error, JobError::Export(ExportError::Cancelled)),
+            Self::Panicked(_) => false,
+        }
+    }
 }
 
 impl<E: Into<JobError>> From<E> for TaskError {
@@ -46,19 +55,18 @@ impl<T: Send + 'static> Task<T> {
     pub(super) fn start(
         project: &Project,
         settings: &Settings,
-        context: &egui::Context,
+        waker: Waker,
         work: impl FnOnce(Job<'_>, &dyn Fn(usize, usize)) -> Result<T, TaskError> + Send + 'static,
     ) -> Self {
         let (sender, updates) = mpsc::channel();
         let cancel = Cancel::default();
         let project = project.clone();
         let settings = settings.clone();
-        let context = context.clone();
         let flag = cancel.clone();
         let thread = std::thread::spawn(move || {
             let send = |update| {
                 sender.send(update).ok();
-                context.request_repaint();
+                waker.wake();
             };
             let result = catch_panic(|| {
                 let compiled =
@@ -106,9 +114,19 @@ impl<T> Drop for Task<T> {
     }
 }
 
-/// Errors name the flags of the command line, which in the dialog are fields.
 fn describe_failure(error: &JobError, warnings: &[String]) -> String {
-    let fields = [("`--duration`", "“Duration”"), ("`--renderer cpu`", "“Renderer”"), ("`--clip`", "“Clip”")];
-    let text = [&[error.to_string()], warnings].concat().join("; ");
-    fields.iter().fold(text, |text, (flag, field)| text.replace(flag, field))
+    in_dialog_words(&[&[error.to_string()], warnings].concat().join("; "))
+}
+
+/// Messages speak of the command line's flags and the file's settings, which in the editor are fields and buttons.
+pub(super) fn in_dialog_words(message: &str) -> String {
+    let words = [
+        ("`--duration`", "“Duration”"),
+        ("`--renderer cpu`", "“Drawn by”"),
+        ("`--clip`", "“Clip”"),
+        ("with its rim", "with its edge padding"),
+        ("raise the maximum size", "raise “Largest page”"),
+        ("a canvas size of \"auto\" would fit it", "“Fit canvas” makes room"),
+    ];
+    words.iter().fold(message.to_owned(), |text, (theirs, ours)| text.replace(theirs, ours))
 }

@@ -1,16 +1,10 @@
-//! Draws the picture, at the screen's own resolution, with its overlays.
+//! Shows the canvas with its picture and overlays, where the camera puts it.
 
-use std::{sync::Arc, time::Instant};
-
-use eframe::{
-    egui::{self, Color32, Painter, Pos2, Rect, Shape, TextureId, Ui, pos2, vec2},
-    egui_wgpu::RenderState,
-    wgpu::{DeviceType, FilterMode, PollType},
-};
-use flipwire_gpu::{GpuRenderer, RenderError, View};
+use eframe::egui::{self, Color32, Painter, Pos2, Rect, Shape, Ui, pos2};
+use flipwire_gpu::View;
 use flipwire_graph::kurbo::{Affine, Point, Vec2};
 
-use super::{Overlays, draft::Draft};
+use super::{Overlays, picture::Picture};
 use crate::editor::{
     panels::{
         theme,
@@ -24,26 +18,11 @@ const MIN_GRID_ZOOM: f32 = 4.0;
 const MAX_OUTLINED_QUADS: usize = 5_000;
 
 pub(super) struct Canvas {
-    pub(super) gpu: RenderState,
-    renderer: GpuRenderer,
+    pub(super) picture: Picture,
     /// `None` while the canvas is fitted to the viewport.
     pub(super) camera: Option<Camera>,
     fitted: Option<Camera>,
     pub(super) zoom: f32,
-    texture: Option<TextureId>,
-    drawn: Option<Drawn>,
-    draft: Draft,
-    /// A software adapter shares its cores with the interface. A real one is never waited for.
-    is_software: bool,
-    pub(super) error: Option<RenderError>,
-}
-
-/// What the texture holds.
-struct Drawn {
-    sampled: Arc<SampledFrame>,
-    view: View,
-    is_draft: bool,
-    at: Instant,
 }
 
 /// Maps between the picture's coordinates and the screen.
@@ -75,20 +54,8 @@ impl Projection {
 }
 
 impl Canvas {
-    pub(super) fn new(gpu: RenderState) -> Result<Self, RenderError> {
-        let renderer = GpuRenderer::new(&gpu.device, &gpu.queue)?;
-        Ok(Self {
-            renderer,
-            is_software: gpu.adapter.get_info().device_type == DeviceType::Cpu,
-            gpu,
-            camera: None,
-            fitted: None,
-            zoom: 1.0,
-            texture: None,
-            drawn: None,
-            draft: Draft::default(),
-            error: None,
-        })
+    pub(super) fn new(picture: Picture) -> Self {
+        Self { picture, camera: None, fitted: None, zoom: 1.0 }
     }
 
     pub(super) fn show(&mut self, ui: &Ui, area: Rect, player: &Player, overlays: Overlays) -> Projection {
@@ -109,16 +76,13 @@ impl Canvas {
         painter.rect_filled(area, 0.0, theme::BACKGROUND);
         if overlays.checkerboard {
             widgets::checkerboard(painter, canvas.intersect(area));
-        } else {
-            painter.rect_stroke(canvas, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
         }
-        let Some(sampled) = player.sampled.as_ref().filter(|_| canvas.intersect(area).is_positive()) else {
-            return projection;
-        };
-        let (wanted, place) = part_to_draw(view, projection, canvas, area, ui.pixels_per_point());
-        if let Some(texture) = self.render(ui.ctx(), sampled, wanted) {
-            painter.image(texture, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        match &player.sampled {
+            Some(sampled) => self.picture.show(ui, sampled, projection, area, canvas),
+            None => self.picture.clear(),
         }
+        painter.rect_stroke(canvas, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
+        let Some(sampled) = &player.sampled else { return projection };
         if overlays.pixel_grid {
             paint_pixel_grid(ui, camera, whole, area);
         }
@@ -153,97 +117,15 @@ impl Canvas {
         camera.origin += (corner * density).round() / density - corner;
         camera
     }
-
-    pub(super) fn shows_draft(&self) -> bool {
-        self.drawn.as_ref().is_some_and(|drawn| drawn.is_draft)
-    }
-
-    fn render(
-        &mut self,
-        context: &egui::Context,
-        sampled: &Arc<SampledFrame>,
-        view: View,
-    ) -> Option<TextureId> {
-        let same =
-            self.drawn.as_ref().filter(|drawn| Arc::ptr_eq(&drawn.sampled, sampled) && drawn.view == view);
-        match same.map(|drawn| drawn.is_draft && drawn.at.elapsed() >= Draft::REST) {
-            Some(false) => {}
-            Some(true) => {
-                self.draw(sampled, view, 1.0);
-                // The bar above has already called it a draft.
-                context.request_repaint();
-            }
-            None if !self.is_software || view.pixel_art => self.draw(sampled, view, 1.0),
-            None => {
-                self.wait_for_adapter();
-                let start = Instant::now();
-                self.draw(sampled, view, self.draft.share());
-                self.wait_for_adapter();
-                self.draft.note(start.elapsed(), Instant::now());
-                self.drawn.iter_mut().for_each(|drawn| drawn.at = Instant::now());
-            }
-        }
-        if self.shows_draft() {
-            context.request_repaint_after(Draft::REST);
-        }
-        self.texture
-    }
-
-    /// A lost device is reported by its own watch.
-    fn wait_for_adapter(&self) {
-        self.gpu.device.poll(PollType::wait_indefinitely()).ok();
-    }
-
-    /// Draws at a `share` of the view's resolution.
-    fn draw(&mut self, sampled: &Arc<SampledFrame>, view: View, share: f32) {
-        let is_draft = share < 1.0;
-        let mut scaled = view;
-        self.drawn = Some(Drawn { sampled: sampled.clone(), view, is_draft, at: Instant::now() });
-        scaled.size = view.size.map(|side| (side as f32 * share).ceil() as u32);
-        let [across, down] = [0, 1].map(|axis| f64::from(scaled.size[axis]) / f64::from(view.size[axis]));
-        scaled.transform = view.transform.then_scale_non_uniform(across, down);
-        let drawn = self.renderer.draw(&sampled.list, &scaled);
-        self.error = None;
-        let Ok(texture) = drawn.map_err(|error| self.error = Some(error)) else { return };
-        let mut textures = self.gpu.renderer.write();
-        let device = &self.gpu.device;
-        let filter = if is_draft { FilterMode::Linear } else { FilterMode::Nearest };
-        let id =
-            *self.texture.get_or_insert_with(|| textures.register_native_texture(device, &texture, filter));
-        textures.update_egui_texture_from_wgpu_texture(device, &texture, filter, id);
-    }
-}
-
-/// The view to draw, and where it goes on screen. Pixel art is drawn whole at its own size; other pictures only
-/// where they show, at the screen's resolution.
-fn part_to_draw(
-    mut view: View,
-    projection: Projection,
-    canvas: Rect,
-    area: Rect,
-    density: f32,
-) -> (View, Rect) {
-    if view.pixel_art {
-        return (view, canvas);
-    }
-    let seen = canvas.intersect(area) * density;
-    let corner = seen.min.round();
-    let size = seen.size().round().max(vec2(1.0, 1.0));
-    view.size = [size.x as u32, size.y as u32];
-    view.transform = projection
-        .scene_to_screen
-        .then_scale(density.into())
-        .then_translate(-Vec2::new(corner.x.into(), corner.y.into()));
-    (view, Rect::from_min_size(corner, size) / density)
 }
 
 fn paint_pixel_grid(ui: &Ui, camera: Camera, whole: Rect, area: Rect) {
     let density = ui.pixels_per_point();
-    if camera.zoom * density < MIN_GRID_ZOOM {
-        return;
-    }
     let canvas = camera.rect_to_screen(whole);
     let seen = canvas.intersect(area);
+    if camera.zoom * density < MIN_GRID_ZOOM || !seen.is_positive() {
+        return;
+    }
     let stroke = (1.0 / density, Color32::from_black_alpha(70));
     let first = camera.to_content(seen.min) - whole.min;
     let last = camera.to_content(seen.max) - whole.min;

@@ -1,22 +1,18 @@
 //! The picture, and what can be done to it directly.
 
 mod canvas;
-mod draft;
 mod editing;
 mod gizmo;
 mod handle;
 mod node_handles;
+mod picture;
 mod tools;
 
-use eframe::{
-    egui::{self, Color32, Rect, Sense, Ui, vec2},
-    egui_wgpu::RenderState,
-};
-use flipwire_gpu::RenderError;
-use flipwire_graph::Value;
+use eframe::egui::{self, Color32, Rect, RichText, Sense, Ui, vec2};
+use flipwire_graph::{Severity, Value};
 use serde::{Deserialize, Serialize};
 
-use self::{canvas::Canvas, tools::Toolbox};
+use self::{canvas::Canvas, picture::Picture, tools::Toolbox};
 use super::{
     commands::{self, Command, PendingCommand},
     theme,
@@ -25,7 +21,10 @@ use super::{
         thumbnail::{self, Thumbnails},
     },
 };
-use crate::editor::{preview::player::Player, project::session::Session};
+use crate::editor::{
+    preview::{cut_off::CutOffWatch, drawer::DeviceSource, player::Player},
+    project::{background::Waker, session::Session},
+};
 
 /// What is drawn under and over the picture.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -41,6 +40,8 @@ pub(crate) struct Overlays {
 pub(crate) struct Viewport {
     canvas: Canvas,
     tools: Toolbox,
+    cut_off: CutOffWatch,
+    waker: Waker,
     pub(crate) area: Rect,
 }
 
@@ -51,13 +52,29 @@ impl Default for Overlays {
 }
 
 impl Viewport {
-    pub(crate) fn new(gpu: RenderState) -> Result<Self, RenderError> {
-        Ok(Self { canvas: Canvas::new(gpu)?, tools: Toolbox::default(), area: Rect::NOTHING })
+    pub(crate) fn new(devices: DeviceSource, waker: Waker) -> Self {
+        Self {
+            canvas: Canvas::new(Picture::new(devices, waker.clone())),
+            tools: Toolbox::default(),
+            cut_off: CutOffWatch::default(),
+            waker,
+            area: Rect::NOTHING,
+        }
+    }
+
+    /// Called every frame, as a picture may be finished while the viewport is hidden.
+    pub(crate) fn receive(&mut self) {
+        self.canvas.picture.drawer.receive();
     }
 
     #[cfg(test)]
-    pub(crate) fn device(&self) -> &eframe::wgpu::Device {
-        &self.canvas.gpu.device
+    pub(crate) fn is_drawing(&self) -> bool {
+        self.canvas.picture.drawer.is_drawing()
+    }
+
+    /// A texture belongs to its window, so a new window needs the picture drawn again.
+    pub(crate) fn forget_picture(&mut self) {
+        self.canvas.picture.clear();
     }
 
     pub(crate) fn fit(&mut self) {
@@ -73,9 +90,10 @@ impl Viewport {
         thumbnails: &Thumbnails,
         pending: &mut PendingCommand,
     ) {
+        self.check_cut_off(ui, session, player);
         egui::Panel::top("viewport tools")
             .frame(theme::bar())
-            .show(ui, |ui| self.toolbar(ui, session, overlays));
+            .show(ui, |ui| self.toolbar(ui, session, overlays, pending));
         let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Canvas view"));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
@@ -93,11 +111,27 @@ impl Viewport {
                 widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }
             self.show_tools(ui, &background, projection, session, player, pending);
+            self.show_notes(ui);
         }
         self.show_error(ui, player);
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, session: &mut Session, overlays: &mut Overlays) {
+    /// Not during a drag, whose edits come faster than the answers would.
+    fn check_cut_off(&mut self, ui: &Ui, session: &Session, player: &Player) {
+        if !ui.input(|input| input.pointer.any_down()) {
+            let clip =
+                player.output.as_deref().filter(|_| session.scope().is_empty() && session.solo.is_none());
+            self.cut_off.follow(player.whole.as_ref(), clip, &self.waker);
+        }
+    }
+
+    fn toolbar(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        overlays: &mut Overlays,
+        pending: &mut PendingCommand,
+    ) {
         ui.horizontal(|ui| {
             let hint =
                 |ui: &Ui, text: &str, command| format!("{text} ({})", commands::shortcut(ui.ctx(), &command));
@@ -112,21 +146,49 @@ impl Viewport {
                 ui.checkbox(&mut overlays.wireframe, "Wireframe");
             });
             let zoom = ui.button(format!("{:.0}%", self.canvas.zoom * ui.pixels_per_point() * 100.0));
-            widgets::name(&zoom, "Fit the canvas");
-            if zoom.on_hover_text(hint(ui, "Fit the canvas", Command::Fit)).clicked() {
+            widgets::name(&zoom, "Zoom to fit");
+            if zoom.on_hover_text(hint(ui, "Zoom to fit", Command::Fit)).clicked() {
                 self.fit();
             }
+            self.fit_canvas_button(ui, pending);
             if let Some(solo) = session.solo.clone() {
                 let chip = egui::Button::new(format!("Only {solo}  🗙")).fill(theme::OUTPUT_FILL).truncate();
                 if ui.add(chip).on_hover_text("Show the output again").clicked() {
                     session.solo = None;
                 }
             }
-            if self.canvas.shows_draft() {
-                ui.weak("Draft")
-                    .on_hover_text("With no GPU, this is too slow to play sharp. Pause to see it in full.");
-            }
         });
+    }
+
+    fn fit_canvas_button(&self, ui: &mut Ui, pending: &mut PendingCommand) {
+        let label = RichText::new("Fit canvas");
+        let button = if self.cut_off.is_cut_off() {
+            egui::Button::new(label.color(theme::BACKGROUND)).fill(theme::severity_color(Severity::Warning))
+        } else {
+            egui::Button::new(label)
+        };
+        if ui.add(button).on_hover_text("Resize the canvas so that it holds every frame").clicked() {
+            pending.request(Command::FitCanvas);
+        }
+    }
+
+    /// A line in the top corner, on how the picture falls short.
+    fn show_notes(&self, ui: &mut Ui) {
+        let drawer = &self.canvas.picture.drawer;
+        let warning = theme::severity_color(Severity::Warning);
+        let notes = [
+            (self.cut_off.is_cut_off(), "This clip is cut off by the canvas", warning),
+            (drawer.is_draft(), "Draft: sharp once it rests", theme::DIM_TEXT),
+            (drawer.is_late() && !drawer.is_draft(), "Drawing…", theme::DIM_TEXT),
+        ];
+        let line = egui::UiBuilder::new()
+            .max_rect(self.area.shrink(4.0))
+            .layout(egui::Layout::left_to_right(egui::Align::Min));
+        let ui = &mut ui.new_child(line);
+        for (_, text, color) in notes.into_iter().filter(|(applies, ..)| *applies) {
+            let backing = egui::Frame::new().fill(theme::PANEL).corner_radius(3).inner_margin(vec2(5.0, 1.0));
+            backing.show(ui, |ui| ui.label(RichText::new(text).size(11.5).color(color)));
+        }
     }
 
     /// A banner along the bottom, if the picture is not what the document says.
@@ -136,7 +198,7 @@ impl Viewport {
             .as_ref()
             .map(ToString::to_string)
             .or(player.sample_error.as_ref().map(ToString::to_string))
-            .or(self.canvas.error.as_ref().map(ToString::to_string));
+            .or(self.canvas.picture.error.as_ref().map(ToString::to_string));
         let Some(error) = error else { return };
         let line = widgets::first_line(&error).to_owned();
         let text = ui.painter().layout(

@@ -1,8 +1,12 @@
 //! Reads art and fonts in the background, and turns them into nodes.
 
 mod art;
+mod cut_out;
+mod figure;
 mod font;
 mod sheet;
+mod sorting;
+mod style;
 
 use std::{
     path::PathBuf,
@@ -11,7 +15,7 @@ use std::{
 
 use flipwire_graph::Diagnostic;
 
-use self::{art::Art, font::Font};
+use self::{art::Art, cut_out::CutOut, font::Font};
 use super::{
     background::{Panic, Waker, catch_panic},
     session::Session,
@@ -29,6 +33,7 @@ pub(crate) enum ImportError {
 }
 
 pub(crate) struct Imported {
+    cut_out: Option<CutOut>,
     art: Vec<Art>,
     fonts: Vec<Font>,
 }
@@ -54,7 +59,8 @@ impl Imported {
     fn read(mut files: Vec<PathBuf>) -> Result<Self, ImportError> {
         let fonts: Vec<Font> = files.iter().filter_map(|file| Font::read(file)).collect::<Result<_, _>>()?;
         files.retain(|file| !fonts.iter().any(|font| font.brings(file)));
-        Ok(Self { art: Art::read_all(files)?, fonts })
+        let mut art = sorting::read_all(files)?;
+        Ok(Self { cut_out: CutOut::take_from(&mut art), art, fonts })
     }
 
     /// Adds nodes that show in `output`, and selects the last. Returns whether the edit was made.
@@ -63,8 +69,11 @@ impl Imported {
         let is_first = project.document.nodes().next().is_none();
         let added = session.edit(|document| {
             let mut added = Vec::new();
-            for (index, art) in self.art.iter().enumerate() {
-                added.push(art.add_to(document, &project, is_first && index == 0, output)?);
+            if let Some(cut_out) = &self.cut_out {
+                added.push(cut_out.add_to(document, &project, is_first, output)?);
+            }
+            for art in &self.art {
+                added.push(art.add_to(document, &project, is_first && added.is_empty(), output)?);
             }
             for font in &self.fonts {
                 added.push(font.add_to(document, &project, output)?);
@@ -73,7 +82,8 @@ impl Imported {
         });
         let Some(mut added) = added else { return false };
         session.select(added.pop());
-        let summaries = self.art.iter().map(Art::summary).chain(self.fonts.iter().map(Font::summary));
+        let of_art = self.cut_out.iter().map(CutOut::summary).chain(self.art.iter().map(Art::summary));
+        let summaries = of_art.chain(self.fonts.iter().map(Font::summary));
         session.announce(summaries.collect::<Vec<_>>().join(" "));
         true
     }

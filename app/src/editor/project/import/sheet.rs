@@ -5,8 +5,17 @@ use flipwire_graph::Bitmap;
 const MIN_CELL: u32 = 6;
 const MAX_CELLS: u32 = 256;
 
-/// The size of a frame: the finest even grid whose lines run through clear gaps, or else the squares of a strip.
-pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
+/// How a picture may be cut.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
+    /// The size of a frame.
+    pub(super) cell: [u32; 2],
+    /// Whether clear gaps show it, and not only the picture's shape, which a limb may have too.
+    pub(super) has_gaps: bool,
+}
+
+/// The finest even grid whose lines run through clear gaps, or else the squares of a strip.
+pub(super) fn guess_cut(bitmap: &Bitmap) -> Option<Cut> {
     let size @ [width, height] = bitmap.size();
     let mut is_drawn = size.map(|side| vec![false; side as usize]);
     for (index, _) in bitmap.pixels().iter().enumerate().filter(|(_, pixel)| pixel[3] > 0) {
@@ -27,7 +36,8 @@ pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
     let short = width.min(height);
     let long = width.max(height);
     let is_strip = long.is_multiple_of(short) && short >= MIN_CELL;
-    match [cells(0), cells(1)] {
+    let grid = [cells(0), cells(1)];
+    let cell = match grid {
         [1, 1] => (is_strip && long / short >= 3).then_some([short; 2]),
         // Frames that touch here and there hide some of the gaps.
         [across, 1] if is_strip && width > height && (long / short).is_multiple_of(across) => {
@@ -38,7 +48,8 @@ pub(super) fn guess_cell(bitmap: &Bitmap) -> Option<[u32; 2]> {
             Some([width / across, height / down]).filter(|cell| are_halves_alike(bitmap, *cell))
         }
         [across, down] => Some([width / across, height / down]),
-    }
+    };
+    cell.map(|cell| Cut { cell, has_gaps: grid != [1, 1] })
 }
 
 /// How many cells there are, up to the last that is drawn on.

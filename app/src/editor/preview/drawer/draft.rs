@@ -1,4 +1,4 @@
-//! Lowers the preview's resolution while it changes, if drawing it would hold up the whole interface.
+//! Lowers the preview's resolution while it changes, if it could not keep up otherwise.
 
 use std::time::{Duration, Instant};
 
@@ -24,6 +24,10 @@ impl Draft {
     /// The share of the screen's resolution at which to draw a picture that is changing.
     pub(super) fn share(&self) -> f32 {
         0.5_f32.powi(self.halvings.into())
+    }
+
+    pub(super) fn can_go_lower(&self) -> bool {
+        self.halvings < MAX_HALVINGS
     }
 
     /// Notes that a picture was drawn at [`share`](Self::share).
