@@ -1,10 +1,13 @@
-//! A project of 1,000 nodes being edited.
+//! A large project being edited.
 
 use std::{path::Path, process::Command};
 
 use flipwire_graph::{Compiler, Document, DrawList, Folder, Sampler};
 
 use crate::{FLIPWIRE, Result, mean_milliseconds, numbers, run, scenes, verdict};
+
+/// A word of the line that times the editor's menu.
+const MENU: &str = "menu";
 
 pub(crate) fn one_value(folder: &Path) -> Result {
     let mut document = scenes::large_graph(folder)?;
@@ -36,7 +39,7 @@ pub(crate) fn one_value(folder: &Path) -> Result {
 
 pub(crate) fn editor(folder: &Path) -> Result {
     scenes::large_graph(folder)?;
-    for line in run(Command::new(FLIPWIRE).arg("bench").arg(folder).arg("--editor"))?.lines() {
+    for line in editor_times(folder)?.lines().filter(|line| !line.contains(MENU)) {
         let milliseconds = *numbers(line).first().ok_or("the editor gave no time")?;
         println!(
             "  {line}, {:.2} of a 60 Hz frame; target 8 ms: {}",
@@ -45,4 +48,26 @@ pub(crate) fn editor(folder: &Path) -> Result {
         );
     }
     Ok(())
+}
+
+/// A menu over a picture that is quick to draw, and over one that takes most of a second.
+pub(crate) fn menu(folder: &Path) -> Result {
+    let time = || -> Result<f64> {
+        let times = editor_times(folder)?;
+        let line = times.lines().find(|line| line.contains(MENU));
+        Ok(line.and_then(|line| numbers(line).first().copied()).ok_or("the editor gave no time")?)
+    };
+    scenes::sprites(folder, 10, true)?;
+    let light = time()?;
+    scenes::sprites(folder, 100_000, true)?;
+    let heavy = time()?;
+    println!(
+        "  a frame takes {light:.1} ms over 10 sprites, and {heavy:.1} ms over 100,000; target within 1.5 ×: {}",
+        verdict(heavy < 1.5 * light)
+    );
+    Ok(())
+}
+
+fn editor_times(folder: &Path) -> Result<String> {
+    run(Command::new(FLIPWIRE).arg("bench").arg(folder).arg("--editor"))
 }

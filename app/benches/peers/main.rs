@@ -20,13 +20,14 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 11] = [
+const ROWS: [(&str, Row); 12] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
     ("packing", exporting::packing),
     ("edit", editing::one_value),
     ("editor", editing::editor),
+    ("menu", editing::menu),
     ("memory", exporting::memory),
     ("rope", nodes::rope),
     ("script", nodes::script),

@@ -32,6 +32,7 @@ pub(super) fn schema() -> Json {
             "exports": map_of("preset", "Export presets, by name."),
             "comments": comments,
             "layout": layout,
+            "swatches": { "description": "The colour picker's CSS colours, by name.", "type": "object", "additionalProperties": { "type": "string" } },
         },
         "definitions": {
             "canvas": canvas(),
@@ -105,6 +106,7 @@ fn node() -> Json {
             "note": { "type": "string" },
             "slot": { "description": "A name by which a game replaces this picture in a mesh.", "type": "string" },
             "bypass": { "type": "boolean" },
+            "jump_is_meant": { "description": "The loop check passes over its jump at a seam.", "type": "boolean" },
             "locked": { "description": "The editor's viewport does not pick or move its layer.", "type": "boolean" },
             "own_art": { "description": "Of a stack: the layer whose children the other layers are.", "type": "string" },
         },

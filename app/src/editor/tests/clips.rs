@@ -182,6 +182,16 @@ fn an_idle_loop_and_a_meant_jump_are_each_mended_with_one_click() {
         player.clip.as_ref().unwrap().seams.is_empty()
             && player.whole.as_ref().unwrap().diagnostics().is_empty()
     );
+
+    // The inspector takes the mark away, and the ruler's sign sets it too.
+    user.presses(Modifiers::COMMAND, Key::Num1);
+    user.selects(&["hop"]);
+    user.clicks("Its jump at the seam is meant");
+    user.waits_to_read("the position jumps by 40 px");
+    user.taps(Key::Escape);
+    user.clicks_at(user.place("Jump in hop"), PointerButton::Secondary);
+    user.clicks("The jump is meant");
+    assert!(user.0.state().player.clip.as_ref().unwrap().seams.is_empty());
 }
 
 #[test]

@@ -74,9 +74,9 @@ fn after_its_device_is_lost_the_editor_goes_on_in_a_new_window_with_its_edits_an
     user.settles();
     user.waits_to_read("The graphics device was lost");
     assert!(user.0.state().device.failure().is_none() && user.0.state().session.has_unsaved_edits());
-    assert!(user.finds([0, 0, 255, 255]).is_positive());
+    assert!(user.finds_color([0, 0, 255, 255]).is_positive());
     user.presses(Modifiers::COMMAND, Key::Z);
-    assert!(user.finds([255, 0, 0, 255]).is_positive());
+    assert!(user.finds_color([255, 0, 0, 255]).is_positive());
 }
 
 #[test]

@@ -35,12 +35,6 @@ fn cut_out() -> Json {
 }
 
 impl User {
-    fn in_a_small_window(project: Project) -> Self {
-        let mut user = Self::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
-        user.taps(Key::Home);
-        user
-    }
-
     /// Each key's frame at 10 a second, on the track's own clock.
     fn key_frames(&self, track: &str) -> Vec<f64> {
         let keys = self.input(track, "keys");

@@ -17,13 +17,6 @@ struct Gate {
 }
 
 impl User {
-    /// Paused at its start, in a window of the usual size.
-    pub(super) fn previews(project: Project) -> Self {
-        let mut user = Self::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
-        user.taps(Key::Home);
-        user
-    }
-
     /// Declare it after the user, so that it opens for good before the editor waits for its thread to end.
     fn draws_through_a_gate(&mut self) -> Gate {
         let (passes, waiting) = mpsc::channel();
@@ -41,7 +34,7 @@ impl User {
     }
 
     /// Where the viewport shows exactly this colour.
-    pub(super) fn finds(&mut self, color: [u8; 4]) -> Rect {
+    pub(super) fn finds_color(&mut self, color: [u8; 4]) -> Rect {
         self.finds_any(|pixel| pixel == color)
     }
 
@@ -80,12 +73,12 @@ fn paint_box(user: &mut User, color: &str) {
 
 #[test]
 fn while_a_frame_is_held_up_a_menu_opens_and_the_last_picture_follows_the_zoom() {
-    let mut user = User::previews(project(json!({ "box": ["rect", { "size": 40, "color": "red" }] }), "box"));
+    let mut user = User::in_a_small_window(project(json!({ "box": ["rect", { "size": 40, "color": "red" }] }), "box"));
     let gate = user.draws_through_a_gate();
     gate.passes.send(true).unwrap();
     user.0.run_steps(2);
     user.settles();
-    let before = user.finds(RED);
+    let before = user.finds_color(RED);
 
     // With its device lost, the thread must come to the gate before it can draw again.
     gate.devices.recv().unwrap().destroy();
@@ -94,7 +87,7 @@ fn while_a_frame_is_held_up_a_menu_opens_and_the_last_picture_follows_the_zoom()
     user.points_at(before.center());
     user.0.event(Event::Zoom(2.0));
     user.0.run_steps(3);
-    assert!((user.finds(RED).width() / before.width() - 2.0).abs() < 0.1);
+    assert!((user.finds_color(RED).width() / before.width() - 2.0).abs() < 0.1);
     user.0.get_by_label("File").click();
     user.0.run_steps(3);
     user.0.get_by_label_contains("Save as…");
@@ -102,14 +95,14 @@ fn while_a_frame_is_held_up_a_menu_opens_and_the_last_picture_follows_the_zoom()
 
     gate.passes.send(true).unwrap();
     user.settles();
-    assert!((user.finds(BLUE).width() / before.width() - 2.0).abs() < 0.2);
+    assert!((user.finds_color(BLUE).width() / before.width() - 2.0).abs() < 0.2);
 
     // With no device to be had, the CPU takes over.
     gate.devices.recv().unwrap().destroy();
     gate.passes.send(false).unwrap();
     paint_box(&mut user, "red");
     user.settles();
-    assert!(user.finds(RED).is_positive());
+    assert!(user.finds_color(RED).is_positive());
 }
 
 #[test]
@@ -121,10 +114,10 @@ fn what_leaves_the_canvas_shows_dimmed_until_one_click_makes_room_for_every_fram
     });
     let mut project = project(nodes, "moved");
     Arc::make_mut(&mut project.document).set_canvas_setting("background", Some("blue".into()));
-    let mut user = User::previews(project);
+    let mut user = User::in_a_small_window(project);
     user.waits_to_read("This clip is cut off");
     let is_dim_red = |[red, green, blue, _]: [u8; 4]| (70..120).contains(&red) && green < 30 && blue < 30;
-    let canvas = user.finds(BLUE);
+    let canvas = user.finds_color(BLUE);
     let dimmed = user.finds_any(is_dim_red);
     assert!(dimmed.width() > 8.0 && (dimmed.left() - canvas.right()).abs() < 4.0, "{dimmed} beside {canvas}");
     // The background ends with the canvas.
@@ -153,7 +146,7 @@ fn a_fitted_canvas_keeps_its_pixel_grid_holds_the_other_clips_and_leaves_their_o
         "nodes": { "box": { "type": "rect", "in": { "size": 5 } }, "up": moved([0.0, -5.2]), "side": moved([3.0, 0.0]) },
         "outputs": { "hop": "up", "step": "side", "icon": { "wire": "side", "size": [4, 4] } },
     });
-    let mut user = User::previews(Project {
+    let mut user = User::in_a_small_window(Project {
         document: Arc::new(document.to_string().parse().unwrap()),
         home: Home::Nowhere,
     });
@@ -173,7 +166,7 @@ fn a_fitted_canvas_keeps_its_pixel_grid_holds_the_other_clips_and_leaves_their_o
 
 #[test]
 fn an_open_menu_follows_the_pointer_along_the_bar() {
-    let mut user = User::previews(Project::blank());
+    let mut user = User::in_a_small_window(Project::blank());
     let shows =
         |user: &User| ["Save as…", "Select all"].map(|row| user.0.query_by_label_contains(row).is_some());
     user.points_at(user.place("Edit"));

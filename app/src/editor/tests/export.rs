@@ -218,7 +218,7 @@ fn three_clips(folder: &std::path::Path, presets: Json) -> User {
         .unwrap()
         .iter()
         .for_each(|(name, preset)| document.set_export(name, Some(preset.clone())));
-    User::previews(project.saved_as(&folder.join("p.flipwire")).unwrap())
+    User::in_a_small_window(project.saved_as(&folder.join("p.flipwire")).unwrap())
 }
 
 fn presets(user: &User) -> Json {

@@ -203,7 +203,7 @@ fn a_dropped_atlas_or_font_brings_its_own_image() {
 }
 
 /// An ellipse that fills a picture, with a smoothed edge or a hard one.
-fn blob(folder: &Path, name: &str, [width, height]: [u32; 2], is_smooth: bool) -> std::path::PathBuf {
+pub(super) fn blob(folder: &Path, name: &str, [width, height]: [u32; 2], is_smooth: bool) -> std::path::PathBuf {
     let paint = |x: u32, y: u32| {
         let from_middle = |at: u32, side: u32| (2.0 * f64::from(at) + 1.0) / f64::from(side) - 1.0;
         let depth = 1.0 - from_middle(x, width).hypot(from_middle(y, height));
@@ -219,7 +219,7 @@ fn blob(folder: &Path, name: &str, [width, height]: [u32; 2], is_smooth: bool) -
 fn small_art_is_pixel_art_only_if_its_pixels_say_so() {
     let folder = tempfile::tempdir().unwrap();
     for is_smooth in [true, false] {
-        let mut user = User::previews(Project::blank());
+        let mut user = User::in_a_small_window(Project::blank());
         user.drops(&[&blob(folder.path(), "ball.png", [32, 32], is_smooth)]);
         assert_eq!(user.0.state().player.clip.as_ref().unwrap().view.pixel_art, !is_smooth);
     }
@@ -238,7 +238,7 @@ fn the_parts_of_a_cut_out_become_layers_that_lie_side_by_side_with_room_to_move(
         ("leg_2.png", [20, 80]),
     ];
     let files = parts.map(|(name, size)| blob(folder.path(), name, size, false));
-    let mut user = User::previews(Project::blank());
+    let mut user = User::in_a_small_window(Project::blank());
     user.drops(&files.each_ref().map(|file| file.as_path()));
     user.waits_to_read("Added 6 parts");
     let legs = [[-20.0, 20.0, 0.0, 100.0], [0.0, 20.0, 20.0, 100.0]];
@@ -269,7 +269,7 @@ fn layers_that_were_saved_from_one_drawing_stay_in_place() {
         image::RgbaImage::from_fn(20, 30, paint).save(folder.path().join(name)).unwrap();
         folder.path().join(name)
     });
-    let mut user = User::previews(Project::blank());
+    let mut user = User::in_a_small_window(Project::blank());
     user.drops(&[&files[0], &files[1]]);
     assert_eq!(user.input("scene", "clips"), json!([wire("body"), wire("head")]));
 }

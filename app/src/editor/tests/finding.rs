@@ -11,13 +11,6 @@ use crate::{
 };
 
 impl User {
-    /// In a window of the size that the editor opens at, and paused.
-    pub(super) fn opens_small(project: Project) -> Self {
-        let mut user = Self::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
-        user.taps(Key::Home);
-        user
-    }
-
     /// Each text that was painted whole, and where.
     pub(super) fn reads_whole(&self) -> Vec<(String, Rect)> {
         let text = |shape: &Shape| match shape {
@@ -33,10 +26,6 @@ impl User {
         self.points_at(Pos2::new(5.0, 5.0));
         self.taps(key);
         self.enters(words);
-    }
-
-    fn length_of(&self, output: &str) -> String {
-        self.0.state().player.whole.as_ref().unwrap().output(Some(output)).unwrap().clip.length().to_string()
     }
 
     fn output(&self, name: &str) -> String {
@@ -212,7 +201,7 @@ fn every_ready_made_group_moves_closes_its_loop_and_is_the_same_in_a_script() {
 
 #[test]
 fn the_start_screen_plays_and_describes_every_example_and_imports_into_a_new_project() {
-    let mut user = User::opens_small(Project::example("fish").unwrap());
+    let mut user = User::in_a_small_window(Project::example("fish").unwrap());
     user.runs("examples and recent");
     user.waits_to_read("Film of banner");
     let window = Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0));
@@ -234,7 +223,7 @@ fn the_start_screen_plays_and_describes_every_example_and_imports_into_a_new_pro
 
 #[test]
 fn every_example_opens_on_comments_that_can_be_read_and_that_hold_its_cards_apart() {
-    let mut user = User::opens_small(Project::blank());
+    let mut user = User::in_a_small_window(Project::blank());
     for name in Example::all().map(Example::name) {
         user.0.state_mut().open(Project::example(name).unwrap());
         user.taps(Key::Home);

@@ -43,7 +43,10 @@ fn a_broken_node_shows_its_error_and_a_fix_while_the_rest_plays() {
     user.clicks("1 problem");
     user.0.get_by_label_contains("node `back`, port `clip`").click();
     user.0.run_steps(4);
-    user.clicks("Insert a trim");
+    // The inspector offers what Problems does.
+    let buttons: Vec<_> = user.0.get_all_by_label("Insert a trim").map(|button| button.rect().center()).collect();
+    assert_eq!(buttons.len(), 2);
+    user.clicks_at(buttons.into_iter().min_by_key(|at| at.y as i32).unwrap(), PointerButton::Primary);
     user.waits_for(|editor| editor.player.clip_error.is_none());
     assert_eq!(quads_playing(user.0.state()), 3);
 }
@@ -91,12 +94,16 @@ fn menus_show_shortcuts_the_palette_finds_nodes_and_help_covers_each_port() {
 }
 
 #[test]
-fn outputs_are_added_renamed_and_removed() {
+fn a_groups_outputs_are_added_renamed_and_removed() {
     let mut user = User::edits(json!({ "a": ["rect", {}], "b": ["ellipse", {}] }), "a");
+    user.selects(&["a", "b"]);
+    user.presses(Modifiers::COMMAND, Key::G);
+    user.taps(Key::Enter);
     user.wires("b output picture", "Output input +");
     user.fills("Edit output b", "hit");
     user.taps(Key::Enter);
-    user.clicks("Remove output main");
+    let first = user.0.state().session.document().outputs().next().unwrap().0.to_owned();
+    user.clicks(&format!("Remove output {first}"));
     assert_eq!(
         user.0.state().session.document().entries("outputs").collect::<Vec<_>>(),
         [(&"hit".to_owned(), &json!("b"))]

@@ -11,6 +11,7 @@ mod finding;
 mod floors;
 mod groups;
 mod inspector;
+mod jobs;
 mod meanings;
 mod monkey;
 mod newcomer;
@@ -103,6 +104,13 @@ impl User {
     /// Paused at its start.
     fn edits(nodes: Json, main: &str) -> Self {
         let mut user = Self::opens(project(nodes, main));
+        user.taps(Key::Home);
+        user
+    }
+
+    /// Paused at its start, in a window of 1280 × 720.
+    fn in_a_small_window(project: Project) -> Self {
+        let mut user = Self::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
         user.taps(Key::Home);
         user
     }

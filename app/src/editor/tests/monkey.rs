@@ -1,11 +1,11 @@
 //! A seeded monkey at the whole editor. `MONKEY_ACTIONS` and `MONKEY_SEED` choose the run.
 
 use egui_kittest::kittest::NodeT;
-use flipwire_graph::{Document, Registry};
+use flipwire_graph::{Document, ReadyMade, Registry};
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 
 use super::*;
-use crate::editor::{panels::commands::Command, project::background::BUG, shell::files::Dialog};
+use crate::editor::{panels::commands::{Command, MENUS}, project::background::BUG, shell::files::Dialog};
 
 /// After this many it starts again on another example, so that graphs stay of a usual size.
 const ACTIONS_PER_PROJECT: u64 = 400;
@@ -28,9 +28,16 @@ const TEXTS: [&str; 16] = [
     "日本 \"é\"",
     "M0 0 L9 9",
 ];
-const PLAIN_KEYS: &str =
-    "A C D F L M O V F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up Down Tab";
-const COMMAND_KEYS: &str = "A D G S Z Z Y P 1 2 3 Space";
+const PLAIN_KEYS: &str = "A C D F G H K K L M O P R U V F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up \
+                          Down Tab Comma Period PageUp PageDown";
+const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 Space Up Down";
+/// Most of their commands have no key, or need a selection that chance seldom makes first.
+const KEYING_MENUS: [&str; 3] = ["Scene", "Clip", "Keys"];
+/// Parts of the labels of widgets that are small or few, among the hundreds that show.
+const RARE_WIDGETS: [&str; 14] = [
+    "Key ", "Key ", "Layer ", "Layer ", " › ", "Playhead", "Canvas view", "Animate ", "Pick ", "Ramp of", "Curve of",
+    "Loop ", "Length of", "Fit canvas",
+];
 
 struct Monkey {
     user: User,
@@ -43,15 +50,19 @@ impl Monkey {
         *options.choose(&mut self.dice).unwrap()
     }
 
-    /// Mostly on a widget, as anywhere else there is little to find.
-    fn place(&mut self) -> Pos2 {
+    /// Mostly on a widget, as anywhere else there is little to find: one whose label has `wanted`, if there is one.
+    fn place(&mut self, wanted: &str) -> Pos2 {
         let screen = self.user.0.ctx.content_rect();
-        let widgets = self.user.0.query_all_by(|node| node.label().is_some() && node.raw_bounds().is_some());
-        let areas: Vec<_> = widgets
-            .filter(|widget| widget.accesskit_node().label().is_none_or(|label| !label.starts_with("Quit")))
-            .map(|widget| widget.rect().intersect(screen))
-            .filter(|area| area.is_positive())
-            .collect();
+        let areas_of = |wanted: &str| -> Vec<_> {
+            let is_wanted = |label: String| label.contains(wanted) && !label.starts_with("Quit");
+            let widgets = self.user.0.query_all_by(|node| node.raw_bounds().is_some());
+            widgets
+                .filter(|widget| widget.accesskit_node().label().is_some_and(is_wanted))
+                .map(|widget| widget.rect().intersect(screen))
+                .filter(|area| area.is_positive())
+                .collect()
+        };
+        let areas = Some(areas_of(wanted)).filter(|areas| !areas.is_empty()).unwrap_or_else(|| areas_of(""));
         let area = areas.choose(&mut self.dice).copied().unwrap_or(screen);
         // Pins lie beside their rows.
         let across =
@@ -77,11 +88,15 @@ impl Monkey {
     }
 
     fn act(&mut self) {
-        let at = self.place();
-        let to = self.place();
+        let wanted = if self.dice.random_ratio(2, 5) { self.pick(&RARE_WIDGETS) } else { "" };
+        let at = self.place(wanted);
+        let to = self.place(wanted);
         let text = self.pick(&TEXTS);
-        let modifiers =
-            self.pick(&[Modifiers::NONE, Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT, Modifiers::ALT]);
+        let modifiers = self.pick(
+            &[[Modifiers::NONE; 5].as_slice(), &[Modifiers::SHIFT, Modifiers::SHIFT, Modifiers::ALT, Modifiers::COMMAND]]
+                .concat(),
+        );
+        self.user.0.event(Event::ModifiersChanged(modifiers));
         let button = self.pick(
             &[[PointerButton::Primary; 6].as_slice(), &[PointerButton::Secondary, PointerButton::Middle]]
                 .concat(),
@@ -89,7 +104,7 @@ impl Monkey {
         let change = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         // Typing in a dialog could lead a file out of the test's folder.
         let in_dialog = self.user.0.state().dialog.is_some();
-        match self.dice.random_range(0..if in_dialog { 7 } else { 20 }) {
+        match self.dice.random_range(0..if in_dialog { 7 } else { 25 }) {
             0..5 => self.send([Event::PointerMoved(at), change(at, true), change(at, false)]),
             5..7 if in_dialog => self.press(Modifiers::NONE, "Escape"),
             5..10 => {
@@ -101,7 +116,7 @@ impl Monkey {
                         .chain([change(to, false)]),
                 );
             }
-            10..13 => self.press(if modifiers.alt { Modifiers::NONE } else { modifiers }, PLAIN_KEYS),
+            10..13 => self.press(if modifiers.command { Modifiers::NONE } else { modifiers }, PLAIN_KEYS),
             13..15 => self.press(
                 Modifiers::COMMAND | if modifiers.shift { modifiers } else { Modifiers::NONE },
                 COMMAND_KEYS,
@@ -111,8 +126,8 @@ impl Monkey {
                 self.press(Modifiers::NONE, "Enter");
             }
             17 => {
-                let kind =
-                    self.pick(&Registry::built_in().iter().map(|spec| spec.id.as_str()).collect::<Vec<_>>());
+                let nodes = Registry::built_in().iter().map(|spec| spec.id.as_str());
+                let kind = self.pick(&nodes.chain(ReadyMade::all().map(|group| group.name())).collect::<Vec<_>>());
                 self.user.0.state_mut().pending.request(Command::AddNode);
                 self.send([Event::PointerMoved(at), Event::PointerMoved(at), Event::Text(kind.to_owned())]);
                 self.press(Modifiers::NONE, "Enter");
@@ -120,6 +135,18 @@ impl Monkey {
             18 => {
                 let factor = self.pick(&[0.3, 0.8, 1.25, 3.0]);
                 self.send([Event::PointerMoved(at), Event::Zoom(factor)]);
+            }
+            19 => {
+                let clicks = [true, false, true, false].map(|pressed| change(at, pressed));
+                self.send([Event::PointerMoved(at)].into_iter().chain(clicks));
+            }
+            20..23 => {
+                let menus = MENUS.iter().filter(|(title, _)| KEYING_MENUS.contains(title));
+                let editor = self.user.0.state_mut();
+                let commands = menus.flat_map(|(_, entries)| *entries).map(|(command, ..)| command);
+                let enabled: Vec<_> = commands.filter(|command| command.is_enabled(&editor.session)).collect();
+                editor.pending.request(enabled.choose(&mut self.dice).copied().cloned());
+                self.send([]);
             }
             _ => {
                 let events = [Event::Copy, Event::Cut, Event::Paste(self.clipboard.clone())];

@@ -358,7 +358,7 @@ fn rig() -> Project {
 
 #[test]
 fn a_cut_out_is_arranged_to_fit_a_small_view_and_a_wire_dropped_on_its_stack_adds_a_layer() {
-    let mut user = User::opens_small(rig());
+    let mut user = User::in_a_small_window(rig());
     user.taps(Key::L);
     let view = user.0.get_by_label("Node view").rect();
     let card = |user: &User, id: &str| user.0.state().node_view.on_screen(id).unwrap();

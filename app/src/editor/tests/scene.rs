@@ -45,7 +45,7 @@ impl User {
     }
 
     /// The corners of the quads that a fresh compile gives an output, as the command line would, in order of place.
-    fn exported(&self, output: &str, seconds: f64) -> Vec<[[i64; 2]; 4]> {
+    pub(super) fn exported(&self, output: &str, seconds: f64) -> Vec<[[i64; 2]; 4]> {
         let project = self.0.state().session.project();
         let compiled = Compiler::new(project.files()).compile(&project.document);
         assert!(compiled.diagnostics().is_empty(), "{:?}", compiled.diagnostics());

@@ -1,4 +1,4 @@
-//! The canvas's settings and the outputs, shown while no node is selected.
+//! The canvas's settings and a group's outputs, shown while no node is selected.
 
 use eframe::egui::Ui;
 use flipwire_graph::{Canvas, Port, Type, limits};
@@ -69,14 +69,16 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         json!(defaults.smooth_edges),
         &|ui, on| Field::plain("smooth_edges").toggle(ui, on),
     );
-    outputs(ui, session);
+    if !session.scope().is_empty() {
+        group_outputs(ui, session);
+    }
 }
 
-fn outputs(ui: &mut Ui, session: &mut Session) {
+/// A project's own outputs are in the list of clips.
+fn group_outputs(ui: &mut Ui, session: &mut Session) {
     let document = session.document();
-    let is_in_group = !session.scope().is_empty();
     ui.add_space(8.0);
-    ui.heading(if is_in_group { "The group's outputs" } else { "Outputs" });
+    ui.heading("The group's outputs");
     ui.weak("Wire a node to the Output card to add one.");
     for (name, _) in document.outputs() {
         ui.horizontal(|ui| {

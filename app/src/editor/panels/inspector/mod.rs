@@ -20,7 +20,7 @@ use std::sync::Arc;
 use eframe::egui::{Key, Ui};
 use flipwire_graph::Node;
 
-use self::{problems::problems, row::row};
+use self::row::row;
 use super::{
     commands::{Command, PendingCommand},
     widgets::{self, color_picker::ColorPicker, file_chooser::FileChooser},

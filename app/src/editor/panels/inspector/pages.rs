@@ -4,7 +4,7 @@ use eframe::egui::{self, RichText, Ui};
 use flipwire_graph::{Node, NodeSpec, Port, Type, Value};
 use serde_json::Value as Json;
 
-use super::{Page, canvas, extras, fields::Field, keys, problems, row, target::Target};
+use super::{Page, canvas, extras, fields::Field, keys, problems::{jumps, problems}, row, target::Target};
 use crate::editor::{
     panels::widgets,
     project::{
@@ -36,6 +36,7 @@ impl Page<'_> {
         let spec = registry.spec_of(node);
         heading(ui, node, spec, self.session);
         problems(ui, Some(node.id()), self.session, compiled.as_deref(), self.pending);
+        jumps(ui, node, self.session, self.player);
         self.uses_of(ui, node);
         extras::show(ui, node, self.session, compiled.as_deref(), self.pending);
         ui.separator();

@@ -1,14 +1,18 @@
 //! What is wrong with a node, or with the project, and the buttons that mend it.
 
 use eframe::egui::{RichText, Ui};
-use flipwire_graph::{Compiled, Fix, Severity, Type, Widget};
+use flipwire_graph::{Compiled, Diagnostic, Fix, Node, Severity, Type, Widget};
 
 use crate::editor::{
     panels::{
         commands::{Command, PendingCommand},
         theme, widgets,
     },
-    project::{edits::wiring, session::Session},
+    preview::player::Player,
+    project::{
+        edits::{self, fixes, wiring},
+        session::Session,
+    },
 };
 
 pub(super) fn problems(
@@ -20,19 +24,15 @@ pub(super) fn problems(
 ) {
     let Some(compiled) = compiled else { return };
     for problem in compiled.diagnostics().iter().filter(|problem| problem.node.as_deref() == node) {
-        let port = problem.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
-        ui.colored_label(
-            theme::severity_color(problem.severity),
-            format!("{port}{}", Type::relabel(widgets::first_line(&problem.message))),
-        );
+        message(ui, problem);
         match (problem.fix, node, &problem.port) {
-            (Some(Fix::InsertTrim), Some(node), Some(port)) if ui.button("Insert a trim").clicked() => {
-                session.edit(|document| Ok(wiring::insert_trim(document, node, port)?));
-            }
             (Some(Fix::Relink), _, Some(port)) if ui.button("Relink…").clicked() => {
                 pending.request(Command::Relink(port.clone()))
             }
             (Some(Fix::Choose), Some(node), Some(port)) => choices(ui, node, port, session, compiled),
+            _ if asks_for_fix(ui, problem) => {
+                session.edit(|document| fixes::apply(document, compiled.registry(), problem));
+            }
             _ => {}
         }
     }
@@ -50,6 +50,33 @@ pub(super) fn problems(
         session.go_to(&scope.chain([culprit]).collect::<Vec<_>>().join("/"));
         pending.request(Command::Reveal);
     }
+}
+
+/// The node's jumps at the seams of the clip that plays, or its mark that they are meant.
+pub(super) fn jumps(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &Player) {
+    let mut is_meant = node.json()[fixes::JUMP_IS_MEANT] == true;
+    if is_meant && ui.checkbox(&mut is_meant, "Its jump at the seam is meant").changed() {
+        session.change(|document| edits::set_field(document, "nodes", node.id(), fixes::JUMP_IS_MEANT, None));
+    }
+    let path = [session.scope(), &[node.id().to_owned()]].concat().join("/");
+    let warnings = player.clip.iter().flat_map(|clip| &clip.seams).map(|seam| &seam.warning);
+    for warning in warnings.filter(|warning| warning.node.as_ref() == Some(&path)) {
+        message(ui, warning);
+        if asks_for_fix(ui, warning) {
+            let registry = wiring::registry(player.whole.as_deref());
+            session.edit_project(|project| fixes::apply(project, registry, warning));
+        }
+    }
+}
+
+fn message(ui: &mut Ui, problem: &Diagnostic) {
+    let port = problem.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
+    let text = Type::relabel(widgets::first_line(&problem.message));
+    ui.colored_label(theme::severity_color(problem.severity), format!("{port}{text}"));
+}
+
+fn asks_for_fix(ui: &mut Ui, problem: &Diagnostic) -> bool {
+    fixes::label(problem).is_some_and(|label| ui.button(label).clicked())
 }
 
 /// A button for each word that a port can hold.

@@ -113,7 +113,8 @@ impl Card {
             kind: match node.group().unwrap_or(node.kind()) {
                 _ if node.is_bypassed() => "bypassed".to_owned(),
                 kind if node.id().starts_with(kind) => String::new(),
-                kind => kind.to_owned(),
+                kind if node.group().is_some() => kind.to_owned(),
+ kind => Type::relabel(kind),
             },
             help: node.json()["note"]
                 .as_str()
@@ -208,14 +209,14 @@ fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
         .as_ref()
         .filter(|error| error.node().and_then(|path| path.strip_prefix(prefix)).is_some_and(is_ours))
     {
-        return Some((Severity::Error, widgets::first_line(error.message()).to_owned()));
+        return Some((Severity::Error, Type::relabel(widgets::first_line(error.message()))));
     }
     let diagnostics = player.compiled.as_ref()?.diagnostics().iter();
     let worst = diagnostics
         .filter(|found| found.node.as_deref().is_some_and(is_ours))
         .max_by_key(|found| found.severity)?;
     let port = worst.port.as_ref().map_or(String::new(), |port| format!("{port}: "));
-    Some((worst.severity, format!("{port}{}", widgets::first_line(&worst.message))))
+    Some((worst.severity, format!("{port}{}", Type::relabel(widgets::first_line(&worst.message)))))
 }
 
 fn input_rows(

@@ -1,7 +1,7 @@
 //! A wire in the user's hand.
 
 use eframe::egui::{self, Color32, Pos2, Rect, Stroke, Ui, epaint::CubicBezierShape, vec2};
-use flipwire_graph::{Compiled, Document, EditError, NodeSpec, Type};
+use flipwire_graph::{Compiled, Document, EditError, NodeSpec, Port, Type};
 
 use super::{
     NodeView,
@@ -158,10 +158,10 @@ pub(super) fn fitting_pin(
     match loose {
         Pin::Output(source) => {
             let carried = wiring::carried(source, document, compiled);
-            let port = spec
-                .ports
-                .iter()
-                .find(|port| carried.iter().any(|(ty, length)| port.check_wire(*ty, *length).is_ok()))?;
+            let fits = |port: &&Port| carried.iter().any(|(ty, length)| port.check_wire(*ty, *length).is_ok());
+            // A number fits a text too, but is more likely meant for a port of its own type.
+            let is_alike = |port: &&Port| carried.iter().any(|(ty, _)| port.types.contains(ty));
+            let port = spec.ports.iter().filter(fits).min_by_key(|port| !is_alike(port))?;
             Some(Pin::Input(Socket::free(document, id, port)))
         }
         Pin::Input(socket) => {

@@ -9,7 +9,7 @@ use super::{RECORDING, View};
 use crate::editor::{
     panels::{commands::Command, theme, widgets},
     preview::{clip::PreviewClip, player::Player},
-    project::{edits, session::Session, sheet::Sheet},
+    project::{edits::{self, fixes, wiring}, session::Session, sheet::Sheet},
 };
 
 const MARGIN: f32 = 10.0;
@@ -254,7 +254,7 @@ impl View<'_> {
         }
     }
 
-    /// A warning sign wherever a loop jumps. A click leads to the node.
+    /// A warning sign wherever a loop jumps. A click leads to the node, and its menu marks the jump as meant.
     fn show_seams(&mut self, ui: &Ui, ruler: Rect) {
         let color = theme::severity_color(Severity::Warning);
         for (index, seam) in self.player.clip.iter().flat_map(|clip| &clip.seams).enumerate() {
@@ -267,6 +267,12 @@ impl View<'_> {
             let node = seam.warning.node.as_deref().unwrap_or_default();
             let sign = ui.interact(place, ui.id().with(("seam", index)), Sense::click());
             widgets::name(&sign, &format!("Jump in {node}"));
+            sign.context_menu(|ui| {
+                if fixes::label(&seam.warning).is_some_and(|label| ui.button(label).clicked()) {
+                    let registry = wiring::registry(self.player.whole.as_deref());
+                    self.session.edit_project(|project| fixes::apply(project, registry, &seam.warning));
+                }
+            });
             if sign.on_hover_text(seam.warning.to_string()).clicked() {
                 self.session.go_to(node);
                 self.pending.request(Command::Reveal);

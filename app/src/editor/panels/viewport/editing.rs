@@ -63,10 +63,6 @@ impl Viewport {
         }
     }
 
-    pub(crate) fn toggle_snapping(&mut self) {
-        self.tools.snaps ^= true;
-    }
-
     /// Whether the selection was made here, and so is one of things and not of nodes.
     pub(crate) fn has_made_selection(&self, session: &Session) -> bool {
         self.tools.selection == session.selection() && self.tools.remove_hovered.is_none()
@@ -166,7 +162,7 @@ impl Viewport {
         });
     }
 
-    pub(super) fn tool_buttons(&mut self, ui: &mut Ui) {
+    pub(super) fn tool_buttons(&mut self, ui: &mut Ui, snaps: &mut bool) {
         let hint = |ui: &Ui, text: &str, command| {
             format!("{text} ({})", commands::shortcut(ui.ctx(), &Command::Scene(command)))
         };
@@ -182,7 +178,7 @@ impl Viewport {
             }
             ui.add_space(4.0);
             let text = "Snap to pixels, edges and middles. Hold Ctrl to drag freely";
-            ui.checkbox(&mut self.tools.snaps, "Snap").on_hover_text(hint(ui, text, SceneCommand::Snap));
+            ui.checkbox(snaps, "Snap").on_hover_text(hint(ui, text, SceneCommand::Snap));
         });
     }
 }

@@ -9,7 +9,7 @@ mod picture;
 mod tools;
 
 use eframe::egui::{self, Color32, Rect, RichText, Sense, Ui, vec2};
-use flipwire_graph::{Severity, Value};
+use flipwire_graph::{Severity, Type, Value};
 use serde::{Deserialize, Serialize};
 
 use self::{canvas::Canvas, picture::Picture, tools::Toolbox};
@@ -26,7 +26,7 @@ use crate::editor::{
     project::{background::Waker, session::Session},
 };
 
-/// What is drawn under and over the picture.
+/// What is drawn under and over the picture, and whether drags snap to it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Overlays {
@@ -35,6 +35,7 @@ pub(crate) struct Overlays {
     pub(crate) onion_skin: bool,
     pub(crate) trail: bool,
     pub(crate) wireframe: bool,
+    pub(crate) snaps: bool,
 }
 
 pub(crate) struct Viewport {
@@ -47,7 +48,7 @@ pub(crate) struct Viewport {
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { checkerboard: true, pixel_grid: false, onion_skin: false, trail: false, wireframe: false }
+        Self { checkerboard: true, pixel_grid: false, onion_skin: false, trail: false, wireframe: false, snaps: true }
     }
 }
 
@@ -70,6 +71,11 @@ impl Viewport {
     #[cfg(test)]
     pub(crate) fn is_drawing(&self) -> bool {
         self.canvas.picture.drawer.is_drawing()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn zoom(&self) -> f32 {
+        self.canvas.zoom
     }
 
     /// A texture belongs to its window, so a new window needs the picture drawn again.
@@ -111,6 +117,7 @@ impl Viewport {
             if player.sampled.is_none() && player.clip_error.is_none() && !self.has_tool() {
                 widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }
+            self.tools.snaps = overlays.snaps;
             self.show_tools(ui, &background, projection, session, player, pending);
             self.show_notes(ui);
         }
@@ -136,7 +143,7 @@ impl Viewport {
         ui.horizontal(|ui| {
             let hint =
                 |ui: &Ui, text: &str, command| format!("{text} ({})", commands::shortcut(ui.ctx(), &command));
-            self.tool_buttons(ui);
+            self.tool_buttons(ui, &mut overlays.snaps);
             let keeps_open = egui::containers::menu::MenuConfig::new()
                 .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
             egui::containers::menu::MenuButton::new("Show").config(keeps_open).ui(ui, |ui| {
@@ -201,7 +208,7 @@ impl Viewport {
             .or(player.sample_error.as_ref().map(ToString::to_string))
             .or(self.canvas.picture.error.as_ref().map(ToString::to_string));
         let Some(error) = error else { return };
-        let line = widgets::first_line(&error).to_owned();
+        let line = Type::relabel(widgets::first_line(&error));
         let text = ui.painter().layout(
             line,
             egui::FontId::proportional(12.5),

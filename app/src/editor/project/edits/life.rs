@@ -1,6 +1,6 @@
 //! A value that is stretched over a life, seen as keys from birth to death.
 
-use flipwire_graph::{Anim, Color, Document, Key, Meaning, Mix, Node, Port, Registry, Time, Value, Wire};
+use flipwire_graph::{Document, Key, Meaning, Node, Port, Registry, Value, Wire};
 use serde_json::{Value as Json, json};
 
 use super::{EditResult, keys, nodes, seconds_of};
@@ -43,8 +43,7 @@ impl Life {
 
     /// What the keys give. A plot cannot wait for the project to compile, or it would lag behind a drag.
     pub(crate) fn clip(&self) -> Option<Value> {
-        let colors = through(&self.keys, |value| value.as_str()?.parse::<Color>().ok());
-        colors.map(Value::from).or_else(|| through(&self.keys, super::vec2_of).map(Value::from))
+        Key::through(self.keys.iter().map(|key| Key::from_json(key).ok()).collect::<Option<_>>()?).ok()
     }
 
     /// Puts the keys in a `keyframes` node that the port reads, and returns its id. Nothing looks different.
@@ -59,17 +58,6 @@ impl Life {
         super::set_field(document, "nodes", source, "in", Some(json!({ "keys": self.keys })));
         Ok(source.clone())
     }
-}
-
-fn through<T: Mix + Default>(keys: &[Json], read: impl Fn(&Json) -> Option<T>) -> Option<Anim<T>> {
-    let span = |[from, to]: &[Json; 2]| {
-        let duration = Time::from_seconds(keys::time(to) - keys::time(from)).ok()?;
-        Anim::tween(read(&from["value"])?, read(&to["value"])?, duration, Key::from_json(from).ok()?.curve())
-            .ok()
-    };
-    let first = keys.first()?;
-    let wait = Anim::still(read(&first["value"])?).hold(Key::time_in(first)?).ok();
-    Anim::concat([wait].into_iter().chain(keys.array_windows().map(span)).collect::<Option<Vec<_>>>()?).ok()
 }
 
 fn level(value: &Json) -> Vec<Json> {

@@ -42,7 +42,7 @@ pub(crate) enum Refusal {
     GroupInItself(String),
     #[error("That would make a cycle. To repeat a clip, use a `loop` node.")]
     Cycle,
-    #[error("The output takes a picture, but the wire carries a {0}.")]
+    #[error("The output takes a picture, but the wire carries a {}.", .0.label())]
     OutputNeedsPicture(Type),
     #[error("`{port}` {reason}.")]
     WireDoesNotFit { port: String, reason: String },

@@ -15,7 +15,7 @@ impl Editor {
     pub(super) fn perform_scene_command(&mut self, command: SceneCommand) {
         match command {
             SceneCommand::Tool(tool) => self.viewport.toggle_tool(tool),
-            SceneCommand::Snap => self.viewport.toggle_snapping(),
+            SceneCommand::Snap => self.preferences.overlays.snaps ^= true,
             SceneCommand::Layers(command) => {
                 if command == LayerCommand::Rename {
                     self.dock.reveal(Tab::Scene);

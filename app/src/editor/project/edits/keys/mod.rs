@@ -6,7 +6,7 @@ pub(crate) mod retime;
 pub(crate) mod shape;
 mod track;
 
-use flipwire_graph::{Compiled, Curve, Document, Key, Meaning, Node, Port, Registry, Type, Value, Wire};
+use flipwire_graph::{Widget, Compiled, Curve, Document, Key, Meaning, Node, Port, Registry, Type, Value, Wire};
 use serde_json::{Value as Json, json};
 
 pub(crate) use self::track::delete;
@@ -153,7 +153,8 @@ fn auto_keys(
     now: &Now,
 ) -> Option<Vec<Json>> {
     let port = registry.spec_of(node)?.port(port).filter(|_| now.is_auto_keying)?;
-    let old = unkeyed_value(node, port).filter(|old| old != value)?;
+    // The playhead says nothing of a particle's age.
+    let old = unkeyed_value(node, port).filter(|old| old != value && port.widget != Widget::OverLife)?;
     let can_mix = (type_of(&old)? == Type::Color) == (type_of(value)? == Type::Color);
     let at = time_literal(now.time_of_new(document, node.id()).seconds);
     let start = (at != 0).then(|| json!({ "at": 0, "value": old }));
