@@ -21,4 +21,5 @@ pub(crate) fn lunge() -> NodeSpec {
             reach.zip(&node.get::<Anim<Vec2>>("target")?, |reach, target| Affine::translate(target * reach));
         Ok(node.get::<Anim<Picture>>("clip")?.zip(&place, Picture::transformed).delay(node.get("wait")?)?)
     })
+    .with_keywords(&["attack", "dash"])
 }

@@ -78,7 +78,8 @@ pub(crate) fn show(
                     let registry = wiring::registry(player.whole.as_deref());
                     session.edit_project(|project| fixes::apply(project, registry, problem));
                 }
-                let text = RichText::new(Type::relabel(widgets::first_line(text))).color(theme::severity_color(*severity));
+                let text = RichText::new(Type::relabel(widgets::first_line(text)))
+                    .color(theme::severity_color(*severity));
                 if ui.add(egui::Button::selectable(false, text).wrap()).clicked() {
                     session.go_to(node.as_deref().unwrap_or_default());
                     pending.request(Command::Reveal);

@@ -64,6 +64,7 @@ fn after_its_device_is_lost_the_editor_goes_on_in_a_new_window_with_its_edits_an
     user.paints("blue");
 
     device.destroy();
+    device.poll(wgpu::PollType::wait_indefinitely()).ok();
     let mut editor = user.0.into_state();
     assert!(editor.device.release().is_some());
     let (harness, _) = window(|creation| {

@@ -215,10 +215,10 @@ fn set_key_auto_key_and_close_loop_make_a_cycle() {
     user.clicks("Auto-key");
     user.scrubs_to(4, 2.0);
     user.selects(&["moved"]);
-    user.drags_to("Move", 60.0, 20.0);
+    user.drags_to("Move", 60.0, 30.0);
     assert_eq!(
         user.input("moved_position", "keys"),
-        json!([{ "at": 0, "value": [60, 60] }, { "at": 0.4, "value": [60, 20] }])
+        json!([{ "at": 0, "value": [60, 60] }, { "at": 0.4, "value": [60, 30] }])
     );
     assert!(
         (user.place("All keys at frame 4").x - user.on_ruler(0.4, 2.0).x).abs() < 1.0

@@ -73,7 +73,8 @@ fn paint_box(user: &mut User, color: &str) {
 
 #[test]
 fn while_a_frame_is_held_up_a_menu_opens_and_the_last_picture_follows_the_zoom() {
-    let mut user = User::in_a_small_window(project(json!({ "box": ["rect", { "size": 40, "color": "red" }] }), "box"));
+    let mut user =
+        User::in_a_small_window(project(json!({ "box": ["rect", { "size": 40, "color": "red" }] }), "box"));
     let gate = user.draws_through_a_gate();
     gate.passes.send(true).unwrap();
     user.0.run_steps(2);
@@ -143,7 +144,7 @@ fn a_fitted_canvas_keeps_its_pixel_grid_holds_the_other_clips_and_leaves_their_o
     let document = json!({
         "format": 1,
         "canvas": { "size": [5, 5], "pixel_art": true },
-        "nodes": { "box": { "type": "rect", "in": { "size": 5 } }, "up": moved([0.0, -5.2]), "side": moved([3.0, 0.0]) },
+        "nodes": { "box": { "type": "rect", "in": { "size": 5 } }, "up": moved([0.0, -5.0]), "side": moved([3.0, 0.0]) },
         "outputs": { "hop": "up", "step": "side", "icon": { "wire": "side", "size": [4, 4] } },
     });
     let mut user = User::in_a_small_window(Project {

@@ -55,7 +55,7 @@ fn an_export_runs_behind_the_editor_and_can_be_cancelled() {
 fn a_slot_is_named_in_the_inspector_and_a_mesh_is_previewed_and_exported() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = saved_butterfly(folder.path());
-    user.selects(&["meadow"]);
+    user.runs("go to meadow");
     user.fills("Edit slot", "sky");
     user.taps(Key::Enter);
     assert_eq!(user.0.state().session.document().node("meadow").unwrap().slot(), Some("sky"));
@@ -206,7 +206,7 @@ fn three_clips(folder: &std::path::Path, presets: Json) -> User {
         "aside": ["transform", { "clip": "@box", "position": [8, 0] }],
         "late": ["concat", { "clips": ["@box", "@ever"] }],
     });
-    let mut project = super::project(nodes, "box");
+    let mut project = super::project(nodes, "box").saved_as(&folder.join("p.flipwire")).unwrap();
     let document = std::sync::Arc::make_mut(&mut project.document);
     document.set_canvas_setting("size", Some(json!([16, 16])));
     document.set_output("main", None);
@@ -218,7 +218,7 @@ fn three_clips(folder: &std::path::Path, presets: Json) -> User {
         .unwrap()
         .iter()
         .for_each(|(name, preset)| document.set_export(name, Some(preset.clone())));
-    User::in_a_small_window(project.saved_as(&folder.join("p.flipwire")).unwrap())
+    User::in_a_small_window(project)
 }
 
 fn presets(user: &User) -> Json {
@@ -237,7 +237,7 @@ fn a_retyped_path_exports_the_clip_that_shows_and_a_failure_keeps_the_dialog_but
 
     // The first would spoil another preset, the second fails as it writes, and the third cannot start.
     for (path, reason) in [
-        ("hop.json", "Cannot export: preset `hop.json` would replace a file of preset `godot`"),
+        ("hop.flipmesh", "Cannot export: preset `hop.flipmesh` would replace a file of preset `godot`"),
         ("blocked/hop.gif", "Cannot export: cannot write"),
         ("hop.what", "Cannot export: cannot tell the format"),
     ] {

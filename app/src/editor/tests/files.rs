@@ -203,7 +203,12 @@ fn a_dropped_atlas_or_font_brings_its_own_image() {
 }
 
 /// An ellipse that fills a picture, with a smoothed edge or a hard one.
-pub(super) fn blob(folder: &Path, name: &str, [width, height]: [u32; 2], is_smooth: bool) -> std::path::PathBuf {
+pub(super) fn blob(
+    folder: &Path,
+    name: &str,
+    [width, height]: [u32; 2],
+    is_smooth: bool,
+) -> std::path::PathBuf {
     let paint = |x: u32, y: u32| {
         let from_middle = |at: u32, side: u32| (2.0 * f64::from(at) + 1.0) / f64::from(side) - 1.0;
         let depth = 1.0 - from_middle(x, width).hypot(from_middle(y, height));

@@ -44,7 +44,8 @@ fn a_broken_node_shows_its_error_and_a_fix_while_the_rest_plays() {
     user.0.get_by_label_contains("node `back`, port `clip`").click();
     user.0.run_steps(4);
     // The inspector offers what Problems does.
-    let buttons: Vec<_> = user.0.get_all_by_label("Insert a trim").map(|button| button.rect().center()).collect();
+    let buttons: Vec<_> =
+        user.0.get_all_by_label("Insert a trim").map(|button| button.rect().center()).collect();
     assert_eq!(buttons.len(), 2);
     user.clicks_at(buttons.into_iter().min_by_key(|at| at.y as i32).unwrap(), PointerButton::Primary);
     user.waits_for(|editor| editor.player.clip_error.is_none());
@@ -128,7 +129,10 @@ impl User {
     #[track_caller]
     fn chooses_for(&mut self, field: &str, item: &str) {
         self.clicks_at(self.place(field), PointerButton::Secondary);
-        self.clicks(item);
+        // The timeline has a button with the name of one item.
+        let items = self.0.get_all_by_label(item).map(|item| item.rect().center());
+        let nearest = items.min_by_key(|at| at.distance(self.place(field)) as i32).unwrap();
+        self.clicks_at(nearest, PointerButton::Primary);
     }
 
     #[track_caller]

@@ -5,7 +5,8 @@ use super::*;
 impl User {
     /// An empty project in `folder`, with these pictures dropped on it.
     fn starts_with(folder: &Path, files: &[std::path::PathBuf]) -> Self {
-        let mut user = Self::in_a_small_window(Project::blank().saved_as(&folder.join("p.flipwire")).unwrap());
+        let mut user =
+            Self::in_a_small_window(Project::blank().saved_as(&folder.join("p.flipwire")).unwrap());
         user.drops(&files.iter().map(|file| file.as_path()).collect::<Vec<_>>());
         user
     }
@@ -48,7 +49,9 @@ fn a_sprite_that_loops_gets_a_keyed_hop_that_loops_in_godot() {
     user.waits_to_read("This clip is cut off");
     user.clicks("Fit canvas");
     user.waits_to_read("The canvas is now 16 × 23");
-    assert_eq!(user.length_of("main"), "0.6 s loop");
+    // The way down takes as long as the way up, and the round is a whole number of the sprite's.
+    assert_eq!(user.input("hero_position", "keys")[2]["at"], 0.6);
+    assert_eq!(user.length_of("main"), "0.67 s loop");
     assert!(user.0.state().player.clip.as_ref().unwrap().seams.is_empty());
     assert_eq!(user.exports_for_godot(folder.path()), [("main".to_owned(), true)]);
 }
@@ -67,7 +70,8 @@ fn six_parts_get_a_walk_and_a_wave_with_no_wire_touched() {
     let files = parts.map(|(name, size)| files::blob(folder.path(), name, size, true));
     let mut user = User::starts_with(folder.path(), &files);
     // The joint of each limb, and a place near its end.
-    let limbs = [([-35.0, -52.0], -10.0), ([35.0, -52.0], -10.0), ([-10.0, 28.0], 90.0), ([10.0, 28.0], 90.0)];
+    let limbs =
+        [([-35.0, -52.0], -10.0), ([35.0, -52.0], -10.0), ([-10.0, 28.0], 90.0), ([10.0, 28.0], 90.0)];
 
     user.clicks("Pivot");
     for ([x, y], _) in limbs {

@@ -144,7 +144,11 @@ impl User {
     fn waits_to_read(&mut self, text: &str) {
         let start = Instant::now();
         while self.0.query_all_by_label_contains(text).next().is_none() {
-            assert!(start.elapsed() < PATIENCE, "`{text}` never showed");
+            assert!(
+                start.elapsed() < PATIENCE,
+                "`{text}` never showed among {:?}",
+                self.reads_whole().iter().map(|(text, _)| text).collect::<Vec<_>>()
+            );
             self.0.step();
         }
         self.0.run_steps(3);

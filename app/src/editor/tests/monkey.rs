@@ -5,7 +5,11 @@ use flipwire_graph::{Document, ReadyMade, Registry};
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 
 use super::*;
-use crate::editor::{panels::commands::{Command, MENUS}, project::background::BUG, shell::files::Dialog};
+use crate::editor::{
+    panels::commands::{Command, MENUS},
+    project::background::BUG,
+    shell::files::Dialog,
+};
 
 /// After this many it starts again on another example, so that graphs stay of a usual size.
 const ACTIONS_PER_PROJECT: u64 = 400;
@@ -35,8 +39,20 @@ const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 Space Up Down";
 const KEYING_MENUS: [&str; 3] = ["Scene", "Clip", "Keys"];
 /// Parts of the labels of widgets that are small or few, among the hundreds that show.
 const RARE_WIDGETS: [&str; 14] = [
-    "Key ", "Key ", "Layer ", "Layer ", " › ", "Playhead", "Canvas view", "Animate ", "Pick ", "Ramp of", "Curve of",
-    "Loop ", "Length of", "Fit canvas",
+    "Key ",
+    "Key ",
+    "Layer ",
+    "Layer ",
+    " › ",
+    "Playhead",
+    "Canvas view",
+    "Animate ",
+    "Pick ",
+    "Ramp of",
+    "Curve of",
+    "Loop ",
+    "Length of",
+    "Fit canvas",
 ];
 
 struct Monkey {
@@ -93,8 +109,11 @@ impl Monkey {
         let to = self.place(wanted);
         let text = self.pick(&TEXTS);
         let modifiers = self.pick(
-            &[[Modifiers::NONE; 5].as_slice(), &[Modifiers::SHIFT, Modifiers::SHIFT, Modifiers::ALT, Modifiers::COMMAND]]
-                .concat(),
+            &[
+                [Modifiers::NONE; 5].as_slice(),
+                &[Modifiers::SHIFT, Modifiers::SHIFT, Modifiers::ALT, Modifiers::COMMAND],
+            ]
+            .concat(),
         );
         self.user.0.event(Event::ModifiersChanged(modifiers));
         let button = self.pick(
@@ -127,7 +146,8 @@ impl Monkey {
             }
             17 => {
                 let nodes = Registry::built_in().iter().map(|spec| spec.id.as_str());
-                let kind = self.pick(&nodes.chain(ReadyMade::all().map(|group| group.name())).collect::<Vec<_>>());
+                let kind =
+                    self.pick(&nodes.chain(ReadyMade::all().map(|group| group.name())).collect::<Vec<_>>());
                 self.user.0.state_mut().pending.request(Command::AddNode);
                 self.send([Event::PointerMoved(at), Event::PointerMoved(at), Event::Text(kind.to_owned())]);
                 self.press(Modifiers::NONE, "Enter");
@@ -144,7 +164,8 @@ impl Monkey {
                 let menus = MENUS.iter().filter(|(title, _)| KEYING_MENUS.contains(title));
                 let editor = self.user.0.state_mut();
                 let commands = menus.flat_map(|(_, entries)| *entries).map(|(command, ..)| command);
-                let enabled: Vec<_> = commands.filter(|command| command.is_enabled(&editor.session)).collect();
+                let enabled: Vec<_> =
+                    commands.filter(|command| command.is_enabled(&editor.session)).collect();
                 editor.pending.request(enabled.choose(&mut self.dice).copied().cloned());
                 self.send([]);
             }

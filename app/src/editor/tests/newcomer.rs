@@ -1,6 +1,7 @@
 //! What a first project leads through.
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use flipwire_graph::Wire;
 use serde_json::json;
 
@@ -17,7 +18,10 @@ fn two_outputs() -> User {
 
 impl User {
     fn adds(&mut self, kind: &str) {
-        self.clicks_at(self.place("Node view") + vec2(-350.0, 300.0), PointerButton::Secondary);
+        self.clicks_at(
+            self.0.get_by_label("Node view").rect().left_bottom() + vec2(30.0, -30.0),
+            PointerButton::Secondary,
+        );
         self.enters(kind);
     }
 }

@@ -301,6 +301,8 @@ fn a_duplicate_has_its_own_keys_shares_a_param_and_shows_in_front_of_the_origina
         (user.0.state().session.selection(), user.overlapping_cards()),
         (&["moved_2".to_owned()][..], vec![])
     );
+    user.0.get_by_label("moved_2 › scale");
+    user.0.get_by_label("Layer box (moved_2)");
     user.drags_by("Scale bottom right", vec2(30.0, 30.0));
     assert!(user.input("keys", "keys") == keys && user.input("keys_2", "keys") != keys);
 
@@ -333,10 +335,11 @@ fn duplicates_land_clear_of_the_others_and_undo_puts_every_card_back() {
     undoes(&mut user);
 
     user.drags_by("Node moved", vec2(0.0, 20.0));
-    let originals = user.0.state().node_view.extent(&user.ids());
     user.selects(&["box"]);
+    let originals = user.ids();
     user.presses(Modifiers::COMMAND, Key::D);
     assert_eq!(user.input("scene", "clips"), json!(["moved", "moved_2"].map(wire)));
+    let originals = user.0.state().node_view.extent(&originals);
     let copies = user.0.state().node_view.extent(&["grow_2", "box_2", "moved_2"].map(str::to_owned));
     assert!(copies.top() > originals.bottom() && user.overlapping_cards().is_empty(), "{copies} {originals}");
 }

@@ -240,6 +240,10 @@ fn the_parts_of_a_cut_out_get_their_pivots_in_a_gesture_each_and_turn_in_one() {
     });
     let mut user = User::opens(Project::blank());
     user.drops(&files.each_ref().map(|file| file.as_path()));
+    user.0
+        .state_mut()
+        .session
+        .change(|document| document.set_canvas_setting("size", Some(json!([200, 200]))));
     user.clicks("Layer c_arm");
     user.holding(Modifiers::SHIFT, |user| user.clicks_at(user.place("Layer a_leg"), PointerButton::Primary));
     user.drops_layer("c_arm", "Layer b_body", 0.0);
@@ -406,15 +410,13 @@ fn layers_that_show_the_same_nodes_are_selected_hidden_and_parented_one_by_one()
     nodes["all"][1]["clips"] = json!(["@a_transform", "@mirror", "@c_transform"]);
     let mut user = User::edits(nodes, "all");
     let motion = user.motion();
-    let nth =
-        |user: &User, label: &str, nth| user.0.get_all_by_label(label).nth(nth).unwrap().rect().center();
-    for (row, id) in ["mirror", "a_transform"].into_iter().enumerate() {
-        user.clicks_at(nth(&user, "Layer a", row), PointerButton::Primary);
+    for id in ["mirror", "a_transform"] {
+        user.clicks(&format!("Layer a ({id})"));
         assert_eq!(user.selection(), [id]);
     }
-    user.drags(nth(&user, "Layer a", 1), user.place("Layer c"));
+    user.drags(user.place("Layer a (a_transform)"), user.place("Layer c"));
     assert_eq!((user.layers(), user.motion()), (["c", " (c)", " a", "a"].map(String::from).into(), motion));
     user.presses(Modifiers::COMMAND, Key::Z);
-    user.clicks_at(nth(&user, "Hide layer a", 1), PointerButton::Primary);
+    user.clicks("Hide layer a (a_transform)");
     assert_eq!(user.sees(), [[50.0, 20.0, 70.0, 40.0], [50.0, -40.0, 70.0, -20.0]]);
 }

@@ -6,7 +6,9 @@ impl User {
     /// Where a point of the 200 × 200 canvas is on screen.
     pub(super) fn on_canvas(&self, x: f32, y: f32) -> Pos2 {
         let area = self.0.get_by_label("Canvas view").rect();
-        area.center() + vec2(x, y) * (area.size().min_elem() - 52.0) / 200.0
+        let side = area.size().min_elem() - 52.0;
+        let corner = (area.center() - vec2(side, side) / 2.0).round();
+        corner + vec2(x + 100.0, y + 100.0) * side / 200.0
     }
 
     pub(super) fn drags_to(&mut self, handle: &str, x: f32, y: f32) {

@@ -59,7 +59,16 @@ pub(super) fn text() -> NodeSpec {
     ];
     let ports: Vec<Port> = ports.into_iter().chain(wording::ports()).collect();
     let doc = "Sets text, or a number that counts, in a font. Its letters, words or lines can move one after another.";
-    NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), build).with_keywords(&["label","title","letters","words","font","score","counter","typewriter"])
+    NodeSpec::new("text", Category::Pictures, doc, ports, ("picture", PICTURE), build).with_keywords(&[
+        "label",
+        "title",
+        "letters",
+        "words",
+        "font",
+        "score",
+        "counter",
+        "typewriter",
+    ])
 }
 
 /// A text's letters, words or lines, in their places.

@@ -4,7 +4,14 @@ use eframe::egui::{self, RichText, Ui};
 use flipwire_graph::{Node, NodeSpec, Port, Type, Value};
 use serde_json::Value as Json;
 
-use super::{Page, canvas, extras, fields::Field, keys, problems::{jumps, problems}, row, target::Target};
+use super::{
+    Page, canvas, extras,
+    fields::Field,
+    keys,
+    problems::{jumps, problems},
+    row,
+    target::Target,
+};
 use crate::editor::{
     panels::widgets,
     project::{

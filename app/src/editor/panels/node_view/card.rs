@@ -114,7 +114,7 @@ impl Card {
                 _ if node.is_bypassed() => "bypassed".to_owned(),
                 kind if node.id().starts_with(kind) => String::new(),
                 kind if node.group().is_some() => kind.to_owned(),
- kind => Type::relabel(kind),
+                kind => Type::relabel(kind),
             },
             help: node.json()["note"]
                 .as_str()

@@ -66,7 +66,7 @@ impl<'a> Row<'a> {
     pub(super) fn show(&self, ui: &Ui, look: Look) -> (Response, Option<RowAction>) {
         let layer = self.layer();
         let response = ui.interact(self.area, ui.id().with(self.index), Sense::click_and_drag());
-        let label = format!("{} {}", if layer.is_own_art { "Art of" } else { "Layer" }, layer.name);
+        let label = format!("{} {}", if layer.is_own_art { "Art of" } else { "Layer" }, layer.label());
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::WidgetType::SelectableLabel, true, look.is_selected, &label)
         });
@@ -97,7 +97,7 @@ impl<'a> Row<'a> {
         };
         let (text, size) = match layer.is_own_art {
             true => (format!("{} itself", layer.name), 11.5),
-            false => (layer.name.clone(), 13.0),
+            false => (layer.label(), 13.0),
         };
         widgets::text(ui, self.name_area(), Align2::LEFT_CENTER, &text, size, color);
     }
@@ -127,7 +127,7 @@ impl<'a> Row<'a> {
 
     fn button(&self, ui: &Ui, right: f32, verb: &str) -> Response {
         let area = self.area.with_min_x(right - BUTTON).with_max_x(right);
-        let label = format!("{verb} layer {}", self.layer().name);
+        let label = format!("{verb} layer {}", self.layer().label());
         let response = ui.interact(area, ui.id().with((self.index, verb)), Sense::click());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &label));
         response.on_hover_text(verb)

@@ -9,7 +9,11 @@ use super::{RECORDING, View};
 use crate::editor::{
     panels::{commands::Command, theme, widgets},
     preview::{clip::PreviewClip, player::Player},
-    project::{edits::{self, fixes, wiring}, session::Session, sheet::Sheet},
+    project::{
+        edits::{self, fixes, wiring},
+        session::Session,
+        sheet::Sheet,
+    },
 };
 
 const MARGIN: f32 = 10.0;

@@ -48,7 +48,14 @@ pub(crate) struct Viewport {
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { checkerboard: true, pixel_grid: false, onion_skin: false, trail: false, wireframe: false, snaps: true }
+        Self {
+            checkerboard: true,
+            pixel_grid: false,
+            onion_skin: false,
+            trail: false,
+            wireframe: false,
+            snaps: true,
+        }
     }
 }
 

@@ -55,12 +55,23 @@ pub(crate) struct Layer {
     pub(crate) is_own_art: bool,
     pub(crate) is_hidden: bool,
     pub(crate) is_locked: bool,
+    /// Whether another layer of the clip shows the same art.
+    pub(crate) shares_art: bool,
     pub(super) socket: Socket,
     pub(super) wire: String,
     pub(super) stack: Option<String>,
 }
 
 impl Layer {
+    /// Its name, and what tells it from others that have the same.
+    pub(crate) fn label(&self) -> String {
+        if self.shares_art && self.main_node != self.name {
+            format!("{} ({})", self.name, self.main_node)
+        } else {
+            self.name.clone()
+        }
+    }
+
     /// Whether it is a group or a parent.
     pub(crate) fn holds_layers(&self) -> bool {
         self.stack.is_some()
@@ -153,6 +164,7 @@ impl Tree {
             is_own_art,
             is_hidden: nodes.iter().any(hides),
             is_locked: nodes.iter().any(|node| is_on(node.json().get(LOCKED))),
+            shares_art: false,
             socket,
             wire: wire.to_string(),
             stack: stack.map(|stack| stack.id().to_owned()),
@@ -173,6 +185,7 @@ impl Tree {
             for id in &layer.nodes {
                 self.owners.entry(id.clone()).or_insert(index);
             }
+            layer.shares_art = uses.get(&layer.name).is_some_and(|uses| *uses > 1);
             let is_own = |id: &&String| **id == layer.main_node || uses.get(*id) == Some(&1);
             let is_placer =
                 |id: &&String| document.node(id).is_some_and(|node| chain::is_placer(registry, node));

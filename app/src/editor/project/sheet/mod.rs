@@ -60,7 +60,22 @@ impl Sheet {
             places.entry(track.target.node.clone()).or_insert(place);
         }
         sheet.tracks.sort_by_key(|track| places.get(&track.target.node).copied());
+        sheet.tell_namesakes_apart();
         sheet
+    }
+
+    /// Where two nodes would have the same row, as copies of one layer do, each goes by its own id.
+    fn tell_namesakes_apart(&mut self) {
+        let mut first_nodes = FxHashMap::default();
+        let mut ambiguous = FxHashSet::default();
+        for Track { part, target, .. } in self.tracks.iter().filter(|track| track.is_in_clip) {
+            if **first_nodes.entry((part, &target.port)).or_insert(&target.node) != target.node {
+                ambiguous.insert(part.clone());
+            }
+        }
+        for track in self.tracks.iter_mut().filter(|track| ambiguous.contains(&track.part)) {
+            track.part.clone_from(&track.target.node);
+        }
     }
 
     pub(crate) fn track(&self, id: &str) -> Option<&Track> {

@@ -40,6 +40,14 @@ impl Editor {
         }
     }
 
+    /// Switches Loop on for the clip that plays, and returns whether it had played only once.
+    pub(super) fn start_looping(&mut self) -> bool {
+        let clip = self.player.output.as_deref().filter(|_| self.session.scope().is_empty());
+        let Some((clip, compiled)) = clip.zip(self.player.whole.as_ref()) else { return false };
+        compiled.output(Some(clip)).is_ok_and(|output| output.clip.length().finite().is_some())
+            && self.session.edit_project(|project| ending::loop_whole(project, compiled, clip)).is_some()
+    }
+
     /// Makes all edits since the last call one undo step, and first lets new keys loop with their clip.
     pub(in crate::editor::shell) fn end_gesture(&mut self) {
         let before = self.session.before_gesture();

@@ -20,7 +20,7 @@ use crate::{
             },
             key_selection::KeySet,
             scene::{ClipEdit, Mount, Tree},
-            sheet::{self, Sheet, Track},
+            sheet::{self, SAME_SECONDS, Sheet, Track},
         },
         shell::Editor,
     },
@@ -160,21 +160,28 @@ impl Editor {
             track.keys.len() > 1 && track.key_ids().all(|id| self.session.keys.ids.contains(&id))
         };
         let mut open: Vec<&Track> = sheet.tracks.iter().filter(is_chosen).collect();
-        if open.is_empty() {
+        let closes_all = open.is_empty();
+        if closes_all {
             open.extend(sheet.tracks.iter().filter(|track| track.is_in_clip));
         }
+        // Whoever closes a whole clip wants it to come round.
+        let switched_on =
+            if closes_all && !open.is_empty() && self.start_looping() { " The clip now loops." } else { "" };
         open.retain(|track| pose::is_open(track));
         let Some(clip) = self.player.clip.as_ref().filter(|_| !open.is_empty()) else {
-            return self.session.announce("Every track already ends as it begins.");
+            return self.session.announce(format!("Every track already ends as it begins.{switched_on}"));
         };
         let end = duration::span(clip.anim.length()).unwrap_or_default();
         // The playhead can ask for a later end.
         let asked = if open.iter().any(|track| track.is_cut) { end } else { end.max(self.player.seconds()) };
-        let seconds = pose::closing_time(&open, asked);
+        let is_firm = asked > end || sheet.last_seconds().is_some_and(|last| last > end - SAME_SECONDS);
+        let seconds = pose::closing_time(&open, asked, is_firm);
         self.change_keys(|document| pose::close(document, &open, seconds));
         let frame = (seconds * self.player.fps()).round();
-        self.session
-            .announce(format!("Copied the first key of {} to frame {frame}.", counted(open.len(), "track")));
+        self.session.announce(format!(
+            "Copied the first key of {} to frame {frame}.{switched_on}",
+            counted(open.len(), "track")
+        ));
     }
 
     fn duplicate_keys(&mut self, selected: Keys<'_>) {

@@ -25,7 +25,6 @@ use crate::editor::{
         edits::{
             self,
             keys::{pose, shape::Shape},
-            wiring,
         },
         sheet::Track,
     },

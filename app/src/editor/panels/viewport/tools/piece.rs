@@ -109,7 +109,13 @@ impl Piece {
         let is_parent = layer.is_some_and(|index| tree.own_art(index).is_some());
         let is_group =
             !is_parent && [&name, mount.node()].iter().filter_map(|id| document.node(id)).any(holds_things);
-        let shape = document.node(&name).filter(|_| !is_group).and_then(|node| {
+        // A corner must not resize other layers too, nor pass over a scale that is animated.
+        let scale = document
+            .node(mount.node())
+            .and_then(|node| node.input(registry.port_that_means(node, Meaning::Scale)?));
+        let is_scaled = layer.is_some_and(|index| tree.layers[index].shares_art)
+            || scale.and_then(Wire::from_json).is_some();
+        let shape = document.node(&name).filter(|_| !is_group && !is_scaled).and_then(|node| {
             let port = registry.size_port(node)?;
             Some(ShapeSize { node: name.clone(), port: port.to_owned(), size: stage.value(node, port)? })
         });

@@ -6,7 +6,9 @@ pub(crate) mod retime;
 pub(crate) mod shape;
 mod track;
 
-use flipwire_graph::{Widget, Compiled, Curve, Document, Key, Meaning, Node, Port, Registry, Type, Value, Wire};
+use flipwire_graph::{
+    Compiled, Curve, Document, Key, Meaning, Node, Port, Registry, Type, Value, Widget, Wire,
+};
 use serde_json::{Value as Json, json};
 
 pub(crate) use self::track::delete;

@@ -58,15 +58,16 @@ pub(crate) fn is_open(track: &Track) -> bool {
     ends.is_some_and(|(first, last)| first.json["value"] != last.json["value"])
 }
 
-/// Where on the timeline these tracks can come back to their first pose. That is `end`, unless a pose lies there
-/// already and the clip can grow: then the way back takes as long as the last move did.
-pub(crate) fn closing_time(tracks: &[&Track], end: f64) -> f64 {
+/// Where on the timeline these tracks can come back to their first pose. That is `end`, unless that leaves too little
+/// time and the clip can grow: then the way back takes as long as the last move did.
+///
+/// A firm end was chosen, by the playhead or by other keys, and gives way only if a pose lies there already.
+pub(crate) fn closing_time(tracks: &[&Track], end: f64, is_firm: bool) -> f64 {
     let times = || tracks.iter().flat_map(|track| &track.keys).map(|key| key.seconds);
     let last = times().fold(0.0, f64::max);
-    if last < end - SAME_SECONDS || tracks.iter().any(|track| track.is_cut) {
-        return end;
-    }
-    last + last - times().filter(|seconds| *seconds < last - SAME_SECONDS).fold(0.0, f64::max)
+    let last_move = last - times().filter(|seconds| *seconds < last - SAME_SECONDS).fold(0.0, f64::max);
+    let least_room = if is_firm { SAME_SECONDS } else { last_move / 2.0 };
+    if end - last > least_room || tracks.iter().any(|track| track.is_cut) { end } else { last + last_move }
 }
 
 /// Copies each track's first key to an instant of the timeline, and returns the copies.
