@@ -73,7 +73,8 @@ fn the_registry_has_the_nodes_and_ports_that_the_manual_lists() {
     let manual = fs::read_to_string(repository().join("docs/nodes.md")).unwrap();
     let first_name = |line: &str| line.split('`').nth(1).unwrap().to_owned();
     let mut listed = Vec::new();
-    for section in manual.split("\n### ").skip(1).filter(|section| section.starts_with('`')) {
+    let is_node = |section: &&str| section.starts_with('`') && !section.starts_with("`groups/");
+    for section in manual.split("\n### ").skip(1).filter(is_node) {
         let rows = section.lines().filter(|line| line.starts_with("| `") || line.starts_with("| ~`"));
         listed.push((first_name(section), rows.map(first_name).collect::<Vec<_>>()));
     }

@@ -30,7 +30,8 @@ fn slide(from: i32, to: i32) -> [Json; 2] {
 
 #[test]
 fn a_jump_is_laid_at_the_node_where_it_begins() {
-    let value_loop = json!({ "relay": ["loop", { "clip": "@change" }] });
+    let value_loop =
+        json!({ "relay": ["loop", { "clip": "@change" }], "it": ["transform", { "clip": "@moved" }] });
     let late = json!({ "ever": ["loop", { "clip": "@moved" }], "slow": ["stretch", { "clip": "@ever" }], "it": ["delay", { "clip": "@slow" }] });
     let two_parts = json!({ "rest": ["transform", { "clip": "@thing", "position": [9, 0] }], "both": ["concat", { "clips": ["@moved", "@rest"], "each": 1 }], "it": ["loop", { "clip": "@both" }] });
     let on_twos = json!({ "relay": ["stepped", { "clip": "@change" }] });
@@ -63,6 +64,7 @@ fn what_cannot_be_seen_to_jump_is_no_fault() {
     let steps = json!({
         "shape": ["param", { "value": "square" }],
         "relay": ["wave", { "shape": "@shape", "amplitude": [9, 0] }],
+        "it": ["transform", { "clip": "@moved" }],
     });
     for (case, said) in [
         ("a whole turn", warnings("rotation", [json!(0), json!(720)], json!({}))),

@@ -19,7 +19,7 @@ const OUTPUT_TITLE: Rgb = [0x7a, 0x5a, 0x1e];
 const HIGHLIGHT: Rgb = [0x3d, 0x74, 0xc9];
 const SCREEN: Place = [1280, 720];
 /// The node view lies left of this, and the preview right of it.
-const DIVIDE: usize = 538;
+const DIVIDE: usize = 566;
 /// The editor must see each step of a gesture in a frame of its own.
 const PAUSE: Duration = Duration::from_millis(400);
 
@@ -96,13 +96,13 @@ fn adding_a_node_and_dragging_a_wire_changes_the_preview() {
     wait_for("the blue box", || (desktop.in_preview(blue) > 500).then_some(()));
     assert_eq!(desktop.in_preview(white), 0);
 
-    desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 100 60", "click 3"]);
-    wait_for("the add menu", || desktop.find(HIGHLIGHT, [100, 60], [340, 200]).pop());
+    desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 240 60", "click 3"]);
+    wait_for("the add menu", || desktop.find(HIGHLIGHT, [240, 60], [480, 200]).pop());
     desktop.xdotool(&["type elli", "key Return"]);
-    let [x, y] = wait_for("the new node's pin", || desktop.find(PICTURE_PIN, [250, 60], [290, 240]).pop());
+    let [x, y] = wait_for("the new node's pin", || desktop.find(PICTURE_PIN, [380, 60], [400, 180]).pop());
     let [to_x, to_y] = wait_for("the output", || desktop.find(OUTPUT_TITLE, [0, 30], [DIVIDE, 690]).pop());
     let path =
-        [[x, y - 3], [x + 30, y + 20], [to_x - 60, to_y + 10]].map(|[x, y]| format!("mousemove {x} {y}"));
+        [[x, y - 3], [x + 30, y + 20], [to_x - 60, to_y + 12]].map(|[x, y]| format!("mousemove {x} {y}"));
     desktop.xdotool(&[&path[0], "mousedown 1", &path[1], &path[2], "mouseup 1"]);
     wait_for("the white ellipse", || {
         (desktop.in_preview(white) > 500 && desktop.in_preview(blue) == 0).then_some(())
@@ -124,8 +124,8 @@ fn an_editor_that_is_killed_five_seconds_after_an_edit_offers_it_next_time() {
     let start = || Killed(flipwire(folder.path()).arg(".").env("DISPLAY", &desktop.display).spawn().unwrap());
     let editor = start();
     wait_for("the output", || desktop.find(OUTPUT_TITLE, [0, 30], [DIVIDE, 690]).pop());
-    desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 100 60", "click 3"]);
-    wait_for("the add menu", || desktop.find(HIGHLIGHT, [100, 60], [340, 200]).pop());
+    desktop.xdotool(&["search --name Flipwire windowfocus", "mousemove 240 60", "click 3"]);
+    wait_for("the add menu", || desktop.find(HIGHLIGHT, [240, 60], [480, 200]).pop());
     desktop.xdotool(&["type elli", "key Return"]);
     wait_for("the ellipse", || (desktop.in_preview([255; 3]) > 500).then_some(()));
     sleep(Duration::from_secs(5));
@@ -147,6 +147,8 @@ fn a_window_whose_device_is_lost_comes_back_with_its_unsaved_edits_and_their_his
     fs::write(folder.path().join("p.flipwire"), project).unwrap();
     let mut compile = Command::new("cc");
     compile.current_dir(folder.path()).args(["-shared", "-fPIC", "-o", "libvulkan.so.1"]);
+    // Once unloaded, it would lose its name to the real loader.
+    compile.arg("-Wl,-z,nodelete");
     expect(compile.arg(repository().join("app/tests/program/lost_device.c")).arg("-ldl"), 0);
     let real_loader = expect(Command::new("cc").arg("-print-file-name=libvulkan.so.1"), 0);
     let trigger = folder.path().join("lose");

@@ -218,6 +218,7 @@ fn three_clips(folder: &std::path::Path, presets: Json) -> User {
         .unwrap()
         .iter()
         .for_each(|(name, preset)| document.set_export(name, Some(preset.clone())));
+    project.save(&folder.join("p.flipwire")).unwrap();
     User::in_a_small_window(project)
 }
 
