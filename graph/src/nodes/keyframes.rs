@@ -17,5 +17,5 @@ pub(super) fn keyframes() -> NodeSpec {
         limits::FRAMES.check(keys.len()).on("keys")?;
         Key::through(keys).on("keys")
     })
-    .with_keywords(&["keys", "animate", "track"])
+    .with_keywords(&["keys", "animate", "track", "walk", "pose"])
 }

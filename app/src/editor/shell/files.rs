@@ -16,13 +16,14 @@ use crate::{
             export::ExportDialog,
             widgets::{
                 modal::{self, Answer},
-                path_prompt::PathPrompt,
+                path_prompt::{PathPrompt, Wanted},
                 thumbnail::{LazyTexture, Thumbnails},
             },
         },
         preview::player::Player,
         project::{
             autosave::FileEvent,
+            import::pictures_named_by,
             recovery::Recovery,
             session::Session,
             sharing::{GROUP_EXTENSION, ShareError},
@@ -59,6 +60,8 @@ pub(crate) enum Dialog {
 enum FileError {
     #[error("There is no file {}.", .0.display())]
     Missing(PathBuf),
+    #[error("There are no pictures in {}.", .0.display())]
+    NoPictures(PathBuf),
     #[error(transparent)]
     Project(#[from] ProjectError),
     #[error(transparent)]
@@ -102,7 +105,11 @@ impl Editor {
                 "Save",
                 &folder.join(self.session.selected().unwrap_or_default()).with_extension(GROUP_EXTENSION),
             ),
-            _ => PathPrompt::for_reading(&folder, command == Command::Open),
+            Command::Import => {
+                PathPrompt::for_reading(self.import_folder.as_ref().unwrap_or(&folder), Wanted::Files)
+            }
+            Command::Open => PathPrompt::for_reading(&folder, Wanted::Project),
+            _ => PathPrompt::for_reading(&folder, Wanted::File),
         };
         self.dialog = Some(Dialog::File { prompt: with_chooser(prompt, context), command });
     }
@@ -188,10 +195,14 @@ impl Editor {
         };
         let hint = |ui: &mut egui::Ui, _: &mut String| {
             if *command == Command::Import {
-                ui.weak("For numbered files, type # in place of the digits: run_###.png");
+                ui.weak("For several files, type their folder or a pattern: parts/*.png, run_###.png");
             }
         };
         let answer = modal::show(context, title, |ui| prompt.show(ui, complete, hint));
+        if let Some(files) = prompt.take_several() {
+            self.import(files);
+            return false;
+        }
         attempt(answer, prompt, |path| self.use_file(command, path))
     }
 
@@ -244,6 +255,11 @@ impl Editor {
             Command::Open => self.open(Project::open(path)?),
             Command::ShareGroup => self.share_group(path)?,
             Command::Import if path.to_string_lossy().contains('#') => self.import(vec![path.to_owned()]),
+            Command::Import if !path.is_file() => match pictures_named_by(path) {
+                pictures if !pictures.is_empty() => self.import(pictures),
+                _ if path.is_dir() => return Err(FileError::NoPictures(path.to_owned())),
+                _ => return Err(FileError::Missing(path.to_owned())),
+            },
             _ if !path.is_file() => return Err(FileError::Missing(path.to_owned())),
             Command::Relink(port) => self.relink(port, path),
             _ => self.import(vec![path.to_owned()]),

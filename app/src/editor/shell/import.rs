@@ -1,6 +1,6 @@
 //! Does the natural thing with files that are dropped on the window.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use flipwire_graph::Document;
@@ -10,11 +10,11 @@ use crate::{
     editor::{
         panels::commands::Command,
         project::{
-            import::ImportTask,
+            import::{ImportTask, pictures_named_by},
             sharing::{self, GROUP_EXTENSION},
         },
     },
-    project::{EXTENSION, Project},
+    project::{EXTENSION, Project, paths::has_extension},
 };
 
 impl Editor {
@@ -53,6 +53,7 @@ impl Editor {
         let mut scripts = Vec::new();
         for file in files {
             match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+                _ if let Some(pictures) = folder_of_art(&file) => art.extend(pictures),
                 extension if extension == Some(EXTENSION) || file.is_dir() => {
                     return self.pending.request(Command::OpenFile(file));
                 }
@@ -71,8 +72,17 @@ impl Editor {
             }
         }
         self.import_scripts(scripts);
-        if !art.is_empty() {
+        if let Some(first) = art.first() {
+            self.import_folder = first.parent().map(Path::to_owned);
             self.imports.push(ImportTask::start(art, self.waker.clone()));
         }
     }
+}
+
+/// The pictures in a folder that has some, and is no project's.
+fn folder_of_art(folder: &Path) -> Option<Vec<PathBuf>> {
+    let mut files = folder.read_dir().ok()?.flatten();
+    let is_project = files.any(|file| has_extension(&file.path(), EXTENSION));
+    Some(pictures_named_by(&std::path::absolute(folder).ok()?))
+        .filter(|pictures| !is_project && !pictures.is_empty())
 }

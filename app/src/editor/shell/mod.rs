@@ -76,6 +76,8 @@ pub(super) struct Editor {
     pub(super) script_pane: ScriptPane,
     pub(super) exporter: Exporter,
     pub(super) imports: Vec<ImportTask>,
+    /// Where the last art came from.
+    import_folder: Option<PathBuf>,
     fitting: Option<CanvasFitting>,
     /// The folder for preferences and recovery copies.
     pub(super) storage: PathBuf,
@@ -131,6 +133,7 @@ impl Editor {
             script_pane: ScriptPane::default(),
             exporter: Exporter::default(),
             imports: Vec::new(),
+            import_folder: None,
             fitting: None,
             autosave: Autosave::start(&storage, waker.clone()),
             waker,

@@ -11,6 +11,8 @@ use crate::{
 
 const HINTS: &str = "Right-click to add a node  ·  Drag from a pin to wire  ·  Middle-drag to pan  ·  F fits  ·  \
                      F3 finds any command  ·  F1 helps";
+const VIEWPORT_HINTS: &str = "Drag to move  ·  Shift+click or drag a box to select several  ·  Right-click for more  ·  \
+                              Middle-drag to pan  ·  F fits";
 
 impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui, problems: &Problems) {
@@ -30,6 +32,11 @@ impl Editor {
                 Some(notice) => (notice.text.as_str(), theme::TEXT),
                 None if let Some(hint) = self.viewport.tool_hint() => (hint, theme::TEXT),
                 None if self.session.is_pointing_at_keys => (timeline::HINTS, theme::DIM_TEXT),
+                None if ui.ctx().pointer_hover_pos().and_then(|at| self.dock.tab_at(at))
+                    == Some(Tab::Viewport) =>
+                {
+                    (VIEWPORT_HINTS, theme::DIM_TEXT)
+                }
                 None => (HINTS, theme::DIM_TEXT),
             };
             ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());

@@ -172,7 +172,7 @@ fn an_idle_loop_and_a_meant_jump_are_each_mended_with_one_click() {
     let mut user = User::edits(nodes, "again");
     user.presses(Modifiers::COMMAND, Key::Num3);
     user.waits_to_read("this loop does nothing, as the clip is endless already");
-    user.clicks("Switch whole on");
+    user.clicks("Switch “whole” on");
     user.clicks("Remove the node");
     assert_eq!(user.length_of("main"), "0.8 s loop");
     user.waits_to_read("the position jumps by 40 px");

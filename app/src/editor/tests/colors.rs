@@ -98,6 +98,9 @@ fn a_particles_size_and_colour_follow_its_life_and_its_emitter_has_a_handle() {
     user.drags_and_escapes(user.place("Point 1 of size"), user.place_in("Curve of size", 0.0, 0.1));
     user.drags(user.place("Point 2 of size"), user.place_in("Curve of size", 0.9, 1.2));
     assert_eq!(user.input("puff_size", "keys"), json!([{ "at": 0, "value": 1 }, { "at": 1, "value": 0 }]));
+    let before = user.text();
+    user.clicks("Close loop");
+    assert_eq!(user.text(), before);
     (0..5).for_each(|_| user.taps(Key::ArrowRight));
     assert_eq!(user.sees(), [[-2.5, -2.5, 2.5, 2.5]]);
     user.sets("Edit lifetime", "2.5");

@@ -280,6 +280,27 @@ fn layers_that_were_saved_from_one_drawing_stay_in_place() {
 }
 
 #[test]
+fn several_parts_are_imported_by_a_pattern_or_by_their_folder_which_is_then_remembered() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["arm.PNG", "body.png", "head.png", "sketch.bmp"] {
+        blob(folder.path(), name, [20, 30], true);
+    }
+    std::fs::write(folder.path().join("notes.txt"), "no atlas").unwrap();
+    let arts = |user: &User| user.ids().iter().filter(|id| !id.contains('_') && *id != "scene").count();
+    let mut user = User::opens(Project::blank());
+    user.presses(Modifiers::COMMAND, Key::I);
+    user.enters(folder.path().join("*.png").to_str().unwrap());
+    assert_eq!(arts(&user), 3);
+    user.presses(Modifiers::COMMAND, Key::I);
+    user.enters("sketch.bmp");
+    assert_eq!(arts(&user), 4);
+
+    let mut user = User::opens(Project::blank());
+    user.drops(&[folder.path()]);
+    assert_eq!(arts(&user), 4);
+}
+
+#[test]
 fn a_sequence_is_imported_by_its_pattern() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["run_8.png", "run_9.png", "run_10.png"] {

@@ -77,7 +77,12 @@ fn a_sprite_hops_in_step_with_its_loop_and_only_in_the_clip_that_plays() {
     let mut user = User::with_nodes(nodes, json!({ "main": "idle_loop", "other": "idle_loop" }));
     let before = user.text();
     user.selects(&["idle"]);
-    user.taps(Key::F3);
+    user.clicks_at(
+        user.0.get_by_label("Canvas view").rect().lerp_inside(vec2(0.1, 0.1)),
+        PointerButton::Secondary,
+    );
+    user.0.get_by_label_contains("Add a motion").click();
+    user.0.run_steps(5);
     user.types("jump");
     user.0.get_by_label("Goes after idle_loop.");
     user.taps(Key::Enter);

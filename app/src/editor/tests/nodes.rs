@@ -303,6 +303,7 @@ fn a_duplicate_has_its_own_keys_shares_a_param_and_shows_in_front_of_the_origina
     );
     user.0.get_by_label("moved_2 › scale");
     user.0.get_by_label("Layer box (moved_2)");
+    assert_eq!(user.reads_whole().iter().filter(|(text, _)| text.ends_with("scale, shared")).count(), 1);
     user.drags_by("Scale bottom right", vec2(30.0, 30.0));
     assert!(user.input("keys", "keys") == keys && user.input("keys_2", "keys") != keys);
 
@@ -334,7 +335,6 @@ fn duplicates_land_clear_of_the_others_and_undo_puts_every_card_back() {
     user.drags_by("Node box", vec2(40.0, 200.0));
     undoes(&mut user);
 
-    user.drags_by("Node moved", vec2(0.0, 20.0));
     user.selects(&["box"]);
     let originals = user.ids();
     user.presses(Modifiers::COMMAND, Key::D);

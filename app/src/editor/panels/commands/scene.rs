@@ -1,11 +1,11 @@
 //! The commands that arrange what is drawn.
 
-use eframe::egui::Key;
+use eframe::egui::{Key, Ui};
 
 use super::{
     CTRL, CTRL_SHIFT,
     Command::{self, Scene},
-    Entry, PLAIN, SHIFT,
+    Entry, PLAIN, PendingCommand, SHIFT,
 };
 use crate::editor::project::{scene::Shift, session::Session};
 
@@ -47,7 +47,8 @@ const fn layers(command: LayerCommand) -> Command {
 }
 
 pub(crate) const MENU: &[Entry] = &[
-    tool(ViewportTool::Turn, "Turn parts", Key::R),
+    (Command::AddNode, "Add a motion or an effect…", None),
+    tool(ViewportTool::Turn, "-Turn parts", Key::R),
     tool(ViewportTool::Pivot, "Set pivots", Key::P),
     tool(ViewportTool::Pen, "Draw handwriting", Key::D),
     (Scene(SceneCommand::Snap), "Toggle snapping", Some((PLAIN, Key::G))),
@@ -64,11 +65,22 @@ pub(crate) const MENU: &[Entry] = &[
     (layers(LayerCommand::Delete), "Delete layer", None),
 ];
 
+/// The rows of a layer's context menu.
+pub(crate) fn layer_menu(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
+    let is_for_layers = |entry: &&Entry| matches!(entry.0, Command::AddNode | Scene(SceneCommand::Layers(_)));
+    for entry in MENU.iter().filter(is_for_layers) {
+        if entry.1.starts_with('-') {
+            ui.separator();
+        }
+        super::button(ui, entry, session, pending);
+    }
+}
+
 impl SceneCommand {
     pub(super) fn is_enabled(&self, session: &Session) -> bool {
         match self {
-            Self::Tool(_) | Self::Snap => true,
-            Self::Layers(LayerCommand::Parent) => session.selection().len() > 1,
+            // A search must find Parent, which then says what to select.
+            Self::Tool(_) | Self::Snap | Self::Layers(LayerCommand::Parent) => true,
             Self::Layers(_) => session.selected().is_some(),
         }
     }

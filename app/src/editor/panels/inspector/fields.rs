@@ -140,7 +140,11 @@ impl<'a> Field<'a> {
         let current = if self.is_mixed() { MIXED } else { literal.as_str().unwrap_or_default() };
         let mut chosen = None;
         let menu = egui::ComboBox::from_id_salt(self.label)
-            .selected_text(worded(current, choices))
+            .selected_text(if literal.is_null() && !self.is_mixed() {
+                egui::RichText::new("not set").weak()
+            } else {
+                worded(current, choices).into()
+            })
             .width(ui.spacing().combo_width.min(ui.available_width()))
             .height(400.0)
             .truncate()

@@ -67,7 +67,7 @@ impl Row<'_> {
             (_, true) => theme::TEXT,
             _ => theme::DIM_TEXT,
         };
-        let text = if self.is_mixed { format!("{} ≠", self.name) } else { self.name.to_owned() };
+        let text = self.name.replace('_', " ") + if self.is_mixed { " ≠" } else { "" };
         let label = ui.add(egui::Label::new(RichText::new(text).color(color)).wrap());
         let label =
             if self.is_mixed { label.on_hover_text("The selected nodes differ in this.") } else { label };

@@ -64,6 +64,6 @@ impl NodeView {
             }
         });
         self.follow(session, player);
-        self.fit_legibly();
+        self.fit(&[]);
     }
 }

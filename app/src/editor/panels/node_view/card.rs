@@ -1,5 +1,7 @@
 //! What the node view shows of each node, worked out from the document.
 
+use std::collections::HashMap;
+
 use eframe::egui::Color32;
 use flipwire_graph::{
     Compiled, Document, Length, Meaning, Node, NodeSpec, Port, Severity, Type, Value, Wire,
@@ -278,10 +280,18 @@ fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<
         return vec![row(free, &port.name, node.input(&port.name).or(port.default.as_ref()))];
     }
     let is_layers = port.meaning == Meaning::Layers;
+    let layer_name =
+        |item| Some(scene::layer_name(document, wiring::registry(compiled), Wire::from_json(item)?));
+    let names: Vec<Option<String>> = items.iter().filter(|_| is_layers).map(layer_name).collect();
+    let mut uses = HashMap::<_, usize>::new();
+    names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
     let taken = items.iter().enumerate().map(|(index, item)| {
         let socket = Socket { index: Some(index), ..free.clone() };
-        let layer = Wire::from_json(item).filter(|_| is_layers);
-        let caption = layer.map(|wire| scene::layer_name(document, wiring::registry(compiled), wire));
+        // Layers with the same art go by the nodes that bring them.
+        let caption = names.get(index).and_then(|name| match uses.get(name) {
+            Some(1) => name.clone(),
+            _ => Wire::from_json(item).map(|wire| wire.node.to_owned()),
+        });
         Row { caption, ..row(socket, &format!("{} {}", port.name, index + 1), Some(item)) }
     });
     let more = if is_layers { "+ a layer in front" } else { "+ one more" };

@@ -81,6 +81,18 @@ impl NodeView {
         self.reveal(session, player);
     }
 
+    /// As [`find_room`](Self::find_room), but the originals stay where they are even if the view laid them out.
+    pub(crate) fn find_room_for_copies(&mut self, ids: &[String], session: &mut Session, player: &Player) {
+        let notice = session.notice.take();
+        let before = session.document();
+        let unstored = self.cards.iter().filter(|card| before.position(&card.id).is_none());
+        session.change(|document| {
+            unstored.for_each(|card| document.set_position(&card.id, self.position(&card.id)))
+        });
+        session.notice = notice;
+        self.find_room(ids, session, player);
+    }
+
     /// Moves the cards on the right aside for those that have come out of a group, whose card was at `corner`.
     pub(crate) fn make_way(&self, ids: &[String], corner: [f64; 2], session: &mut Session) {
         let document = session.document();

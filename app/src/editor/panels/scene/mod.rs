@@ -17,8 +17,8 @@ use self::{
 };
 use super::{
     commands::{
-        self, Command, PendingCommand,
-        scene::{LayerCommand, MENU, SceneCommand},
+        Command, PendingCommand,
+        scene::{LayerCommand, layer_menu},
     },
     widgets,
 };
@@ -260,14 +260,7 @@ fn dragged_with(row: &Row<'_>, session: &Session) -> Vec<usize> {
 
 /// The commands for layers, and the way to each of the row's nodes.
 fn menu(ui: &mut Ui, row: &Row<'_>, session: &Session, pending: &mut PendingCommand) {
-    let entries =
-        MENU.iter().filter(|(command, ..)| matches!(command, Command::Scene(SceneCommand::Layers(_))));
-    for (line, entry) in entries.enumerate() {
-        if line > 0 && entry.1.starts_with('-') {
-            ui.separator();
-        }
-        commands::button(ui, entry, session, pending);
-    }
+    layer_menu(ui, session, pending);
     ui.separator();
     ui.menu_button("Inspect", |ui| {
         let tree = row.tree;

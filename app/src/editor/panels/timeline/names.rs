@@ -77,9 +77,12 @@ impl View<'_> {
                 theme::DIM_TEXT.gamma_multiply(0.55),
             );
         }
-        let text = format!("›  {}", track.property());
-        let property =
-            name(ui, column(part_end + 2.0, value_start), &text, &track.title(), text_color(track.is_broken));
+        let (mark, color) = match track.is_shared && !track.is_broken {
+            true => (", shared", theme::SHARED),
+            false => ("", text_color(track.is_broken)),
+        };
+        let text = format!("›  {}{mark}", track.property());
+        let property = name(ui, column(part_end + 2.0, value_start), &text, &track.title(), color);
         if property.clicked() || property.secondary_clicked() {
             self.pick(ui, track.key_ids().collect());
         }

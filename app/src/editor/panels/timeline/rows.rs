@@ -16,7 +16,7 @@ use crate::editor::{
 const INDENT: f32 = 9.0;
 const MAX_INDENTS: usize = 14;
 const NO_KEYS: &str =
-    "Nothing is keyed yet. Select a picture and press Set key, or turn on Auto-key and move it.";
+    "Nothing is keyed yet. Turn on Auto-key and move a picture, or press A for a ready-made motion.";
 
 #[derive(Default)]
 pub(super) struct Rows {
@@ -116,7 +116,7 @@ impl Rows {
             let fold = bar.reader.and_then(|reader| folded_into[reader].or_else(|| own_fold(reader)));
             folded_into.push(fold);
             if let Some(Row { kind: Kind::Bars { can_fold, .. }, .. }) =
-                bar.reader.and_then(|reader| rows.get_mut(&bars[reader].row))
+                bar.reader.filter(|_| !bar.has_keys).and_then(|reader| rows.get_mut(&bars[reader].row))
             {
                 *can_fold = true;
             }

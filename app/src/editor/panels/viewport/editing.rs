@@ -14,7 +14,7 @@ use super::{
 use crate::editor::{
     panels::commands::{
         self, Command, PendingCommand,
-        scene::{SceneCommand, ViewportTool},
+        scene::{SceneCommand, ViewportTool, layer_menu},
     },
     preview::{player::Player, sampled_frame::PreviewOptions},
     project::{
@@ -160,6 +160,7 @@ impl Viewport {
                 .map(|at| projection.to_scene(at)),
             is_snapping: self.tools.snaps && !ui.input(|input| input.modifiers.command),
         });
+        background.context_menu(|ui| layer_menu(ui, session, pending));
     }
 
     pub(super) fn tool_buttons(&mut self, ui: &mut Ui, snaps: &mut bool) {

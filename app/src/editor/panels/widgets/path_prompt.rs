@@ -8,14 +8,25 @@ use flipwire_graph::Severity;
 use super::{file_chooser::FileChooser, modal::Answer};
 use crate::editor::panels::theme;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Project,
+    File,
+    /// One or more.
+    Files,
+    /// A file to write.
+    Destination,
+}
+
 pub(crate) struct PathPrompt {
     text: String,
     /// The folder that the text started as, if it did.
     folder: String,
     /// The button that accepts the path.
     verb: &'static str,
-    writes: bool,
-    wants_project: bool,
+    wanted: Wanted,
+    /// What the chooser gave, if that was more than one file.
+    several: Option<Vec<PathBuf>>,
     chooser: Option<FileChooser>,
     wants_focus: bool,
     lacks_chooser: bool,
@@ -23,9 +34,9 @@ pub(crate) struct PathPrompt {
 }
 
 impl PathPrompt {
-    pub(crate) fn for_reading(folder: &Path, wants_project: bool) -> Self {
+    pub(crate) fn for_reading(folder: &Path, wanted: Wanted) -> Self {
         let prompt = Self::for_writing("Open", &folder.join(""));
-        Self { folder: prompt.text.clone(), writes: false, wants_project, ..prompt }
+        Self { folder: prompt.text.clone(), wanted, ..prompt }
     }
 
     pub(crate) fn for_writing(verb: &'static str, suggested: &Path) -> Self {
@@ -33,8 +44,8 @@ impl PathPrompt {
             text: suggested.display().to_string(),
             folder: String::new(),
             verb,
-            writes: true,
-            wants_project: false,
+            wanted: Wanted::Destination,
+            several: None,
             chooser: None,
             wants_focus: true,
             lacks_chooser: false,
@@ -49,12 +60,17 @@ impl PathPrompt {
     }
 
     pub(crate) fn browse(&mut self, context: &egui::Context) {
-        let start = match (self.writes, self.wants_project) {
-            (true, _) => FileChooser::destination,
-            (_, true) => FileChooser::project,
-            _ => |context: &egui::Context, folder: &Path| FileChooser::art(context, folder, false),
-        };
-        self.chooser = Some(start(context, Path::new(&self.text)));
+        let path = Path::new(&self.text);
+        self.chooser = Some(match self.wanted {
+            Wanted::Destination => FileChooser::destination(context, path),
+            Wanted::Project => FileChooser::project(context, path),
+            Wanted::File | Wanted::Files => FileChooser::art(context, path, self.wanted == Wanted::Files),
+        });
+    }
+
+    /// The chooser's files, if it has given more than one.
+    pub(crate) fn take_several(&mut self) -> Option<Vec<PathBuf>> {
+        self.several.take()
     }
 
     /// `options` goes between the path and the buttons, and may change the path.
@@ -72,7 +88,7 @@ impl PathPrompt {
         }
         options(ui, &mut self.text);
         let path = complete(self.typed_path());
-        let replaces = self.writes && path.is_file();
+        let replaces = self.wanted == Wanted::Destination && path.is_file();
         if let Some(error) = &self.error {
             ui.colored_label(theme::severity_color(Severity::Error), error);
         } else if replaces {
@@ -94,11 +110,15 @@ impl PathPrompt {
         let Some(files) = self.chooser.as_ref().and_then(FileChooser::poll) else { return false };
         self.chooser = None;
         self.lacks_chooser = files.is_none();
-        let Some(file) = files.unwrap_or_default().pop() else { return false };
+        let files = files.unwrap_or_default();
+        let [file] = files.as_slice() else {
+            self.several = Some(files).filter(|files| !files.is_empty());
+            return false;
+        };
         self.text = file.display().to_string();
         // The chooser has asked about replacing this very name, but not a completed one.
         let completed = complete(file.clone());
-        completed == file || !completed.exists()
+        completed == *file || !completed.exists()
     }
 
     /// Returns whether Enter was pressed in it.
@@ -119,7 +139,10 @@ impl PathPrompt {
         }
         self.error.take_if(|_| response.changed());
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if ui.add_enabled(self.chooser.is_none(), egui::Button::new("Browse…")).clicked() {
+        if ui
+            .add_enabled(self.chooser.is_none() && !self.lacks_chooser, egui::Button::new("Browse…"))
+            .clicked()
+        {
             self.browse(ui.ctx());
         }
         is_entered

@@ -119,8 +119,13 @@ impl Search {
                 ui.label(RichText::new(item.heading).size(11.5).color(theme::DIM_TEXT));
             }
             let aside = if is_grouped || !item.shortcut.is_empty() { &item.shortcut } else { item.heading };
-            let entry = egui::Button::selectable(place == self.highlighted, &item.terms.title)
-                .right_text(RichText::new(aside).color(theme::DIM_TEXT));
+            let entry = egui::Button::selectable(place == self.highlighted, &item.terms.title).right_text(
+                RichText::new(aside).color(if place == self.highlighted {
+                    egui::Color32::WHITE
+                } else {
+                    theme::DIM_TEXT
+                }),
+            );
             let entry = ui.add_sized([ui.available_width(), 19.0], entry);
             widgets::name(&entry, &item.terms.title);
             if entry.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {

@@ -87,11 +87,15 @@ impl Offer<'_> {
             return fit::to_canvas(document, id, self.spec, compiled);
         }
         let moved = document.node(id).and_then(|node| node.wires().next()).map(|(_, wire)| wire.to_string());
-        let area = match moved.as_deref().and_then(|source| fit::frame_of(compiled, source)) {
-            Some(frame) => frame,
-            None => fit::room_for_effect(compiled, setting.selected_layer(document).as_deref()),
+        let layer = setting.selected_layer(document);
+        let (area, reach) = match moved.as_deref().and_then(|source| fit::frame_of(compiled, source)) {
+            Some(frame) => (frame, 1.0),
+            None => (
+                fit::room_for_effect(compiled, layer.as_deref()),
+                if layer.is_some() { fit::REACH_OVER_ART } else { 1.0 },
+            ),
         };
-        fit::to_area(document, id, self.spec, area)?;
+        fit::to_area(document, id, self.spec, area, reach)?;
         let output = Socket::output(setting.output.unwrap_or_default());
         let is_cut = nodes::scene_socket(document, compiled.registry(), &output.port, true) != output;
         let clip = output.source(compiled.document()).map(|wire| wire.to_string());
@@ -147,7 +151,7 @@ impl Offer<'_> {
         if pictures.is_empty() && self.ready_made.is_some() {
             pictures.extend(setting.scene(document).filter(|_| setting.has_scene(document)));
         }
-        if self.ready_made.is_some() || self.spec.port_meaning(Meaning::Period).is_some() {
+        if self.spec.category != Category::Time {
             pictures =
                 pictures.into_iter().map(|picture| past_its_loop(document, picture, setting)).collect();
         }

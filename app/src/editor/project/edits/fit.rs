@@ -10,6 +10,8 @@ use super::{EditResult, duration, exact, pair, seconds_of, stepped, tidy, vec2_o
 /// The share of the canvas that the book takes at most. A turning page rises into the rest.
 const ROOM: Size = Size::new(0.42, 0.62);
 const PLAIN_PAGE: Size = Size::new(250.0, 400.0);
+/// An effect must reach out from the art that it lies over.
+pub(crate) const REACH_OVER_ART: f64 = 1.6;
 /// Default sizes suit a canvas whose longer side is at least this.
 const ROOMY_SIDE: f64 = 200.0;
 
@@ -52,11 +54,14 @@ pub(crate) fn frame_of(compiled: &Compiled, source: &str) -> Option<Rect> {
 pub(crate) fn room_for_effect(compiled: &Compiled, layer: Option<&str>) -> Rect {
     /// The share of the canvas that an effect may fill, which leaves room for what it throws out.
     const MOST: f64 = 0.7;
+    /// A sprite fills its canvas, and an effect that kept within that would be lost on it.
+    const SPRITE_SIDE: f64 = 32.0;
     let canvas = canvas_area(compiled);
     let plain = Rect::from_center_size((0.0, 0.0), Size::new(ReadyMade::SIDE, ReadyMade::SIDE));
-    let area = layer.and_then(|layer| frame_of(compiled, layer)).or(canvas).unwrap_or(plain);
-    let side =
-        area.size().max_side().min(canvas.map_or(f64::INFINITY, |canvas| MOST * canvas.size().min_side()));
+    let most = canvas.map_or(f64::INFINITY, |canvas| MOST * canvas.size().min_side());
+    let art = layer.and_then(|layer| frame_of(compiled, layer));
+    let area = art.or(canvas).unwrap_or(plain);
+    let side = area.size().max_side().min(if art.is_some() { most.max(SPRITE_SIDE) } else { most });
     Rect::from_center_size(area.center(), Size::new(side, side))
 }
 
@@ -70,8 +75,15 @@ fn canvas_area(compiled: &Compiled) -> Option<Rect> {
     Some(Rect::from_origin_size((-canvas.origin.x * width, -canvas.origin.y * height), (width, height)))
 }
 
-/// Carries a ready-made group's points and distances over from the square that their defaults suit to `area`.
-pub(crate) fn to_area(document: &mut Document, id: &str, spec: &NodeSpec, area: Rect) -> EditResult {
+/// Carries a ready-made group's points and distances over from the square that their defaults suit to `area`. Its
+/// distances then grow by the factor `reach`.
+pub(crate) fn to_area(
+    document: &mut Document,
+    id: &str,
+    spec: &NodeSpec,
+    area: Rect,
+    reach: f64,
+) -> EditResult {
     let scale = area.size().to_vec2() / ReadyMade::SIDE;
     for port in &spec.ports {
         let is_unset = document.node(id).is_some_and(|node| node.input(&port.name).is_none());
@@ -80,7 +92,9 @@ pub(crate) fn to_area(document: &mut Document, id: &str, spec: &NodeSpec, area: 
             Meaning::Position => {
                 pair(area.center().to_vec2() + Vec2::new(default.x * scale.x, default.y * scale.y), 0.5)
             }
-            Meaning::Radius => tidy((default.y * scale.y).round().max(1.0)),
+            _ if port.meaning == Meaning::Radius || port.name == "height" => {
+                tidy((default.y * scale.y * reach).round().max(1.0))
+            }
             _ => continue,
         };
         document.set_input(id, &port.name, Some(fitted))?;

@@ -12,7 +12,7 @@ pub(crate) fn label(problem: &Diagnostic) -> Option<String> {
     problem.node.as_ref()?;
     Some(match problem.fix? {
         Fix::InsertTrim => "Insert a trim".to_owned(),
-        Fix::SwitchOn => format!("Switch {} on", problem.port.as_ref()?),
+        Fix::SwitchOn => format!("Switch “{}” on", problem.port.as_ref()?),
         Fix::Remove => "Remove the node".to_owned(),
         Fix::MarkAsMeant => "The jump is meant".to_owned(),
         _ => return None,

@@ -4,6 +4,7 @@ mod art;
 mod cut_out;
 mod figure;
 mod font;
+mod listing;
 mod sheet;
 mod sorting;
 mod style;
@@ -15,6 +16,7 @@ use std::{
 
 use flipwire_graph::Diagnostic;
 
+pub(crate) use self::listing::pictures_named_by;
 use self::{art::Art, cut_out::CutOut, font::Font};
 use super::{
     background::{Panic, Waker, catch_panic},

@@ -4,7 +4,7 @@ mod mapping;
 mod results;
 mod track;
 
-use flipwire_graph::{Compiled, Document, Meaning, Node, Type, Wire};
+use flipwire_graph::{Compiled, Document, Meaning, Node, Type, Widget, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::track::Target;
@@ -23,6 +23,9 @@ pub(crate) struct Sheet {
     /// The front layer's first, and those of one node together.
     pub(crate) tracks: Vec<Track>,
 }
+
+/// A cycle of values must not be followed for ever.
+const MAX_FOLLOWED: usize = 64;
 
 /// A wire that is still to be followed.
 struct Visit<'a> {
@@ -51,7 +54,9 @@ impl Sheet {
         for (index, root) in roots.iter().enumerate() {
             walk(&document, results, root, &mut unseen, |node, visit| {
                 if registry.holds_keys(node) {
-                    sheet.tracks.push(visit.into_track(&document, results, node, index == 0));
+                    let mut track = visit.into_track(&document, results, node, index == 0);
+                    track.is_shared = is_shared(session, &document, results, node);
+                    sheet.tracks.push(track);
                 }
             });
         }
@@ -102,6 +107,15 @@ impl Sheet {
         let in_clip = self.tracks.iter().filter(|track| track.is_in_clip);
         in_clip.flat_map(|track| &track.keys).map(|key| key.seconds).reduce(f64::max)
     }
+}
+
+/// Whether keys, or the values that they pass through, are read by more than one node.
+fn is_shared(session: &Session, document: &Document, results: Results<'_>, track: Node<'_>) -> bool {
+    let reader = |node: &Node<'_>| document.node(session.readers(node.id()).first()?);
+    let values = std::iter::successors(Some(track), reader).take_while(|node| !results.is_picture(*node));
+    values.take(MAX_FOLLOWED).any(|node| {
+        session.readers(node.id()).iter().any(|reader| Some(reader) != session.readers(node.id()).first())
+    })
 }
 
 /// The picture nodes that lead to `root`, front first, with their clocks.
@@ -165,6 +179,10 @@ impl Visit<'_> {
             inputs.reverse();
         }
         let ports = registry.spec_of(node).map_or(&[][..], |spec| &spec.ports);
+        // The keys of a particle's life lie on no timeline.
+        inputs.retain(|input| {
+            !ports.iter().any(|port| port.name == input.port && port.widget == Widget::OverLife)
+        });
         inputs.sort_by_cached_key(|input| {
             let place = ports.iter().position(|port| port.name == input.port);
             (place.is_some_and(|place| ports[place].types.contains(&Type::Picture)), place)

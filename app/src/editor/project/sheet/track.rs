@@ -25,6 +25,8 @@ pub(crate) struct Track {
     /// Whether a length that was set cuts off its later keys.
     pub(crate) is_cut: bool,
     pub(crate) is_broken: bool,
+    /// Whether it moves more than its target.
+    pub(crate) is_shared: bool,
     motion: OnceLock<Option<Motion>>,
 }
 
@@ -66,6 +68,7 @@ impl Track {
             is_in_clip: false,
             is_cut: false,
             is_broken: false,
+            is_shared: false,
             motion: OnceLock::new(),
         }
     }

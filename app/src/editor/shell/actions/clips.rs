@@ -70,6 +70,10 @@ impl Editor {
         self.player.choose(&name, &mut self.session);
         self.dock.reveal(Tab::Clips);
         self.clips.rename(&name);
+        if model.is_some() {
+            self.session
+                .announce("The new clip shares the art, and has poses, pivots and layers of its own.");
+        }
     }
 
     fn step_through_clips(&mut self, current: Option<&str>, by: isize) {

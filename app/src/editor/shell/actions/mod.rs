@@ -31,6 +31,7 @@ impl Editor {
         let pointer = context.pointer_hover_pos();
         let under_pointer = pointer.and_then(|at| self.dock.tab_at(at));
         match command {
+            Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
             _ if acts_on_keys(&command, &self.session) => self.edit_keys(command, context),
             _ if let Some(command) = self.for_layers(&command, under_pointer) => {
                 self.perform_scene_command(command)
@@ -57,7 +58,6 @@ impl Editor {
                 self.pending.request(Reveal);
             }
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
             Clip(command) => self.perform_clip_command(command),
             Keys(command) => self.perform_key_command(command),
             Scene(command) => self.perform_scene_command(command),

@@ -86,7 +86,7 @@ impl Editor {
         });
         let Some(copies) = copies else { return };
         session.select(ids.iter().filter_map(|id| copies.get(id).cloned()));
-        node_view.find_room(&copies.into_values().collect::<Vec<_>>(), session, player);
+        node_view.find_room_for_copies(&copies.into_values().collect::<Vec<_>>(), session, player);
     }
 
     fn paste_nodes(&mut self, text: &str, pointer: Option<egui::Pos2>) {

@@ -62,7 +62,13 @@ impl Curves {
         list::show(&mut child(ui, names), view, &mut self.plotted);
         let wanted = wanted(view);
         if wanted != self.followed && view.drag.is_none() {
-            self.plotted = wanted;
+            // An undo may only drop the selection, and must not take the curve that it changed out of sight.
+            let kept = wanted.is_subset(&self.followed)
+                && wanted.is_subset(&self.plotted)
+                && view.session.keys.ids.is_empty();
+            if !kept {
+                self.plotted = wanted;
+            }
         }
         let sheet = view.sheet.clone();
         let tracks: Vec<_> =
