@@ -67,8 +67,10 @@ pub use serde_json;
 
 pub use self::{
     anim::{
-        Anim, Animatable, Bend, Cancel, Clock, Curve, CurveError, Cycle, Focus, Instant, Length, Marker,
-        MarkerError, Mix, SampleError, Sampler, Time, TimeError, Timing,
+        Anim, Animatable, Bend, Cancel, Clock, Comparison, Condition, ConditionError, Control, ControlError,
+        ControlKind, ControlValue, Curve, CurveError, Cycle, Focus, HeardMarker, Instance, Instant, Length,
+        Marker, MarkerError, Mix, Moment, Playback, SampleError, Sampler, StateChange, Take, Term, Time,
+        TimeError, Timing,
     },
     assets::{Files, Folder, decode_text},
     compile::{Compiled, Compiler, InputClocks, LoopCheck, Output, Seam, Survey},

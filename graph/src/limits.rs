@@ -43,6 +43,24 @@ pub const DEPTH: Limit = Limit::new(4_096, "nodes in a chain");
 pub const GROUP_DEPTH: Limit = Limit::new(32, "groups inside one another");
 /// The keywords of one type of node.
 pub const KEYWORDS: Limit = Limit::new(32, "keywords");
+/// The controls of a project.
+pub const CONTROLS: Limit = Limit::new(1_024, "controls");
+/// The states of one machine.
+pub const STATES: Limit = Limit::new(256, "states in a machine");
+/// The transitions of one machine.
+pub const TRANSITIONS: Limit = Limit::new(4_096, "transitions in a machine");
+/// The terms of one condition.
+pub const TERMS: Limit = Limit::new(64, "terms in a condition");
+/// How often the ends of its clips may make a machine look at its transitions.
+pub const STATE_CHANGES: Limit = Limit::new(1_000, "changes of state in a second");
+/// The length of a take.
+pub const TAKE_SECONDS: Limit = Limit::new(3_600, "seconds in a take");
+/// The values that a take sets and the triggers that it fires.
+pub const TAKE_EVENTS: Limit = Limit::new(500_000, "events in a take");
+/// The steps, events and changes of state from the start of a live clip to an instant that is sought.
+pub const LIVE_STEPS: Limit = Limit::new(2_000_000, "steps of a live clip");
+/// The links of a `chain`.
+pub const LINKS: Limit = Limit::new(64, "links in a chain");
 /// The width or height of a source image.
 pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side of an image");
 /// The area of a source image.

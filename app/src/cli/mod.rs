@@ -56,7 +56,9 @@ fn dispatch(command: Command) -> Result<(), CliError> {
     match command {
         Command::Export(args) => export::export(&args),
         Command::Render { input, at, output } => render::render(&input, at, &output),
-        Command::Sample { input, node, at } => print(sample::sample(&Loaded::open(&input)?, &node, &at)?),
+        Command::Sample { input, node, at } => {
+            print(sample::sample(&Loaded::open(&input)?, &node, &at, input.drawing.take.as_deref())?)
+        }
         Command::Check { input, strict } => check::check(&Loaded::open(&input)?, strict),
         Command::Bench { input, frames, editor: false } => bench::frames(&input, frames),
         Command::Bench { input, frames, editor: true } => bench::editor(&input, frames),

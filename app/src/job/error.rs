@@ -16,6 +16,8 @@ pub(crate) enum JobError {
     NoRenderer(RenderError),
     #[error("say which file to write")]
     NoFile,
+    #[error("a mesh cannot be made from a take; export frames or a sheet, or leave the take out")]
+    TakeInMesh,
     #[error("there is no `{}` node to export", .types.join("` or `"))]
     NoNode { types: Vec<String> },
     #[error("say which `{}` node to export with `--clip`: one of `{}`", .types.join("` or `"), .ids.join("`, `"))]

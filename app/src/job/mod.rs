@@ -107,6 +107,20 @@ impl Job<'_> {
             None if settings.has_named_clips() => compiled.outputs(),
             clip => compiled.output(clip).map(|output| vec![output]),
         }?;
+        let is_mesh = matches!(settings.content(), Ok(Content::Frames(format)) if format.is_mesh());
+        match drawing.take.as_deref() {
+            Some(_) if is_mesh => return Err(JobError::TakeInMesh),
+            Some(name) => {
+                let take = compiled.take(name)?;
+                for output in &mut outputs {
+                    output.clip = output.clip.under(&take).map_err(Diagnostic::error)?;
+                }
+            }
+            None if settings.is_sheet() => {
+                outputs = outputs.into_iter().flat_map(|output| compiled.each_state(output)).collect()
+            }
+            None => {}
+        }
         let mut export = Export::new(outputs.remove(0));
         export.others = outputs;
         export.fps = drawing.fps.map(|fps| fps.0);
@@ -166,6 +180,12 @@ impl Job<'_> {
             warnings.extend(self.compiled.warnings_for(&output.node).iter().map(ToString::to_string));
             if self.settings.drawing.duration.is_none() && output.clip.length().finite().is_none() {
                 warnings.extend(self.compiled.period_advice(&output.node));
+            }
+            if output.clip.is_live() && self.settings.has_named_clips() {
+                warnings.push(format!(
+                    "`{}` is live, but in this file its controls keep their starting values",
+                    output.name
+                ));
             }
             if self.settings.has_named_clips() {
                 let mut alone = export.clone();

@@ -19,10 +19,13 @@ use crate::project::paths;
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Drawing {
-    /// Replace the value of a `param` node; may be repeated
+    /// Replace the value of a `param` node, or the starting value of a control; may be repeated
     #[arg(long, value_name = "PARAM=VALUE", value_parser = values::assignment)]
     #[serde(with = "values::assignments")]
     pub(crate) set: Vec<(String, Json)>,
+    /// Drive the controls with one of the project's takes, and last as long as that
+    #[arg(long, value_name = "NAME")]
+    pub(crate) take: Option<String>,
     /// The output to draw [default: `main` or the only one; in a sheet or a mesh, all]
     #[arg(long, value_name = "NAME", help_heading = "Drawing")]
     pub(crate) clip: Option<String>,

@@ -5,7 +5,9 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering},
 };
 
-use super::{Anim, Animatable, Cancel, CopyId, Instant, SampleError, Sampler, lineage::Plug};
+use super::{
+    Anim, Animatable, Cancel, CopyId, Instant, Moment, SampleError, Sampler, Sources, lineage::Plug,
+};
 
 /// What a clip's value can change with. It errs towards yes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,30 +44,82 @@ pub(crate) struct Context {
     pub(super) copy: CopyId,
     /// Tells one node's build, and the closures made in it, from any other's.
     build: u64,
-    /// Raised when a clip asks which copy it is.
-    copy_was_read: Option<Arc<AtomicBool>>,
+    /// What live clips read.
+    pub(super) moment: Option<Moment>,
+    watch: Option<Arc<Watch>>,
+    /// Whether a live clip may be read outside any moment without the watch being told.
+    tolerates_live: bool,
     /// Where wires are read by code whose timing cannot be known until it runs.
     trace: Option<Arc<Mutex<Trace>>>,
+}
+
+/// What is noticed while a node builds.
+#[derive(Default)]
+struct Watch {
+    /// Raised when a clip asks which copy it is.
+    copy_was_read: AtomicBool,
+    /// `None` once the build is over, or a closure that keeps its context would keep itself alive.
+    live: Mutex<Option<LiveFindings>>,
+}
+
+/// What a build has had to do with live clips.
+#[derive(Default)]
+pub(crate) struct LiveFindings {
+    /// Of those that it was given or has made.
+    pub(crate) known: Vec<Sources>,
+    /// Of the first that it read, and so took for fixed.
+    pub(crate) read: Option<Sources>,
+    /// The names of the controls that it has looked up.
+    pub(crate) consulted: Vec<String>,
 }
 
 impl Context {
     /// For building one node of a document. It is [watched](Self::watched).
     pub(crate) fn for_build() -> Self {
         static BUILDS: AtomicU64 = AtomicU64::new(1);
-        Self { build: BUILDS.fetch_add(1, Ordering::Relaxed), ..Self::default() }.watched()
+        let watch = Watch { live: Mutex::new(Some(LiveFindings::default())), ..Watch::default() };
+        Self { build: BUILDS.fetch_add(1, Ordering::Relaxed), watch: Some(watch.into()), ..Self::default() }
+    }
+
+    /// `None` outside a node's build.
+    pub(crate) fn with_live_findings<R>(&self, work: impl FnOnce(&mut LiveFindings) -> R) -> Option<R> {
+        self.watch.as_ref()?.live.lock().unwrap_or_else(PoisonError::into_inner).as_mut().map(work)
+    }
+
+    pub(crate) fn finish_build(&self) -> LiveFindings {
+        let findings = |watch: &Arc<Watch>| watch.live.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.watch.as_ref().and_then(findings).unwrap_or_default()
+    }
+
+    /// Of the live clips that the build was given or has made.
+    pub(crate) fn known_sources(&self) -> Sources {
+        self.with_live_findings(|findings| Sources::all(findings.known.clone())).unwrap_or_default()
+    }
+
+    /// For a read that only sizes or checks something, and that the result does not hang on.
+    pub(crate) fn tolerating_live(&self) -> Self {
+        Self { tolerates_live: true, ..self.clone() }
+    }
+
+    pub(super) fn note_live_read(&self, sources: &Sources) {
+        if !self.tolerates_live {
+            self.with_live_findings(|findings| {
+                findings.read = findings.read.take().or(Some(sources.clone()))
+            });
+        }
     }
 
     /// For running a closure that was made in `build`. Another node's closure reads other wires, and is not traced.
     pub(crate) fn for_closure(&self, build: &Self) -> Self {
         let trace = self.trace.as_ref().filter(|_| self.build == build.build).cloned();
-        Self { copy: self.copy, build: build.build, copy_was_read: self.copy_was_read.clone(), trace }
+        Self { build: build.build, trace, ..self.clone() }
     }
 
     /// Which copy this is.
     #[inline]
     pub(crate) fn copy(&self) -> CopyId {
-        if let Some(was_read) = &self.copy_was_read {
-            was_read.store(true, Ordering::Relaxed);
+        if let Some(watch) = &self.watch {
+            watch.copy_was_read.store(true, Ordering::Relaxed);
         }
         self.copy
     }
@@ -78,11 +132,11 @@ impl Context {
     /// The same copy, for reads that no watcher or trace further out is told of. It has a
     /// [`copy_was_read`](Self::copy_was_read) of its own.
     pub(crate) fn watched(&self) -> Self {
-        Self { copy: self.copy, build: self.build, copy_was_read: Some(Arc::default()), trace: None }
+        Self { watch: Some(Arc::default()), trace: None, ..self.clone() }
     }
 
     pub(crate) fn copy_was_read(&self) -> bool {
-        self.copy_was_read.as_ref().is_some_and(|was_read| was_read.load(Ordering::Relaxed))
+        self.watch.as_ref().is_some_and(|watch| watch.copy_was_read.load(Ordering::Relaxed))
     }
 
     pub(crate) fn sampler(&self, cancel: &Cancel) -> Sampler {

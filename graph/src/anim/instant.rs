@@ -3,7 +3,7 @@
 use super::Time;
 
 /// An instant this close to a boundary is on it, so that rounding never picks the wrong frame.
-const TOLERANCE_SECONDS: f64 = 1e-9;
+pub(super) const TOLERANCE_SECONDS: f64 = 1e-9;
 
 /// A moment in a clip.
 ///

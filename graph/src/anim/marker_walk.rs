@@ -105,6 +105,12 @@ impl Walk {
         let mut found = Vec::new();
         match rule {
             MarkerRule::One(marker) => found.push(marker.clone()),
+            MarkerRule::Heard { playback, length } => {
+                found = playback.markers(start, length.finite().map_or(end, |last| end.min(last)))?;
+                for marker in &mut found {
+                    marker.is_closing = Some(marker.at) == length.finite() && !marker.at.is_zero();
+                }
+            }
             MarkerRule::Particles(particles) => found = particles.follow(self)?,
             MarkerRule::Copies(copies) => found = copies.follow(self, start, end)?,
             MarkerRule::All(parts) => {

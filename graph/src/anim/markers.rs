@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Anim, Animatable, Cycle, Length, Parts, SampleError, Time, TimeError,
+    Anim, Animatable, Cycle, Length, Parts, SampleError, Take, Time, TimeError,
     marker_walk::Walk,
     marks::{MarkerRule, Marks},
 };
@@ -73,36 +73,21 @@ impl<T: Animatable> Anim<T> {
     /// Where the markers inside particles would pass a limit, only some of the particles pass theirs on, and
     /// [`marker_warning`](Self::marker_warning) says so.
     pub fn markers(&self, start: Time, end: Time) -> Result<Vec<Marker>, MarkerError> {
-        self.list_markers(start, end).map(|(markers, _)| markers)
+        if self.marks().live.exist() {
+            let end = self.length().finite().map_or(end, |last| end.min(last));
+            return self.playback(&Take::default())?.markers(start, end);
+        }
+        self.marks().fixed(start, end).map(|(markers, _)| markers)
     }
 
     /// Says so if [`markers`](Self::markers) leaves out those of some particles.
     pub fn marker_warning(&self, start: Time, end: Time) -> Option<Diagnostic> {
         self.marks().in_particles.exist().then_some(())?;
-        let (_, cause) = self.list_markers(start, end).ok()?;
+        let (_, cause) = self.marks().fixed(start, end).ok()?;
         Some(Diagnostic::warning(format!(
             "some particles do not pass their markers on, as with all of them {}; use fewer particles or markers",
             cause?
         )))
-    }
-
-    /// Also returns why the markers of some particles are left out, if they are.
-    fn list_markers(
-        &self,
-        start: Time,
-        end: Time,
-    ) -> Result<(Vec<Marker>, Option<MarkerError>), MarkerError> {
-        let marks = self.marks();
-        let own = Walk::new(1).list_own(&marks.own, start, end)?.to_vec();
-        let mut cause = None;
-        for stride in PARTICLE_STRIDES.into_iter().filter(|_| marks.in_particles.exist()) {
-            let of_particles = Walk::new(stride).list(&marks.in_particles, start, end);
-            match of_particles.and_then(|more| Ok(Walk::tidied([&own[..], &more[..]].concat())?)) {
-                Ok(all) => return Ok((all, cause)),
-                Err(error) => cause = cause.or(Some(error)),
-            }
-        }
-        Ok((own, cause))
     }
 
     /// The markers of the whole clip: of an endless one, those of its intro and first period, or of its
@@ -125,6 +110,11 @@ impl<T: Animatable> Anim<T> {
         }
     }
 
+    /// The same clip with the markers of one that it follows.
+    pub(crate) fn with_markers_of<U: Animatable>(&self, other: &Anim<U>) -> Self {
+        self.with_marks(other.marks().clone())
+    }
+
     pub(super) fn marks(&self) -> &Marks {
         &self.node.outline.marks
     }
@@ -141,5 +131,25 @@ impl<T: Animatable> Anim<T> {
         let mut parts = Parts::default();
         let part = parts.add(self);
         Self::new(outline, parts, move |at, sampler| part.evaluate(at, sampler))
+    }
+}
+
+impl Marks {
+    /// Those on the clip's own clock. Also returns why the markers of some particles are left out, if they are.
+    pub(super) fn fixed(
+        &self,
+        start: Time,
+        end: Time,
+    ) -> Result<(Vec<Marker>, Option<MarkerError>), MarkerError> {
+        let own = Walk::new(1).list_own(&self.own, start, end)?.to_vec();
+        let mut cause = None;
+        for stride in PARTICLE_STRIDES.into_iter().filter(|_| self.in_particles.exist()) {
+            let of_particles = Walk::new(stride).list(&self.in_particles, start, end);
+            match of_particles.and_then(|more| Ok(Walk::tidied([&own[..], &more[..]].concat())?)) {
+                Ok(all) => return Ok((all, cause)),
+                Err(error) => cause = cause.or(Some(error)),
+            }
+        }
+        Ok((own, cause))
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Anim, Length, Marker, Time,
+    Anim, Length, Marker, Playback, Time,
+    live::Voices,
     particle_markers::{EmitterCopies, ParticleMarkers},
 };
 use crate::stack;
@@ -14,6 +15,7 @@ pub(super) struct Marks {
     pub(super) own: MarkerRules,
     /// Kept apart, as they differ from copy to copy, and are thinned out rather than pass a limit.
     pub(super) in_particles: MarkerRules,
+    pub(super) live: Voices,
 }
 
 /// How to list some markers, if there are any.
@@ -42,18 +44,29 @@ pub(super) enum MarkerRule {
         dial: Anim<f64>,
         is_first_only: bool,
     },
+    /// Those that a live clip passes under a take.
+    Heard {
+        playback: Playback,
+        length: Length,
+    },
     Particles(ParticleMarkers),
     Copies(EmitterCopies),
 }
 
 impl Marks {
     pub(super) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
-        let (own, in_particles) =
-            parts.into_iter().filter(Self::exist).map(|part| (part.own, part.in_particles)).unzip();
-        Self { own: MarkerRules::all(own), in_particles: MarkerRules::all(in_particles) }
+        let parts: Vec<Self> = parts.into_iter().filter(Self::exist).collect();
+        let live = Voices::all(parts.iter().map(|part| &part.live));
+        let (own, in_particles) = parts.into_iter().map(|part| (part.own, part.in_particles)).unzip();
+        Self { own: MarkerRules::all(own), in_particles: MarkerRules::all(in_particles), live }
     }
 
     pub(super) fn exist(&self) -> bool {
+        self.has_fixed() || self.live.exist()
+    }
+
+    /// Whether any lie on the clip's own clock.
+    pub(super) fn has_fixed(&self) -> bool {
         self.own.exist() || self.in_particles.exist()
     }
 
@@ -77,7 +90,7 @@ impl Marks {
         let wrapped = |part: &MarkerRules| {
             if part.exist() { wrap(part.clone()).into() } else { MarkerRules::default() }
         };
-        Self { own: wrapped(&self.own), in_particles: wrapped(&self.in_particles) }
+        Self { own: wrapped(&self.own), in_particles: wrapped(&self.in_particles), live: self.live.clone() }
     }
 }
 

@@ -22,6 +22,7 @@ pub(super) struct Key {
     before: bool,
     has_ended: bool,
     copy: u64,
+    moment: u64,
 }
 
 trait List: Any + Send {
@@ -35,7 +36,7 @@ impl<T: Animatable> List for Vec<T> {
 }
 
 impl Key {
-    pub(super) fn new(clip: u64, at: Instant, copy: u64) -> Self {
+    pub(super) fn new(clip: u64, at: Instant, copy: u64, moment: u64) -> Self {
         let overshoot = (at.overshoot_seconds + 0.0).to_bits(); // Adding 0 turns -0 into 0.
         Self {
             clip,
@@ -44,12 +45,16 @@ impl Key {
             before: at.before,
             has_ended: at.has_ended,
             copy,
+            moment,
         }
     }
 }
 
 impl Memo {
     pub(super) fn clear(&mut self) {
+        if self.places.is_empty() {
+            return;
+        }
         self.places.clear();
         self.lists.values_mut().for_each(|list| list.clear());
     }

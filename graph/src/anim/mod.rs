@@ -10,6 +10,7 @@ mod focus;
 mod instant;
 mod length;
 mod lineage;
+mod live;
 mod marker_walk;
 mod markers;
 mod marks;
@@ -40,6 +41,10 @@ pub use self::{
     focus::Focus,
     instant::Instant,
     length::{Cycle, Length},
+    live::{
+        Comparison, Condition, ConditionError, Control, ControlError, ControlKind, ControlValue, HeardMarker,
+        Instance, Moment, Playback, StateChange, Take, Term,
+    },
     markers::{Marker, MarkerError},
     mix::Mix,
     sampler::{Cancel, SampleError, Sampler},
@@ -49,12 +54,16 @@ pub(crate) use self::{
     context::{Context, Depends},
     copies::CopyId,
     lineage::{Lineage, Plug},
+    live::{
+        Between, CellId, Change, Cues, Event, Inputs, Law, Machine, MachineState, Memory, Program, Rule,
+        STEP_SECONDS, Settling, Sources,
+    },
     part::{Part, Parts},
     particle_markers::{Life, MarkerTrack, ParticleMarkers},
     readings::Readings,
 };
 use self::{
-    marks::Marks,
+    marks::{MarkerRule, Marks},
     outline::{Form, Outline},
 };
 use crate::stack;
@@ -93,6 +102,7 @@ struct Node<T> {
     /// The outline's length as a float, which is infinite if endless.
     duration_seconds: f64,
     depends: Depends,
+    sources: Sources,
     /// How many living clips have this one as a [`Part`]. Above 1, its samples are worth remembering.
     users: AtomicU32,
     body: Body<T>,
@@ -143,6 +153,27 @@ impl<T: Animatable> Anim<T> {
         self.node.outline.length
     }
 
+    /// Whether a control or a state machine lies upstream. Sampled by itself, such a clip plays as it does while no
+    /// control changes. An [`Instance`] or a [`Take`] changes them.
+    pub fn is_live(&self) -> bool {
+        self.sources().exist()
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.node.sources
+    }
+
+    /// The same clip, said to read these too, as a script's closure may.
+    pub(crate) fn drawing_on(&self, sources: &Sources) -> Self {
+        if !sources.exist() {
+            return self.clone();
+        }
+        let mut parts = Parts::default();
+        parts.draw_on(sources);
+        let part = parts.add(self);
+        Self::new(self.outline(), parts, move |at, sampler| part.evaluate(at, sampler))
+    }
+
     /// The value at an instant. To sample many, reuse a [`Sampler`].
     pub fn at(&self, at: impl Into<Instant>) -> Result<T, SampleError> {
         Sampler::default().sample(self, at)
@@ -172,20 +203,24 @@ impl<T: Animatable> Anim<T> {
     /// `sample` only ever sees instants inside the outline's length.
     fn new(
         outline: Arc<Outline>,
-        parts: Parts,
+        mut parts: Parts,
         sample: impl Fn(Instant, &mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
     ) -> Self {
         let on_time = parts.depends.on_time && outline.length != Length::STILL;
         let depends = Depends { on_time, ..parts.depends };
+        let sources = Sources::all(std::mem::take(&mut parts.sources));
         Self {
-            node: Node::new(outline, depends, Body::Function(Some(Box::new(sample)))),
+            node: Node::new(outline, depends, sources, Body::Function(Some(Box::new(sample)))),
             lineage: parts.lineage(),
         }
     }
 
     /// A clip whose one value was worked out as it was built.
     fn folded(outline: Arc<Outline>, lineage: Lineage, value: T) -> Self {
-        Self { node: Node::new(outline, Depends::NOTHING, Body::Constant(value)), lineage }
+        Self {
+            node: Node::new(outline, Depends::NOTHING, Sources::default(), Body::Constant(value)),
+            lineage,
+        }
     }
 
     fn outline(&self) -> Arc<Outline> {
@@ -203,13 +238,14 @@ impl<T: Animatable> Anim<T> {
 }
 
 impl<T> Node<T> {
-    fn new(outline: Arc<Outline>, depends: Depends, body: Body<T>) -> Arc<Self> {
+    fn new(outline: Arc<Outline>, depends: Depends, sources: Sources, body: Body<T>) -> Arc<Self> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             duration_seconds: outline.length.finite().map_or(f64::INFINITY, Time::seconds),
             outline,
             depends,
+            sources,
             users: AtomicU32::new(0),
             body,
         })

@@ -3,7 +3,8 @@
 use std::sync::{Arc, atomic::Ordering};
 
 use super::{
-    Anim, Animatable, Body, Depends, Instant, Length, Lineage, Node, SampleError, SampleFn, Sampler, Timing,
+    Anim, Animatable, Body, Depends, Instant, Length, Lineage, Node, SampleError, SampleFn, Sampler, Sources,
+    Timing,
 };
 use crate::stack;
 
@@ -18,12 +19,13 @@ pub(crate) struct Part<T>(Arc<Node<T>>);
 pub(crate) struct Parts {
     pub(super) depends: Depends,
     pub(super) lineages: Vec<Lineage>,
+    pub(super) sources: Vec<Sources>,
 }
 
 impl Parts {
     /// For a clip whose own function reads what `depends` says, beside its parts.
     pub(crate) fn reading(depends: Depends) -> Self {
-        Self { depends, lineages: Vec::new() }
+        Self { depends, ..Self::default() }
     }
 
     /// A part that is read at the same time as the new clip.
@@ -40,8 +42,16 @@ impl Parts {
     /// A part whose timing is [noted](Self::note) apart, or that an earlier copy stands for.
     pub(crate) fn add_untimed<T: Animatable>(&mut self, clip: &Anim<T>) -> Part<T> {
         self.depends = self.depends.and(clip.node.depends);
+        self.draw_on(&clip.node.sources);
         clip.node.users.fetch_add(1, Ordering::Relaxed);
         Part(clip.node.clone())
+    }
+
+    /// Makes the clip live, if there are any such sources.
+    pub(super) fn draw_on(&mut self, sources: &Sources) {
+        if sources.exist() {
+            self.sources.push(sources.clone());
+        }
     }
 
     /// Keeps the timing of a clip, whether or not it will be sampled.

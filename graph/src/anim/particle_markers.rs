@@ -141,6 +141,7 @@ impl EmitterCopies {
         }
         Marks {
             own: marks.own.clone(),
+            live: marks.live.clone(),
             in_particles: MarkerRule::Copies(Self { parts, count, delay }).into(),
         }
     }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    Anim, Animatable, Context, CopyId, Depends, Instant, Readings,
+    Anim, Animatable, Context, CopyId, Depends, Instant, Moment, Readings,
     memo::{Key, Memo},
 };
 use crate::{
@@ -33,6 +33,8 @@ pub struct Sampler {
     pub(super) depth: u32,
     /// Stands for the whole path of copies that is being sampled, with their counts.
     copy_serial: u64,
+    /// Likewise for the moment that live clips are read in.
+    moment_serial: u64,
     readings: Option<Readings>,
     copies_entered: u64,
     memo: Memo,
@@ -68,6 +70,7 @@ impl Sampler {
             steps: 0,
             depth: 0,
             copy_serial: 0,
+            moment_serial: 0,
             readings: None,
             copies_entered: 0,
             memo: Memo::default(),
@@ -82,6 +85,15 @@ impl Sampler {
         at: impl Into<Instant>,
     ) -> Result<T, SampleError> {
         let at = at.into();
+        if self.context.moment.is_none()
+            && at.seconds.is_finite()
+            && let Some(at_rest) = clip.sources().at_rest()
+        {
+            self.context.note_live_read(clip.sources());
+            let moment = at_rest.moment(at.seconds, &self.cancel).map_err(|error| error.at(at))?;
+            self.context.moment = Some(moment);
+            return scopeguard::guard(self, |sampler| sampler.context.moment = None).sample(clip, at);
+        }
         self.steps = 0;
         self.depth = 0;
         self.copies_entered = 0;
@@ -95,10 +107,48 @@ impl Sampler {
         } else {
             clip.node.evaluate(at, self)
         };
-        value.map_err(|mut error| {
-            error.0.seconds = at.seconds;
-            error
-        })
+        value.map_err(|error| error.at(at))
+    }
+
+    /// Makes later samples read their controls, machines and memories from `moment`, whatever their own time. With
+    /// `None`, a live clip plays as it does while no control changes.
+    pub fn set_moment(&mut self, moment: Option<Moment>) {
+        self.context.moment = moment;
+    }
+
+    pub(super) fn set_cancel(&mut self, cancel: &Cancel) {
+        self.cancel = cancel.clone();
+    }
+
+    /// Only a live clip may ask.
+    #[inline]
+    pub(super) fn moment(&self) -> Result<&Moment, SampleError> {
+        self.context
+            .moment
+            .as_ref()
+            .ok_or_else(|| SampleError::new("a live value is read where only a fixed one can be"))
+    }
+
+    /// A clip's value at a moment's own instant.
+    #[inline]
+    pub(super) fn sample_in<T: Animatable>(
+        &mut self,
+        moment: &Moment,
+        clip: &Anim<T>,
+    ) -> Result<T, SampleError> {
+        self.context.moment = Some(moment.clone());
+        let value = self.sample(clip, moment.seconds());
+        self.context.moment = None;
+        value
+    }
+
+    pub(super) fn in_moment<R>(&mut self, moment: Moment, sample: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = (self.context.moment.replace(moment), self.moment_serial);
+        self.copies_entered += 1;
+        self.moment_serial = self.copies_entered;
+        let mut sampler =
+            scopeguard::guard(self, |sampler| (sampler.context.moment, sampler.moment_serial) = outer);
+        sample(&mut sampler)
     }
 
     /// How many steps the last sample took.
@@ -145,7 +195,7 @@ impl Sampler {
     ) -> Result<T, SampleError> {
         let depends = self.tells_apart(depends);
         let at = if depends.on_time { at } else { Instant::at(0.0) };
-        let key = Key::new(clip, at, if depends.on_copy { self.copy_serial } else { 0 });
+        let key = Key::new(clip, at, if depends.on_copy { self.copy_serial } else { 0 }, self.moment_serial);
         if let Some(known) = self.memo.get::<T>(key) {
             return Ok(known.clone());
         }
@@ -222,6 +272,11 @@ impl SampleError {
         error.0.is_cancelled = diagnostic.is_cancelled();
         error.0.location = diagnostic.location.map(|location| *location);
         error
+    }
+
+    fn at(mut self, at: Instant) -> Self {
+        self.0.seconds = at.seconds;
+        self
     }
 
     /// Blames `node`, unless one nearer to the cause has been blamed.

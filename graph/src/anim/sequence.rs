@@ -80,7 +80,10 @@ impl<T: Animatable> Anim<T> {
         })
     }
 
-    fn sequence(mut last_still: Self, clips: impl IntoIterator<Item = Self>) -> Result<Self, TimeError> {
+    pub(super) fn sequence(
+        mut last_still: Self,
+        clips: impl IntoIterator<Item = Self>,
+    ) -> Result<Self, TimeError> {
         let mut moving: Vec<(Time, Self)> = Vec::new();
         let mut length = Length::STILL;
         let mut marks = Vec::new();

@@ -1,8 +1,8 @@
 //! Combinators that change when a clip shows what.
 
 use super::{
-    Anim, Animatable, Curve, Cycle, Depends, Form, Instant, Length, Lineage, Marks, Outline, Parts, Time,
-    TimeError, Timing,
+    Anim, Animatable, Cues, Curve, Cycle, Depends, Form, Instant, Length, Lineage, Marks, Outline, Parts,
+    Time, TimeError, Timing,
 };
 
 impl<T: Animatable> Anim<T> {
@@ -107,7 +107,16 @@ impl<T: Animatable> Anim<T> {
         let part = parts.add_timed(self, (duration > 0.0).then_some(timing).as_slice());
         let dial = parts.add(progress);
         let outline = Outline::together([progress.outline(), Anim::still(()).outline()]);
-        let passed = self.marks().driven(self.end()?, &progress.map(|share| share.clamp(0.0, 1.0)), false);
+        let share = progress.map(|share| share.clamp(0.0, 1.0));
+        let mut passed = self.marks().driven(self.end()?, &share, false);
+        if progress.is_live()
+            && self.marks().has_fixed()
+            && let Ok(cues) = Cues::of(self)
+        {
+            let sources;
+            (passed, sources) = share.map(move |share| share * duration).passing(cues);
+            parts.draw_on(&sources);
+        }
         Ok(Self::new(
             outline.with_marks(Marks::all([progress.marks().clone(), passed])),
             parts,

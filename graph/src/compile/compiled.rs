@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::node::Built;
 use crate::{
-    Diagnostic, Document, Fix, Node, Registry, Severity, Value, Wire, assets::Stamp, limits, spec::Role,
-    suggest, suggest::near_miss,
+    Control, Diagnostic, Document, Fix, Node, Registry, Severity, Value, Wire, assets::Stamp, limits,
+    spec::Role, suggest, suggest::near_miss,
 };
 
 /// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
@@ -17,8 +17,9 @@ const MAX_SUGGESTED_AMONG: usize = 2_000;
 pub struct Compiled {
     pub(super) document: Document,
     /// A node with no result holds the error that is to blame, which may lie upstream.
-    results: FxHashMap<String, Result<Arc<Built>, Diagnostic>>,
-    diagnostics: Vec<Diagnostic>,
+    pub(super) results: FxHashMap<String, Result<Arc<Built>, Diagnostic>>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) controls: Vec<Arc<Control>>,
     registry: Registry,
     script_files: Vec<Stamp>,
     /// An error that every value gives, such as a value for a param that does not exist.
@@ -100,6 +101,7 @@ impl Compiled {
         Self {
             results: self.results.iter().filter_map(result).collect(),
             diagnostics: self.diagnostics.iter().filter_map(local).collect(),
+            controls: self.controls.clone(),
             outer: Some((self.flat().clone(), format!("{}{prefix}", self.scope()))),
             ..Self::new(&group, self.registry.clone(), Vec::new())
         }
@@ -131,6 +133,7 @@ impl Compiled {
             script_files,
             results: FxHashMap::with_capacity_and_hasher(document.nodes().count(), Default::default()),
             diagnostics: Vec::new(),
+            controls: Vec::new(),
             fatal_error: None,
             rebuilt: 0,
             outer: None,

@@ -5,6 +5,7 @@ mod compiled;
 mod groups;
 mod ink;
 mod key;
+mod live;
 mod loops;
 mod node;
 mod order;
@@ -13,6 +14,7 @@ mod periods;
 mod scripts;
 mod seams;
 mod survey;
+mod takes;
 
 use std::sync::Arc;
 
@@ -28,8 +30,11 @@ use self::{
     scripts::Scripts,
 };
 use crate::{
-    Bitmap, Cancel, Console, Diagnostic, Document, Files, Node, NodeSpec, Registry, anim::Lineage,
-    picture::Slot, spec::Resources, suggest,
+    Bitmap, Cancel, Console, Control, Diagnostic, Document, Files, Node, NodeSpec, Registry,
+    anim::Lineage,
+    picture::Slot,
+    spec::{ControlTable, Resources},
+    suggest,
 };
 
 /// Compiles documents. Keep one for as long as a project is open.
@@ -87,7 +92,8 @@ impl Compiler {
         self.resources.console.clone()
     }
 
-    /// Replaces the value of the `param` node `id` in later compiles. The document stays as it is.
+    /// Replaces the value of the `param` node `id` in later compiles, or the starting value of the control with that
+    /// name. The document stays as it is.
     pub fn set_param(&mut self, id: &str, value: impl Into<Json>) {
         self.params.insert(id.to_owned(), value.into());
     }
@@ -123,6 +129,8 @@ impl Compiler {
     }
 
     fn compile_until(&mut self, document: &Document, cancel: &Cancel) -> Compiled {
+        self.resources.controls =
+            ControlTable { starts: self.params.clone(), ..ControlTable::default() }.into();
         let flat = groups::flatten(document);
         let whole = flat.as_ref().map_or(document, |flat| &flat.document);
         let uses = flat.as_ref().map(|flat| &flat.uses);
@@ -159,7 +167,9 @@ impl Compiler {
         }
         self.cache.retain(|key, _| pass.used_keys.contains(key));
         self.resources.assets.keep_only(&self.cache.values().flat_map(|built| &built.stamps).collect());
-        pass.compiled.finish(pass.rebuilt, self.unknown_params(document));
+        pass.compiled.gather_controls(self.resources.controls.declared.values(), document);
+        let unknown = self.unknown_params(document, pass.compiled.controls());
+        pass.compiled.finish(pass.rebuilt, unknown);
         pass.compiled
     }
 
@@ -167,6 +177,16 @@ impl Compiler {
         let spec = spec.map_err(|error| error.in_node(node.id()));
         let result = spec.and_then(|spec| self.build(node, &spec, pass));
         let works = |built: &Arc<Built>| built.outputs.is_ok();
+        if node.is_control() {
+            let values = result.iter().flat_map(|built| built.outputs.iter().flatten());
+            for control in values.flat_map(|value| value.sources().controls()) {
+                let declared = &mut Arc::make_mut(&mut self.resources.controls).declared;
+                let known = declared.entry(control.name.clone()).or_insert_with(|| control.clone());
+                if known.preview.is_empty() {
+                    *known = control;
+                }
+            }
+        }
         let stand_in = match &result {
             Ok(built) if works(built) => {
                 self.scripts.note_good(&built.spec);
@@ -197,7 +217,7 @@ impl Compiler {
         // Twin nodes get a result each, so that an error or a click leads to the right one.
         let key = key.wrapping_add(*pass.twins.entry(key).and_modify(|twins| *twins += 1).or_default());
         pass.used_keys.insert(key);
-        if let Some(cached) = self.cache.get(&key).filter(|built| built.is_current(&self.resources.assets)) {
+        if let Some(cached) = self.cache.get(&key).filter(|built| built.is_current(&self.resources)) {
             return Ok(cached.clone());
         }
         let plan = Plan::new(node, param, slot, spec, &pass.compiled)?;
@@ -214,15 +234,24 @@ impl Compiler {
         Ok(built)
     }
 
-    fn unknown_params(&self, document: &Document) -> Vec<Diagnostic> {
-        let is_param = |node: &Node<'_>| node.is_param();
-        let unknown = self.params.keys().filter(|id| document.node(id).filter(is_param).is_none());
-        let refuse = |id: &String| {
-            format!(
-                "there is no `param` node `{id}`{}",
-                suggest(id, document.nodes().filter(is_param).map(Node::id))
-            )
-        };
-        unknown.map(refuse).map(Diagnostic::error).collect()
+    fn unknown_params<'a>(
+        &self,
+        document: &Document,
+        controls: impl Iterator<Item = &'a Control>,
+    ) -> Vec<Diagnostic> {
+        if self.params.is_empty() {
+            return Vec::new();
+        }
+        let controls: Vec<&str> = controls.map(|control| &*control.name).collect();
+        let params = document.nodes().filter(|node| node.is_param()).map(Node::id);
+        let known: Vec<&str> = params.chain(controls.iter().copied()).collect();
+        let what = if controls.is_empty() { "`param` node" } else { "`param` node or control" };
+        let refuse = |id: &String| format!("there is no {what} `{id}`{}", suggest(id, known.iter().copied()));
+        self.params
+            .keys()
+            .filter(|id| !known.contains(&id.as_str()))
+            .map(refuse)
+            .map(Diagnostic::error)
+            .collect()
     }
 }

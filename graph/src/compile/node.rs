@@ -9,7 +9,7 @@ use super::Compiled;
 use crate::{
     Cancel, Diagnostic, Node, NodeSpec, Port, Value, Wire,
     anim::{Context, Lineage, Plug},
-    assets::{Assets, Stamp},
+    assets::Stamp,
     label::Label,
     limits,
     nodes::param,
@@ -36,6 +36,8 @@ pub(super) struct Built {
     pub(super) lineages: Vec<Lineage>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) stamps: Vec<Stamp>,
+    /// The controls that it looked up, each with its fingerprint.
+    consulted: Vec<(u64, String)>,
     pub(super) label: Label,
     pub(super) findings: Findings,
     /// Kept only if a per-copy value has reached a setting here or upstream.
@@ -131,8 +133,11 @@ impl<'a> Plan<'a> {
         let outputs = build.run_or_bypass(self.spec, &self.sources, self.is_bypassed);
         let reads_copy = build.context.copy_was_read();
         let lineages = outputs.iter().flatten().map(Value::lineage).collect();
+        let consulted = build.context.finish_build().consulted.into_iter();
+        let consulted: Vec<_> = consulted.map(|name| (resources.controls.fingerprint(&name), name)).collect();
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
+        consulted.iter().for_each(|control| control.hash(&mut hasher));
         let is_still =
             matches!(outputs.as_deref(), Ok([Value::Picture(clip), ..]) if clip.constant().is_some());
         let label = Label::new(hasher.digest(), is_still);
@@ -164,6 +169,7 @@ impl<'a> Plan<'a> {
             warnings: build.warnings,
             stamps: build.stamps,
             findings: build.findings,
+            consulted,
             label,
             depth: self.depth,
         }
@@ -176,8 +182,13 @@ impl Built {
     }
 
     /// An error is never taken from the cache, as its message may name nodes that have been renamed.
-    pub(super) fn is_current(&self, assets: &Assets) -> bool {
-        self.outputs.is_ok() && self.stamps.iter().all(|stamp| assets.is_current(stamp))
+    pub(super) fn is_current(&self, resources: &Resources) -> bool {
+        self.outputs.is_ok()
+            && self.stamps.iter().all(|stamp| resources.assets.is_current(stamp))
+            && self
+                .consulted
+                .iter()
+                .all(|(fingerprint, name)| resources.controls.fingerprint(name) == *fingerprint)
     }
 }
 

@@ -15,7 +15,9 @@ pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Box<Diagnos
     let mut is_seen = vec![false; nodes.len()];
     let mut place_on_path: Vec<Option<usize>> = vec![None; nodes.len()];
     let mut path = Vec::new();
-    for root in 0..nodes.len() {
+    // A condition names a control with no wire.
+    let controls = (0..nodes.len()).filter(|index| nodes[*index].is_control());
+    for root in controls.chain(0..nodes.len()) {
         let mut next = Some(root).filter(|root| !is_seen[*root]);
         loop {
             if let Some(index) = next.take() {

@@ -106,6 +106,11 @@ impl<'a> Node<'a> {
         self.kind() == "input"
     }
 
+    /// Whether it declares a value that a game sets.
+    pub fn is_control(self) -> bool {
+        self.kind() == "control"
+    }
+
     /// Whether its value can be replaced from outside the project.
     pub fn is_param(self) -> bool {
         self.kind() == "param"

@@ -6,6 +6,7 @@ mod cues;
 mod frames;
 mod keyframes;
 mod layers;
+mod live;
 mod loops;
 mod page;
 pub(crate) mod param;
@@ -88,6 +89,12 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     arithmetic::multiply,
     arithmetic::vec2,
     arithmetic::split,
+    live::control::control,
+    live::states::states,
+    live::smooth::smooth,
+    live::play::play,
+    live::blend_space::blend_space,
+    live::chain::chain,
 ];
 
 const NUMBER: &[Type] = &[Type::Number];

@@ -24,10 +24,11 @@ pub(super) fn rope() -> NodeSpec {
         [("picture", PICTURE), ("point", VEC2), ("angle", NUMBER), ("path", PATH), ("tilt", NUMBER)];
     let doc = "Bends a picture along a chain of physical bones: a fish, a cord, a bridge, a pendulum. It lasts \
                `duration`. To hang a picture on it, wire `point` and `tilt`, which is `angle` less 90°, into a \
-               `transform`. It is simulated ahead of time, so it does not react to a player.";
+               `transform`. It is simulated ahead of time; a `chain` reacts to a player.";
     NodeSpec::with_outputs("rope", Category::Motion, doc, ports(), &outputs, build)
         .without_box()
-        .with_keywords(&["chain", "physics", "tail", "tentacle", "hair", "pendulum"])
+        .with_live_twin("chain")
+        .with_keywords(&["cord", "physics", "tail", "tentacle", "hair", "pendulum"])
 }
 
 fn ports() -> Vec<Port> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Point, Vec2};
 use rustc_hash::FxHashSet;
 
-use super::{Content, Part, Picture, Quad, probe::unit_square_to};
+use super::{Color, Content, Part, Picture, Quad, probe::unit_square_to};
 use crate::{
     limits::{self, LimitError},
     stack,
@@ -59,6 +59,18 @@ impl Picture {
             Anchor { name, position: Point::new(x, y), angle, is_in_particle }
         };
         Ok(search.found.into_iter().map(anchor).collect())
+    }
+
+    /// Draws `new` over the picture, so that nothing shows through where both are opaque. Only its anchors count.
+    pub(crate) fn handed_over(self, new: Self, weight: f64) -> Self {
+        let opacity = |share: f64| Color::WHITE.faded((2.0 * share).clamp(0.0, 1.0));
+        let mut old = self.tinted(opacity(1.0 - weight));
+        if let Some(part) = old.part.as_mut().and_then(Arc::get_mut) {
+            part.has_anchors = false;
+        }
+        let mut both = Self::list(2);
+        both.extend([old, new.tinted(opacity(weight))]);
+        Self::stack(both)
     }
 
     pub(super) fn has_anchors(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::path::unit;
 pub(crate) struct Spine(Arc<[Vec2]>);
 
 impl Spine {
-    pub(super) fn new(joints: Arc<[Vec2]>) -> Self {
+    pub(crate) fn new(joints: Arc<[Vec2]>) -> Self {
         Self(joints)
     }
 

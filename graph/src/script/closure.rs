@@ -84,7 +84,8 @@ impl Closure {
             T::from_value(&result.map_err(SampleError::from_diagnostic)?, &context)
                 .ok_or_else(|| SampleError::new("a still has no value"))
         });
-        build.map(|build| clip.traced(&build)).unwrap_or(clip)
+        // What it has captured cannot be seen, so any live clip that the script has met may be among that.
+        build.map(|build| clip.traced(&build).drawing_on(&build.known_sources())).unwrap_or(clip)
     }
 
     /// Also returns the operations that it took.

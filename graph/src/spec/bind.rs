@@ -11,6 +11,10 @@ use crate::{
     value::{FromValue, LiteralError, NumberFormat, literal},
 };
 
+/// The ways out where a live value is refused.
+pub(super) const LIVE_ADVICE: &str = "use a `param` for a value that is set once, or animate the node from 0 to 1 and drive \
+                                      that with `remap`";
+
 /// One literal or wire in a port.
 pub(crate) enum Source<'a> {
     Literal(&'a Json),
@@ -28,6 +32,8 @@ pub(crate) enum BindError {
     WrongType { takes: Vec<Type>, given: Type },
     #[error("is fixed for the whole clip and takes only a still, but the wire's value moves")]
     Moves,
+    #[error("is fixed for the whole clip, but the wire's value is live; {LIVE_ADVICE}")]
+    Live,
     #[error("{cause} (from `{node}`)")]
     WireFrom { node: String, cause: Box<BindError> },
     #[error("`{word}` is not a choice here{advice}")]
@@ -61,7 +67,7 @@ pub(crate) fn bind(port: &Port, source: &Source<'_>, context: &Context) -> Resul
     let value = match *source {
         Source::Literal(json) => literal::parse(json, &port.types)?,
         Source::Wired { from, value } => {
-            port.fit(value.ty(), value.length()).map_err(|cause| match from {
+            port.fit_value(value).map_err(|cause| match from {
                 Some(node) => BindError::WireFrom { node: node.to_owned(), cause: cause.into() },
                 None => cause,
             })?;
@@ -82,6 +88,11 @@ impl Port {
         self.fit(ty, length).map_err(|error| Type::relabel(&error.to_string()))
     }
 
+    /// As [`check_wire`](Self::check_wire), for a value that is known, and so may be known to be live.
+    pub fn check_value(&self, value: &Value) -> Result<(), String> {
+        self.fit_value(value).map_err(|error| Type::relabel(&error.to_string()))
+    }
+
     /// Whether a wire of this type fits.
     pub fn accepts(&self, ty: Type) -> bool {
         // No number spells a curve or a choice.
@@ -95,6 +106,14 @@ impl Port {
     /// Whether this text, in this port, is the path of a file.
     pub fn names_file(&self, text: &str) -> bool {
         literal::names_file(text, &self.types)
+    }
+
+    fn fit_value(&self, value: &Value) -> Result<(), BindError> {
+        let is_fixed = !self.is_animated || !self.types.contains(&value.ty());
+        if is_fixed && self.accepts(value.ty()) && value.is_live() {
+            return Err(BindError::Live);
+        }
+        self.fit(value.ty(), value.length())
     }
 
     fn fit(&self, ty: Type, length: Length) -> Result<(), BindError> {

@@ -6,7 +6,7 @@ use kurbo::{BezPath, Vec2};
 use super::{NodeSpec, Port, Resources, Source, bind, bypass, per_copy::PerCopyInputs};
 use crate::{
     Anim, Animatable, Cancel, Diagnostic, Fix, PortValue, SampleError, Type, Value,
-    anim::{Context, Lineage, Plug},
+    anim::{CellId, Context, Lineage, Plug},
     assets::{Assets, ReadError, Stamp},
     diagnostic::OnPort,
     ink::Ink,
@@ -36,6 +36,8 @@ pub(crate) struct Findings {
     pub(crate) ink: Option<Ink>,
     /// Whether its value jumps on purpose, though it is not made of stills.
     pub(crate) moves_in_steps: bool,
+    /// The machine that a `states` node runs, and the name and the clip of each state.
+    pub(crate) machine: Option<(CellId, Vec<(String, Value)>)>,
     /// The names that a port could hold, where those come from a file.
     pub(crate) offers: Vec<(&'static str, Vec<String>)>,
 }
@@ -66,12 +68,40 @@ impl Build {
             let values = sources.iter().enumerate().map(bound).collect::<Result<_, _>>()?;
             self.inputs.push((port.name.clone(), values));
         }
-        let outputs = (spec.build)(self)?;
+        self.note_live(self.inputs.iter().flat_map(|(_, values)| values));
+        let outputs = (spec.build)(self);
+        self.refuse_live_read(spec)?;
+        let outputs = outputs?;
+        self.note_live(&outputs);
         if outputs.len() != spec.outputs.len() {
             let counts = format!("{} outputs, but declares {}", outputs.len(), spec.outputs.len());
             return Err(Diagnostic::error(format!("`{}` gives {counts}", spec.id)));
         }
         Ok(outputs)
+    }
+
+    fn note_live<'a>(&self, values: impl IntoIterator<Item = &'a Value>) {
+        for value in values.into_iter().filter(|value| value.is_live()) {
+            self.context.with_live_findings(|findings| findings.known.push(value.sources()));
+        }
+    }
+
+    /// What was worked out from a live value as the node built would never follow it.
+    fn refuse_live_read(&self, spec: &NodeSpec) -> Result<(), Diagnostic> {
+        let Some(read) = self.context.with_live_findings(|findings| findings.read.take()).flatten() else {
+            return Ok(());
+        };
+        let advice =
+            spec.live_twin.map_or(bind::LIVE_ADVICE.to_owned(), |twin| format!("use a `{twin}` instead"));
+        let error = Diagnostic::error(format!(
+            "is worked out ahead of time, so it cannot follow a live value; {advice}"
+        ));
+        let live = self
+            .inputs
+            .iter()
+            .flat_map(|(port, values)| values.iter().map(move |value| (port, value.sources())));
+        let port = live.filter(|(_, sources)| sources.exist()).min_by_key(|(_, sources)| !sources.is(&read));
+        Err(port.into_iter().fold(error, |error, (port, _)| error.on(port)))
     }
 
     pub(crate) fn run_or_bypass(

@@ -70,6 +70,8 @@ pub enum Meaning {
     Hidden,
     /// The width and height of a shape that is neither a rectangle nor an ellipse.
     Size,
+    /// The transitions of a state machine.
+    Transitions,
 }
 
 /// Why a script or a group cannot give its port a meaning.

@@ -6,6 +6,7 @@ mod build;
 mod bundled;
 mod bypass;
 mod console;
+mod controls;
 #[cfg(feature = "text")]
 mod font;
 mod grip;
@@ -22,6 +23,7 @@ pub(crate) use self::{
     bind::{Source, bind},
     build::Findings,
     bundled::BUNDLED_SCRIPTS,
+    controls::ControlTable,
     per_copy::{Item, PerCopyNode},
     resources::{LoadedScript, Resources},
 };
@@ -58,6 +60,8 @@ pub struct NodeSpec {
     pub has_box: bool,
     grip: Option<grip::GripFn>,
     pub(crate) role: Role,
+    /// The node to use in its place where an input is live.
+    live_twin: Option<&'static str>,
     pub(crate) script: Option<Arc<str>>,
     /// The files that a script was read from.
     pub(crate) stamps: Vec<Stamp>,
@@ -95,6 +99,8 @@ pub enum Category {
     Scripts,
     /// A project's own groups.
     Groups,
+    /// Nodes that answer a game: controls, state machines, and nodes with memory.
+    Live,
 }
 
 /// One output of a node.
@@ -160,6 +166,7 @@ impl NodeSpec {
             has_box: true,
             grip: None,
             role: Role::Ordinary,
+            live_twin: None,
             script: None,
             stamps: Vec::new(),
             build: Box::new(build),
@@ -176,6 +183,10 @@ impl NodeSpec {
 
     pub(crate) fn without_box(self) -> Self {
         Self { has_box: false, ..self }
+    }
+
+    pub(crate) fn with_live_twin(self, id: &'static str) -> Self {
+        Self { live_twin: Some(id), ..self }
     }
 
     pub(crate) fn in_role(self, role: Role) -> Self {
@@ -218,6 +229,7 @@ impl Category {
             Self::Motion => "Motion",
             Self::Time => "Time",
             Self::Values => "Values",
+            Self::Live => "Live",
             Self::Scripts => "Scripts",
             Self::Groups => "Groups",
         }

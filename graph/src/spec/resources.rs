@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Console, NodeSpec, Registry};
+use super::{Console, ControlTable, NodeSpec, Registry};
 use crate::{
     Diagnostic, Files,
     assets::{Assets, Stamp},
@@ -20,13 +20,20 @@ pub(crate) struct Resources {
     pub(crate) assets: Assets,
     pub(crate) console: Console,
     pub(crate) registry: Registry,
+    pub(crate) controls: Arc<ControlTable>,
     scripts: Arc<Mutex<FxHashMap<String, LoadedScript>>>,
 }
 
 impl Default for Resources {
     fn default() -> Self {
         let registry = Registry::of([]);
-        Self { assets: Assets::default(), console: Console::default(), registry, scripts: Arc::default() }
+        Self {
+            assets: Assets::default(),
+            console: Console::default(),
+            registry,
+            controls: Arc::default(),
+            scripts: Arc::default(),
+        }
     }
 }
 
@@ -41,6 +48,7 @@ impl Resources {
             assets: Assets::default(),
             console: console.clone(),
             registry: registry.clone(),
+            controls: self.controls.clone(),
             scripts: scripts.clone(),
         }
     }

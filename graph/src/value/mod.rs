@@ -19,8 +19,10 @@ pub(crate) use self::{
     types::{ClipValue, with_clip_type},
 };
 use crate::{
-    Anim, Color, Instant, Length, Marker, MarkerError, Path, Picture, SampleError, Sampler, Time,
-    anim::Lineage, label::Label, picture::Slot,
+    Anim, Color, Instant, Length, Marker, MarkerError, Path, Picture, SampleError, Sampler, Take, Time,
+    anim::{Lineage, Sources},
+    label::Label,
+    picture::Slot,
 };
 
 /// What a node's output holds: a whole clip, or a setting that is always still.
@@ -47,6 +49,8 @@ pub enum Value {
     File(String),
     /// One key of a `keyframes` node.
     Key(Key),
+    /// Named fields, such as those of a transition.
+    Record(serde_json::Map<String, Json>),
 }
 
 /// Gives `$result`, which is generic in the clip's type, for whichever clip a value holds, or else `$setting`.
@@ -62,7 +66,8 @@ macro_rules! with_clip {
             | $crate::Value::Toggle(_)
             | $crate::Value::Time(_)
             | $crate::Value::File(_)
-            | $crate::Value::Key(_)) => {
+            | $crate::Value::Key(_)
+            | $crate::Value::Record(_)) => {
                 let $other = setting;
                 $setting
             }
@@ -93,12 +98,27 @@ impl Value {
             Self::Time(_) => Type::Time,
             Self::File(_) => Type::File,
             Self::Key(_) => Type::Key,
+            Self::Record(_) => Type::Record,
         }
     }
 
     /// How long it lasts. A setting is a still.
     pub fn length(&self) -> Length {
         with_clip!(self, |clip| clip.length(), |_| Length::STILL)
+    }
+
+    /// Whether it is a clip that [is live](Anim::is_live).
+    pub fn is_live(&self) -> bool {
+        self.sources().exist()
+    }
+
+    /// The clip [as a take drives it](Anim::under). A setting stays as it is.
+    pub fn under(&self, take: &Take) -> Result<Self, MarkerError> {
+        Ok(map_clip!(self.clone(), |clip| clip.under(take)?))
+    }
+
+    pub(crate) fn sources(&self) -> Sources {
+        with_clip!(self, |clip| clip.sources().clone(), |_| Sources::default())
     }
 
     /// [All its markers](Anim::all_markers). A setting has none.
@@ -116,6 +136,7 @@ impl Value {
         match self {
             Self::Text(text) | Self::File(text) => Ok(json!(text)),
             Self::Toggle(on) => Ok(json!(on)),
+            Self::Record(fields) => Ok(json!(fields)),
             Self::Time(time) => Ok(json!(time.seconds())),
             Self::Number(_)
             | Self::Vec2(_)

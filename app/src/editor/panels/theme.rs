@@ -74,6 +74,7 @@ pub(crate) fn category_color(category: Category) -> Color32 {
         Category::Scripts => Color32::from_rgb(0x5c, 0x66, 0x2a),
         Category::Groups => Color32::from_rgb(0x2a, 0x63, 0x78),
         Category::Values => Color32::from_rgb(0x2f, 0x56, 0x86),
+        Category::Live => Color32::from_rgb(0x1f, 0x74, 0x7c),
         _ => Color32::from_rgb(0x7d, 0x43, 0x5f),
     }
 }

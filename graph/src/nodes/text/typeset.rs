@@ -68,7 +68,7 @@ fn longest_text(node: &Build, number: &Anim<f64>, template: &Template) -> Result
     let round = length.cycle().map(|cycle| cycle.intro.seconds() + cycle.period.seconds());
     let seconds = length.finite().map(|end| end.seconds()).or(round).unwrap_or_default();
     let instants = (0..=COUNTER_READINGS).map(|step| seconds * f64::from(step) / f64::from(COUNTER_READINGS));
-    let texts = instants.map(|at| Ok(template.with_number(node.read(number, at)?)));
+    let texts = instants.map(|at| Ok(template.with_number(node.context.tolerating_live().read(number, at)?)));
     let texts = texts.collect::<Result<Vec<_>, SampleError>>()?;
     Ok(texts.into_iter().max_by_key(String::len).unwrap_or_default())
 }

@@ -33,6 +33,7 @@ pub enum Type {
     Time,
     File,
     Key,
+    Record,
 }
 
 /// All that files, errors and editors need to know of a type.
@@ -58,6 +59,9 @@ pub(crate) trait ClipValue: Animatable + Default {
     const DECLARATION: Declaration;
     /// How two values blend, if they can.
     const FADE: Option<fn(Self, Self, f64) -> Self>;
+
+    /// How one state gives way to the next. Unlike a fade, it needs no layer, so that every player can do it.
+    const HAND_OVER: Option<fn(Self, Self, f64) -> Self> = Self::FADE;
 
     fn wrap(clip: Anim<Self>) -> Value;
 
@@ -89,7 +93,8 @@ macro_rules! with_clip_type {
                 type $rust = $held;
                 $result
             })*
-            $crate::Type::Text | $crate::Type::Toggle | $crate::Type::Time | $crate::Type::File | $crate::Type::Key => {
+            $crate::Type::Text | $crate::Type::Toggle | $crate::Type::Time | $crate::Type::File | $crate::Type::Key
+            | $crate::Type::Record => {
                 $setting
             }
         }
@@ -129,6 +134,7 @@ impl Type {
             Self::Time => &settings::TIME,
             Self::File => &settings::FILE,
             Self::Key => &settings::KEY,
+            Self::Record => &settings::RECORD,
         }
     }
 
@@ -199,14 +205,15 @@ mod tests {
             Type::Toggle => Some(Type::Time),
             Type::Time => Some(Type::File),
             Type::File => Some(Type::Key),
-            Type::Key => None,
+            Type::Key => Some(Type::Record),
+            Type::Record => None,
         })
     }
 
     #[test]
     fn every_type_is_in_the_lists_that_it_belongs_to() {
         for ty in every_type() {
-            assert_eq!(Type::ALL.contains(&ty), ty != Type::Key, "{ty}");
+            assert_eq!(Type::ALL.contains(&ty), ![Type::Key, Type::Record].contains(&ty), "{ty}");
             assert_eq!(Type::CLIPS.contains(&ty), with_clip_type!(ty, |T| T::TYPE == ty, false), "{ty}");
             assert!(
                 !Type::MIXABLE.contains(&ty) || with_clip_type!(ty, |T| T::FADE.is_some(), false),

@@ -17,6 +17,7 @@ impl ClipValue for Picture {
         stands_in_for: &[],
     };
     const FADE: Option<fn(Self, Self, f64) -> Self> = Some(Picture::dissolved);
+    const HAND_OVER: Option<fn(Self, Self, f64) -> Self> = Some(Picture::handed_over);
 
     fn wrap(clip: Anim<Self>) -> Value {
         Value::Picture(clip)

@@ -62,3 +62,13 @@ pub(super) const KEY: Declaration = Declaration {
     schema: || schema_named("key"),
     stands_in_for: &[],
 };
+
+pub(super) const RECORD: Declaration = Declaration {
+    name: "record",
+    label: "set of fields",
+    color: VIOLET,
+    example: r#"{"name": "value"}"#,
+    parse: |json| Some(Ok(Value::Record(json.as_object()?.clone()))),
+    schema: || Some(json!({ "type": "object" })),
+    stands_in_for: &[],
+};

@@ -1,0 +1,151 @@
+//! What is worked out in fixed steps: springs, playheads and chains.
+
+use std::sync::Arc;
+
+use super::{CellId, Cues, Sources, Voices, sources::Source};
+use crate::{
+    Anim, Animatable, Instant, Length, Mix, SampleError, Sampler,
+    anim::{Context, CopyId, Form, Marks, Outline, Part, Parts},
+};
+
+pub(crate) const STEP_SECONDS: f64 = 1.0 / 120.0;
+
+/// The values of a node's ports at the start of a step.
+pub(crate) type Inputs = [f64; 8];
+
+/// How some numbers change from one step to the next.
+pub(crate) trait Law: Send + Sync + 'static {
+    fn memory_len(&self) -> usize;
+
+    fn start(&self, memory: &mut [f64], inputs: &Inputs);
+
+    fn step(&self, memory: &mut [f64], inputs: &Inputs);
+
+    /// Whether it ever has a [`playhead`](Self::playhead).
+    fn has_cues(&self) -> bool {
+        false
+    }
+
+    /// If it plays a clip that has markers: those, and where it is among them.
+    fn playhead(&self, _memory: Between<'_>) -> Option<(&Cues, f64)> {
+        None
+    }
+}
+
+/// A law, and the clip that feeds it.
+pub(crate) struct Memory {
+    pub(super) id: CellId,
+    pub(super) law: Box<dyn Law>,
+    pub(super) inputs: Anim<Inputs>,
+    /// The one that it was built for.
+    pub(super) copy: CopyId,
+}
+
+/// A memory's numbers, part of the way through a step.
+#[derive(Clone, Copy)]
+pub(crate) struct Between<'a> {
+    pub(super) before: &'a [f64],
+    pub(super) after: &'a [f64],
+    pub(super) share: f64,
+}
+
+impl Between<'_> {
+    pub(crate) fn get(&self, index: usize) -> f64 {
+        self.before[index].mix(self.after[index], self.share)
+    }
+
+    /// For a number that holds throughout a step.
+    pub(crate) fn during(&self, index: usize) -> f64 {
+        self.after[index]
+    }
+}
+
+impl Memory {
+    /// An endless, live clip of what `read` makes of the numbers.
+    pub(crate) fn clip<T: Animatable>(
+        law: impl Law,
+        inputs: &Anim<Inputs>,
+        context: &Context,
+        read: impl Fn(Between<'_>) -> T + Send + Sync + 'static,
+    ) -> Result<Anim<T>, SampleError> {
+        if inputs.node.depends.on_copy {
+            // If they really differ by copy, this has the node built again for each.
+            context.tolerating_live().read(inputs, 0.0)?;
+        }
+        let id = CellId::new();
+        let voices = if law.has_cues() { Voices::of(id) } else { Voices::default() };
+        let memory = Self { id, law: Box::new(law), inputs: inputs.clone(), copy: context.copy };
+        let mut parts = Parts::default();
+        parts.note(inputs, &[]);
+        parts.draw_on(&Sources::new(Source::Memory(Arc::new(memory)), [inputs.sources().clone()]));
+        Ok(Anim::voiced(voices, parts, move |sampler| Ok(read(sampler.moment()?.memory(id)?))))
+    }
+}
+
+impl<T: Animatable> Anim<T> {
+    /// An endless clip on the instance's clock, whose only markers are those of `voices`.
+    pub(super) fn voiced(
+        voices: Voices,
+        parts: Parts,
+        sample: impl Fn(&mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
+    ) -> Self {
+        let outline = Outline::new(Length::Endless(None), Form::Smooth)
+            .with_marks(Marks { live: voices, ..Marks::default() });
+        Self::new(outline, parts, move |_, sampler| sample(sampler))
+    }
+
+    /// Makes each value from this live clip's, and from `clips` at whichever seconds it asks for.
+    pub(crate) fn conducting<U: Animatable>(
+        &self,
+        clips: &[Anim<U>],
+        make: impl Fn(T, &mut dyn FnMut(usize, f64) -> Result<U, SampleError>) -> Result<U, SampleError>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Anim<U> {
+        let mut parts = Parts::default();
+        let own = parts.add(self);
+        let clips: Vec<Part<U>> = clips.iter().map(|clip| parts.add(clip)).collect();
+        Anim::voiced(self.marks().live.clone(), parts, move |sampler| {
+            let now = Instant::at(sampler.moment()?.seconds());
+            make(own.evaluate(now, sampler)?, &mut |index, seconds| {
+                clips[index].evaluate(seconds.into(), sampler)
+            })
+        })
+    }
+}
+
+/// Follows a `remap`'s dial, so that the markers which it passes are heard.
+struct Dial(Cues);
+
+impl Law for Dial {
+    fn memory_len(&self) -> usize {
+        1
+    }
+
+    fn start(&self, memory: &mut [f64], inputs: &Inputs) {
+        memory[0] = inputs[0];
+    }
+
+    fn step(&self, memory: &mut [f64], inputs: &Inputs) {
+        self.start(memory, inputs);
+    }
+
+    fn has_cues(&self) -> bool {
+        true
+    }
+
+    fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)> {
+        Some((&self.0, memory.get(0)))
+    }
+}
+
+impl Anim<f64> {
+    /// The markers that are heard as this live clip's value goes to and fro among `cues`, and what they need to run.
+    pub(in crate::anim) fn passing(&self, cues: Cues) -> (Marks, Sources) {
+        let inputs = self.map(|seconds| [seconds, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+        let memory = Memory { id: CellId::new(), law: Box::new(Dial(cues)), inputs, copy: CopyId::default() };
+        let marks = Marks { live: Voices::of(memory.id), ..Marks::default() };
+        (marks, Sources::new(Source::Memory(Arc::new(memory)), [self.sources().clone()]))
+    }
+}

@@ -1,0 +1,100 @@
+//! A project's controls and machines, and the ways to run them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Compiled, Output};
+use crate::{
+    Control, Diagnostic, Document, Instance, Playback, Take, Value,
+    anim::{Cues, Program, Sources},
+    limits,
+};
+
+impl Compiled {
+    /// Those of the `control` nodes, in the file's order, and then those that scripts make.
+    pub fn controls(&self) -> impl Iterator<Item = &Control> {
+        self.controls.iter().map(|control| &**control)
+    }
+
+    /// A playing copy of an [output](Self::output), for a game to drive. Clone it to get more.
+    pub fn instance(&self, output: Option<&str>) -> Result<Instance, Diagnostic> {
+        let clip = self.output(output)?.clip;
+        let program = self.program(clip.sources(), Cues::of(&clip).map_err(Diagnostic::error)?);
+        Ok(Instance::new(clip, program))
+    }
+
+    /// Runs every live node of the project under a take, so that an editor can read any of them at any instant.
+    /// `None` if nothing is live.
+    pub fn playback(&self, take: &Take) -> Option<Playback> {
+        let sources = Some(self.all_sources()).filter(Sources::exist)?;
+        Some(Playback::new(self.program(&sources, Cues::default()), take))
+    }
+
+    /// If a `states` node makes the output, a clip for each of its states, and else the output itself. They have the
+    /// names of the states, after that of the output unless it is `main`.
+    pub fn each_state(&self, output: Output) -> Vec<Output> {
+        let built = self.results.get(&output.node).and_then(|result| result.as_ref().ok());
+        let Some((_, states)) = built.and_then(|built| built.findings.machine.as_ref()) else {
+            return vec![output];
+        };
+        let wires = self.document.node(&output.node).into_iter().flat_map(|node| node.wires());
+        let mut nodes = wires.filter(|(port, _)| *port == "clips").map(|(_, wire)| wire.node);
+        let of_state = |(state, value): &(String, Value)| {
+            let Value::Picture(clip) = value else { return None };
+            let name = if output.name == "main" { state.clone() } else { format!("{}_{state}", output.name) };
+            let node = nodes.next().unwrap_or(&output.node).to_owned();
+            // A state may be a machine in its turn.
+            Some(self.each_state(Output { name, node, clip: clip.clone(), canvas: output.canvas }))
+        };
+        let clips: Vec<Output> = states.iter().filter_map(of_state).flatten().collect();
+        if clips.is_empty() { vec![output] } else { clips }
+    }
+
+    fn program(&self, sources: &Sources, cues: Cues) -> Program {
+        let machines = self.results.iter().filter_map(|(id, result)| {
+            let (machine, _) = result.as_ref().ok()?.findings.machine.as_ref()?;
+            Some((id.as_str(), *machine))
+        });
+        Program::new(sources, cues).in_project(&self.controls, machines)
+    }
+
+    /// In the file's order, so that the result is the same each time.
+    fn all_sources(&self) -> Sources {
+        let is_live = |values: &&Vec<Value>| values.iter().any(Value::is_live);
+        if !self.results.values().flatten().flat_map(|built| &built.outputs).any(|values| is_live(&values)) {
+            return Sources::default();
+        }
+        let built = self.document.nodes().filter_map(|node| self.results.get(node.id())?.as_ref().ok());
+        Sources::all(built.flat_map(|built| &built.outputs).flatten().map(Value::sources).collect())
+    }
+
+    /// Adds the controls that scripts have made to those that nodes declare, and checks them and the takes.
+    pub(super) fn gather_controls<'a>(
+        &mut self,
+        declared: impl Iterator<Item = &'a Arc<Control>>,
+        project: &Document,
+    ) {
+        self.controls = declared.cloned().collect();
+        let mut by_name: FxHashMap<_, _> =
+            self.controls.iter().map(|control| (control.name.clone(), control.clone())).collect();
+        for control in self.all_sources().controls() {
+            match by_name
+                .insert(control.name.clone(), control.clone())
+                .map(|known| known.differs_from(&control))
+            {
+                None => self.controls.push(control),
+                Some(Some(port)) => self.diagnostics.push(Diagnostic::error(format!(
+                    "scripts make two controls called `{}`, whose `{port}` differs",
+                    control.name
+                ))),
+                Some(None) => {}
+            }
+        }
+        if let Err(error) = limits::CONTROLS.check(self.controls.len()) {
+            self.diagnostics.push(Diagnostic::error(format!("the project is {error}")));
+        }
+        let faults: Vec<_> = project.entries("takes").filter_map(|(name, _)| self.take(name).err()).collect();
+        self.diagnostics.extend(faults);
+    }
+}
