@@ -16,6 +16,7 @@ mod fonts;
 mod footage;
 mod groups;
 mod laws;
+mod live;
 mod nodes;
 mod page;
 mod particle_markers;
