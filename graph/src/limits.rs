@@ -95,6 +95,8 @@ pub const REBUILT_COPIES: Limit = Limit::new(1_000, "copies that differ in a set
 pub const REBUILT_NODES: Limit = Limit::new(20_000, "nodes built again for copies");
 /// The characters in one text.
 pub const LETTERS: Limit = Limit::new(10_000, "characters in a text");
+/// The characters of a counter's separator, or of its point.
+pub const COUNTER_MARK: Limit = Limit::new(8, "characters in a separator or a point");
 /// The size of a font.
 pub const FONT_SIZE: Limit = Limit::new(8_192, "pixels in a font's size");
 /// The corners of a polygon or a star, or the points of a ribbon.

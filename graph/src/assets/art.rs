@@ -9,7 +9,7 @@ use super::{
     pixels::ArtFile,
     text::decode_leniently,
 };
-use crate::{Bitmap, Cancel, Cell, Drawing, Time, feature::with_feature, limits};
+use crate::{Bitmap, Cancel, Cell, Drawing, Time, feature::with_feature, limits, picture::NinePatch};
 
 /// What an art file holds.
 pub(crate) enum Art {
@@ -39,6 +39,7 @@ pub(crate) struct Cel {
     pub(crate) browser_delay: Option<Time>,
     pub(crate) pivot: Option<Point>,
     pub(crate) slices: Vec<SlicePivot>,
+    pub(crate) nine_patches: Vec<NinePatch>,
 }
 
 #[derive(Clone)]
@@ -91,7 +92,16 @@ pub(super) fn check_size([width, height]: [u32; 2], count: usize) -> Result<(), 
 impl Cel {
     pub(super) fn new(image: CelImage, size: Size) -> Self {
         let covered = size.to_rect();
-        Self { image, size, covered, delay: None, browser_delay: None, pivot: None, slices: Vec::new() }
+        Self {
+            image,
+            size,
+            covered,
+            delay: None,
+            browser_delay: None,
+            pivot: None,
+            slices: Vec::new(),
+            nine_patches: Vec::new(),
+        }
     }
 
     /// A whole frame of a file, whose name is filled in by whoever asked for it.

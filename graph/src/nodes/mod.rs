@@ -3,11 +3,13 @@
 mod arithmetic;
 mod choose;
 mod cues;
+mod digits;
 mod frames;
 mod keyframes;
 mod layers;
 mod live;
 mod loops;
+mod nine_slice;
 mod page;
 pub(crate) mod param;
 mod particles;
@@ -37,6 +39,8 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     shapes::star,
     shapes::shape,
     text::text,
+    digits::digits,
+    nine_slice::nine_slice,
     transform::transform,
     transform::crop,
     cues::anchor,
@@ -80,6 +84,7 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     tween::tween,
     keyframes::keyframes,
     tween::mix,
+    tween::map_range,
     wave::wave,
     random::noise,
     random::random,

@@ -1,7 +1,9 @@
 //! Nodes that blend between two values.
 
-use super::{Category, Meaning, NUMBER, NodeSpec, Port};
-use crate::{Anim, Color, Diagnostic, Type, Value, diagnostic::OnPort, spec::Build};
+use kurbo::Vec2;
+
+use super::{Category, Meaning, NUMBER, NodeSpec, Port, TOGGLE, VEC2};
+use crate::{Anim, Color, Curve, Diagnostic, Type, Value, diagnostic::OnPort, spec::Build};
 
 pub(super) fn tween() -> NodeSpec {
     let ports = [
@@ -34,6 +36,36 @@ pub(super) fn mix() -> NodeSpec {
         blend(node, ["a", "b"], &node.get("amount")?)
     })
     .with_keywords(&["lerp", "interpolate"])
+}
+
+pub(super) fn map_range() -> NodeSpec {
+    let from = "The two numbers between which `value` runs. If they are equal, it switches there.";
+    let ports = [
+        Port::animated("value", NUMBER, "The number that drives it.").default(0),
+        Port::setting("from", VEC2, from).default([0, 1]),
+        Port::animated("low", Type::MIXABLE, "The result at the first number of `from`.").default(0),
+        Port::animated("high", Type::MIXABLE, "The result at the second.").default(1),
+        Port::curve("linear"),
+        Port::setting(
+            "clamp",
+            TOGGLE,
+            "Stops at `low` and `high`. Off, it carries on past them in a straight line.",
+        )
+        .default(true),
+    ];
+    let doc = "Turns a number in one range into a number, a vec2 or a colour in another.";
+    NodeSpec::new("map_range", Category::Values, doc, ports, ("value", Type::MIXABLE), |node| {
+        let Vec2 { x: first, y: last } = node.get("from")?;
+        let curve: Curve = node.get("curve")?;
+        let clamps: bool = node.get("clamp")?;
+        let amount = node.get::<Anim<f64>>("value")?.map(move |value| {
+            let share =
+                if first == last { f64::from(value >= last) } else { (value - first) / (last - first) };
+            curve.at(if clamps { share.clamp(0.0, 1.0) } else { share })
+        });
+        blend(node, ["low", "high"], &amount)
+    })
+    .with_keywords(&["range", "convert", "normalise", "clamp", "health bar", "gauge", "threshold"])
 }
 
 fn blend(node: &Build, [from, to]: [&str; 2], amount: &Anim<f64>) -> Result<Value, Diagnostic> {

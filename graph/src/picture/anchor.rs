@@ -64,13 +64,19 @@ impl Picture {
     /// Draws `new` over the picture, so that nothing shows through where both are opaque. Only its anchors count.
     pub(crate) fn handed_over(self, new: Self, weight: f64) -> Self {
         let opacity = |share: f64| Color::WHITE.faded((2.0 * share).clamp(0.0, 1.0));
-        let mut old = self.tinted(opacity(1.0 - weight));
-        if let Some(part) = old.part.as_mut().and_then(Arc::get_mut) {
-            part.has_anchors = false;
-        }
+        let old = self.without_anchors(opacity(1.0 - weight));
         let mut both = Self::list(2);
         both.extend([old, new.tinted(opacity(weight))]);
         Self::stack(both)
+    }
+
+    /// It is tinted too, as that costs nothing more.
+    pub(super) fn without_anchors(self, tint: Color) -> Self {
+        let mut tinted = self.tinted(tint);
+        if let Some(part) = tinted.part.as_mut().and_then(Arc::get_mut) {
+            part.has_anchors = false;
+        }
+        tinted
     }
 
     pub(super) fn has_anchors(&self) -> bool {

@@ -44,6 +44,11 @@ impl Drawing {
         }
     }
 
+    /// The part between these UVs.
+    pub(super) fn share(&self, uvs: Rect) -> Self {
+        self.part(super::probe::unit_square_to(self.area).transform_rect_bbox(uvs))
+    }
+
     /// Its size in pixels, before any scaling.
     pub fn size(&self) -> Size {
         self.area.size()

@@ -7,6 +7,8 @@ mod draw_list;
 mod drawing;
 mod effects;
 mod face;
+mod nine_patch;
+mod panel;
 mod pool;
 mod poses;
 mod probe;
@@ -37,6 +39,8 @@ pub use self::{
 };
 pub(crate) use self::{
     face::{Face, Vertex},
+    nine_patch::NinePatch,
+    panel::{Border, Panel},
     poses::Pose,
     shape::{Gradient, Style, rounded_polygon},
     slot::Slot,

@@ -26,6 +26,8 @@ pub struct Quad {
     pub(crate) position: Option<Point>,
     /// Whether a position halfway between two pixels goes left, and up, as it does in a mirror.
     pub(crate) leans_back: [bool; 2],
+    /// Whether its far edges snap too, so that it meets its neighbours whatever its size.
+    pub(crate) is_tile: bool,
 }
 
 impl Quad {
@@ -33,7 +35,16 @@ impl Quad {
     pub fn new(texture: Texture, corners: [Point; 4]) -> Self {
         let uvs = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
         let colors = [Color::WHITE; 4];
-        Self { corners, uvs, colors, texture, blend: Blend::Normal, position: None, leans_back: [false; 2] }
+        Self {
+            corners,
+            uvs,
+            colors,
+            texture,
+            blend: Blend::Normal,
+            position: None,
+            leans_back: [false; 2],
+            is_tile: false,
+        }
     }
 
     /// An upright quad that shows all of `texture`.
@@ -57,18 +68,20 @@ impl Quad {
         let Some(position) = self.position.map(|position| to_pixels * position) else { return corners };
         let is_upright = (b.x - a.x).abs().min((b.y - a.y).abs()) < NUDGE;
         let is_sideways = (b.x - a.x).abs() < NUDGE;
-        let along = |position: f64, start: f64, end: f64, leans_back: bool| {
+        let along = |own: f64, position: f64, [start, end]: [f64; 2], leans_back: bool| {
             let shift = to_grid(position, leans_back);
             // An edge undoes its position's tie, so that art which lies on the grid stays there.
             let edge_leans_back =
                 if is_halfway(position) || is_sideways { !leans_back } else { start <= end };
-            if is_upright { shift + to_grid(start.min(end) + shift, edge_leans_back) } else { shift }
+            let edge = if self.is_tile { own } else { start.min(end) };
+            own + if is_upright { shift + to_grid(edge + shift, edge_leans_back) } else { shift }
         };
-        let shift = (
-            along(position.x, a.x, c.x, self.leans_back[0]),
-            along(position.y, a.y, c.y, self.leans_back[1]),
-        );
-        corners.map(|corner| corner + shift)
+        corners.map(|corner| {
+            Point::new(
+                along(corner.x, position.x, [a.x, c.x], self.leans_back[0]),
+                along(corner.y, position.y, [a.y, c.y], self.leans_back[1]),
+            )
+        })
     }
 
     pub(crate) fn placed(&self, transform: Affine, tint: Color, blend: Blend, leans_back: [bool; 2]) -> Self {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use kurbo::Rect;
 
-use super::{Bitmap, Cell, Drawing, Filter, Picture};
+use super::{Bitmap, Cell, Drawing, Filter, NinePatch, Picture};
 
 /// The paint of a quad, named by its source or its shape and never by a place in an atlas.
 ///
@@ -12,10 +12,12 @@ use super::{Bitmap, Cell, Drawing, Filter, Picture};
 #[derive(Clone, Debug)]
 pub struct Texture(Arc<Named>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Named {
     paint: Paint,
     slot: Option<Arc<str>>,
+    /// In UVs.
+    nine_patches: Vec<NinePatch>,
 }
 
 /// What a [`Texture`] is made from.
@@ -105,11 +107,19 @@ impl Texture {
     }
 
     pub(super) fn in_slot(&self, name: Arc<str>) -> Self {
-        Self(Arc::new(Named { paint: self.0.paint.clone(), slot: Some(name) }))
+        Self(Arc::new(Named { slot: Some(name), ..Named::clone(&self.0) }))
+    }
+
+    pub(super) fn nine_patches(&self) -> &[NinePatch] {
+        &self.0.nine_patches
+    }
+
+    pub(super) fn with_nine_patches(&self, nine_patches: Vec<NinePatch>) -> Self {
+        Self(Arc::new(Named { nine_patches, ..Named::clone(&self.0) }))
     }
 
     fn of(paint: Paint) -> Self {
-        Self(Arc::new(Named { paint, slot: None }))
+        Self(Arc::new(Named { paint, slot: None, nine_patches: Vec::new() }))
     }
 
     pub(crate) fn drawing(drawing: Drawing) -> Self {

@@ -10,7 +10,7 @@ mod tilemap;
 
 use std::sync::Arc;
 
-use kurbo::Point;
+use kurbo::{Point, Rect};
 
 pub(super) use self::error::AsepriteError;
 use self::{
@@ -21,7 +21,7 @@ use super::{
     Direction, ReadError, Tag,
     art::{Cel, Flipbook, check_size},
     pixels::{ArtFile, Decoder},
-    slice::{Slice, SliceKey},
+    slice::{PatchKey, SliceKey, Slices},
 };
 use crate::{Time, limits};
 
@@ -33,8 +33,7 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> 
     let (tags, slices) = tags_and_slices(&frames)?;
     let cel = |(index, (frame, pixels)): (usize, (&Frame<'_>, _))| Cel {
         delay: Time::new(frame.milliseconds.into(), 1000).ok().filter(|delay| !delay.is_zero()),
-        slices: slices.iter().filter_map(|slice| slice.at(index)).collect(),
-        ..Cel::whole(pixels)
+        ..slices.mark(Cel::whole(pixels), index)
     };
     let cels = frames.iter().zip(file.frames(size, reopen)).enumerate().map(cel).collect();
     let warnings = pixel_ratio_warning(header)?.into_iter().collect();
@@ -63,9 +62,9 @@ fn pixel_ratio_warning(header: Fields<'_>) -> Result<Option<String>, ReadError> 
     Ok((wide != high && wide.min(high) > 0).then(warning))
 }
 
-fn tags_and_slices(frames: &[Frame<'_>]) -> Result<(Vec<Tag>, Vec<Slice>), ReadError> {
+fn tags_and_slices(frames: &[Frame<'_>]) -> Result<(Vec<Tag>, Slices), ReadError> {
     let mut all_tags = Vec::new();
-    let mut slices = Vec::new();
+    let mut slices = Slices::default();
     let mut named_frames = 0;
     for &(kind, chunk) in frames.iter().flat_map(|frame| &frame.chunks) {
         match kind {
@@ -77,7 +76,7 @@ fn tags_and_slices(frames: &[Frame<'_>]) -> Result<(Vec<Tag>, Vec<Slice>), ReadE
                     all_tags.extend(Some(tag).filter(|tag| !tag.frames.is_empty()));
                 }
             }
-            SLICE => slices.extend(slice(chunk)?),
+            SLICE => read_slice(chunk, &mut slices)?,
             _ => {}
         }
     }
@@ -102,24 +101,33 @@ fn tags(chunk: Fields<'_>, frame_count: usize) -> impl Iterator<Item = Result<Ta
     })
 }
 
-fn slice(chunk: Fields<'_>) -> Result<Option<Slice>, ReadError> {
-    const HAS_NINE_PATCH: u32 = 1;
-    const HAS_PIVOT: u32 = 2;
+fn read_slice(chunk: Fields<'_>, slices: &mut Slices) -> Result<(), ReadError> {
     let flags = chunk.long(4)?;
-    if flags & HAS_PIVOT == 0 {
-        return Ok(None);
+    let has_center = flags & 1 != 0;
+    let has_pivot = flags & 2 != 0;
+    if !has_center && !has_pivot {
+        return Ok(());
     }
-    let pivot_offset = if flags & HAS_NINE_PATCH == 0 { 20 } else { 36 };
+    let pivot_offset = if has_center { 36 } else { 20 };
     let (name, mut key) = chunk.text(12)?;
-    let mut keys = Vec::new();
+    let mut pivots = Vec::new();
+    let mut patches = Vec::new();
     for _ in 0..chunk.long(0)? {
         let number = |at: usize| key.long(at).map(|long| f64::from(long.cast_signed()));
-        keys.push(SliceKey {
-            frame: key.long(0)? as usize,
-            pivot: Point::new(number(4)? + number(pivot_offset)?, number(8)? + number(pivot_offset + 4)?),
-            is_shown: key.long(12)? > 0 && key.long(16)? > 0,
-        });
-        key = key.from(pivot_offset + 8)?;
+        let point = |at: usize| Ok::<_, ReadError>(Point::new(number(at)?, number(at + 4)?));
+        let area = |at: usize| {
+            Ok::<_, ReadError>(Rect::from_origin_size(point(at)?, point(at + 8)?.to_vec2().to_size()))
+        };
+        let frame = key.long(0)? as usize;
+        if has_center {
+            patches.push(PatchKey { frame, bounds: area(4)?, center: area(20)? });
+        }
+        if has_pivot {
+            let is_shown = key.long(12)? > 0 && key.long(16)? > 0;
+            pivots.push(SliceKey { frame, pivot: point(4)? + point(pivot_offset)?.to_vec2(), is_shown });
+        }
+        key = key.from(pivot_offset + if has_pivot { 8 } else { 0 })?;
     }
-    Ok(Slice::new(&name, keys))
+    slices.add(&name, pivots, patches);
+    Ok(())
 }

@@ -14,7 +14,7 @@ use crate::{
     Time,
     assets::{
         Direction, ReadError,
-        slice::{Slice, SliceKey},
+        slice::{PatchKey, SliceKey, Slices},
     },
     json_comments,
 };
@@ -99,6 +99,7 @@ struct SliceEntry {
 struct KeyEntry {
     frame: Number,
     bounds: Bounds,
+    center: Option<Bounds>,
     pivot: Option<Pair>,
 }
 
@@ -119,10 +120,10 @@ pub(super) fn parse(text: &str) -> Result<Atlas, ReadError> {
         related: if root["textures"].is_null() { meta.related } else { Vec::new() },
         is_from_aseprite: ["aseprite", "libresprite"].iter().any(|app| meta.app.to_lowercase().contains(app)),
         tags: meta.frame_tags.into_iter().map(TagEntry::into_tag).collect(),
-        slices: meta.slices.iter().filter_map(SliceEntry::to_slice).collect(),
         animations: animations(&root),
         ..Atlas::default()
     };
+    meta.slices.iter().for_each(|slice| slice.add_to(&mut atlas.slices));
     for page in root["textures"].as_array().map_or(std::slice::from_ref(&root), Vec::as_slice) {
         atlas.regions.extend(regions(page, atlas.pages.len())?);
         let image = page["image"].as_str().map(str::to_owned).or(meta.image.clone());
@@ -206,8 +207,8 @@ impl TagEntry {
 }
 
 impl SliceEntry {
-    fn to_slice(&self) -> Option<Slice> {
-        let key = |KeyEntry { frame, bounds, pivot }: &KeyEntry| {
+    fn add_to(&self, slices: &mut Slices) {
+        let key = |KeyEntry { frame, bounds, pivot, .. }: &KeyEntry| {
             let is_shown = [bounds.w, bounds.h].iter().flatten().all(|side| side.0 > 0.0);
             let pivot = pivot.or((!is_shown).then(Pair::default))?;
             Some(SliceKey {
@@ -216,7 +217,17 @@ impl SliceEntry {
                 is_shown,
             })
         };
-        Slice::new(&self.name, self.keys.iter().filter_map(key).collect())
+        let patch = |KeyEntry { frame, bounds, center, .. }: &KeyEntry| {
+            Some(PatchKey { frame: frame.index(), bounds: bounds.area()?, center: center.as_ref()?.area()? })
+        };
+        let keys = || self.keys.iter();
+        slices.add(&self.name, keys().filter_map(key).collect(), keys().filter_map(patch).collect());
+    }
+}
+
+impl Bounds {
+    fn area(&self) -> Option<kurbo::Rect> {
+        Some(kurbo::Rect::from_origin_size((self.x.0, self.y.0), (self.w?.0, self.h?.0)))
     }
 }
 

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::error::AtlasError;
 use self::{error::FrameError, names::stem, region::Region, timeline::Timeline};
-use super::{Cel, Flipbook, Pixels, ReadError, Tag, natural_order, slice::Slice};
+use super::{Flipbook, Pixels, ReadError, Tag, natural_order, slice::Slices};
 use crate::{
     feature::with_feature,
     limits::{self, LimitError},
@@ -33,7 +33,7 @@ pub(crate) struct Atlas {
     /// Whether that order is the order of a timeline.
     is_from_aseprite: bool,
     tags: Vec<timeline::FrameTag>,
-    slices: Vec<Slice>,
+    slices: Slices,
     /// Clips that list their frames by name.
     animations: IndexMap<String, Vec<String>>,
 }
@@ -93,8 +93,7 @@ impl Atlas {
             let region = &self.regions[index];
             let (pixels, file) = pages.get(region.page).ok_or(AtlasError::MissingPage)?;
             let pixels = pixels.clone().premultiplied(self.pages[region.page].is_premultiplied);
-            let slices = self.slices.iter().filter_map(|slice| slice.at(timeline.frame_of(place))).collect();
-            Ok::<_, ReadError>(Cel { slices, ..region.cel(pixels, file)? })
+            Ok::<_, ReadError>(self.slices.mark(region.cel(pixels, file)?, timeline.frame_of(place)))
         };
         let cels = order.iter().enumerate().map(cel).collect::<Result<_, _>>()?;
         let names: Vec<&str> = order.iter().map(|&index| self.regions[index].name.as_str()).collect();

@@ -4,6 +4,7 @@ mod sheet;
 mod sprites;
 mod tags;
 
+pub(super) use self::sprites::sprite;
 use self::sprites::sprites;
 use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, Role, VEC2};
 use crate::{

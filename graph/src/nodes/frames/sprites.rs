@@ -1,6 +1,6 @@
 //! Turns frames into pictures that stand on their pivots.
 
-use kurbo::{Point, Vec2};
+use kurbo::{Affine, Point, Vec2};
 
 use crate::{
     Anim, Cancel, Diagnostic, Length, Picture, Quad, SampleError, Texture,
@@ -48,7 +48,7 @@ fn pivots(node: &mut Build, cels: &[Cel]) -> Result<Vec<Point>, Diagnostic> {
     Ok(cels.iter().map(pivot).collect())
 }
 
-fn sprite(cel: &Cel, pivot: Point, cancel: &Cancel) -> Result<Picture, FileError> {
+pub(in crate::nodes) fn sprite(cel: &Cel, pivot: Point, cancel: &Cancel) -> Result<Picture, FileError> {
     let (texture, quarter_turns) = match &cel.image {
         CelImage::Pixels { pixels, cell, quarter_turns, file } => {
             let bitmap = pixels.bitmap(cancel).map_err(|error| error.in_file(file))?;
@@ -59,6 +59,7 @@ fn sprite(cel: &Cel, pivot: Point, cancel: &Cancel) -> Result<Picture, FileError
     let pivot = pivot.to_vec2();
     let mut quad = Quad { position: Some(Point::ZERO), ..Quad::upright(texture, cel.covered - pivot) };
     quad.uvs.rotate_left(quarter_turns.into());
+    quad.mark(cel.nine_patches.iter().map(|patch| patch.transformed(Affine::translate(-pivot))));
     let picture = Picture::mesh(vec![quad], cel.size.to_rect() - pivot);
     let shown = cel.slices.iter().filter(|slice| slice.is_shown);
     Ok(shown.fold(picture, |picture, slice| picture.anchored(slice.name.clone(), slice.position - pivot)))

@@ -1,8 +1,8 @@
 //! Typeset text that can move letter by letter.
 
 #[cfg(feature = "text")]
-mod typeset;
-mod wording;
+pub(super) mod typeset;
+pub(super) mod wording;
 
 use kurbo::{Affine, Rect, Vec2};
 
@@ -14,7 +14,7 @@ use crate::{
     Anim, Color, Diagnostic, Picture, Time, Type, diagnostic::OnPort, feature::with_feature, spec::Build,
 };
 
-const ALIGNMENTS: [(&str, f64); 3] = [("center", 0.5), ("left", 0.0), ("right", 1.0)];
+pub(super) const ALIGNMENTS: [(&str, f64); 3] = [("center", 0.5), ("left", 0.0), ("right", 1.0)];
 
 const UNITS: [&str; 3] = ["letter", "word", "line"];
 const MOTION_PORTS: [&str; 5] = ["color", "offset", "rotation", "scale", "opacity"];

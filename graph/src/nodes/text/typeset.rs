@@ -37,7 +37,7 @@ pub(super) fn typeset(node: &mut Build) -> Result<Typeset, Diagnostic> {
     match wording {
         Wording::Fixed(text) => {
             let block = typesetter.set(&text).on("text")?;
-            warn_of_missing_glyphs(node, &block);
+            warn_of_missing_glyphs(node, "text", &block);
             Ok(Typeset::Fixed(typesetter.units(&block)))
         }
         Wording::Counter(number, template) => counter(node, &number, template, typesetter),
@@ -54,7 +54,7 @@ fn counter(
     let longest = longest_text(node, number, &template).on("text")?;
     let count = typesetter.units(&typesetter.set(&longest).on("text")?).pictures.len();
     let every_letter = Block::set(&format!("{longest}0123456789"), &typesetter.font, &typesetter.options);
-    warn_of_missing_glyphs(node, &every_letter);
+    warn_of_missing_glyphs(node, "text", &every_letter);
     let units = number.map_sampling(Depends::NOTHING, move |number, sampler| {
         let text = template.with_number(number);
         sampler.count_steps(text.chars().count() as u64 * STEPS_PER_LETTER)?;
@@ -125,7 +125,7 @@ fn options(node: &Build) -> Result<LayoutOptions, Diagnostic> {
     })
 }
 
-fn warn_of_uneven_size(node: &mut Build, font: &Font, size: f64) {
+pub(in crate::nodes) fn warn_of_uneven_size(node: &mut Build, font: &Font, size: f64) {
     let Some(own) = font.own_size_if_uneven_at(size) else { return };
     let sizes = format!("{own}, {} or {}", 2.0 * own, 3.0 * own);
     node.warn(
@@ -134,7 +134,7 @@ fn warn_of_uneven_size(node: &mut Build, font: &Font, size: f64) {
     );
 }
 
-fn warn_of_missing_glyphs(node: &mut Build, block: &Block) {
+pub(in crate::nodes) fn warn_of_missing_glyphs(node: &mut Build, port: &str, block: &Block) {
     if block.missing.is_empty() {
         return;
     }
@@ -142,7 +142,7 @@ fn warn_of_missing_glyphs(node: &mut Build, block: &Block) {
     let names: Vec<String> = block.missing.iter().take(MAX_MISSING_NAMED).map(name).collect();
     let more = if block.missing.len() > names.len() { " and more" } else { "" };
     node.warn(
-        "text",
+        port,
         format!("the font has no glyph for {}{more}; choose a `font` that has", names.join(", ")),
     );
 }

@@ -4,8 +4,8 @@ use crate::{
     Anim, Diagnostic, Length, Port, Type, Value, diagnostic::OnPort, limits, spec::Build, value::NumberFormat,
 };
 
-const MAX_DECIMALS: f64 = 15.0;
-const MAX_DIGITS: f64 = 30.0;
+pub(in crate::nodes) const MAX_DECIMALS: f64 = 15.0;
+pub(in crate::nodes) const MAX_DIGITS: f64 = 30.0;
 
 pub(super) fn ports() -> [Port; 5] {
     let decimals = "A number's digits after the point. Unset, one that moves has none, and a still up to 6.";
