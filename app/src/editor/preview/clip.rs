@@ -3,10 +3,12 @@
 use flipwire_export::{Export, ExportError, Part, Schedule};
 use flipwire_gpu::View;
 use flipwire_graph::{
-    Anim, Cancel, Compiled, Diagnostic, Output, Picture, Time, Value, Wire,
+    Anim, Cancel, Compiled, Diagnostic, Output, Picture, Playback, Take, Time, Value, Wire,
     kurbo::{Affine, Rect},
     limits,
 };
+
+use super::canvas_fit::whole_clip;
 
 /// How much of a clip to preview when it has no usable period or end.
 const FALLBACK_SECONDS: u32 = 20;
@@ -54,6 +56,8 @@ pub(crate) struct PreviewClip {
     /// Where the loop check or the markers fell short.
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) anim: Anim<Picture>,
+    /// The project's controls and machines while nothing drives them, if it has any.
+    pub(super) playback: Option<Playback>,
     pub(crate) view: View,
     /// The instant of each frame.
     pub(crate) frames: Vec<Time>,
@@ -81,6 +85,12 @@ impl PreviewClip {
             export.output.canvas.size = None;
             view = export.view().ok().and_then(|fitted| widened(view, fitted)).unwrap_or(view);
         }
+        if export.output.canvas.size.is_none() && export.output.clip.is_live() {
+            // Left alone, a machine shows only its first state.
+            let states = whole.each_state(export.output.clone()).into_iter();
+            let views = states.filter_map(|state| whole_clip(state, cancel).view().ok());
+            view = views.fold(view, |view, fitted| widened(view, fitted).unwrap_or(view));
+        }
         let mut loops =
             crate::job::check_loops(whole, &export.output, LOOP_CHECK_STEPS, || Some(view), cancel);
         if let Some(warning) = &mut loops.gave_up {
@@ -88,6 +98,7 @@ impl PreviewClip {
         }
         Ok(Self {
             view,
+            playback: whole.playback(&Take::default()),
             fps: export.output.canvas.fps.seconds(),
             markers: export.output.clip.all_markers().unwrap_or_default(),
             seams: loops.seams,
@@ -107,20 +118,31 @@ impl PreviewClip {
         self.anim.length().finite().is_none()
     }
 
+    /// The clip's own time at an instant of the playhead, which for a live loop runs on past the first round.
+    pub(crate) fn own_seconds(&self, seconds: f64) -> f64 {
+        let Some(cycle) = self.anim.length().cycle().filter(|_| self.anim.is_live()) else { return seconds };
+        let past_intro = seconds - cycle.intro.seconds();
+        let rounds = (past_intro / cycle.period.seconds() + 1e-9).floor().max(0.0);
+        (seconds - rounds * cycle.period.seconds()).max(0.0)
+    }
+
     /// The instant of its last frame.
     pub(crate) fn last_seconds(&self) -> f64 {
         self.instant_of(self.frames.len() - 1)
     }
 
-    /// Frames go on past the end, at the canvas's rate.
+    /// Frames go on past the end, at the canvas's rate. A live clip's all come at that rate, as they do under a take.
     pub(crate) fn frame_at(&self, seconds: f64) -> usize {
+        if self.anim.is_live() {
+            return (seconds * self.fps + 1e-6) as usize;
+        }
         let last = self.frames.len() - 1;
         let beyond = ((seconds - self.instant_of(last)) * self.fps + 1e-6).max(0.0) as usize;
         self.frames.partition_point(|at| at.seconds() <= seconds + 1e-9).saturating_sub(1) + beyond
     }
 
     pub(crate) fn instant_of(&self, frame: usize) -> f64 {
-        let known = frame.min(self.frames.len() - 1);
+        let known = if self.anim.is_live() { 0 } else { frame.min(self.frames.len() - 1) };
         self.frames[known].seconds() + (frame - known) as f64 / self.fps
     }
 }

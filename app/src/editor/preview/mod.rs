@@ -5,6 +5,7 @@ pub(crate) mod clip;
 pub(crate) mod cut_off;
 pub(crate) mod drawer;
 pub(crate) mod error;
+pub(crate) mod live;
 mod partial_output;
 pub(crate) mod player;
 pub(crate) mod sampled_frame;

@@ -7,20 +7,21 @@ use crate::editor::project::meanings::Meanings;
 /// How deeply stacks may nest for the parts that still work to show.
 const MAX_ROUNDS: usize = 8;
 
-/// A broken output with the broken parts of its stacks left out, so that the rest keeps playing.
+/// A broken output with the broken parts of its stacks left out, so that the rest keeps playing, and the
+/// results that it comes from.
 pub(crate) fn working_part(
     compiler: &mut Compiler,
     document: &Document,
     broken: &Compiled,
     name: &str,
     cancel: &Cancel,
-) -> Option<Output> {
+) -> Option<(Output, Compiled)> {
     let mut document = document.clone();
     let mut latest = None;
     for _ in 0..MAX_ROUNDS {
         document = without_broken_parts(&document, latest.as_ref().unwrap_or(broken))?;
         if let Ok(output) = latest.insert(compiler.try_compile(&document, cancel)?).output(Some(name)) {
-            return Some(output);
+            return Some(output).zip(latest);
         }
     }
     None

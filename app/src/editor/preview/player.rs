@@ -7,6 +7,7 @@ use flipwire_graph::{Cancel, Compiled, Document, SampleError, Wire};
 use super::{
     clip::{PreviewClip, Target},
     error::PreviewError,
+    live::Live,
     sampled_frame::{PreviewOptions, PreviewRequest, SampledFrame},
     worker::{Reply, Worker},
 };
@@ -33,6 +34,7 @@ pub(crate) struct Player {
     pub(crate) sample_error: Option<SampleError>,
     pub(crate) sampled: Option<Arc<SampledFrame>>,
     pub(crate) output: Option<String>,
+    pub(crate) live: Live,
     /// The selected node that the output was last chosen for, and how many outputs there were.
     followed: (Option<String>, usize),
     /// It stays on while a clip that plays once rests at its end, so that an edit plays that again.
@@ -61,6 +63,7 @@ impl Player {
             sample_error: None,
             sampled: None,
             output: None,
+            live: Live::default(),
             followed: (None, 0),
             is_playing: true,
             is_auto_keying: false,
@@ -96,6 +99,7 @@ impl Player {
                 Reply::Compiled(results) if results.scope == self.scope => {
                     self.replay_if_missed(results.clip.as_deref());
                     self.clip = results.clip.or(self.clip.take().filter(|_| results.clip_error.is_some()));
+                    self.follow_compile(&results.whole);
                     self.compiled = Some(results.compiled);
                     self.whole = Some(results.whole);
                     self.compiled_from = Some(results.document);
@@ -120,6 +124,7 @@ impl Player {
     pub(crate) fn advance(&mut self, session: &Session, options: PreviewOptions, now: f64) {
         let document = session.document();
         self.choose_output(&document, session.selected());
+        self.live.follow_project(session.content());
         self.worker.compile(session.content().clone(), self.target(session));
 
         let last_tick = std::mem::replace(&mut self.last_tick, self.is_playing.then_some(now));
@@ -130,7 +135,9 @@ impl Player {
         }
 
         let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
-        let options = PreviewOptions { seconds: self.seconds(), prefix, ..options };
+        let history = self.live.history().clone();
+        let take_seconds = self.live.take().map(|take| take.seconds);
+        let options = PreviewOptions { seconds: self.seconds(), prefix, history, take_seconds, ..options };
         if self.requested.replace(options.clone()).as_ref() != Some(&options) {
             self.worker.sample(PreviewRequest { clip, document, compiled, options });
         }
@@ -149,6 +156,9 @@ impl Player {
     /// Starts again if the part of a changed clip that plays only once would otherwise not be seen.
     fn replay_if_missed(&mut self, changed: Option<&PreviewClip>) {
         let Some((old, new)) = self.clip.as_ref().zip(changed) else { return };
+        if self.is_driven() {
+            return;
+        }
         let has_new_intro = new.loop_start_seconds > 0.0 && new.loop_start_seconds != old.loop_start_seconds;
         if self.is_playing && self.range.is_none() && (self.is_at_rest() || has_new_intro) {
             self.seconds = 0.0;
@@ -158,9 +168,13 @@ impl Player {
     /// Plays on as a game would, or round the loop range, and asks to be woken for the next frame.
     fn play(&mut self, clip: &PreviewClip, elapsed_seconds: f64) {
         self.seconds += elapsed_seconds * self.speed;
-        let repeated =
-            self.range.or(clip.is_endless().then_some([clip.loop_start_seconds, clip.end_seconds]));
-        let Some([start, end]) = repeated else {
+        let of_take = self.live.take().map(|take| [0.0, take.seconds.max(clip.fps.recip())]);
+        let of_clip =
+            (clip.is_endless() && !self.runs_on()).then_some([clip.loop_start_seconds, clip.end_seconds]);
+        let Some([start, end]) = self.range.or(of_take).or(of_clip) else {
+            if self.runs_on() {
+                return self.wake_for_next_frame(clip, f64::INFINITY);
+            }
             self.seconds = self.seconds.min(clip.last_seconds());
             return self.wake_for_next_frame(clip, clip.last_seconds());
         };
@@ -171,17 +185,42 @@ impl Player {
     }
 
     fn wake_for_next_frame(&self, clip: &PreviewClip, end: f64) {
-        if clip.frames.len() > 1 && self.seconds < end {
+        if (clip.frames.len() > 1 || self.is_driven()) && self.seconds < end {
             let wait = (clip.instant_of(self.frame() + 1).min(end) - self.seconds) / self.speed;
             self.waker.wake_after(Duration::try_from_secs_f64(wait).unwrap_or_default());
         }
+    }
+
+    /// Whether the controls set the playhead's course, and the clip's own length does not.
+    fn is_driven(&self) -> bool {
+        self.runs_on() || self.live.take().is_some()
+    }
+
+    pub(super) fn wake(&self) {
+        self.waker.wake();
+    }
+
+    pub(super) fn go_to_start(&mut self) {
+        self.seconds = 0.0;
+        self.last_tick = None;
+        self.wake();
+    }
+
+    /// Pauses at the start. A live clip begins afresh, and goes on playing while the user drives it.
+    pub(crate) fn rewind(&mut self) {
+        let plays_on = self.is_playing && (self.live.is_interacting() || self.live.is_recording());
+        if self.runs_on() && self.range.is_none() {
+            self.restart();
+        }
+        self.seek(self.range.map_or(0.0, |[start, _]| start));
+        self.is_playing = plays_on;
     }
 
     /// Whether a clip that plays once has come to its end.
     fn is_at_rest(&self) -> bool {
         let has_ended =
             |clip: &Arc<PreviewClip>| !clip.is_endless() && self.seconds >= clip.last_seconds() - 1e-9;
-        self.range.is_none() && self.clip.as_ref().is_some_and(has_ended)
+        self.range.is_none() && !self.is_driven() && self.clip.as_ref().is_some_and(has_ended)
     }
 
     /// Whether the playhead is on its way. A still counts, as it will play once anything moves.
@@ -194,8 +233,7 @@ impl Player {
     pub(crate) fn play_or_pause(&mut self) {
         self.is_playing = !self.is_running();
         if self.is_playing && self.is_at_rest() {
-            self.seconds = 0.0;
-            self.last_tick = None;
+            self.go_to_start();
         }
     }
 
@@ -213,7 +251,7 @@ impl Player {
         session.select(selection.into_iter().filter(|id| shown.contains(id.as_str())));
         self.output = Some(clip.to_owned());
         self.range = None;
-        self.seconds = 0.0;
+        self.restart();
     }
 
     /// Keeps to the output that plays, unless a node that is newly selected or wired out shows only in another.
@@ -273,7 +311,10 @@ impl Player {
 
     /// Pauses a number of frames on. Back from the start is the end.
     pub(crate) fn step(&mut self, by: isize) {
-        let last = self.clip.as_ref().map_or(0, |clip| clip.frames.len() - 1);
+        let last = match self.live.take() {
+            Some(take) => ((take.seconds * self.fps() - 1e-6).ceil() as usize).saturating_sub(1),
+            None => self.clip.as_ref().filter(|_| !self.runs_on()).map_or(0, |clip| clip.frames.len() - 1),
+        };
         let frame = self.frame().checked_add_signed(by).unwrap_or(last);
         self.seconds = self.clip.as_ref().map_or(frame as f64 / DEFAULT_FPS, |clip| clip.instant_of(frame));
         self.is_playing = false;

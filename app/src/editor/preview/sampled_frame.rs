@@ -6,12 +6,15 @@ use std::{
 };
 
 use flipwire_graph::{
-    Cancel, Color, Compiled, Document, DrawList, Node, Paint, Picture, Quad, SampleError, Sampler, Time,
+    Cancel, Color, Compiled, Document, DrawList, Node, Paint, Picture, Playback, Quad, SampleError, Sampler,
     Value, Wire,
     kurbo::{Point, Vec2},
 };
 
-use super::clip::PreviewClip;
+use super::{
+    clip::PreviewClip,
+    live::{frame::LiveFrame, history::History},
+};
 use crate::editor::project::{clock, edits::keys::Now, meanings::Meanings, scene::Stage};
 
 /// Beside the subject, the values of this many nodes with handles are worked out, so that a drag can begin on any.
@@ -44,6 +47,9 @@ pub(crate) struct PreviewOptions {
     pub(crate) prefix: String,
     pub(crate) onion_skin: bool,
     pub(crate) trail: bool,
+    /// What drives the controls, and how long that lasts if it is a stored take.
+    pub(crate) history: History,
+    pub(crate) take_seconds: Option<f64>,
 }
 
 pub(crate) struct SampledFrame {
@@ -57,6 +63,7 @@ pub(crate) struct SampledFrame {
     pub(crate) values: HashMap<String, Vec2>,
     /// Where the subject is, over the whole clip.
     pub(crate) trail: Arc<[Point]>,
+    pub(crate) live: Option<LiveFrame>,
 }
 
 impl SampledFrame {
@@ -67,17 +74,25 @@ impl SampledFrame {
     ) -> Result<Self, SampleError> {
         let PreviewRequest { clip, document, compiled, options } = &request;
         let mut sampler = Sampler::with_cancel(cancel.clone());
-        let picture =
-            sampler.sample(&clip.anim, clock::shown_instant(clip.anim.length(), options.seconds))?;
+        // A machine that fails must not stop a clip that has no part in it.
+        let live = LiveFrame::sample(&request, last, cancel)
+            .or_else(|error| if clip.anim.is_live() { Err(error) } else { Ok(None) })?;
+        sampler.set_moment(live.as_ref().map(|live| live.moment.clone()));
+        let own_seconds = clip.own_seconds(options.seconds);
+        let picture = sampler.sample(&clip.anim, clock::shown_instant(clip.anim.length(), own_seconds))?;
+        let playback = live.as_ref().map(|live| &live.playback).filter(|_| clip.anim.is_live());
+        let mut others =
+            OtherFrames { clip, playback, cancel, sampler: Sampler::with_cancel(cancel.clone()) };
         let mut list = DrawList::default();
         list.fill(&picture)?;
         let own_quads = list.quads().len();
         if options.onion_skin {
-            let skins = onion_skins(clip, options.seconds, &list, &mut sampler)?;
+            let skins = onion_skins(options.seconds, &list, &mut others)?;
             list.fill(&Picture::stack(vec![picture.clone(), Picture::mesh(skins, Default::default())]))?;
         }
         let subject = options.subject.as_deref().and_then(|id| document.node(id));
-        let mut now = Now::new(document, compiled, &clip.node, options.seconds, clip.fps);
+        let mut now = Now::new(document, compiled, &clip.node, own_seconds, clip.fps);
+        now.seconds = options.seconds;
         if let Some(subject) = subject.filter(|subject| subject.id() != clip.node) {
             // What the subject shares with others must be keyed at the time at which the subject reads it.
             now.prefer(document, compiled, subject.id());
@@ -93,10 +108,12 @@ impl SampledFrame {
             Arc::ptr_eq(&last.request.clip, clip)
                 && (last.request.options.trail, &last.request.options.subject)
                     == (options.trail, &options.subject)
+                && last.request.options.take_seconds == options.take_seconds
+                && last.request.options.history == options.history
         };
         let trail =
-            last.filter(is_same).map_or_else(|| trail(&request, &mut sampler), |last| last.trail.clone());
-        Ok(Self { request, picture, list, own_quads, now, values, trail })
+            last.filter(is_same).map_or_else(|| trail(&request, &mut others), |last| last.trail.clone());
+        Ok(Self { request, picture, list, own_quads, now, values, trail, live })
     }
 
     /// Where the nodes of `document`, which may be newer than the frame, lie in it.
@@ -108,6 +125,28 @@ impl SampledFrame {
             registry: self.request.compiled.registry(),
             values: &self.values,
         }
+    }
+}
+
+/// Samples the clip away from the playhead, with the controls as they are then.
+struct OtherFrames<'a> {
+    clip: &'a PreviewClip,
+    playback: Option<&'a Playback>,
+    cancel: &'a Cancel,
+    sampler: Sampler,
+}
+
+impl OtherFrames<'_> {
+    /// `None` past the end of a clip that is not live.
+    fn picture(&mut self, frame: usize) -> Option<Result<Picture, SampleError>> {
+        let Some(playback) = self.playback else {
+            return self.clip.frames.get(frame).map(|at| self.sampler.sample(&self.clip.anim, *at));
+        };
+        let seconds = self.clip.instant_of(frame);
+        Some(playback.moment(seconds, self.cancel).and_then(|moment| {
+            self.sampler.set_moment(Some(moment));
+            self.sampler.sample(&self.clip.anim, seconds)
+        }))
     }
 }
 
@@ -134,10 +173,9 @@ fn values_round(
 
 /// Only what has moved or changed leaves a skin, so that a backdrop does not cover the rest.
 fn onion_skins(
-    clip: &PreviewClip,
     seconds: f64,
     current: &DrawList,
-    sampler: &mut Sampler,
+    others: &mut OtherFrames<'_>,
 ) -> Result<Vec<Quad>, SampleError> {
     let appearance = |quad: &Quad| {
         let image = if let Paint::Image { bitmap, cell, .. } = quad.texture.paint() {
@@ -151,12 +189,9 @@ fn onion_skins(
     let mut skins = Vec::new();
     let mut list = DrawList::default();
     for (offset, tint) in SKINS {
-        let Some(at) =
-            clip.frame_at(seconds).checked_add_signed(offset).and_then(|frame| clip.frames.get(frame))
-        else {
-            continue;
-        };
-        list.fill(&sampler.sample(&clip.anim, *at)?.tinted(Color(tint)))?;
+        let frame = others.clip.frame_at(seconds).checked_add_signed(offset);
+        let Some(picture) = frame.and_then(|frame| others.picture(frame)) else { continue };
+        list.fill(&picture?.tinted(Color(tint)))?;
         skins.extend(list.quads().iter().filter(|quad| !still.contains(&appearance(quad))).cloned());
     }
     Ok(skins)
@@ -164,15 +199,16 @@ fn onion_skins(
 
 fn trail(
     PreviewRequest { clip, options, document, compiled }: &PreviewRequest,
-    sampler: &mut Sampler,
+    others: &mut OtherFrames<'_>,
 ) -> Arc<[Point]> {
     let Some(subject) = options.subject.as_ref().filter(|_| options.trail).and_then(|id| document.node(id))
     else {
         return Arc::default();
     };
-    let instants = clip.frames.iter().step_by(clip.frames.len().div_ceil(TRAIL_POINTS));
-    let middle = |at: &Time| {
-        let picture = &sampler.sample(&clip.anim, *at).ok()?;
+    let count = options.take_seconds.map_or(clip.frames.len(), |end| clip.frame_at(end) + 1);
+    let instants = (0..count).step_by(count.div_ceil(TRAIL_POINTS));
+    let middle = |frame: usize| {
+        let picture = &others.picture(frame)?.ok()?;
         let registry = compiled.registry();
         let stage = Stage { picture, prefix: &options.prefix, document, registry, values: &HashMap::new() };
         stage.find(subject.id()).map(|shown| shown.space() * shown.frame.center())

@@ -152,10 +152,18 @@ fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) 
     let mut clip_error =
         output.as_ref().and_then(|output| output.as_ref().err()).cloned().map(PreviewError::Output);
     let name = target.output_name.as_deref().filter(|_| target.wire.is_none());
-    let output = output
-        .and_then(|output| output.ok().or_else(|| working_part(compiler, document, &whole, name?, cancel)));
+    let mut mended = None;
+    let output = output.and_then(|output| {
+        output.ok().or_else(|| {
+            let (output, results) = working_part(compiler, document, &whole, name?, cancel)?;
+            mended = Some(results);
+            Some(output)
+        })
+    });
     let clip = output.and_then(|output| {
-        PreviewClip::new(output, target.wire.is_some(), &whole, cancel)
+        // Its machines are those of the compile that made it.
+        let source = mended.as_ref().filter(|_| output.clip.is_live()).unwrap_or(&whole);
+        PreviewClip::new(output, target.wire.is_some(), source, cancel)
             .map_err(|error| clip_error = Some(PreviewError::Frames(error)))
             .ok()
     });

@@ -245,6 +245,7 @@ impl Editor {
     fn send_to_threads(&mut self, context: &egui::Context) {
         let now = context.input(|input| input.time);
         let options = Viewport::preview_options(&self.session, &self.player, self.preferences.overlays);
+        self.player.keep_within_limits(&mut self.session);
         self.player.advance(&self.session, options, now);
         self.thumbnails.refresh(&self.player, &self.node_view.visible, now, context.pixels_per_point());
         self.exporter.advance(&self.session, self.player.whole.as_ref(), &self.waker);

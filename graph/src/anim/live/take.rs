@@ -51,6 +51,7 @@ impl Take {
         self.duration = self.duration.max(at);
         let seconds = at.seconds().max(0.0);
         let place = self.events.partition_point(|event| event.seconds <= seconds);
-        Arc::make_mut(&mut self.events).insert(place, Event { seconds, control: control.name.clone(), change });
+        Arc::make_mut(&mut self.events)
+            .insert(place, Event { seconds, control: control.name.clone(), change });
     }
 }

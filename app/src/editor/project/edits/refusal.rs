@@ -18,6 +18,8 @@ pub(crate) enum Refusal {
     ClipGone,
     #[error("That would make the project {0}.")]
     TooLarge(#[from] LimitError),
+    #[error("The take “{0}” is gone, or cannot be read. The problems say why.")]
+    BrokenTake(String),
     #[error("That key is gone.")]
     KeyGone,
     #[error("This clip never ends. Put a `trim` after it.")]

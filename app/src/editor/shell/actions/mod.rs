@@ -78,7 +78,7 @@ impl Editor {
             StartScreen => self.shows_start = true,
             PlayOrPause => self.player.play_or_pause(),
             Step(by) => self.player.step(by),
-            Rewind => self.player.seek(self.player.range.map_or(0.0, |[start, _]| start)),
+            Rewind => self.player.rewind(),
             other => self.edit_nodes(&other, pointer),
         }
     }
