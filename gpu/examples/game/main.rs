@@ -1,25 +1,30 @@
-//! A game that runs a Flipwire project live, in its own window and render pass. `banner.rs` is the part that
-//! concerns Flipwire.
+//! A game that plays a Flipwire project live, in its own window and render pass. The arrow keys run, and Up or Space
+//! jumps. `hero.rs` drives the animation and `level.rs` draws it; this file is only the window.
 //!
-//! `cargo run -p flipwire-gpu --example game -- "LEVEL UP"`
+//! `cargo run -p flipwire-gpu --example game`
 
-mod banner;
+mod hero;
+mod level;
 
 use std::{path::Path, sync::Arc, time::Instant};
 
 use flipwire_gpu::wgpu;
 use winit::{
     application::ApplicationHandler,
-    event::WindowEvent,
+    dpi::LogicalSize,
+    event::{KeyEvent, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoop},
+    keyboard::{Key, NamedKey},
     window::{Window, WindowId},
 };
 
-use self::banner::Banner;
+use self::{hero::Keys, level::Level};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const SKY: wgpu::Color = wgpu::Color { r: 0.11, g: 0.17, b: 0.33, a: 1.0 };
+/// After a stall, the game goes on from where it was.
+const LONGEST_FRAME_SECONDS: f64 = 0.1;
 
 struct Gpu {
     device: wgpu::Device,
@@ -31,8 +36,9 @@ struct Game {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
-    banner: Banner,
-    start: Instant,
+    level: Level,
+    keys: Keys,
+    last_frame: Instant,
 }
 
 #[derive(Default)]
@@ -52,8 +58,9 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (event, &mut self.0) {
             (WindowEvent::CloseRequested, _) => events.exit(),
+            (WindowEvent::KeyboardInput { event, .. }, Some(Ok(game))) => game.hear(&event),
             (WindowEvent::RedrawRequested, Some(Ok(game))) => {
-                if let Err(error) = game.draw() {
+                if let Err(error) = game.update().and_then(|()| game.draw()) {
                     self.0 = Some(Err(error));
                 }
             }
@@ -71,8 +78,10 @@ impl ApplicationHandler for App {
 
 impl Game {
     async fn new(events: &ActiveEventLoop) -> Result<Self> {
-        let window =
-            Arc::new(events.create_window(Window::default_attributes().with_title("Flipwire in a game"))?);
+        let attributes = Window::default_attributes()
+            .with_title("Flipwire in a game")
+            .with_inner_size(LogicalSize::new(880, 495));
+        let window = Arc::new(events.create_window(attributes)?);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let surface = instance.create_surface(window.clone())?;
         let options =
@@ -84,10 +93,24 @@ impl Game {
         config.format = config.format.remove_srgb_suffix();
 
         let gpu = Gpu { device, queue };
-        let title = std::env::args().nth(1).unwrap_or("LEVEL UP".to_owned());
-        let banner =
-            Banner::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/banner"), &gpu, &title)?;
-        Ok(Self { window, surface, config, gpu, banner, start: Instant::now() })
+        let level = Level::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../projects/hero"), &gpu)?;
+        Ok(Self { window, surface, config, gpu, level, keys: Keys::default(), last_frame: Instant::now() })
+    }
+
+    fn hear(&mut self, event: &KeyEvent) {
+        let is_down = event.state.is_pressed();
+        match event.logical_key {
+            Key::Named(NamedKey::ArrowLeft) => self.keys.left = is_down,
+            Key::Named(NamedKey::ArrowRight) => self.keys.right = is_down,
+            Key::Named(NamedKey::ArrowUp | NamedKey::Space) => self.keys.jump |= is_down && !event.repeat,
+            _ => {}
+        }
+    }
+
+    fn update(&mut self) -> Result {
+        let before = std::mem::replace(&mut self.last_frame, Instant::now());
+        let seconds = (self.last_frame - before).as_secs_f64().min(LONGEST_FRAME_SECONDS);
+        self.level.hero.update(&mut self.keys, seconds)
     }
 
     fn draw(&mut self) -> Result {
@@ -111,7 +134,7 @@ impl Game {
             })],
             ..Default::default()
         });
-        self.banner.draw(&mut pass, &frame.texture, self.start.elapsed().as_secs_f64())?;
+        self.level.draw(&mut pass, &frame.texture)?;
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
         self.gpu.queue.present(frame);

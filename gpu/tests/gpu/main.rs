@@ -2,5 +2,6 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod devices;
+mod game;
 mod own_pass;
 mod scenes;
