@@ -20,8 +20,17 @@ fn every_example_is_clean_and_looks_alike_on_both_renderers() {
         let document = Document::open(&file).unwrap();
         assert!(document.to_string() == fs::read_to_string(&file).unwrap(), "run `flipwire fmt` on {file:?}");
 
-        let export =
-            Export::new(Compiler::new(Folder::new(&folder)).compile(&document).output(None).unwrap());
+        let compiled = Compiler::new(Folder::new(&folder)).compile(&document);
+        let mut output = compiled.output(None).unwrap();
+        let is_live = output.clip.is_live();
+        if is_live {
+            let preset = document.exports().find(|(name, _)| *name == "gif").unwrap().1;
+            assert!(compiled.controls().any(|control| !control.preview.is_empty()), "{file:?}");
+            output = compiled.output(preset["clip"].as_str()).unwrap();
+            output.clip =
+                output.clip.under(&compiled.take(preset["take"].as_str().unwrap()).unwrap()).unwrap();
+        }
+        let export = Export::new(output);
         let schedule = export.schedule().unwrap();
         let view = export.view().unwrap();
         assert!(
@@ -44,5 +53,18 @@ fn every_example_is_clean_and_looks_alike_on_both_renderers() {
             seen.push(cpu);
         }
         assert!(seen.iter().any(|frame| *frame != seen[0]), "{file:?} does not move");
+
+        if is_live {
+            let mut list = DrawList::default();
+            let clip = &export.output.clip;
+            list.fill(&clip.at(clip.length().finite().unwrap().seconds()).unwrap()).unwrap();
+            let last = renderers[1].render(&list, &view).unwrap();
+            let jumps = |(a, b): &(&[u8; 4], &[u8; 4])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 48);
+            let jumped = last.pixels().iter().zip(seen[0].pixels()).filter(jumps).count();
+            assert!(
+                jumped <= last.pixels().len() / 2000,
+                "the take of {file:?} ends {jumped} pixels from its start"
+            );
+        }
     }
 }

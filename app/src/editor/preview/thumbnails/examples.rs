@@ -18,7 +18,7 @@ use crate::{
 
 const FPS: f64 = 15.0;
 /// A clip that would need more is shown at a lower rate.
-const MOST_FRAMES: usize = 48;
+const MOST_FRAMES: usize = 64;
 /// Only so much of a longer clip is shown.
 const LONGEST_SECONDS: f64 = 6.0;
 /// How far through its film an example's first picture is taken. Many begin with nothing.
@@ -97,7 +97,15 @@ fn make(projects: &[Project], size: [f32; 2], cancel: &Cancel, deliver: impl Fn(
 
 impl Shoot {
     fn of(project: &Project, size: [f32; 2]) -> Option<Self> {
-        let output = Compiler::new(project.files()).compile(&project.document).output(None).ok()?;
+        let compiled = Compiler::new(project.files()).compile(&project.document);
+        // A live example would stand still, so it is shown as its preset exports it, under a take.
+        let preset =
+            project.document.exports().map(|(_, preset)| preset).find(|preset| preset["take"].is_string());
+        let setting = |key: &str| preset.and_then(|preset| preset[key].as_str());
+        let mut output = compiled.output(setting("clip")).ok()?;
+        if let Some(take) = setting("take") {
+            output.clip = output.clip.under(&compiled.take(take).ok()?).ok()?;
+        }
         let seconds = duration::span(output.clip.length()).unwrap_or(LONGEST_SECONDS).min(LONGEST_SECONDS);
         let export = Export::new(output);
         let mut view = export.view().ok()?;

@@ -20,10 +20,10 @@ use crate::{
     project::{Example, Project},
 };
 
-pub(super) const TILE: Vec2 = vec2(212.0, 182.0);
-pub(super) const TILE_GAP: f32 = 6.0;
+pub(super) const TILE: Vec2 = vec2(166.0, 186.0);
+pub(super) const TILE_GAP: f32 = 2.0;
 const PADDING: f32 = 6.0;
-const PICTURE: Vec2 = vec2(TILE.x - 2.0 * PADDING, 116.0);
+const PICTURE: Vec2 = vec2(TILE.x - 2.0 * PADDING, 108.0);
 /// All frames are kept while the screen is open, so they are drawn no finer than this.
 const MOST_PIXELS_PER_POINT: f32 = 1.5;
 /// The films' frames do not change together, so the screen is painted at a steady rate.
@@ -83,7 +83,7 @@ impl Tile {
         widgets::text(ui, title, Align2::LEFT_CENTER, self.name, 14.0, Color32::WHITE);
         let mut line =
             LayoutJob::simple(self.line.clone(), FontId::proportional(12.0), theme::DIM_TEXT, PICTURE.x);
-        line.wrap.max_rows = 2;
+        line.wrap.max_rows = 3;
         ui.painter().galley(title.left_bottom(), ui.painter().layout_job(line), theme::DIM_TEXT);
         if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
             pending.request(Command::OpenExample(self.name));

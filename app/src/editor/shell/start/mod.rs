@@ -15,9 +15,9 @@ use crate::editor::panels::{
     widgets::{self, search},
 };
 
-const COLUMN_WIDTH: f32 = 190.0;
+const COLUMN_WIDTH: f32 = 170.0;
 const MARGIN: i8 = 20;
-const MOST_COLUMNS: f32 = 4.0;
+const MOST_COLUMNS: f32 = 6.0;
 /// What the window needs beside the examples, and above and below them.
 const AROUND_GALLERY: egui::Vec2 = vec2(COLUMN_WIDTH + 100.0, 110.0);
 
