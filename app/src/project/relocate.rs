@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_graph::{Compiler, Document, StagedFile};
+use flipwire_graph::{Compiler, Document, StagedFile, serde_json::Value as Json};
 
 use super::{
     Home, Project, folder_of,
@@ -59,7 +59,9 @@ impl Project {
             let is_copied = if used == Use::Script { stays_inside(file) } else { self.has_built_in(file) };
             from_there(file).filter(|_| !is_copied)
         });
-        for (name, preset) in document.exports() {
+        for (name, preset) in
+            document.exports().filter(|(name, preset)| !self.has_built_in_preset(name, preset))
+        {
             if let Some(output) = preset["output"].as_str().and_then(|file| from_there(&as_path(file))) {
                 let mut preset = preset.clone();
                 preset["output"] = output.into();
@@ -71,6 +73,17 @@ impl Project {
 
     fn has_built_in(&self, file: &Path) -> bool {
         matches!(self.home, Home::Example(example) if example.file(file).is_some())
+    }
+
+    /// Such a preset writes beside the project, wherever that is saved.
+    fn has_built_in_preset(&self, name: &str, preset: &Json) -> bool {
+        let Home::Example(example) = self.home else { return false };
+        Self::example(example.name()).is_ok_and(|original| {
+            original
+                .document
+                .exports()
+                .any(|(own, theirs)| own == name && theirs["output"] == preset["output"])
+        })
     }
 
     /// Scripts and all that they read. They can reach only inside the project's folder, so they move with it.
