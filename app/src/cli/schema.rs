@@ -106,6 +106,11 @@ fn node() -> Json {
             "note": { "type": "string" },
             "slot": { "description": "A name by which a game replaces this picture in a mesh.", "type": "string" },
             "bypass": { "type": "boolean" },
+            "diagram": {
+                "description": "Of a state machine: the middle of each state's box in the editor, and of that of `*`.",
+                "type": "object",
+                "additionalProperties": { "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 },
+            },
             "jump_is_meant": { "description": "The loop check passes over its jump at a seam.", "type": "boolean" },
             "locked": { "description": "The editor's viewport does not pick or move its layer.", "type": "boolean" },
             "own_art": { "description": "Of a stack: the layer whose children the other layers are.", "type": "string" },

@@ -1,7 +1,7 @@
 //! The project's clips, each with its length and whether it loops.
 
 use eframe::egui::{self, Align, DragValue, Key, Layout, RichText, TextEdit, Ui, vec2};
-use flipwire_graph::{Compiled, Severity, limits};
+use flipwire_graph::{Compiled, Document, Severity, limits};
 
 use super::{
     commands::{
@@ -29,6 +29,8 @@ pub(crate) struct ClipList {
     renaming: Option<Renaming>,
     /// The clip that played last frame. The list scrolls to another.
     followed: Option<String>,
+    /// The clips that were selected along with the one that plays, and that one.
+    marked: Vec<String>,
 }
 
 struct Renaming {
@@ -41,6 +43,30 @@ impl ClipList {
     /// Lets the user type a clip's name.
     pub(crate) fn rename(&mut self, clip: &str) {
         self.renaming = Some(Renaming { clip: clip.to_owned(), draft: clip.to_owned(), has_focus: false });
+    }
+
+    /// The selected clips, in the list's order. There are none while only the one that plays is.
+    pub(crate) fn marked(&self, project: &Document) -> Vec<String> {
+        let names = project.outputs().map(|(name, _)| name.to_owned());
+        names.filter(|name| self.marked.contains(name)).collect()
+    }
+
+    pub(crate) fn forget_marks(&mut self) {
+        self.marked.clear();
+    }
+
+    /// Ctrl adds a clip or takes it away, and Shift adds all from the one that plays.
+    fn mark(&mut self, clip: &str, playing: &str, is_range: bool, project: &Document) {
+        let names: Vec<&str> = project.outputs().map(|(name, _)| name).collect();
+        let [from, to] =
+            [playing, clip].map(|end| names.iter().position(|name| *name == end).unwrap_or_default());
+        let was_marked = self.marked.extract_if(.., |own| own == clip).count() > 0;
+        if is_range {
+            self.marked.extend(names[from.min(to)..=from.max(to)].iter().map(|name| (*name).to_owned()));
+        } else if !was_marked {
+            self.marked.push(clip.to_owned());
+        }
+        self.marked.push(playing.to_owned());
     }
 
     pub(crate) fn show(
@@ -96,6 +122,9 @@ impl ClipList {
                 }
             },
         );
+        if playing != self.followed {
+            self.forget_marks();
+        }
         self.followed = playing;
     }
 
@@ -141,16 +170,25 @@ impl ClipList {
         player: &mut Player,
         pending: &mut PendingCommand,
     ) {
-        let button = egui::Button::selectable(is_playing, clip).right_text("").truncate();
+        let is_marked = self.marked.iter().any(|own| own == clip);
+        let button = egui::Button::selectable(is_playing || is_marked, clip).right_text("").truncate();
         let button = ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT)));
         widgets::name(&button, &format!("Play clip {clip}"));
-        if button.clicked() || button.secondary_clicked() {
+        let modifiers = ui.input(|input| input.modifiers);
+        if let Some(playing) = player.output.as_ref().filter(|_| button.clicked() && modifiers.any()) {
+            self.mark(clip, playing, modifiers.shift, &session.project().document);
+        } else if button.clicked() || (button.secondary_clicked() && !is_marked) {
+            self.forget_marks();
             player.choose(clip, session);
         }
-        if button.double_clicked() {
+        if button.double_clicked() && !modifiers.any() {
             self.rename(clip);
         }
         button.context_menu(|ui| {
+            if self.marked(&session.project().document).len() > 1 {
+                let make = MENU.iter().filter(|(command, ..)| matches!(command, Command::Machine(_)));
+                return make.for_each(|entry| commands::button(ui, entry, session, pending));
+            }
             let own =
                 MENU.iter().filter(|(command, ..)| !matches!(command, Command::Clip(ClipCommand::Step(_))));
             own.for_each(|entry| commands::button(ui, entry, session, pending));

@@ -9,6 +9,7 @@ pub(crate) mod node_view;
 pub(crate) mod problems;
 pub(crate) mod scene;
 pub(crate) mod script_pane;
+pub(crate) mod states;
 pub(crate) mod theme;
 pub(crate) mod timeline;
 pub(crate) mod viewport;
@@ -22,6 +23,7 @@ pub(crate) enum Tab {
     Timeline,
     Curves,
     Script,
+    States,
     Problems,
     Nodes,
     Inspector,

@@ -7,6 +7,7 @@ pub(crate) mod edits;
 mod history;
 pub(crate) mod import;
 pub(crate) mod key_selection;
+pub(crate) mod machine;
 pub(crate) mod meanings;
 pub(crate) mod playback;
 pub(crate) mod recovery;

@@ -9,6 +9,7 @@ use super::{
     edits::EditResult,
     history::{History, State},
     key_selection::KeySelection,
+    machine::{Machine, Part, in_step},
 };
 use crate::project::{Project, ProjectError};
 
@@ -30,6 +31,10 @@ pub(crate) struct Session {
     readers: OnceCell<FxHashMap<String, Vec<String>>>,
     /// Ids of nodes. The last is the one that the inspector shows.
     selection: Vec<String>,
+    /// What is selected in a machine's diagram, in place of any node, and that machine's id.
+    part: Option<(String, Part)>,
+    /// The names of the controls that were made for new transitions, which go again once nothing uses them.
+    pub(crate) guessed_controls: Vec<String>,
     /// Selecting other nodes releases them.
     pub(crate) keys: KeySelection,
     /// Whether the timeline or the curves was the last panel under the pointer.
@@ -69,6 +74,8 @@ impl Session {
             readers: OnceCell::new(),
             scope: Vec::new(),
             selection: Vec::new(),
+            part: None,
+            guessed_controls: Vec::new(),
             keys: KeySelection::default(),
             is_pointing_at_keys: false,
             solo: None,
@@ -114,7 +121,9 @@ impl Session {
             else {
                 return change(project);
             };
+            let before = graph.clone();
             let result = change(&mut graph)?;
+            in_step::follow_edit(&mut graph, &before);
             project.set_group(&name, graph);
             Ok(result)
         })
@@ -155,6 +164,7 @@ impl Session {
         let mut document = Document::clone(&self.project.document);
         let result = change(&mut document).map_err(|error| self.fail(error)).ok()?;
         if document != *self.project.document {
+            in_step::follow_edit(&mut document, &self.project.document);
             self.project.document = Arc::new(document);
             self.notice = None;
             self.follow_document();
@@ -202,6 +212,17 @@ impl Session {
             self.keys.release();
         }
         self.selection = ids;
+        self.part = None;
+    }
+
+    pub(crate) fn part(&self) -> Option<(&str, Part)> {
+        self.part.as_ref().map(|(machine, part)| (machine.as_str(), *part))
+    }
+
+    pub(crate) fn select_part(&mut self, machine: &str, part: Part) {
+        self.select([]);
+        self.keys.release();
+        self.part = Some((machine.to_owned(), part));
     }
 
     /// Renames a node, which stays selected if it was.
@@ -242,6 +263,7 @@ impl Session {
         let left = self.scope.get(scope.len()).cloned();
         self.scope = scope;
         self.selection = left.into_iter().collect();
+        self.part = None;
         self.keys.release();
         self.solo = None;
         self.follow_document();
@@ -358,6 +380,10 @@ impl Session {
             self.readers.take();
         }
         self.selection.retain(|id| self.graph.node(id).is_some());
+        self.part.take_if(|(id, part)| {
+            !self.selection.is_empty()
+                || Machine::named(&self.graph, id).is_none_or(|machine| !machine.has(*part))
+        });
         self.keys.forget_missing(&self.graph);
         self.solo.take_if(|id| self.graph.node(id).is_none());
     }

@@ -22,7 +22,7 @@ pub(crate) struct Dock {
 
 impl Default for Layout {
     fn default() -> Self {
-        let nodes = Self::Tabs(vec![Tab::Nodes, Tab::Script]);
+        let nodes = Self::Tabs(vec![Tab::Nodes, Tab::States, Tab::Script]);
         let work = nodes.beside(0.46, Self::Tabs(vec![Tab::Viewport]));
         let rest = work.beside(0.73, Self::Tabs(vec![Tab::Inspector, Tab::Help]));
         rest.with_lists().over(0.68, Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]))
@@ -53,6 +53,25 @@ impl Layout {
             Some(panels) if panels == UNMOVED => Self::default(),
             Some(panels) if !panels.concat().contains(&Scene) => self.clone().with_lists(),
             _ => self.clone(),
+        }
+    }
+
+    /// One that lacks a tab gets it behind its `neighbour`.
+    fn with_tab(mut self, tab: Tab, neighbour: Tab) -> Self {
+        if self.panels().is_some_and(|panels| !panels.concat().contains(&tab)) {
+            self.insert(tab, neighbour);
+        }
+        self
+    }
+
+    fn insert(&mut self, tab: Tab, neighbour: Tab) {
+        match self {
+            Self::Tabs(tabs) => tabs
+                .iter()
+                .position(|own| *own == neighbour)
+                .into_iter()
+                .for_each(|place| tabs.insert(place + 1, tab)),
+            Self::Split { parts, .. } => parts.iter_mut().for_each(|part| part.insert(tab, neighbour)),
         }
     }
 
@@ -100,7 +119,7 @@ impl Default for Dock {
 impl Dock {
     /// A layout that does not have each tab once gives way to the usual one.
     pub(super) fn new(layout: &Layout) -> Self {
-        let layout = layout.upgraded();
+        let layout = layout.upgraded().with_tab(Tab::States, Tab::Nodes);
         let usual = Layout::default();
         let all = usual.panels().unwrap_or_default().concat();
         let is_whole = |panels: &Vec<&[Tab]>| {
@@ -122,6 +141,11 @@ impl Dock {
 
     pub(crate) fn reveal(&mut self, tab: Tab) {
         self.maximized.take_if(|maximized| *maximized != tab);
+        self.raise(tab);
+    }
+
+    /// As [`reveal`](Self::reveal), but a panel that is enlarged stays so.
+    pub(super) fn raise(&mut self, tab: Tab) {
         self.state.find_tab(&tab).map(|path| self.state.set_active_tab(path));
     }
 

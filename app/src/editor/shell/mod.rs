@@ -40,6 +40,7 @@ use super::{
         node_view::NodeView,
         scene::SceneTree,
         script_pane::ScriptPane,
+        states::StateDiagram,
         theme,
         timeline::Timeline,
         viewport::Viewport,
@@ -68,6 +69,7 @@ pub(super) struct Editor {
     pub(super) waker: Waker,
     pub(super) dock: Dock,
     pub(super) node_view: NodeView,
+    pub(super) states: StateDiagram,
     pub(super) viewport: Viewport,
     pub(super) timeline: Timeline,
     pub(super) scene: SceneTree,
@@ -126,6 +128,7 @@ impl Editor {
             pending: PendingCommand::default(),
             dock: Dock::new(&preferences.panels),
             node_view: NodeView::default(),
+            states: StateDiagram::default(),
             timeline: Timeline::default(),
             scene: SceneTree::default(),
             clips: ClipList::default(),
@@ -247,6 +250,7 @@ impl Editor {
         let options = Viewport::preview_options(&self.session, &self.player, self.preferences.overlays);
         self.player.keep_within_limits(&mut self.session);
         self.player.advance(&self.session, options, now);
+        self.node_view.visible.append(&mut self.states.visible);
         self.thumbnails.refresh(&self.player, &self.node_view.visible, now, context.pixels_per_point());
         self.exporter.advance(&self.session, self.player.whole.as_ref(), &self.waker);
         if !self.may_close {

@@ -5,7 +5,7 @@ use flipwire_graph::Severity;
 
 use super::Editor;
 use crate::{
-    editor::panels::{Tab, problems::Problems, theme, timeline},
+    editor::panels::{Tab, problems::Problems, states, theme, timeline},
     job::counted,
 };
 
@@ -16,6 +16,7 @@ const VIEWPORT_HINTS: &str = "Drag to move  ·  Shift+click or drag a box to sel
 
 impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui, problems: &Problems) {
+        let under_pointer = ui.ctx().pointer_hover_pos().and_then(|at| self.dock.tab_at(at));
         ui.horizontal(|ui| {
             self.exporter.show_progress(ui);
             if let Some(worst) = problems.worst() {
@@ -32,11 +33,8 @@ impl Editor {
                 Some(notice) => (notice.text.as_str(), theme::TEXT),
                 None if let Some(hint) = self.viewport.tool_hint() => (hint, theme::TEXT),
                 None if self.session.is_pointing_at_keys => (timeline::HINTS, theme::DIM_TEXT),
-                None if ui.ctx().pointer_hover_pos().and_then(|at| self.dock.tab_at(at))
-                    == Some(Tab::Viewport) =>
-                {
-                    (VIEWPORT_HINTS, theme::DIM_TEXT)
-                }
+                None if under_pointer == Some(Tab::Viewport) => (VIEWPORT_HINTS, theme::DIM_TEXT),
+                None if under_pointer == Some(Tab::States) => (states::HINTS, theme::DIM_TEXT),
                 None => (HINTS, theme::DIM_TEXT),
             };
             ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());

@@ -137,9 +137,8 @@ fn an_aseprite_file_of_one_frame_is_not_taken_for_a_strip() {
     assert_eq!(user.0.state().session.document().node("wall").unwrap().kind(), "image");
 }
 
-#[test]
-fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
-    // The second plays once, and then stops.
+/// An Aseprite file with the tags `sit` and `run`. The second plays once, and then stops.
+pub(super) fn cat(folder: &Path) -> std::path::PathBuf {
     let tag = |frame: u8, name: &[u8; 3]| {
         [words(&[frame.into(); 2]), vec![0, frame], vec![0; 11], words(&[3]), name.into()].concat()
     };
@@ -149,11 +148,15 @@ fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
     file.extend(
         [words(&[76, 0, 0xF1FA, 1, 100, 0, 0, 0]), tags, words(&[16, 0, 0xF1FA, 0, 100, 0, 0, 0])].concat(),
     );
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("cat.ase"), file).unwrap();
+    std::fs::write(folder.join("cat.ase"), file).unwrap();
+    folder.join("cat.ase")
+}
 
+#[test]
+fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
+    let folder = tempfile::tempdir().unwrap();
     let mut user = User::opens(Project::blank());
-    user.drops(&[&folder.path().join("cat.ase")]);
+    user.drops(&[&cat(folder.path())]);
     let document = user.0.state().session.document();
     assert_eq!(document.outputs().map(|(name, _)| name).collect::<Vec<_>>(), ["sit", "run"]);
     assert_eq!(user.ids(), ["sit", "sit_loop", "run"]);

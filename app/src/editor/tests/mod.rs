@@ -18,6 +18,7 @@ mod newcomer;
 mod nodes;
 mod scene;
 mod scripts;
+mod states;
 mod timeline;
 mod undo;
 mod viewport;

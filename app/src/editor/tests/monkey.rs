@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 
 use super::*;
 use crate::editor::{
-    panels::commands::{Command, MENUS},
+    panels::commands::{Command, MENUS, machine::MachineCommand},
     project::background::BUG,
     shell::files::Dialog,
 };
@@ -34,7 +34,7 @@ const TEXTS: [&str; 16] = [
 ];
 const PLAIN_KEYS: &str = "A C D F G H K K L M O P R U V F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up \
                           Down Tab Comma Period PageUp PageDown";
-const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 Space Up Down";
+const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 8 Space Up Down";
 /// Most of their commands have no key, or need a selection that chance seldom makes first.
 const KEYING_MENUS: [&str; 3] = ["Scene", "Clip", "Keys"];
 /// Parts of the labels of widgets that are small or few, among the hundreds that show.
@@ -53,6 +53,19 @@ const RARE_WIDGETS: [&str; 14] = [
     "Loop ",
     "Length of",
     "Fit canvas",
+];
+
+/// Parts of the labels of widgets of a state machine, each of which leads to the next.
+const MACHINE_CLICKS: [&[&str]; 9] = [
+    &["Add state", "A copy of"],
+    &["Add state", "An empty state"],
+    &["State ", " state"],
+    &["State ", "Speed control", "New number"],
+    &["Transition ", "Add a condition", "New "],
+    &["Transition ", " condition", "Use "],
+    &["Transition ", "Try it "],
+    &["Pose "],
+    &["whole machine"],
 ];
 
 struct Monkey {
@@ -103,6 +116,32 @@ impl Monkey {
         self.send([]);
     }
 
+    /// Where an arrow starts and where it ends, if a state diagram shows.
+    fn two_boxes(&mut self) -> Option<[Pos2; 2]> {
+        self.user.0.query_by_label("State diagram")?;
+        Some([self.place("Arrow from "), self.place("State ")])
+    }
+
+    /// Makes a machine or opens it, and then clicks something that belongs to it.
+    fn work_on_machine(&mut self) {
+        if self.user.0.query_by_label("State diagram").is_none() {
+            self.user.0.state_mut().pending.request(Command::Machine(MachineCommand::Make));
+            self.send([]);
+        }
+        for wanted in self.pick(&MACHINE_CLICKS) {
+            let pos = self.place(wanted);
+            let button = PointerButton::Primary;
+            let click = [true, false].map(|pressed| Event::PointerButton {
+                pos,
+                button,
+                pressed,
+                modifiers: Modifiers::NONE,
+            });
+            self.send([Event::PointerMoved(pos)].into_iter().chain(click));
+            self.user.0.run_steps(2);
+        }
+    }
+
     fn act(&mut self) {
         let wanted = if self.dice.random_ratio(2, 5) { self.pick(&RARE_WIDGETS) } else { "" };
         let at = self.place(wanted);
@@ -123,7 +162,7 @@ impl Monkey {
         let change = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         // Typing in a dialog could lead a file out of the test's folder.
         let in_dialog = self.user.0.state().dialog.is_some();
-        match self.dice.random_range(0..if in_dialog { 7 } else { 25 }) {
+        match self.dice.random_range(0..if in_dialog { 7 } else { 27 }) {
             0..5 => self.send([Event::PointerMoved(at), change(at, true), change(at, false)]),
             5..7 if in_dialog => self.press(Modifiers::NONE, "Escape"),
             5..10 => {
@@ -144,6 +183,17 @@ impl Monkey {
                 self.send([Event::Text(text.to_owned())]);
                 self.press(Modifiers::NONE, "Enter");
             }
+            25 if let Some([from, to]) = self.two_boxes() => {
+                let way = [0.5, 1.0]
+                    .map(|share| Event::PointerMoved(from.lerp(to, share) + vec2(0.0, 80.0 * (1.0 - share))));
+                self.send(
+                    [Event::PointerMoved(from), change(from, true)]
+                        .into_iter()
+                        .chain(way)
+                        .chain([change(to, false)]),
+                );
+            }
+            25..27 => self.work_on_machine(),
             17 => {
                 let nodes = Registry::built_in().iter().map(|spec| spec.id.as_str());
                 let kind =

@@ -2,7 +2,7 @@
 
 use eframe::egui::Key;
 
-use super::{Command, Entry, PLAIN, SHIFT};
+use super::{Command, Entry, PLAIN, SHIFT, machine::MachineCommand};
 use crate::editor::project::session::Session;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,7 @@ pub(crate) const MENU: &[Entry] = &[
     (Command::Clip(ClipCommand::ToggleLoop), "-Loop, or play once", Some((SHIFT, Key::L))),
     (Command::Clip(ClipCommand::PlayIntroOnce), "Play the intro only once", None),
     (Command::Clip(ClipCommand::FreeLength), "Let the length follow the keys", None),
+    (Command::Machine(MachineCommand::Make), "-Make a state machine", None),
     (Command::Clip(ClipCommand::Step(-1)), "-Previous clip", Some((PLAIN, Key::PageUp))),
     (Command::Clip(ClipCommand::Step(1)), "Next clip", Some((PLAIN, Key::PageDown))),
 ];

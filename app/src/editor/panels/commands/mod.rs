@@ -2,13 +2,14 @@
 
 pub(crate) mod clips;
 pub(crate) mod keys;
+pub(crate) mod machine;
 pub(crate) mod scene;
 
 use std::path::PathBuf;
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 
-use self::{clips::ClipCommand, keys::KeyCommand, scene::SceneCommand};
+use self::{clips::ClipCommand, keys::KeyCommand, machine::MachineCommand, scene::SceneCommand};
 use super::Tab;
 use crate::editor::project::session::Session;
 
@@ -58,6 +59,7 @@ pub(crate) enum Command {
     GoTo(String),
     Clip(ClipCommand),
     Keys(KeyCommand),
+    Machine(MachineCommand),
     Scene(SceneCommand),
     /// Sizes the canvas to hold all that the clip draws.
     FitCanvas,
@@ -144,7 +146,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 8] = [
             (Command::Solo, "Preview alone", Some((PLAIN, Key::V))),
             (Command::Group, "-Group", Some((CTRL, Key::G))),
             (Command::Ungroup, "Ungroup", Some((CTRL_SHIFT, Key::G))),
-            (Command::StepIn, "Step into group", Some((PLAIN, Key::Enter))),
+            (Command::StepIn, "Step into group or machine", Some((PLAIN, Key::Enter))),
             (Command::StepOut, "Step out of group", Some((SHIFT, Key::Enter))),
             (Command::ShareGroup, "Save group as a file…", None),
             (Command::Arrange, "-Arrange all nodes", Some((PLAIN, Key::L))),
@@ -174,6 +176,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 8] = [
             (Command::Show(Tab::Problems), "Show problems", Some((CTRL, Key::Num3))),
             (Command::Show(Tab::Scene), "Show the scene", Some((CTRL, Key::Num4))),
             (Command::Show(Tab::Clips), "Show clips", Some((CTRL, Key::Num5))),
+            (Command::Show(Tab::States), "Show the state diagram", Some((CTRL, Key::Num8))),
             (Command::Show(Tab::Help), "Show help", Some((PLAIN, Key::F1))),
             (Command::Maximize, "-Enlarge or restore a panel", Some((REAL_CTRL, Key::Space))),
             (Command::ResetPanels, "Reset the panels", None),
@@ -197,7 +200,7 @@ impl Command {
             Self::Clip(command) => command.is_enabled(session),
             Self::Keys(command) => command.is_enabled(session),
             Self::Scene(command) => command.is_enabled(session),
-            _ if keys::acts_on_keys(self, session) => true,
+            _ if keys::acts_on_keys(self, session) || machine::acts_on_machine(self, session) => true,
             Self::Undo => session.can_undo(),
             Self::Redo => session.can_redo(),
             Self::Cut

@@ -9,10 +9,11 @@ use super::{fields::Field, row};
 use crate::editor::{
     panels::{
         Tab,
-        commands::{Command, PendingCommand},
+        commands::{Command, PendingCommand, machine::MachineCommand},
     },
     project::{
         edits::{self, groups, nodes, wiring},
+        machine::make,
         meanings::Meanings,
         session::Session,
     },
@@ -49,6 +50,11 @@ pub(super) fn show(
                 }
             }
         });
+    }
+    if compiled.is_some_and(|compiled| make::tags_of(compiled, node.id()).is_some())
+        && ui.button("Make a state machine of its tags").clicked()
+    {
+        pending.request(Command::Machine(MachineCommand::Make));
     }
     if spec.is_some_and(|spec| spec.script().is_some()) || node.script_file().is_some() {
         pending.request(ui.button("Show its code").clicked().then_some(Command::Show(Tab::Script)));

@@ -1,11 +1,13 @@
 //! Edits the selected nodes, or else the canvas and the outputs.
 
+mod blend_space;
 mod canvas;
 mod curve;
 mod extras;
 mod fields;
 mod keys;
 mod life;
+mod machine;
 mod menu;
 mod pages;
 mod port;
@@ -25,12 +27,20 @@ use super::{
     commands::{Command, PendingCommand},
     widgets::{self, color_picker::ColorPicker, file_chooser::FileChooser},
 };
-use crate::editor::{preview::player::Player, project::session::Session};
+use crate::editor::{
+    preview::player::Player,
+    project::{
+        machine::{Machine, Part},
+        session::Session,
+    },
+};
 
 #[derive(Default)]
 pub(crate) struct Inspector {
     /// The nodes shown last frame.
     shown: Vec<String>,
+    /// The part of a machine that was shown in their place.
+    shown_part: Option<(String, Part)>,
     browsing: Option<Browsing>,
     color_picker: ColorPicker,
     /// Whether the press that is going on has made an edit here.
@@ -67,7 +77,9 @@ impl Inspector {
 
         // A click on another node also ends the edit of a field, which must still go to the node it was for.
         let mut shown = std::mem::replace(&mut self.shown, session.selection().to_vec());
-        if shown != self.shown {
+        let part =
+            std::mem::replace(&mut self.shown_part, session.part().map(|(id, part)| (id.to_owned(), part)));
+        if shown != self.shown || part != self.shown_part {
             ui.ctx().request_repaint();
         }
         let document = session.document();
@@ -78,7 +90,14 @@ impl Inspector {
         let mut page = Page { session, player, pending, browsing: &mut self.browsing };
         // Nodes of one type share how far their page is scrolled, so that they are easy to compare.
         let kinds: Vec<&str> = nodes.iter().map(|node| node.kind()).collect();
-        ui.push_id(kinds, |ui| widgets::page(ui, |ui| drop(ui.push_id(&shown, |ui| page.show(ui, &nodes)))));
+        let machine = part.as_ref().and_then(|(id, part)| Some((Machine::named(&document, id)?, *part)));
+        let contents = |ui: &mut Ui| match machine.filter(|(machine, part)| machine.has(*part)) {
+            Some((machine, part)) => page.machine_part(ui, &machine, part),
+            None => page.show(ui, &nodes),
+        };
+        ui.push_id((kinds, part.is_some()), |ui| {
+            widgets::page(ui, |ui| drop(ui.push_id((&shown, &part), contents)))
+        });
 
         self.has_dragged |= !Arc::ptr_eq(&before, &session.document());
         self.has_dragged &= ui.input(|input| input.pointer.primary_down());

@@ -5,7 +5,7 @@ use flipwire_graph::{Node, NodeSpec, Port, Type, Value};
 use serde_json::Value as Json;
 
 use super::{
-    Page, canvas, extras,
+    Page, blend_space, canvas, extras,
     fields::Field,
     keys,
     problems::{jumps, problems},
@@ -16,6 +16,7 @@ use crate::editor::{
     panels::widgets,
     project::{
         edits::{self, wiring},
+        machine::{CLIPS, Machine, in_step},
         meanings::Meanings,
         session::Session,
     },
@@ -48,8 +49,18 @@ impl Page<'_> {
         extras::show(ui, node, self.session, compiled.as_deref(), self.pending);
         ui.separator();
 
+        let machine = Machine::of(node);
+        machine.iter().for_each(|machine| self.machine(ui, machine));
+        let amounts = blend_space::amounts(node).filter(|_| in_step::is_blend_space(node));
+        amounts.iter().for_each(|amounts| self.blend_space(ui, node, amounts));
+        let has_own_rows = |port: &Port| {
+            let is_wired = port.name != CLIPS && node.wires().any(|(own, _)| own == port.name);
+            (machine.is_some() && !is_wired) || (amounts.is_some() && port.is_list)
+        };
         for port in spec.map(|spec| in_order(spec, node)).unwrap_or_default() {
-            if port.types == [Type::Key] {
+            if has_own_rows(port) {
+                continue;
+            } else if port.types == [Type::Key] {
                 keys::list(ui, node, self.session, self.player);
             } else {
                 let target = Target::new(&document, node, port, self);
@@ -91,8 +102,11 @@ impl Page<'_> {
         let registry = wiring::registry(compiled.as_deref());
         let ports =
             nodes.last().and_then(|node| registry.spec_of(*node)).into_iter().flat_map(|spec| &spec.ports);
+        let is_plain = |port: &&Port| {
+            !port.is_list && !port.types.contains(&Type::Picture) && port.types != [Type::Record]
+        };
         let mut has_rows = false;
-        for port in ports.filter(|port| !port.is_list && !port.types.contains(&Type::Picture)) {
+        for port in ports.filter(is_plain) {
             let target = |node: &Node<'_>| {
                 registry.spec_of(*node)?.port(&port.name).filter(|own| are_alike(own, port))
             };

@@ -14,6 +14,7 @@ use crate::editor::{
     project::{
         clock,
         edits::wiring::{self, NEW_OUTPUT, OUTPUT_NODE, Socket},
+        machine::{self, Machine},
         scene,
         session::Session,
     },
@@ -235,7 +236,10 @@ fn input_rows(
             Detail::Selected => port.is_animated || spec.is_some_and(|spec| spec.ports.len() <= FEW_PORTS),
             Detail::Full => true,
         };
-        if is_shown || index == 0 || node.input(&port.name).is_some() {
+        // The pins show the states' names, and the diagram the rest.
+        let is_in_diagram =
+            machine::is_machine(node) && index > 0 && node.wires().all(|(own, _)| own != port.name);
+        if !is_in_diagram && (is_shown || index == 0 || node.input(&port.name).is_some()) {
             inputs.extend(port_rows(node, port, document, compiled));
         }
     }
@@ -283,6 +287,7 @@ fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<
     let layer_name =
         |item| Some(scene::layer_name(document, wiring::registry(compiled), Wire::from_json(item)?));
     let names: Vec<Option<String>> = items.iter().filter(|_| is_layers).map(layer_name).collect();
+    let machine = Machine::of(node).filter(|_| port.name == machine::CLIPS);
     let mut uses = HashMap::<_, usize>::new();
     names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
     let taken = items.iter().enumerate().map(|(index, item)| {
@@ -292,9 +297,15 @@ fn port_rows(node: Node<'_>, port: &Port, document: &Document, compiled: Option<
             Some(1) => name.clone(),
             _ => Wire::from_json(item).map(|wire| wire.node.to_owned()),
         });
+        let state = machine.as_ref().and_then(|machine| machine.states.get(index));
+        let caption = caption.or(state.map(|state| state.name.clone()));
         Row { caption, ..row(socket, &format!("{} {}", port.name, index + 1), Some(item)) }
     });
-    let more = if is_layers { "+ a layer in front" } else { "+ one more" };
+    let more = match machine {
+        Some(_) => "+ a state",
+        None if is_layers => "+ a layer in front",
+        None => "+ one more",
+    };
     taken.chain([Row { caption: Some(more.to_owned()), ..row(free.clone(), "+", None) }]).collect()
 }
 

@@ -54,8 +54,8 @@ impl NodeView {
                     if pointer.button_double_clicked(PointerButton::Primary)
                         && session.selection() == [id.clone()] =>
                 {
-                    let is_group = session.document().node(&id).is_some_and(|node| node.group().is_some());
-                    command = Some(if is_group { Command::StepIn } else { Command::Rename });
+                    let can_enter = Command::StepIn.is_enabled(session);
+                    command = Some(if can_enter { Command::StepIn } else { Command::Rename });
                 }
                 Event::Clicked(id) if extends => session.select(toggled(session.selection(), id)),
                 Event::Clicked(id) => session.select([id]),

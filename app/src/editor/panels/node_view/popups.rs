@@ -191,8 +191,9 @@ impl NodeView {
 /// What can be done to the selected nodes.
 fn node_menu(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
     use Command::*;
+    let make = Machine(commands::machine::MachineCommand::Make);
     for command in
-        [Solo, Bypass, Rename, Duplicate, Copy, Delete, Group, StepIn, Ungroup, ShareGroup, Comment]
+        [Solo, Bypass, Rename, Duplicate, Copy, Delete, Group, StepIn, Ungroup, ShareGroup, make, Comment]
     {
         if let Some(entry) =
             commands::entries().find(|(own, ..)| *own == command && command.is_enabled(session))

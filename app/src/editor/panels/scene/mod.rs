@@ -4,6 +4,7 @@ mod actions;
 mod landing;
 mod renaming;
 mod row;
+mod states;
 
 use std::{collections::HashSet, rc::Rc};
 
@@ -55,9 +56,10 @@ impl SceneTree {
         let tree = self.tree(session, player);
         self.dragged.retain(|index| *index < tree.layers.len());
         self.renaming.take_if(|renaming| renaming.is_stale(&tree));
+        states::show(ui, session, player, pending);
         if tree.layers.is_empty() {
             let text = "Drop art on the window, and its layers show here.";
-            return widgets::hint(ui.painter(), ui.max_rect(), text);
+            return widgets::hint(ui.painter(), ui.available_rect_before_wrap(), text);
         }
         let revealed = self.follow_selection(&tree, session);
         let is_unfolded = |index: &usize| {

@@ -49,6 +49,11 @@ pub(crate) fn add_after(
     Ok(added)
 }
 
+/// Makes all that read the node `old` read `new` instead.
+pub(crate) fn read_from(document: &mut Document, old: &str, new: &str) {
+    redirect(document, |source| (source.node == old).then(|| Some(wire(new))));
+}
+
 /// Puts the card `id` at a place. Of the `others`, those from `edge` on move right together, if it needs room.
 ///
 /// Comment frames keep their cards. If it goes into one, only what is level with that frame moves.

@@ -20,6 +20,12 @@ pub(crate) enum Refusal {
     TooLarge(#[from] LimitError),
     #[error("The take “{0}” is gone, or cannot be read. The problems say why.")]
     BrokenTake(String),
+    #[error("That state is gone, or nothing is wired to it.")]
+    StateGone,
+    #[error(
+        "A condition cannot name a control called “{0}”. Leave out signs, and the words and, or and not."
+    )]
+    BadControlName(String),
     #[error("That key is gone.")]
     KeyGone,
     #[error("This clip never ends. Put a `trim` after it.")]

@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use super::chain;
 use crate::editor::project::{
     edits::{EditResult, nodes, wiring::Socket},
+    machine,
     meanings::Meanings,
     session::Session,
 };
@@ -115,7 +116,8 @@ impl ClipEdit {
         copies
     }
 
-    /// The outputs that must stay as they are. One that plays all of an arranged `clip` follows it instead.
+    /// The outputs that must stay as they are. One that plays all of an arranged `clip` follows it instead, and
+    /// a machine and its states follow one another.
     fn other_clips<'a>(&self, document: &'a Document, clip: &str) -> Vec<(&'a str, Wire<'a>)> {
         let registry = &self.registry;
         let Some(end) = source(document, clip) else { return Vec::new() };
@@ -127,7 +129,9 @@ impl ClipEdit {
             let spec = document.node(wire.node).and_then(|node| registry.spec_of(node));
             spec.is_some_and(|spec| spec.outputs.iter().all(|output| !output.types.contains(&Type::Picture)))
         };
+        let bound = machine::clips::bound_to(document, clip);
         let outputs = document.outputs().filter_map(|(name, wire)| Some((name, wire?)));
+        let outputs = outputs.filter(|(name, _)| !bound.contains(name));
         outputs.filter(|(name, wire)| *name != clip && !is_data(*wire) && !follows(*wire)).collect()
     }
 }

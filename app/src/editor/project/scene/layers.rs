@@ -81,6 +81,25 @@ pub(crate) fn rename(session: &mut Session, tree: &Tree, index: usize, name: &st
     });
 }
 
+/// Puts the node `id` where the front one of these layers is, and takes them all out of their one stack. The scene's
+/// own stack goes if nothing else is left in it.
+pub(crate) fn replace(document: &mut Document, tree: &Tree, layers: &[usize], id: &str) -> EditResult {
+    let root = tree.root.as_ref().ok_or(Refusal::ClipGone)?;
+    let is_all =
+        (0..tree.layers.len()).all(|index| tree.layers[index].parent.is_some() || layers.contains(&index));
+    if let Some(stack) = root.stack.as_deref().filter(|_| is_all) {
+        root.socket.plug(document, Some(id))?;
+        nodes::delete_unused(document, &[stack].into());
+        return Ok(());
+    }
+    let mut layers: Vec<&Layer> = layers.iter().map(|index| &tree.layers[*index]).collect();
+    layers.sort_by_key(|layer| std::cmp::Reverse(layer.order()));
+    for (number, layer) in layers.iter().enumerate() {
+        layer.socket.plug(document, (number == 0).then_some(id))?;
+    }
+    Ok(())
+}
+
 /// Puts a copy of each layer in front of it, with its own art, keys and children. Returns the nodes to select.
 pub(crate) fn duplicate(
     document: &mut Document,

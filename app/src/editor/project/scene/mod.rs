@@ -20,7 +20,7 @@ pub(crate) use self::{
     arrange::{Place, Shift, move_layers},
     cache::TreeCache,
     clip_edit::ClipEdit,
-    layers::{duplicate, remove, rename, set_hidden, set_locked},
+    layers::{duplicate, remove, rename, replace, set_hidden, set_locked},
     mount::Mount,
     pose::{Pose, move_pivot, scale_literal},
     stage::{Shown, Stage},

@@ -3,6 +3,7 @@
 mod canvas;
 mod clips;
 mod keys;
+mod machine;
 mod nodes;
 mod scene;
 
@@ -11,7 +12,7 @@ use eframe::egui::{self, ViewportCommand};
 use super::{Editor, dock::Dock, files::Dialog};
 use crate::editor::panels::{
     Tab,
-    commands::{Command, keys::acts_on_keys},
+    commands::{Command, keys::acts_on_keys, machine::acts_on_machine},
     export::ExportDialog,
     widgets::search::Search,
 };
@@ -33,6 +34,7 @@ impl Editor {
         match command {
             Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
             _ if acts_on_keys(&command, &self.session) => self.edit_keys(command, context),
+            _ if acts_on_machine(&command, &self.session) => self.edit_machine(&command),
             _ if let Some(command) = self.for_layers(&command, under_pointer) => {
                 self.perform_scene_command(command)
             }
@@ -60,11 +62,13 @@ impl Editor {
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Clip(command) => self.perform_clip_command(command),
             Keys(command) => self.perform_key_command(command),
+            Machine(command) => self.perform_machine_command(command),
             Scene(command) => self.perform_scene_command(command),
             FitCanvas => self.fit_canvas(),
             OnionSkin => self.preferences.overlays.onion_skin ^= true,
             Fit if under_pointer == Some(Tab::Viewport) => self.viewport.fit(),
             Fit if matches!(under_pointer, Some(Tab::Timeline | Tab::Curves)) => self.timeline.fit(),
+            Fit if under_pointer == Some(Tab::States) => self.states.fit(),
             Fit => self.node_view.fit(&[]),
             FitSelection => self.node_view.fit(self.session.selection()),
             Reveal => self.node_view.reveal(&self.session, &self.player),

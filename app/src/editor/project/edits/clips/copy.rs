@@ -28,7 +28,7 @@ pub(crate) fn blank(project: &mut Document) -> String {
     name
 }
 
-/// Adds a copy of a clip, and returns its name. Art and params stay shared.
+/// Adds a copy of a clip, and returns its name. Art, params and controls stay shared.
 pub(crate) fn copy(
     project: &mut Document,
     registry: &Registry,
@@ -77,7 +77,7 @@ fn is_shared(node: Node<'_>, registry: &Registry) -> bool {
         spec.ports.iter().any(|port| port.types.contains(&Type::File))
             && spec.ports.iter().all(|port| !port.is_animated)
     });
-    node.is_port() || (is_art && node.wires().next().is_none())
+    node.is_port() || node.is_control() || (is_art && node.wires().next().is_none())
 }
 
 fn hold_first_poses(document: &mut Document, registry: &Registry, clip: &str) -> EditResult {

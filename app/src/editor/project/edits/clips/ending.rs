@@ -7,6 +7,7 @@ use super::source;
 use crate::editor::project::{
     clock::setting,
     edits::{EditResult, exact, nodes},
+    machine::is_machine,
     meanings::Meanings,
 };
 
@@ -49,7 +50,9 @@ impl Stage {
         let port = registry.port_that_means(node, meaning)?.to_owned();
         let input =
             Wire::from_json(node.input(registry.port_that_means(node, Meaning::Retimed)?)?)?.to_string();
-        let wires = project.nodes().flat_map(Node::wires).map(|(_, wire)| wire);
+        // A machine that plays the clip as a state follows it.
+        let wires =
+            project.nodes().filter(|node| !is_machine(*node)).flat_map(Node::wires).map(|(_, wire)| wire);
         let uses = wires.chain(project.outputs().filter_map(|(_, wire)| wire)).filter(|wire| wire.node == id);
         (uses.count() == 1).then(|| Self { id: id.to_owned(), port, input })
     }

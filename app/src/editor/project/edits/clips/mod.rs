@@ -7,6 +7,7 @@ pub(crate) mod looping;
 use flipwire_graph::{Document, Wire};
 
 use super::{EditResult, Refusal, nodes, rename_entry, set_field, wiring::Socket};
+use crate::editor::project::machine;
 
 /// The wire that a clip shows.
 fn source<'a>(document: &'a Document, clip: &str) -> EditResult<Wire<'a>> {
@@ -19,8 +20,9 @@ fn presets_of(document: &Document, clip: &str) -> Vec<String> {
     own.map(|(name, _)| name.to_owned()).collect()
 }
 
-/// Its presets follow it.
+/// Its presets follow it, and so does a state of its name.
 pub(crate) fn rename(project: &mut Document, clip: &str, new_name: &str) -> EditResult {
+    machine::clips::follow_clip_name(project, clip, new_name);
     rename_entry(project, "outputs", clip, new_name)?;
     for preset in presets_of(project, clip) {
         set_field(project, "exports", &preset, "clip", Some(new_name.into()));

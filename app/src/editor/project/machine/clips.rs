@@ -1,0 +1,197 @@
+//! States as clips of the project. A state and a clip that have one wire are one thing, so all that poses and keys a
+//! clip does so for a state.
+
+use flipwire_graph::{Document, Registry, Wire};
+use serde_json::json;
+
+use super::{Machine, free_name};
+use crate::editor::project::{
+    edits::{
+        EditResult, Refusal,
+        clips::{self, copy},
+        nodes,
+        wiring::Socket,
+    },
+    scene::{Mount, Tree},
+};
+
+/// What a new state shows.
+#[derive(Clone, PartialEq)]
+pub(crate) enum NewState {
+    /// A copy of this state, with nodes of its own.
+    Copy(usize),
+    Empty,
+    Clip(String),
+    Node(String),
+}
+
+impl Machine {
+    /// For each state, the clip that it is. One of its own name goes before another with its wire.
+    pub(crate) fn clips<'a>(&self, document: &'a Document) -> Vec<Option<&'a str>> {
+        let mut unclaimed: Vec<_> =
+            document.outputs().filter_map(|(name, wire)| Some((name, wire?))).collect();
+        let mut clips = vec![None; self.states.len()];
+        for needs_name in [true, false] {
+            for (clip, state) in clips.iter_mut().zip(&self.states).filter(|(clip, _)| clip.is_none()) {
+                let suits = |(name, wire): &(&str, Wire<'_>)| {
+                    state.wire() == Some(*wire) && (!needs_name || *name == state.name)
+                };
+                *clip = unclaimed.iter().position(suits).map(|place| unclaimed.remove(place).0);
+            }
+        }
+        clips
+    }
+
+    /// The state that a clip is.
+    pub(crate) fn state_of_clip(&self, document: &Document, clip: &str) -> Option<usize> {
+        self.clips(document).iter().position(|own| *own == Some(clip))
+    }
+
+    /// Whether it shows in a clip.
+    pub(crate) fn shows_in(&self, document: &Document, clip: &str) -> bool {
+        Socket::output(clip).source(document).is_some_and(|wire| document.depends_on(wire.node, &self.id))
+    }
+
+    /// The clip that plays the whole machine.
+    pub(crate) fn home<'a>(&self, document: &'a Document) -> Option<&'a str> {
+        let clips = document.outputs().map(|(name, _)| name).filter(|clip| self.shows_in(document, clip));
+        clips.min_by_key(|clip| *clip != "main")
+    }
+}
+
+/// The machine that a clip plays, or else the one that it is a state of.
+pub(crate) fn machine_for(document: &Document, clip: &str) -> Option<Machine> {
+    let shown = document.upstream(Socket::output(clip).source(document)?.node);
+    let outermost = Machine::all(document)
+        .filter(|machine| shown.contains(machine.id.as_str()))
+        .max_by_key(|machine| document.upstream(&machine.id).len());
+    outermost
+        .or_else(|| Machine::all(document).find(|machine| machine.state_of_clip(document, clip).is_some()))
+}
+
+/// The clips that an edit of `clip` is meant to change too: the states of its machines, and all that play it as a
+/// state.
+pub(crate) fn bound_to<'a>(document: &'a Document, clip: &str) -> Vec<&'a str> {
+    let mut bound = Vec::new();
+    for machine in Machine::all(document) {
+        let states = machine.clips(document);
+        if machine.shows_in(document, clip) {
+            bound.extend(states.into_iter().flatten());
+        } else if states.iter().flatten().any(|state| *state == clip) {
+            bound.extend(
+                document.outputs().map(|(name, _)| name).filter(|name| machine.shows_in(document, name)),
+            );
+        }
+    }
+    bound
+}
+
+/// Makes a clip of each state that is none yet, so that posing one leaves the others alone.
+pub(crate) fn list_states(project: &mut Document, id: &str) -> EditResult {
+    let before = project.clone();
+    let machine = Machine::named(&before, id).ok_or(Refusal::NodeGone)?;
+    for (state, clip) in machine.states.iter().zip(machine.clips(&before)) {
+        if let Some(wire) = state.wire().filter(|_| clip.is_none()) {
+            add_clip(project, &state.name, wire, machine.home(&before));
+        }
+    }
+    Ok(())
+}
+
+/// Adds a clip with a name like `name` on the canvas of `model`, and returns its name.
+pub(super) fn add_clip(project: &mut Document, name: &str, wire: Wire<'_>, model: Option<&str>) -> String {
+    let name = project.free_key("outputs", name);
+    let canvas = project.entries("outputs").find(|(own, _)| Some(own.as_str()) == model);
+    let canvas = canvas.map(|(_, output)| output.clone());
+    project.set_entry("outputs", &name, canvas);
+    project.set_output(&name, Some(wire));
+    name
+}
+
+/// Adds a state, and returns its index. One that has new nodes becomes a clip too, if it `is_listed`.
+pub(crate) fn add_state(
+    document: &mut Document,
+    registry: &Registry,
+    id: &str,
+    new: &NewState,
+    is_listed: bool,
+) -> EditResult<usize> {
+    let mut machine = Machine::named(document, id).ok_or(Refusal::NodeGone)?;
+    let fresh = free_name("state", |name| {
+        machine.index_of(name).is_some() || document.outputs().any(|(clip, _)| clip == name)
+    });
+    let (name, wire) = match new {
+        NewState::Copy(index) => {
+            let model =
+                machine.states.get(*index).and_then(|state| state.wire()).ok_or(Refusal::StateGone)?;
+            (fresh, posable_copy(document, registry, model, is_listed)?)
+        }
+        NewState::Empty => (fresh, nodes::add(document, "scene", "stack", json!({}))),
+        NewState::Clip(clip) => {
+            (clip.clone(), Socket::output(clip).source(document).ok_or(Refusal::ClipGone)?.to_string())
+        }
+        NewState::Node(node) => (machine.name_for(&nodes::wire(node)), node.clone()),
+    };
+    if document.depends_on(Wire::new(&wire).node, id) {
+        return Err(Refusal::Cycle);
+    }
+    let index = machine.add_state(&name, &wire)?;
+    machine.write(document)?;
+    if is_listed && matches!(new, NewState::Copy(_) | NewState::Empty) {
+        let home = machine.home(document).map(str::to_owned);
+        add_clip(document, &name, Wire::new(&wire), home.as_deref());
+    }
+    Ok(index)
+}
+
+/// Copies a clip as Duplicate clip does, and returns the copy's wire. A picture gets a transform round all of it.
+fn posable_copy(
+    document: &mut Document,
+    registry: &Registry,
+    model: Wire<'_>,
+    is_picture: bool,
+) -> EditResult<String> {
+    let original = add_clip(document, "original", model, None);
+    let clip = copy::copy(document, registry, &original, copy::Keys::Copied)?;
+    let end = |document: &Document| {
+        Socket::output(&clip).source(document).map(|wire| wire.to_string()).ok_or(Refusal::ClipGone)
+    };
+    if is_picture {
+        let tree = Tree::of(document, registry, Some(&clip));
+        Mount::of(&tree, document, registry, Wire::new(&end(document)?).node).placer(document, registry)?;
+    }
+    let wire = end(document)?;
+    document.set_output(&original, None);
+    document.set_output(&clip, None);
+    Ok(wire)
+}
+
+/// Renames a state. Returns the old name of its clip, if that had the state's name and so was renamed too.
+pub(crate) fn rename_state(
+    document: &mut Document,
+    id: &str,
+    index: usize,
+    name: &str,
+) -> EditResult<Option<String>> {
+    let machine = Machine::named(document, id).ok_or(Refusal::NodeGone)?;
+    let old = &machine.states.get(index).ok_or(Refusal::StateGone)?.name;
+    let is_name_free = document.outputs().all(|(clip, _)| clip != name);
+    let renames_clip = is_name_free && machine.clips(document)[index] == Some(old);
+    Machine::edit(document, id, |machine| machine.rename_state(index, name))?;
+    if renames_clip {
+        clips::rename(document, old, name)?;
+    }
+    Ok(renames_clip.then(|| old.clone()))
+}
+
+/// Renames the states that are a clip and have its name, where the new name is free.
+pub(crate) fn follow_clip_name(project: &mut Document, clip: &str, new_name: &str) {
+    let before = project.clone();
+    for machine in Machine::all(&before) {
+        if let Some(index) =
+            machine.index_of(clip).filter(|index| machine.clips(&before)[*index] == Some(clip))
+        {
+            let _ = Machine::edit(project, &machine.id, |machine| machine.rename_state(index, new_name));
+        }
+    }
+}
