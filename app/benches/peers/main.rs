@@ -3,6 +3,7 @@
 mod editing;
 mod exporting;
 mod growth;
+mod live;
 mod nodes;
 mod scenes;
 mod sprites;
@@ -20,7 +21,7 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 12] = [
+const ROWS: [(&str, Row); 15] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
@@ -29,6 +30,9 @@ const ROWS: [(&str, Row); 12] = [
     ("editor", editing::editor),
     ("menu", editing::menu),
     ("memory", exporting::memory),
+    ("control", live::control),
+    ("instances", live::instances),
+    ("scrubbing", live::scrubbing),
     ("rope", nodes::rope),
     ("script", nodes::script),
     ("meshes", growth::meshes),
