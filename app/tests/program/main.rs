@@ -14,6 +14,7 @@ mod faults;
 mod filters;
 mod install;
 mod limits;
+mod live;
 mod loops;
 mod manual;
 mod meshes;

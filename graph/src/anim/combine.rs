@@ -125,10 +125,11 @@ impl<T: Animatable> Anim<T> {
     }
 
     /// Joins the parts' values. A part that `shows` rejects, given its duration, keeps its place with a
-    /// default value. As long as the longest part.
+    /// default value, and `depends` says whether that can happen. As long as the longest part.
     pub(crate) fn gather<U: Animatable>(
         clips: &[Self],
         new_list: fn(usize) -> Vec<T>,
+        depends: Depends,
         shows: impl Fn(Instant, f64) -> bool + Send + Sync + 'static,
         join: impl Fn(Vec<T>) -> U + Send + Sync + 'static,
     ) -> Anim<U>
@@ -136,7 +137,7 @@ impl<T: Animatable> Anim<T> {
         T: Default,
     {
         let outline = Outline::together(clips.iter().map(Self::outline));
-        let mut parts = Parts::reading(Depends::TIME);
+        let mut parts = Parts::reading(depends);
         let layers: Vec<Part<T>> = clips.iter().map(|clip| parts.add(clip)).collect();
         let stills =
             clips.iter().map(|clip| clip.constant().filter(|_| clip.length() == Length::STILL).cloned());

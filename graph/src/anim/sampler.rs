@@ -35,6 +35,8 @@ pub struct Sampler {
     copy_serial: u64,
     /// Likewise for the moment that live clips are read in.
     moment_serial: u64,
+    /// What the last sample read of machines and memories stays as it is until this instant, unless a machine looks.
+    pub(super) holds_until: f64,
     readings: Option<Readings>,
     copies_entered: u64,
     memo: Memo,
@@ -71,6 +73,7 @@ impl Sampler {
             depth: 0,
             copy_serial: 0,
             moment_serial: 0,
+            holds_until: 0.0,
             readings: None,
             copies_entered: 0,
             memo: Memo::default(),
@@ -137,6 +140,7 @@ impl Sampler {
         clip: &Anim<T>,
     ) -> Result<T, SampleError> {
         self.context.moment = Some(moment.clone());
+        self.holds_until = f64::INFINITY;
         let value = self.sample(clip, moment.seconds());
         self.context.moment = None;
         value

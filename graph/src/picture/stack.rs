@@ -1,7 +1,7 @@
 //! Clips of pictures that play together.
 
 use super::Picture;
-use crate::{Anim, Length, Time, TimeError};
+use crate::{Anim, Length, Time, TimeError, anim::Depends};
 
 /// What a part of a [stack](Anim::stack) does when it ends before the others. Stills always show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,7 @@ impl Anim<Picture> {
         }
         let shows =
             move |at: crate::Instant, end: f64| ended != Ended::Hide || end == 0.0 || !at.has_reached(end);
-        Ok(Self::gather(&parts, Picture::list, shows, Picture::stack))
+        let depends = if ended == Ended::Hide { Depends::TIME } else { Depends::NOTHING };
+        Ok(Self::gather(&parts, Picture::list, depends, shows, Picture::stack))
     }
 }

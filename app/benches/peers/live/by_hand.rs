@@ -42,10 +42,15 @@ pub(super) struct Hero<'a> {
 impl Flipbooks {
     pub(super) fn of(compiled: &Compiled) -> Result<Self> {
         let flipbook = |id: &str| -> Result<Flipbook> {
-            let Value::Picture(clip) = compiled.value(id)? else { return Err("a flipbook is no picture".into()) };
+            let Value::Picture(clip) = compiled.value(id)? else {
+                return Err("a flipbook is no picture".into());
+            };
             let end = clip.length().finite().ok_or("a flipbook never ends")?;
             let starts = [Time::ZERO].into_iter().chain(clip.cuts(Time::ZERO, end).unwrap_or_default());
-            Ok(Flipbook { frames: starts.map(|at| Ok(clip.at(at)?)).collect::<Result<_>>()?, seconds: end.seconds() })
+            Ok(Flipbook {
+                frames: starts.map(|at| Ok(clip.at(at)?)).collect::<Result<_>>()?,
+                seconds: end.seconds(),
+            })
         };
         Ok(Self(["idle", "run", "jump", "fall", "land"].into_iter().map(flipbook).collect::<Result<_>>()?))
     }

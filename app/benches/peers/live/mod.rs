@@ -96,7 +96,11 @@ pub(crate) fn control(_: &Path) -> Result {
         each = mean_milliseconds(SETS, |run| Ok(hero.set(black_box("speed"), f64::from(run % 3) - 1.0)?));
     });
     let allocations = counted.count_total;
-    println!("  {:.0} ns to set one, and {allocations} allocations in {SETS}; target none: {}", 1e6 * each?, verdict(allocations == 0));
+    println!(
+        "  {:.0} ns to set one, and {allocations} allocations in {SETS}; target none: {}",
+        1e6 * each?,
+        verdict(allocations == 0)
+    );
     Ok(())
 }
 
@@ -110,8 +114,13 @@ pub(crate) fn instances(_: &Path) -> Result {
         ours.play(frame)?;
         theirs.play(frame)?;
         let [our_quads, their_quads] = [&ours.list, &theirs.list].map(|list| list.quads().iter());
-        let is_alike = |(one, other): (&Quad, &Quad)| one.corners == other.corners && std::ptr::eq(one.texture.paint(), other.texture.paint());
-        if our_quads.len() != their_quads.len() || !our_quads.zip(their_quads).all(is_alike) || ours.heard != theirs.heard {
+        let is_alike = |(one, other): (&Quad, &Quad)| {
+            one.corners == other.corners && std::ptr::eq(one.texture.paint(), other.texture.paint())
+        };
+        if our_quads.len() != their_quads.len()
+            || !our_quads.zip(their_quads).all(is_alike)
+            || ours.heard != theirs.heard
+        {
             return Err(format!("the hand-written hero differs in frame {frame}").into());
         }
     }
@@ -123,7 +132,10 @@ pub(crate) fn instances(_: &Path) -> Result {
     }
     let [ours, theirs] = times;
     let ratio = ours / theirs;
-    println!("  {CROWD} heroes: {ours:.3} ms a frame; by hand {theirs:.3} ms; {ratio:.1} ×; target 3: {}", verdict(ratio <= 3.0));
+    println!(
+        "  {CROWD} heroes: {ours:.3} ms a frame; by hand {theirs:.3} ms; {ratio:.1} ×; target 3: {}",
+        verdict(ratio <= 3.0)
+    );
     Ok(())
 }
 
@@ -132,13 +144,19 @@ pub(crate) fn scrubbing(_: &Path) -> Result {
     const SECONDS: u32 = 600;
     const SEEKS: u32 = 500;
     let compiled = example("swing")?;
-    let pointer = compiled.controls().find(|control| control.preview == "pointer").ok_or("no control follows the pointer")?;
+    let pointer = compiled
+        .controls()
+        .find(|control| control.preview == "pointer")
+        .ok_or("no control follows the pointer")?;
     let event = |frame: u32| {
         let at = f64::from(frame) * FRAME_SECONDS;
         json!({ "at": format!("{frame}/60"), "set": { &*pointer.name: [90.0 * (2.3 * at).sin(), 40.0 * (1.1 * at).cos()] } })
     };
     let events: Json = (0..60 * SECONDS).map(event).collect();
-    let clip = compiled.output(None)?.clip.under(&compiled.read_take(&json!({ "duration": SECONDS, "events": events }))?)?;
+    let clip = compiled
+        .output(None)?
+        .clip
+        .under(&compiled.read_take(&json!({ "duration": SECONDS, "events": events }))?)?;
     let mut sampler = Sampler::default();
     let mut list = DrawList::default();
     let mut seek = |seconds: f64| -> Result<f64> {

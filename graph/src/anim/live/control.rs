@@ -97,6 +97,7 @@ impl fmt::Display for ControlKind {
 
 impl Control {
     /// The value that it would hold if it were set to `value`.
+    #[inline]
     pub fn admit(&self, value: ControlValue) -> Result<ControlValue, ControlError> {
         match (self.kind, value) {
             (ControlKind::Trigger, _) => Err(ControlError::IsTrigger(self.name.clone())),
@@ -111,7 +112,7 @@ impl Control {
             {
                 Ok(value)
             }
-            _ => Err(self.refusal(&value.to_json())),
+            _ => Err(self.refusal_of(value)),
         }
     }
 
@@ -119,6 +120,11 @@ impl Control {
     pub fn read(&self, json: &Json) -> Result<ControlValue, ControlError> {
         let value = literal::parse(json, &[Type::Number, Type::Toggle, Type::Vec2, Type::Color]).ok();
         self.admit(value.as_ref().and_then(ControlValue::of).ok_or_else(|| self.refusal(json))?)
+    }
+
+    #[cold]
+    fn refusal_of(&self, value: ControlValue) -> ControlError {
+        self.refusal(&value.to_json())
     }
 
     fn refusal(&self, value: &Json) -> ControlError {
@@ -140,6 +146,7 @@ impl Control {
         differences.into_iter().find(|(_, differs)| *differs).map(|(port, _)| port)
     }
 
+    #[inline]
     pub(super) fn key(name: &str) -> u64 {
         xxh3_64(name.as_bytes())
     }

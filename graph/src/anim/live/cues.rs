@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::CellId;
-use crate::{Anim, Animatable, Length, MarkerError, SampleError, Time, anim::Marks, limits};
+use super::{CellId, timetable::Timetable};
+use crate::{Anim, Animatable, MarkerError, SampleError, Time, anim::Marks};
 
 /// The machines and memories whose markers a clip passes on. They come on the instance's clock, which nothing warps.
 #[derive(Clone, Default)]
@@ -20,23 +20,10 @@ pub(crate) struct Cues {
 enum Fixed {
     #[default]
     None,
-    /// Up to the end, or to that of the first round.
-    Listed { first: Vec<Cue>, rounds: Option<Rounds> },
+    Listed(Timetable<Arc<str>>),
     /// Of a clip that neither ends nor repeats.
     Open(Marks),
 }
-
-struct Rounds {
-    /// Where the second round begins.
-    start: f64,
-    period: f64,
-    /// From that start, which is left out, to the round's end.
-    cues: Vec<Cue>,
-    /// Whether there is no intro, so that the rounds also go on before 0.
-    run_both_ways: bool,
-}
-
-type Cue = (f64, Arc<str>);
 
 impl Voices {
     pub(super) fn of(cell: CellId) -> Self {
@@ -62,28 +49,16 @@ impl Voices {
 impl Cues {
     pub(crate) fn of<T: Animatable>(clip: &Anim<T>) -> Result<Self, MarkerError> {
         let marks = clip.marks();
-        let up_to = |end: Time| -> Result<Vec<Cue>, MarkerError> {
+        let up_to = |end: Time| {
             let (markers, _) = marks.fixed(Time::ZERO, end)?;
-            Ok(markers.into_iter().map(|marker| (marker.at.seconds(), marker.name)).collect())
+            Ok::<_, MarkerError>(
+                markers.into_iter().map(|marker| (marker.at.seconds(), marker.name)).collect(),
+            )
         };
-        let fixed = match clip.length() {
-            _ if !marks.has_fixed() => Fixed::None,
-            Length::Finite(end) => Fixed::Listed { first: up_to(end)?, rounds: None },
-            Length::Endless(None) => Fixed::Open(marks.clone()),
-            Length::Endless(Some(cycle)) => {
-                let start = cycle.intro.plus(cycle.period)?;
-                let mut first = up_to(start.plus(cycle.period)?)?;
-                let start = start.seconds();
-                let second = first.split_off(first.partition_point(|(at, _)| *at <= start));
-                let cues = second.into_iter().map(|(at, name)| (at - start, name)).collect();
-                let rounds = Rounds {
-                    start,
-                    period: cycle.period.seconds(),
-                    cues,
-                    run_both_ways: cycle.intro.is_zero(),
-                };
-                Fixed::Listed { first, rounds: Some(rounds) }
-            }
+        let fixed = match marks.has_fixed() {
+            true => Timetable::new(clip.length(), up_to)?
+                .map_or_else(|| Fixed::Open(marks.clone()), Fixed::Listed),
+            false => Fixed::None,
         };
         Ok(Self { fixed, voices: marks.live.clone() })
     }
@@ -102,10 +77,7 @@ impl Cues {
     ) -> Result<(), SampleError> {
         match &self.fixed {
             Fixed::None => Ok(()),
-            Fixed::Listed { first, rounds } => {
-                within(first, from, to).iter().for_each(|(at, name)| hear(*at, name));
-                rounds.as_ref().map_or(Ok(()), |rounds| rounds.hear(from.max(rounds.start), to, hear))
-            }
+            Fixed::Listed(timetable) => Ok(timetable.ahead(from, to, hear)?),
             Fixed::Open(marks) => {
                 let span = [from.max(0.0), to.max(0.0)].map(Time::nearest_nanosecond);
                 let [start, end] = span.map(|time| time.map_err(SampleError::new));
@@ -126,30 +98,17 @@ impl Cues {
         hear: &mut impl FnMut(f64, &Arc<str>),
     ) -> Result<(), SampleError> {
         match &self.fixed {
-            Fixed::Listed { rounds: Some(rounds), .. } if rounds.run_both_ways => rounds.hear(from, to, hear),
+            Fixed::Listed(timetable) => Ok(timetable.crossed(from, to, hear)?),
             _ => self.ahead(from, to, hear),
         }
     }
-}
 
-impl Rounds {
-    fn hear(&self, from: f64, to: f64, hear: &mut impl FnMut(f64, &Arc<str>)) -> Result<(), SampleError> {
-        if from >= to || self.cues.is_empty() {
-            return Ok(());
+    /// No fixed marker lies after `seconds` and before this.
+    pub(super) fn next_after(&self, seconds: f64) -> f64 {
+        match &self.fixed {
+            Fixed::None => f64::INFINITY,
+            Fixed::Listed(timetable) => timetable.next_after(seconds),
+            Fixed::Open(_) => seconds,
         }
-        let [first, last] = [from, to].map(|at| ((at - self.start) / self.period).floor() as i64);
-        limits::MARKERS.check(
-            last.saturating_sub(first).saturating_sub(1).max(0).saturating_mul(self.cues.len() as i64),
-        )?;
-        for round in first..=last {
-            let begin = self.start + round as f64 * self.period;
-            within(&self.cues, from - begin, to - begin).iter().for_each(|(at, name)| hear(begin + at, name));
-        }
-        Ok(())
     }
-}
-
-fn within(cues: &[Cue], from: f64, to: f64) -> &[Cue] {
-    let rest = &cues[cues.partition_point(|(at, _)| *at <= from)..];
-    &rest[..rest.partition_point(|(at, _)| *at <= to)]
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cues, SAME_SECONDS, moment::State, program::Place};
+use super::{Cues, MARGIN_SECONDS, SAME_SECONDS, moment::State, program::Place};
 use crate::{Mix, SampleError, stack};
 
 /// A marker that a live clip has passed.
@@ -47,6 +47,8 @@ pub(super) struct Ear<'a> {
     pub(super) has_entered: &'a [bool],
     pub(super) visited: &'a mut [bool],
     pub(super) heard: &'a mut Vec<HeardMarker>,
+    /// Nothing more can be heard before this instant, unless a machine looks.
+    pub(super) quiet_until: f64,
 }
 
 impl Ear<'_> {
@@ -74,6 +76,8 @@ impl Ear<'_> {
             Stretch::Beginnings { .. } if is_new => cues.ahead(-SAME_SECONDS, SAME_SECONDS, &mut hear)?,
             Stretch::Beginnings { .. } => {}
         }
+        let next = cues.next_after(clock(self.state.seconds) + SAME_SECONDS);
+        self.quiet_until = self.quiet_until.min(when(next - MARGIN_SECONDS));
         if cues.voices.exist() { self.hear_voices(cues) } else { Ok(()) }
     }
 
@@ -106,6 +110,7 @@ impl Ear<'_> {
     fn hear_memory(&mut self, place: usize) -> Result<(), SampleError> {
         let state = self.state;
         let playhead = |seconds| state.program.memories[place].0.law.playhead(state.between(place, seconds));
+        self.quiet_until = f64::NEG_INFINITY;
         let Some((cues, now)) = playhead(state.seconds) else { return Ok(()) };
         match self.stretch {
             Stretch::Between(from, to) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Change, Control, ControlError, ControlKind, ControlValue, HeardMarker, Program, Runner, StateChange,
 };
-use crate::{Anim, Animatable, Picture, SampleError, limits};
+use crate::{Anim, Animatable, Picture, SampleError, anim::Depends, limits};
 
 /// One playing copy of a clip, with its own controls and memory. Clone one to get another: they share the project.
 ///
@@ -39,11 +39,20 @@ pub struct Instance {
     /// How many of the runner's markers and changes the last advance reported. A read may have added more since.
     reported_markers: usize,
     reported_changes: usize,
+    held: Option<HeldPicture>,
+}
+
+/// A flipbook's frame lasts for several of the game's, and need not be sampled for each.
+#[derive(Clone)]
+struct HeldPicture {
+    picture: Picture,
+    version: u64,
+    until: f64,
 }
 
 impl Instance {
     pub(crate) fn new(clip: Anim<Picture>, program: Program) -> Self {
-        Self { clip, runner: listening(program.into()), reported_markers: 0, reported_changes: 0 }
+        Self { clip, runner: listening(program.into()), reported_markers: 0, reported_changes: 0, held: None }
     }
 
     /// All of the project's controls.
@@ -52,6 +61,7 @@ impl Instance {
     }
 
     /// Sets a control. It allocates nothing.
+    #[inline]
     pub fn set(&mut self, name: &str, value: impl Into<ControlValue>) -> Result<(), ControlError> {
         let program = self.runner.program();
         let place = program.control_named(name)?;
@@ -96,7 +106,13 @@ impl Instance {
         {
             fresh.queue(place, Change::Set(self.runner.waiting_value(place)));
         }
-        *self = Self { clip: self.clip.clone(), runner: fresh, reported_markers: 0, reported_changes: 0 };
+        *self = Self {
+            clip: self.clip.clone(),
+            runner: fresh,
+            reported_markers: 0,
+            reported_changes: 0,
+            held: None,
+        };
     }
 
     /// How long it has played.
@@ -122,7 +138,21 @@ impl Instance {
 
     /// What it shows now.
     pub fn picture(&mut self) -> Result<Picture, SampleError> {
-        self.runner.sample(&self.clip)
+        self.runner.settle()?;
+        let version = self.runner.version;
+        if let Some(held) =
+            self.held.as_ref().filter(|held| held.version == version && self.seconds() < held.until)
+        {
+            return Ok(held.picture.clone());
+        }
+        self.held = None;
+        let picture = self.runner.sample(&self.clip)?;
+        let until = self.runner.sampler.holds_until;
+        let Depends { on_time, on_script, .. } = self.clip.node.depends;
+        if !on_time && !on_script && self.seconds() < until {
+            self.held = Some(HeldPicture { picture: picture.clone(), version, until });
+        }
+        Ok(picture)
     }
 
     /// The value now of another node's clip. A machine or a memory in that must also be part of the instance's.

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use super::{
-    CellId, Comparison, Control, ControlKind, Cues, SAME_SECONDS, Sources, Voices, moment::Held,
-    sources::Source,
+    CellId, Comparison, Control, ControlKind, Cues, MARGIN_SECONDS, SAME_SECONDS, Sources, Voices,
+    moment::Held, sources::Source, timetable::Timetable,
 };
 use crate::{
-    Anim, Animatable, Curve, Instant, Length, SampleError, Sampler,
+    Anim, Animatable, Curve, Instant, Length, MarkerError, SampleError, Sampler, Time, TimeError,
     anim::{Part, Parts},
     limits::{self, LimitError},
 };
 
 /// A fade that lies under this many later ones is dropped.
 const MAX_FADES: usize = 64;
+/// A cut that is this near has been passed, however much a clip inside the state is sped up.
+const ROUNDING_SECONDS: f64 = 1e-12;
 
 pub(crate) struct Machine {
     pub(crate) id: CellId,
@@ -27,8 +29,34 @@ pub(crate) struct Machine {
 pub(crate) struct MachineState {
     pub(crate) name: Arc<str>,
     pub(crate) length: Length,
-    pub(crate) speed: Option<usize>,
-    pub(crate) cues: Cues,
+    speed: Option<usize>,
+    pub(super) cues: Cues,
+    /// Where its clip changes, if that does so only in steps.
+    cuts: Option<Timetable<()>>,
+}
+
+impl MachineState {
+    pub(crate) fn new<T: Animatable>(
+        name: &str,
+        clip: &Anim<T>,
+        speed: Option<usize>,
+    ) -> Result<Self, MarkerError> {
+        let cuts = |end: Time| {
+            let cuts = clip.cuts(Time::ZERO, end).ok_or(TimeError::Endless)?;
+            Ok::<_, TimeError>(cuts.into_iter().chain([end]).map(|cut| (cut.seconds(), ())).collect())
+        };
+        let cuts = match clip.node.depends.on_time {
+            true => Timetable::new(clip.length(), cuts),
+            false => Timetable::new(Length::STILL, |_| Ok(Vec::new())),
+        };
+        Ok(Self {
+            name: name.into(),
+            length: clip.length(),
+            speed,
+            cues: Cues::of(clip)?,
+            cuts: cuts.ok().flatten(),
+        })
+    }
 }
 
 /// A transition.
@@ -278,6 +306,9 @@ impl Machine {
         let deepest = self.deepest_shown(run, now);
         let current = run.fading.len();
         let layer = run.layer(deepest);
+        let cuts = self.states[layer.state].cuts.as_ref().filter(|_| deepest == current);
+        let next_cut = cuts.map(|cuts| cuts.next_after(layer.clock(now) + ROUNDING_SECONDS) - MARGIN_SECONDS);
+        sampler.holds_until = sampler.holds_until.min(next_cut.map_or(now, |cut| layer.when(cut)));
         let mut shown = clips[layer.state].evaluate(Instant::at(layer.clock(now)), sampler)?;
         for index in deepest + 1..=current {
             let layer = sampler.moment()?.run_of(self)?.layer(index);

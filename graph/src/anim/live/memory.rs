@@ -78,7 +78,10 @@ impl Memory {
         let mut parts = Parts::default();
         parts.note(inputs, &[]);
         parts.draw_on(&Sources::new(Source::Memory(Arc::new(memory)), [inputs.sources().clone()]));
-        Ok(Anim::voiced(voices, parts, move |sampler| Ok(read(sampler.moment()?.memory(id)?))))
+        Ok(Anim::voiced(voices, parts, move |sampler| {
+            sampler.holds_until = f64::NEG_INFINITY;
+            Ok(read(sampler.moment()?.memory(id)?))
+        }))
     }
 }
 
@@ -86,11 +89,12 @@ impl<T: Animatable> Anim<T> {
     /// An endless clip on the instance's clock, whose only markers are those of `voices`.
     pub(super) fn voiced(
         voices: Voices,
-        parts: Parts,
+        mut parts: Parts,
         sample: impl Fn(&mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
     ) -> Self {
         let outline = Outline::new(Length::Endless(None), Form::Smooth)
             .with_marks(Marks { live: voices, ..Marks::default() });
+        parts.depends.on_time = false;
         Self::new(outline, parts, move |_, sampler| sample(sampler))
     }
 

@@ -18,6 +18,7 @@ mod program;
 mod runner;
 mod sources;
 mod take;
+mod timetable;
 
 pub(crate) use self::{
     ahead::Settling,
@@ -40,6 +41,9 @@ pub use self::{
     take::Take,
 };
 use super::instant::TOLERANCE_SECONDS as SAME_SECONDS;
+
+/// Work is spared only up to this long before it is due, which is more than any rounding.
+const MARGIN_SECONDS: f64 = 1e-5;
 
 /// Tells one machine or memory from every other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -95,10 +95,14 @@ impl Program {
         self.control_places.get(&key).copied()
     }
 
+    #[inline]
     pub(super) fn control_named(&self, name: &str) -> Result<usize, ControlError> {
-        self.control(Control::key(name)).ok_or_else(|| ControlError::Unknown {
-            name: name.to_owned(),
-            advice: suggest(name, self.controls.iter().map(|control| &*control.name)),
-        })
+        self.control(Control::key(name)).ok_or_else(|| self.unknown(name))
+    }
+
+    #[cold]
+    fn unknown(&self, name: &str) -> ControlError {
+        let advice = suggest(name, self.controls.iter().map(|control| &*control.name));
+        ControlError::Unknown { name: name.to_owned(), advice }
     }
 }

@@ -33,6 +33,9 @@ pub(crate) struct Runner {
     waiting: Vec<Waiting>,
     has_waiting: bool,
     heard_until: f64,
+    quiet_until: f64,
+    /// How often a control has changed or a machine has looked.
+    pub(super) version: u64,
     pub(super) heard: Vec<HeardMarker>,
     pub(super) changes: Vec<StateChange>,
     /// Whether those two are kept.
@@ -129,6 +132,7 @@ impl Runner {
     }
 
     fn apply_changes(&mut self) -> Result<(), SampleError> {
+        self.version += 1;
         let state = Arc::make_mut(&mut self.moment.0);
         let is_first = !std::mem::replace(&mut state.has_started, true);
         for (held, waiting) in state.controls.iter_mut().zip(&mut self.waiting) {
@@ -155,6 +159,7 @@ impl Runner {
     }
 
     fn pass_ends(&mut self, seconds: f64) -> Result<(), SampleError> {
+        self.version += 1;
         self.move_to(seconds)?;
         let state = Arc::make_mut(&mut self.moment.0);
         for place in 0..state.machines.len() {
@@ -213,7 +218,11 @@ impl Runner {
         }
         let from = self.heard_until;
         self.heard_until = from.max(seconds);
-        if seconds > from { self.listen(Stretch::Between(from, seconds)) } else { Ok(()) }
+        if seconds > from && seconds >= self.quiet_until {
+            self.listen(Stretch::Between(from, seconds))
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -230,8 +239,10 @@ impl Runner {
             has_entered: &self.has_entered,
             visited: &mut self.visited,
             heard: &mut self.heard,
+            quiet_until: f64::INFINITY,
         };
         ear.hear_clip(&state.program.cues)?;
+        self.quiet_until = ear.quiet_until;
         if self.heard.len() > first_new {
             tidy(&mut self.heard, first_new);
             limits::MARKERS.check(self.heard.len())?;
@@ -247,6 +258,8 @@ impl From<Moment> for Runner {
             waiting: vec![Waiting::default(); state.controls.len()],
             has_waiting: false,
             heard_until: state.seconds,
+            quiet_until: f64::NEG_INFINITY,
+            version: 0,
             heard: Vec::new(),
             changes: Vec::new(),
             listens: false,
@@ -265,6 +278,7 @@ impl Clone for Runner {
             waiting: self.waiting.clone(),
             has_waiting: self.has_waiting,
             heard_until: self.heard_until,
+            version: self.version,
             heard: self.heard.clone(),
             changes: self.changes.clone(),
             listens: self.listens,

@@ -3,7 +3,7 @@
 use super::{FADEABLE, hand_over, transitions::Wiring};
 use crate::{
     Anim, Category, Diagnostic, Meaning, NodeSpec, Port, Type, Value,
-    anim::{CellId, Cues, Machine, MachineState, Rule},
+    anim::{CellId, Machine, MachineState, Rule},
     diagnostic::OnPort,
     limits,
     nodes::NUMBER,
@@ -61,11 +61,9 @@ fn build<T: ClipValue>(_model: &Anim<T>, node: &mut Build) -> Result<Vec<Value>,
     let rules = wiring.rules()?;
     let speeds = wiring.speeds()?;
     let controls = wiring.controls;
-    let state = |((name, clip), speed): ((&String, &Anim<T>), _)| {
-        let cues = Cues::of(clip).map_err(Diagnostic::error).on("clips")?;
-        Ok(MachineState { name: name.as_str().into(), length: clip.length(), speed, cues })
-    };
-    let states = names.iter().zip(&clips).zip(speeds).map(state).collect::<Result<_, Diagnostic>>()?;
+    let state = |((name, clip), speed): ((&String, _), _)| MachineState::new(name, clip, speed);
+    let states = names.iter().zip(&clips).zip(speeds).map(state).collect::<Result<_, _>>();
+    let states = states.map_err(Diagnostic::error).on("clips")?;
     let machine = Machine { id: CellId::new(), states, start, rules, controls };
     refuse_racing(&machine)?;
     for state in unreachable(&machine) {

@@ -15,13 +15,14 @@ fn on_grid(ticks: impl Strategy<Value = u32>) -> impl Strategy<Value = String> {
 
 /// The nodes of a state's clip: a still, one that ends, a loop, a loop with an intro, or one that is live itself.
 fn clip(id: String) -> impl Strategy<Value = Json> {
-    (0..6_usize, 1..9_u32, 0..9_u32, -50..50).prop_map(move |(kind, length, marker, from)| {
+    (0..7_usize, 1..9_u32, 0..9_u32, -50..50).prop_map(move |(kind, length, marker, from)| {
         let [body, cued, rounds] = ["body", "cued", "rounds"].map(|part| format!("{id}_{part}"));
         let wire = |id: &str| format!("@{id}");
         let kinds = [
             still(from),
             json!(["add", { "a": wire(&cued) }]),
             json!(["add", { "a": wire(&rounds) }]),
+            json!(["stepped", { "clip": wire(&rounds), "fps": 5 }]),
             json!(["concat", { "clips": [wire(&body), wire(&rounds)] }]),
             json!(["play", { "clip": wire(&rounds), "speed": "@x" }]),
             json!(["blend_space", { "clips": [wire(&rounds), "@sway"], "amount": "@x" }]),

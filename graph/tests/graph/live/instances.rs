@@ -31,6 +31,34 @@ fn a_copy_has_its_own_controls_and_loses_nothing_that_happens_inside_a_frame_or_
 }
 
 #[test]
+fn a_picture_that_is_kept_between_frames_is_never_stale() {
+    let transitions = json!([
+        { "from": "rest", "to": "steps", "when": "pace > 0" }, { "from": "steps", "to": "once", "when": "pace > 2", "at_end": true },
+        { "from": "once", "to": "rest", "when": "pace < 1", "fade": 0.1 },
+    ]);
+    let mut machine = states("rest steps once", transitions);
+    machine[1]["speeds"] = json!({ "steps": "pace" });
+    let compiled = Project::new().compiler.compile(&shown(json!({
+        "pace": control("pace", "number"), "rest": still(5), "machine": machine,
+        "once": ["tween", { "to": 40, "duration": 0.4, "curve": "steps(4)" }], "steps": ["loop", { "clip": "@once" }],
+        "lean": control("lean", "number"), "it": ["add", { "a": "@machine", "b": "@lean" }],
+    })));
+    let clip = compiled.output(None).unwrap().clip;
+    let mut instance = compiled.instance(None).unwrap();
+    let mut kept = 0;
+    let mut last = instance.picture().unwrap();
+    for frame in 0..600 {
+        instance.set("pace", [0, 1, 3, 3, 0][frame / 40 % 5]).unwrap();
+        instance.set("lean", (frame / 77) as f64).unwrap();
+        instance.advance(1.0 / 60.0).unwrap();
+        let picture = instance.picture().unwrap();
+        assert_eq!(picture.frame(), instance.sample(&clip).unwrap().frame(), "frame {frame}");
+        kept += usize::from(picture.is_same(&std::mem::replace(&mut last, picture.clone())));
+    }
+    assert!(kept > 300, "{kept}");
+}
+
+#[test]
 fn a_restart_keeps_the_controls_and_a_mistake_is_named() {
     let compiled = fighter();
     let mut instance = compiled.instance(None).unwrap();
