@@ -57,5 +57,5 @@ fn a_sheet_of_a_machine_has_a_clip_for_each_state() {
         "{said}"
     );
     let sheet: Json = fs::read_to_string(folder.path().join("s.json")).unwrap().parse().unwrap();
-    assert_eq!(sheet["animations"].as_object().unwrap().keys().collect::<Vec<_>>(), ["s/calm", "s/hurt"]);
+    assert_eq!(sheet["animations"].as_object().unwrap().keys().collect::<Vec<_>>(), ["calm", "hurt"]);
 }

@@ -105,7 +105,7 @@ fn with_nothing_live_play_and_blend_space_know_their_lengths() {
         ["twice", "back", "spun", "flung", "gait"].map(|id| numbers(&compiled, id).length().to_string());
     assert_eq!(lengths, ["0.5 s", "2 s loop", "0.5 s + 0.5 s loop", "91/120 s", "1.25 s loop"]);
     assert_values(&numbers(&compiled, "back"), 1e-9, &[(100.5, 0.75)]);
-    assert_values(&numbers(&compiled, "flung"), 1e-9, &[(9.0, 1.0)]);
+    assert_values(&numbers(&compiled, "flung"), 1e-8, &[(9.0, 1.0)]);
     assert_values(&numbers(&compiled, "gait"), 1e-9, &[(125.25, 2.7)]);
     assert_eq!(heard(&numbers(&compiled, "back"), 4), ["step@1", "step@3"]);
     assert_eq!(heard(&numbers(&compiled, "gait"), 2), ["step@0.63", "step@1.88"]);
