@@ -21,12 +21,57 @@ pub const TARGETS: [Target; 7] = [
     ("mesh", mesh),
 ];
 
-/// What opens is saved, and opens again as the same.
+/// What opens is saved, and opens again as the same. Its takes are read, and its machines are played under them.
 fn project(bytes: &[u8]) {
     if let Ok(document) = Document::from_bytes(bytes) {
         let saved = document.to_string();
         assert_eq!(saved.parse::<Document>().unwrap().to_string(), saved);
+        play_takes(document);
     }
+}
+
+/// Returns how many values were sampled.
+fn play_takes(mut document: Document) -> usize {
+    /// Other nodes are left out: some may rightly work for longer than a fuzzer waits.
+    const QUICK: [&str; 10] = [
+        "control",
+        "states",
+        "smooth",
+        "play",
+        "blend_space",
+        "map_range",
+        "tween",
+        "loop",
+        "marker",
+        "param",
+    ];
+    let others =
+        document.nodes().filter(|node| !QUICK.contains(&node.kind())).map(|node| node.id().to_owned());
+    others.collect::<Vec<_>>().iter().for_each(|id| document.remove_node(id));
+    if document.entries("takes").next().is_none() {
+        return 0;
+    }
+    let compiled = Compiler::new(Input(Vec::new())).compile(&document);
+    let mut sampled = 0;
+    for take in document.entries("takes").filter_map(|(name, _)| compiled.take(name).ok()) {
+        let seconds = take.duration().seconds().min(5.0);
+        for node in document.nodes() {
+            let Ok(Value::Number(clip)) = compiled.value(node.id()) else { continue };
+            let Ok([forwards, backwards]) =
+                clip.under(&take).and_then(|first| Ok([first, clip.under(&take)?]))
+            else {
+                continue;
+            };
+            let instants = [0.0, 0.37, 1.0].map(|share| share * seconds);
+            let mut values: Vec<_> = instants.iter().map(|at| forwards.at(*at).ok()).collect();
+            assert!(values.iter().flatten().all(|value| value.is_finite()));
+            sampled += values.iter().flatten().count();
+            for at in instants.iter().rev() {
+                assert_eq!(Some(backwards.at(*at).ok()), values.pop(), "it hangs on the order of sampling");
+            }
+        }
+    }
+    sampled
 }
 
 fn spline(bytes: &[u8]) {
@@ -119,4 +164,12 @@ fn every_seed_and_every_finding_passes_its_target() {
             std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
         assert!(inputs.map(|bytes| target(&bytes)).count() > 0, "{name} has no inputs");
     }
+}
+
+#[test]
+fn the_live_seed_gets_as_far_as_playing() {
+    let seed = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs/project/live")).unwrap();
+    let document = Document::from_bytes(&seed).unwrap();
+    let numbers = document.nodes().count() - 2;
+    assert_eq!(play_takes(document), 3 * numbers, "all but the vec2 and the colour are sampled three times");
 }

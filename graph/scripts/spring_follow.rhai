@@ -15,6 +15,10 @@ fn output() { "vec2" }
 // weighted average of where the target has been, and the weights are its answer to one tap.
 fn build(p) {
     let decay = p.damping / 100;
+    // A control has no past to look back on, so there the spring needs a memory.
+    if p.target.live {
+        return p.target.smooth(p.swing, 1 - decay);
+    }
     let ring = sqrt(max(1 - decay * decay, 0.0001));
     let step = p.swing / 16;
     let sum = vec2(0, 0);

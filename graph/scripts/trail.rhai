@@ -3,7 +3,7 @@
 
 fn inputs() {
     [
-        picture("clip").doc("A picture that moves."),
+        picture("clip").doc("A picture that moves. What a control moves leaves no ghosts."),
         integer("ghosts", 5).range(1, 64).doc("How many."),
         seconds("gap", 0.04).doc("How far each lags behind the last."),
         number("opacity", 0.5).range(0, 1).doc("The opacity of the nearest."),

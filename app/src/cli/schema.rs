@@ -1,7 +1,7 @@
 //! The JSON Schema of a project file, made from the registry and the export flags.
 
 use clap::Args;
-use flipwire_graph::{NodeSpec, Port, Registry, Type, Widget};
+use flipwire_graph::{Meaning, NodeSpec, Port, Registry, Type, Widget, limits};
 use serde_json::{Value as Json, json};
 
 use crate::job::Settings;
@@ -30,6 +30,7 @@ pub(super) fn schema() -> Json {
             "outputs": outputs,
             "groups": map_of("group", "Graphs that nodes of type groups/NAME use."),
             "exports": map_of("preset", "Export presets, by name."),
+            "takes": map_of("take", "Stored histories of the controls, by name."),
             "comments": comments,
             "layout": layout,
             "swatches": { "description": "The colour picker's CSS colours, by name.", "type": "object", "additionalProperties": { "type": "string" } },
@@ -38,6 +39,8 @@ pub(super) fn schema() -> Json {
             "canvas": canvas(),
             "node": node(),
             "preset": preset(),
+            "take": take(),
+            "transition": transition(),
             "group": {
                 "type": "object",
                 "properties": {
@@ -83,6 +86,57 @@ fn canvas() -> Json {
             "pixel_art": { "type": "boolean" },
             "smooth_edges": { "type": "boolean" },
         },
+    })
+}
+
+/// A time that is not below 0, with a word on what it is.
+fn seconds(doc: &str) -> Json {
+    json!({ "description": doc, "allOf": [refer("time"), { "not": { "type": "number", "exclusiveMaximum": 0 } }] })
+}
+
+fn take() -> Json {
+    let name = json!({ "type": "string" });
+    let value = json!({ "anyOf": [{ "type": ["number", "boolean", "string"] }, refer("vec2")] });
+    let event = json!({
+        "type": "object",
+        "required": ["at"],
+        "properties": {
+            "at": seconds("When it happens. Events may be listed in any order."),
+            "set": { "description": "New values, by the name of the control.", "type": "object", "additionalProperties": value },
+            "fire": { "description": "The triggers that fire.", "anyOf": [name, { "type": "array", "items": name }] },
+            "note": { "type": "string" },
+        },
+        "additionalProperties": false,
+    });
+    json!({
+        "type": "object",
+        "required": ["duration"],
+        "properties": {
+            "duration": seconds(&format!("How long a clip lasts under it, up to {} s.", limits::TAKE_SECONDS.max())),
+            "events": { "type": "array", "items": event },
+            "note": { "type": "string" },
+        },
+        "additionalProperties": false,
+    })
+}
+
+fn transition() -> Json {
+    let field = |ty: &str, doc: &str| json!({ "description": doc, "type": [ty, "null"] });
+    let when = "Terms joined by `and`: NAME, not NAME, or NAME OP NUMBER with one of < <= > >= == !=. Left out, it holds.";
+    json!({
+        "type": "object",
+        "required": ["from", "to"],
+        "properties": {
+            "from": { "description": "The state that it leaves, or * for any.", "type": "string" },
+            "to": { "description": "The state that it enters.", "type": "string" },
+            "when": field("string", when),
+            "at_end": field("boolean", "It waits until the state's clip has ended, or comes round."),
+            "fade": { "anyOf": [seconds("How long the old state takes to give way."), { "type": "null" }] },
+            "curve": field("string", "How the fade speeds up and slows down."),
+            "restart": field("boolean", "It may lead to the current state, which then starts again."),
+            "note": { "type": "string" },
+        },
+        "additionalProperties": false,
     })
 }
 
@@ -133,6 +187,7 @@ fn port(port: &Port) -> Json {
 fn literal(port: &Port, ty: Type) -> Option<Json> {
     Some(match (ty, &port.widget) {
         (_, Widget::Choice(choices)) => json!({ "enum": choices }),
+        (Type::Record, _) if port.meaning == Meaning::Transitions => refer("transition"),
         (Type::Number, widget) => {
             let is_whole = matches!(widget, Widget::Integer | Widget::Seed);
             let mut number = json!({ "type": if is_whole { "integer" } else { "number" } });

@@ -52,6 +52,11 @@ fn the_schema_takes_every_example_and_catches_mistakes() {
         (json!(["stack", { "ended": "stop" }]), "/nodes/it/in/ended"),
         (json!(["stack", { "clips": ["hero"] }]), "/nodes/it/in/clips"),
         (json!(["repeat", { "count": -1 }]), "/nodes/it/in/count"),
+        (json!(["states", { "transitions": [{ "from": "a" }] }]), "/nodes/it/in/transitions"),
+        (
+            json!(["states", { "transitions": [{ "from": "a", "to": "b", "fades": 1 }] }]),
+            "/nodes/it/in/transitions",
+        ),
     ];
     let write = |(index, (node, _)): (usize, &(Json, &str))| {
         let file = folder.path().join(index.to_string());
@@ -59,6 +64,22 @@ fn the_schema_takes_every_example_and_catches_mistakes() {
         file
     };
     assert_eq!(faults(mistakes.iter().enumerate().map(write).collect()), mistakes.map(|(_, place)| place));
+
+    let bad_takes = [
+        (json!({ "events": [] }), "/takes/demo"),
+        (json!({ "duration": -1 }), "/takes/demo/duration"),
+        (json!({ "duration": 1, "events": [{ "at": 0, "fires": ["jump"] }] }), "/takes/demo/events/0"),
+        (
+            json!({ "duration": 1, "events": [{ "at": 0, "set": { "aim": [1] } }] }),
+            "/takes/demo/events/0/set/aim",
+        ),
+    ];
+    let write = |(index, (take, _)): (usize, &(Json, &str))| {
+        let file = folder.path().join(index.to_string());
+        fs::write(&file, json!({ "format": 1, "takes": { "demo": take } }).to_string()).unwrap();
+        file
+    };
+    assert_eq!(faults(bad_takes.iter().enumerate().map(write).collect()), bad_takes.map(|(_, place)| place));
 }
 
 #[test]

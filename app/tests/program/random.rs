@@ -4,7 +4,7 @@
 use flipwire_export::{Export, Format, Part};
 use flipwire_gpu::{Backend, RenderError, Renderer, View};
 use flipwire_graph::{
-    Compiled, Compiler, Document, DrawList, Folder, Length, Port, Registry, Time, Type, Value, Widget,
+    Compiled, Compiler, Document, DrawList, Folder, Length, Port, Registry, Take, Time, Type, Value, Widget,
     kurbo::Affine,
 };
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
@@ -12,6 +12,9 @@ use serde_json::{Value as Json, json};
 
 use crate::repository;
 
+mod live;
+
+const DEFAULT_GRAPHS: u64 = 60;
 const NODES: usize = 14;
 const USUAL: [f64; 8] = [0.0, 0.3, 0.5, 1.0, 2.0, 7.0, 20.0, -12.0];
 const EXTREME: [f64; 11] = [-1.0, -0.0, 1e-300, 1e-9, 0.999_999_9, 360.0, 1e4, 1e8, -1e8, 1e18, 1e300];
@@ -20,6 +23,8 @@ struct Grower {
     dice: SmallRng,
     /// Each output that works, with its type.
     wires: Vec<(String, Type)>,
+    /// The types of the nodes that work.
+    built: Vec<String>,
 }
 
 impl Grower {
@@ -71,8 +76,14 @@ impl Grower {
     fn grow(&mut self, compiler: &mut Compiler) -> (Document, Compiled) {
         let specs: Vec<_> = Registry::built_in().iter().collect();
         let mut document = Document::default();
+        let is_live = self.dice.random_ratio(1, 2);
+        if is_live {
+            self.add_controls(&mut document);
+        }
         for _ in 0..NODES {
+            let wants_live = is_live && self.dice.random_ratio(1, 3);
             let spec = *specs.choose(&mut self.dice).unwrap();
+            let spec = if wants_live { self.live_spec() } else { spec };
             let id = document.add_node(&spec.id);
             for _ in 0..4 {
                 for port in &spec.ports {
@@ -86,7 +97,11 @@ impl Grower {
                     };
                     document.set_input(&id, &port.name, input).unwrap();
                 }
+                for (port, input) in self.matched_inputs(spec, &id, is_live) {
+                    document.set_input(&id, port, Some(input)).unwrap();
+                }
                 let compiled = compiler.compile(&document);
+                self.built.extend(compiled.value(&id).is_ok().then(|| spec.id.clone()));
                 let wires = spec.outputs.iter().map(|output| format!("{id}.{}", output.name));
                 self.wires
                     .extend(wires.filter_map(|wire| Some((wire.clone(), compiled.value(&wire).ok()?.ty()))));
@@ -94,6 +109,9 @@ impl Grower {
                     break;
                 }
             }
+        }
+        if is_live {
+            document.set_entry("takes", "random", Some(self.take()));
         }
         let compiled = compiler.compile(&document);
         (document, compiled)
@@ -151,13 +169,15 @@ fn random_graphs_compile_sample_draw_alike_and_export() {
     let setting =
         |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = setting("RANDOM_SEED", 0);
-    let count = setting("RANDOM_GRAPHS", 60);
+    let count = setting("RANDOM_GRAPHS", DEFAULT_GRAPHS);
     let folder = tempfile::tempdir().unwrap();
     let mut renderers = [Backend::Gpu, Backend::Cpu].map(|backend| Renderer::new(backend).unwrap());
     let mut exported = 0;
+    let mut played_count = 0;
+    let mut built = Vec::new();
     for seed in first..first + count {
         println!("seed {seed}");
-        let mut grower = Grower { dice: SmallRng::seed_from_u64(seed), wires: Vec::new() };
+        let mut grower = Grower { dice: SmallRng::seed_from_u64(seed), wires: Vec::new(), built: Vec::new() };
         let (document, compiled) =
             grower.grow(&mut Compiler::new(Folder::new(repository().join("projects/butterfly"))));
         (count == 1).then(|| println!("{document}"));
@@ -165,9 +185,21 @@ fn random_graphs_compile_sample_draw_alike_and_export() {
         let mut last = None;
         view.transform = Affine::translate((24.0, 20.0));
         view.pixel_art = grower.dice.random();
+        let take: Option<Take> =
+            document.entries("takes").next().map(|(name, _)| compiled.take(name).unwrap());
+        built.append(&mut grower.built);
         for (wire, _) in &grower.wires {
             (count == 1).then(|| println!("{wire}"));
             let value = compiled.value(wire).unwrap();
+            // With no take, the far instant of an endless clip would be stepped to.
+            let value = &match take.as_ref().filter(|_| value.is_live()).map(|take| value.under(take)) {
+                Some(Ok(played)) => {
+                    played_count += 1;
+                    played
+                }
+                Some(Err(_)) => continue,
+                None => value.clone(),
+            };
             sample(value);
             let Value::Picture(clip) = value else { continue };
             let mut list = DrawList::default();
@@ -196,4 +228,10 @@ fn random_graphs_compile_sample_draw_alike_and_export() {
         }
     }
     assert!(2 * exported >= count - 1, "only {exported} graphs got as far as a file");
+    if count >= DEFAULT_GRAPHS {
+        assert!(played_count >= 2 * count, "only {played_count} clips were played under a take");
+        for id in live::NODES {
+            assert!(built.iter().any(|own| own == id), "no `{id}` compiled");
+        }
+    }
 }

@@ -330,6 +330,22 @@ fn tags_play_in_their_direction_and_slices_give_the_pivot() {
 }
 
 #[test]
+fn a_slice_with_a_centre_cuts_a_panel_frame_by_frame() {
+    // Each key has its frame, its bounds and its centre, and with both flags a pivot too.
+    for (flags, pivot) in [(1, &[][..]), (3, &[0, 0])] {
+        let keys = [&[0, 0, 0, 2, 1, 1, 0, 1, 1], pivot, &[2, 0, 0, 2, 1, 0, 0, 1, 1], pivot].concat();
+        let bytes = numbered(vec![chunk(0x2022, &[longs(&[2, flags, 0]), text("panel"), longs(&keys)])]);
+        let compiled = project_with(&[("ui.ase", &bytes)]).compile(json!({
+            "art": ["frames", { "source": "ui.ase", "fps": 1 }],
+            "it": ["nine_slice", { "clip": "@art", "size": 10 }],
+        }));
+        let widths =
+            |seconds| quads(&compiled, "it", seconds).iter().map(|quad| quad.bounds().width()).collect();
+        assert_eq!([1.0, 2.0].map::<_, Vec<f64>>(widths), [[1.0, 9.0], [9.0, 1.0]]);
+    }
+}
+
+#[test]
 fn any_damage_gives_a_picture_or_an_error_that_names_the_file() {
     for whole in [layered(), tiled(), tagged()] {
         let cut_short = (0..whole.len()).step_by(7).map(|length| whole[..length].to_vec());

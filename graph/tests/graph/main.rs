@@ -15,6 +15,7 @@ mod extending;
 mod fonts;
 mod footage;
 mod groups;
+mod interfaces;
 mod laws;
 mod live;
 mod nodes;

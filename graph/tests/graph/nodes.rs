@@ -22,7 +22,7 @@ fn every_node_is_documented_and_builds_from_its_defaults() {
         ];
         let given = given.into_iter().filter(|(port, _)| spec.id != "pen_code" || *port != "source");
         let ports: Json = given.filter(|(port, _)| spec.port(port).is_some()).collect();
-        let compiled = Project::new().with_image("a.png", 2, 2).compile(
+        let compiled = Project::new().with_image("a.png", 10, 2).compile(
             json!({ "grow": ["tween", {}], "box": ["rect", { "size": "@grow" }], "it": [spec.id, ports] }),
         );
         assert_eq!(compiled.diagnostics(), [], "{}", spec.id);

@@ -37,7 +37,7 @@ impl Wording {
     pub(super) fn read(node: &Build) -> Result<Self, Diagnostic> {
         let mut template = Template::read(node)?;
         Ok(match node.get("text")? {
-            Value::Number(number) if number.length() != Length::STILL => {
+            Value::Number(number) if number.length() != Length::STILL || number.is_live() => {
                 template.format.decimals.get_or_insert(0);
                 Self::Counter(number, template)
             }

@@ -31,6 +31,7 @@ pub(super) fn register(engine: &mut Engine) {
         .register_get("period", move |clip: &mut Clip| {
             seconds(clip.value.length().cycle().map(|cycle| cycle.period))
         })
+        .register_get("live", |clip: &mut Clip| clip.value.is_live())
         .register_indexer_get(part)
         .register_fn("at", |clip: Clip, seconds: Dynamic| {
             Host::read(&to_dynamics(&clip.value), number(&seconds)?)
@@ -81,8 +82,11 @@ fn part(clip: &mut Clip, name: &str) -> RhaiResult<Clip> {
         (_, Value::Vec2(point), "x") => Ok(Value::from(point.map(|point| point.x)).into()),
         (_, Value::Vec2(point), "y") => Ok(Value::from(point.map(|point| point.y)).into()),
         _ => {
-            let known =
-                clip.outputs.iter().map(|(output, _)| output.as_str()).chain(["duration", "intro", "period"]);
+            let known = clip
+                .outputs
+                .iter()
+                .map(|(output, _)| output.as_str())
+                .chain(["duration", "intro", "period", "live"]);
             Err(raise(format!(
                 "an anim has no `{name}`{}, or use `.at(t)` to get a value",
                 suggest(name, known)

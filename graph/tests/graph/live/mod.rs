@@ -1,6 +1,7 @@
 //! Controls, machines, memories and takes.
 
 mod controls;
+mod every_port;
 mod frame_rates;
 mod instances;
 mod machines;
