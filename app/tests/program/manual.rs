@@ -17,7 +17,10 @@ fn the_node_reference_is_current() {
     let written = expect(flipwire(&repository()).args(["nodes", "--markdown"]), 0);
     assert!(fs::read_to_string(repository().join("docs/nodes.md")).unwrap() == written, "run `make docs`");
     let headings: Vec<&str> = written.lines().filter_map(|line| line.strip_prefix("## ")).collect();
-    assert_eq!(headings, ["Pictures", "Effects", "Motion", "Time", "Values", "Live", "Scripts", "Ready-made"]);
+    assert_eq!(
+        headings,
+        ["Pictures", "Effects", "Motion", "Time", "Values", "Live", "Scripts", "Ready-made"]
+    );
 }
 
 #[test]
