@@ -144,11 +144,18 @@ impl ClipList {
             if let Some(compiled) = player.whole.clone()
                 && let Some(playback) = Playback::of(&session.project().document, &compiled, clip)
             {
-                if loop_switch(ui, clip, playback) {
-                    player.choose(clip, session);
-                    pending.request(Command::Clip(ClipCommand::ToggleLoop));
+                // A machine runs for as long as the game does.
+                if !playback.is_live || playback.frames().is_some() {
+                    if loop_switch(ui, clip, playback) {
+                        player.choose(clip, session);
+                        pending.request(Command::Clip(ClipCommand::ToggleLoop));
+                    }
+                    length_field(ui, clip, playback, session, &compiled);
                 }
-                length_field(ui, clip, playback, session, &compiled);
+                if playback.is_live {
+                    let (mark, _) = ui.allocate_exact_size(vec2(28.0, 13.0), egui::Sense::hover());
+                    widgets::live_mark(ui, mark, &format!("Clip {clip}"));
+                }
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add_space(4.0);

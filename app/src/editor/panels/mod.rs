@@ -2,6 +2,7 @@
 
 pub(crate) mod clips;
 pub(crate) mod commands;
+pub(crate) mod controls;
 pub(crate) mod export;
 pub(crate) mod help;
 pub(crate) mod inspector;
@@ -10,6 +11,7 @@ pub(crate) mod problems;
 pub(crate) mod scene;
 pub(crate) mod script_pane;
 pub(crate) mod states;
+pub(crate) mod takes;
 pub(crate) mod theme;
 pub(crate) mod timeline;
 pub(crate) mod viewport;
@@ -30,4 +32,6 @@ pub(crate) enum Tab {
     Help,
     Scene,
     Clips,
+    Controls,
+    Takes,
 }

@@ -16,6 +16,11 @@ pub(crate) const HANDLE_LINE: Color32 = Color32::from_rgb(0x7f, 0xb8, 0xff);
 /// Of a value that several ports read.
 pub(crate) const SHARED: Color32 = Color32::from_rgb(0xc9, 0xb2, 0xff);
 pub(crate) const WIREFRAME: Color32 = Color32::from_rgb(0x6b, 0xf2, 0xa0);
+/// Of what answers the controls.
+pub(crate) const LIVE: Color32 = Color32::from_rgb(0x5f, 0xdd, 0xe0);
+pub(crate) const LIVE_FILL: Color32 = Color32::from_rgb(0x1f, 0x74, 0x7c);
+/// Shows that keys or a take are being recorded.
+pub(crate) const RECORDING: Color32 = Color32::from_rgb(0xd9, 0x30, 0x36);
 /// For x and y in a plot.
 pub(crate) const COMPONENTS: [Color32; 2] =
     [Color32::from_rgb(0xff, 0x8a, 0x80), Color32::from_rgb(0x74, 0xd6, 0x8f)];

@@ -45,6 +45,8 @@ pub(crate) struct Fitter<'a> {
     pub(crate) compiled: &'a Compiled,
     /// An export whose frames must fit too, as it may have a rate or a duration of its own.
     pub(crate) export: Option<&'a Export>,
+    /// The take that drives the live clips.
+    pub(crate) take: Option<&'a str>,
     pub(crate) cancel: &'a Cancel,
 }
 
@@ -81,6 +83,11 @@ impl Fitter<'_> {
     }
 
     fn extent(&self, output: Output) -> Result<Option<Rect>, ExportError> {
+        let mut ways = ways_to_play(output, self.compiled, self.take).into_iter();
+        ways.try_fold(None, |all, way| Ok(union(all, self.extent_as_it_plays(way)?)))
+    }
+
+    fn extent_as_it_plays(&self, output: Output) -> Result<Option<Rect>, ExportError> {
         let whole = whole_clip(output, self.cancel);
         let differs = |export: &&Export| (export.fps, export.part) != (whole.fps, whole.part);
         let exported = self.export.filter(differs).and_then(|export| {
@@ -145,6 +152,17 @@ impl Change {
     fn has_moved(&self) -> bool {
         self.old.origin().distance(self.new.origin()) > 0.5
     }
+}
+
+/// The clips that an output stands for. A live one is each of its states, and itself under the take.
+pub(super) fn ways_to_play(output: Output, compiled: &Compiled, take: Option<&str>) -> Vec<Output> {
+    let take = take.filter(|_| output.clip.is_live()).and_then(|name| compiled.take(name).ok());
+    let driven = take.and_then(|take| {
+        let mut driven = output.clone();
+        driven.clip = output.clip.under(&take).ok()?;
+        Some(driven)
+    });
+    driven.into_iter().chain(compiled.each_state(output)).collect()
 }
 
 /// An export of all that the preview plays.

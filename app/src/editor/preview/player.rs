@@ -309,6 +309,11 @@ impl Player {
         self.is_playing = false;
     }
 
+    /// The instant of the first frame that shows what happens at `seconds`.
+    pub(crate) fn first_frame_from(&self, seconds: f64) -> f64 {
+        (seconds * self.fps() - 1e-3).ceil().max(0.0) / self.fps()
+    }
+
     /// Pauses a number of frames on. Back from the start is the end.
     pub(crate) fn step(&mut self, by: isize) {
         let last = match self.live.take() {

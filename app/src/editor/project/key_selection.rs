@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use flipwire_graph::{Document, Key, Time};
 use serde_json::Value as Json;
 
-use super::edits::keys;
+use super::edits::{keys, takes::EventSet};
 
 /// Names a key by its time, so that it stays the same while others come and go.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +22,8 @@ pub(crate) type KeySet = BTreeSet<KeyId>;
 #[derive(Clone, Default)]
 pub(crate) struct KeySelection {
     pub(crate) ids: KeySet,
+    /// Those of the take that the timeline shows.
+    pub(crate) events: EventSet,
     /// Whether keys, and not nodes, were last worked on. It outlasts the keys, so that a second Delete spares the nodes.
     pub(crate) has_focus: bool,
 }
@@ -59,6 +61,10 @@ impl KeySelection {
     /// Gives the Edit commands back to the nodes.
     pub(crate) fn release(&mut self) {
         *self = Self::default();
+    }
+
+    pub(crate) fn select_events(&mut self, events: EventSet) {
+        *self = Self { events, has_focus: true, ..Self::default() };
     }
 
     pub(super) fn forget_missing(&mut self, document: &Document) {

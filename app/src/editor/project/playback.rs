@@ -9,6 +9,8 @@ use crate::job::counted;
 pub(crate) struct Playback {
     pub(crate) length: Length,
     pub(crate) fps: f64,
+    /// Whether it answers controls.
+    pub(crate) is_live: bool,
     /// Whether it ends in a node that will repeat it, once there is something to repeat.
     will_loop: bool,
 }
@@ -22,7 +24,12 @@ impl Playback {
             let rounds = compiled.registry().port_that_means(node, Meaning::Rounds);
             rounds.is_some_and(|port| node.input(port).is_none())
         });
-        Some(Self { length: output.clip.length(), fps: output.canvas.fps.seconds(), will_loop })
+        Some(Self {
+            length: output.clip.length(),
+            fps: output.canvas.fps.seconds(),
+            is_live: output.clip.is_live(),
+            will_loop,
+        })
     }
 
     /// Whether all of it repeats.
@@ -52,6 +59,7 @@ impl Playback {
             )
         };
         match self.length {
+            _ if self.is_live => "Live: it answers its controls. Export it with a take.".to_owned(),
             Length::Finite(_) if self.is_looping() => "Nothing moves yet. Keys will loop.".to_owned(),
             _ if self.length == Length::STILL => "Nothing moves yet.".to_owned(),
             Length::Finite(duration) => format!("Plays once, for {}.", lasting(duration)),

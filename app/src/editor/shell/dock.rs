@@ -25,7 +25,9 @@ impl Default for Layout {
         let nodes = Self::Tabs(vec![Tab::Nodes, Tab::States, Tab::Script]);
         let work = nodes.beside(0.46, Self::Tabs(vec![Tab::Viewport]));
         let rest = work.beside(0.73, Self::Tabs(vec![Tab::Inspector, Tab::Help]));
-        rest.with_lists().over(0.68, Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]))
+        rest.with_lists()
+            .over(0.68, Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]))
+            .with_live_tabs()
     }
 }
 
@@ -43,7 +45,12 @@ impl Layout {
         Self::Tabs(vec![Tab::Scene]).over(0.62, Self::Tabs(vec![Tab::Clips])).beside(0.16, self)
     }
 
-    /// One that was stored before there were those two panels gets them. If no tab of it was ever moved, it gives
+    /// With the controls behind the scene and the takes behind the clips, unless it has them.
+    fn with_live_tabs(self) -> Self {
+        self.with_tab(Tab::Controls, Tab::Scene).with_tab(Tab::Takes, Tab::Clips)
+    }
+
+    /// One that was stored before there were the scene and the clips gets them. If no tab of it was ever moved, it gives
     /// way to the usual one.
     fn upgraded(&self) -> Self {
         use Tab::*;
@@ -119,7 +126,7 @@ impl Default for Dock {
 impl Dock {
     /// A layout that does not have each tab once gives way to the usual one.
     pub(super) fn new(layout: &Layout) -> Self {
-        let layout = layout.upgraded().with_tab(Tab::States, Tab::Nodes);
+        let layout = layout.upgraded().with_tab(Tab::States, Tab::Nodes).with_live_tabs();
         let usual = Layout::default();
         let all = usual.panels().unwrap_or_default().concat();
         let is_whole = |panels: &Vec<&[Tab]>| {
@@ -147,6 +154,20 @@ impl Dock {
     /// As [`reveal`](Self::reveal), but a panel that is enlarged stays so.
     pub(super) fn raise(&mut self, tab: Tab) {
         self.state.find_tab(&tab).map(|path| self.state.set_active_tab(path));
+    }
+
+    pub(super) fn shows(&self, tab: Tab) -> bool {
+        self.areas.iter().any(|(shown, _)| *shown == tab)
+    }
+
+    /// Brings the first tab to the front, if it is the second that covers it.
+    pub(super) fn swap_in(&mut self, [wanted, covering]: [Tab; 2]) {
+        let layout = self.layout();
+        let is_shared = |tabs: &&[Tab]| tabs.contains(&wanted) && tabs.contains(&covering);
+        if self.maximized.is_none() && self.shows(covering) && layout.panels().iter().flatten().any(is_shared)
+        {
+            self.reveal(wanted);
+        }
     }
 
     pub(super) fn toggle_maximized(&mut self, tab: Tab) {

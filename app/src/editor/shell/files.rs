@@ -171,6 +171,8 @@ impl Editor {
         self.shows_start = false;
         self.node_view = Default::default();
         self.timeline = Default::default();
+        self.controls = Default::default();
+        self.takes = Default::default();
         self.script_pane = Default::default();
         self.exporter = Default::default();
         self.imports = Default::default();

@@ -36,8 +36,16 @@ impl Editor {
         {
             let document = document.clone();
             let clips = clips.clone();
+            let take = self.player.live.take_name().map(str::to_owned);
             *task = Some(Task::start(&self.waker, move |cancel| {
-                Fitter { document: &document, compiled: &compiled, export: None, cancel }.fit(&clips)
+                Fitter {
+                    document: &document,
+                    compiled: &compiled,
+                    export: None,
+                    take: take.as_deref(),
+                    cancel,
+                }
+                .fit(&clips)
             }));
         }
         let Some(measured) = task.as_ref().and_then(Task::poll) else { return };

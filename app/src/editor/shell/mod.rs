@@ -33,14 +33,17 @@ pub(crate) use self::{bench::bench, error::EditorError, window::run};
 use self::{crash::DeviceWatch, dock::Dock, files::Dialog, fitting::CanvasFitting, preferences::Preferences};
 use super::{
     panels::{
+        Tab,
         clips::ClipList,
         commands::{Command, PendingCommand},
+        controls::ControlList,
         export::Exporter,
         inspector::Inspector,
         node_view::NodeView,
         scene::SceneTree,
         script_pane::ScriptPane,
         states::StateDiagram,
+        takes::TakeList,
         theme,
         timeline::Timeline,
         viewport::Viewport,
@@ -74,6 +77,8 @@ pub(super) struct Editor {
     pub(super) timeline: Timeline,
     pub(super) scene: SceneTree,
     pub(super) clips: ClipList,
+    controls: ControlList,
+    takes: TakeList,
     pub(super) inspector: Inspector,
     pub(super) script_pane: ScriptPane,
     pub(super) exporter: Exporter,
@@ -132,6 +137,8 @@ impl Editor {
             timeline: Timeline::default(),
             scene: SceneTree::default(),
             clips: ClipList::default(),
+            controls: ControlList::default(),
+            takes: TakeList::default(),
             inspector: Inspector::default(),
             script_pane: ScriptPane::default(),
             exporter: Exporter::default(),
@@ -181,6 +188,7 @@ impl Editor {
         self.viewport.forget_hovered_point();
         self.take_dropped_files(&context);
         self.receive_from_threads();
+        self.read_control_keys(&context);
         self.read_command(&context);
         self.show(ui);
         if !context.input(|input| input.pointer.any_down()) {
@@ -202,7 +210,11 @@ impl Editor {
     fn receive_from_threads(&mut self) {
         self.finish_import();
         self.follow_files();
+        let is_new = self.player.whole.is_none();
         self.player.receive(&self.session);
+        if is_new && self.player.whole.is_some() {
+            self.present_controls();
+        }
         self.viewport.receive();
     }
 
@@ -213,6 +225,15 @@ impl Editor {
         if self.dialog.is_none() {
             self.dialog = self.exporter.dialog_of_failure().map(|dialog| Dialog::Export(dialog.into()));
         }
+    }
+
+    /// While the user interacts with the picture, the keys that drive controls are no shortcuts.
+    fn read_control_keys(&mut self, context: &egui::Context) {
+        let under_pointer = context.pointer_hover_pos().and_then(|at| self.dock.tab_at(at));
+        let is_aimed =
+            matches!(under_pointer, Some(Tab::Viewport | Tab::Controls)) || self.player.live.is_recording();
+        let is_covered = self.dialog.is_some() || self.shows_start || self.was_busy;
+        self.viewport.read_control_keys(context, &mut self.player, is_aimed && !is_covered);
     }
 
     /// Requests what the window's close button or a key asks for.

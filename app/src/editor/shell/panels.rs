@@ -24,6 +24,8 @@ impl Editor {
             timeline,
             scene,
             clips,
+            controls,
+            takes,
             inspector,
             script_pane,
             preferences,
@@ -54,8 +56,13 @@ impl Editor {
                 Tab::Inspector => inspector.show(ui, session, player, pending),
                 Tab::Scene => scene.show(ui, session, player, pending),
                 Tab::Clips => clips.show(ui, session, player, pending),
+                Tab::Controls => controls.show(ui, session, player, pending),
+                Tab::Takes => takes.show(ui, session, player, pending),
                 Tab::Help => help::show(ui, session, player),
             }
         });
+        if !dock.shows(Tab::Inspector) {
+            inspector.show_color_picker(ui.ctx(), session, player);
+        }
     }
 }

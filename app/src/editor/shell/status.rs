@@ -13,6 +13,8 @@ const HINTS: &str = "Right-click to add a node  ·  Drag from a pin to wire  · 
                      F3 finds any command  ·  F1 helps";
 const VIEWPORT_HINTS: &str = "Drag to move  ·  Shift+click or drag a box to select several  ·  Right-click for more  ·  \
                               Middle-drag to pan  ·  F fits";
+const INTERACT_HINTS: &str = "Interacting: over the viewport, the pointer and keys drive the controls  ·  \
+                              Home starts again  ·  Shift+R records  ·  Esc goes back to editing";
 
 impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui, problems: &Problems) {
@@ -32,6 +34,12 @@ impl Editor {
                 }
                 Some(notice) => (notice.text.as_str(), theme::TEXT),
                 None if let Some(hint) = self.viewport.tool_hint() => (hint, theme::TEXT),
+                None if self.session.is_pointing_at_keys && self.player.live.take().is_some() => {
+                    (timeline::TAKE_HINTS, theme::DIM_TEXT)
+                }
+                None if self.player.live.is_interacting() && !self.session.is_pointing_at_keys => {
+                    (INTERACT_HINTS, theme::TEXT)
+                }
                 None if self.session.is_pointing_at_keys => (timeline::HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::Viewport) => (VIEWPORT_HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::States) => (states::HINTS, theme::DIM_TEXT),

@@ -2,6 +2,7 @@
 
 mod clips;
 mod colors;
+mod controls;
 mod crashes;
 mod dope_sheet;
 mod drawing;
@@ -19,6 +20,7 @@ mod nodes;
 mod scene;
 mod scripts;
 mod states;
+mod takes;
 mod timeline;
 mod undo;
 mod viewport;
@@ -131,6 +133,7 @@ impl User {
                 player.sampled.as_ref().is_some_and(|sampled| {
                     let request = &sampled.request;
                     let is_now = player.is_playing || sampled.now.seconds == player.seconds();
+                    let is_now = is_now && request.options.history == *player.live.history();
                     Arc::ptr_eq(&request.clip, clip) && request.options.subject == subject && is_now
                 })
             };

@@ -13,7 +13,7 @@ use crate::editor::{
 
 /// After this many it starts again on another example, so that graphs stay of a usual size.
 const ACTIONS_PER_PROJECT: u64 = 400;
-const EXAMPLES: [&str; 7] = ["butterfly", "coin", "book", "lantern", "shmup", "hit", "slingshot"];
+const EXAMPLES: [&str; 8] = ["butterfly", "hero", "coin", "book", "lantern", "shmup", "hit", "slingshot"];
 const TEXTS: [&str; 16] = [
     "0",
     "-1",
@@ -32,13 +32,13 @@ const TEXTS: [&str; 16] = [
     "日本 \"é\"",
     "M0 0 L9 9",
 ];
-const PLAIN_KEYS: &str = "A C D F G H K K L M O P R U V F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up \
+const PLAIN_KEYS: &str = "A C D F G H I K K L M O P R U V F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up \
                           Down Tab Comma Period PageUp PageDown";
-const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 8 Space Up Down";
+const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 6 7 8 Space Up Down";
 /// Most of their commands have no key, or need a selection that chance seldom makes first.
-const KEYING_MENUS: [&str; 3] = ["Scene", "Clip", "Keys"];
+const KEYING_MENUS: [&str; 4] = ["Scene", "Clip", "Keys", "Live"];
 /// Parts of the labels of widgets that are small or few, among the hundreds that show.
-const RARE_WIDGETS: [&str; 14] = [
+const RARE_WIDGETS: [&str; 21] = [
     "Key ",
     "Key ",
     "Layer ",
@@ -53,6 +53,13 @@ const RARE_WIDGETS: [&str; 14] = [
     "Loop ",
     "Length of",
     "Fit canvas",
+    "Control ",
+    "Go to control ",
+    "Let the game set ",
+    "Play take ",
+    " take",
+    "Event ",
+    "Keyed ",
 ];
 
 /// Parts of the labels of widgets of a state machine, each of which leads to the next.

@@ -48,6 +48,7 @@ impl KeyCommand {
     pub(super) fn is_enabled(&self, session: &Session) -> bool {
         match self {
             Self::Set | Self::ToggleAuto | Self::CloseLoop | Self::Previous | Self::Next => true,
+            Self::Nudge(_) if !session.keys.events.is_empty() => true,
             Self::Nudge(_) | Self::Shape(_) => !session.keys.ids.is_empty(),
             Self::Reverse => session.keys.ids.len() > 1,
         }

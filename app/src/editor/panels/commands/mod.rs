@@ -2,6 +2,7 @@
 
 pub(crate) mod clips;
 pub(crate) mod keys;
+pub(crate) mod live;
 pub(crate) mod machine;
 pub(crate) mod scene;
 
@@ -9,7 +10,9 @@ use std::path::PathBuf;
 
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 
-use self::{clips::ClipCommand, keys::KeyCommand, machine::MachineCommand, scene::SceneCommand};
+use self::{
+    clips::ClipCommand, keys::KeyCommand, live::LiveCommand, machine::MachineCommand, scene::SceneCommand,
+};
 use super::Tab;
 use crate::editor::project::session::Session;
 
@@ -59,6 +62,7 @@ pub(crate) enum Command {
     GoTo(String),
     Clip(ClipCommand),
     Keys(KeyCommand),
+    Live(LiveCommand),
     Machine(MachineCommand),
     Scene(SceneCommand),
     /// Sizes the canvas to hold all that the clip draws.
@@ -104,7 +108,7 @@ const PLAIN: Modifiers = Modifiers::NONE;
 /// One whose label starts with `-` begins a new part of its menu.
 pub(crate) type Entry = (Command, &'static str, Option<(Modifiers, Key)>);
 
-pub(crate) const MENUS: [(&str, &[Entry]); 8] = [
+pub(crate) const MENUS: [(&str, &[Entry]); 9] = [
     (
         "File",
         &[
@@ -155,6 +159,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 8] = [
     ("Scene", scene::MENU),
     ("Clip", clips::MENU),
     ("Keys", keys::MENU),
+    ("Live", live::MENU),
     (
         "View",
         &[
@@ -176,6 +181,8 @@ pub(crate) const MENUS: [(&str, &[Entry]); 8] = [
             (Command::Show(Tab::Problems), "Show problems", Some((CTRL, Key::Num3))),
             (Command::Show(Tab::Scene), "Show the scene", Some((CTRL, Key::Num4))),
             (Command::Show(Tab::Clips), "Show clips", Some((CTRL, Key::Num5))),
+            (Command::Show(Tab::Controls), "Show controls", Some((CTRL, Key::Num6))),
+            (Command::Show(Tab::Takes), "Show takes", Some((CTRL, Key::Num7))),
             (Command::Show(Tab::States), "Show the state diagram", Some((CTRL, Key::Num8))),
             (Command::Show(Tab::Help), "Show help", Some((PLAIN, Key::F1))),
             (Command::Maximize, "-Enlarge or restore a panel", Some((REAL_CTRL, Key::Space))),

@@ -6,7 +6,7 @@ use flipwire_export::{DataFormat, ExportError, Format};
 use flipwire_graph::Document;
 
 use crate::{
-    editor::project::session::Session,
+    editor::project::{edits::controls, session::Session},
     job::{self, Content, PresetError, RendererName, Settings},
     project::Project,
 };
@@ -69,7 +69,9 @@ impl Choices {
 
     pub(super) fn load(&mut self, preset: Option<String>, mut settings: Settings, document: &Document) {
         settings.drawing.renderer.get_or_insert(RendererName::Cpu);
-        settings.drawing.set.retain(|(id, _)| document.node(id).is_some_and(|node| node.is_param()));
+        settings.drawing.set.retain(|(id, _)| {
+            document.node(id).is_some_and(|node| node.is_param()) || controls::exists(document, id)
+        });
         self.settings = settings;
         self.picked = preset;
         self.typed_name = None;

@@ -58,6 +58,13 @@ impl ExportDialog {
         Self::of(Choices::new(settings, project, shown_clip, exporter.watches))
     }
 
+    /// Starts on a take. With `None`, it keeps that of the last export.
+    pub(crate) fn with_take(mut self, take: Option<&str>) -> Self {
+        let own = &mut self.choices.settings.drawing.take;
+        *own = take.map(str::to_owned).or(own.take());
+        self
+    }
+
     pub(super) fn after_failure(choices: Choices, error: &dyn Display) -> Self {
         let mut dialog = Self::of(choices);
         dialog.fail(error);
@@ -186,6 +193,7 @@ fn rows(ui: &mut Ui, choices: &mut Choices, path: &mut String, session: &mut Ses
     let project = session.project();
     form::clip_row(ui, choices, &project.document);
     choices.follow(choices.file().to_owned(), &project.document);
+    form::take_row(ui, &mut choices.settings, &project.document);
     form::show(ui, &mut choices.settings, &project.document, has_intro);
     form::toggle(ui, "Keep as a preset in the project", &mut choices.is_kept);
     if choices.is_kept {

@@ -3,6 +3,7 @@
 use eframe::egui::ColorImage;
 use flipwire_export::{Export, ExportError, Format, Page};
 use flipwire_gpu::Renderer;
+use flipwire_graph::Output;
 
 use super::{
     clips::{self, ClipLine},
@@ -51,7 +52,9 @@ pub(super) fn try_out(
         return Ok(());
     };
     let export = job.export().inspect_err(|_| report(Finding::Clips(Vec::new())))?;
-    report(Finding::Clips(clips::lines(&export, format)));
+    report(Finding::Clips(
+        live_lines(job, &export).into_iter().chain(clips::lines(&export, format)).collect(),
+    ));
     let mut renderer = job.renderer()?;
     report(Finding::Pictures(draw(job, &export, format, &mut renderer, progress)?));
     // A mesh is not cut to its canvas.
@@ -78,9 +81,45 @@ fn cut_off(job: &Job<'_>, export: &Export, renderer: &mut Renderer) -> Option<Cu
         document: &job.project.document,
         compiled: job.compiled,
         export: Some(export),
+        take: job.settings.drawing.take.as_deref(),
         cancel: job.cancel,
     };
-    (!clips.is_empty()).then(|| CutOff { fit: fitter.fit(&clips), clips })
+    // A state lies on the canvas of its machine's output.
+    let is_cut = |output: &Output| {
+        clips.contains(&output.name)
+            || job.compiled.each_state(output.clone()).iter().any(|state| clips.contains(&state.name))
+    };
+    let owners: Vec<String> = outputs(job).filter(is_cut).map(|output| output.name).collect();
+    (!clips.is_empty()).then(|| CutOff { fit: fitter.fit(&owners), clips })
+}
+
+/// Those of the project that work.
+fn outputs<'a>(job: &'a Job<'_>) -> impl Iterator<Item = Output> + 'a {
+    job.project.document.outputs().filter_map(|(name, _)| job.compiled.output(Some(name)).ok())
+}
+
+/// Says what becomes of each live clip that is exported.
+fn live_lines(job: &Job<'_>, export: &Export) -> Vec<ClipLine> {
+    let is_exported =
+        |name: &str| std::iter::once(&export.output).chain(&export.others).any(|output| output.name == name);
+    let line = |output: Output| {
+        let name = output.name.clone();
+        let states = job.compiled.each_state(output);
+        let text = match &job.settings.drawing.take {
+            Some(take) if is_exported(&name) => {
+                format!("“{name}” is live, and is driven by the take “{take}”.")
+            }
+            _ if is_exported(&name) => format!("“{name}” is live. With no take, its controls never change."),
+            None if states.iter().all(|state| is_exported(&state.name)) => {
+                format!(
+                    "“{name}” is a state machine, so the sheet holds each state as a clip, without the transitions."
+                )
+            }
+            _ => return None,
+        };
+        Some(ClipLine { text, has_intro: false })
+    };
+    outputs(job).filter(|output| output.clip.is_live()).filter_map(line).collect()
 }
 
 fn draw(

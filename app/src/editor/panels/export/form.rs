@@ -8,7 +8,7 @@ use flipwire_graph::{Document, Severity};
 
 use super::choices::Choices;
 use crate::{
-    editor::panels::theme,
+    editor::{panels::theme, project::edits::takes},
     job::{self, Amount, Content, PartName, PlayerName, RendererName, Settings, VariantName},
 };
 
@@ -34,6 +34,20 @@ pub(super) fn clip_row(ui: &mut Ui, choices: &mut Choices, document: &Document) 
     }
     let options = names.into_iter().map(|name| (Some(name.to_owned()), name));
     choice(ui, "Clip", &mut choices.only_clip, [(None, unset)].into_iter().chain(options));
+}
+
+/// Only frames can be made from a take.
+pub(super) fn take_row(ui: &mut Ui, settings: &mut Settings, document: &Document) {
+    let is_refused = settings
+        .content()
+        .is_ok_and(|content| !matches!(content, Content::Frames(format) if !format.is_mesh()));
+    let unset = if settings.is_sheet() { "None: each state is a clip" } else { "None: no control changes" };
+    let take = &mut settings.drawing.take;
+    take.take_if(|name| is_refused || takes::find(document, name).is_none());
+    if !is_refused && takes::all(document).next().is_some() {
+        let options = takes::all(document).map(|(name, _)| (Some(name.to_owned()), name));
+        choice(ui, "Take", take, [(None, unset)].into_iter().chain(options));
+    }
 }
 
 /// Rows of a two-column grid. `has_intro` says whether any of the clips has one.

@@ -29,6 +29,7 @@ impl Page<'_> {
             offer(ui, "Set key", any(&|target| target.is_keyable()), Change::Do(Action::SetKey));
             offer(ui, "Remove key", any(&|target| target.is_on_a_key(&now)), Change::Do(Action::RemoveKey));
             offer(ui, "Remove all keys", any(&|target| target.has_keys), Change::Do(Action::RemoveAllKeys));
+            offer(ui, "Make it a control", targets.len() == 1 && lead.is_keyable(), Change::MakeControl);
             ui.separator();
         }
         let value = || lead.value_now(self.player.compiled.as_deref(), &now);

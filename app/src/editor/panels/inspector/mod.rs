@@ -2,6 +2,7 @@
 
 mod blend_space;
 mod canvas;
+mod control;
 mod curve;
 mod extras;
 mod fields;
@@ -104,6 +105,16 @@ impl Inspector {
         if self.has_dragged && ui.input(|input| input.key_pressed(Key::Escape)) {
             session.edit_afresh(|_| Ok(()));
         }
+    }
+
+    /// Other panels have colours to pick too, even while this one is hidden.
+    pub(crate) fn show_color_picker(
+        &mut self,
+        context: &eframe::egui::Context,
+        session: &mut Session,
+        player: &mut Player,
+    ) {
+        self.color_picker.show(context, session, player);
     }
 
     fn take_chosen_files(&mut self, session: &mut Session) {

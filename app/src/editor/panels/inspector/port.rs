@@ -21,6 +21,7 @@ pub(super) enum Change {
     Browse,
     /// Select the node that is wired in.
     GoTo(String),
+    MakeControl,
 }
 
 impl Change {

@@ -4,7 +4,7 @@ use eframe::egui::{self, Color32, Sense, Ui, vec2};
 use flipwire_graph::Widget;
 
 use super::{
-    Browsing, Page, keys,
+    Browsing, Page, control, keys,
     port::{self, Change},
     row::Row,
     target::{self, Action, Target},
@@ -33,12 +33,14 @@ impl Page<'_> {
         let row = Row { name: &port.name, doc: &port.doc, is_set, is_mixed: mixed.contains(&true) };
         let shown = row.show(ui, |ui| {
             self.diamond(ui, targets);
+            let mut of_control = None;
             if let [only] = targets {
                 self.expose_button(ui, only);
+                of_control = control::button(ui, only).or(control::preview_menu(ui, only));
             }
             let offers =
                 self.player.compiled.as_ref().map(|compiled| compiled.offers(lead.node.id(), &port.name));
-            port::show(ui, lead, mixed, offers.unwrap_or_default())
+            port::show(ui, lead, mixed, offers.unwrap_or_default()).or(of_control)
         });
         let chosen = shown.context_menu(ui, |ui| self.port_menu(ui, targets, lead));
         if let [only] = targets {
@@ -55,17 +57,22 @@ impl Page<'_> {
                 *self.browsing = Some(Browsing { chooser, nodes, port: port.name.clone() });
             }
             Some(Change::GoTo(source)) => self.go_to(&source),
+            Some(Change::MakeControl) => self.make_control(lead),
             None => {}
         }
     }
 
     /// Makes one edit of all the targets. Playback pauses if that has to do with a key at the playhead.
     pub(super) fn apply(&mut self, targets: &[Target<'_>], action: &Action) {
+        if self.rename_control(targets, action) {
+            return;
+        }
         let compiled = self.player.compiled.clone();
         let now = self.player.now();
         self.session.edit(|document| {
             targets.iter().try_for_each(|target| target.apply(document, action, compiled.as_deref(), &now))
         });
+        self.update_twins(targets);
         let document = self.session.document();
         let registry = wiring::registry(compiled.as_deref());
         let is_keyed = |target: &Target<'_>| {

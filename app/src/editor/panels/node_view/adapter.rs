@@ -18,7 +18,10 @@ use rustc_hash::FxHashMap;
 
 use super::card::{self, Card, Pin, Row};
 use crate::editor::{
-    panels::{theme, widgets::text},
+    panels::{
+        theme,
+        widgets::{self, text},
+    },
     preview::thumbnails,
     project::session::Session,
 };
@@ -259,7 +262,12 @@ impl<'a> NodeDataTrait for CardData<'a> {
         let area = line(ui, *zoom, &format!("{} output {name}", self.0.title), "");
         let label = text(ui, area, Align2::RIGHT_CENTER, name, 12.5 * *zoom, theme::TEXT);
         if let Some(row) = self.0.outputs.iter().find(|row| row.name == name) {
-            let rest = area.with_max_x(label.left() - 6.0 * *zoom);
+            let mut rest = area.with_max_x(label.left() - 6.0 * *zoom);
+            if self.0.is_live && self.0.outputs.first().is_some_and(|first| first.name == name) {
+                let mark = Align2::LEFT_CENTER.align_size_within_rect(Vec2::new(30.0, 14.0) * *zoom, rest);
+                widgets::live_mark(ui, mark, &self.0.id);
+                rest.min.x = mark.right() + 4.0 * *zoom;
+            }
             text(ui, rest, Align2::LEFT_CENTER, &row.detail, 11.0 * *zoom, theme::type_color(row.ty));
         }
         Vec::new()

@@ -49,6 +49,8 @@ pub(super) struct Card {
     pub(super) help: String,
     pub(super) fill: Color32,
     pub(super) has_thumbnail: bool,
+    /// Whether its clip answers controls.
+    pub(super) is_live: bool,
     pub(super) inputs: Vec<Row>,
     pub(super) outputs: Vec<Row>,
     pub(super) problem: Option<(Severity, String)>,
@@ -130,6 +132,7 @@ impl Card {
                     other => other.length() != Length::STILL,
                 },
             ),
+            is_live: wiring::live_value(node.id(), compiled).is_some(),
             fill: match (&problem, spec) {
                 _ if node.is_bypassed() => theme::BYPASS_FILL,
                 (Some((Severity::Error, _)), _) | (_, None) => theme::ERROR_FILL,
@@ -167,6 +170,7 @@ impl Card {
             }
             .to_owned(),
             has_thumbnail: false,
+            is_live: false,
             fill: theme::OUTPUT_FILL,
             inputs: outputs.into_iter().map(row).collect(),
             outputs: Vec::new(),
@@ -322,6 +326,10 @@ fn output_rows(
         let length = compiled
             .filter(|_| index == 0)
             .and_then(|compiled| compiled.value(&source).ok())
+            // A live clip is no still, and goes on for as long as the game does.
+            .filter(|value| {
+                !value.is_live() || ![Length::STILL, Length::Endless(None)].contains(&value.length())
+            })
             .map(|value| value.length());
         let ty = wire_type(&source, document, compiled);
         let detail = length.map(clock::described).unwrap_or_default();

@@ -44,6 +44,7 @@ impl<'a> Drawn<'a> {
             self.thumbnails.push(card.id.clone());
         }
         if is_labelled {
+            mark_live(ui, card, area);
             mark_problem(ui, card, area);
         }
         let sides = card
@@ -84,6 +85,17 @@ impl<'a> Drawn<'a> {
             )))
         });
         self.cards.push((card.id.clone(), area));
+    }
+}
+
+/// In the bottom corner, clear of the name and the length.
+fn mark_live(ui: &Ui, card: &Card, area: Rect) {
+    if card.is_live {
+        widgets::live_mark(
+            ui,
+            Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(21.0, 10.0), area.shrink(1.0)),
+            &card.id,
+        );
     }
 }
 

@@ -158,8 +158,10 @@ pub(super) fn fitting_pin(
     match loose {
         Pin::Output(source) => {
             let carried = wiring::carried(source, document, compiled);
-            let fits =
-                |port: &&Port| carried.iter().any(|(ty, length)| port.check_wire(*ty, *length).is_ok());
+            let fits = |port: &&Port| match wiring::live_value(source, compiled) {
+                Some(value) => port.check_value(value).is_ok(),
+                None => carried.iter().any(|(ty, length)| port.check_wire(*ty, *length).is_ok()),
+            };
             // A number fits a text too, but is more likely meant for a port of its own type.
             let is_alike = |port: &&Port| carried.iter().any(|(ty, _)| port.types.contains(ty));
             let port = spec.ports.iter().filter(fits).min_by_key(|port| !is_alike(port))?;

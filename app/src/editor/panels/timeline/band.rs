@@ -22,7 +22,8 @@ impl View<'_> {
         }
         player.range.take_if(|_| response.clicked());
         if response.double_clicked() {
-            player.range = player.clip.as_ref().map(|clip| [clip.loop_start_seconds, clip.end_seconds]);
+            let clip = player.clip.as_ref().filter(|_| player.live.take().is_none());
+            player.range = clip.map(|clip| [clip.loop_start_seconds, clip.end_seconds]);
         }
         if let Some([start, end]) = player.range {
             let range = Rect::from_x_y_ranges(self.axis.x(start)..=self.axis.x(end), band.y_range());
@@ -35,7 +36,6 @@ impl View<'_> {
     }
 
     fn paint_playback(&self, ui: &Ui, band: Rect) {
-        let Some((clip, end)) = self.player.clip.as_ref().zip(ruler::clip_end(self.player)) else { return };
         let part = |[start, end]: [f64; 2], fill: Color32, text: &str| {
             let area = Rect::from_x_y_ranges(self.axis.x(start)..=self.axis.x(end), band.y_range());
             ui.painter().rect_filled(area.shrink(0.5), 2.0, fill);
@@ -45,6 +45,21 @@ impl View<'_> {
                 egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Band: {text}"))
             });
         };
+        if let Some(take) = self.player.live.take() {
+            return part([0.0, take.seconds], theme::LIVE_FILL, &format!("take “{}”", take.name));
+        } else if self.player.live.is_recording() {
+            return part([0.0, self.player.seconds()], theme::RECORDING, "recording");
+        }
+        let end =
+            ruler::clip_end(self.player).filter(|end| !self.player.runs_on() || *end > self.axis.seconds[0]);
+        if self.player.runs_on() {
+            part(
+                [end.unwrap_or_default().max(self.axis.seconds[0]), self.axis.seconds[1]],
+                theme::LIVE_FILL,
+                "live: it runs on",
+            );
+        }
+        let Some((clip, end)) = self.player.clip.as_ref().zip(end) else { return };
         let length = clip.anim.length();
         let after = if length.cycle().is_some() {
             if clip.loop_start_seconds > 0.0 {
@@ -61,6 +76,15 @@ impl View<'_> {
         };
         let x = self.axis.x(end);
         ui.painter().vline(x, band.y_range(), (2.0, theme::TEXT));
-        widgets::text(ui, band.with_min_x(x + 5.0), Align2::LEFT_CENTER, after, TEXT_SIZE, theme::DIM_TEXT);
+        if !self.player.runs_on() {
+            widgets::text(
+                ui,
+                band.with_min_x(x + 5.0),
+                Align2::LEFT_CENTER,
+                after,
+                TEXT_SIZE,
+                theme::DIM_TEXT,
+            );
+        }
     }
 }

@@ -11,11 +11,12 @@ mod model;
 mod names;
 mod rows;
 mod ruler;
+mod take;
 mod transport;
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, Rangef, Rect, StrokeKind, Ui, UiBuilder, vec2};
+use eframe::egui::{Rangef, Rect, StrokeKind, Ui, UiBuilder, vec2};
 use serde::{Deserialize, Serialize};
 
 use self::{
@@ -24,8 +25,13 @@ use self::{
     model::Model,
     rows::Rows,
     ruler::{Axis, Ruler},
+    take::TakeRows,
 };
-use super::{Tab, commands::PendingCommand, theme};
+use super::{
+    Tab,
+    commands::PendingCommand,
+    theme::{self, RECORDING},
+};
 use crate::editor::{
     preview::player::Player,
     project::{session::Session, sheet::Sheet},
@@ -40,12 +46,14 @@ const SUMMARY_HEIGHT: f32 = 16.0;
 /// Rows get thinner in a low panel, so that this many show.
 const WANTED_ROWS: f32 = 10.0;
 const ROW_HEIGHTS: Rangef = Rangef { min: 14.0, max: 20.0 };
-/// Shows that auto-key is on.
-const RECORDING: Color32 = Color32::from_rgb(0xd9, 0x30, 0x36);
 
 /// What the status bar says while the pointer is over the panel.
 pub(crate) const HINTS: &str = "Drag a box or Shift+click to select keys  ·  Double-click adds a key  ·  Alt+drag copies  ·  \
                                 Right-click for more  ·  Ctrl+wheel zooms  ·  F fits";
+
+/// The same, while it shows a take.
+pub(crate) const TAKE_HINTS: &str = "Drag a box or Shift+click to select keys  ·  Drag to move them  ·  \
+                                     Change a control while paused to set a key  ·  Ctrl+wheel zooms  ·  F fits";
 
 /// What is remembered from one run to the next.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -60,6 +68,7 @@ pub(crate) struct Timeline {
     model: Model,
     ruler: Ruler,
     rows: Rows,
+    take: TakeRows,
     curves: Curves,
     drag: Option<Drag>,
 }
@@ -127,12 +136,20 @@ impl Timeline {
             row_height: ROW_HEIGHTS.clamp((body.height() / WANTED_ROWS).floor()),
             drag: &mut self.drag,
         };
-        let over_lanes = child(ui, lanes);
+        let mut over_lanes = child(ui, lanes);
         over_lanes.painter().rect_filled(body, 0.0, theme::BACKGROUND);
         view.show_ruler(&over_lanes, ruler, body, options.counts_seconds);
         view.show_band(&over_lanes, band);
-        view.show_summary(&over_lanes, summary);
-        if tab == Tab::Curves {
+        let shows_take = tab == Tab::Timeline && view.shows_take();
+        if shows_take {
+            view.show_take_strip(&mut over_lanes, summary);
+        } else {
+            view.session.keys.events.clear();
+            view.show_summary(&over_lanes, summary);
+        }
+        if shows_take {
+            self.take.show(&mut child(ui, body), &mut view);
+        } else if tab == Tab::Curves {
             self.curves.show(&mut child(ui, body), &mut view);
         } else {
             let bars = if options.is_keyed_only { &[] } else { self.model.bars(axis.seconds[1]) };

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{self, Align2, Color32, FontId, Rangef, Rect, Sense, Shape, Ui, pos2, vec2};
-use flipwire_graph::Severity;
+use flipwire_graph::{Length, Severity};
 
 use super::{RECORDING, View};
 use crate::editor::{
@@ -26,6 +26,8 @@ const HEADROOM: f64 = 1.25;
 const LABEL_SPACING: f32 = 44.0;
 const TICK_SPACING: f32 = 5.0;
 const MAX_MARKERS: usize = 200;
+/// How much shows at once of a live clip that has run on past its keys.
+const PAGE_SECONDS: f64 = 10.0;
 
 #[derive(Default)]
 pub(super) struct Ruler {
@@ -35,6 +37,10 @@ pub(super) struct Ruler {
     fitted_end: f64,
     seen: Option<Seen>,
     playhead: f64,
+    /// The seconds that show instead, while a live clip's playhead lies beyond those.
+    page: Option<[f64; 2]>,
+    /// The take that it was fitted to.
+    take: Option<String>,
 }
 
 /// The clip as it was when the ruler last looked.
@@ -95,10 +101,21 @@ pub(super) fn is_dragging(ui: &Ui) -> bool {
     ui.input(|input| input.pointer.any_down() || input.pointer.any_released())
 }
 
-/// Where the clip ends, or its first round does. A still has no end.
+/// Where the take or the clip ends, or the clip's first round does. A still has no end, and nor has a machine.
 pub(super) fn clip_end(player: &Player) -> Option<f64> {
+    if let Some(take) = player.live.take() {
+        return Some(take.seconds);
+    }
+    if player.live.is_recording() || player.clip.as_deref().is_some_and(is_open) {
+        return None;
+    }
     let clip = player.clip.as_ref().filter(|clip| clip.frames.len() > 1)?;
     Some(clip.anim.length().finite().map_or(clip.end_seconds, |end| end.seconds().min(clip.end_seconds)))
+}
+
+/// Whether it is a machine, or is as endless as one.
+fn is_open(clip: &PreviewClip) -> bool {
+    clip.anim.is_live() && clip.anim.length() == Length::Endless(None)
 }
 
 impl Ruler {
@@ -115,15 +132,35 @@ impl Ruler {
         player: &Player,
         sheet: &Sheet,
     ) -> Axis {
+        if self.take.as_deref() != player.live.take_name() {
+            *self = Self { take: player.live.take_name().map(str::to_owned), ..Self::default() };
+        }
         if self.fitted_end == 0.0 || !is_dragging(ui) {
             self.follow(session, player, sheet);
             self.follow_playhead(player);
         }
+        if player.is_playing || !is_dragging(ui) {
+            self.turn_page(player);
+        }
         let screen =
             Rangef::new(lanes.left() + MARGIN, (lanes.right() - MARGIN).max(lanes.left() + 2.0 * MARGIN));
-        let axis = Axis { seconds: self.chosen.unwrap_or([0.0, self.fitted_end]), screen, fps: player.fps() };
+        let axis = Axis {
+            seconds: self.chosen.or(self.page).unwrap_or([0.0, self.fitted_end]),
+            screen,
+            fps: player.fps(),
+        };
         self.chosen = panned_and_zoomed(ui, lanes, axis).or(self.chosen);
         Axis { seconds: self.chosen.unwrap_or(axis.seconds), ..axis }
+    }
+
+    /// A clock that has no end would squeeze the keys ever closer together.
+    fn turn_page(&mut self, player: &Player) {
+        let seconds = player.seconds();
+        let start = (seconds / PAGE_SECONDS).floor() * PAGE_SECONDS;
+        // It stays while the user scrubs back along it.
+        let is_beyond =
+            seconds > self.fitted_end || player.live.is_recording() || (self.page.is_some() && seconds > 0.0);
+        self.page = (player.runs_on() && is_beyond).then_some([start, start + PAGE_SECONDS]);
     }
 
     /// Pans a zoomed ruler to a playhead that has been stepped out of sight.
@@ -140,7 +177,12 @@ impl Ruler {
 
     /// Fits a clip until it has keys. From then on the scale changes only for what would be out of sight.
     fn follow(&mut self, session: &Session, player: &Player, sheet: &Sheet) {
-        let mut needed = player.seconds();
+        let mut needed = if player.runs_on() { 0.0 } else { player.seconds() };
+        if let Some(take) = player.live.take() {
+            needed = needed.max(take.seconds).max(MIN_SECONDS / HEADROOM);
+            self.fitted_end = if needed > self.fitted_end { needed * HEADROOM } else { self.fitted_end };
+            return;
+        }
         match &player.clip {
             Some(clip) if self.seen.as_ref().is_some_and(|seen| seen.clip.ptr_eq(&Arc::downgrade(clip))) => {}
             Some(clip) => {
@@ -188,7 +230,8 @@ impl View<'_> {
             self.player.seek(self.axis.seconds_at(at.x));
         }
         self.paint_ticks(ui.painter(), ruler, body, counts_seconds);
-        if let Some(x) = clip_end(self.player).map(|end| self.axis.x(end)) {
+        if let Some(x) = clip_end(self.player).filter(|_| !self.player.runs_on()).map(|end| self.axis.x(end))
+        {
             ui.painter().rect_filled(
                 body.with_min_x(x.max(body.left())),
                 0.0,
@@ -243,9 +286,11 @@ impl View<'_> {
     }
 
     fn show_markers(&self, ui: &Ui, ruler: Rect) {
-        for (index, marker) in
-            self.player.clip.iter().flat_map(|clip| &clip.markers).take(MAX_MARKERS).enumerate()
-        {
+        let heard = self.player.live_frame().and_then(|frame| frame.markers.as_deref());
+        // What a machine would sound if it were left alone says nothing of what the user does.
+        let own = self.player.clip.as_ref().filter(|clip| !is_open(clip));
+        let markers = heard.or(own.map(|clip| clip.markers.as_slice())).unwrap_or_default();
+        for (index, marker) in markers.iter().take(MAX_MARKERS).enumerate() {
             let tip = pos2(self.axis.x(marker.at.seconds()), ruler.bottom());
             let corners = vec![tip, tip + vec2(-4.0, -7.0), tip + vec2(4.0, -7.0)];
             ui.painter().add(Shape::convex_polygon(corners, theme::MARKER, egui::Stroke::NONE));

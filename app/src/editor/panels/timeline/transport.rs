@@ -109,6 +109,8 @@ fn offer(button: Response, hint: &str, command: Command, pending: &mut PendingCo
 fn time(ui: &mut Ui, player: &Player, counts_seconds: &mut bool) {
     let end = ruler::clip_end(player).unwrap_or_default();
     let (text, unit) = match *counts_seconds {
+        true if player.runs_on() => (format!("{:.2}", player.seconds()), "seconds"),
+        false if player.runs_on() => (player.frame().to_string(), "frames"),
         true => (format!("{:.2} / {end:.2}", player.seconds()), "seconds"),
         false => (format!("{} / {:.0}", player.frame(), end * player.fps()), "frames"),
     };

@@ -4,6 +4,7 @@ mod canvas;
 mod editing;
 mod gizmo;
 mod handle;
+mod interact;
 mod node_handles;
 mod picture;
 mod tools;
@@ -12,7 +13,7 @@ use eframe::egui::{self, Color32, Rect, RichText, Sense, Ui, vec2};
 use flipwire_graph::{Severity, Type, Value};
 use serde::{Deserialize, Serialize};
 
-use self::{canvas::Canvas, picture::Picture, tools::Toolbox};
+use self::{canvas::Canvas, interact::Interaction, picture::Picture, tools::Toolbox};
 use super::{
     commands::{self, Command, PendingCommand},
     theme,
@@ -41,6 +42,7 @@ pub(crate) struct Overlays {
 pub(crate) struct Viewport {
     canvas: Canvas,
     tools: Toolbox,
+    interaction: Interaction,
     cut_off: CutOffWatch,
     waker: Waker,
     pub(crate) area: Rect,
@@ -64,6 +66,7 @@ impl Viewport {
         Self {
             canvas: Canvas::new(Picture::new(devices, waker.clone())),
             tools: Toolbox::default(),
+            interaction: Interaction::default(),
             cut_off: CutOffWatch::default(),
             waker,
             area: Rect::NOTHING,
@@ -125,10 +128,28 @@ impl Viewport {
                 widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }
             self.tools.snaps = overlays.snaps;
-            self.show_tools(ui, &background, projection, session, player, pending);
+            if self.has_tool() {
+                player.set_interacting(false);
+            }
+            if player.live.is_interacting() {
+                self.interaction.follow_pointer(&background, projection, player);
+            } else {
+                self.show_tools(ui, &background, projection, session, player, pending);
+            }
             self.show_notes(ui);
+            interact::show_switch(ui, area, player, pending);
         }
         self.show_error(ui, player);
+    }
+
+    /// Called every frame, before the shortcuts are read.
+    pub(crate) fn read_control_keys(
+        &mut self,
+        context: &egui::Context,
+        player: &mut Player,
+        has_keyboard: bool,
+    ) {
+        self.interaction.read_keys(context, player, has_keyboard);
     }
 
     /// Not during a drag, whose edits come faster than the answers would.
@@ -136,7 +157,7 @@ impl Viewport {
         if !ui.input(|input| input.pointer.any_down()) {
             let clip =
                 player.output.as_deref().filter(|_| session.scope().is_empty() && session.solo.is_none());
-            self.cut_off.follow(player.whole.as_ref(), clip, &self.waker);
+            self.cut_off.follow(player.whole.as_ref(), clip, player.live.take_name(), &self.waker);
         }
     }
 

@@ -2,10 +2,12 @@
 
 pub(crate) mod camera;
 pub(crate) mod color_picker;
+pub(crate) mod control;
 pub(crate) mod curve_plot;
 pub(crate) mod easing;
 pub(crate) mod file_chooser;
 pub(crate) mod modal;
+pub(crate) mod name_field;
 pub(crate) mod path_prompt;
 pub(crate) mod ramp;
 pub(crate) mod search;
@@ -61,6 +63,15 @@ pub(crate) fn diamond(painter: &egui::Painter, at: Pos2, radius: f32, fill: Colo
     let corners =
         [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|way| at + way * radius);
     painter.add(egui::Shape::convex_polygon(corners.into(), fill, (1.0, edge)));
+}
+
+/// Says that a node's or an output's clip answers controls.
+pub(crate) fn live_mark(ui: &Ui, area: Rect, owner: &str) {
+    ui.painter().rect_filled(area, area.height() / 2.0, theme::LIVE);
+    text(ui, area, egui::Align2::CENTER_CENTER, "live", area.height() * 0.85, theme::BACKGROUND);
+    let response = ui.interact(area, ui.id().with((owner, "live")), egui::Sense::hover());
+    response
+        .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{owner} is live")));
 }
 
 pub(crate) fn checkerboard(painter: &egui::Painter, area: Rect) {

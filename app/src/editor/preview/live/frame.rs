@@ -14,6 +14,8 @@ use crate::editor::{
 pub(crate) struct LiveFrame {
     pub(crate) playback: Playback,
     pub(crate) moment: Moment,
+    /// Counts the frames of one clip.
+    pub(crate) serial: u64,
     /// Up to the playhead, or to the end of a stored take.
     pub(crate) changes: Arc<[StateChange]>,
     /// Those that are heard during a stored take.
@@ -54,6 +56,7 @@ impl LiveFrame {
         let to_the_end =
             options.take_seconds.and_then(|end| playback.changes(end.max(options.seconds), cancel).ok());
         let changes = to_the_end.map_or_else(|| playback.changes(options.seconds, cancel), Ok)?.into();
-        Ok(Some(Self { playback, moment, changes, markers }))
+        let serial = last.map_or(0, |(_, last)| last.serial + 1);
+        Ok(Some(Self { playback, moment, serial, changes, markers }))
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use flipwire_graph::{Control, ControlKind, ControlValue, Take, Time};
 use serde_json::Value as Json;
 
-use crate::editor::project::edits::takes::{self, Action, Entry, SAME_SECONDS};
+use crate::editor::project::edits::takes::{self, Action, Entry, EventId, SAME_SECONDS};
 
 /// A stored take keeps no more than this many of a point's or a colour's values in a second.
 const STORED_RATE: f64 = 30.0;
@@ -20,6 +20,12 @@ pub(crate) struct Event {
     pub(crate) control: Arc<str>,
     /// `None` fires.
     pub(crate) value: Option<ControlValue>,
+}
+
+impl Event {
+    pub(crate) fn id(&self) -> EventId {
+        EventId::new(&self.control, self.seconds)
+    }
 }
 
 impl PartialEq for History {
@@ -47,6 +53,11 @@ impl History {
     /// In order.
     pub(crate) fn events(&self) -> &[Event] {
         &self.0
+    }
+
+    /// Those after `start`, up to `end`.
+    pub(crate) fn between(&self, start: f64, end: f64) -> &[Event] {
+        &self.0[self.count_by(start.min(end))..self.count_by(end)]
     }
 
     /// How many of the events have happened by an instant.

@@ -1,5 +1,6 @@
 //! What drives the controls in the preview: the user, or a stored take.
 
+pub(crate) mod binding;
 pub(crate) mod frame;
 pub(crate) mod history;
 mod playing;

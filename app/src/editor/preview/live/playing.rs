@@ -133,8 +133,7 @@ impl Player {
         let chosen = name.and_then(|name| ChosenTake::read(session.content(), name, &self.live.controls));
         self.restart();
         self.live.is_recording = false;
-        self.live.is_interacting =
-            chosen.is_none() && (self.live.is_interacting || self.live.chosen.is_some());
+        self.live.is_interacting &= chosen.is_none();
         self.live.chosen = chosen;
         self.range = None;
     }

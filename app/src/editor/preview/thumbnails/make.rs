@@ -35,16 +35,20 @@ pub(super) fn serve<Image>(
     for request in inbox {
         let start = Instant::now();
         let mut sampler = Sampler::with_cancel(request.cancel.clone());
-        let mut make = |revision: &Revision, id: &String| match request.compiled.value(id).ok()? {
-            Value::Picture(clip) => {
-                let fit = fits.entry(id.clone()).or_insert((0, None));
-                if fit.0 != revision.compile {
-                    *fit = (revision.compile, extent(clip, &mut sampler));
+        let mut make = |revision: &Revision, id: &String| {
+            sampler.set_moment(revision.moment.and(request.moment.clone()));
+            match request.compiled.value(id).ok()? {
+                Value::Picture(clip) => {
+                    let fit = fits.entry(id.clone()).or_insert((0, None));
+                    if fit.0 != revision.compile || revision.moment.is_some() {
+                        *fit = (revision.compile, extent(clip, &mut sampler));
+                    }
+                    let frame =
+                        picture(clip, revision.seconds, fit.1, &request, &mut sampler, &mut renderer)?;
+                    Some(Thumbnail::Picture(to_image(&frame)))
                 }
-                let frame = picture(clip, revision.seconds, fit.1, &request, &mut sampler, &mut renderer)?;
-                Some(Thumbnail::Picture(to_image(&frame)))
+                value => plot(value, revision.seconds, &mut sampler),
             }
-            value => plot(value, revision.seconds, &mut sampler),
         };
         let mut round = Round::new();
         for (revision, id) in &request.nodes {

@@ -13,7 +13,7 @@ use std::{
 };
 
 use flipwire_gpu::Frame;
-use flipwire_graph::{Cancel, Color, Compiled, Length, Value, with_room_for_scripts};
+use flipwire_graph::{Cancel, Color, Compiled, Length, Moment, Value, with_room_for_scripts};
 
 use super::player::Player;
 use crate::editor::project::background::Waker;
@@ -41,12 +41,15 @@ type Round<Image> = Vec<(String, (Revision, Thumbnail<Image>))>;
 struct Revision {
     compile: u64,
     seconds: f64,
+    /// For a live clip, which of the frames that were sampled gave it its controls.
+    moment: Option<u64>,
     round: f64,
 }
 
 struct Request {
     compiled: Arc<Compiled>,
     nodes: Vec<(Revision, String)>,
+    moment: Option<Moment>,
     scale: f32,
     is_pixel_art: bool,
     cancel: Cancel,
@@ -101,15 +104,24 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
             self.shown.retain(|id, _| visible.contains(id));
         }
 
+        let sampled =
+            player.sampled.as_ref().filter(|sampled| Arc::ptr_eq(&sampled.request.compiled, compiled));
+        let live = sampled.and_then(|sampled| sampled.live.as_ref());
         let stale = |id: &String| {
             let value = compiled.value(id).ok()?;
-            let is_live =
+            let moment = live.filter(|_| value.is_live()).map(|live| live.serial);
+            let moves =
                 value.length() != Length::STILL && matches!(value, Value::Picture(_) | Value::Path(_));
-            let seconds = if is_live { local_time(player, id) } else { 0.0 };
+            let seconds = if moves { local_time(player, id) } else { 0.0 };
             let old = self.shown.get(id).map(|(revision, _)| *revision);
-            let is_current = old.is_some_and(|old| (old.compile, old.seconds) == (compile, seconds));
+            let is_current =
+                old.is_some_and(|old| (old.compile, old.seconds, old.moment) == (compile, seconds, moment));
             (!is_current).then(|| {
-                (old.map_or(-1.0, |old| old.round), Revision { compile, seconds, round: now }, id.clone())
+                (
+                    old.map_or(-1.0, |old| old.round),
+                    Revision { compile, seconds, moment, round: now },
+                    id.clone(),
+                )
             })
         };
         let mut nodes: Vec<_> = visible.iter().filter(|_| !self.is_waiting).filter_map(stale).collect();
@@ -124,6 +136,7 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
         let request = Request {
             compiled: compiled.clone(),
             nodes,
+            moment: live.map(|live| live.moment.clone()),
             scale: pixels_per_point,
             is_pixel_art: player.clip.as_ref().is_some_and(|clip| clip.view.pixel_art),
             cancel: player.cancel_flag(),

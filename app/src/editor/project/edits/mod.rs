@@ -5,6 +5,7 @@ pub(crate) mod animators;
 pub(crate) mod clipboard;
 pub(crate) mod clips;
 pub(crate) mod comments;
+pub(crate) mod controls;
 pub(crate) mod duplicate;
 pub(crate) mod duration;
 pub(crate) mod fit;

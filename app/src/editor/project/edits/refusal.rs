@@ -26,6 +26,10 @@ pub(crate) enum Refusal {
         "A condition cannot name a control called “{0}”. Leave out signs, and the words and, or and not."
     )]
     BadControlName(String),
+    #[error(
+        "No node of its own names the control “{0}”; change it in the script or the group that makes it."
+    )]
+    ControlHasNoNode(String),
     #[error("That key is gone.")]
     KeyGone,
     #[error("This clip never ends. Put a `trim` after it.")]

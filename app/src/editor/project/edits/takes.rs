@@ -1,5 +1,7 @@
 //! Stores takes, and edits their events.
 
+use std::collections::BTreeSet;
+
 use flipwire_graph::{ControlValue, Document, limits};
 use serde_json::{Map, Value as Json, json};
 
@@ -27,15 +29,18 @@ pub(crate) enum Action {
 }
 
 /// What tells the events of a take apart.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct EventId {
-    pub(crate) control: String,
-    pub(crate) seconds: f64,
+    control: String,
+    /// Its time, coarsely enough to outlast being written.
+    tick: i64,
 }
 
+pub(crate) type EventSet = BTreeSet<EventId>;
+
 impl EventId {
-    pub(crate) fn is(&self, control: &str, seconds: f64) -> bool {
-        (self.seconds - seconds).abs() < SAME_SECONDS && self.control == control
+    pub(crate) fn new(control: &str, seconds: f64) -> Self {
+        Self { control: control.to_owned(), tick: (seconds * 1e5).round() as i64 }
     }
 }
 
@@ -46,8 +51,8 @@ impl Entry {
         Self { seconds, control: control.to_owned(), action }
     }
 
-    fn is_among(&self, ids: &[EventId]) -> bool {
-        ids.iter().any(|id| id.is(&self.control, self.seconds))
+    fn id(&self) -> EventId {
+        EventId::new(&self.control, self.seconds)
     }
 }
 
@@ -156,25 +161,57 @@ pub(crate) fn put(project: &mut Document, name: &str, new: Entry, frame_seconds:
     })
 }
 
-pub(crate) fn remove_events(project: &mut Document, name: &str, ids: &[EventId]) -> EditResult {
-    edit(project, name, |entries| entries.retain(|entry| !entry.is_among(ids)))
+pub(crate) fn remove_events(project: &mut Document, name: &str, ids: &EventSet) -> EditResult {
+    edit(project, name, |entries| entries.retain(|entry| !ids.contains(&entry.id())))
 }
 
-/// They replace those that they land on.
+/// They replace those that they land on, and stop together at the start. Returns what they are now known by.
 pub(crate) fn move_events(
     project: &mut Document,
     name: &str,
-    ids: &[EventId],
+    ids: &EventSet,
     by_seconds: f64,
-) -> EditResult {
+) -> EditResult<EventSet> {
+    let mut landings = EventSet::new();
     edit(project, name, |entries| {
-        let mut moved: Vec<Entry> = entries.extract_if(.., |entry| entry.is_among(ids)).collect();
-        moved.iter_mut().for_each(|entry| entry.seconds = (entry.seconds + by_seconds).max(0.0));
-        let landings: Vec<EventId> =
-            ids.iter().map(|id| EventId { seconds: id.seconds + by_seconds, ..id.clone() }).collect();
-        entries.retain(|entry| !entry.is_among(&landings));
+        let mut moved: Vec<Entry> = entries.extract_if(.., |entry| ids.contains(&entry.id())).collect();
+        let by_seconds = by_seconds.max(-moved.first().map_or(0.0, |first| first.seconds));
+        moved.iter_mut().for_each(|entry| entry.seconds += by_seconds);
+        landings = moved.iter().map(Entry::id).collect();
+        entries.retain(|entry| !landings.contains(&entry.id()));
         entries.extend(moved);
-    })
+    })?;
+    Ok(landings)
+}
+
+/// In every take, each of which is otherwise left as it was written.
+pub(super) fn rename_control(project: &mut Document, control: &str, new_name: &str) {
+    let takes: Vec<(String, Json)> =
+        all(project).map(|(name, take)| (name.to_owned(), take.clone())).collect();
+    for (name, mut take) in takes {
+        for event in take.get_mut("events").and_then(Json::as_array_mut).into_iter().flatten() {
+            if let Some(set) = event.get_mut("set") {
+                super::controls::rename_key(set, control, new_name);
+            }
+            let fired = match event.get_mut("fire") {
+                Some(Json::Array(names)) => names.as_mut_slice(),
+                other => other.map(std::slice::from_mut).unwrap_or_default(),
+            };
+            fired.iter_mut().filter(|name| **name == control).for_each(|name| *name = new_name.into());
+        }
+        project.set_entry(SECTION, &name, Some(take));
+    }
+}
+
+/// In every take that can be read.
+pub(super) fn forget_control(project: &mut Document, control: &str) -> EditResult {
+    let names_it =
+        |take: &Json| entries(take).is_some_and(|all| all.iter().any(|entry| entry.control == control));
+    let names: Vec<String> =
+        all(project).filter(|(_, take)| names_it(take)).map(|(name, _)| name.to_owned()).collect();
+    names
+        .iter()
+        .try_for_each(|name| edit(project, name, |entries| entries.retain(|entry| entry.control != control)))
 }
 
 /// A take grows to hold an event that is put past its end.

@@ -1,6 +1,6 @@
 //! What plugging and unplugging a wire does to the document.
 
-use flipwire_graph::{Compiled, Document, EditError, Length, NodeSpec, Port, Registry, Type, Wire};
+use flipwire_graph::{Compiled, Document, EditError, Length, NodeSpec, Port, Registry, Type, Value, Wire};
 use serde_json::{Value as Json, json};
 
 use super::{Refusal, nodes};
@@ -19,6 +19,11 @@ pub(crate) fn registry(compiled: Option<&Compiled>) -> &Registry {
 /// The types that a document shows by itself, for an edit that has no compile to ask: all but its scripts.
 pub(crate) fn registry_of(document: &Document) -> Registry {
     Registry::built_in().clone().with_groups(document)
+}
+
+/// What a wire carries, if that is known to be live.
+pub(crate) fn live_value<'a>(source: &str, compiled: Option<&'a Compiled>) -> Option<&'a Value> {
+    compiled?.value(source).ok().filter(|value| value.is_live())
 }
 
 /// A place where a wire can end.
@@ -76,8 +81,10 @@ impl Socket {
             };
         }
         let Some(port) = self.spec(document, registry(compiled)) else { return Ok(()) };
-        let verdict =
-            candidates.into_iter().map(|(ty, length)| port.check_wire(ty, length)).reduce(Result::or);
+        let verdict = match live_value(source, compiled) {
+            Some(value) => Some(port.check_value(value)),
+            None => candidates.into_iter().map(|(ty, length)| port.check_wire(ty, length)).reduce(Result::or),
+        };
         verdict
             .unwrap_or(Ok(()))
             .map_err(|reason| Refusal::WireDoesNotFit { port: self.port.clone(), reason })

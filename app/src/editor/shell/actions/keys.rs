@@ -5,7 +5,10 @@ use flipwire_graph::Document;
 
 use crate::{
     editor::{
-        panels::commands::{Command, keys::KeyCommand},
+        panels::{
+            Tab,
+            commands::{Command, keys::KeyCommand},
+        },
         project::{
             edits::{
                 EditResult, duration,
@@ -40,6 +43,9 @@ impl Editor {
                 self.player.seek(self.player.seconds());
             }
             KeyCommand::CloseLoop => self.close_loop(&sheet),
+            KeyCommand::Nudge(by) if !self.session.keys.events.is_empty() => {
+                self.nudge_events(f64::from(by) * frame)
+            }
             KeyCommand::Previous => self.go_to_key(&sheet, -1.0),
             KeyCommand::Next => self.go_to_key(&sheet, 1.0),
             KeyCommand::Nudge(by) => {
@@ -144,8 +150,17 @@ impl Editor {
     fn go_to_key(&mut self, sheet: &Sheet, way: f64) {
         let now = self.player.seconds();
         let half_frame = 0.5 / self.player.fps();
+        let times: Vec<f64> = match self.player.live.take().filter(|_| self.dock.shows(Tab::Timeline)) {
+            Some(take) => take
+                .history
+                .events()
+                .iter()
+                .map(|event| self.player.first_frame_from(event.seconds))
+                .collect(),
+            None => sheet.keys().map(|key| key.seconds).collect(),
+        };
         let distances =
-            sheet.keys().filter(|key| key.seconds > -half_frame).map(|key| way * (key.seconds - now));
+            times.iter().filter(|seconds| **seconds > -half_frame).map(|seconds| way * (seconds - now));
         match distances.filter(|distance| *distance > half_frame).reduce(f64::min) {
             Some(distance) => self.player.seek(now + way * distance),
             None => self

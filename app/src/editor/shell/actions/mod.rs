@@ -3,6 +3,7 @@
 mod canvas;
 mod clips;
 mod keys;
+mod live;
 mod machine;
 mod nodes;
 mod scene;
@@ -10,11 +11,14 @@ mod scene;
 use eframe::egui::{self, ViewportCommand};
 
 use super::{Editor, dock::Dock, files::Dialog};
-use crate::editor::panels::{
-    Tab,
-    commands::{Command, keys::acts_on_keys, machine::acts_on_machine},
-    export::ExportDialog,
-    widgets::search::Search,
+use crate::editor::{
+    panels::{
+        Tab,
+        commands::{Command, keys::acts_on_keys, machine::acts_on_machine},
+        export::ExportDialog,
+        widgets::search::Search,
+    },
+    project::edits::takes,
 };
 
 const PALETTE_WIDTH: f32 = 380.0;
@@ -33,6 +37,8 @@ impl Editor {
         let under_pointer = pointer.and_then(|at| self.dock.tab_at(at));
         match command {
             Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
+            Deselect if self.player.live.is_interacting() => self.player.set_interacting(false),
+            _ if self.is_for_events(&command) => self.edit_events(&command),
             _ if acts_on_keys(&command, &self.session) => self.edit_keys(command, context),
             _ if acts_on_machine(&command, &self.session) => self.edit_machine(&command),
             _ if let Some(command) = self.for_layers(&command, under_pointer) => {
@@ -62,6 +68,7 @@ impl Editor {
             Paste(None) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Clip(command) => self.perform_clip_command(command),
             Keys(command) => self.perform_key_command(command),
+            Live(command) => self.perform_live_command(command),
             Machine(command) => self.perform_machine_command(command),
             Scene(command) => self.perform_scene_command(command),
             FitCanvas => self.fit_canvas(),
@@ -99,7 +106,12 @@ impl Editor {
             }
             _ => {
                 let clip = self.player.output.clone().filter(|_| self.session.scope().is_empty());
-                self.dialog = Some(Dialog::Export(ExportDialog::new(project, &self.exporter, clip).into()));
+                let is_first = self.exporter.last_request(project).is_none();
+                let usual =
+                    takes::all(&project.document).next().filter(|_| is_first && self.player.is_live());
+                let take = self.player.live.take_name().or(usual.map(|(name, _)| name));
+                let dialog = ExportDialog::new(project, &self.exporter, clip).with_take(take);
+                self.dialog = Some(Dialog::Export(dialog.into()));
             }
         }
     }
