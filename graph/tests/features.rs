@@ -101,7 +101,7 @@ fn a_project_with_every_node_is_saved_whole() {
 #[test]
 fn a_node_names_the_feature_that_it_lacks() {
     for (feature, kind) in
-        [("physics", "rope"), ("text", "text"), ("scripts", "expr"), ("scripts", "hit_burst")]
+        [("physics", "rope"), ("text", "text"), ("text", "digits"), ("scripts", "expr"), ("scripts", "hit_burst")]
     {
         assert_node_needs(feature, &compile(kind, json!({}), &[]));
     }
@@ -116,6 +116,14 @@ fn a_file_names_the_feature_that_it_lacks() {
     }
     assert_node_needs("svg", &compile("handwriting", json!({ "path": "a.svg" }), &[("a.svg", b"<svg")]));
     assert_needs("text", Survey::font_size(Folder::new(repository()), "graph/tests/fonts/bars.ttf").err());
+}
+
+#[test]
+fn digits_from_a_sheet_need_only_its_reader() {
+    let sheet = br#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="6"><path d="M0 0h40v6H0z"/></svg>"#;
+    let compiled = compile("digits", json!({ "source": "digits.svg" }), &[("digits.svg", sheet)]);
+    assert_node_needs("svg", &compiled);
+    assert_eq!(compiled.value("it").is_ok(), is_on("svg"));
 }
 
 #[test]
