@@ -11,7 +11,7 @@ impl Registry {
             let mut specs: Vec<_> = nodes::all().chain(script::nodes()).collect();
             // `expr` comes with the scripts, but is listed with the other values.
             specs.sort_by_key(|spec| (spec.category == Category::Scripts, spec.category == Category::Live));
-            Registry::of(specs.into_iter())
+            Registry::of(specs)
         });
         &REGISTRY
     }

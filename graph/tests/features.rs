@@ -100,9 +100,13 @@ fn a_project_with_every_node_is_saved_whole() {
 
 #[test]
 fn a_node_names_the_feature_that_it_lacks() {
-    for (feature, kind) in
-        [("physics", "rope"), ("text", "text"), ("text", "digits"), ("scripts", "expr"), ("scripts", "hit_burst")]
-    {
+    for (feature, kind) in [
+        ("physics", "rope"),
+        ("text", "text"),
+        ("text", "digits"),
+        ("scripts", "expr"),
+        ("scripts", "hit_burst"),
+    ] {
         assert_node_needs(feature, &compile(kind, json!({}), &[]));
     }
     assert_node_needs("scripts", &compile("hit_burst", json!({ "sparks": 3 }), &[]));
@@ -120,7 +124,8 @@ fn a_file_names_the_feature_that_it_lacks() {
 
 #[test]
 fn digits_from_a_sheet_need_only_its_reader() {
-    let sheet = br#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="6"><path d="M0 0h40v6H0z"/></svg>"#;
+    let sheet =
+        br#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="6"><path d="M0 0h40v6H0z"/></svg>"#;
     let compiled = compile("digits", json!({ "source": "digits.svg" }), &[("digits.svg", sheet)]);
     assert_node_needs("svg", &compiled);
     assert_eq!(compiled.value("it").is_ok(), is_on("svg"));
