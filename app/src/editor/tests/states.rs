@@ -96,7 +96,6 @@ fn a_button_is_built_from_an_empty_project() {
     for (state, port, value) in
         [("hover", "scale", "1.5"), ("pressed", "scale", "0.5"), ("disabled", "opacity", "0.4")]
     {
-        user.picks("State idle");
         user.clicks("Add state");
         user.clicks("A copy of idle");
         user.enters(state);
@@ -119,8 +118,13 @@ fn a_button_is_built_from_an_empty_project() {
         user.waits_to_read("State idle (current)");
     }
     assert_eq!(user.clip_names(), ["main", "idle", "hover", "pressed", "disabled"]);
+    assert_eq!(user.input("machine", "clips")[1], wire("hover_pose"));
     assert_eq!(user.diagnostics(), [""; 0]);
     assert_eq!([user.input("hover", "preview"), user.input("pressed", "preview")], ["hover", "press"]);
+
+    user.clicks("Interact");
+    user.points_at(user.place("Canvas view"));
+    user.waits_to_read("State hover (current)");
 
     let compiled = user.0.state().player.whole.clone().unwrap();
     let mut button = compiled.instance(None).unwrap();
@@ -246,6 +250,7 @@ fn states_are_moved_renamed_and_deleted_in_the_diagram() {
 #[test]
 fn a_state_is_posed_and_looped_apart_from_one_that_shares_its_art() {
     let mut user = User::in_a_small_window(hero(usual_transitions()));
+    user.clicks("Scene tab");
     user.clicks("Pose jump");
     assert_eq!(
         (user.playing(), user.clip_names()),

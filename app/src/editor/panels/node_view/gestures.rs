@@ -47,13 +47,14 @@ impl NodeView {
         let pointer = ui.input(|input| input.pointer.clone());
         let extends = extends_selection(ui);
         let from = pointer.press_origin().map(|at| camera.to_content(at));
+        // The first click brings its card to the front, so the toolkit may report a quick second one of another.
+        let pointed = pointer.interact_pos().and_then(|at| drawn.card_at(at, 0.0));
+        let is_second_click = pointer.button_double_clicked(PointerButton::Primary)
+            && pointed.is_some_and(|id| session.selection() == [id]);
         let mut command = None;
         for event in std::mem::take(&mut drawn.events) {
             match event {
-                Event::Clicked(id)
-                    if pointer.button_double_clicked(PointerButton::Primary)
-                        && session.selection() == [id.clone()] =>
-                {
+                Event::Clicked(_) if is_second_click => {
                     let can_enter = Command::StepIn.is_enabled(session);
                     command = Some(if can_enter { Command::StepIn } else { Command::Rename });
                 }

@@ -93,8 +93,11 @@ fn new_state_menu(
     };
     let selected =
         session.part().and_then(|(_, part)| if let Part::State(index) = part { Some(index) } else { None });
-    let model = selected.or(posed).or_else(|| machine.index_of(machine.start()?));
-    if let Some((index, state)) = model.and_then(|index| Some((index, machine.states.get(index)?))) {
+    let start = machine.start().and_then(|start| machine.index_of(start));
+    let other = selected.or(posed).filter(|index| Some(*index) != start);
+    for (index, state) in
+        [start, other].into_iter().flatten().filter_map(|index| Some((index, machine.states.get(index)?)))
+    {
         let hint = "It has a transform and keys of its own, so it can be posed apart";
         offer(ui, format!("A copy of {}", state.name), hint, NewState::Copy(index));
     }

@@ -1,7 +1,7 @@
 //! States as clips of the project. A state and a clip that have one wire are one thing, so all that poses and keys a
 //! clip does so for a state.
 
-use flipwire_graph::{Document, Registry, Wire};
+use flipwire_graph::{Document, Meaning, Registry, Wire};
 use serde_json::json;
 
 use super::{Machine, free_name};
@@ -12,8 +12,13 @@ use crate::editor::project::{
         nodes,
         wiring::Socket,
     },
+    meanings::Meanings,
     scene::{Mount, Tree},
 };
+
+/// A new state's transform and stack are called after it, with these endings.
+const POSE: &str = "_pose";
+const LAYERS: &str = "_layers";
 
 /// What a new state shows.
 #[derive(Clone, PartialEq)]
@@ -124,9 +129,13 @@ pub(crate) fn add_state(
         NewState::Copy(index) => {
             let model =
                 machine.states.get(*index).and_then(|state| state.wire()).ok_or(Refusal::StateGone)?;
-            (fresh, posable_copy(document, registry, model, is_listed)?)
+            let wire = posable_copy(document, registry, model, &fresh, is_listed)?;
+            (fresh, wire)
         }
-        NewState::Empty => (fresh, nodes::add(document, "scene", "stack", json!({}))),
+        NewState::Empty => {
+            let stack = nodes::add(document, &format!("{fresh}{LAYERS}"), "stack", json!({}));
+            (fresh, stack)
+        }
         NewState::Clip(clip) => {
             (clip.clone(), Socket::output(clip).source(document).ok_or(Refusal::ClipGone)?.to_string())
         }
@@ -149,6 +158,7 @@ fn posable_copy(
     document: &mut Document,
     registry: &Registry,
     model: Wire<'_>,
+    name: &str,
     is_picture: bool,
 ) -> EditResult<String> {
     let original = add_clip(document, "original", model, None);
@@ -158,7 +168,16 @@ fn posable_copy(
     };
     if is_picture {
         let tree = Tree::of(document, registry, Some(&clip));
-        Mount::of(&tree, document, registry, Wire::new(&end(document)?).node).placer(document, registry)?;
+        let pose = Mount::of(&tree, document, registry, Wire::new(&end(document)?).node)
+            .placer(document, registry)?;
+        let is_stack = |id: &&str| {
+            document.node(id).is_some_and(|node| registry.has_port_that_means(node, Meaning::Layers))
+        };
+        let posed = document.node(&pose).and_then(|node| Some(node.wires().next()?.1.node));
+        let stack = posed.filter(is_stack).map(str::to_owned);
+        for (id, ending) in stack.map(|stack| (stack, LAYERS)).into_iter().chain([(pose, POSE)]) {
+            document.rename_node(&id, &document.free_key("nodes", &format!("{name}{ending}")))?;
+        }
     }
     let wire = end(document)?;
     document.set_output(&original, None);
@@ -180,6 +199,12 @@ pub(crate) fn rename_state(
     Machine::edit(document, id, |machine| machine.rename_state(index, name))?;
     if renames_clip {
         clips::rename(document, old, name)?;
+    }
+    for ending in [POSE, LAYERS] {
+        let own = format!("{old}{ending}");
+        if old != name && document.node(&own).is_some() && document.depends_on(id, &own) {
+            document.rename_node(&own, &document.free_key("nodes", &format!("{name}{ending}")))?;
+        }
     }
     Ok(renames_clip.then(|| old.clone()))
 }

@@ -108,6 +108,11 @@ impl Editor {
             self.session.select([wire.node.to_owned()]);
             return self.open_diagram(wire.node);
         }
+        // A take would replace its timeline, and interaction its handles.
+        if self.player.live.take().is_some() {
+            self.player.choose_take(&self.session, None);
+        }
+        self.player.set_interacting(false);
         if !self.lists_states(&machine) {
             self.session.select([wire.node.to_owned()]);
             self.session.solo = Some(wire.node.to_owned());
