@@ -63,6 +63,10 @@ impl User {
 fn a_control_shows_at_once_and_edits_nothing_until_it_is_made_the_start() {
     let mut user = User::edits(runner(), "moved");
     let compiled = user.0.state().player.whole.clone().unwrap();
+    user.drags_by("Control speed", vec2(20.0, 0.0));
+    assert_eq!(user.state(), "run");
+    user.drags_by("Control speed", vec2(-20.0, 0.0));
+    assert_eq!(user.state(), "idle");
     user.sets("Control speed value", "7");
     assert_eq!((user.state(), user.width_shown()), ("run", 40.0));
     user.clicks_at(user.place("Pad of place") + vec2(40.0, 0.0), PointerButton::Primary);

@@ -60,6 +60,26 @@ pub(super) fn preview_menu(ui: &mut Ui, target: &Target<'_>) -> Option<Change> {
     chosen.map(Change::Do)
 }
 
+/// Whether it is an unset port that this type of control has no use for.
+pub(super) fn is_idle(target: &Target<'_>) -> bool {
+    let kind = word(target.node.input("type"));
+    let applies = match target.port.name.as_str() {
+        "min" | "max" => kind == "number",
+        "buffer" => kind == "trigger",
+        "value" => kind != "trigger",
+        "preview" => kind != "color",
+        _ => true,
+    };
+    target.node.is_control() && !applies && target.input().is_none()
+}
+
+/// A control's `value` is first set to one of its own type.
+pub(super) fn suited(target: &Target<'_>, action: Action) -> Action {
+    let is_first = target.node.is_control() && target.port.name == "value" && target.input().is_none();
+    let start = controls::usual_start(word(target.node.input("type")));
+    start.filter(|_| is_first && matches!(action, Action::Set(_))).map_or(action, Action::Set)
+}
+
 impl Page<'_> {
     pub(super) fn make_control(&mut self, target: &Target<'_>) {
         let compiled = self.player.compiled.clone();

@@ -15,7 +15,7 @@ use super::{
 use crate::editor::{
     panels::widgets,
     project::{
-        edits::{self, wiring},
+        edits::{self, controls, wiring},
         machine::{CLIPS, Machine, in_step},
         meanings::Meanings,
         session::Session,
@@ -163,10 +163,16 @@ fn heading(ui: &mut Ui, node: Node<'_>, spec: Option<&NodeSpec>, session: &mut S
         let short = node.group().map(|_| "group").or(node.script_file().map(|_| "script"));
         let kind = Type::relabel(short.unwrap_or(node.kind()));
         ui.add(egui::Label::new(RichText::new(kind).heading()).truncate());
-        Field::plain("name").text(ui, &id.into(), 0.0)
+        // A control has a port of that name too.
+        Field::plain(if node.is_control() { "node name" } else { "name" }).text(ui, &id.into(), 0.0)
     });
     if let Some(new_id) = renamed.inner.as_ref().and_then(|name| name.as_str()) {
-        session.rename(id, new_id.trim());
+        if controls::name_of(node) == Some(id) {
+            let registry = wiring::registry_of(&session.project().document);
+            controls::rename(session, &registry, id, new_id.trim());
+        } else {
+            session.rename(id, new_id.trim());
+        }
     }
     match spec {
         Some(spec) => ui.weak(widgets::prose(spec.summary())).on_hover_text(widgets::prose(&spec.doc)),

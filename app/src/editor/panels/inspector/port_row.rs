@@ -27,6 +27,9 @@ impl Page<'_> {
         let Some(lead) = targets.iter().rfind(|target| target.is_editable()).or(targets.last()) else {
             return;
         };
+        if targets.iter().all(control::is_idle) {
+            return;
+        }
         let port = lead.port;
         let mixed = target::differences(targets);
         let is_set = targets.iter().any(|target| target.input().is_some());
@@ -49,7 +52,11 @@ impl Page<'_> {
                 self.life(ui, only);
             }
         }
-        match shown.inner.or(chosen).or(shown.is_reset.then_some(Change::Do(Action::Reset))) {
+        let typed = shown.inner.map(|change| match change {
+            Change::Do(action) => Change::Do(control::suited(lead, action)),
+            other => other,
+        });
+        match typed.or(chosen).or(shown.is_reset.then_some(Change::Do(Action::Reset))) {
             Some(Change::Do(action)) => self.apply(targets, &action),
             Some(Change::Browse) => {
                 let chooser = FileChooser::art(ui.ctx(), &self.session.project().folder(), port.is_list);

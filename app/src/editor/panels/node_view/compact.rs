@@ -88,7 +88,7 @@ impl<'a> Drawn<'a> {
     }
 }
 
-/// In the bottom corner, clear of the name and the length.
+/// In the bottom corner, in place of the length.
 fn mark_live(ui: &Ui, card: &Card, area: Rect) {
     if card.is_live {
         widgets::live_mark(
@@ -116,7 +116,7 @@ fn label(ui: &Ui, card: &Card, area: Rect) -> Rect {
     ui.painter().galley(area.center_top() + vec2(0.0, 1.0), name, Color32::WHITE);
     let foot_height = if body.height() > 32.0 { 11.0 } else { 0.0 };
     let (picture, foot) = body.split_top_bottom_at_y(body.bottom() - foot_height);
-    if foot.height() > 0.0 {
+    if foot.height() > 0.0 && !card.is_live {
         let length = card.outputs.first().map_or("", |row| &row.detail);
         widgets::text(ui, foot, Align2::LEFT_CENTER, length, 9.5, Color32::from_white_alpha(170));
     }

@@ -180,7 +180,10 @@ fn legend(ui: &mut Ui, controls: &[Control]) {
         } else {
             add(&format!("“{}” cannot drive", control.preview), theme::severity_color(Severity::Warning));
         }
-        add(&format!("\u{a0}{}   ", control.name), theme::DIM_TEXT);
+        if !works || *control.name != control.preview {
+            add(&format!("\u{a0}{}", control.name), theme::DIM_TEXT);
+        }
+        add("   ", theme::DIM_TEXT);
     }
     job.wrap.max_width = (ui.available_width() - 10.0).max(0.0);
     job.wrap.max_rows = 3;

@@ -96,16 +96,20 @@ pub(crate) fn set_port(project: &mut Document, name: &str, port: &str, value: Op
     })
 }
 
-/// Drops what suited only its old type, in its nodes and in takes.
-pub(crate) fn follow_new_type(project: &mut Document, name: &str, kind: &str) -> EditResult {
-    let start = match kind {
+/// Where a control starts unless it says otherwise, by the word for its type.
+pub(crate) fn usual_start(kind: &str) -> Option<Json> {
+    match kind {
         "trigger" => None,
         "toggle" => Some(json!(false)),
         "vec2" => Some(json!([0, 0])),
         "color" => Some(json!("white")),
         _ => Some(json!(0)),
-    };
-    set_port(project, name, "value", start.as_ref())?;
+    }
+}
+
+/// Drops what suited only its old type, in its nodes and in takes.
+pub(crate) fn follow_new_type(project: &mut Document, name: &str, kind: &str) -> EditResult {
+    set_port(project, name, "value", usual_start(kind).as_ref())?;
     ["min", "max", "buffer", "preview"]
         .into_iter()
         .try_for_each(|port| set_port(project, name, port, None))?;

@@ -1,10 +1,7 @@
 //! The states that a machine goes through, as bars.
 
-use std::hash::BuildHasher;
-
 use eframe::egui::{self, Align2, Color32, Rect, Sense, Ui, ecolor::Hsva, vec2};
 use flipwire_graph::StateChange;
-use rustc_hash::FxBuildHasher;
 
 use super::View;
 use crate::editor::panels::{theme, widgets};
@@ -27,14 +24,19 @@ pub(super) fn show(ui: &Ui, view: &mut View<'_>, machine: &str, changes: &[State
     let lane = ui.max_rect();
     let own: Vec<&StateChange> = changes.iter().filter(|change| *change.node == *machine).collect();
     let ends = own.iter().skip(1).map(|next| next.seconds).chain([view.take_end()]);
+    let mut states: Vec<&str> = Vec::new();
     let mut painted_to = f32::NEG_INFINITY;
     for (index, (change, end)) in own.iter().zip(ends).enumerate() {
+        let number = states.iter().position(|state| **state == *change.state).unwrap_or_else(|| {
+            states.push(&change.state);
+            states.len() - 1
+        });
         let bar = Rect::from_x_y_ranges(view.axis.x(change.seconds)..=view.axis.x(end), lane.y_range());
         if !bar.is_positive() || !bar.intersects(lane) || bar.right() < painted_to + 1.0 {
             continue;
         }
         painted_to = bar.right();
-        ui.painter().rect_filled(bar.shrink2(vec2(0.25, 2.0)), 3.0, color(&change.state));
+        ui.painter().rect_filled(bar.shrink2(vec2(0.25, 2.0)), 3.0, color(number));
         if bar.width() < MIN_WIDTH {
             continue;
         }
@@ -56,8 +58,8 @@ pub(super) fn show(ui: &Ui, view: &mut View<'_>, machine: &str, changes: &[State
     }
 }
 
-/// By its name, so that a state keeps its colour as the take is edited.
-fn color(state: &str) -> Color32 {
-    let hue = (FxBuildHasher.hash_one(state) % 360) as f32 / 360.0;
+/// Steps of the golden angle keep each state's hue far from those before it.
+fn color(number: usize) -> Color32 {
+    let hue = (0.62 + 0.618 * number as f32).fract();
     Hsva::new(hue, 0.72, 0.2, 1.0).into()
 }
