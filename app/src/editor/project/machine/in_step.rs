@@ -26,20 +26,15 @@ pub(crate) fn follow_edit(document: &mut Document, before: &Document) {
         let is_rewired = |port| {
             old.is_none_or(|old| old.items(CLIPS) != node.items(CLIPS) && old.input(port) == node.input(port))
         };
-        match old.and_then(Machine::of) {
-            _ if is_blend_space(node) => {
-                if is_rewired(AMOUNTS) {
-                    follow_amounts(document, node, old);
-                }
+        if let Some(machine) = old.and_then(Machine::of) {
+            if is_rewired("names") {
+                follow_wires(document, node, &machine);
             }
-            Some(machine) => {
-                if is_rewired("names") {
-                    follow_wires(document, node, &machine);
-                }
-                follow_clips(document, before, &machine);
-            }
-            None if node.items(CLIPS).len() != node.items("names").len() => name_new_machine(document, node),
-            None => {}
+            follow_clips(document, before, &machine);
+        } else if is_blend_space(node) && is_rewired(AMOUNTS) {
+            follow_amounts(document, node, old);
+        } else if is_machine(node) && node.items(CLIPS).len() != node.items("names").len() {
+            name_new_machine(document, node);
         }
     }
 }
