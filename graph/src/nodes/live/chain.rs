@@ -21,6 +21,10 @@ const FAR: f64 = limits::COORDINATE.max() as f64;
 const SUBSTEPS: u32 = 8;
 /// `stretch` is defined under this gravity, as a rope's is.
 const STANDARD_GRAVITY: f64 = 2000.0;
+/// The share of a bend's speed that is lost in each substep. Without it, the tip cracks like a whip.
+const BEND_DAMPING: f64 = 0.05;
+/// How far a chain with no `stretch` may still be jerked out, as a factor.
+const MOST_REACH: f64 = 1.005;
 
 pub(in crate::nodes) fn chain() -> NodeSpec {
     let point = |name, doc, default: [i32; 2], label| {
@@ -101,8 +105,26 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
 
 /// The numbers that each joint takes: its place, and then its speed.
 const JOINT_LEN: usize = 4;
+type Joint = [f64; JOINT_LEN];
 
-/// Equal weights that are joined by links which pull and never push.
+fn place_of(joint: &Joint) -> Vec2 {
+    Vec2::new(joint[0], joint[1])
+}
+
+/// Evens out the speeds of each three neighbours. A swing of the whole chain is left as it is.
+fn damp_bends(joints: &mut [Joint]) {
+    for middle in 1..joints.len() - 1 {
+        for speed in 2..JOINT_LEN {
+            let bend = joints[middle - 1][speed] - 2.0 * joints[middle][speed] + joints[middle + 1][speed];
+            for (joint, share) in joints[middle - 1..].iter_mut().zip([-1.0, 2.0, -1.0]) {
+                joint[speed] += share * BEND_DAMPING * bend;
+            }
+        }
+    }
+}
+
+/// Equal weights that are joined by links. While both ends are held, those may shorten, so that a slack chain
+/// can start out straight.
 struct Links {
     count: usize,
     link_length: f64,
@@ -146,26 +168,32 @@ impl Links {
         })
     }
 
-    fn pull(&self, places: &mut [Vec2], is_pinned: bool) {
+    /// `joints` are as the substep found them.
+    fn pull(&self, places: &mut [Vec2], joints: &[Joint], is_pinned: bool) {
         for link in 0..self.count {
             let mobility = [link > 0, !is_pinned || link + 1 < self.count].map(f64::from);
             let apart = places[link + 1] - places[link];
             let distance = apart.hypot2().sqrt();
-            if distance > self.link_length && mobility != [0.0; 2] {
-                let pull = apart
-                    * ((distance - self.link_length) / (distance * (mobility[0] + mobility[1] + self.give)));
+            let was = (place_of(&joints[link + 1]) - place_of(&joints[link])).hypot2().sqrt();
+            let shortest = if is_pinned { 0.0 } else { was.min(self.link_length) };
+            let excess = distance - distance.clamp(shortest, self.link_length);
+            if excess != 0.0 && distance > 0.0 && mobility != [0.0; 2] {
+                let pull = apart * (excess / (distance * (mobility[0] + mobility[1] + self.give)));
                 places[link] += pull * mobility[0];
                 places[link + 1] -= pull * mobility[1];
             }
         }
-        if self.give == 0.0 && !is_pinned {
-            // However hard it is jerked, no joint can be further from the start than its links reach.
-            for joint in 1..=self.count {
-                let apart = places[joint] - places[0];
-                let reach = self.link_length * joint as f64;
-                if apart.hypot2() > reach * reach {
-                    places[joint] = places[0] + apart * (reach / apart.hypot2().sqrt());
-                }
+    }
+
+    /// A jerk carries joints along without throwing them, as a pointer moves in jumps that no hand made.
+    fn keep_in_reach(&self, joints: &mut [Joint]) {
+        let start = place_of(&joints[0]);
+        for (index, joint) in joints.iter_mut().enumerate() {
+            let apart = place_of(joint) - start;
+            let reach = MOST_REACH * self.link_length * index as f64;
+            if apart.hypot2() > reach * reach {
+                let place = start + apart * (reach / apart.hypot2().sqrt());
+                joint[..2].copy_from_slice(&[place.x, place.y]);
             }
         }
     }
@@ -199,7 +227,6 @@ impl Law for Links {
     fn step(&self, memory: &mut [f64], inputs: &Inputs) {
         let drive = Drive::from(inputs);
         let joints = memory.as_chunks_mut::<JOINT_LEN>().0;
-        let place_of = |joint: &[f64; JOINT_LEN]| Vec2::new(joint[0], joint[1]);
         let [first, last] = [0, self.count].map(|joint| place_of(&joints[joint]));
         let places = &mut [Vec2::ZERO; limits::LINKS.max() as usize + 1][..=self.count];
         for substep in 1..=SUBSTEPS {
@@ -212,13 +239,17 @@ impl Law for Links {
             if drive.is_pinned {
                 places[self.count] = last.mix(drive.end, share);
             }
-            self.pull(places, drive.is_pinned);
+            self.pull(places, joints, drive.is_pinned);
             for (index, (place, joint)) in places.iter().zip(&mut *joints).enumerate() {
                 let is_held = index == 0 || (drive.is_pinned && index == self.count);
                 let place = if is_held { *place } else { self.on_floor(*place, place_of(joint)) };
                 let speed = (place - place_of(joint)) / Self::SUBSTEP_SECONDS;
                 *joint = [place.x, place.y, speed.x, speed.y];
             }
+            if self.give == 0.0 && !drive.is_pinned {
+                self.keep_in_reach(joints);
+            }
+            damp_bends(joints);
         }
     }
 }

@@ -134,3 +134,17 @@ fn a_chain_hangs_to_its_length_and_its_stretch_and_lies_on_its_floor() {
     assert_eq!(swung.value("it.path").unwrap().length().to_string(), "1.5 s loop");
     assert!((point(&swung, "it.point", 1.5 - 1e-7) - point(&swung, "it.point", 0.0)).length() < 1e-3);
 }
+
+#[test]
+fn a_chain_is_not_thrown_about_by_a_pointer_that_moves_in_jumps() {
+    let compiled = compile(json!({
+        "hand": control("hand", "vec2"), "it": ["chain", { "start": "@hand", "end": [0, 100], "length": 100 }],
+        "hanging": ["subtract", { "a": "@it.point", "b": "@hand" }], "parts": ["split", { "value": "@hanging" }],
+    }));
+    let instants = || (0..100).map(|tick| f64::from(tick) / 20.0);
+    let event =
+        |at: f64| json!({ "at": at, "set": { "hand": [40.0 * (3.5 * at).sin(), 25.0 * (5.0 * at).sin()] } });
+    let drop = played(&compiled, "parts.y", instants().map(event).collect());
+    let least = instants().map(|at| drop.at(at + 0.04).unwrap()).fold(f64::INFINITY, f64::min);
+    assert!((60.0..95.0).contains(&least), "{least}");
+}
