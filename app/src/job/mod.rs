@@ -119,7 +119,7 @@ impl Job<'_> {
             None if settings.is_sheet() => {
                 outputs = outputs.into_iter().flat_map(|output| compiled.each_state(output)).collect();
                 // A state may also be a clip of the same name, as the editor makes it.
-                let mut seen = std::collections::HashSet::new();
+                let mut seen = BTreeSet::new();
                 outputs.retain(|output| seen.insert((output.name.clone(), output.node.clone())));
             }
             None => {}

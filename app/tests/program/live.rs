@@ -20,6 +20,8 @@ fn target() -> tempfile::TempDir {
     });
     let mut project: Json = project_text(json!({ "size": [8, 8], "fps": 10 }), &nodes).parse().unwrap();
     project["takes"] = json!({ "demo": { "duration": 1, "events": [{ "at": 0.3, "fire": ["hit"] }] } });
+    // The editor lists each state as a clip too.
+    project["outputs"]["hurt"] = json!("hurt");
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.flipwire"), project.to_string()).unwrap();
     folder

@@ -4,7 +4,7 @@ use flipwire_graph::{Comparison, Compiled, Control, ControlKind, Document, Node,
 use serde_json::{Value as Json, json};
 
 use super::{Machine, free_name};
-use crate::editor::project::edits::{EditResult, Refusal, nodes};
+use crate::editor::project::edits::{EditResult, Refusal, controls::name_of, nodes};
 
 /// The controls that a condition can be given on the spot.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,8 +98,4 @@ fn is_used(document: &Document, control: Node<'_>, name: &str) -> bool {
             .entries("takes")
             .chain(document.entries("groups"))
             .any(|(_, json)| json.to_string().contains(&quoted))
-}
-
-fn name_of(node: Node<'_>) -> Option<&str> {
-    node.input("name").filter(|_| node.is_control())?.as_str()
 }
