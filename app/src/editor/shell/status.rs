@@ -9,7 +9,8 @@ use crate::{
     job::counted,
 };
 
-const HINTS: &str = "Right-click to add a node  ·  Drag from a pin to wire  ·  Middle-drag to pan  ·  F fits  ·  \
+const HINTS: &str = "F3 finds any command, and adds any node  ·  F1 helps";
+const NODE_HINTS: &str = "Right-click to add a node  ·  Drag from a pin to wire  ·  Middle-drag to pan  ·  F fits  ·  \
                      F3 finds any command  ·  F1 helps";
 const VIEWPORT_HINTS: &str = "Drag to move  ·  Shift+click or drag a box to select several  ·  Right-click for more  ·  \
                               Middle-drag to pan  ·  F fits";
@@ -43,6 +44,7 @@ impl Editor {
                 None if self.session.is_pointing_at_keys => (timeline::HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::Viewport) => (VIEWPORT_HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::States) => (states::HINTS, theme::DIM_TEXT),
+                None if under_pointer == Some(Tab::Nodes) => (NODE_HINTS, theme::DIM_TEXT),
                 None => (HINTS, theme::DIM_TEXT),
             };
             ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());

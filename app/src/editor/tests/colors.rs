@@ -67,6 +67,15 @@ fn a_colour_is_dragged_typed_and_kept_as_a_swatch() {
 }
 
 #[test]
+fn a_colour_that_is_typed_after_a_click_replaces_the_old_one() {
+    let mut user = User::edits(json!({ "box": ["rect", { "color": "white" }] }), "box");
+    user.selects(&["box"]);
+    user.clicks("Edit color");
+    user.enters("yellow");
+    assert_eq!(user.input("box", "color"), "yellow");
+}
+
+#[test]
 fn the_eyedropper_takes_the_pictures_own_colour_and_escape_puts_it_down() {
     let mut user = two_boxes();
     user.clicks("Pick from the picture");

@@ -153,6 +153,22 @@ fn a_button_is_built_from_an_empty_project() {
 }
 
 #[test]
+fn a_loop_that_a_trigger_leads_to_is_left_at_its_end_and_the_background_adds_states() {
+    let mut project = hero(json!([{ "from": "*", "to": "jump", "when": "leap" }]));
+    let document = Arc::make_mut(&mut project.document);
+    document.set_entry("nodes", "hops", Some(json!({ "type": "loop", "in": { "clip": wire("hop") } })));
+    document.set_input("machine", "clips", Some(json!(["box", "disc", "hops"].map(wire)))).unwrap();
+    let mut user = at_the_diagram(project);
+    user.draws_arrow("jump", "idle");
+    assert_eq!((&user.transition(1)["at_end"], &user.transition(1)["when"]), (&json!(true), &Json::Null));
+
+    let corner = user.0.get_by_label("State diagram").rect().right_top() + vec2(-6.0, 6.0);
+    user.clicks_at(corner, PointerButton::Secondary);
+    user.clicks("An empty state");
+    assert_eq!(user.input("machine", "names").as_array().unwrap().len(), 4);
+}
+
+#[test]
 fn a_transition_is_edited_from_lists() {
     let mut user = at_the_diagram(hero(usual_transitions()));
     user.draws_arrow("run", "idle");

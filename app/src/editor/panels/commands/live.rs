@@ -14,8 +14,8 @@ pub(crate) enum LiveCommand {
 }
 
 pub(crate) const MENU: &[Entry] = &[
-    (Command::Live(LiveCommand::Add(ControlKind::Number)), "Add a slider control", None),
-    (Command::Live(LiveCommand::Add(ControlKind::Toggle)), "Add a switch control", None),
+    (Command::Live(LiveCommand::Add(ControlKind::Number)), "Add a number control", None),
+    (Command::Live(LiveCommand::Add(ControlKind::Toggle)), "Add a toggle control", None),
     (Command::Live(LiveCommand::Add(ControlKind::Trigger)), "Add a trigger control", None),
     (Command::Live(LiveCommand::Add(ControlKind::Vec2)), "Add a point control", None),
     (Command::Live(LiveCommand::Add(ControlKind::Color)), "Add a colour control", None),

@@ -87,6 +87,7 @@ impl<'a> Field<'a> {
                 typed.as_str().filter(|text| text.parse::<Color>().is_err()).and_then(color_picker::parse);
             bare.map_or(typed, |color| color.to_string().into())
         });
+        select_all_on_click(ui, ui.id().with(self.label));
         typed.or(picked)
     }
 
@@ -251,4 +252,18 @@ pub(super) fn watch_escape(ui: &Ui) {
 
 fn name_field(response: &Response, port: &str) {
     name(response, &format!("Edit {port}"));
+}
+
+/// For a text that is replaced whole far more often than it is edited.
+fn select_all_on_click(ui: &Ui, field: egui::Id) {
+    use egui::text::{CCursor, CCursorRange};
+    if ui.ctx().read_response(field).is_some_and(|response| response.clicked())
+        && let Some(mut state) = TextEdit::load_state(ui.ctx(), field)
+        && let Some(draft) = ui.data(|data| data.get_temp::<String>(field))
+    {
+        state
+            .cursor
+            .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(draft.chars().count()))));
+        state.store(ui.ctx(), field);
+    }
 }

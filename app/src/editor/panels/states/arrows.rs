@@ -30,7 +30,7 @@ pub(super) fn show(
     let lines: Vec<Vec<Pos2>> = view.chart.routes.iter().map(|route| on_screen(&route.points)).collect();
     let hovered = background.hover_pos().and_then(|pointer| nearest(&lines, pointer));
     let mut clicked = hovered.filter(|_| background.clicked() || background.secondary_clicked());
-    if background.clicked() && clicked.is_none() {
+    if (background.clicked() || background.secondary_clicked()) && clicked.is_none() {
         session.select([]);
     }
     for (index, line) in lines.into_iter().enumerate() {
@@ -44,9 +44,6 @@ pub(super) fn show(
             clicked = Some(index);
         }
         label.context_menu(|ui| menu(ui, pending));
-    }
-    if hovered.is_some() || background.context_menu_opened() {
-        background.context_menu(|ui| menu(ui, pending));
     }
     if let Some(index) = clicked {
         session.select_part(&view.chart.machine.id, Part::Transition(index));
@@ -115,7 +112,7 @@ fn label(ui: &Ui, view: &View<'_>, index: usize) -> Option<Response> {
     }))
 }
 
-fn menu(ui: &mut Ui, pending: &mut PendingCommand) {
+pub(super) fn menu(ui: &mut Ui, pending: &mut PendingCommand) {
     pending.request(ui.button("Delete transition").clicked().then_some(Command::Delete));
 }
 

@@ -112,6 +112,10 @@ impl StateDiagram {
         let view = View { chart: &chart, camera, problems: &problems, lights: &lights, selected, posed };
 
         arrows::show(ui, &view, &background, session, pending);
+        background.context_menu(|ui| match selected {
+            Some(Part::Transition(_)) => arrows::menu(ui, pending),
+            _ => toolbar::add_state_menu(ui, &chart.machine, posed, session, player, pending),
+        });
         self.show_boxes(ui, &view, session, player, thumbnails, pending);
         self.follow_drag(ui, &view, session, player, pending);
         footnote(ui, area, &view);

@@ -34,11 +34,7 @@ impl StateDiagram {
     ) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            let chosen =
-                ui.menu_button("Add state", |ui| new_state_menu(ui, machine, posed, session, player));
-            if let Some(new) = chosen.inner.flatten() {
-                pending.request(Command::Machine(MachineCommand::Add(machine.id.clone(), new)));
-            }
+            ui.menu_button("Add state", |ui| add_state_menu(ui, machine, posed, session, player, pending));
             let arrange = ui.button("Arrange").on_hover_text("Lay the boxes out afresh");
             widgets::name(&arrange, "Arrange the states");
             if arrange.clicked() {
@@ -74,6 +70,18 @@ fn machine_menu(ui: &mut Ui, machine: &Machine, session: &mut Session, pending: 
             }
         }
     });
+}
+
+pub(super) fn add_state_menu(
+    ui: &mut Ui,
+    machine: &Machine,
+    posed: Option<usize>,
+    session: &Session,
+    player: &Player,
+    pending: &mut PendingCommand,
+) {
+    let new = new_state_menu(ui, machine, posed, session, player);
+    pending.request(new.map(|new| Command::Machine(MachineCommand::Add(machine.id.clone(), new))));
 }
 
 fn new_state_menu(

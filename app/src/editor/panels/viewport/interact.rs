@@ -181,7 +181,10 @@ fn legend(ui: &mut Ui, controls: &[Control]) {
             add(&format!("“{}” cannot drive", control.preview), theme::severity_color(Severity::Warning));
         }
         if !works || *control.name != control.preview {
-            add(&format!("\u{a0}{}", control.name), theme::DIM_TEXT);
+            add(
+                &format!("{}\u{a0}{}", if works { "\u{a0}drives" } else { "" }, control.name),
+                theme::DIM_TEXT,
+            );
         }
         add("   ", theme::DIM_TEXT);
     }

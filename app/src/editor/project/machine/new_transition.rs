@@ -84,10 +84,24 @@ fn guess(machine: &Machine, compiled: Option<&Compiled>, from: &str, to: &str) -
         (Some(control), _) => Guess::Test(controls::first_test(control)),
         (_, "hover" | "hovered" | "over") => Guess::Control(NewControl::Hover),
         (_, "press" | "pressed") => Guess::Control(NewControl::Press),
-        _ if ends(from) && machine.start() != Some(from) => Guess::AtEnd,
+        _ if (ends(from) || is_triggered(machine, compiled, from)) && machine.start() != Some(from) => {
+            Guess::AtEnd
+        }
         _ if ends(to) => Guess::Control(NewControl::Trigger),
         _ => Guess::Control(NewControl::Toggle),
     }
+}
+
+/// A trigger has no opposite, so a state that one leads to is usually left when its clip is over, even if that loops.
+fn is_triggered(machine: &Machine, compiled: Option<&Compiled>, state: &str) -> bool {
+    let ways_in = machine.transitions.iter().filter(|other| other.to() == state);
+    let mut terms = ways_in.filter_map(|other| other.condition().ok()).flat_map(|condition| condition.terms);
+    let lasts = machine.index_of(state).and_then(|index| machine.states.get(index)?.length(compiled));
+    lasts.is_some_and(|length| length.cycle().is_some())
+        && terms.any(|term| {
+            controls::find(compiled, &term.control)
+                .is_some_and(|control| control.kind == ControlKind::Trigger)
+        })
 }
 
 /// The opposite of what led from `to` to `from`. Any way in counts for a way back to the start.
