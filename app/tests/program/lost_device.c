@@ -10,19 +10,25 @@
 
 typedef void *(*LookUp)(void *owner, const char *name);
 typedef int (*Submit)(void *queue, uint32_t count, const void *batches, uint64_t fence);
+typedef int (*Wait)(void *queue);
 
 static LookUp real_device_look_up;
 static Submit real_submit;
+static Wait real_wait;
 
 static int submit(void *queue, uint32_t count, const void *batches, uint64_t fence) {
     int result = real_submit(queue, count, batches, fence);
-    return unlink(getenv("LOSE_DEVICE_AT")) == 0 ? VK_ERROR_DEVICE_LOST : result;
+    if (unlink(getenv("LOSE_DEVICE_AT")) != 0) return result;
+    // A lost device does no more work, so its memory is freed at once. This one must not still be drawing into that.
+    real_wait(queue);
+    return VK_ERROR_DEVICE_LOST;
 }
 
 static void *device_look_up(void *device, const char *name) {
     void *found = real_device_look_up(device, name);
     if (strcmp(name, "vkQueueSubmit") != 0) return found;
     real_submit = (Submit)found;
+    real_wait = (Wait)real_device_look_up(device, "vkQueueWaitIdle");
     return (void *)submit;
 }
 

@@ -190,7 +190,7 @@ fn a_value_becomes_a_control_in_one_click_and_one_of_any_type_can_be_added() {
     user.0.get_by_label("Clip main is live");
     assert!(user.0.query_by_label("box is live").is_none());
 
-    for kind in ["slider", "slider", "switch", "trigger", "point", "colour"] {
+    for kind in ["number", "number", "toggle", "trigger", "point", "colour"] {
         user.clicks("Add a control");
         user.0.get_by_label_contains(&format!("Add a {kind} control")).click();
         user.0.run_steps(4);
