@@ -82,7 +82,7 @@ fn the_registry_has_the_nodes_and_ports_that_the_manual_lists() {
     assert!(registry.iter().map(|spec| &spec.id).eq(listed.iter().map(|(id, _)| id)));
     for (spec, (id, ports)) in registry.iter().zip(&listed) {
         // Only a script can say what its ports are.
-        let is_known = is_on("scripts") || spec.category != Category::Scripts;
+        let is_known = is_on("scripts") || (spec.category != Category::Scripts && spec.id != "expr");
         assert_eq!(spec.ports.iter().map(|port| &port.name).eq(ports), is_known, "{id}");
     }
 }

@@ -10,11 +10,10 @@ const MISSING: MissingFeature = MissingFeature("scripts");
 /// Only a script can say what its ports are, so these take any.
 pub(crate) fn nodes() -> impl Iterator<Item = NodeSpec> {
     let doc = format!("It {MISSING}.");
-    std::iter::once("expr").chain(BUNDLED_SCRIPTS.map(|(id, _)| id)).map(move |id| {
-        NodeSpec::new(id, Category::Scripts, &doc, [], ("value", Type::CLIPS), |_| {
-            Err::<Value, _>(MISSING.into())
-        })
-        .in_role(Role::Missing(MISSING))
+    let bundled = BUNDLED_SCRIPTS.map(|(id, _)| (id, Category::Scripts));
+    std::iter::once(("expr", Category::Values)).chain(bundled).map(move |(id, category)| {
+        NodeSpec::new(id, category, &doc, [], ("value", Type::CLIPS), |_| Err::<Value, _>(MISSING.into()))
+            .in_role(Role::Missing(MISSING))
     })
 }
 
