@@ -28,9 +28,9 @@
 //!
 //! # Features
 //!
-//! All are on by default: `scripts`, `physics`, `text`, `svg`, `aseprite`, `atlas`, `png`, `jpeg`, `gif`, `webp`,
-//! `raster` (BMP and TGA) and `utf16`. The API and the [`Registry`] are the same without them, but a node or a file
-//! that needs one gives an error that names it.
+//! All are on by default: `scripts`, `physics`, `text`, `svg`, `aseprite`, `psd`, `openraster`, `krita`,
+//! `pixelorama`, `atlas`, `png`, `jpeg`, `gif`, `webp`, `raster` (BMP and TGA) and `utf16`. The API and the
+//! [`Registry`] are the same without them, but a node or a file that needs one gives an error that names it.
 
 // Helpers are not gated one by one. The full build finds those that nothing uses.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_variables))]
@@ -73,7 +73,7 @@ pub use self::{
         TimeError, Timing,
     },
     assets::{Files, Folder, decode_text},
-    compile::{Compiled, Compiler, InputClocks, LoopCheck, Output, Seam, Survey},
+    compile::{ArtLayer, ArtLayers, Compiled, Compiler, InputClocks, LoopCheck, Output, Seam, Survey},
     diagnostic::{Diagnostic, Fix, Severity},
     document::{Canvas, Document, DocumentError, EditError, Node, StagedFile, Wire},
     feature::MissingFeature,

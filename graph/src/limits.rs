@@ -71,6 +71,17 @@ pub(crate) const ANIMATION_PIXELS: Limit = Limit::new(1 << 33, "pixels in an ani
 pub(crate) const ART_PIXELS: Limit = Limit::new(1 << 28, "pixels of art in use at once");
 /// The frames of a file, counted once for each tag or slice that could hold them.
 pub(crate) const NAMED_FRAMES: Limit = Limit::new(10_000_000, "frames in a file's tags and slices");
+/// The layers, groups and masks of one art file.
+pub(crate) const ART_LAYERS: Limit = Limit::new(10_000, "layers in an art file");
+/// How deeply an art file's groups nest.
+pub(crate) const ART_LAYER_DEPTH: Limit = Limit::new(64, "groups inside one another in an art file");
+/// The area of all the layers and masks of one frame of an art file.
+pub(crate) const ART_LAYER_PIXELS: Limit = Limit::new(1 << 32, "pixels in the layers of an art file");
+/// The names of all an art file's layers, each with those of its groups.
+pub(crate) const ART_LAYER_NAME_BYTES: Limit =
+    Limit::new(4 << 20, "bytes in the names of an art file's layers");
+/// The XML or JSON that lists the layers in an archive, once it is unpacked.
+pub(crate) const ART_LAYER_LIST_BYTES: Limit = Limit::new(64 << 20, "bytes in a list of layers");
 /// The fonts in a collection, with the named styles of each.
 pub(crate) const FONT_FACES: Limit = Limit::new(4_096, "faces in a font file");
 /// The glyphs of a bitmap font, with its kerning pairs.

@@ -9,7 +9,7 @@ use flipwire_graph::{
 use serde_json::{Value as Json, json};
 
 /// The start of a file of each kind, and the feature that reads it.
-const FILES: [(&str, &[u8]); 14] = [
+const FILES: [(&str, &[u8]); 18] = [
     ("png", b"\x89PNG\r\n\x1a\n"),
     ("jpeg", b"\xFF\xD8\xFF\xE0"),
     ("gif", b"GIF89a"),
@@ -17,6 +17,10 @@ const FILES: [(&str, &[u8]); 14] = [
     ("raster", b"BM\x20\0\0\0"),
     ("raster", b"\0\0\x02\0\0\0\0\0\0\0\0\0\x01\0\x01\0\x20\0"),
     ("aseprite", b"\x80\0\0\0\xE0\xA5"),
+    ("psd", b"8BPS"),
+    ("openraster", b"PK\x03\x04stack.xml"),
+    ("krita", b"PK\x03\x04maindoc.xml"),
+    ("pixelorama", b"PK\x03\x04data.json"),
     ("svg", b"<svg"),
     ("svg", b"\x1f\x8b"),
     ("atlas", b"{ \"frames\": {} }"),
@@ -31,7 +35,21 @@ fn is_on(feature: &str) -> bool {
         ($($name:tt),*) => { [$(($name, cfg!(feature = $name))),*].contains(&(feature, true)) };
     }
     is_any!(
-        "aseprite", "atlas", "gif", "jpeg", "physics", "png", "raster", "scripts", "svg", "text", "utf16",
+        "aseprite",
+        "atlas",
+        "gif",
+        "jpeg",
+        "krita",
+        "openraster",
+        "physics",
+        "pixelorama",
+        "png",
+        "psd",
+        "raster",
+        "scripts",
+        "svg",
+        "text",
+        "utf16",
         "webp"
     )
 }

@@ -5,7 +5,8 @@ use kurbo::{Point, Rect, Size};
 use super::{
     FileError, Pixels, ReadError, SlicePivot, Tag,
     atlas::{self, Atlas},
-    format::{self, RasterFormat},
+    format::{self, PaintingFormat, RasterFormat},
+    layers::Layered,
     pixels::ArtFile,
     text::decode_leniently,
 };
@@ -14,6 +15,7 @@ use crate::{Bitmap, Cancel, Cell, Drawing, Time, feature::with_feature, limits, 
 /// What an art file holds.
 pub(crate) enum Art {
     Flipbook(Flipbook),
+    Layered(Layered),
     /// Its frames lie in other files.
     Atlas(Atlas),
 }
@@ -55,10 +57,25 @@ pub(crate) enum CelImage {
     Drawing(Drawing),
 }
 
+impl Art {
+    /// All its frames, with all its layers in them.
+    pub(crate) fn whole(&self) -> Option<&Flipbook> {
+        match self {
+            Self::Flipbook(flipbook) => Some(flipbook),
+            Self::Layered(layered) => Some(&layered.whole),
+            Self::Atlas(_) => None,
+        }
+    }
+}
+
 /// Reads all but the pixels.
-pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Art, ReadError> {
+pub(super) fn read(bytes: Vec<u8>, file: &ArtFile) -> Result<Art, ReadError> {
+    if let Some(format) = PaintingFormat::of(&bytes) {
+        return read_painting(format, bytes, file).map(Art::Layered);
+    }
+    let bytes = bytes.as_slice();
     if format::is_aseprite(bytes) {
-        return with_feature!("aseprite", super::aseprite::read(bytes, file).map(Art::Flipbook));
+        return with_feature!("aseprite", super::aseprite::read(bytes, file).map(Art::Layered));
     }
     if let Some(format) = RasterFormat::of(bytes) {
         format.check_feature()?;
@@ -70,9 +87,26 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Art, ReadError> {
         return atlas.map(Art::Atlas);
     }
     if format::is_svg(bytes, text) {
-        return with_feature!("svg", super::svg::read(bytes).map(Art::Flipbook));
+        return with_feature!("svg", super::svg::read(bytes).map(Art::Layered));
     }
     Err(format::unreadable(bytes, text))
+}
+
+fn read_painting(format: PaintingFormat, bytes: Vec<u8>, file: &ArtFile) -> Result<Layered, ReadError> {
+    match format {
+        PaintingFormat::Photoshop => {
+            with_feature!("psd", super::painting::read::<super::psd::Photoshop>(bytes, file))
+        }
+        PaintingFormat::OpenRaster => {
+            with_feature!("openraster", super::painting::read::<super::openraster::OpenRaster>(bytes, file))
+        }
+        PaintingFormat::Krita => {
+            with_feature!("krita", super::painting::read::<super::krita::Krita>(bytes, file))
+        }
+        PaintingFormat::Pixelorama => {
+            with_feature!("pixelorama", super::painting::read::<super::pixelorama::Pixelorama>(bytes, file))
+        }
+    }
 }
 
 /// Checks the size of `count` frames before any is decoded.
@@ -124,6 +158,11 @@ impl Cel {
         Some(pixels.bitmap(cancel).map_err(|error| error.in_file(file)))
     }
 
+    /// Whether it covers nothing, as an empty layer does.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.covered.is_zero_area()
+    }
+
     /// Whether browsers show it for longer than its file says.
     pub(crate) fn is_slowed_by_browsers(&self) -> bool {
         self.delay.zip(self.browser_delay).is_some_and(|(own, slowed)| own != slowed)
@@ -131,14 +170,20 @@ impl Cel {
 
     /// One cell of a frame that is a whole sheet.
     pub(crate) fn cut(&self, cell: Cell) -> Self {
+        let [x, y] = cell.origin.map(f64::from);
+        let area = Rect::from_origin_size((x, y), cell.extent());
+        // A layer covers only a part of its sheet.
+        let shown = area.intersect(self.covered);
         let mut image = self.image.clone();
         match &mut image {
-            CelImage::Pixels { cell: own, .. } => *own = cell,
-            CelImage::Drawing(drawing) => {
-                let [x, y] = cell.origin.map(f64::from);
-                *drawing = drawing.part(Rect::from_origin_size((x, y), cell.extent()));
+            _ if shown.is_zero_area() => {}
+            CelImage::Pixels { cell: own, .. } => {
+                let offset = shown.origin() - self.covered.origin();
+                own.origin = [offset.x as u32, offset.y as u32];
+                own.size = [shown.width() as u32, shown.height() as u32];
             }
+            CelImage::Drawing(drawing) => *drawing = drawing.part(shown),
         }
-        Self::new(image, cell.extent())
+        Self { covered: shown - area.origin().to_vec2(), ..Self::new(image, cell.extent()) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{io, sync::Arc};
 
-use super::{atlas::AtlasError, locate::FilesUnavailable};
+use super::{NameError, atlas::AtlasError, locate::FilesUnavailable};
 use crate::{Diagnostic, MissingFeature, SampleError, limits::LimitError, path::PathError};
 
 /// Why a file cannot be read. The message reads on from the file's name, which a [`FileError`] adds.
@@ -42,6 +42,11 @@ pub(crate) enum ReadError {
     Aseprite(#[from] super::aseprite::AsepriteError),
     #[error(transparent)]
     Atlas(#[from] AtlasError),
+    #[error(transparent)]
+    Layer(#[from] NameError),
+    #[cfg(any(feature = "krita", feature = "openraster", feature = "pixelorama", feature = "psd"))]
+    #[error(transparent)]
+    Painting(#[from] super::painting::PaintingError),
     #[cfg(feature = "raster")]
     #[error(transparent)]
     Raster(#[from] super::raster::RasterError),
@@ -62,9 +67,13 @@ pub(crate) enum Unsupported {
     BinaryPropertyList,
     #[error("is a bitmap font; give it to the `font` of a `text` node")]
     BitmapFont,
+    #[error("may be from a Pixelorama before 1.0, which is not supported; save it with a newer one")]
+    OldPixelorama,
     #[error("is in {0} format, which is not supported; save it as a PNG")]
     Format(String),
-    #[error("is not a PNG, JPEG, GIF, WebP, BMP, TGA, SVG, Aseprite or atlas file")]
+    #[error(
+        "is not a PNG, JPEG, GIF, WebP, BMP, TGA, SVG, Aseprite, Photoshop, OpenRaster, Krita, Pixelorama or atlas file"
+    )]
     Unknown,
 }
 

@@ -52,6 +52,37 @@ fn is_tga(bytes: &[u8]) -> bool {
     matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) && matches!(bytes.get(16), Some(8 | 15 | 16 | 24 | 32))
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum PaintingFormat {
+    Photoshop,
+    OpenRaster,
+    Krita,
+    Pixelorama,
+}
+
+impl PaintingFormat {
+    /// An archive is known by the name of its list of layers, which shows near its start or in the index at its end.
+    pub(super) fn of(bytes: &[u8]) -> Option<Self> {
+        const START_BYTES: usize = 4 << 10;
+        const END_BYTES: usize = 4 << 20;
+        const SIGNS: [(&[u8], PaintingFormat); 5] = [
+            (b"image/openraster", PaintingFormat::OpenRaster),
+            (b"application/x-kr", PaintingFormat::Krita),
+            (b"stack.xml", PaintingFormat::OpenRaster),
+            (b"maindoc.xml", PaintingFormat::Krita),
+            (b"data.json", PaintingFormat::Pixelorama),
+        ];
+        if !bytes.starts_with(b"PK\x03\x04") {
+            return bytes.starts_with(b"8BPS").then_some(Self::Photoshop);
+        }
+        let ends = [&bytes[..bytes.len().min(START_BYTES)], &bytes[bytes.len().saturating_sub(END_BYTES)..]];
+        ends.into_iter().find_map(|end| {
+            let found = SIGNS.iter().find(|(sign, _)| end.windows(sign.len()).any(|bytes| bytes == *sign));
+            found.map(|(_, format)| *format)
+        })
+    }
+}
+
 pub(super) fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&ASEPRITE_MAGIC)
 }
@@ -79,6 +110,8 @@ fn identify(bytes: &[u8], text: &str) -> Unsupported {
         Unsupported::LfsPointer
     } else if starts(b"bplist") {
         Unsupported::BinaryPropertyList
+    } else if starts(b"GCPF") {
+        Unsupported::OldPixelorama
     } else if starts(b"BMF") || text.contains("lineHeight") {
         Unsupported::BitmapFont
     } else {
@@ -87,8 +120,7 @@ fn identify(bytes: &[u8], text: &str) -> Unsupported {
 }
 
 fn format_name(bytes: &[u8]) -> Option<String> {
-    const SIGNATURES: [(&[u8], &str); 4] =
-        [(b"8BPS", "Photoshop"), (b"gimp", "GIMP"), (b"CCZ", "PVR"), (b"PVR", "PVR")];
+    const SIGNATURES: [(&[u8], &str); 3] = [(b"gimp", "GIMP"), (b"CCZ", "PVR"), (b"PVR", "PVR")];
     match SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         Some((_, name)) => Some((*name).to_owned()),
         #[cfg(feature = "raster")]

@@ -4,13 +4,26 @@ mod art;
 #[cfg(feature = "aseprite")]
 mod aseprite;
 mod atlas;
+mod blend;
 mod cache;
 mod cutout;
 mod error;
 mod files;
 mod format;
+#[cfg(feature = "krita")]
+mod krita;
+mod layers;
 mod locate;
+#[cfg(feature = "openraster")]
+mod openraster;
+#[cfg(any(feature = "krita", feature = "openraster", feature = "pixelorama", feature = "psd"))]
+mod painting;
+mod patch;
+#[cfg(feature = "pixelorama")]
+mod pixelorama;
 mod pixels;
+#[cfg(feature = "psd")]
+mod psd;
 #[cfg(feature = "raster")]
 mod raster;
 mod sequence;
@@ -19,7 +32,7 @@ mod slice;
 mod svg;
 mod tag;
 mod text;
-#[cfg(any(feature = "atlas", feature = "svg", feature = "text"))]
+#[cfg(any(feature = "atlas", feature = "krita", feature = "openraster", feature = "svg", feature = "text"))]
 mod xml;
 
 use std::{
@@ -31,13 +44,20 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3Default;
 
-#[cfg(any(feature = "atlas", feature = "svg", feature = "text"))]
+#[cfg(any(
+    feature = "atlas",
+    feature = "krita",
+    feature = "openraster",
+    feature = "svg",
+    feature = "text"
+))]
 pub(crate) use self::xml::parse_xml;
 pub(crate) use self::{
     art::{Art, Cel, CelImage, Flipbook},
     atlas::Atlas,
     error::{FileError, ReadError},
     files::read_file,
+    layers::NameError,
     locate::LocateError,
     pixels::Pixels,
     sequence::{natural_order, numbered},
@@ -161,7 +181,7 @@ impl Assets {
             return known.clone();
         }
         let file = ArtFile { files: store.files.clone(), cache: store.pixels.clone(), stamp: stamp.clone() };
-        let art = art::read(&self.bytes(stamp)?, &file).map(Arc::new);
+        let art = art::read(self.bytes(stamp)?, &file).map(Arc::new);
         store.images().entry(stamp.clone()).or_insert(art).clone()
     }
 

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use kurbo::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Files, ReadError, Stamp,
     cache::{Cache, Key},
     cutout::Cutout,
+    layers::PixelLayers,
+    patch::Area,
 };
 use crate::{Bitmap, Cancel};
 
@@ -20,7 +23,7 @@ pub(super) type Rgba = Vec<[u8; 4]>;
 /// An open file.
 pub(super) enum Decoder {
     Still(Rgba),
-    AnyOrder(Arc<dyn Fn(usize) -> Result<Rgba, ReadError> + Send + Sync>),
+    Layered(Arc<dyn PixelLayers>),
     InOrder(Box<dyn Animation>),
 }
 
@@ -47,6 +50,8 @@ pub(crate) struct Pixels {
     /// Whether the file's colours are already multiplied by their alpha.
     is_premultiplied: bool,
     cutout: Option<Arc<Cutout>>,
+    /// The one layer that it shows, and the part of the canvas that it holds.
+    layer: Option<(usize, Area)>,
 }
 
 struct Source {
@@ -76,13 +81,17 @@ impl ArtFile {
             frame,
             is_premultiplied: false,
             cutout: None,
+            layer: None,
         })
     }
 
     /// Leaves the file open for its first frames, if the cache has room. The cache may drop it as it does any other.
-    pub(super) fn keep_open(&self, decoder: Decoder, held_bytes: usize) {
-        let weight_in_pixels = held_bytes as u64 / 4;
+    pub(super) fn keep_open(&self, layers: Arc<dyn PixelLayers>) {
+        let weight_in_pixels = layers.held_bytes() as u64 / 4;
+        // It may be there already, and must not count twice.
+        self.cache.take_reader(self.stamp.key(), 0);
         if self.cache.make_room(weight_in_pixels).is_ok() {
+            let decoder = Decoder::Layered(layers);
             self.cache.keep_reader(self.stamp.key(), Reader { decoder, next_frame: 0, weight_in_pixels });
         }
     }
@@ -90,7 +99,42 @@ impl ArtFile {
 
 impl Pixels {
     pub(crate) fn size(&self) -> [u32; 2] {
-        self.cutout.as_ref().map_or(self.source.size, |cutout| cutout.cell().size)
+        match (&self.cutout, self.layer) {
+            (Some(cutout), _) => cutout.cell().size,
+            (None, Some((_, area))) => [area.width() as u32, area.height() as u32],
+            (None, None) => self.source.size,
+        }
+    }
+
+    pub(super) fn frame(&self) -> usize {
+        self.frame
+    }
+
+    pub(super) fn open_layers(&self) -> Result<Arc<dyn PixelLayers>, ReadError> {
+        let Decoder::Layered(layers) = self.reader()?.decoder else { return Err(ReadError::Changed) };
+        self.source.file.keep_open(layers.clone());
+        Ok(layers)
+    }
+
+    /// One layer of this frame without its clear border, and the part of the canvas that it covers.
+    pub(super) fn of_layer(
+        &self,
+        layers: &Arc<dyn PixelLayers>,
+        layer: usize,
+        cancel: &Cancel,
+    ) -> Result<(Self, Rect), ReadError> {
+        let patch = layers.draw(Some(layer), self.frame, cancel)?.trimmed();
+        let covered = patch.area.to_rect();
+        // A bitmap has at least one pixel.
+        let area = if patch.area.is_empty() { Area::of_canvas([1, 1]) } else { patch.area };
+        let pixels = Self { layer: Some((layer, area)), ..self.clone() };
+        if pixels.make_room().is_ok() {
+            let bitmap = pixels.finished(patch.covering(area, [0; 4]).pixels)?;
+            self.source.file.cache.keep_frame(pixels.key(), bitmap);
+        }
+        // Making room may have closed the file, whose other layers are likely to follow.
+        self.source.file.keep_open(layers.clone());
+        Ok((pixels, covered))
     }
 
     /// Whether a clip should decode all of these now and hold on to them, which makes it cheaper to sample.
@@ -129,10 +173,11 @@ impl Pixels {
 
     fn key(&self) -> Key {
         let cutout = self.cutout.as_ref().map_or(0, |cutout| cutout.content_hash());
+        let layer = self.layer.map_or(0, |(layer, _)| layer as u64 + 1);
         Key {
             file: self.source.file_key,
             frame: self.frame,
-            variant: cutout ^ u64::from(self.is_premultiplied),
+            variant: cutout ^ (layer << 1) ^ u64::from(self.is_premultiplied),
         }
     }
 
@@ -140,18 +185,24 @@ impl Pixels {
         self.source.file.cache.make_room(area(self.size())).map_err(ReadError::NoRoom)
     }
 
+    fn reader(&self) -> Result<Reader, ReadError> {
+        let open = self.source.file.cache.take_reader(self.source.file_key, self.frame);
+        open.map_or_else(|| self.source.read_again(), Ok)
+    }
+
     fn decode(&self, cancel: &Cancel) -> Result<Bitmap, ReadError> {
         self.make_room()?;
         let cache = &self.source.file.cache;
-        let open = cache.take_reader(self.source.file_key, self.frame);
-        let mut reader = open.map_or_else(|| self.source.read_again(), Ok)?;
+        let mut reader = self.reader()?;
         let rgba = match reader.decoder {
             Decoder::Still(rgba) => rgba,
-            Decoder::AnyOrder(ref decode) => {
+            Decoder::Layered(ref layers) => {
                 // It goes back first, so that another thread need not open the file meanwhile.
-                let decode = decode.clone();
+                let layers = layers.clone();
                 cache.keep_reader(self.source.file_key, reader);
-                decode(self.frame)?
+                let (layer, area) = self.layer.unzip();
+                let area = area.unwrap_or(Area::of_canvas(self.source.size));
+                layers.draw(layer, self.frame, cancel)?.covering(area, [0; 4]).pixels
             }
             Decoder::InOrder(ref mut animation) => {
                 self.play_up_to(animation.as_mut(), reader.next_frame, cancel)?;

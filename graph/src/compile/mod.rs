@@ -1,5 +1,6 @@
 //! Turns a document's nodes into clips, rebuilding only what has changed.
 
+mod art_layers;
 mod clocks;
 mod compiled;
 mod groups;
@@ -22,7 +23,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 pub use self::{
-    clocks::InputClocks, compiled::Compiled, loops::LoopCheck, outputs::Output, seams::Seam, survey::Survey,
+    art_layers::{ArtLayer, ArtLayers},
+    clocks::InputClocks,
+    compiled::Compiled,
+    loops::LoopCheck,
+    outputs::Output,
+    seams::Seam,
+    survey::Survey,
 };
 use self::{
     key::KeyMaker,

@@ -21,6 +21,9 @@ pub struct Drawing {
 enum Art {
     #[cfg(feature = "svg")]
     Svg(Arc<usvg::Tree>),
+    /// The indices lead from the root to the one node that is drawn.
+    #[cfg(feature = "svg")]
+    SvgNode(Arc<usvg::Tree>, Arc<[usize]>),
     Shape(Arc<Shape>),
 }
 
@@ -30,9 +33,14 @@ impl Drawing {
     }
 
     #[cfg(feature = "svg")]
-    pub(crate) fn of_svg(tree: usvg::Tree, content_hash: u64) -> Self {
+    pub(crate) fn of_svg(tree: Arc<usvg::Tree>, content_hash: u64) -> Self {
         let area = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
-        Self { art: Art::Svg(Arc::new(tree)), area, content_hash }
+        Self { art: Art::Svg(tree), area, content_hash }
+    }
+
+    #[cfg(feature = "svg")]
+    pub(crate) fn of_svg_node(tree: Arc<usvg::Tree>, route: Arc<[usize]>, content_hash: u64) -> Self {
+        Self { art: Art::SvgNode(tree.clone(), route), ..Self::of_svg(tree, content_hash) }
     }
 
     pub(crate) fn part(&self, area: Rect) -> Self {
@@ -79,10 +87,34 @@ impl Drawing {
             match &self.art {
                 #[cfg(feature = "svg")]
                 Art::Svg(tree) => crate::stack::with_plenty(|| resvg::render(tree, transform, &mut pixmap)),
+                #[cfg(feature = "svg")]
+                Art::SvgNode(tree, route) => {
+                    crate::stack::with_plenty(|| render_node(tree.root(), route, transform, &mut pixmap));
+                }
                 Art::Shape(shape) => shape.paint(&mut pixmap, transform, is_crisp),
             }
         }
         pixels
+    }
+}
+
+#[cfg(feature = "svg")]
+fn render_node(
+    group: &usvg::Group,
+    route: &[usize],
+    transform: tiny_skia::Transform,
+    pixmap: &mut tiny_skia::PixmapMut<'_>,
+) -> Option<()> {
+    let (index, rest) = route.split_first()?;
+    match group.children().get(*index)? {
+        usvg::Node::Group(inner) if !rest.is_empty() => {
+            render_node(inner, rest, transform.pre_concat(inner.transform()), pixmap)
+        }
+        node => {
+            // The renderer moves a node to the corner of its bounds, which this undoes.
+            let bounds = node.abs_layer_bounding_box()?;
+            resvg::render_node(node, transform.pre_translate(bounds.x(), bounds.y()), pixmap)
+        }
     }
 }
 

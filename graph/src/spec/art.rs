@@ -1,20 +1,67 @@
 //! Gathers the frames that a node's `source` names, from however many files they lie in.
 
+use std::sync::Arc;
+
 use super::Build;
 use crate::{
     Diagnostic,
-    assets::{self, Art, Assets, Atlas, Cel, CelImage, Flipbook, Pixels},
+    assets::{self, Art, Assets, Atlas, Cel, CelImage, Flipbook, NameError, Pixels, ReadError},
     diagnostic::OnPort,
 };
 
 impl Build {
     /// The frames of one file, and whether it is an atlas.
     pub(crate) fn flipbook(&mut self, port: &str, written: &str) -> Result<(Flipbook, bool), Diagnostic> {
-        let art = self.load(port, written, Assets::art)?;
-        let mut flipbook = match &*art {
-            Art::Flipbook(flipbook) => flipbook.clone(),
+        let art = self.art(port, written)?;
+        let flipbook = match &*art {
             Art::Atlas(atlas) => self.cut_atlas(port, written, atlas)?,
+            other => other.whole().cloned().unwrap_or_default(),
         };
+        Ok((self.adopted(port, written, flipbook), matches!(*art, Art::Atlas(_))))
+    }
+
+    /// The frames of one layer of a file. Each has the size and pivot of the whole, and covers what is not clear.
+    pub(crate) fn layer_flipbook(
+        &mut self,
+        port: &str,
+        written: &str,
+        layer_port: &str,
+        layer: &str,
+    ) -> Result<Flipbook, Diagnostic> {
+        let art = self.art(port, written)?;
+        let Art::Layered(art) = &*art else {
+            return Err(ReadError::from(NameError::Flat(layer.to_owned())).in_file(written)).on(layer_port);
+        };
+        let index = art.find(layer).map_err(|error| error.in_file(written)).on(layer_port)?;
+        let flipbook = art.layer(index, &self.cancel).map_err(|error| error.in_file(written)).on(port)?;
+        Ok(self.adopted(port, written, flipbook))
+    }
+
+    /// Tells an editor that `layer_port` could name any layer of a file, the top one first.
+    pub(crate) fn offer_layers(
+        &mut self,
+        port: &str,
+        written: &str,
+        layer_port: &'static str,
+    ) -> Result<(), Diagnostic> {
+        if let Art::Layered(art) = &*self.art(port, written)? {
+            self.offer(layer_port, art.paths().unwrap_or_default().iter().rev().map(String::as_str));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn art(&mut self, port: &str, written: &str) -> Result<Arc<Art>, Diagnostic> {
+        let known = self.warnings.len();
+        let art = self.load(port, written, Assets::art);
+        // A node may ask for one file many times.
+        if self.warnings.get(known).is_some_and(|new| self.warnings[..known].contains(new)) {
+            self.warnings.truncate(known);
+        }
+        art
+    }
+
+    /// Gives the frames their file's name, and passes its warnings on.
+    fn adopted(&mut self, port: &str, written: &str, mut flipbook: Flipbook) -> Flipbook {
         for cel in &mut flipbook.cels {
             if let CelImage::Pixels { file, .. } = &mut cel.image
                 && file.is_empty()
@@ -22,8 +69,13 @@ impl Build {
                 written.clone_into(file);
             }
         }
-        flipbook.warnings.iter().for_each(|warning| self.warn(port, format!("`{written}` {warning}")));
-        Ok((flipbook, matches!(*art, Art::Atlas(_))))
+        for warning in &flipbook.warnings {
+            let warning = Diagnostic::warning(format!("`{written}` {warning}")).on(port);
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        flipbook
     }
 
     /// The files of a numbered sequence in order, or else the one path.
@@ -100,8 +152,7 @@ impl Build {
             error.message = format!("`{owner}` needs its image: {}", error.message);
             error
         })?;
-        let cel = if let Art::Flipbook(flipbook) = &*art { flipbook.cels.first() } else { None };
-        match cel.and_then(Cel::pixels) {
+        match art.whole().and_then(|flipbook| flipbook.cels.first()).and_then(Cel::pixels) {
             Some(pixels) => Ok((pixels.clone(), path)),
             None => {
                 Err(Diagnostic::error(format!("`{owner}` needs `{path}` to be an image of pixels")).on(port))

@@ -2,10 +2,13 @@
 
 use super::{
     AsepriteError,
-    blend::Mode,
+    blend::MODES,
     chunks::{Fields, Frame, LAYER},
 };
-use crate::{assets::ReadError, limits};
+use crate::{
+    assets::{ReadError, blend::Mode, layers::Entry},
+    limits,
+};
 
 const VISIBLE: u16 = 1;
 const BACKGROUND: u16 = 8;
@@ -17,6 +20,12 @@ const GROUPS_ARE_COMPOSED: u32 = 2;
 
 /// From back to front, with each group before its contents.
 pub(super) struct Layer {
+    name: String,
+    /// How many groups it lies in.
+    depth: usize,
+    is_group: bool,
+    is_visible: bool,
+    is_reference: bool,
     /// Whether it, and every group round it, is visible.
     pub(super) is_shown: bool,
     pub(super) is_background: bool,
@@ -43,6 +52,7 @@ pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer
         let is_group = chunk.word(2)? == GROUP;
         let is_composed = is_group && file_flags & GROUPS_ARE_COMPOSED != 0;
         groups.truncate(chunk.word(4)?.into());
+        let depth = groups.len();
         let is_in_view = groups.last().is_none_or(|(group, _)| layers[*group].is_shown);
         let (parent, siblings) = match groups.last_mut().filter(|(group, _)| layers[*group].is_composed) {
             Some((group, siblings)) => (Some(*group), siblings),
@@ -51,15 +61,21 @@ pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer
         *siblings += 1;
         let mode = if is_group && !is_composed { 0 } else { chunk.word(10)? };
         let fades = is_composed || (!is_group && file_flags & LAYERS_FADE != 0);
+        let (name, after_name) = chunk.text(16)?;
         layers.push(Layer {
+            name,
+            depth,
+            is_group,
+            is_visible: flags & (VISIBLE | REFERENCE) == VISIBLE,
+            is_reference: flags & REFERENCE != 0,
             is_shown: is_in_view && flags & (VISIBLE | REFERENCE) == VISIBLE,
             is_background: flags & BACKGROUND != 0,
             is_composed,
             parent,
             rank: *siblings,
-            mode: Mode::numbered(mode).ok_or(AsepriteError::BlendMode(mode))?,
+            mode: *MODES.get(usize::from(mode)).ok_or(AsepriteError::BlendMode(mode))?,
             opacity: if fades { chunk.byte(12)? } else { u8::MAX },
-            tileset: chunk.text(16)?.1.long(0).ok(),
+            tileset: after_name.long(0).ok(),
         });
         if is_group {
             groups.push((layers.len() - 1, 0));
@@ -71,4 +87,49 @@ pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer
         }
     }
     Ok(layers)
+}
+
+/// Those that can be named, each with its index.
+fn nameable(layers: &[Layer]) -> impl Iterator<Item = (usize, &Layer)> {
+    layers.iter().enumerate().filter(|(_, layer)| !layer.is_reference)
+}
+
+pub(super) fn entries(layers: &[Layer]) -> Vec<Entry> {
+    let is_plain = |layer: &Layer| {
+        let mut outwards = std::iter::successors(Some(layer), |layer| layers.get(layer.parent?));
+        outwards.all(|layer| layer.mode == Mode::Normal)
+    };
+    let entry = |(index, layer): (usize, &Layer)| {
+        // The layers of a group that is not composed blend with what lies below the group.
+        let inside =
+            layers[index + 1..].iter().take_while(|inner| inner.depth > layer.depth && !layer.is_composed);
+        let lowest = inside
+            .take(limits::ART_LAYER_DEPTH.max() as usize)
+            .find(|inner| inner.is_visible && !inner.is_group);
+        Entry {
+            name: layer.name.clone(),
+            id: None,
+            depth: layer.depth,
+            is_group: layer.is_group,
+            is_visible: layer.is_shown,
+            is_plain: is_plain(layer) && lowest.is_none_or(is_plain),
+        }
+    };
+    nameable(layers).map(entry).collect()
+}
+
+/// Which layers are drawn when this entry is named, or when none is.
+pub(super) fn shown(layers: &[Layer], entry: Option<usize>) -> Result<Vec<bool>, ReadError> {
+    let Some(entry) = entry else { return Ok(layers.iter().map(|layer| layer.is_shown).collect()) };
+    let (index, named) = nameable(layers).nth(entry).ok_or(ReadError::Changed)?;
+    let mut shown = vec![false; layers.len()];
+    shown[index] = true;
+    let mut hidden_depth = None;
+    let inside = layers[index + 1..].iter().take_while(|layer| layer.depth > named.depth);
+    for (layer, is_shown) in inside.zip(&mut shown[index + 1..]) {
+        hidden_depth =
+            hidden_depth.filter(|depth| *depth < layer.depth).or((!layer.is_visible).then_some(layer.depth));
+        *is_shown = hidden_depth.is_none();
+    }
+    Ok(shown)
 }

@@ -20,12 +20,13 @@ use self::{
 use super::{
     Direction, ReadError, Tag,
     art::{Cel, Flipbook, check_size},
+    layers::{Layered, isolate_pixels},
     pixels::{ArtFile, Decoder},
     slice::{PatchKey, SliceKey, Slices},
 };
 use crate::{Time, limits};
 
-pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> {
+pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Layered, ReadError> {
     let header = Fields(bytes);
     let size = [header.word(8)?.into(), header.word(10)?.into()];
     check_size(size, header.word(6)?.into())?;
@@ -37,22 +38,18 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Flipbook, ReadError> 
     };
     let cels = frames.iter().zip(file.frames(size, reopen)).enumerate().map(cel).collect();
     let warnings = pixel_ratio_warning(header)?.into_iter().collect();
-    // Damage to the layers is reported when a frame is drawn, as damage to the pixels is.
+    // Damage to the palettes and tiles is reported when a frame is drawn, as damage to the pixels is.
     if let Ok(sprite) = Sprite::read(header, &frames) {
-        let held_bytes = sprite.held_bytes();
-        file.keep_open(decoder(sprite), held_bytes);
+        file.keep_open(Arc::new(sprite));
     }
-    Ok(Flipbook { cels, tags, warnings })
+    let entries = layers::entries(&layers::read(header, &frames)?);
+    Ok(Layered::new(Flipbook { cels, tags, warnings }, entries, Box::new(isolate_pixels)))
 }
 
 /// For when the cache has dropped what [`read`] left there.
 fn reopen(bytes: Vec<u8>) -> Result<Decoder, ReadError> {
     let header = Fields(&bytes);
-    Sprite::read(header, &chunks::frames(header)?).map(decoder)
-}
-
-fn decoder(sprite: Sprite) -> Decoder {
-    Decoder::AnyOrder(Arc::new(move |frame| sprite.draw(frame)))
+    Ok(Decoder::Layered(Arc::new(Sprite::read(header, &chunks::frames(header)?)?)))
 }
 
 fn pixel_ratio_warning(header: Fields<'_>) -> Result<Option<String>, ReadError> {

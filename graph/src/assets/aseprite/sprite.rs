@@ -4,13 +4,20 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use super::{
     AsepriteError,
+    blend::blend,
     chunks::{CEL, Fields, Frame, TILESET},
     colors::Colors,
     layers::{self, Layer},
     tilemap::Tileset,
 };
 use crate::{
-    assets::{ReadError, pixels::Rgba},
+    Cancel,
+    assets::{
+        ReadError,
+        layers::PixelLayers,
+        patch::{Area, Patch},
+        pixels::Rgba,
+    },
     limits,
 };
 
@@ -24,13 +31,35 @@ pub(super) struct Sprite {
     colors: Colors,
     layers: Vec<Layer>,
     tilesets: Vec<Tileset>,
-    /// The chunks of the cels that show, by frame and layer.
+    /// The chunks of the cels, by frame and layer.
     cels: BTreeMap<(usize, usize), Vec<u8>>,
+    warnings: Vec<String>,
 }
 
 /// What one frame has in each composed group, and under `None` outside them. Aseprite sorts these by rank plus
 /// z-index, and then by z-index; the last number is the layer.
 type Contents = BTreeMap<Option<usize>, Vec<(i32, i16, usize)>>;
+
+impl PixelLayers for Sprite {
+    fn draw(&self, layer: Option<usize>, frame: usize, cancel: &Cancel) -> Result<Patch, ReadError> {
+        if cancel.is_cancelled() {
+            return Err(ReadError::Cancelled);
+        }
+        let contents = self.contents(frame, &layers::shown(&self.layers, layer)?)?;
+        let area = Area::of_canvas(self.size.map(|side| side as u32));
+        Ok(Patch { area, pixels: self.draw_group(None, &contents, frame, &mut 0)? })
+    }
+
+    fn warnings(&self, _: Option<usize>) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn held_bytes(&self) -> usize {
+        let cels: usize = self.cels.values().map(|cel| size_of_val(cel) + cel.len()).sum();
+        let tiles: usize = self.tilesets.iter().map(|tileset| tileset.pixels.len()).sum();
+        cels + tiles + size_of_val(self.layers.as_slice()) + self.colors.held_bytes()
+    }
+}
 
 impl Sprite {
     pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Self, ReadError> {
@@ -40,6 +69,7 @@ impl Sprite {
             layers: layers::read(header, frames)?,
             tilesets: Vec::new(),
             cels: BTreeMap::new(),
+            warnings: super::pixel_ratio_warning(header)?.into_iter().collect(),
         };
         let mut tile_bytes = 0;
         for (index, frame) in frames.iter().enumerate() {
@@ -52,7 +82,7 @@ impl Sprite {
                 } else if kind == CEL {
                     let layer = chunk.word(0)?.into();
                     let own: &Layer = sprite.layers.get(layer).ok_or(AsepriteError::NoLayer)?;
-                    if own.is_shown && !own.is_composed {
+                    if !own.is_composed {
                         sprite.cels.insert((index, layer), chunk.0.to_vec());
                     }
                 }
@@ -61,19 +91,10 @@ impl Sprite {
         Ok(sprite)
     }
 
-    pub(super) fn held_bytes(&self) -> usize {
-        let cels: usize = self.cels.values().map(|cel| size_of_val(cel) + cel.len()).sum();
-        let tiles: usize = self.tilesets.iter().map(|tileset| tileset.pixels.len()).sum();
-        cels + tiles + size_of_val(self.layers.as_slice()) + self.colors.held_bytes()
-    }
-
-    pub(super) fn draw(&self, frame: usize) -> Result<Rgba, ReadError> {
-        self.draw_group(None, &self.contents(frame)?, frame, &mut 0)
-    }
-
-    fn contents(&self, frame: usize) -> Result<Contents, ReadError> {
+    fn contents(&self, frame: usize, shown: &[bool]) -> Result<Contents, ReadError> {
         let mut contents = Contents::new();
-        for (count, (&(_, layer), cel)) in self.cels.range((frame, 0)..=(frame, usize::MAX)).enumerate() {
+        let cels = self.cels.range((frame, 0)..=(frame, usize::MAX)).filter(|((_, layer), _)| shown[*layer]);
+        for (count, (&(_, layer), cel)) in cels.enumerate() {
             limits::LAYERS.check(count + 1)?;
             let mut item = Some((layer, Fields(cel).word(9)?.cast_signed()));
             // A group joins its own parent when it gets its first item.
@@ -102,7 +123,7 @@ impl Sprite {
                 let inner = self.draw_group(Some(index), contents, frame, drawn_pixels)?;
                 *drawn_pixels += inner.len();
                 for (under, top) in canvas.iter_mut().zip(inner) {
-                    *under = layer.mode.blend(*under, top, layer.opacity);
+                    *under = blend(layer.mode, *under, top, layer.opacity);
                 }
             } else {
                 *drawn_pixels += self.draw_cel(&mut canvas, frame, index)?;
@@ -125,7 +146,7 @@ impl Sprite {
         for (canvas_row, row) in canvas.chunks_exact_mut(self.size[0]).skip(top.max(0) as usize).zip(rows) {
             let pixels = row.chunks_exact(pixel_bytes).skip((-left).max(0) as usize);
             for (under, pixel) in canvas_row.iter_mut().skip(left.max(0) as usize).zip(pixels) {
-                *under = layer.mode.blend(*under, color_of(pixel), opacity);
+                *under = blend(layer.mode, *under, color_of(pixel), opacity);
             }
         }
         Ok(usize::from(width) * usize::from(height))

@@ -13,7 +13,7 @@ mod webp;
 
 use image::{ImageDecoder, ImageFormat};
 
-pub(super) use self::error::RasterError;
+pub(super) use self::{error::RasterError, still::decode};
 use super::{
     ReadError,
     art::{Cel, Flipbook, check_size},

@@ -5,19 +5,28 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, metadata::Orientation};
 
 use super::error::{RasterError, undecodable};
-use crate::assets::{ReadError, format::RasterFormat, pixels::Decoder};
+use crate::assets::{
+    ReadError,
+    format::RasterFormat,
+    pixels::{Decoder, Rgba},
+};
 
 pub(super) fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, ReadError> {
     ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(read_error)
 }
 
 pub(super) fn open(bytes: Vec<u8>) -> Result<Decoder, ReadError> {
-    let format = RasterFormat::of(&bytes).ok_or(RasterError::NoLongerAnImage)?;
-    let mut decoder = decoder(&bytes, format.into())?;
+    decode(&bytes).map(|(_, pixels)| Decoder::Still(pixels))
+}
+
+/// Its size and its pixels.
+pub(in crate::assets) fn decode(bytes: &[u8]) -> Result<([u32; 2], Rgba), ReadError> {
+    let format = RasterFormat::of(bytes).ok_or(RasterError::NoLongerAnImage)?;
+    let mut decoder = decoder(bytes, format.into())?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(read_error)?;
     image.apply_orientation(orientation);
-    Ok(Decoder::Still(image.into_rgba8().as_chunks().0.to_vec()))
+    Ok(([image.width(), image.height()], image.into_rgba8().as_chunks().0.to_vec()))
 }
 
 pub(super) fn is_sideways(orientation: Orientation) -> bool {

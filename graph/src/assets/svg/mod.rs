@@ -2,12 +2,16 @@
 
 mod colors;
 mod fonts;
+mod groups;
 mod outlines;
 
 use std::{
     collections::BTreeSet,
     io::Read,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use kurbo::BezPath;
@@ -22,9 +26,10 @@ use super::{
     decode_leniently,
     error::SvgError,
     format::GZIP_MAGIC,
+    layers::{Entry, Layered},
     parse_xml,
 };
-use crate::{Drawing, limits, path, stack};
+use crate::{Cancel, Drawing, limits, path, stack};
 
 const ANIMATING_ELEMENTS: [&str; 5] = ["animate", "animateColor", "animateMotion", "animateTransform", "set"];
 
@@ -35,18 +40,42 @@ struct Svg {
     warnings: Vec<String>,
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Flipbook, ReadError> {
-    let Svg { tree, warnings, .. } = parse(bytes)?;
-    let drawing = Drawing::of_svg(tree, xxh3_64(bytes));
+pub(super) fn read(bytes: &[u8]) -> Result<Layered, ReadError> {
+    let text = text_of(bytes)?;
+    let xml = parse_xml(&text).map_err(SvgError::Xml)?;
+    let groups = groups::find(&xml);
+    let Svg { tree, warnings, .. } = parse(&groups::prepared(xml.input_text(), &groups, false))?;
+    let tree = Arc::new(tree);
+    let drawing = Drawing::of_svg(tree.clone(), xxh3_64(bytes));
     let size = drawing.size();
     limits::COORDINATE.check(size.max_side() as u64).map_err(SvgError::TooLarge)?;
-    Ok(Flipbook { cels: vec![Cel::new(CelImage::Drawing(drawing), size)], tags: Vec::new(), warnings })
+    let whole =
+        Flipbook { cels: vec![Cel::new(CelImage::Drawing(drawing), size)], tags: Vec::new(), warnings };
+    if limits::ART_LAYERS.check(groups.len()).is_err() {
+        let unread = vec![Entry::default(); groups.len()];
+        return Ok(Layered::new(whole, unread, Box::new(|_, _, _| Err(ReadError::NoPixels))));
+    }
+    // The renderer drops what is hidden, so those groups need a tree of their own.
+    let revealed = match groups.iter().all(|group| group.shows_in(&tree)) {
+        true => Ok((tree.clone(), whole.warnings.clone())),
+        false => parse(&groups::prepared(xml.input_text(), &groups, true))
+            .map(|svg| (Arc::new(svg.tree), svg.warnings)),
+    };
+    let entries = groups
+        .iter()
+        .map(|group| group.entry(&tree, revealed.as_ref().map_or(&tree, |(all, _)| all)))
+        .collect();
+    let isolate = move |whole: &Flipbook, index: usize, _: &Cancel| {
+        let (tree, warnings) = revealed.clone()?;
+        Ok(groups[index].isolated(&tree, Flipbook { warnings, ..whole.clone() }))
+    };
+    Ok(Layered::new(whole, entries, Box::new(isolate)))
 }
 
 /// Every visible shape's outline, in the file's order and its own pixels, and whether the file also
 /// has text, which is left out.
 pub(super) fn outlines(bytes: &[u8]) -> Result<(BezPath, bool), ReadError> {
-    let Svg { tree, has_text, .. } = parse(bytes)?;
+    let Svg { tree, has_text, .. } = parse(&text_of(bytes)?)?;
     let outlines = outlines::of(&tree);
     if outlines.elements().is_empty() {
         return Err(SvgError::NoPaths.into());
@@ -54,14 +83,17 @@ pub(super) fn outlines(bytes: &[u8]) -> Result<(BezPath, bool), ReadError> {
     Ok((path::checked(outlines).map_err(SvgError::Path)?, has_text))
 }
 
-fn parse(bytes: &[u8]) -> Result<Svg, SvgError> {
+fn text_of(bytes: &[u8]) -> Result<String, SvgError> {
     let mut unzipped = Vec::new();
     if bytes.starts_with(&GZIP_MAGIC) {
         let mut zipped = flate2::read::GzDecoder::new(bytes).take(limits::FILE_BYTES.max());
         zipped.read_to_end(&mut unzipped).map_err(unreadable)?;
     }
-    let text = decode_leniently(if unzipped.is_empty() { bytes } else { &unzipped });
-    let xml = parse_xml(&text).map_err(SvgError::Xml)?;
+    Ok(decode_leniently(if unzipped.is_empty() { bytes } else { &unzipped }))
+}
+
+fn parse(text: &str) -> Result<Svg, SvgError> {
+    let xml = parse_xml(text).map_err(SvgError::Xml)?;
     let plain = colors::in_plain_form(&xml);
 
     let fonts = Fonts::default();

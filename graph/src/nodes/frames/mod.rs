@@ -19,17 +19,18 @@ const DEFAULT_FPS: u32 = 12;
 const SHORT_DELAYS: [(&str, bool); 2] = [("exact", false), ("as_browsers", true)];
 
 pub(super) fn image() -> NodeSpec {
-    let source = "A PNG, JPEG, WebP, BMP, TGA or SVG file, or the first frame of an animated one.";
-    let ports = [Port::setting("source", &[Type::File], source), pivot_port(), slice_port()];
+    let source = "A PNG, JPEG, WebP, BMP, TGA, SVG, Photoshop, OpenRaster or Krita file, or the first frame of an \
+                  animated one.";
+    let ports = [Port::setting("source", &[Type::File], source), pivot_port(), slice_port(), layer_port()];
     let doc = "A still picture from a file.";
     NodeSpec::new("image", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
         let source = node.optional::<String>("source")?.unwrap_or_default();
-        let mut cels = node.flipbook("source", &source)?.0.cels;
+        let mut cels = flipbook(node, &source)?.0.cels;
         cels.truncate(1);
         Ok(sprites(node, cels)?.pop().unwrap_or_else(Anim::empty))
     })
     .in_role(Role::Sprite)
-    .with_keywords(&["picture", "png", "sprite", "art", "photo"])
+    .with_keywords(&["picture", "png", "sprite", "art", "photo", "psd", "layer"])
 }
 
 pub(super) fn frames() -> NodeSpec {
@@ -48,8 +49,8 @@ pub(super) fn frames() -> NodeSpec {
 
 fn frames_ports() -> Vec<Port> {
     let source = "A sprite sheet, a list of files, a sequence like `run_###.png`, a GIF, APNG or WebP, \
-                  an Aseprite file, or an atlas.";
-    let tag = "A named clip of an Aseprite file or an atlas. Unset, all frames.";
+                  an Aseprite, Pixelorama or Krita file, or an atlas.";
+    let tag = "A named clip of an Aseprite or Pixelorama file, or of an atlas. Unset, all frames.";
     let cell = "The size of one frame of a sheet, which is cut row by row. Unset, the file is not cut.";
     let direction = "`ping_pong` goes there and back, and repeats no end frame. Unset, it is the tag's.";
     let repeats =
@@ -74,6 +75,7 @@ fn frames_ports() -> Vec<Port> {
         Port::choice_of("repeats", &tags::REPEATS, repeats).without_default(),
         Port::choice_of("blank_end", &sheet::BLANK_END, blank_end).without_default(),
         Port::choice_of("short_delays", &SHORT_DELAYS, short_delays).without_default(),
+        layer_port(),
     ]
 }
 
@@ -87,12 +89,28 @@ fn slice_port() -> Port {
     Port::setting("slice", &[Type::Text], doc)
 }
 
+fn layer_port() -> Port {
+    let doc = "One layer or group of the file, by name, or as `group/layer` where names repeat. Unset, all that show.";
+    Port::setting("layer", &[Type::Text], doc)
+}
+
+/// The frames of one file, or of its chosen layer, and whether it is an atlas.
+fn flipbook(node: &mut Build, file: &str) -> Result<(Flipbook, bool), Diagnostic> {
+    if node.findings.offers.iter().all(|(port, _)| *port != "layer") {
+        node.offer_layers("source", file, "layer")?;
+    }
+    match node.optional::<String>("layer")?.filter(|layer| !layer.is_empty()) {
+        Some(layer) => Ok((node.layer_flipbook("source", file, "layer", &layer)?, false)),
+        None => node.flipbook("source", file),
+    }
+}
+
 /// Every frame of every source; at least one.
 fn load(node: &mut Build) -> Result<Flipbook, Diagnostic> {
     let mut all = Flipbook::default();
     for source in node.list::<String>("source")? {
         for file in node.numbered_files("source", &source)? {
-            let (mut flipbook, is_atlas) = node.flipbook("source", &file)?;
+            let (mut flipbook, is_atlas) = flipbook(node, &file)?;
             match node.optional("cell")? {
                 Some(_) if is_atlas => {
                     node.warn("cell", format!("is ignored, as `{file}` says where its frames are"))

@@ -75,6 +75,7 @@ fn blanks_at_end(cels: &[Cel], cancel: &Cancel) -> Result<usize, FileError> {
     let is_drawn = |pixel: &[u8; 4]| pixel[3] > 0;
     let is_drawn_on = |cel: &Cel| match &cel.image {
         _ if cancel.is_cancelled() => true,
+        _ if cel.is_blank() => false,
         CelImage::Pixels { cell, .. } => {
             sheet.iter().flat_map(|sheet| sheet.rows(*cell)).flatten().any(is_drawn)
         }

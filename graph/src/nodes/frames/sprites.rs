@@ -60,7 +60,8 @@ pub(in crate::nodes) fn sprite(cel: &Cel, pivot: Point, cancel: &Cancel) -> Resu
     let mut quad = Quad { position: Some(Point::ZERO), ..Quad::upright(texture, cel.covered - pivot) };
     quad.uvs.rotate_left(quarter_turns.into());
     quad.mark(cel.nine_patches.iter().map(|patch| patch.transformed(Affine::translate(-pivot))));
-    let picture = Picture::mesh(vec![quad], cel.size.to_rect() - pivot);
+    let picture =
+        Picture::mesh(if cel.is_blank() { Vec::new() } else { vec![quad] }, cel.size.to_rect() - pivot);
     let shown = cel.slices.iter().filter(|slice| slice.is_shown);
     Ok(shown.fold(picture, |picture, slice| picture.anchored(slice.name.clone(), slice.position - pivot)))
 }

@@ -191,8 +191,9 @@ pub(super) fn set_canvas(document: &mut Document, size: Size, origin: Option<Vec
     document.set_canvas_setting("pixel_art", is_pixel_art.then_some(true.into()));
 }
 
+/// Pixelorama's files count too: they hold pixel art in frames and tags.
 fn is_aseprite(file: &Path) -> bool {
-    ["ase", "aseprite"].iter().any(|extension| paths::has_extension(file, extension))
+    ["ase", "aseprite", "pxo"].iter().any(|extension| paths::has_extension(file, extension))
 }
 
 /// `run` of `run_01.png`, and of `run_##.png`.

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use super::sorting::is_atlas;
 use crate::project::paths::has_extension;
 
-const PICTURE_EXTENSIONS: [&str; 11] =
-    ["png", "apng", "jpg", "jpeg", "gif", "webp", "bmp", "tga", "svg", "ase", "aseprite"];
+const PICTURE_EXTENSIONS: [&str; 17] = [
+    "png", "apng", "jpg", "jpeg", "gif", "webp", "bmp", "tga", "svg", "ase", "aseprite", "psd", "psb", "ora",
+    "kra", "krz", "pxo",
+];
 
 /// Those in a folder, or those whose names fit a pattern with one `*`.
 pub(crate) fn pictures_named_by(path: &Path) -> Vec<PathBuf> {
