@@ -28,7 +28,7 @@
 //!
 //! # Features
 //!
-//! All are on by default: `scripts`, `physics`, `text`, `svg`, `aseprite`, `psd`, `openraster`, `krita`,
+//! All are on by default: `scripts`, `physics`, `fitting`, `text`, `svg`, `aseprite`, `psd`, `openraster`, `krita`,
 //! `pixelorama`, `atlas`, `png`, `jpeg`, `gif`, `webp`, `raster` (BMP and TGA) and `utf16`. The API and the
 //! [`Registry`] are the same without them, but a node or a file that needs one gives an error that names it.
 
@@ -52,6 +52,7 @@ mod nodes;
 mod page;
 mod path;
 mod picture;
+mod rig;
 mod rope;
 #[cfg_attr(not(feature = "scripts"), path = "script/absent.rs")]
 mod script;
@@ -84,6 +85,7 @@ pub use self::{
         Anchor, Bitmap, Blend, Branch, Cell, Color, ColorError, DrawList, Drawing, Ended, Filter, Origin,
         Paint, Picture, Placement, Quad, Texture,
     },
+    rig::{Bone, BonePose, Pose, PuppetPart, Reach, Skin},
     spec::{
         Build, Category, Console, Grip, Meaning, NodeNow, NodeSpec, OutputSpec, Port, ReadyMade, Registry,
         Widget,

@@ -61,6 +61,20 @@ pub const TAKE_EVENTS: Limit = Limit::new(500_000, "events in a take");
 pub const LIVE_STEPS: Limit = Limit::new(2_000_000, "steps of a live clip");
 /// The links of a `chain`.
 pub const LINKS: Limit = Limit::new(64, "links in a chain");
+/// The bones of one skeleton.
+pub const RIG_BONES: Limit = Limit::new(1_024, "bones in a skeleton");
+/// The keys of all the tracks of one `animate`.
+pub(crate) const RIG_KEYS: Limit = Limit::new(100_000, "keys in an `animate`");
+/// The parts of one puppet.
+pub const PARTS: Limit = Limit::new(1_024, "parts in a puppet");
+/// The points of one part's mesh.
+pub const MESH_POINTS: Limit = Limit::new(20_000, "points in a mesh");
+/// The triangles of one part's mesh.
+pub(crate) const MESH_TRIANGLES: Limit = Limit::new(40_000, "triangles in a mesh");
+/// The points of all the meshes of one puppet.
+pub(crate) const PUPPET_POINTS: Limit = Limit::new(200_000, "points in a puppet");
+/// The bones that one point of a mesh follows.
+pub const POINT_BONES: Limit = Limit::new(4, "bones with a weight");
 /// The width or height of a source image.
 pub const IMAGE_SIDE: Limit = Limit::new(16_384, "pixels along a side of an image");
 /// The area of a source image.

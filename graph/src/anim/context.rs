@@ -152,6 +152,12 @@ impl Context {
         self.read_counted(clip, at.into(), None).0
     }
 
+    /// A clip's first value, for what all its values share, as poses do a skeleton. So the build does not come to depend
+    /// on the copy, or on a control.
+    pub(crate) fn glance<T: Animatable>(&self, clip: &Anim<T>) -> Result<T, SampleError> {
+        self.watched().read(clip, 0.0)
+    }
+
     /// As [`read`](Self::read), with the steps that it took.
     pub(crate) fn read_counted<T: Animatable>(
         &self,

@@ -23,6 +23,7 @@ pub(super) struct Key {
     has_ended: bool,
     copy: u64,
     moment: u64,
+    frame: Option<u32>,
 }
 
 trait List: Any + Send {
@@ -36,7 +37,7 @@ impl<T: Animatable> List for Vec<T> {
 }
 
 impl Key {
-    pub(super) fn new(clip: u64, at: Instant, copy: u64, moment: u64) -> Self {
+    pub(super) fn new(clip: u64, at: Instant, copy: u64, moment: u64, frame: Option<u32>) -> Self {
         let overshoot = (at.overshoot_seconds + 0.0).to_bits(); // Adding 0 turns -0 into 0.
         Self {
             clip,
@@ -46,6 +47,7 @@ impl Key {
             has_ended: at.has_ended,
             copy,
             moment,
+            frame,
         }
     }
 }

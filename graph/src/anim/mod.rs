@@ -6,6 +6,7 @@ mod context;
 mod copies;
 mod crossings;
 mod curve;
+mod flipbook;
 mod focus;
 mod instant;
 mod length;
@@ -53,6 +54,7 @@ pub use self::{
 pub(crate) use self::{
     context::{Context, Depends},
     copies::CopyId,
+    flipbook::PickFrame,
     lineage::{Lineage, Plug},
     live::{
         Between, CellId, Change, Cues, Event, Inputs, Law, Machine, MachineState, Memory, Program, Rule,
@@ -60,7 +62,7 @@ pub(crate) use self::{
     },
     part::{Part, Parts},
     particle_markers::{Life, MarkerTrack, ParticleMarkers},
-    readings::Readings,
+    readings::{Jump, Readings},
 };
 use self::{
     marks::{MarkerRule, Marks},
@@ -230,6 +232,10 @@ impl<T: Animatable> Anim<T> {
     /// The value, if it is known never to change.
     pub(crate) fn constant(&self) -> Option<&T> {
         if let Body::Constant(value) = &self.node.body { Some(value) } else { None }
+    }
+
+    pub(crate) fn may_run_script(&self) -> bool {
+        self.node.depends.on_script
     }
 
     pub(crate) fn is_empty(&self) -> bool {

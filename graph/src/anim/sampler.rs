@@ -37,6 +37,9 @@ pub struct Sampler {
     moment_serial: u64,
     /// What the last sample read of machines and memories stays as it is until this instant, unless a machine looks.
     pub(super) holds_until: f64,
+    /// The frame that flipbooks show in place of playing.
+    pub(super) frame: Option<u32>,
+    pub(crate) shows_puppets_at_rest: bool,
     readings: Option<Readings>,
     copies_entered: u64,
     memo: Memo,
@@ -74,6 +77,8 @@ impl Sampler {
             copy_serial: 0,
             moment_serial: 0,
             holds_until: 0.0,
+            frame: None,
+            shows_puppets_at_rest: false,
             readings: None,
             copies_entered: 0,
             memo: Memo::default(),
@@ -99,6 +104,7 @@ impl Sampler {
         }
         self.steps = 0;
         self.depth = 0;
+        self.frame = None;
         self.copies_entered = 0;
 
         self.memo.clear();
@@ -117,6 +123,11 @@ impl Sampler {
     /// `None`, a live clip plays as it does while no control changes.
     pub fn set_moment(&mut self, moment: Option<Moment>) {
         self.context.moment = moment;
+    }
+
+    /// Makes later samples draw every puppet in its rest pose, as an editor does while that is being changed.
+    pub fn set_puppets_at_rest(&mut self, are_at_rest: bool) {
+        self.shows_puppets_at_rest = are_at_rest;
     }
 
     pub(super) fn set_cancel(&mut self, cancel: &Cancel) {
@@ -199,7 +210,8 @@ impl Sampler {
     ) -> Result<T, SampleError> {
         let depends = self.tells_apart(depends);
         let at = if depends.on_time { at } else { Instant::at(0.0) };
-        let key = Key::new(clip, at, if depends.on_copy { self.copy_serial } else { 0 }, self.moment_serial);
+        let copy = if depends.on_copy { self.copy_serial } else { 0 };
+        let key = Key::new(clip, at, copy, self.moment_serial, self.frame);
         if let Some(known) = self.memo.get::<T>(key) {
             return Ok(known.clone());
         }

@@ -6,7 +6,7 @@ use kurbo::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::{Anim, Animatable, Form, Instant, Outline, Sampler, Time, TimeError};
-use crate::{Color, Picture, stack};
+use crate::{Color, Picture, Pose, stack};
 
 /// Values this near are the same, however they are magnified later.
 const TOLERANCE: f64 = 1e-7;
@@ -91,8 +91,10 @@ fn is_same(end: &dyn Any, start: &dyn Any, steps: &mut u64) -> bool {
         (*a - *b).length() < TOLERANCE
     } else if let Some((a, b)) = both::<Color>(end, start) {
         a == b
+    } else if let Some((a, b)) = both::<Pose>(end, start) {
+        a.jump_to(b).is_none() && a.locals().iter().zip(b.locals()).all(|(a, b)| a.frame == b.frame)
     } else if let Some((a, b)) = both::<Picture>(end, start) {
-        let [a, b] = [a, b].map(|picture| picture.poses(&mut |_| false));
+        let [a, b] = [a, b].map(|picture| picture.things(&mut |_| false));
         *steps += a.steps + b.steps;
         a.is_same(&b, TOLERANCE)
     } else {

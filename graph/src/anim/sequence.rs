@@ -23,6 +23,14 @@ impl<T: Animatable> Anim<T> {
         Self::sequence(Self::empty(), parts)
     }
 
+    /// As [`concat`](Self::concat), for frames among which a puppet's bone [may choose](Self::picking_frames_from).
+    pub(crate) fn flipbook(frames: impl IntoIterator<Item = Self>) -> Result<Self, TimeError>
+    where
+        T: Default,
+    {
+        Self::sequence_or_flipbook(Self::empty(), frames, true)
+    }
+
     /// Plays `self` and then `next`: a [concat](Self::concat) of two.
     pub fn then(&self, next: &Self) -> Result<Self, TimeError> {
         Self::sequence(self.clone(), [self.clone(), next.clone()])
@@ -81,8 +89,16 @@ impl<T: Animatable> Anim<T> {
     }
 
     pub(super) fn sequence(
+        last_still: Self,
+        clips: impl IntoIterator<Item = Self>,
+    ) -> Result<Self, TimeError> {
+        Self::sequence_or_flipbook(last_still, clips, false)
+    }
+
+    fn sequence_or_flipbook(
         mut last_still: Self,
         clips: impl IntoIterator<Item = Self>,
+        is_flipbook: bool,
     ) -> Result<Self, TimeError> {
         let mut moving: Vec<(Time, Self)> = Vec::new();
         let mut length = Length::STILL;
@@ -113,8 +129,9 @@ impl<T: Animatable> Anim<T> {
         let played: Vec<(f64, Part<T>)> =
             moving.iter().map(|(start, clip)| (start.seconds(), parts.add_untimed(clip))).collect();
         Ok(Self::new(Outline::new(length, form).with_marks(marks), parts, move |at: Instant, sampler| {
-            let begun = played.partition_point(|(start, _)| at.has_reached(*start));
-            let (start, part) = &played[begun.saturating_sub(1)];
+            let playing = || played.partition_point(|(start, _)| at.has_reached(*start)).saturating_sub(1);
+            let chosen = sampler.chosen_frame(played.len()).filter(|_| is_flipbook);
+            let (start, part) = &played[chosen.unwrap_or_else(playing)];
             part.evaluate(at.warped(-start, 1.0), sampler)
         }))
     }

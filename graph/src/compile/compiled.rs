@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::node::Built;
 use crate::{
-    Control, Diagnostic, Document, Fix, Node, Registry, Severity, Value, Wire, assets::Stamp, limits,
-    spec::Role, suggest, suggest::near_miss,
+    Control, Diagnostic, Document, Fix, Node, PuppetPart, Registry, Severity, Value, Wire, assets::Stamp,
+    limits, spec::Role, suggest, suggest::near_miss,
 };
 
 /// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
@@ -75,6 +75,11 @@ impl Compiled {
         let built = self.results.get(id).and_then(|result| result.as_ref().ok());
         let mut offers = built.into_iter().flat_map(|built| &built.findings.offers);
         offers.find(|(own, _)| *own == port).map_or(&[], |(_, names)| names)
+    }
+
+    /// The parts of the puppet `id`, in the order that its node lists them, if it works.
+    pub fn puppet_parts(&self, id: &str) -> Option<Arc<[PuppetPart]>> {
+        self.source_of(Wire::new(id))?.findings.puppet_parts.clone()
     }
 
     /// The built-in types of node, and the project's scripts.

@@ -51,7 +51,6 @@ use crate::{
 pub struct Compiler {
     resources: Resources,
     params: FxHashMap<String, Json>,
-    slots: FxHashMap<String, Bitmap>,
     cache: FxHashMap<u128, Arc<Built>>,
     scripts: Scripts,
 }
@@ -72,7 +71,6 @@ impl Compiler {
         Self {
             resources: Resources::new(files, Registry::built_in().clone()),
             params: FxHashMap::default(),
-            slots: FxHashMap::default(),
             cache: FxHashMap::default(),
             scripts: Scripts::default(),
         }
@@ -105,15 +103,15 @@ impl Compiler {
         self.params.insert(id.to_owned(), value.into());
     }
 
-    /// Shows `image` in place of each picture whose node has this `slot`, in later compiles.
+    /// Shows `image` in place of each picture whose node, or part of a puppet, has this `slot`, in later compiles.
     pub fn set_slot(&mut self, slot: &str, image: Bitmap) {
-        self.slots.insert(slot.to_owned(), image);
+        Arc::make_mut(&mut self.resources.slots).insert(slot.to_owned(), image);
     }
 
     /// Undoes every [`set_param`](Self::set_param) and [`set_slot`](Self::set_slot).
     pub fn reset(&mut self) {
         self.params.clear();
-        self.slots.clear();
+        self.resources.slots = Arc::default();
     }
 
     /// Compiles every node. A broken one fails only itself and the nodes that read from it.
@@ -218,8 +216,9 @@ impl Compiler {
         pass: &mut Pass<'_>,
     ) -> Result<Arc<Built>, Diagnostic> {
         let param = self.params.get(node.id()).filter(|_| node.is_param());
-        let slot =
-            node.slot().map(|name| Slot { name: name.into(), replacement: self.slots.get(name).cloned() });
+        let slot = node
+            .slot()
+            .map(|name| Slot { name: name.into(), replacement: self.resources.slots.get(name).cloned() });
         let key = pass.keys.key(node, param, slot.as_ref(), spec, &pass.compiled);
         // Twin nodes get a result each, so that an error or a click leads to the right one.
         let key = key.wrapping_add(*pass.twins.entry(key).and_modify(|twins| *twins += 1).or_default());

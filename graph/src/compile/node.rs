@@ -138,6 +138,7 @@ impl<'a> Plan<'a> {
         let mut hasher = Xxh3Default::new();
         (key, &build.stamps).hash(&mut hasher);
         consulted.iter().for_each(|control| control.hash(&mut hasher));
+        build.findings.slots.iter().for_each(|slot| slot.hash(&mut hasher));
         let is_still =
             matches!(outputs.as_deref(), Ok([Value::Picture(clip), ..]) if clip.constant().is_some());
         let label = Label::new(hasher.digest(), is_still);
@@ -185,6 +186,7 @@ impl Built {
     pub(super) fn is_current(&self, resources: &Resources) -> bool {
         self.outputs.is_ok()
             && self.stamps.iter().all(|stamp| resources.assets.is_current(stamp))
+            && self.findings.slots.iter().all(|(name, hash)| resources.slot_hash(name) == *hash)
             && self
                 .consulted
                 .iter()

@@ -1,6 +1,6 @@
 //! Finds what jumps where a loop starts again, and the node that is to blame.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use kurbo::{Affine, Rect, Vec2};
 use rustc_hash::FxHashMap;
@@ -11,9 +11,10 @@ use super::{
 };
 use crate::{
     Anim, Diagnostic, Fix, Instant, Picture, Sampler, Time, Value, Wire,
+    anim::Jump,
     label::Label,
     path::degrees,
-    picture::{Pose, frame_around},
+    picture::{Thing, frame_around},
     spec::Role,
 };
 
@@ -42,7 +43,7 @@ struct Property {
     unit: &'static str,
     /// The least jump that is a fault.
     threshold: f64,
-    jump: fn(&Pose<'_>, &Pose<'_>) -> f64,
+    jump: fn(&Thing<'_>, &Thing<'_>) -> f64,
 }
 
 const PROPERTIES: [Property; 5] = [
@@ -83,7 +84,7 @@ const PROPERTIES: [Property; 5] = [
         ports: &["size"],
         unit: " px",
         threshold: 0.5,
-        jump: |a, b| (a.bounds.size() - b.bounds.size()).to_vec2().length(),
+        jump: |a, b| (a.bounds.size() - b.bounds.size()).to_vec2().length().max(a.bend_from(b)),
     },
 ];
 
@@ -95,8 +96,15 @@ enum Blame<'a> {
     Steps,
 }
 
-/// A node that is to blame, the property that jumps, and by how much.
-type Fault<'a> = (&'a str, &'static Property, f64);
+#[derive(Clone)]
+struct Fault<'a> {
+    /// The one to blame.
+    node: &'a str,
+    property: &'static Property,
+    amount: f64,
+    /// The bone whose property it is, in a pose.
+    bone: Option<Arc<str>>,
+}
 
 /// What the wires into one node say about the jumps of all that passes through it.
 #[derive(Default)]
@@ -126,44 +134,46 @@ impl<'a> SeamFinder<'a> {
         });
         let (end, end_readings) = before?;
         let (start, start_readings) = after?;
-        let changes = end_readings.changes(&start_readings);
-        let [ends, starts] = [&end, &start].map(|picture| picture.poses(&mut |label| self.is_whole(label)));
+        let jumps = end_readings.jumps(&start_readings);
+        let [ends, starts] = [&end, &start].map(|picture| picture.things(&mut |label| self.is_whole(label)));
         self.steps += ends.steps + starts.steps;
 
         let mut verdicts = FxHashMap::default();
         let mut culprits = BTreeMap::new();
         for (a, b) in ends.pairs(&starts) {
-            let jumps = |property: &&Property| (property.jump)(a, b) > property.threshold;
-            let Some(first) = PROPERTIES.iter().find(jumps).filter(|_| self.is_seen(a) || self.is_seen(b))
+            let is_broken = |property: &&Property| (property.jump)(a, b) > property.threshold;
+            let Some(first) =
+                PROPERTIES.iter().find(is_broken).filter(|_| self.is_seen(a) || self.is_seen(b))
             else {
                 continue;
             };
             let nodes = [ends.nodes(a), starts.nodes(b)];
             self.steps += 2 * nodes[0].len() as u64;
-            let Verdict { mut faults, is_explained } = self.verdict(&nodes[0], &changes, &mut verdicts);
+            let Verdict { mut faults, is_explained } = self.verdict(&nodes[0], &jumps, &mut verdicts);
             // Frames of a flipbook differ in size, so only a wire can be at fault for that.
             if !is_explained && first.name != "size" {
-                faults.extend(self.compiled.suspect(&nodes).map(|id| (id, first, (first.jump)(a, b))));
+                let fault = |node| Fault { node, property: first, amount: (first.jump)(a, b), bone: None };
+                faults.extend(self.compiled.suspect(&nodes).map(fault));
             }
-            faults.retain(|(node, ..)| !self.compiled.is_jump_meant(node));
-            for fault @ (node, ..) in faults {
-                let (_, sides) = culprits.entry(node).or_insert((fault, [Vec::new(), Vec::new()]));
+            faults.retain(|fault| !self.compiled.is_jump_meant(fault.node));
+            for fault in faults {
+                let (_, sides) = culprits.entry(fault.node).or_insert((fault, [Vec::new(), Vec::new()]));
                 sides[0].push(a.picture());
                 sides[1].push(b.picture());
             }
         }
-        self.seams.extend(culprits.into_values().map(|((node, property, amount), sides)| Seam {
+        self.seams.extend(culprits.into_values().map(|(fault, sides)| Seam {
             at,
-            warning: warning(at, property, amount).in_node(node),
-            is_turn: property.name == "rotation",
+            warning: fault.warning(at),
+            is_turn: fault.property.name == "rotation",
             sides: sides.map(Picture::stack),
         }));
         if ends.is_complete() && starts.is_complete() { Ok(()) } else { Err(Obstacle::TooManyThings) }
     }
 
-    fn is_seen(&self, pose: &Pose<'_>) -> bool {
-        pose.opacity > FAINT
-            && self.canvas.map_or(pose.bounds, |area| area.intersect(pose.bounds)).area() > 1e-3
+    fn is_seen(&self, thing: &Thing<'_>) -> bool {
+        thing.opacity > FAINT
+            && self.canvas.map_or(thing.bounds, |area| area.intersect(thing.bounds)).area() > 1e-3
     }
 
     fn is_whole(&mut self, label: &Label) -> bool {
@@ -178,15 +188,15 @@ impl<'a> SeamFinder<'a> {
     fn verdict(
         &self,
         nodes: &[&Label],
-        changes: &FxHashMap<String, f64>,
+        jumps: &FxHashMap<String, Jump>,
         known: &mut FxHashMap<u64, Verdict<'a>>,
     ) -> Verdict<'a> {
         let mut all = Verdict::default();
         for label in nodes {
             let own = known
                 .entry(label.content_hash())
-                .or_insert_with(|| self.compiled.verdict(&label.name(), changes));
-            all.faults.extend(&own.faults);
+                .or_insert_with(|| self.compiled.verdict(&label.name(), jumps));
+            all.faults.extend_from_slice(&own.faults);
             all.is_explained |= own.is_explained;
         }
         all
@@ -219,16 +229,19 @@ impl Compiled {
         self.document.node(id).is_some_and(|node| node.field("jump_is_meant") == Some(&true.into()))
     }
 
-    fn verdict(&self, id: &str, changes: &FxHashMap<String, f64>) -> Verdict<'_> {
+    fn verdict(&self, id: &str, jumps: &FxHashMap<String, Jump>) -> Verdict<'_> {
         let mut verdict = Verdict::default();
         for (port, wire) in self.document.node(id).into_iter().flat_map(|node| node.wires()) {
-            let Some(property) = PROPERTIES.iter().find(|property| property.ports.contains(&port)) else {
-                continue;
+            let in_pose = jumps.get(wire.node).and_then(|jump| jump.bone.as_ref());
+            let is_changed = |property: &&Property| {
+                in_pose.map_or(property.ports.contains(&port), |jump| jump.channel == property.name)
             };
-            let blame = self.blame(wire, property, changes);
+            let Some(property) = PROPERTIES.iter().find(is_changed) else { continue };
+            let blame = self.blame(wire, property, jumps);
             verdict.is_explained |= blame.is_some();
-            if let Some(Blame::Node(id, amount)) = blame {
-                verdict.faults.push((id, property, amount));
+            if let Some(Blame::Node(node, amount)) = blame {
+                let bone = in_pose.map(|jump| jump.bone.clone());
+                verdict.faults.push(Fault { node, property, amount, bone });
             }
         }
         verdict
@@ -251,11 +264,12 @@ impl Compiled {
         &'a self,
         mut wire: Wire<'a>,
         property: &Property,
-        changes: &FxHashMap<String, f64>,
+        jumps: &FxHashMap<String, Jump>,
     ) -> Option<Blame<'a>> {
-        let change = *changes.get(wire.node)?;
-        let amount = if property.name == "rotation" { short_turn(change) } else { change };
-        if amount <= property.threshold {
+        let jump = jumps.get(wire.node)?;
+        let amount = if property.name == "rotation" { short_turn(jump.amount) } else { jump.amount };
+        // A long bone magnifies the least of turns.
+        if amount <= property.threshold && jump.bone.is_none() {
             return None;
         }
         loop {
@@ -263,8 +277,8 @@ impl Compiled {
             if self.moves_in_steps(wire) {
                 return Some(Blame::Steps);
             }
-            let jumps = |input: &Wire<'_>| changes.get(input.node).is_some_and(|change| *change > 1e-6);
-            match node.wires().map(|(_, input)| input).find(jumps) {
+            let has_jump = |input: &Wire<'_>| jumps.get(input.node).is_some_and(|jump| jump.amount > 1e-6);
+            match node.wires().map(|(_, input)| input).find(has_jump) {
                 Some(input) => wire = input,
                 None => return Some(Blame::Node(node.id(), amount)),
             }
@@ -277,19 +291,25 @@ impl Compiled {
             Ok((_, Value::Number(clip))) => clip.only_cuts(),
             Ok((_, Value::Vec2(clip))) => clip.only_cuts(),
             Ok((_, Value::Color(clip))) => clip.only_cuts(),
+            Ok((_, Value::Pose(clip))) => clip.only_cuts(),
             _ => false,
         }
     }
 }
 
-fn warning(at: Time, Property { name, unit, .. }: &Property, amount: f64) -> Diagnostic {
-    let amount = (amount * 100.0).round() / 100.0;
-    let at = rounded(at);
-    Diagnostic::warning(format!(
-        "the {name} jumps by {amount}{unit} at {at} s, where a loop starts again; end on the first value, \
-         close the loop with `ping_pong` or `crossfade`, or mark the node with `jump_is_meant`"
-    ))
-    .with_fix(Fix::MarkAsMeant)
+impl Fault<'_> {
+    fn warning(&self, at: Time) -> Diagnostic {
+        let Property { name, unit, .. } = self.property;
+        let of_bone = self.bone.as_ref().map_or(String::new(), |bone| format!(" of `{bone}`"));
+        let amount = (self.amount * 100.0).round() / 100.0;
+        let at = rounded(at);
+        Diagnostic::warning(format!(
+            "the {name}{of_bone} jumps by {amount}{unit} at {at} s, where a loop starts again; end on the first value, \
+             close the loop with `ping_pong` or `crossfade`, or mark the node with `jump_is_meant`"
+        ))
+        .with_fix(Fix::MarkAsMeant)
+        .in_node(self.node)
+    }
 }
 
 fn axes(transform: Affine) -> [Vec2; 2] {

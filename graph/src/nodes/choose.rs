@@ -8,8 +8,6 @@ use crate::{
     value::{ClipValue, map_clip},
 };
 
-const FADEABLE: &[Type] = &[Type::Picture, Type::Number, Type::Vec2, Type::Color];
-
 pub(super) fn switch() -> NodeSpec {
     let ports = [
         Port::animated("clips", Type::CLIPS, "The choices, all of one type. They all play on, seen or not.")
@@ -34,7 +32,7 @@ pub(super) fn switch() -> NodeSpec {
 fn switch_like<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagnostic> {
     /// Keeps 0.1 × 30 from choosing 2.
     const NUDGE: f64 = 1e-9;
-    let choices: Vec<Anim<T>> = node.list("clips")?;
+    let choices: Vec<Anim<T>> = node.alike_clips("clips")?;
     let last = choices.len().saturating_sub(1);
     Ok(node.get::<Anim<f64>>("index")?.picking_from(&choices, move |index, choice| {
         Ok(choice(((index + NUDGE) as usize).min(last))?.unwrap_or_default())
@@ -59,11 +57,11 @@ pub(super) fn stepped() -> NodeSpec {
 
 pub(super) fn crossfade() -> NodeSpec {
     let ports = [
-        Port::animated("clip", FADEABLE, "A clip that ends."),
+        Port::animated("clip", Type::FADEABLE, "A clip that ends."),
         Port::seconds("over", "How long the fade takes: at most half the clip. Unset, a quarter."),
     ];
     let doc = "Loops a clip with no jump, by fading its end into its start. The loop is shorter by the fade.";
-    NodeSpec::new("crossfade", Category::Time, doc, ports, ("clip", FADEABLE), |node| {
+    NodeSpec::new("crossfade", Category::Time, doc, ports, ("clip", Type::FADEABLE), |node| {
         Ok(map_clip!(node.get::<Value>("clip")?, |clip| closed(node, &clip)?))
     })
     .with_keywords(&["seamless", "dissolve"])

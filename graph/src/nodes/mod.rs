@@ -17,6 +17,7 @@ mod pen;
 mod random;
 mod repeat;
 mod ribbon;
+mod rig;
 mod rope;
 mod sequence;
 mod shapes;
@@ -63,6 +64,14 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     rope::rope,
     pen::handwriting,
     pen::pen_code,
+    rig::skeleton::skeleton,
+    rig::animate::animate,
+    rig::bone::bone,
+    rig::ik::ik,
+    rig::overlay::overlay,
+    rig::sway::sway,
+    rig::bone::joint,
+    rig::puppet::puppet,
     sequence::concat,
     sequence::stack,
     loops::looped,

@@ -28,7 +28,7 @@ pub(super) fn concat() -> NodeSpec {
 
 /// Joins the node's clips, which must have the type of `_model`.
 fn concat_like<T: ClipValue>(_model: &Anim<T>, node: &mut Build) -> Result<Anim<T>, Diagnostic> {
-    let mut parts: Vec<Anim<T>> = node.list("clips")?;
+    let mut parts: Vec<Anim<T>> = node.alike_clips("clips")?;
     let is_still = |part: &Anim<T>| part.length() == Length::STILL && !part.is_empty();
     if let Some(each) = node.optional::<Time>("each")? {
         for part in parts.iter_mut().filter(|part| is_still(part)) {
@@ -46,7 +46,8 @@ fn concat_like<T: ClipValue>(_model: &Anim<T>, node: &mut Build) -> Result<Anim<
     {
         node.warn("clips", format!("part {} is endless, so those after it never play; `trim` it", index + 1));
     }
-    Anim::concat(parts).on("clips")
+    let is_flipbook = T::TYPE == Type::Picture && parts.iter().all(|part| part.constant().is_some());
+    if is_flipbook { Anim::flipbook(parts) } else { Anim::concat(parts) }.on("clips")
 }
 
 pub(super) fn stack() -> NodeSpec {

@@ -3,12 +3,14 @@
 use kurbo::Vec2;
 
 use super::{Category, Meaning, NUMBER, NodeSpec, Port, TOGGLE, VEC2};
-use crate::{Anim, Color, Curve, Diagnostic, Type, Value, diagnostic::OnPort, spec::Build};
+use crate::{
+    Anim, Color, Curve, Diagnostic, Pose, Type, Value, diagnostic::OnPort, spec::Build, value::ClipValue,
+};
 
 pub(super) fn tween() -> NodeSpec {
     let ports = [
-        Port::animated("from", Type::MIXABLE, "The value at the start.").default(0).means(Meaning::First),
-        Port::animated("to", Type::MIXABLE, "The value at the end.").default(1).means(Meaning::Last),
+        Port::animated("from", Type::BLENDABLE, "The value at the start.").default(0).means(Meaning::First),
+        Port::animated("to", Type::BLENDABLE, "The value at the end.").default(1).means(Meaning::Last),
         Port::seconds("duration", "How long it takes.").default(1).at_least(0.0),
         Port::curve("linear"),
     ];
@@ -17,7 +19,7 @@ pub(super) fn tween() -> NodeSpec {
         Category::Values,
         "Goes from one value to another.",
         ports,
-        ("value", Type::MIXABLE),
+        ("value", Type::BLENDABLE),
         |node| {
             let progress = Anim::progress(node.get("duration")?, node.get("curve")?).on("duration")?;
             blend(node, ["from", "to"], &progress)
@@ -28,11 +30,11 @@ pub(super) fn tween() -> NodeSpec {
 
 pub(super) fn mix() -> NodeSpec {
     let ports = [
-        Port::animated("a", Type::MIXABLE, "The value when `amount` is 0.").default(0),
-        Port::animated("b", Type::MIXABLE, "The value when `amount` is 1.").default(1),
+        Port::animated("a", Type::BLENDABLE, "The value when `amount` is 0.").default(0),
+        Port::animated("b", Type::BLENDABLE, "The value when `amount` is 1.").default(1),
         Port::animated("amount", NUMBER, "How far from `a` to `b`; it may go past either.").default(0.5),
     ];
-    NodeSpec::new("mix", Category::Values, "Blends two values.", ports, ("value", Type::MIXABLE), |node| {
+    NodeSpec::new("mix", Category::Values, "Blends two values.", ports, ("value", Type::BLENDABLE), |node| {
         blend(node, ["a", "b"], &node.get("amount")?)
     })
     .with_keywords(&["lerp", "interpolate"])
@@ -43,8 +45,8 @@ pub(super) fn map_range() -> NodeSpec {
     let ports = [
         Port::animated("value", NUMBER, "The number that drives it.").default(0),
         Port::setting("from", VEC2, from).default([0, 1]),
-        Port::animated("low", Type::MIXABLE, "The result at the first number of `from`.").default(0),
-        Port::animated("high", Type::MIXABLE, "The result at the second.").default(1),
+        Port::animated("low", Type::BLENDABLE, "The result at the first number of `from`.").default(0),
+        Port::animated("high", Type::BLENDABLE, "The result at the second.").default(1),
         Port::curve("linear"),
         Port::setting(
             "clamp",
@@ -53,8 +55,8 @@ pub(super) fn map_range() -> NodeSpec {
         )
         .default(true),
     ];
-    let doc = "Turns a number in one range into a number, a vec2 or a colour in another.";
-    NodeSpec::new("map_range", Category::Values, doc, ports, ("value", Type::MIXABLE), |node| {
+    let doc = "Turns a number in one range into a number, a vec2, a colour or a pose in another.";
+    NodeSpec::new("map_range", Category::Values, doc, ports, ("value", Type::BLENDABLE), |node| {
         let Vec2 { x: first, y: last } = node.get("from")?;
         let curve: Curve = node.get("curve")?;
         let clamps: bool = node.get("clamp")?;
@@ -71,6 +73,11 @@ pub(super) fn map_range() -> NodeSpec {
 fn blend(node: &Build, [from, to]: [&str; 2], amount: &Anim<f64>) -> Result<Value, Diagnostic> {
     Ok(match (node.get(from)?, node.get(to)?) {
         (Value::Number(a), Value::Number(b)) => a.mix(&b, amount).into(),
+        (Value::Pose(_), _) | (_, Value::Pose(_)) => {
+            let ends: [Anim<Pose>; 2] = [node.get(from)?, node.get(to)?];
+            Pose::check_alike(&ends, &node.context).on(to)?;
+            ends[0].mix(&ends[1], amount).into()
+        }
         (Value::Color(_), _) | (_, Value::Color(_)) => {
             node.get::<Anim<Color>>(from)?.mix(&node.get(to)?, amount).into()
         }

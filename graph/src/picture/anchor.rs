@@ -108,7 +108,7 @@ impl Search {
             }
             Content::Stack(pictures) => pictures.iter().try_for_each(|picture| self.visit(picture, outer)),
             Content::Placed { picture, transform, .. } => self.visit(picture, outer * *transform),
-            Content::Quads(quads) => self.visit_layers(quads, outer),
+            Content::Quads(_) | Content::Triangles { .. } => self.visit_layers(&part.content.quads(), outer),
         });
         self.is_in_particle = was_in_particle;
         visited

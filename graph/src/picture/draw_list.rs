@@ -64,6 +64,11 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
+    #[inline]
+    fn place(&self, quad: &Quad) -> Quad {
+        quad.placed(self.transform, self.tint, self.blend, self.leans_back)
+    }
+
     /// A part that is mirrored inside a figure which stands halfway between pixels must go where the figure goes.
     fn lean_in_mirror(&self, mirrored: Affine) -> [bool; 2] {
         let [before, after] = [self.transform, mirrored].map(Affine::as_coeffs);
@@ -129,18 +134,14 @@ impl DrawList {
         context.depth += 1;
         stack::with_room_at(context.depth, || match &part.content {
             // Transforms may each be in range, and their product not. No renderer could draw the result.
-            Content::Quads(_) if !context.transform.is_finite() => {}
+            Content::Quads(_) | Content::Triangles { .. } if !context.transform.is_finite() => {}
             Content::Quads(quads) => {
-                self.quads.extend(quads.iter().map(|quad| {
-                    quad.placed(context.transform, context.tint, context.blend, context.leans_back)
-                }));
-                if let Some(origins) = &mut self.origins {
-                    origins.extend((0..quads.len() as u64).map(|index| Origin {
-                        made_by: context.made_by.cloned(),
-                        key: context.key.wrapping_add(index),
-                        particle: context.particle,
-                    }));
-                }
+                self.quads.extend(quads.iter().map(|quad| context.place(quad)));
+                self.note_origins(quads.len(), &context);
+            }
+            Content::Triangles { surface, points } => {
+                self.quads.extend(surface.quads(points, context.transform, |model| context.place(model)));
+                self.note_origins(surface.len(), &context);
             }
             Content::Anchor { .. } | Content::Placed { tag: Some(Tag::Hidden), .. } => {}
             Content::Stack(pictures) => {
@@ -163,11 +164,28 @@ impl DrawList {
         });
     }
 
+    #[inline]
+    fn note_origins(&mut self, count: usize, context: &Context<'_>) {
+        if let Some(origins) = &mut self.origins {
+            origins.extend((0..count as u64).map(|index| Origin {
+                made_by: context.made_by.cloned(),
+                key: context.key.wrapping_add(index),
+                particle: context.particle,
+            }));
+        }
+    }
+
     /// A numbered particle is known by its number, as its place in the stack changes when others are left out.
     #[inline]
     fn in_stack<'a>(&self, context: Context<'a>, picture: &Picture, index: u64) -> Context<'a> {
-        let Some(number) = self.origins.as_ref().and_then(|_| picture.particle()) else {
-            return Context { key: self.subkey(context.key, index), ..context };
+        if self.origins.is_none() {
+            return context;
+        }
+        let Some(number) = picture.particle() else {
+            return Context {
+                key: self.subkey(context.key, picture.member().map_or(index, u64::from)),
+                ..context
+            };
         };
         let emitter_key = context.particle.map_or(context.key, |outer| outer.emitter_key);
         let particle = Some(Particle { number, emitter_key });

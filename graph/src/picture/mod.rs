@@ -8,16 +8,18 @@ mod drawing;
 mod effects;
 mod face;
 mod nine_patch;
+mod painted;
 mod panel;
 mod pool;
-mod poses;
 mod probe;
 mod quad;
 mod shape;
 mod slot;
 mod stack;
+mod surface;
 mod tag;
 mod texture;
+mod things;
 mod visible;
 
 use std::sync::Arc;
@@ -41,9 +43,10 @@ pub(crate) use self::{
     face::{Face, Vertex},
     nine_patch::NinePatch,
     panel::{Border, Panel},
-    poses::Pose,
     shape::{Gradient, Style, rounded_polygon},
     slot::Slot,
+    surface::Surface,
+    things::Thing,
 };
 use crate::label::Label;
 
@@ -85,6 +88,7 @@ struct Part {
 #[derive(Debug)]
 enum Content {
     Quads(Vec<Quad>),
+    Triangles { surface: Arc<Surface>, points: Vec<kurbo::Point> },
     Stack(Vec<Picture>),
     Placed { picture: Picture, transform: Affine, tint: Color, blend: Option<Blend>, tag: Option<tag::Tag> },
     Anchor { name: Arc<str>, position: kurbo::Point },

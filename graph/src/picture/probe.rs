@@ -76,7 +76,9 @@ impl Picture {
             Content::Placed { picture, transform, tint, .. } => {
                 tint.0[3] > 0.0 && picture.hit(transform.inverse() * point, nodes, search)
             }
-            Content::Quads(quads) => quads.iter().rev().any(|quad| quad.hit(point, nodes, search)),
+            Content::Quads(_) | Content::Triangles { .. } => {
+                content.quads().iter().rev().any(|quad| quad.hit(point, nodes, search))
+            }
         });
         nodes.extend(self.made_by.as_ref().filter(|_| is_hit).map(|label| label.name()));
         is_hit
@@ -92,7 +94,7 @@ impl Picture {
             return Some((Placement { parent, own, frame: frame.unwrap_or_default() }, self.clone()));
         }
         stack::with_room(|| match content {
-            Content::Anchor { .. } => None,
+            Content::Anchor { .. } | Content::Triangles { .. } => None,
             Content::Stack(pictures) => {
                 pictures.iter().rev().find_map(|picture| picture.find(id, parent, search))
             }
@@ -107,7 +109,11 @@ impl Picture {
 
 impl Content {
     pub(super) fn len(&self) -> usize {
-        if let Self::Quads(quads) = self { quads.len() } else { 1 }
+        match self {
+            Self::Quads(quads) => quads.len(),
+            Self::Triangles { surface, .. } => surface.len(),
+            Self::Stack(_) | Self::Placed { .. } | Self::Anchor { .. } => 1,
+        }
     }
 }
 

@@ -10,6 +10,8 @@ use super::{Color, Content, Picture};
 pub(super) enum Tag {
     /// With its number in a [`Focus`](crate::Focus).
     Particle(u32),
+    /// With a number that it keeps when the order of its stack changes, as a puppet's part does.
+    Member(u32),
     Branch {
         is_settled: bool,
     },
@@ -48,6 +50,16 @@ impl Picture {
         self.tagged(Tag::Particle(number), Color::WHITE)
     }
 
+    /// It is placed too, as that costs nothing more.
+    pub(crate) fn into_member(self, number: u32, transform: Affine, tint: Color) -> Self {
+        self.placed(transform, tint).with_tag(Tag::Member(number))
+    }
+
+    pub(super) fn member(&self) -> Option<u32> {
+        let (Tag::Member(number), _) = self.tag()? else { return None };
+        Some(number)
+    }
+
     /// The picture with nothing drawn. It keeps its frame and its anchors.
     pub(crate) fn hidden(self) -> Self {
         self.tagged(Tag::Hidden, Color::WHITE.faded(0.0))
@@ -59,14 +71,17 @@ impl Picture {
     }
 
     fn tagged(self, own: Tag, tint: Color) -> Self {
-        let mut placed = self.placed(Affine::IDENTITY, tint);
-        // It is new, so nothing shares it yet.
-        if let Some(part) = placed.part.as_mut().and_then(Arc::get_mut)
+        self.placed(Affine::IDENTITY, tint).with_tag(own)
+    }
+
+    /// For a picture that has just been placed, so that nothing shares it yet.
+    fn with_tag(mut self, own: Tag) -> Self {
+        if let Some(part) = self.part.as_mut().and_then(Arc::get_mut)
             && let Content::Placed { tag, .. } = &mut part.content
         {
             *tag = Some(own);
         }
-        placed
+        self
     }
 
     fn tag(&self) -> Option<(Tag, &Self)> {

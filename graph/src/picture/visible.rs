@@ -30,6 +30,10 @@ impl Picture {
             Content::Placed { picture, transform: own, .. } => {
                 picture.visible_within(transform * *own, steps)
             }
+            Content::Triangles { points, .. } => points
+                .iter()
+                .map(|point| Some(Rect::from_origin_size(transform * *point, (0.0, 0.0))))
+                .fold(None, union),
             // Vector art is drawn with a clear rim.
             Content::Quads(quads)
                 if let [quad] = &quads[..]

@@ -1,16 +1,20 @@
 //! What a node's build function works with.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use kurbo::{BezPath, Vec2};
+use serde_json::{Map, Value as Json};
 
 use super::{NodeSpec, Port, Resources, Source, bind, bypass, per_copy::PerCopyInputs};
 use crate::{
-    Anim, Animatable, Cancel, Diagnostic, Fix, PortValue, SampleError, Type, Value,
+    Anim, Animatable, Cancel, Diagnostic, Fix, PortValue, PuppetPart, SampleError, Type, Value,
     anim::{CellId, Context, Lineage, Plug},
     assets::{Assets, ReadError, Stamp},
     diagnostic::OnPort,
     ink::Ink,
-    value::with_clip,
+    picture::Slot,
+    value::{ClipValue, with_clip},
 };
 
 /// A node's inputs, already checked against its ports, and its way to files and warnings.
@@ -38,6 +42,10 @@ pub(crate) struct Findings {
     pub(crate) moves_in_steps: bool,
     /// The machine that a `states` node runs, and the name and the clip of each state.
     pub(crate) machine: Option<(CellId, Vec<(String, Value)>)>,
+    /// The parts of a puppet.
+    pub(crate) puppet_parts: Option<Arc<[PuppetPart]>>,
+    /// The slots inside the node, each with the hash of the image that filled it.
+    pub(crate) slots: Vec<(String, Option<u64>)>,
     /// The names that a port could hold, where those come from a file.
     pub(crate) offers: Vec<(&'static str, Vec<String>)>,
 }
@@ -135,6 +143,23 @@ impl Build {
             T::from_value(value, &self.context).ok_or_else(|| self.why_unread(value, T::TYPES))
         };
         values.map(read).collect::<Result<_, _>>().on(port)
+    }
+
+    /// A list of clips that will be mixed, or follow one another.
+    pub(crate) fn alike_clips<T: ClipValue>(&self, port: &str) -> Result<Vec<Anim<T>>, Diagnostic> {
+        let clips = self.list(port)?;
+        T::check_alike(&clips, &self.context).on(port).map(|()| clips)
+    }
+
+    pub(crate) fn records(&self, port: &str) -> Result<Vec<Map<String, Json>>, Diagnostic> {
+        let fields = |value| if let Value::Record(fields) = value { Some(fields) } else { None };
+        Ok(self.list(port)?.into_iter().filter_map(fields).collect())
+    }
+
+    /// A slot for a part of the node's picture.
+    pub(crate) fn slot(&mut self, name: &str) -> Slot {
+        self.findings.slots.push((name.to_owned(), self.resources.slot_hash(name)));
+        Slot { name: name.into(), replacement: self.resources.slots.get(name).cloned() }
     }
 
     fn why_unread(&self, value: &Value, wanted: &[Type]) -> Diagnostic {

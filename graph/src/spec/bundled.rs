@@ -7,8 +7,8 @@ macro_rules! files {
 }
 
 /// Each by its id. A build that cannot run them still knows their ids.
-pub(crate) const BUNDLED_SCRIPTS: [(&str, &str); 8] = files!("scripts", "rhai":
-    "blink", "flag_wave", "hit_burst", "orbit", "shake", "spring_follow", "squash", "trail"
+pub(crate) const BUNDLED_SCRIPTS: [(&str, &str); 9] = files!("scripts", "rhai":
+    "blink", "flag_wave", "hit_burst", "look_at", "orbit", "shake", "spring_follow", "squash", "trail"
 );
 
 /// Each by its name, in the order that menus list them.

@@ -72,6 +72,19 @@ pub enum Meaning {
     Size,
     /// The transitions of a state machine.
     Transitions,
+
+    /// The bones of a skeleton.
+    Bones,
+    /// The name of a bone, which follows when that is renamed.
+    Bone,
+    /// The keys of each bone's channels.
+    Tracks,
+    /// The parts of a puppet.
+    Parts,
+    /// The point in rig space that the tip of the node's bone reaches for.
+    Reach,
+    /// A toggle that makes the clip repeat for ever, with its duration as the period.
+    Repeats,
 }
 
 /// Why a script or a group cannot give its port a meaning.
@@ -86,7 +99,7 @@ pub(crate) enum MeaningError {
 const NUMBER_OR_TIME: &[Type] = &[Type::Time, Type::Number];
 
 /// The meanings that scripts and groups can give their ports, and the types that those suit.
-const WORDS: [(&str, Meaning, &[Type]); 9] = [
+const WORDS: [(&str, Meaning, &[Type]); 10] = [
     ("position", Meaning::Position, &[Type::Vec2]),
     ("angle", Meaning::Angle, &[Type::Number]),
     ("radius", Meaning::Radius, &[Type::Number, Type::Vec2]),
@@ -96,6 +109,7 @@ const WORDS: [(&str, Meaning, &[Type]); 9] = [
     ("wait", Meaning::Wait, NUMBER_OR_TIME),
     ("passes", Meaning::Passes, Type::CLIPS),
     ("retimed", Meaning::Retimed, Type::CLIPS),
+    ("bone", Meaning::Bone, &[Type::Text]),
 ];
 
 impl Meaning {

@@ -101,6 +101,8 @@ pub enum Category {
     Groups,
     /// Nodes that answer a game: controls, state machines, and nodes with memory.
     Live,
+    /// Nodes that pose a skeleton, and hang art on it.
+    Rigs,
 }
 
 /// One output of a node.
@@ -227,6 +229,7 @@ impl Category {
             Self::Pictures => "Pictures",
             Self::Effects => "Effects",
             Self::Motion => "Motion",
+            Self::Rigs => "Characters",
             Self::Time => "Time",
             Self::Values => "Values",
             Self::Live => "Live",

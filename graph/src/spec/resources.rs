@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Console, ControlTable, NodeSpec, Registry};
 use crate::{
-    Diagnostic, Files,
+    Bitmap, Diagnostic, Files,
     assets::{Assets, Stamp},
+    rig::Fits,
 };
 
 /// The files that a script was read from, and the node that it declares.
@@ -21,6 +22,9 @@ pub(crate) struct Resources {
     pub(crate) console: Console,
     pub(crate) registry: Registry,
     pub(crate) controls: Arc<ControlTable>,
+    /// The images that have been given for slots.
+    pub(crate) slots: Arc<FxHashMap<String, Bitmap>>,
+    pub(crate) fits: Fits,
     scripts: Arc<Mutex<FxHashMap<String, LoadedScript>>>,
 }
 
@@ -32,6 +36,8 @@ impl Default for Resources {
             console: Console::default(),
             registry,
             controls: Arc::default(),
+            slots: Arc::default(),
+            fits: Fits::default(),
             scripts: Arc::default(),
         }
     }
@@ -43,14 +49,11 @@ impl Resources {
     }
 
     pub(crate) fn without_files(&self) -> Self {
-        let Self { console, registry, scripts, .. } = self;
-        Self {
-            assets: Assets::default(),
-            console: console.clone(),
-            registry: registry.clone(),
-            controls: self.controls.clone(),
-            scripts: scripts.clone(),
-        }
+        Self { assets: Assets::default(), ..self.clone() }
+    }
+
+    pub(crate) fn slot_hash(&self, name: &str) -> Option<u64> {
+        self.slots.get(name).map(Bitmap::content_hash)
     }
 
     /// The scripts that have been parsed, by their paths as written.

@@ -48,7 +48,7 @@ pub(crate) fn parse(json: &Json, types: &[Type]) -> Result<Value, LiteralError> 
             Err(error) => first_error = first_error.or(Some(error)),
         }
     }
-    if let Some(text) = json.as_str().filter(|_| types.contains(&Type::Picture)) {
+    if let Some(text) = json.as_str().filter(|_| types.contains(&Type::Picture) || types == [Type::Pose]) {
         return Err(LiteralError::TextForWire(text.to_owned()));
     }
     Err(first_error.unwrap_or_else(|| LiteralError::Shape {

@@ -2,6 +2,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod fields;
 mod key;
 pub(crate) mod literal;
 mod numeral;
@@ -11,15 +12,16 @@ mod types;
 use kurbo::Vec2;
 use serde_json::{Value as Json, json};
 
-pub use self::{key::Key, read::PortValue, types::Type};
 pub(crate) use self::{
+    fields::{FieldError, Fields},
     literal::LiteralError,
     numeral::NumberFormat,
     read::FromValue,
     types::{ClipValue, with_clip_type},
 };
+pub use self::{key::Key, read::PortValue, types::Type};
 use crate::{
-    Anim, Color, Instant, Length, Marker, MarkerError, Path, Picture, SampleError, Sampler, Take, Time,
+    Anim, Color, Instant, Length, Marker, MarkerError, Path, Picture, Pose, SampleError, Sampler, Take, Time,
     anim::{Lineage, Sources},
     label::Label,
     picture::Slot,
@@ -51,6 +53,8 @@ pub enum Value {
     Key(Key),
     /// Named fields, such as those of a transition.
     Record(serde_json::Map<String, Json>),
+    /// A clip of a skeleton's poses.
+    Pose(Anim<Pose>),
 }
 
 /// Gives `$result`, which is generic in the clip's type, for whichever clip a value holds, or else `$setting`.
@@ -62,6 +66,7 @@ macro_rules! with_clip {
             $crate::Value::Color($clip) => $result,
             $crate::Value::Path($clip) => $result,
             $crate::Value::Picture($clip) => $result,
+            $crate::Value::Pose($clip) => $result,
             setting @ ($crate::Value::Text(_)
             | $crate::Value::Toggle(_)
             | $crate::Value::Time(_)
@@ -99,6 +104,7 @@ impl Value {
             Self::File(_) => Type::File,
             Self::Key(_) => Type::Key,
             Self::Record(_) => Type::Record,
+            Self::Pose(_) => Type::Pose,
         }
     }
 
@@ -143,6 +149,7 @@ impl Value {
             | Self::Color(_)
             | Self::Path(_)
             | Self::Picture(_)
+            | Self::Pose(_)
             | Self::Key(_) => {
                 with_clip!(self, |clip| sampler.sample(clip, at)?.printed(), |other| {
                     Err(SampleError::new(format!("a {} cannot be printed", other.ty())))

@@ -3,11 +3,11 @@
 use kurbo::Vec2;
 
 use super::{ClipValue, Key, Type, Value};
-use crate::{Anim, Color, Curve, Path, Picture, Time, anim::Context};
+use crate::{Anim, Color, Curve, Path, Picture, Pose, Time, anim::Context};
 
 /// A Rust type that a node can ask [`Build`](crate::Build) for.
 ///
-/// An animated port gives an [`Anim`] of `f64`, [`Vec2`], [`Color`], [`Path`] or [`Picture`]. A setting gives one of
+/// An animated port gives an [`Anim`] of `f64`, [`Vec2`], [`Color`], [`Path`], [`Picture`] or [`Pose`]. A setting gives one of
 /// those alone, or a `u32`, `bool`, `String`, [`Time`], [`Curve`] or [`Key`]. Any port gives a [`Value`].
 #[expect(private_bounds, reason = "only this crate may add to the list")]
 pub trait PortValue: FromValue {}
@@ -81,4 +81,4 @@ macro_rules! clips_into_values {
         }
     )*};
 }
-clips_into_values!(f64, Vec2, Color, Path, Picture);
+clips_into_values!(f64, Vec2, Color, Path, Picture, Pose);

@@ -1,8 +1,8 @@
 //! What is worked out in fixed steps: springs, playheads and chains.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use super::{CellId, Cues, Sources, Voices, sources::Source};
+use super::{CellId, Cues, Moment, Sources, Voices, sources::Source};
 use crate::{
     Anim, Animatable, Instant, Length, Mix, SampleError, Sampler,
     anim::{Context, CopyId, Form, Marks, Outline, Part, Parts},
@@ -14,12 +14,12 @@ pub(crate) const STEP_SECONDS: f64 = 1.0 / 120.0;
 pub(crate) type Inputs = [f64; 8];
 
 /// How some numbers change from one step to the next.
-pub(crate) trait Law: Send + Sync + 'static {
+pub(crate) trait Law<I = Inputs>: Send + Sync + 'static {
     fn memory_len(&self) -> usize;
 
-    fn start(&self, memory: &mut [f64], inputs: &Inputs);
+    fn start(&self, memory: &mut [f64], inputs: &I);
 
-    fn step(&self, memory: &mut [f64], inputs: &Inputs);
+    fn step(&self, memory: &mut [f64], inputs: &I);
 
     /// Whether it ever has a [`playhead`](Self::playhead).
     fn has_cues(&self) -> bool {
@@ -35,10 +35,54 @@ pub(crate) trait Law: Send + Sync + 'static {
 /// A law, and the clip that feeds it.
 pub(crate) struct Memory {
     pub(super) id: CellId,
-    pub(super) law: Box<dyn Law>,
-    pub(super) inputs: Anim<Inputs>,
+    pub(super) law: Box<dyn FedLaw>,
     /// The one that it was built for.
     pub(super) copy: CopyId,
+}
+
+/// A [`Law`] with its inputs, whatever their type.
+pub(super) trait FedLaw: Send + Sync {
+    fn memory_len(&self) -> usize;
+
+    /// Reads the inputs at `moment`, and starts or steps the numbers that lie at `range` in it.
+    fn advance(
+        &self,
+        sampler: &mut Sampler,
+        moment: &mut Moment,
+        range: Range<usize>,
+        is_start: bool,
+    ) -> Result<(), SampleError>;
+
+    fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)>;
+}
+
+impl<I: Animatable, L: Law<I>> FedLaw for (L, Anim<I>) {
+    fn memory_len(&self) -> usize {
+        self.0.memory_len()
+    }
+
+    fn advance(
+        &self,
+        sampler: &mut Sampler,
+        moment: &mut Moment,
+        range: Range<usize>,
+        is_start: bool,
+    ) -> Result<(), SampleError> {
+        let (law, inputs) = self;
+        let inputs = sampler.sample_in(moment, inputs)?;
+        let state = Arc::make_mut(&mut moment.0);
+        if is_start {
+            law.start(&mut state.after[range.clone()], &inputs);
+            state.before[range.clone()].copy_from_slice(&state.after[range]);
+        } else {
+            law.step(&mut state.after[range], &inputs);
+        }
+        Ok(())
+    }
+
+    fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)> {
+        self.0.playhead(memory)
+    }
 }
 
 /// A memory's numbers, part of the way through a step.
@@ -62,9 +106,9 @@ impl Between<'_> {
 
 impl Memory {
     /// An endless, live clip of what `read` makes of the numbers.
-    pub(crate) fn clip<T: Animatable>(
-        law: impl Law,
-        inputs: &Anim<Inputs>,
+    pub(crate) fn clip<I: Animatable, T: Animatable>(
+        law: impl Law<I>,
+        inputs: &Anim<I>,
         context: &Context,
         read: impl Fn(Between<'_>) -> T + Send + Sync + 'static,
     ) -> Result<Anim<T>, SampleError> {
@@ -74,7 +118,7 @@ impl Memory {
         }
         let id = CellId::new();
         let voices = if law.has_cues() { Voices::of(id) } else { Voices::default() };
-        let memory = Self { id, law: Box::new(law), inputs: inputs.clone(), copy: context.copy };
+        let memory = Self { id, law: Box::new((law, inputs.clone())), copy: context.copy };
         let mut parts = Parts::default();
         parts.note(inputs, &[]);
         parts.draw_on(&Sources::new(Source::Memory(Arc::new(memory)), [inputs.sources().clone()]));
@@ -148,7 +192,8 @@ impl Anim<f64> {
     /// The markers that are heard as this live clip's value goes to and fro among `cues`, and what they need to run.
     pub(in crate::anim) fn passing(&self, cues: Cues) -> (Marks, Sources) {
         let inputs = self.map(|seconds| [seconds, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
-        let memory = Memory { id: CellId::new(), law: Box::new(Dial(cues)), inputs, copy: CopyId::default() };
+        let memory =
+            Memory { id: CellId::new(), law: Box::new((Dial(cues), inputs)), copy: CopyId::default() };
         let marks = Marks { live: Voices::of(memory.id), ..Marks::default() };
         (marks, Sources::new(Source::Memory(Arc::new(memory)), [self.sources().clone()]))
     }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{
-    Change, ControlValue, HeardMarker, Inputs, Moment, Program, SAME_SECONDS,
+    Change, ControlValue, HeardMarker, Moment, Program, SAME_SECONDS,
     ear::{Ear, Stretch, tidy},
     machine::Panel,
     moment::State,
@@ -153,7 +153,7 @@ impl Runner {
         self.waiting.fill(Waiting::default());
         self.has_waiting = false;
         if state.steps == 0 {
-            self.start_memories()?;
+            self.advance_memories(true)?;
         }
         self.listen(Stretch::Beginnings { is_first })
     }
@@ -176,17 +176,6 @@ impl Runner {
         self.listen(Stretch::Beginnings { is_first: false })
     }
 
-    fn start_memories(&mut self) -> Result<(), SampleError> {
-        for place in 0..self.program().memories.len() {
-            let inputs = self.inputs_of(place)?;
-            let State { program, before, after, .. } = Arc::make_mut(&mut self.moment.0);
-            let (memory, range) = &program.memories[place];
-            memory.law.start(&mut after[range.clone()], &inputs);
-            before[range.clone()].copy_from_slice(&after[range.clone()]);
-        }
-        Ok(())
-    }
-
     fn step(&mut self, seconds: f64) -> Result<(), SampleError> {
         self.move_to(seconds)?;
         // Every memory now shows its `before`, so it does not matter which of them have stepped yet.
@@ -194,21 +183,21 @@ impl Runner {
         state.before.copy_from_slice(&state.after);
         state.steps =
             state.steps.checked_add(1).ok_or_else(|| SampleError::new("the clip has run for over a year"))?;
-        for place in 0..self.program().memories.len() {
-            let inputs = self.inputs_of(place)?;
-            let State { program, after, .. } = Arc::make_mut(&mut self.moment.0);
-            let (memory, range) = &program.memories[place];
-            memory.law.step(&mut after[range.clone()], &inputs);
-        }
-        Ok(())
+        self.advance_memories(false)
     }
 
-    fn inputs_of(&mut self, place: usize) -> Result<Inputs, SampleError> {
-        let (memory, _) = &self.moment.0.program.memories[place];
-        self.sampler.context.copy = memory.copy;
-        let inputs = self.sampler.sample_in(&self.moment, &memory.inputs);
-        self.sampler.context.copy = Default::default();
-        inputs
+    fn advance_memories(&mut self, is_start: bool) -> Result<(), SampleError> {
+        if self.program().memories.is_empty() {
+            return Ok(());
+        }
+        let program = self.moment.0.program.clone();
+        for (memory, range) in &program.memories {
+            self.sampler.context.copy = memory.copy;
+            let advanced = memory.law.advance(&mut self.sampler, &mut self.moment, range.clone(), is_start);
+            self.sampler.context.copy = Default::default();
+            advanced?;
+        }
+        Ok(())
     }
 
     #[inline]

@@ -4,8 +4,7 @@ mod sheet;
 mod sprites;
 mod tags;
 
-pub(super) use self::sprites::sprite;
-use self::sprites::sprites;
+pub(super) use self::sprites::{sprite, sprites};
 use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, Role, VEC2};
 use crate::{
     Anim, Diagnostic, Meaning, Time, Type,
@@ -41,7 +40,7 @@ pub(super) fn frames() -> NodeSpec {
         let delays = delays(node, &cels)?;
         let held = sprites(node, cels)?.into_iter().zip(delays).map(|(sprite, delay)| sprite.hold(delay));
         let held = held.collect::<Result<Vec<_>, _>>().on("fps")?;
-        Anim::concat(order.into_iter().map(|index| held[index].clone())).on("fps")
+        Anim::flipbook(order.into_iter().map(|index| held[index].clone())).on("fps")
     })
     .in_role(Role::Sprite)
     .with_keywords(&["sprite sheet", "flipbook", "aseprite", "gif", "atlas", "sprite"])
@@ -79,7 +78,7 @@ fn frames_ports() -> Vec<Port> {
     ]
 }
 
-fn pivot_port() -> Port {
+pub(super) fn pivot_port() -> Port {
     let doc = "The point that lies at (0, 0), as a fraction of the size. Unset, the file's own, or else the middle.";
     Port::setting("pivot", VEC2, doc).suggesting([0.5, 0.5])
 }

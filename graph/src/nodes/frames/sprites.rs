@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A still for each cel. Footage, and art past what a project may hold, is decoded only when it is sampled.
-pub(super) fn sprites(node: &mut Build, cels: Vec<Cel>) -> Result<Vec<Anim<Picture>>, Diagnostic> {
+pub(in crate::nodes) fn sprites(node: &mut Build, cels: Vec<Cel>) -> Result<Vec<Anim<Picture>>, Diagnostic> {
     let pivots = pivots(node, &cels)?;
     let is_held = Pixels::are_worth_holding(cels.iter().filter_map(Cel::pixels));
     let still = |(cel, pivot): (Cel, Point)| match is_held {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{FADEABLE, hand_over, inputs_of, with_length};
+use super::{hand_over, inputs_of, with_length};
 use crate::{
-    Anim, Category, Cycle, Diagnostic, Length, Mix, NodeSpec, Port, Time, Value,
+    Anim, Category, Cycle, Diagnostic, Length, Mix, NodeSpec, Port, Time, Type, Value,
     anim::{Between, Cues, Inputs, Law, Memory, STEP_SECONDS},
     diagnostic::OnPort,
     limits,
@@ -15,14 +15,15 @@ use crate::{
 
 pub(in crate::nodes) fn blend_space() -> NodeSpec {
     let ports = [
-        Port::animated("clips", FADEABLE, "The loops, all of one type. One that ends is repeated.").list(),
+        Port::animated("clips", Type::FADEABLE, "The loops, all of one type. One that ends is repeated.")
+            .list(),
         Port::setting("at", NUMBER, "The amount at which each shows alone, rising. Unset, 0, 1 and so on.")
             .list(),
         Port::animated("amount", NUMBER, "Where to mix. It is held within `at`.").default(0),
     ];
     let doc = "Mixes the two loops on either side of a number, in step. They share one phase, so that a walk becomes a run \
                with no stumble. Markers come from the heavier.";
-    NodeSpec::new("blend_space", Category::Live, doc, ports, ("clip", FADEABLE), |node| {
+    NodeSpec::new("blend_space", Category::Live, doc, ports, ("clip", Type::FADEABLE), |node| {
         let model = node.list::<Value>("clips")?.into_iter().next().unwrap_or(Value::Picture(Anim::empty()));
         Ok(map_clip!(model, |clip| mixed(&clip, node)?))
     })
@@ -30,7 +31,7 @@ pub(in crate::nodes) fn blend_space() -> NodeSpec {
 }
 
 fn mixed<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagnostic> {
-    let clips: Vec<Anim<T>> = node.list::<Anim<T>>("clips")?.iter().map(Anim::looped).collect();
+    let clips: Vec<Anim<T>> = node.alike_clips::<T>("clips")?.iter().map(Anim::looped).collect();
     if clips.is_empty() {
         return Ok(Anim::empty());
     }

@@ -5,16 +5,13 @@ pub(super) mod chain;
 pub(super) mod control;
 pub(super) mod play;
 pub(super) mod smooth;
+pub(super) mod spring;
 pub(super) mod states;
 mod transitions;
 
 use crate::{
-    Anim, Animatable, Cycle, Diagnostic, Length, Time, Type, anim::Inputs, diagnostic::OnPort,
-    value::ClipValue,
+    Anim, Animatable, Cycle, Diagnostic, Length, Time, anim::Inputs, diagnostic::OnPort, value::ClipValue,
 };
-
-/// The types of which one clip can give way to another.
-const FADEABLE: &[Type] = &[Type::Picture, Type::Number, Type::Vec2, Type::Color];
 
 fn hand_over<T: ClipValue>() -> Result<fn(T, T, f64) -> T, Diagnostic> {
     T::HAND_OVER.ok_or_else(|| Diagnostic::error(format!("a {} cannot be faded", T::TYPE))).on("clips")

@@ -1,13 +1,11 @@
 //! A value on a spring.
 
-use std::f64::consts::TAU;
-
 use kurbo::Vec2;
 
-use super::inputs_of;
+use super::{inputs_of, spring::Spring};
 use crate::{
     Anim, Category, Color, Diagnostic, Length, Meaning, Mix, NodeSpec, Port, Time, Type, Value,
-    anim::{Inputs, Law, Memory, STEP_SECONDS, Settling},
+    anim::{Inputs, Law, Memory, Settling},
     nodes::NUMBER,
     spec::Build,
 };
@@ -51,9 +49,9 @@ fn follow<T: Mix, const CHANNELS: usize>(
         return Ok(target.clone());
     }
     let channels = target.map(split);
-    let spring = Spring::new(time, node.get("bounce")?, CHANNELS);
+    let follower = Follower { channels: CHANNELS, spring: Spring::new(time, node.get("bounce")?) };
     let inputs = channels.map(|channels| inputs_of(&channels));
-    let running = Memory::clip(spring, &inputs, &node.context, |memory| {
+    let running = Memory::clip(follower, &inputs, &node.context, |memory| {
         std::array::from_fn(|channel| memory.get(channel))
     })?;
     if target.is_live() {
@@ -70,34 +68,12 @@ fn follow<T: Mix, const CHANNELS: usize>(
 }
 
 /// Its memory is the place of each channel, and then the speed of each.
-struct Spring {
+struct Follower {
     channels: usize,
-    /// Takes the distance from the target and the speed across one step, exactly.
-    step: [[f64; 2]; 2],
+    spring: Spring,
 }
 
-impl Spring {
-    fn new(time: f64, bounce: f64, channels: usize) -> Self {
-        let omega = TAU / time;
-        let damping = (1.0 - bounce) * omega;
-        let squared = omega * omega - damping * damping;
-        let rate = squared.abs().sqrt();
-        let decay = libm::exp(-damping * STEP_SECONDS);
-        // The cosine, and the sine over its rate, of whatever kind the damping calls for, each with its decay.
-        let (even, odd) = if rate * STEP_SECONDS < 1e-6 {
-            (decay, decay * STEP_SECONDS)
-        } else if squared > 0.0 {
-            let (sin, cos) = libm::sincos(rate * STEP_SECONDS);
-            (decay * cos, decay * sin / rate)
-        } else {
-            let [slow, fast] = [rate, -rate].map(|rate| libm::exp((rate - damping) * STEP_SECONDS));
-            (slow.midpoint(fast), (slow - fast) / (2.0 * rate))
-        };
-        Self { channels, step: [[even + damping * odd, odd], [-omega * omega * odd, even - damping * odd]] }
-    }
-}
-
-impl Law for Spring {
+impl Law for Follower {
     fn memory_len(&self) -> usize {
         2 * self.channels
     }
@@ -109,16 +85,9 @@ impl Law for Spring {
     }
 
     fn step(&self, memory: &mut [f64], inputs: &Inputs) {
-        /// Any smaller, and the numbers would become subnormal, which is slow.
-        const NEGLIGIBLE: f64 = 1e-30;
         let (places, speeds) = memory.split_at_mut(self.channels);
         for ((place, speed), target) in places.iter_mut().zip(speeds).zip(inputs) {
-            let next =
-                self.step.map(|[by_distance, by_speed]| by_distance * (*place - target) + by_speed * *speed);
-            let [distance, new_speed] =
-                next.map(|number| if number.abs() < NEGLIGIBLE { 0.0 } else { number });
-            *place = target + distance;
-            *speed = new_speed;
+            self.spring.step(place, speed, *target);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A state machine whose states are clips.
 
-use super::{FADEABLE, hand_over, transitions::Wiring};
+use super::{hand_over, transitions::Wiring};
 use crate::{
     Anim, Category, Diagnostic, Meaning, NodeSpec, Port, Type, Value,
     anim::{CellId, Machine, MachineState, Rule},
@@ -15,7 +15,7 @@ pub(in crate::nodes) fn states() -> NodeSpec {
     let transitions = "Each is like `{\"from\": \"idle\", \"to\": \"run\", \"when\": \"speed > 0.1\"}`, and may have `at_end`, \
                        `fade`, `curve` and `restart`. The first that holds is taken.";
     let ports = [
-        Port::animated("clips", FADEABLE, "The clip of each state, all of one type.").list(),
+        Port::animated("clips", Type::FADEABLE, "The clip of each state, all of one type.").list(),
         Port::setting("names", &[Type::Text], "The name of each state.").list(),
         Port::setting("start", &[Type::Text], "The state that it begins in. Unset, the first."),
         Port::setting("transitions", &[Type::Record], transitions).list().means(Meaning::Transitions),
@@ -32,7 +32,7 @@ pub(in crate::nodes) fn states() -> NodeSpec {
         Category::Live,
         doc,
         ports,
-        &[("clip", FADEABLE), ("state", NUMBER)],
+        &[("clip", Type::FADEABLE), ("state", NUMBER)],
         |node| {
             let model =
                 node.list::<Value>("clips")?.into_iter().next().unwrap_or(Value::Picture(Anim::empty()));
@@ -47,7 +47,7 @@ pub(in crate::nodes) fn states() -> NodeSpec {
 }
 
 fn build<T: ClipValue>(_model: &Anim<T>, node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
-    let clips: Vec<Anim<T>> = node.list("clips")?;
+    let clips: Vec<Anim<T>> = node.alike_clips("clips")?;
     let names = names(node, clips.len())?;
     if clips.is_empty() {
         return Ok(vec![Value::Picture(Anim::empty()), Anim::still(0.0).into()]);

@@ -6,13 +6,12 @@ use serde_json::{Map, Value as Json};
 
 use crate::{
     Comparison, Condition, ConditionError, Control, ControlKind, Curve, CurveError, Diagnostic, Term, Time,
-    Type, Value,
     anim::Rule,
     diagnostic::OnPort,
     limits::{self, LimitError},
     spec::Build,
     suggest,
-    value::{LiteralError, literal},
+    value::{FieldError, Fields},
 };
 
 const FIELDS: [&str; 8] = ["from", "to", "when", "at_end", "fade", "curve", "restart", "note"];
@@ -30,12 +29,10 @@ pub(super) enum WiringError {
     NoState { name: String, advice: String },
     #[error("there is no control `{name}`{advice}")]
     NoControl { name: String, advice: String },
-    #[error("there is no field `{field}`{advice}")]
-    NoField { field: String, advice: String },
     #[error("it needs `{0}`, the name of a state")]
     Missing(&'static str),
-    #[error("`{field}` {source}")]
-    Field { field: &'static str, source: LiteralError },
+    #[error(transparent)]
+    Field(#[from] FieldError),
     #[error("`fade` cannot be below 0")]
     NegativeFade,
     #[error("in `{0}`, a trigger can only stand by itself")]
@@ -69,7 +66,7 @@ impl<'a> Wiring<'a> {
     }
 
     pub(super) fn rules(&mut self) -> Result<Vec<Rule>, Diagnostic> {
-        let written = self.records("transitions")?;
+        let written = self.node.records("transitions")?;
         limits::TRANSITIONS.check(written.len()).on("transitions")?;
         let read =
             |(number, fields)| self.rule(fields).map_err(|error| format!("transition {number}: {error}"));
@@ -79,7 +76,7 @@ impl<'a> Wiring<'a> {
     /// For each state.
     pub(super) fn speeds(&mut self) -> Result<Vec<Option<usize>>, Diagnostic> {
         let mut speeds = vec![None; self.names.len()];
-        for (state, control) in self.records("speeds")?.iter().flatten() {
+        for (state, control) in self.node.records("speeds")?.iter().flatten() {
             let mut read = || {
                 let refusal = || WiringError::BadSpeed(state.clone());
                 let control = self.control(control.as_str().ok_or_else(refusal)?)?;
@@ -91,25 +88,10 @@ impl<'a> Wiring<'a> {
         Ok(speeds)
     }
 
-    fn records(&self, port: &str) -> Result<Vec<Map<String, Json>>, Diagnostic> {
-        let fields = |value| if let Value::Record(fields) = value { Some(fields) } else { None };
-        Ok(self.node.list(port)?.into_iter().filter_map(fields).collect())
-    }
-
-    fn rule(&mut self, fields: &Map<String, Json>) -> Result<Rule, WiringError> {
-        if let Some(field) = fields.keys().find(|field| !FIELDS.contains(&field.as_str())) {
-            return Err(WiringError::NoField { field: field.clone(), advice: suggest(field, FIELDS) });
-        }
-        let read = |field: &'static str, ty: Type| {
-            let written = fields.get(field).filter(|written| !written.is_null());
-            let parsed = written.map(|written| literal::parse(written, &[ty]));
-            parsed.transpose().map_err(|source| WiringError::Field { field, source })
-        };
-        let text = |field| {
-            read(field, Type::Text)
-                .map(|value| if let Some(Value::Text(text)) = value { Some(text) } else { None })
-        };
-        let is_on = |field| read(field, Type::Toggle).map(|value| matches!(value, Some(Value::Toggle(true))));
+    fn rule(&mut self, record: &Map<String, Json>) -> Result<Rule, WiringError> {
+        let fields = Fields::new(record, &FIELDS)?;
+        let text = |field| fields.get::<String>(field);
+        let is_on = |field| fields.get::<bool>(field).map(Option::unwrap_or_default);
         let from = text("from")?.ok_or(WiringError::Missing("from"))?;
         let condition: Condition = text("when")?.unwrap_or_default().parse()?;
         limits::TERMS.check(condition.terms.len())?;
@@ -119,10 +101,9 @@ impl<'a> Wiring<'a> {
             terms: condition.terms.into_iter().map(|term| self.term(term)).collect::<Result<_, _>>()?,
             at_end: is_on("at_end")?,
             restart: is_on("restart")?,
-            fade_seconds: match read("fade", Type::Time)? {
-                Some(Value::Time(fade)) if fade < Time::ZERO => return Err(WiringError::NegativeFade),
-                Some(Value::Time(fade)) => fade.seconds(),
-                _ => 0.0,
+            fade_seconds: match fields.get::<Time>("fade")? {
+                Some(fade) if fade < Time::ZERO => return Err(WiringError::NegativeFade),
+                fade => fade.map_or(0.0, Time::seconds),
             },
             curve: text("curve")?.map_or(Ok(Curve::LINEAR), |curve| curve.parse())?,
         };

@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic, Engine};
 
 use super::nodes;
 use crate::{
-    Color, Mix, Path,
+    Color, Mix, Path, Pose,
     path::{self, Pacing, Track},
     picture::direction,
     script::{
@@ -133,6 +133,11 @@ fn mix(a: Dynamic, b: Dynamic, amount: Dynamic) -> RhaiResult<Dynamic> {
     Ok(match () {
         () if a.is::<Vec2>() => Dynamic::from(plain::<Vec2>(&a)?.mix(plain(&b)?, amount)),
         () if a.is::<Color>() => Dynamic::from(plain::<Color>(&a)?.mix(plain(&b)?, amount)),
+        () if a.is::<Pose>() => {
+            let [a, b] = [plain::<Pose>(&a)?, plain(&b)?];
+            a.skeleton().check_same(b.skeleton()).map_err(|error| raise(error.to_string()))?;
+            Dynamic::from(a.mix(b, amount))
+        }
         () => number(&a)?.mix(number(&b)?, amount).into(),
     })
 }

@@ -8,6 +8,7 @@ mod nodes;
 mod numbers;
 mod pictures;
 mod ports;
+mod poses;
 mod ready_made;
 mod sort;
 
@@ -26,6 +27,7 @@ pub(super) fn register(engine: &mut rhai::Engine) {
     bounded::register(engine);
     geometry::register(engine);
     pictures::register(engine);
+    poses::register(engine);
     clips::register(engine);
     ports::register(engine);
 }

@@ -23,6 +23,9 @@ use crate::{
 /// The most ports that can be given by position. The rest go by name, in a last map.
 const MAX_ARGUMENTS: usize = 5;
 
+/// The deepest that any port's records go, with some to spare: a tangent in a key of a bone's track.
+const MAX_RECORD_DEPTH: u32 = 8;
+
 /// One thing given to a port.
 enum Given {
     Literal(Json),
@@ -128,6 +131,11 @@ fn given_to(port: &Port, value: Option<&Dynamic>) -> Result<Vec<Given>, Diagnost
 
 /// The literal that a plain value would be in a project file.
 pub(super) fn to_json(value: &Dynamic) -> Option<Json> {
+    nested_json(value, 0)
+}
+
+/// `depth` counts the maps and lists round it. Outside a map, a list holds only numbers.
+fn nested_json(value: &Dynamic, depth: u32) -> Option<Json> {
     let number = |value: &Dynamic| {
         value
             .as_int()
@@ -135,16 +143,19 @@ pub(super) fn to_json(value: &Dynamic) -> Option<Json> {
             .map(Json::from)
             .or_else(|| Some(serde_json::Number::from_f64(value.as_float().ok()?)?.into()))
     };
+    let inner = |value: &Dynamic| nested_json(Some(value).filter(|_| depth < MAX_RECORD_DEPTH)?, depth + 1);
     number(value)
         .or_else(|| value.as_bool().ok().map(Json::from))
         .or_else(|| value.as_immutable_string_ref().ok().map(|text| text.as_str().into()))
         .or_else(|| value.read_lock::<Vec2>().filter(|v| v.is_finite()).map(|v| json!([v.x, v.y])))
         .or_else(|| value.read_lock::<Color>().map(|color| color.to_string().into()))
         .or_else(|| {
-            let flat = |value: &Dynamic| to_json(Some(value).filter(|value| !value.is_map())?);
-            value.read_lock::<Map>()?.iter().map(|(key, value)| Some((key.as_str(), flat(value)?))).collect()
+            value.read_lock::<Map>()?.iter().map(|(key, value)| Some((key.as_str(), inner(value)?))).collect()
         })
-        .or_else(|| value.read_lock::<Array>()?.iter().map(number).collect())
+        .or_else(|| {
+            let item = |item: &Dynamic| if depth == 0 { number(item) } else { inner(item) };
+            value.read_lock::<Array>()?.iter().map(item).collect()
+        })
 }
 
 impl Given {

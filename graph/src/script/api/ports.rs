@@ -18,8 +18,8 @@ use crate::{
     spec::{Source, bind},
 };
 
-const KINDS: [&str; 9] =
-    ["number", "point", "color", "path", "picture", "integer", "seconds", "toggle", "text"];
+const KINDS: [&str; 10] =
+    ["number", "point", "color", "path", "picture", "pose", "integer", "seconds", "toggle", "text"];
 
 pub(super) fn register(engine: &mut Engine) {
     for kind in KINDS {
@@ -72,6 +72,7 @@ fn declare(kind: &str, name: &str) -> Port {
         "color" => animated(Type::Color, Some(json!("white"))),
         "path" => animated(Type::Path, None),
         "picture" => animated(Type::Picture, None),
+        "pose" => animated(Type::Pose, None),
         "integer" => Port { widget: Widget::Integer, ..Port::setting(name, &[Type::Number], "").default(0) },
         "seconds" => Port::seconds(name, "").default(1),
         "toggle" => Port::setting(name, &[Type::Toggle], "").default(false),

@@ -1,5 +1,6 @@
 //! A value at a time.
 
+mod cycle;
 mod tangent;
 mod track;
 

@@ -9,7 +9,7 @@ use crate::{Anim, Color, Curve, Diagnostic, Mix, TimeError, Type, Value, anim::C
 type Rises<T> = [Option<T>; 2];
 
 /// A value that keys can hold.
-trait Keyed: Mix + Default {
+pub(super) trait Keyed: Mix + Default {
     fn read(value: &Value) -> Option<Self>;
 
     /// The value at a share of the way to `end`.
@@ -38,7 +38,7 @@ impl Key {
     }
 }
 
-fn clip<T: Keyed>(keys: &[Key]) -> Result<Anim<T>, Diagnostic> {
+pub(super) fn clip<T: Keyed>(keys: &[Key]) -> Result<Anim<T>, Diagnostic> {
     let values: Option<Vec<T>> = keys.iter().map(|key| T::read(&key.value)).collect();
     let values = values.ok_or("cannot mix colours with numbers".to_owned())?;
     let last = keys.len().checked_sub(1).ok_or("needs at least one key".to_owned())?;

@@ -7,6 +7,7 @@ mod color;
 mod number;
 mod path;
 mod picture;
+mod pose;
 mod settings;
 mod vec2;
 mod words;
@@ -16,7 +17,7 @@ use std::fmt;
 use serde_json::Value as Json;
 
 use super::{LiteralError, Value};
-use crate::{Anim, Animatable, SampleError, label::Label};
+use crate::{Anim, Animatable, Diagnostic, SampleError, anim::Context, label::Label};
 
 /// The type of a [`Value`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +35,7 @@ pub enum Type {
     File,
     Key,
     Record,
+    Pose,
 }
 
 /// All that files, errors and editors need to know of a type.
@@ -75,6 +77,11 @@ pub(crate) trait ClipValue: Animatable + Default {
     /// What a bypassed node gives where nothing passes through it.
     fn nothing() -> Anim<Self>;
 
+    /// Fails if these clips cannot be mixed, or follow one another.
+    fn check_alike(_clips: &[Anim<Self>], _context: &Context) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
     /// Vets and stamps a value as it leaves a node.
     fn leaving(self, _node: &Label) -> Result<Self, SampleError> {
         Ok(self)
@@ -85,7 +92,8 @@ pub(crate) trait ClipValue: Animatable + Default {
 macro_rules! with_clip_type {
     ($ty:expr, |$rust:ident| $result:expr, $setting:expr) => {
         with_clip_type!($ty, $rust, $result, $setting;
-            Number f64, Vec2 kurbo::Vec2, Color $crate::Color, Path $crate::Path, Picture $crate::Picture)
+            Number f64, Vec2 kurbo::Vec2, Color $crate::Color, Path $crate::Path, Picture $crate::Picture,
+            Pose $crate::Pose)
     };
     ($ty:expr, $rust:ident, $result:expr, $setting:expr; $($variant:ident $held:ty),*) => {
         match $ty {
@@ -104,9 +112,16 @@ pub(crate) use with_clip_type;
 
 impl Type {
     /// The types whose values can change with time.
-    pub const CLIPS: &[Self] = &[Self::Number, Self::Vec2, Self::Color, Self::Path, Self::Picture];
+    pub const CLIPS: &[Self] =
+        &[Self::Number, Self::Vec2, Self::Color, Self::Path, Self::Picture, Self::Pose];
+
+    /// The types of which one clip can give way to another.
+    pub(crate) const FADEABLE: &[Self] = &[Self::Picture, Self::Number, Self::Vec2, Self::Color, Self::Pose];
 
     /// The types that a tween can blend.
+    pub(crate) const BLENDABLE: &[Self] = &[Self::Number, Self::Vec2, Self::Color, Self::Pose];
+
+    /// Those of them that can be written down, as a key's value is.
     pub(crate) const MIXABLE: &[Self] = &[Self::Number, Self::Vec2, Self::Color];
 
     /// All that a wire can carry, in the order to try a literal in when nothing says which it is.
@@ -120,6 +135,7 @@ impl Type {
         Self::Time,
         Self::File,
         Self::Picture,
+        Self::Pose,
     ];
 
     pub(crate) fn declaration(self) -> &'static Declaration {
@@ -129,6 +145,7 @@ impl Type {
             Self::Color => &crate::Color::DECLARATION,
             Self::Path => &crate::Path::DECLARATION,
             Self::Picture => &crate::Picture::DECLARATION,
+            Self::Pose => &crate::Pose::DECLARATION,
             Self::Text => &settings::TEXT,
             Self::Toggle => &settings::TOGGLE,
             Self::Time => &settings::TIME,
@@ -206,7 +223,8 @@ mod tests {
             Type::Time => Some(Type::File),
             Type::File => Some(Type::Key),
             Type::Key => Some(Type::Record),
-            Type::Record => None,
+            Type::Record => Some(Type::Pose),
+            Type::Pose => None,
         })
     }
 
@@ -215,10 +233,12 @@ mod tests {
         for ty in every_type() {
             assert_eq!(Type::ALL.contains(&ty), ![Type::Key, Type::Record].contains(&ty), "{ty}");
             assert_eq!(Type::CLIPS.contains(&ty), with_clip_type!(ty, |T| T::TYPE == ty, false), "{ty}");
-            assert!(
-                !Type::MIXABLE.contains(&ty) || with_clip_type!(ty, |T| T::FADE.is_some(), false),
+            assert_eq!(
+                Type::FADEABLE.contains(&ty),
+                with_clip_type!(ty, |T| T::FADE.is_some(), false),
                 "{ty}"
             );
+            assert!(!Type::BLENDABLE.contains(&ty) || Type::FADEABLE.contains(&ty), "{ty}");
             assert_eq!(every_type().filter(|other| other.name() == ty.name()).count(), 1, "{ty}");
         }
     }

@@ -1,20 +1,20 @@
 //! Where each thing in a picture stands, for comparing two instants.
 
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Color, Content, Paint, Picture};
 use crate::{label::Label, stack};
 
-/// This bounds the memory that the poses of one picture take.
+/// This bounds the memory that the things of one picture take.
 const MAX_STEPS: u64 = 1_000_000;
 
 /// The things in a picture.
 #[derive(Default)]
-pub(crate) struct Poses<'a> {
+pub(crate) struct Things<'a> {
     /// In drawing order.
-    list: Vec<Pose<'a>>,
+    list: Vec<Thing<'a>>,
     /// Indices into `list`, by a key that a thing keeps as it moves.
     indices: FxHashMap<u64, usize>,
     /// Each node that was passed through, with the index of the one before it.
@@ -24,7 +24,7 @@ pub(crate) struct Poses<'a> {
 }
 
 /// One thing that is drawn.
-pub(crate) struct Pose<'a> {
+pub(crate) struct Thing<'a> {
     pub(crate) transform: Affine,
     pub(crate) opacity: f64,
     pub(crate) bounds: Rect,
@@ -45,10 +45,26 @@ struct Context {
     maker: Option<usize>,
 }
 
-impl Pose<'_> {
+impl Thing<'_> {
     /// The thing alone, where it stands.
     pub(crate) fn picture(&self) -> Picture {
         self.own.clone().placed(self.transform, Color::WHITE.faded(self.fade))
+    }
+
+    /// The furthest that any point of a bent part is from its place in `other`.
+    pub(crate) fn bend_from(&self, other: &Self) -> f64 {
+        self.points()
+            .iter()
+            .zip(other.points())
+            .map(|(own, theirs)| own.distance(*theirs))
+            .fold(0.0, f64::max)
+    }
+
+    fn points(&self) -> &[Point] {
+        match self.own.part.as_ref().map(|part| &part.content) {
+            Some(Content::Triangles { points, .. }) => points,
+            _ => &[],
+        }
     }
 
     fn measures(&self) -> impl Iterator<Item = f64> {
@@ -59,40 +75,44 @@ impl Pose<'_> {
 
 impl Picture {
     /// The picture of a node that `is_whole` is one thing.
-    pub(crate) fn poses(&self, is_whole: &mut dyn FnMut(&Label) -> bool) -> Poses<'_> {
-        let mut poses = Poses::default();
-        poses.visit(
+    pub(crate) fn things(&self, is_whole: &mut dyn FnMut(&Label) -> bool) -> Things<'_> {
+        let mut things = Things::default();
+        things.visit(
             self,
             Context { transform: Affine::IDENTITY, opacity: 1.0, key: 0, maker: None },
             is_whole,
         );
-        poses
+        things
     }
 }
 
-impl<'a> Poses<'a> {
+impl<'a> Things<'a> {
     /// Whether the picture was small enough for every thing to be found.
     pub(crate) fn is_complete(&self) -> bool {
         self.steps <= MAX_STEPS
     }
 
     /// Each thing that is in both, in drawing order.
-    pub(crate) fn pairs<'b>(&'b self, other: &'b Self) -> impl Iterator<Item = (&'b Pose<'a>, &'b Pose<'a>)> {
-        self.list.iter().filter_map(|pose| Some((pose, &other.list[*other.indices.get(&pose.key)?])))
+    pub(crate) fn pairs<'b>(
+        &'b self,
+        other: &'b Self,
+    ) -> impl Iterator<Item = (&'b Thing<'a>, &'b Thing<'a>)> {
+        self.list.iter().filter_map(|thing| Some((thing, &other.list[*other.indices.get(&thing.key)?])))
     }
 
     /// Whether both have the same things in the same places.
     pub(crate) fn is_same(&self, other: &Self, tolerance: f64) -> bool {
-        let is_still = |(a, b): &(&Pose<'_>, &Pose<'_>)| {
+        let is_still = |(a, b): &(&Thing<'_>, &Thing<'_>)| {
             a.measures().zip(b.measures()).all(|(a, b)| (a - b).abs() < tolerance)
+                && a.bend_from(b) < tolerance
         };
         let still = self.pairs(other).filter(is_still).count();
-        [self, other].iter().all(|poses| poses.is_complete() && poses.list.len() == still)
+        [self, other].iter().all(|things| things.is_complete() && things.list.len() == still)
     }
 
     /// The nodes that a thing passed through, from the outermost to the one that made it.
-    pub(crate) fn nodes(&self, pose: &Pose<'_>) -> Vec<&'a Label> {
-        let outwards = std::iter::successors(pose.maker, |index| self.trail[*index].1);
+    pub(crate) fn nodes(&self, thing: &Thing<'_>) -> Vec<&'a Label> {
+        let outwards = std::iter::successors(thing.maker, |index| self.trail[*index].1);
         let mut labels: Vec<_> = outwards.map(|index| self.trail[index].0).collect();
         labels.reverse();
         labels
@@ -116,9 +136,11 @@ impl<'a> Poses<'a> {
         stack::with_room(|| match &part.content {
             _ if picture.branch().is_some() => self.note(picture, context, 1.0),
             Content::Anchor { .. } => {}
+            Content::Triangles { .. } => self.note(picture, context, 1.0),
             Content::Stack(pictures) => {
                 for (index, picture) in (0_u32..).zip(pictures) {
-                    let key = xxh3_64_with_seed(&index.to_le_bytes(), context.key);
+                    let key =
+                        xxh3_64_with_seed(&picture.member().unwrap_or(index).to_le_bytes(), context.key);
                     self.visit(picture, Context { key, ..context }, is_whole);
                 }
             }
@@ -150,7 +172,7 @@ impl<'a> Poses<'a> {
         let made_by = maker.map_or(0, |index| self.trail[index].0.content_hash());
         let key = xxh3_64_with_seed(&made_by.to_le_bytes(), key);
         self.indices.insert(key, self.list.len());
-        self.list.push(Pose {
+        self.list.push(Thing {
             transform,
             opacity: opacity * own_opacity,
             bounds: transform.transform_rect_bbox(bounds),

@@ -1,0 +1,121 @@
+//! Triangles that share their points, as a bent part's do. They become quads only when they are drawn.
+
+use std::{borrow::Cow, sync::Arc};
+
+use kurbo::{Affine, Point, Rect, Vec2};
+
+use super::{
+    Content, DrawList, Part, Picture, Quad, Texture, anchor::carries_anchors, probe::unit_square_to,
+};
+
+/// How far outside its sprite a point may lie, in pixels, as a mesh's points are rounded when they are saved.
+const SLACK_PX: f64 = 0.02;
+
+/// A picture that is cut into triangles.
+#[derive(Debug)]
+pub(crate) struct Surface {
+    /// What each triangle is, but for its corners and its UVs.
+    model: Quad,
+    uvs: Vec<[f32; 2]>,
+    triangles: Arc<[[u32; 3]]>,
+}
+
+impl Surface {
+    /// Each point shows the part of `art` that lies there. A lone sprite that holds them all is used as it is, and any
+    /// other art is drawn into a layer.
+    pub(crate) fn of(art: &Picture, points: &[Point], triangles: Arc<[[u32; 3]]>) -> Self {
+        let holds_all = |(axes, own): (Affine, Rect)| {
+            let to_own = axes.inverse();
+            points.iter().all(|point| own.inflate(SLACK_PX, SLACK_PX).contains(to_own * *point))
+        };
+        let sprite = art.lone_sprite().filter(|_| art.sprite_axes().is_some_and(holds_all));
+        let (model, from_uvs) = sprite.unwrap_or_else(|| {
+            let frame = bounds_of(points).unwrap_or_default().expand();
+            (Quad::upright(Texture::layer(art.clone(), frame), frame), unit_square_to(frame))
+        });
+        let to_uvs = from_uvs.inverse();
+        let uvs = points.iter().map(|point| to_uvs * *point).map(|uv| [uv.x as f32, uv.y as f32]).collect();
+        Self { model: Quad { position: None, is_tile: false, ..model }, uvs, triangles }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.triangles.len()
+    }
+
+    /// The triangles, with their corners where `transform` takes `points`. `place` gives what else they share.
+    pub(super) fn quads<'a>(
+        &'a self,
+        points: &'a [Point],
+        transform: Affine,
+        place: impl FnOnce(&Quad) -> Quad,
+    ) -> impl Iterator<Item = Quad> + 'a {
+        let model = place(&self.model);
+        self.triangles.iter().map(move |corners| {
+            let [a, b, c] = corners.map(|corner| transform * points[corner as usize]);
+            let [uv_a, uv_b, uv_c] = corners.map(|corner| self.uvs[corner as usize]);
+            Quad { corners: [a, b, c, c], uvs: [uv_a, uv_b, uv_c, uv_c], ..model.clone() }
+        })
+    }
+}
+
+impl Content {
+    /// Its own quads, for work that is not done in every frame.
+    pub(super) fn quads(&self) -> Cow<'_, [Quad]> {
+        match self {
+            Self::Quads(quads) => quads.into(),
+            Self::Triangles { surface, points } => {
+                surface.quads(points, Affine::IDENTITY, Quad::clone).collect()
+            }
+            Self::Stack(_) | Self::Placed { .. } | Self::Anchor { .. } => Cow::default(),
+        }
+    }
+}
+
+impl Picture {
+    /// A surface, with each of its points moved to one of `points`.
+    pub(crate) fn stretched_over(surface: Arc<Surface>, points: Vec<Point>) -> Self {
+        let Some(bounds) = bounds_of(&points) else { return Self::default() };
+        let quad_count = surface.len() as u64;
+        Self::of(Part {
+            has_anchors: carries_anchors(&surface.model),
+            content: Content::Triangles { surface, points },
+            frame: Some(bounds),
+            bounds: Some(bounds),
+            weight: quad_count + 1,
+            quad_count,
+        })
+    }
+
+    /// If it is a lone sprite: a transform that keeps lengths along the sprite's sides, and the rectangle that this
+    /// takes to the sprite.
+    pub(crate) fn sprite_axes(&self) -> Option<(Affine, Rect)> {
+        let [a, b, _, d] = self.lone_sprite()?.0.corners;
+        let [across, down] = [b - a, d - a].map(Vec2::normalize);
+        let axes = Affine::new([across.x, across.y, down.x, down.y, a.x, a.y]);
+        axes.inverse().is_finite().then(|| (axes, Rect::new(0.0, 0.0, a.distance(b), a.distance(d))))
+    }
+
+    /// Its one quad and the map from UVs to the picture, if that is an evenly coloured sprite.
+    fn lone_sprite(&self) -> Option<(Quad, Affine)> {
+        self.part.as_ref().filter(|part| part.quad_count == 1 && !part.has_anchors)?;
+        let mut list = DrawList::default();
+        list.fill(self).ok()?;
+        let quad = list.quads().first().filter(|quad| quad.colors == [quad.colors[0]; 4])?;
+        Some((quad.clone(), quad.sprite_mapping()?))
+    }
+}
+
+fn bounds_of(points: &[Point]) -> Option<Rect> {
+    let first = *points.first()?;
+    // Comparisons are quicker than `min` and `max`, and a sum notices what they would pass over.
+    let mut bounds = Rect::from_points(first, first);
+    let mut sum = 0.0;
+    for &Point { x, y } in points {
+        bounds.x0 = if x < bounds.x0 { x } else { bounds.x0 };
+        bounds.x1 = if x > bounds.x1 { x } else { bounds.x1 };
+        bounds.y0 = if y < bounds.y0 { y } else { bounds.y0 };
+        bounds.y1 = if y > bounds.y1 { y } else { bounds.y1 };
+        sum += x + y;
+    }
+    Some(if sum.is_nan() { Rect { x0: sum, ..bounds } } else { bounds })
+}
