@@ -8,6 +8,7 @@ pub(crate) mod error;
 pub(crate) mod live;
 mod partial_output;
 pub(crate) mod player;
+pub(crate) mod rig;
 pub(crate) mod sampled_frame;
 pub(crate) mod task;
 pub(crate) mod thumbnails;

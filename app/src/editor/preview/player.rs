@@ -8,6 +8,7 @@ use super::{
     clip::{PreviewClip, Target},
     error::PreviewError,
     live::Live,
+    rig::RigCache,
     sampled_frame::{PreviewOptions, PreviewRequest, SampledFrame},
     worker::{Reply, Worker},
 };
@@ -35,6 +36,7 @@ pub(crate) struct Player {
     pub(crate) sampled: Option<Arc<SampledFrame>>,
     pub(crate) output: Option<String>,
     pub(crate) live: Live,
+    pub(super) rigs: RigCache,
     /// The selected node that the output was last chosen for, and how many outputs there were.
     followed: (Option<String>, usize),
     /// It stays on while a clip that plays once rests at its end, so that an edit plays that again.
@@ -64,6 +66,7 @@ impl Player {
             sampled: None,
             output: None,
             live: Live::default(),
+            rigs: RigCache::default(),
             followed: (None, 0),
             is_playing: true,
             is_auto_keying: false,
@@ -137,7 +140,10 @@ impl Player {
         let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
         let history = self.live.history().clone();
         let take_seconds = self.live.take().map(|take| take.seconds);
-        let options = PreviewOptions { seconds: self.seconds(), prefix, history, take_seconds, ..options };
+        let rig = self.rig(session);
+        let is_resting = rig.is_some() && session.rig.is_resting;
+        let seconds = self.seconds();
+        let options = PreviewOptions { seconds, prefix, history, take_seconds, rig, is_resting, ..options };
         if self.requested.replace(options.clone()).as_ref() != Some(&options) {
             self.worker.sample(PreviewRequest { clip, document, compiled, options });
         }

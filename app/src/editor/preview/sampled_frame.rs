@@ -14,8 +14,9 @@ use flipwire_graph::{
 use super::{
     clip::PreviewClip,
     live::{frame::LiveFrame, history::History},
+    rig::RigFrame,
 };
-use crate::editor::project::{clock, edits::keys::Now, meanings::Meanings, scene::Stage};
+use crate::editor::project::{clock, edits::keys::Now, meanings::Meanings, rig::Rig, scene::Stage};
 
 /// Beside the subject, the values of this many nodes with handles are worked out, so that a drag can begin on any.
 const MAX_POSED_NODES: usize = 256;
@@ -50,6 +51,9 @@ pub(crate) struct PreviewOptions {
     /// What drives the controls, and how long that lasts if it is a stored take.
     pub(crate) history: History,
     pub(crate) take_seconds: Option<f64>,
+    /// The character that is being worked on, and whether puppets show their rest poses.
+    pub(crate) rig: Option<Arc<Rig>>,
+    pub(crate) is_resting: bool,
 }
 
 pub(crate) struct SampledFrame {
@@ -64,6 +68,7 @@ pub(crate) struct SampledFrame {
     /// Where the subject is, over the whole clip.
     pub(crate) trail: Arc<[Point]>,
     pub(crate) live: Option<LiveFrame>,
+    pub(crate) rig: Option<RigFrame>,
 }
 
 impl SampledFrame {
@@ -78,6 +83,7 @@ impl SampledFrame {
         let live = LiveFrame::sample(&request, last, cancel)
             .or_else(|error| if clip.anim.is_live() { Err(error) } else { Ok(None) })?;
         sampler.set_moment(live.as_ref().map(|live| live.moment.clone()));
+        sampler.set_puppets_at_rest(options.is_resting);
         let own_seconds = clip.own_seconds(options.seconds);
         let picture = sampler.sample(&clip.anim, clock::shown_instant(clip.anim.length(), own_seconds))?;
         let playback = live.as_ref().map(|live| &live.playback).filter(|_| clip.anim.is_live());
@@ -86,7 +92,7 @@ impl SampledFrame {
         let mut list = DrawList::default();
         list.fill(&picture)?;
         let own_quads = list.quads().len();
-        if options.onion_skin {
+        if options.onion_skin && !options.is_resting {
             let skins = onion_skins(options.seconds, &list, &mut others)?;
             list.fill(&Picture::stack(vec![picture.clone(), Picture::mesh(skins, Default::default())]))?;
         }
@@ -113,7 +119,10 @@ impl SampledFrame {
         };
         let trail =
             last.filter(is_same).map_or_else(|| trail(&request, &mut others), |last| last.trail.clone());
-        Ok(Self { request, picture, list, own_quads, now, values, trail, live })
+        let sample_rig =
+            |rig| RigFrame::sample(rig, document, compiled, &now, options.is_resting, &mut sampler);
+        let rig = options.rig.as_ref().and_then(sample_rig);
+        Ok(Self { request, picture, list, own_quads, now, values, trail, live, rig })
     }
 
     /// Where the nodes of `document`, which may be newer than the frame, lie in it.

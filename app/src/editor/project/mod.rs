@@ -11,6 +11,7 @@ pub(crate) mod machine;
 pub(crate) mod meanings;
 pub(crate) mod playback;
 pub(crate) mod recovery;
+pub(crate) mod rig;
 pub(crate) mod scene;
 pub(crate) mod script_file;
 pub(crate) mod scripts;

@@ -10,6 +10,7 @@ use super::{
     history::{History, State},
     key_selection::KeySelection,
     machine::{Machine, Part, in_step},
+    rig::{Rig, RigSelection},
 };
 use crate::project::{Project, ProjectError};
 
@@ -37,6 +38,8 @@ pub(crate) struct Session {
     pub(crate) guessed_controls: Vec<String>,
     /// Selecting other nodes releases them.
     pub(crate) keys: KeySelection,
+    /// Selecting nodes clears it.
+    pub(crate) rig: RigSelection,
     /// Whether the timeline or the curves was the last panel under the pointer.
     pub(crate) is_pointing_at_keys: bool,
     /// The node that is previewed alone.
@@ -77,6 +80,7 @@ impl Session {
             part: None,
             guessed_controls: Vec::new(),
             keys: KeySelection::default(),
+            rig: RigSelection::default(),
             is_pointing_at_keys: false,
             solo: None,
             notice: None,
@@ -210,6 +214,7 @@ impl Session {
         let ids: Vec<String> = ids.into_iter().filter(|id| self.graph.node(id).is_some()).collect();
         if ids != self.selection {
             self.keys.release();
+            self.rig.clear();
         }
         self.selection = ids;
         self.part = None;
@@ -223,6 +228,18 @@ impl Session {
         self.select([]);
         self.keys.release();
         self.part = Some((machine.to_owned(), part));
+    }
+
+    /// Selects bones of a character, in place of any node but the one that takes its keys.
+    pub(crate) fn select_bones(&mut self, rig: &Rig, bones: Vec<String>) {
+        self.selection.retain(|id| Some(id) == rig.animate.as_ref());
+        self.part = None;
+        self.rig = RigSelection { shown: Some(rig.shown.node.clone()), bones, part: None, ..self.rig };
+    }
+
+    pub(crate) fn select_puppet_part(&mut self, rig: &Rig, part: usize) {
+        self.select_bones(rig, Vec::new());
+        self.rig.part = Some(part);
     }
 
     /// Renames a node, which stays selected if it was.

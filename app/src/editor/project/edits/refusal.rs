@@ -32,6 +32,8 @@ pub(crate) enum Refusal {
     ControlHasNoNode(String),
     #[error("That key is gone.")]
     KeyGone,
+    #[error("This clip mixes several others. Choose one of those in Clips, to set its keys.")]
+    MixedPose,
     #[error("This clip never ends. Put a `trim` after it.")]
     EndlessClip,
     #[error("`{port}` comes from `{node}`; change it there.")]

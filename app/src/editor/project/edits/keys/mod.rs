@@ -33,7 +33,7 @@ pub(crate) fn time(key: &Json) -> f64 {
 }
 
 /// A time that was worked out, as the simple fraction that it stands for despite the rounding on the way.
-pub(super) fn time_literal(seconds: f64) -> Json {
+pub(crate) fn time_literal(seconds: f64) -> Json {
     const MAX_DENOMINATOR: f64 = 60_000.0;
     let seconds = seconds.max(0.0);
     // The convergents of its continued fraction, each a numerator and a denominator.
