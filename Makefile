@@ -17,6 +17,8 @@ dist:
 docs:
 	cargo run --locked -- export docs/nodes
 	cargo run --locked -- nodes --markdown >docs/nodes.md
+	cargo run --locked -- export projects/ranger --preset reel
+	mv projects/ranger/character.gif docs/images/
 
 test:
 	@tools/setup test
