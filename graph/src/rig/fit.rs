@@ -63,10 +63,14 @@ impl Fit {
             Ok(self.unweighted.get_or_init(|| super::triangulate::triangulate(silhouette)))
         );
         let unweighted = unweighted?;
-        let weights = weigh(&unweighted.points, bones, silhouette.area(), Some(silhouette));
-        let skin = Arc::new(Skin { weights, ..unweighted.clone() });
+        let skin = Arc::new(self.weighed(unweighted.clone(), bones));
         *weighted = Some((bones.to_vec(), skin.clone()));
         Ok(skin)
+    }
+
+    pub(super) fn weighed(&self, skin: Skin, bones: &[Line]) -> Skin {
+        let silhouette = self.silhouette();
+        Skin { weights: weigh(&skin.points, bones, silhouette.area(), Some(silhouette)), ..skin }
     }
 }
 

@@ -54,11 +54,16 @@ impl Skin {
         })
     }
 
-    /// Reads the mesh of a part that has this many bones.
+    /// Reads the mesh of a part that has this many bones. It has no weights if none are written.
     pub(crate) fn from_json(json: &Json, bones: usize) -> Result<Self, SkinError> {
         let points: Vec<[f64; 2]> = list(json, "points", "[[0, 0], [10, 0], [0, 10]]", limits::MESH_POINTS)?;
         let triangles: Vec<[u32; 3]> = list(json, "triangles", "[[0, 1, 2]]", limits::MESH_TRIANGLES)?;
-        let rows: Vec<Vec<f64>> = list(json, "weights", "[[1, 0], [0.5, 0.5], [0, 1]]", limits::MESH_POINTS)?;
+        let has_weights = !json["weights"].is_null();
+        let rows: Vec<Vec<f64>> = if !has_weights {
+            Vec::new()
+        } else {
+            list(json, "weights", "[[1, 0], [0.5, 0.5], [0, 1]]", limits::MESH_POINTS)?
+        };
         let count = points.len();
         for (point, [x, y]) in points.iter().enumerate() {
             let reach = x.abs().max(y.abs()) as u64;
@@ -69,7 +74,7 @@ impl Skin {
                 return Err(SkinError::NoPoint { triangle, point, count });
             }
         }
-        if rows.len() != count {
+        if has_weights && rows.len() != count {
             return Err(SkinError::Rows { points: count, rows: rows.len() });
         }
         let weights = rows.into_iter().enumerate().map(|(point, row)| normalized(point, row, bones));

@@ -85,6 +85,8 @@ pub enum Meaning {
     Reach,
     /// A toggle that makes the clip repeat for ever, with its duration as the period.
     Repeats,
+    /// How long the node's bone takes to catch up, as it swings.
+    Lag,
 }
 
 /// Why a script or a group cannot give its port a meaning.

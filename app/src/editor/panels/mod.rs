@@ -8,6 +8,7 @@ pub(crate) mod help;
 pub(crate) mod inspector;
 pub(crate) mod node_view;
 pub(crate) mod problems;
+pub(crate) mod rig;
 pub(crate) mod scene;
 pub(crate) mod script_pane;
 pub(crate) mod states;
@@ -34,4 +35,5 @@ pub(crate) enum Tab {
     Clips,
     Controls,
     Takes,
+    Rig,
 }

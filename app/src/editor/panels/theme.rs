@@ -19,6 +19,9 @@ pub(crate) const WIREFRAME: Color32 = Color32::from_rgb(0x6b, 0xf2, 0xa0);
 /// Of what answers the controls.
 pub(crate) const LIVE: Color32 = Color32::from_rgb(0x5f, 0xdd, 0xe0);
 pub(crate) const LIVE_FILL: Color32 = Color32::from_rgb(0x1f, 0x74, 0x7c);
+pub(crate) const BONE: Color32 = Color32::from_rgb(0xc4, 0xd8, 0xf5);
+/// Shows that a rest pose is being changed.
+pub(crate) const RESTING: Color32 = Color32::from_rgb(0x2f, 0x86, 0x5a);
 /// Shows that keys or a take are being recorded.
 pub(crate) const RECORDING: Color32 = Color32::from_rgb(0xd9, 0x30, 0x36);
 /// For x and y in a plot.
@@ -79,6 +82,7 @@ pub(crate) fn category_color(category: Category) -> Color32 {
         Category::Scripts => Color32::from_rgb(0x5c, 0x66, 0x2a),
         Category::Groups => Color32::from_rgb(0x2a, 0x63, 0x78),
         Category::Values => Color32::from_rgb(0x2f, 0x56, 0x86),
+        Category::Rigs => Color32::from_rgb(0x8c, 0x3f, 0x45),
         Category::Live => Color32::from_rgb(0x1f, 0x74, 0x7c),
         _ => Color32::from_rgb(0x7d, 0x43, 0x5f),
     }

@@ -8,7 +8,7 @@ use super::player::Player;
 use crate::editor::project::{
     clock::Now,
     edits::wiring,
-    rig::{Rig, Socket},
+    rig::{Rig, Socket, keying::Keyer, parts::Part},
     session::Session,
 };
 
@@ -78,9 +78,49 @@ impl Player {
         self.rigs(session).into_iter().min_by_key(preference)
     }
 
+    /// The layers of a puppet's file, from the top.
+    pub(crate) fn layers_of(&self, rig: &Rig) -> &[String] {
+        self.compiled
+            .as_ref()
+            .map_or(&[], |compiled| compiled.offers(&rig.compiled_puppet(), &rig.puppet.parts.port))
+    }
+
+    /// The layers of a part that keep its puppet from working, as the file no longer has them.
+    pub(crate) fn lost_layers<'a>(&self, rig: &Rig, part: &Part<'a>) -> Vec<&'a str> {
+        let is_broken = self
+            .compiled
+            .as_ref()
+            .is_some_and(|compiled| compiled.puppet_parts(&rig.compiled_puppet()).is_none());
+        let offers = self.layers_of(rig);
+        // A part may name a layer by a longer path than it needs.
+        let is_there =
+            |layer: &str| offers.iter().any(|path| layer == path || layer.ends_with(&format!("/{path}")));
+        part.layers()
+            .into_iter()
+            .filter(|layer| is_broken && !offers.is_empty() && !is_there(layer))
+            .collect()
+    }
+
     /// That character in the last frame that was sampled.
     pub(crate) fn rig_frame(&self) -> Option<&RigFrame> {
         self.sampled.as_ref()?.rig.as_ref()
+    }
+
+    /// What sets that character's keys at the playhead, and that frame of it.
+    pub(crate) fn keyer(&self, session: &Session) -> Option<(Keyer, &RigFrame)> {
+        let rig = self.rig(session)?;
+        let frame = self.rig_frame().filter(|frame| frame.rig.shown == rig.shown)?;
+        let registry = wiring::registry(self.compiled.as_deref()).clone();
+        Some((
+            Keyer {
+                rig,
+                registry,
+                now: self.now(),
+                unkeyed: frame.unkeyed.clone(),
+                keyed: frame.keyed.clone(),
+            },
+            frame,
+        ))
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::{cell::OnceCell, path::Path, sync::Arc};
 
-use flipwire_graph::Document;
+use flipwire_graph::{Document, Registry};
 use rustc_hash::FxHashMap;
 
 use super::{
     edits::EditResult,
     history::{History, State},
+    import::PuppetOffer,
     key_selection::KeySelection,
     machine::{Machine, Part, in_step},
     rig::{Rig, RigSelection},
@@ -40,6 +41,7 @@ pub(crate) struct Session {
     pub(crate) keys: KeySelection,
     /// Selecting nodes clears it.
     pub(crate) rig: RigSelection,
+    pub(crate) puppet_offer: Option<PuppetOffer>,
     /// Whether the timeline or the curves was the last panel under the pointer.
     pub(crate) is_pointing_at_keys: bool,
     /// The node that is previewed alone.
@@ -81,6 +83,7 @@ impl Session {
             guessed_controls: Vec::new(),
             keys: KeySelection::default(),
             rig: RigSelection::default(),
+            puppet_offer: None,
             is_pointing_at_keys: false,
             solo: None,
             notice: None,
@@ -242,6 +245,13 @@ impl Session {
         self.rig.part = Some(part);
     }
 
+    /// Renames a bone, which stays selected if it was.
+    pub(crate) fn rename_bone(&mut self, rig: &Rig, registry: &Registry, old: &str, new: &str) {
+        if self.edit(|document| rig.rename_bone(document, registry, old, new)).is_some() {
+            self.rig.bones.iter_mut().filter(|own| *own == old).for_each(|own| new.clone_into(own));
+        }
+    }
+
     /// Renames a node, which stays selected if it was.
     pub(crate) fn rename(&mut self, id: &str, new_id: &str) {
         let follow = |own: &String| if own == id { new_id.to_owned() } else { own.clone() };
@@ -279,6 +289,8 @@ impl Session {
     pub(crate) fn set_scope(&mut self, scope: Vec<String>) {
         let left = self.scope.get(scope.len()).cloned();
         self.scope = scope;
+        self.puppet_offer = None;
+        self.rig = RigSelection::default();
         self.selection = left.into_iter().collect();
         self.part = None;
         self.keys.release();

@@ -27,7 +27,7 @@ impl Default for Layout {
         let rest = work.beside(0.73, Self::Tabs(vec![Tab::Inspector, Tab::Help]));
         rest.with_lists()
             .over(0.68, Self::Tabs(vec![Tab::Timeline, Tab::Curves, Tab::Problems]))
-            .with_live_tabs()
+            .with_later_tabs()
     }
 }
 
@@ -45,9 +45,11 @@ impl Layout {
         Self::Tabs(vec![Tab::Scene]).over(0.62, Self::Tabs(vec![Tab::Clips])).beside(0.16, self)
     }
 
-    /// With the controls behind the scene and the takes behind the clips, unless it has them.
-    fn with_live_tabs(self) -> Self {
-        self.with_tab(Tab::Controls, Tab::Scene).with_tab(Tab::Takes, Tab::Clips)
+    /// With the rig and the controls behind the scene, and the takes behind the clips, unless it has them.
+    fn with_later_tabs(self) -> Self {
+        self.with_tab(Tab::Controls, Tab::Scene)
+            .with_tab(Tab::Rig, Tab::Scene)
+            .with_tab(Tab::Takes, Tab::Clips)
     }
 
     /// One that was stored before there were the scene and the clips gets them. If no tab of it was ever moved, it gives
@@ -126,7 +128,7 @@ impl Default for Dock {
 impl Dock {
     /// A layout that does not have each tab once gives way to the usual one.
     pub(super) fn new(layout: &Layout) -> Self {
-        let layout = layout.upgraded().with_tab(Tab::States, Tab::Nodes).with_live_tabs();
+        let layout = layout.upgraded().with_tab(Tab::States, Tab::Nodes).with_later_tabs();
         let usual = Layout::default();
         let all = usual.panels().unwrap_or_default().concat();
         let is_whole = |panels: &Vec<&[Tab]>| {

@@ -171,6 +171,7 @@ impl Editor {
         self.shows_start = false;
         self.node_view = Default::default();
         self.timeline = Default::default();
+        self.rig_tree = Default::default();
         self.controls = Default::default();
         self.takes = Default::default();
         self.script_pane = Default::default();

@@ -40,6 +40,7 @@ use super::{
         export::Exporter,
         inspector::Inspector,
         node_view::NodeView,
+        rig::RigTree,
         scene::SceneTree,
         script_pane::ScriptPane,
         states::StateDiagram,
@@ -76,6 +77,7 @@ pub(super) struct Editor {
     pub(super) viewport: Viewport,
     pub(super) timeline: Timeline,
     pub(super) scene: SceneTree,
+    rig_tree: RigTree,
     pub(super) clips: ClipList,
     controls: ControlList,
     takes: TakeList,
@@ -136,6 +138,7 @@ impl Editor {
             states: StateDiagram::default(),
             timeline: Timeline::default(),
             scene: SceneTree::default(),
+            rig_tree: RigTree::default(),
             clips: ClipList::default(),
             controls: ControlList::default(),
             takes: TakeList::default(),
@@ -180,6 +183,7 @@ impl Editor {
         let context = ui.ctx().clone();
         let document_before = self.session.document();
         let selection_before = self.session.selection().to_vec();
+        let rig_before = self.session.rig.clone();
 
         if let Some(command) = self.pending.take() {
             self.perform(command, &context);
@@ -188,6 +192,7 @@ impl Editor {
         self.viewport.forget_hovered_point();
         self.take_dropped_files(&context);
         self.receive_from_threads();
+        self.follow_rig();
         self.read_control_keys(&context);
         self.read_command(&context);
         self.show(ui);
@@ -202,6 +207,7 @@ impl Editor {
         if self.pending.is_waiting()
             || !Arc::ptr_eq(&document_before, &self.session.document())
             || selection_before != self.session.selection()
+            || rig_before != self.session.rig
         {
             context.request_repaint();
         }

@@ -14,12 +14,18 @@ const NODE_HINTS: &str = "Right-click to add a node  ·  Drag from a pin to wire
                      F3 finds any command  ·  F1 helps";
 const VIEWPORT_HINTS: &str = "Drag to move  ·  Shift+click or drag a box to select several  ·  Right-click for more  ·  \
                               Middle-drag to pan  ·  F fits";
+const REST_HINTS: &str = "Drag a joint to move it  ·  Click a part to see its bones, and Ctrl+click bones to change them  ·  \
+                          B draws bones  ·  T goes on to animate";
+const POSING_HINTS: &str = "Drag a bone to turn it, or with Ctrl to move it  ·  Drag a round handle to reach, with Alt to bend \
+                            the other way  ·  N pins  ·  T changes the rest pose";
 const INTERACT_HINTS: &str = "Interacting: over the viewport, the pointer and keys drive the controls  ·  \
                               Home starts again  ·  Shift+R records  ·  Esc goes back to editing";
 
 impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui, problems: &Problems) {
         let under_pointer = ui.ctx().pointer_hover_pos().and_then(|at| self.dock.tab_at(at));
+        let is_over_rig = matches!(under_pointer, Some(Tab::Viewport | Tab::Rig))
+            && self.player.rig(&self.session).is_some();
         ui.horizontal(|ui| {
             self.exporter.show_progress(ui);
             if let Some(worst) = problems.worst() {
@@ -42,6 +48,8 @@ impl Editor {
                     (INTERACT_HINTS, theme::TEXT)
                 }
                 None if self.session.is_pointing_at_keys => (timeline::HINTS, theme::DIM_TEXT),
+                None if is_over_rig && self.session.rig.is_resting => (REST_HINTS, theme::DIM_TEXT),
+                None if is_over_rig => (POSING_HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::Viewport) => (VIEWPORT_HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::States) => (states::HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::Nodes) => (NODE_HINTS, theme::DIM_TEXT),

@@ -12,8 +12,8 @@ use crate::{
     value::{FieldError, Fields},
 };
 
-/// `name` labels it, and `by_hand` keeps an editor from choosing its bones.
-const FIELDS: [&str; 7] = ["bones", "layer", "mesh", "name", "slot", "hidden", "by_hand"];
+/// `name` labels it, and `auto` lets an editor choose its bones.
+const FIELDS: [&str; 7] = ["bones", "layer", "mesh", "name", "slot", "hidden", "auto"];
 
 /// A part as the project wrote it.
 struct Written<'a> {
@@ -123,7 +123,9 @@ fn find_bones(names: &[String], rest: &Pose) -> Result<Vec<usize>, PartError> {
 fn arts_of(node: &mut Build, parts: &[Written<'_>]) -> Result<Vec<Anim<Picture>>, Diagnostic> {
     let clips: Vec<Anim<Picture>> = node.list("clips")?;
     let source = node.optional::<String>("source")?.filter(|source| !source.is_empty());
-    if let Some(part) = parts.iter().find(|part| source.is_none() && !part.layers.is_empty()) {
+    if let Some(source) = &source {
+        node.offer_layers("source", source, "parts")?;
+    } else if let Some(part) = parts.iter().find(|part| !part.layers.is_empty()) {
         return Err(format!("choose the file whose layer {} shows", part.label)).on("source");
     }
     let wanted = parts.iter().filter(|part| part.layers.is_empty()).count();

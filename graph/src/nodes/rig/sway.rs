@@ -19,7 +19,10 @@ pub(in crate::nodes) fn sway() -> NodeSpec {
     let ports = [
         pose_port("The pose that it follows.").means(Meaning::Passes),
         bone_port("bone", "It and all below it swing."),
-        Port::seconds("time", "About how long each bone takes to catch up.").default(0.4).at_least(0.0),
+        Port::seconds("time", "About how long each bone takes to catch up.")
+            .default(0.4)
+            .at_least(0.0)
+            .means(Meaning::Lag),
         Port::setting("bounce", NUMBER, "At 0 it never overshoots, and at 1 it swings for ever.")
             .default(0.5)
             .range(-1.0, 1.0),

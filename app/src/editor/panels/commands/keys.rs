@@ -74,7 +74,8 @@ pub(crate) fn follow_pointer(ui: &Ui, tab: Tab, session: &mut Session) {
         return;
     }
     session.is_pointing_at_keys = matches!(tab, Tab::Timeline | Tab::Curves);
-    let is_for_nodes = matches!(tab, Tab::Nodes | Tab::States | Tab::Viewport | Tab::Scene | Tab::Clips);
+    let is_for_nodes =
+        matches!(tab, Tab::Nodes | Tab::States | Tab::Viewport | Tab::Scene | Tab::Rig | Tab::Clips);
     if is_for_nodes && ui.input(|input| input.pointer.primary_pressed() || input.pointer.secondary_pressed())
     {
         session.keys.release();

@@ -4,6 +4,7 @@ pub(crate) mod clips;
 pub(crate) mod keys;
 pub(crate) mod live;
 pub(crate) mod machine;
+pub(crate) mod rig;
 pub(crate) mod scene;
 
 use std::path::PathBuf;
@@ -11,7 +12,8 @@ use std::path::PathBuf;
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers, Ui};
 
 use self::{
-    clips::ClipCommand, keys::KeyCommand, live::LiveCommand, machine::MachineCommand, scene::SceneCommand,
+    clips::ClipCommand, keys::KeyCommand, live::LiveCommand, machine::MachineCommand, rig::RigCommand,
+    scene::SceneCommand,
 };
 use super::Tab;
 use crate::editor::project::session::Session;
@@ -64,6 +66,7 @@ pub(crate) enum Command {
     Keys(KeyCommand),
     Live(LiveCommand),
     Machine(MachineCommand),
+    Rig(RigCommand),
     Scene(SceneCommand),
     /// Sizes the canvas to hold all that the clip draws.
     FitCanvas,
@@ -108,7 +111,7 @@ const PLAIN: Modifiers = Modifiers::NONE;
 /// One whose label starts with `-` begins a new part of its menu.
 pub(crate) type Entry = (Command, &'static str, Option<(Modifiers, Key)>);
 
-pub(crate) const MENUS: [(&str, &[Entry]); 9] = [
+pub(crate) const MENUS: [(&str, &[Entry]); 10] = [
     (
         "File",
         &[
@@ -157,6 +160,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 9] = [
         ],
     ),
     ("Scene", scene::MENU),
+    ("Rig", rig::MENU),
     ("Clip", clips::MENU),
     ("Keys", keys::MENU),
     ("Live", live::MENU),
@@ -184,6 +188,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 9] = [
             (Command::Show(Tab::Controls), "Show controls", Some((CTRL, Key::Num6))),
             (Command::Show(Tab::Takes), "Show takes", Some((CTRL, Key::Num7))),
             (Command::Show(Tab::States), "Show the state diagram", Some((CTRL, Key::Num8))),
+            (Command::Show(Tab::Rig), "Show the rig", Some((CTRL, Key::Num9))),
             (Command::Show(Tab::Help), "Show help", Some((PLAIN, Key::F1))),
             (Command::Maximize, "-Enlarge or restore a panel", Some((REAL_CTRL, Key::Space))),
             (Command::ResetPanels, "Reset the panels", None),
@@ -206,6 +211,8 @@ impl Command {
         match self {
             Self::Clip(command) => command.is_enabled(session),
             Self::Keys(command) => command.is_enabled(session),
+            Self::Rig(command) => command.is_enabled(session),
+            _ if rig::for_rig(self, session).is_some() => true,
             Self::Scene(command) => command.is_enabled(session),
             _ if keys::acts_on_keys(self, session) || machine::acts_on_machine(self, session) => true,
             Self::Undo => session.can_undo(),

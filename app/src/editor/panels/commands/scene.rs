@@ -23,6 +23,9 @@ pub(crate) enum ViewportTool {
     Turn,
     Pivot,
     Pen,
+    Bones,
+    Mesh,
+    Weights,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +41,7 @@ pub(crate) enum LayerCommand {
     Delete,
 }
 
-const fn tool(tool: ViewportTool, label: &'static str, key: Key) -> Entry {
+pub(super) const fn tool(tool: ViewportTool, label: &'static str, key: Key) -> Entry {
     (Scene(SceneCommand::Tool(tool)), label, Some((PLAIN, key)))
 }
 

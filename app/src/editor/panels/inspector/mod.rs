@@ -1,6 +1,7 @@
 //! Edits the selected nodes, or else the canvas and the outputs.
 
 mod blend_space;
+mod bone;
 mod canvas;
 mod control;
 mod curve;
@@ -14,6 +15,7 @@ mod pages;
 mod port;
 mod port_row;
 mod problems;
+mod puppet_part;
 mod row;
 mod sharing;
 mod target;
@@ -32,6 +34,7 @@ use crate::editor::{
     preview::player::Player,
     project::{
         machine::{Machine, Part},
+        rig::RigSelection,
         session::Session,
     },
 };
@@ -42,6 +45,8 @@ pub(crate) struct Inspector {
     shown: Vec<String>,
     /// The part of a machine that was shown in their place.
     shown_part: Option<(String, Part)>,
+    /// The bone or the part of a puppet that was shown in their place.
+    shown_in_rig: RigSelection,
     browsing: Option<Browsing>,
     color_picker: ColorPicker,
     /// Whether the press that is going on has made an edit here.
@@ -80,7 +85,8 @@ impl Inspector {
         let mut shown = std::mem::replace(&mut self.shown, session.selection().to_vec());
         let part =
             std::mem::replace(&mut self.shown_part, session.part().map(|(id, part)| (id.to_owned(), part)));
-        if shown != self.shown || part != self.shown_part {
+        let in_rig = std::mem::replace(&mut self.shown_in_rig, session.rig.clone());
+        if shown != self.shown || part != self.shown_part || in_rig != self.shown_in_rig {
             ui.ctx().request_repaint();
         }
         let document = session.document();
@@ -88,16 +94,19 @@ impl Inspector {
             shown.clone_from(&self.shown);
         }
         let nodes: Vec<Node<'_>> = shown.iter().filter_map(|id| document.node(id)).collect();
+        let rig = player.rig(session);
         let mut page = Page { session, player, pending, browsing: &mut self.browsing };
         // Nodes of one type share how far their page is scrolled, so that they are easy to compare.
         let kinds: Vec<&str> = nodes.iter().map(|node| node.kind()).collect();
         let machine = part.as_ref().and_then(|(id, part)| Some((Machine::named(&document, id)?, *part)));
         let contents = |ui: &mut Ui| match machine.filter(|(machine, part)| machine.has(*part)) {
             Some((machine, part)) => page.machine_part(ui, &machine, part),
+            None if let Some((rig, bone)) = rig.as_ref().zip(in_rig.bone()) => page.bone(ui, rig, bone),
+            None if let Some((rig, part)) = rig.as_ref().zip(in_rig.part) => page.puppet_part(ui, rig, part),
             None => page.show(ui, &nodes),
         };
         ui.push_id((kinds, part.is_some()), |ui| {
-            widgets::page(ui, |ui| drop(ui.push_id((&shown, &part), contents)))
+            widgets::page(ui, |ui| drop(ui.push_id((&shown, &part, in_rig.bone(), in_rig.part), contents)))
         });
 
         self.has_dragged |= !Arc::ptr_eq(&before, &session.document());

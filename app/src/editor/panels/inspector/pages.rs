@@ -1,7 +1,7 @@
 //! The page of one node, and that of several.
 
 use eframe::egui::{self, RichText, Ui};
-use flipwire_graph::{Node, NodeSpec, Port, Type, Value};
+use flipwire_graph::{Meaning, Node, NodeSpec, Port, Type, Value};
 use serde_json::Value as Json;
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
     target::Target,
 };
 use crate::editor::{
-    panels::widgets,
+    panels::{Tab, commands::Command, widgets},
     project::{
         edits::{self, controls, wiring},
         machine::{CLIPS, Machine, in_step},
@@ -21,6 +21,8 @@ use crate::editor::{
         session::Session,
     },
 };
+
+use crate::job::counted;
 
 /// The most nodes that a page's heading names.
 const MAX_NAMED: usize = 8;
@@ -60,6 +62,8 @@ impl Page<'_> {
         for port in spec.map(|spec| in_order(spec, node)).unwrap_or_default() {
             if has_own_rows(port) {
                 continue;
+            } else if matches!(port.meaning, Meaning::Bones | Meaning::Tracks | Meaning::Parts) {
+                self.rig_summary(ui, node, port);
             } else if port.types == [Type::Key] {
                 keys::list(ui, node, self.session, self.player);
             } else {
@@ -89,6 +93,23 @@ impl Page<'_> {
         text_row(ui, node, "note", "Your own words about this node.", self.session, |ui, note| {
             Field::plain("note").lines(ui, note)
         });
+    }
+
+    /// Bones, their keys and a puppet's parts have panels of their own.
+    fn rig_summary(&mut self, ui: &mut Ui, node: Node<'_>, port: &Port) {
+        let listed =
+            node.input(&port.name).or(port.default.as_ref()).and_then(Json::as_array).map_or(0, Vec::len);
+        let (text, tab) = match port.meaning {
+            Meaning::Tracks => {
+                let bones = node.input(&port.name).and_then(Json::as_object).map_or(0, |tracks| tracks.len());
+                (format!("keys of {}", counted(bones, "bone")), Tab::Timeline)
+            }
+            Meaning::Bones => (counted(listed, "bone"), Tab::Rig),
+            _ => (counted(listed, "part"), Tab::Rig),
+        };
+        if row(ui, &port.name, &port.doc, false, |ui| ui.link(text).clicked()).0 {
+            self.pending.request(Command::Show(tab));
+        }
     }
 
     /// A row for each port that they all have.

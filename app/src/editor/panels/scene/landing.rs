@@ -1,16 +1,12 @@
 //! Where dragged layers would go.
 
-use eframe::egui::{self, Color32, CursorIcon, FontId, Pos2, Rect, StrokeKind, Ui, vec2};
+use eframe::egui::{Pos2, Rect, Ui};
 
-use super::row::{self, Row};
+use super::row::Row;
 use crate::editor::{
-    panels::theme,
+    panels::widgets::tree::{self, EDGE, ROW_HEIGHT},
     project::scene::{Place, Tree},
 };
-
-/// The share of a row's height, at each edge, that stands for the gap beside it.
-const EDGE: f32 = 0.25;
-const SCROLL_POINTS_A_SECOND: f32 = 240.0;
 
 pub(super) struct Landing {
     pub(super) spot: Spot,
@@ -43,7 +39,7 @@ impl Spot {
     fn on_row(row: &Row<'_>, next: Option<&Row<'_>>, pointer: Pos2) -> Option<Self> {
         let tree = row.tree;
         let layer = row.layer();
-        let share = (pointer.y - row.area.top()) / row::HEIGHT;
+        let share = (pointer.y - row.area.top()) / ROW_HEIGHT;
         // Nothing can go into a parent's own art, so all of its row is edge.
         let edge = if layer.is_own_art { 0.5 } else { EDGE };
         if share < edge {
@@ -79,39 +75,5 @@ pub(super) fn paint(ui: &Ui, tree: &Tree, dragged: &[usize], landing: Option<&La
         (Some(None), Some(old)) => format!("Take {what} out of {}", name_of(old)),
         _ => what,
     };
-    if let Some(mark) = landing.map(|landing| landing.spot.mark) {
-        if mark.height() > 0.0 {
-            ui.painter().rect_stroke(
-                mark.shrink2(vec2(2.0, 0.0)),
-                3.0,
-                (1.5, theme::MARKER),
-                StrokeKind::Inside,
-            );
-        } else {
-            ui.painter().hline(mark.x_range(), mark.top(), (2.0, theme::MARKER));
-            ui.painter().circle_filled(mark.left_top(), 3.0, theme::MARKER);
-        }
-    }
-    ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-    let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, ui.id().with("dragged")));
-    let galley = painter.layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);
-    let corner = pointer + vec2(18.0, 14.0);
-    painter.rect_filled(
-        Rect::from_min_size(corner, galley.size()).expand(4.0),
-        4.0,
-        Color32::from_black_alpha(220),
-    );
-    painter.galley(corner, galley, theme::TEXT);
-}
-
-/// A drag that rests at the top or the bottom of a long list scrolls it.
-pub(super) fn scroll_at_edges(ui: &Ui, pointer: Pos2) {
-    let inner = ui.clip_rect().shrink(row::HEIGHT / 2.0);
-    let beyond = pointer.y - pointer.y.clamp(inner.top(), inner.bottom().max(inner.top()));
-    if beyond != 0.0 {
-        let step = SCROLL_POINTS_A_SECOND * ui.input(|input| input.stable_dt).min(0.1);
-        let at_once = egui::style::ScrollAnimation::none();
-        ui.scroll_with_delta_animation(vec2(0.0, -step.copysign(beyond)), at_once);
-        ui.ctx().request_repaint();
-    }
+    tree::paint_drag(ui, landing.map(|landing| landing.spot.mark), text, pointer);
 }

@@ -21,7 +21,10 @@ use super::{
         Command, PendingCommand,
         scene::{LayerCommand, layer_menu},
     },
-    widgets,
+    widgets::{
+        self,
+        tree::{ROW_HEIGHT, scroll_at_edges},
+    },
 };
 use crate::editor::{
     preview::player::Player,
@@ -68,7 +71,7 @@ impl SceneTree {
         let rows: Vec<usize> = (0..tree.layers.len()).filter(is_unfolded).collect();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let (list, _) = ui.allocate_exact_size(
-                vec2(ui.available_width(), row::HEIGHT * rows.len() as f32),
+                vec2(ui.available_width(), ROW_HEIGHT * rows.len() as f32),
                 Sense::hover(),
             );
             let rows: Vec<Row<'_>> =
@@ -131,7 +134,7 @@ impl SceneTree {
         let note = match (tree.is_cut_short, is_flat) {
             (true, _) => "More layers than these are past the limit of this list.",
             (_, true) => "Drag a layer onto another to parent it, so that it follows that one.",
-            _ => return ui.add_space(row::HEIGHT / 2.0),
+            _ => return ui.add_space(ROW_HEIGHT / 2.0),
         };
         egui::Frame::new().inner_margin(8).show(ui, |ui| ui.label(RichText::new(note).size(11.5).weak()));
     }
@@ -236,9 +239,9 @@ impl SceneTree {
         let pointer = ui.input(|input| input.pointer.latest_pos()).filter(|_| !self.dragged.is_empty());
         let Some((pointer, first)) = pointer.zip(rows.first()) else { return self.dragged.clear() };
         let target = Landing::at(rows, &self.dragged, pointer)
-            .filter(|_| ui.clip_rect().expand(row::HEIGHT).contains(pointer));
+            .filter(|_| ui.clip_rect().expand(ROW_HEIGHT).contains(pointer));
         if ui.input(|input| input.pointer.primary_down()) {
-            landing::scroll_at_edges(ui, pointer);
+            scroll_at_edges(ui, pointer);
             return landing::paint(ui, first.tree, &self.dragged, target.as_ref(), pointer);
         }
         self.dragged.clear();

@@ -1,24 +1,22 @@
 //! One row of the tree.
 
 use eframe::egui::{
-    self, Align2, Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, pos2,
-    vec2,
+    self, Align2, Color32, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, pos2, vec2,
 };
 
 use crate::editor::{
-    panels::{commands::scene::LayerCommand, theme, widgets},
+    panels::{
+        commands::scene::LayerCommand,
+        theme,
+        widgets::{
+            self,
+            tree::{self, BUTTON, FAINT, MARGIN, ROW_HEIGHT, paint_arrow, paint_eye},
+        },
+    },
     project::scene::{Layer, Tree},
 };
 
-pub(super) const HEIGHT: f32 = 21.0;
 const INDENT: f32 = 12.0;
-/// The width of the arrow, the eye and the lock.
-const BUTTON: f32 = 18.0;
-/// Room for the scroll bar.
-const MARGIN: f32 = 5.0;
-/// However deep a layer lies, this much is left for its name.
-const MIN_NAME_WIDTH: f32 = 50.0;
-const FAINT: Color32 = Color32::from_gray(0x74);
 
 pub(super) struct Row<'a> {
     pub(super) tree: &'a Tree,
@@ -42,8 +40,10 @@ pub(super) enum RowAction {
 
 impl<'a> Row<'a> {
     pub(super) fn new(tree: &'a Tree, index: usize, list: Rect, line: u16) -> Self {
-        let area =
-            Rect::from_min_size(list.min + vec2(0.0, HEIGHT * f32::from(line)), vec2(list.width(), HEIGHT));
+        let area = Rect::from_min_size(
+            list.min + vec2(0.0, ROW_HEIGHT * f32::from(line)),
+            vec2(list.width(), ROW_HEIGHT),
+        );
         Self { tree, index, area }
     }
 
@@ -53,8 +53,7 @@ impl<'a> Row<'a> {
 
     /// Where the name of a layer at this depth begins.
     pub(super) fn left_at(&self, depth: usize) -> f32 {
-        let last = self.area.right() - MARGIN - 2.0 * BUTTON - MIN_NAME_WIDTH;
-        (self.area.left() + BUTTON + INDENT * depth as f32).min(last.max(self.area.left() + BUTTON))
+        tree::left_at(self.area, INDENT * depth as f32)
     }
 
     pub(super) fn name_area(&self) -> Rect {
@@ -70,12 +69,7 @@ impl<'a> Row<'a> {
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::WidgetType::SelectableLabel, true, look.is_selected, &label)
         });
-        let is_pointed_at =
-            ui.rect_contains_pointer(self.area) && !ui.input(|input| input.pointer.any_down());
-        if look.is_selected || is_pointed_at {
-            let fill = if look.is_selected { theme::ACCENT } else { theme::OUTLINE.gamma_multiply(0.5) };
-            ui.painter().rect_filled(self.area.shrink2(vec2(2.0, 0.5)), 3.0, fill);
-        }
+        let idle = tree::paint_backing(ui, self.area, look.is_selected);
         for depth in 0..layer.depth {
             let x = self.left_at(depth) - BUTTON / 2.0;
             ui.painter().vline(x, self.area.y_range(), (1.0, theme::OUTLINE));
@@ -83,7 +77,6 @@ impl<'a> Row<'a> {
         if look.shows_name {
             self.paint_name(ui, look);
         }
-        let idle = if look.is_selected || is_pointed_at { theme::TEXT } else { FAINT };
         (response, if layer.is_own_art { None } else { self.show_buttons(ui, look, idle) })
     }
 
@@ -126,38 +119,14 @@ impl<'a> Row<'a> {
     }
 
     fn button(&self, ui: &Ui, right: f32, verb: &str) -> Response {
-        let area = self.area.with_min_x(right - BUTTON).with_max_x(right);
-        let label = format!("{verb} layer {}", self.layer().label());
-        let response = ui.interact(area, ui.id().with((self.index, verb)), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &label));
-        response.on_hover_text(verb)
-    }
-}
-
-fn paint_arrow(painter: &Painter, at: Pos2, is_folded: bool) {
-    let way = if is_folded { Vec2::X } else { Vec2::Y };
-    let corners = [way * 3.0, way.rot90() * -4.0 - way * 2.5, way.rot90() * 4.0 - way * 2.5];
-    painter.add(Shape::convex_polygon(
-        corners.map(|corner| at + corner).into(),
-        theme::DIM_TEXT,
-        Stroke::NONE,
-    ));
-}
-
-fn paint_eye(painter: &Painter, at: Pos2, is_shut: bool, color: Color32) {
-    let stroke = Stroke::new(1.1, color);
-    let lid = |way: f32| {
-        let point = |step: i8| {
-            let across = f32::from(step) / 4.0;
-            at + vec2(6.0 * across, way * 3.6 * (1.0 - across * across))
-        };
-        Shape::line((-4..=4).map(point).collect(), stroke)
-    };
-    painter.extend([lid(-1.0), lid(1.0)]);
-    if is_shut {
-        painter.line_segment([at + vec2(-5.0, 5.0), at + vec2(5.0, -5.0)], stroke);
-    } else {
-        painter.circle_filled(at, 1.8, color);
+        tree::button(
+            ui,
+            self.area,
+            right,
+            (self.index, verb),
+            verb,
+            &format!("layer {}", self.layer().label()),
+        )
     }
 }
 

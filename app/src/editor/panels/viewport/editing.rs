@@ -2,18 +2,19 @@
 
 use std::collections::HashMap;
 
-use eframe::egui::{Button, Response, Ui};
+use eframe::egui::{Align, Button, Layout, Response, Ui, UiBuilder};
 use flipwire_graph::{Document, Node, Picture, Type};
 
 use super::{
     Overlays, Viewport,
     canvas::Projection,
     handle::Scene,
-    tools::{self, Pen, Piece, Pivot, ToolContext, Turn},
+    tools::{self, DrawBones, EditMesh, PaintWeights, Pen, Piece, Pivot, RigView, ToolContext, Turn},
 };
 use crate::editor::{
     panels::commands::{
         self, Command, PendingCommand,
+        rig::rig_menu,
         scene::{SceneCommand, ViewportTool, layer_menu},
     },
     preview::{player::Player, sampled_frame::PreviewOptions},
@@ -45,6 +46,14 @@ fn subject<'a>(document: &'a Document, session: &Session, player: &Player) -> Op
         .map(|node| tools::owner(document, wiring::registry(compiled), session, end, node))
 }
 
+/// Bones would only hide a character that is being watched, or whose pose cannot be keyed here.
+fn are_bones_wanted(ui: &Ui, picture: &Response, session: &Session, player: &Player) -> bool {
+    let is_watched = player.is_running() && !ui.rect_contains_pointer(picture.rect);
+    session.rig.is_resting
+        || !session.rig.is_empty()
+        || !(is_watched || player.rig(session).is_some_and(|rig| rig.is_mixed()))
+}
+
 impl Viewport {
     /// Picks a tool up, or puts it down again.
     pub(crate) fn toggle_tool(&mut self, tool: ViewportTool) {
@@ -52,14 +61,20 @@ impl Viewport {
             ViewportTool::Turn => self.tools.toggle::<Turn>(),
             ViewportTool::Pivot => self.tools.toggle::<Pivot>(),
             ViewportTool::Pen => self.tools.toggle::<Pen>(),
+            ViewportTool::Bones => self.tools.toggle::<DrawBones>(),
+            ViewportTool::Mesh => self.tools.toggle::<EditMesh>(),
+            ViewportTool::Weights => self.tools.toggle::<PaintWeights>(),
         }
     }
 
-    fn is_picked(&self, tool: ViewportTool) -> bool {
+    pub(super) fn is_picked(&self, tool: ViewportTool) -> bool {
         match tool {
             ViewportTool::Turn => self.tools.is_picked::<Turn>(),
             ViewportTool::Pivot => self.tools.is_picked::<Pivot>(),
             ViewportTool::Pen => self.tools.is_picked::<Pen>(),
+            ViewportTool::Bones => self.tools.is_picked::<DrawBones>(),
+            ViewportTool::Mesh => self.tools.is_picked::<EditMesh>(),
+            ViewportTool::Weights => self.tools.is_picked::<PaintWeights>(),
         }
     }
 
@@ -79,6 +94,24 @@ impl Viewport {
 
     pub(crate) fn put_tool_down(&mut self) {
         self.tools.put_down();
+    }
+
+    /// Ends what the tool is in the middle of, or else puts it down.
+    pub(crate) fn back_out_of_tool(&mut self) {
+        if !self.tools.picked_mut().is_some_and(|tool| tool.end_step()) {
+            self.tools.put_down();
+        }
+    }
+
+    /// Whether the tool that is picked up works only on a character at rest.
+    pub(crate) fn needs_rest_pose(&self) -> bool {
+        self.is_picked(ViewportTool::Bones) || self.is_picked(ViewportTool::Mesh)
+    }
+
+    pub(crate) fn put_rig_tool_down(&mut self) {
+        if self.needs_rest_pose() || self.is_picked(ViewportTool::Weights) {
+            self.tools.put_down();
+        }
     }
 
     pub(crate) fn preview_options(session: &Session, player: &Player, overlays: Overlays) -> PreviewOptions {
@@ -105,7 +138,7 @@ impl Viewport {
 
     pub(super) fn show_tools(
         &mut self,
-        ui: &Ui,
+        ui: &mut Ui,
         background: &Response,
         projection: Projection,
         session: &mut Session,
@@ -121,6 +154,7 @@ impl Viewport {
         let output = player.output.as_deref().filter(|_| session.solo.is_none());
         let tree = self.tools.tree.get(session, compiled.as_ref(), output);
         let clip = ClipEdit::new(session, output, registry);
+        let painter = ui.painter().clone();
         let blank = Stage {
             picture: &Picture::default(),
             prefix: "",
@@ -140,10 +174,16 @@ impl Viewport {
                 selected: session.selected().and_then(|id| document.node(id)),
                 subject: subject(&document, session, player).filter(is_open),
                 pieces: Vec::new(),
+                rig: None,
+                shows_bones: self.tools.shows_bones && are_bones_wanted(ui, background, session, player),
                 projection,
-                painter: ui.painter(),
+                painter: &painter,
             };
-            Scene { pieces: Piece::selected(&scene, session), ..scene }
+            Scene {
+                pieces: Piece::selected(&scene, session),
+                rig: RigView::of(&scene, session, player),
+                ..scene
+            }
         });
         self.tools.show(&mut ToolContext {
             ui,
@@ -160,7 +200,14 @@ impl Viewport {
                 .map(|at| projection.to_scene(at)),
             is_snapping: self.tools.snaps && !ui.input(|input| input.modifiers.command),
         });
-        background.context_menu(|ui| layer_menu(ui, session, pending));
+        if self.tools.picked().is_none_or(|tool| tool.has_menu()) {
+            let menu = if session.rig.is_empty() { layer_menu } else { rig_menu };
+            background.context_menu(|ui| menu(ui, session, pending));
+        }
+        if let Some((tool, scene)) = self.tools.picked_mut().zip(scene.as_ref()) {
+            let bar = UiBuilder::new().id_salt("options").max_rect(background.rect.shrink(6.0));
+            tool.show_options(&mut ui.new_child(bar.layout(Layout::left_to_right(Align::Max))), scene);
+        }
     }
 
     pub(super) fn tool_buttons(&mut self, ui: &mut Ui, snaps: &mut bool) {

@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 
 use super::{
     canvas::Projection,
-    tools::{Piece, Snap},
+    tools::{Piece, RigView, Snap},
 };
 use crate::editor::{
     panels::theme,
@@ -42,6 +42,8 @@ pub(super) struct Handle {
     pub(super) snap: Option<Snap>,
     /// Whether a click on it counts as one on the picture below.
     pub(super) passes_clicks: bool,
+    /// Whether its edit is meant for every clip that shares the nodes, as a change of a rig is.
+    pub(super) is_for_all_clips: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +77,9 @@ pub(super) struct Scene<'a> {
     pub(super) subject: Option<Node<'a>>,
     /// The selected things that can be moved, of which none lies inside another.
     pub(super) pieces: Vec<Piece>,
+    pub(super) rig: Option<RigView<'a>>,
+    /// Whether the character's bones are drawn, and take the pointer.
+    pub(super) shows_bones: bool,
     pub(super) projection: Projection,
     pub(super) painter: &'a Painter,
 }
@@ -138,7 +143,12 @@ impl Handle {
             remove: None,
             snap: None,
             passes_clicks: false,
+            is_for_all_clips: false,
         }
+    }
+
+    pub(super) fn for_all_clips(self) -> Self {
+        Self { is_for_all_clips: true, ..self }
     }
 
     pub(super) fn snapping(self, snap: Snap) -> Self {

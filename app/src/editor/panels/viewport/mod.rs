@@ -7,6 +7,7 @@ mod handle;
 mod interact;
 mod node_handles;
 mod picture;
+mod rig_bar;
 mod tools;
 
 use eframe::egui::{self, Color32, Rect, RichText, Sense, Ui, vec2};
@@ -36,6 +37,7 @@ pub(crate) struct Overlays {
     pub(crate) onion_skin: bool,
     pub(crate) trail: bool,
     pub(crate) wireframe: bool,
+    pub(crate) bones: bool,
     pub(crate) snaps: bool,
 }
 
@@ -56,6 +58,7 @@ impl Default for Overlays {
             onion_skin: false,
             trail: false,
             wireframe: false,
+            bones: true,
             snaps: true,
         }
     }
@@ -110,6 +113,12 @@ impl Viewport {
         egui::Panel::top("viewport tools")
             .frame(theme::bar())
             .show(ui, |ui| self.toolbar(ui, session, overlays, pending));
+        if player.rig(session).is_some() {
+            egui::Panel::top("rig tools")
+                .frame(theme::bar())
+                .show(ui, |ui| self.rig_bar(ui, session, pending));
+        }
+        rig_bar::show_offer(ui, session, pending);
         let (area, background) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         background.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Canvas view"));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
@@ -128,6 +137,7 @@ impl Viewport {
                 widgets::hint(ui.painter(), area, "Nothing is wired to Output yet.");
             }
             self.tools.snaps = overlays.snaps;
+            self.tools.shows_bones = overlays.bones;
             if self.has_tool() {
                 player.set_interacting(false);
             }
@@ -136,6 +146,7 @@ impl Viewport {
             } else {
                 self.show_tools(ui, &background, projection, session, player, pending);
             }
+            rig_bar::show_mode(ui, area, session, player);
             self.show_notes(ui);
             interact::show_switch(ui, area, player, pending);
         }
@@ -180,6 +191,7 @@ impl Viewport {
                 ui.checkbox(&mut overlays.onion_skin, "Onion skin");
                 ui.checkbox(&mut overlays.trail, "Motion trail").on_hover_text("Of the selected node");
                 ui.checkbox(&mut overlays.wireframe, "Wireframe");
+                ui.checkbox(&mut overlays.bones, "Bones");
             });
             let zoom = ui.button(format!("{:.0}%", self.canvas.zoom * ui.pixels_per_point() * 100.0));
             widgets::name(&zoom, "Zoom to fit");

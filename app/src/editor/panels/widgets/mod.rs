@@ -13,6 +13,7 @@ pub(crate) mod ramp;
 pub(crate) mod search;
 pub(crate) mod stops;
 pub(crate) mod thumbnail;
+pub(crate) mod tree;
 
 use eframe::egui::{self, Color32, Pos2, Rect, Ui, vec2};
 use flipwire_graph::{Color, Type};

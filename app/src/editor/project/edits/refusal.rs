@@ -32,6 +32,22 @@ pub(crate) enum Refusal {
     ControlHasNoNode(String),
     #[error("That key is gone.")]
     KeyGone,
+    #[error("That bone is gone.")]
+    BoneGone,
+    #[error("That part is gone.")]
+    PartGone,
+    #[error(
+        "Not every one of the skeleton's bones is written out with a name, so they cannot be changed here."
+    )]
+    UnreadableBones,
+    #[error("A bone cannot hang from itself, or from one that hangs from it.")]
+    BoneInsideItself,
+    #[error("That part has no mesh. Give it two or more bones, and it bends.")]
+    NoMesh,
+    #[error("That part lies where it was drawn. Move it in its file, or switch to Animate to pose it.")]
+    ArtIsFixed,
+    #[error("A mesh needs at least one triangle.")]
+    LastTriangle,
     #[error("This clip mixes several others. Choose one of those in Clips, to set its keys.")]
     MixedPose,
     #[error("This clip never ends. Put a `trim` after it.")]

@@ -40,18 +40,32 @@ impl CutOut {
         output: Option<&str>,
     ) -> EditResult<String> {
         if is_first {
-            art::set_canvas(document, self.figure.canvas, None, self.is_pixel_art());
+            self.fit_canvas(document);
         }
-        let mut front = String::new();
-        for &(index, place) in &self.figure.layers {
-            front = self.parts[index].add_image(document, project);
-            if self.is_spread() {
-                let ports = json!({ "clip": nodes::wire(&front), "position": edits::pair(place, 1.0) });
-                front = nodes::add(document, &format!("{front}_transform"), "transform", ports);
+        let mut layers = self.add_pictures(document, project);
+        layers.iter().try_for_each(|layer| nodes::add_to_scene(document, layer, output))?;
+        Ok(layers.pop().unwrap_or_default())
+    }
+
+    /// Adds the nodes that show each part in its place, and returns the last of each, from the back.
+    pub(super) fn add_pictures(&self, document: &mut Document, project: &Project) -> Vec<String> {
+        let add = |&(index, place): &(usize, Vec2)| {
+            let image = self.parts[index].add_image(document, project);
+            if !self.is_spread() {
+                return image;
             }
-            nodes::add_to_scene(document, &front, output)?;
-        }
-        Ok(front)
+            let ports = json!({ "clip": nodes::wire(&image), "position": edits::pair(place, 1.0) });
+            nodes::add(document, &format!("{image}_transform"), "transform", ports)
+        };
+        self.figure.layers.iter().map(add).collect()
+    }
+
+    pub(super) fn fit_canvas(&self, document: &mut Document) {
+        art::set_canvas(document, self.figure.canvas, None, self.is_pixel_art());
+    }
+
+    pub(super) fn part_count(&self) -> usize {
+        self.parts.len()
     }
 
     pub(super) fn summary(&self) -> String {

@@ -5,6 +5,7 @@ mod cut_out;
 mod figure;
 mod font;
 mod listing;
+mod puppet;
 mod sheet;
 mod sorting;
 mod style;
@@ -16,8 +17,13 @@ use std::{
 
 use flipwire_graph::Diagnostic;
 
-pub(crate) use self::listing::pictures_named_by;
-use self::{art::Art, cut_out::CutOut, font::Font};
+use self::{
+    art::{Art, MAX_PIXEL_ART_SIDE},
+    cut_out::CutOut,
+    font::Font,
+    puppet::{LayeredFile, PuppetArt},
+};
+pub(crate) use self::{listing::pictures_named_by, puppet::PuppetOffer};
 use super::{
     background::{Panic, Waker, catch_panic},
     session::Session,
@@ -37,6 +43,8 @@ pub(crate) enum ImportError {
 pub(crate) struct Imported {
     cut_out: Option<CutOut>,
     art: Vec<Art>,
+    /// If the art is one file, whose layers could be the parts of a puppet.
+    layered: Option<LayeredFile>,
     fonts: Vec<Font>,
 }
 
@@ -62,11 +70,20 @@ impl Imported {
         let fonts: Vec<Font> = files.iter().filter_map(|file| Font::read(file)).collect::<Result<_, _>>()?;
         files.retain(|file| !fonts.iter().any(|font| font.brings(file)));
         let mut art = sorting::read_all(files)?;
-        Ok(Self { cut_out: CutOut::take_from(&mut art), art, fonts })
+        let layered = match art.as_slice() {
+            [only] if let [file] = only.files() => {
+                LayeredFile::read(file, only.is_pixel_art(MAX_PIXEL_ART_SIDE))
+            }
+            _ => None,
+        };
+        // The gaps between a character's parts are no sign of a sheet.
+        art.iter_mut().filter(|_| layered.is_some()).for_each(Art::leave_uncut);
+        Ok(Self { cut_out: CutOut::take_from(&mut art), art, layered, fonts })
     }
 
     /// Adds nodes that show in `output`, and selects the last. Returns whether the edit was made.
-    pub(crate) fn add_to(&self, session: &mut Session, output: Option<&str>) -> bool {
+    pub(crate) fn add_to(self, session: &mut Session, output: Option<&str>) -> bool {
+        let before = session.document();
         let project = session.project().clone();
         let is_first = project.document.nodes().next().is_none();
         let added = session.edit(|document| {
@@ -87,6 +104,9 @@ impl Imported {
         let of_art = self.cut_out.iter().map(CutOut::summary).chain(self.art.iter().map(Art::summary));
         let summaries = of_art.chain(self.fonts.iter().map(Font::summary));
         session.announce(summaries.collect::<Vec<_>>().join(" "));
+        let images = self.cut_out.filter(|_| self.art.is_empty()).map(PuppetArt::Images);
+        let art = self.layered.map(PuppetArt::Layers).or(images).filter(|_| self.fonts.is_empty());
+        session.puppet_offer = art.map(|art| PuppetOffer { before, after: session.content().clone(), art });
         true
     }
 }

@@ -6,8 +6,18 @@
 //!
 //! Each clip has its own `animate` and pins. The skeleton is one node for them all, and the group one definition.
 
+pub(crate) mod armature;
+pub(crate) mod binding;
+mod drawing;
+pub(crate) mod keying;
+pub(crate) mod limbs;
+pub(crate) mod mesh;
+mod names;
+pub(crate) mod parts;
 mod selection;
+mod sway;
 pub(crate) mod tracks;
+pub(crate) mod weights;
 
 use flipwire_graph::{Document, Meaning, Node, Registry, Type, Wire};
 use rustc_hash::FxHashSet;

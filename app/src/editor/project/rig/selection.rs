@@ -25,6 +25,15 @@ impl RigSelection {
         self.bones.iter().any(|own| own == name)
     }
 
+    /// The bones that are selected after a click on one. A click that `adds` puts it among them, or takes it out.
+    pub(crate) fn after_click(&self, name: &str, adds: bool) -> Vec<String> {
+        let mut bones = if adds { self.bones.clone() } else { Vec::new() };
+        if bones.extract_if(.., |own| own == name).count() == 0 {
+            bones.push(name.to_owned());
+        }
+        bones
+    }
+
     /// The mode stays.
     pub(crate) fn clear(&mut self) {
         self.bones.clear();

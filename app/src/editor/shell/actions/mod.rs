@@ -6,6 +6,7 @@ mod keys;
 mod live;
 mod machine;
 mod nodes;
+mod rig;
 mod scene;
 
 use eframe::egui::{self, ViewportCommand};
@@ -14,7 +15,7 @@ use super::{Editor, dock::Dock, files::Dialog};
 use crate::editor::{
     panels::{
         Tab,
-        commands::{Command, keys::acts_on_keys, machine::acts_on_machine},
+        commands::{Command, keys::acts_on_keys, machine::acts_on_machine, rig::for_rig},
         export::ExportDialog,
         widgets::search::Search,
     },
@@ -36,10 +37,12 @@ impl Editor {
         let pointer = context.pointer_hover_pos();
         let under_pointer = pointer.and_then(|at| self.dock.tab_at(at));
         match command {
-            Deselect if self.viewport.has_tool() => self.viewport.put_tool_down(),
+            Deselect if self.viewport.has_tool() => self.viewport.back_out_of_tool(),
             Deselect if self.player.live.is_interacting() => self.player.set_interacting(false),
             _ if self.is_for_events(&command) => self.edit_events(&command),
             _ if acts_on_keys(&command, &self.session) => self.edit_keys(command, context),
+            _ if let Some(command) = for_rig(&command, &self.session) => self.perform_rig_command(command),
+            Deselect if !self.session.rig.is_empty() => self.session.rig.clear(),
             _ if acts_on_machine(&command, &self.session) => self.edit_machine(&command),
             _ if let Some(command) = self.for_layers(&command, under_pointer) => {
                 self.perform_scene_command(command)
@@ -70,6 +73,7 @@ impl Editor {
             Keys(command) => self.perform_key_command(command),
             Live(command) => self.perform_live_command(command),
             Machine(command) => self.perform_machine_command(command),
+            Rig(command) => self.perform_rig_command(command),
             Scene(command) => self.perform_scene_command(command),
             FitCanvas => self.fit_canvas(),
             OnionSkin => self.preferences.overlays.onion_skin ^= true,

@@ -14,7 +14,7 @@ use crate::editor::{
 impl Editor {
     pub(super) fn perform_scene_command(&mut self, command: SceneCommand) {
         match command {
-            SceneCommand::Tool(tool) => self.viewport.toggle_tool(tool),
+            SceneCommand::Tool(tool) => self.toggle_tool(tool),
             SceneCommand::Snap => self.preferences.overlays.snaps ^= true,
             SceneCommand::Layers(command) => {
                 if command == LayerCommand::Rename {

@@ -4,13 +4,17 @@ use eframe::egui::Key;
 use flipwire_graph::kurbo::Point;
 
 use super::{ToolContext, snap::Guides};
-use crate::editor::panels::viewport::handle::{Drag, Handle};
+use crate::editor::{
+    panels::viewport::handle::{Drag, Handle},
+    project::scene::ClipEdit,
+};
 
 /// What a place that has snapped is rounded to, as a guide may lie between pixels.
 const SNAPPED_STEP: f64 = 0.1;
 
 pub(super) struct Dragged {
     handle: Handle,
+    clip: ClipEdit,
     from: Point,
     guides: Option<Guides>,
     /// What was selected when it began.
@@ -20,7 +24,13 @@ pub(super) struct Dragged {
 impl Dragged {
     pub(super) fn new(mut handle: Handle, from: Point, context: &ToolContext<'_>) -> Self {
         let guides = handle.snap.take().zip(context.scene).map(|(snap, scene)| snap.guides(scene));
-        Self { handle, from, guides, selection: context.session.selection().to_vec() }
+        Self {
+            clip: context.clip_for(&handle),
+            handle,
+            from,
+            guides,
+            selection: context.session.selection().to_vec(),
+        }
     }
 
     /// Makes the edit for where the pointer is now. Returns whether the drag goes on.
@@ -29,13 +39,12 @@ impl Dragged {
         // Keys are set at the playhead, so it must stand still.
         context.player.is_playing = false;
         if ui.input(|input| input.key_pressed(Key::Escape)) {
-            context.clip.edit_afresh(context.session, &self.selection, |_| Ok(Vec::new()));
+            self.clip.edit_afresh(context.session, &self.selection, |_| Ok(Vec::new()));
             return false;
         }
         if let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) {
             let drag = self.drag_to(context.projection.to_scene(pointer), context);
-            context
-                .clip
+            self.clip
                 .edit_afresh(context.session, &self.selection, |document| (self.handle.drag)(document, drag));
         }
         ui.input(|input| input.pointer.primary_down())

@@ -5,6 +5,7 @@ mod pen;
 mod pick;
 mod piece;
 mod pivot;
+mod rig;
 mod select;
 mod snap;
 mod spline;
@@ -15,11 +16,12 @@ use std::any::Any;
 use eframe::egui::{PointerButton, Response, Ui};
 use flipwire_graph::{Document, kurbo::Point};
 
-use self::{drag::Dragged, select::Select, spline::Spline};
+use self::{drag::Dragged, rig::Bones, select::Select, spline::Spline};
 pub(super) use self::{
     pen::Pen,
     piece::{Piece, corners, owner},
     pivot::Pivot,
+    rig::{DrawBones, EditMesh, PaintWeights, RigView},
     snap::Snap,
     turn::Turn,
 };
@@ -50,6 +52,19 @@ pub(super) trait Tool: Any {
     /// What the status bar says while it is picked up.
     fn hint(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Its settings, in a bar along the bottom of the picture.
+    fn show_options(&mut self, _ui: &mut Ui, _scene: &Scene<'_>) {}
+
+    /// Ends what it is in the middle of, and returns whether there was anything. Escape then leaves it picked up.
+    fn end_step(&mut self) -> bool {
+        false
+    }
+
+    /// Whether a right click opens the viewport's menu.
+    fn has_menu(&self) -> bool {
+        true
     }
 }
 
@@ -92,6 +107,15 @@ impl ToolContext<'_> {
         self.clip.edit(self.session, |document| change(document).map(|()| Vec::new()));
     }
 
+    /// What makes a handle's edits.
+    fn clip_for(&self, handle: &Handle) -> ClipEdit {
+        if handle.is_for_all_clips {
+            ClipEdit::new(self.session, None, &self.clip.registry)
+        } else {
+            self.clip.clone()
+        }
+    }
+
     /// Where a drag that has just begun on `widget` began, in the picture's coordinates.
     fn drag_start(&self, widget: &Response) -> Option<Point> {
         let at = self.ui.input(|input| input.pointer.press_origin())?;
@@ -108,6 +132,7 @@ pub(super) struct Toolbox {
     /// Removes the point that is under the pointer.
     pub(super) remove_hovered: Option<(ClipEdit, Box<RemoveFn>)>,
     pub(super) snaps: bool,
+    pub(super) shows_bones: bool,
     pub(super) tree: TreeCache,
     /// What was selected after the pointer last acted here.
     pub(super) selection: Vec<String>,
@@ -116,11 +141,12 @@ pub(super) struct Toolbox {
 impl Default for Toolbox {
     fn default() -> Self {
         Self {
-            defaults: vec![Box::new(Select::default()), Box::new(Spline::default())],
+            defaults: vec![Box::new(Select::default()), Box::new(Spline::default()), Box::new(Bones)],
             picked: None,
             dragged: None,
             remove_hovered: None,
             snaps: true,
+            shows_bones: true,
             tree: TreeCache::default(),
             selection: Vec::new(),
         }
@@ -139,6 +165,10 @@ impl Toolbox {
     /// Picks a tool up, or puts it down again.
     pub(super) fn toggle<T: Tool + Default>(&mut self) {
         self.picked = if self.is_picked::<T>() { None } else { Some(Box::new(T::default())) };
+    }
+
+    pub(super) fn picked_mut(&mut self) -> Option<&mut dyn Tool> {
+        self.picked.as_deref_mut()
     }
 
     pub(super) fn put_down(&mut self) {
@@ -177,13 +207,16 @@ impl Toolbox {
             let response = handle.show(context.ui, context.projection);
             let asks_to_remove = response.secondary_clicked() || response.double_clicked();
             if let Some(remove) = handle.remove.as_ref().filter(|_| asks_to_remove) {
-                context.edit(remove);
+                context
+                    .clip_for(&handle)
+                    .edit(context.session, |document| remove(document).map(|()| Vec::new()));
             } else if let Some(from) = context.drag_start(&response) {
                 self.dragged = Some(Dragged::new(handle, from, context));
             } else if response.clicked() && handle.passes_clicks {
                 context.click = response.interact_pointer_pos().map(|at| context.projection.to_scene(at));
             } else if response.hovered() {
-                self.remove_hovered = handle.remove.map(|remove| (context.clip.clone(), remove));
+                let clip = context.clip_for(&handle);
+                self.remove_hovered = handle.remove.map(|remove| (clip, remove));
             }
         }
     }

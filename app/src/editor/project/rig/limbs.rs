@@ -1,0 +1,138 @@
+//! Limbs: the pairs of bones whose tip can be dragged, and pinned.
+
+use flipwire_graph::{Document, Meaning, Node, Pose, Reach, Registry, kurbo::Point};
+use serde_json::json;
+
+use super::{Rig, armature::JOINED_PX};
+use crate::editor::project::{
+    edits::{EditResult, Refusal, nodes, pair},
+    meanings::Meanings,
+};
+
+/// A joint that is bent by less than this is straight, and does not say which way it bends.
+const STRAIGHT_DEGREES: f64 = 2.0;
+/// A bone that ends a limb at more than this angle is a foot.
+const FOOT_DEGREES: f64 = 40.0;
+
+/// An upper bone, and the lower one that is joined to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Limb {
+    pub(crate) upper: usize,
+    pub(crate) lower: usize,
+    /// It keeps pointing as it did while the limb reaches.
+    pub(crate) foot: Option<usize>,
+}
+
+/// The bone that carries on from the tip of another, if just one does.
+fn next_in_line(pose: &Pose, bone: usize) -> Option<usize> {
+    let tip = Point::new(pose.bones()[bone].length, 0.0);
+    let is_joined = |child: &usize| {
+        let child = &pose.bones()[*child];
+        child.parent == Some(bone)
+            && child.length > 0.0
+            && tip.distance(child.rest.position.to_point()) < JOINED_PX
+    };
+    let mut joined = (0..pose.bones().len()).filter(is_joined);
+    joined.next().filter(|_| tip.x > 0.0 && joined.next().is_none())
+}
+
+/// How far a bone turns from its parent's line, from −180° to 180°.
+fn bend_of(rotation: f64) -> f64 {
+    (rotation + 180.0).rem_euclid(360.0) - 180.0
+}
+
+impl Limb {
+    /// Each unbranched run of bones is taken two at a time, so that a leg's limb ends at its ankle. A spine, which has
+    /// other bones hanging from it, is none.
+    pub(crate) fn all(pose: &Pose) -> Vec<Self> {
+        let next: Vec<Option<usize>> = (0..pose.bones().len()).map(|bone| next_in_line(pose, bone)).collect();
+        let carries_others = |bone: usize| {
+            (0..next.len()).any(|child| {
+                pose.bones()[child].parent == Some(bone) && next[bone] != Some(child) && next[child].is_some()
+            })
+        };
+        let mut limbs = Vec::new();
+        for first in (0..next.len()).filter(|bone| !next.contains(&Some(*bone))) {
+            let run: Vec<usize> = std::iter::successors(Some(first), |bone| next[*bone]).collect();
+            for &[upper, lower] in
+                run.as_chunks().0.iter().filter(|pair| !pair.iter().any(|bone| carries_others(*bone)))
+            {
+                let is_foot = |foot: &usize| bend_of(pose.bones()[*foot].rest.rotation).abs() > FOOT_DEGREES;
+                limbs.push(Self { upper, lower, foot: next[lower].filter(is_foot) });
+            }
+        }
+        limbs
+    }
+
+    /// The one that a bone is part of, or ends.
+    pub(crate) fn of(pose: &Pose, bone: usize) -> Option<Self> {
+        let limbs = Self::all(pose);
+        let holding = limbs.iter().find(|limb| [limb.upper, limb.lower].contains(&bone));
+        holding.or(limbs.iter().find(|limb| pose.bones()[bone].parent == Some(limb.lower))).copied()
+    }
+
+    /// The way that it bends now, or else at rest. A straight leg's knee goes the way that its foot points.
+    pub(crate) fn bend(self, pose: &Pose) -> Reach {
+        let of_foot = self.foot.map(|foot| -pose.bones()[foot].rest.rotation);
+        let hints = [pose.locals()[self.lower].rotation, pose.bones()[self.lower].rest.rotation]
+            .into_iter()
+            .chain(of_foot);
+        let bend = hints.map(bend_of).find(|bend| bend.abs() > STRAIGHT_DEGREES);
+        if bend.is_some_and(|bend| bend < 0.0) { Reach::Anticlockwise } else { Reach::Clockwise }
+    }
+
+    /// How far each of its bones must turn for its tip to reach a point of rig space.
+    pub(crate) fn turns_to(self, pose: &Pose, target: Point, bend: Reach) -> Vec<(usize, f64)> {
+        let mut solved = pose.clone().reaching(self.lower, target, bend);
+        if let Some(foot) = self.foot {
+            let moved_by = solved.tip(self.lower) - pose.tip(self.lower);
+            solved = solved.reaching(foot, pose.tip(foot) + moved_by, Reach::Alone);
+        }
+        let turn = |bone: usize| (bone, solved.locals()[bone].rotation - pose.locals()[bone].rotation);
+        [self.upper, self.lower].into_iter().chain(self.foot).map(turn).collect()
+    }
+}
+
+impl Rig {
+    /// The node that holds a bone's tip in place in this clip.
+    pub(crate) fn pin_of<'a>(
+        &self,
+        document: &'a Document,
+        registry: &Registry,
+        bone: &str,
+    ) -> Option<Node<'a>> {
+        let holds = |node: &Node<'_>| {
+            let named = registry.port_that_means(*node, Meaning::Bone).and_then(|port| node.input(port));
+            registry.has_port_that_means(*node, Meaning::Reach)
+                && !node.is_bypassed()
+                && named.is_some_and(|own| own == bone)
+        };
+        self.chain.iter().filter_map(|id| document.node(id)).find(holds)
+    }
+
+    /// Pins a limb's tip where it is in `pose`, for the whole clip, or lets it go. Returns whether it is pinned now.
+    pub(crate) fn toggle_pin(
+        &self,
+        document: &mut Document,
+        registry: &Registry,
+        pose: &Pose,
+        limb: Limb,
+    ) -> EditResult<bool> {
+        let name = &*pose.bones()[limb.lower].name;
+        let before = document.clone();
+        if let Some(pin) = self.pin_of(&before, registry, name) {
+            let mut own = before.upstream(pin.id());
+            own.remove(pin.id());
+            nodes::delete(document, &[pin.id().to_owned()], registry);
+            nodes::delete_unused(document, &own);
+            return Ok(false);
+        } else if self.is_mixed() {
+            return Err(Refusal::MixedPose);
+        }
+        let bend = if limb.bend(pose) == Reach::Clockwise { "clockwise" } else { "anticlockwise" };
+        let target = pair(pose.tip(limb.lower).to_vec2(), 0.01);
+        let ports = json!({ "bone": name, "target": target, "bend": bend, "level": limb.foot.is_some() });
+        let id = format!("{name}_pin");
+        self.shown.insert(document, registry, &id, "ik", ports).map(|_| true)
+    }
+}
