@@ -5,6 +5,7 @@ mod exporting;
 mod growth;
 mod live;
 mod nodes;
+mod puppets;
 mod scenes;
 mod sprites;
 
@@ -21,7 +22,7 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 15] = [
+const ROWS: [(&str, Row); 17] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
@@ -33,6 +34,8 @@ const ROWS: [(&str, Row); 15] = [
     ("control", live::control),
     ("instances", live::instances),
     ("scrubbing", live::scrubbing),
+    ("puppets", puppets::crowd),
+    ("fitting", puppets::fitting),
     ("rope", nodes::rope),
     ("script", nodes::script),
     ("meshes", growth::meshes),

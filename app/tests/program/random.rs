@@ -13,6 +13,7 @@ use serde_json::{Value as Json, json};
 use crate::repository;
 
 mod live;
+mod rigs;
 
 const DEFAULT_GRAPHS: u64 = 60;
 const NODES: usize = 14;
@@ -40,6 +41,7 @@ impl Grower {
     fn input(&mut self, port: &Port) -> Option<Json> {
         let fitting: Vec<_> = self.wires.iter().filter(|(_, ty)| port.types.contains(ty)).collect();
         let is_wired = port.types.contains(&Type::Picture)
+            || port.types == [Type::Pose]
             || self.dice.random_ratio(if port.is_animated { 4 } else { 1 }, 10);
         if let Some((wire, _)) = fitting.choose(&mut self.dice).filter(|_| is_wired) {
             return Some(json!({ "wire": wire }));
@@ -80,10 +82,15 @@ impl Grower {
         if is_live {
             self.add_controls(&mut document);
         }
+        let is_rigged = self.dice.random_ratio(1, 3);
+        if is_rigged {
+            self.add_rig(&mut document);
+        }
         for _ in 0..NODES {
             let wants_live = is_live && self.dice.random_ratio(1, 3);
             let spec = *specs.choose(&mut self.dice).unwrap();
             let spec = if wants_live { self.live_spec() } else { spec };
+            let spec = if is_rigged && self.dice.random() { self.rig_spec() } else { spec };
             let id = document.add_node(&spec.id);
             for _ in 0..4 {
                 for port in &spec.ports {
@@ -97,7 +104,8 @@ impl Grower {
                     };
                     document.set_input(&id, &port.name, input).unwrap();
                 }
-                for (port, input) in self.matched_inputs(spec, &id, is_live) {
+                for (port, input) in [self.matched_inputs(spec, &id, is_live), self.rig_inputs(spec)].concat()
+                {
                     document.set_input(&id, port, Some(input)).unwrap();
                 }
                 let compiled = compiler.compile(&document);
@@ -133,6 +141,9 @@ fn sample(value: &Value) {
                 clip.at(at).map_or(true, |color| color.0.iter().all(|channel| channel.is_finite()))
             }
             Value::Path(clip) => clip.at(at).map_or(true, |path| path.is_finite()),
+            Value::Pose(clip) => {
+                clip.at(at).map_or(true, |pose| pose.locals().iter().all(|bone| bone.matrix().is_finite()))
+            }
             Value::Picture(clip) => {
                 let mut list = DrawList::default();
                 clip.at(at).map(|picture| list.fill(&picture)).ok();
@@ -230,7 +241,7 @@ fn random_graphs_compile_sample_draw_alike_and_export() {
     assert!(2 * exported >= count - 1, "only {exported} graphs got as far as a file");
     if count >= DEFAULT_GRAPHS {
         assert!(played_count >= 2 * count, "only {played_count} clips were played under a take");
-        for id in live::NODES {
+        for id in live::NODES.into_iter().chain(rigs::NODES) {
             assert!(built.iter().any(|own| own == id), "no `{id}` compiled");
         }
     }

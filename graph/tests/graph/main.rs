@@ -24,6 +24,7 @@ mod particle_markers;
 mod pen;
 mod picture;
 mod project;
+mod rigs;
 mod rope;
 mod script;
 mod spline;

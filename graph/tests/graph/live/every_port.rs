@@ -24,6 +24,9 @@ fn compile(project: &mut Project, spec: &NodeSpec, ports: &Json, values: &Json) 
         "vec2": control("vec2"),
         "color": control("color"),
         "picture": ["rect", { "size": "@vec2" }],
+        "rest": ["skeleton", { "bones": [{ "name": "arm", "length": 20 }, { "name": "hand", "parent": "arm", "position": [20, 0], "length": 9 }] }],
+        "pose": ["bone", { "pose": "@rest", "name": "hand", "position": "@vec2" }],
+        "swing": ["bone", { "pose": "@rest", "name": "arm", "rotation": "@angle" }],
         "box": ["rect", {}],
         "angle": ["tween", { "to": 90 }],
         "turning": ["transform", { "clip": "@box", "rotation": "@angle" }],
@@ -38,20 +41,29 @@ fn ports(spec: &NodeSpec, live: &Port, ty: Type) -> Json {
     let pictures = spec.ports.iter().filter(|port| port.types.contains(&Type::Picture));
     let wire = if ty == Type::Path { "@picture.path".to_owned() } else { format!("@{}", ty.name()) };
     // Ports that blend must hold one type.
-    let partners = spec
-        .ports
-        .iter()
-        .filter(|port| ty == Type::Color && port.types == [Type::Number, Type::Vec2, Type::Color]);
+    let partners = spec.ports.iter().filter(|port| {
+        ty == Type::Color
+            && port.types.starts_with(&[Type::Number, Type::Vec2, Type::Color])
+            && !port.types.contains(&Type::Picture)
+    });
+    let needs_pose = |port: &&Port| {
+        port.types == [Type::Pose]
+            || (ty == Type::Pose && port.types.contains(&ty) && !port.types.contains(&Type::Picture))
+    };
+    let poses = spec.ports.iter().filter(needs_pose).map(|port| holding(port, "@swing"));
     let needs = match spec.id.as_str() {
         "states" => json!({ "names": ["only"] }),
         "handwriting" => json!({ "text": "hi" }),
         "pen_code" => json!({ "bytes": "1d01e1051011" }),
         "expr" => json!({ "code": live.name }),
+        "bone" | "joint" => json!({ "name": "hand" }),
+        "ik" | "sway" | "look_at" => json!({ "bone": "hand" }),
+        "puppet" => json!({ "parts": [{ "bones": ["arm", "hand"] }] }),
         _ => json!({}),
     };
     let wired =
         pictures.map(|port| holding(port, "@turning")).chain(partners.map(|port| holding(port, "green")));
-    merged(needs, wired.chain([holding(live, &wire)]).collect())
+    merged(needs, wired.chain(poses).chain([holding(live, &wire)]).collect())
 }
 
 /// Some ports count only with one choice in another.

@@ -170,7 +170,7 @@ fn rename(item: &Item, name: &str, Context { rig, session, player, .. }: &mut Co
     match item {
         Item::Bone(old) => session.rename_bone(rig, wiring::registry(player.compiled.as_deref()), old, name),
         Item::Part(index) => {
-            drop(session.edit(|document| rig.puppet.edit_part(document, *index, |part| part.set_name(name))))
+            session.edit(|document| rig.puppet.edit_part(document, *index, |part| part.set_name(name)));
         }
     }
 }
