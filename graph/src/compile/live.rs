@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Compiled, Output};
 use crate::{
-    Control, Diagnostic, Document, Instance, Playback, Take, Value,
+    Control, Diagnostic, Document, Instance, Node, Playback, Take, Value, Wire,
     anim::{Cues, Program, Sources},
     limits,
 };
@@ -33,10 +33,12 @@ impl Compiled {
 
     /// If a `states` node makes the output, a clip for each of its states, and else the output itself. They have the
     /// names of the states, after that of the output unless it is `main`.
+    ///
+    /// A machine of poses has no pictures of its own. If another output shows each of its states, it gives those.
     pub fn each_state(&self, output: Output) -> Vec<Output> {
         let built = self.results.get(&output.node).and_then(|result| result.as_ref().ok());
         let Some((_, states)) = built.and_then(|built| built.findings.machine.as_ref()) else {
-            return vec![output];
+            return self.outputs_of_posed_states(&output).unwrap_or_else(|| vec![output]);
         };
         let wires = self.document.node(&output.node).into_iter().flat_map(|node| node.wires());
         let mut nodes = wires.filter(|(port, _)| *port == "clips").map(|(_, wire)| wire.node);
@@ -49,6 +51,30 @@ impl Compiled {
         };
         let clips: Vec<Output> = states.iter().filter_map(of_state).flatten().collect();
         if clips.is_empty() { vec![output] } else { clips }
+    }
+
+    fn outputs_of_posed_states(&self, output: &Output) -> Option<Vec<Output>> {
+        let upstream = self.document.upstream(&output.node);
+        let mixes_poses = |node: &Node<'_>| {
+            let built = self.source_of(Wire::new(node.id())).filter(|_| upstream.contains(node.id()));
+            built.is_some_and(|built| built.findings.machine.is_some())
+                && matches!(self.value(node.id()), Ok(Value::Pose(_)))
+        };
+        let machines = self.document.nodes().filter(|_| output.clip.is_live()).filter(mixes_poses);
+        let states = machines.flat_map(Node::wires).filter(|(port, _)| *port == "clips");
+        let states: Vec<&str> = states
+            .filter_map(|(_, wire)| self.document.node(wire.node))
+            .filter(|state| !mixes_poses(state))
+            .map(Node::id)
+            .collect();
+        let fixed: Vec<Output> =
+            self.outputs().ok()?.into_iter().filter(|other| !other.clip.is_live()).collect();
+        // Of several that show it, the plainest is the state's own.
+        let showing = |state: &&str| {
+            let all = fixed.iter().filter(|other| self.document.depends_on(&other.node, state));
+            all.min_by_key(|other| self.document.upstream(&other.node).len()).cloned()
+        };
+        states.iter().map(showing).collect::<Option<_>>().filter(|_| !states.is_empty())
     }
 
     fn program(&self, sources: &Sources, cues: Cues) -> Program {

@@ -48,8 +48,9 @@ impl Compiled {
     }
 
     fn looping_inputs<'a>(&'a self, id: &str) -> impl Iterator<Item = (Time, &'a str)> + use<'a> {
-        let is_built = self.follow(Wire::new(id)).is_ok();
-        let wires = self.document.node(id).filter(|_| is_built).into_iter().flat_map(|node| node.wires());
+        // The loops of a live node, such as a machine's states, need not come round together.
+        let is_fixed = self.follow(Wire::new(id)).is_ok_and(|(_, value)| !value.is_live());
+        let wires = self.document.node(id).filter(|_| is_fixed).into_iter().flat_map(|node| node.wires());
         wires.filter_map(|(_, wire)| Some((self.period(wire)?, wire.node)))
     }
 

@@ -70,7 +70,7 @@ impl Fit {
 
     pub(super) fn weighed(&self, skin: Skin, bones: &[Line]) -> Skin {
         let silhouette = self.silhouette();
-        Skin { weights: weigh(&skin.points, bones, silhouette.area(), Some(silhouette)), ..skin }
+        Skin { weights: weigh(&skin, bones, silhouette.area(), Some(silhouette)), ..skin }
     }
 }
 
@@ -92,7 +92,8 @@ pub(super) fn grid_over(area: Rect, bones: &[Line]) -> Skin {
         let below = above + columns + 1;
         [[above, above + 1, below + 1], [above, below + 1, below]]
     };
-    let points: Vec<Point> = (0..(columns + 1) * (rows + 1)).map(point).collect();
-    let weights = weigh(&points, bones, area.area(), None);
-    Skin { points, triangles: (0..columns * rows).flat_map(halves).collect(), weights }
+    let points = (0..(columns + 1) * (rows + 1)).map(point).collect();
+    let grid =
+        Skin { points, triangles: (0..columns * rows).flat_map(halves).collect(), weights: Vec::new() };
+    Skin { weights: weigh(&grid, bones, area.area(), None), ..grid }
 }

@@ -101,12 +101,15 @@ impl Silhouette {
         self.grid.cells_on().count() as f64 * self.to_rig.determinant().abs()
     }
 
-    /// How much of a line crosses clear space once it has first met the art, in pixels.
+    /// How much of a line crosses clear space between one piece of the art and another, in pixels.
     pub(super) fn gap_along(&self, line: Line) -> f64 {
         let in_cells = self.to_rig.inverse() * line;
         let steps = in_cells.length().ceil().clamp(1.0, 2.0 * CELLS);
-        let is_clear = |step: u32| !self.grid.is_on_at(in_cells.eval(f64::from(step) / steps));
-        let beyond = (0..=steps as u32).map(is_clear).skip_while(|is_clear| *is_clear);
-        beyond.filter(|is_clear| *is_clear).count() as f64 * line.length() / steps
+        let on_art =
+            (0..=steps as u32).filter(|step| self.grid.is_on_at(in_cells.eval(f64::from(*step) / steps)));
+        let (_, clear) = on_art.fold((None, 0), |(last, clear), step| {
+            (Some(step), clear + last.map_or(0, |last| step - last - 1))
+        });
+        f64::from(clear) * line.length() / steps
     }
 }

@@ -138,3 +138,17 @@ fn keying_a_pose_fits_nothing_again_and_moving_a_bone_weighs_again() {
         moved.points == first[0].skin().unwrap().points && moved.weights != first[0].skin().unwrap().weights
     );
 }
+
+#[test]
+fn a_tuft_stays_with_the_fur_beside_it() {
+    let comb =
+        (0..5).map(|tooth| Rect::new(f64::from(tooth) * 14.0, 0.0, f64::from(tooth) * 14.0 + 9.0, 40.0));
+    let boxes: Vec<Rect> = comb.chain([Rect::new(0.0, 0.0, 70.0, 10.0)]).collect();
+    let compiled =
+        painted([70, 40], &boxes).compile(bent(&["upper", "lower"], json!({ "position": [0, -5] })));
+    let Skin { points, weights, .. } = skin(&compiled);
+    // The last tooth hangs from the middle of the lower bone, whatever gaps lie between it and the upper one.
+    for (point, row) in points.iter().zip(weights).filter(|(point, _)| !(11.0..54.0).contains(&point.x)) {
+        assert!(row[usize::from(point.x > 30.0)] > 0.95, "{point:?}: {row:?}");
+    }
+}

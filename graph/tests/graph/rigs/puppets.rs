@@ -213,3 +213,30 @@ fn the_loop_check_names_the_bone_and_the_node_behind_a_jump() {
         "a bone that moves no art is not seen to jump"
     );
 }
+
+#[test]
+fn a_machine_of_poses_goes_into_a_sheet_as_the_clips_of_its_states() {
+    let shown = |pose: &str| puppet(pose, &["@box"], json!([{ "bones": ["lower"] }]));
+    let mut document = document(with_arm(json!({
+        "box": ["rect", {}],
+        "rest_keys": turn("lower", &[(0.0, 0.0)], json!({ "duration": 0.7, "loop": true })),
+        "wave_keys": turn("lower", &[(0.0, 9.0)], json!({ "duration": 0.9, "loop": true })),
+        "machine": ["states", { "clips": ["@rest_keys", "@wave_keys"], "names": ["idle", "wave"],
+                                "transitions": [{ "from": "idle", "to": "wave", "at_end": true }] }],
+        "main": shown("@machine"),
+        "idle": shown("@rest_keys"),
+        "wave": shown("@wave_keys"),
+    })));
+    let mut names_with = |clip: &str| {
+        document.set_output(clip, Some(Wire::new(clip)));
+        let compiled = Project::new().compiler.compile(&document);
+        assert_eq!(compiled.period_advice("main"), None);
+        compiled
+            .each_state(compiled.output(Some("main")).unwrap())
+            .into_iter()
+            .map(|clip| clip.name)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!([names_with("main"), names_with("idle")], [["main"]; 2]);
+    assert_eq!(names_with("wave"), ["idle", "wave"]);
+}
