@@ -11,12 +11,14 @@ use serde_json::{Value as Json, json};
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Every target.
-pub const TARGETS: [Target; 7] = [
+pub const TARGETS: [Target; 9] = [
     ("project", project),
     ("spline", spline),
     ("pen_code", pen_code),
     ("atlas", art),
     ("art", art),
+    ("layers", layers),
+    ("archive", archive),
     ("font", font),
     ("mesh", mesh),
 ];
@@ -94,6 +96,43 @@ fn art(bytes: &[u8]) {
     play("frames", json!({ "source": "input.json" }), bytes);
 }
 
+/// The whole file, and then the first few of its layers, each by the text that is said to name it.
+fn layers(bytes: &[u8]) {
+    if !play("frames", json!({ "source": "input.json" }), bytes) {
+        return;
+    }
+    let Ok(listed) = Compiler::new(Input(bytes.to_vec())).layers("input.json") else { return };
+    for layer in listed.layers.iter().take(4) {
+        assert!(layer.bounds.is_none_or(|bounds| listed.size.to_rect().contains_rect(bounds)));
+        let is_built = play("frames", json!({ "source": "input.json", "layer": layer.path }), bytes);
+        assert!(is_built, "`{}` names no layer", layer.path);
+    }
+}
+
+fn archive(bytes: &[u8]) {
+    layers(&zipped(bytes));
+}
+
+/// Checksums would stop nearly every change, so the input is an archive's files: each is a line with its name, its
+/// content, and a line of dashes.
+fn zipped(mut bytes: &[u8]) -> Vec<u8> {
+    const END: &[u8] = b"\n----\n";
+    let mut zipped = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut zipped);
+    while let Some(length) = bytes.windows(END.len()).position(|next| next == END) {
+        let mut parts = bytes[..length].splitn(2, |byte| *byte == b'\n');
+        bytes = &bytes[length + END.len()..];
+        let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
+        let Ok((mut entry, config)) = archive.new_file(&*name).start() else { continue };
+        let mut writer = config.wrap(&mut entry);
+        writer.write_all(parts.next().unwrap_or_default()).unwrap();
+        let (_, descriptor) = writer.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    zipped
+}
+
 fn font(bytes: &[u8]) {
     play("text", json!({ "font": "input.fnt", "text": "AB A?", "weight": 700 }), bytes);
 }
@@ -131,12 +170,12 @@ impl Files for Input {
     }
 }
 
-/// Input that a node accepts must give finite values throughout.
-fn play(kind: &str, ports: Json, file: &[u8]) {
+/// Input that a node accepts must give finite values throughout. Returns whether it was accepted.
+fn play(kind: &str, ports: Json, file: &[u8]) -> bool {
     let document = json!({ "format": 1, "nodes": { "it": { "type": kind, "in": ports } } });
     let compiled = Compiler::new(Input(file.to_vec())).compile(&document.to_string().parse().unwrap());
-    let Ok(value) = compiled.value("it") else { return };
-    let Length::Finite(duration) = value.length() else { return };
+    let Ok(value) = compiled.value("it") else { return false };
+    let Length::Finite(duration) = value.length() else { return true };
     for seconds in [0.0, 0.37, 1.0].map(|share| share * duration.seconds()) {
         match value {
             Value::Vec2(clip) => assert!(clip.at(seconds).unwrap().is_finite()),
@@ -145,7 +184,7 @@ fn play(kind: &str, ports: Json, file: &[u8]) {
                 let Ok(picture) =
                     clip.at(seconds).inspect_err(|error| assert!(error.message().contains("input")))
                 else {
-                    return;
+                    break;
                 };
                 let mut list = DrawList::default();
                 list.fill(&picture).unwrap();
@@ -154,6 +193,7 @@ fn play(kind: &str, ports: Json, file: &[u8]) {
             _ => {}
         }
     }
+    true
 }
 
 #[test]
@@ -163,6 +203,23 @@ fn every_seed_and_every_finding_passes_its_target() {
         let inputs =
             std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
         assert!(inputs.map(|bytes| target(&bytes)).count() > 0, "{name} has no inputs");
+    }
+}
+
+#[test]
+fn the_layered_seeds_get_as_far_as_their_pixels() {
+    for name in [
+        "layers/psd",
+        "layers/psb",
+        "layers/svg",
+        "archive/krita",
+        "archive/openraster",
+        "archive/pixelorama",
+    ] {
+        let seed = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs").join(name)).unwrap();
+        let file = if name.starts_with("archive") { zipped(&seed) } else { seed };
+        let listed = Compiler::new(Input(file)).layers("input").unwrap();
+        assert!(listed.layers.iter().any(|layer| layer.bounds.is_some()), "{name}");
     }
 }
 

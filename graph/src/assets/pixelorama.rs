@@ -127,7 +127,12 @@ impl Format for Pixelorama {
             return Err(damaged(Damage::Senseless("a frame's list of cels")));
         }
         let held_bytes = archive.held_bytes();
-        let layers = Reader { project: &project, archive, census: Census::default() }.layers(-1, 0)?;
+        let mut reader = Reader { project: &project, archive, census: Census::default() };
+        let layers = reader.layers(-1, 0)?;
+        if reader.census.layers() < project.layers.iter().filter(|layer| layer.r#type != AUDIO_LAYER).count()
+        {
+            return Err(damaged(Damage::Senseless("a layer's parent")));
+        }
         let timeline = project.frames.iter().map(|frame| project.delay(frame)).enumerate().collect();
         Ok(Painting { size, layers, timeline, tags: project.tags(), held_bytes, ..Painting::default() })
     }
@@ -136,7 +141,7 @@ impl Format for Pixelorama {
 impl Project {
     fn delay(&self, frame: &Frame) -> Option<Time> {
         let length = Time::from_seconds(frame.duration.unwrap_or(1.0)).ok()?;
-        length.over(Time::from_seconds(self.fps?).ok()?).ok().filter(|delay| !delay.is_zero())
+        length.over(Time::from_seconds(self.fps?).ok()?).ok().filter(|delay| delay.seconds() > 0.0)
     }
 
     fn tags(&self) -> Vec<Tag> {
@@ -175,7 +180,7 @@ impl Reader<'_> {
         layer.is_hidden = stored.visible == Some(false);
         layer.opacity = share(stored.opacity);
         layer.is_clipped = stored.clipping_mask;
-        layer.clipping = Clipping::Apart;
+        layer.clipping = Clipping::ToShape;
         self.read_blending(stored.blend_mode, &mut layer);
         if stored.effects.iter().any(|effect| effect.enabled != Some(false)) {
             layer.left_out.push(LeftOut::Setting("a layer effect"));

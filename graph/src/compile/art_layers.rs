@@ -46,14 +46,14 @@ impl Compiler {
         let Art::Layered(art) = &*build.art("source", written)? else {
             return Ok(ArtLayers { size, layers: Vec::new() });
         };
-        let paths = art.paths().map_err(|error| error.in_file(written)).on("source")?;
+        let entries = art.entries().map_err(|error| error.in_file(written)).on("source")?;
         let mut layers = Vec::new();
-        for (index, (entry, path)) in art.entries().iter().zip(paths).enumerate() {
+        for (index, (entry, path)) in entries.enumerate() {
             let frames =
                 art.layer(index, &build.cancel).map_err(|error| error.in_file(written)).on("source")?;
             let shown = frames.cels.iter().filter(|cel| !cel.is_blank()).map(|cel| cel.covered);
             layers.push(ArtLayer {
-                path: path.clone(),
+                path: path.to_owned(),
                 name: entry.name.clone(),
                 depth: entry.depth,
                 is_group: entry.is_group,

@@ -45,7 +45,7 @@ impl Build {
         layer_port: &'static str,
     ) -> Result<(), Diagnostic> {
         if let Art::Layered(art) = &*self.art(port, written)? {
-            self.offer(layer_port, art.paths().unwrap_or_default().iter().rev().map(String::as_str));
+            self.offer(layer_port, art.entries().into_iter().flatten().rev().map(|(_, path)| path));
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     art::{pixels, project_with},
+    layers::row,
     project::{assert_reports, document, merged, quads, time},
 };
 
@@ -33,7 +34,7 @@ fn text(text: &str) -> Vec<u8> {
     [words(&[text.len() as u16]), text.into()].concat()
 }
 
-fn zlib(bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn zlib(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
@@ -44,8 +45,12 @@ fn chunk(kind: u16, parts: &[Vec<u8>]) -> Vec<u8> {
 }
 
 /// `fields` are the flags, type, depth in groups, blend mode and opacity.
-fn layer([flags, kind, level, blend, opacity]: [u16; 5]) -> Vec<u8> {
-    chunk(0x2004, &[words(&[flags, kind, level, 0, 0, blend, opacity, 0]), text("layer"), longs(&[0])])
+fn layer(fields: [u16; 5]) -> Vec<u8> {
+    named_layer("layer", fields)
+}
+
+fn named_layer(name: &str, [flags, kind, level, blend, opacity]: [u16; 5]) -> Vec<u8> {
+    chunk(0x2004, &[words(&[flags, kind, level, 0, 0, blend, opacity, 0]), text(name), longs(&[0])])
 }
 
 fn cel(layer: u16, kind: u16, z_index: i16, body: &[Vec<u8>]) -> Vec<u8> {
@@ -98,6 +103,33 @@ fn layered() -> Vec<u8> {
             vec![link(1, 0)],
         ],
     )
+}
+
+#[test]
+fn a_named_layer_plays_alone_and_a_hidden_group_shows_only_its_visible_layers() {
+    let layers = [
+        ("sketch", [65, 0, 0, 0, 255]),
+        ("face", [0, 1, 0, 0, 255]),
+        ("eye", [1, 0, 1, 0, 255]),
+        ("tear", [0, 0, 1, 0, 255]),
+        ("shade", [1, 0, 0, 1, 255]),
+    ];
+    let first = [image(2, 0, &[RED, CLEAR].concat()), image(3, 0, &[CLEAR, GREY].concat())];
+    let first = layers.map(|(name, fields)| named_layer(name, fields)).into_iter().chain(first).collect();
+    let bytes = file(32, &[first, vec![image(2, 0, &[CLEAR, RED].concat())], vec![]]);
+    let played = |layer: &str| {
+        let compiled = open(&bytes, json!({ "layer": layer, "fps": 1, "pivot": [0, 0] }));
+        [0.0, 1.0, 2.0].map(|seconds| row(&compiled, seconds, 2))
+    };
+    assert_eq!(played("face"), [[RED, CLEAR], [CLEAR, RED], [CLEAR, CLEAR]]);
+    assert_eq!(played("face/tear"), [[CLEAR, GREY], [CLEAR, CLEAR], [CLEAR, CLEAR]]);
+    let listed = project_with(&[("a", &bytes)]).compiler.layers("a").unwrap().layers;
+    let facts: Vec<_> = listed.iter().map(|it| (it.path.as_str(), it.is_visible, it.is_plain)).collect();
+    assert_eq!(
+        facts,
+        [("face", false, true), ("eye", false, true), ("tear", false, true), ("shade", true, false)]
+    );
+    assert_eq!(listed[1].bounds.map(|bounds| bounds.width()), Some(2.0), "over all its frames");
 }
 
 #[test]

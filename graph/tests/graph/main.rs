@@ -17,6 +17,7 @@ mod footage;
 mod groups;
 mod interfaces;
 mod laws;
+mod layers;
 mod live;
 mod nodes;
 mod page;

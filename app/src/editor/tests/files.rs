@@ -172,6 +172,21 @@ fn a_dropped_aseprite_file_gives_an_output_and_a_choice_for_each_tag() {
 }
 
 #[test]
+fn a_dropped_photoshop_file_is_a_picture_with_a_choice_of_layers() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("hero.psd");
+    std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/inputs/layers/psd"), &file).unwrap();
+    let mut user = User::opens(Project::blank());
+    user.drops(&[&file]);
+    assert_eq!(user.0.state().player.clip.as_ref().unwrap().view.size, [4, 3]);
+    user.selects(&["hero"]);
+    user.clicks("Edit layer");
+    user.0.get_all_by_label("arm/arm").last().unwrap().click();
+    user.0.run_steps(4);
+    assert_eq!(user.input("hero", "layer"), "arm/arm");
+}
+
+#[test]
 fn a_new_sheet_skips_its_blank_cells_and_an_old_one_offers_to() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("dots.png");

@@ -3,7 +3,7 @@
 mod names;
 mod pixel_layers;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -33,10 +33,14 @@ pub(super) type Isolate = Box<dyn Fn(&Flipbook, usize, &Cancel) -> Result<Flipbo
 
 pub(crate) struct Layered {
     pub(super) whole: Flipbook,
+    /// A file with too many layers to name still shows whole.
+    pub(super) layers: Result<Layers, LimitError>,
+}
+
+pub(crate) struct Layers {
     /// Bottom first, with each group before its contents.
     entries: Vec<Entry>,
-    /// A file with too many layers to name still shows whole.
-    names: Result<Names, LimitError>,
+    names: Names,
     isolate: Isolate,
     /// Finding a layer's edges takes all its pixels, so it is done once.
     isolated: Mutex<FxHashMap<usize, Flipbook>>,
@@ -44,37 +48,34 @@ pub(crate) struct Layered {
 
 impl Layered {
     pub(super) fn new(whole: Flipbook, entries: Vec<Entry>, isolate: Isolate) -> Self {
-        Self { whole, names: Names::new(&entries), entries, isolate, isolated: Mutex::default() }
+        let layers =
+            Names::new(&entries).map(|names| Layers { entries, names, isolate, isolated: Mutex::default() });
+        Self { whole, layers }
     }
 
-    pub(crate) fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
-    /// For each entry, the shortest text that names it alone.
-    pub(crate) fn paths(&self) -> Result<&[String], ReadError> {
-        Ok(self.names()?.paths())
+    /// Each entry, with the shortest text that names it alone.
+    pub(crate) fn entries(&self) -> Result<impl DoubleEndedIterator<Item = (&Entry, &str)>, ReadError> {
+        let layers = self.layers()?;
+        Ok(layers.entries.iter().zip(layers.names.paths().iter().map(String::as_str)))
     }
 
     pub(crate) fn find(&self, wanted: &str) -> Result<usize, ReadError> {
-        Ok(self.names()?.find(wanted)?)
+        Ok(self.layers()?.names.find(wanted)?)
     }
 
     /// One entry's frames. Each has the whole canvas's size, and covers only what is not clear.
     pub(crate) fn layer(&self, index: usize, cancel: &Cancel) -> Result<Flipbook, ReadError> {
-        if let Some(known) = self.isolated().get(&index) {
+        let layers = self.layers()?;
+        let isolated = || layers.isolated.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = isolated().get(&index) {
             return Ok(known.clone());
         }
-        let flipbook = (self.isolate)(&self.whole, index, cancel)?;
-        self.isolated().insert(index, flipbook.clone());
+        let flipbook = (layers.isolate)(&self.whole, index, cancel)?;
+        isolated().insert(index, flipbook.clone());
         Ok(flipbook)
     }
 
-    fn names(&self) -> Result<&Names, LimitError> {
-        self.names.as_ref().map_err(|error| *error)
-    }
-
-    fn isolated(&self) -> MutexGuard<'_, FxHashMap<usize, Flipbook>> {
-        self.isolated.lock().unwrap_or_else(PoisonError::into_inner)
+    fn layers(&self) -> Result<&Layers, LimitError> {
+        self.layers.as_ref().map_err(|error| *error)
     }
 }

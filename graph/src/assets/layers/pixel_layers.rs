@@ -1,5 +1,7 @@
 //! The layers of a file of pixels.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -30,11 +32,11 @@ pub(in crate::assets) fn isolate_pixels(
     let mut drawn = FxHashMap::default();
     for cel in &mut flipbook.cels {
         let CelImage::Pixels { pixels, cell, .. } = &mut cel.image else { continue };
-        let frame = pixels.frame();
-        if !drawn.contains_key(&frame) {
-            drawn.insert(frame, pixels.of_layer(&file, layer, cancel)?);
-        }
-        (*pixels, cel.covered) = drawn[&frame].clone();
+        // A timeline may hold one drawing for many frames.
+        (*pixels, cel.covered) = match drawn.entry(pixels.frame()) {
+            Entry::Occupied(known) => Clone::clone(known.get()),
+            Entry::Vacant(slot) => slot.insert(pixels.of_layer(&file, layer, cancel)?).clone(),
+        };
         *cell = Cell { origin: [0, 0], size: pixels.size() };
     }
     Ok(flipbook)

@@ -9,6 +9,10 @@ pub(crate) struct Census {
 }
 
 impl Census {
+    pub(crate) fn layers(&self) -> usize {
+        self.layers
+    }
+
     /// `depth` is how many groups the layer lies in.
     pub(crate) fn add_layer(&mut self, depth: usize) -> Result<(), ReadError> {
         self.layers += 1;

@@ -8,6 +8,7 @@ use crate::{
     Cancel,
     assets::{
         ReadError,
+        blend::Mode,
         patch::{Area, Patch},
     },
     limits,
@@ -43,7 +44,7 @@ impl<'a> Composer<'a> {
         for place in route.iter().rev() {
             let layer = place.layer();
             self.apply_masks(&mut part, layer)?;
-            let paint = Paint::plain(layer.opacity_in(self.frame) * layer.fill, self.painting.light);
+            let paint = Paint { mode: Mode::Normal, operator: Operator::Over, ..self.paint(layer) };
             let mut alone = Patch::default();
             self.lay_with_clipped(&mut alone, part, paint, layer.clipping, place.clipped())?;
             for shade in place.inheriting().filter(|shade| !shade.is_hidden) {
@@ -84,7 +85,7 @@ impl<'a> Composer<'a> {
         clipping: Clipping,
         clipped: &[Layer],
     ) -> Result<(), ReadError> {
-        if clipping == Clipping::Apart {
+        if clipping != Clipping::Together {
             self.lay(canvas, &base, paint)?;
         }
         for layer in clipped.iter().filter(|layer| !layer.is_hidden) {
@@ -93,10 +94,11 @@ impl<'a> Composer<'a> {
             let own = self.paint(layer);
             match clipping {
                 Clipping::Together => self.lay(&mut base, &top, Paint { operator: Operator::Atop, ..own })?,
-                Clipping::Apart => {
+                Clipping::Apart | Clipping::ToShape => {
+                    let fading = if clipping == Clipping::Apart { paint.opacity } else { 1.0 };
                     let mut top = top.cropped(base.area);
                     top.combine(&base, |pixel, shape| pixel[3] = scaled(pixel[3], shape[3]));
-                    self.lay(canvas, &top, Paint { opacity: own.opacity * paint.opacity, ..own })?;
+                    self.lay(canvas, &top, Paint { opacity: own.opacity * fading, ..own })?;
                 }
             }
         }

@@ -59,8 +59,10 @@ pub(in crate::assets) enum Operator {
 pub(in crate::assets) enum Clipping {
     /// They are painted on it, and then all are blended as one.
     Together,
-    /// Each is cut to its shape, and blended by itself.
+    /// Each is cut to its shape, faded with it, and blended by itself.
     Apart,
+    /// As [`Apart`](Self::Apart), but its opacity does not reach them.
+    ToShape,
 }
 
 /// How much of a layer shows.

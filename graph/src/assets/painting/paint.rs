@@ -24,10 +24,6 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    pub(super) fn plain(opacity: f32, light: Light) -> Self {
-        Self { mode: Mode::Normal, operator: Operator::Over, opacity, fill: 1.0, light }
-    }
-
     /// Whether it changes what lies outside the layer too.
     pub(super) fn clears_the_rest(self) -> bool {
         matches!(self.operator, Operator::Stencil | Operator::Underlay)

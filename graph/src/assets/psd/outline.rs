@@ -34,8 +34,14 @@ struct Shape {
     /// How it joins those before it.
     operation: i16,
     rule: FillRule,
-    /// Each knot is a handle, a point and another handle, in pixels.
-    loops: Vec<Vec<[Point; 3]>>,
+    loops: Vec<Loop>,
+}
+
+struct Loop {
+    /// Each is a handle, a point and another handle, in pixels.
+    knots: Vec<[Point; 3]>,
+    /// If so, a straight line joins its ends.
+    is_open: bool,
 }
 
 impl Outline {
@@ -49,11 +55,14 @@ impl Outline {
             Self { shapes: Vec::new(), is_inverted, starts_full: false, canvas: Area::of_canvas(size) };
         while let Ok(mut record) = block.take(RECORD_BYTES) {
             match record.word()? {
-                0 | 3 => outline.start_loop(record)?,
+                0 => outline.start_loop(record, false)?,
+                3 => outline.start_loop(record, true)?,
                 1 | 2 | 4 | 5 => {
                     let knot =
                         [point(&mut record, size)?, point(&mut record, size)?, point(&mut record, size)?];
-                    if let Some(knots) = outline.shapes.last_mut().and_then(|shape| shape.loops.last_mut()) {
+                    if let Some(Loop { knots, .. }) =
+                        outline.shapes.last_mut().and_then(|shape| shape.loops.last_mut())
+                    {
                         knots.push(knot);
                     }
                 }
@@ -64,13 +73,14 @@ impl Outline {
         Ok((flags & DISABLED == 0).then_some(outline))
     }
 
-    fn start_loop(&mut self, mut record: Cursor<'_>) -> Result<(), ReadError> {
+    fn start_loop(&mut self, mut record: Cursor<'_>, is_open: bool) -> Result<(), ReadError> {
+        let started = Loop { knots: Vec::new(), is_open };
         record.take(2)?;
         let operation = record.word()?.cast_signed();
         let rule = if record.word()? == WINDS { FillRule::Winding } else { FillRule::EvenOdd };
         match self.shapes.last_mut().filter(|_| operation == CONTINUE) {
-            Some(shape) => shape.loops.push(Vec::new()),
-            None => self.shapes.push(Shape { operation, rule, loops: vec![Vec::new()] }),
+            Some(shape) => shape.loops.push(started),
+            None => self.shapes.push(Shape { operation, rule, loops: vec![started] }),
         }
         Ok(())
     }
@@ -82,7 +92,7 @@ impl Outline {
 
     /// The part of the canvas that holds all its shapes.
     fn area(&self) -> Area {
-        let points = self.shapes.iter().flat_map(|shape| &shape.loops).flatten().flatten();
+        let points = self.shapes.iter().flat_map(|shape| &shape.loops).flat_map(|one| &one.knots).flatten();
         let pixels = points.map(|point| Area::new([point.x, point.y].map(|at| at.floor() as i64), [1, 1]));
         pixels.fold(Area::default(), Area::union).intersect(self.canvas)
     }
@@ -108,10 +118,11 @@ impl Outline {
 impl Shape {
     fn coverage(&self, area: Area) -> Patch<u8> {
         let mut path = PathBuilder::new();
-        for knots in &self.loops {
+        for Loop { knots, is_open } in &self.loops {
             let Some([_, start, _]) = knots.first() else { continue };
             path.move_to(start.x, start.y);
-            for ([.., leaving], [arriving, end, _]) in knots.iter().zip(knots.iter().cycle().skip(1)) {
+            let ends = knots.iter().cycle().skip(1).take(knots.len() - usize::from(*is_open));
+            for ([.., leaving], [arriving, end, _]) in knots.iter().zip(ends) {
                 path.cubic_to(leaving.x, leaving.y, arriving.x, arriving.y, end.x, end.y);
             }
             path.close();

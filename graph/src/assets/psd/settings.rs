@@ -80,9 +80,8 @@ pub(super) fn solid_color(record: &Record<'_>, light: Light) -> Option<[u8; 4]> 
     let content = record.blocks.find(&[b"vscg"]).filter(|block| block.rest().starts_with(b"SoCo"));
     let block = record.blocks.find(&[b"SoCo"]).or(content)?.rest();
     let number = |key: &[u8]| Some(f64::from_be_bytes(*after(block, key)?.first_chunk()?) as f32);
-    let level = |byte_key: &[u8], float_key: &[u8]| match number(byte_key) {
-        Some(level) => Some(Light::Encoded.byte(level / 255.0)),
-        None => number(float_key).map(|level| light.byte(level)),
+    let level = |byte_key: &[u8], float_key: &[u8]| {
+        number(byte_key).map(|level| level / 255.0).or(number(float_key)).map(|level| light.byte(level))
     };
     let red = level(b"Rd  doub", b"redFloatdoub")?;
     let green = level(b"Grn doub", b"greenFloatdoub")?;

@@ -15,7 +15,7 @@ use crate::{
         layers::Entry,
         patch::{Area, Patch},
     },
-    stack,
+    limits, stack,
 };
 
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
@@ -45,14 +45,14 @@ pub(super) fn find(xml: &Document<'_>) -> Vec<Group> {
     let is_group =
         |node: &Node<'_, '_>| node.tag_name().name() == "g" && node.range().start > root.range().start;
     let group = |(index, element): (usize, Node<'_, '_>)| {
-        let id = element.attribute("id").filter(|id| !id.is_empty());
+        let id = element.attribute("id");
         let source = &xml.input_text()[element.range()];
         let name_length = source.find(|next: char| next.is_whitespace() || "/>".contains(next)).unwrap_or(0);
         Group {
             id: id.map(str::to_owned),
             label: element.attribute((INKSCAPE, "label")).map(str::to_owned),
             handle: id
-                .filter(|id| uses[id] == 1)
+                .filter(|id| !id.is_empty() && uses[id] == 1)
                 .map_or_else(|| format!("flipwire-group-{index}"), str::to_owned),
             element: element.range(),
             after_name: element.range().start + name_length,
@@ -66,9 +66,12 @@ pub(super) fn find(xml: &Document<'_>) -> Vec<Group> {
 pub(super) fn prepared<'a>(text: &'a str, groups: &[Group], shows_all: bool) -> Cow<'a, str> {
     let mut insertions: Vec<(usize, String)> = Vec::new();
     for group in groups {
-        let is_wrapped = group.id.as_ref() != Some(&group.handle);
+        // An id that other elements share must stay, so its group is put inside another.
+        let is_wrapped = group.id.as_ref().is_some_and(|id| *id != group.handle);
         let wrapper = || format!(r#"<g xmlns="http://www.w3.org/2000/svg" id="{}">"#, group.handle);
         insertions.extend(is_wrapped.then(|| (group.element.start, wrapper())));
+        insertions
+            .extend(group.id.is_none().then(|| (group.after_name, format!(r#" id="{}""#, group.handle))));
         insertions.extend(shows_all.then(|| group.showing(text)));
         insertions.extend(is_wrapped.then(|| (group.element.end, "</g>".to_owned())));
     }
@@ -140,7 +143,7 @@ impl Group {
                 whole_pixels(Rect::new(edges[0], edges[1], edges[2], edges[3])).intersect(size.to_rect());
             let hash = xxh3_64_with_seed(self.handle.as_bytes(), drawing.content_hash());
             let own = Drawing::of_svg_node(tree.clone(), route.as_slice().into(), hash);
-            if !area.is_zero_area() && any(node, &has_loose_bounds) {
+            if !area.is_zero_area() && any(node, &has_loose_bounds) && !any(node, &is_vast) {
                 area = shown_part(&own, area);
             }
             if !area.is_zero_area() {
@@ -186,6 +189,21 @@ fn has_loose_bounds(node: &usvg::Node) -> bool {
         usvg::Node::Path(path) => !path.is_visible(),
         usvg::Node::Image(_) | usvg::Node::Text(_) => true,
     }
+}
+
+/// Whether it, or a clip path or mask of its own, reaches so far that the rasteriser's numbers would overflow.
+fn is_vast(node: &usvg::Node) -> bool {
+    let reach = |bounds: usvg::Rect| {
+        [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()]
+            .map(f32::abs)
+            .into_iter()
+            .fold(0.0, f32::max)
+    };
+    let mut is_too_far = node
+        .abs_stroke_bounding_box()
+        .is_some_and(|bounds| limits::COORDINATE.check(reach(bounds) as u64).is_err());
+    node.subroots(|root| is_too_far |= root.children().iter().any(|child| any(child, &is_vast)));
+    is_too_far
 }
 
 /// The smallest rectangle of whole pixels round `area`, rounding errors aside.

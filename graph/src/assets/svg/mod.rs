@@ -26,7 +26,7 @@ use super::{
     decode_leniently,
     error::SvgError,
     format::GZIP_MAGIC,
-    layers::{Entry, Layered},
+    layers::Layered,
     parse_xml,
 };
 use crate::{Cancel, Drawing, limits, path, stack};
@@ -51,9 +51,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Layered, ReadError> {
     limits::COORDINATE.check(size.max_side() as u64).map_err(SvgError::TooLarge)?;
     let whole =
         Flipbook { cels: vec![Cel::new(CelImage::Drawing(drawing), size)], tags: Vec::new(), warnings };
-    if limits::ART_LAYERS.check(groups.len()).is_err() {
-        let unread = vec![Entry::default(); groups.len()];
-        return Ok(Layered::new(whole, unread, Box::new(|_, _, _| Err(ReadError::NoPixels))));
+    if let Err(error) = limits::ART_LAYERS.check(groups.len()) {
+        return Ok(Layered { whole, layers: Err(error) });
     }
     // The renderer drops what is hidden, so those groups need a tree of their own.
     let revealed = match groups.iter().all(|group| group.shows_in(&tree)) {
