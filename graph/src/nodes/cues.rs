@@ -8,8 +8,10 @@ use super::{Category, Meaning, NodeSpec, PICTURE, Port, VEC2, warp::time_node};
 use crate::{Anim, Diagnostic, Picture, Time, Type, diagnostic::OnPort, spec::Build, value::map_clip};
 
 pub(super) fn marker() -> NodeSpec {
-    let at =
-        Port::seconds("at", "When it happens. In a loop, it does so every period.").default(0).at_least(0.0);
+    let at = Port::seconds("at", "When it happens. In a loop, it does so every period.")
+        .default(0)
+        .at_least(0.0)
+        .means(Meaning::Event);
     let doc = "Adds a named event, such as a footstep, for the game to hear. It can cue a sound (sfx), \
                and follows every time warp.";
     time_node("marker", doc, [name_port("marker"), at], |value, node| {

@@ -87,6 +87,8 @@ pub enum Meaning {
     Repeats,
     /// How long the node's bone takes to catch up, as it swings.
     Lag,
+    /// When in its clip something happens. The node leaves the clip as it is.
+    Event,
 }
 
 /// Why a script or a group cannot give its port a meaning.

@@ -18,6 +18,7 @@ use crate::editor::{
             ending::{self, Ending},
         },
         playback::Playback,
+        rig::cycle::{self, Cycle, KeyFate},
         session::Session,
     },
 };
@@ -275,13 +276,28 @@ fn length_field(ui: &mut Ui, clip: &str, playback: Playback, session: &mut Sessi
     field.on_hover_ui(|ui| {
         let ending = Ending::of(&session.project().document, compiled.registry(), clip);
         ui.label(match ending.is_ok_and(|ending| ending.has_set_length()) {
+            _ if Cycle::of(&session.project().document, compiled, clip).is_some() => {
+                "The length in frames. The keys stretch to fit, unless you hold Alt."
+            }
             true => "The length in frames. Keys beyond it do not play.",
             false => "The length in frames. It follows the keys until you set it.",
         });
     });
-    if frames != before && !ui.input(|input| input.key_pressed(Key::Escape)) {
-        session.edit_project(|project| {
-            ending::set_length(project, compiled, clip, frames as f64 / playback.fps)
-        });
+    if frames == before || ui.input(|input| input.key_pressed(Key::Escape)) {
+        return;
     }
+    let seconds = frames as f64 / playback.fps;
+    let Some(Cycle { animate, .. }) = Cycle::of(&session.project().document, compiled, clip) else {
+        session.edit_project(|project| ending::set_length(project, compiled, clip, seconds));
+        return;
+    };
+    let fate = KeyFate::new(ui.input(|input| input.modifiers.alt), playback.fps);
+    let change =
+        |project: &mut Document| cycle::set_length(project, compiled.registry(), &animate, seconds, fate);
+    // Keys land on frames, so each step of a drag starts from where they first were.
+    if session.scope().is_empty() {
+        session.edit_afresh(change)
+    } else {
+        session.edit_project(change)
+    };
 }

@@ -8,7 +8,7 @@ use flipwire_graph::{
     limits,
 };
 
-use super::canvas_fit::whole_clip;
+use super::{canvas_fit::whole_clip, stick_figure};
 
 /// How much of a clip to preview when it has no usable period or end.
 const FALLBACK_SECONDS: u32 = 20;
@@ -26,13 +26,14 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// A value that is no picture plays as an empty one of its length.
+    /// A pose plays as a stick figure, and any other value that is no picture as an empty one of its length.
     pub(crate) fn output(&self, whole: &Compiled, scoped: &Compiled) -> Option<Result<Output, Diagnostic>> {
         let of_project = || self.output_name.as_deref().map(|name| whole.output(Some(name)));
         let Some(wire) = &self.wire else { return of_project() };
         let alone = |value: &Value| {
             let clip = match value {
                 Value::Picture(clip) => clip.clone(),
+                Value::Pose(clip) => stick_figure::of(clip),
                 other => other.without_values().map(|()| Picture::default()),
             };
             let canvas = of_project()

@@ -10,6 +10,7 @@ mod partial_output;
 pub(crate) mod player;
 pub(crate) mod rig;
 pub(crate) mod sampled_frame;
+mod stick_figure;
 pub(crate) mod task;
 pub(crate) mod thumbnails;
 mod worker;

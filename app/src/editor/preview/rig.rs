@@ -6,7 +6,7 @@ use flipwire_graph::{Compiled, Document, Meaning, Pose, PuppetPart, Sampler, Val
 
 use super::player::Player;
 use crate::editor::project::{
-    clock::Now,
+    clock::{self, Now},
     edits::wiring,
     rig::{Rig, Socket, keying::Keyer, parts::Part},
     session::Session,
@@ -135,6 +135,9 @@ impl RigFrame {
         sampler: &mut Sampler,
     ) -> Option<Self> {
         let mut pose_of = |wire: &str, seconds: f64| match compiled.value(wire) {
+            Ok(Value::Pose(clip)) if now.is_past_round => {
+                sampler.sample(clip, clock::shown_instant(clip.length(), seconds)).ok()
+            }
             Ok(Value::Pose(clip)) => sampler.sample(clip, seconds).ok(),
             _ => None,
         };

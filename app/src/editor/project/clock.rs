@@ -24,6 +24,8 @@ pub(crate) struct Now {
     pub(crate) local: Arc<HashMap<String, LocalTime>>,
     /// Whether changing a value that has no keys gives it some.
     pub(crate) is_auto_keying: bool,
+    /// Whether it lies past a loop's first round, where the pose that ends the round shows.
+    pub(crate) is_past_round: bool,
 }
 
 /// What one node's clock reads.
@@ -42,7 +44,7 @@ impl Now {
     pub(crate) fn new(document: &Document, compiled: &Compiled, root: &str, seconds: f64, fps: f64) -> Self {
         let runs_on = compiled.value(root).is_ok_and(|value| passed_round(value.length(), seconds).is_some());
         let local = local_times(document, compiled, root, LocalTime { runs_on, ..LocalTime::at(seconds) });
-        Self { seconds, fps, local: local.into(), is_auto_keying: false }
+        Self { seconds, fps, local: local.into(), is_auto_keying: false, is_past_round: runs_on }
     }
 
     /// Makes what `subject` shares with others go by the time at which the subject reads it.
@@ -66,7 +68,7 @@ impl Now {
     }
 
     /// The key that is nearest to `time`, if that lies within half a frame of the timeline.
-    pub(super) fn key_at<'a>(
+    pub(crate) fn key_at<'a>(
         &self,
         keys: impl IntoIterator<Item = &'a Json>,
         time: LocalTime,
@@ -85,7 +87,7 @@ impl Now {
         chain.find_map(|node| self.local.get(node.id()).copied()).unwrap_or(LocalTime::at(self.seconds))
     }
 
-    fn time_of(&self, id: &str) -> LocalTime {
+    pub(super) fn time_of(&self, id: &str) -> LocalTime {
         self.local.get(id).copied().unwrap_or(LocalTime::at(self.seconds))
     }
 }

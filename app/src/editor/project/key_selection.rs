@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use flipwire_graph::{Document, Key, Time};
 use serde_json::Value as Json;
 
-use super::edits::{keys, takes::EventSet};
+use super::{edits::takes::EventSet, track_id::TrackId};
 
 /// Names a key by its time, so that it stays the same while others come and go.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct KeyId {
-    /// The node that holds it.
-    pub(crate) track: String,
+    pub(crate) track: TrackId,
     at: Time,
     /// How many keys of the same time come before it.
     twin: usize,
@@ -30,24 +29,26 @@ pub(crate) struct KeySelection {
 
 impl KeyId {
     /// One for each of a track's keys, which are in order.
-    pub(crate) fn all<'a>(track: &str, keys: impl IntoIterator<Item = &'a Json>) -> Vec<Self> {
+    pub(crate) fn all<'a>(track: impl Into<TrackId>, keys: impl IntoIterator<Item = &'a Json>) -> Vec<Self> {
+        let track = track.into();
         let mut ids: Vec<Self> = Vec::new();
         for key in keys {
             let at = Key::time_in(key).unwrap_or_default();
             let twin = ids.last().filter(|before| before.at == at).map_or(0, |before| before.twin + 1);
-            ids.push(Self { track: track.to_owned(), at, twin });
+            ids.push(Self { track: track.clone(), at, twin });
         }
         ids
     }
 
-    pub(crate) fn of_track(document: &Document, track: &str) -> Vec<Self> {
-        Self::all(track, &document.node(track).map(keys::of).unwrap_or_default())
+    pub(crate) fn of_track(document: &Document, track: impl Into<TrackId>) -> Vec<Self> {
+        let track = track.into();
+        Self::all(&track, &track.keys(document))
     }
 }
 
-/// The nodes that hold these keys, each once.
-pub(crate) fn tracks(ids: &KeySet) -> Vec<&str> {
-    let mut tracks: Vec<&str> = ids.iter().map(|id| id.track.as_str()).collect();
+/// The tracks that hold these keys, each once.
+pub(crate) fn tracks(ids: &KeySet) -> Vec<&TrackId> {
+    let mut tracks: Vec<&TrackId> = ids.iter().map(|id| &id.track).collect();
     tracks.dedup();
     tracks
 }

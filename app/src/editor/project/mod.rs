@@ -18,3 +18,4 @@ pub(crate) mod scripts;
 pub(crate) mod session;
 pub(crate) mod sharing;
 pub(crate) mod sheet;
+pub(crate) mod track_id;

@@ -11,7 +11,7 @@ use super::{
     import::PuppetOffer,
     key_selection::KeySelection,
     machine::{Machine, Part, in_step},
-    rig::{Rig, RigSelection},
+    rig::{Rig, RigSelection, copied_pose::CopiedPose},
 };
 use crate::project::{Project, ProjectError};
 
@@ -42,6 +42,7 @@ pub(crate) struct Session {
     /// Selecting nodes clears it.
     pub(crate) rig: RigSelection,
     pub(crate) puppet_offer: Option<PuppetOffer>,
+    pub(crate) copied_pose: Option<CopiedPose>,
     /// Whether the timeline or the curves was the last panel under the pointer.
     pub(crate) is_pointing_at_keys: bool,
     /// The node that is previewed alone.
@@ -84,6 +85,7 @@ impl Session {
             keys: KeySelection::default(),
             rig: RigSelection::default(),
             puppet_offer: None,
+            copied_pose: None,
             is_pointing_at_keys: false,
             solo: None,
             notice: None,

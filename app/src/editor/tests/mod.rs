@@ -1,5 +1,6 @@
 //! Drives the whole editor by its labels, and checks the document.
 
+mod character_keys;
 mod clips;
 mod colors;
 mod controls;

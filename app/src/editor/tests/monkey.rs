@@ -38,13 +38,16 @@ const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 6 7 8 Space Up Down";
 /// Most of their commands have no key, or need a selection that chance seldom makes first.
 const KEYING_MENUS: [&str; 4] = ["Scene", "Clip", "Keys", "Live"];
 /// Parts of the labels of widgets that are small or few, among the hundreds that show.
-const RARE_WIDGETS: [&str; 21] = [
+const RARE_WIDGETS: [&str; 24] = [
     "Key ",
     "Key ",
     "Layer ",
     "Layer ",
     " › ",
     "Playhead",
+    "Part ",
+    "Slide ",
+    "End of ",
     "Canvas view",
     "Animate ",
     "Pick ",
@@ -265,8 +268,9 @@ fn random_actions_never_panic_hang_or_spoil_the_document() {
     for seed in first..first + actions.div_ceil(ACTIONS_PER_PROJECT) {
         println!("seed {seed}");
         let folder = tempfile::tempdir().unwrap();
-        let example = EXAMPLES[seed as usize % EXAMPLES.len()];
-        let project = Project::example(example).unwrap().saved_as(&folder.path().join("p.flipwire")).unwrap();
+        let example = EXAMPLES.get(seed as usize % (EXAMPLES.len() + 1));
+        let project = example.map_or_else(character_keys::walker, |name| Project::example(name).unwrap());
+        let project = project.saved_as(&folder.path().join("p.flipwire")).unwrap();
         let user = User::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
         let mut monkey = Monkey { user, dice: SmallRng::seed_from_u64(seed), clipboard: String::new() };
         let mut slowest = (Duration::ZERO, 0);

@@ -23,9 +23,11 @@ impl Key {
         clip(keys)
     }
 
-    /// The keys of a loop, moved one period later, with the nearest of the rounds before and after. They are in
-    /// order, and none lies past the period.
-    pub(crate) fn between_rounds(keys: &[Self], period: Time) -> Result<Vec<Self>, TimeError> {
+    /// The keys of a loop, moved one period later, with as many from the round before as from the round after. The
+    /// clip [`through`](Self::through) them, from one period to two, is a round of a looping `animate`.
+    ///
+    /// `keys` are in order, and none lies past the period.
+    pub fn between_rounds(keys: &[Self], period: Time) -> Result<Vec<Self>, TimeError> {
         // Keys at both ends with one value are one key, and not a jump.
         let shares_end = matches!(keys, [first, .., last]
             if first.at.is_zero() && last.at == period && point(&first.value) == point(&last.value));

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Modifiers, Ui};
 
-use super::{CTRL, Command, Entry, PLAIN, SHIFT};
+use super::{CTRL, Command, Entry, PLAIN, SHIFT, pose::PoseCommand};
 use crate::editor::{
     panels::Tab,
     project::{
@@ -23,6 +23,7 @@ pub(crate) enum KeyCommand {
     Nudge(i8),
     Reverse,
     Shape(Shape),
+    Pose(PoseCommand),
 }
 
 pub(super) const MENU: &[Entry] = &[
@@ -42,6 +43,19 @@ pub(super) const MENU: &[Entry] = &[
     (Command::Keys(KeyCommand::Shape(Shape::Broken)), "Broken tangents", None),
     (Command::Keys(KeyCommand::Shape(Shape::Held)), "Held keys", None),
     (Command::Keys(KeyCommand::Shape(Shape::Linear)), "Linear keys", None),
+    (Command::Keys(KeyCommand::Pose(PoseCommand::Copy)), "-Copy pose", Some((SHIFT, Key::C))),
+    (Command::Keys(KeyCommand::Pose(PoseCommand::Paste)), "Paste pose", Some((SHIFT, Key::V))),
+    (
+        Command::Keys(KeyCommand::Pose(PoseCommand::PasteMirrored)),
+        "Paste pose mirrored",
+        Some((SHIFT, Key::M)),
+    ),
+    (Command::Keys(KeyCommand::Pose(PoseCommand::ShiftHalf)), "Shift keys half a loop", None),
+    (
+        Command::Keys(KeyCommand::Pose(PoseCommand::CopyToTwin)),
+        "Copy limb to its twin, half a loop later",
+        None,
+    ),
 ];
 
 impl KeyCommand {
@@ -51,6 +65,7 @@ impl KeyCommand {
             Self::Nudge(_) if !session.keys.events.is_empty() => true,
             Self::Nudge(_) | Self::Shape(_) => !session.keys.ids.is_empty(),
             Self::Reverse => session.keys.ids.len() > 1,
+            Self::Pose(command) => command.is_enabled(session),
         }
     }
 }

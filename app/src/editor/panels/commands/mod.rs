@@ -4,6 +4,7 @@ pub(crate) mod clips;
 pub(crate) mod keys;
 pub(crate) mod live;
 pub(crate) mod machine;
+pub(crate) mod pose;
 pub(crate) mod rig;
 pub(crate) mod scene;
 

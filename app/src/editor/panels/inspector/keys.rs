@@ -108,7 +108,7 @@ fn select(session: &mut Session, track: &str, index: Option<usize>) {
 }
 
 fn key_row(ui: &mut Ui, key_id: KeyId, all: &[Json], index: usize, session: &mut Session) {
-    let id = &key_id.track.clone();
+    let id = &key_id.track.node.clone();
     let key = &all[index];
     let [time, value, ease] = ["time", "value", "curve"].map(|field| format!("{field} of key {}", index + 1));
     ui.spacing_mut().item_spacing.x = 4.0;

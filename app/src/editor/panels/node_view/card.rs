@@ -128,7 +128,7 @@ impl Card {
                 .unwrap_or_default(),
             has_thumbnail: compiled.and_then(|compiled| compiled.value(node.id()).ok()).is_some_and(
                 |value| match value {
-                    Value::Picture(_) | Value::Path(_) | Value::Color(_) => true,
+                    Value::Picture(_) | Value::Path(_) | Value::Color(_) | Value::Pose(_) => true,
                     other => other.length() != Length::STILL,
                 },
             ),

@@ -55,16 +55,17 @@ impl StateDiagram {
         pending: &mut PendingCommand,
     ) {
         let machine = &view.chart.machine;
+        let mut pictured = machine.pictured_wires(&session.document());
         for (index, slot) in view.chart.slots.iter().enumerate() {
             let area = view.camera.rect_to_screen(slot.area);
             if !ui.is_rect_visible(area.expand(START_MARK)) {
                 continue;
             }
             paint_frame(ui, view, slot, area);
-            if let Some(state) = machine.states.get(index) {
+            if let Some(wire) = pictured.get_mut(index) {
                 let zoom = view.camera.zoom;
                 let picture = area.with_min_y(area.top() + TITLE_HEIGHT * zoom).shrink(3.0 * zoom);
-                if let Some(wire) = state.wire().map(|wire| wire.to_string()) {
+                if let Some(wire) = wire.take() {
                     thumbnail::paint(ui.painter(), picture, &wire, thumbnails, player);
                     self.visible.push(wire);
                 }

@@ -15,7 +15,10 @@ use crate::editor::{
     preview::player::Player,
     project::{
         edits::wiring,
-        machine::{Machine, Part, clips::NewState},
+        machine::{
+            Machine, Part,
+            clips::{NewState, state_socket},
+        },
         session::Session,
     },
 };
@@ -117,12 +120,16 @@ fn new_state_menu(
         machine.states.first().and_then(|state| type_of(&state.wire()?.to_string())).unwrap_or(Type::Picture);
     if ty == Type::Picture {
         offer(ui, "An empty state".to_owned(), "It shows nothing until art is added", NewState::Empty);
+    } else if machine.is_of_poses(&document) {
+        offer(ui, "An empty state".to_owned(), "The character at rest, with no keys", NewState::Empty);
     }
     let suits = |wire: &str| {
         type_of(wire) == Some(ty) && !document.depends_on(flipwire_graph::Wire::new(wire).node, &machine.id)
     };
     let used = machine.clips(&document);
-    let clips = document.outputs().filter(|(clip, wire)| {
+    let clips = document.outputs().filter(|(clip, _)| {
+        let wire =
+            state_socket(&document, clip, ty == Type::Pose).and_then(|socket| socket.source(&document));
         session.scope().is_empty()
             && !used.contains(&Some(clip))
             && wire.is_some_and(|wire| suits(&wire.to_string()))

@@ -33,6 +33,7 @@ impl View<'_> {
         response
             .on_hover_cursor(CursorIcon::ResizeHorizontal)
             .on_hover_text("Drag to preview a part over and over, or click to play it all");
+        self.show_end_of_poses(ui, band);
     }
 
     fn paint_playback(&self, ui: &Ui, band: Rect) {

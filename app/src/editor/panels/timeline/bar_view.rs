@@ -3,11 +3,12 @@
 use eframe::egui::{
     Align2, Color32, CursorIcon, PointerButton, Rangef, Rect, Response, StrokeKind, Ui, vec2,
 };
+use flipwire_graph::Meaning;
 
-use super::{View, bars::Bar, marks};
+use super::{View, bars::Bar, bones::key_fate, marks};
 use crate::editor::{
     panels::{theme, widgets},
-    project::{clock, edits::duration, meanings::Meanings},
+    project::{clock, edits::duration, meanings::Meanings, rig::cycle},
 };
 
 impl View<'_> {
@@ -115,7 +116,20 @@ impl View<'_> {
         self.start_edit(ui, move |document, pointer| {
             let wanted = clock.to_local(axis.frame_at(pointer.at.x)).max(axis.fps.recip());
             let asked = seconds.zip(gain).map_or(wanted, |(before, gain)| before + (wanted - before) / gain);
-            duration::set(document, &compiled, &node, asked).map(|()| None)
+            match document
+                .node(&node)
+                .filter(|own| compiled.registry().has_port_that_means(*own, Meaning::Tracks))
+            {
+                Some(_) => cycle::set_length(
+                    document,
+                    compiled.registry(),
+                    &node,
+                    asked,
+                    key_fate(pointer, axis.fps),
+                ),
+                None => duration::set(document, &compiled, &node, asked),
+            }
+            .map(|()| None)
         });
     }
 }

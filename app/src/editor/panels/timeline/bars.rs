@@ -1,9 +1,9 @@
 //! Lays the graph out in time: a concat's parts side by side, a stack's in rows, and a loop's as repeats.
 
-use flipwire_graph::{self as graph, Document, InputClocks, Length, Node, Timing, Wire};
+use flipwire_graph::{self as graph, Category, Document, InputClocks, Length, Meaning, Node, Timing, Wire};
 
 use crate::editor::project::{
-    edits::duration,
+    edits::{clips::ending, duration},
     meanings::Meanings,
     sheet::{Clock, Results},
 };
@@ -13,6 +13,8 @@ const MAX_BARS: usize = 1_500;
 const MAX_VISITS: usize = 10_000;
 const MAX_ROUNDS: usize = 40;
 const MAX_DEPTH: usize = 40;
+/// How many nodes of a character in a row can go without bars.
+const MAX_SKIPPED: usize = 100;
 const TOLERANCE_SECONDS: f64 = 1e-9;
 
 /// One use of a node, or several at the same time.
@@ -73,6 +75,8 @@ struct Place {
     is_repeat: bool,
     reader: Option<usize>,
     depth: usize,
+    /// How many nodes between it and a root have no bar.
+    skipped: usize,
     /// How long a concat shows it, if it is a still.
     held: f64,
     /// The first bar of the round of a loop, or the part of a concat, that it lies in.
@@ -105,6 +109,12 @@ impl Layout<'_> {
         };
         if self.bars[place.first_of_part..].iter().any(is_twin) {
             return 0;
+        }
+        if place.skipped < MAX_SKIPPED && self.only_follows_pose(node, wire, place) {
+            let place = Place { skipped: place.skipped + 1, ..place };
+            let inputs = self.results.input_clocks(node, wire.output);
+            let rows = self.lay_inputs(&inputs, clock, place);
+            return rows + self.lay_broken(node, &inputs, clock, Place { row: place.row + rows, ..place });
         }
         let has_keys = self.results.current.registry().holds_keys(node);
         let first = self.bars.len();
@@ -143,6 +153,20 @@ impl Layout<'_> {
             return 0;
         }
         rows
+    }
+
+    /// Whether it changes or draws a pose, and has no say in its timing. A character's bar is that of its keys.
+    fn only_follows_pose(&self, node: Node<'_>, wire: Wire<'_>, place: Place) -> bool {
+        let registry = self.results.current.registry();
+        let Some(spec) = registry.spec_of(node) else { return false };
+        let draws_pose =
+            || !self.results.is_pose(wire) && node.wires().any(|(_, input)| self.results.is_pose(input));
+        let marks_pose = || self.results.is_pose(wire) && spec.port_meaning(Meaning::Event).is_some();
+        let repeats_pin = || place.skipped > 0 && ending::loops_for_ever(registry, node);
+        // A node that works lies on no cycle of wires.
+        self.results.current.value(node.id()).is_ok()
+            && spec.port_meaning(Meaning::Tracks).is_none()
+            && (spec.category == Category::Rigs || draws_pose() || marks_pose() || repeats_pin())
     }
 
     /// Each gets rows of its own, unless it plays in turn with the one before it. Returns how many they take.

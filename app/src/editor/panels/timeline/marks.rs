@@ -41,17 +41,20 @@ pub(super) fn widget(ui: &Ui, area: Rect, id: Id, label: &str) -> Response {
 }
 
 impl View<'_> {
-    /// Selects keys, and with them their track or, for several, the node that those all move.
+    /// Selects keys, and with them their track or, for several, the node or the bones that those move.
     pub(super) fn select(&mut self, ids: KeySet) {
-        let tracks: Vec<&Track> = self.sheet.tracks_of(&ids).collect();
-        match tracks[..] {
-            [only] => self.session.select([only.id.clone()]),
-            [first, ..] if tracks.iter().all(|track| track.target.node == first.target.node) => {
-                self.session.select([first.target.node.clone()]);
-            }
-            _ => {}
-        }
+        let sheet = self.sheet.clone();
+        self.select_tracks(&sheet.tracks_of(&ids).collect::<Vec<_>>());
         self.session.keys.set(ids);
+    }
+
+    pub(super) fn select_tracks(&mut self, tracks: &[&Track]) {
+        let [first, rest @ ..] = tracks else { return };
+        if rest.is_empty() && first.channel().is_none() {
+            self.session.select([first.id.node.clone()]);
+        } else if rest.iter().all(|track| track.owner() == first.owner()) && !self.select_bones_of(tracks) {
+            self.session.select([first.target.node.clone()]);
+        }
     }
 
     /// As [`select`](Self::select). With Shift they are added, or taken away if they all are selected.
@@ -242,19 +245,26 @@ impl View<'_> {
             tracks.iter().map(|track| pose::key_at(document, track, track.clock.to_local(seconds))).collect()
         });
         if let Some(added) = added {
-            self.session.select(tracks.first().filter(|_| tracks.len() == 1).map(|track| track.id.clone()));
+            match tracks {
+                [_, _, ..] if tracks.iter().all(|track| track.bone.is_none()) => self.session.select([]),
+                _ => self.select_tracks(tracks),
+            }
             self.session.keys.set(added);
-            self.player.seek(seconds);
+            // Past the end of a loop, the key has gone round it.
+            let in_loop =
+                |track: &&Track| track.clock.to_timeline(track.in_loop(track.clock.to_local(seconds)));
+            self.player
+                .seek(tracks.first().filter(|track| track.set_period().is_some()).map_or(seconds, in_loop));
         }
     }
 }
 
 /// A disc eases, a square holds, and a diamond does neither or stands for keys of several kinds.
 fn paint(painter: &egui::Painter, mark: &Mark<'_>, fill: Color32, edge: Color32) {
-    let shapes = || mark.keys.iter().map(|key| Shape::of(&key.json));
+    let shapes = || mark.keys.iter().map(|key| &key.shape);
     if shapes().all(|shape| matches!(shape, Shape::Smooth | Shape::Curve(_))) {
         painter.circle(mark.at, RADIUS - 1.0, fill, (1.0, edge));
-    } else if shapes().all(|shape| shape == Shape::Held) {
+    } else if shapes().all(|shape| *shape == Shape::Held) {
         let square = Rect::from_center_size(mark.at, Vec2::splat(1.5 * RADIUS));
         painter.rect(square, 0.0, fill, (1.0, edge), StrokeKind::Middle);
     } else {

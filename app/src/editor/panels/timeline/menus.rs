@@ -5,7 +5,7 @@ use eframe::egui::Ui;
 use super::View;
 use crate::editor::{
     panels::{
-        commands::{self, Command, PendingCommand, keys::KeyCommand},
+        commands::{self, Command, PendingCommand, keys::KeyCommand, pose::PoseCommand},
         widgets::easing,
     },
     project::{
@@ -24,6 +24,22 @@ impl View<'_> {
         }
         ui.separator();
         shapes(ui, self.session, self.pending);
+        self.pose_menu(ui);
+    }
+
+    /// For the space that no row takes.
+    pub(super) fn sheet_menu(&mut self, ui: &mut Ui) {
+        for command in [Command::Keys(KeyCommand::Set), Command::Paste(None)] {
+            item(ui, &command, self.session, self.pending);
+        }
+        self.pose_menu(ui);
+    }
+
+    fn pose_menu(&mut self, ui: &mut Ui) {
+        if self.rig.is_some() {
+            ui.separator();
+            poses(ui, self.session, self.pending);
+        }
     }
 
     /// For whole tracks, which are selected.
@@ -39,6 +55,7 @@ impl View<'_> {
         if ui.button("Remove the animation").clicked() {
             self.session.edit(|document| keys::delete(document, &all()));
         }
+        self.pose_menu(ui);
     }
 }
 
@@ -51,6 +68,12 @@ pub(super) fn shapes(ui: &mut Ui, session: &Session, pending: &mut PendingComman
         let chosen = easing::gallery(ui, "");
         pending.request(chosen.map(|name| Command::Keys(KeyCommand::Shape(Shape::Curve(name)))));
     });
+}
+
+pub(super) fn poses(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
+    for command in PoseCommand::ALL {
+        item(ui, &Command::Keys(KeyCommand::Pose(command)), session, pending);
+    }
 }
 
 /// A command as the menu bar has it.

@@ -3,6 +3,7 @@
 mod band;
 mod bar_view;
 mod bars;
+mod bones;
 mod curves;
 mod drag;
 mod marks;
@@ -34,11 +35,13 @@ use super::{
 };
 use crate::editor::{
     preview::player::Player,
-    project::{session::Session, sheet::Sheet},
+    project::{rig::Rig, session::Session, sheet::Sheet},
 };
 
 /// The transport lies over the names, and sets their width.
 const NAMES_WIDTH: f32 = 356.0;
+/// For the menu of a character's poses.
+const POSE_MENU_WIDTH: f32 = 44.0;
 const MAX_NAMES_SHARE: f32 = 0.45;
 const MIN_RULER_HEIGHT: f32 = 18.0;
 const BAND_HEIGHT: f32 = 12.0;
@@ -79,6 +82,8 @@ struct View<'a> {
     player: &'a mut Player,
     pending: &'a mut PendingCommand,
     sheet: Arc<Sheet>,
+    /// The character that is being worked on.
+    rig: Option<Arc<Rig>>,
     axis: Axis,
     /// Where the names lie, and where all that has a time does.
     names: Rangef,
@@ -111,7 +116,9 @@ impl Timeline {
         if whole.size().min_elem() < MIN_RULER_HEIGHT + BAND_HEIGHT + SUMMARY_HEIGHT + ROW_HEIGHTS.max {
             return;
         }
-        let names_width = NAMES_WIDTH.min(whole.width() * MAX_NAMES_SHARE);
+        let rig = player.rig(session);
+        let wanted_width = NAMES_WIDTH + if rig.is_some() { POSE_MENU_WIDTH } else { 0.0 };
+        let names_width = wanted_width.min(whole.width() * MAX_NAMES_SHARE);
         let (names, lanes) = whole.split_left_right_at_x(whole.left() + names_width);
         let mut corner = child(ui, names.shrink2(vec2(6.0, 2.0)));
         transport::show(&mut corner, tab, session, player, options, pending);
@@ -130,6 +137,7 @@ impl Timeline {
             player,
             pending,
             sheet,
+            rig,
             axis,
             names: names.x_range(),
             lanes: lanes.x_range(),

@@ -83,6 +83,7 @@ fn roots(session: &Session, player: &Player) -> Vec<String> {
     let outputs = || document.outputs().filter_map(|(name, wire)| Some((name, wire?.node)));
     let output = outputs().find(|(name, _)| Some(*name) == player.output.as_deref()).map(|(_, node)| node);
     let of_group = outputs().map(|(_, node)| node).filter(|_| !session.scope().is_empty());
-    let others = of_group.chain(session.selected()).chain(key_selection::tracks(&session.keys.ids));
+    let keyed = key_selection::tracks(&session.keys.ids).into_iter().map(|track| track.node.as_str());
+    let others = of_group.chain(session.selected()).chain(keyed);
     session.solo.as_deref().or(output).into_iter().chain(others).map(str::to_owned).collect()
 }

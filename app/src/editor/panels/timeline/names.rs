@@ -56,7 +56,9 @@ pub(super) fn text_color(is_broken: bool) -> Color32 {
 
 impl View<'_> {
     pub(super) fn is_selected(&self, track: &Track) -> bool {
-        self.session.selection().iter().any(|id| *id == track.id || *id == track.target.node)
+        let is_own = |id: &String| *id == track.id.node || *id == track.target.node;
+        self.is_bone_selected(track)
+            || (track.channel().is_none() && self.session.selection().iter().any(is_own))
     }
 
     /// Such as `arm › rotation  20`. The part stands out where it `begins_part`.
@@ -87,12 +89,11 @@ impl View<'_> {
             self.pick(ui, track.key_ids().collect());
         }
         property
-            .on_hover_text(format!("The keys of {}", track.id))
+            .on_hover_text(format!("The keys of {}", track.id.node))
             .context_menu(|ui| self.track_menu(ui, &[track]));
 
         let switch = column(cell.right() - SIGN_WIDTH, cell.right());
-        let value =
-            track.value_at(self.player.now().at(&track.id)).map(|value| brief(&value)).unwrap_or_default();
+        let value = track.value_now(&self.player.now()).map(|value| brief(&value)).unwrap_or_default();
         widgets::text(
             ui,
             column(value_start, switch.left()),
@@ -104,18 +105,20 @@ impl View<'_> {
         self.show_key_switch(ui, switch, track);
     }
 
-    /// A click selects the node that the `tracks` move.
+    /// A click selects the node or the bone that the `tracks` move.
     pub(super) fn show_part_name(&mut self, ui: &Ui, area: Rect, tracks: &[&Track], suffix: &str) {
         let Some(first) = tracks.first() else { return };
         let color = text_color(tracks.iter().any(|track| track.is_broken));
         let response =
             name(ui, area, &format!("{}{suffix}", first.part), &format!("Part {}", first.part), color);
-        if response.clicked() || response.secondary_clicked() {
+        let keeps_bones = response.secondary_clicked() && self.is_bone_selected(first);
+        if keeps_bones {
+            self.session.keys.set([]);
+        } else if (response.clicked() || response.secondary_clicked()) && !self.pick_bone(ui, first) {
             self.select_node(&first.target.node);
         }
         let sheet = self.sheet.clone();
-        let all =
-            || sheet.tracks.iter().filter(|track| track.target.node == first.target.node).collect::<Vec<_>>();
+        let all = || sheet.tracks.iter().filter(|track| track.moves_same(first)).collect::<Vec<_>>();
         response.context_menu(|ui| self.track_menu(ui, &all()));
     }
 
@@ -128,7 +131,7 @@ impl View<'_> {
     /// Adds a key at the playhead, or removes the one that is there.
     fn show_key_switch(&mut self, ui: &Ui, area: Rect, track: &Track) {
         let now = self.player.now();
-        let index = now.key_among(&track.id, track.keys.iter().map(|key| &key.json));
+        let index = now.key_at(track.keys.iter().map(|key| &key.json), track.playhead(&now));
         let label = format!(
             "{} {}",
             if index.is_some() { "Remove the key of" } else { "Add a key to" },

@@ -17,13 +17,15 @@ const INDENT: f32 = 9.0;
 const MAX_INDENTS: usize = 14;
 const NO_KEYS: &str =
     "Nothing is keyed yet. Turn on Auto-key and move a picture, or press A for a ready-made motion.";
+const NO_POSES: &str = "Nothing is keyed yet. Drag a bone to pose it, or press K to key the whole pose.";
+const MIXED_POSES: &str = "This clip mixes several others. Choose one of those in Clips, to see its keys.";
 
 #[derive(Default)]
 pub(super) struct Rows {
     folded_parts: HashSet<String>,
     folded_nodes: HashSet<String>,
-    /// The selected node, once its row has been scrolled into sight.
-    revealed: Option<String>,
+    /// The selected node and bone, once its row has been scrolled into sight.
+    revealed: [Option<String>; 2],
 }
 
 struct Row<'a> {
@@ -55,7 +57,9 @@ impl Rows {
         let below =
             body.with_min_x(view.lanes.min).with_min_y(body.top() + view.row_height * rows.len() as f32);
         if sheet.tracks.is_empty() && below.height() > 2.0 * view.row_height {
-            widgets::hint(ui.painter(), below, NO_KEYS);
+            let hint =
+                view.rig.as_ref().map_or(NO_KEYS, |rig| if rig.is_mixed() { MIXED_POSES } else { NO_POSES });
+            widgets::hint(ui.painter(), below, hint);
         }
         egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             let height = (view.row_height * rows.len() as f32).max(body.height());
@@ -70,6 +74,9 @@ impl Rows {
             let lanes = child(ui, area.with_min_x(view.lanes.min).with_max_x(view.lanes.max));
             let surface = marks::widget(&lanes, lanes.max_rect(), lanes.id().with("surface"), "Dope sheet");
             view.offer_box(&lanes, &surface, &surface);
+            if view.rig.is_some() {
+                surface.context_menu(|ui| view.sheet_menu(ui));
+            }
             for (index, row) in rows.iter().enumerate().filter(|(index, _)| ui.is_rect_visible(place(*index)))
             {
                 paint_background(ui, view, row, bars, place(index));
@@ -121,7 +128,7 @@ impl Rows {
                 *can_fold = true;
             }
             if let Some(row) = fold.and_then(|fold| rows.get_mut(&bars[fold].row)) {
-                let is_new = bar.has_keys && row.tracks.iter().all(|track| track.id != bar.node);
+                let is_new = bar.has_keys && row.tracks.iter().all(|track| track.id.node != bar.node);
                 row.tracks.extend(is_new.then(|| sheet.track(&bar.node)).flatten());
             } else if !bar.has_keys {
                 let empty =
@@ -134,7 +141,7 @@ impl Rows {
         rows.into_values().collect()
     }
 
-    /// Scrolls to the first row of a node that has just been selected, unless one of its rows shows.
+    /// Scrolls to the first row of a node or a bone that has just been selected, unless one of its rows shows.
     fn reveal(
         &mut self,
         ui: &Ui,
@@ -143,8 +150,8 @@ impl Rows {
         bars: &[Bar],
         place: impl Fn(usize) -> Rect,
     ) {
-        let selected = view.session.selected();
-        if self.revealed.as_deref() == selected {
+        let selected = [view.session.selected(), view.session.rig.bone()];
+        if self.revealed.each_ref().map(Option::as_deref) == selected {
             return;
         }
         let own = || {
@@ -161,7 +168,7 @@ impl Rows {
         {
             ui.scroll_to_rect(first, None);
         }
-        self.revealed = selected.map(str::to_owned);
+        self.revealed = selected.map(|name| name.map(str::to_owned));
     }
 
     fn show_name(&mut self, ui: &Ui, view: &mut View<'_>, row: &Row<'_>, bars: &[Bar], cell: Rect) {
@@ -265,7 +272,7 @@ fn show_lane(ui: &Ui, view: &mut View<'_>, row: &Row<'_>, bars: &[Bar], lane: Re
     } else if empty.secondary_clicked() {
         // The menu sets and pastes keys at the playhead.
         view.player.seek(view.axis.seconds_at(at.x));
-        view.session.select([if is_folded { &first.target.node } else { &first.id }.clone()]);
+        view.select_tracks(&row.tracks);
         view.session.keys.set([]);
     }
     empty.context_menu(|ui| view.track_menu(ui, &row.tracks));

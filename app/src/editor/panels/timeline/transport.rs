@@ -40,6 +40,11 @@ pub(super) fn show(
         curve
             .on_hover_text("How the selected keys go on to the next")
             .on_disabled_hover_text("Select keys first");
+        if player.rig(session).is_some() {
+            let pose = ui.button("Pose");
+            egui::Popup::menu(&pose).show(|ui| menus::poses(ui, session, pending));
+            pose.on_hover_text("Copy and mirror a pose, or make one limb follow another");
+        }
         if tab == Tab::Timeline {
             let toggle = ui.add(Button::new("Keyed only").selected(options.is_keyed_only));
             options.is_keyed_only ^= toggle.on_hover_text("Leave out the rows that have no keys").clicked();

@@ -13,9 +13,12 @@ use flipwire_graph::{
 };
 
 use super::{Request, Revision, Round, SIZE, Thumbnail};
-use crate::editor::project::{
-    background::{Waker, catch_panic},
-    edits::duration,
+use crate::editor::{
+    preview::stick_figure,
+    project::{
+        background::{Waker, catch_panic},
+        edits::duration,
+    },
 };
 
 const PLOT_POINTS: u32 = 72;
@@ -37,18 +40,17 @@ pub(super) fn serve<Image>(
         let mut sampler = Sampler::with_cancel(request.cancel.clone());
         let mut make = |revision: &Revision, id: &String| {
             sampler.set_moment(revision.moment.and(request.moment.clone()));
-            match request.compiled.value(id).ok()? {
-                Value::Picture(clip) => {
-                    let fit = fits.entry(id.clone()).or_insert((0, None));
-                    if fit.0 != revision.compile || revision.moment.is_some() {
-                        *fit = (revision.compile, extent(clip, &mut sampler));
-                    }
-                    let frame =
-                        picture(clip, revision.seconds, fit.1, &request, &mut sampler, &mut renderer)?;
-                    Some(Thumbnail::Picture(to_image(&frame)))
-                }
-                value => plot(value, revision.seconds, &mut sampler),
+            let clip = match request.compiled.value(id).ok()? {
+                Value::Picture(clip) => clip.clone(),
+                Value::Pose(clip) => stick_figure::of(clip),
+                value => return plot(value, revision.seconds, &mut sampler),
+            };
+            let fit = fits.entry(id.clone()).or_insert((0, None));
+            if fit.0 != revision.compile || revision.moment.is_some() {
+                *fit = (revision.compile, extent(&clip, &mut sampler));
             }
+            let frame = picture(&clip, revision.seconds, fit.1, &request, &mut sampler, &mut renderer)?;
+            Some(Thumbnail::Picture(to_image(&frame)))
         };
         let mut round = Round::new();
         for (revision, id) in &request.nodes {

@@ -110,8 +110,8 @@ impl<Image: Send + 'static> ThumbnailCache<Image> {
         let stale = |id: &String| {
             let value = compiled.value(id).ok()?;
             let moment = live.filter(|_| value.is_live()).map(|live| live.serial);
-            let moves =
-                value.length() != Length::STILL && matches!(value, Value::Picture(_) | Value::Path(_));
+            let moves = value.length() != Length::STILL
+                && matches!(value, Value::Picture(_) | Value::Path(_) | Value::Pose(_));
             let seconds = if moves { local_time(player, id) } else { 0.0 };
             let old = self.shown.get(id).map(|(revision, _)| *revision);
             let is_current =

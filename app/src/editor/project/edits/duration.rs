@@ -6,7 +6,7 @@ use flipwire_graph::{Compiled, Compiler, Document, Files, Length, Meaning, Node,
 use serde_json::Value as Json;
 
 use super::{EditResult, Refusal, clipboard, exact, keys, nodes, tidy};
-use crate::editor::project::{clock::setting, meanings::Meanings};
+use crate::editor::project::{clock::setting, meanings::Meanings, rig::round::Round};
 
 /// Makes the node `id`, or one period of it, last `seconds`. `compiled` is the document before the change.
 pub(crate) fn set(document: &mut Document, compiled: &Compiled, id: &str, seconds: f64) -> EditResult {
@@ -111,6 +111,9 @@ fn own_change<'a>(node: Node<'_>, compiled: &'a Compiled, seconds: f64) -> Optio
 /// Where the timeline's grip is: at the clip's end, or after its intro and one period of the node's own. What is wired
 /// in may make the whole take many of those to repeat.
 pub(crate) fn draggable(node: Node<'_>, length: Length, compiled: &Compiled) -> Option<f64> {
+    if compiled.registry().has_port_that_means(node, Meaning::Tracks) {
+        return Round::of(node).map(|round| round.seconds).filter(|seconds| *seconds > 0.0);
+    }
     let Some(cycle) = length.cycle() else { return span(length) };
     let period = setting(node, compiled.registry().port_that_means(node, Meaning::Period)?, compiled)?;
     Some(cycle.intro.seconds() + period)

@@ -63,7 +63,7 @@ pub(crate) fn vec2_of(literal: &Json) -> Option<Vec2> {
 }
 
 /// Replaces each wire in a node's ports by what `change` gives. `None` pulls it out.
-fn map_wires(node: &mut Json, mut change: impl FnMut(&str, Wire<'_>) -> Option<Json>) {
+pub(super) fn map_wires(node: &mut Json, mut change: impl FnMut(&str, Wire<'_>) -> Option<Json>) {
     let Some(inputs) = node.get_mut("in").and_then(Json::as_object_mut) else { return };
     inputs.retain(|port, input| {
         let mut keeps = |item: &mut Json| match Wire::from_json(item).map(|wire| change(port, wire)) {

@@ -50,6 +50,16 @@ pub(crate) enum Refusal {
     LastTriangle,
     #[error("This clip mixes several others. Choose one of those in Clips, to set its keys.")]
     MixedPose,
+    #[error("This clip shows no character, or its skeleton is broken.")]
+    NoCharacter,
+    #[error("This clip does not loop. Switch Loop on in Clips first.")]
+    NoLoop,
+    #[error("A loop needs a length, for the way from its last key back to its first.")]
+    LoopNeedsLength,
+    #[error("Those bones have no keys.")]
+    NoBoneKeys,
+    #[error("Select the top bone of one limb that has a twin, as `leg_left` has in `leg_right`.")]
+    NoTwin,
     #[error("This clip never ends. Put a `trim` after it.")]
     EndlessClip,
     #[error("`{port}` comes from `{node}`; change it there.")]

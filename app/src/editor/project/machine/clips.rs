@@ -1,10 +1,10 @@
 //! States as clips of the project. A state and a clip that have one wire are one thing, so all that poses and keys a
-//! clip does so for a state.
+//! clip does so for a state. In a machine of poses, that wire is the one into the clip's character.
 
 use flipwire_graph::{Document, Meaning, Registry, Wire};
 use serde_json::json;
 
-use super::{Machine, free_name};
+use super::{Machine, free_name, poses};
 use crate::editor::project::{
     edits::{
         EditResult, Refusal,
@@ -13,6 +13,7 @@ use crate::editor::project::{
         wiring::Socket,
     },
     meanings::Meanings,
+    rig,
     scene::{Mount, Tree},
 };
 
@@ -33,8 +34,10 @@ pub(crate) enum NewState {
 impl Machine {
     /// For each state, the clip that it is. One of its own name goes before another with its wire.
     pub(crate) fn clips<'a>(&self, document: &'a Document) -> Vec<Option<&'a str>> {
-        let mut unclaimed: Vec<_> =
-            document.outputs().filter_map(|(name, wire)| Some((name, wire?))).collect();
+        let is_of_poses = self.is_of_poses(document);
+        let with_wire =
+            |(name, _)| Some((name, state_socket(document, name, is_of_poses)?.source(document)?));
+        let mut unclaimed: Vec<_> = document.outputs().filter_map(with_wire).collect();
         let mut clips = vec![None; self.states.len()];
         for needs_name in [true, false] {
             for (clip, state) in clips.iter_mut().zip(&self.states).filter(|(clip, _)| clip.is_none()) {
@@ -62,6 +65,11 @@ impl Machine {
         let clips = document.outputs().map(|(name, _)| name).filter(|clip| self.shows_in(document, clip));
         clips.min_by_key(|clip| *clip != "main")
     }
+}
+
+/// Where a clip has the wire that a state would share with it.
+pub(crate) fn state_socket(document: &Document, clip: &str, is_of_poses: bool) -> Option<Socket> {
+    if is_of_poses { rig::clip::pose_socket(document, clip) } else { Some(Socket::output(clip)) }
 }
 
 /// The machine that a clip plays, or else the one that it is a state of.
@@ -97,8 +105,23 @@ pub(crate) fn list_states(project: &mut Document, id: &str) -> EditResult {
     let machine = Machine::named(&before, id).ok_or(Refusal::NodeGone)?;
     for (state, clip) in machine.states.iter().zip(machine.clips(&before)) {
         if let Some(wire) = state.wire().filter(|_| clip.is_none()) {
-            add_clip(project, &state.name, wire, machine.home(&before));
+            list_state(project, &machine, &state.name, wire)?;
         }
+    }
+    Ok(())
+}
+
+/// Makes a clip of one state. A pose gets a character to show it, like that of another state.
+fn list_state(project: &mut Document, machine: &Machine, name: &str, wire: Wire<'_>) -> EditResult {
+    let home = machine.home(project).map(str::to_owned);
+    let model = machine.clips(project).into_iter().flatten().next().map(str::to_owned).or(home.clone());
+    match model.filter(|_| machine.is_of_poses(project)) {
+        Some(model) => {
+            let end = rig::clip::show_like(project, &model, wire)?;
+            let clip = add_clip(project, name, Wire::new(&end), Some(&model));
+            rig::clip::name_keys_after(project, &clip);
+        }
+        None => drop(add_clip(project, name, wire, home.as_deref())),
     }
     Ok(())
 }
@@ -125,13 +148,19 @@ pub(crate) fn add_state(
     let fresh = free_name("state", |name| {
         machine.index_of(name).is_some() || document.outputs().any(|(clip, _)| clip == name)
     });
+    let is_of_poses = machine.is_of_poses(document);
     let (name, wire) = match new {
         NewState::Copy(index) => {
             let model =
                 machine.states.get(*index).and_then(|state| state.wire()).ok_or(Refusal::StateGone)?;
-            let wire = posable_copy(document, registry, model, &fresh, is_listed)?;
+            let wire = posable_copy(document, registry, model, &fresh, is_listed && !is_of_poses)?;
             (fresh, wire)
         }
+        NewState::Empty if is_of_poses => {
+            let animate = poses::at_rest(document, registry, id, &fresh)?;
+            (fresh, animate)
+        }
+        NewState::Clip(clip) if is_of_poses => (clip.clone(), poses::of_clip(document, registry, clip)?),
         NewState::Empty => {
             let stack = nodes::add(document, &format!("{fresh}{LAYERS}"), "stack", json!({}));
             (fresh, stack)
@@ -147,8 +176,7 @@ pub(crate) fn add_state(
     let index = machine.add_state(&name, &wire)?;
     machine.write(document)?;
     if is_listed && matches!(new, NewState::Copy(_) | NewState::Empty) {
-        let home = machine.home(document).map(str::to_owned);
-        add_clip(document, &name, Wire::new(&wire), home.as_deref());
+        list_state(document, &machine, &name, Wire::new(&wire))?;
     }
     Ok(index)
 }

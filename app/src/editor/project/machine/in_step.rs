@@ -3,9 +3,9 @@
 use flipwire_graph::{Category, Document, Node, Registry, Type, Wire};
 use serde_json::Value as Json;
 
-use super::{CLIPS, Machine, State, is_machine};
+use super::{CLIPS, Machine, State, clips::state_socket, is_machine};
 use crate::editor::project::{
-    edits::{nodes, tidy, wiring::Socket},
+    edits::{nodes, tidy},
     meanings::Meanings,
 };
 
@@ -91,9 +91,11 @@ fn name_new_machine(document: &mut Document, node: Node<'_>) {
 fn follow_clips(document: &mut Document, before: &Document, old: &Machine) {
     let Some(mut machine) = Machine::named(document, &old.id) else { return };
     let unchanged = machine.clone();
+    let is_of_poses = old.is_of_poses(before);
     for (old_state, clip) in old.states.iter().zip(old.clips(before)) {
         let Some((clip, index)) = clip.zip(machine.index_of(&old_state.name)) else { continue };
-        let Some(end) = Socket::output(clip).source(document).map(|wire| wire.to_string()) else { continue };
+        let Some(socket) = state_socket(document, clip, is_of_poses) else { continue };
+        let Some(end) = socket.source(document).map(|wire| wire.to_string()) else { continue };
         let end_node = Wire::new(&end).node;
         let state = &mut machine.states[index];
         if old_state.wire() != Some(Wire::new(&end)) {
@@ -105,7 +107,7 @@ fn follow_clips(document: &mut Document, before: &Document, old: &Machine) {
             && !old.states.iter().any(|other| other.wire() == Some(wire))
         {
             // A node was put on the state's wire.
-            document.set_output(clip, Some(wire));
+            let _ = socket.plug(document, Some(&wire.to_string()));
         }
     }
     if machine != unchanged {

@@ -3,10 +3,11 @@
 use flipwire_graph::{Compiled, Document, Meaning, Node, Registry, Wire};
 use serde_json::json;
 
-use super::{Machine, clips};
+use super::{Machine, clips, poses};
 use crate::editor::project::{
     edits::{EditResult, Refusal, nodes, wiring::Socket},
     meanings::Meanings,
+    rig,
     scene::{self, Tree},
 };
 
@@ -50,8 +51,9 @@ pub(crate) fn make(
     is_project: bool,
 ) -> EditResult<String> {
     let id = nodes::add(document, "machine", "states", json!({}));
+    let mut end = id.clone();
     match makings {
-        Makings::Clips(names) => from_clips(document, &id, names)?,
+        Makings::Clips(names) => end = from_clips(document, registry, &id, names)?,
         Makings::Pictures(ids) => from_pictures(document, registry, &id, ids, playing)?,
         Makings::Tags { art, tags, counted } => {
             from_tags(document, registry, &id, art, tags, counted, is_project)?
@@ -68,8 +70,11 @@ pub(crate) fn make(
     if is_project {
         if machine.home(document).is_none() {
             let is_free = document.outputs().all(|(name, _)| name != MAIN);
-            let model = machine.clips(document).into_iter().flatten().next().map(str::to_owned);
-            clips::add_clip(document, if is_free { MAIN } else { &id }, Wire::new(&id), model.as_deref());
+            let model = match makings {
+                Makings::Clips(names) => names.first().cloned(),
+                _ => machine.clips(document).into_iter().flatten().next().map(str::to_owned),
+            };
+            clips::add_clip(document, if is_free { MAIN } else { &id }, Wire::new(&end), model.as_deref());
         }
         clips::list_states(document, &id)?;
     }
@@ -77,20 +82,35 @@ pub(crate) fn make(
 }
 
 /// A game plays `main`, so the machine takes that clip's place, and what it showed is called `idle`.
-fn from_clips(project: &mut Document, id: &str, names: &[String]) -> EditResult {
+///
+/// Clips of one character give it their poses. Returns the wire that shows the machine.
+fn from_clips(project: &mut Document, registry: &Registry, id: &str, names: &[String]) -> EditResult<String> {
+    let is_of_poses = poses::show_one_character(project, registry, names);
     let mut states = Vec::new();
     for clip in names {
-        let wire = Socket::output(clip).source(project).ok_or(Refusal::ClipGone)?.to_string();
+        let wire = match is_of_poses {
+            true => poses::of_clip(project, registry, clip)?,
+            false => Socket::output(clip).source(project).ok_or(Refusal::ClipGone)?.to_string(),
+        };
         let name = if clip == MAIN { project.free_key("outputs", "idle") } else { clip.clone() };
         states.push((name, wire));
     }
     if states.is_empty() {
         states.push(("idle".to_owned(), nodes::add(project, "scene", "stack", json!({}))));
     }
-    if names.iter().any(|clip| clip == MAIN) {
-        project.set_output(MAIN, Some(Wire::new(id)));
+    add_states(project, id, &states)?;
+    let end = match names.first().filter(|_| is_of_poses) {
+        Some(model) => rig::clip::show_like(project, model, Wire::new(id))?,
+        None => id.to_owned(),
+    };
+    if let Some(((name, _), _)) = states.iter().zip(names).find(|(_, clip)| *clip == MAIN) {
+        let old = Socket::output(MAIN).source(project).ok_or(Refusal::ClipGone)?.to_string();
+        project.set_output(MAIN, Some(Wire::new(&end)));
+        if is_of_poses {
+            clips::add_clip(project, name, Wire::new(&old), Some(MAIN));
+        }
     }
-    add_states(project, id, &states)
+    Ok(end)
 }
 
 /// Layers of one stack give way to the machine, and pictures of other clips bring those clips whole.

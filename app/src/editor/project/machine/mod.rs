@@ -5,6 +5,7 @@ pub(crate) mod controls;
 pub(crate) mod in_step;
 pub(crate) mod make;
 pub(crate) mod new_transition;
+pub(crate) mod poses;
 pub(crate) mod problems;
 mod transition;
 

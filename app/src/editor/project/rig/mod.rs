@@ -8,15 +8,20 @@
 
 pub(crate) mod armature;
 pub(crate) mod binding;
+pub(crate) mod clip;
+pub(crate) mod copied_pose;
+pub(crate) mod cycle;
 mod drawing;
 pub(crate) mod keying;
 pub(crate) mod limbs;
 pub(crate) mod mesh;
 mod names;
 pub(crate) mod parts;
+pub(crate) mod round;
 mod selection;
 mod sway;
 pub(crate) mod tracks;
+pub(crate) mod twins;
 pub(crate) mod weights;
 
 use flipwire_graph::{Document, Meaning, Node, Registry, Type, Wire};

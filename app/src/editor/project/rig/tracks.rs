@@ -1,12 +1,14 @@
 //! The keys of bones, in the node that takes them.
 
-use flipwire_graph::{BonePose, Document, Key, Meaning, Node, Registry, kurbo::Vec2};
+use flipwire_graph::{BonePose, Document, Key, Meaning, Node, Registry, Type, kurbo::Vec2};
 use serde_json::{Value as Json, json};
 
+use super::round::{self, Round};
 use crate::editor::project::{
-    clock::Now,
+    clock::{LocalTime, Now},
     edits::{EditResult, Refusal, keys, pair, stepped},
     meanings::Meanings,
+    sheet::SAME_SECONDS,
 };
 
 /// The port of every node that [means tracks](Meaning::Tracks).
@@ -35,6 +37,15 @@ impl Channel {
             Self::Opacity => "opacity",
             Self::Depth => "depth",
             Self::Frame => "frame",
+        }
+    }
+
+    /// Those that its keys may hold, the usual one first.
+    pub(crate) fn types(self) -> &'static [Type] {
+        match self {
+            Self::Position => &[Type::Vec2],
+            Self::Scale => &[Type::Vec2, Type::Number],
+            Self::Rotation | Self::Opacity | Self::Depth | Self::Frame => &[Type::Number],
         }
     }
 
@@ -87,7 +98,23 @@ pub(crate) fn keys_of(animate: Node<'_>, bone: &str, channel: Channel) -> Vec<Js
     keys
 }
 
-/// A channel with no keys goes, and so does a bone with no channels.
+/// The channels that have keys, by bone.
+pub(crate) fn keyed(animate: Node<'_>) -> Vec<(&str, Channel)> {
+    let bones = animate.input(PORT).and_then(Json::as_object).into_iter().flatten();
+    let all = bones.flat_map(|(bone, channels)| Channel::ALL.map(|channel| (bone, channel, channels)));
+    all.filter(|(_, channel, channels)| channels[channel.name()].get(0).is_some())
+        .map(|(bone, channel, _)| (bone.as_str(), channel))
+        .collect()
+}
+
+/// When each of its keys is, in no order.
+pub(crate) fn key_times(animate: Node<'_>) -> impl Iterator<Item = f64> {
+    let bones = animate.input(PORT).and_then(Json::as_object).into_iter().flat_map(|bones| bones.values());
+    let channels = bones.filter_map(Json::as_object).flat_map(|channels| channels.values());
+    channels.filter_map(Json::as_array).flatten().map(keys::time)
+}
+
+/// A channel with no keys goes, and so does a bone with no channels. A new key past a set length makes that longer.
 pub(crate) fn write(
     document: &mut Document,
     animate: &str,
@@ -96,7 +123,14 @@ pub(crate) fn write(
     keys: Vec<Json>,
 ) -> EditResult {
     let node = document.node(animate).ok_or(Refusal::NodeGone)?;
+    let old_end = keys_of(node, bone, channel).last().map_or(0.0, keys::time);
+    let end = keys.iter().map(keys::time).fold(0.0, f64::max);
+    let outgrows = |round: Round| round.is_set && end > round.seconds.max(old_end) + SAME_SECONDS;
+    let is_outgrown = Round::of(node).is_some_and(outgrows);
     let mut tracks = node.input(PORT).and_then(Json::as_object).cloned().unwrap_or_default();
+    if is_outgrown {
+        round::set_seconds(document, animate, Some(end))?;
+    }
     let mut channels = tracks.get(bone).and_then(Json::as_object).cloned().unwrap_or_default();
     if keys.is_empty() {
         channels.shift_remove(channel.name());
@@ -111,7 +145,27 @@ pub(crate) fn write(
     Ok(document.set_input(animate, PORT, (!tracks.is_empty()).then(|| tracks.into()))?)
 }
 
+/// Where the playhead is for these keys of a loop, given the `time` on its clock. The loop's end is its start, and
+/// a later round is the first. Only past the end of the whole clip does time run on.
+pub(crate) fn playhead_in_loop<'a>(
+    now: &Now,
+    mut time: LocalTime,
+    period: Option<f64>,
+    keys: impl IntoIterator<Item = &'a Json>,
+) -> LocalTime {
+    if let Some(period) = period.filter(|period| time.seconds > period - SAME_SECONDS) {
+        let is_at_end = time.seconds < period + SAME_SECONDS;
+        let stays = if is_at_end { now.key_at(keys, time).is_some() } else { now.is_past_round };
+        if !stays {
+            time.seconds = round::wrapped(time.seconds, period);
+        }
+    }
+    time
+}
+
 /// Makes a channel give `value` at the playhead. A channel's first key comes with one at the start that changes nothing.
+///
+/// A loop stays closed. A key at its end is the one at its start, and a key past the end makes it longer.
 pub(crate) fn set_key(
     document: &mut Document,
     registry: &Registry,
@@ -121,15 +175,43 @@ pub(crate) fn set_key(
     now: &Now,
 ) -> EditResult {
     let node = document.node(animate).filter(|node| registry.has_port_that_means(*node, Meaning::Tracks));
-    let mut keys = keys_of(node.ok_or(Refusal::NodeGone)?, bone, channel);
+    node.ok_or(Refusal::NodeGone)?;
+    put_key(document, animate, (bone, channel), value, now)
+}
+
+/// As [`set_key`], in a node that is known to take keys.
+pub(crate) fn put_key(
+    document: &mut Document,
+    animate: &str,
+    (bone, channel): (&str, Channel),
+    value: Json,
+    now: &Now,
+) -> EditResult {
+    let node = document.node(animate).ok_or(Refusal::NodeGone)?;
+    let mut keys = keys_of(node, bone, channel);
+    let period = Round::of(node).and_then(Round::period);
+    let time = playhead_in_loop(now, now.time_of_new(document, animate), period, &keys);
+    let seconds = time.seconds.max(0.0);
+    let longer = period.filter(|period| seconds > period + SAME_SECONDS).map(|period| {
+        // The way back to the first pose takes as long as it did.
+        let last = key_times(node).filter(|at| *at < period - SAME_SECONDS).fold(0.0, f64::max);
+        seconds + period - last
+    });
     let new_key = |at: Json, value: Json| match channel.steps() {
         true => json!({ "at": at, "value": value }),
         false => json!({ "at": at, "value": value, "tangent": "smooth" }),
     };
-    match now.key_among(animate, &keys) {
-        Some(index) => keys[index]["value"] = value,
+    match now.key_at(&keys, time) {
+        Some(index) => {
+            let ends = [0, keys.len() - 1];
+            let is_both_ends =
+                ends.contains(&index) && period.is_some_and(|period| shares_ends(&keys, period));
+            for index in if is_both_ends { ends } else { [index; 2] } {
+                keys::set_field(&mut keys[index], "value", Some(value.clone()));
+            }
+        }
         None => {
-            let at = keys::time_literal(now.at(animate));
+            let at = keys::time_literal(seconds);
             if keys.is_empty() && at != 0 {
                 keys.push(new_key(json!(0), channel.neutral()));
             }
@@ -137,5 +219,14 @@ pub(crate) fn set_key(
             keys.sort_by_cached_key(Key::time_in);
         }
     }
+    if longer.is_some() {
+        round::set_seconds(document, animate, longer)?;
+    }
     write(document, animate, bone, channel, keys)
+}
+
+/// Whether a loop has a key at each end, with one value.
+fn shares_ends(keys: &[Json], period: f64) -> bool {
+    matches!(keys, [first, .., last] if first["value"] == last["value"]
+        && (keys::time(last) - keys::time(first) - period).abs() < SAME_SECONDS)
 }

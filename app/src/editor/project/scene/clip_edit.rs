@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use flipwire_graph::{Document, Node, Registry, Type, Wire};
+use flipwire_graph::{Document, Meaning, Node, Registry, Type, Wire};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
@@ -90,9 +90,11 @@ impl ClipEdit {
             return Copies::default();
         }
         let shared: HashSet<&str> = others.iter().flat_map(|(_, wire)| before.upstream(wire.node)).collect();
-        // A param is one value for the whole project.
+        // A param is one value for the whole project, and a skeleton is one for all of its clips.
+        let is_common =
+            |node: Node<'_>| node.is_port() || self.registry.has_port_that_means(node, Meaning::Bones);
         let is_changed =
-            |node: &Node<'_>| shared.contains(node.id()) && differs(node.id()) && !node.is_port();
+            |node: &Node<'_>| shared.contains(node.id()) && differs(node.id()) && !is_common(*node);
         let changed: Vec<Node<'_>> = before.nodes().filter(is_changed).collect();
         let leads_to_change = |id: &str| {
             let upstream = edited.upstream(id);

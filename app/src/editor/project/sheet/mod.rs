@@ -1,6 +1,8 @@
 //! The dope sheet: every track of keys in a clip, with what it moves and where its keys lie on the timeline.
 
+mod bones;
 mod mapping;
+mod motion;
 mod results;
 mod track;
 
@@ -9,19 +11,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::track::Target;
 pub(crate) use self::{
+    bones::Animate,
     mapping::Clock,
     results::Results,
     track::{Track, TrackKey},
 };
-use super::{key_selection::KeySet, meanings::Meanings, scene, session::Session};
+use super::{edits::keys, key_selection::KeySet, meanings::Meanings, scene, session::Session};
 
 /// Keys this close on the timeline are on the same instant.
 pub(crate) const SAME_SECONDS: f64 = 1e-5;
 
 #[derive(Default)]
 pub(crate) struct Sheet {
-    /// The front layer's first, and those of one node together.
+    /// The front layer's first, and those of one node together. A character's are in its skeleton's order.
     pub(crate) tracks: Vec<Track>,
+    /// The nodes that take the keys of bones, whether or not they have any.
+    animates: Vec<Animate>,
 }
 
 /// A cycle of values must not be followed for ever.
@@ -43,8 +48,9 @@ impl Sheet {
         let registry = results.current.registry();
         // Clocks are slow to work out, so only the ways that lead to keys are followed.
         let mut unseen = FxHashSet::default();
-        let mut pending: Vec<&str> =
-            document.nodes().filter(|node| registry.holds_keys(*node)).map(Node::id).collect();
+        let keys_bones = |node: Node<'_>| registry.has_port_that_means(node, Meaning::Tracks);
+        let keyed = document.nodes().filter(|node| registry.holds_keys(*node) || keys_bones(*node));
+        let mut pending: Vec<&str> = keyed.map(Node::id).collect();
         while let Some(id) = pending.pop() {
             if unseen.insert(id) {
                 pending.extend(session.readers(id).iter().map(String::as_str));
@@ -56,15 +62,27 @@ impl Sheet {
                 if registry.holds_keys(node) {
                     let mut track = visit.into_track(&document, results, node, index == 0);
                     track.is_shared = is_shared(session, &document, results, node);
+                    bones::name_pin(&mut track, &document, results);
                     sheet.tracks.push(track);
+                } else if keys_bones(node) {
+                    let animate = Animate::new(&document, results, node, visit.clock);
+                    for mut track in animate.tracks(&document) {
+                        track.is_in_clip = index == 0;
+                        track.is_cut = visit.is_cut;
+                        track.is_broken = results.is_broken(node.id());
+                        sheet.tracks.push(track);
+                    }
+                    sheet.animates.push(animate);
                 }
             });
         }
         let mut places = FxHashMap::default();
         for (place, track) in sheet.tracks.iter().enumerate() {
-            places.entry(track.target.node.clone()).or_insert(place);
+            places.entry(track.owner().to_owned()).or_insert(place);
         }
-        sheet.tracks.sort_by_key(|track| places.get(&track.target.node).copied());
+        sheet.tracks.sort_by_key(|track| {
+            (places.get(track.owner()).copied(), track.bone.as_ref().map(|bone| bone.order))
+        });
         sheet.tell_namesakes_apart();
         sheet
     }
@@ -73,18 +91,39 @@ impl Sheet {
     fn tell_namesakes_apart(&mut self) {
         let mut first_nodes = FxHashMap::default();
         let mut ambiguous = FxHashSet::default();
-        for Track { part, target, .. } in self.tracks.iter().filter(|track| track.is_in_clip) {
-            if **first_nodes.entry((part, &target.port)).or_insert(&target.node) != target.node {
-                ambiguous.insert(part.clone());
+        for track in self.tracks.iter().filter(|track| track.is_in_clip) {
+            if *first_nodes.entry((&track.part, &track.target.port)).or_insert(track.owner()) != track.owner()
+            {
+                ambiguous.insert(track.part.clone());
             }
         }
         for track in self.tracks.iter_mut().filter(|track| ambiguous.contains(&track.part)) {
-            track.part.clone_from(&track.target.node);
+            track.part = match &track.bone {
+                Some(bone) => format!("{} ({})", bone.name, bone.animate),
+                None => track.target.node.clone(),
+            };
         }
     }
 
-    pub(crate) fn track(&self, id: &str) -> Option<&Track> {
-        self.tracks.iter().find(|track| track.id == id)
+    /// That of a node which holds one list of keys.
+    pub(crate) fn track(&self, node: &str) -> Option<&Track> {
+        self.tracks.iter().find(|track| track.id.node == node && track.id.channel.is_none())
+    }
+
+    pub(crate) fn animate(&self, node: &str) -> Option<&Animate> {
+        self.animates.iter().find(|animate| animate.node == node)
+    }
+
+    /// The tracks of these bones and their pins, for the character whose keys the node `animate` takes.
+    pub(crate) fn tracks_of_bones<'a>(
+        &'a self,
+        animate: &'a str,
+        bones: &'a [String],
+    ) -> impl Iterator<Item = &'a Track> {
+        let moves_one = move |track: &&Track| {
+            track.bone.as_ref().is_some_and(|bone| bone.animate == animate && bones.contains(&bone.name))
+        };
+        self.tracks.iter().filter(moves_one)
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &TrackKey> {
@@ -112,7 +151,8 @@ impl Sheet {
 /// Whether keys, or the values that they pass through, are read by more than one node.
 fn is_shared(session: &Session, document: &Document, results: Results<'_>, track: Node<'_>) -> bool {
     let reader = |node: &Node<'_>| document.node(session.readers(node.id()).first()?);
-    let values = std::iter::successors(Some(track), reader).take_while(|node| !results.is_picture(*node));
+    let values = std::iter::successors(Some(track), reader)
+        .take_while(|node| !results.is_picture(*node) && !results.is_pose(Wire::new(node.id())));
     values.take(MAX_FOLLOWED).any(|node| {
         session.readers(node.id()).iter().any(|reader| Some(reader) != session.readers(node.id()).first())
     })
@@ -163,7 +203,7 @@ impl Visit<'_> {
         };
         let target = self.target.unwrap_or_else(alone);
         let part = scene::layer_name(document, results.current.registry(), Wire::new(&target.node));
-        let mut track = Track::new(node, target, part, self.clock);
+        let mut track = Track::new(keys::of(node), node.id().into(), target, part, self.clock);
         track.is_in_clip = is_in_clip;
         track.is_cut = self.is_cut;
         track.is_broken = results.is_broken(node.id());
@@ -174,6 +214,10 @@ impl Visit<'_> {
     fn upstream<'a>(&self, node: Node<'a>, results: Results<'_>) -> Vec<Visit<'a>> {
         let registry = results.current.registry();
         let port_for = |meaning| registry.port_that_means(node, meaning);
+        // Each state of a character has a whole sheet of its own.
+        if port_for(Meaning::Transitions).is_some() && results.is_pose(self.wire) {
+            return Vec::new();
+        }
         let mut inputs = results.inputs(node, self.wire.output);
         if port_for(Meaning::Layers).is_some() {
             inputs.reverse();
@@ -187,7 +231,8 @@ impl Visit<'_> {
             let place = ports.iter().position(|port| port.name == input.port);
             (place.is_some_and(|place| ports[place].types.contains(&Type::Picture)), place)
         });
-        let inherited = self.target.as_ref().filter(|_| !results.is_picture(node));
+        let inherited =
+            self.target.as_ref().filter(|_| !results.is_picture(node) && !results.is_pose(self.wire));
         let target = |port: &str| match inherited {
             Some(target) => Target {
                 is_direct: target.is_direct && port_for(Meaning::Retimed) == Some(port),

@@ -1,6 +1,6 @@
 //! Lengths and clocks that outlast a broken node.
 
-use flipwire_graph::{Compiled, InputClocks, Length, Node, Severity, Timing, Type, Value, Wire};
+use flipwire_graph::{Compiled, InputClocks, Length, Node, Pose, Severity, Timing, Type, Value, Wire};
 
 /// What a node gives now or, while it has no result, what it last gave.
 #[derive(Clone, Copy)]
@@ -54,6 +54,14 @@ impl<'a> Results<'a> {
             output.is_some_and(|output| output.types == [Type::Picture])
         };
         self.value(Wire::new(node.id())).map_or_else(might_be, |value| value.ty() == Type::Picture)
+    }
+
+    pub(crate) fn is_pose(self, wire: Wire<'_>) -> bool {
+        self.value(wire).is_some_and(|value| value.ty() == Type::Pose)
+    }
+
+    pub(super) fn first_pose(self, wire: Wire<'_>) -> Option<Pose> {
+        if let Value::Pose(clip) = self.value(wire)? { clip.at(0.0).ok() } else { None }
     }
 
     fn value(self, wire: Wire<'_>) -> Option<&'a Value> {

@@ -2,21 +2,32 @@
 
 use std::sync::OnceLock;
 
-use flipwire_graph::{Key, Node, Type, Value};
+use flipwire_graph::Type;
 use serde_json::Value as Json;
 
-use super::Clock;
+use super::{Clock, bones::TrackBone, motion::Motion};
 use crate::editor::project::{
-    edits::keys,
+    clock::{LocalTime, Now},
+    edits::keys::{self, shape::Shape},
     key_selection::{KeyId, KeySet},
+    rig::{
+        round::{self, Round},
+        tracks::{self, Channel},
+    },
+    track_id::TrackId,
 };
 
-/// A node that holds keys, named by what it moves.
+/// A list of keys, named by what it moves.
 pub(crate) struct Track {
-    pub(crate) id: String,
+    pub(crate) id: TrackId,
     pub(crate) target: Target,
-    /// What the scene calls the target's node, such as `arm`.
+    /// What the scene calls the target's node, or the bone's name, such as `arm`.
     pub(crate) part: String,
+    /// What the target's port is called on screen.
+    pub(super) label: String,
+    pub(crate) bone: Option<TrackBone>,
+    /// That of the node which holds a channel's keys.
+    pub(super) round: Option<Round>,
     pub(crate) clock: Clock,
     /// In the order of their own times.
     pub(crate) keys: Vec<TrackKey>,
@@ -46,22 +57,24 @@ pub(crate) struct TrackKey {
     /// Where it lies on the timeline.
     pub(crate) seconds: f64,
     pub(crate) json: Json,
-}
-
-/// A track's keys as the graph reads them, and the clip that they make.
-pub(crate) struct Motion {
-    pub(crate) keys: Vec<Key>,
-    pub(crate) value: Value,
+    pub(crate) shape: Shape,
 }
 
 impl Track {
-    pub(super) fn new(node: Node<'_>, target: Target, part: String, clock: Clock) -> Self {
-        let written = keys::of(node);
-        let placed =
-            |(id, json): (KeyId, Json)| TrackKey { id, seconds: clock.to_timeline(keys::time(&json)), json };
+    pub(super) fn new(written: Vec<Json>, id: TrackId, target: Target, part: String, clock: Clock) -> Self {
+        let steps = id.channel.as_ref().is_some_and(|(_, channel)| channel.steps());
+        let placed = |(id, json): (KeyId, Json)| TrackKey {
+            id,
+            seconds: clock.to_timeline(keys::time(&json)),
+            shape: if steps { Shape::Held } else { Shape::of(&json) },
+            json,
+        };
         Self {
-            id: node.id().to_owned(),
-            keys: KeyId::all(node.id(), &written).into_iter().zip(written).map(placed).collect(),
+            keys: KeyId::all(&id, &written).into_iter().zip(written).map(placed).collect(),
+            id,
+            label: target.port.replace('_', " "),
+            bone: None,
+            round: None,
             target,
             part,
             clock,
@@ -75,8 +88,7 @@ impl Track {
 
     /// Such as `rotation`. Keys that only play a part in a port go by their own name too.
     pub(crate) fn property(&self) -> String {
-        let port = self.target.port.replace('_', " ");
-        if self.target.is_direct { port } else { format!("{port} ({})", self.id) }
+        if self.target.is_direct { self.label.clone() } else { format!("{} ({})", self.label, self.id) }
     }
 
     /// Such as `arm › rotation`.
@@ -94,16 +106,16 @@ impl Track {
 
     /// `None` while a key is wrong. It needs no compile, so it never lags behind a drag.
     pub(crate) fn motion(&self) -> Option<&Motion> {
-        let build = || {
-            let keys: Vec<Key> =
-                self.keys.iter().map(|key| Key::from_json(&key.json).ok()).collect::<Option<_>>()?;
-            Some(Motion { value: Key::through(keys.clone()).ok()?, keys })
-        };
+        let steps = self.channel().is_some_and(Channel::steps);
+        let build = || Motion::new(self.keys.iter().map(|key| &key.json), steps, self.period());
         self.motion.get_or_init(build).as_ref()
     }
 
     /// The types of value that its keys may have, its own first. There are none while a key is wrong.
     pub(crate) fn types(&self) -> Vec<Type> {
+        if let Some(channel) = self.channel() {
+            return channel.types().to_vec();
+        }
         let own = self.motion().map(|motion| motion.value.ty());
         let mixes = |ty: &&Type| {
             self.target.is_direct && own != Some(Type::Color) && [Type::Number, Type::Vec2].contains(ty)
@@ -115,6 +127,51 @@ impl Track {
 
     /// What it gives at one of its own instants, as a literal.
     pub(crate) fn value_at(&self, seconds: f64) -> Option<Json> {
-        keys::literal_at(&self.motion()?.value, seconds)
+        let motion = self.motion()?;
+        keys::literal_at(&motion.value, motion.instant(seconds))
+    }
+
+    /// What it gives at the playhead.
+    pub(crate) fn value_now(&self, now: &Now) -> Option<Json> {
+        self.value_at(self.playhead(now).seconds.min(self.period().unwrap_or(f64::INFINITY)).max(0.0))
+    }
+
+    /// The playhead on its own clock.
+    pub(crate) fn playhead(&self, now: &Now) -> LocalTime {
+        let keys = self.keys.iter().map(|key| &key.json);
+        tracks::playhead_in_loop(now, now.time_of(&self.id.node), self.period(), keys)
+    }
+
+    pub(crate) fn channel(&self) -> Option<Channel> {
+        self.id.channel.as_ref().map(|(_, channel)| *channel)
+    }
+
+    pub(crate) fn bone_name(&self) -> Option<&str> {
+        self.bone.as_ref().map(|bone| bone.name.as_str())
+    }
+
+    /// Whether both move one node's ports, or one bone.
+    pub(crate) fn moves_same(&self, other: &Self) -> bool {
+        self.owner() == other.owner() && self.bone_name() == other.bone_name()
+    }
+
+    /// The node whose rows it lies among.
+    pub(crate) fn owner(&self) -> &str {
+        self.bone.as_ref().map_or(&self.target.node, |bone| &bone.animate)
+    }
+
+    /// After how many of its own seconds it repeats, if its last key leads round to its first.
+    pub(crate) fn period(&self) -> Option<f64> {
+        self.round?.period()
+    }
+
+    /// The same, if that stays as it is when keys move.
+    pub(crate) fn set_period(&self) -> Option<f64> {
+        self.round.filter(|round| round.is_set)?.period()
+    }
+
+    /// One of its own instants, brought into the first round if it has a [set period](Self::set_period).
+    pub(crate) fn in_loop(&self, seconds: f64) -> f64 {
+        self.set_period().map_or(seconds, |period| round::wrapped(seconds, period))
     }
 }

@@ -70,7 +70,9 @@ impl Editor {
         self.player.choose(&name, &mut self.session);
         self.dock.reveal(Tab::Clips);
         self.clips.rename(&name);
-        if model.is_some() {
+        if self.player.rig(&self.session).is_some() {
+            self.session.announce("The new clip shares the character, and has keys and pins of its own.");
+        } else if model.is_some() {
             self.session
                 .announce("The new clip shares the art, and has poses, pivots and layers of its own.");
         }

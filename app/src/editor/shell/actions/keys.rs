@@ -51,6 +51,7 @@ impl Editor {
             KeyCommand::Nudge(by) => {
                 self.change_keys(|document| selected.shift(document, f64::from(by) * frame, |_, _| {}))
             }
+            KeyCommand::Pose(command) => self.perform_pose_command(command, &sheet),
             KeyCommand::Reverse => self.change_keys(|document| selected.reverse(document)),
             KeyCommand::Shape(new) => drop(self.session.edit(|document| shape::set(document, &ids, &new))),
         }
@@ -87,14 +88,14 @@ impl Editor {
     }
 
     /// Makes an edit, and selects the keys that it returns.
-    fn change_keys(&mut self, edit: impl FnOnce(&mut Document) -> EditResult<KeySet>) {
+    pub(super) fn change_keys(&mut self, edit: impl FnOnce(&mut Document) -> EditResult<KeySet>) {
         if let Some(ids) = self.session.edit(edit) {
             self.session.keys.set(ids);
         }
     }
 
     /// Pauses, and reads the clocks. The preview's own reading may be a frame behind.
-    fn pause_here(&mut self) -> Now {
+    pub(super) fn pause_here(&mut self) -> Now {
         let player = &mut self.player;
         player.seek(player.seconds());
         match player.compiled.as_ref().zip(player.clip.as_ref()) {
@@ -106,9 +107,12 @@ impl Editor {
     }
 
     /// Keys the tracks of the selected keys, or else of the selected nodes, or else all. A selected picture that has
-    /// none gets them for its place.
+    /// none gets them for its place, and a bone for its rotation.
     fn set_keys(&mut self, sheet: &Sheet) {
         let now = self.pause_here();
+        if let Some(rig) = self.rig_to_key() {
+            return self.key_bones(&rig, sheet, &now);
+        }
         let before = self.session.document();
         let compiled = self.player.compiled.as_deref();
         let registry = wiring::registry(compiled);
@@ -218,12 +222,17 @@ impl Editor {
         let pictures = &shown
             .map(|(compiled, clip)| sheet::pictures(&document, compiled, &clip.node))
             .unwrap_or_default();
+        let animate = self.player.rig(&self.session).and_then(|rig| sheet.animate(rig.animate.as_ref()?));
+        let channels = &animate.map(|animate| animate.all_channels(&document)).unwrap_or_default();
+        let bones = &self.session.rig.bones.clone();
         match copied.plan(Destination {
             document: &document,
             registry,
             sheet,
             pictures,
             selection: &selection,
+            channels,
+            bones,
         }) {
             Ok(paste) => {
                 self.change_keys(|document| paste.apply(document, &now));

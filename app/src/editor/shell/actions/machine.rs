@@ -97,8 +97,8 @@ impl Editor {
             let carried = wiring::carried(&wire.to_string(), &document, self.player.compiled.as_deref());
             carried.iter().any(|(ty, _)| *ty == flipwire_graph::Type::Picture)
         };
-        self.session.scope().is_empty()
-            && machine.states.iter().all(|state| state.wire().is_some_and(may_be_picture))
+        let is_of_pictures = || machine.states.iter().all(|state| state.wire().is_some_and(may_be_picture));
+        self.session.scope().is_empty() && (machine.is_of_poses(&document) || is_of_pictures())
     }
 
     fn pose_state(&mut self, id: &str, index: usize) {
@@ -124,7 +124,9 @@ impl Editor {
         self.session.solo = None;
         self.player.choose(clip, &mut self.session);
         let tree = Tree::of(&project, wiring::registry(self.player.compiled.as_deref()), Some(clip));
-        let mut outer = tree.layers.iter().filter(|layer| layer.parent.is_none());
+        // A character is posed by its bones, and not by a box round it.
+        let is_of_poses = machine.is_of_poses(&project);
+        let mut outer = tree.layers.iter().filter(|layer| layer.parent.is_none() && !is_of_poses);
         self.session
             .select(outer.next().filter(|_| outer.next().is_none()).map(|layer| layer.main_node.clone()));
         self.dock.raise(Tab::Scene);

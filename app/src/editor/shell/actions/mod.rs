@@ -6,6 +6,7 @@ mod keys;
 mod live;
 mod machine;
 mod nodes;
+mod pose;
 mod rig;
 mod scene;
 

@@ -1,7 +1,7 @@
 //! The handles of a selected key: its tangent's, or those of the curve that leaves it.
 
 use eframe::egui::{PointerButton, Pos2, Rect, Ui, vec2};
-use flipwire_graph::{Curve, Key, Value, kurbo::Vec2};
+use flipwire_graph::{Curve, Value, kurbo::Vec2};
 
 use super::plot::{Plot, key_components};
 use crate::editor::{
@@ -17,7 +17,7 @@ use crate::editor::{
                 shape::{self, Shape},
             },
         },
-        sheet::Track,
+        sheet::{SAME_SECONDS, Track},
     },
 };
 
@@ -40,13 +40,13 @@ impl View<'_> {
         let Some(motion) = track.motion().filter(|motion| !matches!(motion.value, Value::Color(_))) else {
             return;
         };
-        let slopes = Key::slopes(&motion.keys, index);
+        let slopes = motion.slopes(index);
         let key = &track.keys[index];
         let own_time = keys::time(&key.json);
         for (side, name) in ["In", "Out"].into_iter().enumerate() {
-            let neighbour = (index + 2 * side).checked_sub(1).and_then(|other| track.keys.get(other));
+            let neighbour = neighbour_seconds(track, index, side);
             let Some((slope, neighbour)) = slopes[side].zip(neighbour) else { continue };
-            let way = neighbour.seconds - key.seconds;
+            let way = neighbour - key.seconds;
             let reach = (way.abs() / 3.0).max(plot.axis.seconds_across(MIN_ARM_POINTS)).copysign(way);
             let run = track.clock.to_local(key.seconds + reach) - own_time;
             for (component, value) in key_components(track, index).into_iter().enumerate() {
@@ -87,11 +87,10 @@ impl View<'_> {
         let Some((motion, [from, to])) = track.motion().zip(track.keys[index..].first_chunk()) else {
             return;
         };
-        let has_slope =
-            Key::slopes(&motion.keys, index)[1].or(Key::slopes(&motion.keys, index + 1)[0]).is_some();
+        let has_slope = motion.slopes(index)[1].or(motion.slopes(index + 1)[0]).is_some();
         let spans = key_components(track, index).into_iter().zip(key_components(track, index + 1));
         let widest = spans.max_by(|a, b| (a.1 - a.0).abs().total_cmp(&(b.1 - b.0).abs()));
-        let Some((start, end)) = widest.filter(|_| !has_slope && Shape::of(&from.json) != Shape::Held) else {
+        let Some((start, end)) = widest.filter(|_| !has_slope && from.shape != Shape::Held) else {
             return;
         };
         let ends = [plot.place(from.seconds, start), plot.place(to.seconds, end)];
@@ -118,6 +117,20 @@ impl View<'_> {
             });
         }
     }
+}
+
+/// Where on the timeline the key before this one lies, for `side` 0, or the key after it. In a loop that may be in
+/// another round.
+fn neighbour_seconds(track: &Track, index: usize, side: usize) -> Option<f64> {
+    if let Some(key) = (index + 2 * side).checked_sub(1).and_then(|other| track.keys.get(other)) {
+        return Some(key.seconds);
+    }
+    let period = track.period()?;
+    let (across, offset) =
+        if side == 0 { (track.keys.last()?, -period) } else { (track.keys.first()?, period) };
+    let seconds = track.clock.to_timeline(keys::time(&across.json) + offset);
+    // Keys at both ends of a loop lie on one instant, and each has the handle of its own side.
+    ((seconds - track.keys[index].seconds).abs() > SAME_SECONDS).then_some(seconds)
 }
 
 /// Returns whether a drag has just begun on its tip.

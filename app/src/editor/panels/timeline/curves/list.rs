@@ -10,7 +10,7 @@ use crate::editor::{
         theme,
         timeline::{View, names},
     },
-    project::sheet::Track,
+    project::{sheet::Track, track_id::TrackId},
 };
 
 /// Tracks take these in turn. Each has one for a number or an x, and one for a y.
@@ -27,7 +27,7 @@ pub(super) fn colors(index: usize) -> [Color32; 2] {
     COLORS[index % COLORS.len()]
 }
 
-pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, plotted: &mut BTreeSet<String>) {
+pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, plotted: &mut BTreeSet<TrackId>) {
     let sheet = view.sheet.clone();
     ui.spacing_mut().item_spacing.y = 0.0;
     let list = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);

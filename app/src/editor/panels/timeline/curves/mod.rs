@@ -26,7 +26,9 @@ use crate::editor::{
             self,
             keys::{pose, shape::Shape},
         },
+        rig::tracks::Channel,
         sheet::Track,
+        track_id::TrackId,
     },
 };
 
@@ -41,9 +43,9 @@ const BUTTONS_HEIGHT: f32 = 14.0;
 
 #[derive(Default)]
 pub(super) struct Curves {
-    plotted: BTreeSet<String>,
+    plotted: BTreeSet<TrackId>,
     /// The tracks that the selection last called for. What is selected in the plot itself leaves the others there.
-    followed: BTreeSet<String>,
+    followed: BTreeSet<TrackId>,
     /// The values that show, by port. Like ports share theirs, so that they can be compared. They stand still
     /// during a drag.
     ranges: HashMap<String, [f64; 2]>,
@@ -99,11 +101,13 @@ impl Curves {
     }
 }
 
-/// The tracks of the selected keys and nodes or, if there are none, the first of the sheet.
-fn wanted(view: &View<'_>) -> BTreeSet<String> {
+/// The tracks of the selected keys, nodes and bones or, if there are none, the first of the sheet.
+fn wanted(view: &View<'_>) -> BTreeSet<TrackId> {
     let of_nodes = view.session.selection().iter().take(MAX_FOLLOWED);
     let of_nodes = of_nodes.flat_map(|id| pose::tracks_of(&view.sheet, id));
-    let mut tracks: Vec<&Track> = view.sheet.tracks_of(&view.session.keys.ids).chain(of_nodes).collect();
+    let of_bones = view.sheet.tracks.iter().filter(|track| view.is_bone_selected(track));
+    let mut tracks: Vec<&Track> = view.sheet.tracks_of(&view.session.keys.ids).chain(of_bones).collect();
+    tracks.extend(of_nodes.filter(|track| track.bone.is_none() || view.session.rig.bones.is_empty()));
     if tracks.is_empty() {
         tracks.extend(&view.sheet.tracks);
     }
@@ -197,7 +201,7 @@ fn show_keys(ui: &Ui, view: &mut View<'_>, curve: &Curve<'_>, all: &[Curve<'_>])
             let id = ui.id().with((&track.id, index, component));
             let label = format!("Key {} of {}", index + 1, track.id);
             if view.show_mark(ui, &Mark { id, label, at, keys: &[key], color: curve.colors[component] }) {
-                let plots: HashMap<String, Plot> =
+                let plots: HashMap<TrackId, Plot> =
                     all.iter().map(|own| (own.track.id.clone(), own.plot)).collect();
                 view.drag_keys(ui, key.seconds, along_one_axis, move |track, key, moved| {
                     if let Some(plot) = plots.get(&track.id).filter(|_| moved.y != 0.0) {
@@ -223,6 +227,7 @@ fn lift(track: &Track, key: &mut Json, component: usize, by: f64, step: f64) {
     let Some(old) = edits::vec2_of(&key["value"]) else { return };
     let lifted = |value: f64| edits::stepped(value + by, step);
     key["value"] = match (plot::key_components(track, 0).len(), component) {
+        _ if track.channel() == Some(Channel::Frame) => edits::stepped((old.x + by).max(0.0), 1.0),
         (2, 0) => json!([lifted(old.x), edits::tidy(old.y)]),
         (2, _) => json!([edits::tidy(old.x), lifted(old.y)]),
         _ => lifted(old.x),
@@ -237,7 +242,7 @@ fn show_tangent_buttons(ui: &mut Ui, view: &mut View<'_>, area: Rect, measured: 
     ui.weak(measured.property());
     ui.add_space(6.0);
     let selected = view.sheet.keys().filter(|key| view.session.keys.ids.contains(&key.id));
-    let shapes: Vec<Shape> = selected.map(|key| Shape::of(&key.json)).collect();
+    let shapes: Vec<Shape> = selected.map(|key| key.shape.clone()).collect();
     for shape in Shape::TANGENTS.into_iter().rev().filter(|_| !shapes.is_empty()) {
         let button = egui::Button::new(shape.name()).small().selected(shapes.iter().all(|own| *own == shape));
         if ui.add(button).clicked() {

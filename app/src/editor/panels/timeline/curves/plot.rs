@@ -1,7 +1,7 @@
 //! One track's values over time.
 
 use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Ui, pos2};
-use flipwire_graph::Value;
+use flipwire_graph::{Key, Value};
 
 use crate::editor::{
     panels::{
@@ -67,7 +67,9 @@ impl Plot {
     /// Where each of the track's curves crosses the line at `x`.
     pub(super) fn crossings(self, track: &Track, x: f32) -> Vec<Pos2> {
         let seconds = self.axis.seconds_at(x);
-        let values = track.motion().map(|motion| components(&motion.value, track.clock.to_local(seconds)));
+        let values = track
+            .motion()
+            .map(|motion| components(&motion.value, motion.instant(track.clock.to_local(seconds))));
         values.into_iter().flatten().map(|value| self.place(seconds, value)).collect()
     }
 
@@ -107,16 +109,19 @@ pub(super) fn components(value: &Value, seconds: f64) -> Vec<f64> {
 /// What is plotted of one key. Among pairs, a number stands for both.
 pub(super) fn key_components(track: &Track, index: usize) -> Vec<f64> {
     let Some(motion) = track.motion() else { return Vec::new() };
-    let own = motion.keys.get(index).map(|key| components(key.value(), 0.0)).unwrap_or_default();
+    let key = track.keys.get(index).and_then(|key| Key::from_json(&key.json).ok());
+    let own = key.map(|key| components(key.value(), 0.0)).unwrap_or_default();
     own.into_iter().cycle().take(if matches!(motion.value, Value::Vec2(_)) { 2 } else { 1 }).collect()
 }
 
 /// The values that these tracks pass through, with room above and below.
 pub(super) fn value_range(tracks: &[&Track]) -> [f64; 2] {
     let of_track = |track: &&Track| {
-        let end = track.keys.last().map_or(0.0, |key| keys::time(&key.json));
+        let end = track.period().or(track.keys.last().map(|key| keys::time(&key.json))).unwrap_or_default();
         let instants = (0..RANGE_SAMPLES).map(|step| end * f64::from(step) / f64::from(RANGE_SAMPLES));
-        let between = instants.filter_map(|seconds| Some(components(&track.motion()?.value, seconds)));
+        let between = instants.filter_map(|seconds| {
+            track.motion().map(|motion| components(&motion.value, motion.instant(seconds)))
+        });
         between
             .chain((0..track.keys.len()).map(|index| key_components(track, index)))
             .flatten()

@@ -1,6 +1,6 @@
 //! Makes a clip from another. It gets nodes of its own, so that keying one leaves the other alone.
 
-use flipwire_graph::{Document, Node, Registry, Type, Wire, limits};
+use flipwire_graph::{Document, Meaning, Node, Registry, Type, Wire, limits};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
@@ -8,6 +8,7 @@ use super::source;
 use crate::editor::project::{
     edits::{EditResult, keys, map_wires, nodes},
     meanings::Meanings,
+    rig,
 };
 
 /// From the top of the lowest card to that of a copy below it, in points.
@@ -16,7 +17,7 @@ const ROW_GAP: f64 = 260.0;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Keys {
     Copied,
-    /// Each keyed port keeps the value of its first key.
+    /// Each keyed port keeps the value of its first key, and each character starts from rest.
     LeftOut,
 }
 
@@ -28,7 +29,7 @@ pub(crate) fn blank(project: &mut Document) -> String {
     name
 }
 
-/// Adds a copy of a clip, and returns its name. Art, params and controls stay shared.
+/// Adds a copy of a clip, and returns its name. Art, skeletons, params and controls stay shared.
 pub(crate) fn copy(
     project: &mut Document,
     registry: &Registry,
@@ -38,6 +39,7 @@ pub(crate) fn copy(
     let mut model = project.clone();
     if keys == Keys::LeftOut {
         hold_first_poses(&mut model, registry, clip)?;
+        rig::clip::start_afresh(&mut model, registry, clip)?;
     }
     let end = source(&model, clip)?;
     let upstream = model.upstream(end.node);
@@ -68,6 +70,7 @@ pub(crate) fn copy(
     let own_canvas = model.entries("outputs").find(|(own, _)| *own == clip).map(|(_, output)| output.clone());
     project.set_entry("outputs", &name, own_canvas);
     project.set_output(&name, Some(Wire::new(&follow(end))));
+    rig::clip::name_keys_after(project, &name);
     Ok(name)
 }
 
@@ -77,7 +80,8 @@ fn is_shared(node: Node<'_>, registry: &Registry) -> bool {
         spec.ports.iter().any(|port| port.types.contains(&Type::File))
             && spec.ports.iter().all(|port| !port.is_animated)
     });
-    node.is_port() || node.is_control() || (is_art && node.wires().next().is_none())
+    let is_skeleton = registry.has_port_that_means(node, Meaning::Bones);
+    node.is_port() || node.is_control() || is_skeleton || (is_art && node.wires().next().is_none())
 }
 
 fn hold_first_poses(document: &mut Document, registry: &Registry, clip: &str) -> EditResult {

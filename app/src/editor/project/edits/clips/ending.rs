@@ -1,4 +1,5 @@
-//! The `trim` and the `loop` just before an output, which give a clip its length and make it repeat.
+//! The `trim` and the `loop` just before an output, which give a clip its length and make it repeat. A clip that a
+//! character's keys alone time needs neither.
 
 use flipwire_graph::{Compiled, Document, Length, Meaning, Node, Registry, Time, Wire};
 use serde_json::{Value as Json, json};
@@ -9,6 +10,7 @@ use crate::editor::project::{
     edits::{EditResult, exact, nodes},
     machine::is_machine,
     meanings::Meanings,
+    rig::cycle::Cycle,
 };
 
 /// The length that a clip gets when it must have one, and has none of its own.
@@ -59,13 +61,31 @@ impl Stage {
 
     /// Whether it only repeats, and does not also turn back.
     fn is_plain_loop(&self, project: &Document, registry: &Registry) -> bool {
-        project.node(&self.id).and_then(|node| registry.spec_of(node)?.port(WHOLE)).is_some()
+        project.node(&self.id).is_some_and(|node| is_plain_loop(registry, node))
     }
+}
+
+fn is_plain_loop(registry: &Registry, node: Node<'_>) -> bool {
+    registry.spec_of(node).and_then(|spec| spec.port(WHOLE)).is_some()
+}
+
+/// Whether the node does nothing but repeat its clip for ever.
+pub(crate) fn loops_for_ever(registry: &Registry, node: Node<'_>) -> bool {
+    let rounds = registry.port_that_means(node, Meaning::Rounds);
+    is_plain_loop(registry, node) && rounds.is_some_and(|port| node.input(port).is_none())
+}
+
+/// Adds a node that repeats all of what `wire` gives, and returns its id.
+pub(crate) fn add_loop(project: &mut Document, wire: &str, name: &str) -> EditResult<String> {
+    add_after(project, wire, name, "loop", json!({ WHOLE: true }))
 }
 
 /// Makes all of the clip repeat for ever.
 pub(crate) fn loop_whole(project: &mut Document, compiled: &Compiled, clip: &str) -> EditResult {
     let registry = compiled.registry();
+    if let Some(cycle) = Cycle::of(project, compiled, clip) {
+        return cycle.set_repeats(project, registry, true);
+    }
     let end = source(project, clip)?.to_string();
     if compiled.value(&end).is_ok_and(|value| value.length() == Length::Endless(None)) {
         return set_length(project, compiled, clip, USUAL_SECONDS);
@@ -82,6 +102,9 @@ pub(crate) fn loop_whole(project: &mut Document, compiled: &Compiled, clip: &str
 /// Makes the clip end after what is now its first round.
 pub(crate) fn play_once(project: &mut Document, compiled: &Compiled, clip: &str) -> EditResult {
     let registry = compiled.registry();
+    if let Some(cycle) = Cycle::of(project, compiled, clip) {
+        return cycle.set_repeats(project, registry, false);
+    }
     let repeat = Ending::of(project, registry, clip)?.repeat;
     let content = repeat.as_ref().map_or(source(project, clip)?.to_string(), |repeat| repeat.input.clone());
     match (repeat, compiled.value(&content)?.length()) {
@@ -150,7 +173,9 @@ pub(crate) fn set_length(
 pub(crate) fn free_length(project: &mut Document, compiled: &Compiled, clip: &str) -> EditResult {
     let registry = compiled.registry();
     let Ending { cut, repeat } = Ending::of(project, registry, clip)?;
-    let Some(cut) = cut else { return Ok(()) };
+    let Some(cut) = cut else {
+        return Cycle::of(project, compiled, clip).map_or(Ok(()), |cycle| cycle.free_length(project));
+    };
     let is_endless_inside = compiled.value(&cut.input)?.length().finite().is_none();
     nodes::delete(project, &[cut.id], registry);
     match repeat {

@@ -7,7 +7,7 @@ pub(crate) mod looping;
 use flipwire_graph::{Document, Wire};
 
 use super::{EditResult, Refusal, nodes, rename_entry, set_field, wiring::Socket};
-use crate::editor::project::machine;
+use crate::editor::project::{machine, rig};
 
 /// The wire that a clip shows.
 fn source<'a>(document: &'a Document, clip: &str) -> EditResult<Wire<'a>> {
@@ -20,13 +20,14 @@ fn presets_of(document: &Document, clip: &str) -> Vec<String> {
     own.map(|(name, _)| name.to_owned()).collect()
 }
 
-/// Its presets follow it, and so does a state of its name.
+/// Its presets follow it, and so do a state of its name and the node with a character's keys.
 pub(crate) fn rename(project: &mut Document, clip: &str, new_name: &str) -> EditResult {
     machine::clips::follow_clip_name(project, clip, new_name);
     rename_entry(project, "outputs", clip, new_name)?;
     for preset in presets_of(project, clip) {
         set_field(project, "exports", &preset, "clip", Some(new_name.into()));
     }
+    rig::clip::name_keys_after(project, new_name);
     Ok(())
 }
 

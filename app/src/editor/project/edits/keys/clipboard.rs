@@ -16,7 +16,7 @@ use crate::editor::project::{
     key_selection::{KeyId, KeySet},
     meanings::Meanings,
     scene,
-    sheet::{Clock, Sheet, Track},
+    sheet::{Clock, SAME_SECONDS, Sheet, Track},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -32,6 +32,9 @@ struct CopiedTrack {
     node: String,
     part: String,
     port: String,
+    /// The bone that it moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bone: Option<String>,
     /// Their times are the timeline's, from the first of all that were copied.
     keys: Vec<Json>,
 }
@@ -58,6 +61,9 @@ pub(crate) struct Destination<'a> {
     pub(crate) pictures: &'a [(String, Clock)],
     /// The selected nodes.
     pub(crate) selection: &'a [String],
+    /// Every channel of the character that is being worked on, with keys or not, and its selected bones.
+    pub(crate) channels: &'a [Track],
+    pub(crate) bones: &'a [String],
 }
 
 /// Where the keys of one copied track go.
@@ -88,10 +94,11 @@ impl CopiedKeys {
                 json
             });
             CopiedTrack {
-                id: track.id.clone(),
+                id: track.id.node.clone(),
                 node: track.target.node.clone(),
                 part: track.part.clone(),
                 port: track.target.port.clone(),
+                bone: track.bone.as_ref().map(|bone| bone.name.clone()),
                 keys: keys.collect(),
             }
         };
@@ -130,14 +137,21 @@ impl CopiedKeys {
         Ok(paste)
     }
 
-    /// One track goes onto each selected track, and the tracks of one part onto each other part that is selected.
+    /// One track goes onto each selected track, and the tracks of one part onto each other part or bone that is
+    /// selected.
     fn on_selection<'a>(&'a self, destination: Destination<'a>) -> Vec<(&'a CopiedTrack, Place<'a>)> {
         let mut places = Vec::new();
+        let is_one_part = self.tracks.array_windows().all(|[a, b]| a.part == b.part);
+        for bone in destination.bones.iter().filter(|_| is_one_part) {
+            places.extend(
+                self.tracks.iter().filter_map(|own| Some((own, destination.of_bone(bone, &own.port)?))),
+            );
+        }
         for id in destination.selection {
             match (destination.sheet.track(id), self.tracks.as_slice()) {
                 (Some(track), [only]) => places.push((only, Place::Track(track))),
                 (None, [first, rest @ ..])
-                    if first.node != *id && rest.iter().all(|own| own.node == first.node) =>
+                    if is_one_part && first.node != *id && rest.iter().all(|own| own.node == first.node) =>
                 {
                     places.extend(
                         self.tracks.iter().filter_map(|own| Some((own, destination.port(id, &own.port)?))),
@@ -173,7 +187,14 @@ impl<'a> Destination<'a> {
         let nodes = [copied.node.as_str()].into_iter().chain(pictures);
         let alike = nodes.filter_map(move |node| self.port(node, &copied.port).filter(|_| is_namesake(node)));
         let in_clip = own.filter(|track| track.is_in_clip);
-        in_clip.map(Place::Track).into_iter().chain(alike).chain(own.map(Place::Track))
+        let of_bone = copied.bone.as_ref().and_then(|bone| self.of_bone(bone, &copied.port));
+        in_clip.map(Place::Track).into_iter().chain(of_bone).chain(alike).chain(own.map(Place::Track))
+    }
+
+    /// A bone's channel, or the track of its pin.
+    fn of_bone(self, bone: &str, port: &str) -> Option<Place<'a>> {
+        let is_it = |track: &&Track| track.bone_name() == Some(bone) && track.target.port == port;
+        self.channels.iter().chain(&self.sheet.tracks).find(is_it).map(Place::Track)
     }
 
     /// A port of one of the clip's pictures, if it has keys or could have.
@@ -221,22 +242,33 @@ impl Paste<'_> {
         let mut pasted = KeySet::new();
         for (copied, place) in &self.places {
             let (id, clock) = match *place {
-                Place::Track(track) => (track.id.as_str(), &track.clock),
+                Place::Track(track) => (track.id.node.as_str(), &track.clock),
                 Place::Port { node, clock, .. } => (node, clock),
             };
             // The playhead may be in a later round of a loop than the one that the clock follows.
             let start = now.at(id) - clock.to_local(now.seconds);
+            let local = |key: &Json| start + clock.to_local(now.seconds + time(key));
+            let ends = copied.keys.first().zip(copied.keys.last());
+            let span = ends.map_or(0.0, |(first, last)| (local(last) - local(first)).abs());
+            // Keys that fit a loop go round it, and others make it longer.
+            let goes_round =
+                |track: &Track| track.set_period().is_some_and(|period| span < period + SAME_SECONDS);
             let placed = |key: &Json| {
-                let local = start + clock.to_local(now.seconds + time(key));
-                let at =
-                    if let Place::Track(track) = place { time_on(track, local) } else { time_literal(local) };
+                let at = match *place {
+                    Place::Track(track) if goes_round(track) => time_on(track, track.in_loop(local(key))),
+                    Place::Track(track) => time_on(track, local(key)),
+                    Place::Port { .. } => time_literal(local(key)),
+                };
                 let mut key = key.clone();
                 set_field(&mut key, "at", Some(at));
                 key
             };
-            let keys = copied.keys.iter().map(placed).collect();
+            let mut keys = copied.keys.iter().map(placed).collect();
+            if span > SAME_SECONDS && matches!(*place, Place::Track(track) if goes_round(track)) {
+                track::join_ends(&mut keys, |key| key);
+            }
             pasted.extend(match *place {
-                Place::Track(_) => track::insert(document, id, keys)?,
+                Place::Track(track) => track::insert(document, &track.id, keys)?,
                 Place::Port { port, .. } => {
                     let track = add_track(document, id, &port.name, keys)?;
                     KeyId::of_track(document, &track)

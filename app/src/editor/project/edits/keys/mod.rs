@@ -1,6 +1,7 @@
 //! Keys, and setting a value that may be animated.
 
 pub(crate) mod clipboard;
+pub(crate) mod limbs;
 pub(crate) mod pose;
 pub(crate) mod retime;
 pub(crate) mod shape;
@@ -11,10 +12,10 @@ use flipwire_graph::{
 };
 use serde_json::{Value as Json, json};
 
-pub(crate) use self::track::delete;
+pub(crate) use self::track::{delete, set_field};
 use super::{EditResult, Refusal, exact, nodes, pair, seconds_of, stepped};
 pub(crate) use crate::editor::project::clock::Now;
-use crate::editor::project::{key_selection::KeyId, meanings::Meanings};
+use crate::editor::project::{key_selection::KeyId, meanings::Meanings, track_id::TrackId};
 
 /// The types that keys can hold.
 const KEYABLE: [Type; 3] = [Type::Number, Type::Vec2, Type::Color];
@@ -164,22 +165,35 @@ fn auto_keys(
 }
 
 /// A new key carries on in the manner of the one before it. Returns its index.
-pub(crate) fn add(document: &mut Document, id: &str, seconds: f64, value: Json) -> EditResult<usize> {
-    let mut keys = document.node(id).map(of).unwrap_or_default();
+pub(crate) fn add(
+    document: &mut Document,
+    id: impl Into<TrackId>,
+    seconds: f64,
+    value: Json,
+) -> EditResult<usize> {
+    let id = id.into();
+    let mut keys = id.keys(document);
     let mut key = json!({ "at": time_literal(seconds), "value": value });
     let index = keys.partition_point(|other| time(other) <= time(&key));
-    if let Some(before) = keys[..index].last() {
+    // A bone's last key may lead round to its first.
+    if let Some(before) = keys[..index].last().or(keys.last().filter(|_| id.channel.is_some())) {
         shape::carry_on(before, &mut key);
     }
     keys.insert(index, key);
-    document.set_input(id, "keys", Some(keys.into()))?;
+    id.write(document, keys)?;
     Ok(index)
 }
 
 /// As [`add`], for a key on the motion as it is: each side gets its own part of the curve that was there.
-pub(crate) fn split(document: &mut Document, id: &str, seconds: f64, value: Json) -> EditResult<usize> {
+pub(crate) fn split(
+    document: &mut Document,
+    id: impl Into<TrackId>,
+    seconds: f64,
+    value: Json,
+) -> EditResult<usize> {
+    let id = &id.into();
     let index = add(document, id, seconds, value)?;
-    let keys = document.node(id).map(of).unwrap_or_default();
+    let keys = id.keys(document);
     let around = index.checked_sub(1).and_then(|first| keys.get(first..=index + 1));
     let Some([before, _, after]) = around else { return Ok(index) };
     let curve = Key::from_json(before).map_or(Curve::LINEAR, |key| key.curve());
@@ -212,13 +226,12 @@ pub(crate) fn handles_through_thirds(curve: impl Fn(f64) -> f64) -> [f64; 2] {
 /// Changes fields of a key, and returns its index among the others now.
 pub(crate) fn set<'a>(
     document: &mut Document,
-    id: &str,
+    id: impl Into<TrackId>,
     index: usize,
     fields: impl IntoIterator<Item = (&'a str, Json)>,
 ) -> EditResult<usize> {
-    let mut keys = document
-        .node(id)
-        .map(of)
+    let id = id.into();
+    let mut keys = Some(id.keys(document))
         .filter(|keys| keys.get(index).is_some_and(Json::is_object))
         .ok_or(Refusal::KeyGone)?;
     let mut key = keys.remove(index);
@@ -228,12 +241,12 @@ pub(crate) fn set<'a>(
         keys.partition_point(|other| time(other) <= time(&key)),
     );
     keys.insert(index, key);
-    document.set_input(id, "keys", Some(keys.into()))?;
+    id.write(document, keys)?;
     Ok(index)
 }
 
 /// Removing the last key leaves its value in each port that it drove.
-pub(crate) fn remove(document: &mut Document, id: &str, index: usize) -> EditResult {
+pub(crate) fn remove(document: &mut Document, id: impl Into<TrackId>, index: usize) -> EditResult {
     let key = KeyId::of_track(document, id).into_iter().nth(index).ok_or(Refusal::KeyGone)?;
     delete(document, &[key].into())
 }

@@ -3,7 +3,7 @@
 use flipwire_graph::{Document, Meaning, Registry};
 
 use super::{
-    Now, animate, split,
+    Now, animate, split, time,
     track::{self, set_field, time_on},
     unkeyed_value,
 };
@@ -11,6 +11,7 @@ use crate::editor::project::{
     edits::{EditResult, Refusal},
     key_selection::{KeyId, KeySet},
     meanings::Meanings,
+    rig::tracks,
     sheet::{SAME_SECONDS, Sheet, Track},
 };
 
@@ -19,29 +20,39 @@ const PLACEMENT: [Meaning; 3] = [Meaning::Position, Meaning::Angle, Meaning::Sca
 
 /// Adds a key at one of the track's own instants, which leaves its motion as it is.
 pub(crate) fn key_at(document: &mut Document, track: &Track, seconds: f64) -> EditResult<KeyId> {
+    let seconds = track.in_loop(seconds);
     let at = time_on(track, seconds);
     if let Some(there) = track.keys.iter().rfind(|key| key.json["at"] == at) {
         return Ok(there.id.clone());
     }
-    let value = track.value_at(seconds).ok_or_else(|| Refusal::ComesThrough(track.id.clone()))?;
+    let value = track.value_at(seconds).ok_or_else(|| Refusal::ComesThrough(track.id.node.clone()))?;
     let index = split(document, &track.id, seconds.max(0.0), value)?;
     KeyId::of_track(document, &track.id).into_iter().nth(index).ok_or(Refusal::KeyGone)
 }
 
 /// Gives a track a key at the playhead, unless it has one.
 pub(crate) fn key_now(document: &mut Document, track: &Track, now: &Now) -> EditResult {
-    if document.node(&track.id).is_some_and(|node| now.key_of(node).is_none()) {
-        key_at(document, track, now.at(&track.id))?;
+    let time = track.playhead(now);
+    if document.node(&track.id.node).is_none() || now.key_at(&track.id.keys(document), time).is_some() {
+        return Ok(());
     }
-    Ok(())
+    let is_past_loop = track.period().is_some_and(|period| time.seconds > period);
+    match &track.id.channel {
+        Some((bone, channel)) if is_past_loop => {
+            let value = track.value_now(now).ok_or_else(|| Refusal::ComesThrough(track.id.node.clone()))?;
+            tracks::put_key(document, &track.id.node, (bone, *channel), value, now)
+        }
+        _ => key_at(document, track, time.seconds.max(0.0)).map(drop),
+    }
 }
 
 /// The tracks that are the node, or move it or the part that it is the art of.
 pub(crate) fn tracks_of<'a>(sheet: &'a Sheet, id: &'a str) -> impl Iterator<Item = &'a Track> {
+    let is_its_art = move |track: &Track| track.bone.is_none() && track.part == id;
     sheet
         .tracks
         .iter()
-        .filter(move |track| [&track.id, &track.target.node, &track.part].iter().any(|own| *own == id))
+        .filter(move |track| track.id.node == id || track.target.node == id || is_its_art(track))
 }
 
 /// Keys where a transform puts its picture.
@@ -52,10 +63,13 @@ pub(crate) fn key_placement(document: &mut Document, registry: &Registry, id: &s
     values.into_iter().try_for_each(|(port, value)| animate(document, id, port, value, now))
 }
 
-/// Whether a track ends on another value than it begins with.
+/// Whether a track ends on another value than it begins with. In a loop, the last key leads round to the first if it
+/// has the time to.
 pub(crate) fn is_open(track: &Track) -> bool {
-    let ends = track.keys.first().zip(track.keys.last());
-    ends.is_some_and(|(first, last)| first.json["value"] != last.json["value"])
+    let Some((first, last)) = track.keys.first().zip(track.keys.last()) else { return false };
+    let span = time(&last.json) - time(&first.json);
+    first.json["value"] != last.json["value"]
+        && track.period().is_none_or(|period| span > period - SAME_SECONDS)
 }
 
 /// Where on the timeline these tracks can come back to their first pose. That is `end`, unless that leaves too little

@@ -21,7 +21,8 @@ pub(crate) struct Keys<'a> {
 }
 
 impl Keys<'_> {
-    /// Moves them together, as far as the start of each track allows. `change` may alter each one besides.
+    /// Moves them together, as far as the start of each track allows, or round its loop.
+    /// `change` may alter each one besides.
     pub(crate) fn shift(
         self,
         document: &mut Document,
@@ -31,7 +32,7 @@ impl Keys<'_> {
         let seconds = self.allowed_shift(seconds);
         self.replace(document, |track, keys| {
             let moved = |key: &&TrackKey| {
-                let mut moved = placed(track, key, key.seconds + seconds);
+                let mut moved = shifted(track, key, seconds);
                 change(track, &mut moved);
                 moved
             };
@@ -44,8 +45,12 @@ impl Keys<'_> {
         let seconds = self.allowed_shift(seconds);
         let mut copies = KeySet::new();
         for track in self.sheet.tracks_of(self.ids) {
-            let new = track.keys_among(self.ids).map(|key| placed(track, key, key.seconds + seconds));
-            copies.extend(track::insert(document, &track.id, new.collect())?);
+            let mut new: Vec<Json> =
+                track.keys_among(self.ids).map(|key| shifted(track, key, seconds)).collect();
+            if self.spans_loop(track) {
+                track::join_ends(&mut new, |key| key);
+            }
+            copies.extend(track::insert(document, &track.id, new)?);
         }
         Ok(copies)
     }
@@ -92,7 +97,7 @@ impl Keys<'_> {
     /// Stopping each key at its track's start would pile them up there.
     fn allowed_shift(self, wanted: f64) -> f64 {
         let mut allowed = wanted;
-        for track in self.sheet.tracks_of(self.ids) {
+        for track in self.sheet.tracks_of(self.ids).filter(|track| track.set_period().is_none()) {
             let start = track.clock.to_timeline(0.0);
             for key in track.keys_among(self.ids) {
                 if track.clock.to_local(key.seconds + allowed) < 0.0 {
@@ -101,6 +106,13 @@ impl Keys<'_> {
             }
         }
         allowed
+    }
+
+    /// Whether they include the first and the last key of a loop, which may meet as they go round it.
+    fn spans_loop(self, track: &Track) -> bool {
+        let [first, .., last] = track.keys.as_slice() else { return false };
+        let are_selected = [first, last].iter().all(|key| self.ids.contains(&key.id));
+        track.set_period().is_some() && are_selected && first.seconds != last.seconds
     }
 
     /// `change` gives a key in place of each of a track's own among them.
@@ -118,10 +130,24 @@ impl Keys<'_> {
                     Some(new) => (new, Role::Lands),
                     None => (old.json.clone(), Role::Untouched),
                 };
-            selected.extend(track::write(document, &track.id, track.keys.iter().map(with_role).collect())?);
+            let mut keys = track.keys.iter().map(with_role).collect();
+            if self.spans_loop(track) {
+                track::join_ends(&mut keys, |(key, _)| key);
+            }
+            selected.extend(track::write(document, &track.id, keys)?);
         }
         Ok(selected)
     }
+}
+
+/// The key some seconds of the timeline later. It goes round a loop, and does not fall off its end.
+fn shifted(track: &Track, key: &TrackKey, seconds: f64) -> Json {
+    let mut json = key.json.clone();
+    if seconds.abs() > SAME_SECONDS {
+        let local = track.in_loop(track.clock.to_local(key.seconds + seconds));
+        set_field(&mut json, "at", Some(time_on(track, local)));
+    }
+    json
 }
 
 /// The key at an instant of the timeline. One that stays where it is keeps its time as it was written.

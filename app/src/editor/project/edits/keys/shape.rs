@@ -3,10 +3,11 @@
 use flipwire_graph::{Curve, Document, Key, kurbo::Vec2};
 use serde_json::{Value as Json, json};
 
-use super::{of, time, track::set_field};
+use super::{time, track::set_field};
 use crate::editor::project::{
     edits::{EditResult, Refusal, pair, stepped, vec2_of},
     key_selection::{self, KeyId, KeySet},
+    track_id::TrackId,
 };
 
 const SMOOTH: &str = "smooth";
@@ -64,7 +65,7 @@ pub(super) fn carry_on(before: &Json, key: &mut Json) {
 
 pub(crate) fn set(document: &mut Document, ids: &KeySet, shape: &Shape) -> EditResult {
     for track in key_selection::tracks(ids) {
-        let mut keys = document.node(track).map(of).unwrap_or_default();
+        let mut keys = track.keys(document);
         let read: Option<Vec<Key>> = keys.iter().map(|key| Key::from_json(key).ok()).collect();
         for (index, _) in KeyId::all(track, &keys).iter().enumerate().filter(|(_, id)| ids.contains(id)) {
             let key = &mut keys[index];
@@ -86,7 +87,7 @@ pub(crate) fn set(document: &mut Document, ids: &KeySet, shape: &Shape) -> EditR
                 }
             }
         }
-        document.set_input(track, "keys", Some(keys.into()))?;
+        track.write(document, keys)?;
     }
     Ok(())
 }
@@ -94,25 +95,30 @@ pub(crate) fn set(document: &mut Document, ids: &KeySet, shape: &Shape) -> EditR
 /// Sets the slopes with which the value arrives at a key and leaves it. Unless they `are_broken`, they are equal.
 pub(crate) fn set_slopes(
     document: &mut Document,
-    track: &str,
+    track: &TrackId,
     index: usize,
     slopes: [Vec2; 2],
     are_broken: bool,
 ) -> EditResult {
-    let mut keys = document.node(track).map(of).unwrap_or_default();
+    let mut keys = track.keys(document);
     let key = keys.get_mut(index).ok_or(Refusal::KeyGone)?;
     set_field(key, "tangent", Some(tangent_literal(key, slopes, are_broken)));
-    Ok(document.set_input(track, "keys", Some(keys.into()))?)
+    track.write(document, keys)
 }
 
 /// Changes a key's slopes to suit a time that runs `factor` times as long, and backwards if that is negative.
-pub(super) fn stretch_slopes(key: &mut Json, factor: f64) {
+pub(crate) fn stretch_slopes(key: &mut Json, factor: f64) {
+    change_slopes(key, factor < 0.0, |slope| slope / factor);
+}
+
+/// Changes the slopes that were set by hand. If it `turns_round`, they change sides too.
+pub(crate) fn change_slopes(key: &mut Json, turns_round: bool, change: impl Fn(Vec2) -> Vec2) {
     let tangent = &key["tangent"];
     let are_broken = tangent.is_object();
     let slope = |side: &str| vec2_of(if are_broken { &tangent[side] } else { tangent });
-    let sides = if factor < 0.0 { ["out", "in"] } else { ["in", "out"] };
+    let sides = if turns_round { ["out", "in"] } else { ["in", "out"] };
     if let [Some(arriving), Some(leaving)] = sides.map(slope) {
-        let tangent = tangent_literal(key, [arriving / factor, leaving / factor], are_broken);
+        let tangent = tangent_literal(key, [arriving, leaving].map(change), are_broken);
         set_field(key, "tangent", Some(tangent));
     }
 }

@@ -1,0 +1,36 @@
+//! The commands that act on a character's poses and limbs.
+
+use flipwire_graph::{Meaning, Registry};
+
+use crate::editor::project::{meanings::Meanings, session::Session};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PoseCommand {
+    Copy,
+    Paste,
+    PasteMirrored,
+    /// Moves the selected keys, or those of the selected limbs, half way round the loop.
+    ShiftHalf,
+    CopyToTwin,
+}
+
+impl PoseCommand {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Copy, Self::Paste, Self::PasteMirrored, Self::ShiftHalf, Self::CopyToTwin];
+
+    pub(super) fn is_enabled(self, session: &Session) -> bool {
+        let has_bones = !session.rig.bones.is_empty();
+        let is_rigged = || {
+            session
+                .document()
+                .nodes()
+                .any(|node| Registry::built_in().has_port_that_means(node, Meaning::Bones))
+        };
+        match self {
+            Self::Copy => is_rigged(),
+            Self::Paste | Self::PasteMirrored => session.copied_pose.is_some(),
+            Self::ShiftHalf => has_bones || (!session.keys.ids.is_empty() && is_rigged()),
+            Self::CopyToTwin => has_bones,
+        }
+    }
+}
