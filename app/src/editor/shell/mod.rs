@@ -227,6 +227,7 @@ impl Editor {
     /// These wait until no gesture is under way, as each may make an undo step or open a dialog.
     fn finish_background_edits(&mut self) {
         self.advance_canvas_fitting();
+        self.bind_new_part();
         self.exporter.finish(&mut self.session, &self.waker);
         if self.dialog.is_none() {
             self.dialog = self.exporter.dialog_of_failure().map(|dialog| Dialog::Export(dialog.into()));

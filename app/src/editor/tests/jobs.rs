@@ -4,7 +4,7 @@ use super::*;
 
 impl User {
     /// An empty project in `folder`, with these pictures dropped on it.
-    fn starts_with(folder: &Path, files: &[std::path::PathBuf]) -> Self {
+    pub(super) fn starts_with(folder: &Path, files: &[std::path::PathBuf]) -> Self {
         let mut user =
             Self::in_a_small_window(Project::blank().saved_as(&folder.join("p.flipwire")).unwrap());
         user.drops(&files.iter().map(|file| file.as_path()).collect::<Vec<_>>());
@@ -12,7 +12,7 @@ impl User {
     }
 
     /// A place in the picture's own coordinates, when the viewport fits the canvas.
-    fn in_picture(&self, x: f32, y: f32) -> Pos2 {
+    pub(super) fn in_picture(&self, x: f32, y: f32) -> Pos2 {
         let view = self.0.state().player.clip.as_ref().unwrap().view;
         let canvas = crate::editor::preview::clip::area_of(view);
         let area = self.0.get_by_label("Canvas view").rect();

@@ -18,6 +18,7 @@ mod meanings;
 mod monkey;
 mod newcomer;
 mod nodes;
+mod rigging;
 mod scene;
 mod scripts;
 mod states;
@@ -135,6 +136,7 @@ impl User {
                     let request = &sampled.request;
                     let is_now = player.is_playing || sampled.now.seconds == player.seconds();
                     let is_now = is_now && request.options.history == *player.live.history();
+                    let is_now = is_now && request.options.is_resting == session.rig.is_resting;
                     Arc::ptr_eq(&request.clip, clip) && request.options.subject == subject && is_now
                 })
             };

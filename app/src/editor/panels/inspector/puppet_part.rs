@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 use flipwire_graph::Severity;
 use serde_json::Value as Json;
 
-use super::{Page, fields::Field, port::icon_button, row};
+use super::{Page, fields::Field, pages::listed, port::icon_button, row};
 use crate::{
     editor::{
         panels::{
@@ -27,6 +27,8 @@ use crate::{
     job::counted,
 };
 
+const MAX_NAMED_BONES: usize = 6;
+
 /// The part that a page is of.
 struct Subject<'a> {
     rig: &'a Rig,
@@ -47,10 +49,11 @@ impl Page<'_> {
         if let Some(name) = renamed.inner.as_ref().and_then(Json::as_str) {
             self.change(subject, |part| part.set_name(name.trim()));
         }
+        let bones = listed(part.bones().into_iter().map(str::to_owned).collect(), MAX_NAMED_BONES);
         ui.weak(match part.bones().len() {
-            0 => "It follows no bone, and stays where it is.",
-            1 => "It follows one bone, and is rigid.",
-            _ => "It bends with its bones.",
+            0 => "It follows no bone, and stays where it is.".to_owned(),
+            1 => format!("It follows {bones}, and is rigid."),
+            _ => format!("It bends with {bones}."),
         });
         for layer in self.player.lost_layers(rig, part) {
             let text =

@@ -213,6 +213,7 @@ fn add_part_menu(ui: &mut Ui, Context { rig, session, player, .. }: &mut Context
                         Ok(parts.len() - 1)
                     })
                 });
+                session.rig.has_new_part = added.is_some();
                 added.into_iter().for_each(|part| session.select_puppet_part(rig, part));
             }
         });

@@ -44,6 +44,8 @@ pub(super) struct Handle {
     pub(super) passes_clicks: bool,
     /// Whether its edit is meant for every clip that shares the nodes, as a change of a rig is.
     pub(super) is_for_all_clips: bool,
+    /// The bone that taking hold of it selects.
+    pub(super) bone: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -144,6 +146,7 @@ impl Handle {
             snap: None,
             passes_clicks: false,
             is_for_all_clips: false,
+            bone: None,
         }
     }
 

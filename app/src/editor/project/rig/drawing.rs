@@ -15,19 +15,30 @@ use crate::editor::project::edits::EditResult;
 /// A chain that begins beside the first so much of another chain is its sibling, as one leg is the other's.
 const BESIDE_START: f64 = 0.35;
 /// How many times as far a limb counts, so that a tail hangs from the hips and not from a hand that is near.
-const LIMB_DISTANCE: f64 = 3.0;
+const LIMB_DISTANCE: f64 = 5.0;
 
 impl Armature {
+    /// Whether its chain hangs from another chain, as an arm does from the body.
+    fn is_in_limb(&self, bone: usize) -> bool {
+        // The root counts as one.
+        self.lineage(bone).filter(|above| !self.is_joined(*above)).count() > 2
+    }
+
+    /// Whether a chain that begins near its tip is meant to begin there. An elbow may only happen to be near.
+    pub(crate) fn offers_tip(&self, bone: usize) -> bool {
+        let is_midway = self.is_in_limb(bone) && self.children(Some(bone)).any(|child| self.is_joined(child));
+        self.bones[bone].has_length() && !self.is_hidden(bone) && !is_midway
+    }
+
     /// What a chain that begins at a point should hang from.
     pub(crate) fn parent_for(&self, start: Point) -> Option<usize> {
         let shown = || (0..self.bones.len()).filter(|bone| !self.is_hidden(*bone));
-        let ends_there = |bone: &usize| {
-            self.bones[*bone].has_length() && self.bones[*bone].line.p1.distance(start) < JOINED_PX
-        };
+        let ends_there =
+            |bone: &usize| self.offers_tip(*bone) && self.bones[*bone].line.p1.distance(start) < JOINED_PX;
         let option = |bone: usize| {
             let nearest = self.bones[bone].line.nearest(start, 0.0);
-            let chains_above = self.lineage(bone).filter(|above| !self.is_joined(*above)).count();
-            let distance = nearest.distance_sq.sqrt() * if chains_above > 2 { LIMB_DISTANCE } else { 1.0 };
+            let distance =
+                nearest.distance_sq.sqrt() * if self.is_in_limb(bone) { LIMB_DISTANCE } else { 1.0 };
             let is_beside =
                 nearest.t < BESIDE_START && self.bones[bone].has_length() && !self.is_joined(bone);
             (distance, self.bones[bone].parent.filter(|_| is_beside).unwrap_or(bone))

@@ -10,6 +10,8 @@ pub(crate) struct RigSelection {
     pub(crate) part: Option<usize>,
     /// Whether the viewport shows the rest pose and changes that, in place of setting keys.
     pub(crate) is_resting: bool,
+    /// Whether a part has been added that has not been given its bones yet.
+    pub(crate) has_new_part: bool,
 }
 
 impl RigSelection {

@@ -9,7 +9,7 @@ use crate::editor::{
     },
     project::{
         edits::{Refusal, wiring},
-        rig::{Rig, armature::Armature, limbs::Limb, tracks::Channel},
+        rig::{Rig, armature::Armature, binding::Shapes, limbs::Limb, tracks::Channel},
     },
     shell::Editor,
 };
@@ -64,6 +64,24 @@ impl Editor {
             self.session.rig.clear();
             self.viewport.put_rig_tool_down();
         }
+    }
+
+    /// A part that has just been added can be bound only once it has been compiled.
+    pub(in crate::editor::shell) fn bind_new_part(&mut self) {
+        if !self.player.is_current(&self.session) || !std::mem::take(&mut self.session.rig.has_new_part) {
+            return;
+        }
+        let Some((rig, compiled)) = self.player.rig(&self.session).zip(self.player.compiled.clone()) else {
+            return;
+        };
+        let shapes = compiled.puppet_parts(&rig.compiled_puppet()).map(Shapes::of);
+        self.session.edit(|document| {
+            rig.write_and_bind(
+                document,
+                Armature::read(document, compiled.registry(), &rig.skeleton)?,
+                shapes.as_ref(),
+            )
+        });
     }
 
     fn set_resting(&mut self, is_resting: bool) {

@@ -107,6 +107,12 @@ impl ToolContext<'_> {
         self.clip.edit(self.session, |document| change(document).map(|()| Vec::new()));
     }
 
+    fn select_bone_of(&mut self, handle: &Handle) {
+        if let Some((rig, bone)) = self.player.rig(self.session).zip(handle.bone.clone()) {
+            self.session.select_bones(&rig, vec![bone]);
+        }
+    }
+
     /// What makes a handle's edits.
     fn clip_for(&self, handle: &Handle) -> ClipEdit {
         if handle.is_for_all_clips {
@@ -211,7 +217,10 @@ impl Toolbox {
                     .clip_for(&handle)
                     .edit(context.session, |document| remove(document).map(|()| Vec::new()));
             } else if let Some(from) = context.drag_start(&response) {
+                context.select_bone_of(&handle);
                 self.dragged = Some(Dragged::new(handle, from, context));
+            } else if response.clicked() && handle.bone.is_some() {
+                context.select_bone_of(&handle);
             } else if response.clicked() && handle.passes_clicks {
                 context.click = response.interact_pointer_pos().map(|at| context.projection.to_scene(at));
             } else if response.hovered() {

@@ -99,7 +99,8 @@ impl DrawBones {
 
     /// It hangs from a bone that has been chosen elsewhere since the tool was picked up, or else from the nearest.
     fn begin(&self, view: &RigView<'_>, scene: &Scene<'_>, at: Point) -> Chain {
-        let tips = view.bones.iter().filter(|bone| bone.line.length() > 0.0).map(|bone| bone.line.p1);
+        let tips = (0..view.armature.bones.len()).filter(|bone| view.armature.offers_tip(*bone));
+        let tips = tips.map(|bone| view.to_scene * view.armature.bones[bone].line.p1);
         let tip = tips
             .filter(|tip| is_near(scene, *tip, at))
             .min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));

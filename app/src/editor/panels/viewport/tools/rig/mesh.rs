@@ -19,7 +19,7 @@ use crate::editor::{
 };
 
 /// How near the pointer must be to a point to take hold of it, and to the mesh to add to it, in points.
-const GRIP_POINTS: f64 = 7.0;
+const GRIP_POINTS: f64 = 4.0;
 const BESIDE_POINTS: f64 = 30.0;
 
 #[derive(Default)]
@@ -72,7 +72,7 @@ impl Tool for EditMesh {
         let Some((part, skin)) = view.selected_skin() else { return Vec::new() };
         view.paint_selected_part(scene);
         let dot = |point: &Point| {
-            Shape::circle_filled(scene.projection.to_screen(view.to_scene * *point), 2.0, Color32::WHITE)
+            Shape::circle_filled(scene.projection.to_screen(view.to_scene * *point), 1.4, Color32::WHITE)
         };
         scene.painter.extend(skin.points.iter().map(dot));
         let nearest = pointer_in(scene).and_then(|at| view.nearest_point(scene, skin, at));

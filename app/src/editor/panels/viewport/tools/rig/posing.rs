@@ -26,16 +26,20 @@ use crate::editor::{
 
 /// From a limb's tip to its pin's button, and how near the pointer must come for an idle one to show, in points.
 const PIN_OFFSET: egui::Vec2 = vec2(-15.0, -11.0);
-const PIN_NOTICE_POINTS: f32 = 45.0;
+const PIN_NOTICE_POINTS: f32 = 30.0;
 
 /// A root can be moved, and a limb's tip dragged.
 pub(super) fn handles(view: &RigView<'_>, scene: &Scene<'_>) -> Vec<Handle> {
     let pose = &view.frame.pose;
     let roots =
         (0..pose.bones().len()).filter(|bone| pose.bones()[*bone].parent.is_none() && shows(view, *bone));
-    let movers = roots.map(|root| mover(view, root, view.to_scene * pose.matrix(root) * Point::ZERO));
-    let tips = shown_limbs(view).map(|limb| reacher(view, scene, limb));
-    movers.chain(tips).map(|handle| Handle { passes_clicks: true, ..handle.for_all_clips() }).collect()
+    let movers = roots.map(|root| (root, mover(view, root, view.to_scene * pose.matrix(root) * Point::ZERO)));
+    let tips = shown_limbs(view).map(|limb| (limb.lower, reacher(view, scene, limb)));
+    let selecting = |(bone, handle): (usize, Handle)| Handle {
+        bone: Some(pose.bones()[bone].name.to_string()),
+        ..handle.for_all_clips()
+    };
+    movers.chain(tips).map(selecting).collect()
 }
 
 /// It turns the bone, or with `moves` moves it. One that a pin holds takes the pin along.
@@ -71,13 +75,19 @@ pub(super) fn show_pins(view: &RigView<'_>, context: &mut ToolContext<'_>) {
     let ui = context.ui;
     let pointer =
         ui.input(|input| input.pointer.hover_pos().filter(|_| !input.pointer.is_decidedly_dragging()));
+    let place_of =
+        |limb: Limb| scene.projection.to_screen(view.to_scene * view.frame.pose.tip(limb.lower)) + PIN_OFFSET;
+    let distance = |limb: &Limb| {
+        pointer.map_or(f32::MAX, |pointer| pointer.distance(place_of(*limb) - PIN_OFFSET / 2.0))
+    };
+    let nearest = shown_limbs(view)
+        .filter(|limb| distance(limb) < PIN_NOTICE_POINTS)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)));
     for limb in shown_limbs(view) {
         let name = &view.frame.pose.bones()[limb.lower].name;
-        let at = scene.projection.to_screen(view.to_scene * view.frame.pose.tip(limb.lower)) + PIN_OFFSET;
+        let at = place_of(limb);
         let is_on = is_pinned(view, scene, limb);
-        if !at.is_finite()
-            || !(is_on || pointer.is_some_and(|pointer| pointer.distance(at) < PIN_NOTICE_POINTS))
-        {
+        if !at.is_finite() || !(is_on || nearest.is_some_and(|nearest| nearest.lower == limb.lower)) {
             continue;
         }
         let label = format!("{} the tip of {name}", if is_on { "Unpin" } else { "Pin" });
