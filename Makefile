@@ -3,7 +3,7 @@ export PATH := $(PATH):$(HOME)/.cargo/bin
 .PHONY: run dist docs test test-godot test-long fuzz bench lint
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= project spline pen_code atlas art layers archive font mesh
+FUZZ_TARGETS ?= project spline pen_code atlas art layers archive font mesh rig
 
 run:
 	@tools/setup run

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Every target.
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 10] = [
     ("project", project),
     ("spline", spline),
     ("pen_code", pen_code),
@@ -21,6 +21,7 @@ pub const TARGETS: [Target; 9] = [
     ("archive", archive),
     ("font", font),
     ("mesh", mesh),
+    ("rig", rig),
 ];
 
 /// What opens is saved, and opens again as the same. Its takes are read, and its machines are played under them.
@@ -152,6 +153,37 @@ fn mesh(bytes: &[u8]) {
     }
 }
 
+fn rig(bytes: &[u8]) {
+    draw_puppet(bytes);
+}
+
+/// The input holds the `bones`, `tracks` and `parts` of a puppet. Returns how many quads were drawn.
+fn draw_puppet(bytes: &[u8]) -> usize {
+    let Ok(Json::Object(rig)) = serde_json::from_slice(bytes) else { return 0 };
+    let art = json!([{ "wire": "image" }, { "wire": "image" }, { "wire": "spin" }]);
+    let nodes = json!({
+        "rest": { "type": "skeleton", "in": { "bones": rig.get("bones") } },
+        "keyed": { "type": "animate", "in": { "pose": { "wire": "rest" }, "tracks": rig.get("tracks"), "loop": true } },
+        "reach": { "type": "ik", "in": { "pose": { "wire": "keyed" }, "bone": "b", "target": [5, 9], "amount": 0.5 } },
+        "image": { "type": "image", "in": { "source": "part.png" } },
+        "turn": { "type": "tween", "in": { "to": 90 } },
+        "spin": { "type": "transform", "in": { "clip": { "wire": "image" }, "rotation": { "wire": "turn" } } },
+        "it": { "type": "puppet", "in": { "pose": { "wire": "reach" }, "clips": art, "parts": rig.get("parts") } },
+    });
+    let Ok(document) = json!({ "format": 1, "nodes": nodes }).to_string().parse() else { return 0 };
+    let compiled = Compiler::new(Input(Vec::new())).compile(&document);
+    let Ok(Value::Picture(clip)) = compiled.value("it") else { return 0 };
+    let mut drawn = 0;
+    for picture in [0.0, 0.37, 1.0].into_iter().flat_map(|seconds| clip.at(seconds)) {
+        let mut list = DrawList::default();
+        if list.fill(&picture).is_ok() {
+            assert!(list.bounds().is_none_or(|bounds| bounds.is_finite()));
+            drawn += list.quads().len();
+        }
+    }
+    drawn
+}
+
 /// Every `.png` is one small image, and every other file the input.
 struct Input(Vec<u8>);
 
@@ -229,4 +261,10 @@ fn the_live_seed_gets_as_far_as_playing() {
     let document = Document::from_bytes(&seed).unwrap();
     let numbers = document.nodes().count() - 2;
     assert_eq!(play_takes(document), 3 * numbers, "all but the vec2 and the colour are sampled three times");
+}
+
+#[test]
+fn the_rig_seed_gets_as_far_as_drawing() {
+    let seed = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs/rig/arm")).unwrap();
+    assert!(draw_puppet(&seed) > 9);
 }

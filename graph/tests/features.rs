@@ -37,6 +37,7 @@ fn is_on(feature: &str) -> bool {
     is_any!(
         "aseprite",
         "atlas",
+        "fitting",
         "gif",
         "jpeg",
         "krita",
@@ -147,6 +148,26 @@ fn digits_from_a_sheet_need_only_its_reader() {
     let compiled = compile("digits", json!({ "source": "digits.svg" }), &[("digits.svg", sheet)]);
     assert_node_needs("svg", &compiled);
     assert_eq!(compiled.value("it").is_ok(), is_on("svg"));
+}
+
+#[test]
+fn only_a_part_that_is_fitted_needs_a_feature_to_bend() {
+    let puppet = |part: Json| {
+        let bones =
+            json!([{ "name": "upper", "length": 9 }, { "name": "lower", "position": [9, 0], "length": 9 }]);
+        let nodes = json!({
+            "rest": { "type": "skeleton", "in": { "bones": bones } },
+            "art": { "type": "rect", "in": { "size": 20 } },
+            "it": { "type": "puppet", "in": { "pose": { "wire": "rest" }, "clips": [{ "wire": "art" }], "parts": [part] } },
+        });
+        let document = json!({ "format": 1, "nodes": nodes }).to_string().parse().unwrap();
+        Compiler::new(Folder::new(repository())).compile(&document)
+    };
+    assert_node_needs("fitting", &puppet(json!({ "bones": ["upper", "lower"] })));
+    let mesh = json!({ "points": [[0, 0], [9, 0], [0, 9]], "triangles": [[0, 1, 2]], "weights": [[1, 0], [0, 1], [1, 1]] });
+    for part in [json!({ "bones": ["upper"] }), json!({ "bones": ["upper", "lower"], "mesh": mesh })] {
+        assert_eq!(puppet(part).diagnostics(), []);
+    }
 }
 
 #[test]

@@ -67,7 +67,8 @@ proptest! {
         }
         prop_assert!(skin.weights.iter().all(|row| (row.iter().sum::<f64>() - 1.0).abs() < 1e-9));
         // It stays inside the image, and so needs no layer.
-        prop_assert!(quads(&compiled, "it", 0.0).iter().all(|quad| matches!(quad.texture.paint(), flipwire_graph::Paint::Image { .. })));
+        let is_plain = quads(&compiled, "it", 0.0).iter().all(|quad| matches!(quad.texture.paint(), flipwire_graph::Paint::Image { .. }));
+        prop_assert!(is_plain);
     }
 }
 
