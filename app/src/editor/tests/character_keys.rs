@@ -183,6 +183,10 @@ fn rows_follow_the_skeleton_and_select_bones_and_one_bar_stands_for_the_characte
 
     user.clicks("Part leg_l");
     assert_eq!(user.selected_bones(), ["leg_l"]);
+    user.taps(Key::Delete);
+    user.clicks("Bone of foot_l › pin");
+    assert_eq!(user.selected_bones(), ["foot_l"]);
+    assert_eq!(user.input("bones", "bones"), side_view());
     user.clicks("Key 2 of hips › frame");
     assert_eq!(user.selected_bones(), ["hips"]);
     user.clicks("Fold hips");
@@ -194,6 +198,10 @@ fn rows_follow_the_skeleton_and_select_bones_and_one_bar_stands_for_the_characte
     user.presses(Modifiers::COMMAND, Key::Num2);
     assert!(user.0.query_by_label("Key 1 of leg_l › rotation").is_some());
     assert!(user.0.query_by_label("Key 1 of hips › frame").is_none());
+    user.0.state_mut().session.rig.clear();
+    user.0.run_steps(2);
+    user.clicks("Part foot_l");
+    assert!(user.0.query_by_label("Key 1 of leg_l › rotation").is_none());
 }
 
 #[test]
@@ -352,6 +360,21 @@ fn a_mirrored_pose_is_a_reflection_from_the_front_and_a_swap_from_the_side() {
     user.goes_to_frame(8);
     user.presses(Modifiers::SHIFT, Key::V);
     assert_eq!(user.channel("leg_r", "rotation"), json!([[0, 0], [5, 30], [8, 0]]));
+}
+
+#[test]
+fn from_the_side_legs_that_were_drawn_apart_swap_their_angles_and_ears_do_not() {
+    let bone = |name: &str, rotation: i32| json!({ "name": name, "rotation": rotation, "length": 20 });
+    let pairs = [("leg", 80, 100), ("arm", 60, 120), ("ear", -60, -120)];
+    let pair = |(name, near, far)| [bone(&format!("{name}_near"), near), bone(&format!("{name}_far"), far)];
+    let tracks = json!({ "leg_near": { "rotation": smooth(&[(0.0, -30.0)]) }, "ear_near": { "rotation": smooth(&[(0.0, 5.0)]) } });
+    let mut user = User::animates(&character(pairs.into_iter().flat_map(pair).collect(), tracks));
+    user.presses(Modifiers::SHIFT, Key::C);
+    user.goes_to_frame(5);
+    user.presses(Modifiers::SHIFT, Key::M);
+    assert!(user.tip_of("leg_far", 0.5).distance(user.tip_of("leg_near", 0.0)) < 1e-6);
+    assert_eq!(user.channel("ear_far", "rotation"), json!([[0, 0], [5, 5]]));
+    assert_eq!(user.channel("arm_far", "rotation"), json!([]));
 }
 
 #[test]

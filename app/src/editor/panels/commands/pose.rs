@@ -18,19 +18,12 @@ impl PoseCommand {
     pub(crate) const ALL: [Self; 5] =
         [Self::Copy, Self::Paste, Self::PasteMirrored, Self::ShiftHalf, Self::CopyToTwin];
 
+    /// One that needs a selection says so when it is asked for, as a grey row could not.
     pub(super) fn is_enabled(self, session: &Session) -> bool {
-        let has_bones = !session.rig.bones.is_empty();
-        let is_rigged = || {
-            session
-                .document()
-                .nodes()
-                .any(|node| Registry::built_in().has_port_that_means(node, Meaning::Bones))
-        };
+        let is_skeleton = |node| Registry::built_in().has_port_that_means(node, Meaning::Bones);
         match self {
-            Self::Copy => is_rigged(),
+            Self::Copy | Self::ShiftHalf | Self::CopyToTwin => session.document().nodes().any(is_skeleton),
             Self::Paste | Self::PasteMirrored => session.copied_pose.is_some(),
-            Self::ShiftHalf => has_bones || (!session.keys.ids.is_empty() && is_rigged()),
-            Self::CopyToTwin => has_bones,
         }
     }
 }

@@ -159,8 +159,10 @@ impl Layout<'_> {
     fn only_follows_pose(&self, node: Node<'_>, wire: Wire<'_>, place: Place) -> bool {
         let registry = self.results.current.registry();
         let Some(spec) = registry.spec_of(node) else { return false };
-        let draws_pose =
-            || !self.results.is_pose(wire) && node.wires().any(|(_, input)| self.results.is_pose(input));
+        let draws_pose = || {
+            let reads_only_poses = node.wires().all(|(_, input)| self.results.is_pose(input));
+            !self.results.is_pose(wire) && node.wires().next().is_some() && reads_only_poses
+        };
         let marks_pose = || self.results.is_pose(wire) && spec.port_meaning(Meaning::Event).is_some();
         let repeats_pin = || place.skipped > 0 && ending::loops_for_ever(registry, node);
         // A node that works lies on no cycle of wires.

@@ -70,14 +70,12 @@ impl View<'_> {
         if begins_part {
             self.show_part_name(ui, part, &[track], "");
         } else {
-            widgets::text(
-                ui,
-                part,
-                Align2::LEFT_CENTER,
-                &track.part,
-                TEXT_SIZE,
-                theme::DIM_TEXT.gamma_multiply(0.55),
-            );
+            let color = theme::DIM_TEXT.gamma_multiply(0.55);
+            if track.bone.is_none() {
+                widgets::text(ui, part, Align2::LEFT_CENTER, &track.part, TEXT_SIZE, color);
+            } else if name(ui, part, &track.part, &format!("Bone of {}", track.title()), color).clicked() {
+                self.pick_bone(ui, track);
+            }
         }
         let (mark, color) = match track.is_shared && !track.is_broken {
             true => (", shared", theme::SHARED),

@@ -56,7 +56,7 @@ pub(crate) enum Refusal {
     NoLoop,
     #[error("A loop needs a length, for the way from its last key back to its first.")]
     LoopNeedsLength,
-    #[error("Those bones have no keys.")]
+    #[error("Select a limb that has keys first.")]
     NoBoneKeys,
     #[error("Select the top bone of one limb that has a twin, as `leg_left` has in `leg_right`.")]
     NoTwin,

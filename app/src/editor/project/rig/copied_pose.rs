@@ -45,7 +45,12 @@ impl CopiedPose {
                     Some(twins) => {
                         let twin = twins.twin(index);
                         let own = || self.value(&bone.name, channel);
-                        let mirrored = twins.mirror(twin, channel);
+                        // A pair that is at rest stays so, however it was drawn.
+                        let bones = [index, twin, twins.top(index), twins.top(twin)];
+                        let is_posed = bones
+                            .iter()
+                            .any(|bone| self.value(twins.name(*bone), channel) != neutral(channel));
+                        let mirrored = twins.mirror(twin, channel).filter(|_| is_posed);
                         mirrored
                             .map_or_else(own, |mirror| mirror.value(self.value(twins.name(twin), channel)))
                     }
@@ -62,7 +67,10 @@ impl CopiedPose {
     }
 
     fn value(&self, bone: &str, channel: Channel) -> Vec2 {
-        let neutral = || channel.between(&BonePose::default(), &BonePose::default());
-        self.0.get(&(bone.to_owned(), channel)).copied().unwrap_or_else(neutral)
+        self.0.get(&(bone.to_owned(), channel)).copied().unwrap_or_else(|| neutral(channel))
     }
+}
+
+fn neutral(channel: Channel) -> Vec2 {
+    channel.between(&BonePose::default(), &BonePose::default())
 }

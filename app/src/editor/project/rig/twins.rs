@@ -112,18 +112,29 @@ impl Twins {
         match (self.view, channel) {
             (View::Front, Channel::Rotation) => Some(plain(Affine::scale(-handedness))),
             (View::Front, Channel::Position) => Some(plain(to.inverse() * Affine::FLIP_X * from)),
-            (View::Side, Channel::Rotation) if handedness > 0.0 => {
-                // Limbs are often drawn apart, and the twin must come to point where this one did.
+            (View::Side, Channel::Rotation) if handedness > 0.0 && self.hangs_down(bone) => {
+                // Arms and legs are often drawn apart, and the twin must come to point where this one did.
                 let [own, other] = [bone, twin].map(|bone| self.rest.bones()[bone].rest.rotation);
                 Some(Mirror {
                     linear: Affine::IDENTITY,
                     offset: (own - other + 180.0).rem_euclid(360.0) - 180.0,
                 })
             }
-            (View::Side, Channel::Rotation) => Some(plain(Affine::scale(-1.0))),
+            (View::Side, Channel::Rotation) => Some(plain(Affine::scale(handedness))),
             (View::Side, Channel::Depth) if twin != bone => None,
             _ => Some(plain(Affine::IDENTITY)),
         }
+    }
+
+    /// The first bone of the paired limb that `bone` is part of, or else itself.
+    pub(crate) fn top(&self, bone: usize) -> usize {
+        line(&self.rest, bone).take_while(|own| self.twin(*own) != *own).last().unwrap_or(bone)
+    }
+
+    /// Whether its limb and that one's twin point down at rest, as arms and legs do, and ears do not.
+    fn hangs_down(&self, bone: usize) -> bool {
+        let top = self.top(bone);
+        [top, self.twin(top)].into_iter().all(|own| self.reach(own).y > 0.0)
     }
 
     /// Returns whether they could be paired: both were single, and neither hangs from the other.

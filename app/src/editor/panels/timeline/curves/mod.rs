@@ -67,7 +67,8 @@ impl Curves {
             // An undo may only drop the selection, and must not take the curve that it changed out of sight.
             let kept = wanted.is_subset(&self.followed)
                 && wanted.is_subset(&self.plotted)
-                && view.session.keys.ids.is_empty();
+                && view.session.keys.ids.is_empty()
+                && view.session.rig.bones.is_empty();
             if !kept {
                 self.plotted = wanted;
             }
