@@ -34,7 +34,7 @@ test-godot:
 
 test-long:
 	@tools/setup test
-	MONKEY_ACTIONS=100000 RANDOM_GRAPHS=5000 cargo test --workspace --locked --bin flipwire --test program random
+	MONKEY_ACTIONS=50000 RANDOM_GRAPHS=5000 cargo test --workspace --locked --bin flipwire --test program random
 	tools/check-features each
 
 fuzz:

@@ -13,7 +13,8 @@ use crate::editor::{
 
 /// After this many it starts again on another example, so that graphs stay of a usual size.
 const ACTIONS_PER_PROJECT: u64 = 400;
-const EXAMPLES: [&str; 8] = ["butterfly", "hero", "coin", "book", "lantern", "shmup", "hit", "slingshot"];
+const EXAMPLES: [&str; 9] =
+    ["butterfly", "hero", "coin", "book", "lantern", "shmup", "hit", "slingshot", "ranger"];
 const TEXTS: [&str; 16] = [
     "0",
     "-1",
@@ -32,9 +33,9 @@ const TEXTS: [&str; 16] = [
     "日本 \"é\"",
     "M0 0 L9 9",
 ];
-const PLAIN_KEYS: &str = "A C D F G H I K K L M O P R U V F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up \
+const PLAIN_KEYS: &str = "A B C D E F G H I K K L M N O P R T U V W F1 F2 F3 Delete Enter Escape Escape Space Home Left Right Up \
                           Down Tab Comma Period PageUp PageDown";
-const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 6 7 8 Space Up Down";
+const COMMAND_KEYS: &str = "A D G K S Z Z Y P 1 1 2 3 4 5 6 7 8 9 Space Up Down";
 /// Most of their commands have no key, or need a selection that chance seldom makes first.
 const KEYING_MENUS: [&str; 4] = ["Scene", "Clip", "Keys", "Live"];
 /// Parts of the labels of widgets that are small or few, among the hundreds that show.
@@ -78,8 +79,31 @@ const MACHINE_CLICKS: [&[&str]; 9] = [
     &["whole machine"],
 ];
 
+const RIG_MENUS: [&str; 3] = ["Rig", "Keys", "Clip"];
+const RIG_WIDGETS: [&str; 16] = [
+    "Bone ",
+    "Bone ",
+    "Part ",
+    "Tip of ",
+    "Reach with ",
+    "Move ",
+    "Pin ",
+    " bone ",
+    "Follow ",
+    "Canvas view",
+    "Canvas view",
+    "Canvas view",
+    "Key ",
+    "Playhead",
+    "Add a ",
+    "Edit ",
+];
+
 struct Monkey {
     user: User,
+    /// The widgets and the menus that it seeks out.
+    widgets: &'static [&'static str],
+    menus: &'static [&'static str],
     dice: SmallRng,
     clipboard: String,
 }
@@ -153,7 +177,7 @@ impl Monkey {
     }
 
     fn act(&mut self) {
-        let wanted = if self.dice.random_ratio(2, 5) { self.pick(&RARE_WIDGETS) } else { "" };
+        let wanted = if self.dice.random_ratio(2, 5) { self.pick(self.widgets) } else { "" };
         let at = self.place(wanted);
         let to = self.place(wanted);
         let text = self.pick(&TEXTS);
@@ -221,7 +245,7 @@ impl Monkey {
                 self.send([Event::PointerMoved(at)].into_iter().chain(clicks));
             }
             20..23 => {
-                let menus = MENUS.iter().filter(|(title, _)| KEYING_MENUS.contains(title));
+                let menus = MENUS.iter().filter(|(title, _)| self.menus.contains(title));
                 let editor = self.user.0.state_mut();
                 let commands = menus.flat_map(|(_, entries)| *entries).map(|(command, ..)| command);
                 let enabled: Vec<_> =
@@ -257,33 +281,59 @@ impl Monkey {
         }
         editor.may_close = false;
     }
+
+    fn play(mut self, folder: &Path) {
+        let mut slowest = (Duration::ZERO, 0);
+        for action in 0..ACTIONS_PER_PROJECT {
+            let start = Instant::now();
+            self.act();
+            slowest = slowest.max((start.elapsed(), action));
+            self.check(folder);
+        }
+        println!("its slowest action, number {}, took {:.2?}", slowest.1, slowest.0);
+        self.user.waits_for(|editor| editor.player.is_current(&editor.session));
+        self.check(folder);
+        let document = &self.user.0.state().session.project().document;
+        assert_eq!(document.to_string().parse::<Document>().unwrap(), **document);
+    }
 }
 
-#[test]
-fn random_actions_never_panic_hang_or_spoil_the_document() {
+/// One for each project.
+fn seeds() -> impl Iterator<Item = u64> {
     let setting =
         |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = setting("MONKEY_SEED", 0);
     let actions = setting("MONKEY_ACTIONS", 2 * ACTIONS_PER_PROJECT);
-    for seed in first..first + actions.div_ceil(ACTIONS_PER_PROJECT) {
-        println!("seed {seed}");
+    (first..first + actions.div_ceil(ACTIONS_PER_PROJECT)).inspect(|seed| println!("seed {seed}"))
+}
+
+fn opens_in(folder: &Path, project: Project) -> User {
+    let project = project.saved_as(&folder.join("p.flipwire")).unwrap();
+    User::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0])
+}
+
+#[test]
+fn random_actions_never_panic_hang_or_spoil_the_document() {
+    for seed in seeds() {
         let folder = tempfile::tempdir().unwrap();
-        let example = EXAMPLES.get(seed as usize % (EXAMPLES.len() + 1));
-        let project = example.map_or_else(character_keys::walker, |name| Project::example(name).unwrap());
-        let project = project.saved_as(&folder.path().join("p.flipwire")).unwrap();
-        let user = User::at_size(project, Arc::new(tempfile::tempdir().unwrap()), [1280.0, 720.0]);
-        let mut monkey = Monkey { user, dice: SmallRng::seed_from_u64(seed), clipboard: String::new() };
-        let mut slowest = (Duration::ZERO, 0);
-        for action in 0..ACTIONS_PER_PROJECT {
-            let start = Instant::now();
-            monkey.act();
-            slowest = slowest.max((start.elapsed(), action));
-            monkey.check(folder.path());
-        }
-        println!("its slowest action, number {}, took {:.2?}", slowest.1, slowest.0);
-        monkey.user.waits_for(|editor| editor.player.is_current(&editor.session));
-        monkey.check(folder.path());
-        let document = &monkey.user.0.state().session.project().document;
-        assert_eq!(document.to_string().parse::<Document>().unwrap(), **document);
+        let user =
+            opens_in(folder.path(), Project::example(EXAMPLES[seed as usize % EXAMPLES.len()]).unwrap());
+        let dice = SmallRng::seed_from_u64(seed);
+        Monkey { user, widgets: &RARE_WIDGETS, menus: &KEYING_MENUS, dice, clipboard: String::new() }
+            .play(folder.path());
+    }
+}
+
+#[test]
+fn nor_do_random_actions_on_a_character() {
+    for seed in seeds() {
+        let folder = tempfile::tempdir().unwrap();
+        let user = match seed % 2 {
+            0 => User::rigs_a_figure(folder.path()),
+            _ => opens_in(folder.path(), character_keys::walker()),
+        };
+        let dice = SmallRng::seed_from_u64(seed);
+        Monkey { user, widgets: &RIG_WIDGETS, menus: &RIG_MENUS, dice, clipboard: String::new() }
+            .play(folder.path());
     }
 }

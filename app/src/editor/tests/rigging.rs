@@ -42,7 +42,7 @@ fn draw(file: &Path, layers: &[(&str, [i32; 4])]) {
 
 impl User {
     /// In the rest pose, with the tool put down.
-    fn rigs_a_figure(folder: &Path) -> Self {
+    pub(super) fn rigs_a_figure(folder: &Path) -> Self {
         draw(&folder.join("hero.svg"), &LAYERS);
         let mut user = Self::opens(Project::blank().saved_as(&folder.join("p.flipwire")).unwrap());
         user.drops(&[&folder.join("hero.svg")]);
