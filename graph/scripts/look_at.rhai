@@ -18,13 +18,19 @@ fn build(p) {
         return p.pose;
     }
     let bone = p.bone;
-    let wanted = p.pose.zip(p.target, |pose, target| turn_towards(pose, bone, target)) - p.facing;
-    // It goes the shorter way round.
-    let turn = wanted.zip(p.limit, |turn, limit| clamp(turn - 360 * round(turn / 360), -limit, limit));
+    let aim = p.pose.zip(p.target, |pose, target| pose.aimed(bone, target).rotation_of(bone) - pose.rotation_of(bone));
+    let wanted = aim - p.pose.zip(p.facing, |pose, facing| turn_to_face(pose.at_rest(), bone, facing));
+    let turn = wanted.zip(p.limit, |turn, limit| clamp(shorter_way(turn), -limit, limit));
     p.pose.zip(turn, |pose, turn| pose.turned(bone, turn))
 }
 
-// How far the bone must turn if the face points right at rest. The bone itself need not: a head's often points up.
-fn turn_towards(pose, bone, target) {
-    pose.aimed(bone, target).rotation_of(bone) - pose.rotation_of(bone) + pose.at_rest().angle_of(bone)
+// The turn that would point the bone where the face does. A head's bone often points up.
+fn turn_to_face(rest, bone, facing) {
+    let angle = rest.angle_of(bone);
+    let is_mirrored = shorter_way(rest.turned(bone, 10).angle_of(bone) - angle) < 0;
+    if is_mirrored { angle - facing } else { facing - angle }
+}
+
+fn shorter_way(degrees) {
+    degrees - 360 * round(degrees / 360)
 }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use flipwire_export::{Mesh, MeshData, MeshError};
-use flipwire_graph::{DrawList, kurbo::Affine};
+use flipwire_graph::{Compiler, DrawList, Folder, Value, kurbo::Affine};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
@@ -55,6 +55,24 @@ fn a_cut_between_frames_stays_a_cut() {
     let mesh = record(&smooth(clip));
     let heights = [1.0 / 7.0 - 1e-4, 1.0 / 7.0].map(|seconds| played(mesh.data(), seconds)[0].y);
     assert_eq!(heights, [0.0, 50.0]);
+}
+
+#[test]
+fn a_puppet_s_parts_change_places_as_their_depth_is_keyed() {
+    let document = r#"{ "format": 1, "outputs": { "main": "it" }, "nodes": {
+        "rest": { "type": "skeleton", "in": { "bones": [{ "name": "a" }, { "name": "b" }] } },
+        "swap": { "type": "animate", "in": { "pose": { "wire": "rest" }, "duration": 1,
+            "tracks": { "b": { "depth": [{ "at": 0, "value": 0 }, { "at": 0.5, "value": -1 }] } } } },
+        "small": { "type": "rect", "in": { "size": 2 } },
+        "large": { "type": "rect", "in": { "size": 8 } },
+        "it": { "type": "puppet", "in": { "pose": { "wire": "swap" },
+            "clips": [{ "wire": "small" }, { "wire": "large" }], "parts": [{ "bones": ["a"] }, { "bones": ["b"] }] } }
+    } }"#;
+    let compiled = Compiler::new(Folder::new(".")).compile(&document.parse().unwrap());
+    let Ok(Value::Picture(clip)) = compiled.value("it") else { unreachable!() };
+    let mesh = record(&smooth(clip.clone()));
+    let backmost = [0.2, 0.49, 0.5, 0.9].map(|seconds| played(mesh.data(), seconds)[0].x.round());
+    assert_eq!(backmost, [-1.0, -1.0, -4.0, -4.0]);
 }
 
 #[test]

@@ -155,7 +155,11 @@ impl Context {
     /// A clip's first value, for what all its values share, as poses do a skeleton. So the build does not come to depend
     /// on the copy, or on a control.
     pub(crate) fn glance<T: Animatable>(&self, clip: &Anim<T>) -> Result<T, SampleError> {
-        self.watched().read(clip, 0.0)
+        self.glance_at(clip, 0.0)
+    }
+
+    pub(crate) fn glance_at<T: Animatable>(&self, clip: &Anim<T>, seconds: f64) -> Result<T, SampleError> {
+        self.watched().read(clip, seconds)
     }
 
     /// As [`read`](Self::read), with the steps that it took.

@@ -68,7 +68,7 @@ impl Picture {
     }
 
     /// It is empty for a picture that is past a limit, which fails as it leaves its node.
-    fn listed(&self) -> DrawList {
+    pub(super) fn listed(&self) -> DrawList {
         let mut list = DrawList::default();
         list.fill(self).ok();
         list

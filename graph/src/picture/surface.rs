@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use kurbo::{Affine, Point, Rect, Vec2};
 
 use super::{
-    Content, DrawList, Part, Picture, Quad, Texture, anchor::carries_anchors, probe::unit_square_to,
+    Blend, Content, DrawList, Part, Picture, Quad, Texture, anchor::carries_anchors, probe::unit_square_to,
 };
 
 /// How far outside its sprite a point may lie, in pixels, as a mesh's points are rounded when they are saved.
@@ -31,7 +31,8 @@ impl Surface {
         let sprite = art.lone_sprite().filter(|_| art.sprite_axes().is_some_and(holds_all));
         let (model, from_uvs) = sprite.unwrap_or_else(|| {
             let frame = bounds_of(points).unwrap_or_default().expand();
-            (Quad::upright(Texture::layer(art.clone(), frame), frame), unit_square_to(frame))
+            let layer = Quad::upright(Texture::layer(art.clone(), frame), frame);
+            (Quad { blend: art.shared_blend(), ..layer }, unit_square_to(frame))
         });
         let to_uvs = from_uvs.inverse();
         let uvs = points.iter().map(|point| to_uvs * *point).map(|uv| [uv.x as f32, uv.y as f32]).collect();
@@ -93,6 +94,13 @@ impl Picture {
         let [across, down] = [b - a, d - a].map(Vec2::normalize);
         let axes = Affine::new([across.x, across.y, down.x, down.y, a.x, a.y]);
         axes.inverse().is_finite().then(|| (axes, Rect::new(0.0, 0.0, a.distance(b), a.distance(d))))
+    }
+
+    /// How it meets what is behind it, if all its quads agree.
+    fn shared_blend(&self) -> Blend {
+        let list = self.listed();
+        let mut blends = list.quads().iter().map(|quad| quad.blend);
+        blends.next().filter(|first| blends.all(|blend| blend == *first)).unwrap_or_default()
     }
 
     /// Its one quad and the map from UVs to the picture, if that is an evenly coloured sprite.

@@ -1,6 +1,6 @@
 //! What can be wrong with a rig.
 
-use crate::{Diagnostic, MissingFeature, SampleError, limits::LimitError};
+use crate::{Diagnostic, MissingFeature, SampleError, limits::LimitError, value::FieldError};
 
 /// A fault that names its bone.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +28,8 @@ pub(crate) enum RigError {
 pub(crate) enum SkinError {
     #[error("its mesh needs `{field}`, a list like {example}")]
     Shape { field: &'static str, example: &'static str },
+    #[error("in its mesh, {0}")]
+    Field(#[from] FieldError),
     #[error("triangle {triangle} of its mesh names point {point}, but they run from 0 to below {count}")]
     NoPoint { triangle: usize, point: u32, count: usize },
     #[error("its mesh has {points} points, but weights for {rows}")]

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Enough to find an angle to the last bits.
-const HALVINGS: u32 = 48;
+const HALVINGS: u32 = 42;
 
 /// Which bones turn to bring a tip to its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,11 +95,21 @@ impl Limb {
             libm::acos(cosine.clamp(-1.0, 1.0)).to_degrees()
         } else {
             // An uneven scale puts the tip on an ellipse, for which the law of cosines does not hold.
-            (1..=HALVINGS).fold(0.0, |bend, halving| {
-                let further = bend + 180.0 / (1_u64 << halving) as f64;
-                if self.span(straight + side * further).length() > distance { further } else { bend }
-            })
+            nearest_zero(|bend| self.span(straight + side * bend).length() - distance)
         };
         straight + side * bend
     }
+}
+
+/// The least bend, from 0° to 180°, at which the tip misses by nothing, or else that at which it misses least.
+fn nearest_zero(miss: impl Fn(f64) -> f64) -> f64 {
+    let bends = || (0..=180).map(f64::from);
+    let is_short = |bend: f64| miss(bend) < 0.0;
+    let Some(before) = bends().take(180).find(|bend| is_short(*bend) != is_short(bend + 1.0)) else {
+        return bends().min_by(|a, b| miss(*a).abs().total_cmp(&miss(*b).abs())).unwrap_or_default();
+    };
+    (1..=HALVINGS).fold(before, |bend, halving| {
+        let further = bend + ((1_u64 << halving) as f64).recip();
+        if is_short(further) == is_short(before) { further } else { bend }
+    })
 }

@@ -101,14 +101,15 @@ impl Silhouette {
         self.grid.cells_on().count() as f64 * self.to_rig.determinant().abs()
     }
 
-    /// How much of a line crosses clear space between one piece of the art and another, in pixels.
+    /// How much of a line crosses clear space on its way to the last art that it meets, in pixels. It may begin in the
+    /// margin round the art for nothing.
     pub(super) fn gap_along(&self, line: Line) -> f64 {
         let in_cells = self.to_rig.inverse() * line;
         let steps = in_cells.length().ceil().clamp(1.0, 2.0 * CELLS);
         let on_art =
             (0..=steps as u32).filter(|step| self.grid.is_on_at(in_cells.eval(f64::from(*step) / steps)));
         let (_, clear) = on_art.fold((None, 0), |(last, clear), step| {
-            (Some(step), clear + last.map_or(0, |last| step - last - 1))
+            (Some(step), clear + last.map_or(step.saturating_sub(PADDING as u32), |last| step - last - 1))
         });
         f64::from(clear) * line.length() / steps
     }

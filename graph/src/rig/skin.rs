@@ -6,7 +6,7 @@ use kurbo::{Affine, Point, Vec2};
 use serde_json::{Value as Json, json};
 
 use super::SkinError;
-use crate::limits;
+use crate::{limits, value::Fields};
 
 const MAX_BONES_PER_POINT: usize = limits::POINT_BONES.max() as usize;
 
@@ -56,6 +56,7 @@ impl Skin {
 
     /// Reads the mesh of a part that has this many bones. It has no weights if none are written.
     pub(crate) fn from_json(json: &Json, bones: usize) -> Result<Self, SkinError> {
+        json.as_object().map(|mesh| Fields::new(mesh, &["points", "triangles", "weights"])).transpose()?;
         let points: Vec<[f64; 2]> = list(json, "points", "[[0, 0], [10, 0], [0, 10]]", limits::MESH_POINTS)?;
         let triangles: Vec<[u32; 3]> = list(json, "triangles", "[[0, 1, 2]]", limits::MESH_TRIANGLES)?;
         let has_weights = !json["weights"].is_null();

@@ -36,7 +36,11 @@ pub(super) fn triangulate(silhouette: &Silhouette) -> Skin {
     let is_roomy = |point: &Point| rim.iter().all(|other| other.distance(*point) > 0.6 * spacing);
     let inner = lattice(*limit, spacing).filter(|point| grid.is_on_at(*point)).filter(is_roomy);
     let Rect { x0, y0, x1, y1 } = *limit;
-    for point in inner.chain([(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from)) {
+    let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
+    // Without these, art that touches the border would keep a sliver that reaches a far corner.
+    let border =
+        (0..4).flat_map(|side| spaced(corners[side], corners[(side + 1) % 4], spacing)).filter(is_roomy);
+    for point in inner.chain(border).chain(corners) {
         // Only a coordinate that is not finite is refused, and the grid has none.
         mesh.insert(Point2::new(point.x, point.y)).ok();
     }
@@ -58,6 +62,12 @@ fn add_outline(mesh: &mut Mesh, polygon: &[Point], limit: Rect) {
         // A side that would cross another is left out.
         mesh.try_add_constraint(*from, *to);
     }
+}
+
+/// Points between two others.
+fn spaced(from: Point, to: Point, spacing: f64) -> impl Iterator<Item = Point> {
+    let count = (from.distance(to) / spacing).ceil();
+    (1..count as u32).map(move |step| from.lerp(to, f64::from(step) / count))
 }
 
 /// The corners of equal-sided triangles, centred on an area.

@@ -37,6 +37,18 @@ impl Build {
         Ok(self.adopted(port, written, flipbook))
     }
 
+    /// Whether a layer of a file looks otherwise by itself than over the layers below it.
+    pub(crate) fn layer_leans_on_others(
+        &mut self,
+        port: &str,
+        written: &str,
+        layer: &str,
+    ) -> Result<bool, Diagnostic> {
+        let Art::Layered(art) = &*self.art(port, written)? else { return Ok(false) };
+        let entry = art.find(layer).ok().and_then(|index| art.entries().ok()?.nth(index));
+        Ok(entry.is_some_and(|(entry, _)| !entry.is_plain))
+    }
+
     /// Tells an editor that `layer_port` could name any layer of a file, the top one first.
     pub(crate) fn offer_layers(
         &mut self,

@@ -1,12 +1,14 @@
 //! What each built-in node does.
 
-use flipwire_graph::{Paint, Registry, Type, Value, kurbo::Vec2};
+use flipwire_graph::{Meaning, Paint, Port, Registry, Type, Value, kurbo::Vec2};
 use serde_json::{Value as Json, json};
 
 use crate::project::{Project, assert_numbers, assert_reports, compile, point, quads};
 
 #[test]
 fn every_node_is_documented_and_builds_from_its_defaults() {
+    let bones =
+        json!([{ "name": "arm" }, { "name": "hand", "parent": "arm", "position": [5, 0], "length": 5 }]);
     for spec in Registry::built_in().iter() {
         assert!(
             spec.summary().ends_with('.') && spec.ports.iter().all(|port| port.doc.ends_with('.')),
@@ -18,12 +20,19 @@ fn every_node_is_documented_and_builds_from_its_defaults() {
             ("mask", json!("@box")),
             ("source", json!("a.png")),
             ("text", json!("a")),
+            ("pose", json!("@rest")),
+            ("over", json!("@rest")),
             ("bytes", json!("00 00")),
         ];
-        let given = given.into_iter().filter(|(port, _)| spec.id != "pen_code" || *port != "source");
+        let given = given
+            .into_iter()
+            .filter(|(port, _)| !["pen_code", "puppet"].contains(&&*spec.id) || *port != "source");
+        let names_bone = |port: &&Port| port.meaning == Meaning::Bone;
+        let given =
+            given.chain(spec.ports.iter().filter(names_bone).map(|port| (&*port.name, json!("hand"))));
         let ports: Json = given.filter(|(port, _)| spec.port(port).is_some()).collect();
         let compiled = Project::new().with_image("a.png", 10, 2).compile(
-            json!({ "grow": ["tween", {}], "box": ["rect", { "size": "@grow" }], "it": [spec.id, ports] }),
+            json!({ "grow": ["tween", {}], "box": ["rect", { "size": "@grow" }], "rest": ["skeleton", { "bones": bones }], "it": [spec.id, ports] }),
         );
         assert_eq!(compiled.diagnostics(), [], "{}", spec.id);
         for output in &spec.outputs {

@@ -399,9 +399,14 @@ fn every_snippet_in_the_manual_runs() {
         };
         let mut project = Project::new().with_file("s.rhai", &script);
         let ports = if script.contains("\"clip\"") { json!({ "clip": "@box" }) } else { json!({}) };
-        let compiled = project.compile(json!({ "box": ["rect", {}], "mine": ["s.rhai", ports] }));
+        let ports =
+            if script.contains("\"pose\"") { json!({ "pose": "@rest", "bone": "lamp" }) } else { ports };
+        let rest = json!(["skeleton", { "bones": [{ "name": "lamp", "length": 5 }] }]);
+        let compiled =
+            project.compile(json!({ "box": ["rect", {}], "rest": rest, "mine": ["s.rhai", ports] }));
         assert_eq!(compiled.diagnostics(), [], "{snippet}");
         match compiled.value("mine").unwrap() {
+            Value::Pose(clip) => assert_eq!(clip.at(0.4).unwrap().tip(0).round(), (0.0, 5.0).into()),
             Value::Picture(_) => assert!(!quads(&compiled, "mine", 0.4).is_empty(), "{snippet}"),
             _ => assert!(point(&compiled, "mine", 0.4).is_finite()),
         }

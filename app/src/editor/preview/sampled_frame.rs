@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    ops::Range,
     sync::Arc,
 };
 
@@ -59,9 +60,9 @@ pub(crate) struct PreviewOptions {
 pub(crate) struct SampledFrame {
     pub(crate) request: PreviewRequest,
     pub(crate) picture: Picture,
-    /// The picture's quads, and then the onion skins'.
     pub(crate) list: DrawList,
-    pub(crate) own_quads: usize,
+    /// Which of its quads are the onion skins'.
+    pub(crate) skins: Range<usize>,
     pub(crate) now: Now,
     /// The numbers and vec2s that are wired into the subject and the nodes with handles, or come out of them, by wire.
     pub(crate) values: HashMap<String, Vec2>,
@@ -91,11 +92,9 @@ impl SampledFrame {
             OtherFrames { clip, playback, cancel, sampler: Sampler::with_cancel(cancel.clone()) };
         let mut list = DrawList::default();
         list.fill(&picture)?;
-        let own_quads = list.quads().len();
-        if options.onion_skin && !options.is_resting {
-            let skins = onion_skins(options.seconds, &list, &mut others)?;
-            list.fill(&Picture::stack(vec![picture.clone(), Picture::mesh(skins, Default::default())]))?;
-        }
+        let shows_skins = options.onion_skin && !options.is_resting;
+        let skins =
+            if shows_skins { add_onion_skins(options.seconds, &mut list, &mut others)? } else { 0..0 };
         let subject = options.subject.as_deref().and_then(|id| document.node(id));
         let mut now = Now::new(document, compiled, &clip.node, own_seconds, clip.fps);
         now.seconds = options.seconds;
@@ -122,7 +121,7 @@ impl SampledFrame {
         let sample_rig =
             |rig| RigFrame::sample(rig, document, compiled, &now, options.is_resting, &mut sampler);
         let rig = options.rig.as_ref().and_then(sample_rig);
-        Ok(Self { request, picture, list, own_quads, now, values, trail, live, rig })
+        Ok(Self { request, picture, list, skins, now, values, trail, live, rig })
     }
 
     /// Where the nodes of `document`, which may be newer than the frame, lie in it.
@@ -180,12 +179,12 @@ fn values_round(
     node.wires().map(|(_, wire)| wire.to_string()).chain(outputs).filter_map(value).collect()
 }
 
-/// Only what has moved or changed leaves a skin, so that a backdrop does not cover the rest.
-fn onion_skins(
+/// Only what has moved or changed leaves a skin. The skins go over a still backdrop, and behind all that moves.
+fn add_onion_skins(
     seconds: f64,
-    current: &DrawList,
+    current: &mut DrawList,
     others: &mut OtherFrames<'_>,
-) -> Result<Vec<Quad>, SampleError> {
+) -> Result<Range<usize>, SampleError> {
     let appearance = |quad: &Quad| {
         let image = if let Paint::Image { bitmap, cell, .. } = quad.texture.paint() {
             Some((bitmap.content_hash(), *cell))
@@ -196,14 +195,25 @@ fn onion_skins(
     };
     let still: HashSet<_> = current.quads().iter().map(appearance).collect();
     let mut skins = Vec::new();
+    let mut backdrop = current.quads().len();
     let mut list = DrawList::default();
     for (offset, tint) in SKINS {
         let frame = others.clip.frame_at(seconds).checked_add_signed(offset);
         let Some(picture) = frame.and_then(|frame| others.picture(frame)) else { continue };
         list.fill(&picture?.tinted(Color(tint)))?;
         skins.extend(list.quads().iter().filter(|quad| !still.contains(&appearance(quad))).cloned());
+        let alike = current
+            .quads()
+            .iter()
+            .zip(list.quads())
+            .take_while(|(own, other)| appearance(own) == appearance(other));
+        backdrop = backdrop.min(alike.count());
     }
-    Ok(skins)
+    let places = backdrop..backdrop + skins.len();
+    let mut quads = current.quads().to_vec();
+    quads.splice(backdrop..backdrop, skins);
+    current.fill(&Picture::mesh(quads, Default::default()))?;
+    Ok(places)
 }
 
 fn trail(

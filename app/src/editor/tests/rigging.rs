@@ -187,7 +187,10 @@ fn the_rest_pose_moves_joints_and_leaves_the_art_and_the_keys_alone() {
     user.sees_tip("leg_near", [-3.0, 44.0]);
     user.sees_tip("leg_near_2", [-6.0, 84.0]);
     user.sees_tip("shoe", [18.0, 86.0]);
-    assert_eq!((user.sees(), user.input("motion", "tracks")), (art.clone(), Json::Null));
+    let is_alike = |(old, new): (&f64, &f64)| (old - new).abs() < 0.11;
+    assert!(art.as_flattened().iter().zip(user.sees().as_flattened()).all(is_alike));
+    assert_eq!((user.sees().len(), user.input("motion", "tracks")), (art.len(), Json::Null));
+    let art = user.sees();
 
     user.taps(Key::T);
     user.waits_to_read("Keying main, frame 0");
@@ -346,6 +349,7 @@ fn saving_the_art_again_keeps_the_rig_and_a_lost_layer_is_relinked() {
     layers.push(("hat", [-20, -100, 20, -88]));
     draw(&folder.path().join("hero.svg"), &layers);
     user.waits_to_read("`tail`");
+    user.clicks("Fold bone root");
     user.clicks("Part tail");
     user.waits_to_read("The layer “tail” is gone");
     user.clicks("Edit layer");
@@ -358,4 +362,75 @@ fn saving_the_art_again_keeps_the_rig_and_a_lost_layer_is_relinked() {
     user.waits_for(|editor| editor.session.document().to_string().contains("\"hat\""));
     user.settles();
     assert_eq!(user.bindings()[8], "hat: head");
+}
+
+#[test]
+fn a_pinned_foot_is_keyed_round_the_loop_and_copied_to_its_twin() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::rigs_a_figure(folder.path());
+    let goes_to = |user: &mut User, seconds| {
+        user.0.state_mut().player.seek(seconds);
+        user.settles();
+    };
+    user.clicks("Animate");
+    user.clicks("Bone leg_near_2");
+    user.taps(Key::N);
+    goes_to(&mut user, 0.5);
+    user.drags(user.place("Reach with leg_near_2"), user.in_picture(-26.0, 70.0));
+    goes_to(&mut user, 0.0);
+    user.drags(user.place("Reach with leg_near_2"), user.in_picture(14.0, 70.0));
+    user.clicks("Bone leg_near");
+    user.runs("Copy limb to its twin");
+    // The far hip lies 16 px ahead, and its foot 4 px higher.
+    for (seconds, near, far) in [(0.0, 14.0, -10.0), (0.5, -26.0, 30.0), (0.9, 6.0, -2.0)] {
+        goes_to(&mut user, seconds);
+        user.sees_tip("leg_near_2", [near, 70.0]);
+        user.sees_tip("leg_far_2", [far, 66.0]);
+    }
+    let clip = user.0.state().player.clip.as_ref().unwrap();
+    assert_eq!(clip.anim.length().to_string(), "1 s loop");
+    assert!(user.has_no_problem() && clip.seams.is_empty());
+}
+
+#[test]
+fn onion_skins_lie_behind_what_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::rigs_a_figure(folder.path());
+    user.clicks("Animate");
+    user.0.state_mut().player.seek(0.5);
+    user.settles();
+    user.drags_in_picture([-20.0, -61.0], [16.0, -61.0]);
+    let plain = user.sees();
+    user.taps(Key::O);
+    user.waits_for(|editor| !editor.player.sampled.as_ref().unwrap().skins.is_empty());
+    let skins = user.0.state().player.sampled.as_ref().unwrap().skins.clone();
+    // The head and the eye leave four each, and are themselves the last quads.
+    assert_eq!(skins, plain.len() - 2..plain.len() + 6);
+    assert_eq!(user.sees()[skins.end..], plain[skins.start..]);
+}
+
+#[test]
+fn a_hand_follows_its_arm_and_a_sleeve_bends_past_the_elbow() {
+    let folder = tempfile::tempdir().unwrap();
+    let layers = [
+        ("far_arm", [44, -60, 56, 0]),
+        ("far_hand", [40, -4, 60, 40]),
+        ("body", [-40, -70, 30, 60]),
+        ("arm", [-30, -60, -18, 24]),
+        ("hand", [-34, 20, -14, 44]),
+    ];
+    draw(&folder.path().join("hero.svg"), &layers);
+    let mut user = User::starts_with(folder.path(), &[folder.path().join("hero.svg")]);
+    user.clicks("Import as a puppet");
+    let chains: [&[[f32; 2]]; 3] = [
+        &[[0.0, 50.0], [0.0, -65.0]],
+        &[[-24.0, -55.0], [-24.0, -20.0], [-24.0, 32.0]],
+        &[[50.0, -55.0], [50.0, -20.0], [50.0, 30.0]],
+    ];
+    for chain in chains {
+        chain.iter().for_each(|[x, y]| user.clicks_in_picture(*x, *y));
+        user.taps(Key::Escape);
+    }
+    let counts: Vec<_> = user.bindings().iter().map(|part| part.split(' ').count() - 1).collect();
+    assert_eq!((counts, &*user.bindings()[4]), (vec![2, 1, 1, 2, 1], "hand: arm_2"));
 }

@@ -74,6 +74,7 @@ impl<'a> Written<'a> {
         let label = name.map_or(format!("part {number}"), |name| format!("part `{name}`"));
         let read = || {
             let fields = Fields::new(record, &FIELDS)?;
+            fields.get::<bool>("auto")?;
             Ok(Self {
                 label: label.clone(),
                 bones: find_bones(&fields.list("bones")?, rest)?,
@@ -125,6 +126,9 @@ fn arts_of(node: &mut Build, parts: &[Written<'_>]) -> Result<Vec<Anim<Picture>>
     let source = node.optional::<String>("source")?.filter(|source| !source.is_empty());
     if let Some(source) = &source {
         node.offer_layers("source", source, "parts")?;
+        if parts.iter().all(|part| part.layers.is_empty()) {
+            node.warn("parts", format!("no part names a `layer`, so nothing of `{source}` shows"));
+        }
     } else if let Some(part) = parts.iter().find(|part| !part.layers.is_empty()) {
         return Err(format!("choose the file whose layer {} shows", part.label)).on("source");
     }
@@ -147,6 +151,10 @@ fn arts_of(node: &mut Build, parts: &[Written<'_>]) -> Result<Vec<Anim<Picture>>
 fn layer_art(node: &mut Build, source: &str, layers: &[String]) -> Result<Anim<Picture>, Diagnostic> {
     let mut cels = Vec::new();
     for layer in layers {
+        if node.layer_leans_on_others("source", source, layer)? {
+            let advice = "use the group that holds both as the part, or merge them";
+            node.warn("parts", format!("`{layer}` blends with or is clipped to what is below it, but a part shows plainly: {advice}"));
+        }
         let own = node.layer_flipbook("source", source, "parts", layer)?.cels;
         cels.extend(own.into_iter().take(if layers.len() > 1 { 1 } else { usize::MAX }));
         limits::FRAMES.check(cels.len()).on("parts")?;

@@ -1,17 +1,20 @@
 //! Art that follows a pose.
 
-use std::sync::Arc;
+use std::{slice, sync::Arc};
 
 use kurbo::{Affine, Point};
 
 use super::{Rigged, parts, pose_port};
 use crate::{
-    Anim, BonePose, Category, Color, Diagnostic, Meaning, NodeSpec, Picture, Port, Pose, PuppetPart,
-    SampleError, Type,
+    Anim, BonePose, Category, Color, Diagnostic, Length, Meaning, NodeSpec, Picture, Port, Pose, PuppetPart,
+    SampleError, Time, Type,
     anim::{Depends, PickFrame},
     nodes::{PICTURE, frames::pivot_port},
     spec::Build,
 };
+
+/// A flipbook with more frames is footage, and no set of mouths or hands.
+const MAX_CHECKED_CUTS: usize = 256;
 
 pub(in crate::nodes) fn puppet() -> NodeSpec {
     let parts = "For each clip or `layer`, back to front, the `bones` that it follows: one for a rigid part, and several \
@@ -38,11 +41,18 @@ pub(in crate::nodes) fn puppet() -> NodeSpec {
 
 fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
     let rigged = Rigged::of(node)?;
+    let first = node.context.glance(&rigged.clip)?;
     let mut arts = Vec::new();
     let mut bindings = Vec::new();
     let mut shown = Vec::new();
     for (index, part) in parts::read(node, &rigged.rest)?.into_iter().enumerate() {
-        arts.push(part.art);
+        let is_keyed = part.binding.bones().first().is_some_and(|bone| first.locals()[*bone].frame.is_some());
+        // What never plays must not lengthen the puppet.
+        arts.push(match part.art {
+            _ if part.is_hidden => Anim::empty(),
+            art if is_keyed && only_turns_pages(node, &art) => Anim::unplayed_flipbook(&[art]),
+            art => art,
+        });
         bindings.push(part.binding);
         shown.extend((!part.is_hidden).then_some(index));
     }
@@ -54,6 +64,19 @@ fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
         Ok(if sampler.shows_puppets_at_rest { pose.at_rest() } else { pose })
     });
     Ok(shown_pose.picking_frames_from(&arts, move |pose, art| puppet.draw(&pose, art)).counted())
+}
+
+/// Whether a picture that plays would hold still once its frame is chosen.
+fn only_turns_pages(node: &Build, art: &Anim<Picture>) -> bool {
+    let length = art.length();
+    let end =
+        length.finite().or_else(|| length.cycle().and_then(|cycle| cycle.intro.plus(cycle.period).ok()));
+    let cuts = end.filter(|_| length != Length::STILL).and_then(|end| art.cuts(Time::ZERO, end));
+    let Some(cuts) = cuts.filter(|cuts| cuts.len() <= MAX_CHECKED_CUTS) else { return false };
+    let chosen = Anim::still(0.0).picking_frames_from(slice::from_ref(art), |_, art| art(0, Some(0)));
+    let shape = |at: Time| node.context.glance_at(&chosen, at.seconds()).ok().map(|still| still.shape_hash());
+    let first = shape(Time::ZERO);
+    first.is_some() && cuts.into_iter().all(|at| shape(at) == first)
 }
 
 struct Puppet {
@@ -82,11 +105,12 @@ impl Puppet {
         // Adding 0 turns -0 into 0.
         order.sort_by(|a, b| (lead(*a).depth + 0.0).total_cmp(&(lead(*b).depth + 0.0)));
         let mut pictures = Picture::list(order.len() + anchors.len());
-        for part in order {
+        for (place, part) in order.into_iter().enumerate() {
             let BonePose { opacity, frame, .. } = lead(part);
             let (picture, transform) = self.parts[part].posed(art(part, frame)?, &moves);
+            // Each place has a number of its own, as a mesh keeps what has one number in one order.
             pictures.push(picture.into_member(
-                part as u32,
+                (place * self.parts.len() + part) as u32,
                 transform,
                 Color::WHITE.faded(opacity.clamp(0.0, 1.0)),
             ));

@@ -71,6 +71,8 @@ fn read_bone(record: &Map<String, Json>) -> Result<(Bone, Option<String>), BoneE
         return Err(BoneError::NegativeLength);
     }
     limits::COORDINATE.check(length.max(rest.position.length()) as u64)?;
+    // Only an editor has a use for it.
+    fields.get::<bool>("hidden")?;
     let name = text("name")?.ok_or(BoneError::Nameless)?.into();
     Ok((Bone { name, parent: None, length, rest, anchor: text("anchor")?.map(Arc::from) }, text("parent")?))
 }

@@ -240,3 +240,62 @@ fn a_machine_of_poses_goes_into_a_sheet_as_the_clips_of_its_states() {
     assert_eq!([names_with("main"), names_with("idle")], [["main"]; 2]);
     assert_eq!(names_with("wave"), ["idle", "wave"]);
 }
+
+#[test]
+fn a_flipbook_that_is_keyed_or_hidden_does_not_lengthen_its_puppet() {
+    let tracks = json!({ "lower": { "frame": keys(&[(0.0, 0.0), (0.5, 2.0)]) } });
+    let shown = |art: &str, part: Json| puppet("@blink", &[art], json!([part]));
+    let compiled = compile(merged(
+        flipbook(),
+        json!({
+            "blink": ["animate", { "pose": "@rest", "tracks": tracks, "duration": 0.7, "loop": true }],
+            "again": ["loop", { "clip": "@book" }],
+            "slide": ["tween", { "to": [9, 0] }],
+            "sliding": ["transform", { "clip": "@book", "position": "@slide" }],
+            "once": shown("@book", json!({ "bones": ["lower"] })),
+            "looping": shown("@again", json!({ "bones": ["lower"] })),
+            "hidden": shown("@again", json!({ "bones": ["upper"], "hidden": true })),
+            "playing": shown("@again", json!({ "bones": ["upper"] })),
+            "moving": shown("@sliding", json!({ "bones": ["lower"] })),
+        }),
+    ));
+    let length = |id| compiled.value(id).unwrap().length();
+    assert_eq!(["once", "looping", "hidden"].map(length), [length("blink"); 3]);
+    assert!(length("playing") != length("blink") && length("moving") != length("blink"));
+    assert_eq!(
+        [0.1, 0.6].map(|seconds| quads(&compiled, "looping", seconds)[0].bounds().width()),
+        [1.0, 3.0]
+    );
+}
+
+#[test]
+fn a_bent_part_keeps_its_blend_mode() {
+    let compiled = compile(json!({
+        "box": ["rect", { "size": [60, 8] }],
+        "both": ["stack", { "clips": ["@box", "@box"] }],
+        "light": ["blend", { "clip": "@both", "mode": "add" }],
+        "it": puppet("@rest", &["@light"], json!([{ "bones": ["upper", "lower"] }])),
+    }));
+    let quads = quads(&compiled, "it", 0.0);
+    assert!(quads.len() > 2 && quads.iter().all(|quad| quad.blend == flipwire_graph::Blend::Add));
+}
+
+#[test]
+fn a_misspelt_field_of_a_mesh_is_an_error() {
+    let mesh =
+        json!({ "points": [[0, 0], [9, 0], [0, 9]], "triangles": [[0, 1, 2]], "weight": [[1], [1], [1]] });
+    let parts = json!([{ "bones": ["upper"], "mesh": mesh }]);
+    let compiled = compile(json!({ "box": ["rect", {}], "it": puppet("@rest", &["@box"], parts) }));
+    assert!(compiled.diagnostics()[0].message.contains("`weights`"), "{:?}", compiled.diagnostics());
+}
+
+#[test]
+fn a_layer_that_cannot_stand_alone_gets_a_warning() {
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><g id="coat"><path d="M0 0h9v9z"/></g>
+        <g id="shade" style="mix-blend-mode:multiply"><path d="M0 0h9v9z"/></g></svg>"#;
+    let parts = json!([{ "layer": "coat" }, { "layer": "shade" }]);
+    let nodes = json!({ "it": ["puppet", { "pose": "@rest", "source": "a.svg", "parts": parts }] });
+    let compiled = Project::new().with_file("a.svg", svg).compile(with_arm(nodes));
+    let [warning] = compiled.diagnostics() else { panic!("{:?}", compiled.diagnostics()) };
+    assert!(warning.message.starts_with("`shade` blends with") && compiled.value("it").is_ok());
+}

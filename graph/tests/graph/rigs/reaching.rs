@@ -73,3 +73,12 @@ fn a_limb_under_a_flattened_parent_stays_finite() {
         assert_rotations(&compiled, id, "lower", &[(0.0, 0.0)]);
     }
 }
+
+#[test]
+fn a_stretched_limb_reaches_further_than_it_does_straight() {
+    let compiled = compile(json!({
+        "wide": ["bone", { "pose": "@rest", "name": "upper", "scale": [1, 1.6] }],
+        "it": ["ik", { "pose": "@wide", "bone": "lower", "target": [74.5, 0] }],
+    }));
+    assert_near(tip(&clip(&compiled, "it").at(0.0).unwrap(), "lower"), (74.5, 0.0), 1e-6);
+}

@@ -69,3 +69,14 @@ fn look_at_turns_the_face_and_not_the_bone_to_its_target() {
         assert_rotations(&compiled, id, "head", &[(0.0, degrees)]);
     }
 }
+
+#[test]
+fn look_at_knows_a_rig_that_is_mirrored_at_rest() {
+    let bones = json!([{ "name": "root", "scale": [-1, 1] }, { "name": "head", "parent": "root", "rotation": -70, "length": 9 }]);
+    let look = |target: [i32; 2]| json!(["look_at", { "pose": "@rest", "bone": "head", "target": target, "facing": 180, "limit": 90 }]);
+    let compiled = compile(
+        json!({ "rest": ["skeleton", { "bones": bones }], "ahead": look([-50, 0]), "down": look([-50, 50]) }),
+    );
+    assert_rotations(&compiled, "ahead", "head", &[(0.0, -70.0)]);
+    assert_rotations(&compiled, "down", "head", &[(0.0, -25.0)]);
+}

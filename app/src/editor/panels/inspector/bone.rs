@@ -18,6 +18,7 @@ use crate::editor::{
             armature::Armature,
             keying::Keyer,
             limbs::Limb,
+            round::Round,
             tracks::{self, Channel},
         },
     },
@@ -98,7 +99,9 @@ impl Page<'_> {
         Channel::ALL.into_iter().for_each(|channel| self.channel_row(ui, &keyer, bone, channel));
         if let Some(lower) = limb {
             let is_pinned = rig.pin_of(&self.session.document(), &keyer.registry, &lower).is_some();
-            let doc = format!("Holds the tip of {lower} in place for all of this clip.");
+            let doc = format!(
+                "Holds the tip of {lower} in place while the body moves, in this clip. Dragging it keys the pin."
+            );
             self.switch_row(ui, "pinned", &doc, is_pinned, RigCommand::Pin);
         }
     }
@@ -108,7 +111,11 @@ impl Page<'_> {
         let document = self.session.document();
         let animate = keyer.rig.animate.as_deref().and_then(|id| document.node(id));
         let mut keys = animate.map(|node| tracks::keys_of(node, &name, channel)).unwrap_or_default();
-        let on_key = animate.and_then(|node| keyer.now.key_among(node.id(), &keys));
+        let on_key = animate.and_then(|node| {
+            let time = *keyer.now.local.get(node.id())?;
+            let period = Round::of(node).and_then(Round::period);
+            keyer.now.key_at(&keys, tracks::playhead_in_loop(&keyer.now, time, period, &keys))
+        });
         let value = keyer.value(bone, channel);
         // The key itself, as the pose lags a frame behind a drag.
         let shown = channel.literal(on_key.and_then(|key| vec2_of(&keys[key]["value"])).unwrap_or(value));

@@ -138,7 +138,8 @@ fn paint_pixel_grid(ui: &Ui, camera: Camera, whole: Rect, area: Rect) {
 }
 
 fn paint_wireframe(painter: &Painter, sampled: &SampledFrame, projection: Projection) {
-    for quad in sampled.list.quads()[..sampled.own_quads].iter().take(MAX_OUTLINED_QUADS) {
+    let own = sampled.list.quads().iter().enumerate().filter(|(index, _)| !sampled.skins.contains(index));
+    for (_, quad) in own.take(MAX_OUTLINED_QUADS) {
         let corners = quad.corners.map(|corner| projection.to_screen(corner));
         let edge =
             |ends: [usize; 2]| Shape::line_segment(ends.map(|end| corners[end]), (1.0, theme::WIREFRAME));

@@ -28,6 +28,9 @@ const TAKEN_COST: f64 = 1.4;
 const MUCH_CLOSER: f64 = 1.8;
 /// A further run must bring a part's distance from its bones down to this share.
 const WORTH_ADDING: f64 = 0.75;
+/// Art bends with the next bone if it goes this many times its distance from its bones past their joint. A round end
+/// goes about 1.7 times as far.
+const PAST_JOINT: f64 = 2.0;
 /// The longest run that is tried. Any bones beyond it are added as another.
 const MAX_RUN: usize = 12;
 
@@ -92,6 +95,7 @@ impl Rig {
         };
         choice.take_runs();
         choice.place_spare_bones();
+        choice.follow_on();
         let owners = (0..armature.bones.len()).map(|bone| choice.owner_of(bone)).collect();
         choice.hang_spare_parts();
         self.puppet.edit_parts(document, |parts| {
@@ -201,6 +205,38 @@ impl Choice<'_> {
         }
     }
 
+    /// A sleeve that goes past the elbow bends there, though most of the forearm's bone lies in a glove.
+    fn follow_on(&mut self) {
+        for (bone, _) in self.armature.outline() {
+            let RestBone { line, parent, .. } = self.armature.bones[bone];
+            let carries_on = |parent: &usize| {
+                let before = self.armature.bones[*parent].line;
+                let ahead = (before.p1 - before.p0).dot(line.p1 - line.p0);
+                self.armature.is_joined(bone) && ahead > before.length() * line.length() / 2.0
+            };
+            let Some(parent) = parent.filter(carries_on) else { continue };
+            for &part in &self.shown {
+                let own = &self.bones[part];
+                let reaches = || self.shapes.share_on(part, line) * line.length();
+                if own.contains(&parent)
+                    && !own.contains(&bone)
+                    && reaches() > PAST_JOINT * self.distance(part, &[own.as_slice(), &[bone]].concat())
+                {
+                    self.bones[part].push(bone);
+                }
+            }
+        }
+    }
+
+    /// Whether a part is drawn next to its host, and a chain of the host's ends in it, as an arm does in a hand.
+    fn ends_limb_of(&self, part: usize, host: usize) -> bool {
+        let ends_in_it = |bone: &usize| {
+            self.armature.children(Some(*bone)).next().is_none()
+                && self.shapes.parts[part].covers(self.armature.bones[*bone].line.p1)
+        };
+        part.abs_diff(host) == 1 && self.bones[host].iter().any(ends_in_it)
+    }
+
     /// An eye follows the head that it lies on, and a feather the hat that lies on that.
     fn hang_spare_parts(&mut self) {
         loop {
@@ -215,8 +251,9 @@ impl Choice<'_> {
                 .iter()
                 .flat_map(|part| bound.iter().map(move |host| (*part, *host, overlap(*part, *host))));
             // Of hosts that it lies on alike, it is meant for the one that is drawn next to it.
-            let cost =
-                |(part, host, overlap): &(usize, usize, f64)| part.abs_diff(*host) as f64 * 1e-3 - overlap;
+            let cost = |&(part, host, overlap): &(usize, usize, f64)| {
+                part.abs_diff(host) as f64 * 1e-3 - overlap - f64::from(self.ends_limb_of(part, host))
+            };
             let Some((part, host, _)) = least(pairs.filter(|(.., overlap)| *overlap > 0.0), cost) else {
                 return;
             };

@@ -1,13 +1,8 @@
 //! Limbs: the pairs of bones whose tip can be dragged, and pinned.
 
-use flipwire_graph::{Document, Meaning, Node, Pose, Reach, Registry, kurbo::Point};
-use serde_json::json;
+use flipwire_graph::{Pose, Reach, kurbo::Point};
 
-use super::{Rig, armature::JOINED_PX};
-use crate::editor::project::{
-    edits::{EditResult, Refusal, nodes, pair},
-    meanings::Meanings,
-};
+use super::armature::JOINED_PX;
 
 /// A joint that is bent by less than this is straight, and does not say which way it bends.
 const STRAIGHT_DEGREES: f64 = 2.0;
@@ -90,49 +85,5 @@ impl Limb {
         }
         let turn = |bone: usize| (bone, solved.locals()[bone].rotation - pose.locals()[bone].rotation);
         [self.upper, self.lower].into_iter().chain(self.foot).map(turn).collect()
-    }
-}
-
-impl Rig {
-    /// The node that holds a bone's tip in place in this clip.
-    pub(crate) fn pin_of<'a>(
-        &self,
-        document: &'a Document,
-        registry: &Registry,
-        bone: &str,
-    ) -> Option<Node<'a>> {
-        let holds = |node: &Node<'_>| {
-            let named = registry.port_that_means(*node, Meaning::Bone).and_then(|port| node.input(port));
-            registry.has_port_that_means(*node, Meaning::Reach)
-                && !node.is_bypassed()
-                && named.is_some_and(|own| own == bone)
-        };
-        self.chain.iter().filter_map(|id| document.node(id)).find(holds)
-    }
-
-    /// Pins a limb's tip where it is in `pose`, for the whole clip, or lets it go. Returns whether it is pinned now.
-    pub(crate) fn toggle_pin(
-        &self,
-        document: &mut Document,
-        registry: &Registry,
-        pose: &Pose,
-        limb: Limb,
-    ) -> EditResult<bool> {
-        let name = &*pose.bones()[limb.lower].name;
-        let before = document.clone();
-        if let Some(pin) = self.pin_of(&before, registry, name) {
-            let mut own = before.upstream(pin.id());
-            own.remove(pin.id());
-            nodes::delete(document, &[pin.id().to_owned()], registry);
-            nodes::delete_unused(document, &own);
-            return Ok(false);
-        } else if self.is_mixed() {
-            return Err(Refusal::MixedPose);
-        }
-        let bend = if limb.bend(pose) == Reach::Clockwise { "clockwise" } else { "anticlockwise" };
-        let target = pair(pose.tip(limb.lower).to_vec2(), 0.01);
-        let ports = json!({ "bone": name, "target": target, "bend": bend, "level": limb.foot.is_some() });
-        let id = format!("{name}_pin");
-        self.shown.insert(document, registry, &id, "ik", ports).map(|_| true)
     }
 }

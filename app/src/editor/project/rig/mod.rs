@@ -17,6 +17,7 @@ pub(crate) mod limbs;
 pub(crate) mod mesh;
 mod names;
 pub(crate) mod parts;
+pub(crate) mod pins;
 pub(crate) mod round;
 mod selection;
 mod sway;

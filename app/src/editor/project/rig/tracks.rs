@@ -226,7 +226,7 @@ pub(crate) fn put_key(
 }
 
 /// Whether a loop has a key at each end, with one value.
-fn shares_ends(keys: &[Json], period: f64) -> bool {
+pub(super) fn shares_ends(keys: &[Json], period: f64) -> bool {
     matches!(keys, [first, .., last] if first["value"] == last["value"]
         && (keys::time(last) - keys::time(first) - period).abs() < SAME_SECONDS)
 }

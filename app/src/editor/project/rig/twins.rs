@@ -40,12 +40,12 @@ pub(crate) struct Twins {
 #[derive(Clone, Copy)]
 pub(crate) struct Mirror {
     linear: Affine,
-    offset: f64,
+    offset: Vec2,
 }
 
 impl Mirror {
     pub(crate) fn value(self, value: Vec2) -> Vec2 {
-        self.slope(value) + Vec2::splat(self.offset)
+        self.slope(value) + self.offset
     }
 
     pub(crate) fn slope(self, slope: Vec2) -> Vec2 {
@@ -107,7 +107,7 @@ impl Twins {
         let handedness = (from.determinant() * to.determinant()).signum();
         let plain = |linear: Affine| Mirror {
             linear: if linear.is_finite() { linear } else { Affine::IDENTITY },
-            offset: 0.0,
+            offset: Vec2::ZERO,
         };
         match (self.view, channel) {
             (View::Front, Channel::Rotation) => Some(plain(Affine::scale(-handedness))),
@@ -117,7 +117,7 @@ impl Twins {
                 let [own, other] = [bone, twin].map(|bone| self.rest.bones()[bone].rest.rotation);
                 Some(Mirror {
                     linear: Affine::IDENTITY,
-                    offset: (own - other + 180.0).rem_euclid(360.0) - 180.0,
+                    offset: Vec2::splat((own - other + 180.0).rem_euclid(360.0) - 180.0),
                 })
             }
             (View::Side, Channel::Rotation) => Some(plain(Affine::scale(handedness))),
@@ -135,6 +135,20 @@ impl Twins {
     fn hangs_down(&self, bone: usize) -> bool {
         let top = self.top(bone);
         [top, self.twin(top)].into_iter().all(|own| self.reach(own).y > 0.0)
+    }
+
+    /// How a place for the tip of a limb's lower bone becomes one for its twin's. From the side, each foot steps about
+    /// its own hip, on its own ground.
+    pub(crate) fn mirror_of_tip(&self, bone: usize) -> Mirror {
+        let pair = [bone, self.twin(bone)];
+        let [own, other] = pair.map(|bone| self.rest.tip(bone));
+        let [own_hip, other_hip] =
+            pair.map(|bone| self.matrices[self.parent(bone).unwrap_or(bone)].translation());
+        let (linear, across) = match self.view {
+            View::Front => (Affine::FLIP_X, own.x + other.x),
+            View::Side => (Affine::IDENTITY, other_hip.x - own_hip.x),
+        };
+        Mirror { linear, offset: Vec2::new(across, other.y - own.y) }
     }
 
     /// Returns whether they could be paired: both were single, and neither hangs from the other.

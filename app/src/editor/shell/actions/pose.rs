@@ -149,10 +149,11 @@ impl Editor {
     fn copy_to_twin(&mut self, rig: &Rig, sheet: &Sheet) -> EditResult {
         let half = self.half_loop(rig, sheet)?;
         let limbs = half.limbs(&self.session.rig.bones);
-        if let Some(twins) = self.session.edit(|document| half.copy_to_twins(document, &limbs)) {
-            let pins = about_pins(&sheet.tracks);
-            self.session
-                .announce(format!("Copied the keys to {}, half a loop later.{pins}", twins.join(", ")));
+        let registry = wiring::registry(self.player.compiled.as_deref());
+        if let Some(twins) =
+            self.session.edit(|document| half.copy_to_twins(document, (rig, registry), sheet, &limbs))
+        {
+            self.session.announce(format!("Copied the keys to {}, half a loop later.", twins.join(", ")));
         }
         Ok(())
     }
@@ -160,5 +161,5 @@ impl Editor {
 
 fn about_pins(tracks: &[Track]) -> &'static str {
     let has_pins = tracks.iter().any(|track| track.bone.is_some() && track.channel().is_none());
-    if has_pins { " Pins keep their own keys." } else { "" }
+    if has_pins { " Pinned limbs stay with their pins." } else { "" }
 }

@@ -119,7 +119,7 @@ impl Editor {
         if self.session.edit(|document| rig.toggle_pin(document, registry, &pose, limb)) == Some(true) {
             let name = &pose.bones()[limb.lower].name;
             self.session.announce(format!(
-                "The tip of {name} stays there for all of this clip. Drag it to move the pin."
+                "The tip of {name} stays there while the body moves. Drag it on other frames to key a step."
             ));
         }
     }

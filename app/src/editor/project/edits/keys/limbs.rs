@@ -1,6 +1,6 @@
 //! Moves a limb's keys half way round a loop, or gives them to its twin there.
 
-use flipwire_graph::{Document, Pose};
+use flipwire_graph::{Document, Key, Node, Pose, Registry};
 use serde_json::{Value as Json, json};
 
 use super::{
@@ -12,11 +12,12 @@ use crate::editor::project::{
     edits::{EditResult, Refusal, vec2_of},
     key_selection::KeySet,
     rig::{
+        Rig, pins,
         round::{self, Round},
         tracks::Channel,
-        twins::{self, Twins},
+        twins::{self, Mirror, Twins, View},
     },
-    sheet::{Animate, SAME_SECONDS, Track},
+    sheet::{Animate, SAME_SECONDS, Sheet, Track},
     track_id::TrackId,
 };
 
@@ -63,32 +64,68 @@ impl<'a> HalfLoop<'a> {
         if shifted.is_empty() { Err(Refusal::NoBoneKeys) } else { Ok(shifted) }
     }
 
-    /// Gives the twin of each of these bones its keys, in place of the twin's own. Returns the twins' names.
-    pub(crate) fn copy_to_twins(self, document: &mut Document, bones: &[String]) -> EditResult<Vec<String>> {
+    /// Gives the twin of each of these bones its keys and its pin, in place of the twin's own. Returns the twins' names.
+    pub(crate) fn copy_to_twins(
+        self,
+        document: &mut Document,
+        (rig, registry): (&Rig, &Registry),
+        sheet: &Sheet,
+        bones: &[String],
+    ) -> EditResult<Vec<String>> {
         let twins = Twins::of(self.rest);
         let has_other_twin = |bone: &usize| bones.iter().all(|own| own != twins.name(twins.twin(*bone)));
         let sources: Vec<usize> =
             bones.iter().filter_map(|bone| self.rest.find(bone)).filter(has_other_twin).collect();
         let track = |bone: usize, channel| TrackId::of_bone(&self.animate.node, twins.name(bone), channel);
         let channels = || sources.iter().flat_map(|bone| Channel::ALL.map(|channel| (*bone, channel)));
+        let before = document.clone();
+        let pin_of = |bone: usize| rig.pin_of(&before, registry, twins.name(bone));
+        let has_keys = channels().any(|(bone, channel)| !track(bone, channel).keys(document).is_empty());
         if sources.is_empty() {
             return Err(Refusal::NoTwin);
-        } else if channels().all(|(bone, channel)| track(bone, channel).keys(document).is_empty()) {
+        } else if !has_keys && sources.iter().all(|bone| pin_of(*bone).is_none()) {
             return Err(Refusal::NoBoneKeys);
         }
         round::set_seconds(document, &self.animate.node, Some(self.period))?;
         for (bone, channel) in channels() {
             let Some(mirror) = twins.mirror(bone, channel) else { continue };
-            let mut keys = self.later(track(bone, channel).keys(document));
-            for key in &mut keys {
-                let value = vec2_of(&key["value"]).map(|value| channel.literal(mirror.value(value)));
-                set_field(key, "value", value);
-                shape::change_slopes(key, false, |slope| mirror.slope(slope));
-            }
+            let keys = mirrored(self.later(track(bone, channel).keys(document)), channel, mirror);
             let keys = keys.into_iter().map(|key| (key, Role::Untouched)).collect();
             track::write(document, &track(twins.twin(bone), channel), keys)?;
         }
+        for (bone, pin) in sources.iter().filter_map(|bone| Some((*bone, pin_of(*bone)?))) {
+            let twin = twins.name(twins.twin(bone));
+            rig.unpin(document, registry, twin);
+            let is_clockwise = pin.input(pins::BEND) != Some(&pins::bend_literal(false));
+            let bend = pins::bend_literal(is_clockwise == (twins.view == View::Side));
+            let level = pin.input(pins::LEVEL).cloned().unwrap_or(false.into());
+            let copy =
+                rig.add_pin(document, registry, twin, json!({ pins::BEND: bend, pins::LEVEL: level }))?;
+            self.copy_target(document, sheet, pin, &copy, twins.mirror_of_tip(bone))?;
+        }
         Ok(sources.iter().map(|bone| twins.name(twins.twin(*bone)).to_owned()).collect())
+    }
+
+    /// Makes the pin `copy` go where `pin` does, mirrored and half a loop later.
+    fn copy_target(
+        self,
+        document: &mut Document,
+        sheet: &Sheet,
+        pin: Node<'_>,
+        copy: &str,
+        mirror: Mirror,
+    ) -> EditResult {
+        let moves_it = |track: &&Track| track.target.node == pin.id() && track.target.port == pins::TARGET;
+        let Some(track) = sheet.tracks.iter().find(moves_it) else {
+            let point = pin.input(pins::TARGET).and_then(vec2_of);
+            let point = point.ok_or_else(|| Refusal::ComesThrough(pin.id().to_owned()))?;
+            let target = Channel::Position.literal(mirror.value(point));
+            return Ok(document.set_input(copy, pins::TARGET, Some(target))?);
+        };
+        let mut keys = self.later(track.id.keys(document));
+        self.close_pin(track, &mut keys);
+        keys.sort_by_cached_key(Key::time_in);
+        pins::add_looping_keys(document, copy, pins::TARGET, mirrored(keys, Channel::Position, mirror))
     }
 
     /// Keys of one track, which are in order, half a loop later. Those that never played are left out.
@@ -119,4 +156,13 @@ impl<'a> HalfLoop<'a> {
         keys.extend(there.is_none().then_some(start));
         keys.push(end);
     }
+}
+
+fn mirrored(mut keys: Vec<Json>, channel: Channel, mirror: Mirror) -> Vec<Json> {
+    for key in &mut keys {
+        let value = vec2_of(&key["value"]).map(|value| channel.literal(mirror.value(value)));
+        set_field(key, "value", value);
+        shape::change_slopes(key, false, |slope| mirror.slope(slope));
+    }
+    keys
 }

@@ -100,7 +100,12 @@ pub(crate) fn animate(document: &mut Document, id: &str, port: &str, value: Json
 }
 
 /// Wires a port to a new `keyframes` node, and returns its id.
-fn add_track(document: &mut Document, id: &str, port: &str, keys: Vec<Json>) -> EditResult<String> {
+pub(crate) fn add_track(
+    document: &mut Document,
+    id: &str,
+    port: &str,
+    keys: Vec<Json>,
+) -> EditResult<String> {
     let name = format!("{}_{port}", id.trim_end_matches("_transform"));
     let track = nodes::add(document, &name, "keyframes", json!({ "keys": keys }));
     document.set_input(id, port, Some(nodes::wire(&track)))?;

@@ -142,8 +142,8 @@ impl<'a> RigView<'a> {
         for ShownBone { name, line } in &self.bones {
             let color = match name.as_str() {
                 name if self.selection.has_bone(name) => theme::MARKER,
-                name if of_part.contains(&name) => theme::WIREFRAME,
                 name if hovered == Some(name) => Color32::WHITE,
+                name if of_part.contains(&name) => theme::WIREFRAME,
                 _ => theme::BONE,
             };
             scene
@@ -178,13 +178,11 @@ impl<'a> RigView<'a> {
         let mut sides: Vec<[u32; 2]> = sides(triangles).collect();
         sides.sort_unstable();
         sides.dedup();
-        let side = |[from, to]: [u32; 2]| {
-            Some(Shape::line_segment(
-                [on_screen(from)?, on_screen(to)?],
-                (1.0, theme::WIREFRAME.gamma_multiply(0.7)),
-            ))
-        };
-        scene.painter.extend(sides.into_iter().filter_map(side));
+        let ends = || sides.iter().filter_map(|[from, to]| Some([on_screen(*from)?, on_screen(*to)?]));
+        // The dark line shows on pale art.
+        for stroke in [(2.0, Color32::from_black_alpha(90)), (1.0, theme::WIREFRAME.gamma_multiply(0.8))] {
+            scene.painter.extend(ends().map(|ends| Shape::line_segment(ends, stroke)));
+        }
     }
 }
 

@@ -18,7 +18,7 @@ use crate::editor::{
         widgets,
     },
     project::{
-        edits::{self, keys},
+        edits,
         meanings::Meanings,
         rig::{limbs::Limb, tracks::Channel},
     },
@@ -165,19 +165,11 @@ fn reacher(view: &RigView<'_>, scene: &Scene<'_>, limb: Limb) -> Handle {
     let pin = keyer.rig.pin_of(scene.document, scene.registry(), &name).and_then(|pin| {
         Some((pin.id().to_owned(), scene.registry().port_that_means(pin, Meaning::Reach)?.to_owned()))
     });
-    // A pin holds for the whole clip, unless it has keys already.
-    let now = keys::Now { is_auto_keying: false, ..scene.now.clone() };
     Handle::new(format!("Reach with {name}"), to_scene * tip, HandleShape::Round, move |document, drag| {
         let target = tip + drag.moved(to_scene);
         if let Some((id, port)) = &pin {
-            return keys::assign(
-                document,
-                &keyer.registry,
-                id,
-                port,
-                edits::pair(target.to_vec2(), drag.step),
-                &now,
-            );
+            let target = edits::pair(target.to_vec2(), drag.step);
+            return keyer.rig.move_pin(document, &keyer.registry, (id, port), target, &keyer.now);
         }
         let is_clockwise = (limb.bend(&pose) == Reach::Clockwise) != drag.modifiers.alt;
         keyer.turn(

@@ -44,7 +44,8 @@ impl Tool for PaintWeights {
             paint_heat(scene, skin, &places(view, part), self.column(view));
             view.paint_selected_part(scene);
         }
-        view.paint_bones(scene, None);
+        let painted = view.selected_part().and_then(|(_, part)| part.bones().get(self.column(view)).copied());
+        view.paint_bones(scene, painted);
         Vec::new()
     }
 
@@ -79,7 +80,7 @@ impl Tool for PaintWeights {
 
     fn hint(&self) -> Option<&'static str> {
         Some(
-            "Click a bent part, and then one of its bones. Red follows that bone. Drag to paint; Ctrl subtracts, and Shift smooths.",
+            "Click a bent part, and then one of its bones. Red follows the white bone. Drag to paint; Ctrl subtracts, and Shift smooths.",
         )
     }
 
