@@ -101,15 +101,15 @@ impl Limb {
     }
 }
 
-/// The least bend, from 0° to 180°, at which the tip misses by nothing, or else that at which it misses least.
+/// The bend, from 0° to 180°, past which the tip falls short, or else that at which it misses least.
 fn nearest_zero(miss: impl Fn(f64) -> f64) -> f64 {
     let bends = || (0..=180).map(f64::from);
     let is_short = |bend: f64| miss(bend) < 0.0;
-    let Some(before) = bends().take(180).find(|bend| is_short(*bend) != is_short(bend + 1.0)) else {
+    let Some(before) = bends().take(180).find(|bend| !is_short(*bend) && is_short(bend + 1.0)) else {
         return bends().min_by(|a, b| miss(*a).abs().total_cmp(&miss(*b).abs())).unwrap_or_default();
     };
     (1..=HALVINGS).fold(before, |bend, halving| {
         let further = bend + ((1_u64 << halving) as f64).recip();
-        if is_short(further) == is_short(before) { further } else { bend }
+        if is_short(further) { bend } else { further }
     })
 }

@@ -101,15 +101,22 @@ impl Silhouette {
         self.grid.cells_on().count() as f64 * self.to_rig.determinant().abs()
     }
 
-    /// How much of a line crosses clear space on its way to the last art that it meets, in pixels. It may begin in the
-    /// margin round the art for nothing.
+    /// Whether a place, in cells, is in the margin that a fitted mesh leaves round the art.
+    fn is_beside_art(&self, place: Point) -> bool {
+        let span = || (-PADDING as i32..=PADDING as i32).map(f64::from);
+        span().any(|y| span().any(|x| self.grid.is_on_at(place + Vec2::new(x, y))))
+    }
+
+    /// How much of a line crosses clear space between one piece of the art, with its margin, and another, in pixels.
     pub(super) fn gap_along(&self, line: Line) -> f64 {
         let in_cells = self.to_rig.inverse() * line;
         let steps = in_cells.length().ceil().clamp(1.0, 2.0 * CELLS);
         let on_art =
             (0..=steps as u32).filter(|step| self.grid.is_on_at(in_cells.eval(f64::from(*step) / steps)));
+        let leading =
+            |step: u32| if self.is_beside_art(in_cells.p0) { step.saturating_sub(PADDING as u32) } else { 0 };
         let (_, clear) = on_art.fold((None, 0), |(last, clear), step| {
-            (Some(step), clear + last.map_or(step.saturating_sub(PADDING as u32), |last| step - last - 1))
+            (Some(step), clear + last.map_or_else(|| leading(step), |last| step - last - 1))
         });
         f64::from(clear) * line.length() / steps
     }

@@ -21,7 +21,7 @@ fn every_node_is_documented_and_builds_from_its_defaults() {
             ("source", json!("a.png")),
             ("text", json!("a")),
             ("pose", json!("@rest")),
-            ("over", json!("@rest")),
+            ("over", if spec.id == "overlay" { json!("@rest") } else { Json::Null }),
             ("bytes", json!("00 00")),
         ];
         let given = given
@@ -30,7 +30,8 @@ fn every_node_is_documented_and_builds_from_its_defaults() {
         let names_bone = |port: &&Port| port.meaning == Meaning::Bone;
         let given =
             given.chain(spec.ports.iter().filter(names_bone).map(|port| (&*port.name, json!("hand"))));
-        let ports: Json = given.filter(|(port, _)| spec.port(port).is_some()).collect();
+        let ports: Json =
+            given.filter(|(port, value)| spec.port(port).is_some() && !value.is_null()).collect();
         let compiled = Project::new().with_image("a.png", 10, 2).compile(
             json!({ "grow": ["tween", {}], "box": ["rect", { "size": "@grow" }], "rest": ["skeleton", { "bones": bones }], "it": [spec.id, ports] }),
         );

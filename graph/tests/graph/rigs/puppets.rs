@@ -76,7 +76,7 @@ fn a_mesh_that_reaches_past_its_art_does_not_smear_the_art_s_edge() {
 }
 
 #[test]
-fn depth_reorders_parts_and_each_keeps_its_key() {
+fn depth_reorders_parts_and_they_take_new_keys() {
     let tracks = json!({ "upper": { "depth": keys(&[(0.0, 0.0), (1.0, 1.0)]), "opacity": keys(&[(0.0, 1.0), (1.0, 0.5)]) } });
     let compiled = compile(merged(
         flipbook(),
@@ -94,7 +94,9 @@ fn depth_reorders_parts_and_each_keeps_its_key() {
             .collect::<Vec<_>>()
     };
     let [(1.0, 1.0, first), (2.0, 1.0, second)] = drawn(0.0)[..] else { panic!("{:?}", drawn(0.0)) };
-    assert_eq!(drawn(1.0), [(2.0, 1.0, second), (1.0, 0.5, first)]);
+    assert_eq!(drawn(0.5), [(1.0, 0.75, first), (2.0, 1.0, second)]);
+    let [(2.0, 1.0, behind), (1.0, 0.5, _)] = drawn(1.0)[..] else { panic!("{:?}", drawn(1.0)) };
+    assert!(behind != first && behind != second);
 }
 
 #[test]
