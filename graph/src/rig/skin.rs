@@ -58,7 +58,7 @@ impl Skin {
     pub(crate) fn from_json(json: &Json, bones: usize) -> Result<Self, SkinError> {
         json.as_object().map(|mesh| Fields::new(mesh, &["points", "triangles", "weights"])).transpose()?;
         let points: Vec<[f64; 2]> = list(json, "points", "[[0, 0], [10, 0], [0, 10]]", limits::MESH_POINTS)?;
-        let triangles: Vec<[u32; 3]> = list(json, "triangles", "[[0, 1, 2]]", limits::MESH_TRIANGLES)?;
+        let triangles = read_triangles(json)?;
         let has_weights = !json["weights"].is_null();
         let rows: Vec<Vec<f64>> = if !has_weights {
             Vec::new()
@@ -85,6 +85,17 @@ impl Skin {
             weights: weights.collect::<Result<_, _>>()?,
         })
     }
+}
+
+/// Some programs write every number with a point, as `2.0`.
+fn read_triangles(mesh: &Json) -> Result<Vec<[u32; 3]>, SkinError> {
+    let field = "triangles";
+    let example = "[[0, 1, 2]]";
+    let written: Vec<[f64; 3]> = list(mesh, field, example, limits::MESH_TRIANGLES)?;
+    if written.as_flattened().iter().any(|corner| *corner < 0.0 || corner.fract() != 0.0) {
+        return Err(SkinError::Shape { field, example });
+    }
+    Ok(written.into_iter().map(|corners| corners.map(|corner| corner as u32)).collect())
 }
 
 fn list<T: serde::de::DeserializeOwned>(

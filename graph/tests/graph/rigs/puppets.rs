@@ -62,7 +62,7 @@ fn a_point_moves_to_the_weighted_sum_and_shows_the_art_that_lay_there() {
 
 #[test]
 fn a_mesh_that_reaches_past_its_art_does_not_smear_the_art_s_edge() {
-    let mesh = json!({ "points": [[-20, -20], [60, 0], [0, 30]], "triangles": [[0, 1, 2]] });
+    let mesh = json!({ "points": [[-20, -20], [60, 0], [0, 30]], "triangles": [[0.0, 1.0, 2.0]] });
     let compiled = Project::new().with_image("bar.png", 8, 8).compile(with_arm(json!({
         "bar": ["image", { "source": "bar.png" }],
         "it": puppet("@rest", &["@bar"], json!([{ "bones": ["upper", "lower"], "mesh": mesh }])),
