@@ -65,16 +65,22 @@ impl Carrier {
     /// if it `is_open`.
     fn carry(&self, content: &[[Vertex; 4]], is_open: bool) -> Vec<[Vertex; 4]> {
         let mut carried = Vec::new();
+        let areas: Vec<Rect> = content.iter().map(|quad| bounds_of(&quad.map(|vertex| vertex.at))).collect();
+        let keeps_all = is_open && self.is_flat();
         for outer in &self.pieces {
             let moved = |inner: Vertex| {
                 let Vertex { at, color, .. } = outer.vertex_at(inner.at);
                 Vertex { at, uv: inner.uv, color: std::array::from_fn(|at| color[at] * inner.color[at]) }
             };
-            for quad in content {
+            // A bent part has hundreds of pieces, and each meets few of the quads.
+            let near = outer.bounds.inflate(BLOCK_SLACK, BLOCK_SLACK);
+            for (quad, area) in
+                content.iter().zip(&areas).filter(|(_, area)| keeps_all || near.overlaps(**area))
+            {
                 let corners = quad.map(|vertex| vertex.at);
-                if (is_open && self.is_flat()) || corners.iter().all(|corner| outer.holds(*corner)) {
+                if keeps_all || corners.iter().all(|corner| outer.holds(*corner)) {
                     carried.push(quad.map(moved));
-                } else if outer.bounds.overlaps(bounds_of(&corners)) {
+                } else if outer.bounds.overlaps(*area) {
                     for inner in Piece::of_quad(*quad, corners) {
                         let shared = inner.edges().fold(outer.outline.clone(), cut);
                         let shared = shared.into_iter().map(|at| moved(Vertex { at, ..inner.vertex_at(at) }));

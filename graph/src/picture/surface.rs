@@ -75,7 +75,8 @@ impl Content {
 impl Picture {
     /// A surface, with each of its points moved to one of `points`.
     pub(crate) fn stretched_over(surface: Arc<Surface>, points: Vec<Point>) -> Self {
-        let Some(bounds) = bounds_of(&points) else { return Self::default() };
+        // No renderer could draw a point that has overflowed.
+        let Some(bounds) = bounds_of(&points).filter(Rect::is_finite) else { return Self::default() };
         let quad_count = surface.len() as u64;
         Self::of(Part {
             has_anchors: carries_anchors(&surface.model),

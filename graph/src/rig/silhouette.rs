@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Line, ParamCurve, Point, Rect, Vec2};
 
-use crate::Picture;
+use crate::{Picture, limits};
 
 /// The cells along the art's longer side.
 const CELLS: f64 = 128.0;
@@ -76,7 +76,10 @@ impl Silhouette {
             art.sprite_axes().map_or((Affine::IDENTITY, None), |(axes, own)| (axes, Some(own)));
         let patches = art.painted_patches(to_rig.inverse());
         let bounds = patches.iter().copied().reduce(|a, b| a.union(b));
-        let Some(bounds) = bounds.filter(|bounds| bounds.is_finite() && bounds.area() > 0.0) else {
+        let is_in_reach = |bounds: &Rect| bounds.size().max_side() <= limits::COORDINATE.max() as f64;
+        let Some(bounds) =
+            bounds.filter(|bounds| bounds.is_finite() && bounds.area() > 0.0).filter(is_in_reach)
+        else {
             return Self::default();
         };
         let cell = (bounds.size().max_side() / CELLS).max(MIN_CELL_PX);

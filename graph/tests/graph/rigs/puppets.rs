@@ -301,3 +301,15 @@ fn a_layer_that_cannot_stand_alone_gets_a_warning() {
     let [warning] = compiled.diagnostics() else { panic!("{:?}", compiled.diagnostics()) };
     assert!(warning.message.starts_with("`shade` blends with") && compiled.value("it").is_ok());
 }
+
+#[test]
+fn art_of_any_size_gets_finite_weights() {
+    let mesh = json!({ "points": [[0, 0], [9, 0], [0, 9]], "triangles": [[0, 1, 2]] });
+    let compiled = compile(json!({
+        "box": ["rect", { "size": 4 }],
+        "far": ["transform", { "clip": "@box", "position": [1e300, 0] }],
+        "both": ["stack", { "clips": ["@box", "@far"] }],
+        "it": puppet("@rest", &["@both"], json!([{ "bones": ["upper", "lower"], "mesh": mesh }])),
+    }));
+    assert_eq!(quads(&compiled, "it", 0.0)[0].corners[1], (9.0, 0.0).into());
+}
