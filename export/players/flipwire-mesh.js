@@ -1,26 +1,37 @@
 // Plays a mesh that Flipwire exported, for any renderer. Each export rewrites this file.
 
-const FORMAT = 1;
 const HEADER_BYTES = 28;
-/** @type {Blend[]} */
-const BLENDS = ['normal', 'add', 'multiply', 'screen'];
-// A key is a row of numbers.
-const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0, 1, 2, 3, 4, 5, 6, 7];
+/** @internal @type {Blend[]} */
+export const BLENDS = ['normal', 'add', 'multiply', 'screen'];
+/** @internal A key is a row of numbers. */
+export const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /** @typedef {'normal' | 'add' | 'multiply' | 'screen'} Blend */
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area */
 /** @typedef {{ x: number, y: number, rotation: number }} Anchor Pixels from the pivot, and radians clockwise. */
-/** @typedef {{ blend: Blend, slot?: string, anchor?: string, insideSlots: string[], keys: Float64Array }} Track */
+/** @typedef {{ blend: Blend, blendIndex: number, slot?: string, anchor?: string, insideSlots: string[], keys: Float64Array }} Track */
 /**
  * @typedef {object} Clip
  * @property {string} name
  * @property {number} duration Seconds; of a loop, its intro and one period.
  * @property {boolean} loops
  * @property {number} loopStart
+ * @property {boolean} isLive Whether it answers controls, and so only runs forwards.
  * @property {Area} area The canvas, in pixels from the pivot.
  * @property {{ seconds: number, name: string }[]} markers
  * @property {Track[]} tracks
  */
+/** @typedef {number | boolean | number[]} ControlValue A vec2 is `[x, y]`, and a colour `[r, g, b, a]` from 0 to 1. */
+/**
+ * @typedef {object} Control
+ * @property {string} name
+ * @property {'number' | 'toggle' | 'trigger' | 'vec2' | 'color'} type
+ * @property {ControlValue} value Where it starts.
+ * @property {number} min
+ * @property {number} max
+ * @property {string} preview What drives it in the editor.
+ */
+/** @typedef {{ onMarker?: (name: string) => void, onState?: (node: string, state: string) => void }} Listener */
 /**
  * Quads that can be drawn in one call. Without a `texture`, they show the atlas.
  * @template Texture
@@ -32,18 +43,25 @@ export const atlasUrlOf = (url) => url.replace(/\.[^./?#]*(?=$|[?#])/, '.png');
 
 /** The content of a `.flipmesh` file. Any number of players can share it. */
 export class MeshData {
+  /** @internal Reads what format 2 adds. A player that was exported for format 1 has none. @type {any} */
+  static Program;
+
   /** @param {ArrayBuffer} file */
   static async parse(file) {
     if (file.byteLength < HEADER_BYTES || new TextDecoder().decode(file.slice(0, 8)) !== 'FLIPMESH') {
       throw new Error('this is not a Flipwire mesh');
     }
     const [format, ...counts] = new Uint32Array(file, 8, 5);
-    if (format > FORMAT) {
-      throw new Error(`this mesh has format ${format}, but this player reads only ${FORMAT}; use the one exported with it`);
+    const newest = MeshData.Program ? 2 : 1;
+    if (format > newest) {
+      throw new Error(`this mesh has format ${format}, but this player reads only ${newest}; use the one exported with it`);
     }
     const stream = new Blob([file.slice(HEADER_BYTES)]).stream().pipeThrough(new DecompressionStream('deflate'));
-    const body = await new Response(stream).arrayBuffer().catch(() => Promise.reject(new Error('this mesh is damaged')));
-    return new MeshData(body, counts);
+    try {
+      return new MeshData(await new Response(stream).arrayBuffer(), format, counts);
+    } catch (cause) {
+      throw new Error('this mesh is damaged', { cause });
+    }
   }
 
   /** @param {string | URL} url */
@@ -56,9 +74,12 @@ export class MeshData {
   /**
    * @private
    * @param {ArrayBuffer} body
+   * @param {number} format
    * @param {number[]} counts
    */
-  constructor(body, [numberCount, pointCount, colorCount]) {
+  constructor(body, format, [numberCount, pointCount, colorCount, textBytes]) {
+    const programAt = 8 * (numberCount + pointCount) + 4 * colorCount + textBytes;
+    if (format === 2 ? programAt >= body.byteLength : programAt !== body.byteLength) throw new RangeError('its size is wrong');
     const numbers = new Float64Array(body, 0, numberCount);
     this.points = new Float32Array(body, 8 * numberCount, 2 * pointCount);
     this.colors = new Uint8Array(body, 8 * (numberCount + pointCount), 4 * colorCount);
@@ -77,24 +98,73 @@ export class MeshData {
     this.images = list(() => ({ x: next() / width, y: next() / height, width: next() / width, height: next() / height }));
     /** @returns {Track} */
     const track = () => {
-      const [blend, slot, anchor, insideSlots, size] = [BLENDS[next()], name(), name(), list(name), KEY_SIZE * next()];
-      return { blend, slot, anchor, insideSlots, keys: numbers.subarray(at, (at += size)) };
+      const [blendIndex, slot, anchor, insideSlots, size] = [next(), name(), name(), list(name), KEY_SIZE * next()];
+      return { blend: BLENDS[blendIndex], blendIndex, slot, anchor, insideSlots, keys: numbers.subarray(at, (at += size)) };
     };
     /** @type {Clip[]} */
     this.clips = list(() => {
       const [own, duration, loopStart] = [name(), next(), next()];
       const area = { x: next(), y: next(), width: next(), height: next() };
       const markers = list(() => ({ seconds: next(), name: name() }));
-      return { name: own, duration, loops: loopStart >= 0, loopStart: Math.max(loopStart, 0), area, markers, tracks: list(track) };
+      const tracks = list(track);
+      return { name: own, duration, loops: loopStart >= 0, loopStart: Math.max(loopStart, 0), isLive: false, area, markers, tracks };
     });
+    if (at !== numberCount || textAt !== programAt) throw new RangeError('its parts do not fit together');
     /** @type {Set<string>} */
     this.slots = new Set(this.clips.flatMap(({ tracks }) => tracks.flatMap(({ slot }) => slot ?? [])));
+    /** @internal @type {any} */
+    this.program = format === 2 ? new MeshData.Program(new Uint8Array(body, programAt), this, names) : undefined;
+    /** @type {readonly Control[]} */
+    this.controls = this.program?.controls ?? [];
+    /** The id of each `states` node, and the names of its states. @type {Map<string, string[]>} */
+    this.machines = this.program?.machines ?? new Map();
   }
 
   /** @param {string} name */
   clip(name) {
     for (const clip of this.clips) if (clip.name === name) return clip;
     throw new Error(`the mesh has no clip ${name}, only ${this.clips.map((clip) => clip.name).join(', ')}`);
+  }
+}
+
+/** @internal The arrays that a player fills, and the textures in its slots. */
+export class Surface {
+  batchCount = 0;
+  /** @type {Batch<any>[]} */
+  batches = [];
+  /** Counts the times that it has been filled. */
+  poseCount = 0;
+  /** @type {Map<string, { texture: any, area: Area }>} */
+  replaced = new Map();
+
+  /** @param {MeshData} data */
+  constructor({ mostQuads, images }) {
+    this.positions = new Float32Array(8 * mostQuads);
+    this.uvs = new Float32Array(8 * mostQuads);
+    this.colors = new Uint8ClampedArray(16 * mostQuads);
+    this.images = images;
+    this.own = { texture: undefined, area: images[0] };
+  }
+
+  /** What a track shows, if anything. The next call may reuse the object. @param {Track} track @param {number} image */
+  skinOf({ slot, insideSlots }, image) {
+    for (let index = 0; index < insideSlots.length; index++) if (this.replaced.has(insideSlots[index])) return undefined;
+    const replacement = slot === undefined ? undefined : this.replaced.get(slot);
+    if (replacement || image < 0) return replacement;
+    this.own.area = this.images[image];
+    return this.own;
+  }
+
+  /** The batch that quads from `first` on belong to. @param {unknown} texture @param {Blend} blend @param {number} first */
+  batch(texture, blend, first) {
+    const last = this.batchCount ? this.batches[this.batchCount - 1] : undefined;
+    if (last && last.texture === texture && last.blend === blend) return last;
+    const batch = (this.batches[this.batchCount++] ??= { texture, blend, first, count: 0 });
+    batch.texture = texture;
+    batch.blend = blend;
+    batch.first = first;
+    batch.count = 0;
+    return batch;
   }
 }
 
@@ -112,11 +182,15 @@ export class MeshPlayer {
   finished = false;
   /** Called once each time that a marker is crossed. @type {((name: string) => void) | undefined} */
   onMarker;
+  /** Called when a machine enters a state, or begins in one. @type {((node: string, state: string) => void) | undefined} */
+  onState;
   /** How many of `batches` the last `pose` filled. */
   batchCount = 0;
-  /** @type {Batch<Texture>[]} */
-  batches = [];
 
+  #surface;
+  /** The part that runs operations, if the file has any. @type {any} */
+  #live;
+  #hasOperations = false;
   #clip;
   #time = 0;
   /** Whether the markers at this very instant are still to be heard. */
@@ -127,18 +201,20 @@ export class MeshPlayer {
   #jumps = 0;
   /** @type {Clip[]} */
   #queue = [];
-  /** @type {Map<string, { texture: Texture, area: Area }>} */
-  #replaced = new Map();
   #anchor = { x: 0, y: 0, rotation: 0 };
 
   /** @param {MeshData} data */
   constructor(data) {
+    const surface = (this.#surface = new Surface(data));
     this.data = data;
     /** For each of a quad's four corners, x and y. Its triangles are 0 1 2 and 0 2 3. */
-    this.positions = new Float32Array(8 * data.mostQuads);
-    this.uvs = new Float32Array(8 * data.mostQuads);
+    this.positions = surface.positions;
+    this.uvs = surface.uvs;
     /** Red, green, blue and straight alpha. */
-    this.colors = new Uint8ClampedArray(16 * data.mostQuads);
+    this.colors = surface.colors;
+    /** @type {Batch<Texture>[]} */
+    this.batches = surface.batches;
+    this.#live = data.program?.player(surface);
     this.#clip = data.clips[0];
     this.#start(this.#clip);
   }
@@ -147,9 +223,13 @@ export class MeshPlayer {
     return this.#clip;
   }
 
-  /** Seconds into the clip. */
+  get controls() {
+    return this.data.controls;
+  }
+
+  /** Seconds into the clip. A live one's never come round. @returns {number} */
   get time() {
-    return this.#time;
+    return this.#clip.isLive ? this.#live.time : this.#time;
   }
 
   /** From 0 to 1. Setting it pauses, and the markers on the way are heard. */
@@ -158,9 +238,26 @@ export class MeshPlayer {
   }
 
   set progress(share) {
+    this.#refuseLive();
     this.paused = true;
     this.finished = false;
     this.#travel(Math.min(Math.max(share || 0, 0), 1) * this.#clip.duration);
+  }
+
+  /** Sets a control. Changes apply together, when the player is next updated or read. @param {string} name @param {ControlValue} value */
+  set(name, value) {
+    this.#input(name).set(value);
+  }
+
+  /** Fires a trigger. @param {string} name */
+  fire(name) {
+    this.#input(name).fire();
+  }
+
+  /** The current state of the `states` node with this id, if that is part of the clip. @param {string} node @returns {string | undefined} */
+  state(node) {
+    if (!this.#live) throw new Error(`the mesh has no machine ${node}`);
+    return this.#live.state(node);
   }
 
   /** Starts a clip, from its end if the speed is below 0, and forgets any that were queued. @param {string} name */
@@ -178,6 +275,12 @@ export class MeshPlayer {
 
   /** Jumps to an instant, and no marker is heard. @param {number} seconds */
   seek(seconds) {
+    this.#refuseLive();
+    this.#jump(seconds);
+  }
+
+  /** @param {number} seconds */
+  #jump(seconds) {
     const { duration, loopStart } = this.#clip;
     const wraps = this.loop && seconds > duration && duration > loopStart;
     const local = wraps ? loopStart + ((seconds - loopStart) % (duration - loopStart)) : seconds;
@@ -189,9 +292,18 @@ export class MeshPlayer {
   /** @param {number} seconds */
   update(seconds) {
     let left = seconds * this.speed;
-    if (this.paused || left === 0 || !Number.isFinite(left)) return;
-    const isForward = left > 0;
+    if (this.paused || (left === 0 && !this.#clip.isLive) || !Number.isFinite(left)) return;
+    const isForward = left >= 0;
     for (;;) {
+      if (this.#clip.isLive) {
+        const way = this.#queue.length ? Math.min(left, this.#live.secondsLeft) : left;
+        if (!this.#live.advance(way, this)) return;
+        this.finished = this.#live.secondsLeft === 0 && !this.#queue.length;
+        if (way === left || this.paused) return;
+        this.#start(/** @type {Clip} */ (this.#queue.shift()), true);
+        left -= way;
+        continue;
+      }
       const { duration, loopStart } = this.#clip;
       const from = this.#time;
       const wraps = this.loop && duration > loopStart && (isForward || from >= loopStart);
@@ -222,8 +334,8 @@ export class MeshPlayer {
    */
   replace(slot, texture, area = { x: 0, y: 0, width: 1, height: 1 }) {
     if (!this.data.slots.has(slot)) throw new Error(`the mesh has no slot ${slot}`);
-    if (texture) this.#replaced.set(slot, { texture, area });
-    else this.#replaced.delete(slot);
+    if (texture) this.#surface.replaced.set(slot, { texture, area });
+    else this.#surface.replaced.delete(slot);
   }
 
   /**
@@ -232,10 +344,18 @@ export class MeshPlayer {
    * @returns {Readonly<Anchor> | undefined}
    */
   anchor(name) {
+    const found = this.#anchor;
+    if (this.#hasOperations) {
+      const points = this.#live.anchor(name, this);
+      if (!points) return undefined;
+      found.x = points[0];
+      found.y = points[1];
+      found.rotation = Math.atan2(points[3] - points[1], points[2] - points[0]);
+      return found;
+    }
     for (const { anchor, keys } of this.#clip.tracks) {
       const key = anchor === name ? this.#keyOf(keys) : -1;
       if (key < 0) continue;
-      const found = this.#anchor;
       found.x = this.#coordinate(keys, key, 0);
       found.y = this.#coordinate(keys, key, 1);
       found.rotation = Math.atan2(this.#coordinate(keys, key, 3) - found.y, this.#coordinate(keys, key, 2) - found.x);
@@ -246,28 +366,38 @@ export class MeshPlayer {
   /** Fills `positions`, `uvs`, `colors` and `batches` with what shows now. */
   pose() {
     const { tracks } = this.#clip;
-    let quads = 0;
-    this.batchCount = 0;
-    for (let index = 0; index < tracks.length; index++) {
-      const { blend, slot, insideSlots, keys } = tracks[index];
+    const surface = this.#surface;
+    surface.batchCount = 0;
+    surface.poseCount++;
+    if (this.#hasOperations) this.#live.pose(this);
+    for (let index = 0, quads = 0; index < tracks.length; index++) {
+      const { blend, keys } = tracks[index];
       const key = this.#keyOf(keys);
-      if (key < 0 || insideSlots.some(this.#isReplaced)) continue;
-      const replacement = slot === undefined ? undefined : this.#replaced.get(slot);
-      if (!replacement && keys[key + IMAGE] < 0) continue;
-      this.#write(keys, key, replacement?.area ?? this.data.images[keys[key + IMAGE]], quads);
-      this.#batch(replacement?.texture, blend, quads).count += keys[key + QUADS];
+      const skin = key < 0 ? undefined : surface.skinOf(tracks[index], keys[key + IMAGE]);
+      if (!skin) continue;
+      this.#write(keys, key, skin.area, quads);
+      surface.batch(skin.texture, blend, quads).count += keys[key + QUADS];
       quads += keys[key + QUADS];
     }
+    this.batchCount = surface.batchCount;
   }
 
-  /** @param {string} slot */
-  #isReplaced = (slot) => this.#replaced.has(slot);
+  /** @param {string} name */
+  #input(name) {
+    if (!this.#live) throw new Error(`the mesh has no control ${name}`);
+    return this.#live.input(name);
+  }
+
+  #refuseLive() {
+    if (this.#clip.isLive) throw new Error(`the clip ${this.#clip.name} is live, and cannot be sought`);
+  }
 
   /** @param {Clip} clip */
   #start(clip, isForward = this.speed >= 0) {
     this.#clip = clip;
     this.loop = clip.loops;
-    this.seek(isForward ? 0 : clip.duration);
+    this.#hasOperations = this.#live?.start(clip) ?? false;
+    this.#jump(isForward ? 0 : clip.duration);
     this.#isFresh = true;
   }
 
@@ -332,17 +462,5 @@ export class MeshPlayer {
       const from = colors[4 * keys[key + COLORS] + index];
       this.colors[16 * firstQuad + index] = from + (colors[4 * keys[next + COLORS] + index] - from) * share;
     }
-  }
-
-  /** @param {Texture | undefined} texture @param {Blend} blend @param {number} first */
-  #batch(texture, blend, first) {
-    const last = this.batchCount ? this.batches[this.batchCount - 1] : undefined;
-    if (last && last.texture === texture && last.blend === blend) return last;
-    const batch = (this.batches[this.batchCount++] ??= { texture, blend, first, count: 0 });
-    batch.texture = texture;
-    batch.blend = blend;
-    batch.first = first;
-    batch.count = 0;
-    return batch;
   }
 }

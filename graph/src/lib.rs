@@ -52,6 +52,8 @@ mod nodes;
 mod page;
 mod path;
 mod picture;
+#[doc(hidden)]
+pub mod players;
 mod rig;
 mod rope;
 #[cfg_attr(not(feature = "scripts"), path = "script/absent.rs")]

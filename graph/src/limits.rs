@@ -142,6 +142,10 @@ pub const ANCHORS: Limit = Limit::new(10_000, "anchors in a frame");
 pub const SHEET_PIXELS: Limit = Limit::new(1 << 27, "pixels in a sprite sheet");
 /// The size of a mesh's data, before compression.
 pub const MESH_BYTES: Limit = Limit::new(256 << 20, "bytes of mesh data");
+/// Operations that a game's player runs, in all the clips of a mesh.
+pub const PLAYER_OPERATIONS: Limit = Limit::new(100_000, "operations");
+/// Numbers that are sampled to bake one value or pose for a game's player, at 600 instants a second.
+pub const BAKED_NUMBERS: Limit = Limit::new(40_000_000, "numbers sampled for a curve");
 /// How long an export waits while another puts its files into the same folder.
 pub const EXPORT_WAIT_SECONDS: Limit = Limit::new(600, "seconds");
 /// The clips sampled and the things compared by the loop check of one output.

@@ -136,6 +136,12 @@ impl Job<'_> {
         export.frames = settings.frames.clone().map(|range| range.0);
         export.sheet = settings.sheet_options();
         export.mesh = settings.mesh_options();
+        if is_mesh {
+            export.mesh.controls = compiled.controls().cloned().collect();
+            // A take with a fault has its own diagnostic, and must not keep a game from its mesh.
+            let take = |(name, _): (&String, _)| Some((name.clone(), compiled.take(name).ok()?));
+            export.mesh.takes = self.project.document.entries("takes").filter_map(take).collect();
+        }
         export.protected = self.project.protected_files(compiled);
         export.cancel = self.cancel.clone();
         Ok(export)
@@ -181,10 +187,13 @@ impl Job<'_> {
         let mut warnings = Vec::new();
         for output in std::iter::once(&export.output).chain(&export.others) {
             warnings.extend(self.compiled.warnings_for(&output.node).iter().map(ToString::to_string));
+            if output.clip.is_live() && format.is_mesh() {
+                continue;
+            }
             if self.settings.drawing.duration.is_none() && output.clip.length().finite().is_none() {
                 warnings.extend(self.compiled.period_advice(&output.node));
             }
-            if output.clip.is_live() && self.settings.has_named_clips() {
+            if output.clip.is_live() && format.is_sheet() {
                 warnings.push(format!(
                     "`{}` is live, but in this file its controls keep their starting values",
                     output.name

@@ -1,4 +1,4 @@
-//! The bytes of a `.flipmesh` file. `docs/meshes.md` gives the layout.
+//! The bytes of a `.flipmesh` file. `docs/mesh-format.md` gives the layout.
 
 use std::{
     io::{self, Read, Write},
@@ -14,11 +14,13 @@ use flipwire_graph::{
 use super::{
     MeshData,
     data::{Clip, Key, Track},
+    program::ProgramData,
     run::Role,
 };
 
 const MAGIC: &[u8; 8] = b"FLIPMESH";
-const FORMAT: u32 = 1;
+/// The newest. A mesh with no program is written as format 1.
+const FORMAT: u32 = 2;
 const BLENDS: [Blend; 4] = [Blend::Normal, Blend::Add, Blend::Multiply, Blend::Screen];
 
 /// Why bytes are not a mesh that this version can read.
@@ -29,7 +31,7 @@ pub enum MeshError {
     #[error("it is not a Flipwire mesh")]
     NotAMesh,
     /// A later Flipwire wrote it.
-    #[error("it is a mesh of format {0}, but this version reads only format {FORMAT}")]
+    #[error("it is a mesh of format {0}, but this version reads only up to format {FORMAT}")]
     Newer(u32),
     /// It is cut short, or its parts do not fit together.
     #[error("the mesh is damaged")]
@@ -52,9 +54,12 @@ impl MeshData {
         let size = 8 * numbers + 8 * points + 4 * colors + text;
         limits::MESH_BYTES.check(size)?;
         let mut body = Vec::new();
-        ZlibDecoder::new(rest).take(size + 1).read_to_end(&mut body).map_err(|_| MeshError::Damaged)?;
+        // A program has no stated size, and runs to the end.
+        let most = if format == FORMAT { limits::MESH_BYTES.max() } else { size };
+        ZlibDecoder::new(rest).take(most + 1).read_to_end(&mut body).map_err(|_| MeshError::Damaged)?;
 
-        let mut text = body.as_slice();
+        limits::MESH_BYTES.check(body.len())?;
+        let (mut text, program) = body.split_at_checked(size as usize).ok_or(MeshError::Damaged)?;
         let numbers = take::<8>(&mut text, numbers)?;
         let points = take::<4>(&mut text, 2 * points)?
             .as_chunks()
@@ -71,7 +76,12 @@ impl MeshData {
             point_count: points.len(),
             color_count: colors.len(),
         };
-        reader.data(text, points, colors).filter(|_| is_finite).ok_or(MeshError::Damaged)
+        let mut data = reader.data(text, points, colors).filter(|_| is_finite).ok_or(MeshError::Damaged)?;
+        if format == FORMAT {
+            let program = ProgramData::from_bytes(program, data.names.len(), data.clips.len());
+            data.program = Some(program.ok_or(MeshError::Damaged)?);
+        }
+        Ok(data)
     }
 
     pub(super) fn to_bytes(&self) -> io::Result<Vec<u8>> {
@@ -79,7 +89,8 @@ impl MeshData {
         let text = self.names.concat();
         let counts =
             [numbers.len(), self.points.len(), self.colors.len(), text.len()].map(|count| count as u32);
-        let words = [FORMAT].into_iter().chain(counts).flat_map(u32::to_le_bytes);
+        let format = if self.program.is_some() { FORMAT } else { 1 };
+        let words = [format].into_iter().chain(counts).flat_map(u32::to_le_bytes);
         let mut out =
             ZlibEncoder::new(MAGIC.iter().copied().chain(words).collect::<Vec<u8>>(), Compression::default());
         out.write_all(&numbers.into_iter().flat_map(f64::to_le_bytes).collect::<Vec<_>>())?;
@@ -88,6 +99,7 @@ impl MeshData {
         )?;
         out.write_all(self.colors.as_flattened())?;
         out.write_all(text.as_bytes())?;
+        out.write_all(self.program.as_ref().map_or(&[], |program| &program.bytes))?;
         out.finish()
     }
 
@@ -150,7 +162,7 @@ impl Reader<'_> {
         self.name_count = names.len();
         self.image_count = images.len();
         let clips = self.list(|reader| reader.clip(most_quads))?;
-        Some(MeshData { pixel_art, most_quads, atlas_size, images, names, clips, points, colors })
+        Some(MeshData { pixel_art, most_quads, atlas_size, images, names, clips, points, colors, program: None })
     }
 
     fn clip(&mut self, most_quads: usize) -> Option<Clip> {

@@ -10,7 +10,10 @@ use flipwire_graph::{
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::run::{Role, Run};
+use super::{
+    program::ProgramData,
+    run::{Role, Run},
+};
 
 /// The numbers that a key takes in a file.
 pub(super) const KEY_NUMBERS: usize = 7;
@@ -32,9 +35,11 @@ pub struct MeshData {
     /// Corners and UVs.
     pub(super) points: Vec<[f32; 2]>,
     pub(super) colors: Vec<[u8; 4]>,
+    /// With one, the file is of format 2.
+    pub(super) program: Option<ProgramData>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct Clip {
     pub(super) name: u32,
     /// Its intro and one period, if it loops.
@@ -47,7 +52,7 @@ pub(super) struct Clip {
     pub(super) tracks: Vec<Track>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct Track {
     pub(super) role: Role,
     pub(super) keys: Vec<Key>,
@@ -79,9 +84,11 @@ pub(super) struct Pools {
 
 impl MeshData {
     /// What a player shows of a clip at an instant of its intro or first period, with no slot replaced. `None`
-    /// if there is no such clip.
+    /// if there is no such clip, or if it is live or a rig, which only a player runs.
     pub fn picture(&self, clip: &str, seconds: f64, atlas: &Bitmap) -> Option<Picture> {
-        let clip = self.clips.iter().find(|own| *self.names[own.name as usize] == *clip)?;
+        let index = self.clips.iter().position(|own| *self.names[own.name as usize] == *clip)?;
+        let is_recorded = self.program.as_ref().is_none_or(|program| program.has_operations.get(index) == Some(&false));
+        let clip = is_recorded.then_some(&self.clips[index])?;
         let mut quads = Vec::new();
         for Track { role, keys } in &clip.tracks {
             let reached = keys.partition_point(|key| key.seconds <= seconds);
@@ -124,9 +131,10 @@ impl MeshData {
         names.into_iter().map(str::to_owned).collect()
     }
 
-    /// How many keys all its tracks have.
+    /// How many keys all its tracks and curves have.
     pub fn key_count(&self) -> usize {
-        self.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.keys.len()).sum()
+        let of_tracks = self.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.keys.len());
+        of_tracks.chain(self.program.as_ref().map(|program| program.piece_count)).sum()
     }
 }
 
@@ -170,15 +178,19 @@ impl Track {
 
 impl Pools {
     pub(super) fn new(tolerance_px: f64) -> Self {
-        let step_px = libm::exp2(libm::log2(tolerance_px.clamp(FINEST_PX, 1.0) / 8.0).floor());
         Self {
-            step_px,
+            step_px: step_for(tolerance_px),
             points: Vec::new(),
             colors: Vec::new(),
             known_points: Default::default(),
             known_colors: Default::default(),
             key_count: 0,
         }
+    }
+
+    /// For the keys that follow.
+    pub(super) fn set_tolerance(&mut self, tolerance_px: f64) {
+        self.step_px = step_for(tolerance_px);
     }
 
     /// The farthest that rounding moves a corner.
@@ -212,6 +224,10 @@ impl Pools {
         limits::MESH_BYTES
             .check(8 * self.points.len() + 4 * self.colors.len() + 8 * KEY_NUMBERS * self.key_count)
     }
+}
+
+fn step_for(tolerance_px: f64) -> f64 {
+    libm::exp2(libm::log2(tolerance_px.clamp(FINEST_PX, 1.0) / 8.0).floor())
 }
 
 pub(super) fn check_reach(points: impl IntoIterator<Item = Point>) -> Result<(), LimitError> {

@@ -6,6 +6,7 @@ use flipwire_graph::{
     Anchor, Blend, Branch, DrawList, Focus, Origin, Paint, Picture,
     kurbo::{Affine, Point, Rect, Vec2},
     limits,
+    players::Usage,
 };
 use rustc_hash::FxHashMap;
 
@@ -17,7 +18,7 @@ use super::{
     names::Names,
     run::{self, CROWD, Role, Run, Vertex, joined_id},
 };
-use crate::{ExportError, anchors};
+use crate::{Export, ExportError, anchors};
 
 /// A bent layer that holds more runs than this is baked, as each would be cut along every fold.
 const MAX_BENT_RUNS: usize = 48;
@@ -61,6 +62,24 @@ pub(super) struct CanvasSettings {
     pub(super) pixel_art: bool,
     pub(super) smooth_edges: bool,
     pub(super) scale: f64,
+    /// If operations draw the clip, what they do with it.
+    pub(super) part: Option<Usage>,
+}
+
+impl CanvasSettings {
+    /// With no area.
+    pub(super) fn of(export: &Export) -> Self {
+        let canvas = export.output.canvas;
+        Self {
+            area: Rect::ZERO,
+            is_clipped: canvas.size.is_some(),
+            background: canvas.background.0,
+            pixel_art: canvas.pixel_art,
+            smooth_edges: canvas.smooth_edges,
+            scale: export.scale,
+            part: None,
+        }
+    }
 }
 
 impl Flattener<'_, '_> {
@@ -125,11 +144,13 @@ impl Flattener<'_, '_> {
     }
 
     fn anchor(&mut self, Anchor { name, position, angle, .. }: &Anchor, repeat: usize) -> Run {
-        let name = self.tables.names.index_of_anchor(name, repeat);
+        let numbered = self.tables.names.index_of_anchor(name, repeat);
+        // A player numbers those of all the parts together.
+        let anchor = Some(if self.canvas.part.is_some() { self.tables.names.index_of(name) } else { numbered });
         let (sin, cos) = libm::sincos(angle.to_radians());
         let ends = [*position, *position + Vec2::new(cos, sin) * ANCHOR_ARM_PX];
         let quad = [0, 1, 1, 0].map(|end| Vertex { at: ends[end], uv: Point::ZERO, color: [0.0; 4] });
-        Run::new(joined_id(1, name.into()), Role { anchor: Some(name), ..Role::default() }, None, vec![quad])
+        Run::new(joined_id(1, numbered.into()), Role { anchor, ..Role::default() }, None, vec![quad])
     }
 
     fn runs_in(&mut self, picture: &Picture, space: Space) -> Result<Vec<Run>, ExportError> {
@@ -141,7 +162,8 @@ impl Flattener<'_, '_> {
         list.fill(picture)?;
         self.spend(1 + list.quads().len())?;
         let mut runs = Vec::new();
-        for batch in batches(&list, space, self.canvas.pixel_art) {
+        let snaps = self.canvas.pixel_art && self.canvas.part.is_none_or(|usage| usage == Usage::Drawn);
+        for batch in batches(&list, space, snaps) {
             // Inside a layer, all that it holds has a say in whether it is baked.
             let is_needed = space.depth > 0 || (self.is_wanted)(batch.particle);
             let slot = batch.first.texture.slot().map(|name| self.tables.names.index_of(name));
@@ -214,7 +236,8 @@ impl Flattener<'_, '_> {
             particle: batch.particle,
             ..space
         };
-        let inner = if is_filtered { None } else { Some(self.runs_in(content, inside)?) };
+        let is_face = space.depth == 0 && self.canvas.part == Some(Usage::Face);
+        let inner = if is_filtered || is_face { None } else { Some(self.runs_in(content, inside)?) };
         let (runs, is_baked) = match inner.filter(|runs| can_stay_quads(runs, batch, content, &carrier)) {
             Some(runs) => (runs, false),
             None => (vec![self.baked(batch, content, frame, zoom)?], true),
@@ -301,7 +324,10 @@ fn can_stay_quads(runs: &[Run], batch: &Batch<'_>, content: &Picture, carrier: &
     let draws_the_same = runs.iter().all(|run| run.role.blend == Blend::Normal)
         && (count <= 1 || ((is_opaque || has_slot) && batch.first.blend == Blend::Normal));
     let most_bent = if content.is_still() { 1 } else { MAX_BENT_RUNS };
-    draws_the_same && (carrier.is_flat() || count <= most_bent || has_slot)
+    // A puppet's part has far more folds than a page, so there each quad counts, even of one run.
+    let is_part = batch.quads.iter().all(|[.., third, fourth]| third.at == fourth.at);
+    let is_crowded = is_part && runs.iter().map(|run| run.quads.len()).sum::<usize>() > MAX_BENT_RUNS;
+    draws_the_same && (carrier.is_flat() || (count <= most_bent && !is_crowded) || has_slot)
 }
 
 fn clipped(runs: Vec<Run>, area: Rect) -> Vec<Run> {

@@ -19,7 +19,7 @@ const MAX_DRAWN_SIDE: f64 = 4096.0;
 /// Engines have no mipmaps for an atlas, so art that never shows at more than this share of its size is halved.
 const MIN_SHOWN_SHARE: f64 = 0.6;
 /// A baked layer may be enlarged this much before it is baked at twice the size.
-const MAX_STRETCH: f64 = 1.15;
+pub(super) const MAX_STRETCH: f64 = 1.15;
 
 pub(super) struct Images<'a> {
     renderer: &'a mut Renderer,

@@ -11,17 +11,21 @@ mod flatten;
 mod images;
 mod names;
 mod order;
+mod plan;
+mod players;
+mod program;
 mod record;
 mod run;
 mod sample;
 mod tracks;
 
 use flipwire_gpu::Renderer;
+use flipwire_graph::{Control, Take, players::Program};
 
 pub(crate) use self::files::write;
 pub use self::{codec::MeshError, data::MeshData};
-use self::{data::Pools, images::Images, record::MeshRecorder};
-use crate::{Export, ExportError, Page, sheet};
+use self::{data::Pools, images::Images, plan::ClipPlan, record::MeshRecorder};
+use crate::{Export, ExportError, Page};
 
 /// How a mesh is exported.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +35,10 @@ pub struct MeshOptions {
     pub tolerance_px: f64,
     /// The players to write beside the data.
     pub players: Vec<Player>,
+    /// The project's controls. A game may set any of them, though no clip reads it.
+    pub controls: Vec<Control>,
+    /// The takes that a web page can play, by name.
+    pub takes: Vec<(String, Take)>,
 }
 
 /// The code that plays a mesh in a game.
@@ -58,7 +66,8 @@ pub struct Mesh {
 
 impl Default for MeshOptions {
     fn default() -> Self {
-        Self { tolerance_px: 0.25, players: vec![Player::Phaser, Player::Pixi, Player::Love, Player::Godot] }
+        let players = vec![Player::Phaser, Player::Pixi, Player::Love, Player::Godot];
+        Self { tolerance_px: 0.25, players, controls: Vec::new(), takes: Vec::new() }
     }
 }
 
@@ -71,20 +80,31 @@ impl Mesh {
         if !(export.mesh.tolerance_px > 0.0 && export.mesh.tolerance_px.is_finite()) {
             return Err(ExportError::NotPositive("tolerance"));
         }
-        let plans = sheet::plans(export)?;
-        let total = plans.iter().map(|(_, schedule)| schedule.shots.len()).sum::<usize>();
+        let plans = ClipPlan::all(export)?;
+        let needs_program = export.outputs().any(|output| Program::is_needed_for(&output.clip));
+        let shown: Vec<_> = plans.iter().map(|plan| &plan.shown).collect();
+        let program = needs_program.then(|| Program::new(&shown, &export.mesh.controls, export.scale, &export.cancel));
+        let program = program.transpose().map_err(|error| ExportError::Node(error.into()))?;
+        let has_operations = |index: usize| program.as_ref().is_some_and(|program| program.roots[index].is_some());
+
+        let parts = program.iter().flat_map(|program| &program.steps).filter(|step| step.fixed.is_some());
+        let whole = plans.iter().enumerate().filter(|(index, _)| !has_operations(*index));
+        let total = parts.count() + whole.map(|(_, plan)| plan.frame_count()).sum::<usize>();
         let mut done = 0;
+        let advance = &mut || {
+            done = total.min(done + 1);
+            progress(done, total);
+        };
         let mut recorder = MeshRecorder::new(Images::new(renderer), Pools::new(export.mesh.tolerance_px));
-        for (single, schedule) in &plans {
-            let advance = &mut || {
-                done = total.min(done + 1);
-                progress(done, total);
-            };
+        for (index, plan) in plans.iter().enumerate() {
             recorder
-                .record(single, schedule, advance)
-                .map_err(|error| export.name_clip(&single.output, error))?;
+                .record(plan, has_operations(index), advance)
+                .map_err(|error| export.name_clip(&plan.export.output, error))?;
         }
-        recorder.finish(export)
+        let lengths: Vec<_> = shown.iter().map(|clip| clip.length()).collect();
+        let assemble = |program| program::assemble(program, &lengths, export, &mut recorder, advance);
+        let assembled = program.as_ref().map(assemble).transpose()?;
+        recorder.finish(export, assembled)
     }
 
     /// The quads, markers and anchors.

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use flipwire_graph::{
-    Length, Time,
+    Anim, Length, Picture, Time,
     kurbo::{Point, Rect},
+    limits,
+    players::{self, Usage},
 };
 
 use super::{
@@ -12,43 +14,111 @@ use super::{
     clip_recorder::{ClipRecorder, LEAD_SECONDS, Recording},
     data::{Clip, Pools, Track, check_reach},
     flatten::{CanvasSettings, SharedTables, Slots},
-    images::Images,
+    images::{Images, MAX_STRETCH},
     names::Names,
+    plan::ClipPlan,
+    program::ProgramData,
     run::Role,
 };
-use crate::{Export, ExportError, Part, Schedule, pipeline::FramePipeline};
+use crate::{Export, ExportError, Part, Schedule};
+
+/// Art that only ever shows small is stored at no less than half its size this many times over.
+const MAX_HALVINGS: f64 = 4.0;
 
 pub(super) struct MeshRecorder<'a> {
     tables: SharedTables<'a>,
     pools: Pools,
+    /// Those that a game can play, and then the parts that operations draw.
     clips: Vec<Clip>,
+    named_count: usize,
     notes: Vec<String>,
     error_px: f64,
+}
+
+pub(super) struct RecordedPart {
+    /// Among the parts.
+    pub(super) index: usize,
+    /// How many times larger than the picture it is recorded.
+    pub(super) scale: f64,
+    pub(super) most_quads: usize,
 }
 
 impl<'a> MeshRecorder<'a> {
     pub(super) fn new(images: Images<'a>, pools: Pools) -> Self {
         let tables = SharedTables { images, names: Names::default(), slots: Slots::default() };
-        Self { tables, pools, clips: Vec::new(), notes: Vec::new(), error_px: 0.0 }
+        Self { tables, pools, clips: Vec::new(), named_count: 0, notes: Vec::new(), error_px: 0.0 }
     }
 
+    /// Adds a clip that a game can play. One that `has_operations` gets no tracks.
     pub(super) fn record(
+        &mut self,
+        plan: &ClipPlan,
+        has_operations: bool,
+        advance: &mut dyn FnMut(),
+    ) -> Result<(), ExportError> {
+        let ClipPlan { export, area, .. } = plan;
+        let output = &export.output;
+        let Rect { x0, y0, x1, y1 } = area.scale_from_origin(export.scale);
+        check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
+        let (clip, markers) = match &plan.schedule {
+            None => (live_clip(output.clip.length()), Vec::new()),
+            Some(schedule) => {
+                let span = Span::of(export, schedule)?;
+                let canvas = CanvasSettings { area: *area, ..CanvasSettings::of(export) };
+                let tracks = (!has_operations).then(|| self.tracks(export, schedule, canvas, 1.0, advance));
+                let tracks = tracks.transpose()?.unwrap_or_default();
+                (Clip { tracks, ..span.clip()? }, markers(export, [span.start, span.end], span.loop_start)?)
+            }
+        };
+        let name = self.name(&output.name);
+        let markers = markers.iter().map(|(at, name)| (*at, self.name(name))).collect();
+        self.clips.push(Clip { name, markers, area: [x0, y0, x1 - x0, y1 - y0], ..clip });
+        self.named_count += 1;
+        Ok(())
+    }
+
+    /// Adds a clip that operations draw, at up to `zoom` times its size. Its art is stored for `detail` times.
+    pub(super) fn record_part(
+        &mut self,
+        whole: &Export,
+        clip: &Anim<Picture>,
+        usage: Usage,
+        [zoom, detail]: [f64; 2],
+    ) -> Result<RecordedPart, ExportError> {
+        // Powers of two let the parts of several clips share their art and their keys.
+        let doublings = libm::log2(detail / whole.scale / if detail > whole.scale { MAX_STRETCH } else { 1.0 });
+        let scale = whole.scale * libm::exp2(doublings.ceil().max(-MAX_HALVINGS));
+        let enlargement = libm::exp2(libm::log2(zoom / scale).ceil());
+        let mut export = Export { others: Vec::new(), scale, part: Part::All, ..whole.clone() };
+        export.output.clip = clip.clone();
+        export.output.canvas.pixel_art = whole.outputs().all(|output| output.canvas.pixel_art);
+        export.mesh.tolerance_px /= enlargement;
+        let canvas =
+            CanvasSettings { is_clipped: false, background: [0.0; 4], part: Some(usage), ..CanvasSettings::of(&export) };
+        let schedule = export.steps(export.rate())?.map_or_else(|| export.schedule(), Ok)?;
+        let tracks = self.tracks(&export, &schedule, canvas, enlargement, &mut || {})?;
+        let part = Clip { name: self.name(""), tracks, ..Span::of(&export, &schedule)?.clip()? };
+        let most_quads = part.most_quads();
+        let parts = &self.clips[self.named_count..];
+        let index = parts.iter().position(|known| *known == part).unwrap_or(parts.len());
+        if index == parts.len() {
+            self.clips.push(part);
+        }
+        Ok(RecordedPart { index, scale, most_quads })
+    }
+
+    /// The tracks will show `enlargement` times as large as they are recorded.
+    fn tracks(
         &mut self,
         export: &Export,
         schedule: &Schedule,
+        canvas: CanvasSettings,
+        enlargement: f64,
         advance: &mut dyn FnMut(),
-    ) -> Result<(), ExportError> {
-        let output = &export.output;
-        let canvas = canvas_settings(export, schedule)?;
-        let Rect { x0, y0, x1, y1 } = canvas.area.scale_from_origin(export.scale);
-        check_reach([Point::new(x0, y0), Point::new(x1, y1)])?;
-        let first = schedule.shots[0];
-        let last = schedule.shots[schedule.shots.len() - 1];
-        let is_still =
-            output.clip.length() == Length::STILL && schedule.end_pose.is_none() && export.part == Part::All;
-        let start = first.at;
-        let end = if is_still { first.at } else { last.at.plus(last.duration)? };
-        let is_stepped = output.clip.cuts(start, end).is_some();
+    ) -> Result<Vec<Track>, ExportError> {
+        let Span { start, end, is_still, .. } = Span::of(export, schedule)?;
+        let is_stepped = export.output.clip.cuts(start, end).is_some();
+        self.pools.set_tolerance(export.mesh.tolerance_px);
         let mut recorder =
             ClipRecorder::new(export, canvas, start.seconds(), &mut self.tables, &mut self.pools);
         for shot in schedule.shots.iter().filter(|_| !is_still) {
@@ -58,29 +128,29 @@ impl<'a> MeshRecorder<'a> {
         if is_still || schedule.end_pose.is_some() {
             recorder.begin_frame(end.seconds())?;
         }
-
         let Recording { tracks, error_px, is_erratic } = recorder.finish()?;
         if is_erratic {
-            self.notes.push(format!(
-                "`{}` jumps too often to be followed, and may stray further than the error says",
-                output.name
-            ));
+            let what = if canvas.part.is_some() { "a part".to_owned() } else { format!("`{}`", export.output.name) };
+            self.note(&format!("{what} jumps too often to be followed, and may stray further than the error says"));
         }
-        let loop_start = schedule.loop_start.map(|index| schedule.shots[index].at);
-        let markers = markers(export, [start, end], loop_start)?;
-        self.clips.push(Clip {
-            name: self.tables.names.index_of(&output.name),
-            duration: end.minus(start)?.seconds(),
-            loop_start: loop_start.map(|at| at.seconds() - start.seconds()),
-            area: [x0, y0, x1 - x0, y1 - y0],
-            markers: markers.iter().map(|(at, name)| (*at, self.tables.names.index_of(name))).collect(),
-            tracks,
-        });
-        self.error_px = self.error_px.max(error_px);
-        Ok(())
+        self.error_px = self.error_px.max(error_px * enlargement);
+        Ok(tracks)
     }
 
-    pub(super) fn finish(mut self, export: &Export) -> Result<Mesh, ExportError> {
+    pub(super) fn name(&mut self, name: &str) -> u32 {
+        self.tables.names.index_of(name)
+    }
+
+    pub(super) fn note(&mut self, note: &str) {
+        if self.notes.iter().all(|known| known != note) {
+            self.notes.push(note.to_owned());
+        }
+    }
+
+    /// A program comes with the most quads that it can draw.
+    pub(super) fn finish(mut self, export: &Export, program: Option<(ProgramData, usize)>) -> Result<Mesh, ExportError> {
+        let (program, most_drawn) = program.unzip();
+        limits::QUADS.check(most_drawn.unwrap_or_default())?;
         let used = self.renumber_images();
         let atlas = self.tables.images.pack(&used, export)?;
         let lost = |(slot, node): (&String, &String)| {
@@ -103,13 +173,14 @@ impl<'a> MeshRecorder<'a> {
             .for_each(|clip| clip.tracks.extend(self.tables.slots.all.iter().map(empty)));
         let data = MeshData {
             pixel_art: export.outputs().all(|output| output.canvas.pixel_art),
-            most_quads: self.clips.iter().map(Clip::most_quads).max().unwrap_or_default(),
+            most_quads: self.clips.iter().map(Clip::most_quads).chain(most_drawn).max().unwrap_or_default(),
             atlas_size: atlas.page.size(),
             images: atlas.cells,
             names: self.tables.names.into(),
             clips: self.clips,
             points: self.pools.points,
             colors: self.pools.colors,
+            program,
         };
         Ok(Mesh { data, atlas: atlas.page, error_px: self.error_px, notes })
     }
@@ -129,16 +200,39 @@ impl<'a> MeshRecorder<'a> {
     }
 }
 
-fn canvas_settings(export: &Export, schedule: &Schedule) -> Result<CanvasSettings, ExportError> {
-    let canvas = export.output.canvas;
-    Ok(CanvasSettings {
-        area: FramePipeline::new(export, || Ok(schedule.instants()))?.area,
-        is_clipped: canvas.size.is_some(),
-        background: canvas.background.0,
-        pixel_art: canvas.pixel_art,
-        smooth_edges: canvas.smooth_edges,
-        scale: export.scale,
-    })
+/// The stretch of a clip that is recorded.
+struct Span {
+    start: Time,
+    end: Time,
+    loop_start: Option<Time>,
+    is_still: bool,
+}
+
+impl Span {
+    fn of(export: &Export, schedule: &Schedule) -> Result<Self, ExportError> {
+        let first = schedule.shots[0];
+        let last = schedule.shots[schedule.shots.len() - 1];
+        let is_still =
+            export.output.clip.length() == Length::STILL && schedule.end_pose.is_none() && export.part == Part::All;
+        let end = if is_still { first.at } else { last.at.plus(last.duration)? };
+        let loop_start = schedule.loop_start.map(|index| schedule.shots[index].at);
+        Ok(Self { start: first.at, end, loop_start, is_still })
+    }
+
+    fn clip(&self) -> Result<Clip, ExportError> {
+        Ok(Clip {
+            duration: self.end.minus(self.start)?.seconds(),
+            loop_start: self.loop_start.map(|at| at.seconds() - self.start.seconds()),
+            ..Clip::default()
+        })
+    }
+}
+
+/// One that neither ends nor repeats has a duration of 0.
+fn live_clip(length: Length) -> Clip {
+    let [intro, period] = players::intro_and_period(length);
+    let duration = if intro.is_finite() { intro + period } else { 0.0 };
+    Clip { duration, loop_start: (period > 0.0).then_some(intro), ..Clip::default() }
 }
 
 /// The markers, in order. A player hears those on both ends of a loop each time that it comes round, so one

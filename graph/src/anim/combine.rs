@@ -1,6 +1,6 @@
 //! Combinators that change values and leave time alone.
 
-use super::{Anim, Animatable, Depends, Instant, Length, Outline, Part, Parts, SampleError, Sampler};
+use super::{Anim, Animatable, Depends, Instant, Kind, Length, Outline, Part, Parts, SampleError, Sampler};
 use crate::label::Label;
 
 impl<T: Animatable> Anim<T> {
@@ -95,12 +95,14 @@ impl<T: Animatable> Anim<T> {
         }
         let mut parts = Parts::default();
         let part = parts.add(self);
-        Self::new(self.outline(), parts, move |at, sampler| {
+        let named = (self.is_live() || self.operation().is_some()).then(|| Kind::Named(label.clone(), self.into()));
+        let own = Self::new(self.outline(), parts, move |at, sampler| {
             let value = part.evaluate(at, sampler).and_then(|value| admit(value, &label));
             let value = value.map_err(|error| error.blaming(|| label.name()))?;
             sampler.note(&label, &value);
             Ok(value)
-        })
+        });
+        named.into_iter().fold(own, |own, named| own.played_as(|| named.into()))
     }
 
     /// Makes each value from this clip's and from whichever `options` it asks for, so that the rest cost

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Anim, Length, Marker, Playback, Time,
+    Anim, Length, Marker, Playback, Time, TimeError,
     live::Voices,
     particle_markers::{EmitterCopies, ParticleMarkers},
 };
@@ -70,6 +70,11 @@ impl Marks {
         self.own.exist() || self.in_particles.exist()
     }
 
+    /// A length that holds all the fixed markers, though the clip's own may have no period.
+    pub(super) fn span(&self) -> Result<Length, TimeError> {
+        Ok(self.own.span()?.beside(self.in_particles.span()?))
+    }
+
     pub(super) fn warped(&self, offset: Time, rate: Time, length: Length) -> Self {
         self.inside(|part| MarkerRule::Warp { part, offset, rate, length })
     }
@@ -102,6 +107,25 @@ impl MarkerRules {
 
     pub(super) fn exist(&self) -> bool {
         self.0.is_some()
+    }
+
+    fn span(&self) -> Result<Length, TimeError> {
+        let Some(rule) = &self.0 else { return Ok(Length::STILL) };
+        stack::with_room(|| match &**rule {
+            MarkerRule::One(marker) => Ok(Length::Finite(marker.at)),
+            MarkerRule::All(parts) => {
+                parts.iter().try_fold(Length::STILL, |length, part| Ok(length.beside(part.span()?)))
+            }
+            MarkerRule::Warp { part, offset, rate, length: Length::Endless(None) } => {
+                part.span()?.shifted(offset.negated())?.stretched(Time::ONE.over(*rate)?)
+            }
+            MarkerRule::Loop { period, length: Length::Endless(_), .. } => Ok(Length::repeating(*period)),
+            MarkerRule::Warp { length, .. } | MarkerRule::Loop { length, .. } | MarkerRule::Heard { length, .. } => {
+                Ok(*length)
+            }
+            MarkerRule::Driven { dial, .. } => Ok(dial.length()),
+            MarkerRule::Particles(_) | MarkerRule::Copies(_) => Ok(Length::Endless(None)),
+        })
     }
 }
 

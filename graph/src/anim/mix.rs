@@ -2,7 +2,7 @@
 
 use kurbo::Vec2;
 
-use super::{Anim, Animatable, Curve, Time, TimeError};
+use super::{Anim, Animatable, Curve, Operation, Time, TimeError};
 
 /// A value that can be blended with another.
 pub trait Mix: Animatable {
@@ -30,6 +30,6 @@ impl<T: Mix> Anim<T> {
 
     /// Blends towards `other` by `amount`. As long as the longest of the three.
     pub fn mix(&self, other: &Self, amount: &Anim<f64>) -> Self {
-        self.zip3(other, amount, T::mix)
+        self.zip3(other, amount, T::mix).played_live_as(|| Operation::from(self).mixed::<T>(other, amount))
     }
 }

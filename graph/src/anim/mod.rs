@@ -17,10 +17,12 @@ mod markers;
 mod marks;
 mod memo;
 mod mix;
+mod operation;
 mod outline;
 mod part;
 mod particle_markers;
 mod readings;
+mod retiming;
 mod sampler;
 mod seams;
 mod sequence;
@@ -48,6 +50,7 @@ pub use self::{
     },
     markers::{Marker, MarkerError},
     mix::Mix,
+    operation::Code,
     sampler::{Cancel, SampleError, Sampler},
     time::{Time, TimeError},
 };
@@ -60,6 +63,8 @@ pub(crate) use self::{
         Between, CellId, Change, Cues, Event, Inputs, Law, Machine, MachineState, Memory, Program, Rule,
         STEP_SECONDS, Settling, Sources,
     },
+    operation::{Kind, NOT_IN_PLAYERS, Operation, Restyle, Sum, mixing_of},
+    retiming::Retiming,
     part::{Part, Parts},
     particle_markers::{Life, MarkerTrack, ParticleMarkers},
     readings::{Jump, Readings},
@@ -105,6 +110,10 @@ struct Node<T> {
     duration_seconds: f64,
     depends: Depends,
     sources: Sources,
+    /// Whether a puppet lies upstream.
+    has_rig: bool,
+    /// How a game's player makes it, if that is known and could be needed.
+    operation: Option<Operation>,
     /// How many living clips have this one as a [`Part`]. Above 1, its samples are worth remembering.
     users: AtomicU32,
     body: Body<T>,
@@ -212,7 +221,7 @@ impl<T: Animatable> Anim<T> {
         let depends = Depends { on_time, ..parts.depends };
         let sources = Sources::all(std::mem::take(&mut parts.sources));
         Self {
-            node: Node::new(outline, depends, sources, Body::Function(Some(Box::new(sample)))),
+            node: Node::new(outline, depends, sources, parts.has_rig, Body::Function(Some(Box::new(sample)))),
             lineage: parts.lineage(),
         }
     }
@@ -220,7 +229,7 @@ impl<T: Animatable> Anim<T> {
     /// A clip whose one value was worked out as it was built.
     fn folded(outline: Arc<Outline>, lineage: Lineage, value: T) -> Self {
         Self {
-            node: Node::new(outline, Depends::NOTHING, Sources::default(), Body::Constant(value)),
+            node: Node::new(outline, Depends::NOTHING, Sources::default(), false, Body::Constant(value)),
             lineage,
         }
     }
@@ -244,7 +253,7 @@ impl<T: Animatable> Anim<T> {
 }
 
 impl<T> Node<T> {
-    fn new(outline: Arc<Outline>, depends: Depends, sources: Sources, body: Body<T>) -> Arc<Self> {
+    fn new(outline: Arc<Outline>, depends: Depends, sources: Sources, has_rig: bool, body: Body<T>) -> Arc<Self> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
@@ -252,6 +261,8 @@ impl<T> Node<T> {
             outline,
             depends,
             sources,
+            has_rig,
+            operation: None,
             users: AtomicU32::new(0),
             body,
         })
@@ -261,7 +272,7 @@ impl<T> Node<T> {
 impl<T> Drop for Node<T> {
     fn drop(&mut self) {
         if let Body::Function(sample) = &mut self.body {
-            stack::with_room(|| drop(sample.take()));
+            stack::with_room(|| drop((sample.take(), self.operation.take())));
         }
     }
 }

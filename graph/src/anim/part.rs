@@ -20,6 +20,7 @@ pub(crate) struct Parts {
     pub(super) depends: Depends,
     pub(super) lineages: Vec<Lineage>,
     pub(super) sources: Vec<Sources>,
+    pub(super) has_rig: bool,
 }
 
 impl Parts {
@@ -42,6 +43,7 @@ impl Parts {
     /// A part whose timing is [noted](Self::note) apart, or that an earlier copy stands for.
     pub(crate) fn add_untimed<T: Animatable>(&mut self, clip: &Anim<T>) -> Part<T> {
         self.depends = self.depends.and(clip.node.depends);
+        self.has_rig |= clip.node.has_rig;
         self.draw_on(&clip.node.sources);
         clip.node.users.fetch_add(1, Ordering::Relaxed);
         Part(clip.node.clone())

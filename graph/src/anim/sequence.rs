@@ -1,7 +1,7 @@
 //! Combinators that play clips one after another.
 
 use super::{
-    Anim, Animatable, Depends, Form, Instant, Length, Marks, Outline, Part, Parts, Time, TimeError, Timing,
+    Anim, Animatable, Depends, Form, Instant, Length, Marks, Operation, Outline, Part, Parts, Retiming, Time, TimeError, Timing,
 };
 
 impl<T: Animatable> Anim<T> {
@@ -73,7 +73,7 @@ impl<T: Animatable> Anim<T> {
         self.length().finite().filter(|duration| !duration.is_zero())
     }
 
-    fn repeated(&self, period: Time, length: Length) -> Self {
+    pub(super) fn repeated(&self, period: Time, length: Length) -> Self {
         let period_seconds = period.seconds();
         let last_round =
             length.finite().map_or(f64::INFINITY, |end| (end.seconds() / period_seconds).round() - 1.0);
@@ -86,6 +86,7 @@ impl<T: Animatable> Anim<T> {
             let round = (at.sided_seconds() / period_seconds).floor().clamp(0.0, last_round);
             part.evaluate(at.warped(-round * period_seconds, 1.0), sampler)
         })
+        .played_as(|| Operation::from(self).retimed(Retiming::Loop { period, length }))
     }
 
     pub(super) fn sequence(
@@ -128,11 +129,15 @@ impl<T: Animatable> Anim<T> {
         let form = Form::Sequence(moving.iter().map(|(start, clip)| (*start, clip.outline())).collect());
         let played: Vec<(f64, Part<T>)> =
             moving.iter().map(|(start, clip)| (start.seconds(), parts.add_untimed(clip))).collect();
-        Ok(Self::new(Outline::new(length, form).with_marks(marks), parts, move |at: Instant, sampler| {
+        let joined = Self::new(Outline::new(length, form).with_marks(marks), parts, move |at: Instant, sampler| {
             let playing = || played.partition_point(|(start, _)| at.has_reached(*start)).saturating_sub(1);
             let chosen = sampler.chosen_frame(played.len()).filter(|_| is_flipbook);
             let (start, part) = &played[chosen.unwrap_or_else(playing)];
             part.evaluate(at.warped(-start, 1.0), sampler)
+        });
+        Ok(joined.played_as(|| {
+            let delayed = |(start, clip): &(Time, Self)| Operation::from(clip).retimed(Retiming::delay(*start));
+            Operation::counting(moving[1..].iter().map(|(start, _)| *start)).choosing(moving.iter().map(delayed))
         }))
     }
 
@@ -157,5 +162,16 @@ impl Anim<usize> {
                 Ok(seconds.partition_point(|time| at.has_ended || end == 0.0 || at.has_reached(*time)))
             },
         )
+    }
+}
+
+impl Operation {
+    /// How many of `times`, which are in order, have come.
+    pub(crate) fn counting(times: impl Iterator<Item = Time>) -> Self {
+        let times: Vec<Time> = times.collect();
+        // It lasts a little longer, so that it does not end on a jump.
+        let last = times.last().copied().unwrap_or_default();
+        let count = Anim::counter(&times, last.plus(Time::ONE).unwrap_or(last));
+        (&count.map(|count| count as f64)).into()
     }
 }

@@ -1,7 +1,7 @@
 //! Combinators that change when a clip shows what.
 
 use super::{
-    Anim, Animatable, Cues, Curve, Cycle, Depends, Form, Instant, Length, Lineage, Marks, Outline, Parts,
+    Anim, Animatable, Cues, Curve, Cycle, Depends, Form, Instant, Length, Lineage, Marks, Operation, Outline, Parts, Retiming, Sum,
     Time, TimeError, Timing,
 };
 
@@ -86,13 +86,15 @@ impl<T: Animatable> Anim<T> {
         let mut parts = Parts::default();
         let part = parts.add_timed(self, &[timing]);
         let form = curve.step_count().map_or(Form::Eased(self.outline(), curve), Form::Steps);
-        Ok(Self::new(Outline::new(self.length(), form).with_marks(marks), parts, move |at, sampler| {
+        let retiming = Retiming::Ease { duration: self.end()?, curve };
+        let eased = Self::new(Outline::new(self.length(), form).with_marks(marks), parts, move |at, sampler| {
             let eased = curve.over(at, duration) * duration;
             let seconds = eased.clamp(0.0, duration);
             // A step rests on its instant, and does not come up to it from one side.
             let before = at.before && curve.step_count().is_none();
             part.evaluate(Instant { seconds, before, overshoot_seconds: eased - seconds, ..at }, sampler)
-        }))
+        });
+        Ok(eased.played_as(|| Operation::from(self).retimed(retiming)))
     }
 
     /// Shows the clip, which must end, at `progress` × its length. As long as `progress`.
@@ -108,16 +110,17 @@ impl<T: Animatable> Anim<T> {
         let dial = parts.add(progress);
         let outline = Outline::together([progress.outline(), Anim::still(()).outline()]);
         let share = progress.map(|share| share.clamp(0.0, 1.0));
+        let seconds = || Operation::from(progress).clamped(0.0, 1.0).with(Sum::Multiply, duration);
         let mut passed = self.marks().driven(self.end()?, &share, false);
         if progress.is_live()
             && self.marks().has_fixed()
             && let Ok(cues) = Cues::of(self)
         {
             let sources;
-            (passed, sources) = share.map(move |share| share * duration).passing(cues);
+            (passed, sources) = share.map(move |share| share * duration).played_as(seconds).passing(cues);
             parts.draw_on(&sources);
         }
-        Ok(Self::new(
+        let remapped = Self::new(
             outline.with_marks(Marks::all([progress.marks().clone(), passed])),
             parts,
             move |at, sampler| {
@@ -134,7 +137,12 @@ impl<T: Animatable> Anim<T> {
                     sampler,
                 )
             },
-        ))
+        );
+        let retiming = Retiming::Remap { duration: self.end()?, progress: progress.clone() };
+        Ok(remapped.played_as(|| match progress.is_live() {
+            true => seconds().seeking(self, None),
+            false => Operation::from(self).retimed(retiming),
+        }))
     }
 
     /// Holds the value at each multiple of `step` until the next. As long as `self`; a loop's period grows
@@ -154,11 +162,12 @@ impl<T: Animatable> Anim<T> {
         let one_step = Outline::new(Length::Finite(step), Form::Constant);
         let steps = Outline::new(length, Form::Loop { part: one_step, closes: None });
         let form = Form::Held { part: self.outline(), steps };
+        let retiming = Retiming::Stepped { length, step };
         let step = step.seconds();
         let mut parts = Parts::default();
         // Keys belong to the motion, and so go by the even time that the steps follow.
         let part = parts.add(self);
-        Ok(Self::new(
+        let held = Self::new(
             Outline::new(length, form).with_marks(self.marks().clone()),
             parts,
             move |at, sampler| {
@@ -166,7 +175,8 @@ impl<T: Animatable> Anim<T> {
                 // The loop check must see the motion itself, or every step would be a jump.
                 part.evaluate(if at.has_ended || sampler.takes_readings() { at } else { held }, sampler)
             },
-        ))
+        );
+        Ok(held.played_as(|| Operation::from(self).retimed(retiming)))
     }
 
     fn end(&self) -> Result<Time, TimeError> {
@@ -179,7 +189,7 @@ impl<T: Animatable> Anim<T> {
     }
 
     /// Shows time `offset + rate × t` at time `t`.
-    fn warp(&self, length: Length, offset: Time, rate: Time) -> Self {
+    pub(super) fn warp(&self, length: Length, offset: Time, rate: Time) -> Self {
         let timing = Timing::Linear { offset: offset.seconds(), rate: rate.seconds() };
         if length == Length::STILL && self.length() == Length::STILL {
             return self.timed(timing);
@@ -199,11 +209,13 @@ impl<T: Animatable> Anim<T> {
         } else {
             Form::Warp { part: self.outline(), offset, rate }
         };
+        let retiming = Retiming::Linear { length, offset, rate };
         let offset = offset.seconds();
         let rate = rate.seconds();
         Self::new(Outline::new(length, form).with_marks(marks), parts, move |at, sampler| {
             part.evaluate(at.warped(offset, rate), sampler)
         })
+        .played_as(|| Operation::from(self).retimed(retiming))
     }
 }
 

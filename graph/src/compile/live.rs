@@ -24,6 +24,11 @@ impl Compiled {
         Ok(Instance::new(clip, program))
     }
 
+    /// Why the node `id`, which is live, cannot be exported as a mesh. It reads on from the node's name.
+    pub fn player_obstacle(&self, id: &str) -> Option<&'static str> {
+        self.source_of(Wire::new(id))?.player_obstacle
+    }
+
     /// Runs every live node of the project under a take, so that an editor can read any of them at any instant.
     /// `None` if nothing is live.
     pub fn playback(&self, take: &Take) -> Option<Playback> {

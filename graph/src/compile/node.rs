@@ -14,6 +14,7 @@ use crate::{
     limits,
     nodes::param,
     picture::Slot,
+    players,
     spec::{Build, Findings, Item, PerCopyNode, Resources, Source},
 };
 
@@ -40,6 +41,8 @@ pub(super) struct Built {
     consulted: Vec<(u64, String)>,
     pub(super) label: Label,
     pub(super) findings: Findings,
+    /// Why a game's player could not run it, if it is live.
+    pub(super) player_obstacle: Option<&'static str>,
     /// Kept only if a per-copy value has reached a setting here or upstream.
     per_copy: Option<Arc<PerCopyNode>>,
     depth: u64,
@@ -151,8 +154,11 @@ impl<'a> Plan<'a> {
                 .warnings
                 .push(Diagnostic::warning("its `slot` does nothing, as only a picture can be replaced"));
         }
+        let mut player_obstacle = None;
         let finished = |value: Value| {
-            value.with_lineage(Lineage::default()).slotted(self.slot.as_ref()).labelled(&label)
+            let value = value.with_lineage(Lineage::default()).slotted(self.slot.as_ref());
+            player_obstacle = player_obstacle.or_else(|| players::obstacle_in(&value));
+            value.labelled(&label)
         };
         let outputs = outputs.map(|values| values.into_iter().map(finished).collect());
         let per_copy = || PerCopyNode {
@@ -170,6 +176,7 @@ impl<'a> Plan<'a> {
             warnings: build.warnings,
             stamps: build.stamps,
             findings: build.findings,
+            player_obstacle,
             consulted,
             label,
             depth: self.depth,

@@ -3,6 +3,7 @@
 use super::{Category, Meaning, NUMBER, NodeSpec, Port};
 use crate::{
     Anim, Curve, Diagnostic, Time, Timing, Type, Value,
+    anim::Operation,
     diagnostic::OnPort,
     spec::Build,
     value::{ClipValue, map_clip},
@@ -34,8 +35,14 @@ fn switch_like<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, 
     const NUDGE: f64 = 1e-9;
     let choices: Vec<Anim<T>> = node.alike_clips("clips")?;
     let last = choices.len().saturating_sub(1);
-    Ok(node.get::<Anim<f64>>("index")?.picking_from(&choices, move |index, choice| {
-        Ok(choice(((index + NUDGE) as usize).min(last))?.unwrap_or_default())
+    let place = move |index: f64| ((index + NUDGE) as usize).min(last);
+    let index: Anim<f64> = node.get("index")?;
+    let chosen = index.picking_from(&choices, move |index, choice| Ok(choice(place(index))?.unwrap_or_default()));
+    Ok(chosen.played_as(|| {
+        // A fixed index is baked in whole steps, so that each falls on its exact instant.
+        let index = if index.is_live() { index } else { index.map(move |index| place(index) as f64) };
+        let nothing = choices.is_empty().then(|| (&Anim::<T>::empty()).into());
+        Operation::from(&index).choosing(choices.iter().map(Operation::from).chain(nothing))
     }))
 }
 
@@ -80,9 +87,13 @@ fn closed<T: ClipValue>(node: &Build, clip: &Anim<T>) -> Result<Anim<T>, Diagnos
     }
     let build = || {
         let period = end.minus(over)?;
-        let ends = clip.trim(period, end)?.zip(&clip.trim(Time::ZERO, over)?, |tail, head| (tail, head));
-        let join = ends
-            .zip(&Anim::progress(over, Curve::LINEAR)?, move |(tail, head), amount| fade(tail, head, amount));
+        let tail = clip.trim(period, end)?;
+        let head = clip.trim(Time::ZERO, over)?;
+        let amount = Anim::progress(over, Curve::LINEAR)?;
+        let join = tail
+            .zip(&head, |tail, head| (tail, head))
+            .zip(&amount, move |(tail, head), amount| fade(tail, head, amount))
+            .played_live_as(|| Operation::from(&tail).mixed::<T>(&head, &amount));
         // Each round plays whole, its end over the next one's start.
         let rounds = clip.timed(Timing::Repeat { period: period.seconds(), rounds: f64::INFINITY });
         Ok::<_, crate::TimeError>(

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use kurbo::Vec2;
+use kurbo::{Point, Vec2};
 
 use super::{Category, Meaning, NodeSpec, PICTURE, Port, VEC2, warp::time_node};
-use crate::{Anim, Diagnostic, Picture, Time, Type, diagnostic::OnPort, spec::Build, value::map_clip};
+use crate::{Anim, Diagnostic, Picture, Time, Type, anim::{Code, Operation}, diagnostic::OnPort, spec::Build, value::map_clip};
 
 pub(super) fn marker() -> NodeSpec {
     let at = Port::seconds("at", "When it happens. In a loop, it does so every period.")
@@ -42,8 +42,14 @@ pub(super) fn anchor() -> NodeSpec {
     NodeSpec::new("anchor", Category::Pictures, doc, ports, ("picture", PICTURE), |node| {
         let name = name(node)?;
         let clip = node.optional("clip")?.unwrap_or_else(Anim::<Picture>::empty);
-        Ok(clip.zip(&node.get("position")?, move |picture, at: Vec2| {
-            picture.anchored(name.clone(), at.to_point())
+        let position: Anim<Vec2> = node.get("position")?;
+        let alone = Anim::still(Picture::default().anchored(name.clone(), Point::ZERO));
+        let anchored = clip.zip(&position, move |picture, at| picture.anchored(name.clone(), at.to_point()));
+        Ok(anchored.played_as(|| {
+            let rest = Operation::constant(Operation::UNMOVED.into_iter().skip(2));
+            let parts = Operation::joined([((&position).into(), 2), (rest, 5)]);
+            let anchor = Operation::from(&alone).placed(parts, Operation::constant([1.0; 4]));
+            Operation::new(Code::Stack, [(&clip).into(), anchor], [])
         }))
     })
     .with_keywords(&["socket", "attach", "muzzle", "point"])

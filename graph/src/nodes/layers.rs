@@ -6,7 +6,7 @@ use kurbo::{Affine, Vec2};
 
 use super::{COLOR, Category, Meaning, NUMBER, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError, diagnostic::OnPort, limits, spec::Build,
+    Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError, anim::{Code, Operation}, diagnostic::OnPort, limits, spec::Build,
 };
 
 const MODES: [(&str, Blend); 4] = [
@@ -50,7 +50,11 @@ pub(super) fn blend() -> NodeSpec {
     let doc = "Draws each part of a picture in a blend mode. Over a clear background, a part looks as it does without.";
     effect("blend", doc, [mode], |node, clip| {
         let blend = node.chosen("mode", &MODES)?;
-        Ok(clip.map(move |picture| picture.blended(blend)))
+        Ok(clip.map(move |picture| picture.blended(blend)).played_as(|| {
+            let inputs = [clip.into(), Operation::constant(Operation::UNMOVED), Operation::constant([1.0; 4])];
+            let numbered = [Blend::Normal, Blend::Add, Blend::Multiply, Blend::Screen];
+            Operation::new(Code::Place, inputs, numbered.iter().position(|own| *own == blend).map(|at| at as f64))
+        }))
     })
     .with_keywords(&["additive", "screen", "lighten"])
 }

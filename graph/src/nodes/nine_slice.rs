@@ -6,7 +6,8 @@ use kurbo::{Insets, Rect, Vec2};
 
 use super::{Category, Meaning, NUMBER, NodeSpec, PICTURE, Port, shapes::pivot_port};
 use crate::{
-    Anim, Diagnostic, Picture, Type,
+    Anim, Diagnostic, Picture, SampleError, Type,
+    anim::{Code, Kind, Operation, Restyle},
     diagnostic::OnPort,
     limits,
     picture::{Border, Panel, frame_around},
@@ -46,6 +47,7 @@ pub(super) fn nine_slice() -> NodeSpec {
 }
 
 /// What the ports say of where to cut.
+#[derive(Clone)]
 struct Cutting {
     widths: Option<Insets>,
     slice: Option<String>,
@@ -60,14 +62,39 @@ fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
     if let Ok(first) = node.context.tolerating_live().read(&clip, 0.0) {
         cutting.check(node, &first)?;
     }
-    let panel = clip.try_map(move |picture| {
-        let panel = cutting.border(&picture).map(|border| Panel::cut(&picture, border)).transpose()?;
-        Ok(panel.map(Arc::new))
-    });
+    let own = cutting.clone();
+    let panel = clip.try_map(move |picture| Ok(own.cut(&picture)?.map(Arc::new)));
     let pivot: Vec2 = node.get("pivot")?;
-    Ok(panel.zip(&node.vec2_or_number("size")?, move |panel, size| {
+    let size = node.vec2_or_number("size")?;
+    let stretched = panel.zip(&size, move |panel, size| {
         panel.map_or_else(Picture::default, |panel| panel.stretched(frame_around(size, pivot)))
-    }))
+    });
+    Ok(stretched.played_live_as(|| slicing(node, cutting, &clip, &size, pivot)))
+}
+
+/// What a `nine_slice` does, for a game's player. The pieces are baked at the size that they first have.
+fn slicing(node: &Build, cutting: Cutting, clip: &Anim<Picture>, size: &Anim<Vec2>, pivot: Vec2) -> Operation {
+    let first = node.context.glance(clip).unwrap_or_default();
+    let panel = cutting.cut(&first).ok().flatten();
+    let borders = panel.map(|panel| panel.borders()).or(cutting.widths.map(|at| [[at.x0, at.x1], [at.y0, at.y1]]));
+    let borders = borders.unwrap_or_default();
+    let shown = node.context.glance(size).unwrap_or_default().to_size();
+    let shown = shown.max(first.frame().unwrap_or_default().size());
+    let [across, down] = [(borders[0], shown.width), (borders[1], shown.height)].map(|([first, last], whole)| {
+        let middle = (whole - first - last).ceil().max(1.0);
+        [0.0, first, first + middle, first + middle + last]
+    });
+    let restyle: Restyle = Arc::new(move |picture| {
+        let Some(panel) = cutting.cut(&picture)? else { return Ok(Picture::default()) };
+        let mut widths = panel.borders().into_iter().flatten().zip(borders.into_iter().flatten());
+        if widths.any(|(own, first)| (own - first).abs() > 1e-3) {
+            let why = "its border changes as it plays, which a game's player cannot follow; set one that fits every picture";
+            return Err(SampleError::new(why));
+        }
+        Ok(panel.stretched(Rect::new(0.0, 0.0, across[3], down[3])))
+    });
+    let art = Kind::Restyled { restyle, is_face: false, art: clip.into() };
+    Operation::new(Code::Slice, [art.into(), size.into()], across.into_iter().chain(down).chain([pivot.x, pivot.y]))
 }
 
 fn widths(numbers: &[f64]) -> Result<Option<Insets>, Diagnostic> {
@@ -86,6 +113,10 @@ fn widths(numbers: &[f64]) -> Result<Option<Insets>, Diagnostic> {
 }
 
 impl Cutting {
+    fn cut(&self, picture: &Picture) -> Result<Option<Panel>, limits::LimitError> {
+        self.border(picture).map(|border| Panel::cut(picture, border)).transpose()
+    }
+
     fn border(&self, picture: &Picture) -> Option<Border> {
         let frame = picture.frame().filter(|frame| frame.area() > 0.0)?;
         let needs_patch = self.widths.is_none() || self.slice.is_some();

@@ -1,12 +1,17 @@
 //! A picture bent along a path.
 
+use std::sync::Arc;
+
+use kurbo::{Shape, Size};
+
 use super::{Category, NUMBER, NodeSpec, PATH, PICTURE, Port};
 use crate::{
-    Anim, Mix, Path, Picture,
-    anim::Depends,
+    Anim, Diagnostic, Mix, Path, Picture,
+    anim::{Code, Depends, Kind, Operation, Restyle},
     diagnostic::OnPort,
     limits,
     path::{Pacing, Track},
+    spec::Build,
 };
 
 pub(super) fn ribbon() -> NodeSpec {
@@ -25,20 +30,43 @@ pub(super) fn ribbon() -> NodeSpec {
         let points: u32 = node.get("points")?;
         limits::CORNERS.check(points).on("points")?;
         let track =
-            node.get::<Anim<Path>>("path")?.map(|path| std::sync::Arc::new(Track::new(&path, Pacing::Even)));
+            node.get::<Anim<Path>>("path")?.map(|path| Arc::new(Track::new(&path, Pacing::Even)));
         let span =
             node.get::<Anim<f64>>("start")?.zip(&node.get::<Anim<f64>>("end")?, |start, end| (start, end));
         let width = node.optional::<Anim<f64>>("width")?.map_or(Anim::still(None), |width| width.map(Some));
         let course =
             track.zip(&span, |track, span| (track, span)).zip(&width, |course, width| (course, width));
         let inputs = node.get::<Anim<Picture>>("clip")?.zip(&course, |picture, course| (picture, course));
-        Ok(inputs.map_sampling(
+        let ribbon = inputs.map_sampling(
             Depends::NOTHING,
             move |(picture, ((track, (start, end)), width)), sampler| {
                 sampler.count_steps(points.into())?;
                 Ok(picture.bent(points, |_| width, |along| track.at(start.mix(end, along))))
             },
-        ))
+        );
+        if ribbon.is_live() { ribbon.try_played_as(|| bending(node, points)) } else { Ok(ribbon) }
     })
     .with_keywords(&["slash", "swoosh", "bend", "snake"])
+}
+
+/// What a `ribbon` does, for a game's player.
+fn bending(node: &Build, points: u32) -> Result<Operation, Diagnostic> {
+    let clip: Anim<Picture> = node.get("clip")?;
+    let path: Anim<Path> = node.get("path")?;
+    let frame_of = |picture: Picture| picture.frame().unwrap_or_default().size();
+    let first = frame_of(node.context.glance(&clip).unwrap_or_default());
+    let width = match node.optional::<Anim<f64>>("width")? {
+        Some(width) => width,
+        None if clip.is_live() => Anim::still(first.height),
+        None => clip.map(move |picture| frame_of(picture).height),
+    };
+    // Art that has no pixels of its own is stored at the size at which it first shows.
+    let length = node.context.glance(&path).map_or(0.0, |path| path.perimeter(1.0));
+    let shown = Size::new(length, node.context.glance(&width).unwrap_or_default());
+    let size = first.max(shown).max(Size::new(1.0, 1.0)).expand();
+    let restyle: Restyle = Arc::new(move |picture| Ok(picture.as_one_quad(size)));
+    let art = Kind::Restyled { restyle, is_face: true, art: (&clip).into() };
+    let course = [node.get("start")?, node.get("end")?, width].map(|clip| ((&clip).into(), 1));
+    let inputs = [art.into(), (&path).into(), Operation::joined(course)];
+    Ok(Operation::new(Code::Ribbon, inputs, [points.into(), size.width, size.height]))
 }

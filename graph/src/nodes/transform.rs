@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     Anim, Color, Diagnostic, Picture, Texture,
+    anim::{Operation, Sum},
     picture::{direction, frame_around},
     spec::Build,
 };
@@ -43,13 +44,32 @@ pub(super) fn transform() -> NodeSpec {
         });
         let tint = node.get::<Anim<Color>>("tint")?.zip(&node.get("opacity")?, Color::faded);
         let clip: Anim<Picture> = node.get("clip")?;
-        let clip = if node.get("hidden")? { clip.map(Picture::hidden) } else { clip };
-        Ok(clip.zip3(&placement, &tint, Picture::placed))
+        let is_hidden: bool = node.get("hidden")?;
+        let shown = if is_hidden { clip.map(Picture::hidden) } else { clip.clone() };
+        let placed = shown.zip3(&placement, &tint, Picture::placed);
+        placed.try_played_as(|| placing(node, &clip, is_hidden))
     })
     .with_keywords(&[
         "move", "parent", "position", "scale", "resize", "flip", "mirror", "pivot", "tint", "rotate",
         "opacity",
     ])
+}
+
+/// What a `transform` does, for a game's player.
+fn placing(node: &Build, clip: &Anim<Picture>, is_hidden: bool) -> Result<Operation, Diagnostic> {
+    let parts = Operation::joined([
+        ((&node.get::<Anim<Vec2>>("position")?).into(), 2),
+        ((&node.get::<Anim<f64>>("rotation")?).into(), 1),
+        ((&node.vec2_or_number("scale")?).into(), 2),
+        ((&node.get::<Anim<Vec2>>("pivot")?).into(), 2),
+    ]);
+    let opacity = if is_hidden { Anim::still(0.0) } else { node.get("opacity")? };
+    let color: Anim<Color> = node.get("tint")?;
+    let tint = color.zip(&opacity, Color::faded).played_as(|| {
+        let fade = Operation::joined([(Operation::constant([1.0; 3]), 3), ((&opacity).into(), 1)]);
+        fade.with(Sum::Multiply, &color)
+    });
+    Ok(Operation::from(clip).placed(parts, (&tint).into()))
 }
 
 /// The transform of a node's `scale` and `rotation` ports.

@@ -4,7 +4,7 @@ use kurbo::Vec2;
 
 use super::{Category, Meaning, NUMBER, NodeSpec, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Color, Curve, Diagnostic, Pose, Type, Value, diagnostic::OnPort, spec::Build, value::ClipValue,
+    Anim, Color, Curve, Diagnostic, Pose, Type, Value, anim::{Operation, Sum}, diagnostic::OnPort, spec::Build, value::ClipValue,
 };
 
 pub(super) fn tween() -> NodeSpec {
@@ -60,10 +60,19 @@ pub(super) fn map_range() -> NodeSpec {
         let Vec2 { x: first, y: last } = node.get("from")?;
         let curve: Curve = node.get("curve")?;
         let clamps: bool = node.get("clamp")?;
-        let amount = node.get::<Anim<f64>>("value")?.map(move |value| {
+        let value: Anim<f64> = node.get("value")?;
+        let amount = value.map(move |value| {
             let share =
                 if first == last { f64::from(value >= last) } else { (value - first) / (last - first) };
             curve.at(if clamps { share.clamp(0.0, 1.0) } else { share })
+        });
+        let amount = amount.played_as(|| {
+            let past = Operation::from(&value).with(Sum::Subtract, first);
+            if first == last {
+                return past.with(Sum::Add, 1.0).choosing([0.0.into(), 1.0.into()]);
+            }
+            let share = past.with(Sum::Multiply, (last - first).recip());
+            if clamps { share.clamped(0.0, 1.0) } else { share }.eased(curve)
         });
         blend(node, ["low", "high"], &amount)
     })

@@ -67,6 +67,11 @@ impl Panel {
         Ok(Self { axes, pieces, anchors })
     }
 
+    /// For each axis, the widths of its two borders.
+    pub(crate) fn borders(&self) -> [[f64; 2]; 2] {
+        self.axes.each_ref().map(|Axis { bands: [[start, near], _, [far, end]] }| [near - start, end - far])
+    }
+
     /// The picture, filling `frame`.
     pub(crate) fn stretched(&self, frame: Rect) -> Picture {
         let [across, down] = &self.axes;

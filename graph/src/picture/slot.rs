@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Bitmap, Color, DrawList, Picture, Quad, Texture};
+use crate::{Anim, anim::Kind};
 
 /// A node's `slot`, and any image that has been given for it.
 #[derive(Clone, Debug)]
@@ -12,8 +13,14 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
+    pub(crate) fn fill_each(self, clip: &Anim<Picture>) -> Anim<Picture> {
+        let why = "has a slot on a live picture, which a game's player cannot fill; give the slot to a fixed picture \
+                   upstream";
+        clip.map(move |picture| self.fill(picture)).played_live_as(|| Kind::Obstacle(why).into())
+    }
+
     /// The picture as one quad that fills its frame, with a texture that knows the slot.
-    pub(crate) fn fill(&self, picture: Picture) -> Picture {
+    fn fill(&self, picture: Picture) -> Picture {
         let Some(frame) = picture.frame().filter(|frame| frame.area() > 0.0) else { return picture };
         let texture = match &self.replacement {
             Some(bitmap) => Texture::image(bitmap.clone()),

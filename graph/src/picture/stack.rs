@@ -1,7 +1,7 @@
 //! Clips of pictures that play together.
 
 use super::Picture;
-use crate::{Anim, Length, Time, TimeError, anim::Depends};
+use crate::{Anim, Length, Time, TimeError, anim::{Code, Depends, Operation}};
 
 /// What a part of a [stack](Anim::stack) does when it ends before the others. Stills always show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,14 @@ impl Anim<Picture> {
         let shows =
             move |at: crate::Instant, end: f64| ended != Ended::Hide || end == 0.0 || !at.has_reached(end);
         let depends = if ended == Ended::Hide { Depends::TIME } else { Depends::NOTHING };
-        Ok(Self::gather(&parts, Picture::list, depends, shows, Picture::stack))
+        let stack = Self::gather(&parts, Picture::list, depends, shows, Picture::stack);
+        let whole = stack.length();
+        let layer = |part: &Self| match part.length() {
+            length @ Length::Finite(end) if ended == Ended::Hide && !end.is_zero() && length != whole => {
+                Operation::counting([end].into_iter()).choosing([part.into(), Operation::new(Code::Stack, [], [])])
+            }
+            _ => part.into(),
+        };
+        Ok(stack.played_as(|| Operation::new(Code::Stack, parts.iter().map(layer), [])))
     }
 }

@@ -24,6 +24,19 @@ impl Surface {
     /// Each point shows the part of `art` that lies there. A lone sprite that holds them all is used as it is, and any
     /// other art is drawn into a layer.
     pub(crate) fn of(art: &Picture, points: &[Point], triangles: Arc<[[u32; 3]]>) -> Self {
+        let (model, from_uvs) = Self::model_of(art, points);
+        let to_uvs = from_uvs.inverse();
+        let uvs = points.iter().map(|point| to_uvs * *point).map(|uv| [uv.x as f32, uv.y as f32]).collect();
+        Self { model, uvs, triangles }
+    }
+
+    /// The one quad that such a surface is cut from.
+    pub(crate) fn uncut(art: &Picture, points: &[Point]) -> Picture {
+        Picture::mesh_in(vec![Self::model_of(art, points).0], None)
+    }
+
+    /// With the map from its UVs to the picture.
+    fn model_of(art: &Picture, points: &[Point]) -> (Quad, Affine) {
         let holds_all = |(axes, own): (Affine, Rect)| {
             let to_own = axes.inverse();
             points.iter().all(|point| own.inflate(SLACK_PX, SLACK_PX).contains(to_own * *point))
@@ -34,9 +47,7 @@ impl Surface {
             let layer = Quad::upright(Texture::layer(art.clone(), frame), frame);
             (Quad { blend: art.shared_blend(), ..layer }, unit_square_to(frame))
         });
-        let to_uvs = from_uvs.inverse();
-        let uvs = points.iter().map(|point| to_uvs * *point).map(|uv| [uv.x as f32, uv.y as f32]).collect();
-        Self { model: Quad { position: None, is_tile: false, ..model }, uvs, triangles }
+        (Quad { position: None, is_tile: false, ..model }, from_uvs)
     }
 
     pub(super) fn len(&self) -> usize {

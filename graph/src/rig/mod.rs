@@ -3,6 +3,7 @@
 mod error;
 mod fit;
 mod jump;
+mod operations;
 #[cfg(feature = "fitting")]
 mod outline;
 mod part;
@@ -19,6 +20,8 @@ pub(crate) use self::{
     error::{RigError, SkinError},
     fit::Fits,
     jump::BoneJump,
+    operations::BONE_SIZE,
+    part::PlayerPart,
     pose::Channel,
     skeleton::Skeleton,
 };

@@ -9,7 +9,11 @@ use super::{
     fit::{Fit, grid_over},
     skin::BoundSkin,
 };
-use crate::{Picture, picture::Surface};
+use crate::{
+    Picture,
+    anim::{Kind, Operation, Restyle},
+    picture::Surface,
+};
 
 /// One part of a `puppet`, as an editor needs to know it. [`Compiled::puppet_parts`](crate::Compiled::puppet_parts)
 /// gives them.
@@ -28,6 +32,16 @@ struct Bend {
     surface: Option<Arc<Surface>>,
     /// If the skin is a grid: what it covers, and the bones at rest, for art that later plays outside it.
     grid: Option<(Rect, Vec<Line>)>,
+}
+
+/// One part of a puppet in a game's player.
+pub(crate) struct PlayerPart {
+    pub(crate) art: Operation,
+    pub(crate) binding: Operation,
+    /// How many each quad of the art becomes.
+    pub(crate) quads: usize,
+    /// Bones, each with a point of rig space that it moves.
+    pub(crate) pulls: Vec<(usize, Point)>,
 }
 
 impl PuppetPart {
@@ -121,6 +135,27 @@ impl PuppetPart {
         let skin = larger.as_ref().unwrap_or(skin);
         let surface = surface.clone().unwrap_or_else(|| skin.surface(&art));
         (Picture::stretched_over(surface, skin.moved(moves)), Affine::IDENTITY)
+    }
+
+    /// The part as a game's player takes it. A grid is made to cover `extent`, which holds all that the art ever shows.
+    pub(crate) fn for_player(&self, art: Operation, extent: Option<Rect>) -> PlayerPart {
+        let lead = self.bones.first().map_or(-1.0, |bone| *bone as f64);
+        let Some(Bend { skin, grid, .. }) = &self.bend else {
+            let corners = extent.into_iter().flat_map(|Rect { x0, y0, x1, y1 }| [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]);
+            let pulls = corners.flat_map(|corner| self.bones.iter().map(move |bone| (*bone, corner.into())));
+            return PlayerPart { art, binding: Operation::constant([lead]), quads: 1, pulls: pulls.collect() };
+        };
+        let outgrown = grid.as_ref().zip(extent).filter(|((area, _), extent)| !area.contains_rect(*extent));
+        let skin = outgrown.map_or(skin.skin.clone(), |((_, lines), extent)| grid_over(extent, lines).into());
+        let (numbers, quads) = skin.numbers(&self.bones);
+        let mut pulls = Vec::new();
+        for (point, row) in skin.points.iter().zip(&skin.weights) {
+            let pulling = self.bones.iter().zip(row).filter(|(_, weight)| **weight > 0.0);
+            pulls.extend(pulling.map(|(bone, _)| (*bone, *point)));
+        }
+        let restyle: Restyle = Arc::new(move |art| Ok(Surface::uncut(&art, &skin.points)));
+        let art = Kind::Restyled { restyle, is_face: true, art }.into();
+        PlayerPart { art, binding: Operation::constant([lead].into_iter().chain(numbers)), quads, pulls }
     }
 
     fn rigid_move(&self, moves: &[Affine]) -> Affine {

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::{Port, Widget};
 use crate::{
     Anim, Curve, CurveError, Diagnostic, Length, SampleError, Time, TimeError, Type, Value,
-    anim::Context,
+    anim::{Context, Operation},
     suggest,
     value::{FromValue, LiteralError, NumberFormat, literal},
 };
@@ -173,8 +173,13 @@ fn check_range(value: &Value, [min, max]: [f64; 2], context: &Context) -> Result
 
 fn clamped(value: Value, [min, max]: [f64; 2]) -> Value {
     match value {
-        Value::Number(clip) => clip.map(move |number| number.clamp(min, max)).into(),
-        Value::Vec2(clip) => clip.map(move |v| Vec2::new(v.x.clamp(min, max), v.y.clamp(min, max))).into(),
+        Value::Number(clip) => {
+            clip.map(move |number| number.clamp(min, max)).played_as(|| Operation::from(&clip).clamped(min, max)).into()
+        }
+        Value::Vec2(clip) => clip
+            .map(move |v| Vec2::new(v.x.clamp(min, max), v.y.clamp(min, max)))
+            .played_as(|| Operation::from(&clip).clamped(min, max))
+            .into(),
         other => other,
     }
 }

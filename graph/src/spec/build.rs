@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 use super::{NodeSpec, Port, Resources, Source, bind, bypass, per_copy::PerCopyInputs};
 use crate::{
     Anim, Animatable, Cancel, Diagnostic, Fix, PortValue, PuppetPart, SampleError, Type, Value,
-    anim::{CellId, Context, Lineage, Plug},
+    anim::{CellId, Context, Lineage, Operation, Plug},
     assets::{Assets, ReadError, Stamp},
     diagnostic::OnPort,
     ink::Ink,
@@ -195,7 +195,9 @@ impl Build {
     /// A port that takes a vec2, or a number that stands for both components.
     pub(crate) fn vec2_or_number(&self, port: &str) -> Result<Anim<Vec2>, Diagnostic> {
         match self.get(port)? {
-            Value::Number(clip) => Ok(clip.map(|number| Vec2::new(number, number))),
+            Value::Number(clip) => {
+                Ok(clip.map(Vec2::splat).played_as(|| Operation::from(&clip).picked([0, 0])))
+            }
             _ => self.get(port),
         }
     }

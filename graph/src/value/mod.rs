@@ -168,7 +168,7 @@ impl Value {
 
     pub(crate) fn slotted(self, slot: Option<&Slot>) -> Self {
         match (self, slot.cloned()) {
-            (Self::Picture(clip), Some(slot)) => Self::Picture(clip.map(move |picture| slot.fill(picture))),
+            (Self::Picture(clip), Some(slot)) => Self::Picture(slot.fill_each(&clip)),
             (other, _) => other,
         }
     }

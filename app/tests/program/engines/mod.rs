@@ -1,5 +1,6 @@
 //! Plays real exports in real engines, with the game code that the manual gives.
 
+mod conformance;
 mod godot_canvas;
 mod meshes;
 mod sheets;

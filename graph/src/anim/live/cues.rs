@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{CellId, timetable::Timetable};
-use crate::{Anim, Animatable, MarkerError, SampleError, Time, anim::Marks};
+use crate::{Anim, Animatable, Diagnostic, Length, MarkerError, SampleError, Time, anim::Marks};
 
 /// The machines and memories whose markers a clip passes on. They come on the instance's clock, which nothing warps.
 #[derive(Clone, Default)]
@@ -12,7 +12,7 @@ pub(crate) struct Voices(Option<Arc<[CellId]>>);
 #[derive(Default)]
 pub(crate) struct Cues {
     fixed: Fixed,
-    pub(super) voices: Voices,
+    pub(crate) voices: Voices,
 }
 
 /// The markers that lie on the clip's own clock.
@@ -41,7 +41,7 @@ impl Voices {
         self.0.is_some()
     }
 
-    pub(super) fn cells(&self) -> &[CellId] {
+    pub(crate) fn cells(&self) -> &[CellId] {
         self.0.as_deref().unwrap_or_default()
     }
 }
@@ -49,18 +49,24 @@ impl Voices {
 impl Cues {
     pub(crate) fn of<T: Animatable>(clip: &Anim<T>) -> Result<Self, MarkerError> {
         let marks = clip.marks();
-        let up_to = |end: Time| {
-            let (markers, _) = marks.fixed(Time::ZERO, end)?;
-            Ok::<_, MarkerError>(
-                markers.into_iter().map(|marker| (marker.at.seconds(), marker.name)).collect(),
-            )
-        };
         let fixed = match marks.has_fixed() {
-            true => Timetable::new(clip.length(), up_to)?
-                .map_or_else(|| Fixed::Open(marks.clone()), Fixed::Listed),
+            true => timetable(marks, clip.length())?.map_or_else(|| Fixed::Open(marks.clone()), Fixed::Listed),
             false => Fixed::None,
         };
         Ok(Self { fixed, voices: marks.live.clone() })
+    }
+
+    /// The fixed markers as a player takes them. `name` gives the number of each name.
+    pub(crate) fn numbers(&self, name: impl FnMut(&Arc<str>) -> f64) -> Result<Vec<f64>, Diagnostic> {
+        let never = "has markers that neither end nor repeat, which a game's player cannot hold; `trim` or `loop` them";
+        Ok(match &self.fixed {
+            Fixed::None => vec![0.0; 4],
+            Fixed::Listed(timetable) => timetable.numbers(true, name),
+            Fixed::Open(marks) => {
+                let timetable = timetable(marks, marks.span()?).map_err(Diagnostic::error)?;
+                timetable.ok_or_else(|| Diagnostic::error(never))?.numbers(false, name)
+            }
+        })
     }
 
     pub(crate) fn exist(&self) -> bool {
@@ -111,4 +117,11 @@ impl Cues {
             Fixed::Open(_) => seconds,
         }
     }
+}
+
+fn timetable(marks: &Marks, length: Length) -> Result<Option<Timetable<Arc<str>>>, MarkerError> {
+    Timetable::new(length, |end| {
+        let (markers, _) = marks.fixed(Time::ZERO, end)?;
+        Ok(markers.into_iter().map(|marker| (marker.at.seconds(), marker.name)).collect())
+    })
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Anim, Animatable, Curve, Instant, Length, MarkerError, SampleError, Sampler, Time, TimeError,
-    anim::{Part, Parts},
+    anim::{Code, Kind, Operation, Part, Parts, mixing_of},
     limits::{self, LimitError},
 };
 
@@ -29,8 +29,8 @@ pub(crate) struct Machine {
 pub(crate) struct MachineState {
     pub(crate) name: Arc<str>,
     pub(crate) length: Length,
-    speed: Option<usize>,
-    pub(super) cues: Cues,
+    pub(crate) speed: Option<usize>,
+    pub(crate) cues: Cues,
     /// Where its clip changes, if that does so only in steps.
     cuts: Option<Timetable<()>>,
 }
@@ -289,8 +289,12 @@ impl Machine {
 
         let mut parts = Parts::default();
         parts.draw_on(&sources);
+        let state = Operation::from(Kind::Machine(machine.clone()));
+        let inputs = [state.clone()].into_iter().chain(clips.iter().map(|clip| Kind::OwnClock(clip.into()).into()));
+        let operation = Operation::new(Code::Show, inputs, [mixing_of::<T>()]).untimed();
         let clips: Vec<Part<T>> = clips.iter().map(|clip| parts.add(clip)).collect();
-        (Anim::voiced(voices, parts, move |sampler| machine.show(&clips, fade, sampler)), index)
+        let shown = Anim::voiced(voices, parts, move |sampler| machine.show(&clips, fade, sampler));
+        (shown.played_as(|| operation), index.played_as(|| state))
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{CellId, Cues, Moment, Sources, Voices, sources::Source};
 use crate::{
     Anim, Animatable, Instant, Length, Mix, SampleError, Sampler,
-    anim::{Context, CopyId, Form, Marks, Outline, Part, Parts},
+    anim::{Code, Context, CopyId, Form, Kind, Marks, Operation, Outline, Part, Parts},
 };
 
 pub(crate) const STEP_SECONDS: f64 = 1.0 / 120.0;
@@ -28,6 +28,11 @@ pub(crate) trait Law<I = Inputs>: Send + Sync + 'static {
 
     /// If it plays a clip that has markers: those, and where it is among them.
     fn playhead(&self, _memory: Between<'_>) -> Option<(&Cues, f64)> {
+        None
+    }
+
+    /// The same for a game's player.
+    fn voice(&self) -> Option<Operation> {
         None
     }
 }
@@ -54,6 +59,8 @@ pub(super) trait FedLaw: Send + Sync {
     ) -> Result<(), SampleError>;
 
     fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)>;
+
+    fn voice(&self) -> Option<Operation>;
 }
 
 impl<I: Animatable, L: Law<I>> FedLaw for (L, Anim<I>) {
@@ -82,6 +89,10 @@ impl<I: Animatable, L: Law<I>> FedLaw for (L, Anim<I>) {
 
     fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)> {
         self.0.playhead(memory)
+    }
+
+    fn voice(&self) -> Option<Operation> {
+        self.0.voice()
     }
 }
 
@@ -164,7 +175,10 @@ impl<T: Animatable> Anim<T> {
 }
 
 /// Follows a `remap`'s dial, so that the markers which it passes are heard.
-struct Dial(Cues);
+struct Dial {
+    cues: Arc<Cues>,
+    position: Operation,
+}
 
 impl Law for Dial {
     fn memory_len(&self) -> usize {
@@ -184,7 +198,18 @@ impl Law for Dial {
     }
 
     fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)> {
-        Some((&self.0, memory.get(0)))
+        Some((&self.cues, memory.get(0)))
+    }
+
+    fn voice(&self) -> Option<Operation> {
+        Some(self.position.passing(&self.cues))
+    }
+}
+
+impl Operation {
+    /// Hears the markers that it passes. It is a memory of seconds.
+    pub(crate) fn passing(&self, cues: &Arc<Cues>) -> Self {
+        Self::new(Code::Playhead, [self.clone(), self.clone(), Kind::Cues(cues.clone()).into()], [0.0, 1.0])
     }
 }
 
@@ -192,8 +217,9 @@ impl Anim<f64> {
     /// The markers that are heard as this live clip's value goes to and fro among `cues`, and what they need to run.
     pub(in crate::anim) fn passing(&self, cues: Cues) -> (Marks, Sources) {
         let inputs = self.map(|seconds| [seconds, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+        let dial = Dial { cues: cues.into(), position: Operation::from(self).stepped() };
         let memory =
-            Memory { id: CellId::new(), law: Box::new((Dial(cues), inputs)), copy: CopyId::default() };
+            Memory { id: CellId::new(), law: Box::new((dial, inputs)), copy: CopyId::default() };
         let marks = Marks { live: Voices::of(memory.id), ..Marks::default() };
         (marks, Sources::new(Source::Memory(Arc::new(memory)), [self.sources().clone()]))
     }

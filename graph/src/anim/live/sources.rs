@@ -4,8 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::{Control, Cues, Machine, Memory, Playback, Program, Take};
-use crate::stack;
+use super::{CellId, Control, Cues, Machine, Memory, Playback, Program, Take};
+use crate::{
+    anim::{Kind, Operation},
+    stack,
+};
 
 /// The controls, machines and memories upstream of a clip. One that is not live has none.
 #[derive(Clone, Default)]
@@ -65,6 +68,15 @@ impl Sources {
     pub(crate) fn controls(&self) -> impl Iterator<Item = Arc<Control>> + use<> {
         let control = |source| if let Source::Control(control) = source { Some(control) } else { None };
         self.listed().into_iter().filter_map(control)
+    }
+
+    /// How a game's player hears the markers of each machine, and of each memory that has any.
+    pub(crate) fn voices(&self) -> impl Iterator<Item = (CellId, Operation)> + use<> {
+        self.listed().into_iter().filter_map(|source| match source {
+            Source::Control(_) => None,
+            Source::Machine(machine) => Some((machine.id, Kind::Machine(machine).into())),
+            Source::Memory(memory) => Some((memory.id, memory.law.voice()?)),
+        })
     }
 
     /// How they run while no control changes.

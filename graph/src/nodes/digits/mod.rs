@@ -14,7 +14,7 @@ use super::{
     },
 };
 use crate::{
-    Anim, Color, Diagnostic, Picture, Type, diagnostic::OnPort, feature::with_feature, limits, spec::Build,
+    Anim, Color, Diagnostic, Picture, Type, anim::{Code, Operation}, diagnostic::OnPort, feature::with_feature, limits, spec::Build,
     value::NumberFormat,
 };
 
@@ -102,9 +102,12 @@ fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
     };
     let align = node.chosen("align", &ALIGNMENTS)?;
     let spacing: f64 = node.get("spacing")?;
-    let number =
-        node.get::<Anim<f64>>("value")?.map(move |value| glyphs.set(&format.write(value), align, spacing));
-    Ok(number.counted().zip(&node.get::<Anim<Color>>("color")?, Picture::tinted))
+    let value: Anim<f64> = node.get("value")?;
+    let counting = value.is_live().then(|| glyphs.counting(&value, &format, align, spacing));
+    let number = value.map(move |value| glyphs.set(&format.write(value), align, spacing)).counted();
+    let color: Anim<Color> = node.get("color")?;
+    let tinted = number.zip(&color, Picture::tinted);
+    Ok(tinted.played_as(|| counting.unwrap_or_else(|| (&number).into()).tinted(&color)))
 }
 
 fn mark(node: &Build, port: &str) -> Result<String, Diagnostic> {
@@ -114,6 +117,22 @@ fn mark(node: &Build, port: &str) -> Result<String, Diagnostic> {
 }
 
 impl Glyphs {
+    /// What [`set`](Self::set) does, for a game's player.
+    fn counting(&self, value: &Anim<f64>, format: &NumberFormat, align: f64, spacing: f64) -> Operation {
+        let all = || self.digits.iter().chain([&self.minus, &self.point, &self.separator]);
+        let pictures = all().map(|glyph| (&Anim::still(glyph.picture.clone())).into());
+        let settings = [
+            format.decimals.unwrap_or_default() as f64,
+            format.digits as f64,
+            (!format.separator.is_empty()).into(),
+            align,
+            spacing,
+            self.are_pixels.into(),
+        ];
+        let numbers = settings.into_iter().chain(all().map(|glyph| glyph.advance));
+        Operation::new(Code::Digits, [value.into()].into_iter().chain(pictures), numbers)
+    }
+
     /// `number` has a comma for each separator, and a full stop for the point.
     fn set(&self, number: &str, align: f64, spacing: f64) -> Picture {
         let glyphs = || {

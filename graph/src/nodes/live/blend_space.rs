@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{hand_over, inputs_of, with_length};
 use crate::{
     Anim, Category, Cycle, Diagnostic, Length, Mix, NodeSpec, Port, Time, Type, Value,
-    anim::{Between, Cues, Inputs, Law, Memory, STEP_SECONDS},
+    anim::{Between, Code, Cues, Inputs, Kind, Law, Memory, Operation, STEP_SECONDS, Sum},
     diagnostic::OnPort,
     limits,
     nodes::NUMBER,
@@ -37,8 +37,9 @@ fn mixed<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagno
     }
     let space = Arc::new(Space::of(&clips, node)?);
     let amount: Anim<f64> = node.get("amount")?;
+    let blending = Blending::new(&space, &amount);
     let phase = Memory::clip(
-        Phase(space.clone()),
+        Phase { space: space.clone(), voice: blending.voice(&space) },
         &amount.map(|amount| inputs_of(&[amount])),
         &node.context,
         |memory| memory.get(0),
@@ -58,7 +59,7 @@ fn mixed<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagno
         },
     );
     if amount.is_live() || clips.iter().any(Anim::is_live) {
-        return Ok(shown);
+        return Ok(shown.played_as(|| blending.shown(&space, &clips)));
     }
     let length = match amount.length().finite() {
         Some(end) => {
@@ -84,7 +85,7 @@ struct Gait {
     intro: f64,
     /// A still has none, and keeps the pace of what it is mixed with.
     period: Option<f64>,
-    cues: Cues,
+    cues: Arc<Cues>,
 }
 
 impl Gait {
@@ -115,7 +116,7 @@ impl Space {
             }
             let cycle = clip.length().cycle();
             let intro = cycle.map_or(0.0, |cycle| cycle.intro.seconds());
-            let cues = Cues::of(clip).map_err(Diagnostic::error)?;
+            let cues = Cues::of(clip).map_err(Diagnostic::error)?.into();
             Ok(Gait { at, intro, period: cycle.map(|cycle| cycle.period.seconds()), cues })
         };
         let gaits =
@@ -140,7 +141,10 @@ impl Space {
 }
 
 /// Its memory is the rounds so far, and the amount during the step.
-struct Phase(Arc<Space>);
+struct Phase {
+    space: Arc<Space>,
+    voice: Operation,
+}
 
 impl Law for Phase {
     fn memory_len(&self) -> usize {
@@ -152,17 +156,70 @@ impl Law for Phase {
     }
 
     fn step(&self, memory: &mut [f64], inputs: &Inputs) {
-        memory[0] += STEP_SECONDS / self.0.period(inputs[0]);
+        memory[0] += STEP_SECONDS / self.space.period(inputs[0]);
         memory[1] = inputs[0];
     }
 
     fn has_cues(&self) -> bool {
-        self.0.gaits.iter().any(|gait| gait.cues.exist())
+        self.space.gaits.iter().any(|gait| gait.cues.exist())
     }
 
     fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)> {
-        let (lower, weight) = self.0.place_of(memory.during(1));
-        let heavier = &self.0.gaits[lower + usize::from(weight > 0.5)];
+        let (lower, weight) = self.space.place_of(memory.during(1));
+        let heavier = &self.space.gaits[lower + usize::from(weight > 0.5)];
         Some((&heavier.cues, heavier.seconds_at(memory.get(0))))
+    }
+
+    fn voice(&self) -> Option<Operation> {
+        Some(self.voice.clone())
+    }
+}
+
+/// A space, as a game's player runs it.
+struct Blending {
+    /// For each gait but the last, the weight of the next.
+    weights: Vec<Operation>,
+    /// Their sum, whose whole part is the lower gait.
+    place: Operation,
+    phase: Operation,
+}
+
+impl Blending {
+    fn new(space: &Space, amount: &Anim<f64>) -> Self {
+        let weight = |[lower, upper]: &[Gait; 2]| {
+            let past = Operation::from(amount).with(Sum::Subtract, lower.at);
+            past.with(Sum::Divide, upper.at - lower.at).clamped(0.0, 1.0)
+        };
+        let weights: Vec<Operation> = space.gaits.array_windows().map(weight).collect();
+        let place = weights.iter().fold(Operation::from(0.0), |sum, weight| sum.with(Sum::Add, weight.clone()));
+        let period = |(index, gait): (usize, &Gait)| {
+            let own = Operation::from(space.period(gait.at));
+            match space.gaits.get(index + 1).and_then(|upper| upper.period) {
+                Some(upper) => own.mixed::<f64>(upper, weights[index].clone()),
+                None => own,
+            }
+        };
+        let period = place.clone().choosing(space.gaits.iter().enumerate().map(period));
+        let speed = Operation::from(1.0).with(Sum::Divide, period);
+        let phase = Operation::new(Code::Integrate, [speed], [0.0, f64::INFINITY]).untimed();
+        Self { weights, place, phase }
+    }
+
+    fn shown<T: ClipValue>(&self, space: &Space, clips: &[Anim<T>]) -> Operation {
+        let playing = |(gait, clip): (&Gait, &Anim<T>)| {
+            let seconds = self.phase.clone().with(Sum::Multiply, gait.period.unwrap_or_default());
+            seconds.with(Sum::Add, gait.intro).seeking(clip, None)
+        };
+        let gaits: Vec<Operation> = space.gaits.iter().zip(clips).map(playing).collect();
+        let pairs = gaits.array_windows().zip(&self.weights);
+        let mixes = pairs.map(|([lower, upper], weight)| lower.clone().mixed::<T>(upper.clone(), weight.clone()));
+        self.place.clone().choosing(mixes.chain(gaits.last().cloned())).untimed()
+    }
+
+    fn voice(&self, space: &Space) -> Operation {
+        let cues = space.gaits.iter().map(|gait| Kind::Cues(gait.cues.clone()).into());
+        let inputs = [self.phase.clone(), self.place.clone().stepped()].into_iter().chain(cues);
+        let timings = space.gaits.iter().flat_map(|gait| [gait.intro, gait.period.unwrap_or_default()]);
+        Operation::new(Code::Playhead, inputs, timings)
     }
 }

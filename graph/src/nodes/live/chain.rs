@@ -7,7 +7,7 @@ use kurbo::Vec2;
 use super::inputs_of;
 use crate::{
     Anim, Category, Diagnostic, Meaning, Mix, NodeSpec, Path, Port, Value,
-    anim::{Inputs, Law, Memory, STEP_SECONDS, Settling},
+    anim::{Code, Inputs, Law, Memory, Operation, STEP_SECONDS, Settling, Sum},
     diagnostic::OnPort,
     limits,
     nodes::{NUMBER, PATH, VEC2},
@@ -71,6 +71,7 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
     let links: u32 = node.get("links")?;
     limits::LINKS.check(links).on("links")?;
     let law = Links::new(links, node)?;
+    let running = law.operation(node)?;
     let ends = node.get::<Anim<Vec2>>("start")?.zip(&node.get("end")?, |start, end: Vec2| [start, end]);
     let push =
         node.get::<Anim<Vec2>>("gravity")?.zip(&node.get("wind")?, |gravity, wind: Vec2| gravity + wind);
@@ -95,11 +96,17 @@ fn build(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
     }
     let tip = links as usize;
     let way = joints.map(move |joints| unit(joints[tip] - joints[tip - 1]).unwrap_or(Vec2::new(1.0, 0.0)));
+    // How far, along an axis, one joint lies from another.
+    let apart = |axis: usize, from: usize, to: usize| {
+        running.picked([2 * to + axis]).with(Sum::Subtract, running.picked([2 * from + axis]))
+    };
+    let angle = || apart(0, tip - 1, tip).with(Sum::Heading, apart(1, tip - 1, tip));
+    let tilt = || apart(1, tip - 1, tip).with(Sum::Heading, apart(0, tip, tip - 1));
     Ok(vec![
-        joints.map(|joints| Path::new(Spine::new(joints).path())).into(),
-        joints.map(move |joints| joints[tip]).into(),
-        way.map(degrees).into(),
-        way.map(|way| degrees(-way.turn_90())).into(),
+        joints.map(|joints| Path::new(Spine::new(joints).path())).played_as(|| running.clone()).into(),
+        joints.map(move |joints| joints[tip]).played_as(|| running.picked([2 * tip, 2 * tip + 1])).into(),
+        way.map(degrees).played_as(angle).into(),
+        way.map(|way| degrees(-way.turn_90())).played_as(tilt).into(),
     ])
 }
 
@@ -166,6 +173,15 @@ impl Links {
             kept_speed: 1.0 / (1.0 + Self::SUBSTEP_SECONDS * node.get::<f64>("drag")?),
             floor: node.optional("floor")?.unwrap_or(f64::INFINITY),
         })
+    }
+
+    /// The same chain in a game's player.
+    fn operation(&self, node: &Build) -> Result<Operation, Diagnostic> {
+        let port = |name: &str| node.get(name).map(|clip: Anim<Vec2>| Operation::from(&clip));
+        let push = port("gravity")?.with(Sum::Add, port("wind")?);
+        let inputs = [port("start")?, port("end")?, push, (&node.get::<Anim<f64>>("pin_end")?).into()];
+        let numbers = [self.count as f64, self.link_length, self.give, self.kept_speed, self.floor];
+        Ok(Operation::new(Code::Chain, inputs, numbers).untimed())
     }
 
     /// `joints` are as the substep found them.

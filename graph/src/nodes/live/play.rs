@@ -1,9 +1,11 @@
 //! A clip whose speed changes as it plays.
 
+use std::sync::Arc;
+
 use super::{inputs_of, with_length};
 use crate::{
     Anim, Animatable, Category, Cycle, Diagnostic, Length, Meaning, NodeSpec, Port, Time, Type, Value,
-    anim::{Between, Cues, Inputs, Law, Memory, STEP_SECONDS},
+    anim::{Between, Code, Cues, Inputs, Law, Memory, Operation, STEP_SECONDS},
     diagnostic::OnPort,
     nodes::NUMBER,
     spec::Build,
@@ -38,7 +40,8 @@ fn played<T: Animatable>(node: &Build, clip: &Anim<T>) -> Result<Anim<T>, Diagno
             .stretch(Time::ONE.over(Time::from_seconds(*speed).on("speed")?).on("speed")?)
             .on("speed");
     }
-    let playhead = Playhead::along(clip)?;
+    let playhead = Playhead::along(clip, &speed)?;
+    let seconds = playhead.seconds.clone();
     let period = playhead.period;
     let position =
         Memory::clip(playhead, &speed.map(|speed| inputs_of(&[speed])), &node.context, |memory| {
@@ -48,7 +51,7 @@ fn played<T: Animatable>(node: &Build, clip: &Anim<T>) -> Result<Anim<T>, Diagno
     let shown =
         position.conducting(std::slice::from_ref(clip), move |seconds, read| read(0, wrapped(seconds)));
     if is_live {
-        return Ok(shown);
+        return Ok(shown.played_as(|| seconds.seeking(clip, period).untimed()));
     }
     let length =
         length_ahead(node, clip.length(), &speed, &position.played_alone().map_err(Diagnostic::error)?)?;
@@ -90,16 +93,20 @@ struct Playhead {
     range: [f64; 2],
     /// Of a loop with no intro, which has no start to stop at.
     period: Option<f64>,
-    cues: Cues,
+    cues: Arc<Cues>,
+    /// The same memory in a game's player.
+    seconds: Operation,
 }
 
 impl Playhead {
-    fn along<T: Animatable>(clip: &Anim<T>) -> Result<Self, Diagnostic> {
+    fn along<T: Animatable>(clip: &Anim<T>, speed: &Anim<f64>) -> Result<Self, Diagnostic> {
         let period =
             clip.length().cycle().filter(|cycle| cycle.intro.is_zero()).map(|cycle| cycle.period.seconds());
         let start = if period.is_some() { f64::NEG_INFINITY } else { 0.0 };
         let end = clip.length().finite().map_or(f64::INFINITY, Time::seconds);
-        Ok(Self { range: [start, end], period, cues: Cues::of(clip).map_err(Diagnostic::error).on("clip")? })
+        let cues = Cues::of(clip).map_err(Diagnostic::error).on("clip")?.into();
+        let seconds = Operation::new(Code::Integrate, [speed.into()], [start, end]).untimed();
+        Ok(Self { range: [start, end], period, cues, seconds })
     }
 }
 
@@ -122,5 +129,9 @@ impl Law for Playhead {
 
     fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)> {
         Some((&self.cues, memory.get(0)))
+    }
+
+    fn voice(&self) -> Option<Operation> {
+        Some(self.seconds.passing(&self.cues))
     }
 }

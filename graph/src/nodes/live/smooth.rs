@@ -5,7 +5,7 @@ use kurbo::Vec2;
 use super::{inputs_of, spring::Spring};
 use crate::{
     Anim, Category, Color, Diagnostic, Length, Meaning, Mix, NodeSpec, Port, Time, Type, Value,
-    anim::{Inputs, Law, Memory, Settling},
+    anim::{Code, Inputs, Law, Memory, Operation, Settling},
     nodes::NUMBER,
     spec::Build,
 };
@@ -50,12 +50,16 @@ fn follow<T: Mix, const CHANNELS: usize>(
     }
     let channels = target.map(split);
     let follower = Follower { channels: CHANNELS, spring: Spring::new(time, node.get("bounce")?) };
+    let numbers = follower.spring.numbers();
     let inputs = channels.map(|channels| inputs_of(&channels));
     let running = Memory::clip(follower, &inputs, &node.context, |memory| {
         std::array::from_fn(|channel| memory.get(channel))
     })?;
     if target.is_live() {
-        return Ok(running.map(join).with_markers_of(target));
+        let spring = Operation::new(Code::Spring, [target.into()], numbers).untimed();
+        let is_color = CHANNELS == 4;
+        let operation = if is_color { spring.clamped(0.0, 1.0) } else { spring };
+        return Ok(running.map(join).played_as(|| operation).with_markers_of(target));
     }
     let settling = Settling::<[f64; CHANNELS]> {
         mix: |a, b, share| std::array::from_fn(|channel| a[channel].mix(b[channel], share)),

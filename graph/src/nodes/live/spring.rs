@@ -32,6 +32,12 @@ impl Spring {
         Self { step: [[even + damping * odd, odd], [-omega * omega * odd, even - damping * odd]] }
     }
 
+    /// As a game's player takes it.
+    pub(in crate::nodes) fn numbers(&self) -> [f64; 4] {
+        let [[a, b], [c, d]] = self.step;
+        [a, b, c, d]
+    }
+
     pub(in crate::nodes) fn step(&self, place: &mut f64, speed: &mut f64, target: f64) {
         let next =
             self.step.map(|[by_distance, by_speed]| by_distance * (*place - target) + by_speed * *speed);

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 use super::{POSE, Rigged, pose_port};
 use crate::{
     Anim, Category, Diagnostic, Key, Meaning, NodeSpec, Port, Pose, Time, Type, Value,
-    anim::Depends,
+    anim::{Code, Depends, Kind, Operation},
     diagnostic::OnPort,
     limits,
     nodes::TOGGLE,
@@ -94,11 +94,26 @@ fn build(node: &mut Build) -> Result<Anim<Pose>, Diagnostic> {
         once(&tracks, duration)
     };
     let targets: Vec<_> = tracks.iter().map(|track| (track.bone, track.channel)).collect();
-    Ok(rigged.clip.zip(&values.on("tracks")?, move |mut pose, values| {
+    let values = values.on("tracks")?;
+    let animated = rigged.clip.zip(&values, move |mut pose, values| {
         let locals = pose.locals_mut();
         targets.iter().zip(values).for_each(|((bone, channel), value)| locals[*bone].apply(*channel, value));
         pose
-    }))
+    });
+    Ok(animated.played_as(|| adjusting(&rigged.clip, &tracks, &values)))
+}
+
+/// What an `animate` does, for a game's player.
+fn adjusting(pose: &Anim<Pose>, tracks: &[Track], values: &Anim<Vec<Vec2>>) -> Operation {
+    if tracks.is_empty() {
+        return pose.into();
+    }
+    let sizes: Vec<usize> = tracks.iter().map(|track| track.channel.places(0).count()).collect();
+    let numbers = values.map(move |values| {
+        values.iter().zip(&sizes).flat_map(|(value, size)| [value.x, value.y].into_iter().take(*size)).collect()
+    });
+    let places = tracks.iter().flat_map(|track| track.channel.places(track.bone));
+    Operation::new(Code::Adjust, [pose.into(), Kind::Numbers(numbers).into()], places)
 }
 
 /// The value of each track.

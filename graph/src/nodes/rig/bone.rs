@@ -5,6 +5,7 @@ use kurbo::Vec2;
 use super::{POSE, Rigged, bone_port, pose_port};
 use crate::{
     Anim, Category, Meaning, NodeSpec, Port,
+    anim::{Code, Operation},
     nodes::{NUMBER, NUMBER_OR_VEC2, VEC2},
     rig::Channel,
 };
@@ -23,9 +24,12 @@ pub(in crate::nodes) fn bone() -> NodeSpec {
     NodeSpec::new("bone", Category::Rigs, doc, ports, ("pose", POSE), |node| {
         let rigged = Rigged::of(node)?;
         let bone = rigged.bone(node, "name")?;
-        let changes = node.get::<Anim<Vec2>>("position")?.zip3(
-            &node.get("rotation")?,
-            &node.vec2_or_number("scale")?,
+        let position: Anim<Vec2> = node.get("position")?;
+        let rotation: Anim<f64> = node.get("rotation")?;
+        let scale = node.vec2_or_number("scale")?;
+        let changes = position.zip3(
+            &rotation,
+            &scale,
             |position, rotation: f64, scale| {
                 [
                     (Channel::Position, position),
@@ -34,10 +38,16 @@ pub(in crate::nodes) fn bone() -> NodeSpec {
                 ]
             },
         );
-        Ok(rigged.clip.zip(&changes, move |mut pose, changes| {
+        let changed = rigged.clip.zip(&changes, move |mut pose, changes| {
             let local = &mut pose.locals_mut()[bone];
             changes.into_iter().for_each(|(channel, value)| local.apply(channel, value));
             pose
+        });
+        Ok(changed.played_as(|| {
+            let changes = Operation::joined([((&position).into(), 2), ((&rotation).into(), 1), ((&scale).into(), 2)]);
+            let channels = [Channel::Position, Channel::Rotation, Channel::Scale];
+            let places = channels.into_iter().flat_map(|channel| channel.places(bone));
+            Operation::new(Code::Adjust, [(&rigged.clip).into(), changes], places)
         }))
     })
     .with_keywords(&["drive", "rig", "turn"])
@@ -60,10 +70,12 @@ pub(in crate::nodes) fn joint() -> NodeSpec {
         |node| {
             let rigged = Rigged::of(node)?;
             let bone = rigged.bone(node, "name")?;
-            let position = rigged
-                .clip
-                .zip(&node.get("along")?, move |pose, along| pose.point_along(bone, along).to_vec2());
-            Ok(vec![position.into(), rigged.clip.map(move |pose| pose.angle(bone)).into()])
+            let along: Anim<f64> = node.get("along")?;
+            let position = rigged.clip.zip(&along, move |pose, along| pose.point_along(bone, along).to_vec2());
+            let angle = rigged.clip.map(move |pose| pose.angle(bone));
+            let joint =
+                || rigged.rest.rigged_operation(Code::Joint, [(&rigged.clip).into(), (&along).into()], [bone as f64]);
+            Ok(vec![position.played_as(|| joint().picked([0, 1])).into(), angle.played_as(|| joint().picked([2])).into()])
         },
     )
     .with_keywords(&["socket", "attach", "bone position", "rig"])

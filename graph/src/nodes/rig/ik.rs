@@ -5,6 +5,7 @@ use kurbo::Vec2;
 use super::{POSE, Rigged, amount_port, bone_port, pose_port};
 use crate::{
     Anim, Category, Diagnostic, Meaning, Mix, NodeSpec, Port, Pose, Reach,
+    anim::Code,
     nodes::{TOGGLE, VEC2},
     spec::Build,
 };
@@ -49,7 +50,16 @@ fn build(node: &mut Build) -> Result<Anim<Pose>, Diagnostic> {
     let is_level: bool = node.get("level")?;
     let level: Vec<usize> =
         (0..bones.len()).filter(|child| is_level && bones[*child].parent == Some(bone)).collect();
-    Ok(rigged.clip.zip3(&node.get("target")?, &node.get("amount")?, move |pose, target: Vec2, amount| {
+    let target: Anim<Vec2> = node.get("target")?;
+    let amount: Anim<f64> = node.get("amount")?;
+    let turned = [bones[bone].parent.as_slice(), &[bone], &level].concat();
+    let side = match reach {
+        Reach::Alone => 0.0,
+        Reach::Clockwise => 1.0,
+        Reach::Anticlockwise => -1.0,
+    };
+    let numbers: Vec<f64> = [bone as f64, side].into_iter().chain(level.iter().map(|child| *child as f64)).collect();
+    let reaching = rigged.clip.zip3(&target, &amount, move |pose, target, amount| {
         let mut solved = pose.clone().reaching(bone, target.to_point(), reach);
         for &child in &level {
             let [x, y, ..] = pose.matrix(child).as_coeffs();
@@ -57,5 +67,9 @@ fn build(node: &mut Build) -> Result<Anim<Pose>, Diagnostic> {
             solved.aim(child, solved.matrix(bone), ahead);
         }
         pose.mix(solved, amount)
+    });
+    Ok(reaching.played_as(|| {
+        let solved = rigged.rest.rigged_operation(Code::Reach, [(&rigged.clip).into(), (&target).into()], numbers);
+        solved.mixed_into(&rigged.clip, &turned, &amount)
     }))
 }

@@ -41,8 +41,8 @@ impl Rigged {
         }
         // Only a script can change skeletons as it plays, and bones are known by their places from here on.
         let skeleton = rest.skeleton().clone();
-        let clip = clip.try_map(move |pose| Ok(skeleton.check_same(pose.skeleton()).map(|()| pose)?));
-        Ok(Self { clip, rest })
+        let checked = clip.try_map(move |pose| Ok(skeleton.check_same(pose.skeleton()).map(|()| pose)?));
+        Ok(Self { clip: checked.played_like(&clip), rest })
     }
 
     /// The bone that a port names, if it is set.

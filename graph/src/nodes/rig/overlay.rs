@@ -2,7 +2,7 @@
 
 use super::{POSE, Rigged, amount_port, bone_port, pose_port};
 use crate::{
-    Anim, Category, Meaning, NodeSpec, Port, Pose, diagnostic::OnPort, nodes::TOGGLE, value::ClipValue,
+    Anim, Category, Meaning, NodeSpec, Port, Pose, anim::{Code, Operation}, diagnostic::OnPort, nodes::TOGGLE, value::ClipValue,
 };
 
 pub(in crate::nodes) fn overlay() -> NodeSpec {
@@ -21,7 +21,9 @@ pub(in crate::nodes) fn overlay() -> NodeSpec {
         Pose::check_alike(&[rigged.clip.clone(), over.clone()], &node.context).on("over")?;
         let branch = rigged.rest.skeleton().branch(rigged.optional_bone(node, "bone")?);
         let is_additive: bool = node.get("additive")?;
-        Ok(rigged.clip.zip3(&over, &node.get("amount")?, move |mut pose, over, amount| {
+        let amount: Anim<f64> = node.get("amount")?;
+        let bones: Vec<f64> = branch.iter().map(|bone| *bone as f64).collect();
+        let overlaid = rigged.clip.zip3(&over, &amount, move |mut pose, over, amount| {
             let locals = pose.locals_mut();
             // A bypassed skeleton has no bones.
             for &bone in branch.iter().filter(|bone| **bone < over.bones().len()) {
@@ -32,6 +34,11 @@ pub(in crate::nodes) fn overlay() -> NodeSpec {
                 }
             }
             pose
+        });
+        Ok(overlaid.played_as(|| {
+            let rest = is_additive.then(|| (&Anim::still(rigged.rest)).into());
+            let inputs = [(&rigged.clip).into(), (&over).into(), (&amount).into()].into_iter().chain(rest);
+            Operation::new(Code::Overlay, inputs, bones)
         }))
     })
     .with_keywords(&["animation layer", "upper body", "additive", "rig"])

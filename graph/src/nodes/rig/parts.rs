@@ -89,7 +89,7 @@ impl<'a> Written<'a> {
 
     fn bind(self, node: &mut Build, mut art: Anim<Picture>, rest: &Pose) -> Result<Part, Diagnostic> {
         if let Some(slot) = self.slot.as_ref().map(|name| node.slot(name)) {
-            art = art.map(move |picture| slot.fill(picture));
+            art = slot.fill_each(&art);
         }
         let first = node.context.glance(&art)?;
         let bind = || {

@@ -1,20 +1,26 @@
 //! Art that follows a pose.
 
-use std::{slice, sync::Arc};
+use std::{
+    slice,
+    sync::{Arc, LazyLock},
+};
 
-use kurbo::{Affine, Point};
+use kurbo::{Affine, Point, Rect};
 
 use super::{Rigged, parts, pose_port};
 use crate::{
     Anim, BonePose, Category, Color, Diagnostic, Length, Meaning, NodeSpec, Picture, Port, Pose, PuppetPart,
     SampleError, Time, Type,
-    anim::{Depends, PickFrame},
+    anim::{Code, Depends, Kind, Operation, PickFrame},
+    players,
+    rig::PlayerPart,
     nodes::{PICTURE, frames::pivot_port},
     spec::Build,
 };
 
 /// A flipbook with more frames is footage, and no set of mouths or hands.
 const MAX_CHECKED_CUTS: usize = 256;
+const EXTENT_LOOKS: f64 = 240.0;
 
 pub(in crate::nodes) fn puppet() -> NodeSpec {
     let parts = "For each clip or `layer`, back to front, the `bones` that it follows: one for a rigid part, and several \
@@ -59,11 +65,15 @@ fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
     let parts: Arc<[PuppetPart]> = bindings.into();
     node.findings.puppet_parts = Some(parts.clone());
     let from_rest = rigged.rest.matrices().into_iter().map(Affine::inverse).collect();
-    let puppet = Puppet { parts, shown, from_rest };
+    let puppet = Arc::new(Puppet { parts, shown, from_rest });
+    let own = puppet.clone();
     let shown_pose = rigged.clip.map_sampling(Depends::NOTHING, |pose, sampler| {
         Ok(if sampler.shows_puppets_at_rest { pose.at_rest() } else { pose })
     });
-    Ok(shown_pose.picking_frames_from(&arts, move |pose, art| puppet.draw(&pose, art)).counted())
+    let drawn = shown_pose.picking_frames_from(&arts, move |pose, art| own.draw(&pose, art)).counted();
+    // Most compiles export nothing, and a rig's meshes are too large to lay out for nothing.
+    let describe = move || puppet.operation(&rigged, &arts);
+    Ok(drawn.with_rig().played_as(|| Kind::Deferred(LazyLock::new(Box::new(describe))).into()))
 }
 
 /// Whether a picture that plays would hold still once its frame is chosen.
@@ -79,6 +89,12 @@ fn only_turns_pages(node: &Build, art: &Anim<Picture>) -> bool {
     first.is_some() && cuts.into_iter().all(|at| shape(at) == first)
 }
 
+/// Holds all that some art shows as it plays, while no control changes.
+fn extent_of(art: &Anim<Picture>) -> Option<Rect> {
+    let instants = players::instants(if art.holds_still() { Length::STILL } else { art.length() }, EXTENT_LOOKS);
+    instants.filter_map(|seconds| art.at(seconds).ok()?.extent()).reduce(|a, b| a.union(b))
+}
+
 struct Puppet {
     parts: Arc<[PuppetPart]>,
     /// The parts that are not hidden.
@@ -88,6 +104,34 @@ struct Puppet {
 }
 
 impl Puppet {
+    /// What [`draw`](Self::draw) does, for a game's player.
+    fn operation(&self, rigged: &Rigged, arts: &[Anim<Picture>]) -> Operation {
+        let pose = Operation::from(&rigged.clip);
+        let part = |index: &usize| {
+            let clip = &arts[*index];
+            let art = match self.parts[*index].bones().first().filter(|_| clip.constant().is_none()) {
+                Some(&bone) => Kind::Framed { art: clip.into(), pose: pose.clone(), bone }.into(),
+                None => clip.into(),
+            };
+            self.parts[*index].for_player(art, extent_of(clip))
+        };
+        let mut parts: Vec<PlayerPart> = self.shown.iter().map(part).collect();
+        for (index, bone) in rigged.rest.bones().iter().enumerate() {
+            let Some(name) = &bone.anchor else { continue };
+            let at_tip = Picture::default().anchored(name.clone(), Point::new(bone.length, 0.0));
+            let art = (&Anim::still(at_tip.transformed(rigged.rest.matrix(index)))).into();
+            let pulls = vec![(index, rigged.rest.tip(index))];
+            parts.push(PlayerPart { art, binding: Operation::constant([index as f64]), quads: 0, pulls });
+        }
+        let mut reaches: Vec<f64> = rigged.rest.bones().iter().map(|bone| bone.length).collect();
+        for &(bone, point) in parts.iter().flat_map(|part| &part.pulls) {
+            reaches[bone] = reaches[bone].max((self.from_rest[bone] * point).to_vec2().length());
+        }
+        let sizes: Vec<f64> = parts.iter().map(|part| part.quads as f64).chain(reaches).collect();
+        let inputs = parts.into_iter().flat_map(|part| [part.art, part.binding]);
+        rigged.rest.rigged_operation(Code::Puppet, [pose].into_iter().chain(inputs), sizes)
+    }
+
     fn draw(&self, pose: &Pose, art: &mut PickFrame<'_, Picture>) -> Result<Picture, SampleError> {
         let mut moves = pose.matrices();
         let mut anchors = Vec::new();

@@ -7,7 +7,7 @@ use kurbo::{Affine, Point, Vec2};
 use super::{POSE, Rigged, amount_port, bone_port, pose_port};
 use crate::{
     Anim, Category, Diagnostic, Length, Meaning, Mix, NodeSpec, Port, Pose, Time,
-    anim::{Law, Memory, Settling},
+    anim::{Code, Law, Memory, Operation, Settling, Sum},
     nodes::{NUMBER, VEC2, live::spring::Spring},
     spec::Build,
 };
@@ -57,12 +57,21 @@ fn build(node: &mut Build) -> Result<Anim<Pose>, Diagnostic> {
     let chain = Arc::new(Chain { bones, spring: Spring::new(time, node.get("bounce")?) });
     // A steady push holds a spring this far from its target.
     let give = (time / TAU).powi(2);
-    let drive =
-        rigged.clip.zip(&node.get("wind")?, move |pose, wind: Vec2| Drive { pose, blown: wind * give });
+    let wind: Anim<Vec2> = node.get("wind")?;
+    let drive = rigged.clip.zip(&wind, move |pose, wind| Drive { pose, blown: wind * give });
     let points = followers(node, &chain, &drive)?;
-    Ok(rigged.clip.zip3(&points, &node.get("amount")?, move |pose, points, amount| {
-        let swung = chain.swung(pose.clone(), |index, _| points[index]);
-        pose.mix(swung, amount)
+    let amount: Anim<f64> = node.get("amount")?;
+    let own = chain.clone();
+    let swing = move |pose: Pose, points: Vec<Point>| own.swung(pose, |index, _| points[index]);
+    let in_full = swing.clone();
+    let swaying =
+        rigged.clip.zip3(&points, &amount, move |pose, points, amount| pose.clone().mix(swing(pose, points), amount));
+    Ok(swaying.played_as(|| {
+        let swung = match drive.is_live() {
+            true => chain.operation(&rigged, Operation::from(&wind).with(Sum::Multiply, give)),
+            false => (&rigged.clip.zip(&points, in_full)).into(),
+        };
+        swung.mixed_into(&rigged.clip, &chain.bones, &amount)
     }))
 }
 
@@ -119,6 +128,15 @@ impl Chain {
             matrices[bone] = above * pose.locals()[bone].matrix();
         }
         pose
+    }
+
+    /// The whole swing, for a game's player.
+    fn operation(&self, rigged: &Rigged, blown: Operation) -> Operation {
+        let pose = Operation::from(&rigged.clip);
+        let bones = || self.bones.iter().map(|bone| *bone as f64);
+        let numbers = self.spring.numbers().into_iter().chain(bones());
+        let points = rigged.rest.rigged_operation(Code::Follow, [pose.clone(), blown], numbers).untimed();
+        rigged.rest.rigged_operation(Code::Aim, [pose, points], bones())
     }
 
     fn resting(&self, drive: &Drive) -> Vec<Point> {
