@@ -68,7 +68,7 @@ export class Ribbon extends Operation {
   /** A place on the path, in pieces, and the point and the unit direction there. */
   place = 0;
   found = new Float64Array(4);
-  /** A point of the picture, in shares of its frame, which `#bend` turns into one of the ribbon. */
+  /** A share of the picture's length and a distance from its middle, which `#bend` turns into a point of the ribbon. */
   point = new Float64Array(2);
 
   /** @param {Placement} placement */
@@ -94,7 +94,7 @@ export class Ribbon extends Operation {
     for (let rib = 0; rib <= count; rib++) {
       for (let side = 0; side < 2; side++) {
         point[0] = rib / count;
-        point[1] = side;
+        point[1] = painter.corners[1 + 6 * side];
         this.#bend();
         move(point, 0, matrix, 0);
         // It is a far corner of the quad before it, and a near one of its own.
@@ -112,7 +112,8 @@ export class Ribbon extends Operation {
   /** @param {Float64Array} anchor */
   moveAnchor(anchor) {
     for (let at = 0; at < 4; at += 2) {
-      for (let axis = 0; axis < 2; axis++) this.point[axis] = anchor[at + axis] / this.numbers[1 + axis];
+      this.point[0] = anchor[at] / this.numbers[1];
+      this.point[1] = anchor[at + 1];
       this.#bend();
       for (let axis = 0; axis < 2; axis++) anchor[at + axis] = this.point[axis];
     }
@@ -127,7 +128,7 @@ export class Ribbon extends Operation {
       if (distances[middle] <= distance) low = middle;
       else high = middle - 1;
     }
-    const chord = distances[low + 1] - distances[low], aside = (point[1] - 0.5) * course[2];
+    const chord = distances[low + 1] - distances[low], aside = point[1] * course[2];
     this.place = (low + (chord > 0 ? (distance - distances[low]) / chord : 0)) / CHORDS;
     this.#find();
     point[0] = found[0] + found[2] * (along - distance) - found[3] * aside;
@@ -314,7 +315,7 @@ export class Puppet extends Operation {
   /** By depth, and then in their own order. They are nearly always sorted already. @param {Float64Array} pose */
   #sort(pose) {
     const { parts } = this;
-    for (let index = 1; index < parts.length; index++) {
+    for (let index = 1; index < this.numbers[0]; index++) {
       const part = parts[index], depth = part.bone < 0 ? 0 : pose[part.bone * POSE_SIZE + DEPTH];
       let place = index;
       for (; place > 0; place--) {

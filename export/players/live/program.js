@@ -72,7 +72,7 @@ export class Program {
     this.roots = new Map(roots.flatMap((root, index) => (root.picture < 0 ? [] : [[data.clips[index], root]])));
     for (const [clip, { cues }] of this.roots) clip.isLive = cues >= 0;
     const plans = this.operations.filter(({ Kind }) => Kind === Machine).map(({ numbers }) => readMachine(numbers, this.names));
-    this.machines = new Map(plans.map(({ node, states }) => [node, states.map(({ name }) => name)]));
+    this.machines = new Map(plans.filter(({ node }) => node).map(({ node, states }) => [node, states.map(({ name }) => name)]));
     this.anchorNames = new Set(this.parts.flatMap(({ tracks }) => tracks.map(({ anchor }) => anchor)));
   }
 

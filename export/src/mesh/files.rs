@@ -51,7 +51,7 @@ pub(crate) fn write(
 
 fn page(title: &str, has_program: bool, data: &[u8], atlas: &[u8]) -> String {
     // A block keeps the page's own names apart from the player's.
-    let script = format!("{}{{\n{}}}", players::script(has_program), players::inlined(PAGE_SCRIPT));
+    let script = format!("{}{{\n{}}}", players::web::script(has_program), players::web::inlined(PAGE_SCRIPT));
     let title = title.replace('&', "&amp;").replace('<', "&lt;");
     // The title goes in last, as it may hold anything.
     PAGE.replace("{{script}}", &script)

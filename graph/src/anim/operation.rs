@@ -211,6 +211,12 @@ impl Operation {
         (&Anim::progress(Time::ONE, curve).unwrap_or_else(|_| Anim::still(1.0))).into()
     }
 
+    /// Read on the instance's clock, whatever reads it.
+    pub(crate) fn at_instance_time(self) -> Self {
+        Self::new(Code::Integrate, [1.0.into()], [0.0, f64::INFINITY]).seeking(self, None).untimed()
+    }
+
+    /// For a memory, and what reads no clock but through one.
     pub(crate) fn untimed(self) -> Self {
         Kind::Untimed(self).into()
     }

@@ -5,8 +5,8 @@
 use super::{Anim, Animatable, Curve, Length, Time, TimeError};
 
 pub(crate) enum Retiming {
-    /// Time `t` shows `offset + rate × t`, and the whole has this length.
-    Linear { length: Length, offset: Time, rate: Time },
+    /// Time `t` shows `offset + rate × t`. The whole had the length `before`, and now has `length`.
+    Linear { before: Length, length: Length, offset: Time, rate: Time },
     Loop { period: Time, length: Length },
     Ease { duration: Time, curve: Curve },
     Remap { duration: Time, progress: Anim<f64> },
@@ -15,15 +15,17 @@ pub(crate) enum Retiming {
 
 impl Retiming {
     pub(crate) fn delay(by: Time) -> Self {
-        Self::Linear { length: Length::Endless(None), offset: by.negated(), rate: Time::ONE }
+        let length = Length::Endless(None);
+        Self::Linear { before: length, length, offset: by.negated(), rate: Time::ONE }
     }
 
     /// Inside an endless whole, a part keeps a length of its own, so that it can be baked though the whole has no period.
     pub(crate) fn apply<T: Animatable>(&self, part: &Anim<T>) -> Result<Anim<T>, TimeError> {
         let lasting = |duration: Time| part.warp(Length::Finite(duration), Time::ZERO, Time::ONE);
         match *self {
-            Self::Linear { length: length @ Length::Finite(_), offset, rate } => {
-                Ok(part.warp(length, offset, rate))
+            // A part that is cut off with a longer whole has not played out, and a `steps` in it can tell.
+            Self::Linear { before, length: length @ Length::Finite(_), offset, rate } => {
+                Ok(part.warp(before, Time::ZERO, Time::ONE).warp(length, offset, rate))
             }
             Self::Linear { offset, rate, .. } => {
                 let length = part.length().shifted(offset.negated())?.stretched(Time::ONE.over(rate)?)?;

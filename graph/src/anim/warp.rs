@@ -209,7 +209,7 @@ impl<T: Animatable> Anim<T> {
         } else {
             Form::Warp { part: self.outline(), offset, rate }
         };
-        let retiming = Retiming::Linear { length, offset, rate };
+        let retiming = Retiming::Linear { before: self.length(), length, offset, rate };
         let offset = offset.seconds();
         let rate = rate.seconds();
         Self::new(Outline::new(length, form).with_marks(marks), parts, move |at, sampler| {

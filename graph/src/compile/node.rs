@@ -154,6 +154,12 @@ impl<'a> Plan<'a> {
                 .warnings
                 .push(Diagnostic::warning("its `slot` does nothing, as only a picture can be replaced"));
         }
+        if let (Some(_), Ok([_, state])) = (&build.findings.machine, outputs.as_deref()) {
+            // The index of the state comes from the node's own machine alone.
+            for machine in state.sources().machines() {
+                machine.label.get_or_init(|| label.clone());
+            }
+        }
         let mut player_obstacle = None;
         let finished = |value: Value| {
             let value = value.with_lineage(Lineage::default()).slotted(self.slot.as_ref());

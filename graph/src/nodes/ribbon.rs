@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use kurbo::{Shape, Size};
+use kurbo::Shape;
 
 use super::{Category, NUMBER, NodeSpec, PATH, PICTURE, Port};
 use crate::{
     Anim, Diagnostic, Mix, Path, Picture,
-    anim::{Code, Depends, Kind, Operation, Restyle},
+    anim::{Code, Depends, Kind, Operation, Restyle, Sum},
     diagnostic::OnPort,
     limits,
     path::{Pacing, Track},
@@ -53,20 +53,19 @@ pub(super) fn ribbon() -> NodeSpec {
 fn bending(node: &Build, points: u32) -> Result<Operation, Diagnostic> {
     let clip: Anim<Picture> = node.get("clip")?;
     let path: Anim<Path> = node.get("path")?;
-    let frame_of = |picture: Picture| picture.frame().unwrap_or_default().size();
-    let first = frame_of(node.context.glance(&clip).unwrap_or_default());
-    let width = match node.optional::<Anim<f64>>("width")? {
-        Some(width) => width,
-        None if clip.is_live() => Anim::still(first.height),
-        None => clip.map(move |picture| frame_of(picture).height),
-    };
+    let width: Option<Anim<f64>> = node.optional("width")?;
     // Art that has no pixels of its own is stored at the size at which it first shows.
-    let length = node.context.glance(&path).map_or(0.0, |path| path.perimeter(1.0));
-    let shown = Size::new(length, node.context.glance(&width).unwrap_or_default());
-    let size = first.max(shown).max(Size::new(1.0, 1.0)).expand();
-    let restyle: Restyle = Arc::new(move |picture| Ok(picture.as_one_quad(size)));
+    let first = node.context.glance(&clip).unwrap_or_default().frame().unwrap_or_default();
+    let stored = |shown: f64, own: f64| shown.max(own).max(1.0).ceil();
+    let length = stored(node.context.glance(&path).map_or(0.0, |path| path.perimeter(1.0)), first.width());
+    let height = width.as_ref().map(|width| stored(node.context.glance(width).unwrap_or_default(), first.height()));
+    let widening = match width.zip(height) {
+        Some((width, height)) => Operation::from(&width).with(Sum::Multiply, height.recip()),
+        None => 1.0.into(),
+    };
+    let restyle: Restyle = Arc::new(move |picture| Ok(picture.as_straight_strip(length, height)));
     let art = Kind::Restyled { restyle, is_face: true, art: (&clip).into() };
-    let course = [node.get("start")?, node.get("end")?, width].map(|clip| ((&clip).into(), 1));
-    let inputs = [art.into(), (&path).into(), Operation::joined(course)];
-    Ok(Operation::new(Code::Ribbon, inputs, [points.into(), size.width, size.height]))
+    let [start, end]: [Anim<f64>; 2] = [node.get("start")?, node.get("end")?];
+    let course = Operation::joined([(&start).into(), (&end).into(), widening].map(|value| (value, 1)));
+    Ok(Operation::new(Code::Ribbon, [art.into(), (&path).into(), course], [points.into(), length]))
 }

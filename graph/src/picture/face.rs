@@ -1,6 +1,6 @@
 //! A whole picture as one texture, for meshes to bend.
 
-use kurbo::{Point, Rect, Size, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
 use super::{Color, DrawList, Picture, Quad, Texture};
 
@@ -86,15 +86,9 @@ impl Face {
 }
 
 impl Picture {
-    /// What a strip would show, on one upright quad of this size.
-    pub(crate) fn as_one_quad(&self, size: Size) -> Self {
-        let corner = |(u, v): (f64, f64)| Vertex {
-            at: Point::new(u * size.width, v * size.height),
-            uv: Vec2::new(u, v),
-            tint: Color::WHITE,
-        };
-        let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(corner);
-        Face::of(self).map_or_else(Self::default, |face| Self::mesh_in(vec![face.quad(corners)], None))
+    /// The picture on one quad that runs along the x axis. With no `width`, it keeps its height.
+    pub(crate) fn as_straight_strip(&self, length: f64, width: Option<f64>) -> Self {
+        self.bent(2, |_| width, |along| (Point::new(along * length, 0.0), Vec2::new(1.0, 0.0)))
     }
 
     /// A strip through `points` points that shows all of the picture. At a share of the way along, `course` gives

@@ -96,16 +96,18 @@ impl Program {
                 let bone = step.numbers[0] as usize;
                 vec![Vec::new(), own(), vec![REACH_GAIN * step.gains[bone * POSE_SIZE]]]
             }
-            Code::Follow => vec![Vec::new(), Vec::new(), vec![most]],
+            Code::Follow => {
+                let rig = Rig::new(&input(0).numbers, &input(1).ranges);
+                let reaches = rig.reaches(step.numbers[4..].iter().map(|bone| *bone as usize), |length| length);
+                vec![Vec::new(), rig.gains(most, reaches), vec![most]]
+            }
             Code::Joint => {
-                let skeleton = &input(0).numbers;
-                let bone = step.numbers[0] as usize;
-                let mut reaches = vec![f64::NEG_INFINITY; skeleton.len() / BONE_SIZE];
+                let rig = Rig::new(&input(0).numbers, &input(1).ranges);
                 let along = magnitude(input(2).ranges[0], UNBOUNDED_ZOOM);
-                let zoom = step.gains[0].max(step.gains[1]).max(f64::MIN_POSITIVE.sqrt());
-                reaches[bone] = (along * skeleton[bone * BONE_SIZE + 2]).max(step.gains[2].to_degrees() / zoom);
-                let pose = Rig::new(skeleton, &input(1).ranges).gains(zoom, reaches);
-                vec![Vec::new(), pose, vec![zoom * skeleton[bone * BONE_SIZE + 2]]]
+                let zoom = step.gains[0].max(step.gains[1]).max(step.gains[2].to_degrees() / LEVER_PX);
+                let arm = if zoom > 0.0 { step.gains[2].to_degrees() / zoom } else { 0.0 };
+                let reaches = rig.reaches([step.numbers[0] as usize].into_iter(), |length| (along * length).max(arm));
+                vec![Vec::new(), rig.gains(zoom, reaches), vec![zoom * LEVER_PX]]
             }
             Code::Place => {
                 let scale = union(input(1).ranges[SCALE], input(1).ranges[SCALE + 1]);
@@ -117,7 +119,7 @@ impl Program {
             }
             Code::Digits => for_options(vec![libm::exp10(step.numbers[0] + 2.0)]),
             Code::Slice => vec![own(), vec![most]],
-            Code::Ribbon => vec![own(), vec![most], vec![most * LEVER_PX, most * LEVER_PX, most]],
+            Code::Ribbon => vec![own(), vec![most], vec![most * LEVER_PX]],
             Code::Puppet => self.gains_of_parts(step),
             Code::Constant
             | Code::Keys
@@ -179,13 +181,20 @@ impl<'a> Rig<'a> {
         self.line(bone).map(|bone| self.own_scale(bone)).product::<f64>() * from_rest
     }
 
+    /// Of a pose in which only these bones matter. `reach` is given the length of each.
+    fn reaches(&self, bones: impl Iterator<Item = usize>, reach: impl Fn(f64) -> f64) -> Vec<f64> {
+        let mut reaches = vec![f64::NEG_INFINITY; self.skeleton.len()];
+        bones.for_each(|bone| reaches[bone] = reach(self.skeleton[bone][2]));
+        reaches
+    }
+
     /// `reaches` say how far from each bone what matters lies, in the bone's own space.
     fn gains(&self, zoom: f64, mut reaches: Vec<f64>) -> Vec<f64> {
         // The errors of all that moves on the way to a point add up, but seldom all in one direction.
         let moving = |bone: usize| self.pose[bone][..OPACITY].iter().filter(|[least, most]| least < most).count();
         let mut sharers: Vec<usize> = (0..reaches.len()).map(|bone| self.line(bone).map(moving).sum()).collect();
         for bone in self.skeleton.iter().rev().map(|bone| bone[0] as usize) {
-            if let Some(parent) = self.line(bone).nth(1) {
+            if let Some(parent) = self.line(bone).nth(1).filter(|_| reaches[bone].is_finite()) {
                 let [x, y] = [0, 1].map(|axis| magnitude(self.pose[bone][axis], LEVER_PX));
                 reaches[parent] = reaches[parent].max(libm::hypot(x, y) + self.own_scale(bone) * reaches[bone]);
                 sharers[parent] = sharers[parent].max(sharers[bone]);

@@ -96,7 +96,13 @@ impl<'a> Lowering<'a> {
         }
         self.voices.extend(clip.sources().voices());
         let context = Context::default();
-        let picture = self.lower(&clip.into(), &context)?;
+        let mut picture = self.lower(&clip.into(), &context)?;
+        // A machine runs, and a game may ask for its state, though nothing that it chooses ever shows.
+        let machines = clip.sources().machines().map(|machine| self.machine(&machine));
+        let machines = machines.collect::<Result<Vec<_>, _>>()?;
+        if !machines.is_empty() {
+            picture = self.push(Code::Stack, [&[picture], &machines[..]].concat(), Vec::new(), &context)?;
+        }
         let cues = clip.is_live().then(|| self.cues(&Cues::of(clip).map_err(Diagnostic::error)?, &context));
         Ok(Some(Root { picture, cues: cues.transpose()? }))
     }
@@ -115,7 +121,7 @@ impl<'a> Lowering<'a> {
                 let place = self.control(control);
                 self.push(Code::Control, Vec::new(), vec![place], context)
             }
-            Kind::Machine(machine) => self.named_machine(machine, context),
+            Kind::Machine(machine) => self.machine(machine),
             Kind::Cues(cues) => self.cues(cues, context),
             Kind::Named(label, inner) => {
                 self.lower(inner, &Context { label: Some(label.clone()), ..context.clone() })
@@ -258,7 +264,7 @@ impl<'a> Lowering<'a> {
     ) -> Result<usize, Diagnostic> {
         let place = self.program.steps.len();
         limits::PLAYER_OPERATIONS.check(place + 1).map_err(|error| context.blame(too_large(error)))?;
-        let sizes = if code == Code::Puppet { std::mem::take(&mut numbers) } else { Vec::new() };
+        let sizes = if code == Code::Puppet { numbers.split_off(1) } else { Vec::new() };
         let node = context.node();
         let mut step =
             Step { code, inputs, numbers, fixed: None, node, gains: Vec::new(), ranges: Vec::new(), sizes };

@@ -15,24 +15,14 @@ use crate::{
 const STATE_SIZE: usize = 4;
 
 impl Lowering<'_> {
-    /// It takes the name of the node that it is reached through.
-    pub(super) fn named_machine(&mut self, machine: &Machine, context: &Context) -> Result<usize, Diagnostic> {
-        let place = self.machine(machine, context)?;
-        let known = self.program.steps[place].numbers[0] as usize;
-        if self.program.names[known].is_empty() {
-            self.program.steps[place].numbers[0] = self.name(&context.node().into());
-        }
-        Ok(place)
-    }
-
-    fn machine(&mut self, machine: &Machine, outer: &Context) -> Result<usize, Diagnostic> {
+    pub(super) fn machine(&mut self, machine: &Machine) -> Result<usize, Diagnostic> {
         if let Some(place) = self.machines.get(&machine.id) {
             return Ok(*place);
         }
-        let context = &Context { label: outer.label.clone(), ..Context::default() };
+        let context = &Context { label: machine.label.get().cloned(), ..Context::default() };
         let controls: Vec<f64> = machine.controls.iter().map(|control| self.control(control)).collect();
         let mut inputs = Vec::new();
-        let mut numbers = vec![self.name(&"".into()), machine.start as f64, machine.states.len() as f64];
+        let mut numbers = vec![self.name(&context.node().into()), machine.start as f64, machine.states.len() as f64];
         for state in &machine.states {
             inputs.push(self.cues(&state.cues, context)?);
             numbers.push(self.name(&state.name));
@@ -70,10 +60,7 @@ impl Lowering<'_> {
         let mut inputs = Vec::new();
         for cell in cues.voices.cells() {
             let Some(voice) = self.voices.get(cell).cloned() else { continue };
-            inputs.push(match &*voice.0 {
-                Kind::Machine(machine) => crate::stack::with_room(|| self.machine(machine, context))?,
-                _ => self.lower(&voice, context)?,
-            });
+            inputs.push(self.lower(&voice, context)?);
         }
         let numbers = cues.numbers(|name: &Arc<str>| self.name(name)).map_err(|error| context.blame(error))?;
         self.push(Code::Cues, inputs, numbers, context)

@@ -1,6 +1,6 @@
 //! A state machine. It looks at its transitions only when something happens, so no frame rate can matter.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{
     CellId, Comparison, Control, ControlKind, Cues, MARGIN_SECONDS, SAME_SECONDS, Sources, Voices,
@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Anim, Animatable, Curve, Instant, Length, MarkerError, SampleError, Sampler, Time, TimeError,
     anim::{Code, Kind, Operation, Part, Parts, mixing_of},
+    label::Label,
     limits::{self, LimitError},
 };
 
@@ -19,6 +20,8 @@ const ROUNDING_SECONDS: f64 = 1e-12;
 
 pub(crate) struct Machine {
     pub(crate) id: CellId,
+    /// Of its `states` node, unless a script made it.
+    pub(crate) label: OnceLock<Label>,
     pub(crate) states: Vec<MachineState>,
     pub(crate) start: usize,
     pub(crate) rules: Vec<Rule>,

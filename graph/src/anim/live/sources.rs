@@ -70,6 +70,11 @@ impl Sources {
         self.listed().into_iter().filter_map(control)
     }
 
+    pub(crate) fn machines(&self) -> impl Iterator<Item = Arc<Machine>> + use<> {
+        let machine = |source| if let Source::Machine(machine) = source { Some(machine) } else { None };
+        self.listed().into_iter().filter_map(machine)
+    }
+
     /// How a game's player hears the markers of each machine, and of each memory that has any.
     pub(crate) fn voices(&self) -> impl Iterator<Item = (CellId, Operation)> + use<> {
         self.listed().into_iter().filter_map(|source| match source {

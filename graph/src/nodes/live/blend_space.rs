@@ -186,8 +186,9 @@ struct Blending {
 
 impl Blending {
     fn new(space: &Space, amount: &Anim<f64>) -> Self {
+        let amount = Operation::from(amount).at_instance_time();
         let weight = |[lower, upper]: &[Gait; 2]| {
-            let past = Operation::from(amount).with(Sum::Subtract, lower.at);
+            let past = amount.clone().with(Sum::Subtract, lower.at);
             past.with(Sum::Divide, upper.at - lower.at).clamped(0.0, 1.0)
         };
         let weights: Vec<Operation> = space.gaits.array_windows().map(weight).collect();

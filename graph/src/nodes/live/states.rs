@@ -64,7 +64,7 @@ fn build<T: ClipValue>(_model: &Anim<T>, node: &mut Build) -> Result<Vec<Value>,
     let state = |((name, clip), speed): ((&String, _), _)| MachineState::new(name, clip, speed);
     let states = names.iter().zip(&clips).zip(speeds).map(state).collect::<Result<_, _>>();
     let states = states.map_err(Diagnostic::error).on("clips")?;
-    let machine = Machine { id: CellId::new(), states, start, rules, controls };
+    let machine = Machine { id: CellId::new(), label: Default::default(), states, start, rules, controls };
     refuse_racing(&machine)?;
     for state in unreachable(&machine) {
         node.warn("transitions", format!("the state `{}` can never be reached", names[state]));

@@ -127,9 +127,10 @@ impl Puppet {
         for &(bone, point) in parts.iter().flat_map(|part| &part.pulls) {
             reaches[bone] = reaches[bone].max((self.from_rest[bone] * point).to_vec2().length());
         }
-        let sizes: Vec<f64> = parts.iter().map(|part| part.quads as f64).chain(reaches).collect();
+        let sizes = parts.iter().map(|part| part.quads as f64).chain(reaches);
+        let numbers: Vec<f64> = [self.shown.len() as f64].into_iter().chain(sizes).collect();
         let inputs = parts.into_iter().flat_map(|part| [part.art, part.binding]);
-        rigged.rest.rigged_operation(Code::Puppet, [pose].into_iter().chain(inputs), sizes)
+        rigged.rest.rigged_operation(Code::Puppet, [pose].into_iter().chain(inputs), numbers)
     }
 
     fn draw(&self, pose: &Pose, art: &mut PickFrame<'_, Picture>) -> Result<Picture, SampleError> {

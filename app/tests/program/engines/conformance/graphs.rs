@@ -179,7 +179,9 @@ impl Graph {
             }
             1 => {
                 let clips = [depth, 0, 0].map(|depth| self.finite(kind, depth));
-                let ports = json!({ "clips": clips, "at": [0.1, 0.45, 0.8], "amount": self.any(Kind::Number, depth.min(1)) });
+                // Under a fixed amount that loops, it would never repeat, and could not be baked.
+                let amount = json!({ "a": "@dial", "b": self.any(Kind::Number, depth.min(1)) });
+                let ports = json!({ "clips": clips, "at": [0.1, 0.45, 0.8], "amount": self.add("mix", amount) });
                 self.add("blend_space", ports)
             }
             _ => {
@@ -357,7 +359,11 @@ impl Graph {
             8 => {
                 let chain = self.chain(depth);
                 let path = if self.dice.random() { Self::output(&chain, "path") } else { "M-40 0 C-20 -40 20 40 40 0".into() };
-                ("ribbon", json!({ "clip": self.bendable(), "path": path, "points": 9, "end": self.number(depth, 0.5, 1.0) }))
+                let mut ports = json!({ "clip": self.bendable(), "path": path, "points": 9, "end": self.number(depth, 0.5, 1.0) });
+                if depth.is_multiple_of(2) {
+                    ports["width"] = self.spread("@dial".into(), 6.0, 16.0);
+                }
+                ("ribbon", ports)
             }
             _ => {
                 let clips = [json!("@art"), self.any(Kind::Picture, depth.min(1)), "@pages".into()];

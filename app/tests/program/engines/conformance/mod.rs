@@ -52,11 +52,8 @@ impl Vectors {
         let first = setting("CONFORMANCE_SEED").unwrap_or(0);
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
-        // Its border is clear, as edges are smoothed differently with and without an atlas.
-        let texel = |x: u32, y: u32| {
-            let is_inside = (1..11).contains(&(x % 12)) && (1..11).contains(&(y % 12));
-            Rgba([(x * 7) as u8, 250 - (y * 10) as u8, (x / 12 * 120) as u8, if is_inside { 255 } else { 0 }])
-        };
+        // It has no fine detail, as an atlas has no mipmaps for that.
+        let texel = |x: u32, y: u32| Rgba([(x * 7) as u8, 250 - (y * 10) as u8, (x.abs_diff(18) * 9) as u8, 255]);
         RgbaImage::from_fn(36, 24, texel).save(folder.join("art.png")).unwrap();
         let mut script = Vec::new();
         let mut reports = Vec::new();
@@ -81,8 +78,6 @@ fn add_graph(seed: u64, folder: &Path, script: &mut Vec<String>, reports: &mut V
     }
     let mut export = Export::new(output);
     export.mesh.controls = compiled.controls().cloned().collect();
-    // A fixed part that a live node has once driven may have no period.
-    export.part = flipwire_export::Part::First(3.into());
     let file = format!("{seed}.flipmesh");
     let written = export.write(&folder.join(&file), Format::Mesh, &mut Renderer::new(Backend::Cpu).unwrap(), |_, _| {});
     written.map_err(|error| format!("graph {seed}: {error}")).unwrap();
@@ -169,7 +164,7 @@ pub(super) fn check(play: impl Fn(&Path)) {
     assert!(!VECTORS.reports.is_empty());
     assert_eq!(log.lines().count(), VECTORS.reports.len());
     let mut renderer = Renderer::new(Backend::Cpu).unwrap();
-    let checked = VECTORS.reports.iter().zip(log.lines()).map(|(report, line)| report.check(line, &mut renderer));
+    let checked = VECTORS.reports.iter().zip(log.lines()).map(|(report, line)| report.check(line, &mut renderer, folder));
     let faults: Vec<String> = checked.filter_map(Result::err).collect();
     assert!(faults.is_empty(), "{} of {} reports differ:\n{}", faults.len(), VECTORS.reports.len(), faults.join("\n"));
 }

@@ -7,6 +7,8 @@
 //! 3. The x, y and radians of the anchors `tip`, `tip#2` and `tip#3`, for as many as show.
 //! 4. For each quad: its blend from 0 to 3, its first corner's four bytes of colour, its four corners, and their UVs.
 
+use std::path::Path;
+
 use flipwire_gpu::{Renderer, View};
 use flipwire_graph::{
     Bitmap, Blend, Color, DrawList, Instance, Picture, Quad, Texture,
@@ -42,7 +44,8 @@ impl Report {
         Self { what, states, events, picture: instance.picture().unwrap(), atlas: atlas.clone() }
     }
 
-    pub(super) fn check(&self, line: &str, renderer: &mut Renderer) -> Result<(), String> {
+    /// A picture that differs is left in `folder`, beside ours.
+    pub(super) fn check(&self, line: &str, renderer: &mut Renderer, folder: &Path) -> Result<(), String> {
         let fields: Vec<Vec<&str>> = line.split('\t').map(|field| field.split_whitespace().collect()).collect();
         let numbers = |field: usize| fields[field].iter().map(|text| text.parse().unwrap()).collect::<Vec<f64>>();
         // Of things that happen at one instant, a player may tell in any order.
@@ -51,7 +54,7 @@ impl Report {
         let fault = if fields[0] != self.states || events != self.events {
             Some(format!("it says {:?} {events:?}, not {:?} {:?}", fields[0], self.states, self.events))
         } else {
-            self.fault_in_anchors(&numbers(2)).or_else(|| self.fault_in_quads(&numbers(3), renderer))
+            self.fault_in_anchors(&numbers(2)).or_else(|| self.fault_in_quads(&numbers(3), renderer, folder))
         };
         fault.map_or(Ok(()), |fault| Err(format!("{}: {fault}", self.what)))
     }
@@ -67,7 +70,7 @@ impl Report {
         (!fits).then(|| format!("its anchors are {theirs:?}, not {ours:?}"))
     }
 
-    fn fault_in_quads(&self, numbers: &[f64], renderer: &mut Renderer) -> Option<String> {
+    fn fault_in_quads(&self, numbers: &[f64], renderer: &mut Renderer, folder: &Path) -> Option<String> {
         let quad = |numbers: &[f64; 21]| {
             let pair = |at: usize| [numbers[at], numbers[at + 1]];
             let corners = [5, 7, 9, 11].map(pair).map(|[x, y]| Point::new(x, y));
@@ -91,7 +94,10 @@ impl Report {
         let levels: Vec<u8> = shown.filter_map(|(a, b)| (0..3).map(|at| a[at].abs_diff(b[at])).max()).collect();
         let far = levels.iter().filter(|level| **level > NEAR_LEVELS).count();
         let mean = levels.iter().map(|level| f64::from(*level)).sum::<f64>() / (levels.len() + 50) as f64;
-        (far > MAX_FAR_PIXELS || mean > MAX_MEAN_LEVELS)
-            .then(|| format!("its picture differs by {mean:.1} levels on average, and much in {far} pixels"))
+        (far > MAX_FAR_PIXELS || mean > MAX_MEAN_LEVELS).then(|| {
+            let both = image::RgbaImage::from_vec(SIDE, 2 * SIDE, [ours, theirs].concat().concat()).unwrap();
+            both.save(folder.join(format!("{}.png", self.what))).unwrap();
+            format!("its picture differs by {mean:.1} levels on average, and much in {far} pixels")
+        })
     }
 }
