@@ -1,4 +1,8 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
-export default [js.configs.recommended, { languageOptions: { globals: { ...globals.browser, ...globals.node } } }];
+export default [
+  { ignores: ['engines/web/sources'] },
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+];

@@ -1,0 +1,1 @@
+../../../export/players/flipwire-pixi.js
