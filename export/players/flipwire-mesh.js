@@ -21,7 +21,10 @@ export const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0
  * @property {{ seconds: number, name: string }[]} markers
  * @property {Track[]} tracks
  */
-/** @typedef {number | boolean | number[]} ControlValue A vec2 is `[x, y]`, and a colour `[r, g, b, a]` from 0 to 1. */
+/**
+ * A vec2 is `[x, y]`, and a colour `[r, g, b, a]` from 0 to 1.
+ * @typedef {number | boolean | readonly number[]} ControlValue
+ */
 /**
  * @typedef {object} Control
  * @property {string} name
@@ -30,6 +33,35 @@ export const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0
  * @property {number} min
  * @property {number} max
  * @property {string} preview What drives it in the editor.
+ */
+/**
+ * The names in a mesh. These allow any, and the `Names` in its `.flipmesh.d.ts` only its own.
+ * @typedef {object} AnyNames
+ * @property {string} clip
+ * @property {string} marker
+ * @property {string} anchor
+ * @property {string} slot
+ * @property {string} trigger
+ * @property {Record<string, ControlValue>} controls
+ * @property {Record<string, string>} states
+ */
+/** @template {AnyNames} Names @typedef {keyof Names['controls'] & string} ControlName */
+/** @template {AnyNames} Names @typedef {keyof Names['states'] & string} MachineName */
+/**
+ * The handlers of a mesh's events. As they are methods, a mesh with its own names also passes for one with any.
+ * @template {AnyNames} Names
+ * @typedef {{
+ *   marker(name: Names['marker']): void,
+ *   state(machine: MachineName<Names>, state: Names['states'][MachineName<Names>]): void,
+ * }} Handlers
+ */
+/**
+ * What `on` takes for an event: one of the mesh's handlers, or else what the engine itself takes.
+ * @template {AnyNames} Names
+ * @template Event, Usual
+ * @typedef {Event extends keyof Handlers<Names>
+ *   ? Handlers<Names>[Event] | (string extends Names['clip'] ? Usual : never)
+ *   : Usual} HandlerOf
  */
 /** @typedef {{ onMarker?: (name: string) => void, onState?: (node: string, state: string) => void }} Listener */
 /**
@@ -45,6 +77,8 @@ export const atlasUrlOf = (url) => url.replace(/\.[^./?#]*(?=$|[?#])/, '.png');
 export class MeshData {
   /** @internal Reads what format 2 adds. A player that was exported for format 1 has none. @type {any} */
   static Program;
+  /** @internal @type {any} */
+  program;
 
   /** @param {ArrayBuffer} file */
   static async parse(file) {
@@ -112,7 +146,6 @@ export class MeshData {
     if (at !== numberCount || textAt !== programAt) throw new RangeError('its parts do not fit together');
     /** @type {Set<string>} */
     this.slots = new Set(this.clips.flatMap(({ tracks }) => tracks.flatMap(({ slot }) => slot ?? [])));
-    /** @internal @type {any} */
     this.program = format === 2 ? new MeshData.Program(new Uint8Array(body, programAt), this, names) : undefined;
     /** @type {readonly Control[]} */
     this.controls = this.program?.controls ?? [];
@@ -171,6 +204,7 @@ export class Surface {
 /**
  * One playing instance. It starts on the first clip.
  * @template Texture Whatever the renderer takes in place of a slot.
+ * @template {AnyNames} [Names=AnyNames]
  */
 export class MeshPlayer {
   /** 1 is normal, and below 0 plays backwards. */
@@ -180,9 +214,9 @@ export class MeshPlayer {
   loop = false;
   /** Whether the clip has played out, with nothing queued. */
   finished = false;
-  /** Called once each time that a marker is crossed. @type {((name: string) => void) | undefined} */
+  /** Called once each time that a marker is crossed. @type {Handlers<Names>['marker'] | undefined} */
   onMarker;
-  /** Called when a machine enters a state, or begins in one. @type {((node: string, state: string) => void) | undefined} */
+  /** Called when a machine enters a state, or begins in one. @type {Handlers<Names>['state'] | undefined} */
   onState;
   /** How many of `batches` the last `pose` filled. */
   batchCount = 0;
@@ -219,6 +253,7 @@ export class MeshPlayer {
     this.#start(this.#clip);
   }
 
+  /** @returns {Clip & { name: Names['clip'] }} */
   get clip() {
     return this.#clip;
   }
@@ -244,30 +279,43 @@ export class MeshPlayer {
     this.#travel(Math.min(Math.max(share || 0, 0), 1) * this.#clip.duration);
   }
 
-  /** Sets a control. Changes apply together, when the player is next updated or read. @param {string} name @param {ControlValue} value */
+  /**
+   * Sets a control. Changes apply together, when the player is next updated or read.
+   * @template {ControlName<Names>} Name
+   * @param {Name} name
+   * @param {Names['controls'][Name]} value
+   */
   set(name, value) {
     this.#input(name).set(value);
   }
 
-  /** Fires a trigger. @param {string} name */
+  /** Fires a trigger. @param {Names['trigger']} name */
   fire(name) {
     this.#input(name).fire();
   }
 
-  /** The current state of the `states` node with this id, if that is part of the clip. @param {string} node @returns {string | undefined} */
+  /**
+   * The current state of the `states` node with this id, if that is part of the clip.
+   * @template {MachineName<Names>} Machine
+   * @param {Machine} node
+   * @returns {Names['states'][Machine] | undefined}
+   */
   state(node) {
     if (!this.#live) throw new Error(`the mesh has no machine ${node}`);
     return this.#live.state(node);
   }
 
-  /** Starts a clip, from its end if the speed is below 0, and forgets any that were queued. @param {string} name */
+  /**
+   * Starts a clip, from its end if the speed is below 0, and forgets any that were queued.
+   * @param {Names['clip']} name
+   */
   play(name) {
     this.#start(this.data.clip(name));
     this.#queue.length = 0;
     this.paused = false;
   }
 
-  /** Plays a clip once those before it have ended or, if they loop, come round. @param {string} name */
+  /** Plays a clip once those before it have ended or, if they loop, come round. @param {Names['clip']} name */
   queue(name) {
     this.#queue.push(this.data.clip(name));
     this.finished = false;
@@ -328,7 +376,7 @@ export class MeshPlayer {
 
   /**
    * Shows a texture in place of a slot's own picture, or with none that picture again.
-   * @param {string} slot
+   * @param {Names['slot']} slot
    * @param {Texture} [texture]
    * @param {Area} [area] The part to show, in shares of the texture.
    */
@@ -340,7 +388,7 @@ export class MeshPlayer {
 
   /**
    * An anchor now, if it shows. The next call reuses the object.
-   * @param {string} name
+   * @param {Names['anchor'] | `${Names['anchor']}#${number}`} name `hand#2` is the second `hand`.
    * @returns {Readonly<Anchor> | undefined}
    */
   anchor(name) {

@@ -2,6 +2,7 @@
 import * as Phaser from 'phaser';
 
 import { MeshData, MeshPlayer, atlasUrlOf } from './flipwire-mesh.js';
+/** @import { AnyNames, ControlName, HandlerOf, MachineName } from './flipwire-mesh.js' */
 
 const { NORMAL, ADD, MULTIPLY, SCREEN } = Phaser.BlendModes;
 const BLEND_MODES = { normal: NORMAL, add: ADD, multiply: MULTIPLY, screen: SCREEN };
@@ -30,7 +31,11 @@ export function loadMesh(scene, key, url, atlasUrl = atlasUrlOf(url)) {
   scene.load.image(key, atlasUrl).addFile(file);
 }
 
-/** It adds itself to the scene, with its pivot at (x, y). `player` controls it, and it emits `marker`. */
+/**
+ * It adds itself to the scene, with its pivot at (x, y), and `player` plays its clips. It emits `marker` with a name,
+ * and `state` with a machine and the state that it has entered.
+ * @template {AnyNames} [Names=AnyNames]
+ */
 export class FlipwireMesh extends Phaser.GameObjects.Extern {
   /**
    * @param {Phaser.Scene} scene
@@ -41,9 +46,10 @@ export class FlipwireMesh extends Phaser.GameObjects.Extern {
   constructor(scene, x, y, key) {
     super(scene);
     if (!scene.cache.binary.has(key)) throw new Error(`the mesh ${key} has not been loaded`);
-    /** @type {MeshPlayer<Phaser.Textures.TextureSource>} */
+    /** @type {MeshPlayer<Phaser.Textures.TextureSource, Names>} */
     this.player = new MeshPlayer(scene.cache.binary.get(key));
     this.player.onMarker = (name) => this.emit('marker', name);
+    this.player.onState = (machine, state) => this.emit('state', machine, state);
     /** @private */
     this.atlas = scene.textures.get(key).source[0];
     if (this.player.data.pixelArt) this.atlas.setFilter(Phaser.Textures.FilterMode.NEAREST);
@@ -55,8 +61,58 @@ export class FlipwireMesh extends Phaser.GameObjects.Extern {
   }
 
   /**
+   * Sets a control.
+   * @template {ControlName<Names>} Name
+   * @param {Name} name
+   * @param {Names['controls'][Name]} value
+   */
+  set(name, value) {
+    this.player.set(name, value);
+    return this;
+  }
+
+  /** Fires a trigger. @param {Names['trigger']} name */
+  fire(name) {
+    this.player.fire(name);
+    return this;
+  }
+
+  /**
+   * The current state of the `states` node with this id, if that is part of the clip.
+   * @template {MachineName<Names>} Machine
+   * @param {Machine} machine
+   */
+  stateOf(machine) {
+    return this.player.state(machine);
+  }
+
+  /**
+   * As the engine's own, with the types of the mesh's events.
+   * @template {string | symbol} Event
+   * @param {Event} event
+   * @param {HandlerOf<Names, Event, Function>} handler
+   * @param {unknown} [context]
+   * @returns {this}
+   */
+  on(event, handler, context) {
+    return super.on(event, handler, context);
+  }
+
+  /**
+   * As the engine's own, with the types of the mesh's events.
+   * @template {string | symbol} Event
+   * @param {Event} event
+   * @param {HandlerOf<Names, Event, Function>} handler
+   * @param {unknown} [context]
+   * @returns {this}
+   */
+  once(event, handler, context) {
+    return super.once(event, handler, context);
+  }
+
+  /**
    * Shows a texture, or one frame of it, in a slot. With no key the slot shows its own picture again.
-   * @param {string} slot
+   * @param {Names['slot']} slot
    * @param {string} [key]
    * @param {string | number} [frameName]
    */
