@@ -13,9 +13,11 @@ export class Slice extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { baked, cuts } = this, size = this.inputs[1].get();
+    const { baked, cuts } = this;
+    const size = this.inputs[1].get();
     for (let axis = 0, at = 0; axis < 2; axis++, at += 4) {
-      const first = baked[at + 1] - baked[at], last = baked[at + 3] - baked[at + 2];
+      const first = baked[at + 1] - baked[at];
+      const last = baked[at + 3] - baked[at + 2];
       const shrink = first + last > size[axis] ? size[axis] / (first + last) : 1;
       cuts[at] = -this.numbers[8 + axis] * size[axis];
       cuts[at + 3] = cuts[at] + size[axis];
@@ -28,7 +30,8 @@ export class Slice extends Operation {
 
   /** @param {Placement} placement */
   drawQuad({ matrix }) {
-    const { painter, program: { grid } } = this.run, { corners } = painter;
+    const { painter, program: { grid } } = this.run;
+    const { corners } = painter;
     for (let at = 0; at < 8; at += 2) {
       this.#stretch(corners, at);
       move(corners, at, matrix, 0);
@@ -50,7 +53,8 @@ export class Slice extends Operation {
   #stretch(points, at) {
     const { baked, cuts } = this;
     for (let axis = 0; axis < 2; axis++) {
-      const place = points[at + axis], band = 4 * axis + (place > baked[4 * axis + 2] ? 2 : place > baked[4 * axis + 1] ? 1 : 0);
+      const place = points[at + axis];
+      const band = 4 * axis + (place > baked[4 * axis + 2] ? 2 : place > baked[4 * axis + 1] ? 1 : 0);
       const width = baked[band + 1] - baked[band];
       points[at + axis] = cuts[band] + (place - baked[band]) * (width > 0 ? (cuts[band + 1] - cuts[band]) / width : 1);
     }
@@ -73,7 +77,8 @@ export class Ribbon extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { found } = this, chords = ((this.path = this.inputs[1].get()).length / 2 - 1) * CHORDS;
+    const { found } = this;
+    const chords = ((this.path = this.inputs[1].get()).length / 2 - 1) * CHORDS;
     if (this.distances.length <= chords) this.distances = new Float64Array(chords + 1);
     for (let chord = 0, x = 0, y = 0; chord <= chords; chord++) {
       this.place = chord / CHORDS;
@@ -88,8 +93,12 @@ export class Ribbon extends Operation {
 
   /** @param {Placement} placement */
   drawQuad({ matrix }) {
-    const { painter } = this.run, { point } = this, { positions, uvs } = painter.surface, face = painter.uvs;
-    const count = (this.numbers[0] | 0) - 1, first = painter.reserve(count);
+    const { painter } = this.run;
+    const { point } = this;
+    const { positions, uvs } = painter.surface;
+    const face = painter.uvs;
+    const count = (this.numbers[0] | 0) - 1;
+    const first = painter.reserve(count);
     painter.fillColors(first, count);
     for (let rib = 0; rib <= count; rib++) {
       for (let side = 0; side < 2; side++) {
@@ -120,15 +129,19 @@ export class Ribbon extends Operation {
   }
 
   #bend() {
-    const { point, found, distances } = this, course = this.inputs[2].get(), chords = (this.path.length / 2 - 1) * CHORDS;
-    const along = (course[0] + (course[1] - course[0]) * point[0]) * distances[chords], distance = clamp(along, 0, distances[chords]);
+    const { point, found, distances } = this;
+    const course = this.inputs[2].get();
+    const chords = (this.path.length / 2 - 1) * CHORDS;
+    const along = (course[0] + (course[1] - course[0]) * point[0]) * distances[chords];
+    const distance = clamp(along, 0, distances[chords]);
     let low = 0;
     for (let high = chords - 1; low < high; ) {
       const middle = (low + high + 1) >> 1;
       if (distances[middle] <= distance) low = middle;
       else high = middle - 1;
     }
-    const chord = distances[low + 1] - distances[low], aside = point[1] * course[2];
+    const chord = distances[low + 1] - distances[low];
+    const aside = point[1] * course[2];
     this.place = (low + (chord > 0 ? (distance - distances[low]) / chord : 0)) / CHORDS;
     this.#find();
     point[0] = found[0] + found[2] * (along - distance) - found[3] * aside;
@@ -137,12 +150,19 @@ export class Ribbon extends Operation {
 
   /** The path is a Catmull-Rom curve through its points. */
   #find() {
-    const { path, found } = this, last = (path.length >> 1) - 1, piece = Math.min(this.place | 0, last - 1), t = this.place - piece;
-    const before = Math.max(piece - 1, 0), after = Math.min(piece + 2, last);
+    const { path, found } = this;
+    const last = (path.length >> 1) - 1;
+    const piece = Math.min(this.place | 0, last - 1);
+    const t = this.place - piece;
+    const before = Math.max(piece - 1, 0);
+    const after = Math.min(piece + 2, last);
     for (let axis = 0; axis < 2; axis++) {
-      const from = path[2 * piece + axis], to = path[2 * piece + 2 + axis];
-      const leaving = (to - path[2 * before + axis]) / (piece + 1 - before), arriving = (path[2 * after + axis] - from) / (after - piece);
-      const square = 3 * (to - from) - 2 * leaving - arriving, cube = leaving + arriving - 2 * (to - from);
+      const from = path[2 * piece + axis];
+      const to = path[2 * piece + 2 + axis];
+      const leaving = (to - path[2 * before + axis]) / (piece + 1 - before);
+      const arriving = (path[2 * after + axis] - from) / (after - piece);
+      const square = 3 * (to - from) - 2 * leaving - arriving;
+      const cube = leaving + arriving - 2 * (to - from);
       found[axis] = from + t * (leaving + t * (square + t * cube));
       found[2 + axis] = leaving + t * (2 * square + 3 * t * cube);
     }
@@ -162,7 +182,9 @@ class Skin {
 
   /** @param {Float64Array} numbers */
   constructor(numbers) {
-    const count = numbers[1], moves = [], weights = [];
+    const count = numbers[1];
+    const moves = [];
+    const weights = [];
     this.points = new Float64Array(2 * count);
     /** For each point, where its pulls end. */
     this.ends = new Int32Array(count);
@@ -201,7 +223,9 @@ class BentPart {
   }
 
   drawQuad() {
-    const { painter } = this.puppet.run, { positions } = painter.surface, { corners, posed } = this.skin;
+    const { painter } = this.puppet.run;
+    const { positions } = painter.surface;
+    const { corners, posed } = this.skin;
     const first = painter.reserve(corners.length >> 2);
     this.#pose();
     for (let corner = 0, at = 8 * first; corner < corners.length; corner++, at += 2) {
@@ -213,7 +237,8 @@ class BentPart {
 
   /** It goes with the nearest point. @param {Float64Array} anchor */
   moveAnchor(anchor) {
-    const { points, ends, moves, weights } = this.skin, { toUvs: matrix } = this;
+    const { points, ends, moves, weights } = this.skin;
+    const { toUvs: matrix } = this;
     let nearest = 0;
     for (let point = 0, least = Infinity; point < ends.length; point++) {
       const squared = (points[2 * point] - anchor[0]) ** 2 + (points[2 * point + 1] - anchor[1]) ** 2;
@@ -229,12 +254,16 @@ class BentPart {
   }
 
   #pose() {
-    const { points, ends, moves, weights, posed } = this.skin, matrices = this.puppet.moves;
+    const { points, ends, moves, weights, posed } = this.skin;
+    const matrices = this.puppet.moves;
     for (let point = 0, pull = 0; point < ends.length; point++) {
-      const u = points[2 * point], v = points[2 * point + 1];
-      let x = 0, y = 0;
+      const u = points[2 * point];
+      const v = points[2 * point + 1];
+      let x = 0;
+      let y = 0;
       for (const end = ends[point]; pull < end; pull++) {
-        const at = moves[pull], weight = weights[pull];
+        const at = moves[pull];
+        const weight = weights[pull];
         x += (matrices[at] * u + matrices[at + 2] * v + matrices[at + 4]) * weight;
         y += (matrices[at + 1] * u + matrices[at + 3] * v + matrices[at + 5]) * weight;
       }
@@ -245,7 +274,10 @@ class BentPart {
 
   /** Writes the UVs and the colours, unless the last pose left the same ones there. @param {number} first */
   #paint(first) {
-    const { painter } = this.puppet.run, { uvs, poseCount } = painter.surface, { points, corners } = this.skin, { toUvs } = this;
+    const { painter } = this.puppet.run;
+    const { uvs, poseCount } = painter.surface;
+    const { points, corners } = this.skin;
+    const { toUvs } = this;
     spanQuad(this.fromShares, painter.corners);
     invert(this.fromShares);
     spanQuad(toUvs, painter.uvs);
@@ -259,7 +291,8 @@ class BentPart {
     this.lastToUvs.set(toUvs);
     painter.fillColors(first, corners.length >> 2);
     for (let corner = 0, at = 8 * first; corner < corners.length; corner++, at += 2) {
-      const x = points[corners[corner]], y = points[corners[corner] + 1];
+      const x = points[corners[corner]];
+      const y = points[corners[corner] + 1];
       uvs[at] = toUvs[0] * x + toUvs[2] * y + toUvs[4];
       uvs[at + 1] = toUvs[1] * x + toUvs[3] * y + toUvs[5];
     }
@@ -287,7 +320,8 @@ export class Puppet extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { inner, parts, moves } = this, pose = this.inputs[1].get();
+    const { inner, parts, moves } = this;
+    const pose = this.inputs[1].get();
     this.#findMoves(pose, placement.matrix);
     this.#sort(pose);
     for (let index = 0; index < parts.length; index++) {
@@ -303,9 +337,11 @@ export class Puppet extends Operation {
 
   /** @param {Float64Array} pose @param {Float64Array} outer */
   #findMoves(pose, outer) {
-    const { moves } = this, skeleton = this.inputs[0].value;
+    const { moves } = this;
+    const skeleton = this.inputs[0].value;
     for (let at = 0; at < skeleton.length; at += BONE_SIZE) {
-      const bone = skeleton[at + IN_ORDER] | 0, parent = skeleton[bone * BONE_SIZE + PARENT] | 0;
+      const bone = skeleton[at + IN_ORDER] | 0;
+      const parent = skeleton[bone * BONE_SIZE + PARENT] | 0;
       compose(moves, 6 * bone, pose, bone * POSE_SIZE);
       multiply(moves, 6 * bone, parent < 0 ? outer : moves, parent < 0 ? 0 : 6 * parent, moves, 6 * bone);
     }
@@ -316,10 +352,12 @@ export class Puppet extends Operation {
   #sort(pose) {
     const { parts } = this;
     for (let index = 1; index < this.numbers[0]; index++) {
-      const part = parts[index], depth = part.bone < 0 ? 0 : pose[part.bone * POSE_SIZE + DEPTH];
+      const part = parts[index];
+      const depth = part.bone < 0 ? 0 : pose[part.bone * POSE_SIZE + DEPTH];
       let place = index;
       for (; place > 0; place--) {
-        const behind = parts[place - 1], theirs = behind.bone < 0 ? 0 : pose[behind.bone * POSE_SIZE + DEPTH];
+        const behind = parts[place - 1];
+        const theirs = behind.bone < 0 ? 0 : pose[behind.bone * POSE_SIZE + DEPTH];
         if (theirs < depth || (theirs === depth && behind.index < part.index)) break;
         parts[place] = behind;
       }

@@ -118,10 +118,12 @@ export class Machine extends Operation {
   }
 
   compute() {
-    const { run, layers, layerCount } = this, { now, clock, stamp } = run;
+    const { run, layers, layerCount } = this;
+    const { now, clock, stamp } = run;
     this.value[0] = this.current.state;
     for (this.deepest = layerCount - 1; ; this.deepest--) {
-      const layer = layers[this.deepest], elapsed = Math.max(now - layer.enteredAt, 0);
+      const layer = layers[this.deepest];
+      const elapsed = Math.max(now - layer.enteredAt, 0);
       this.clocks[this.deepest] = layer.clock(now);
       if (this.deepest === 0 || layer.rule < 0 || elapsed >= this.plan.rules[layer.rule].fade - SAME_SECONDS) break;
       run.clock = elapsed / this.plan.rules[layer.rule].fade;
@@ -142,8 +144,11 @@ export class Machine extends Operation {
 
   /** Takes transitions until none holds. @param {boolean} isFirst */
   #look(isFirst) {
-    const { entered, now, run } = this, { rules, states } = this.plan;
-    let { state } = this.current, isAtEnd = this.#isAtEnd(), taken = -1;
+    const { entered, now, run } = this;
+    const { rules, states } = this.plan;
+    let { state } = this.current;
+    let isAtEnd = this.#isAtEnd();
+    let taken = -1;
     entered.fill(0);
     if (isFirst) entered[state] = 1;
     for (let index = 0; index < rules.length; index++) {
@@ -175,7 +180,8 @@ export class Machine extends Operation {
 
   /** @param {Term} term */
   #holds({ control, test, number }) {
-    const input = this.run.inputs[control], value = input.value[0];
+    const input = this.run.inputs[control];
+    const value = input.value[0];
     if (test === FIRED) return value > this.spent[control] && this.now <= input.firedAt + number + SAME_SECONDS;
     if (test === BELOW) return value < number;
     if (test === AT_MOST) return value <= number;
@@ -210,7 +216,8 @@ export class Machine extends Operation {
 
   #followSpeeds() {
     for (let index = 0; index < this.layerCount; index++) {
-      const layer = this.layers[index], { speed } = this.plan.states[layer.state];
+      const layer = this.layers[index];
+      const { speed } = this.plan.states[layer.state];
       const rate = speed < 0 ? 1 : Math.max(this.run.inputs[speed].value[0], 0);
       if (rate === layer.rate) continue;
       layer.reading = layer.clock(this.now);
@@ -225,13 +232,16 @@ export class Machine extends Operation {
   }
 
   #isAtEnd() {
-    const { intro, period } = this.plan.states[this.current.state], past = this.current.clock(this.now) - intro;
+    const { intro, period } = this.plan.states[this.current.state];
+    const past = this.current.clock(this.now) - intro;
     if (period === 0) return past >= -this.#tolerance;
     return Math.abs(past - Math.max(Math.round(past / period), 1) * period) <= this.#tolerance;
   }
 
   #findNextEnd() {
-    const { current } = this, { rules, states } = this.plan, { intro, period } = states[current.state];
+    const { current } = this;
+    const { rules, states } = this.plan;
+    const { intro, period } = states[current.state];
     const clock = current.clock(this.now) + this.#tolerance;
     const end = period === 0 ? intro : intro + Math.max(Math.floor((clock - intro) / period) + 1, 1) * period;
     let couldLeave = false;
@@ -252,7 +262,8 @@ export class Show extends Operation {
   }
 
   compute() {
-    const { run, machine, value } = this, { clock, stamp } = run;
+    const { run, machine, value } = this;
+    const { clock, stamp } = run;
     machine.get();
     value.set(this.#clipOf(machine.deepest).get());
     for (let layer = machine.deepest + 1; layer < machine.layerCount; layer++) {
@@ -264,7 +275,9 @@ export class Show extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { run, machine, faded } = this, { clock, stamp } = run, { weights, layerCount } = machine;
+    const { run, machine, faded } = this;
+    const { clock, stamp } = run;
+    const { weights, layerCount } = machine;
     machine.get();
     for (let layer = machine.deepest; layer < layerCount; layer++) {
       const { tint } = faded.copy(placement);

@@ -61,7 +61,8 @@ export class Playhead extends Operation {
     const { before, after } = /** @type {import('./memory.js').Memory} */ (this.inputs[0]);
     const place = /** @type {import('./memory.js').Memory} */ (this.inputs[1]).after[0];
     const heavier = clamp(Math.ceil(place - 0.5), 0, this.inputs.length - 3) | 0;
-    const start = this.numbers[2 * heavier], pace = this.numbers[2 * heavier + 1];
+    const start = this.numbers[2 * heavier];
+    const pace = this.numbers[2 * heavier + 1];
     ear.was = start + pace * (before[0] + (after[0] - before[0]) * ear.fromShare);
     ear.is = start + pace * (before[0] + (after[0] - before[0]) * this.run.share);
     ear.hear(this.inputs[2 + heavier], ear.isFirst, true);
@@ -93,7 +94,9 @@ export class Ear {
 
   /** @param {Operation} operation @param {boolean} hasBegun @param {boolean} mayTurnBack */
   hear(operation, hasBegun, mayTurnBack) {
-    const cues = /** @type {Cues} */ (operation), { was, is } = this, isInstant = this.from === this.to;
+    const cues = /** @type {Cues} */ (operation);
+    const { was, is } = this;
+    const isInstant = this.from === this.to;
     // A marker is heard on arriving at it, from either side, and not on leaving.
     const lead = is < was ? -SAME_SECONDS : SAME_SECONDS;
     this.low = isInstant ? is - SAME_SECONDS : Math.min(was, is) + lead;
@@ -116,7 +119,8 @@ export class Ear {
       this.low = Math.max(this.low, roundsStart);
     }
     if (roundAt === numbers.length || this.low >= this.high) return;
-    const first = Math.floor((this.low - roundsStart) / period), last = Math.floor((this.high - roundsStart) / period);
+    const first = Math.floor((this.low - roundsStart) / period);
+    const last = Math.floor((this.high - roundsStart) / period);
     if (last - first > MAX_EVENTS) throw new Error(`one update is past the limit of ${MAX_EVENTS} markers`);
     for (let round = first; round <= last; round++) {
       this.origin = roundsStart + round * period;

@@ -12,7 +12,8 @@ export const IDENTITY = Float64Array.of(1, 0, 0, 1, 0, 0);
 export function multiply(result, at, outer, o, inner, i) {
   const a = outer[o], b = outer[o + 1], c = outer[o + 2], d = outer[o + 3], x = outer[o + 4], y = outer[o + 5];
   for (let column = 0; column < 6; column += 2) {
-    const u = inner[i + column], v = inner[i + column + 1];
+    const u = inner[i + column];
+    const v = inner[i + column + 1];
     result[at + column] = a * u + c * v + (column === 4 ? x : 0);
     result[at + column + 1] = b * u + d * v + (column === 4 ? y : 0);
   }
@@ -23,7 +24,8 @@ export function multiply(result, at, outer, o, inner, i) {
  * @param {Float64Array} result @param {number} at @param {Float64Array} parts @param {number} from
  */
 export function compose(result, at, parts, from) {
-  const cos = Math.cos(parts[from + 2] * RADIANS), sin = Math.sin(parts[from + 2] * RADIANS);
+  const cos = Math.cos(parts[from + 2] * RADIANS);
+  const sin = Math.sin(parts[from + 2] * RADIANS);
   result[at] = cos * parts[from + 3];
   result[at + 1] = sin * parts[from + 3];
   result[at + 2] = -sin * parts[from + 4];
@@ -37,7 +39,8 @@ export function compose(result, at, parts, from) {
  * @param {Float64Array} points @param {number} at @param {Float64Array} matrix @param {number} m
  */
 export function move(points, at, matrix, m) {
-  const u = points[at], v = points[at + 1];
+  const u = points[at];
+  const v = points[at + 1];
   points[at] = matrix[m] * u + matrix[m + 2] * v + matrix[m + 4];
   points[at + 1] = matrix[m + 1] * u + matrix[m + 3] * v + matrix[m + 5];
 }

@@ -27,7 +27,8 @@ export class Memory extends Operation {
   step() {}
 
   compute() {
-    const { value, before, after } = this, { share } = this.run;
+    const { value, before, after } = this;
+    const { share } = this.run;
     for (let index = 0; index < value.length; index++) value[index] = before[index] + (after[index] - before[index]) * share;
   }
 }
@@ -39,7 +40,9 @@ export class Memory extends Operation {
  * @param {Float64Array} spring Four numbers.
  */
 export function stepSpring(memory, place, targets, target, spring) {
-  const speedAt = place + (memory.length >> 1), distance = memory[place] - targets[target], speed = memory[speedAt];
+  const speedAt = place + (memory.length >> 1);
+  const distance = memory[place] - targets[target];
+  const speed = memory[speedAt];
   const nextSpeed = spring[2] * distance + spring[3] * speed;
   memory[place] = targets[target] + spring[0] * distance + spring[1] * speed;
   // Subnormal numbers are slow.
@@ -93,9 +96,14 @@ export class Chain extends Memory {
   }
 
   start() {
-    const { after, links } = this, start = this.inputs[0].get(), end = this.inputs[1].get();
-    const x = end[0] - start[0], y = end[1] - start[1], distance = Math.sqrt(x * x + y * y);
-    const isPinned = this.inputs[3].get()[0] >= 0.5, hangs = !isPinned && distance <= 1e-12;
+    const { after, links } = this;
+    const start = this.inputs[0].get();
+    const end = this.inputs[1].get();
+    const x = end[0] - start[0];
+    const y = end[1] - start[1];
+    const distance = Math.sqrt(x * x + y * y);
+    const isPinned = this.inputs[3].get()[0] >= 0.5;
+    const hangs = !isPinned && distance <= 1e-12;
     const share = isPinned ? 1 / links : this.linkLength / distance;
     after.fill(0);
     for (let joint = 0; joint <= links; joint++) {
@@ -105,8 +113,12 @@ export class Chain extends Memory {
   }
 
   step() {
-    const { after, before, places, inputs } = this, size = places.length;
-    const start = inputs[0].get(), end = inputs[1].get(), push = inputs[2].get(), isPinned = inputs[3].get()[0] >= 0.5;
+    const { after, before, places, inputs } = this;
+    const size = places.length;
+    const start = inputs[0].get();
+    const end = inputs[1].get();
+    const push = inputs[2].get();
+    const isPinned = inputs[3].get()[0] >= 0.5;
     for (let substep = 1; substep <= SUBSTEPS; substep++) {
       for (let at = 0; at < size; at++) {
         places[at] = after[at] + (after[size + at] + push[at & 1] * SUBSTEP_SECONDS) * (this.keptSpeed * SUBSTEP_SECONDS);
@@ -130,9 +142,13 @@ export class Chain extends Memory {
   #pull(isPinned) {
     const { places, after, linkLength } = this;
     for (let link = 0, at = 0; link < this.links; link++, at += 2) {
-      const near = link > 0 ? 1 : 0, far = !isPinned || link + 1 < this.links ? 1 : 0;
-      const x = places[at + 2] - places[at], y = places[at + 3] - places[at + 1], distance = Math.sqrt(x * x + y * y);
-      const wasX = after[at + 2] - after[at], wasY = after[at + 3] - after[at + 1];
+      const near = link > 0 ? 1 : 0;
+      const far = !isPinned || link + 1 < this.links ? 1 : 0;
+      const x = places[at + 2] - places[at];
+      const y = places[at + 3] - places[at + 1];
+      const distance = Math.sqrt(x * x + y * y);
+      const wasX = after[at + 2] - after[at];
+      const wasY = after[at + 3] - after[at + 1];
       const shortest = isPinned ? 0 : Math.min(Math.sqrt(wasX * wasX + wasY * wasY), linkLength);
       if (distance === 0 || near + far === 0) continue;
       const pull = (distance - clamp(distance, shortest, linkLength)) / (distance * (near + far + this.give));
@@ -157,7 +173,9 @@ export class Chain extends Memory {
   #keepInReach() {
     const { after } = this;
     for (let joint = 1; joint <= this.links; joint++) {
-      const x = after[2 * joint] - after[0], y = after[2 * joint + 1] - after[1], reach = MOST_REACH * this.linkLength * joint;
+      const x = after[2 * joint] - after[0];
+      const y = after[2 * joint + 1] - after[1];
+      const reach = MOST_REACH * this.linkLength * joint;
       if (x * x + y * y <= reach * reach) continue;
       const share = reach / Math.sqrt(x * x + y * y);
       after[2 * joint] = after[0] + x * share;

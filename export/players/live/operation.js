@@ -34,8 +34,8 @@ export class Operation {
 
   compute() {}
 
-  /** @param {import('./painter.js').Placement} _placement */
-  draw(_placement) {}
+  /** @type {(placement: import('./painter.js').Placement) => void} */
+  draw() {}
 
   /** Makes `value` as long as the longest of these operations' values. @param {Operation[]} models */
   sizeLike(...models) {

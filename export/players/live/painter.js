@@ -62,9 +62,12 @@ export class Painter {
 
   /** Draws the quad in hand. @param {Float64Array} matrix */
   drawQuad(matrix) {
-    const { corners } = this, { positions, uvs } = this.surface, quad = this.reserve(1);
+    const { corners } = this;
+    const { positions, uvs } = this.surface;
+    const quad = this.reserve(1);
     for (let corner = 0, at = 8 * quad; corner < 4; corner++, at += 2) {
-      const x = corners[2 * corner], y = corners[2 * corner + 1];
+      const x = corners[2 * corner];
+      const y = corners[2 * corner + 1];
       positions[at] = matrix[0] * x + matrix[2] * y + matrix[4];
       positions[at + 1] = matrix[1] * x + matrix[3] * y + matrix[5];
       uvs[at] = this.uvs[2 * corner];

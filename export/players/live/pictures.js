@@ -21,13 +21,17 @@ export class Baked extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { painter } = this.run, { tracks, duration, loops, loopStart } = this.clip, { clock } = this.run;
-    const isDrawn = painter.isDrawing && placement.tint[3] > 0, period = duration - loopStart;
+    const { painter } = this.run;
+    const { tracks, duration, loops, loopStart } = this.clip;
+    const { clock } = this.run;
+    const isDrawn = painter.isDrawing && placement.tint[3] > 0;
+    const period = duration - loopStart;
     const rounds = loops ? Math.max(Math.floor((clock + SAME_SECONDS - loopStart) / period), 0) : 0;
     this.time = clamp(clock - rounds * period, 0, duration);
     this.#snap(placement);
     for (let index = 0; index < tracks.length; index++) {
-      const track = tracks[index], isAnchor = track.anchor !== undefined;
+      const track = tracks[index];
+      const isAnchor = track.anchor !== undefined;
       const key = (isAnchor ? placement.hasAnchors : isDrawn) ? this.#findKey(track.keys) : -1;
       if (key >= 0 && isAnchor) this.#addAnchor(track, key, placement);
       else if (key >= 0) this.#drawTrack(track, key, placement);
@@ -36,7 +40,8 @@ export class Baked extends Operation {
 
   /** Pixel art moves in whole pixels. In a mirror, a tie goes the other way. @param {Placement} placement */
   #snap(placement) {
-    const { matrix } = this, { grid } = this.run.program;
+    const { matrix } = this;
+    const { grid } = this.run.program;
     for (let at = 0; at < 6; at++) matrix[at] = placement.matrix[at];
     for (let axis = 0; axis < 2 && grid > 0; axis++) {
       const isMirrored = matrix[0] * matrix[3] < matrix[1] * matrix[2] && matrix[axis] + matrix[axis + 2] < 0;
@@ -60,8 +65,11 @@ export class Baked extends Operation {
 
   /** @param {import('../flipwire-mesh.js').Track} track @param {number} key @param {Placement} placement */
   #addAnchor({ keys, anchor = '' }, key, placement) {
-    const { painter, program } = this.run, { points } = program.data, found = painter.addAnchor(anchor);
-    const from = 2 * keys[key + CORNERS], to = 2 * keys[keys[key + MOVES] ? key + KEY_SIZE + CORNERS : key + CORNERS];
+    const { painter, program } = this.run;
+    const { points } = program.data;
+    const found = painter.addAnchor(anchor);
+    const from = 2 * keys[key + CORNERS];
+    const to = 2 * keys[keys[key + MOVES] ? key + KEY_SIZE + CORNERS : key + CORNERS];
     for (let at = 0; at < 4; at++) found[at] = (points[from + at] + (points[to + at] - points[from + at]) * this.share) * this.shrink;
     for (let axis = 0; axis < 2; axis++) found[2 + axis] = found[axis] + (found[2 + axis] - found[axis]) * ARM_SHARE;
     placement.bender?.moveAnchor(found);
@@ -71,16 +79,23 @@ export class Baked extends Operation {
 
   /** @param {import('../flipwire-mesh.js').Track} track @param {number} key @param {Placement} placement */
   #drawTrack(track, key, placement) {
-    const { painter, program } = this.run, { keys } = track, { points, colors } = program.data, { share, shrink } = this;
+    const { painter, program } = this.run;
+    const { keys } = track;
+    const { points, colors } = program.data;
+    const { share, shrink } = this;
     const skin = painter.surface.skinOf(track, keys[key + IMAGE] | 0);
     if (!skin) return;
-    const { area } = skin, next = keys[key + MOVES] ? key + KEY_SIZE : key;
+    const { area } = skin;
+    const next = keys[key + MOVES] ? key + KEY_SIZE : key;
     painter.texture = skin.texture;
     painter.blend = track.blendIndex || placement.blend;
     for (let vertex = 0; vertex < 4 * keys[key + QUADS]; vertex += 4) {
-      const corner = 2 * (keys[key + CORNERS] + vertex), nextCorner = 2 * (keys[next + CORNERS] + vertex);
-      const uv = 2 * (keys[key + UVS] + vertex), nextUv = 2 * (keys[next + UVS] + vertex);
-      const color = 4 * (keys[key + COLORS] + vertex), nextColor = 4 * (keys[next + COLORS] + vertex);
+      const corner = 2 * (keys[key + CORNERS] + vertex);
+      const nextCorner = 2 * (keys[next + CORNERS] + vertex);
+      const uv = 2 * (keys[key + UVS] + vertex);
+      const nextUv = 2 * (keys[next + UVS] + vertex);
+      const color = 4 * (keys[key + COLORS] + vertex);
+      const nextColor = 4 * (keys[next + COLORS] + vertex);
       for (let at = 0; at < 8; at++) {
         const across = points[uv + at] + (points[nextUv + at] - points[uv + at]) * share;
         painter.corners[at] = (points[corner + at] + (points[nextCorner + at] - points[corner + at]) * share) * shrink;
@@ -108,7 +123,9 @@ export class Place extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { inner, matrix, inputs } = this, parts = inputs[1].get(), tint = inputs[2].get();
+    const { inner, matrix, inputs } = this;
+    const parts = inputs[1].get();
+    const tint = inputs[2].get();
     inner.copy(placement);
     compose(matrix, 0, parts, 0);
     for (let axis = 0; axis < 2; axis++) matrix[4 + axis] -= matrix[axis] * parts[5] + matrix[2 + axis] * parts[6];
@@ -128,7 +145,11 @@ export class Digits extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { numbers, signs, inner } = this, { matrix } = placement, count = this.#spell(), align = numbers[3], spacing = numbers[4];
+    const { numbers, signs, inner } = this;
+    const { matrix } = placement;
+    const count = this.#spell();
+    const align = numbers[3];
+    const spacing = numbers[4];
     let width = -spacing;
     for (let index = 0; index < count; index++) width += numbers[6 + signs[index]] + spacing;
     let x = numbers[5] ? Math.sign(-width) * Math.round(Math.abs(width * align)) : -width * align;
@@ -142,8 +163,11 @@ export class Digits extends Operation {
 
   /** Fills `signs`, and returns how many there are. */
   #spell() {
-    const { numbers, signs } = this, value = this.inputs[0].get()[0], decimals = numbers[0];
-    let left = Math.min(Math.round(Math.abs(value) * 10 ** decimals), Number.MAX_SAFE_INTEGER), count = 0;
+    const { numbers, signs } = this;
+    const value = this.inputs[0].get()[0];
+    const decimals = numbers[0];
+    let left = Math.min(Math.round(Math.abs(value) * 10 ** decimals), Number.MAX_SAFE_INTEGER);
+    let count = 0;
     const isNegative = value < 0 && left > 0;
     for (let place = -decimals | 0; left > 0 || place < Math.max(numbers[1], 1); place++) {
       if (place === 0 && decimals > 0) signs[count++] = POINT;

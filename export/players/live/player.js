@@ -23,7 +23,8 @@ export class Input {
 
   /** @param {import('../flipwire-mesh.js').ControlValue} value */
   set(value) {
-    const { next } = this, { name, type, min, max } = this.control;
+    const { next } = this;
+    const { name, type, min, max } = this.control;
     if (type === 'trigger') throw new Error(`the control ${name} is a trigger, so fire it`);
     if (!this.#suits(value)) throw new Error(`the control ${name} is a ${type}, and cannot be set to ${value}`);
     if (typeof value === 'object') next.set(value);
@@ -93,7 +94,8 @@ export class LivePlayer {
 
   /** Starts a clip afresh. Returns whether it has operations. @param {import('../flipwire-mesh.js').Clip} clip */
   start(clip) {
-    const { program, inputs } = this, root = program.roots.get(clip);
+    const { program, inputs } = this;
+    const root = program.roots.get(clip);
     if (root && !this.#runs.has(clip)) this.#runs.set(clip, new Run(program, root, inputs, this.painter));
     this.#run = this.#runs.get(clip);
     this.#run?.restart();
@@ -107,11 +109,13 @@ export class LivePlayer {
 
   /**
    * Plays a live clip on. Returns whether the game's handlers have let it be.
-   * @param {number} seconds
+   * @param {{ way: number } | number} playhead How many seconds to play.
    * @param {import('../flipwire-mesh.js').Listener} listener
    */
-  advance(seconds, listener) {
-    const run = /** @type {Run} */ (this.#run), starts = this.#starts;
+  advance(playhead, listener) {
+    const seconds = typeof playhead === 'number' ? playhead : playhead.way;
+    const run = /** @type {Run} */ (this.#run);
+    const starts = this.#starts;
     if (seconds < 0) throw new Error('a live clip only runs forwards');
     if (seconds > MAX_STEP_SECONDS) throw new Error(`one update is past the limit of ${MAX_STEP_SECONDS} seconds`);
     run.goal = run.now + seconds;
@@ -148,7 +152,9 @@ export class LivePlayer {
 
   /** The points of an anchor, if it shows. @param {string} name @param {{ time: number }} playhead */
   anchor(name, playhead) {
-    const run = this.#ready(playhead), { painter } = this, wanted = this.program.anchorNamed(name);
+    const run = this.#ready(playhead);
+    const { painter } = this;
+    const wanted = this.program.anchorNamed(name);
     if (this.#anchorsVersion !== run.version) run.draw(false);
     this.#anchorsVersion = run.version;
     for (let index = 0, repeat = 0; index < painter.anchorCount; index++) {

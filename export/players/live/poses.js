@@ -46,7 +46,9 @@ function findMatrix(result, skeleton, pose, bone) {
 function aim(pose, at) {
   invert(above);
   move(point, 0, above, 0);
-  const sign = pose[at + SCALE_X] < 0 ? -1 : 1, x = sign * (point[0] - pose[at + X]), y = sign * (point[1] - pose[at + Y]);
+  const sign = pose[at + SCALE_X] < 0 ? -1 : 1;
+  const x = sign * (point[0] - pose[at + X]);
+  const y = sign * (point[1] - pose[at + Y]);
   const squared = x * x + y * y;
   if (squared > 1e-24 && squared < Infinity) pose[at + ROTATION] += shorterWay(Math.atan2(y, x) / RADIANS - pose[at + ROTATION]);
 }
@@ -57,10 +59,12 @@ export class Adjust extends Operation {
   }
 
   compute() {
-    const { value, numbers } = this, changes = this.inputs[1].get();
+    const { value, numbers } = this;
+    const changes = this.inputs[1].get();
     value.set(this.inputs[0].get());
     for (let index = 0; index < numbers.length; index++) {
-      const at = numbers[index] | 0, channel = at % POSE_SIZE;
+      const at = numbers[index] | 0;
+      const channel = at % POSE_SIZE;
       if (channel < SCALE_X) value[at] += changes[index];
       else value[at] = channel < DEPTH ? value[at] * changes[index] : changes[index];
     }
@@ -73,7 +77,9 @@ export class Overlay extends Operation {
   }
 
   compute() {
-    const { value, numbers, inputs } = this, over = inputs[1].get(), amount = inputs[2].get();
+    const { value, numbers, inputs } = this;
+    const over = inputs[1].get();
+    const amount = inputs[2].get();
     value.set(inputs[0].get());
     for (let index = 0; index < numbers.length; index++) {
       const at = (numbers[index] | 0) * POSE_SIZE;
@@ -84,7 +90,10 @@ export class Overlay extends Operation {
 
   /** Adds how far one bone is from rest. @param {number} at */
   #add(at) {
-    const { value, inputs } = this, over = inputs[1].value, amount = inputs[2].value[0], rest = inputs[3].value;
+    const { value, inputs } = this;
+    const over = inputs[1].value;
+    const amount = inputs[2].value[0];
+    const rest = inputs[3].value;
     for (let channel = X; channel < POSE_SIZE; channel++, at++) {
       if (channel < SCALE_X) value[at] += (over[at] - rest[at]) * amount;
       else if (channel < DEPTH) value[at] *= rest[at] === 0 ? 1 : 1 + (over[at] / rest[at] - 1) * amount;
@@ -99,7 +108,10 @@ export class Joint extends Operation {
   }
 
   compute() {
-    const { value } = this, skeleton = this.inputs[0].value, pose = this.inputs[1].get(), bone = this.numbers[0] | 0;
+    const { value } = this;
+    const skeleton = this.inputs[0].value;
+    const pose = this.inputs[1].get();
+    const bone = this.numbers[0] | 0;
     value[0] = this.inputs[2].get()[0] * skeleton[bone * BONE_SIZE + LENGTH];
     value[1] = 0;
     findMatrix(above, skeleton, pose, bone);
@@ -129,7 +141,9 @@ export class Reach extends Operation {
   }
 
   compute() {
-    const { value, skeleton, numbers, matrix } = this, pose = this.inputs[1].get(), target = this.inputs[2].get();
+    const { value, skeleton, numbers, matrix } = this;
+    const pose = this.inputs[1].get();
+    const target = this.inputs[2].get();
     value.set(pose);
     point.set(target);
     if (this.side === 0) {
@@ -151,11 +165,14 @@ export class Reach extends Operation {
   }
 
   #bendLimb() {
-    const { value, skeleton, span } = this, upper = this.parent * POSE_SIZE, lower = this.bone * POSE_SIZE;
+    const { value, skeleton, span } = this;
+    const upper = this.parent * POSE_SIZE;
+    const lower = this.bone * POSE_SIZE;
     findMatrix(above, skeleton, value, skeleton[this.parent * BONE_SIZE + PARENT] | 0);
     invert(above);
     move(point, 0, above, 0);
-    const x = point[0] - value[upper + X], y = point[1] - value[upper + Y];
+    const x = point[0] - value[upper + X];
+    const y = point[1] - value[upper + Y];
     this.distance = Math.sqrt(x * x + y * y);
     if (!(this.distance < Infinity)) return;
     this.#findBend();
@@ -166,10 +183,16 @@ export class Reach extends Operation {
   }
 
   #findBend() {
-    const { value } = this, lower = this.bone * POSE_SIZE, x = value[lower + X], y = value[lower + Y];
-    const across = Math.abs(value[this.parent * POSE_SIZE + SCALE_X]), down = Math.abs(value[this.parent * POSE_SIZE + SCALE_Y]);
-    const first = Math.sqrt(x * x + y * y), second = Math.abs(this.skeleton[this.bone * BONE_SIZE + LENGTH] * value[lower + SCALE_X]);
-    const sign = value[lower + SCALE_X] < 0 ? -1 : 1, distance = this.distance / across;
+    const { value } = this;
+    const lower = this.bone * POSE_SIZE;
+    const x = value[lower + X];
+    const y = value[lower + Y];
+    const across = Math.abs(value[this.parent * POSE_SIZE + SCALE_X]);
+    const down = Math.abs(value[this.parent * POSE_SIZE + SCALE_Y]);
+    const first = Math.sqrt(x * x + y * y);
+    const second = Math.abs(this.skeleton[this.bone * BONE_SIZE + LENGTH] * value[lower + SCALE_X]);
+    const sign = value[lower + SCALE_X] < 0 ? -1 : 1;
+    const distance = this.distance / across;
     this.straight = Math.atan2(sign * y, sign * x) / RADIANS;
     if (first * second * (across + down) === 0) {
       this.straight = value[lower + ROTATION];
@@ -184,7 +207,9 @@ export class Reach extends Operation {
   /** An uneven scale puts the tip on an ellipse, for which the law of cosines does not hold. */
   #searchForBend() {
     const { span } = this;
-    let best = 0, least = Infinity, wasShort = true;
+    let best = 0;
+    let least = Infinity;
+    let wasShort = true;
     for (let degrees = 0; degrees <= 180; degrees++) {
       this.bend = degrees;
       this.#findSpan();
@@ -209,7 +234,9 @@ export class Reach extends Operation {
   }
 
   #findSpan() {
-    const { value } = this, upper = this.parent * POSE_SIZE, lower = this.bone * POSE_SIZE;
+    const { value } = this;
+    const upper = this.parent * POSE_SIZE;
+    const lower = this.bone * POSE_SIZE;
     const length = this.skeleton[this.bone * BONE_SIZE + LENGTH] * value[lower + SCALE_X];
     const angle = (this.straight + this.side * this.bend) * RADIANS;
     this.span[0] = (value[lower + X] + Math.cos(angle) * length) * value[upper + SCALE_X];
@@ -231,7 +258,9 @@ class Branch {
 
   /** Finds the parent's matrix, and puts the bone's tip in `point`. @param {Float64Array} pose @param {number} index */
   findTip(pose, index) {
-    const { skeleton, bones, matrices } = this, bone = bones[index], parent = this.parents[index];
+    const { skeleton, bones, matrices } = this;
+    const bone = bones[index];
+    const parent = this.parents[index];
     if (parent < 0) {
       findMatrix(above, skeleton, pose, skeleton[bone * BONE_SIZE + PARENT] | 0);
     } else {
@@ -274,7 +303,8 @@ export class Follow extends Memory {
 
   /** @param {boolean} isStart */
   #swing(isStart) {
-    const { branch, pose, after } = this, blown = this.inputs[2].get();
+    const { branch, pose, after } = this;
+    const blown = this.inputs[2].get();
     pose.set(this.inputs[1].get());
     for (let index = 0; index < branch.bones.length; index++) {
       branch.findTip(pose, index);
@@ -297,7 +327,8 @@ export class Aim extends Operation {
   }
 
   compute() {
-    const { branch, value } = this, points = this.inputs[2].get();
+    const { branch, value } = this;
+    const points = this.inputs[2].get();
     value.set(this.inputs[1].get());
     for (let index = 0; index < branch.bones.length; index++) {
       branch.findTip(value, index);

@@ -114,11 +114,14 @@ function readControl(numbers, names) {
 
 /** For each piece, its start in `times`, and in `pieces` its first value, its rise and its two bulges. @param {Numbers} numbers */
 function readCurve(numbers) {
-  const stepsInOne = numbers.next(), times = [0];
-  let ticks = 0, value = 0;
+  const stepsInOne = numbers.next();
+  const times = [0];
+  let ticks = 0;
+  let value = 0;
   const pieces = numbers.list(() => {
     times.push((ticks += numbers.next()) / TICKS_A_SECOND);
-    const from = value + numbers.next(), rise = numbers.next();
+    const from = value + numbers.next();
+    const rise = numbers.next();
     value = from + rise;
     return [from, rise, numbers.next(), numbers.next()].map((number) => number / stepsInOne);
   });
@@ -127,7 +130,8 @@ function readCurve(numbers) {
 
 /** @param {Numbers} numbers @param {number} index */
 function readOperation(numbers, index) {
-  const Kind = OPERATIONS[numbers.next()], inputs = numbers.list(() => index - numbers.next());
+  const Kind = OPERATIONS[numbers.next()];
+  const inputs = numbers.list(() => index - numbers.next());
   if (!Kind || inputs.some((input) => input < 0 || input >= index)) throw new RangeError('an operation is out of range');
   return { Kind, inputs, numbers: numbers.array() };
 }

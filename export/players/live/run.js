@@ -68,7 +68,8 @@ export class Run {
 
   /** Applies the changes that wait, together, and gives each machine that they concern its look. */
   settle() {
-    const { inputs, machines, memories } = this, isFirst = !this.hasStarted;
+    const { inputs, machines, memories } = this;
+    const isFirst = !this.hasStarted;
     let hasChanged = isFirst;
     for (let index = 0; index < inputs.length; index++) hasChanged = inputs[index].apply(this) || hasChanged;
     if (!hasChanged) return;

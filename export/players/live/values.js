@@ -25,7 +25,9 @@ export class Keys extends Operation {
 
   compute() {
     const { curves, cursors, value } = this;
-    const duration = this.numbers[0], loopStart = this.numbers[1], period = duration - loopStart;
+    const duration = this.numbers[0];
+    const loopStart = this.numbers[1];
+    const period = duration - loopStart;
     let time = this.run.clock;
     if (loopStart >= 0) time -= Math.max(Math.floor((time + SAME_SECONDS - loopStart) / period), 0) * period;
     time = clamp(time, 0, duration);
@@ -43,7 +45,8 @@ export class Keys extends Operation {
         }
         cursors[index] = piece;
       }
-      const span = times[piece + 1] - times[piece], at = 4 * piece;
+      const span = times[piece + 1] - times[piece];
+      const at = 4 * piece;
       const share = span > 0 ? clamp((time - times[piece]) / span, 0, 1) : 0;
       const bulge = (1 - share) * pieces[at + 2] + share * pieces[at + 3];
       value[index] = pieces[at] + share * (pieces[at + 1] + (1 - share) * bulge);
@@ -63,9 +66,13 @@ export class Calculate extends Operation {
   }
 
   compute() {
-    const { value } = this, kind = this.numbers[0], left = this.inputs[0].get(), right = this.inputs[1].get();
+    const { value } = this;
+    const kind = this.numbers[0];
+    const left = this.inputs[0].get();
+    const right = this.inputs[1].get();
     for (let index = 0; index < value.length; index++) {
-      const a = left[index % left.length], b = right[index % right.length];
+      const a = left[index % left.length];
+      const b = right[index % right.length];
       if (kind === ADD) value[index] = a + b;
       else if (kind === SUBTRACT) value[index] = a - b;
       else if (kind === MULTIPLY) value[index] = a * b;
@@ -126,7 +133,8 @@ export class Mix extends Operation {
 
   /** @param {Placement} placement */
   draw(placement) {
-    const weight = this.inputs[2].get()[0], { faded } = this;
+    const weight = this.inputs[2].get()[0];
+    const { faded } = this;
     if (weight === 0) return this.inputs[0].draw(placement);
     faded.copy(placement).tint[3] *= clamp(2 - 2 * weight, 0, 1);
     faded.hasAnchors = false;
@@ -181,7 +189,9 @@ export class Seek extends Operation {
   }
 
   #enter() {
-    const { run } = this, seconds = this.inputs[0].get()[0], period = this.numbers[0];
+    const { run } = this;
+    const seconds = this.inputs[0].get()[0];
+    const period = this.numbers[0];
     this.outerClock = run.clock;
     this.outerStamp = run.stamp;
     run.clock = period > 0 ? seconds - Math.floor(seconds / period) * period : seconds;
