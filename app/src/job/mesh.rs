@@ -16,9 +16,11 @@ pub(crate) fn mesh_advice(compiled: &Compiled, export: &Export, kept: &[String])
             nodes.iter().filter_map(|node| node.slot()).filter(|slot| kept.iter().all(|own| own != slot));
         advice
             .extend(lost.map(|slot| format!("the slot `{slot}` never shows, so the mesh does not have it")));
-        if output.clip.length() == Length::STILL && nodes.iter().any(|node| node.is_param()) {
+        let is_still = output.clip.length() == Length::STILL && !output.clip.is_live();
+        if is_still && nodes.iter().any(|node| node.is_param()) {
             advice.insert(format!(
-                "`{}` is a still, and a player cannot set a `param`; export the motion, and set the player's `progress`",
+                "`{}` is a still, and a player cannot set a `param`; use a `control`, or export the motion and set the \
+                 player's `progress`",
                 output.name
             ));
         }

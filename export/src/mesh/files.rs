@@ -2,15 +2,10 @@
 
 use std::path::Path;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
-
-use super::{Mesh, Player, players};
+use super::{Mesh, Player, page::Page};
 use crate::{
     Export, ExportError, Format, MeshReport, Report, destination::Destination, engine::godot_import, png,
 };
-
-const PAGE: &str = include_str!("../../players/preview.html");
-const PAGE_SCRIPT: &str = include_str!("../../players/preview.js");
 
 pub(crate) fn write(
     mesh: &Mesh,
@@ -30,12 +25,16 @@ pub(crate) fn write(
     let mut stage = |path: &Path, bytes: &[u8]| destination.stage(path, |out| Ok(out.write_all(bytes)?));
     if format == Format::Html {
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
-        stage(path, page(&title, has_program, &data, &atlas).as_bytes())?;
+        let page = Page { title: &title, has_program, data: &data, atlas: &atlas, takes: &export.mesh.takes };
+        stage(path, page.text().as_bytes())?;
     } else {
         let folder = path.parent().unwrap_or(path);
         let players = export.mesh.players.iter().flat_map(|player| player.files(has_program, folder));
         for (name, text) in players.collect::<std::collections::BTreeMap<_, _>>() {
             stage(&path.with_file_name(name), text.as_bytes())?;
+        }
+        if export.mesh.players.iter().any(|player| matches!(player, Player::Phaser | Player::Pixi)) {
+            stage(&path.with_added_extension("d.ts"), mesh.types.as_bytes())?;
         }
         stage(&image, &atlas)?;
         stage(path, &data)?;
@@ -47,15 +46,4 @@ pub(crate) fn write(
         slots: mesh.data.slots(),
         ..Report::new(mesh.data.key_count(), [width, height].map(|side| side.round() as u32), notes)
     })
-}
-
-fn page(title: &str, has_program: bool, data: &[u8], atlas: &[u8]) -> String {
-    // A block keeps the page's own names apart from the player's.
-    let script = format!("{}{{\n{}}}", players::web::script(has_program), players::web::inlined(PAGE_SCRIPT));
-    let title = title.replace('&', "&amp;").replace('<', "&lt;");
-    // The title goes in last, as it may hold anything.
-    PAGE.replace("{{script}}", &script)
-        .replace("{{data}}", &BASE64_STANDARD.encode(data))
-        .replace("{{atlas}}", &BASE64_STANDARD.encode(atlas))
-        .replace("{{title}}", &title)
 }

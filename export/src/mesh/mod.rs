@@ -11,6 +11,7 @@ mod flatten;
 mod images;
 mod names;
 mod order;
+mod page;
 mod plan;
 mod players;
 mod program;
@@ -18,6 +19,7 @@ mod record;
 mod run;
 mod sample;
 mod tracks;
+mod types;
 
 use flipwire_gpu::Renderer;
 use flipwire_graph::{Control, Take, players::Program};
@@ -62,6 +64,8 @@ pub struct Mesh {
     atlas: Page,
     error_px: f64,
     notes: Vec<String>,
+    /// Its names, for TypeScript.
+    types: String,
 }
 
 impl Default for MeshOptions {
@@ -104,7 +108,8 @@ impl Mesh {
         let lengths: Vec<_> = shown.iter().map(|clip| clip.length()).collect();
         let assemble = |program| program::assemble(program, &lengths, export, &mut recorder, advance);
         let assembled = program.as_ref().map(assemble).transpose()?;
-        recorder.finish(export, assembled)
+        let mesh = recorder.finish(export, assembled)?;
+        Ok(Self { types: types::declarations(&mesh.data, plans.len(), program.as_ref()), ..mesh })
     }
 
     /// The quads, markers and anchors.

@@ -182,7 +182,7 @@ impl<'a> MeshRecorder<'a> {
             colors: self.pools.colors,
             program,
         };
-        Ok(Mesh { data, atlas: atlas.page, error_px: self.error_px, notes })
+        Ok(Mesh { data, atlas: atlas.page, error_px: self.error_px, notes, types: String::new() })
     }
 
     /// Numbers the images in the order of their first use, and returns the numbers that they had.

@@ -24,9 +24,15 @@ impl Compiled {
         Ok(Instance::new(clip, program))
     }
 
-    /// Why the node `id`, which is live, cannot be exported as a mesh. It reads on from the node's name.
+    /// Why the node `id`, which is live, cannot be exported as a mesh. It reads on from the node's name. A group
+    /// answers for the nodes inside it.
     pub fn player_obstacle(&self, id: &str) -> Option<&'static str> {
-        self.source_of(Wire::new(id))?.player_obstacle
+        let obstacle_of = |id: &str| self.source_of(Wire::new(id))?.player_obstacle;
+        if self.document.node(id)?.group().is_none() {
+            return obstacle_of(id);
+        }
+        let is_inside = |path: &&String| path.strip_prefix(id).is_some_and(|rest| rest.starts_with('/'));
+        self.results.keys().filter(is_inside).filter_map(|path| obstacle_of(path)).min()
     }
 
     /// Runs every live node of the project under a take, so that an editor can read any of them at any instant.

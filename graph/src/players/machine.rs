@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Code, Step,
+    Code, Program, Step,
     lower::{Context, Lowering},
 };
 use crate::{
@@ -64,6 +64,28 @@ impl Lowering<'_> {
         }
         let numbers = cues.numbers(|name: &Arc<str>| self.name(name)).map_err(|error| context.blame(error))?;
         self.push(Code::Cues, inputs, numbers, context)
+    }
+}
+
+impl Program {
+    /// The id of each `states` node that a game can ask about, and the names of its states.
+    pub fn machines(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        let machines = self.steps.iter().filter(|step| step.code == Code::Machine).map(|machine| {
+            let states = machine.numbers[3..].chunks(STATE_SIZE).take(state_count(machine));
+            (self.name(machine.numbers[0]), states.map(|state| self.name(state[0])).collect())
+        });
+        machines.filter(|(node, _)| !node.is_empty())
+    }
+
+    /// Those of the markers that a live clip can pass. A name may come several times.
+    pub fn marker_names(&self) -> impl Iterator<Item = &str> {
+        // After four numbers of timing, each marker is its seconds and its name.
+        let cues = self.steps.iter().filter(|step| step.code == Code::Cues);
+        cues.flat_map(|step| step.numbers.iter().skip(5).step_by(2)).map(|place| self.name(*place))
+    }
+
+    fn name(&self, place: f64) -> &str {
+        &self.names[place as usize]
     }
 }
 

@@ -263,3 +263,16 @@ fn a_live_wire_is_refused_by_a_setting_with_the_reason() {
     let notice = &user.0.state().session.notice.as_ref().unwrap().text;
     assert!(notice.contains("`count`") && notice.contains("live"), "{notice}");
 }
+
+#[test]
+fn a_card_says_when_its_node_cannot_be_live_in_a_games_player() {
+    let nodes = json!({
+        "dial": ["control", { "name": "dial" }],
+        "box": ["rect", {}],
+        "haze": ["blur", { "clip": "@box", "radius": "@dial" }],
+        "faded": ["transform", { "clip": "@haze", "opacity": "@dial" }],
+    });
+    let user = User::edits(nodes, "faded");
+    user.0.get_by_label_contains("“haze” cannot be live in a game's player");
+    assert!(user.0.query_by_label_contains("“faded” cannot be live").is_none());
+}

@@ -311,3 +311,15 @@ fn a_loop_check_that_gives_up_is_among_the_problems() {
     user.runs("Problems");
     user.waits_to_read("node `ever`: the loop check gave up");
 }
+
+#[test]
+fn the_dialog_says_that_a_live_clip_stays_live_in_a_mesh() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = Project::example("health").unwrap().saved_as(&folder.path().join("h.flipwire")).unwrap();
+    let mut user = User::opens(project);
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("Format");
+    user.clicks("Mesh, for any engine");
+    user.waits_to_read("stays live");
+    assert!(user.0.query_by_label_contains("never change").is_none());
+}

@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use serde_json::json;
 
 use super::{
-    copy_folder, game_code, on_a_display, play_in_godot, run,
+    assert_alike, copy_folder, files_in, game_code, in_a_folder_with, play_in_godot, play_in_love_both_ways, run,
     vectors::{self, Vectors},
 };
 use crate::{expect, flipwire, project_text, repository};
@@ -80,13 +80,7 @@ static FILES: LazyLock<(BTreeMap<String, Vec<u8>>, Vectors)> = LazyLock::new(|| 
     script.push("open\tvectors.flipmesh".to_owned());
     script.extend(vectors.script.iter().cloned());
     fs::write(folder.join("script.txt"), script.join("\n")).unwrap();
-    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).filter(|path| path.is_file());
-    (
-        files
-            .map(|path| (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap()))
-            .collect(),
-        vectors,
-    )
+    (files_in(folder), vectors)
 });
 
 /// A translucent bar in each blend mode, and a blurred one, over two colours. Several engines take `@2x` for a
@@ -111,12 +105,14 @@ fn write_blends(folder: &Path) {
 
 /// `play` gets a folder with the exports and the script.
 fn check(play: impl Fn(&Path)) {
-    let folder = tempfile::tempdir().unwrap();
     let (files, vectors) = &*FILES;
-    let folder = folder.path();
-    files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
-    play(folder);
+    in_a_folder_with(files, |folder| {
+        play(folder);
+        check_results(folder, vectors);
+    });
+}
 
+fn check_results(folder: &Path, vectors: &Vectors) {
     let log = fs::read_to_string(folder.join("log.txt")).unwrap();
     let (refusal, reports) = log.split_once('\n').unwrap();
     assert!(refusal.contains("has format 2, but this player reads only 1"), "{refusal}");
@@ -129,21 +125,6 @@ fn check(play: impl Fn(&Path)) {
             assert_alike(&ours, &theirs, &file);
         }
     }
-}
-
-/// To the tolerance that the manual states. `theirs` may be larger.
-#[track_caller]
-fn assert_alike(ours: &image::RgbImage, theirs: &image::RgbImage, what: &str) {
-    let difference = |(x, y, own): (u32, u32, &image::Rgb<u8>)| {
-        (0..3).map(|channel| own[channel].abs_diff(theirs[(x, y)][channel])).max()
-    };
-    let differences: Vec<u8> = ours.enumerate_pixels().filter_map(difference).collect();
-    let mean = differences.iter().map(|level| f64::from(*level)).sum::<f64>() / differences.len() as f64;
-    let far_off = differences.iter().filter(|level| **level > 48).count() as f64 / differences.len() as f64;
-    assert!(
-        mean < 0.5 && far_off <= 0.002,
-        "{what} differs by {mean} on average, and much in {far_off} of it"
-    );
 }
 
 fn play_in_chromium(engine: &str, section: &str) {
@@ -165,10 +146,12 @@ fn pixi_plays_meshes() {
 
 #[test]
 fn love_plays_meshes() {
-    check(|folder| {
-        copy_folder("love-mesh", folder);
-        fs::write(folder.join("game.lua"), game_code("meshes", "LÖVE")).unwrap();
-        run(on_a_display("love", folder).arg(folder));
+    play_in_love_both_ways(|play| {
+        check(|folder| {
+            copy_folder("love-mesh", folder);
+            fs::write(folder.join("game.lua"), game_code("meshes", "LÖVE")).unwrap();
+            play(folder);
+        });
     });
 }
 

@@ -10,6 +10,10 @@ pub(super) struct ClipLine {
 
 pub(super) fn lines(export: &Export, format: Format) -> Vec<ClipLine> {
     let line = |output: &Output| {
+        if output.clip.is_live() && format.is_mesh() {
+            let text = format!("“{}” stays live: it answers its controls in the player.", output.name);
+            return ClipLine { text, has_intro: false };
+        }
         let length = output.clip.length();
         ClipLine {
             text: format!("“{}” {}.", output.name, playback(output, export.part, format)),

@@ -53,7 +53,7 @@ pub(super) fn try_out(
     };
     let export = job.export().inspect_err(|_| report(Finding::Clips(Vec::new())))?;
     report(Finding::Clips(
-        live_lines(job, &export).into_iter().chain(clips::lines(&export, format)).collect(),
+        live_lines(job, &export, format).into_iter().chain(clips::lines(&export, format)).collect(),
     ));
     let mut renderer = job.renderer()?;
     report(Finding::Pictures(draw(job, &export, format, &mut renderer, progress)?));
@@ -99,7 +99,7 @@ fn outputs<'a>(job: &'a Job<'_>) -> impl Iterator<Item = Output> + 'a {
 }
 
 /// Says what becomes of each live clip that is exported.
-fn live_lines(job: &Job<'_>, export: &Export) -> Vec<ClipLine> {
+fn live_lines(job: &Job<'_>, export: &Export, format: Format) -> Vec<ClipLine> {
     let is_exported =
         |name: &str| std::iter::once(&export.output).chain(&export.others).any(|output| output.name == name);
     let line = |output: Output| {
@@ -119,7 +119,8 @@ fn live_lines(job: &Job<'_>, export: &Export) -> Vec<ClipLine> {
         };
         Some(ClipLine { text, has_intro: false })
     };
-    outputs(job).filter(|output| output.clip.is_live()).filter_map(line).collect()
+    // A mesh keeps it live, as its own line says.
+    outputs(job).filter(|output| output.clip.is_live() && !format.is_mesh()).filter_map(line).collect()
 }
 
 fn draw(

@@ -14,6 +14,7 @@ use egui_node_editor::{
     AnyParameterId, DataTypeTrait, GraphNodeWidget, InputParamKind, NodeDataTrait, NodeId, NodeResponse,
     PanZoom, UserResponseTrait, WidgetValueTrait,
 };
+use flipwire_graph::Severity;
 use rustc_hash::FxHashMap;
 
 use super::card::{self, Card, Pin, Row};
@@ -288,6 +289,11 @@ impl<'a> NodeDataTrait for CardData<'a> {
                 });
             }
             ui.add_space(card::THUMBNAIL_GAP * *zoom);
+        }
+        if let Some(why) = &self.0.player_obstacle {
+            let area = line(ui, *zoom, why, why);
+            let color = theme::severity_color(Severity::Warning);
+            text(ui, area, Align2::LEFT_CENTER, "Cannot ship in a mesh", 11.5 * *zoom, color);
         }
         if let Some((severity, message)) = &self.0.problem {
             ui.set_max_width((card::WIDTH - 2.0 * MARGIN) * *zoom);

@@ -51,6 +51,8 @@ pub(super) struct Card {
     pub(super) has_thumbnail: bool,
     /// Whether its clip answers controls.
     pub(super) is_live: bool,
+    /// Why no mesh can be exported while it is live.
+    pub(super) player_obstacle: Option<String>,
     pub(super) inputs: Vec<Row>,
     pub(super) outputs: Vec<Row>,
     pub(super) problem: Option<(Severity, String)>,
@@ -100,7 +102,7 @@ impl Card {
 
     /// Near enough for layout; the real height is known only once it is drawn.
     pub(super) fn height(&self) -> f32 {
-        let rows = (self.inputs.len() + self.outputs.len()) as f32;
+        let rows = (self.inputs.len() + self.outputs.len() + usize::from(self.player_obstacle.is_some())) as f32;
         let thumbnail = if self.has_thumbnail { thumbnails::SIZE[1] + 2.0 * THUMBNAIL_GAP } else { 0.0 };
         TRIM_HEIGHT
             + rows * ROW_HEIGHT
@@ -112,6 +114,8 @@ impl Card {
         let spec = wiring::registry(player.compiled.as_deref()).get(node.kind());
         let compiled = player.compiled.as_deref();
         let problem = problem(node.id(), player);
+        let is_live = wiring::live_value(node.id(), compiled).is_some();
+        let obstacle = compiled.filter(|_| is_live).and_then(|compiled| compiled.player_obstacle(node.id()));
         Self {
             id: node.id().to_owned(),
             title: node.id().to_owned(),
@@ -132,7 +136,8 @@ impl Card {
                     other => other.length() != Length::STILL,
                 },
             ),
-            is_live: wiring::live_value(node.id(), compiled).is_some(),
+            is_live,
+            player_obstacle: obstacle.map(|why| widgets::prose(&format!("“{}” {why}.", node.id()))),
             fill: match (&problem, spec) {
                 _ if node.is_bypassed() => theme::BYPASS_FILL,
                 (Some((Severity::Error, _)), _) | (_, None) => theme::ERROR_FILL,
@@ -171,6 +176,7 @@ impl Card {
             .to_owned(),
             has_thumbnail: false,
             is_live: false,
+            player_obstacle: None,
             fill: theme::OUTPUT_FILL,
             inputs: outputs.into_iter().map(row).collect(),
             outputs: Vec::new(),

@@ -7,6 +7,7 @@ use eframe::egui::{
     self, Align, Align2, Color32, FontId, Galley, Rect, Sense, Stroke, StrokeKind, Ui, pos2, text::LayoutJob,
     vec2,
 };
+use flipwire_graph::Severity;
 
 use super::{
     adapter::{Drawn, Event, PaintThumbnail},
@@ -81,7 +82,7 @@ impl<'a> Drawn<'a> {
             drop(ui.label(format!(
                 "{}\n{}",
                 card.title,
-                card.problem.as_ref().map_or(&card.help, |(_, text)| text)
+                card.problem.as_ref().map(|(_, text)| text).or(card.player_obstacle.as_ref()).unwrap_or(&card.help)
             )))
         });
         self.cards.push((card.id.clone(), area));
@@ -101,10 +102,14 @@ fn mark_live(ui: &Ui, card: &Card, area: Rect) {
 
 /// There is no room for the message, which the card's tooltip has.
 fn mark_problem(ui: &Ui, card: &Card, area: Rect) {
-    let Some((severity, message)) = &card.problem else { return };
+    let problem = card.problem.as_ref().map(|(severity, message)| (*severity, message));
+    let obstacle = card.player_obstacle.as_ref().map(|why| (Severity::Warning, why));
+    let Some((severity, message)) = problem.or(obstacle) else { return };
     let font = FontId::proportional(13.0);
-    let color = theme::severity_color(*severity);
-    let sign = ui.painter().text(area.shrink(2.0).right_bottom(), Align2::RIGHT_BOTTOM, "⚠", font, color);
+    let color = theme::severity_color(severity);
+    // The mark of a live card has the other corner.
+    let corner = if card.is_live { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
+    let sign = ui.painter().text(corner.pos_in_rect(&area.shrink(2.0)), corner, "⚠", font, color);
     let response = ui.interact(sign, egui::Id::new(("problem", &card.id)), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, message));
 }

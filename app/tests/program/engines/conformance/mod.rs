@@ -13,7 +13,7 @@
 mod graphs;
 mod report;
 
-use std::{fs, path::Path, process::Command, sync::LazyLock};
+use std::{collections::BTreeMap, fs, path::Path, process::Command, sync::LazyLock};
 
 use flipwire_export::{Export, Format};
 use flipwire_gpu::{Backend, Renderer};
@@ -23,7 +23,7 @@ use rand::RngExt;
 use serde_json::json;
 
 use self::{graphs::Graph, report::Report};
-use super::run;
+use super::{copy_folder, files_in, in_a_folder_with, play_in_godot, play_in_love_both_ways, run};
 use crate::{project_text, repository};
 
 const DEFAULT_GRAPHS: u64 = 40;
@@ -34,7 +34,7 @@ const TAKE_SECONDS: f64 = 2.5;
 static VECTORS: LazyLock<Vectors> = LazyLock::new(Vectors::new);
 
 struct Vectors {
-    files: Vec<(String, Vec<u8>)>,
+    files: BTreeMap<String, Vec<u8>>,
     reports: Vec<Report>,
 }
 
@@ -61,9 +61,7 @@ impl Vectors {
             add_graph(seed, folder, &mut script, &mut reports);
         }
         fs::write(folder.join("script.txt"), script.join("\n")).unwrap();
-        let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).filter(|path| path.is_file());
-        let read = |path: std::path::PathBuf| (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap());
-        Self { files: files.map(read).collect(), reports }
+        Self { files: files_in(folder), reports }
     }
 }
 
@@ -153,13 +151,15 @@ fn act(action: &Action, instance: &mut Instance, machines: &[String]) -> Option<
     }
 }
 
-/// `play` gets a folder with the exports and the script. `CONFORMANCE_FOLDER` names one to use, and to keep.
-pub(super) fn check(play: impl Fn(&Path)) {
-    let temporary = tempfile::tempdir().unwrap();
-    let kept = std::env::var_os("CONFORMANCE_FOLDER").inspect(|folder| fs::create_dir_all(folder).unwrap());
-    let folder = kept.as_deref().map_or(temporary.path(), Path::new);
-    VECTORS.files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
-    play(folder);
+/// `play` gets a folder with the exports and the script.
+fn check(play: impl Fn(&Path)) {
+    in_a_folder_with(&VECTORS.files, |folder| {
+        play(folder);
+        check_log(folder);
+    });
+}
+
+fn check_log(folder: &Path) {
     let log = fs::read_to_string(folder.join("log.txt")).unwrap();
     assert!(!VECTORS.reports.is_empty());
     assert_eq!(log.lines().count(), VECTORS.reports.len());
@@ -172,4 +172,23 @@ pub(super) fn check(play: impl Fn(&Path)) {
 #[test]
 fn the_javascript_player_conforms() {
     check(|folder| run(Command::new("node").arg(repository().join("engines/web/conformance.js")).arg(folder)));
+}
+
+#[test]
+fn the_love_player_conforms() {
+    play_in_love_both_ways(|play| {
+        check(|folder| {
+            copy_folder("love-conformance", folder);
+            play(folder);
+        });
+    });
+}
+
+#[test]
+#[ignore = "needs Godot 4: `make test-godot` runs it"]
+fn the_godot_player_conforms() {
+    check(|folder| {
+        copy_folder("godot-conformance", folder);
+        play_in_godot(folder, "60", &[]);
+    });
 }
