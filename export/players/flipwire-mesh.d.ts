@@ -66,9 +66,10 @@ export type AnyNames = {
 };
 export type ControlName<Names extends AnyNames> = keyof Names['controls'] & string;
 export type MachineName<Names extends AnyNames> = keyof Names['states'] & string;
+export type StateName<Names extends AnyNames> = Names['states'] extends Record<string, infer State extends string> ? State : never;
 export type Handlers<Names extends AnyNames> = {
     marker(name: Names['marker']): void;
-    state(machine: MachineName<Names>, state: Names['states'][MachineName<Names>]): void;
+    state(machine: MachineName<Names>, state: StateName<Names>): void;
 };
 export type HandlerOf<Names extends AnyNames, Event, Usual> = Event extends keyof Handlers<Names> ? Handlers<Names>[Event] | (string extends Names['clip'] ? Usual : never) : Usual;
 export type Listener = {
@@ -123,11 +124,16 @@ export type Batch<Texture> = {
 /** @template {AnyNames} Names @typedef {keyof Names['controls'] & string} ControlName */
 /** @template {AnyNames} Names @typedef {keyof Names['states'] & string} MachineName */
 /**
+ * Of any machine.
+ * @template {AnyNames} Names
+ * @typedef {Names['states'] extends Record<string, infer State extends string> ? State : never} StateName
+ */
+/**
  * The handlers of a mesh's events. As they are methods, a mesh with its own names also passes for one with any.
  * @template {AnyNames} Names
  * @typedef {{
  *   marker(name: Names['marker']): void,
- *   state(machine: MachineName<Names>, state: Names['states'][MachineName<Names>]): void,
+ *   state(machine: MachineName<Names>, state: StateName<Names>): void,
  * }} Handlers
  */
 /**

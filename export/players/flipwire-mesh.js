@@ -1,6 +1,9 @@
 // Plays a mesh that Flipwire exported, for any renderer. Each export rewrites this file.
 
 const HEADER_BYTES = 28;
+/** No export has more quads, or a shorter loop. */
+const MAX_QUADS = 4_000_000;
+const MIN_PERIOD_SECONDS = 1e-6;
 /** @internal @type {Blend[]} */
 export const BLENDS = ['normal', 'add', 'multiply', 'screen'];
 /** @internal A key is a row of numbers. */
@@ -48,11 +51,16 @@ export const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0
 /** @template {AnyNames} Names @typedef {keyof Names['controls'] & string} ControlName */
 /** @template {AnyNames} Names @typedef {keyof Names['states'] & string} MachineName */
 /**
+ * Of any machine.
+ * @template {AnyNames} Names
+ * @typedef {Names['states'] extends Record<string, infer State extends string> ? State : never} StateName
+ */
+/**
  * The handlers of a mesh's events. As they are methods, a mesh with its own names also passes for one with any.
  * @template {AnyNames} Names
  * @typedef {{
  *   marker(name: Names['marker']): void,
- *   state(machine: MachineName<Names>, state: Names['states'][MachineName<Names>]): void,
+ *   state(machine: MachineName<Names>, state: StateName<Names>): void,
  * }} Handlers
  */
 /**
@@ -72,6 +80,22 @@ export const [SECONDS, MOVES, IMAGE, QUADS, CORNERS, UVS, COLORS, KEY_SIZE] = [0
 
 /** The atlas that lies beside a data file. @param {string} url */
 export const atlasUrlOf = (url) => url.replace(/\.[^./?#]*(?=$|[?#])/, '.png');
+
+/** @internal @param {number} number @param {number} count */
+export const isIndex = (number, count) => Number.isInteger(number) && number >= 0 && number < count;
+
+/** Whether playing a clip would end, and find all that it needs. @param {Clip} clip @param {MeshData} data */
+function isSound({ duration, loops, loopStart, tracks }, { mostQuads, images }) {
+  const period = duration - loopStart;
+  if (duration < 0 || (loops && period > 0 && period < MIN_PERIOD_SECONDS)) return false;
+  for (const { blend, keys } of tracks) {
+    if (!blend || keys.length % KEY_SIZE !== 0) return false;
+    for (let key = 0; key < keys.length; key += KEY_SIZE) {
+      if (!isIndex(keys[key + QUADS], mostQuads + 1) || !isIndex(keys[key + IMAGE] + 1, images.length + 1)) return false;
+    }
+  }
+  return true;
+}
 
 /** The content of a `.flipmesh` file. Any number of players can share it. */
 export class MeshData {
@@ -120,7 +144,11 @@ export class MeshData {
     let [at, textAt] = [0, this.colors.byteOffset + this.colors.length];
     const next = () => numbers[at++];
     /** @type {<T>(item: () => T) => T[]} */
-    const list = (item) => Array.from({ length: next() }, item);
+    const list = (item) => {
+      const length = next();
+      if (!(length <= numberCount - at)) throw new RangeError('a list runs past the end');
+      return Array.from({ length }, item);
+    };
 
     this.pixelArt = next() === 1;
     /** The most that any instant has. */
@@ -143,7 +171,11 @@ export class MeshData {
       const tracks = list(track);
       return { name: own, duration, loops: loopStart >= 0, loopStart: Math.max(loopStart, 0), isLive: false, area, markers, tracks };
     });
-    if (at !== numberCount || textAt !== programAt) throw new RangeError('its parts do not fit together');
+    const isWhole = at === numberCount && textAt === programAt && this.clips.length > 0;
+    const isInRange = numbers.every((number) => Math.abs(number) < 1e12) && isIndex(this.mostQuads, MAX_QUADS);
+    if (!isWhole || !isInRange || !this.clips.every((clip) => isSound(clip, this))) {
+      throw new RangeError('its parts do not fit together');
+    }
     /** @type {Set<string>} */
     this.slots = new Set(this.clips.flatMap(({ tracks }) => tracks.flatMap(({ slot }) => slot ?? [])));
     this.program = format === 2 ? new MeshData.Program(new Uint8Array(body, programAt), this, names) : undefined;
@@ -236,6 +268,14 @@ export class MeshPlayer {
   /** @type {Clip[]} */
   #queue = [];
   #anchor = { x: 0, y: 0, rotation: 0 };
+  // A fraction that is passed or returned is boxed, so those of every frame go by these.
+  /** The clip's time, and how far to play on, for the part that runs operations. */
+  #playhead = { time: 0, way: 0 };
+  /** Where `#travel` goes to. */
+  #goal = 0;
+  /** How far it is from the key that `#keyOf` last found to the next. */
+  #share = 0;
+  #anchorPoints = new Float64Array(4);
 
   /** @param {MeshData} data */
   constructor(data) {
@@ -276,7 +316,8 @@ export class MeshPlayer {
     this.#refuseLive();
     this.paused = true;
     this.finished = false;
-    this.#travel(Math.min(Math.max(share || 0, 0), 1) * this.#clip.duration);
+    this.#goal = Math.min(Math.max(share || 0, 0), 1) * this.#clip.duration;
+    this.#travel();
   }
 
   /**
@@ -345,7 +386,8 @@ export class MeshPlayer {
     for (;;) {
       if (this.#clip.isLive) {
         const way = this.#queue.length ? Math.min(left, this.#live.secondsLeft) : left;
-        if (!this.#live.advance(way, this)) return;
+        this.#playhead.way = way;
+        if (!this.#live.advance(this.#playhead, this)) return;
         this.finished = this.#live.secondsLeft === 0 && !this.#queue.length;
         if (way === left || this.paused) return;
         this.#start(/** @type {Clip} */ (this.#queue.shift()), true);
@@ -358,7 +400,8 @@ export class MeshPlayer {
       const edge = isForward ? duration : wraps ? loopStart : 0;
       const to = isForward ? Math.min(from + left, edge) : Math.max(from + left, edge);
       this.finished = false;
-      if (!this.#travel(to) || to !== edge) return;
+      this.#goal = to;
+      if (!this.#travel() || to !== edge) return;
       left = isForward ? Math.max(left - (to - from), 0) : Math.min(left - (to - from), 0);
       const next = this.#queue.shift();
       if (next) {
@@ -393,22 +436,13 @@ export class MeshPlayer {
    */
   anchor(name) {
     const found = this.#anchor;
-    if (this.#hasOperations) {
-      const points = this.#live.anchor(name, this);
-      if (!points) return undefined;
-      found.x = points[0];
-      found.y = points[1];
-      found.rotation = Math.atan2(points[3] - points[1], points[2] - points[0]);
-      return found;
-    }
-    for (const { anchor, keys } of this.#clip.tracks) {
-      const key = anchor === name ? this.#keyOf(keys) : -1;
-      if (key < 0) continue;
-      found.x = this.#coordinate(keys, key, 0);
-      found.y = this.#coordinate(keys, key, 1);
-      found.rotation = Math.atan2(this.#coordinate(keys, key, 3) - found.y, this.#coordinate(keys, key, 2) - found.x);
-      return found;
-    }
+    this.#playhead.time = this.#time;
+    const points = this.#hasOperations ? this.#live.anchor(name, this.#playhead) : this.#findAnchor(name);
+    if (!points) return undefined;
+    found.x = points[0];
+    found.y = points[1];
+    found.rotation = Math.atan2(points[3] - points[1], points[2] - points[0]);
+    return found;
   }
 
   /** Fills `positions`, `uvs`, `colors` and `batches` with what shows now. */
@@ -417,7 +451,8 @@ export class MeshPlayer {
     const surface = this.#surface;
     surface.batchCount = 0;
     surface.poseCount++;
-    if (this.#hasOperations) this.#live.pose(this);
+    this.#playhead.time = this.#time;
+    if (this.#hasOperations) this.#live.pose(this.#playhead);
     for (let index = 0, quads = 0; index < tracks.length; index++) {
       const { blend, keys } = tracks[index];
       const key = this.#keyOf(keys);
@@ -449,8 +484,9 @@ export class MeshPlayer {
     this.#isFresh = true;
   }
 
-  /** Moves on and tells of each marker. It returns false if a handler has paused or jumped. @param {number} to */
-  #travel(to) {
+  /** Moves on to the goal and tells of each marker. It returns false if a handler has paused or jumped. */
+  #travel() {
+    let to = this.#goal;
     const { markers } = this.#clip;
     const from = this.#time;
     const isFresh = this.#isFresh;
@@ -478,27 +514,35 @@ export class MeshPlayer {
       if (keys[middle * KEY_SIZE + SECONDS] <= this.#time) low = middle + 1;
       else high = middle;
     }
-    return low > 0 && keys[(low - 1) * KEY_SIZE + QUADS] > 0 ? (low - 1) * KEY_SIZE : -1;
-  }
-
-  /** How far it is from a key to the next. @param {Float64Array} keys @param {number} key */
-  #share(keys, key) {
+    const key = (low - 1) * KEY_SIZE;
+    if (low === 0 || keys[key + QUADS] === 0) return -1;
     const start = keys[key + SECONDS];
-    return keys[key + MOVES] ? (this.#time - start) / (keys[key + KEY_SIZE + SECONDS] - start) : 0;
+    this.#share = keys[key + MOVES] ? (this.#time - start) / (keys[key + KEY_SIZE + SECONDS] - start) : 0;
+    return key;
   }
 
-  /** @param {Float64Array} keys @param {number} key @param {number} index */
-  #coordinate(keys, key, index) {
-    const from = this.data.points[2 * keys[key + CORNERS] + index];
-    const to = this.data.points[2 * keys[key + KEY_SIZE * keys[key + MOVES] + CORNERS] + index];
-    return from + (to - from) * this.#share(keys, key);
+  /** The x and y of an anchor's track, and those of a point in its direction. @param {string} name */
+  #findAnchor(name) {
+    const { tracks } = this.#clip;
+    const { points } = this.data;
+    for (let index = 0; index < tracks.length; index++) {
+      const { anchor, keys } = tracks[index];
+      const key = anchor === name ? this.#keyOf(keys) : -1;
+      if (key < 0) continue;
+      for (let at = 0; at < 4; at++) {
+        const from = points[2 * keys[key + CORNERS] + at];
+        const to = points[2 * keys[key + KEY_SIZE * keys[key + MOVES] + CORNERS] + at];
+        this.#anchorPoints[at] = from + (to - from) * this.#share;
+      }
+      return this.#anchorPoints;
+    }
   }
 
   /** @param {Float64Array} keys @param {number} key @param {Area} area @param {number} firstQuad */
   #write(keys, key, area, firstQuad) {
     const { points, colors } = this.data;
     const next = key + KEY_SIZE * keys[key + MOVES];
-    const share = this.#share(keys, key);
+    const share = this.#share;
     for (let index = 0; index < 8 * keys[key + QUADS]; index++) {
       const corner = points[2 * keys[key + CORNERS] + index];
       const from = points[2 * keys[key + UVS] + index];
