@@ -48,7 +48,8 @@ impl Page<'_> {
 
     fn script(&self) -> String {
         let live_modules = LIVE_MODULES.into_iter().filter(|_| self.has_program);
-        let own: String = MODULES.into_iter().chain(live_modules).chain([MAIN_MODULE]).map(web::inlined).collect();
+        let own: String =
+            MODULES.into_iter().chain(live_modules).chain([MAIN_MODULE]).map(web::inlined).collect();
         // A block keeps the page's own names apart from the player's.
         format!("{}{{\n{own}}}", web::script(self.has_program))
     }
