@@ -68,7 +68,6 @@ fn value_as_json(value: ControlValue) -> Json {
     match value {
         ControlValue::Number(number) => number.into(),
         ControlValue::Toggle(is_on) => is_on.into(),
-        ControlValue::Vec2(point) => json!([point.x, point.y]),
-        ControlValue::Color(color) => json!(color.0),
+        several => flipwire_graph::players::numbers_of(several).into(),
     }
 }

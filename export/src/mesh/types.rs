@@ -32,13 +32,14 @@ pub(super) fn declarations(data: &MeshData, clip_count: usize, program: Option<&
     format!("// The names in the mesh beside this file. Each export rewrites it.\nexport interface Names {{\n{members}}}\n")
 }
 
+/// A trigger has none.
 fn value_type(control: &Control) -> Option<&'static str> {
     match control.kind {
         ControlKind::Number => Some("number"),
         ControlKind::Toggle => Some("boolean"),
         ControlKind::Vec2 => Some("readonly [number, number]"),
         ControlKind::Color => Some("readonly [number, number, number, number]"),
-        ControlKind::Trigger => None,
+        _ => None,
     }
 }
 
