@@ -39,10 +39,17 @@ function actions.speed(speed) player.speed = tonumber(speed) end
 function actions.loop(is_on) player.loop = is_on == "true" end
 function actions.paused(is_on) player.paused = is_on == "true" end
 
+local function corner(index)
+  if os.getenv("NO_FFI") then return player:vertex(index) end
+  return player.vertices[index].position[0], player.vertices[index].position[1]
+end
+
 function actions.report()
-  local last, corners = player.batches[player:pose()], {}
-  for at = 0, last and 8 * (last.first + last.count) - 1 or -1 do
-    table.insert(corners, player.vertices[math.floor(at / 2)].position[at % 2])
+  local last = player.batches[player:pose()]
+  local corners = {}
+  for index = 0, last and 4 * (last.first + last.count) - 1 or -1 do
+    local x, y = corner(index)
+    table.insert(corners, x .. " " .. y)
   end
   local anchor, finished = table.concat({ player:anchor("tip") }, " "), tostring(player.finished)
   local fields = { player.clip.name, player.time, finished, anchor, table.concat(corners, " "), unpack(heard) }
