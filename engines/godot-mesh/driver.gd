@@ -54,7 +54,7 @@ func play(sound: String) -> void:
 func _report() -> String:
 	var corners: Array[float] = []
 	for index in _player.pose():
-		for corner in _player._batches[index].points:
+		for corner in _player._surface.batches[index].points:
 			corners.append_array([corner.x, corner.y])
 	var tip := _player.anchor("tip")
 	var anchor := [tip.origin.x, tip.origin.y, tip.get_rotation()]

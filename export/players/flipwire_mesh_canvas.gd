@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## The canvas items that flipwire_mesh.gd draws in. Each export rewrites this file.
 ##

@@ -1,4 +1,4 @@
-//! The settings with which Godot imports a sheet's or a mesh's image.
+//! What Godot needs beside an export: the settings with which it imports an image, and a mesh as a resource.
 
 use std::{fs, path::Path};
 
@@ -11,6 +11,8 @@ const FIX_IS_ON: &str = "process/fix_alpha_border=true";
 const SETTINGS: &str = "; Exported by Flipwire.\n\n\
     [remap]\n\nimporter=\"texture\"\ntype=\"CompressedTexture2D\"\n\n\
     [params]\n\nprocess/fix_alpha_border=false\n";
+const RESOURCE_HEAD: &str = "[gd_resource type=\"Resource\" format=3]\n\n\
+    ; Exported by Flipwire. A shipped game reads this copy of the mesh.\n\n[resource]\n";
 
 /// Keeps Godot from recolouring the page's faint pixels. Call it before `image` is staged, as an open
 /// editor imports an image as soon as it sees one.
@@ -36,4 +38,22 @@ pub(crate) fn keep_colors(
         ));
     }
     Ok(())
+}
+
+/// Godot leaves out of a shipped game every file that is not a resource, so the player then reads this copy of the
+/// mesh at `path`. One that an earlier export left is rewritten even if it is not wanted, or the game would ship that.
+pub(crate) fn copy_for_shipping(
+    bytes: &[u8],
+    path: &Path,
+    is_wanted: bool,
+    destination: &mut Destination,
+) -> Result<(), ExportError> {
+    let copy = path.with_added_extension("tres");
+    if !is_wanted && !copy.is_file() {
+        return Ok(());
+    }
+    // Godot 4.2 reads no shorter form. It ships them as plain bytes.
+    let numbers: Vec<String> = bytes.iter().map(u8::to_string).collect();
+    let text = format!("{RESOURCE_HEAD}metadata/bytes = PackedByteArray({})\n", numbers.join(","));
+    destination.stage(&copy, |out| Ok(out.write_all(text.as_bytes())?))
 }

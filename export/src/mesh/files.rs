@@ -22,6 +22,10 @@ pub(crate) fn write(
     if format != Format::Html && export.mesh.players.contains(&Player::Godot) {
         godot_import::keep_colors(&mesh.atlas, &image, destination, &mut notes)?;
     }
+    if format != Format::Html {
+        let is_for_godot = export.mesh.players.contains(&Player::Godot);
+        godot_import::copy_for_shipping(&data, path, is_for_godot, destination)?;
+    }
     let mut stage = |path: &Path, bytes: &[u8]| destination.stage(path, |out| Ok(out.write_all(bytes)?));
     if format == Format::Html {
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
