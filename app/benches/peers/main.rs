@@ -5,6 +5,7 @@ mod exporting;
 mod growth;
 mod live;
 mod nodes;
+mod players;
 mod puppets;
 mod scenes;
 mod sprites;
@@ -22,7 +23,7 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 17] = [
+const ROWS: [(&str, Row); 21] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
@@ -36,6 +37,10 @@ const ROWS: [(&str, Row); 17] = [
     ("scrubbing", live::scrubbing),
     ("puppets", puppets::crowd),
     ("fitting", puppets::fitting),
+    ("size", players::size),
+    ("garbage", players::garbage),
+    ("skeletons", players::skeletons),
+    ("crowds", players::crowds),
     ("rope", nodes::rope),
     ("script", nodes::script),
     ("meshes", growth::meshes),

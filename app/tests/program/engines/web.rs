@@ -110,7 +110,8 @@ fn check_types(engine: &str, arguments: &str, own_lines: &str) {
     expect(flipwire(folder).args(export), 0);
 
     let import = format!("import {{ FlipwireMesh }} from './flipwire-{engine}.js';\n");
-    let more_imports = "import { MeshPlayer } from './flipwire-mesh.js';\nimport type { Names } from './it.flipmesh';";
+    let more_imports =
+        "import { MeshPlayer } from './flipwire-mesh.js';\nimport type { Names } from './it.flipmesh';";
     let right = [&import, more_imports, RIGHT_PROGRAM, own_lines, "\n"].concat().replace("MESH", arguments);
     let script = [&import, JSDOC_PROGRAM].concat().replace("MESH", arguments);
     fs::write(folder.join("game.ts"), right.clone() + &MISTAKES.join(";\n")).unwrap();
@@ -206,7 +207,10 @@ fn the_widgets_of_a_page_set_its_controls() {
         "click|Reset; frames|1|20; value|Value of turn; shows|Time",
         "select|Clip|still; frames|1|20; shows|Time; shows|turn",
     ];
-    assert_eq!(visit(folder, folder, &script), ["right", "gone", "left", "90", "0", "false", "true", "false"]);
+    assert_eq!(
+        visit(folder, folder, &script),
+        ["right", "gone", "left", "90", "0", "false", "true", "false"]
+    );
     let ink = format!("{ODD_CONTROL}=#00ff80");
     assert_shot(folder, folder, "set.png", &["--set", "turn=90", "--set", "aim=[-50,12]", "--set", &ink]);
 }
