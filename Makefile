@@ -53,8 +53,8 @@ lint:
 	tools/check-packages
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck tools/* .ci/run
-	luacheck --quiet export/players engines/love engines/love-mesh app/benches/peers/tools/love
-	target/gdtoolkit/bin/gdlint export/players engines/godot*
+	luacheck --quiet export/players engines/love* app/benches/peers/tools/love*
+	target/gdtoolkit/bin/gdlint export/players engines/godot* app/benches/peers/tools/godot*
 	engines/web/node_modules/.bin/eslint --config engines/web/eslint.config.js engines/web export/players app/benches/peers/tools
 	engines/web/node_modules/.bin/tsc --project engines/web
 	@for types in export/players/*.d.ts; do cmp $$types target/types/$${types##*/} || \

@@ -194,7 +194,7 @@ fn a_rig_that_is_not_live_ships_as_bones_and_can_be_sought() {
 #[test]
 fn a_scripts_control_and_its_fixed_work_both_reach_the_player() {
     let folder = tempfile::tempdir().unwrap();
-    let script = "fn ports() { #{} }
+    let script = "fn inputs() { [] }
         fn build(p) { transform(anchor(rect(), #{ name: \"tip\" }), #{ position: control(#{ name: \"aim\", type: \"vec2\" }) }) }";
     fs::write(folder.path().join("aimed.rhai"), script).unwrap();
     export(folder.path(), &project(&json!({ "it": ["aimed.rhai", {}] })), "it.flipmesh", 0);

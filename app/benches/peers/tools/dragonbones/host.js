@@ -11,14 +11,13 @@ class VertexSlot extends Slot {
 
   _onClear() {
     super._onClear();
-    this.corners = new Float32Array(8);
+    this.corners = Float32Array.of(0, 0, 1, 0, 1, 1, 0, 1);
     this.vertices = new Float32Array(8);
   }
 
   _updateFrame() {
     const mesh = this._deformVertices?.verticesData;
     if (mesh) this.vertices = new Float32Array(2 * mesh.data.intArray[mesh.offset + BinaryOffset.MeshVertexCount]);
-    else if (this._displayData) this.corners.set(Host.cornersOf.get(this._displayData.name));
   }
 
   /** The corners of a rigid part. */
@@ -62,9 +61,6 @@ for (const method of FOR_A_RENDERER) VertexSlot.prototype[method] = nothing;
 const PROXY = { dbInit: nothing, dbClear: nothing, dbUpdate: nothing, hasDBEventListener: () => false };
 
 export class Host extends BaseFactory {
-  /** Each image's corners, in its bone's space. They stand for a texture atlas. */
-  static cornersOf = new Map();
-
   constructor() {
     super();
     // It greets the console.
