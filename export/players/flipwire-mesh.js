@@ -197,7 +197,7 @@ export class Surface {
   batchCount = 0;
   /** @type {Batch<any>[]} */
   batches = [];
-  /** Counts the times that it has been filled. */
+  /** Counts the times that it has been filled. It skips one when a slot changes, so that nothing there is used again. */
   poseCount = 0;
   /** @type {Map<string, { texture: any, area: Area }>} */
   replaced = new Map();
@@ -269,8 +269,8 @@ export class MeshPlayer {
   #queue = [];
   #anchor = { x: 0, y: 0, rotation: 0 };
   // A fraction that is passed or returned is boxed, so those of every frame go by these.
-  /** The clip's time, and how far to play on, for the part that runs operations. */
-  #playhead = { time: 0, way: 0 };
+  /** The clip's time, how far to play on and how much is left, for the part that runs operations. */
+  #playhead = { time: 0, way: 0, left: 0 };
   /** Where `#travel` goes to. */
   #goal = 0;
   /** How far it is from the key that `#keyOf` last found to the next. */
@@ -385,10 +385,10 @@ export class MeshPlayer {
     const isForward = left >= 0;
     for (;;) {
       if (this.#clip.isLive) {
-        const way = this.#queue.length ? Math.min(left, this.#live.secondsLeft) : left;
+        const way = this.#queue.length ? Math.min(left, this.#live.measure(this.#playhead).left) : left;
         this.#playhead.way = way;
         if (!this.#live.advance(this.#playhead, this)) return;
-        this.finished = this.#live.secondsLeft === 0 && !this.#queue.length;
+        this.finished = this.#live.measure(this.#playhead).left === 0 && !this.#queue.length;
         if (way === left || this.paused) return;
         this.#start(/** @type {Clip} */ (this.#queue.shift()), true);
         left -= way;
@@ -425,6 +425,7 @@ export class MeshPlayer {
    */
   replace(slot, texture, area = { x: 0, y: 0, width: 1, height: 1 }) {
     if (!this.data.slots.has(slot)) throw new Error(`the mesh has no slot ${slot}`);
+    this.#surface.poseCount++;
     if (texture) this.#surface.replaced.set(slot, { texture, area });
     else this.#surface.replaced.delete(slot);
   }

@@ -52,7 +52,7 @@ pub(crate) fn garbage(folder: &Path) -> Result {
     let bytes = bytes.ok_or_else(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
     println!("  JavaScript: {bytes} bytes a frame; target 0: {}", verdict(output.status.success()));
 
-    copy_folder(&peer("love-crowd"), folder)?;
+    copy_love_crowd(folder)?;
     for (name, has_ffi) in [("Lua", true), ("Lua with no FFI", false)] {
         let [_, _, bytes] = figures(&mut love(folder, has_ffi, 20))?;
         println!("  {name}: {bytes} bytes a frame; target 0: {}", verdict(bytes == 0.0));
@@ -80,7 +80,7 @@ pub(crate) fn crowds(folder: &Path) -> Result {
         })?;
     }
 
-    copy_folder(&peer("love-crowd"), folder)?;
+    copy_love_crowd(folder)?;
     for (name, has_ffi) in [("LÖVE", true), ("LÖVE with no FFI", false)] {
         fill_a_frame(name, |count| {
             figures(&mut love(folder, has_ffi, count)).map(|[update, total, _]| [update, total])
@@ -112,6 +112,11 @@ fn fill_a_frame(engine: &str, time: impl Fn(u32) -> Result<[f64; 2]>) -> Result 
         "  {engine}: {held} rangers at 60 frames/s; {count} took {total:.1} ms, of which {update:.1} to update"
     );
     Ok(())
+}
+
+fn copy_love_crowd(folder: &Path) -> Result {
+    copy_folder(&repository().join("engines/love-settings"), folder)?;
+    copy_folder(&peer("love-crowd"), folder)
 }
 
 fn love(folder: &Path, has_ffi: bool, count: u32) -> Command {

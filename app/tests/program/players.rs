@@ -38,7 +38,10 @@ fn exported(project: &Json) -> TempDir {
 fn play(folder: &TempDir, script: &str) -> Vec<Json> {
     fs::copy(folder.path().join("flipwire-mesh.js"), folder.path().join("player.mjs")).unwrap();
     let mut node = Command::new("node");
-    let said = expect(node.current_dir(folder).args(["--input-type=module", "--eval", &(PRELUDE.to_owned() + script)]), 0);
+    let said = expect(
+        node.current_dir(folder).args(["--input-type=module", "--eval", &(PRELUDE.to_owned() + script)]),
+        0,
+    );
     said.lines().map(|line| line.parse().unwrap()).collect()
 }
 
@@ -235,4 +238,19 @@ fn the_types_hold_each_name_as_text() {
     ] {
         assert!(types.contains(member), "{types}");
     }
+}
+
+#[test]
+fn a_preset_replaces_all_that_it_wrote_into_the_games_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut project = switch();
+    project["exports"] = json!({ "game": { "output": "../game/it.flipmesh", "renderer": "cpu" } });
+    let own = folder.path().join("art");
+    fs::create_dir(&own).unwrap();
+    fs::write(own.join("p.flipwire"), project.to_string()).unwrap();
+    for _ in 0..2 {
+        expect(flipwire(&own).args(["export", "."]), 0);
+    }
+    fs::write(folder.path().join("game/it.flipmesh.d.ts"), "export type Mine = 1;").unwrap();
+    assert!(expect(flipwire(&own).args(["export", "."]), 1).contains("it.flipmesh.d.ts"));
 }

@@ -203,18 +203,16 @@ class Skin {
     /** For each corner of each quad, where its point lies. */
     this.corners = Int32Array.from(numbers.subarray(at), (point) => 2 * point);
     this.posed = new Float32Array(2 * count);
+    /** The same, with x and y as one number to copy. */
+    this.posedPoints = new Float64Array(this.posed.buffer);
     Skin.known.set(numbers, this);
   }
 }
 
 class BentPart {
-  /** From the mesh to its texture, and what that was when it was last drawn. */
-  toUvs = new Float64Array(6);
-  lastToUvs = new Float64Array(6);
-  fromShares = new Float64Array(6);
-  lastColor = new Uint32Array(1);
-  lastFirst = -1;
-  lastPose = -1;
+  /** From the mesh to its texture. */
+  static toUvs = new Float64Array(6);
+  static fromShares = new Float64Array(6);
 
   /** @param {Puppet} puppet @param {Float64Array} numbers */
   constructor(puppet, numbers) {
@@ -223,22 +221,24 @@ class BentPart {
   }
 
   drawQuad() {
+    this.#paint(this.place());
+  }
+
+  /** Writes only where its quads lie, and returns the first. */
+  place() {
     const { painter } = this.puppet.run;
-    const { positions } = painter.surface;
-    const { corners, posed } = this.skin;
+    const { surfacePoints } = painter;
+    const { corners, posedPoints } = this.skin;
     const first = painter.reserve(corners.length >> 2);
     this.#pose();
-    for (let corner = 0, at = 8 * first; corner < corners.length; corner++, at += 2) {
-      positions[at] = posed[corners[corner]];
-      positions[at + 1] = posed[corners[corner] + 1];
-    }
-    this.#paint(first);
+    for (let corner = 0, at = 4 * first; corner < corners.length; corner++) surfacePoints[at++] = posedPoints[corners[corner] >> 1];
+    return first;
   }
 
   /** It goes with the nearest point. @param {Float64Array} anchor */
   moveAnchor(anchor) {
     const { points, ends, moves, weights } = this.skin;
-    const { toUvs: matrix } = this;
+    const { toUvs: matrix } = BentPart;
     let nearest = 0;
     for (let point = 0, least = Infinity; point < ends.length; point++) {
       const squared = (points[2 * point] - anchor[0]) ** 2 + (points[2 * point + 1] - anchor[1]) ** 2;
@@ -272,23 +272,16 @@ class BentPart {
     }
   }
 
-  /** Writes the UVs and the colours, unless the last pose left the same ones there. @param {number} first */
+  /** Writes the UVs and the colours. @param {number} first */
   #paint(first) {
     const { painter } = this.puppet.run;
-    const { uvs, poseCount } = painter.surface;
+    const { uvs } = painter.surface;
     const { points, corners } = this.skin;
-    const { toUvs } = this;
-    spanQuad(this.fromShares, painter.corners);
-    invert(this.fromShares);
+    const { toUvs, fromShares } = BentPart;
+    spanQuad(fromShares, painter.corners);
+    invert(fromShares);
     spanQuad(toUvs, painter.uvs);
-    multiply(toUvs, 0, toUvs, 0, this.fromShares, 0);
-    let isSame = first === this.lastFirst && poseCount === this.lastPose + 1 && painter.colorWords[0] === this.lastColor[0];
-    for (let at = 0; at < 6; at++) isSame &&= toUvs[at] === this.lastToUvs[at];
-    this.lastPose = poseCount;
-    if (isSame) return;
-    this.lastFirst = first;
-    this.lastColor[0] = painter.colorWords[0];
-    this.lastToUvs.set(toUvs);
+    multiply(toUvs, 0, toUvs, 0, fromShares, 0);
     painter.fillColors(first, corners.length >> 2);
     for (let corner = 0, at = 8 * first; corner < corners.length; corner++, at += 2) {
       const x = points[corners[corner]];
@@ -308,31 +301,95 @@ function spanQuad(matrix, quad) {
   }
 }
 
+/** A part of a puppet. If it shows the same still as in the last pose, its UVs and colours are there already. */
+class Part {
+  /** What it last drew, if that was a still. @type {object | undefined} */
+  still = undefined;
+  /** Where that lay, and how it looked. */
+  first = 0;
+  opacity = 1;
+  /** @type {unknown} */
+  texture = undefined;
+  blend = 0;
+  /** Of a rigid one, at rest. */
+  corners = new Float64Array(8);
+
+  /** @param {Puppet} puppet @param {number} index */
+  constructor(puppet, index) {
+    const binding = puppet.inputs[3 + 2 * index].value;
+    this.index = index;
+    this.art = puppet.inputs[2 + 2 * index];
+    this.bone = binding[0] | 0;
+    this.bender = binding.length > 1 ? new BentPart(puppet, binding) : undefined;
+  }
+}
+
 export class Puppet extends Operation {
   inner = new Placement();
   /** For each bone, how it has moved from rest, and on into the player's space. */
-  moves = new Float64Array((6 * this.inputs[1].value.length) / POSE_SIZE);
-  parts = Array.from({ length: this.inputs.length / 2 - 1 }, (_, index) => {
-    const binding = this.inputs[3 + 2 * index].value;
-    const bender = binding.length > 1 ? new BentPart(this, binding) : undefined;
-    return { index, art: this.inputs[2 + 2 * index], bone: binding[0] | 0, bender };
-  });
+  moves = this.run.program.scratch((6 * this.inputs[1].value.length) / POSE_SIZE);
+  parts = Array.from({ length: this.inputs.length / 2 - 1 }, (_, index) => new Part(this, index));
+  /** How it was last drawn, and in which of the surface's poses. */
+  last = new Placement();
+  lastPose = -1;
 
   /** @param {Placement} placement */
   draw(placement) {
-    const { inner, parts, moves } = this;
+    const { parts } = this;
+    const { painter } = this.run;
     const pose = this.inputs[1].get();
+    const looksSame = painter.isDrawing && this.#looksSame(placement);
     this.#findMoves(pose, placement.matrix);
     this.#sort(pose);
     for (let index = 0; index < parts.length; index++) {
-      const { art, bone, bender } = parts[index];
-      inner.copy(placement).bender = bender;
-      if (bone >= 0) {
-        inner.tint[3] *= clamp(pose[bone * POSE_SIZE + OPACITY], 0, 1);
-        for (let at = 0; at < 6; at++) inner.matrix[at] = bender ? IDENTITY[at] : moves[6 * bone + at];
-      }
-      art.draw(inner);
+      const part = parts[index];
+      const opacity = part.bone < 0 ? 1 : clamp(pose[part.bone * POSE_SIZE + OPACITY], 0, 1);
+      const still = part.art.still();
+      const isThere = looksSame && still && still === part.still && opacity === part.opacity && painter.quadCount === part.first;
+      if (isThere) this.#move(part);
+      else if (painter.isDrawing || !still) this.#drawPart(part, placement, pose);
     }
+  }
+
+  /** Whether it was drawn in the last pose, and with the same tint and blend. @param {Placement} placement */
+  #looksSame(placement) {
+    const { last } = this;
+    const { poseCount } = this.run.painter.surface;
+    let isSame = poseCount === this.lastPose + 1 && placement.blend === last.blend;
+    for (let at = 0; at < 4; at++) isSame &&= placement.tint[at] === last.tint[at];
+    this.lastPose = poseCount;
+    last.copy(placement);
+    return isSame;
+  }
+
+  /** @param {Part} part @param {Placement} placement @param {Float64Array} pose */
+  #drawPart(part, placement, pose) {
+    const { inner, moves } = this;
+    const { painter, program } = this.run;
+    const { art, bone, bender } = part;
+    const first = painter.quadCount;
+    const opacity = bone < 0 ? 1 : clamp(pose[bone * POSE_SIZE + OPACITY], 0, 1);
+    inner.copy(placement).bender = bender;
+    inner.tint[3] *= opacity;
+    for (let at = 0; bone >= 0 && at < 6; at++) inner.matrix[at] = bender ? IDENTITY[at] : moves[6 * bone + at];
+    art.draw(inner);
+    if (!painter.isDrawing) return;
+    // Pixel art must be snapped each time.
+    part.still = painter.quadCount > first && bone >= 0 && (bender || program.grid === 0) ? art.still() : undefined;
+    part.first = first;
+    part.opacity = opacity;
+    part.texture = painter.texture;
+    part.blend = painter.blend;
+    part.corners.set(painter.corners);
+  }
+
+  /** @param {Part} part */
+  #move({ texture, blend, bender, bone, corners }) {
+    const { painter } = this.run;
+    painter.texture = texture;
+    painter.blend = blend;
+    if (bender) bender.place();
+    else painter.place(corners, this.moves, 6 * bone);
   }
 
   /** @param {Float64Array} pose @param {Float64Array} outer */

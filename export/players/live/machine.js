@@ -38,10 +38,13 @@ class Layer {
   enteredAt = 0;
   /** The rule whose fade brings it in, or -1. */
   rule = -1;
+  /** What `read` last found. A fraction that is passed or returned is boxed. */
+  clock = 0;
 
-  /** @param {number} now */
-  clock(now) {
-    return this.reading + this.rate * Math.max(now - this.since, 0);
+  /** @param {{ now: number }} instant */
+  read({ now }) {
+    this.clock = this.reading + this.rate * Math.max(now - this.since, 0);
+    return this;
   }
 }
 
@@ -62,6 +65,8 @@ export class Machine extends Operation {
   hasEntered = false;
   /** The instant of the look. */
   now = 0;
+  /** How far the current clock may then be off a boundary, and still be on it. */
+  tolerance = 0;
   /** When the current clip next ends or comes round, if anything could come of that. */
   nextEnd = Infinity;
   endsSecond = 0;
@@ -124,7 +129,7 @@ export class Machine extends Operation {
     for (this.deepest = layerCount - 1; ; this.deepest--) {
       const layer = layers[this.deepest];
       const elapsed = Math.max(now - layer.enteredAt, 0);
-      this.clocks[this.deepest] = layer.clock(now);
+      this.clocks[this.deepest] = layer.read(run).clock;
       if (this.deepest === 0 || layer.rule < 0 || elapsed >= this.plan.rules[layer.rule].fade - SAME_SECONDS) break;
       run.clock = elapsed / this.plan.rules[layer.rule].fade;
       run.stamp = run.nextStamp();
@@ -136,10 +141,10 @@ export class Machine extends Operation {
 
   /** Tells of the markers that the current state passes. @param {import('./markers.js').Ear} ear */
   listen(ear) {
-    const { current } = this;
-    ear.was = current.clock(ear.from);
-    ear.is = current.clock(ear.to);
-    ear.hear(this.inputs[current.state], this.hasEntered, false);
+    const { state, since, reading, rate } = this.current;
+    ear.was = reading + rate * Math.max(ear.from - since, 0);
+    ear.is = reading + rate * Math.max(ear.to - since, 0);
+    ear.hear(this.inputs[state], this.hasEntered, false);
   }
 
   /** Takes transitions until none holds. @param {boolean} isFirst */
@@ -220,29 +225,30 @@ export class Machine extends Operation {
       const { speed } = this.plan.states[layer.state];
       const rate = speed < 0 ? 1 : Math.max(this.run.inputs[speed].value[0], 0);
       if (rate === layer.rate) continue;
-      layer.reading = layer.clock(this.now);
+      layer.reading = layer.read(this).clock;
       layer.since = this.now;
       layer.rate = rate;
     }
   }
 
-  /** How far the current clock may be off a boundary, and still be on it. */
-  get #tolerance() {
-    return (SAME_SECONDS + 4 * Number.EPSILON * this.now) * Math.max(this.current.rate, 1);
+  /** Reads the current clock, and finds its `tolerance`. */
+  #readCurrent() {
+    this.tolerance = (SAME_SECONDS + 4 * Number.EPSILON * this.now) * Math.max(this.current.rate, 1);
+    return this.current.read(this);
   }
 
   #isAtEnd() {
     const { intro, period } = this.plan.states[this.current.state];
-    const past = this.current.clock(this.now) - intro;
-    if (period === 0) return past >= -this.#tolerance;
-    return Math.abs(past - Math.max(Math.round(past / period), 1) * period) <= this.#tolerance;
+    const past = this.#readCurrent().clock - intro;
+    if (period === 0) return past >= -this.tolerance;
+    return Math.abs(past - Math.max(Math.round(past / period), 1) * period) <= this.tolerance;
   }
 
   #findNextEnd() {
     const { current } = this;
     const { rules, states } = this.plan;
     const { intro, period } = states[current.state];
-    const clock = current.clock(this.now) + this.#tolerance;
+    const clock = this.#readCurrent().clock + this.tolerance;
     const end = period === 0 ? intro : intro + Math.max(Math.floor((clock - intro) / period) + 1, 1) * period;
     let couldLeave = false;
     for (let index = 0; index < rules.length; index++) couldLeave ||= this.#isOpen(rules[index], current.state);

@@ -2,6 +2,8 @@
 
 export const RADIANS = Math.PI / 180;
 export const IDENTITY = Float64Array.of(1, 0, 0, 1, 0, 0);
+/** The last angle of each of 64 bones, with its cosine and sine. Each limb and tail needs those of all the bones above it. */
+const turns = new Float64Array(0x200).fill(NaN);
 
 /**
  * Writes `outer` × `inner`. The result may take the place of either.
@@ -11,12 +13,13 @@ export const IDENTITY = Float64Array.of(1, 0, 0, 1, 0, 0);
  */
 export function multiply(result, at, outer, o, inner, i) {
   const a = outer[o], b = outer[o + 1], c = outer[o + 2], d = outer[o + 3], x = outer[o + 4], y = outer[o + 5];
-  for (let column = 0; column < 6; column += 2) {
-    const u = inner[i + column];
-    const v = inner[i + column + 1];
-    result[at + column] = a * u + c * v + (column === 4 ? x : 0);
-    result[at + column + 1] = b * u + d * v + (column === 4 ? y : 0);
-  }
+  const e = inner[i], f = inner[i + 1], g = inner[i + 2], h = inner[i + 3], u = inner[i + 4], v = inner[i + 5];
+  result[at] = a * e + c * f;
+  result[at + 1] = b * e + d * f;
+  result[at + 2] = a * g + c * h;
+  result[at + 3] = b * g + d * h;
+  result[at + 4] = a * u + c * v + x;
+  result[at + 5] = b * u + d * v + y;
 }
 
 /**
@@ -24,8 +27,14 @@ export function multiply(result, at, outer, o, inner, i) {
  * @param {Float64Array} result @param {number} at @param {Float64Array} parts @param {number} from
  */
 export function compose(result, at, parts, from) {
-  const cos = Math.cos(parts[from + 2] * RADIANS);
-  const sin = Math.sin(parts[from + 2] * RADIANS);
+  const known = from & 0x1f8;
+  if (turns[known] !== parts[from + 2]) {
+    turns[known] = parts[from + 2];
+    turns[known + 1] = Math.cos(parts[from + 2] * RADIANS);
+    turns[known + 2] = Math.sin(parts[from + 2] * RADIANS);
+  }
+  const cos = turns[known + 1];
+  const sin = turns[known + 2];
   result[at] = cos * parts[from + 3];
   result[at + 1] = sin * parts[from + 3];
   result[at + 2] = -sin * parts[from + 4];

@@ -9,6 +9,8 @@ export class Operation {
   value = new Float64Array(0);
   /** When that was. */
   stamp = -1;
+  /** Whether they never change. */
+  isFixed = false;
 
   /** @param {import('./run.js').Run} run @param {Operation[]} inputs @param {Float64Array} numbers */
   constructor(run, inputs, numbers) {
@@ -24,6 +26,7 @@ export class Operation {
 
   /** Its numbers now. */
   get() {
+    if (this.isFixed) return this.value;
     const stamp = this.isTimed ? this.run.stamp : this.run.version;
     if (this.stamp !== stamp) {
       this.stamp = stamp;
@@ -39,7 +42,12 @@ export class Operation {
 
   /** Makes `value` as long as the longest of these operations' values. @param {Operation[]} models */
   sizeLike(...models) {
-    this.value = new Float64Array(Math.max(0, ...models.map(({ value }) => value.length)));
+    this.value = this.run.program.scratch(Math.max(0, ...models.map(({ value }) => value.length)));
+  }
+
+  /** The baked part that it now shows, if that is one quad which never changes. @returns {object | undefined} */
+  still() {
+    return undefined;
   }
 }
 

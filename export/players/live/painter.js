@@ -50,6 +50,7 @@ export class Painter {
   constructor(surface) {
     this.surface = surface;
     this.surfaceColors = new Uint32Array(surface.colors.buffer);
+    this.surfacePoints = new Float64Array(surface.positions.buffer);
   }
 
   /** Makes room for quads with the texture and the blend in hand, and returns the first. @param {number} count */
@@ -62,18 +63,22 @@ export class Painter {
 
   /** Draws the quad in hand. @param {Float64Array} matrix */
   drawQuad(matrix) {
-    const { corners } = this;
-    const { positions, uvs } = this.surface;
+    const quad = this.place(this.corners, matrix, 0);
+    for (let at = 0; at < 8; at++) this.surface.uvs[8 * quad + at] = this.uvs[at];
+    for (let corner = 0; corner < 4; corner++) this.surfaceColors[4 * quad + corner] = this.colorWords[corner];
+  }
+
+  /** Writes only where the next quad lies, and returns it. @param {Float64Array} corners @param {Float64Array} matrix @param {number} m */
+  place(corners, matrix, m) {
+    const { positions } = this.surface;
     const quad = this.reserve(1);
-    for (let corner = 0, at = 8 * quad; corner < 4; corner++, at += 2) {
-      const x = corners[2 * corner];
-      const y = corners[2 * corner + 1];
-      positions[at] = matrix[0] * x + matrix[2] * y + matrix[4];
-      positions[at + 1] = matrix[1] * x + matrix[3] * y + matrix[5];
-      uvs[at] = this.uvs[2 * corner];
-      uvs[at + 1] = this.uvs[2 * corner + 1];
-      this.surfaceColors[4 * quad + corner] = this.colorWords[corner];
+    for (let at = 0; at < 8; at += 2) {
+      const x = corners[at];
+      const y = corners[at + 1];
+      positions[8 * quad + at] = matrix[m] * x + matrix[m + 2] * y + matrix[m + 4];
+      positions[8 * quad + at + 1] = matrix[m + 1] * x + matrix[m + 3] * y + matrix[m + 5];
     }
+    return quad;
   }
 
   /** Gives these quads the colour of the first corner in hand. @param {number} first @param {number} count */

@@ -9,6 +9,11 @@ const ARM_SHARE = 1e-3;
 /** Keeps rounding error from deciding a tie. */
 export const NUDGE = 1e-6;
 
+/** Whether a track always shows one quad, as it is. @param {import('../flipwire-mesh.js').Track} track */
+function isStill({ anchor, keys }) {
+  return anchor === undefined && keys.length === KEY_SIZE && keys[SECONDS] <= 0 && keys[QUADS] === 1;
+}
+
 /** One of the file's clips of tracks. */
 export class Baked extends Operation {
   clip = this.run.program.parts[this.numbers[0]];
@@ -18,6 +23,11 @@ export class Baked extends Operation {
   time = 0;
   /** How far it is from the key in hand to the next. */
   share = 0;
+  isStill = this.clip.tracks.length === 1 && isStill(this.clip.tracks[0]);
+
+  still() {
+    return this.isStill ? this : undefined;
+  }
 
   /** @param {Placement} placement */
   draw(placement) {

@@ -109,11 +109,11 @@ export class LivePlayer {
 
   /**
    * Plays a live clip on. Returns whether the game's handlers have let it be.
-   * @param {{ way: number } | number} playhead How many seconds to play.
+   * @param {{ way: number }} playhead How many seconds to play.
    * @param {import('../flipwire-mesh.js').Listener} listener
    */
   advance(playhead, listener) {
-    const seconds = typeof playhead === 'number' ? playhead : playhead.way;
+    const seconds = playhead.way;
     const run = /** @type {Run} */ (this.#run);
     const starts = this.#starts;
     if (seconds < 0) throw new Error('a live clip only runs forwards');
@@ -124,12 +124,13 @@ export class LivePlayer {
     return starts === this.#starts;
   }
 
-  /** How long it is until a live clip ends or comes round. */
-  get secondsLeft() {
+  /** Finds how long it is until a live clip ends or comes round. @param {{ left: number }} playhead */
+  measure(playhead) {
     const { now, root: { intro, period } } = /** @type {Run} */ (this.#run);
     const rounds = period > 0 ? Math.max(Math.floor((now + SAME_SECONDS - intro) / period) + 1, 1) : 0;
     const left = intro + rounds * period - now;
-    return left > SAME_SECONDS ? left : 0;
+    playhead.left = left > SAME_SECONDS ? left : 0;
+    return playhead;
   }
 
   /** @param {string} node */

@@ -10,8 +10,15 @@ const local = new Float64Array(6);
 const above = new Float64Array(6);
 const point = new Float64Array(2);
 
-/** The same turn, from -180° to 180°. @param {number} degrees */
-const shorterWay = (degrees) => (Math.abs(degrees) <= 180 ? degrees : degrees - Math.floor((degrees + 180) / 360) * 360);
+/** A rotation to turn to, and the share of the way to go. A fraction that is passed or returned is boxed. */
+const turn = { goal: 0, share: 1 };
+
+/** Makes the `turn`, the shorter way. @param {Float64Array} pose @param {number} at Where a bone's numbers start. */
+function makeTurn(pose, at) {
+  const way = turn.goal - pose[at + ROTATION];
+  pose[at + ROTATION] += (Math.abs(way) <= 180 ? way : way - Math.floor((way + 180) / 360) * 360) * turn.share;
+  turn.share = 1;
+}
 
 /**
  * Mixes the bone whose numbers start at `at`, by the amount at a place in `amounts`.
@@ -20,10 +27,12 @@ const shorterWay = (degrees) => (Math.abs(degrees) <= 180 ? degrees : degrees - 
  */
 export function mixBone(pose, other, at, amounts, place) {
   const amount = amounts[place];
+  turn.goal = other[at + ROTATION];
+  turn.share = amount;
+  makeTurn(pose, at);
   for (let channel = X; channel < POSE_SIZE; channel++, at++) {
-    const way = other[at] - pose[at];
     if (amount === 1 || (channel >= DEPTH && amount > 0.5)) pose[at] = other[at];
-    else if (channel < DEPTH) pose[at] += (channel === ROTATION ? shorterWay(way) : way) * amount;
+    else if (channel < DEPTH && channel !== ROTATION) pose[at] += (other[at] - pose[at]) * amount;
   }
 }
 
@@ -32,7 +41,7 @@ export function mixBone(pose, other, at, amounts, place) {
  * @param {Float64Array} result @param {Float64Array} skeleton @param {Float64Array} pose @param {number} bone
  */
 function findMatrix(result, skeleton, pose, bone) {
-  result.set(IDENTITY);
+  for (let at = 0; at < 6; at++) result[at] = IDENTITY[at];
   for (; bone >= 0; bone = skeleton[bone * BONE_SIZE + PARENT] | 0) {
     compose(local, 0, pose, bone * POSE_SIZE);
     multiply(result, 0, local, 0, result, 0);
@@ -50,7 +59,8 @@ function aim(pose, at) {
   const x = sign * (point[0] - pose[at + X]);
   const y = sign * (point[1] - pose[at + Y]);
   const squared = x * x + y * y;
-  if (squared > 1e-24 && squared < Infinity) pose[at + ROTATION] += shorterWay(Math.atan2(y, x) / RADIANS - pose[at + ROTATION]);
+  turn.goal = Math.atan2(y, x) / RADIANS;
+  if (squared > 1e-24 && squared < Infinity) makeTurn(pose, at);
 }
 
 export class Adjust extends Operation {
@@ -177,9 +187,11 @@ export class Reach extends Operation {
     if (!(this.distance < Infinity)) return;
     this.#findBend();
     this.#findSpan();
-    value[lower + ROTATION] += shorterWay(this.straight + this.side * this.bend - value[lower + ROTATION]);
+    turn.goal = this.straight + this.side * this.bend;
+    makeTurn(value, lower);
     if (this.distance <= 1e-12 || span[0] * span[0] + span[1] * span[1] <= 1e-24) return;
-    value[upper + ROTATION] += shorterWay((Math.atan2(y, x) - Math.atan2(span[1], span[0])) / RADIANS - value[upper + ROTATION]);
+    turn.goal = (Math.atan2(y, x) - Math.atan2(span[1], span[0])) / RADIANS;
+    makeTurn(value, upper);
   }
 
   #findBend() {
@@ -246,14 +258,14 @@ export class Reach extends Operation {
 
 /** Bones that each turn towards a point, after those above them have. */
 class Branch {
-  /** @param {Float64Array} skeleton @param {Float64Array} bones Each after its parent. */
-  constructor(skeleton, bones) {
+  /** @param {Operation} operation Its first input is the skeleton. @param {Float64Array} bones Each after its parent. */
+  constructor({ inputs: [{ value: skeleton }], run }, bones) {
     this.skeleton = skeleton;
     this.bones = Int32Array.from(bones);
     /** The place of each one's parent among them. */
     this.parents = this.bones.map((bone) => this.bones.indexOf(skeleton[bone * BONE_SIZE + PARENT]));
     /** Of each one's parent, in rig space. */
-    this.matrices = new Float64Array(6 * bones.length);
+    this.matrices = run.program.scratch(6 * bones.length);
   }
 
   /** Finds the parent's matrix, and puts the bone's tip in `point`. @param {Float64Array} pose @param {number} index */
@@ -285,8 +297,8 @@ class Branch {
 
 /** The points that follow the tips of swaying bones. */
 export class Follow extends Memory {
-  branch = new Branch(this.inputs[0].value, this.numbers.subarray(4));
-  pose = new Float64Array(this.inputs[1].value.length);
+  branch = new Branch(this, this.numbers.subarray(4));
+  pose = this.run.program.scratch(this.inputs[1].value.length);
 
   prepare() {
     this.remember(2 * this.branch.bones.length, 4 * this.branch.bones.length);
@@ -320,7 +332,7 @@ export class Follow extends Memory {
 }
 
 export class Aim extends Operation {
-  branch = new Branch(this.inputs[0].value, this.numbers);
+  branch = new Branch(this, this.numbers);
 
   prepare() {
     this.sizeLike(this.inputs[1]);

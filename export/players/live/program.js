@@ -54,6 +54,12 @@ class Numbers {
 export class Program {
   /** @type {Map<string, { name: string, repeat: number }>} */
   #anchors = new Map();
+  /** The run whose values lie in the scratch arrays. @type {import('./run.js').Run | undefined} */
+  owner = undefined;
+  /** For each operation, its scratch arrays. @type {Float64Array[][]} */
+  #scratches = [];
+  /** Those of the operation that is being made, and how many of them it has taken. */
+  #making = { arrays: /** @type {Float64Array[]} */ ([]), count: 0 };
 
   /** @param {Uint8Array} bytes @param {MeshData} data @param {string[]} names */
   constructor(bytes, data, names) {
@@ -88,9 +94,15 @@ export class Program {
     /** @type {import('./operation.js').Operation[]} */
     const made = [];
     this.operations.forEach(({ Kind, inputs, numbers }, index) => {
+      this.#making = { arrays: (this.#scratches[index] ??= []), count: 0 };
       if (needed.has(index)) (made[index] = new Kind(run, inputs.map((input) => made[input]), numbers)).prepare();
     });
     return made;
+  }
+
+  /** An array for the operation that is being made. All players share it, so that a crowd stays in the cache. @param {number} length */
+  scratch(length) {
+    return (this.#making.arrays[this.#making.count++] ??= new Float64Array(length));
   }
 
   /** `tip#2` is the second `tip`, unless an anchor has that name of its own. @param {string} name */

@@ -70,6 +70,7 @@ export class Run {
   settle() {
     const { inputs, machines, memories } = this;
     const isFirst = !this.hasStarted;
+    this.#claim();
     let hasChanged = isFirst;
     for (let index = 0; index < inputs.length; index++) hasChanged = inputs[index].apply(this) || hasChanged;
     if (!hasChanged) return;
@@ -108,9 +109,16 @@ export class Run {
   /** @param {boolean} isDrawing Or else only the anchors are found. */
   draw(isDrawing) {
     const { painter } = this;
+    this.#claim();
     painter.isDrawing = isDrawing;
     painter.quadCount = painter.anchorCount = 0;
     this.picture.draw(this.#placement);
+  }
+
+  /** Another run may have used the scratch arrays since this one did. */
+  #claim() {
+    if (this.program.owner !== this) this.touch();
+    this.program.owner = this;
   }
 
   #move() {

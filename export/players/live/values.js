@@ -10,6 +10,7 @@ const [ADD, SUBTRACT, MULTIPLY, DIVIDE, LEAST, GREATEST] = [0, 1, 2, 3, 4, 5];
 export class Constant extends Operation {
   prepare() {
     this.value = this.numbers;
+    this.isFixed = true;
   }
 }
 
@@ -19,7 +20,7 @@ export class Keys extends Operation {
   cursors = new Int32Array(this.curves.length);
 
   prepare() {
-    this.value = new Float64Array(this.curves.length);
+    this.value = this.run.program.scratch(this.curves.length);
     this.isTimed = true;
   }
 
@@ -63,6 +64,8 @@ export class ReadControl extends Operation {
 export class Calculate extends Operation {
   prepare() {
     this.sizeLike(...this.inputs);
+    this.isFixed = this.inputs.every((input) => input.isFixed);
+    if (this.isFixed) this.compute();
   }
 
   compute() {
@@ -71,8 +74,8 @@ export class Calculate extends Operation {
     const left = this.inputs[0].get();
     const right = this.inputs[1].get();
     for (let index = 0; index < value.length; index++) {
-      const a = left[index % left.length];
-      const b = right[index % right.length];
+      const a = left[index < left.length ? index : 0];
+      const b = right[index < right.length ? index : 0];
       if (kind === ADD) value[index] = a + b;
       else if (kind === SUBTRACT) value[index] = a - b;
       else if (kind === MULTIPLY) value[index] = a * b;
@@ -156,6 +159,10 @@ export class Choose extends Operation {
   /** @param {Placement} placement */
   draw(placement) {
     this.#chosen().draw(placement);
+  }
+
+  still() {
+    return this.#chosen().still();
   }
 
   #chosen() {

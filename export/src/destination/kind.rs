@@ -19,8 +19,10 @@ pub(crate) enum Kind {
     Frames(Format),
     Data(DataFormat),
     GodotScene,
+    /// The copy of a mesh that a Godot game ships.
+    GodotCopy,
     Player,
-    /// The TypeScript declarations of a player.
+    /// The TypeScript declarations of a player, or of a mesh's names.
     Declarations,
 }
 
@@ -34,6 +36,7 @@ impl Kind {
             "png" => Some(Self::Frames(Format::Png)),
             "json" => Some(Self::Frames(Format::Json)),
             "tscn" => Some(Self::GodotScene),
+            "tres" => Some(Self::GodotCopy),
             "js" | "lua" | "gd" => Some(Self::Player),
             "ts" => Some(Self::Declarations),
             _ => None,
@@ -79,6 +82,8 @@ impl Kind {
                 has_all(&text(), "<!doctype html>", "// The script of a preview page")
             }
             Self::GodotScene => has_all(&text(), "[gd_scene", "; Exported by Flipwire."),
+            Self::GodotCopy => has_all(&text(), "[gd_resource type=\"Resource\"", "\nmetadata/bytes = "),
+            Self::Declarations if text().starts_with("// The names in the mesh beside this file.") => true,
             Self::Player => {
                 text().lines().take(8).any(|line| line.contains("Each export rewrites this file"))
             }

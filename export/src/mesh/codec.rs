@@ -162,7 +162,17 @@ impl Reader<'_> {
         self.name_count = names.len();
         self.image_count = images.len();
         let clips = self.list(|reader| reader.clip(most_quads))?;
-        Some(MeshData { pixel_art, most_quads, atlas_size, images, names, clips, points, colors, program: None })
+        Some(MeshData {
+            pixel_art,
+            most_quads,
+            atlas_size,
+            images,
+            names,
+            clips,
+            points,
+            colors,
+            program: None,
+        })
     }
 
     fn clip(&mut self, most_quads: usize) -> Option<Clip> {

@@ -87,7 +87,8 @@ impl MeshData {
     /// if there is no such clip, or if it is live or a rig, which only a player runs.
     pub fn picture(&self, clip: &str, seconds: f64, atlas: &Bitmap) -> Option<Picture> {
         let index = self.clips.iter().position(|own| *self.names[own.name as usize] == *clip)?;
-        let is_recorded = self.program.as_ref().is_none_or(|program| program.has_operations.get(index) == Some(&false));
+        let is_recorded =
+            self.program.as_ref().is_none_or(|program| program.has_operations.get(index) == Some(&false));
         let clip = is_recorded.then_some(&self.clips[index])?;
         let mut quads = Vec::new();
         for Track { role, keys } in &clip.tracks {

@@ -146,7 +146,8 @@ impl Flattener<'_, '_> {
     fn anchor(&mut self, Anchor { name, position, angle, .. }: &Anchor, repeat: usize) -> Run {
         let numbered = self.tables.names.index_of_anchor(name, repeat);
         // A player numbers those of all the parts together.
-        let anchor = Some(if self.canvas.part.is_some() { self.tables.names.index_of(name) } else { numbered });
+        let anchor =
+            Some(if self.canvas.part.is_some() { self.tables.names.index_of(name) } else { numbered });
         let (sin, cos) = libm::sincos(angle.to_radians());
         let ends = [*position, *position + Vec2::new(cos, sin) * ANCHOR_ARM_PX];
         let quad = [0, 1, 1, 0].map(|end| Vertex { at: ends[end], uv: Point::ZERO, color: [0.0; 4] });

@@ -87,9 +87,11 @@ impl Mesh {
         let plans = ClipPlan::all(export)?;
         let needs_program = export.outputs().any(|output| Program::is_needed_for(&output.clip));
         let shown: Vec<_> = plans.iter().map(|plan| &plan.shown).collect();
-        let program = needs_program.then(|| Program::new(&shown, &export.mesh.controls, export.scale, &export.cancel));
+        let program =
+            needs_program.then(|| Program::new(&shown, &export.mesh.controls, export.scale, &export.cancel));
         let program = program.transpose().map_err(|error| ExportError::Node(error.into()))?;
-        let has_operations = |index: usize| program.as_ref().is_some_and(|program| program.roots[index].is_some());
+        let has_operations =
+            |index: usize| program.as_ref().is_some_and(|program| program.roots[index].is_some());
 
         let parts = program.iter().flat_map(|program| &program.steps).filter(|step| step.fixed.is_some());
         let whole = plans.iter().enumerate().filter(|(index, _)| !has_operations(*index));

@@ -86,15 +86,20 @@ impl<'a> MeshRecorder<'a> {
         [zoom, detail]: [f64; 2],
     ) -> Result<RecordedPart, ExportError> {
         // Powers of two let the parts of several clips share their art and their keys.
-        let doublings = libm::log2(detail / whole.scale / if detail > whole.scale { MAX_STRETCH } else { 1.0 });
+        let doublings =
+            libm::log2(detail / whole.scale / if detail > whole.scale { MAX_STRETCH } else { 1.0 });
         let scale = whole.scale * libm::exp2(doublings.ceil().max(-MAX_HALVINGS));
         let enlargement = libm::exp2(libm::log2(zoom / scale).ceil());
         let mut export = Export { others: Vec::new(), scale, part: Part::All, ..whole.clone() };
         export.output.clip = clip.clone();
         export.output.canvas.pixel_art = whole.outputs().all(|output| output.canvas.pixel_art);
         export.mesh.tolerance_px /= enlargement;
-        let canvas =
-            CanvasSettings { is_clipped: false, background: [0.0; 4], part: Some(usage), ..CanvasSettings::of(&export) };
+        let canvas = CanvasSettings {
+            is_clipped: false,
+            background: [0.0; 4],
+            part: Some(usage),
+            ..CanvasSettings::of(&export)
+        };
         let schedule = export.steps(export.rate())?.map_or_else(|| export.schedule(), Ok)?;
         let tracks = self.tracks(&export, &schedule, canvas, enlargement, &mut || {})?;
         let part = Clip { name: self.name(""), tracks, ..Span::of(&export, &schedule)?.clip()? };
@@ -130,8 +135,11 @@ impl<'a> MeshRecorder<'a> {
         }
         let Recording { tracks, error_px, is_erratic } = recorder.finish()?;
         if is_erratic {
-            let what = if canvas.part.is_some() { "a part".to_owned() } else { format!("`{}`", export.output.name) };
-            self.note(&format!("{what} jumps too often to be followed, and may stray further than the error says"));
+            let what =
+                if canvas.part.is_some() { "a part".to_owned() } else { format!("`{}`", export.output.name) };
+            self.note(&format!(
+                "{what} jumps too often to be followed, and may stray further than the error says"
+            ));
         }
         self.error_px = self.error_px.max(error_px * enlargement);
         Ok(tracks)
@@ -148,7 +156,11 @@ impl<'a> MeshRecorder<'a> {
     }
 
     /// A program comes with the most quads that it can draw.
-    pub(super) fn finish(mut self, export: &Export, program: Option<(ProgramData, usize)>) -> Result<Mesh, ExportError> {
+    pub(super) fn finish(
+        mut self,
+        export: &Export,
+        program: Option<(ProgramData, usize)>,
+    ) -> Result<Mesh, ExportError> {
         let (program, most_drawn) = program.unzip();
         limits::QUADS.check(most_drawn.unwrap_or_default())?;
         let used = self.renumber_images();
@@ -212,8 +224,9 @@ impl Span {
     fn of(export: &Export, schedule: &Schedule) -> Result<Self, ExportError> {
         let first = schedule.shots[0];
         let last = schedule.shots[schedule.shots.len() - 1];
-        let is_still =
-            export.output.clip.length() == Length::STILL && schedule.end_pose.is_none() && export.part == Part::All;
+        let is_still = export.output.clip.length() == Length::STILL
+            && schedule.end_pose.is_none()
+            && export.part == Part::All;
         let end = if is_still { first.at } else { last.at.plus(last.duration)? };
         let loop_start = schedule.loop_start.map(|index| schedule.shots[index].at);
         Ok(Self { start: first.at, end, loop_start, is_still })

@@ -17,7 +17,8 @@ pub(super) fn declarations(data: &MeshData, clip_count: usize, program: Option<&
 
     let controls = program.map_or(&[][..], |program| &program.controls);
     let triggers = controls.iter().filter(|control| control.kind == ControlKind::Trigger);
-    let values = controls.iter().filter_map(|control| Some((&*control.name, value_type(control)?.to_owned())));
+    let values =
+        controls.iter().filter_map(|control| Some((&*control.name, value_type(control)?.to_owned())));
     let machines = program.into_iter().flat_map(Program::machines);
     let members = [
         ("clip", union(clips.iter().map(|clip| name(clip.name)))),
@@ -29,7 +30,9 @@ pub(super) fn declarations(data: &MeshData, clip_count: usize, program: Option<&
         ("states", object(machines.map(|(node, states)| (node, union(states))))),
     ];
     let members: String = members.map(|(member, kind)| format!("  {member}: {kind};\n")).concat();
-    format!("// The names in the mesh beside this file. Each export rewrites it.\nexport interface Names {{\n{members}}}\n")
+    format!(
+        "// The names in the mesh beside this file. Each export rewrites it.\nexport interface Names {{\n{members}}}\n"
+    )
 }
 
 /// A trigger has none.
@@ -50,7 +53,8 @@ fn union<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 fn object<'a>(members: impl Iterator<Item = (&'a str, String)>) -> String {
-    let lines: BTreeSet<String> = members.map(|(name, kind)| format!("    {}: {kind};\n", literal(name))).collect();
+    let lines: BTreeSet<String> =
+        members.map(|(name, kind)| format!("    {}: {kind};\n", literal(name))).collect();
     if lines.is_empty() { "{}".to_owned() } else { format!("{{\n{}  }}", String::from_iter(lines)) }
 }
 

@@ -95,7 +95,8 @@ impl<T: Animatable> Anim<T> {
         }
         let mut parts = Parts::default();
         let part = parts.add(self);
-        let named = (self.is_live() || self.operation().is_some()).then(|| Kind::Named(label.clone(), self.into()));
+        let named =
+            (self.is_live() || self.operation().is_some()).then(|| Kind::Named(label.clone(), self.into()));
         let own = Self::new(self.outline(), parts, move |at, sampler| {
             let value = part.evaluate(at, sampler).and_then(|value| admit(value, &label));
             let value = value.map_err(|error| error.blaming(|| label.name()))?;

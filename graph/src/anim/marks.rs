@@ -120,9 +120,9 @@ impl MarkerRules {
                 part.span()?.shifted(offset.negated())?.stretched(Time::ONE.over(*rate)?)
             }
             MarkerRule::Loop { period, length: Length::Endless(_), .. } => Ok(Length::repeating(*period)),
-            MarkerRule::Warp { length, .. } | MarkerRule::Loop { length, .. } | MarkerRule::Heard { length, .. } => {
-                Ok(*length)
-            }
+            MarkerRule::Warp { length, .. }
+            | MarkerRule::Loop { length, .. }
+            | MarkerRule::Heard { length, .. } => Ok(*length),
             MarkerRule::Driven { dial, .. } => Ok(dial.length()),
             MarkerRule::Particles(_) | MarkerRule::Copies(_) => Ok(Length::Endless(None)),
         })

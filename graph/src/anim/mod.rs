@@ -64,10 +64,10 @@ pub(crate) use self::{
         STEP_SECONDS, Settling, Sources,
     },
     operation::{Kind, NOT_IN_PLAYERS, Operation, Restyle, Sum, mixing_of},
-    retiming::Retiming,
     part::{Part, Parts},
     particle_markers::{Life, MarkerTrack, ParticleMarkers},
     readings::{Jump, Readings},
+    retiming::Retiming,
 };
 use self::{
     marks::{MarkerRule, Marks},
@@ -253,7 +253,13 @@ impl<T: Animatable> Anim<T> {
 }
 
 impl<T> Node<T> {
-    fn new(outline: Arc<Outline>, depends: Depends, sources: Sources, has_rig: bool, body: Body<T>) -> Arc<Self> {
+    fn new(
+        outline: Arc<Outline>,
+        depends: Depends,
+        sources: Sources,
+        has_rig: bool,
+        body: Body<T>,
+    ) -> Arc<Self> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),

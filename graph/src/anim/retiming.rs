@@ -6,11 +6,28 @@ use super::{Anim, Animatable, Curve, Length, Time, TimeError};
 
 pub(crate) enum Retiming {
     /// Time `t` shows `offset + rate × t`. The whole had the length `before`, and now has `length`.
-    Linear { before: Length, length: Length, offset: Time, rate: Time },
-    Loop { period: Time, length: Length },
-    Ease { duration: Time, curve: Curve },
-    Remap { duration: Time, progress: Anim<f64> },
-    Stepped { length: Length, step: Time },
+    Linear {
+        before: Length,
+        length: Length,
+        offset: Time,
+        rate: Time,
+    },
+    Loop {
+        period: Time,
+        length: Length,
+    },
+    Ease {
+        duration: Time,
+        curve: Curve,
+    },
+    Remap {
+        duration: Time,
+        progress: Anim<f64>,
+    },
+    Stepped {
+        length: Length,
+        step: Time,
+    },
 }
 
 impl Retiming {

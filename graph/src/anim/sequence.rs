@@ -1,7 +1,8 @@
 //! Combinators that play clips one after another.
 
 use super::{
-    Anim, Animatable, Depends, Form, Instant, Length, Marks, Operation, Outline, Part, Parts, Retiming, Time, TimeError, Timing,
+    Anim, Animatable, Depends, Form, Instant, Length, Marks, Operation, Outline, Part, Parts, Retiming, Time,
+    TimeError, Timing,
 };
 
 impl<T: Animatable> Anim<T> {
@@ -129,15 +130,19 @@ impl<T: Animatable> Anim<T> {
         let form = Form::Sequence(moving.iter().map(|(start, clip)| (*start, clip.outline())).collect());
         let played: Vec<(f64, Part<T>)> =
             moving.iter().map(|(start, clip)| (start.seconds(), parts.add_untimed(clip))).collect();
-        let joined = Self::new(Outline::new(length, form).with_marks(marks), parts, move |at: Instant, sampler| {
-            let playing = || played.partition_point(|(start, _)| at.has_reached(*start)).saturating_sub(1);
-            let chosen = sampler.chosen_frame(played.len()).filter(|_| is_flipbook);
-            let (start, part) = &played[chosen.unwrap_or_else(playing)];
-            part.evaluate(at.warped(-start, 1.0), sampler)
-        });
+        let joined =
+            Self::new(Outline::new(length, form).with_marks(marks), parts, move |at: Instant, sampler| {
+                let playing =
+                    || played.partition_point(|(start, _)| at.has_reached(*start)).saturating_sub(1);
+                let chosen = sampler.chosen_frame(played.len()).filter(|_| is_flipbook);
+                let (start, part) = &played[chosen.unwrap_or_else(playing)];
+                part.evaluate(at.warped(-start, 1.0), sampler)
+            });
         Ok(joined.played_as(|| {
-            let delayed = |(start, clip): &(Time, Self)| Operation::from(clip).retimed(Retiming::delay(*start));
-            Operation::counting(moving[1..].iter().map(|(start, _)| *start)).choosing(moving.iter().map(delayed))
+            let delayed =
+                |(start, clip): &(Time, Self)| Operation::from(clip).retimed(Retiming::delay(*start));
+            Operation::counting(moving[1..].iter().map(|(start, _)| *start))
+                .choosing(moving.iter().map(delayed))
         }))
     }
 

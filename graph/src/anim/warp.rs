@@ -1,8 +1,8 @@
 //! Combinators that change when a clip shows what.
 
 use super::{
-    Anim, Animatable, Cues, Curve, Cycle, Depends, Form, Instant, Length, Lineage, Marks, Operation, Outline, Parts, Retiming, Sum,
-    Time, TimeError, Timing,
+    Anim, Animatable, Cues, Curve, Cycle, Depends, Form, Instant, Length, Lineage, Marks, Operation, Outline,
+    Parts, Retiming, Sum, Time, TimeError, Timing,
 };
 
 impl<T: Animatable> Anim<T> {
@@ -87,13 +87,14 @@ impl<T: Animatable> Anim<T> {
         let part = parts.add_timed(self, &[timing]);
         let form = curve.step_count().map_or(Form::Eased(self.outline(), curve), Form::Steps);
         let retiming = Retiming::Ease { duration: self.end()?, curve };
-        let eased = Self::new(Outline::new(self.length(), form).with_marks(marks), parts, move |at, sampler| {
-            let eased = curve.over(at, duration) * duration;
-            let seconds = eased.clamp(0.0, duration);
-            // A step rests on its instant, and does not come up to it from one side.
-            let before = at.before && curve.step_count().is_none();
-            part.evaluate(Instant { seconds, before, overshoot_seconds: eased - seconds, ..at }, sampler)
-        });
+        let eased =
+            Self::new(Outline::new(self.length(), form).with_marks(marks), parts, move |at, sampler| {
+                let eased = curve.over(at, duration) * duration;
+                let seconds = eased.clamp(0.0, duration);
+                // A step rests on its instant, and does not come up to it from one side.
+                let before = at.before && curve.step_count().is_none();
+                part.evaluate(Instant { seconds, before, overshoot_seconds: eased - seconds, ..at }, sampler)
+            });
         Ok(eased.played_as(|| Operation::from(self).retimed(retiming)))
     }
 

@@ -3,18 +3,24 @@
 use kurbo::Vec2;
 
 use super::{Category, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, VEC2};
-use crate::{Anim, Diagnostic, Value, anim::{Operation, Sum}, spec::Build};
+use crate::{
+    Anim, Diagnostic, Value,
+    anim::{Operation, Sum},
+    spec::Build,
+};
 
 pub(super) fn add() -> NodeSpec {
     operator("add", "Adds two values.", 0, Sum::Add, |a, b| a + b).with_keywords(&["plus", "sum"])
 }
 
 pub(super) fn subtract() -> NodeSpec {
-    operator("subtract", "Takes `b` from `a`.", 0, Sum::Subtract, |a, b| a - b).with_keywords(&["minus", "difference"])
+    operator("subtract", "Takes `b` from `a`.", 0, Sum::Subtract, |a, b| a - b)
+        .with_keywords(&["minus", "difference"])
 }
 
 pub(super) fn multiply() -> NodeSpec {
-    operator("multiply", "Multiplies two values.", 1, Sum::Multiply, |a, b| a * b).with_keywords(&["times", "product"])
+    operator("multiply", "Multiplies two values.", 1, Sum::Multiply, |a, b| a * b)
+        .with_keywords(&["times", "product"])
 }
 
 fn operator(id: &str, summary: &str, identity: i32, sum: Sum, apply: fn(f64, f64) -> f64) -> NodeSpec {
@@ -23,7 +29,9 @@ fn operator(id: &str, summary: &str, identity: i32, sum: Sum, apply: fn(f64, f64
     let doc = format!("{summary} A number combines with each component of a vec2.");
     NodeSpec::new(id, Category::Values, &doc, ports, ("value", NUMBER_OR_VEC2), move |node| {
         Ok::<Value, _>(match (node.get("a")?, node.get("b")?) {
-            (Value::Number(a), Value::Number(b)) => a.zip(&b, apply).played_as(|| Operation::from(&a).with(sum, &b)).into(),
+            (Value::Number(a), Value::Number(b)) => {
+                a.zip(&b, apply).played_as(|| Operation::from(&a).with(sum, &b)).into()
+            }
             _ => {
                 let each = move |a: Vec2, b: Vec2| Vec2::new(apply(a.x, b.x), apply(a.y, b.y));
                 let a = node.vec2_or_number("a")?;
@@ -81,7 +89,10 @@ pub(super) fn split() -> NodeSpec {
         |node| {
             let value: Anim<Vec2> = node.get("value")?;
             let part = |axis: usize| {
-                value.map(move |vec2| [vec2.x, vec2.y][axis]).played_as(|| Operation::from(&value).picked([axis])).into()
+                value
+                    .map(move |vec2| [vec2.x, vec2.y][axis])
+                    .played_as(|| Operation::from(&value).picked([axis]))
+                    .into()
             };
             Ok(vec![part(0), part(1)])
         },

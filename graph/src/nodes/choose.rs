@@ -37,7 +37,8 @@ fn switch_like<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, 
     let last = choices.len().saturating_sub(1);
     let place = move |index: f64| ((index + NUDGE) as usize).min(last);
     let index: Anim<f64> = node.get("index")?;
-    let chosen = index.picking_from(&choices, move |index, choice| Ok(choice(place(index))?.unwrap_or_default()));
+    let chosen =
+        index.picking_from(&choices, move |index, choice| Ok(choice(place(index))?.unwrap_or_default()));
     Ok(chosen.played_as(|| {
         // A fixed index is baked in whole steps, so that each falls on its exact instant.
         let index = if index.is_live() { index } else { index.map(move |index| place(index) as f64) };

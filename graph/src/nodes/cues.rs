@@ -5,7 +5,13 @@ use std::sync::Arc;
 use kurbo::{Point, Vec2};
 
 use super::{Category, Meaning, NodeSpec, PICTURE, Port, VEC2, warp::time_node};
-use crate::{Anim, Diagnostic, Picture, Time, Type, anim::{Code, Operation}, diagnostic::OnPort, spec::Build, value::map_clip};
+use crate::{
+    Anim, Diagnostic, Picture, Time, Type,
+    anim::{Code, Operation},
+    diagnostic::OnPort,
+    spec::Build,
+    value::map_clip,
+};
 
 pub(super) fn marker() -> NodeSpec {
     let at = Port::seconds("at", "When it happens. In a loop, it does so every period.")

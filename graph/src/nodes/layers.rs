@@ -6,7 +6,11 @@ use kurbo::{Affine, Vec2};
 
 use super::{COLOR, Category, Meaning, NUMBER, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError, anim::{Code, Operation}, diagnostic::OnPort, limits, spec::Build,
+    Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError,
+    anim::{Code, Operation},
+    diagnostic::OnPort,
+    limits,
+    spec::Build,
 };
 
 const MODES: [(&str, Blend); 4] = [
@@ -51,9 +55,14 @@ pub(super) fn blend() -> NodeSpec {
     effect("blend", doc, [mode], |node, clip| {
         let blend = node.chosen("mode", &MODES)?;
         Ok(clip.map(move |picture| picture.blended(blend)).played_as(|| {
-            let inputs = [clip.into(), Operation::constant(Operation::UNMOVED), Operation::constant([1.0; 4])];
+            let inputs =
+                [clip.into(), Operation::constant(Operation::UNMOVED), Operation::constant([1.0; 4])];
             let numbered = [Blend::Normal, Blend::Add, Blend::Multiply, Blend::Screen];
-            Operation::new(Code::Place, inputs, numbered.iter().position(|own| *own == blend).map(|at| at as f64))
+            Operation::new(
+                Code::Place,
+                inputs,
+                numbered.iter().position(|own| *own == blend).map(|at| at as f64),
+            )
         }))
     })
     .with_keywords(&["additive", "screen", "lighten"])

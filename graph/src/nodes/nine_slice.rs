@@ -73,17 +73,25 @@ fn build(node: &mut Build) -> Result<Anim<Picture>, Diagnostic> {
 }
 
 /// What a `nine_slice` does, for a game's player. The pieces are baked at the size that they first have.
-fn slicing(node: &Build, cutting: Cutting, clip: &Anim<Picture>, size: &Anim<Vec2>, pivot: Vec2) -> Operation {
+fn slicing(
+    node: &Build,
+    cutting: Cutting,
+    clip: &Anim<Picture>,
+    size: &Anim<Vec2>,
+    pivot: Vec2,
+) -> Operation {
     let first = node.context.glance(clip).unwrap_or_default();
     let panel = cutting.cut(&first).ok().flatten();
-    let borders = panel.map(|panel| panel.borders()).or(cutting.widths.map(|at| [[at.x0, at.x1], [at.y0, at.y1]]));
+    let borders =
+        panel.map(|panel| panel.borders()).or(cutting.widths.map(|at| [[at.x0, at.x1], [at.y0, at.y1]]));
     let borders = borders.unwrap_or_default();
     let shown = node.context.glance(size).unwrap_or_default().to_size();
     let shown = shown.max(first.frame().unwrap_or_default().size());
-    let [across, down] = [(borders[0], shown.width), (borders[1], shown.height)].map(|([first, last], whole)| {
-        let middle = (whole - first - last).ceil().max(1.0);
-        [0.0, first, first + middle, first + middle + last]
-    });
+    let [across, down] =
+        [(borders[0], shown.width), (borders[1], shown.height)].map(|([first, last], whole)| {
+            let middle = (whole - first - last).ceil().max(1.0);
+            [0.0, first, first + middle, first + middle + last]
+        });
     let restyle: Restyle = Arc::new(move |picture| {
         let Some(panel) = cutting.cut(&picture)? else { return Ok(Picture::default()) };
         let mut widths = panel.borders().into_iter().flatten().zip(borders.into_iter().flatten());
@@ -94,7 +102,11 @@ fn slicing(node: &Build, cutting: Cutting, clip: &Anim<Picture>, size: &Anim<Vec
         Ok(panel.stretched(Rect::new(0.0, 0.0, across[3], down[3])))
     });
     let art = Kind::Restyled { restyle, is_face: false, art: clip.into() };
-    Operation::new(Code::Slice, [art.into(), size.into()], across.into_iter().chain(down).chain([pivot.x, pivot.y]))
+    Operation::new(
+        Code::Slice,
+        [art.into(), size.into()],
+        across.into_iter().chain(down).chain([pivot.x, pivot.y]),
+    )
 }
 
 fn widths(numbers: &[f64]) -> Result<Option<Insets>, Diagnostic> {

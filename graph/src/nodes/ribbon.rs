@@ -29,8 +29,7 @@ pub(super) fn ribbon() -> NodeSpec {
     NodeSpec::new("ribbon", Category::Motion, doc, ports, ("picture", PICTURE), |node| {
         let points: u32 = node.get("points")?;
         limits::CORNERS.check(points).on("points")?;
-        let track =
-            node.get::<Anim<Path>>("path")?.map(|path| Arc::new(Track::new(&path, Pacing::Even)));
+        let track = node.get::<Anim<Path>>("path")?.map(|path| Arc::new(Track::new(&path, Pacing::Even)));
         let span =
             node.get::<Anim<f64>>("start")?.zip(&node.get::<Anim<f64>>("end")?, |start, end| (start, end));
         let width = node.optional::<Anim<f64>>("width")?.map_or(Anim::still(None), |width| width.map(Some));
@@ -58,7 +57,8 @@ fn bending(node: &Build, points: u32) -> Result<Operation, Diagnostic> {
     let first = node.context.glance(&clip).unwrap_or_default().frame().unwrap_or_default();
     let stored = |shown: f64, own: f64| shown.max(own).max(1.0).ceil();
     let length = stored(node.context.glance(&path).map_or(0.0, |path| path.perimeter(1.0)), first.width());
-    let height = width.as_ref().map(|width| stored(node.context.glance(width).unwrap_or_default(), first.height()));
+    let height =
+        width.as_ref().map(|width| stored(node.context.glance(width).unwrap_or_default(), first.height()));
     let widening = match width.zip(height) {
         Some((width, height)) => Operation::from(&width).with(Sum::Multiply, height.recip()),
         None => 1.0.into(),

@@ -4,7 +4,11 @@ use kurbo::Vec2;
 
 use super::{Category, Meaning, NUMBER, NodeSpec, Port, TOGGLE, VEC2};
 use crate::{
-    Anim, Color, Curve, Diagnostic, Pose, Type, Value, anim::{Operation, Sum}, diagnostic::OnPort, spec::Build, value::ClipValue,
+    Anim, Color, Curve, Diagnostic, Pose, Type, Value,
+    anim::{Operation, Sum},
+    diagnostic::OnPort,
+    spec::Build,
+    value::ClipValue,
 };
 
 pub(super) fn tween() -> NodeSpec {

@@ -1,7 +1,10 @@
 //! Clips of pictures that play together.
 
 use super::Picture;
-use crate::{Anim, Length, Time, TimeError, anim::{Code, Depends, Operation}};
+use crate::{
+    Anim, Length, Time, TimeError,
+    anim::{Code, Depends, Operation},
+};
 
 /// What a part of a [stack](Anim::stack) does when it ends before the others. Stills always show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +38,8 @@ impl Anim<Picture> {
         let whole = stack.length();
         let layer = |part: &Self| match part.length() {
             length @ Length::Finite(end) if ended == Ended::Hide && !end.is_zero() && length != whole => {
-                Operation::counting([end].into_iter()).choosing([part.into(), Operation::new(Code::Stack, [], [])])
+                Operation::counting([end].into_iter())
+                    .choosing([part.into(), Operation::new(Code::Stack, [], [])])
             }
             _ => part.into(),
         };

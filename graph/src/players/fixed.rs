@@ -29,9 +29,10 @@ impl Lowering<'_> {
             Value::Vec2(clip) => (clip.map(|point| vec![point.x, point.y]), NumbersKind::Value),
             Value::Color(clip) => (clip.map(|color| color.0.map(f64::from).into()), NumbersKind::Color),
             Value::Path(clip) => (self.points_of(clip).map_err(sampling)?, NumbersKind::Value),
-            Value::Pose(clip) => {
-                (clip.map(|pose| pose.locals().iter().flat_map(BonePose::numbers).collect()), NumbersKind::Pose)
-            }
+            Value::Pose(clip) => (
+                clip.map(|pose| pose.locals().iter().flat_map(BonePose::numbers).collect()),
+                NumbersKind::Pose,
+            ),
             Value::Picture(clip) => return self.fixed_picture(clip, context),
             _ => return Err(context.blame("gives no clip")),
         };
@@ -66,11 +67,13 @@ impl Lowering<'_> {
     fn fixed_picture(&mut self, clip: &Anim<Picture>, context: &Context) -> Result<usize, Diagnostic> {
         let mut clip = clip.clone();
         if let Some(frame) = context.frame {
-            clip = Anim::still(()).picking_frames_from(slice::from_ref(&clip), move |(), art| art(0, Some(frame)));
+            clip = Anim::still(())
+                .picking_frames_from(slice::from_ref(&clip), move |(), art| art(0, Some(frame)));
         }
         let mut usage = Usage::Drawn;
         if let Some((restyle, own, bender)) = context.restyle.clone() {
-            clip = clip.try_map(move |picture| restyle(picture).map_err(|error| error.blaming(|| bender.clone())));
+            clip = clip
+                .try_map(move |picture| restyle(picture).map_err(|error| error.blaming(|| bender.clone())));
             usage = own;
         }
         let clip = retimed(&clip, context)?;
@@ -106,7 +109,9 @@ fn spaced(track: &Track, pieces: u32) -> impl Iterator<Item = Point> {
 
 fn retimed<T: Animatable>(clip: &Anim<T>, context: &Context) -> Result<Anim<T>, Diagnostic> {
     let mut retimings = context.retimings.iter().rev().filter(|_| !clip.holds_still());
-    retimings.try_fold(clip.clone(), |clip, retiming| retiming.apply(&clip)).map_err(|error| context.blame(error))
+    retimings
+        .try_fold(clip.clone(), |clip, retiming| retiming.apply(&clip))
+        .map_err(|error| context.blame(error))
 }
 
 /// Evenly spread over a clip, its intro and one period, or its first minute. Both ends are among them.

@@ -65,7 +65,8 @@ impl Program {
         match step.code {
             Code::Calculate if step.numbers[0] == f64::from(Sum::Multiply as u8) => {
                 let by = |other: &Step| {
-                    let factors = other.ranges.iter().cycle().map(|range| magnitude(*range, UNBOUNDED_FACTOR));
+                    let factors =
+                        other.ranges.iter().cycle().map(|range| magnitude(*range, UNBOUNDED_FACTOR));
                     step.gains.iter().zip(factors).map(|(gain, factor)| gain * factor).collect()
                 };
                 vec![by(input(1)), by(input(0))]
@@ -80,7 +81,8 @@ impl Program {
             Code::Mix if is_picture => vec![own(), own(), vec![2.0 * COLOR_GAIN]],
             Code::Mix | Code::Overlay => {
                 let amount = input(2).ranges[0];
-                let ends = times(magnitude(union(amount, [1.0 - amount[1], 1.0 - amount[0]]), UNBOUNDED_FACTOR));
+                let ends =
+                    times(magnitude(union(amount, [1.0 - amount[1], 1.0 - amount[0]]), UNBOUNDED_FACTOR));
                 let both = input(0).ranges.iter().zip(&input(1).ranges).map(|(a, b)| union(*a, *b));
                 vec![Vec::clone(&ends), ends, vec![swing(both, &step.gains)]]
             }
@@ -91,14 +93,17 @@ impl Program {
             // An error in a speed adds up.
             Code::Integrate => vec![times(60.0)],
             Code::Chain => vec![vec![most]; 3],
-            Code::Adjust => vec![own(), step.numbers.iter().map(|place| step.gains[*place as usize]).collect()],
+            Code::Adjust => {
+                vec![own(), step.numbers.iter().map(|place| step.gains[*place as usize]).collect()]
+            }
             Code::Aim | Code::Reach => {
                 let bone = step.numbers[0] as usize;
                 vec![Vec::new(), own(), vec![REACH_GAIN * step.gains[bone * POSE_SIZE]]]
             }
             Code::Follow => {
                 let rig = Rig::new(&input(0).numbers, &input(1).ranges);
-                let reaches = rig.reaches(step.numbers[4..].iter().map(|bone| *bone as usize), |length| length);
+                let reaches =
+                    rig.reaches(step.numbers[4..].iter().map(|bone| *bone as usize), |length| length);
                 vec![Vec::new(), rig.gains(most, reaches), vec![most]]
             }
             Code::Joint => {
@@ -106,7 +111,8 @@ impl Program {
                 let along = magnitude(input(2).ranges[0], UNBOUNDED_ZOOM);
                 let zoom = step.gains[0].max(step.gains[1]).max(step.gains[2].to_degrees() / LEVER_PX);
                 let arm = if zoom > 0.0 { step.gains[2].to_degrees() / zoom } else { 0.0 };
-                let reaches = rig.reaches([step.numbers[0] as usize].into_iter(), |length| (along * length).max(arm));
+                let reaches =
+                    rig.reaches([step.numbers[0] as usize].into_iter(), |length| (along * length).max(arm));
                 vec![Vec::new(), rig.gains(zoom, reaches), vec![zoom * LEVER_PX]]
             }
             Code::Place => {
@@ -141,7 +147,10 @@ impl Program {
             let lead = input(3 + 2 * part).numbers[0];
             let growth = if lead < 0.0 { 1.0 } else { rig.growth(lead as usize) };
             // A little squash and stretch is not worth art of twice the size.
-            gains.extend([vec![zoom * growth, detail * (growth / 1.5).clamp(1.0, UNBOUNDED_DETAIL)], Vec::new()]);
+            gains.extend([
+                vec![zoom * growth, detail * (growth / 1.5).clamp(1.0, UNBOUNDED_DETAIL)],
+                Vec::new(),
+            ]);
         }
         gains
     }
@@ -149,7 +158,8 @@ impl Program {
 
 /// The most pixels that any of some numbers can move the picture by, from one end of its range to the other.
 fn swing(ranges: impl Iterator<Item = Range>, gains: &[f64]) -> f64 {
-    let pixels = |([least, most], gain): (Range, &f64)| gain * magnitude([0.0, most - least], UNBOUNDED_FACTOR);
+    let pixels =
+        |([least, most], gain): (Range, &f64)| gain * magnitude([0.0, most - least], UNBOUNDED_FACTOR);
     ranges.zip(gains).map(pixels).fold(0.0, f64::max)
 }
 
@@ -191,12 +201,15 @@ impl<'a> Rig<'a> {
     /// `reaches` say how far from each bone what matters lies, in the bone's own space.
     fn gains(&self, zoom: f64, mut reaches: Vec<f64>) -> Vec<f64> {
         // The errors of all that moves on the way to a point add up, but seldom all in one direction.
-        let moving = |bone: usize| self.pose[bone][..OPACITY].iter().filter(|[least, most]| least < most).count();
-        let mut sharers: Vec<usize> = (0..reaches.len()).map(|bone| self.line(bone).map(moving).sum()).collect();
+        let moving =
+            |bone: usize| self.pose[bone][..OPACITY].iter().filter(|[least, most]| least < most).count();
+        let mut sharers: Vec<usize> =
+            (0..reaches.len()).map(|bone| self.line(bone).map(moving).sum()).collect();
         for bone in self.skeleton.iter().rev().map(|bone| bone[0] as usize) {
             if let Some(parent) = self.line(bone).nth(1).filter(|_| reaches[bone].is_finite()) {
                 let [x, y] = [0, 1].map(|axis| magnitude(self.pose[bone][axis], LEVER_PX));
-                reaches[parent] = reaches[parent].max(libm::hypot(x, y) + self.own_scale(bone) * reaches[bone]);
+                reaches[parent] =
+                    reaches[parent].max(libm::hypot(x, y) + self.own_scale(bone) * reaches[bone]);
                 sharers[parent] = sharers[parent].max(sharers[bone]);
             }
         }

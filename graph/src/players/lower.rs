@@ -239,7 +239,9 @@ impl<'a> Lowering<'a> {
             return self.lower(art, context);
         }
         let first = least.max(-1.0) as i64;
-        limits::PLAYER_OPERATIONS.check(most as i64 - first).map_err(|error| context.blame(too_large(error)))?;
+        limits::PLAYER_OPERATIONS
+            .check(most as i64 - first)
+            .map_err(|error| context.blame(too_large(error)))?;
         let offset = self.lower(&(-first as f64).into(), &plain)?;
         let add = vec![f64::from(Sum::Add as u8)];
         let mut inputs = vec![self.push(Code::Calculate, vec![frame, offset], add, context)?];
@@ -268,7 +270,8 @@ impl<'a> Lowering<'a> {
         let node = context.node();
         let mut step =
             Step { code, inputs, numbers, fixed: None, node, gains: Vec::new(), ranges: Vec::new(), sizes };
-        step.ranges = self.program.ranges_of(&step).ok_or_else(|| context.blame("reads a pose with no bones"))?;
+        step.ranges =
+            self.program.ranges_of(&step).ok_or_else(|| context.blame("reads a pose with no bones"))?;
         self.program.steps.push(step);
         Ok(place)
     }

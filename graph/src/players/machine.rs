@@ -22,7 +22,8 @@ impl Lowering<'_> {
         let context = &Context { label: machine.label.get().cloned(), ..Context::default() };
         let controls: Vec<f64> = machine.controls.iter().map(|control| self.control(control)).collect();
         let mut inputs = Vec::new();
-        let mut numbers = vec![self.name(&context.node().into()), machine.start as f64, machine.states.len() as f64];
+        let mut numbers =
+            vec![self.name(&context.node().into()), machine.start as f64, machine.states.len() as f64];
         for state in &machine.states {
             inputs.push(self.cues(&state.cues, context)?);
             numbers.push(self.name(&state.name));
@@ -33,7 +34,12 @@ impl Lowering<'_> {
         for rule in &machine.rules {
             inputs.push(self.lower(&Kind::OwnClock(Operation::easing(rule.curve)).into(), context)?);
             numbers.extend([rule.from.map_or(-1.0, |from| from as f64), rule.to as f64]);
-            numbers.extend([rule.at_end.into(), rule.restart.into(), rule.fade_seconds, rule.terms.len() as f64]);
+            numbers.extend([
+                rule.at_end.into(),
+                rule.restart.into(),
+                rule.fade_seconds,
+                rule.terms.len() as f64,
+            ]);
             for &(control, comparison, number) in &rule.terms {
                 let declared = &machine.controls[control];
                 numbers.push(controls[control]);
@@ -62,7 +68,8 @@ impl Lowering<'_> {
             let Some(voice) = self.voices.get(cell).cloned() else { continue };
             inputs.push(self.lower(&voice, context)?);
         }
-        let numbers = cues.numbers(|name: &Arc<str>| self.name(name)).map_err(|error| context.blame(error))?;
+        let numbers =
+            cues.numbers(|name: &Arc<str>| self.name(name)).map_err(|error| context.blame(error))?;
         self.push(Code::Cues, inputs, numbers, context)
     }
 }

@@ -17,10 +17,12 @@ pub(crate) fn obstacle_in(value: &Value) -> Option<&'static str> {
     while let Some(operation) = pending.pop() {
         let inner = match &*operation.0 {
             Kind::Obstacle(why) => return Some(why),
-            Kind::Clip(value) if value.is_live() => match with_clip!(value, |clip| clip.operation(), |_| None) {
-                Some(own) => std::slice::from_ref(own),
-                None => return Some(NOT_IN_PLAYERS),
-            },
+            Kind::Clip(value) if value.is_live() => {
+                match with_clip!(value, |clip| clip.operation(), |_| None) {
+                    Some(own) => std::slice::from_ref(own),
+                    None => return Some(NOT_IN_PLAYERS),
+                }
+            }
             Kind::Run { inputs, .. } => inputs,
             Kind::Retimed(_, inner)
             | Kind::Untimed(inner)

@@ -14,7 +14,8 @@ impl Program {
         let input = |index: usize| self.steps[step.inputs[index]].ranges.as_slice();
         let options = || (1..step.inputs.len()).map(input);
         let places = || step.numbers.iter().map(|number| *number as usize);
-        let is_rigged = matches!(step.code, Code::Follow | Code::Aim | Code::Reach | Code::Joint | Code::Puppet);
+        let is_rigged =
+            matches!(step.code, Code::Follow | Code::Aim | Code::Reach | Code::Joint | Code::Puppet);
         let fit = match step.code {
             _ if is_rigged => input(0).len() / BONE_SIZE == input(1).len() / POSE_SIZE,
             Code::Mix | Code::Overlay => input(0).len() == input(1).len(),
@@ -30,9 +31,10 @@ impl Program {
                 let pairs = pairs.take(input(0).len().max(input(1).len()));
                 pairs.map(|(a, b)| calculated(step.numbers[0] as u8, *a, *b)).collect()
             }
-            Code::Gather => {
-                places().enumerate().map(|(index, place)| input(index).get(place).copied()).collect::<Option<_>>()?
-            }
+            Code::Gather => places()
+                .enumerate()
+                .map(|(index, place)| input(index).get(place).copied())
+                .collect::<Option<_>>()?,
             Code::Mix => {
                 let is_pose = step.numbers[0] == crate::anim::mixing_of::<crate::Pose>();
                 let mix = |(place, (a, b)): (usize, (&Range, &Range))| match place % POSE_SIZE {
@@ -133,7 +135,10 @@ fn overshoot(spring: &[f64]) -> f64 {
     let step = |&[distance, speed]: &[f64; 2]| {
         Some([spring[0] * distance + spring[1] * speed, spring[2] * distance + spring[3] * speed])
     };
-    std::iter::successors(Some([-1.0, 0.0]), step).take(1_200).map(|[distance, _]| distance).fold(0.0, f64::max)
+    std::iter::successors(Some([-1.0, 0.0]), step)
+        .take(1_200)
+        .map(|[distance, _]| distance)
+        .fold(0.0, f64::max)
 }
 
 pub(super) fn union(a: Range, b: Range) -> Range {
@@ -149,7 +154,9 @@ fn united(mut all: Vec<Range>, more: &[Range]) -> Vec<Range> {
 
 fn turned(pose: &[Range], bones: impl Iterator<Item = usize>) -> Vec<Range> {
     let mut pose = pose.to_vec();
-    bones.for_each(|bone| pose[bone * POSE_SIZE + ROTATION] = sum(pose[bone * POSE_SIZE + ROTATION], ANY_TURN));
+    bones.for_each(|bone| {
+        pose[bone * POSE_SIZE + ROTATION] = sum(pose[bone * POSE_SIZE + ROTATION], ANY_TURN)
+    });
     pose
 }
 

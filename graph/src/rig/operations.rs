@@ -93,7 +93,8 @@ impl Skin {
     fn quads(&self) -> Vec<[u32; 4]> {
         let sides = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
         let leader = |triangle: [u32; 3]| {
-            let pull = |bone: &usize| triangle.iter().map(|at| self.weights[*at as usize][*bone]).sum::<f64>();
+            let pull =
+                |bone: &usize| triangle.iter().map(|at| self.weights[*at as usize][*bone]).sum::<f64>();
             (0..self.weights[0].len()).max_by(|a, b| pull(a).total_cmp(&pull(b)))
         };
         let mut beyond = FxHashMap::default();
@@ -112,7 +113,8 @@ impl Skin {
                     .then_some((other, [a, b, c, far]))
             };
             let [a, b, c] = triangle;
-            let (other, quad) = sides(triangle).into_iter().filter_map(partner).min().unwrap_or((index, [a, b, c, c]));
+            let (other, quad) =
+                sides(triangle).into_iter().filter_map(partner).min().unwrap_or((index, [a, b, c, c]));
             is_drawn[other] = true;
             quads.push(quad);
         }

@@ -141,9 +141,16 @@ impl PuppetPart {
     pub(crate) fn for_player(&self, art: Operation, extent: Option<Rect>) -> PlayerPart {
         let lead = self.bones.first().map_or(-1.0, |bone| *bone as f64);
         let Some(Bend { skin, grid, .. }) = &self.bend else {
-            let corners = extent.into_iter().flat_map(|Rect { x0, y0, x1, y1 }| [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]);
+            let corners = extent
+                .into_iter()
+                .flat_map(|Rect { x0, y0, x1, y1 }| [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]);
             let pulls = corners.flat_map(|corner| self.bones.iter().map(move |bone| (*bone, corner.into())));
-            return PlayerPart { art, binding: Operation::constant([lead]), quads: 1, pulls: pulls.collect() };
+            return PlayerPart {
+                art,
+                binding: Operation::constant([lead]),
+                quads: 1,
+                pulls: pulls.collect(),
+            };
         };
         let outgrown = grid.as_ref().zip(extent).filter(|((area, _), extent)| !area.contains_rect(*extent));
         let skin = outgrown.map_or(skin.skin.clone(), |((_, lines), extent)| grid_over(extent, lines).into());

@@ -173,9 +173,10 @@ fn check_range(value: &Value, [min, max]: [f64; 2], context: &Context) -> Result
 
 fn clamped(value: Value, [min, max]: [f64; 2]) -> Value {
     match value {
-        Value::Number(clip) => {
-            clip.map(move |number| number.clamp(min, max)).played_as(|| Operation::from(&clip).clamped(min, max)).into()
-        }
+        Value::Number(clip) => clip
+            .map(move |number| number.clamp(min, max))
+            .played_as(|| Operation::from(&clip).clamped(min, max))
+            .into(),
         Value::Vec2(clip) => clip
             .map(move |v| Vec2::new(v.x.clamp(min, max), v.y.clamp(min, max)))
             .played_as(|| Operation::from(&clip).clamped(min, max))

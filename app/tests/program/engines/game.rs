@@ -19,15 +19,18 @@ use flipwire_graph::{
 };
 
 use super::{
-    assert_alike, copy_folder, files_in, game_code, in_a_folder_with, on_a_display, play_in_godot,
+    assert_alike, copy_folder, files_in, game_code, in_a_folder_with, love, play_in_godot,
     play_in_love_both_ways, run,
 };
 use crate::{expect, flipwire, repository};
 
 const WINDOW: [u32; 2] = [960, 600];
 /// Each project, its clip, and where the game puts it.
-const CAST: [(&str, &str, (f64, f64)); 3] =
-    [("button", "main", (200.0, 110.0)), ("health", "main", (600.0, 110.0)), ("ranger", "character", (480.0, 570.0))];
+const CAST: [(&str, &str, (f64, f64)); 3] = [
+    ("button", "main", (200.0, 110.0)),
+    ("health", "main", (600.0, 110.0)),
+    ("ranger", "character", (480.0, 570.0)),
+];
 /// Most shots fall in a fade or a bounce, where one frame too many would show.
 const SCRIPT: &str = "move 20 300, frames 11, shot 1.png, \
     move 220 115, keydown Right, frames 7, shot 2.png, frames 30, \
@@ -86,7 +89,7 @@ impl Game {
             ["keyup", _] => {}
             ["frames", count] => (0..count.parse().unwrap()).for_each(|_: u32| self.advance()),
             ["shot", file] => self.draw().save(folder.join(format!("ours-{file}"))).unwrap(),
-            _ => panic!("the script has `{line}`"),
+            _ => unreachable!("the script has `{line}`"),
         }
     }
 
@@ -100,7 +103,8 @@ impl Game {
     fn draw(&mut self) -> image::RgbaImage {
         let [width, height] = WINDOW;
         let window = Rect::new(0.0, 0.0, width.into(), height.into());
-        let mut pictures = vec![Picture::sprite(Texture::solid(), window).tinted(Color([0.0, 0.0, 0.0, 1.0]))];
+        let mut pictures =
+            vec![Picture::sprite(Texture::solid(), window).tinted(Color([0.0, 0.0, 0.0, 1.0]))];
         for (instance, (_, _, position)) in self.instances.iter_mut().zip(CAST) {
             pictures.push(instance.picture().unwrap().transformed(Affine::translate(position)));
         }
@@ -115,11 +119,12 @@ impl Game {
 fn check(play: impl Fn(&Path)) {
     in_a_folder_with(&FILES, |folder| {
         play(folder);
-        let [heard, log] = ["heard.txt", "log.txt"].map(|file| fs::read_to_string(folder.join(file)).unwrap());
+        let [heard, log] =
+            ["heard.txt", "log.txt"].map(|file| fs::read_to_string(folder.join(file)).unwrap());
         assert_eq!(log, heard);
         for file in SCRIPT.split(", ").filter_map(|line| line.strip_prefix("shot ")) {
-            let [ours, theirs] =
-                [&format!("ours-{file}"), file].map(|file| image::open(folder.join(file)).unwrap().into_rgb8());
+            let [ours, theirs] = [&format!("ours-{file}"), file]
+                .map(|file| image::open(folder.join(file)).unwrap().into_rgb8());
             assert_alike(&ours, &theirs, file);
         }
     });
@@ -166,7 +171,10 @@ fn godot_plays_the_game() {
 #[test]
 fn an_update_allocates_nothing_in_javascript() {
     in_a_folder_with(&FILES, |folder| {
-        run(Command::new("node").arg("--expose-gc").arg(repository().join("engines/web/garbage.js")).arg(folder));
+        run(Command::new("node")
+            .arg("--expose-gc")
+            .arg(repository().join("engines/web/garbage.js"))
+            .arg(folder));
     });
 }
 
@@ -175,7 +183,7 @@ fn an_update_allocates_nothing_in_love() {
     for hidden in [None, Some(("NO_FFI", "1"))] {
         in_a_folder_with(&FILES, |folder| {
             copy_folder("../app/benches/peers/tools/love-crowd", folder);
-            let said = expect(on_a_display("love", folder).arg(folder).arg("3").envs(hidden), 0);
+            let said = expect(love(folder).arg("3").envs(hidden), 0);
             assert_eq!(said.split_whitespace().last().unwrap().parse(), Ok(0.0), "{said}");
         });
     }

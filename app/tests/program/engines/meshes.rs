@@ -9,7 +9,8 @@ use image::{Rgba, RgbaImage};
 use serde_json::json;
 
 use super::{
-    assert_alike, copy_folder, files_in, game_code, in_a_folder_with, play_in_godot, play_in_love_both_ways, run,
+    assert_alike, copy_folder, files_in, game_code, in_a_folder_with, play_in_godot, play_in_love_both_ways,
+    run,
     vectors::{self, Vectors},
 };
 use crate::{expect, flipwire, project_text, repository};

@@ -53,7 +53,9 @@ fn assert_alike(ours: &image::RgbImage, theirs: &image::RgbImage, what: &str) {
 /// Each file in a folder, by its name.
 fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).filter(|path| path.is_file());
-    paths.map(|path| (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap())).collect()
+    paths
+        .map(|path| (path.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap()))
+        .collect()
 }
 
 /// Gives `work` a folder with these files. `ENGINE_FOLDER` names one to use, and to keep.
@@ -76,8 +78,15 @@ fn on_a_display(program: &str, folder: &Path) -> Command {
 
 /// Once as LÖVE is on a desktop, and once as it is in a browser, where it has no FFI.
 fn play_in_love_both_ways(check: impl Fn(&dyn Fn(&Path))) {
-    check(&|folder| run(on_a_display("love", folder).arg(folder)));
-    check(&|folder| run(on_a_display("love", folder).arg(folder).env("NO_FFI", "1")));
+    check(&|folder| run(&mut love(folder)));
+    check(&|folder| run(love(folder).env("NO_FFI", "1")));
+}
+
+fn love(folder: &Path) -> Command {
+    copy_folder("love-settings", folder);
+    let mut command = on_a_display("love", folder);
+    command.arg(folder);
+    command
 }
 
 fn play_in_godot(folder: &Path, fps: &str, arguments: &[String]) {

@@ -114,7 +114,7 @@ fn check_types(engine: &str, arguments: &str, own_lines: &str) {
         "import { MeshPlayer } from './flipwire-mesh.js';\nimport type { Names } from './it.flipmesh';";
     let right = [&import, more_imports, RIGHT_PROGRAM, own_lines, "\n"].concat().replace("MESH", arguments);
     let script = [&import, JSDOC_PROGRAM].concat().replace("MESH", arguments);
-    fs::write(folder.join("game.ts"), right.clone() + &MISTAKES.join(";\n")).unwrap();
+    fs::write(folder.join("game.ts"), format!("{right}{}", MISTAKES.join(";\n"))).unwrap();
     fs::write(folder.join("script.js"), &script).unwrap();
     let modules = repository().join("engines/web/node_modules");
     let options = json!({

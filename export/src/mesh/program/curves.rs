@@ -78,7 +78,9 @@ impl Recording {
             let seconds = (tick as f64).min(end) / TICKS_A_SECOND;
             let before = sampler.sample(&clip, Instant::just_before(seconds))?;
             let at = sampler.sample(&clip, seconds)?;
-            for ((samples, first), (before, at)) in channels.iter_mut().zip(&first).zip(before.into_iter().zip(at)) {
+            for ((samples, first), (before, at)) in
+                channels.iter_mut().zip(&first).zip(before.into_iter().zip(at))
+            {
                 if !samples.is_empty() || [before, at] != [*first; 2] {
                     sampled_numbers += 2 * (tick + 1 - samples.len());
                     samples.resize(tick, [*first; 2]);
@@ -102,7 +104,11 @@ impl Recording {
 
     /// The farthest that a channel gets from its first value.
     pub(super) fn swing(&self, channel: usize) -> f64 {
-        self.channels[channel].as_flattened().iter().map(|value| (value - self.first[channel]).abs()).fold(0.0, f64::max)
+        self.channels[channel]
+            .as_flattened()
+            .iter()
+            .map(|value| (value - self.first[channel]).abs())
+            .fold(0.0, f64::max)
     }
 
     pub(super) fn is_erratic(&self) -> bool {
@@ -148,7 +154,8 @@ impl Piece {
             a_miss += a * miss;
             b_miss += b * miss;
         }
-        let bulges = [a_miss * bb - b_miss * ab, b_miss * aa - a_miss * ab].map(|part| part / (aa * bb - ab * ab));
+        let bulges =
+            [a_miss * bb - b_miss * ab, b_miss * aa - a_miss * ab].map(|part| part / (aa * bb - ab * ab));
         Some(Self { bulges: bulges.map(f64::round), ..line }).filter(fits)
     }
 
@@ -162,7 +169,10 @@ impl Fit<'_> {
     fn pieces(&mut self) -> Result<Vec<Piece>, ExportError> {
         let end = self.recording.end;
         if self.recording.channels[self.channel].is_empty() {
-            return Ok(vec![Piece::holding((self.recording.first[self.channel] * self.steps_in_one).round(), end)]);
+            return Ok(vec![Piece::holding(
+                (self.recording.first[self.channel] * self.steps_in_one).round(),
+                end,
+            )]);
         }
         let mut pieces = Vec::new();
         let mut start = 0.0;
@@ -182,7 +192,9 @@ impl Fit<'_> {
         }
         // A clip may jump at its very end.
         let last = self.sampled(end.ceil() as usize)[1].round();
-        if self.recording.clip.length().finite().is_some() && pieces.last().is_none_or(|piece| piece.to != last) {
+        if self.recording.clip.length().finite().is_some()
+            && pieces.last().is_none_or(|piece| piece.to != last)
+        {
             pieces.push(Piece::holding(last, end));
         }
         Ok(pieces)

@@ -69,7 +69,8 @@ impl Assembler<'_, '_> {
         let operation = match &step.fixed {
             Some(Fixed::Picture { clip, usage }) => {
                 let clip = self.bounded(clip)?;
-                let part = self.recorder.record_part(self.export, &clip, *usage, [step.gains[0], step.gains[1]])?;
+                let part =
+                    self.recorder.record_part(self.export, &clip, *usage, [step.gains[0], step.gains[1]])?;
                 quads = part.most_quads;
                 Operation::new(Code::Baked, [], [part.index as f64, part.scale])
             }
@@ -77,7 +78,11 @@ impl Assembler<'_, '_> {
                 let recording = Recording::new(self.bounded(clip)?, &self.export.cancel)?;
                 self.keys(recording, *kind, &step.gains, *clock)?
             }
-            None => Operation::new(step.code, step.inputs.iter().map(|input| self.places[*input]), step.numbers.clone()),
+            None => Operation::new(
+                step.code,
+                step.inputs.iter().map(|input| self.places[*input]),
+                step.numbers.clone(),
+            ),
         };
         self.places.push(self.operations.insert_full(operation).0);
         self.quads.push(quads);
@@ -122,13 +127,15 @@ impl Assembler<'_, '_> {
             *start = (SCALE..DEPTH).contains(&(channel % POSE_SIZE)).into();
         }
         if recording.is_erratic() {
-            self.recorder.note("a value jumps too often to be followed, and may stray further than the error says");
+            self.recorder
+                .note("a value jumps too often to be followed, and may stray further than the error says");
         }
         let keys = Operation { clock, ..Operation::new(Code::Keys, [], numbers) };
         if kind != NumbersKind::Pose {
             return Ok(keys);
         }
-        let inputs = [Operation::new(Code::Constant, [], base), keys].map(|own| self.operations.insert_full(own).0);
+        let inputs =
+            [Operation::new(Code::Constant, [], base), keys].map(|own| self.operations.insert_full(own).0);
         Ok(Operation::new(Code::Adjust, inputs, channels))
     }
 
@@ -168,7 +175,9 @@ fn write_control<'a>(out: &mut Writer, control: &'a Control, names: &mut IndexSe
 /// Says which node reads the part that could not be baked.
 fn blamed(step: &Step, error: ExportError) -> ExportError {
     match error {
-        ExportError::NoPeriod | ExportError::LongPeriod(_) | ExportError::Limit(_) if !step.node.is_empty() => {
+        ExportError::NoPeriod | ExportError::LongPeriod(_) | ExportError::Limit(_)
+            if !step.node.is_empty() =>
+        {
             let message = format!("a fixed part of it cannot be baked for a game's player: {error}");
             let mut diagnostic = Diagnostic::error(message);
             diagnostic.node = Some(step.node.clone());

@@ -91,7 +91,9 @@ impl ProgramData {
         reader.skip(2)?;
         let names = reader.list(|reader, _| reader.index(name_count))?.len();
         reader.list(|reader, _| {
-            [names, super::CONTROL_KINDS.len(), names].into_iter().try_for_each(|count| reader.index(count).map(drop))?;
+            [names, super::CONTROL_KINDS.len(), names]
+                .into_iter()
+                .try_for_each(|count| reader.index(count).map(drop))?;
             reader.skip(2)?;
             reader.list(|reader, _| reader.skip(1))
         })?;
@@ -119,7 +121,8 @@ struct Reader<'a>(&'a [u8]);
 impl Reader<'_> {
     fn number(&mut self) -> Option<f64> {
         let length = self.0.iter().take(8).position(|byte| *byte < 128)? + 1;
-        let whole = self.0.split_off(..length)?.iter().rfold(0, |whole, byte| whole << 7 | u64::from(byte & 127));
+        let whole =
+            self.0.split_off(..length)?.iter().rfold(0, |whole, byte| whole << 7 | u64::from(byte & 127));
         Some(match whole {
             NOT_WHOLE => f64::from_le_bytes(self.0.split_off(..8)?.try_into().ok()?),
             _ => (whole / 2) as f64 * if whole % 2 == 0 { 1.0 } else { -1.0 },

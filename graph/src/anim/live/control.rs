@@ -7,7 +7,11 @@ use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Sources, sources::Source};
-use crate::{Anim, Animatable, Color, Length, Type, Value, anim::{Kind, Parts}, value::literal};
+use crate::{
+    Anim, Animatable, Color, Length, Type, Value,
+    anim::{Kind, Parts},
+    value::literal,
+};
 
 /// A named value that a game sets, or a trigger that it fires.
 #[derive(Clone, Debug, PartialEq)]

@@ -50,7 +50,9 @@ impl Cues {
     pub(crate) fn of<T: Animatable>(clip: &Anim<T>) -> Result<Self, MarkerError> {
         let marks = clip.marks();
         let fixed = match marks.has_fixed() {
-            true => timetable(marks, clip.length())?.map_or_else(|| Fixed::Open(marks.clone()), Fixed::Listed),
+            true => {
+                timetable(marks, clip.length())?.map_or_else(|| Fixed::Open(marks.clone()), Fixed::Listed)
+            }
             false => Fixed::None,
         };
         Ok(Self { fixed, voices: marks.live.clone() })

@@ -293,7 +293,8 @@ impl Machine {
         let mut parts = Parts::default();
         parts.draw_on(&sources);
         let state = Operation::from(Kind::Machine(machine.clone()));
-        let inputs = [state.clone()].into_iter().chain(clips.iter().map(|clip| Kind::OwnClock(clip.into()).into()));
+        let inputs =
+            [state.clone()].into_iter().chain(clips.iter().map(|clip| Kind::OwnClock(clip.into()).into()));
         let operation = Operation::new(Code::Show, inputs, [mixing_of::<T>()]).untimed();
         let clips: Vec<Part<T>> = clips.iter().map(|clip| parts.add(clip)).collect();
         let shown = Anim::voiced(voices, parts, move |sampler| machine.show(&clips, fade, sampler));

@@ -218,8 +218,7 @@ impl Anim<f64> {
     pub(in crate::anim) fn passing(&self, cues: Cues) -> (Marks, Sources) {
         let inputs = self.map(|seconds| [seconds, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
         let dial = Dial { cues: cues.into(), position: Operation::from(self).stepped() };
-        let memory =
-            Memory { id: CellId::new(), law: Box::new((dial, inputs)), copy: CopyId::default() };
+        let memory = Memory { id: CellId::new(), law: Box::new((dial, inputs)), copy: CopyId::default() };
         let marks = Marks { live: Voices::of(memory.id), ..Marks::default() };
         (marks, Sources::new(Source::Memory(Arc::new(memory)), [self.sources().clone()]))
     }

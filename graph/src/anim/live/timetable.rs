@@ -75,7 +75,8 @@ impl<T> Timetable<T> {
     /// As a player takes it. The rounds go on before 0 only if they could, and it `may_wrap`.
     pub(super) fn numbers(&self, may_wrap: bool, mut number: impl FnMut(&T) -> f64) -> Vec<f64> {
         let rounds = self.rounds.as_ref();
-        let head = |rounds: &Rounds<T>| [rounds.start, rounds.period, (may_wrap && rounds.run_both_ways).into()];
+        let head =
+            |rounds: &Rounds<T>| [rounds.start, rounds.period, (may_wrap && rounds.run_both_ways).into()];
         let entries = self.first.iter().chain(rounds.into_iter().flat_map(|rounds| &rounds.entries));
         let head = rounds.map_or([0.0; 3], head).into_iter().chain([self.first.len() as f64]);
         head.chain(entries.flat_map(|(at, entry)| [*at, number(entry)])).collect()

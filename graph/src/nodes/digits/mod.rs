@@ -14,7 +14,12 @@ use super::{
     },
 };
 use crate::{
-    Anim, Color, Diagnostic, Picture, Type, anim::{Code, Operation}, diagnostic::OnPort, feature::with_feature, limits, spec::Build,
+    Anim, Color, Diagnostic, Picture, Type,
+    anim::{Code, Operation},
+    diagnostic::OnPort,
+    feature::with_feature,
+    limits,
+    spec::Build,
     value::NumberFormat,
 };
 

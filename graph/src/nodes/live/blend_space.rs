@@ -192,7 +192,8 @@ impl Blending {
             past.with(Sum::Divide, upper.at - lower.at).clamped(0.0, 1.0)
         };
         let weights: Vec<Operation> = space.gaits.array_windows().map(weight).collect();
-        let place = weights.iter().fold(Operation::from(0.0), |sum, weight| sum.with(Sum::Add, weight.clone()));
+        let place =
+            weights.iter().fold(Operation::from(0.0), |sum, weight| sum.with(Sum::Add, weight.clone()));
         let period = |(index, gait): (usize, &Gait)| {
             let own = Operation::from(space.period(gait.at));
             match space.gaits.get(index + 1).and_then(|upper| upper.period) {
@@ -213,7 +214,8 @@ impl Blending {
         };
         let gaits: Vec<Operation> = space.gaits.iter().zip(clips).map(playing).collect();
         let pairs = gaits.array_windows().zip(&self.weights);
-        let mixes = pairs.map(|([lower, upper], weight)| lower.clone().mixed::<T>(upper.clone(), weight.clone()));
+        let mixes =
+            pairs.map(|([lower, upper], weight)| lower.clone().mixed::<T>(upper.clone(), weight.clone()));
         self.place.clone().choosing(mixes.chain(gaits.last().cloned())).untimed()
     }
 

@@ -110,7 +110,11 @@ fn adjusting(pose: &Anim<Pose>, tracks: &[Track], values: &Anim<Vec<Vec2>>) -> O
     }
     let sizes: Vec<usize> = tracks.iter().map(|track| track.channel.places(0).count()).collect();
     let numbers = values.map(move |values| {
-        values.iter().zip(&sizes).flat_map(|(value, size)| [value.x, value.y].into_iter().take(*size)).collect()
+        values
+            .iter()
+            .zip(&sizes)
+            .flat_map(|(value, size)| [value.x, value.y].into_iter().take(*size))
+            .collect()
     });
     let places = tracks.iter().flat_map(|track| track.channel.places(track.bone));
     Operation::new(Code::Adjust, [pose.into(), Kind::Numbers(numbers).into()], places)

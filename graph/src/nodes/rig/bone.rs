@@ -27,24 +27,21 @@ pub(in crate::nodes) fn bone() -> NodeSpec {
         let position: Anim<Vec2> = node.get("position")?;
         let rotation: Anim<f64> = node.get("rotation")?;
         let scale = node.vec2_or_number("scale")?;
-        let changes = position.zip3(
-            &rotation,
-            &scale,
-            |position, rotation: f64, scale| {
-                [
-                    (Channel::Position, position),
-                    (Channel::Rotation, Vec2::splat(rotation)),
-                    (Channel::Scale, scale),
-                ]
-            },
-        );
+        let changes = position.zip3(&rotation, &scale, |position, rotation: f64, scale| {
+            [
+                (Channel::Position, position),
+                (Channel::Rotation, Vec2::splat(rotation)),
+                (Channel::Scale, scale),
+            ]
+        });
         let changed = rigged.clip.zip(&changes, move |mut pose, changes| {
             let local = &mut pose.locals_mut()[bone];
             changes.into_iter().for_each(|(channel, value)| local.apply(channel, value));
             pose
         });
         Ok(changed.played_as(|| {
-            let changes = Operation::joined([((&position).into(), 2), ((&rotation).into(), 1), ((&scale).into(), 2)]);
+            let changes =
+                Operation::joined([((&position).into(), 2), ((&rotation).into(), 1), ((&scale).into(), 2)]);
             let channels = [Channel::Position, Channel::Rotation, Channel::Scale];
             let places = channels.into_iter().flat_map(|channel| channel.places(bone));
             Operation::new(Code::Adjust, [(&rigged.clip).into(), changes], places)
@@ -71,11 +68,20 @@ pub(in crate::nodes) fn joint() -> NodeSpec {
             let rigged = Rigged::of(node)?;
             let bone = rigged.bone(node, "name")?;
             let along: Anim<f64> = node.get("along")?;
-            let position = rigged.clip.zip(&along, move |pose, along| pose.point_along(bone, along).to_vec2());
+            let position =
+                rigged.clip.zip(&along, move |pose, along| pose.point_along(bone, along).to_vec2());
             let angle = rigged.clip.map(move |pose| pose.angle(bone));
-            let joint =
-                || rigged.rest.rigged_operation(Code::Joint, [(&rigged.clip).into(), (&along).into()], [bone as f64]);
-            Ok(vec![position.played_as(|| joint().picked([0, 1])).into(), angle.played_as(|| joint().picked([2])).into()])
+            let joint = || {
+                rigged.rest.rigged_operation(
+                    Code::Joint,
+                    [(&rigged.clip).into(), (&along).into()],
+                    [bone as f64],
+                )
+            };
+            Ok(vec![
+                position.played_as(|| joint().picked([0, 1])).into(),
+                angle.played_as(|| joint().picked([2])).into(),
+            ])
         },
     )
     .with_keywords(&["socket", "attach", "bone position", "rig"])

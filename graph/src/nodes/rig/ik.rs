@@ -58,7 +58,8 @@ fn build(node: &mut Build) -> Result<Anim<Pose>, Diagnostic> {
         Reach::Clockwise => 1.0,
         Reach::Anticlockwise => -1.0,
     };
-    let numbers: Vec<f64> = [bone as f64, side].into_iter().chain(level.iter().map(|child| *child as f64)).collect();
+    let numbers: Vec<f64> =
+        [bone as f64, side].into_iter().chain(level.iter().map(|child| *child as f64)).collect();
     let reaching = rigged.clip.zip3(&target, &amount, move |pose, target, amount| {
         let mut solved = pose.clone().reaching(bone, target.to_point(), reach);
         for &child in &level {
@@ -69,7 +70,8 @@ fn build(node: &mut Build) -> Result<Anim<Pose>, Diagnostic> {
         pose.mix(solved, amount)
     });
     Ok(reaching.played_as(|| {
-        let solved = rigged.rest.rigged_operation(Code::Reach, [(&rigged.clip).into(), (&target).into()], numbers);
+        let solved =
+            rigged.rest.rigged_operation(Code::Reach, [(&rigged.clip).into(), (&target).into()], numbers);
         solved.mixed_into(&rigged.clip, &turned, &amount)
     }))
 }

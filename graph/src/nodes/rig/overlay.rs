@@ -2,7 +2,11 @@
 
 use super::{POSE, Rigged, amount_port, bone_port, pose_port};
 use crate::{
-    Anim, Category, Meaning, NodeSpec, Port, Pose, anim::{Code, Operation}, diagnostic::OnPort, nodes::TOGGLE, value::ClipValue,
+    Anim, Category, Meaning, NodeSpec, Port, Pose,
+    anim::{Code, Operation},
+    diagnostic::OnPort,
+    nodes::TOGGLE,
+    value::ClipValue,
 };
 
 pub(in crate::nodes) fn overlay() -> NodeSpec {

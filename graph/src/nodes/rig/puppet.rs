@@ -12,9 +12,9 @@ use crate::{
     Anim, BonePose, Category, Color, Diagnostic, Length, Meaning, NodeSpec, Picture, Port, Pose, PuppetPart,
     SampleError, Time, Type,
     anim::{Code, Depends, Kind, Operation, PickFrame},
+    nodes::{PICTURE, frames::pivot_port},
     players,
     rig::PlayerPart,
-    nodes::{PICTURE, frames::pivot_port},
     spec::Build,
 };
 
@@ -91,7 +91,8 @@ fn only_turns_pages(node: &Build, art: &Anim<Picture>) -> bool {
 
 /// Holds all that some art shows as it plays, while no control changes.
 fn extent_of(art: &Anim<Picture>) -> Option<Rect> {
-    let instants = players::instants(if art.holds_still() { Length::STILL } else { art.length() }, EXTENT_LOOKS);
+    let instants =
+        players::instants(if art.holds_still() { Length::STILL } else { art.length() }, EXTENT_LOOKS);
     instants.filter_map(|seconds| art.at(seconds).ok()?.extent()).reduce(|a, b| a.union(b))
 }
 

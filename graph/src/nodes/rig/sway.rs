@@ -64,8 +64,9 @@ fn build(node: &mut Build) -> Result<Anim<Pose>, Diagnostic> {
     let own = chain.clone();
     let swing = move |pose: Pose, points: Vec<Point>| own.swung(pose, |index, _| points[index]);
     let in_full = swing.clone();
-    let swaying =
-        rigged.clip.zip3(&points, &amount, move |pose, points, amount| pose.clone().mix(swing(pose, points), amount));
+    let swaying = rigged
+        .clip
+        .zip3(&points, &amount, move |pose, points, amount| pose.clone().mix(swing(pose, points), amount));
     Ok(swaying.played_as(|| {
         let swung = match drive.is_live() {
             true => chain.operation(&rigged, Operation::from(&wind).with(Sum::Multiply, give)),

@@ -24,7 +24,8 @@ const players = Array.from({ length: COUNT }, () => new MeshPlayer(data));
 players.forEach(start);
 
 const host = new Host();
-host.parseDragonBonesData(rigOf(...(await open('recorded'))));
+const { rig, outer } = rigOf(...(await open('recorded')));
+host.parseDragonBonesData(rig);
 const armatures = players.map(() => host.buildArmature('ranger'));
 for (const armature of armatures) armature.animation.play('wish0');
 
@@ -46,7 +47,9 @@ function checkFirstFrame() {
   armatures[0].advanceTime(0);
   const { positions } = players[0];
   const meshes = armatures[0].getSlots().filter(({ vertices }) => vertices.length > 8);
-  const isOurs = (x, y) => positions.some((u, at) => at % 2 === 0 && Math.hypot(u - x, positions[at + 1] - y) < 0.1);
+  const [a, b, c, d, left, top] = outer;
+  const miss = (x, y, at) => Math.hypot(a * x + c * y + left - positions[at], b * x + d * y + top - positions[at + 1]);
+  const isOurs = (x, y) => positions.some((_, at) => at % 2 === 0 && miss(x, y, at) < 0.1);
   const isAlike = meshes.every(({ vertices }) => vertices.every((x, at) => at % 2 || isOurs(x, vertices[at + 1])));
   if (!meshes.length || !isAlike) throw new Error('the two rigs differ');
 }

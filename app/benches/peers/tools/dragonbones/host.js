@@ -63,11 +63,16 @@ const PROXY = { dbInit: nothing, dbClear: nothing, dbUpdate: nothing, hasDBEvent
 export class Host extends BaseFactory {
   constructor() {
     super();
+    DragonBones.yDown = true;
     // It greets the console.
     const { info } = console;
     console.info = nothing;
     this._dragonBones = new DragonBones(PROXY);
     console.info = info;
+  }
+
+  _buildTextureAtlasData() {
+    return { returnToPool: nothing };
   }
 
   _buildArmature(dataPackage) {

@@ -5,13 +5,15 @@ import { FRAME_SECONDS, FRAMES_A_WISH, WISHES, start, steer } from '../steering.
 const FRAMES_A_KEY = 6;
 const [POSE_SIZE, BONE_SIZE] = [8, 9];
 
-/** Plays a round. Returns the puppet's operation, and each wish's poses. */
+/** Plays a round. Returns the puppet's operation, the matrix that first places it, and each wish's poses. */
 function record(data, MeshPlayer) {
   const { Kind } = data.program.operations.find(({ Kind }) => Kind.name === 'Puppet');
   const { draw } = Kind.prototype;
   let puppet;
+  let outer;
   Kind.prototype.draw = function (placement) {
     puppet = this;
+    outer ??= [...placement.matrix];
     draw.call(this, placement);
   };
   const player = new MeshPlayer(data);
@@ -23,7 +25,7 @@ function record(data, MeshPlayer) {
     player.pose();
     if (frame % FRAMES_A_KEY === 0) clips[Math.floor(frame / FRAMES_A_WISH)].push(puppet.inputs[1].value.slice());
   }
-  return { puppet, clips };
+  return { puppet, outer, clips };
 }
 
 function inverse([a, b, c, d, x, y]) {
@@ -64,7 +66,7 @@ function timelinesOf(poses, setup, bone) {
 }
 
 export function rigOf(data, MeshPlayer) {
-  const { puppet, clips } = record(data, MeshPlayer);
+  const { puppet, outer, clips } = record(data, MeshPlayer);
   const skeleton = puppet.inputs[0].value;
   const setup = clips[0][0];
   const bones = Array.from({ length: skeleton.length / BONE_SIZE }, (_, bone) => {
@@ -90,5 +92,5 @@ export function rigOf(data, MeshPlayer) {
     skin: [{ slot: puppet.parts.map(displayOf) }],
     animation,
   };
-  return { version: '5.5', name: 'ranger', frameRate: 60, armature: [armature] };
+  return { outer, rig: { version: '5.5', name: 'ranger', frameRate: 60, armature: [armature] } };
 }

@@ -102,7 +102,8 @@ impl Card {
 
     /// Near enough for layout; the real height is known only once it is drawn.
     pub(super) fn height(&self) -> f32 {
-        let rows = (self.inputs.len() + self.outputs.len() + usize::from(self.player_obstacle.is_some())) as f32;
+        let rows =
+            (self.inputs.len() + self.outputs.len() + usize::from(self.player_obstacle.is_some())) as f32;
         let thumbnail = if self.has_thumbnail { thumbnails::SIZE[1] + 2.0 * THUMBNAIL_GAP } else { 0.0 };
         TRIM_HEIGHT
             + rows * ROW_HEIGHT

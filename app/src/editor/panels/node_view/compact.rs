@@ -79,11 +79,17 @@ impl<'a> Drawn<'a> {
         self.events.extend(response.clicked().then(|| Event::Clicked(card.id.clone())));
         self.events.extend(response.dragged().then(|| Event::Dragged(card.id.clone())));
         response.on_hover_ui(|ui| {
-            drop(ui.label(format!(
-                "{}\n{}",
-                card.title,
-                card.problem.as_ref().map(|(_, text)| text).or(card.player_obstacle.as_ref()).unwrap_or(&card.help)
-            )))
+            drop(
+                ui.label(format!(
+                    "{}\n{}",
+                    card.title,
+                    card.problem
+                        .as_ref()
+                        .map(|(_, text)| text)
+                        .or(card.player_obstacle.as_ref())
+                        .unwrap_or(&card.help)
+                )),
+            )
         });
         self.cards.push((card.id.clone(), area));
     }

@@ -47,7 +47,8 @@ impl Graph {
                 { "name": "tail", "parent": "shin", "position": [12, 0], "rotation": 60, "length": 8 },
             ] }],
         });
-        let mut graph = Self { dice: SmallRng::seed_from_u64(seed), nodes, machines: Vec::new(), made: Vec::new() };
+        let mut graph =
+            Self { dice: SmallRng::seed_from_u64(seed), nodes, machines: Vec::new(), made: Vec::new() };
         let clips = [graph.any(Kind::Picture, 4), graph.any(Kind::Picture, 3)];
         graph.nodes["it"] = json!(["stack", { "clips": clips }]);
         graph
@@ -72,7 +73,8 @@ impl Graph {
     }
 
     fn any(&mut self, kind: Kind, depth: u32) -> Json {
-        let shared: Vec<&Json> = self.made.iter().filter(|(own, _)| *own == kind).map(|(_, wire)| wire).collect();
+        let shared: Vec<&Json> =
+            self.made.iter().filter(|(own, _)| *own == kind).map(|(_, wire)| wire).collect();
         if let Some(wire) = shared.choose(&mut self.dice).filter(|_| self.dice.random_ratio(1, 6)) {
             return (*wire).clone();
         }
@@ -123,7 +125,8 @@ impl Graph {
 
     fn tween(&mut self, kind: Kind) -> Json {
         let [from, to] = [(); 2].map(|()| self.literal(kind));
-        let ports = json!({ "from": from, "to": to, "duration": self.seconds(), "curve": self.pick(&CURVES) });
+        let ports =
+            json!({ "from": from, "to": to, "duration": self.seconds(), "curve": self.pick(&CURVES) });
         self.add("tween", ports)
     }
 
@@ -137,8 +140,21 @@ impl Graph {
 
     fn retimed(&mut self, kind: Kind, depth: u32) -> Json {
         let node = self.pick(&[
-            "loop", "ping_pong", "reverse", "ease", "remap", "remap", "concat", "delay", "stretch", "offset", "stepped",
-            "play", "play", "marker", "crossfade",
+            "loop",
+            "ping_pong",
+            "reverse",
+            "ease",
+            "remap",
+            "remap",
+            "concat",
+            "delay",
+            "stretch",
+            "offset",
+            "stepped",
+            "play",
+            "play",
+            "marker",
+            "crossfade",
         ]);
         let node = node.as_str().unwrap();
         let ports = match node {
@@ -147,7 +163,9 @@ impl Graph {
             "stepped" => json!({ "clip": self.any(kind, depth), "fps": 7 }),
             "marker" => json!({ "clip": self.any(kind, depth), "name": "cue", "at": 0.2 }),
             "ease" => json!({ "clip": self.finite(kind, depth), "curve": self.pick(&CURVES) }),
-            "remap" => json!({ "clip": self.finite(kind, depth), "progress": self.any(Kind::Number, depth.min(1)) }),
+            "remap" => {
+                json!({ "clip": self.finite(kind, depth), "progress": self.any(Kind::Number, depth.min(1)) })
+            }
             "concat" => json!({ "clips": [self.finite(kind, depth), self.any(kind, depth.min(1))] }),
             // A player fades pictures as states do, which the project does not.
             "crossfade" if kind == Kind::Picture => return self.finite(kind, depth),
@@ -181,7 +199,8 @@ impl Graph {
                 let clips = [depth, 0, 0].map(|depth| self.finite(kind, depth));
                 // Under a fixed amount that loops, it would never repeat, and could not be baked.
                 let amount = json!({ "a": "@dial", "b": self.any(Kind::Number, depth.min(1)) });
-                let ports = json!({ "clips": clips, "at": [0.1, 0.45, 0.8], "amount": self.add("mix", amount) });
+                let ports =
+                    json!({ "clips": clips, "at": [0.1, 0.45, 0.8], "amount": self.add("mix", amount) });
                 self.add("blend_space", ports)
             }
             _ => {
@@ -194,7 +213,10 @@ impl Graph {
     fn machine(&mut self, clips: Json) -> Json {
         let transitions: Json = (0..6).map(|_| self.transition()).collect();
         let speeds = if self.dice.random() { json!({ "b": "dial" }) } else { json!({}) };
-        let wire = self.add("states", json!({ "clips": clips, "names": STATES, "transitions": transitions, "speeds": speeds }));
+        let wire = self.add(
+            "states",
+            json!({ "clips": clips, "names": STATES, "transitions": transitions, "speeds": speeds }),
+        );
         self.machines.push(wire.as_str().unwrap()[1..].to_owned());
         wire
     }
@@ -223,7 +245,10 @@ impl Graph {
                 let from = [[0.21, 0.83], [1.0, 0.0], [0.437, 0.437]].choose(&mut self.dice);
                 let curve = self.pick(&CURVES);
                 let clamp: bool = self.dice.random();
-                ("map_range", json!({ "value": amount, "from": from, "low": a, "high": b, "curve": curve, "clamp": clamp }))
+                (
+                    "map_range",
+                    json!({ "value": amount, "from": from, "low": a, "high": b, "curve": curve, "clamp": clamp }),
+                )
             }
         };
         self.add(node, ports)
@@ -231,9 +256,10 @@ impl Graph {
 
     fn value(&mut self, kind: Kind, depth: u32) -> Json {
         let (node, ports) = match (kind, self.dice.random_range(0..7)) {
-            (_, 0 | 1) => {
-                ("smooth", json!({ "value": self.any(kind, depth), "time": self.seconds(), "bounce": self.between(-0.3, 0.6) }))
-            }
+            (_, 0 | 1) => (
+                "smooth",
+                json!({ "value": self.any(kind, depth), "time": self.seconds(), "bounce": self.between(-0.3, 0.6) }),
+            ),
             (Kind::Color, _) | (_, 2) => return self.mixed(kind, depth),
             (_, 3) => ("multiply", json!({ "a": self.any(kind, depth), "b": self.any(Kind::Number, depth) })),
             (Kind::Number, 4) => {
@@ -288,7 +314,8 @@ impl Graph {
             };
             tracks[bone] = json!({ channel.as_str().unwrap(): ([0.0, 0.213, 0.4].map(key)) });
         }
-        let ports = json!({ "pose": pose, "tracks": tracks, "duration": 0.5, "loop": self.dice.random::<bool>() });
+        let ports =
+            json!({ "pose": pose, "tracks": tracks, "duration": 0.5, "loop": self.dice.random::<bool>() });
         self.add("animate", ports)
     }
 
@@ -303,16 +330,25 @@ impl Graph {
         let toggle: bool = self.dice.random();
         let (node, ports) = match choice {
             1 => return self.animated(pose),
-            2 => ("bone", json!({
-                "pose": pose, "name": bone, "rotation": self.number(depth, -40.0, 40.0), "scale": self.number(0, 0.8, 1.4),
-            })),
-            3 => ("ik", json!({
-                "pose": pose, "bone": bone, "target": "@aim", "amount": amount, "level": toggle,
-                "bones": self.dice.random_range(1..=2), "bend": self.pick(&["clockwise", "anticlockwise"]),
-            })),
-            4 => ("overlay", json!({
-                "pose": pose, "over": self.any(Kind::Pose, depth), "bone": bone, "amount": amount, "additive": toggle,
-            })),
+            2 => (
+                "bone",
+                json!({
+                    "pose": pose, "name": bone, "rotation": self.number(depth, -40.0, 40.0), "scale": self.number(0, 0.8, 1.4),
+                }),
+            ),
+            3 => (
+                "ik",
+                json!({
+                    "pose": pose, "bone": bone, "target": "@aim", "amount": amount, "level": toggle,
+                    "bones": self.dice.random_range(1..=2), "bend": self.pick(&["clockwise", "anticlockwise"]),
+                }),
+            ),
+            4 => (
+                "overlay",
+                json!({
+                    "pose": pose, "over": self.any(Kind::Pose, depth), "bone": bone, "amount": amount, "additive": toggle,
+                }),
+            ),
             _ => {
                 let wind = if toggle { json!([90, 0]) } else { json!("@aim") };
                 ("sway", json!({ "pose": pose, "bone": bone, "amount": amount, "wind": wind }))
@@ -332,33 +368,52 @@ impl Graph {
 
     fn picture(&mut self, depth: u32) -> Json {
         let (node, ports) = match self.dice.random_range(0..11) {
-            0..=2 => ("transform", json!({
-                "clip": self.any(Kind::Picture, depth), "position": self.any(Kind::Vec2, depth), "pivot": [3, -2],
-                "rotation": self.number(depth, -40.0, 40.0), "scale": self.number(0, 0.6, 1.5),
-                "tint": self.any(Kind::Color, depth), "opacity": self.number(0, 0.4, 1.2),
-            })),
+            0..=2 => (
+                "transform",
+                json!({
+                    "clip": self.any(Kind::Picture, depth), "position": self.any(Kind::Vec2, depth), "pivot": [3, -2],
+                    "rotation": self.number(depth, -40.0, 40.0), "scale": self.number(0, 0.6, 1.5),
+                    "tint": self.any(Kind::Color, depth), "opacity": self.number(0, 0.4, 1.2),
+                }),
+            ),
             3 => {
                 let clips = [self.finite(Kind::Picture, depth), self.any(Kind::Picture, depth)];
                 ("stack", json!({ "clips": clips, "ended": self.pick(&["hold", "hide", "loop"]) }))
             }
-            4 => ("blend", json!({ "clip": self.any(Kind::Picture, depth), "mode": self.pick(&["add", "screen", "multiply"]) })),
-            5 => ("anchor", json!({ "clip": self.any(Kind::Picture, depth), "name": "tip", "position": self.any(Kind::Vec2, depth) })),
+            4 => (
+                "blend",
+                json!({ "clip": self.any(Kind::Picture, depth), "mode": self.pick(&["add", "screen", "multiply"]) }),
+            ),
+            5 => (
+                "anchor",
+                json!({ "clip": self.any(Kind::Picture, depth), "name": "tip", "position": self.any(Kind::Vec2, depth) }),
+            ),
             6 => {
                 let value = self.spread("@dial".into(), -130.0, 2400.0);
-                ("digits", json!({
-                    "value": value, "color": self.any(Kind::Color, depth), "size": 20, "separator": ",", "spacing": 1,
-                    "decimals": self.dice.random_range(0..3), "width": self.dice.random_range(0..5),
-                    "align": self.pick(&["left", "center", "right"]),
-                }))
+                (
+                    "digits",
+                    json!({
+                        "value": value, "color": self.any(Kind::Color, depth), "size": 20, "separator": ",", "spacing": 1,
+                        "decimals": self.dice.random_range(0..3), "width": self.dice.random_range(0..5),
+                        "align": self.pick(&["left", "center", "right"]),
+                    }),
+                )
             }
             7 => {
                 let size = json!({ "x": self.number(depth, 4.0, 70.0), "y": self.number(0, 10.0, 40.0) });
                 let size = self.add("vec2", size);
-                ("nine_slice", json!({ "clip": self.bendable(), "border": [3, 4, 5, 2], "size": size, "pivot": [0.3, 0.5] }))
+                (
+                    "nine_slice",
+                    json!({ "clip": self.bendable(), "border": [3, 4, 5, 2], "size": size, "pivot": [0.3, 0.5] }),
+                )
             }
             8 => {
                 let chain = self.chain(depth);
-                let path = if self.dice.random() { Self::output(&chain, "path") } else { "M-40 0 C-20 -40 20 40 40 0".into() };
+                let path = if self.dice.random() {
+                    Self::output(&chain, "path")
+                } else {
+                    "M-40 0 C-20 -40 20 40 40 0".into()
+                };
                 let mut ports = json!({ "clip": self.bendable(), "path": path, "points": 9, "end": self.number(depth, 0.5, 1.0) });
                 if depth.is_multiple_of(2) {
                     ports["width"] = self.spread("@dial".into(), 6.0, 16.0);
@@ -367,7 +422,8 @@ impl Graph {
             }
             _ => {
                 let clips = [json!("@art"), self.any(Kind::Picture, depth.min(1)), "@pages".into()];
-                let parts = json!([{ "bones": ["thigh", "shin"] }, { "bones": ["tail"] }, { "bones": ["hip"] }]);
+                let parts =
+                    json!([{ "bones": ["thigh", "shin"] }, { "bones": ["tail"] }, { "bones": ["hip"] }]);
                 ("puppet", json!({ "pose": self.any(Kind::Pose, depth), "clips": clips, "parts": parts }))
             }
         };

@@ -53,7 +53,8 @@ impl Vectors {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
         // It has no fine detail, as an atlas has no mipmaps for that.
-        let texel = |x: u32, y: u32| Rgba([(x * 7) as u8, 250 - (y * 10) as u8, (x.abs_diff(18) * 9) as u8, 255]);
+        let texel =
+            |x: u32, y: u32| Rgba([(x * 7) as u8, 250 - (y * 10) as u8, (x.abs_diff(18) * 9) as u8, 255]);
         RgbaImage::from_fn(36, 24, texel).save(folder.join("art.png")).unwrap();
         let mut script = Vec::new();
         let mut reports = Vec::new();
@@ -77,7 +78,8 @@ fn add_graph(seed: u64, folder: &Path, script: &mut Vec<String>, reports: &mut V
     let mut export = Export::new(output);
     export.mesh.controls = compiled.controls().cloned().collect();
     let file = format!("{seed}.flipmesh");
-    let written = export.write(&folder.join(&file), Format::Mesh, &mut Renderer::new(Backend::Cpu).unwrap(), |_, _| {});
+    let written =
+        export.write(&folder.join(&file), Format::Mesh, &mut Renderer::new(Backend::Cpu).unwrap(), |_, _| {});
     written.map_err(|error| format!("graph {seed}: {error}")).unwrap();
     let atlas = image::open(folder.join(format!("{seed}.png"))).unwrap().into_rgba8();
     let atlas = Bitmap::from_fn([atlas.width(), atlas.height()], |x, y| atlas[(x, y)].0);
@@ -87,7 +89,8 @@ fn add_graph(seed: u64, folder: &Path, script: &mut Vec<String>, reports: &mut V
     graph.machines.retain(|machine| instance.clone().state(machine).unwrap().is_some());
     script.push(format!("open\t{file}"));
     for fps in FRAME_RATES {
-        let frames: Vec<_> = (1..(TAKE_SECONDS * fps) as u32).map(|frame| (f64::from(frame) / fps, Action::Nothing)).collect();
+        let frames: Vec<_> =
+            (1..(TAKE_SECONDS * fps) as u32).map(|frame| (f64::from(frame) / fps, Action::Nothing)).collect();
         let mut actions: Vec<_> = take.iter().chain(&frames).collect();
         actions.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut events = Vec::new();
@@ -97,13 +100,21 @@ fn add_graph(seed: u64, folder: &Path, script: &mut Vec<String>, reports: &mut V
                 script.push(format!("update\t{}", seconds - now));
                 instance.advance(seconds - now).unwrap();
                 events.extend(instance.markers().iter().map(|marker| marker.name.to_string()));
-                events.extend(instance.changes().iter().map(|change| format!("{}={}", change.node, change.state)));
+                events.extend(
+                    instance.changes().iter().map(|change| format!("{}={}", change.node, change.state)),
+                );
                 now = *seconds;
             }
             script.extend(act(action, &mut instance, &graph.machines));
             if let Action::Report = action {
                 let what = format!("graph {seed} at {seconds} s and {fps} frames a second");
-                reports.push(Report::new(what, &mut instance, &graph.machines, std::mem::take(&mut events), &atlas));
+                reports.push(Report::new(
+                    what,
+                    &mut instance,
+                    &graph.machines,
+                    std::mem::take(&mut events),
+                    &atlas,
+                ));
             }
         }
         // The next rate starts afresh, with the controls as this one has left them.
@@ -130,7 +141,9 @@ fn random_take(graph: &mut Graph) -> Vec<(f64, Action)> {
         take.push((seconds, action));
     }
     let instants: Vec<f64> = (0..4).map(|_| graph.between(0.0, TAKE_SECONDS - 0.01) + 0.000_37).collect();
-    take.extend([0.0, TAKE_SECONDS + 0.001_3].into_iter().chain(instants).map(|seconds| (seconds, Action::Report)));
+    take.extend(
+        [0.0, TAKE_SECONDS + 0.001_3].into_iter().chain(instants).map(|seconds| (seconds, Action::Report)),
+    );
     take
 }
 
@@ -164,14 +177,26 @@ fn check_log(folder: &Path) {
     assert!(!VECTORS.reports.is_empty());
     assert_eq!(log.lines().count(), VECTORS.reports.len());
     let mut renderer = Renderer::new(Backend::Cpu).unwrap();
-    let checked = VECTORS.reports.iter().zip(log.lines()).map(|(report, line)| report.check(line, &mut renderer, folder));
+    let checked = VECTORS
+        .reports
+        .iter()
+        .zip(log.lines())
+        .map(|(report, line)| report.check(line, &mut renderer, folder));
     let faults: Vec<String> = checked.filter_map(Result::err).collect();
-    assert!(faults.is_empty(), "{} of {} reports differ:\n{}", faults.len(), VECTORS.reports.len(), faults.join("\n"));
+    assert!(
+        faults.is_empty(),
+        "{} of {} reports differ:\n{}",
+        faults.len(),
+        VECTORS.reports.len(),
+        faults.join("\n")
+    );
 }
 
 #[test]
 fn the_javascript_player_conforms() {
-    check(|folder| run(Command::new("node").arg(repository().join("engines/web/conformance.js")).arg(folder)));
+    check(|folder| {
+        run(Command::new("node").arg(repository().join("engines/web/conformance.js")).arg(folder))
+    });
 }
 
 #[test]

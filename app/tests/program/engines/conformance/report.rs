@@ -39,15 +39,18 @@ impl Report {
         mut events: Vec<String>,
         atlas: &Bitmap,
     ) -> Self {
-        let states = machines.iter().map(|machine| instance.state(machine).unwrap().unwrap().to_owned()).collect();
+        let states =
+            machines.iter().map(|machine| instance.state(machine).unwrap().unwrap().to_owned()).collect();
         events.sort();
         Self { what, states, events, picture: instance.picture().unwrap(), atlas: atlas.clone() }
     }
 
     /// A picture that differs is left in `folder`, beside ours.
     pub(super) fn check(&self, line: &str, renderer: &mut Renderer, folder: &Path) -> Result<(), String> {
-        let fields: Vec<Vec<&str>> = line.split('\t').map(|field| field.split_whitespace().collect()).collect();
-        let numbers = |field: usize| fields[field].iter().map(|text| text.parse().unwrap()).collect::<Vec<f64>>();
+        let fields: Vec<Vec<&str>> =
+            line.split('\t').map(|field| field.split_whitespace().collect()).collect();
+        let numbers =
+            |field: usize| fields[field].iter().map(|text| text.parse().unwrap()).collect::<Vec<f64>>();
         // Of things that happen at one instant, a player may tell in any order.
         let mut events = fields[1].clone();
         events.sort_unstable();
@@ -84,14 +87,16 @@ impl Report {
         let [ours, theirs] = [&self.picture, &theirs].map(|picture| {
             let grey = Picture::sprite(Texture::solid(), Rect::new(-99.0, -99.0, 99.0, 99.0));
             let mut list = DrawList::default();
-            list.fill(&Picture::stack(vec![grey.tinted(Color([0.4, 0.4, 0.4, 1.0])), picture.clone()])).unwrap();
+            list.fill(&Picture::stack(vec![grey.tinted(Color([0.4, 0.4, 0.4, 1.0])), picture.clone()]))
+                .unwrap();
             let mut view = View::new([SIDE; 2]);
             view.transform = Affine::translate((f64::from(SIDE) / 2.0, f64::from(SIDE) / 2.0));
             renderer.render(&list, &view).unwrap().pixels().to_vec()
         });
         let grey = [102, 102, 102, 255];
         let shown = ours.iter().zip(&theirs).filter(|(a, b)| **a != grey || **b != grey);
-        let levels: Vec<u8> = shown.filter_map(|(a, b)| (0..3).map(|at| a[at].abs_diff(b[at])).max()).collect();
+        let levels: Vec<u8> =
+            shown.filter_map(|(a, b)| (0..3).map(|at| a[at].abs_diff(b[at])).max()).collect();
         let far = levels.iter().filter(|level| **level > NEAR_LEVELS).count();
         let mean = levels.iter().map(|level| f64::from(*level)).sum::<f64>() / (levels.len() + 50) as f64;
         (far > MAX_FAR_PIXELS || mean > MAX_MEAN_LEVELS).then(|| {
