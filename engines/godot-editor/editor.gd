@@ -16,7 +16,7 @@ func _ready() -> void:
 	var level := EditorInterface.get_edited_scene_root()
 	var panel: Player = level.get_node("Panel")
 	await _watch(panel, level.get_node("Slider"))
-	await _edit(panel)
+	await _use_inspector(panel)
 	_export_again(panel)
 	_saved()
 	get_tree().quit()
@@ -29,7 +29,7 @@ func _watch(panel: Player, slider: Node) -> void:
 	print("saw playing change the scene: ", _saved() != before)
 
 
-func _edit(panel: Player) -> void:
+func _use_inspector(panel: Player) -> void:
 	EditorInterface.edit_node(panel)
 	await _until(func() -> bool: return "controls/hit" in _fields())
 	var fields := _fields()

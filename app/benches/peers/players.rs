@@ -54,7 +54,7 @@ pub(crate) fn garbage(folder: &Path) -> Result {
 
     copy_love_crowd(folder)?;
     for (name, has_ffi) in [("Lua", true), ("Lua with no FFI", false)] {
-        let [_, _, bytes] = figures(&mut love(folder, has_ffi, 20))?;
+        let [_, _, bytes] = figures(love(folder, has_ffi, 20).env("NO_JIT", "1"))?;
         println!("  {name}: {bytes} bytes a frame; target 0: {}", verdict(bytes == 0.0));
     }
     Ok(())

@@ -97,7 +97,7 @@ fn changes_apply_together_and_a_clip_starts_afresh_with_its_controls_as_they_are
     assert_near(&said[1], [17.5, 0.0], 0.25);
     assert_eq!(said[2], json!(["high", [10, 0]]));
     assert_eq!(said[3], json!(["place=low", "place=high", "a \"click\""]));
-    assert_eq!(said[4], json!([["jump", "trigger"], ["on", "toggle"]]));
+    assert_eq!(said[4], json!([["on", "toggle"], ["jump", "trigger"]]));
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn a_rig_that_is_not_live_ships_as_bones_and_can_be_sought() {
         "swing": ["animate", { "pose": "@bones", "tracks": { "arm": { "rotation": keys } } }],
         "box": ["rect", { "size": 4 }],
         "hand": ["anchor", { "clip": "@box", "name": "tip", "position": [20, 0] }],
-        "it": ["puppet", { "pose": "@swing", "clips": ["@hand"], "parts": [{ "bone": "arm" }] }],
+        "it": ["puppet", { "pose": "@swing", "clips": ["@hand"], "parts": [{ "bones": ["arm"] }] }],
     }));
     let folder = exported(&project);
     assert_eq!(fs::read(folder.path().join("it.flipmesh")).unwrap()[8], 2);

@@ -133,7 +133,9 @@ export class Ear {
     const { from, to, was, is, origin } = this;
     for (let at = start; at < end && numbers[at] <= this.high - origin; at += 2) {
       if (numbers[at] <= this.low - origin) continue;
-      this.events.seconds = is === was ? to : from + (to - from) * clamp((origin + numbers[at] - was) / (is - was), 0, 1);
+      // V8 inlines no `clamp` where it seldom runs, and would box its fractions.
+      const share = is === was ? 1 : Math.min(Math.max((origin + numbers[at] - was) / (is - was), 0), 1);
+      this.events.seconds = from + (to - from) * share;
       this.events.add(this.names[numbers[at + 1]], undefined);
     }
   }

@@ -180,10 +180,10 @@ fn an_update_allocates_nothing_in_javascript() {
 
 #[test]
 fn an_update_allocates_nothing_in_love() {
-    for hidden in [None, Some(("NO_FFI", "1"))] {
+    for hidden in ["NO_JIT", "NO_FFI"] {
         in_a_folder_with(&FILES, |folder| {
             copy_folder("../app/benches/peers/tools/love-crowd", folder);
-            let said = expect(love(folder).arg("3").envs(hidden), 0);
+            let said = expect(love(folder).arg("3").env(hidden, "1"), 0);
             assert_eq!(said.split_whitespace().last().unwrap().parse(), Ok(0.0), "{said}");
         });
     }

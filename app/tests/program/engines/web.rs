@@ -170,7 +170,7 @@ fn the_button_on_a_page_answers_the_pointer_and_a_key() {
         "move|0.5|0.5; frames|2|20; state|look",
         "press; frames|2|20; state|look",
         "release; frames|2|20; state|look",
-        "move|0.05|0.05; frames|10|200; state|look",
+        "move|0.05|0.05; frames|40|100; state|look",
         "keydown|d; frames|1|20; state|look; keyup|d; frames|1|20; state|look",
     ];
     let states = visit(folder.path(), &repository().join("projects/button"), &script);

@@ -1,5 +1,6 @@
 -- A crowd of the example character: love FOLDER COUNT. It prints three numbers for a frame: the median milliseconds to
--- set, update and pose, the same with drawing, and the bytes that are allocated.
+-- set, update and pose, the same with drawing, and the bytes that are allocated. Those include the compiler's own,
+-- unless NO_JIT or NO_FFI is set.
 
 function love.errorhandler(message)
   io.stderr:write(debug.traceback(tostring(message)), "\n")
@@ -91,8 +92,6 @@ function love.run()
   stage(milliseconds, pose_and_hold)
   local posing = median(stage(milliseconds, pose))
   local drawing = median(stage(milliseconds, draw))
-  -- The compiler's own memory is in the count too. What it has compiled goes on running.
-  if jit then jit.off() end
   print(("%.3f %.3f %g"):format(posing, drawing, mean(stage(bytes, pose_and_hold))))
   return function() return 0 end
 end

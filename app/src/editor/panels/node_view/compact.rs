@@ -79,8 +79,7 @@ impl<'a> Drawn<'a> {
         self.events.extend(response.clicked().then(|| Event::Clicked(card.id.clone())));
         self.events.extend(response.dragged().then(|| Event::Dragged(card.id.clone())));
         response.on_hover_ui(|ui| {
-            drop(
-                ui.label(format!(
+            drop(ui.label(format!(
                     "{}\n{}",
                     card.title,
                     card.problem
@@ -88,8 +87,7 @@ impl<'a> Drawn<'a> {
                         .map(|(_, text)| text)
                         .or(card.player_obstacle.as_ref())
                         .unwrap_or(&card.help)
-                )),
-            )
+                )))
         });
         self.cards.push((card.id.clone(), area));
     }
