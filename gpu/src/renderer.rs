@@ -94,6 +94,11 @@ impl Renderer {
         if let Engine::Gpu(gpu) = &self.engine { Some(gpu.draw_calls()) } else { None }
     }
 
+    /// How many shaders it has compiled for effects, on an adapter.
+    pub fn compiled_shaders(&self) -> Option<usize> {
+        if let Engine::Gpu(gpu) = &self.engine { Some(gpu.compiled_shaders()) } else { None }
+    }
+
     /// Draws the quads in order.
     pub fn render(&mut self, list: &DrawList, view: &View) -> Result<Frame, RenderError> {
         let pixels = self.render_premultiplied(list, view, &Cancel::default())?;

@@ -17,6 +17,8 @@ pub struct View {
     /// Whether to smooth the edges of quads, which can halve the speed. Pixel art never is, and in a pass of
     /// the caller's its [`Target`](crate::Target) decides for all but layers.
     pub smooth_edges: bool,
+    /// Whether pixel art is turned and scaled with unbroken outlines, which takes layers for each such sprite.
+    pub clean_rotation: bool,
 }
 
 impl View {
@@ -28,6 +30,7 @@ impl View {
             background: Color::CLEAR,
             pixel_art: false,
             smooth_edges: true,
+            clean_rotation: false,
         }
     }
 }

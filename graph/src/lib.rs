@@ -45,6 +45,8 @@ mod document;
 mod feature;
 mod ink;
 mod json_comments;
+#[doc(hidden)]
+pub mod kernel;
 mod label;
 pub mod limits;
 mod location;

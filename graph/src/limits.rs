@@ -130,6 +130,10 @@ pub const CORNERS: Limit = Limit::new(4_096, "corners");
 pub const EFFECT_REACH: Limit = Limit::new(1_024, "pixels for an effect");
 /// The colours in a palette.
 pub const PALETTE: Limit = Limit::new(256, "colours in a palette");
+/// Operations that one effect or shader does for a pixel.
+pub const KERNEL_STEPS: Limit = Limit::new(16_000, "steps for a pixel");
+/// Pictures that one effect or shader reads, with the one that it changes.
+pub const KERNEL_PICTURES: Limit = Limit::new(9, "pictures in a shader");
 /// The frames in a flipbook or an export.
 pub const FRAMES: Limit = Limit::new(100_000, "frames");
 /// The markers in a clip's intro and period.

@@ -85,6 +85,7 @@ fn canvas() -> Json {
             "background": { "description": "A CSS colour.", "type": "string" },
             "pixel_art": { "type": "boolean" },
             "smooth_edges": { "type": "boolean" },
+            "clean_rotation": { "type": "boolean" },
         },
     })
 }

@@ -72,6 +72,7 @@ impl<'a> FramePipeline<'a> {
         view.background = canvas.background;
         view.pixel_art = canvas.pixel_art;
         view.smooth_edges = canvas.smooth_edges;
+        view.clean_rotation = canvas.clean_rotation;
         let pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
         Ok(Self { sampler, drawer: FrameDrawer { view, size, overflow: Overflow::default() }, pivot, area })
     }

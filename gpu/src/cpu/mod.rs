@@ -3,6 +3,7 @@
 
 mod band;
 mod filter;
+mod kernel;
 mod piece;
 mod shade;
 mod spread;
@@ -90,12 +91,32 @@ fn draw_pass(
     background: [u8; 4],
     cancel: &Cancel,
 ) -> Result<Vec<[u8; 4]>, RenderError> {
-    let surface = |source: Source| match source {
-        Source::Texels(index) => Surface::new(&scene.texels[index].pixels, scene.texels[index].key.size),
-        Source::Layer(index) => {
-            Surface::new(&layers[&scene.layers[index].0], scene.layers[index].1.final_size())
-        }
+    let layer = |index: usize| (&layers[&scene.layers[index].0][..], scene.layers[index].1.final_size());
+    let surface = |source: Source| {
+        let (pixels, size) = match source {
+            Source::Texels(index) => (&scene.texels[index].pixels[..], scene.texels[index].key.size),
+            Source::Layer(index) => layer(index),
+        };
+        Surface::new(pixels, size)
     };
+    let pixels = match &pass.shading {
+        Some(shading) => kernel::draw(level, shading, pass.size, layer, cancel),
+        None => draw_quads(level, pass, &surface, background, scene.pixel_art, cancel),
+    };
+    if cancel.is_cancelled() {
+        return Err(RenderError::Cancelled);
+    }
+    Ok(filter::apply(level, &pass.steps, pixels, pass.size))
+}
+
+fn draw_quads<'a>(
+    level: Level,
+    pass: &Pass,
+    surface: &(dyn Fn(Source) -> Surface<'a> + Sync),
+    background: [u8; 4],
+    is_nearest: bool,
+    cancel: &Cancel,
+) -> Vec<[u8; 4]> {
     let [width, height] = pass.size.map(|side| side as usize);
     let mut bands = vec![Vec::new(); height.div_ceil(BAND_ROWS)];
     for quad in &pass.quads {
@@ -103,21 +124,25 @@ fn draw_pass(
         let [top, bottom] = [a.min(b).min(c).min(d), a.max(b).max(c).max(d)].map(|y| y as usize / BAND_ROWS);
         bands.iter_mut().take(bottom + 1).skip(top).for_each(|band| band.push(quad));
     }
-    let mut pixels = vec![[0; 4]; width * height];
+    let mut pixels = blank(width * height);
     pixels.par_chunks_mut(width * BAND_ROWS).zip(bands).enumerate().for_each(|(index, (pixels, quads))| {
         let rows = index * BAND_ROWS..index * BAND_ROWS + pixels.len() / width;
         if pass.is_multisampled {
             let band = Band::new(width, rows, ROTATED_GRID, background, false);
-            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels, cancel));
+            dispatch!(level, simd => draw_band(simd, band, &quads, surface, pixels, cancel));
         } else {
-            let band = Band::new(width, rows, CENTRE, background, scene.pixel_art);
-            dispatch!(level, simd => draw_band(simd, band, &quads, &surface, pixels, cancel));
+            let band = Band::new(width, rows, CENTRE, background, is_nearest);
+            dispatch!(level, simd => draw_band(simd, band, &quads, surface, pixels, cancel));
         }
     });
-    if cancel.is_cancelled() {
-        return Err(RenderError::Cancelled);
-    }
-    Ok(filter::apply(level, &pass.steps, pixels, pass.size))
+    pixels
+}
+
+/// Clear pixels, with room for the spare one that a layer gets.
+fn blank(count: usize) -> Vec<[u8; 4]> {
+    let mut pixels = vec![[0; 4]; count + 1];
+    pixels.pop();
+    pixels
 }
 
 #[inline(always)]

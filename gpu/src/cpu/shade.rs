@@ -9,7 +9,7 @@ use crate::scene::Operator;
 
 pub(super) const LANES: usize = 8;
 /// Lets a sample that falls exactly between two texels pick the same one on every renderer.
-const NEAREST_BIAS: f32 = 1.0 / 256.0;
+pub(super) const NEAREST_BIAS: f32 = 1.0 / 256.0;
 
 /// Premultiplied pixels to read from, and one spare after them.
 #[derive(Clone, Copy)]
@@ -120,7 +120,7 @@ impl<S: Simd> Pixels<S> {
     }
 
     #[inline(always)]
-    fn lerp(self, other: Self, share_of_256: u16x16<S>) -> Self {
+    pub(super) fn lerp(self, other: Self, share_of_256: u16x16<S>) -> Self {
         // The difference may wrap, but the sum does not.
         let even = (self.0 << 8) + (other.0 - self.0) * share_of_256;
         let odd = (self.1 << 8) + (other.1 - self.1) * share_of_256;
@@ -151,7 +151,7 @@ fn whole<S: Simd>(number: f32x8<S>, most: i32) -> i32x8<S> {
 }
 
 #[inline(always)]
-fn both_halves<S: Simd>(low: u32x8<S>) -> u16x16<S> {
+pub(super) fn both_halves<S: Simd>(low: u32x8<S>) -> u16x16<S> {
     (low | (low << 16)).bitcast()
 }
 

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::scene::{Kind, MAX_ROWS, Step};
 
-/// The name of an entry point in `filter.wgsl`.
+/// The name of an entry point.
 pub(super) type Shader = &'static str;
 
 /// A run of steps that read no more neighbours than this is not worth packing.
@@ -36,10 +36,9 @@ pub(super) struct Table {
 
 /// One pass, ready to record.
 pub(super) struct FilterJob {
-    pipeline: wgpu::RenderPipeline,
-    /// The source, the table, and the map of busy tiles.
-    bindings: [wgpu::BindGroup; 3],
-    target: wgpu::TextureView,
+    pub(super) pipeline: wgpu::RenderPipeline,
+    pub(super) bindings: Vec<wgpu::BindGroup>,
+    pub(super) target: wgpu::TextureView,
 }
 
 /// Gathers the passes of a filter.
@@ -54,16 +53,7 @@ impl FilterPipeline {
     pub(super) fn new(device: &wgpu::Device, texture_layout: &wgpu::BindGroupLayout) -> Self {
         let table_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: Some("flipwire filter"),
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::FRAGMENT,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            }],
+            entries: &[uniform_entry()],
         });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(texture_layout), Some(&table_layout), Some(texture_layout)],
@@ -75,33 +65,43 @@ impl FilterPipeline {
 
     fn of(&self, device: &wgpu::Device, shader: Shader) -> wgpu::RenderPipeline {
         let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
-        built.entry(shader).or_insert_with(|| self.build(device, shader)).clone()
+        built.entry(shader).or_insert_with(|| covering_pipeline(device, &self.layout, &self.module, shader)).clone()
     }
+}
 
-    fn build(&self, device: &wgpu::Device, shader: Shader) -> wgpu::RenderPipeline {
-        let module = &self.module;
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("flipwire filter"),
-            layout: Some(&self.layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(shader),
-                compilation_options: Default::default(),
-                targets: &[Some(FORMAT.into())],
-            }),
-            primitive: Default::default(),
-            multisample: Default::default(),
-            depth_stencil: None,
-            multiview_mask: None,
-            cache: None,
-        })
-    }
+/// A uniform buffer at binding 0, for a fragment shader.
+pub(super) fn uniform_entry() -> wgpu::BindGroupLayoutEntry {
+    let ty = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }
+}
+
+/// One that runs `shader` for every pixel of its target.
+pub(super) fn covering_pipeline(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    module: &wgpu::ShaderModule,
+    shader: Shader,
+) -> wgpu::RenderPipeline {
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("flipwire filter"),
+        layout: Some(layout),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(shader),
+            compilation_options: Default::default(),
+            targets: &[Some(FORMAT.into())],
+        }),
+        primitive: Default::default(),
+        multisample: Default::default(),
+        depth_stencil: None,
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 impl FilterJob {
@@ -162,7 +162,7 @@ impl Chain<'_> {
         let target = self.spares.extract_if(.., fits).next().unwrap_or_else(|| context.image(table.size));
         self.jobs.push(FilterJob {
             pipeline: context.pipelines.filter().of(&context.device, table.shader),
-            bindings: [source.binding.clone(), bind(context, table), busy.unwrap_or(source).binding.clone()],
+            bindings: vec![source.binding.clone(), bind(context, table), busy.unwrap_or(source).binding.clone()],
             target: target.view.clone(),
         });
         target
@@ -175,9 +175,6 @@ impl From<&Step> for Table {
             Kind::Sum => "sum",
             Kind::Between => "between",
             Kind::Greatest => "greatest",
-            Kind::Flash => "flash",
-            Kind::Nearest => "nearest",
-            Kind::Blocks => "blocks",
         };
         Self { shader, rows: step.rows.clone(), stride: step.stride, size: step.size }
     }

@@ -33,10 +33,6 @@ fn stored(levels: vec4i) -> vec4f {
     return vec4f(levels) / 255.0;
 }
 
-fn premultiplied(color: vec4i, alpha: i32) -> vec4i {
-    return (vec4i(color.rgb, 255) * alpha + 127) / 255;
-}
-
 fn weighted(at: vec2i, index: u32) -> vec4i {
     let row = table.rows[index];
     return load(at + row.xy) * row.z;
@@ -67,40 +63,6 @@ fn greatest(@builtin(position) position: vec4f) -> @location(0) vec4f {
         most = max(most, weighted(vec2i(position.xy), index).a);
     }
     return stored(vec4i((most + 127) / 255));
-}
-
-@fragment
-fn flash(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let own = load(vec2i(position.xy));
-    let color = table.rows[0];
-    return stored((own * (255 - color.a) + premultiplied(color, own.a) * color.a + 127) / 255);
-}
-
-@fragment
-fn nearest(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let own = load(vec2i(position.xy));
-    if own.a == 0 {
-        return vec4f(0.0);
-    }
-    let straight = (own.rgb * 255 + own.a / 2) / own.a;
-    var best = own;
-    var least = 0x7fffffff;
-    for (var index = 0u; index < table.count; index++) {
-        let miss = table.rows[index].rgb - straight;
-        let far = dot(miss * miss, vec3i(2, 4, 3));
-        if far < least {
-            least = far;
-            best = premultiplied(table.rows[index], own.a);
-        }
-    }
-    return stored(best);
-}
-
-@fragment
-fn blocks(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let side = table.rows[0].xy;
-    let phase = table.rows[0].zw;
-    return shares(((vec2i(position.xy) * 256 + 128 + phase) / side * side + side / 2 - phase) >> vec2u(8u));
 }
 
 @fragment

@@ -4,6 +4,7 @@
 mod atlas;
 mod context;
 mod filter;
+mod kernel;
 mod pipeline;
 mod prepared;
 mod spread;
@@ -18,6 +19,7 @@ use self::{
     atlas::{Atlas, Region, Resident},
     context::{Context, Image, catching},
     filter::FilterJob,
+    kernel::KernelPipelines,
     pipeline::{Instance, Pipelines, SMOOTH_SAMPLES, own_target},
 };
 use crate::{
@@ -39,6 +41,7 @@ pub struct GpuRenderer {
 #[derive(Default)]
 struct Resources {
     atlas: Atlas,
+    kernels: KernelPipelines,
     /// The last frames' layers by content, each with how many frames have not used it.
     layers: FxHashMap<u64, (Image, u32)>,
     /// Where the last frame's textures are.
@@ -55,13 +58,17 @@ struct Resources {
 type Runs = Vec<(wgpu::BindGroup, Operator, Range<u32>)>;
 
 /// One render pass.
-struct Job {
+enum Job {
+    Quads(QuadsJob),
+    Filter(FilterJob),
+}
+
+struct QuadsJob {
     target: wgpu::TextureView,
     size: [u32; 2],
     background: [u8; 4],
     is_multisampled: bool,
     runs: Runs,
-    filters: Vec<FilterJob>,
 }
 
 impl GpuRenderer {
@@ -108,6 +115,11 @@ impl GpuRenderer {
         self.resources.draw_calls
     }
 
+    /// How many shaders it has compiled for effects, in all its frames.
+    pub fn compiled_shaders(&self) -> usize {
+        self.resources.kernels.count
+    }
+
     #[cfg(test)]
     pub(crate) fn lose_device(&self) {
         self.context.device.destroy();
@@ -129,14 +141,13 @@ impl Resources {
         let size = scene.main.size;
         let fits = |target: &wgpu::TextureView| [target.texture().width(), target.texture().height()] == size;
         let target = self.target.take().filter(fits).unwrap_or_else(|| context.image(size).view);
-        jobs.push(Job {
+        jobs.push(Job::Quads(QuadsJob {
             target: target.clone(),
             size,
             background: scene.background,
             is_multisampled: scene.main.is_multisampled,
             runs,
-            filters: Vec::new(),
-        });
+        }));
         let instances = self.upload(context);
         self.submit(context, &jobs, &instances, scene.pixel_art);
         self.instance_buffer = Some(instances);
@@ -166,20 +177,33 @@ impl Resources {
         self.layers.values_mut().for_each(|(_, idle)| *idle += 1);
         let mut jobs = Vec::new();
         for (key, pass) in &scene.layers {
-            let image = self.layers.remove(key).map(|(image, _)| image).unwrap_or_else(|| {
-                let image = context.image(pass.size);
-                let runs = self.runs(scene, pass);
-                let target = image.view.clone();
-                let size = pass.size;
-                let is_multisampled = pass.is_multisampled;
-                let (filters, image) = FilterJob::chain(context, &pass.steps, image);
-                jobs.push(Job { target, size, background: [0; 4], is_multisampled, runs, filters });
-                image
-            });
+            let kept = self.layers.remove(key).map(|(image, _)| image);
+            let image = kept.unwrap_or_else(|| self.add_layer(context, scene, pass, &mut jobs));
             self.layers.insert(*key, (image, 0));
         }
         self.layers.retain(|_, (_, idle)| *idle < kept_frames);
         Ok((jobs, self.runs(scene, &scene.main)))
+    }
+
+    /// Returns the image that will hold it.
+    fn add_layer(&mut self, context: &Context, scene: &Scene, pass: &Pass, jobs: &mut Vec<Job>) -> Image {
+        let image = context.image(pass.size);
+        if let Some(shading) = &pass.shading {
+            let keys = shading.bindings.iter().map(|binding| scene.layers[binding.layer].0);
+            let pictures: Vec<&Image> = keys.map(|key| &self.layers[&key].0).collect();
+            jobs.push(Job::Filter(self.kernels.job(context, shading, &pictures, &image)));
+            return image;
+        }
+        jobs.push(Job::Quads(QuadsJob {
+            target: image.view.clone(),
+            size: pass.size,
+            background: [0; 4],
+            is_multisampled: pass.is_multisampled,
+            runs: self.runs(scene, pass),
+        }));
+        let (filters, image) = FilterJob::chain(context, &pass.steps, image);
+        jobs.extend(filters.into_iter().map(Job::Filter));
+        image
     }
 
     fn runs(&mut self, scene: &Scene, pass: &Pass) -> Runs {
@@ -215,9 +239,17 @@ impl Resources {
     }
 
     fn submit(&mut self, context: &Context, jobs: &[Job], instances: &wgpu::Buffer, pixel_art: bool) {
-        self.attachments.retain(|size, _| jobs.iter().any(|job| job.size == *size));
+        self.attachments.retain(|size, _| jobs.iter().any(|job| matches!(job, Job::Quads(own) if own.size == *size)));
         let mut encoder = context.device.create_command_encoder(&Default::default());
+        self.draw_calls = jobs.iter().map(|job| if let Job::Quads(job) = job { job.runs.len() } else { 1 }).sum();
         for job in jobs {
+            let job = match job {
+                Job::Quads(job) => job,
+                Job::Filter(filter) => {
+                    filter.record(&mut encoder);
+                    continue;
+                }
+            };
             let multisampled = job.is_multisampled.then(|| {
                 let create =
                     || context.texture(job.size, SMOOTH_SAMPLES, wgpu::TextureUsages::RENDER_ATTACHMENT);
@@ -231,14 +263,12 @@ impl Resources {
                 pixel_art,
             );
             quads.draw(&mut job.begin(&mut encoder, multisampled));
-            job.filters.iter().for_each(|filter| filter.record(&mut encoder));
         }
         context.queue.submit([encoder.finish()]);
-        self.draw_calls = jobs.iter().map(|job| job.runs.len() + job.filters.len()).sum();
     }
 }
 
-impl Job {
+impl QuadsJob {
     fn begin<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,

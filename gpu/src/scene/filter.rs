@@ -1,4 +1,4 @@
-//! Turns a layer's filter into steps of whole-number arithmetic, which both renderers repeat exactly.
+//! Turns a blur or a silhouette into steps of whole-number arithmetic, which both renderers repeat exactly.
 
 use flipwire_graph::Filter;
 
@@ -40,12 +40,6 @@ pub(crate) enum Kind {
     /// White, with the greatest alpha among neighbours: dx, dy, and a weight out of 255, which for the texel
     /// itself is 255.
     Greatest,
-    /// One row: red, green, blue and the amount, each out of 255.
-    Flash,
-    /// Each row is a colour.
-    Nearest,
-    /// One row: a block's width and height, and how far into one the layer starts, in 256ths of a texel.
-    Blocks,
 }
 
 impl Step {
@@ -74,15 +68,8 @@ pub(super) fn max_scale(filter: &Filter) -> f64 {
 }
 
 impl Steps {
-    /// For a layer of this `size`. `scale` is in texels for each unit, and `origin` is the texel of the whole
-    /// layer at which its image starts.
-    pub(super) fn new(
-        filter: &Filter,
-        size: [u32; 2],
-        scale: [f64; 2],
-        origin: [f64; 2],
-        is_crisp: bool,
-    ) -> Self {
+    /// For a layer of this `size`. `scale` is in texels for each unit.
+    pub(super) fn new(filter: &Filter, size: [u32; 2], scale: [f64; 2], is_crisp: bool) -> Self {
         let mut steps = Self { list: Vec::new(), size, shrinkage: [1, 1] };
         let in_texels = |deviation: f64| scale.map(|scale| (deviation * scale).min(2.0 * MAX_DEVIATION));
         match filter {
@@ -99,16 +86,6 @@ impl Steps {
                 if !is_white {
                     steps.push(Kind::Greatest, disc(0.0, is_crisp));
                 }
-            }
-            Filter::Flash(color) => steps.push(Kind::Flash, vec![color.to_bytes().map(i32::from)]),
-            Filter::Palette(colors) => {
-                let rows = colors.iter().take(MAX_ROWS).map(|color| color.to_bytes().map(i32::from));
-                steps.push(Kind::Nearest, rows.collect());
-            }
-            Filter::Pixelate(side) => {
-                let [width, height] = scale.map(|scale| (side * scale * 256.0).round().clamp(256.0, 1e8));
-                let row = [width, height, origin[0] * 256.0 % width, origin[1] * 256.0 % height];
-                steps.push(Kind::Blocks, vec![row.map(|number| number as i32)]);
             }
             _ => {}
         }

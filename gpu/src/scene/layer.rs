@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{filter, place::Placed};
 use crate::View;
 
-const MAX_SIDE: u32 = 4096;
+pub(super) const MAX_SIDE: u32 = 4096;
 /// The most texels along a side of the whole layer, of which only a part may be drawn.
 const MAX_WHOLE_SIDE: f64 = 1e6;
 /// A layer may be enlarged this much before it is drawn at twice the resolution.
@@ -63,9 +63,15 @@ impl Window {
         pixel_art: bool,
         max_side: u32,
     ) -> Self {
+        let shown = (demand.extent[0] / frame.width()).max(demand.extent[1] / frame.height());
         // Powers of two keep the size, and so the cached image, the same while a layer moves about.
-        let needed = (demand.extent[0] / frame.width()).max(demand.extent[1] / frame.height()) / STRETCH;
-        let wanted = if pixel_art { 1.0 } else { libm::exp2(libm::log2(needed).ceil()) };
+        let needed = shown / STRETCH;
+        let wanted = match filter {
+            _ if !pixel_art => libm::exp2(libm::log2(needed).ceil()),
+            // Like a shape, it has no pixels of its own.
+            Some(Filter::Kernel(link)) if link.is_source() => (shown * 1024.0).round() / 1024.0,
+            _ => 1.0,
+        };
         let most =
             filter.map_or(f64::INFINITY, filter::max_scale).min(MAX_WHOLE_SIDE / frame.size().max_side());
         let mut scale = wanted.min(libm::exp2(libm::log2(most).floor()));

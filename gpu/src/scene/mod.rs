@@ -8,6 +8,7 @@ mod layer;
 mod operator;
 mod place;
 mod raster;
+mod shading;
 mod texels;
 
 use std::{
@@ -15,7 +16,7 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_graph::{DrawList, Filter, Paint, Picture, Texture, kurbo::Rect, limits};
+use flipwire_graph::{DrawList, Filter, Paint, Picture, Texture, kernel::{self, Chain, Program}, kurbo::Rect, limits};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -23,11 +24,13 @@ use self::{
     filter::Steps,
     layer::{Demand, Window},
     place::Placed,
+    shading::Grid,
     texels::TexelCache,
 };
 pub(crate) use self::{
     filter::{Kind, MAX_ROWS, Step},
     operator::Operator,
+    shading::{Binding, KEPT_PROGRAMS, Shading},
     texels::{Texels, TexelsKey, with_spare},
 };
 use crate::{RenderError, View};
@@ -49,6 +52,8 @@ pub(crate) struct Scene {
 pub(crate) struct Pass {
     pub(crate) size: [u32; 2],
     pub(crate) quads: Vec<SceneQuad>,
+    /// If it has this, that gives every pixel, and there are no quads.
+    pub(crate) shading: Option<Shading>,
     /// What is then done to the image.
     pub(crate) steps: Vec<Step>,
     pub(crate) is_multisampled: bool,
@@ -78,6 +83,9 @@ pub(crate) struct Planner {
     cache: TexelCache,
     max_texture_side: u32,
     smooths_edges: bool,
+    cleans_rotation: bool,
+    /// By their keys.
+    programs: FxHashMap<u64, Arc<Program>>,
     scene: Scene,
     texel_indices: FxHashMap<TexelsKey, usize>,
     /// Nothing is rasterised until the whole frame is known to be within the limits.
@@ -130,6 +138,8 @@ impl Planner {
             cache: TexelCache::default(),
             max_texture_side,
             smooths_edges: true,
+            cleans_rotation: false,
+            programs: FxHashMap::default(),
             scene: Scene::default(),
             texel_indices: FxHashMap::default(),
             wanted: Vec::new(),
@@ -149,6 +159,7 @@ impl Planner {
         self.wanted.clear();
         self.usage = Usage::default();
         self.smooths_edges = view.smooth_edges && !view.pixel_art;
+        self.cleans_rotation = view.clean_rotation && view.pixel_art;
         self.scene.main = self.pass(list, view, 0, buffer)?;
         self.scene.texels = self.cache.load(&self.wanted);
         let Scene { layers, main, texels, .. } = &mut self.scene;
@@ -166,6 +177,8 @@ impl Planner {
         depth: u32,
         mut quads: Vec<SceneQuad>,
     ) -> Result<Pass, RenderError> {
+        let cleaned = if self.cleans_rotation { kernel::cleanly_rotated(list, view.transform)? } else { None };
+        let list = cleaned.as_ref().unwrap_or(list);
         self.usage.quads += list.quads().len();
         limits::QUADS.check(self.usage.quads)?;
         let mut layers = FxHashMap::default();
@@ -203,7 +216,7 @@ impl Planner {
             placed.finish(view, source, &mut quads);
         }
         limits::FILLED_PIXELS.check(self.usage.pixels as u64)?;
-        Ok(Pass { size: view.size, quads, steps: Vec::new(), is_multisampled: false })
+        Ok(Pass { size: view.size, quads, ..Pass::default() })
     }
 
     fn texels(&mut self, texture: &Texture, key: TexelsKey) -> Result<(Source, Window), RenderError> {
@@ -224,34 +237,51 @@ impl Planner {
         demand: Demand,
         depth: u32,
     ) -> Result<(Source, Window), RenderError> {
-        self.usage.layers += 1;
-        limits::LAYERS.check(self.usage.layers)?;
+        self.count_layers(1)?;
         limits::LAYER_DEPTH.check(depth)?;
         let pixel_art = self.scene.pixel_art;
         let mut window = Window::of_layer(frame, filter, demand, pixel_art, self.max_texture_side);
-        let mut list = DrawList::default();
-        list.fill(content)?;
-        let view = View { transform: window.transform(frame), pixel_art, ..View::new(window.size) };
-        let mut pass = self.pass(&list, &view, depth, Vec::new())?;
+        let grid = Grid { to_texels: window.transform(frame), size: window.size };
+        if let Some(chain) = filter.and_then(|filter| Chain::of(content, frame, filter)) {
+            let pass = self.shaded_pass(&chain, grid, depth)?;
+            return Ok((Source::Layer(self.add_layer(pass)?), window));
+        }
+        let mut pass = self.picture_pass(content, grid, depth)?;
         if let Some(filter) = filter {
-            let steps =
-                Steps::new(filter, window.size, window.scale(frame), window.origin.map(f64::from), pixel_art);
+            let steps = Steps::new(filter, window.size, window.scale(frame), pixel_art);
             pass.steps = steps.list;
             window.density = steps.shrinkage.map(|texels| 1.0 / texels as f32);
         }
+        Ok((Source::Layer(self.add_layer(pass)?), window))
+    }
+
+    fn picture_pass(&mut self, picture: &Picture, grid: Grid, depth: u32) -> Result<Pass, RenderError> {
+        let mut list = DrawList::default();
+        list.fill(picture)?;
+        let view = View { transform: grid.to_texels, pixel_art: self.scene.pixel_art, ..View::new(grid.size) };
+        self.pass(&list, &view, depth, Vec::new())
+    }
+
+    fn count_layers(&mut self, count: usize) -> Result<(), RenderError> {
+        self.usage.layers += count;
+        Ok(limits::LAYERS.check(self.usage.layers)?)
+    }
+
+    /// Returns its place among the scene's layers, which hold equal ones once.
+    fn add_layer(&mut self, pass: Pass) -> Result<usize, RenderError> {
         let key = self.content_hash(&pass);
-        let layers = &mut self.scene.layers;
-        if let Some(index) = layers.iter().position(|(other, _)| *other == key) {
-            return Ok((Source::Layer(index), window));
+        if let Some(index) = self.scene.layers.iter().position(|(other, _)| *other == key) {
+            return Ok(index);
         }
-        layers.push((key, pass));
-        self.spend_texels(window.size)?;
-        Ok((Source::Layer(self.scene.layers.len() - 1), window))
+        self.spend_texels(pass.size)?;
+        self.scene.layers.push((key, pass));
+        Ok(self.scene.layers.len() - 1)
     }
 
     fn content_hash(&self, pass: &Pass) -> u64 {
         let mut hasher = Xxh3Default::new();
         (pass.size, &pass.steps, self.scene.pixel_art, self.smooths_edges).hash(&mut hasher);
+        pass.shading.iter().for_each(|shading| shading.hash_content(&self.scene.layers, &mut hasher));
         for quad in &pass.quads {
             hasher.write(bytemuck::bytes_of(&[quad.corners, quad.uvs]));
             (quad.colors, quad.operator).hash(&mut hasher);

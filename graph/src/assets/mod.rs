@@ -18,6 +18,7 @@ mod locate;
 mod openraster;
 #[cfg(any(feature = "krita", feature = "openraster", feature = "pixelorama", feature = "psd"))]
 mod painting;
+pub(crate) mod palette;
 mod patch;
 #[cfg(feature = "pixelorama")]
 mod pixelorama;

@@ -25,6 +25,8 @@ pub struct Canvas {
     pub pixel_art: bool,
     /// Whether to smooth the edges of quads. Most game engines do not, and it can halve the speed.
     pub smooth_edges: bool,
+    /// Whether pixel art is turned and scaled with unbroken outlines.
+    pub clean_rotation: bool,
 }
 
 /// A setting that a canvas cannot have.
@@ -63,12 +65,13 @@ impl Default for Canvas {
             background: Color::CLEAR,
             pixel_art: false,
             smooth_edges: true,
+            clean_rotation: false,
         }
     }
 }
 
 impl Canvas {
-    pub(crate) const KEYS: [&str; 6] = ["size", "origin", "fps", "background", "pixel_art", "smooth_edges"];
+    pub(crate) const KEYS: [&str; 7] = ["size", "origin", "fps", "background", "pixel_art", "smooth_edges", "clean_rotation"];
 
     /// The canvas with the settings that `object` gives.
     pub(crate) fn overridden(mut self, object: &Map<String, Json>) -> Result<Self, CanvasError> {
@@ -87,6 +90,7 @@ impl Canvas {
             "background" => self.background = read(json)?,
             "pixel_art" => self.pixel_art = read(json)?,
             "smooth_edges" => self.smooth_edges = read(json)?,
+            "clean_rotation" => self.clean_rotation = read(json)?,
             _ => {}
         }
         Ok(())

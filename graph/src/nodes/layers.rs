@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
 
-use super::{COLOR, Category, Meaning, NUMBER, NodeSpec, PICTURE, Port, TOGGLE, VEC2};
+use super::{COLOR, Category, Meaning, NUMBER, NodeSpec, PICTURE, Port, TOGGLE, VEC2, pixels::palettes};
 use crate::{
     Anim, Blend, Color, Diagnostic, Filter, Picture, SampleError,
     anim::{Code, Operation},
@@ -135,33 +135,33 @@ pub(super) fn pixelate() -> NodeSpec {
 }
 
 pub(super) fn palette() -> NodeSpec {
-    let colors = Port::setting("colors", COLOR, "The palette. Empty, it is PICO-8's.").list();
+    let colors = palettes::port("colors", "The palette. Empty, it is PICO-8's.");
     effect(
         "palette",
         "Replaces each colour by the nearest in a palette, and keeps alpha.",
-        [colors],
+        [colors, palettes::file_port("source", "colors")],
         |node, clip| {
-            let mut colors: Arc<[Color]> = node.list("colors")?.into();
-            limits::PALETTE.check(colors.len()).on("colors")?;
+            let mut colors: Arc<[Color]> = palettes::fixed_colors(node, "colors", "source")?.into();
             if colors.is_empty() {
                 colors = PICO8.map(|rgb| Color::from_bytes((rgb << 8 | 0xff).to_be_bytes())).into();
             }
             Ok(filtered(clip, &Anim::still(Some(Filter::Palette(colors)))))
         },
     )
-    .with_keywords(&["recolour", "recolor", "posterize"])
+    .with_keywords(&["quantize", "nearest colour", "retro", "lospec"])
 }
 
-fn effect(
+pub(super) fn effect(
     id: &str,
     doc: &str,
     ports: impl IntoIterator<Item = Port>,
-    apply: impl Fn(&Build, &Anim<Picture>) -> Result<Anim<Picture>, Diagnostic> + Send + Sync + 'static,
+    apply: impl Fn(&mut Build, &Anim<Picture>) -> Result<Anim<Picture>, Diagnostic> + Send + Sync + 'static,
 ) -> NodeSpec {
     let clip = Port::animated("clip", PICTURE, "The picture.").means(Meaning::Restyled);
     let ports: Vec<Port> = [clip].into_iter().chain(ports).collect();
     NodeSpec::new(id, Category::Effects, doc, ports, ("picture", PICTURE), move |node| {
-        apply(node, &node.get("clip")?)
+        let clip = node.get("clip")?;
+        apply(node, &clip)
     })
 }
 
@@ -174,7 +174,7 @@ fn tint(default: &str) -> Port {
 }
 
 /// A port's distance, held to the limit.
-fn reach(node: &Build, port: &str) -> Result<Anim<f64>, Diagnostic> {
+pub(super) fn reach(node: &Build, port: &str) -> Result<Anim<f64>, Diagnostic> {
     let check = |pixels: f64| limits::EFFECT_REACH.check(pixels.ceil() as u64).map(|()| pixels);
     let pixels: Anim<f64> = node.get(port)?;
     pixels.constant().copied().map(check).transpose().on(port)?;

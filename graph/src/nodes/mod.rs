@@ -14,6 +14,7 @@ mod page;
 pub(crate) mod param;
 mod particles;
 mod pen;
+mod pixels;
 mod random;
 mod repeat;
 mod ribbon;
@@ -57,6 +58,22 @@ const BUILT_IN: &[fn() -> NodeSpec] = &[
     layers::flash,
     layers::pixelate,
     layers::palette,
+    pixels::clouds::clouds,
+    pixels::gradient::gradient,
+    pixels::pattern::pattern,
+    pixels::colors::gradient_map,
+    pixels::colors::levels,
+    pixels::colors::threshold,
+    pixels::colors::posterize,
+    pixels::colors::adjust,
+    pixels::palettes::recolor,
+    pixels::dither::dither,
+    pixels::warps::displace,
+    pixels::dissolve::dissolve,
+    pixels::warps::polar,
+    pixels::warps::tile,
+    pixels::normal_map::normal_map,
+    pixels::motion_blur::motion_blur,
     spline::spline,
     ribbon::ribbon,
     page::page_curl,

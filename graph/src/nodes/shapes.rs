@@ -112,7 +112,7 @@ pub(super) fn pivot_port() -> Port {
         .default([0.5, 0.5])
 }
 
-fn size_port(side: u32) -> Port {
+pub(super) fn size_port(side: u32) -> Port {
     let size = Port::animated("size", &[Type::Vec2, Type::Number], "The width and height.");
     size.default([side, side]).at_least(0.0).unit("px")
 }
@@ -160,7 +160,7 @@ fn style(node: &Build) -> Result<Anim<Style>, Diagnostic> {
     Ok(rest.zip(&node.get("color")?, |style, fill| Style { fill, ..style }))
 }
 
-fn frame(node: &Build) -> Result<Anim<Rect>, Diagnostic> {
+pub(super) fn frame(node: &Build) -> Result<Anim<Rect>, Diagnostic> {
     let pivot: Vec2 = node.get("pivot")?;
     Ok(node.vec2_or_number("size")?.map(move |size| frame_around(size, pivot)))
 }

@@ -25,6 +25,9 @@ impl Color {
     /// Opaque white, which tints nothing.
     pub const WHITE: Self = Self([1.0; 4]);
 
+    /// What red, green and blue each add to a colour's brightness.
+    pub(crate) const BRIGHTNESS: [f64; 3] = [0.2126, 0.7152, 0.0722];
+
     /// The colour of four bytes: red, green, blue and straight alpha.
     pub fn from_bytes(rgba: [u8; 4]) -> Self {
         Self(rgba.map(|byte| f32::from(byte) / 255.0))

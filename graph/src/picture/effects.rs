@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Point, Rect};
 
 use super::{Color, Picture, Quad, Texture};
+use crate::kernel::Link;
 
 /// How a quad's colour combines with what lies behind it. Over nothing, `Normal`, `Add`, `Multiply` and
 /// `Screen` all leave the quad as it is.
@@ -45,6 +46,9 @@ pub enum Filter {
     Palette(Arc<[Color]>),
     /// Fills squares of this side, from the frame's top left, with the colour at their centre.
     Pixelate(f64),
+    /// Gives each pixel the colour that a kernel works out.
+    #[doc(hidden)]
+    Kernel(Link),
 }
 
 impl Filter {
@@ -54,7 +58,7 @@ impl Filter {
             Self::Blur(deviation) => 3.0 * deviation,
             Self::Silhouette { spread, blur } => spread + 3.0 * blur,
             Self::Pixelate(side) => side,
-            Self::Flash(_) | Self::Palette(_) => 0.0,
+            Self::Flash(_) | Self::Palette(_) | Self::Kernel(_) => 0.0,
         }
     }
 }

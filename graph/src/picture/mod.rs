@@ -13,6 +13,7 @@ mod panel;
 mod pool;
 mod probe;
 mod quad;
+mod shaded;
 mod shape;
 mod slot;
 mod stack;

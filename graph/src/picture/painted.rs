@@ -21,7 +21,8 @@ impl Picture {
     }
 
     /// What holds all that it draws.
-    pub(crate) fn drawn_bounds(&self) -> Option<Rect> {
+    #[doc(hidden)]
+    pub fn drawn_bounds(&self) -> Option<Rect> {
         self.part.as_ref()?.bounds
     }
 

@@ -155,7 +155,7 @@ impl Quad {
                         >= MIN_ALPHA
                 }
                 Paint::Ellipse => uv.distance(Point::new(0.5, 0.5)) <= 0.5,
-                Paint::Layer { content, frame, .. } => {
+                layer @ Paint::Layer { content, frame, .. } if !layer.is_filled() => {
                     // What is bent over a page or a rope has no handles there, so the page or the rope is what is meant.
                     let inner = if self.position.is_some() { nodes } else { &mut Vec::new() };
                     content.hit(unit_square_to(*frame) * uv, inner, search)

@@ -84,6 +84,12 @@ impl Quad {
         })
     }
 
+    /// Whether it shows all of its texture over `frame`, untinted and in no blend mode.
+    pub(super) fn is_upright_over(&self, frame: Rect) -> bool {
+        let plain = Self::upright(self.texture.clone(), frame);
+        (self.corners, self.uvs, self.colors, self.blend) == (plain.corners, plain.uvs, plain.colors, plain.blend)
+    }
+
     pub(crate) fn placed(&self, transform: Affine, tint: Color, blend: Blend, leans_back: [bool; 2]) -> Self {
         Self {
             leans_back: [0, 1].map(|axis| self.leans_back[axis] != leans_back[axis]),

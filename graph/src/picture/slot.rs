@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bitmap, Color, DrawList, Picture, Quad, Texture};
+use super::{Bitmap, DrawList, Picture, Texture};
 use crate::{Anim, anim::Kind};
 
 /// A node's `slot`, and any image that has been given for it.
@@ -36,8 +36,5 @@ fn plain_texture(picture: &Picture) -> Option<Texture> {
     picture.part.as_ref().filter(|part| part.quad_count == 1 && !part.has_anchors)?;
     list.fill(picture).ok()?;
     let quad = list.quads().first()?;
-    let plain = Quad::upright(quad.texture.clone(), picture.frame()?);
-    let is_plain = (quad.corners, quad.uvs, quad.colors, quad.blend)
-        == (plain.corners, plain.uvs, [Color::WHITE; 4], plain.blend);
-    (is_plain && quad.texture.slot().is_none()).then_some(plain.texture)
+    (quad.is_upright_over(picture.frame()?) && quad.texture.slot().is_none()).then(|| quad.texture.clone())
 }

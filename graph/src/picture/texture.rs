@@ -53,10 +53,16 @@ pub enum Paint {
 }
 
 impl Paint {
-    /// A layer's content and frame, unless it shows only the content's silhouette.
+    /// Whether a kernel fills it, so that it is one thing, whatever it reads.
+    pub(super) fn is_filled(&self) -> bool {
+        matches!(self, Self::Layer { filter: Some(Filter::Kernel(link)), .. } if !link.is_in_place)
+    }
+
+    /// A layer's content and frame, if it shows that where it lies, and not only its silhouette.
     pub(super) fn shown_layer(&self) -> Option<(&Picture, Rect)> {
         match self {
             Self::Layer { filter: Some(Filter::Silhouette { .. }), .. } => None,
+            _ if self.is_filled() => None,
             Self::Layer { content, frame, .. } => Some((content, *frame)),
             _ => None,
         }
@@ -92,7 +98,7 @@ impl Texture {
         Self::filtered_layer(content, frame, None)
     }
 
-    pub(super) fn filtered_layer(content: Picture, frame: Rect, filter: Option<Filter>) -> Self {
+    pub(crate) fn filtered_layer(content: Picture, frame: Rect, filter: Option<Filter>) -> Self {
         Self::of(Paint::Layer { content, frame: frame.abs(), filter })
     }
 

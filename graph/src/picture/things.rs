@@ -153,7 +153,7 @@ impl<'a> Things<'a> {
                 let lone = quads.first().filter(|quad| quads.len() == 1 && quad.position.is_some());
                 let own = lone.map_or(1.0, |quad| quad.colors[0].0[3].into());
                 match lone.map(|quad| quad.texture.paint()) {
-                    Some(Paint::Layer { content, .. }) => {
+                    Some(layer @ Paint::Layer { content, .. }) if !layer.is_filled() => {
                         self.visit(content, Context { opacity: context.opacity * own, ..context }, is_whole);
                     }
                     _ => self.note(picture, context, own),

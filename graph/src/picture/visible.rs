@@ -62,7 +62,7 @@ impl Quad {
                 let from_pixels = mapping * unit_square_to(cell.extent().to_rect()).inverse();
                 from_pixels.transform_rect_bbox(Rect::from_origin_size((x, y), part.extent()))
             }
-            layer @ Paint::Layer { .. } => {
+            layer @ Paint::Layer { .. } if !layer.is_filled() => {
                 let (content, frame) = layer.shown_layer()?;
                 content.visible_within(mapping * unit_square_to(frame).inverse(), steps)?
             }

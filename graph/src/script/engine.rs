@@ -7,7 +7,7 @@ use std::{
 
 use rhai::{AST, Dynamic, Engine, EvalContext, OptimizationLevel};
 
-use super::{api, error::RhaiResult, guard, host::Host, imports::Importer, switch};
+use super::{api, error::RhaiResult, guard, host::Host, imports::Importer, shader, switch};
 use crate::limits;
 
 pub(super) fn get() -> &'static Engine {
@@ -55,6 +55,7 @@ fn build() -> Engine {
             .register_fn(name, move |_: f64| refuse());
     }
     api::register(&mut engine);
+    shader::register(&mut engine);
     switch::register(&mut engine);
     engine
 }

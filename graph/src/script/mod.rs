@@ -10,6 +10,7 @@ mod guard;
 mod host;
 mod imports;
 mod library;
+mod shader;
 mod switch;
 mod tokens;
 mod weight;

@@ -14,12 +14,15 @@ use super::{
     api::{ANIM_COMPARED, compare},
     convert::Clip,
     error::RhaiResult,
+    shader::{CANNOT_STEER, Traced},
     tokens::{self, PlacedToken},
 };
 use crate::stack;
 
 /// The function that the value of a rewritten `switch` goes through.
 const KEY_FUNCTION: &str = "flipwire_switch_key";
+/// Likewise, if its cases are `true` and `false`. It only refuses a pixel's value, which would take the default.
+const TEST_FUNCTION: &str = "flipwire_switch_test";
 
 /// New text for some of a script's bytes. It never adds or removes a line.
 struct Edit {
@@ -35,6 +38,10 @@ pub(super) fn register(engine: &mut Engine) {
         respell(&mut value);
         Ok(value)
     });
+    engine.register_fn(TEST_FUNCTION, |value: Dynamic| value);
+    for name in [KEY_FUNCTION, TEST_FUNCTION] {
+        engine.register_fn(name, |_: Traced| -> RhaiResult<()> { Err(CANNOT_STEER.into()) });
+    }
 }
 
 /// The script as it must be run, if that is not as it was written. It must parse.
@@ -79,7 +86,7 @@ fn edits(text: &str) -> Vec<Edit> {
     let tokens = tokens::read(text);
     let keywords = keywords_by_body(&tokens);
     let mut edits = Vec::new();
-    let mut with_numbers = BTreeSet::new();
+    let mut functions = BTreeMap::new();
     for (index, end) in tokens.iter().enumerate() {
         let is_case_end = matches!(end.token, Token::DoubleArrow | Token::If);
         let Some(body) = end.bracket.filter(|body| is_case_end && keywords.contains_key(body)) else {
@@ -90,13 +97,15 @@ fn edits(text: &str) -> Vec<Edit> {
                 edits.push(respelt_literal(text, bytes, *number.0));
             }
             if matches!(token, Token::FloatConstant(_) | Token::IntegerConstant(_)) {
-                with_numbers.insert(body);
+                functions.insert(body, KEY_FUNCTION);
+            } else if matches!(token, Token::True | Token::False) {
+                functions.entry(body).or_insert(TEST_FUNCTION);
             }
         }
     }
     let insertion = |at: usize, text: String| Edit { bytes: at..at, text };
-    for body in with_numbers {
-        edits.push(insertion(tokens[keywords[&body]].bytes.end, format!(" {KEY_FUNCTION}(")));
+    for (body, function) in functions {
+        edits.push(insertion(tokens[keywords[&body]].bytes.end, format!(" {function}(")));
         edits.push(insertion(tokens[body].bytes.start, ")".to_owned()));
     }
     edits.sort_by_key(|edit| edit.bytes.start);

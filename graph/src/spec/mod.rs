@@ -11,6 +11,7 @@ mod controls;
 mod font;
 mod grip;
 mod meaning;
+mod palette;
 mod per_copy;
 mod port;
 mod ready_made;
@@ -103,6 +104,8 @@ pub enum Category {
     Live,
     /// Nodes that pose a skeleton, and hang art on it.
     Rigs,
+    /// Nodes that work out each pixel: noise, ramps, colour filters and warps.
+    Pixels,
 }
 
 /// One output of a node.
@@ -228,6 +231,7 @@ impl Category {
         match self {
             Self::Pictures => "Pictures",
             Self::Effects => "Effects",
+            Self::Pixels => "Pixel effects",
             Self::Motion => "Motion",
             Self::Rigs => "Characters",
             Self::Time => "Time",

@@ -52,6 +52,10 @@ pub enum Widget {
     Choice(Vec<String>),
     /// A clip that is stretched over a life, whatever its own length. An editor shows it as a curve or a ramp.
     OverLife,
+    /// The colours of a ramp, which the node's port `stops` places.
+    Ramp,
+    /// The colours of a palette.
+    Palette,
 }
 
 impl Port {

@@ -80,6 +80,9 @@ fn register_color(engine: &mut Engine) {
         .register_fn("faded", move |color: Color, opacity: Dynamic| -> RhaiResult<_> {
             Ok(color.faded(channel(&opacity)?.into()))
         })
+        .register_get("brightness", |color: &mut Color| {
+            Color::BRIGHTNESS.iter().zip(color.0).map(|(weight, channel)| weight * f64::from(channel)).sum::<f64>()
+        })
         .register_fn("*", Color::tinted)
         .register_fn("*", move |color: Color, by: Dynamic| -> RhaiResult<_> {
             let [r, g, b, a] = color.0.map(f64::from);
@@ -143,7 +146,7 @@ fn mix(a: Dynamic, b: Dynamic, amount: Dynamic) -> RhaiResult<Dynamic> {
 }
 
 /// Lets `print` and interpolated strings show a type.
-pub(super) fn printable<T: Clone + Send + Sync + 'static>(engine: &mut Engine, show: fn(&T) -> String) {
+pub(in crate::script) fn printable<T: Clone + Send + Sync + 'static>(engine: &mut Engine, show: fn(&T) -> String) {
     for name in ["to_string", "to_debug"] {
         engine.register_fn(name, move |value: &mut T| show(value));
     }

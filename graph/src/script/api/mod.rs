@@ -14,6 +14,7 @@ mod sort;
 
 pub(super) use self::{
     compare::{ANIM_COMPARED, compare},
+    geometry::printable,
     numbers::whole_if_possible,
 };
 

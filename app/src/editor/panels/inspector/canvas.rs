@@ -69,6 +69,13 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         json!(defaults.smooth_edges),
         &|ui, on| Field::plain("smooth_edges").toggle(ui, on),
     );
+    setting(
+        "clean_rotation",
+        Type::Toggle,
+        "Turn and scale pixel art with unbroken outlines. It needs `pixel_art`.",
+        json!(defaults.clean_rotation),
+        &|ui, on| Field::plain("clean_rotation").toggle(ui, on),
+    );
     if !session.scope().is_empty() {
         group_outputs(ui, session);
     }

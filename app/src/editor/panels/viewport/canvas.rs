@@ -162,5 +162,6 @@ fn empty_view(player: &Player) -> View {
         canvas.origin.y * f64::from(view.size[1]),
     ));
     view.pixel_art = canvas.pixel_art;
+    view.clean_rotation = canvas.clean_rotation;
     view
 }
