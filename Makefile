@@ -3,7 +3,7 @@ export PATH := $(PATH):$(HOME)/.cargo/bin
 .PHONY: run dist docs test test-godot test-long fuzz bench lint
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= project spline pen_code atlas art layers archive font mesh rig
+FUZZ_TARGETS ?= project spline pen_code atlas art layers archive font mesh rig palette
 
 run:
 	@tools/setup run
@@ -34,7 +34,7 @@ test-godot:
 
 test-long:
 	@tools/setup test
-	MONKEY_ACTIONS=50000 RANDOM_GRAPHS=5000 cargo test --workspace --locked --bin flipwire --test program random
+	MONKEY_ACTIONS=50000 RANDOM_GRAPHS=5000 RANDOM_KERNELS=2000 cargo test --workspace --locked --bin flipwire --test program random
 	tools/check-features each
 
 fuzz:

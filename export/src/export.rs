@@ -104,6 +104,9 @@ impl Export {
         if self.frames.is_some() && format != Format::Png {
             return Err(ExportError::Unsuitable("only a PNG sequence can be split by frames".to_owned()));
         }
+        if self.sheet.normal_map.is_some() && !format.is_sheet() {
+            return Err(ExportError::Unsuitable("only a sprite sheet can carry a normal map".to_owned()));
+        }
         let mut destination = self.destination(path, format);
         let report = match format {
             Format::Png => sequence::write(self, path, &mut destination, renderer, &mut progress),

@@ -47,5 +47,5 @@ pub use self::{
     pipeline::Cost,
     report::{MeshReport, Report},
     schedule::{Part, Schedule, ScheduledFrame, Shot},
-    sheet::{Page, Sheet, SheetOptions},
+    sheet::{NormalMap, Page, Sheet, SheetOptions},
 };

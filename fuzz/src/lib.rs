@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Every target.
-pub const TARGETS: [Target; 10] = [
+pub const TARGETS: [Target; 11] = [
     ("project", project),
     ("spline", spline),
     ("pen_code", pen_code),
@@ -22,6 +22,7 @@ pub const TARGETS: [Target; 10] = [
     ("font", font),
     ("mesh", mesh),
     ("rig", rig),
+    ("palette", palette),
 ];
 
 /// What opens is saved, and opens again as the same. Its takes are read, and its machines are played under them.
@@ -136,6 +137,11 @@ fn zipped(mut bytes: &[u8]) -> Vec<u8> {
 
 fn font(bytes: &[u8]) {
     play("text", json!({ "font": "input.fnt", "text": "AB A?", "weight": 700 }), bytes);
+}
+
+/// A file is known by its content.
+fn palette(bytes: &[u8]) {
+    play("gradient", json!({ "source": "input.pal" }), bytes);
 }
 
 /// A checksum would stop nearly every change, so the input is the file with its body not yet compressed.
@@ -267,4 +273,12 @@ fn the_live_seed_gets_as_far_as_playing() {
 fn the_rig_seed_gets_as_far_as_drawing() {
     let seed = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs/rig/arm")).unwrap();
     assert!(draw_puppet(&seed) > 9);
+}
+
+#[test]
+fn the_palette_seeds_are_palettes() {
+    for name in ["gimp", "hex", "jasc", "riff"] {
+        let seed = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs/palette").join(name)).unwrap();
+        assert!(play("gradient", json!({ "source": "input.pal" }), &seed), "{name}");
+    }
 }

@@ -5,6 +5,7 @@ mod exporting;
 mod growth;
 mod live;
 mod nodes;
+mod pixels;
 mod players;
 mod puppets;
 mod scenes;
@@ -23,7 +24,7 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 21] = [
+const ROWS: [(&str, Row); 25] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
@@ -41,6 +42,10 @@ const ROWS: [(&str, Row); 21] = [
     ("garbage", players::garbage),
     ("skeletons", players::skeletons),
     ("crowds", players::crowds),
+    ("filters", pixels::filters),
+    ("clouds", pixels::clouds),
+    ("grading", pixels::grading),
+    ("shaders", pixels::shaders),
     ("rope", nodes::rope),
     ("script", nodes::script),
     ("meshes", growth::meshes),

@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_export::{Export, Format, Overwrite, Part, Unfinished};
+use flipwire_export::{NormalMap, Export, Format, Overwrite, Part, Unfinished};
 use flipwire_gpu::{Backend, Renderer};
 use flipwire_graph::{Cancel, Compiled, Compiler, Diagnostic, Document, Time};
 
@@ -107,6 +107,12 @@ impl Job<'_> {
             None if settings.has_named_clips() => compiled.outputs(),
             clip => compiled.output(clip).map(|output| vec![output]),
         }?;
+        if let Some(clip) = drawing.clip.as_deref().filter(|_| settings.normal_map && settings.is_sheet()) {
+            let name = NormalMap::output_for(clip);
+            if compiled.document().outputs().any(|(own, _)| own == name) {
+                outputs.push(compiled.output(Some(&name))?);
+            }
+        }
         let is_mesh = matches!(settings.content(), Ok(Content::Frames(format)) if format.is_mesh());
         match drawing.take.as_deref() {
             Some(_) if is_mesh => return Err(JobError::TakeInMesh),

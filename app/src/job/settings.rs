@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use flipwire_export::{DataFormat, ExportError, Format, MeshOptions, Player, SheetOptions};
+use flipwire_export::{DataFormat, ExportError, Format, MeshOptions, NormalMap, Player, SheetOptions};
 use flipwire_gpu::Backend;
 use flipwire_graph::{PenCode, PenEncoding, PenVariant, suggest};
 use serde::{Deserialize, Serialize};
@@ -81,6 +81,16 @@ pub(crate) struct Settings {
     /// The longest side of a page; more frames go on more pages [default: 4096]
     #[arg(long, value_name = "PX", help_heading = "Sprite sheets")]
     pub(crate) max_size: Option<u32>,
+    /// Also write NAME_n.png, for a game's 2D lights. An output CLIP_normal gives a clip's normals; otherwise its
+    /// brightness is taken for its height
+    #[arg(long, help_heading = "Sprite sheets")]
+    pub(crate) normal_map: bool,
+    /// How high white then stands above black [default: 4]
+    #[arg(long, value_name = "PX", requires = "normal_map", help_heading = "Sprite sheets")]
+    pub(crate) normal_depth: Option<u32>,
+    /// How far in from its edge a picture is then rounded off [default: 4]
+    #[arg(long, value_name = "PX", requires = "normal_map", help_heading = "Sprite sheets")]
+    pub(crate) normal_bevel: Option<u32>,
     /// How far anything may stray, so that fewer samples need be kept [default: 0.25]
     #[arg(long, value_name = "PX", help_heading = "Meshes")]
     pub(crate) tolerance: Option<Amount>,
@@ -279,6 +289,12 @@ impl Settings {
         options.extrude = self.extrude;
         options.power_of_two = self.power_of_two;
         options.max_size = self.max_size;
+        options.normal_map = self.normal_map.then(|| {
+            let mut normals = NormalMap::default();
+            normals.depth_px = self.normal_depth.unwrap_or(normals.depth_px);
+            normals.bevel_px = self.normal_bevel.unwrap_or(normals.bevel_px);
+            normals
+        });
         options
     }
 

@@ -18,6 +18,7 @@ mod live;
 mod loops;
 mod manual;
 mod meshes;
+mod pixels;
 mod players;
 mod presets;
 mod random;

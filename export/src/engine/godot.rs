@@ -38,6 +38,17 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
         out +=
             &format!("[ext_resource type=\"Texture2D\" path={} id=\"{page}\"]\n", text(&names.image(page)));
     }
+    let lit_pages = 0..sheet.normal_pages.len();
+    for page in lit_pages.clone() {
+        out += &format!("[ext_resource type=\"Texture2D\" path={} id=\"{page}_n\"]\n", text(&names.normals(page)));
+    }
+    for page in lit_pages.clone() {
+        out += &format!(
+            "\n[sub_resource type=\"CanvasTexture\" id=\"{page}\"]\n\
+             diffuse_texture = ExtResource(\"{page}\")\nnormal_texture = ExtResource(\"{page}_n\")\n"
+        );
+    }
+    let source = if lit_pages.is_empty() { "ExtResource" } else { "SubResource" };
     let mut ids = BTreeMap::new();
     let mut animations = Vec::new();
     for clip in &sheet.clips {
@@ -48,7 +59,7 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
         let mut frames = Vec::new();
         for frame in &clip.frames {
             let next_id = ids.len();
-            let id = *ids.entry(texture(clip, frame, shared)).or_insert_with_key(|texture| {
+            let id = *ids.entry(texture(clip, frame, shared, source)).or_insert_with_key(|texture| {
                 out += &format!("\n[sub_resource type=\"AtlasTexture\" id=\"frame_{next_id}\"]\n{texture}");
                 next_id
             });
@@ -85,7 +96,8 @@ fn metadata(sheet: &Sheet) -> String {
     format!("{{\n{}\n}}", joined(cues, ",\n"))
 }
 
-fn texture(clip: &Clip, frame: &ClipFrame, shared: Rect) -> String {
+/// `source` is the kind of resource that a page is.
+fn texture(clip: &Clip, frame: &ClipFrame, shared: Rect, source: &str) -> String {
     let page = frame.place.page;
     let [x, y] = frame.place.cell.origin;
     let [width, height] = frame.place.cell.size;
@@ -94,7 +106,7 @@ fn texture(clip: &Clip, frame: &ClipFrame, shared: Rect) -> String {
     let spare = [shared.width().ceil() - f64::from(width), shared.height().ceil() - f64::from(height)];
     let margin = joined([left, top, spare[0], spare[1]].map(|number| tidy(number).to_string()), ", ");
     format!(
-        "atlas = ExtResource(\"{page}\")\nregion = Rect2({x}, {y}, {width}, {height})\nmargin = Rect2({margin})\n"
+        "atlas = {source}(\"{page}\")\nregion = Rect2({x}, {y}, {width}, {height})\nmargin = Rect2({margin})\n"
     )
 }
 

@@ -86,7 +86,13 @@ impl Writer<'_> {
 
     fn meta(&self, page: usize) -> Json {
         let size = extent(self.sheet.pages[page].size());
-        json!({ "app": "Flipwire", "image": self.names.image(page), "size": size, "scale": "1" })
+        let mut meta = json!({ "app": "Flipwire", "image": self.names.image(page), "size": size, "scale": "1" });
+        self.normals(page).into_iter().for_each(|name| meta["normalMap"] = name);
+        meta
+    }
+
+    fn normals(&self, page: usize) -> Option<Json> {
+        self.sheet.normal_pages.get(page).map(|_| self.names.normals(page).into())
     }
 
     fn tags(&self) -> Json {
@@ -102,7 +108,8 @@ impl Writer<'_> {
             |(name, json): (String, &str)| format!("{{{},{}", member("filename", json!(name)), &json[1..]);
         let image = member("image", json!(self.names.image(page)));
         let frames = member("frames", block("[]", self.frames(page).map(named)));
-        block("{}", [image, frames])
+        let normals = self.normals(page).map(|name| member("normalMap", name));
+        block("{}", [image].into_iter().chain(normals).chain([frames]))
     }
 
     fn clips(&self) -> impl Iterator<Item = (&Clip, &[Entry])> {

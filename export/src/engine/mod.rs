@@ -35,6 +35,10 @@ pub(crate) fn write(
         }
         destination.stage(&image, |out| png::encode(page.size(), page.pixels(), out))?;
     }
+    for (index, page) in sheet.normal_pages.iter().enumerate() {
+        let image = path.with_file_name(names.normals(index));
+        destination.stage(&image, |out| png::encode(page.size(), page.pixels(), out))?;
+    }
     notes.extend(leftover_note(&path.with_file_name(names.image(sheet.pages.len()))));
     let (main, companions) = match format {
         Format::Godot => godot::files(sheet, &names, &mut notes),
@@ -58,6 +62,11 @@ type Files = (String, Vec<(String, String)>);
 impl Names<'_> {
     fn image(&self, page: usize) -> String {
         self.of_page(page, "png")
+    }
+
+    /// `coin_n.png`, `coin-1_n.png` and so on.
+    fn normals(&self, page: usize) -> String {
+        self.of_page(page, "").trim_end_matches('.').to_owned() + "_n.png"
     }
 
     /// `coin.png`, `coin-1.png` and so on.

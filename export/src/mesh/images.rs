@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flipwire_gpu::{Renderer, View};
 use flipwire_graph::{
-    Cell, DrawList, Origin, Paint, Picture, Texture,
+    Cell, DrawList, Filter, Origin, Paint, Picture, Texture,
     kurbo::{Affine, Rect, Size, Vec2},
 };
 use rustc_hash::FxHashMap;
@@ -132,8 +132,12 @@ impl<'a> Images<'a> {
         origin: &Origin,
     ) -> Result<(u32, Rect), ExportError> {
         // Powers of two keep a layer that only grows or shrinks to a few images.
-        let scale =
-            if canvas.pixel_art { 1.0 } else { canvas.scale * power_of_two(zoom / MAX_STRETCH).max(1.0) };
+        let scale = match layer.paint() {
+            _ if !canvas.pixel_art => canvas.scale * power_of_two(zoom / MAX_STRETCH).max(1.0),
+            // Like a shape, it has no pixels of its own.
+            Paint::Layer { filter: Some(Filter::Kernel(link)), .. } if link.is_source() => zoom,
+            _ => 1.0,
+        };
         let sprite = self.draw(
             layer,
             (frame.size() * scale).ceil().to_vec2(),
@@ -149,11 +153,9 @@ impl<'a> Images<'a> {
     /// Packs the images that are `used`, whose cells come in that order.
     pub(super) fn pack(mut self, used: &[u32], export: &Export) -> Result<Atlas, ExportError> {
         let mut sprites = Vec::new();
-        let mut baked = BTreeMap::<String, usize>::new();
         for &image in used {
             export.check_cancel()?;
-            let Image { source, extent, baked_from } = &self.all[image as usize];
-            baked_from.iter().for_each(|node| *baked.entry(node.clone()).or_default() += 1);
+            let Image { source, extent, .. } = &self.all[image as usize];
             sprites.push(match source {
                 Source::Sprite(sprite) => *sprite,
                 Source::Paint(texture, crisp_size) => {
@@ -164,14 +166,13 @@ impl<'a> Images<'a> {
             });
         }
         let (page, cells) = sheet::atlas(&self.sprites, &sprites, export)?;
-        let note = |(node, count): (String, usize)| {
-            let what = if node.is_empty() { "a layer".to_owned() } else { format!("`{node}`") };
-            format!(
-                "{what} is baked into the atlas as {count} image{}, since quads cannot express it",
-                if count == 1 { "" } else { "s" }
-            )
-        };
-        Ok(Atlas { page, cells, notes: baked.into_iter().map(note).collect() })
+        let mut baked = BTreeMap::<&str, Vec<Cell>>::new();
+        for (&image, cell) in used.iter().zip(&cells) {
+            if let Some(node) = &self.all[image as usize].baked_from {
+                baked.entry(node).or_default().push(*cell);
+            }
+        }
+        Ok(Atlas { page, cells, notes: baked.iter().map(|(node, cells)| baking_note(node, cells)).collect() })
     }
 
     fn add(&mut self, key: ImageKey, source: impl FnOnce() -> Source) -> u32 {
@@ -202,6 +203,21 @@ impl<'a> Images<'a> {
         list.fill(&Picture::sprite(texture.clone(), own.to_rect()))?;
         Ok(self.sprites.add(&self.renderer.render(&list, &view)?)?.0)
     }
+}
+
+fn baking_note(node: &str, cells: &[Cell]) -> String {
+    let what = if node.is_empty() { "a layer".to_owned() } else { format!("`{node}`") };
+    let count = cells.len();
+    let plural = if count == 1 { "" } else { "s" };
+    let bytes: u64 = cells.iter().map(|cell| 4 * u64::from(cell.size[0]) * u64::from(cell.size[1])).sum();
+    let cost = match bytes.div_ceil(1024) {
+        kibibytes @ ..1024 => format!("{kibibytes} KiB"),
+        kibibytes => format!("{:.1} MiB", kibibytes as f64 / 1024.0),
+    };
+    format!(
+        "{what} is baked into the atlas as {count} image{plural}, since quads cannot express it; that takes {cost} of \
+         texture memory"
+    )
 }
 
 /// The pixels for smooth paint that shows at up to `extent`.

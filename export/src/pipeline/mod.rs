@@ -6,7 +6,7 @@ mod run;
 
 use flipwire_gpu::{Frame, Renderer, View};
 use flipwire_graph::{
-    Anchor, Anim, Cancel, DrawList, Picture, Sampler, Time,
+    Anchor, Anim, Cancel, Color, DrawList, Picture, Sampler, Time,
     kurbo::{Affine, Point, Rect, Vec2},
     limits,
 };
@@ -75,6 +75,18 @@ impl<'a> FramePipeline<'a> {
         view.clean_rotation = canvas.clean_rotation;
         let pivot = (Vec2::ZERO - area.origin().to_vec2() * scale).to_point();
         Ok(Self { sampler, drawer: FrameDrawer { view, size, overflow: Overflow::default() }, pivot, area })
+    }
+
+    /// One that draws another clip on the same pixels.
+    pub(crate) fn of_another(&self, clip: &'a Anim<Picture>, background: Color) -> Self {
+        let mut view = self.drawer.view;
+        view.background = background;
+        let sampler = Sampler::with_cancel(self.sampler.cancel.clone());
+        Self {
+            sampler: FrameSampler { clip, sampler, last: Picture::default(), ..self.sampler },
+            drawer: FrameDrawer { view, size: self.drawer.size, overflow: Overflow::default() },
+            ..*self
+        }
     }
 
     pub(crate) fn view(&self) -> View {

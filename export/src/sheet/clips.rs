@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use flipwire_gpu::Renderer;
-use flipwire_graph::{Anchor, Anim, Marker, Picture, Time, kurbo::Point, limits};
+use flipwire_graph::{Anchor, Anim, Color, Marker, Picture, Time, kurbo::Point, limits};
 
 use super::{Place, Sprites};
 use crate::{
@@ -60,7 +60,8 @@ pub(super) fn draw(
             done = total.min(done + 1);
             progress(done, total);
         };
-        let drawn = draw_output(single, schedule, sprites, renderer, advance);
+        let normals = export.normals_of(&single.output)?;
+        let drawn = draw_output(single, schedule, normals, sprites, renderer, advance);
         let (own, overflow) = drawn.map_err(|error| export.name_clip(&single.output, error))?;
         notes.extend(overflow.map(|overflow| format!("in `{}`, {overflow}", single.output.name)));
         if let Some(twin) = own.iter().find(|clip| clips.iter().any(|other| other.name == clip.name)) {
@@ -90,7 +91,7 @@ fn number_anchors(clips: &mut [Clip]) {
 pub(crate) fn plans(export: &Export) -> Result<Vec<(Export, Schedule)>, ExportError> {
     let mut plans = Vec::new();
     let mut frames = 0;
-    for output in export.outputs() {
+    for output in export.outputs().filter(|output| !export.takes_normals_from(output)) {
         let mut single = Export { output: output.clone(), others: Vec::new(), ..export.clone() };
         // Among several clips, a choice that is about loops leaves those that end whole.
         if single.part == Part::Loop && !export.others.is_empty() && output.clip.length().finite().is_some() {
@@ -133,6 +134,7 @@ fn schedule(export: &Export) -> Result<Schedule, ExportError> {
 fn draw_output(
     export: &Export,
     schedule: &Schedule,
+    normals: Option<(Anim<Picture>, Color)>,
     sprites: &mut Sprites,
     renderer: &mut Renderer,
     advance: &mut dyn FnMut(),
@@ -151,6 +153,13 @@ fn draw_output(
         advance();
         Ok(())
     })?;
+    if let Some((normals, background)) = &normals {
+        pipeline.of_another(normals, *background).run(&shots, false, renderer, |index, drawn, _| {
+            let ClipFrame { sprite, offset, .. } = &mut frames[index];
+            *sprite = sprites.add_normals(*sprite, *offset, &drawn)?;
+            Ok(())
+        })?;
+    }
     let clip = |name: String, loops: bool, next: Option<String>, frames: Vec<ClipFrame>| Clip {
         name,
         loops,

@@ -3,6 +3,7 @@
 mod atlas;
 mod clips;
 mod grid;
+mod normals;
 mod pack;
 mod page;
 mod pages;
@@ -11,7 +12,7 @@ mod sprites;
 use flipwire_gpu::Renderer;
 use flipwire_graph::{Cell, limits};
 
-pub use self::page::Page;
+pub use self::{normals::NormalMap, page::Page};
 pub(crate) use self::{
     atlas::atlas,
     clips::{Clip, ClipFrame, plans},
@@ -39,12 +40,16 @@ pub struct SheetOptions {
     pub power_of_two: bool,
     /// The longest side of a page: 4096 unless it says, or a frame needs more.
     pub max_size: Option<u32>,
+    /// Gives each page a second image, of normals for a game's 2D lights.
+    pub normal_map: Option<NormalMap>,
 }
 
 /// A packed sprite sheet.
 #[derive(Debug)]
 pub struct Sheet {
     pub(crate) pages: Vec<Page>,
+    /// One for each page, or none.
+    pub(crate) normal_pages: Vec<Page>,
     pub(crate) clips: Vec<Clip>,
     notes: Vec<String>,
     /// How many of the notes, at their start, are about a clip that leaves its canvas.
@@ -92,14 +97,22 @@ impl Sheet {
         };
         let area: u64 = layout.sizes.iter().map(|size| u64::from(size[0]) * u64::from(size[1])).sum();
         limits::SHEET_PIXELS.check(area)?;
-        let mebibytes = (area * 4) >> 20;
+        let mebibytes = (area * if options.normal_map.is_some() { 8 } else { 4 }) >> 20;
         if mebibytes >= LARGE_MEBIBYTES {
             notes.push(format!(
                 "this sheet is very large: {mebibytes} MiB of texture memory; a lower rate or scale makes it smaller"
             ));
         }
-        let pages = layout.paint(&mut clips, &sprites, page_limits.rim);
-        Ok(Self { pages, clips, notes, clip_notes })
+        layout.place(&mut clips);
+        let rim = page_limits.rim;
+        let pages = layout.paint(&clips, [0; 4], |page, clip, frame| {
+            page.paint(&sprites[frame.sprite].pixels, frame.place.cell, rim, !clip.pixel_art);
+        });
+        let paint_normals = |page: &mut Page, _: &Clip, frame: &ClipFrame| {
+            page.paint(&sprites[frame.sprite].normals, frame.place.cell, rim, false);
+        };
+        let normal_pages = options.normal_map.map(|_| layout.paint(&clips, normals::FLAT, paint_normals));
+        Ok(Self { pages, normal_pages: normal_pages.unwrap_or_default(), clips, notes, clip_notes })
     }
 
     /// The images; at least one.
@@ -124,16 +137,20 @@ impl Sheet {
 }
 
 impl Layout {
-    /// Makes the pages, and tells each frame its place.
-    fn paint(self, clips: &mut [Clip], sprites: &Sprites, rim: u32) -> Vec<Page> {
-        let mut pages: Vec<Page> = self.sizes.into_iter().map(Page::clear).collect();
+    /// Tells each frame its place.
+    fn place(&self, clips: &mut [Clip]) {
+        for (clip, places) in clips.iter_mut().zip(&self.places) {
+            clip.frames.iter_mut().zip(places).for_each(|(frame, place)| frame.place = *place);
+        }
+    }
+
+    /// Makes the pages. `paint` gets one frame for each place.
+    fn paint(&self, clips: &[Clip], background: [u8; 4], paint: impl Fn(&mut Page, &Clip, &ClipFrame)) -> Vec<Page> {
+        let mut pages: Vec<Page> = self.sizes.iter().map(|size| Page::filled(*size, background)).collect();
         let mut painted = rustc_hash::FxHashSet::default();
-        for (clip, places) in clips.iter_mut().zip(self.places) {
-            for (frame, place) in clip.frames.iter_mut().zip(places) {
-                frame.place = place;
-                if painted.insert(place) {
-                    pages[place.page].paint(&sprites[frame.sprite], place.cell, rim, !clip.pixel_art);
-                }
+        for clip in clips {
+            for frame in clip.frames.iter().filter(|frame| painted.insert(frame.place)) {
+                paint(&mut pages[frame.place.page], clip, frame);
             }
         }
         pages

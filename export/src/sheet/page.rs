@@ -2,8 +2,6 @@
 
 use flipwire_graph::Cell;
 
-use super::sprites::Sprite;
-
 /// One image of a [`Sheet`](crate::Sheet).
 #[derive(Debug)]
 pub struct Page {
@@ -22,20 +20,20 @@ impl Page {
         &self.pixels
     }
 
-    pub(super) fn clear(size: [u32; 2]) -> Self {
-        Self { size, pixels: vec![[0; 4]; size[0] as usize * size[1] as usize] }
+    pub(super) fn filled(size: [u32; 2], pixel: [u8; 4]) -> Self {
+        Self { size, pixels: vec![pixel; size[0] as usize * size[1] as usize] }
     }
 
     /// In a sprite that `is_filtered`, a clear pixel takes a neighbour's colour. An engine that filters
     /// straight alpha would otherwise draw a dark fringe.
-    pub(super) fn paint(&mut self, sprite: &Sprite, cell: Cell, rim: u32, is_filtered: bool) {
+    pub(super) fn paint(&mut self, sprite: &[[u8; 4]], cell: Cell, rim: u32, is_filtered: bool) {
         const NEIGHBOURS: [[i64; 2]; 8] =
             [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [1, -1], [-1, 1], [1, 1]];
-        let [width, height] = sprite.size.map(i64::from);
+        let [width, height] = cell.size.map(i64::from);
         let [left, top] = cell.origin.map(i64::from);
         let rim = i64::from(rim);
         let inside = |x: i64, y: i64| (x.clamp(0, width - 1), y.clamp(0, height - 1));
-        let read = |(x, y): (i64, i64)| sprite.pixels[(y * width + x) as usize];
+        let read = |(x, y): (i64, i64)| sprite[(y * width + x) as usize];
         for (x, y) in (-rim..height + rim).flat_map(|y| (-rim..width + rim).map(move |x| (x, y))) {
             let own @ (column, row) = inside(x, y);
             let mut pixel = read(own);

@@ -3,15 +3,18 @@
 use std::ops::Index;
 
 use flipwire_gpu::Frame;
-use flipwire_graph::{limits, limits::LimitError};
+use flipwire_graph::{Cell, limits, limits::LimitError};
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_128_with_seed;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use crate::pixels;
 
+#[derive(Clone)]
 pub(crate) struct Sprite {
     pub(super) size: [u32; 2],
     pub(super) pixels: Vec<[u8; 4]>,
+    /// Empty unless the sheet has a normal map.
+    pub(super) normals: Vec<[u8; 4]>,
 }
 
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub(crate) struct Sprites {
     trims: bool,
     all: Vec<Sprite>,
     by_content: FxHashMap<u128, usize>,
+    /// By the sprite that had their pixels first, and the hash of their normals.
+    by_normals: FxHashMap<(usize, u128), usize>,
     area: usize,
 }
 
@@ -37,11 +42,28 @@ impl Sprites {
         let content = xxh3_128_with_seed(pixels.as_flattened(), cell.size[0].into());
         let index = *self.by_content.entry(content).or_insert(self.all.len());
         if index == self.all.len() {
-            self.area += pixels.len();
-            limits::SHEET_PIXELS.check(self.area)?;
-            self.all.push(Sprite { size: cell.size, pixels });
+            self.push(Sprite { size: cell.size, pixels, normals: Vec::new() })?;
         }
         Ok((index, cell.origin))
+    }
+
+    /// Gives what [`add`](Self::add) returned its part of a frame of normals. Returns the image that has both, which
+    /// is a copy if this one has other normals already.
+    pub(super) fn add_normals(&mut self, index: usize, origin: [u32; 2], frame: &Frame) -> Result<usize, LimitError> {
+        let normals = pixels::cropped(frame, Cell { origin, size: self.all[index].size });
+        let free = if self.all[index].normals.is_empty() { index } else { self.all.len() };
+        let found = *self.by_normals.entry((index, xxh3_128(normals.as_flattened()))).or_insert(free);
+        if found == self.all.len() {
+            self.push(self.all[index].clone())?;
+        }
+        self.all[found].normals = normals;
+        Ok(found)
+    }
+
+    fn push(&mut self, sprite: Sprite) -> Result<(), LimitError> {
+        self.area += sprite.pixels.len();
+        self.all.push(sprite);
+        limits::SHEET_PIXELS.check(self.area)
     }
 
     /// The greatest width and the greatest height.

@@ -2,6 +2,7 @@
 //! renderer can check the other.
 
 mod band;
+mod copy;
 mod filter;
 mod kernel;
 mod piece;
@@ -92,15 +93,17 @@ fn draw_pass(
     cancel: &Cancel,
 ) -> Result<Vec<[u8; 4]>, RenderError> {
     let layer = |index: usize| (&layers[&scene.layers[index].0][..], scene.layers[index].1.final_size());
+    let image = |source: Source| match source {
+        Source::Texels(index) => (&scene.texels[index].pixels[..], scene.texels[index].key.size),
+        Source::Layer(index) => layer(index),
+    };
     let surface = |source: Source| {
-        let (pixels, size) = match source {
-            Source::Texels(index) => (&scene.texels[index].pixels[..], scene.texels[index].key.size),
-            Source::Layer(index) => layer(index),
-        };
+        let (pixels, size) = image(source);
         Surface::new(pixels, size)
     };
     let pixels = match &pass.shading {
         Some(shading) => kernel::draw(level, shading, pass.size, layer, cancel),
+        None if background == [0; 4] && let Some(pixels) = copy::copied(pass, image) => pixels,
         None => draw_quads(level, pass, &surface, background, scene.pixel_art, cancel),
     };
     if cancel.is_cancelled() {
@@ -184,7 +187,7 @@ fn every_instruction_set_gives_the_same_bytes() {
         Picture::mesh(vec![quad], area).transformed(turned)
     });
     let mut list = DrawList::default();
-    list.fill(&Picture::stack(quads.collect())).unwrap();
+    list.fill(&Picture::stack([effects_of_every_step()].into_iter().chain(quads).collect())).unwrap();
     for (pixel_art, smooth_edges) in [(false, true), (false, false), (true, false)] {
         let view = View { pixel_art, smooth_edges, ..View::new([61, 53]) };
         let draw = |level| {
@@ -197,4 +200,19 @@ fn every_instruction_set_gives_the_same_bytes() {
             assert!(level.is_none_or(|level| best == draw(level)));
         }
     }
+}
+
+#[cfg(test)]
+fn effects_of_every_step() -> flipwire_graph::Picture {
+    let project = r#"{ "format": 1, "outputs": { "main": "it" }, "nodes": {
+        "noise": { "type": "clouds", "in": { "kind": "cells", "cell": 9 } },
+        "bent": { "type": "polar", "in": { "clip": { "wire": "noise" } } },
+        "light": { "type": "levels", "in": { "clip": { "wire": "bent" }, "gamma": 1.7 } },
+        "it": { "type": "dither", "in": { "clip": { "wire": "light" }, "colors": ["navy", "gray", "white"] } } } }"#;
+    let compiled = flipwire_graph::Compiler::new(flipwire_graph::Folder::new("")).compile(&project.parse().unwrap());
+    let [dithered, smooth] = ["it", "light"].map(|id| match compiled.value(id) {
+        Ok(flipwire_graph::Value::Picture(clip)) => clip.at(0.0).unwrap(),
+        _ => unreachable!(),
+    });
+    flipwire_graph::Picture::stack(vec![smooth, dithered.tinted(flipwire_graph::Color([1.0, 1.0, 1.0, 0.5]))])
 }

@@ -141,10 +141,8 @@ pub(super) fn palette() -> NodeSpec {
         "Replaces each colour by the nearest in a palette, and keeps alpha.",
         [colors, palettes::file_port("source", "colors")],
         |node, clip| {
-            let mut colors: Arc<[Color]> = palettes::fixed_colors(node, "colors", "source")?.into();
-            if colors.is_empty() {
-                colors = PICO8.map(|rgb| Color::from_bytes((rgb << 8 | 0xff).to_be_bytes())).into();
-            }
+            let usual = PICO8.map(|rgb| Color::from_bytes((rgb << 8 | 0xff).to_be_bytes()));
+            let colors: Arc<[Color]> = palettes::fixed_colors(node, ["colors", "source"], &usual)?.into();
             Ok(filtered(clip, &Anim::still(Some(Filter::Palette(colors)))))
         },
     )

@@ -141,7 +141,7 @@ pub(super) fn book() -> NodeSpec {
 /// A page of the corner model is held where its corner is put.
 fn page_grip(page: &dyn NodeNow) -> Option<Grip> {
     match page.says("model", "corner") {
-        true => Some(Grip { label: GRIP_LABEL, at: page.output("tip")?, port: "pull", number_at: None }),
+        true => Some(Grip::of_point(GRIP_LABEL, "pull", page.output("tip")?)),
         false => turning_grip(page, "progress", 0.0),
     }
 }
@@ -166,7 +166,7 @@ fn turning_grip(page: &dyn NodeNow, port: &'static str, turned: f64) -> Option<G
         let mut shares = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
         turned + shares.find(|progress| reach(*progress) <= (corner.x - spine) / width).unwrap_or(1.0)
     };
-    Some(Grip { label: GRIP_LABEL, at: page.output("tip")?, port, number_at: Some(Box::new(number_at)) })
+    Some(Grip { number_at: Some(Box::new(number_at)), ..Grip::of_point(GRIP_LABEL, port, page.output("tip")?) })
 }
 
 fn with_paper_ports(own: impl IntoIterator<Item = Port>, curve: &str) -> Vec<Port> {

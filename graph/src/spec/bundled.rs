@@ -8,7 +8,8 @@ macro_rules! files {
 
 /// Each by its id. A build that cannot run them still knows their ids.
 pub(crate) const BUNDLED_SCRIPTS: [(&str, &str); 9] = files!("scripts", "rhai":
-    "blink", "flag_wave", "hit_burst", "look_at", "orbit", "shake", "spring_follow", "squash", "trail"
+    "blink", "flag_wave", "heat_haze", "hit_burst", "look_at", "orbit", "scanlines", "shake", "shine", "shock_wave",
+    "spring_follow", "squash", "trail"
 );
 
 /// Each by its name, in the order that menus list them.

@@ -17,6 +17,15 @@ pub struct Grip {
     pub port: &'static str,
     /// The port's number once the handle has been dragged to a place, or `None` if the port takes the place itself.
     pub number_at: Option<Box<dyn Fn(Vec2) -> f64>>,
+    /// Where a line to it starts, if it has one.
+    pub from: Option<Vec2>,
+}
+
+impl Grip {
+    /// One for a port that takes the place itself.
+    pub(crate) fn of_point(label: &'static str, port: &'static str, at: Vec2) -> Self {
+        Self { label, at, port, number_at: None, from: None }
+    }
 }
 
 /// A node at one instant. A number stands for both components of a vec2.
@@ -39,17 +48,23 @@ pub trait NodeNow {
 pub(super) type GripFn = fn(&dyn NodeNow) -> Option<Grip>;
 
 impl NodeSpec {
-    /// The handle that it has beside those of its [ports](crate::Meaning).
+    /// The first of its [`grips`](Self::grips).
     pub fn grip(&self, now: &dyn NodeNow) -> Option<Grip> {
-        self.grip?(now)
+        self.grips(now).next()
+    }
+
+    /// The handles that it has beside those of its [ports](crate::Meaning).
+    pub fn grips(&self, now: &dyn NodeNow) -> impl Iterator<Item = Grip> {
+        self.grips.iter().filter_map(|grip| grip(now))
     }
 
     /// Whether a viewport shows any handle for it.
     pub fn has_handles(&self) -> bool {
-        self.grip.is_some() || self.ports.iter().any(|port| port.meaning.has_handle())
+        !self.grips.is_empty() || self.ports.iter().any(|port| port.meaning.has_handle())
     }
 
-    pub(crate) fn with_grip(self, grip: GripFn) -> Self {
-        Self { grip: Some(grip), ..self }
+    pub(crate) fn with_grip(mut self, grip: GripFn) -> Self {
+        self.grips.push(grip);
+        self
     }
 }

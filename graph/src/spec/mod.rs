@@ -59,7 +59,7 @@ pub struct NodeSpec {
     pub outputs: Vec<OutputSpec>,
     /// Whether an editor draws a box round its picture, to move, turn and scale it by.
     pub has_box: bool,
-    grip: Option<grip::GripFn>,
+    grips: Vec<grip::GripFn>,
     pub(crate) role: Role,
     /// The node to use in its place where an input is live.
     live_twin: Option<&'static str>,
@@ -169,7 +169,7 @@ impl NodeSpec {
             ports: ports.into(),
             outputs: outputs.collect(),
             has_box: true,
-            grip: None,
+            grips: Vec::new(),
             role: Role::Ordinary,
             live_twin: None,
             script: None,

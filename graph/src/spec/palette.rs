@@ -20,6 +20,11 @@ impl Build {
         colors.map_err(|error| format!("`{written}` {error}")).on(port)
     }
 
+    /// Tells an editor which colours stand in for those of `port`.
+    pub(crate) fn offer_colors(&mut self, port: &'static str, colors: &[Color]) {
+        self.findings.offers.push((port, colors.iter().map(Color::to_string).collect()));
+    }
+
     /// It stops one past the limit.
     fn colors_of_picture(&mut self, port: &str, written: &str) -> Result<Vec<Color>, Diagnostic> {
         let (flipbook, _) = self.flipbook(port, written)?;

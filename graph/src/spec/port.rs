@@ -52,10 +52,13 @@ pub enum Widget {
     Choice(Vec<String>),
     /// A clip that is stretched over a life, whatever its own length. An editor shows it as a curve or a ramp.
     OverLife,
-    /// The colours of a ramp, which the node's port `stops` places.
+    /// The colours of a ramp. The node's port `stops` places them, and its toggle `hard`, if it has one, makes bands
+    /// of them. Where the node takes its colours from elsewhere, it [offers](crate::Compiled::offers) those.
     Ramp,
-    /// The colours of a palette.
+    /// The colours of a palette, which are offered likewise.
     Palette,
+    /// A file whose colours take the place of this list's.
+    ColorsOf(&'static str),
 }
 
 impl Port {

@@ -10,7 +10,8 @@ use crate::{
     editor::{
         panels::commands::Command,
         project::{
-            import::{ImportTask, pictures_named_by},
+            edits::wiring,
+            import::{ImportTask, pictures_named_by, use_palette},
             sharing::{self, GROUP_EXTENSION},
         },
     },
@@ -58,6 +59,11 @@ impl Editor {
                     return self.pending.request(Command::OpenFile(file));
                 }
                 Some("rhai") => scripts.push(file),
+                Some("gpl" | "hex" | "pal") => {
+                    let registry = wiring::registry(self.player.compiled.as_deref());
+                    let file = std::path::absolute(&file).unwrap_or(file);
+                    use_palette(&mut self.session, registry, &file, self.player.output.as_deref());
+                }
                 Some(GROUP_EXTENSION) => match Document::open(&file) {
                     Ok(copy) => sharing::add_copy(
                         &mut self.session,

@@ -18,6 +18,7 @@ mod meanings;
 mod monkey;
 mod newcomer;
 mod nodes;
+mod pixels;
 mod rigging;
 mod scene;
 mod scripts;

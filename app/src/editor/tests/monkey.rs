@@ -99,6 +99,9 @@ const RIG_WIDGETS: [&str; 16] = [
     "Edit ",
 ];
 
+const COLOR_WIDGETS: [&str; 9] =
+    ["Stop ", "Stop ", "Ramp of", "Colour ", "colour ", "Presets of", "Reverse ", "Node ", "Node "];
+
 struct Monkey {
     user: User,
     /// The widgets and the menus that it seeks out.
@@ -335,5 +338,22 @@ fn nor_do_random_actions_on_a_character() {
         let dice = SmallRng::seed_from_u64(seed);
         Monkey { user, widgets: &RIG_WIDGETS, menus: &RIG_MENUS, dice, clipboard: String::new() }
             .play(folder.path());
+    }
+}
+
+#[test]
+fn nor_do_random_actions_on_ramps_and_palettes() {
+    let nodes = json!({
+        "sky": ["gradient", { "colors": ["navy", "red", "gold"], "stops": [0, 0.4, 1], "size": 32 }],
+        "swap": ["recolor", { "clip": "@sky", "from": ["navy", "gold"] }],
+        "bands": ["gradient_map", { "clip": "@swap", "hard": true }],
+        "dots": ["dither", { "clip": "@bands", "colors": ["black", "white"] }],
+    });
+    for seed in seeds() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut user = opens_in(folder.path(), project(nodes.clone(), "dots"));
+        user.0.state_mut().session.select([["sky", "swap", "bands", "dots"][seed as usize % 4].to_owned()]);
+        let dice = SmallRng::seed_from_u64(seed);
+        Monkey { user, widgets: &COLOR_WIDGETS, menus: &[], dice, clipboard: String::new() }.play(folder.path());
     }
 }

@@ -4,6 +4,7 @@ mod conformance;
 mod game;
 mod godot_canvas;
 mod godot_editor;
+mod lights;
 mod meshes;
 mod sheets;
 mod vectors;

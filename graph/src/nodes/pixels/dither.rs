@@ -33,7 +33,7 @@ pub(in crate::nodes) fn dither() -> NodeSpec {
             return Err(format!("must be 2, 4, 8 or 16, but is {side}")).on("matrix");
         }
         let rank = bayer(side.ilog2());
-        let palette: Vec<Rgba> = palettes::colors(node, "colors", "source")?.iter().map(|color| shader.color(color)).collect();
+        let palette: Vec<Rgba> = palettes::colors(node, ["colors", "source"], &[])?.iter().map(|color| shader.color(color)).collect();
         Ok(match palette.is_empty() {
             true => own.with_alpha(own.alpha().is_above(rank.max(TINY))),
             false => picked(&own, &palette, rank).with_alpha(own.alpha()),

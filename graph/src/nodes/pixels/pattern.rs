@@ -2,7 +2,7 @@
 
 use super::{NodeSpec, Port, number, number_port, palettes, ramp::Ramp, source};
 use crate::{
-    Anim, Type,
+    Anim, Type, Widget,
     kernel::{Real, Xy, pixel},
     picture::direction,
 };
@@ -28,7 +28,7 @@ pub(in crate::nodes) fn pattern() -> NodeSpec {
         number_port("cell", 16.0, "The width of a stripe or a square.").at_least(0.01).unit("px"),
         number_port("angle", 0.0, "Turns it about its middle.").unit("°"),
         Port::animated("offset", &[Type::Vec2], "Slides it.").default([0, 0]).unit("px"),
-        colors,
+        Port { widget: Widget::Palette, ..colors },
         stops,
         palettes::file_port("source", "colors"),
     ];

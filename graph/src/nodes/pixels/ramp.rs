@@ -23,10 +23,7 @@ impl Ramp {
     }
 
     pub(super) fn of(node: &mut Build, shader: &mut Shader) -> Result<Self, Diagnostic> {
-        let mut colors = palettes::colors(node, "colors", "source")?;
-        if colors.is_empty() {
-            colors = [Color([0.0, 0.0, 0.0, 1.0]), Color::WHITE].map(Anim::still).into();
-        }
+        let colors = palettes::colors(node, ["colors", "source"], &[Color([0.0, 0.0, 0.0, 1.0]), Color::WHITE])?;
         let stops: Vec<f64> = node.list("stops")?;
         if !stops.is_empty() && stops.len() != colors.len() {
             let count = colors.len();

@@ -2,9 +2,9 @@
 
 use kurbo::Vec2;
 
-use super::{Meaning, NodeSpec, PICTURE, Port, filter, rectangle_ports, shapes};
+use super::{NodeSpec, PICTURE, Port, filter, rectangle_ports, shapes};
 use crate::{
-    Anim, Type,
+    Anim, Grip, Type,
     diagnostic::OnPort,
     kernel::{Edge, Extent, Real, Shader, Source, Xy, pixel},
     limits,
@@ -17,8 +17,7 @@ pub(in crate::nodes) fn displace() -> NodeSpec {
         Port::animated("map", PICTURE, map),
         Port::animated("amount", &[Type::Vec2], "How far white moves it. Black moves it as far the other way.")
             .default([8, 8])
-            .unit("px")
-            .means(Meaning::Position),
+            .unit("px"),
         Port::setting("wrap", &[Type::Toggle], wrap).default(false),
     ];
     filter("displace", "Pushes a picture's pixels about, as another picture says.", ports, |node, clip| {
@@ -36,6 +35,7 @@ pub(in crate::nodes) fn displace() -> NodeSpec {
         extent.constant().map(|extent| limits::EFFECT_REACH.check(extent.draws as u64)).transpose().on("amount")?;
         shader.filter(clip, &Source::OWN.color_at(&from), &extent)
     })
+    .with_grip(|now| Some(Grip { from: Some(Vec2::ZERO), ..Grip::of_point("Amount", "amount", now.port("amount")?) }))
     .with_keywords(&["distort", "warp", "refract", "wobble", "turbulence", "water"])
 }
 

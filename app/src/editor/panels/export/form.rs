@@ -74,6 +74,8 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document, ha
     }
     if is_sheet {
         sheet(ui, settings);
+    } else {
+        settings.normal_map = false;
     }
     if matches!(content, Some(Content::Frames(format)) if format.is_mesh()) {
         typed(ui, "Accuracy", "within 0.25 px", &mut settings.tolerance, |amount| amount.0.to_string());
@@ -153,6 +155,14 @@ fn sheet(ui: &mut Ui, settings: &mut Settings) {
     );
     typed(ui, "Largest page", "4096 px", &mut settings.max_size, u32::to_string);
     toggle(ui, "Power-of-two sizes", &mut settings.power_of_two);
+    toggle(ui, "Normal map, for 2D lights", &mut settings.normal_map);
+    if settings.normal_map {
+        typed(ui, "Depth", "4 px", &mut settings.normal_depth, u32::to_string);
+        typed(ui, "Bevel", "4 px", &mut settings.normal_bevel, u32::to_string);
+    } else {
+        settings.normal_depth = None;
+        settings.normal_bevel = None;
+    }
 }
 
 /// A value that is none of the options shows as the first.

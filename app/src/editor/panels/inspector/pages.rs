@@ -5,7 +5,9 @@ use flipwire_graph::{Meaning, Node, NodeSpec, Port, Type, Value};
 use serde_json::Value as Json;
 
 use super::{
-    Page, blend_space, canvas, extras,
+    Page, blend_space, canvas,
+    color_list::ColorList,
+    extras,
     fields::Field,
     keys,
     problems::{jumps, problems},
@@ -59,9 +61,13 @@ impl Page<'_> {
             let is_wired = port.name != CLIPS && node.wires().any(|(own, _)| own == port.name);
             (machine.is_some() && !is_wired) || (amounts.is_some() && port.is_list)
         };
+        let list_of = |port| ColorList::of(node, spec?, port, compiled.as_deref());
+        let lists: Vec<_> = spec.iter().flat_map(|spec| &spec.ports).filter_map(list_of).collect();
         for port in spec.map(|spec| in_order(spec, node)).unwrap_or_default() {
-            if has_own_rows(port) {
+            if has_own_rows(port) || lists.iter().any(|list| list.shows(port)) {
                 continue;
+            } else if let Some(list) = lists.iter().find(|list| list.port.name == port.name) {
+                self.color_list(ui, list);
             } else if matches!(port.meaning, Meaning::Bones | Meaning::Tracks | Meaning::Parts) {
                 self.rig_summary(ui, node, port);
             } else if port.types == [Type::Key] {

@@ -35,7 +35,7 @@ pub(super) fn handles(scene: &Scene<'_>, node: Node<'_>) -> Vec<Handle> {
     };
     let mut handles: Vec<Handle> =
         spec.ports.iter().filter(|port| !is_boxed(port)).filter_map(|port| subject.of_port(port)).collect();
-    handles.extend(spec.grip(&subject).map(|grip| subject.of_grip(grip)));
+    handles.extend(spec.grips(&subject).map(|grip| subject.of_grip(grip)));
     let colliders = spec.port_meaning(Meaning::Colliders).map_or(&[][..], |port| node.items(&port.name));
     for placed in colliders.iter().filter_map(|item| scene.document.node(Wire::from_json(item)?.node)) {
         handles.extend(subject.collider_place(placed));
@@ -104,8 +104,11 @@ impl Subject<'_> {
         })
     }
 
-    fn of_grip(&self, Grip { label, at, port, number_at, .. }: Grip) -> Handle {
+    fn of_grip(&self, Grip { label, at, port, number_at, from, .. }: Grip) -> Handle {
         let parent = self.parent;
+        if let Some(from) = from {
+            self.scene.line([from, at].map(|end| parent * end.to_point()));
+        }
         let Some(number_at) = number_at else { return self.scene.point(label, self.node, port, at, parent) };
         self.scene.handle(label, (self.node, port), parent * at.to_point(), HandleShape::Round, move |drag| {
             edits::tidy(number_at(at + drag.moved(parent)))

@@ -39,7 +39,7 @@ pub(crate) fn show(
         egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Curve of {label}"))
     });
     let plot = Plot {
-        track: Track { area: whole.shrink(8.0), places: stops.places },
+        track: Track { area: whole.shrink(8.0), places: stops.places, has_free_ends: stops.has_free_ends },
         span: span(ui, label, stops.values),
     };
     let channels: &[Channel] = if has_two_lines { &[Channel::X, Channel::Y] } else { &[Channel::Both] };

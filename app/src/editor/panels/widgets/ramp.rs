@@ -23,7 +23,7 @@ pub(crate) fn show(ui: &mut Ui, label: &str, stops: &Stops<'_, Color>) -> Option
     super::gradient(ui.painter(), bar, [CELLS, 1], |share| (stops.between)(share.x.into()));
     ui.painter().rect_stroke(bar, 0.0, (1.0, theme::OUTLINE), egui::StrokeKind::Outside);
 
-    let track = Track { area: bar, places: stops.places };
+    let track = Track { area: bar, places: stops.places, has_free_ends: stops.has_free_ends };
     let added = track.place_clicked(&background.on_hover_cursor(CursorIcon::Copy));
     let mut edit = added.map(|at| StopEdit::Add { at, value: (stops.between)(at) });
     for (index, (&at, &color)) in stops.places.iter().zip(stops.values).enumerate() {

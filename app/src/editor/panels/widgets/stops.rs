@@ -8,7 +8,7 @@ pub(crate) const MAX_STOPS: usize = 64;
 const STEPS: f64 = 100.0;
 const REACH_POINTS: f32 = 16.0;
 
-/// Values at places from 0 to 1. The first and the last keep their places, and cannot be removed.
+/// Values at places from 0 to 1. A gesture never leaves fewer than two.
 pub(crate) struct Stops<'a, T> {
     /// In order.
     pub(crate) places: &'a [f64],
@@ -17,6 +17,8 @@ pub(crate) struct Stops<'a, T> {
     /// The value at any place, which the caller eases as it likes.
     pub(crate) between: &'a dyn Fn(f64) -> T,
     pub(crate) selected: usize,
+    /// Otherwise the first and the last keep their places, and cannot be removed.
+    pub(crate) has_free_ends: bool,
 }
 
 /// What the user did. The caller owns the stops, and makes the change.
@@ -51,10 +53,17 @@ pub(crate) fn room(places: &[f64], index: usize) -> Option<[f64; 2]> {
     Some([*places.get(index.checked_sub(1)?)?, *places.get(index + 1)?])
 }
 
+/// As [`room`], where the ends may move too.
+pub(crate) fn free_room(places: &[f64], index: usize) -> [f64; 2] {
+    let before = index.checked_sub(1).and_then(|before| places.get(before));
+    [*before.unwrap_or(&0.0), *places.get(index + 1).unwrap_or(&1.0)]
+}
+
 /// The part of the screen in which the places run from left to right.
 pub(super) struct Track<'a> {
     pub(super) area: Rect,
     pub(super) places: &'a [f64],
+    pub(super) has_free_ends: bool,
 }
 
 impl Track<'_> {
@@ -88,8 +97,8 @@ impl Track<'_> {
         grip: &Response,
         value_of: impl FnOnce(Pos2) -> Option<T>,
     ) -> Option<StopEdit<T>> {
-        let room = room(self.places, index);
-        if grip.secondary_clicked() && room.is_some() {
+        let room = if self.has_free_ends { Some(free_room(self.places, index)) } else { room(self.places, index) };
+        if grip.secondary_clicked() && room.is_some() && self.places.len() > 2 {
             return Some(StopEdit::Remove(index));
         }
         let dragged_to =

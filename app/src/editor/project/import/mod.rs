@@ -5,6 +5,7 @@ mod cut_out;
 mod figure;
 mod font;
 mod listing;
+mod palette;
 mod puppet;
 mod sheet;
 mod sorting;
@@ -23,7 +24,7 @@ use self::{
     font::Font,
     puppet::{LayeredFile, PuppetArt},
 };
-pub(crate) use self::{listing::pictures_named_by, puppet::PuppetOffer};
+pub(crate) use self::{listing::pictures_named_by, palette::use_palette, puppet::PuppetOffer};
 use super::{
     background::{Panic, Waker, catch_panic},
     session::Session,

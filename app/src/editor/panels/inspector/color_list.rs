@@ -1,0 +1,96 @@
+//! The colours of a ramp or a palette, wherever they come from.
+
+use eframe::egui::Ui;
+use flipwire_graph::{Color, Compiled, Document, Node, NodeSpec, Port, Widget};
+use serde_json::Value as Json;
+
+use super::{Page, fields::Field, target::Target};
+use crate::editor::project::edits::EditResult;
+
+pub(super) const STOPS: &str = "stops";
+
+/// A port's colours as they take effect. Any edit writes them all into the port, in place of a file's.
+pub(super) struct ColorList<'a> {
+    pub(super) node: Node<'a>,
+    pub(super) port: &'a Port,
+    /// Each as it is written.
+    pub(super) literals: Vec<Json>,
+    file: Option<&'a Port>,
+}
+
+impl<'a> ColorList<'a> {
+    /// `None` for any other port, and for one that holds a wire or a mistake, which only a plain list can show.
+    pub(super) fn of(node: Node<'a>, spec: &'a NodeSpec, port: &'a Port, compiled: Option<&Compiled>) -> Option<Self> {
+        let written = node.items(&port.name);
+        if !matches!(port.widget, Widget::Ramp | Widget::Palette) || written.iter().any(|item| color_of(item).is_none()) {
+            return None;
+        }
+        let file = spec.ports.iter().find(|file| matches!(file.widget, Widget::ColorsOf(list) if list == port.name));
+        let is_from_elsewhere = written.is_empty() || file.is_some_and(|file| node.input(&file.name).is_some());
+        let offered = compiled.map_or(&[][..], |compiled| compiled.offers(node.id(), &port.name));
+        let literals = if is_from_elsewhere { offered.iter().map(|css| css.as_str().into()).collect() } else { written.to_vec() };
+        Some(Self { node, port, literals, file })
+    }
+
+    pub(super) fn colors(&self) -> Vec<Color> {
+        self.literals.iter().filter_map(color_of).collect()
+    }
+
+    /// Whether its rows stand for another port's too.
+    pub(super) fn shows(&self, other: &Port) -> bool {
+        self.file.is_some_and(|file| file.name == other.name) || (other.name == STOPS && self.ramp().is_some())
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        self.node.input(&self.port.name).is_some()
+    }
+
+    /// With none, the node goes back to its usual colours.
+    pub(super) fn write(&self, document: &mut Document, literals: Vec<Json>) -> EditResult {
+        if let Some(file) = self.file {
+            document.set_input(self.node.id(), &file.name, None)?;
+        }
+        Ok(document.set_input(self.node.id(), &self.port.name, (!literals.is_empty()).then(|| literals.into()))?)
+    }
+}
+
+impl Page<'_> {
+    pub(super) fn color_list(&mut self, ui: &mut Ui, list: &ColorList<'_>) {
+        match list.ramp() {
+            Some(ramp) => self.ramp(ui, list, ramp),
+            None => self.palette(ui, list),
+        }
+        if let Some(file) = list.file {
+            let document = self.session.document();
+            let target = Target::new(&document, list.node, file, self);
+            self.port_row(ui, &[target]);
+        }
+    }
+}
+
+/// The field of one colour. What is typed counts only if it is a colour.
+pub(super) fn color_field(ui: &mut Ui, label: &str, literal: &Json) -> Option<Json> {
+    Field::plain(label).color(ui, literal).filter(|new| color_of(new).is_some())
+}
+
+/// Which colour of a list is selected. It is kept from frame to frame.
+pub(super) struct Selection {
+    id: eframe::egui::Id,
+    pub(super) index: usize,
+}
+
+impl Selection {
+    pub(super) fn of(ui: &Ui, list: &ColorList<'_>) -> Self {
+        let id = ui.id().with((&list.port.name, "selected colour"));
+        let kept: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        Self { id, index: kept.min(list.literals.len().saturating_sub(1)) }
+    }
+
+    pub(super) fn keep(&self, ui: &Ui) {
+        ui.data_mut(|data| data.insert_temp(self.id, self.index));
+    }
+}
+
+fn color_of(literal: &Json) -> Option<Color> {
+    literal.as_str()?.parse().ok()
+}
