@@ -278,7 +278,8 @@ fn the_rig_seed_gets_as_far_as_drawing() {
 #[test]
 fn the_palette_seeds_are_palettes() {
     for name in ["gimp", "hex", "jasc", "riff"] {
-        let seed = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs/palette").join(name)).unwrap();
+        let seed =
+            std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("inputs/palette").join(name)).unwrap();
         assert!(play("gradient", json!({ "source": "input.pal" }), &seed), "{name}");
     }
 }

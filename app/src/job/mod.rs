@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_export::{NormalMap, Export, Format, Overwrite, Part, Unfinished};
+use flipwire_export::{Export, Format, NormalMap, Overwrite, Part, Unfinished};
 use flipwire_gpu::{Backend, Renderer};
 use flipwire_graph::{Cancel, Compiled, Compiler, Diagnostic, Document, Time};
 

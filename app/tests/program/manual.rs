@@ -19,7 +19,18 @@ fn the_node_reference_is_current() {
     let headings: Vec<&str> = written.lines().filter_map(|line| line.strip_prefix("## ")).collect();
     assert_eq!(
         headings,
-        ["Pictures", "Effects", "Pixel effects", "Motion", "Characters", "Time", "Values", "Live", "Scripts", "Ready-made"]
+        [
+            "Pictures",
+            "Effects",
+            "Pixel effects",
+            "Motion",
+            "Characters",
+            "Time",
+            "Values",
+            "Live",
+            "Scripts",
+            "Ready-made"
+        ]
     );
 }
 

@@ -4,8 +4,8 @@
 use flipwire_export::{Export, Format, Part};
 use flipwire_gpu::{Backend, RenderError, Renderer, View};
 use flipwire_graph::{
-    Category, Compiled, Compiler, Document, DrawList, Folder, Length, Port, Registry, Take, Time, Type, Value, Widget,
-    kurbo::Affine,
+    Category, Compiled, Compiler, Document, DrawList, Folder, Length, Port, Registry, Take, Time, Type,
+    Value, Widget, kurbo::Affine,
 };
 use rand::{RngExt, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use serde_json::{Value as Json, json};
@@ -65,7 +65,9 @@ impl Grower {
                 "M0 0 L9 9 M3 0 l9e6 1",
             ]),
             (_, Type::Toggle) => self.dice.random::<bool>().into(),
-            (_, Type::File) if matches!(port.widget, Widget::ColorsOf(_)) && self.dice.random_ratio(4, 5) => return None,
+            (_, Type::File) if matches!(port.widget, Widget::ColorsOf(_)) && self.dice.random_ratio(4, 5) => {
+                return None;
+            }
             (_, Type::File) => "butterfly.png".into(),
             (_, Type::Key) => json!({ "at": self.number(), "value": self.number() }),
             (_, Type::Text) => {
@@ -78,7 +80,8 @@ impl Grower {
     /// Most nodes that do not compile are tried again, as nothing downstream of them would be tested.
     fn grow(&mut self, compiler: &mut Compiler) -> (Document, Compiled) {
         let specs: Vec<_> = Registry::built_in().iter().collect();
-        let effects: Vec<_> = specs.iter().copied().filter(|spec| spec.category == Category::Pixels).collect();
+        let effects: Vec<_> =
+            specs.iter().copied().filter(|spec| spec.category == Category::Pixels).collect();
         let mut document = Document::default();
         let is_live = self.dice.random_ratio(1, 2);
         if is_live {
@@ -91,7 +94,8 @@ impl Grower {
         for _ in 0..NODES {
             let wants_live = is_live && self.dice.random_ratio(1, 3);
             let spec = *specs.choose(&mut self.dice).unwrap();
-            let spec = if self.dice.random_ratio(1, 8) { *effects.choose(&mut self.dice).unwrap() } else { spec };
+            let spec =
+                if self.dice.random_ratio(1, 8) { *effects.choose(&mut self.dice).unwrap() } else { spec };
             let spec = if wants_live { self.live_spec() } else { spec };
             let spec = if is_rigged && self.dice.random() { self.rig_spec() } else { spec };
             let id = document.add_node(&spec.id);

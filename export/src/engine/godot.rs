@@ -40,7 +40,10 @@ fn resource(sheet: &Sheet, names: &Names<'_>, shared: Rect) -> String {
     }
     let lit_pages = 0..sheet.normal_pages.len();
     for page in lit_pages.clone() {
-        out += &format!("[ext_resource type=\"Texture2D\" path={} id=\"{page}_n\"]\n", text(&names.normals(page)));
+        out += &format!(
+            "[ext_resource type=\"Texture2D\" path={} id=\"{page}_n\"]\n",
+            text(&names.normals(page))
+        );
     }
     for page in lit_pages.clone() {
         out += &format!(

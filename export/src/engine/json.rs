@@ -86,7 +86,8 @@ impl Writer<'_> {
 
     fn meta(&self, page: usize) -> Json {
         let size = extent(self.sheet.pages[page].size());
-        let mut meta = json!({ "app": "Flipwire", "image": self.names.image(page), "size": size, "scale": "1" });
+        let mut meta =
+            json!({ "app": "Flipwire", "image": self.names.image(page), "size": size, "scale": "1" });
         self.normals(page).into_iter().for_each(|name| meta["normalMap"] = name);
         meta
     }

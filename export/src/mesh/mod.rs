@@ -112,7 +112,9 @@ impl Mesh {
         let assembled = program.as_ref().map(assemble).transpose()?;
         let mut mesh = recorder.finish(export, assembled)?;
         if export.outputs().any(|output| output.canvas.pixel_art && output.canvas.clean_rotation) {
-            mesh.notes.push("a game turns a mesh's sprites itself, so only a sheet keeps `clean_rotation`".to_owned());
+            mesh.notes.push(
+                "a game turns a mesh's sprites itself, so only a sheet keeps `clean_rotation`".to_owned(),
+            );
         }
         Ok(Self { types: types::declarations(&mesh.data, plans.len(), program.as_ref()), ..mesh })
     }

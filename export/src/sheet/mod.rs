@@ -12,12 +12,12 @@ mod sprites;
 use flipwire_gpu::Renderer;
 use flipwire_graph::{Cell, limits};
 
-pub use self::{normals::NormalMap, page::Page};
 pub(crate) use self::{
     atlas::atlas,
     clips::{Clip, ClipFrame, plans},
     sprites::Sprites,
 };
+pub use self::{normals::NormalMap, page::Page};
 use crate::{Export, ExportError};
 
 /// Every graphics chip of the last decade takes textures of this size.
@@ -145,7 +145,12 @@ impl Layout {
     }
 
     /// Makes the pages. `paint` gets one frame for each place.
-    fn paint(&self, clips: &[Clip], background: [u8; 4], paint: impl Fn(&mut Page, &Clip, &ClipFrame)) -> Vec<Page> {
+    fn paint(
+        &self,
+        clips: &[Clip],
+        background: [u8; 4],
+        paint: impl Fn(&mut Page, &Clip, &ClipFrame),
+    ) -> Vec<Page> {
         let mut pages: Vec<Page> = self.sizes.iter().map(|size| Page::filled(*size, background)).collect();
         let mut painted = rustc_hash::FxHashSet::default();
         for clip in clips {

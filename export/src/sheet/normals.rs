@@ -33,7 +33,8 @@ impl NormalMap {
 impl Export {
     /// Whether an output holds the normals of another.
     pub(super) fn takes_normals_from(&self, output: &Output) -> bool {
-        self.sheet.normal_map.is_some() && self.outputs().any(|clip| NormalMap::output_for(&clip.name) == output.name)
+        self.sheet.normal_map.is_some()
+            && self.outputs().any(|clip| NormalMap::output_for(&clip.name) == output.name)
     }
 
     /// A clip's normals, with the colour to draw them on, if the sheet carries any.

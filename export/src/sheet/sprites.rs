@@ -49,7 +49,12 @@ impl Sprites {
 
     /// Gives what [`add`](Self::add) returned its part of a frame of normals. Returns the image that has both, which
     /// is a copy if this one has other normals already.
-    pub(super) fn add_normals(&mut self, index: usize, origin: [u32; 2], frame: &Frame) -> Result<usize, LimitError> {
+    pub(super) fn add_normals(
+        &mut self,
+        index: usize,
+        origin: [u32; 2],
+        frame: &Frame,
+    ) -> Result<usize, LimitError> {
         let normals = pixels::cropped(frame, Cell { origin, size: self.all[index].size });
         let free = if self.all[index].normals.is_empty() { index } else { self.all.len() };
         let found = *self.by_normals.entry((index, xxh3_128(normals.as_flattened()))).or_insert(free);

@@ -103,7 +103,11 @@ fn draw_pass(
     };
     let pixels = match &pass.shading {
         Some(shading) => kernel::draw(level, shading, pass.size, layer, cancel),
-        None if background == [0; 4] && let Some(pixels) = copy::copied(pass, image) => pixels,
+        None if background == [0; 4]
+            && let Some(pixels) = copy::copied(pass, image) =>
+        {
+            pixels
+        }
         None => draw_quads(level, pass, &surface, background, scene.pixel_art, cancel),
     };
     if cancel.is_cancelled() {
@@ -209,7 +213,8 @@ fn effects_of_every_step() -> flipwire_graph::Picture {
         "bent": { "type": "polar", "in": { "clip": { "wire": "noise" } } },
         "light": { "type": "levels", "in": { "clip": { "wire": "bent" }, "gamma": 1.7 } },
         "it": { "type": "dither", "in": { "clip": { "wire": "light" }, "colors": ["navy", "gray", "white"] } } } }"#;
-    let compiled = flipwire_graph::Compiler::new(flipwire_graph::Folder::new("")).compile(&project.parse().unwrap());
+    let compiled =
+        flipwire_graph::Compiler::new(flipwire_graph::Folder::new("")).compile(&project.parse().unwrap());
     let [dithered, smooth] = ["it", "light"].map(|id| match compiled.value(id) {
         Ok(flipwire_graph::Value::Picture(clip)) => clip.at(0.0).unwrap(),
         _ => unreachable!(),

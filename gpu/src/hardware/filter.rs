@@ -65,7 +65,10 @@ impl FilterPipeline {
 
     fn of(&self, device: &wgpu::Device, shader: Shader) -> wgpu::RenderPipeline {
         let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
-        built.entry(shader).or_insert_with(|| covering_pipeline(device, &self.layout, &self.module, shader)).clone()
+        built
+            .entry(shader)
+            .or_insert_with(|| covering_pipeline(device, &self.layout, &self.module, shader))
+            .clone()
     }
 }
 
@@ -89,7 +92,12 @@ pub(super) fn covering_pipeline(
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("flipwire filter"),
         layout: Some(layout),
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point: Some(shader),
@@ -162,7 +170,11 @@ impl Chain<'_> {
         let target = self.spares.extract_if(.., fits).next().unwrap_or_else(|| context.image(table.size));
         self.jobs.push(FilterJob {
             pipeline: context.pipelines.filter().of(&context.device, table.shader),
-            bindings: vec![source.binding.clone(), bind(context, table), busy.unwrap_or(source).binding.clone()],
+            bindings: vec![
+                source.binding.clone(),
+                bind(context, table),
+                busy.unwrap_or(source).binding.clone(),
+            ],
             target: target.view.clone(),
         });
         target

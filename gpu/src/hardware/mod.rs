@@ -239,9 +239,11 @@ impl Resources {
     }
 
     fn submit(&mut self, context: &Context, jobs: &[Job], instances: &wgpu::Buffer, pixel_art: bool) {
-        self.attachments.retain(|size, _| jobs.iter().any(|job| matches!(job, Job::Quads(own) if own.size == *size)));
+        self.attachments
+            .retain(|size, _| jobs.iter().any(|job| matches!(job, Job::Quads(own) if own.size == *size)));
         let mut encoder = context.device.create_command_encoder(&Default::default());
-        self.draw_calls = jobs.iter().map(|job| if let Job::Quads(job) = job { job.runs.len() } else { 1 }).sum();
+        self.draw_calls =
+            jobs.iter().map(|job| if let Job::Quads(job) = job { job.runs.len() } else { 1 }).sum();
         for job in jobs {
             let job = match job {
                 Job::Quads(job) => job,

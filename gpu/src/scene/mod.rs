@@ -16,7 +16,12 @@ use std::{
     sync::Arc,
 };
 
-use flipwire_graph::{DrawList, Filter, Paint, Picture, Texture, kernel::{self, Chain, Program}, kurbo::Rect, limits};
+use flipwire_graph::{
+    DrawList, Filter, Paint, Picture, Texture,
+    kernel::{self, Chain, Program},
+    kurbo::Rect,
+    limits,
+};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -177,7 +182,8 @@ impl Planner {
         depth: u32,
         mut quads: Vec<SceneQuad>,
     ) -> Result<Pass, RenderError> {
-        let cleaned = if self.cleans_rotation { kernel::cleanly_rotated(list, view.transform)? } else { None };
+        let cleaned =
+            if self.cleans_rotation { kernel::cleanly_rotated(list, view.transform)? } else { None };
         let list = cleaned.as_ref().unwrap_or(list);
         self.usage.quads += list.quads().len();
         limits::QUADS.check(self.usage.quads)?;
@@ -258,7 +264,8 @@ impl Planner {
     fn picture_pass(&mut self, picture: &Picture, grid: Grid, depth: u32) -> Result<Pass, RenderError> {
         let mut list = DrawList::default();
         list.fill(picture)?;
-        let view = View { transform: grid.to_texels, pixel_art: self.scene.pixel_art, ..View::new(grid.size) };
+        let view =
+            View { transform: grid.to_texels, pixel_art: self.scene.pixel_art, ..View::new(grid.size) };
         self.pass(&list, &view, depth, Vec::new())
     }
 

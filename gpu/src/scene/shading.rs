@@ -59,13 +59,19 @@ pub(super) struct Grid {
 }
 
 impl Planner {
-    pub(super) fn shaded_pass(&mut self, chain: &Chain<'_>, grid: Grid, depth: u32) -> Result<Pass, RenderError> {
+    pub(super) fn shaded_pass(
+        &mut self,
+        chain: &Chain<'_>,
+        grid: Grid,
+        depth: u32,
+    ) -> Result<Pass, RenderError> {
         let is_crisp = self.scene.pixel_art;
         let key = chain.key() ^ u64::from(is_crisp);
         if self.programs.len() > KEPT_PROGRAMS {
             self.programs.clear();
         }
-        let program = self.programs.entry(key).or_insert_with(|| Program::new(chain, is_crisp).into()).clone();
+        let program =
+            self.programs.entry(key).or_insert_with(|| Program::new(chain, is_crisp).into()).clone();
         self.usage.pixels += grid.area().area() * program.steps.list.len() as f64 / STEPS_IN_A_FILL;
         limits::FILLED_PIXELS.check(self.usage.pixels as u64)?;
 
@@ -83,7 +89,11 @@ impl Planner {
             self.count_layers(usize::from(reading.picture > 0))?;
             let pass = self.picture_pass(picture, own, depth)?;
             let to_texels = own.to_texels.into();
-            bindings.push(Binding { layer: self.add_layer(pass)?, to_texels, beyond: beyond(edges, own.size) });
+            bindings.push(Binding {
+                layer: self.add_layer(pass)?,
+                to_texels,
+                beyond: beyond(edges, own.size),
+            });
         }
         let to_picture = Mapping::from(grid.to_texels.inverse());
         let uniforms = program.uniforms(chain, if is_crisp { 0.0 } else { to_picture.scale[0] });
@@ -125,7 +135,10 @@ impl Grid {
     fn fitted_to(self, frame: Rect, max_side: u32) -> Self {
         let texels = self.to_texels.transform_rect_bbox(frame);
         let size = [texels.width(), texels.height()].map(|side| (side.round() as u32).clamp(1, max_side));
-        let fit = Affine::scale_non_uniform(f64::from(size[0]) / frame.width(), f64::from(size[1]) / frame.height());
+        let fit = Affine::scale_non_uniform(
+            f64::from(size[0]) / frame.width(),
+            f64::from(size[1]) / frame.height(),
+        );
         Self { to_texels: fit.pre_translate(-frame.origin().to_vec2()), size }
     }
 }
@@ -145,6 +158,8 @@ impl From<Affine> for Mapping {
 
 fn beyond(edges: Option<[Edge; 2]>, size: [u32; 2]) -> [[i32; 2]; 2] {
     let Some(edges) = edges else { return [[CLEAR; 2]; 2] };
-    let end = |takes_last: Edge| [0, 1].map(|axis| if edges[axis] == takes_last { size[axis] as i32 - 1 } else { 0 });
+    let end = |takes_last: Edge| {
+        [0, 1].map(|axis| if edges[axis] == takes_last { size[axis] as i32 - 1 } else { 0 })
+    };
     [end(Edge::Wrap), end(Edge::Clamp)]
 }

@@ -15,7 +15,9 @@ pub(crate) enum PaletteError {
     Line { line: usize, text: String, expected: &'static str },
     #[error("says that it has {stated} colours, but has {found}")]
     Count { stated: usize, found: usize },
-    #[error("is not a palette that starts with `GIMP Palette`, `JASC-PAL` or `RIFF`; save it as one of those, or as `.hex`")]
+    #[error(
+        "is not a palette that starts with `GIMP Palette`, `JASC-PAL` or `RIFF`; save it as one of those, or as `.hex`"
+    )]
     Unknown,
     #[error("is {0}")]
     Limit(#[from] LimitError),
@@ -23,7 +25,8 @@ pub(crate) enum PaletteError {
 
 /// Whether a path is that of a palette file, and not of a picture.
 pub(crate) fn is_named(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| ["gpl", "hex", "pal"].contains(&&*extension.to_lowercase()))
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| ["gpl", "hex", "pal"].contains(&&*extension.to_lowercase()))
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Color>, PaletteError> {
@@ -52,13 +55,16 @@ fn read_riff(chunks: &[u8]) -> Result<Vec<[u8; 4]>, PaletteError> {
 
 fn read_text(text: &str) -> Result<Vec<[u8; 4]>, PaletteError> {
     let text = text.replace("\r\n", "\n");
-    let mut lines = (1..).zip(text.split(['\n', '\r']).map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
+    let mut lines =
+        (1..).zip(text.split(['\n', '\r']).map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
     match lines.peek().map(|(_, first)| *first) {
         None => Ok(Vec::new()),
         Some("GIMP Palette") => {
             // Aseprite adds alpha, and says so. Otherwise a fourth number is the colour's name.
             let has_alpha = lines.clone().any(|(_, line)| line.split_whitespace().eq(["Channels:", "RGBA"]));
-            let is_note = |line: &str| ["#", "Name:", "Columns:", "Channels:"].iter().any(|start| line.starts_with(start));
+            let is_note = |line: &str| {
+                ["#", "Name:", "Columns:", "Channels:"].iter().any(|start| line.starts_with(start))
+            };
             let colors = lines.skip(1).filter(|(_, line)| !is_note(line));
             each(colors, "three numbers from 0 to 255", |line| decimal(line, if has_alpha { 4 } else { 3 }))
         }
@@ -68,7 +74,9 @@ fn read_text(text: &str) -> Result<Vec<[u8; 4]>, PaletteError> {
                 decimal(line, line.split_whitespace().count().clamp(3, 4))
             })?;
             match stated[..] {
-                [stated] if stated != colors.len() => Err(PaletteError::Count { stated, found: colors.len() }),
+                [stated] if stated != colors.len() => {
+                    Err(PaletteError::Count { stated, found: colors.len() })
+                }
                 _ => Ok(colors),
             }
         }
@@ -82,7 +90,8 @@ fn each<'a, T>(
     expected: &'static str,
     read: impl Fn(&str) -> Option<T>,
 ) -> Result<Vec<T>, PaletteError> {
-    let fault = |line, text: &str| PaletteError::Line { line, text: text.chars().take(40).collect(), expected };
+    let fault =
+        |line, text: &str| PaletteError::Line { line, text: text.chars().take(40).collect(), expected };
     lines.map(|(line, text)| read(text).ok_or_else(|| fault(line, text))).collect()
 }
 
@@ -97,7 +106,8 @@ fn decimal(line: &str, count: usize) -> Option<[u8; 4]> {
 }
 
 fn hexadecimal(line: &str) -> Option<[u8; 4]> {
-    let digits = Some(line.trim_start_matches('#')).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+    let digits = Some(line.trim_start_matches('#'))
+        .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
     let number = u32::from_str_radix(digits, 16).ok()?;
     match digits.len() {
         6 => Some((number << 8 | 0xff).to_be_bytes()),

@@ -71,7 +71,8 @@ impl Default for Canvas {
 }
 
 impl Canvas {
-    pub(crate) const KEYS: [&str; 7] = ["size", "origin", "fps", "background", "pixel_art", "smooth_edges", "clean_rotation"];
+    pub(crate) const KEYS: [&str; 7] =
+        ["size", "origin", "fps", "background", "pixel_art", "smooth_edges", "clean_rotation"];
 
     /// The canvas with the settings that `object` gives.
     pub(crate) fn overridden(mut self, object: &Map<String, Json>) -> Result<Self, CanvasError> {

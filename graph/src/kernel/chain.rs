@@ -46,7 +46,8 @@ impl<'a> Chain<'a> {
 
     /// All that it may read, each with how far from a pixel. A program's [`Reading`](super::Reading)s index these.
     pub fn pictures(&self) -> impl Iterator<Item = (&Picture, f64)> {
-        let others = self.links.iter().flat_map(|link| link.pictures.iter().map(|own| (own, link.reads_within)));
+        let others =
+            self.links.iter().flat_map(|link| link.pictures.iter().map(|own| (own, link.reads_within)));
         [(self.content, self.links[0].reads_within)].into_iter().chain(others)
     }
 

@@ -23,7 +23,8 @@ const WAY_STEPS: u32 = 8;
 
 /// The list with each sprite that `to_pixels` leaves turned or unevenly scaled drawn cleanly, if there is any.
 pub fn cleanly_rotated(list: &DrawList, to_pixels: Affine) -> Result<Option<DrawList>, LimitError> {
-    let cleaned = list.quads().iter().enumerate().filter_map(|(index, quad)| Some((index, cleaned(quad, to_pixels)?)));
+    let cleaned =
+        list.quads().iter().enumerate().filter_map(|(index, quad)| Some((index, cleaned(quad, to_pixels)?)));
     let cleaned: Vec<(usize, Quad)> = cleaned.take(MAX_SPRITES).collect();
     if cleaned.is_empty() {
         return Ok(None);
@@ -42,7 +43,8 @@ fn cleaned(quad: &Quad, to_pixels: Affine) -> Option<Quad> {
     let [a, b, c, d] = quad.snapped(to_pixels);
     let [across, down] = [(b - a) / size.width, (d - a) / size.height];
     let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
-    let is_even = [across, down].iter().all(|way| is_whole(way.x) && is_whole(way.y) && (way.x * way.y).abs() < 1e-6);
+    let is_even =
+        [across, down].iter().all(|way| is_whole(way.x) && is_whole(way.y) && (way.x * way.y).abs() < 1e-6);
     let area = Rect::from_points(a, b).union_pt(c).union_pt(d).expand();
     let to_texels = Affine::new([across.x, across.y, down.x, down.y, a.x - area.x0, a.y - area.y0]).inverse();
     let factor = (MAX_ENLARGED_SIDE / size.max_side()).floor().min(MAX_ENLARGEMENT);
@@ -72,7 +74,9 @@ fn texels_of(quad: &Quad) -> Option<Size> {
         let [u, v] = [0, 1].map(|axis| f64::from(quad.uvs[to][axis] - quad.uvs[0][axis]).abs());
         (u * whole.width + v * whole.height).round()
     };
-    let is_sprite = quad.position.is_some() && !quad.is_tile && quad.colors.iter().all(|own: &Color| *own == quad.colors[0]);
+    let is_sprite = quad.position.is_some()
+        && !quad.is_tile
+        && quad.colors.iter().all(|own: &Color| *own == quad.colors[0]);
     Some(Size::new(span(1), span(3))).filter(|size| is_sprite && size.min_side() >= 1.0)
 }
 
@@ -82,7 +86,8 @@ fn enlarge() -> Arc<Kernel> {
     let centre = at.map(|along| along.floor() + 0.5);
     let offset = at.minus(&centre);
     let side = offset.map(|along| along.is_below(0.0).select(-1.0, 1.0));
-    let beside = |across: f64, down: f64| Source::OWN.pixel_at(&centre.plus(&side.times(&Xy::new(across, down))));
+    let beside =
+        |across: f64, down: f64| Source::OWN.pixel_at(&centre.plus(&side.times(&Xy::new(across, down))));
     let near = beside(1.0, 0.0);
     let is_step = near.is_same(&beside(0.0, 1.0));
     let is_flat = near.is_same(&beside(-1.0, 0.0)).max(near.is_same(&beside(0.0, -1.0)));

@@ -21,7 +21,9 @@ impl Filter {
         let link = match self {
             Self::Kernel(link) => return Some(link.clone()),
             Self::Blur(_) | Self::Silhouette { .. } => return None,
-            Self::Flash(color) => Link::of(&FLASH).with_inputs(color.to_bytes().map(|level| f32::from(level) / 255.0)),
+            Self::Flash(color) => {
+                Link::of(&FLASH).with_inputs(color.to_bytes().map(|level| f32::from(level) / 255.0))
+            }
             Self::Pixelate(side) => Link::of(&PIXELATE).with_inputs([*side as f32]),
             Self::Palette(colors) => {
                 let colors = &colors[..colors.len().min(MAX_COLORS)];

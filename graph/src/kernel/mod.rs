@@ -84,7 +84,8 @@ pub struct Link {
 impl Kernel {
     pub(crate) fn new(color: &Rgba, edges: Option<[Edge; 2]>) -> Self {
         let steps = Steps::of(&color.saturated());
-        let when_clear = |op, inputs: &[Real]| if op == Op::Own(3) { 0.0.into() } else { steps::rebuilt(op, inputs) };
+        let when_clear =
+            |op, inputs: &[Real]| if op == Op::Own(3) { 0.0.into() } else { steps::rebuilt(op, inputs) };
         let keeps_clear = steps.replay(when_clear)[3].constant() == Some(0.0);
         let mut hasher = Xxh3Default::new();
         steps.hash(&mut hasher);
@@ -111,7 +112,8 @@ impl Link {
 impl PartialEq for Link {
     fn eq(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Picture, &Picture)| a.is_same(b);
-        (self.kernel.hash, &self.inputs, self.pictures.len()) == (other.kernel.hash, &other.inputs, other.pictures.len())
+        (self.kernel.hash, &self.inputs, self.pictures.len())
+            == (other.kernel.hash, &other.inputs, other.pictures.len())
             && self.pictures.iter().zip(&other.pictures).all(is_same)
     }
 }

@@ -25,11 +25,12 @@ impl Lattice {
         /// It keeps each point inside its cell as the phase turns.
         const WANDER: f64 = 0.35;
         let from_middle = at.map(|along| along.fract() - 0.5);
-        let distances = (-1..=1).flat_map(|down| (-1..=1).map(move |across| (across, down))).map(|(across, down)| {
-            let step = Xy::new(f64::from(across), f64::from(down));
-            let way = arrow(&self.hash(at, &step), phase, WANDER).minus(&from_middle.minus(&step));
-            way.dot(&way)
-        });
+        let distances =
+            (-1..=1).flat_map(|down| (-1..=1).map(move |across| (across, down))).map(|(across, down)| {
+                let step = Xy::new(f64::from(across), f64::from(down));
+                let way = arrow(&self.hash(at, &step), phase, WANDER).minus(&from_middle.minus(&step));
+                way.dot(&way)
+            });
         distances.fold(Real::from(2.0), |least, distance| least.min(distance)).sqrt()
     }
 
@@ -41,7 +42,9 @@ impl Lattice {
     /// Blends what `value` gives for the four corners of a cell, from each one's hash and its offset.
     fn blended(&self, at: &Xy, ease: &Xy, value: impl Fn(&Word, &Xy) -> Real) -> Real {
         let [top, bottom] = [0.0, 1.0].map(|down| {
-            let [left, right] = [0.0, 1.0].map(|across| Xy::new(across, down)).map(|step| value(&self.hash(at, &step), &step));
+            let [left, right] = [0.0, 1.0]
+                .map(|across| Xy::new(across, down))
+                .map(|step| value(&self.hash(at, &step), &step));
             left.mix(right, ease.x())
         });
         top.mix(bottom, ease.y())

@@ -115,7 +115,8 @@ impl Op {
     }
 
     pub(super) fn gives_word(self) -> bool {
-        matches!(self, Self::Word(_) | Self::InputWord(_) | Self::Hash | Self::SelectWord) || self.picture().is_some()
+        matches!(self, Self::Word(_) | Self::InputWord(_) | Self::Hash | Self::SelectWord)
+            || self.picture().is_some()
     }
 
     /// The bits of its result, if those of its values are all that it needs.

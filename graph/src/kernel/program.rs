@@ -69,7 +69,9 @@ impl Program {
                 Op::Input(index) | Op::InputShare(index) => inputs[index as usize].to_bits(),
                 Op::Grain => grain.to_bits(),
                 // No uniform reads a step that varies, so what those give here does not matter.
-                op => op.evaluate(places.map(|place| values.get(place as usize).copied().unwrap_or(0))).unwrap_or(0),
+                op => op
+                    .evaluate(places.map(|place| values.get(place as usize).copied().unwrap_or(0)))
+                    .unwrap_or(0),
             });
         }
         let usable = |place: &usize| match f32::from_bits(values[*place]) {
@@ -108,9 +110,12 @@ fn fused(chain: &Chain<'_>) -> Rgba {
 /// Numbers the pictures that are really read, and has each read in only one way: in step, or anywhere.
 fn with_readings(steps: &Steps, is_crisp: bool) -> (Steps, Vec<Reading>) {
     let used: IndexSet<u8> = steps.ops().filter_map(Op::picture).collect();
-    let is_in_step = |picture: u8| steps.ops().all(|op| op.picture() != Some(picture) || op == Op::Here(picture));
-    let readings: Vec<Reading> =
-        used.iter().map(|picture| Reading { picture: (*picture).into(), is_in_step: is_in_step(*picture) }).collect();
+    let is_in_step =
+        |picture: u8| steps.ops().all(|op| op.picture() != Some(picture) || op == Op::Here(picture));
+    let readings: Vec<Reading> = used
+        .iter()
+        .map(|picture| Reading { picture: (*picture).into(), is_in_step: is_in_step(*picture) })
+        .collect();
     let color = Rgba(steps.replay(|op, inputs| {
         let Some(index) = op.picture().and_then(|picture| used.get_index_of(&picture)) else {
             return Real::new(op, inputs);

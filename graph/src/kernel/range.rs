@@ -49,7 +49,10 @@ impl Range {
 
     fn holding<const N: usize>(numbers: [f64; N]) -> Self {
         let numbers = numbers.map(|number| number.clamp(-FAR, FAR));
-        Self { least: numbers.into_iter().fold(FAR, f64::min), most: numbers.into_iter().fold(-FAR, f64::max) }
+        Self {
+            least: numbers.into_iter().fold(FAR, f64::min),
+            most: numbers.into_iter().fold(-FAR, f64::max),
+        }
     }
 
     fn test(always: bool, never: bool) -> Self {
@@ -62,7 +65,8 @@ impl Range {
 
     /// For an operation whose extremes lie at the corners.
     fn with(self, other: Self, combine: fn(f64, f64) -> f64) -> Self {
-        let [low, high] = [self.least, self.most].map(|own| [combine(own, other.least), combine(own, other.most)]);
+        let [low, high] =
+            [self.least, self.most].map(|own| [combine(own, other.least), combine(own, other.most)]);
         Self::holding([low[0], low[1], high[0], high[1]])
     }
 }

@@ -64,7 +64,11 @@ impl Shader {
         Rgba(self.add(clip, |color| color.0.map(f64::from), Op::InputShare))
     }
 
-    pub(crate) fn numbers<T: Animatable, const N: usize>(&mut self, clip: &Anim<T>, parts: fn(T) -> [f64; N]) -> [Real; N] {
+    pub(crate) fn numbers<T: Animatable, const N: usize>(
+        &mut self,
+        clip: &Anim<T>,
+        parts: fn(T) -> [f64; N],
+    ) -> [Real; N] {
         self.add(clip, parts, Op::Input)
     }
 
@@ -78,7 +82,12 @@ impl Shader {
         Ok(Source(self.picture_count - 1))
     }
 
-    fn add<T: Animatable, const N: usize>(&mut self, clip: &Anim<T>, parts: fn(T) -> [f64; N], op: fn(u32) -> Op) -> [Real; N] {
+    fn add<T: Animatable, const N: usize>(
+        &mut self,
+        clip: &Anim<T>,
+        parts: fn(T) -> [f64; N],
+        op: fn(u32) -> Op,
+    ) -> [Real; N] {
         self.inputs = self.inputs.zip(clip, move |mut inputs, value| {
             inputs.extend(parts(value).map(|number| (number as f32).clamp(f32::MIN, f32::MAX)));
             inputs
@@ -98,7 +107,12 @@ impl Shader {
         self.filter(clip, color, &Anim::still(Extent { draws: 0.0, reads: 0.0 }))
     }
 
-    pub(crate) fn filter(self, clip: &Anim<Picture>, color: &Rgba, extent: &Anim<Extent>) -> Result<Anim<Picture>, Diagnostic> {
+    pub(crate) fn filter(
+        self,
+        clip: &Anim<Picture>,
+        color: &Rgba,
+        extent: &Anim<Extent>,
+    ) -> Result<Anim<Picture>, Diagnostic> {
         let placed = self.links(color)?.zip(extent, |link, extent| (link, extent));
         let checked = placed.try_map(|(link, Extent { draws, reads })| {
             limits::EFFECT_REACH.check(draws.ceil() as u64)?;
@@ -113,7 +127,11 @@ impl Shader {
     }
 
     /// Fills a frame, and may read a picture anywhere. The kernel knows that picture's frame, if it has one.
-    pub(crate) fn fill(self, placed: &Anim<(Picture, Rect)>, color: &Rgba) -> Result<Anim<Picture>, Diagnostic> {
+    pub(crate) fn fill(
+        self,
+        placed: &Anim<(Picture, Rect)>,
+        color: &Rgba,
+    ) -> Result<Anim<Picture>, Diagnostic> {
         Ok(placed.zip(&self.links(color)?, |(picture, frame), link| picture.filling(link, frame)))
     }
 
@@ -127,7 +145,11 @@ impl Shader {
         if kernel.steps.ops().any(is_foreign) {
             return Err(Diagnostic::error("the shader uses an input of another shader"));
         }
-        Ok(self.inputs.zip(&self.pictures, move |inputs, pictures| Link { inputs, pictures, ..Link::of(&kernel) }))
+        Ok(self.inputs.zip(&self.pictures, move |inputs, pictures| Link {
+            inputs,
+            pictures,
+            ..Link::of(&kernel)
+        }))
     }
 }
 

@@ -52,7 +52,10 @@ impl Steps {
             places.insert(Arc::as_ptr(&value.0), list.insert_full(Step { op: value.0.op, inputs }).0 as u32);
             pending.pop();
         }
-        Self { list: list.into_iter().collect(), color: color.0.each_ref().map(|value| places[&Arc::as_ptr(&value.0)]) }
+        Self {
+            list: list.into_iter().collect(),
+            color: color.0.each_ref().map(|value| places[&Arc::as_ptr(&value.0)]),
+        }
     }
 
     /// Goes through them again, with `work` in place of each operation. Returns what it gives for the colour.

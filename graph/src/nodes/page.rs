@@ -166,7 +166,10 @@ fn turning_grip(page: &dyn NodeNow, port: &'static str, turned: f64) -> Option<G
         let mut shares = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
         turned + shares.find(|progress| reach(*progress) <= (corner.x - spine) / width).unwrap_or(1.0)
     };
-    Some(Grip { number_at: Some(Box::new(number_at)), ..Grip::of_point(GRIP_LABEL, port, page.output("tip")?) })
+    Some(Grip {
+        number_at: Some(Box::new(number_at)),
+        ..Grip::of_point(GRIP_LABEL, port, page.output("tip")?)
+    })
 }
 
 fn with_paper_ports(own: impl IntoIterator<Item = Port>, curve: &str) -> Vec<Port> {

@@ -87,7 +87,8 @@ impl Quad {
     /// Whether it shows all of its texture over `frame`, untinted and in no blend mode.
     pub(super) fn is_upright_over(&self, frame: Rect) -> bool {
         let plain = Self::upright(self.texture.clone(), frame);
-        (self.corners, self.uvs, self.colors, self.blend) == (plain.corners, plain.uvs, plain.colors, plain.blend)
+        (self.corners, self.uvs, self.colors, self.blend)
+            == (plain.corners, plain.uvs, plain.colors, plain.blend)
     }
 
     pub(crate) fn placed(&self, transform: Affine, tint: Color, blend: Blend, leans_back: [bool; 2]) -> Self {

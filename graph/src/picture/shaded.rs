@@ -20,7 +20,8 @@ impl Picture {
             frame.union(bounds)
         };
         // A lone quad keeps its own grid, so that it is not resampled and can fuse.
-        let area = if self.lone_quad().is_some_and(|quad| quad.bounds() == area) { area } else { area.expand() };
+        let area =
+            if self.lone_quad().is_some_and(|quad| quad.bounds() == area) { area } else { area.expand() };
         self.through(link.in_frame(frame), area.inflate(reach.ceil(), reach.ceil()), frame)
     }
 

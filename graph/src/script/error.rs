@@ -8,7 +8,10 @@ use std::{
 use rhai::{EvalAltResult, Position};
 use rustc_hash::FxHashMap;
 
-use super::{shader::{CANNOT_STEER, Traced}, switch};
+use super::{
+    shader::{CANNOT_STEER, Traced},
+    switch,
+};
 use crate::{Diagnostic, Location, limits};
 
 pub(super) type RhaiResult<T> = Result<T, Box<EvalAltResult>>;
@@ -134,7 +137,9 @@ fn cause(error: &EvalAltResult) -> String {
         ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
             "this needs a whole number; use `floor(x)` or `div(a, b)`".to_owned()
         }
-        ErrorMismatchDataType(wanted, found, _) if wanted == "bool" && found == Traced::NAME => CANNOT_STEER.to_owned(),
+        ErrorMismatchDataType(wanted, found, _) if wanted == "bool" && found == Traced::NAME => {
+            CANNOT_STEER.to_owned()
+        }
         other => other.to_string().split(" (line ").next().unwrap_or_default().to_owned(),
     }
 }

@@ -35,7 +35,9 @@ pub(super) fn clouds(turns: f32) -> Vec<[u8; 4]> {
         for (band, pixels) in pixels.chunks_mut(band_rows * width).enumerate() {
             let octaves = &octaves;
             scope.spawn(move || {
-                (band * band_rows..).zip(pixels.chunks_mut(width)).for_each(|(y, row)| draw_row(octaves, y, row));
+                (band * band_rows..)
+                    .zip(pixels.chunks_mut(width))
+                    .for_each(|(y, row)| draw_row(octaves, y, row));
             });
         }
     });
@@ -45,7 +47,9 @@ pub(super) fn clouds(turns: f32) -> Vec<[u8; 4]> {
 fn draw_row(octaves: &[Octave], y: usize, row: &mut [[u8; 4]]) {
     let mut levels = vec![0.5; row.len()];
     for octave in octaves {
-        let place = |pixel: usize, axis: usize| (pixel as f32 + 0.5 - SIZE[axis] as f32 / 2.0) * octave.cells_a_pixel + octave.shift[axis];
+        let place = |pixel: usize, axis: usize| {
+            (pixel as f32 + 0.5 - SIZE[axis] as f32 / 2.0) * octave.cells_a_pixel + octave.shift[axis]
+        };
         let top = place(y, 1).floor();
         let v = place(y, 1) - top;
         // The arrows change only from one cell to the next.
@@ -54,7 +58,8 @@ fn draw_row(octaves: &[Octave], y: usize, row: &mut [[u8; 4]]) {
         for (x, level) in levels.iter_mut().enumerate() {
             if place(x, 0) >= left + 1.0 {
                 left = place(x, 0).floor();
-                arrows = [0, 1, 2, 3].map(|corner| arrow(octave, left as i32 + corner % 2, top as i32 + corner / 2));
+                arrows = [0, 1, 2, 3]
+                    .map(|corner| arrow(octave, left as i32 + corner % 2, top as i32 + corner / 2));
             }
             let u = place(x, 0) - left;
             let [a, b, c, d] = arrows;
@@ -66,7 +71,9 @@ fn draw_row(octaves: &[Octave], y: usize, row: &mut [[u8; 4]]) {
     for (pixel, level) in row.iter_mut().zip(levels) {
         let along = level.clamp(0.0, 0.999_999) * (RAMP.len() - 1) as f32;
         let index = along as usize;
-        let channel = |channel: usize| mix(RAMP[index][channel].into(), RAMP[index + 1][channel].into(), along - index as f32);
+        let channel = |channel: usize| {
+            mix(RAMP[index][channel].into(), RAMP[index + 1][channel].into(), along - index as f32)
+        };
         *pixel = [channel(0), channel(1), channel(2), 255.0].map(|level| (level + 0.5) as u8);
     }
 }

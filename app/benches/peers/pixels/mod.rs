@@ -39,10 +39,15 @@ impl Scene {
             if *kind != "clouds" {
                 ports["clip"] = wire(&format!("step{index}"));
             }
-            nodes[if index + 1 == row.len() { "all".to_owned() } else { format!("step{}", index + 1) }] = node(kind, ports);
+            nodes[if index + 1 == row.len() { "all".to_owned() } else { format!("step{}", index + 1) }] =
+                node(kind, ports);
         }
         let document = scenes::save(folder, json!({ "size": SIZE }), nodes)?;
-        let mut scene = Self { export: Export::new(scenes::output(folder, &document)?), renderer: Renderer::new(backend)?, drawn: 0 };
+        let mut scene = Self {
+            export: Export::new(scenes::output(folder, &document)?),
+            renderer: Renderer::new(backend)?,
+            drawn: 0,
+        };
         scene.draw()?;
         Ok(scene)
     }
@@ -90,7 +95,10 @@ pub(crate) fn filters(folder: &Path) -> Result {
         let mut six = Scene::new(folder, backend, &row)?;
         let [one, six] = race([&mut || one.draw().map(drop), &mut || six.draw().map(drop)])?;
         let ratio = six / one;
-        println!("  {backend:?}: one {one:.1} ms, six {six:.1} ms, {ratio:.2} ×; target 1.5: {}", verdict(ratio <= 1.5));
+        println!(
+            "  {backend:?}: one {one:.1} ms, six {six:.1} ms, {ratio:.2} ×; target 1.5: {}",
+            verdict(ratio <= 1.5)
+        );
     }
     Ok(())
 }
@@ -129,15 +137,29 @@ pub(crate) fn grading(folder: &Path) -> Result {
     let ffmpeg = |frames: u32| {
         let graph = format!("format=rgba,loop=-1:1,{}", FILTERS.replace("TABLE", TABLE));
         let mut command = Command::new("ffmpeg");
-        command.current_dir(folder).args(["-v", "error", "-filter_threads", &threads, "-i", "photo.png", "-vf", &graph]);
+        command.current_dir(folder).args([
+            "-v",
+            "error",
+            "-filter_threads",
+            &threads,
+            "-i",
+            "photo.png",
+            "-vf",
+            &graph,
+        ]);
         command.args(["-frames:v", &frames.to_string(), "-f", "null", "-"]);
-        (0..3).try_fold(f64::INFINITY, |best, _| mean_milliseconds(1, |_| run(&mut command).map(drop)).map(|time| best.min(time)))
+        (0..3).try_fold(f64::INFINITY, |best, _| {
+            mean_milliseconds(1, |_| run(&mut command).map(drop)).map(|time| best.min(time))
+        })
     };
     // The difference leaves out its start, and reading the image.
     let theirs = (ffmpeg(110)? - ffmpeg(10)?) / 100.0;
     let mut scene = Scene::new(folder, Backend::Cpu, &grading_row())?;
     let [ours] = race([&mut || scene.draw().map(drop)])?;
-    println!("  {ours:.1} ms; ffmpeg {theirs:.1} ms on {threads} threads; target faster: {}", verdict(ours < theirs));
+    println!(
+        "  {ours:.1} ms; ffmpeg {theirs:.1} ms on {threads} threads; target faster: {}",
+        verdict(ours < theirs)
+    );
     Ok(())
 }
 
@@ -159,7 +181,10 @@ pub(crate) fn shaders(folder: &Path) -> Result {
         let before = compiled(&scripted);
         let [rust, script] = race([&mut || built_in.draw().map(drop), &mut || scripted.draw().map(drop)])?;
         let ratio = script / rust;
-        println!("  {backend:?}: a script {script:.1} ms, Rust {rust:.1} ms, {ratio:.2} ×; target 1.1: {}", verdict(ratio <= 1.1));
+        println!(
+            "  {backend:?}: a script {script:.1} ms, Rust {rust:.1} ms, {ratio:.2} ×; target 1.1: {}",
+            verdict(ratio <= 1.1)
+        );
         if backend == Backend::Gpu {
             let count = compiled(&scripted) - before;
             println!("  shaders compiled while playing: {count}; target 0: {}", verdict(count == 0));

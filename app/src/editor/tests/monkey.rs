@@ -354,6 +354,7 @@ fn nor_do_random_actions_on_ramps_and_palettes() {
         let mut user = opens_in(folder.path(), project(nodes.clone(), "dots"));
         user.0.state_mut().session.select([["sky", "swap", "bands", "dots"][seed as usize % 4].to_owned()]);
         let dice = SmallRng::seed_from_u64(seed);
-        Monkey { user, widgets: &COLOR_WIDGETS, menus: &[], dice, clipboard: String::new() }.play(folder.path());
+        Monkey { user, widgets: &COLOR_WIDGETS, menus: &[], dice, clipboard: String::new() }
+            .play(folder.path());
     }
 }

@@ -59,7 +59,8 @@ fn a_dropped_palette_shows_as_swatches_and_an_edit_takes_them_over() {
 
 #[test]
 fn a_swap_starts_from_the_colours_that_it_replaces() {
-    let nodes = json!({ "box": ["rect", {}], "team": ["recolor", { "clip": "@box", "from": ["white", "navy"] }] });
+    let nodes =
+        json!({ "box": ["rect", {}], "team": ["recolor", { "clip": "@box", "from": ["white", "navy"] }] });
     let mut user = with_selected(nodes, "team");
     user.sets("Edit colour of to", "red");
     assert_eq!(user.input("team", "to"), json!(["red", "#000080"]));

@@ -9,7 +9,11 @@ use crate::{expect, flipwire};
 impl Studio {
     fn export(&self, arguments: &[&str]) -> String {
         let mut command = flipwire(self.path());
-        let output = command.args(["export", "p.flipwire", "--renderer", "cpu", "-o"]).args(arguments).output().unwrap();
+        let output = command
+            .args(["export", "p.flipwire", "--renderer", "cpu", "-o"])
+            .args(arguments)
+            .output()
+            .unwrap();
         let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(output.status.success(), "{said}");
         said
@@ -25,7 +29,8 @@ impl Studio {
         assert_eq!(sheet["animations"].as_object().unwrap().len(), 1);
         let normals = self.open(sheet["meta"]["normalMap"].as_str().unwrap());
         let normal = |name: &Json| {
-            let [x, y, w, h] = ["x", "y", "w", "h"].map(|key| sheet["frames"][name.as_str().unwrap()]["frame"][key].as_f64().unwrap());
+            let [x, y, w, h] = ["x", "y", "w", "h"]
+                .map(|key| sheet["frames"][name.as_str().unwrap()]["frame"][key].as_f64().unwrap());
             normals[((x + u * w) as u32, (y + v * h) as u32)].0
         };
         sheet["animations"]["main"].as_array().unwrap().iter().map(normal).collect()
@@ -50,21 +55,26 @@ fn a_mesh_bakes_an_effect_into_frames_and_says_what_that_costs() {
     let mut list = DrawList::default();
     list.fill(&mesh.picture("main", 0.6, &atlas).unwrap()).unwrap();
     let frame = studio.renderers[1].render(&list, &flipwire_gpu::View::new(SIZE)).unwrap();
-    assert_eq!(share_unlike(&RgbaImage::from_vec(SIZE[0], SIZE[1], frame.pixels().concat()).unwrap(), &expected), 0.0);
+    assert_eq!(
+        share_unlike(&RgbaImage::from_vec(SIZE[0], SIZE[1], frame.pixels().concat()).unwrap(), &expected),
+        0.0
+    );
 }
 
 #[test]
 fn a_sheets_normals_lie_where_its_trimmed_frames_do() {
     let mut studio = Studio::new(&speckles());
     studio.canvas = json!({ "size": "auto", "fps": 3 });
-    studio.compile(json!({ "grow": ["tween", { "from": 14, "to": 30 }], "it": ["rect", { "size": "@grow" }] }));
+    studio
+        .compile(json!({ "grow": ["tween", { "from": 14, "to": 30 }], "it": ["rect", { "size": "@grow" }] }));
     studio.export(&["s.json", "--normal-map"]);
     assert_eq!(studio.open("s_n.png").dimensions(), studio.open("s.png").dimensions());
     assert_eq!(studio.normals_at([0.5, 0.5]), [[128, 128, 255, 255]; 4]);
     assert!(studio.normals_at([0.5, 0.08]).iter().all(|normal| normal[1] > 150), "green is up");
     assert!(studio.normals_at([0.08, 0.5]).iter().all(|normal| normal[0] < 106), "red is right");
 
-    let said = expect(flipwire(studio.path()).args(["export", "p.flipwire", "-o", "s.gif", "--normal-map"]), 1);
+    let said =
+        expect(flipwire(studio.path()).args(["export", "p.flipwire", "-o", "s.gif", "--normal-map"]), 1);
     assert!(said.contains("only a sprite sheet"), "{said}");
 }
 

@@ -79,8 +79,9 @@ fn playing_compiles_no_shader() {
 #[test]
 fn a_dissolve_only_ever_takes_away_and_spares_its_ends() {
     let mut studio = Studio::new(&speckles());
-    let stages = [0.0, 0.35, 0.5, 0.65, 1.0]
-        .map(|amount| studio.draw(json!(["dissolve", { "clip": "@art", "amount": amount, "edge": 0.1, "cell": 6 }])));
+    let stages = [0.0, 0.35, 0.5, 0.65, 1.0].map(|amount| {
+        studio.draw(json!(["dissolve", { "clip": "@art", "amount": amount, "edge": 0.1, "cell": 6 }]))
+    });
     assert_eq!(stages[0], speckles());
     assert!(stages[4].pixels().all(|pixel| pixel[3] == 0));
     assert!(stages[2].pixels().any(|pixel| pixel.0 == [0xff, 0xb3, 0x47, 255]), "it has no band");
@@ -100,8 +101,14 @@ fn white_displaces_by_the_amount_and_a_tile_by_its_offset() {
     };
     let mut expected = rolled(&speckles(), 5, 3);
     assert_eq!(studio.draw_at(&nodes(true), 0.0), expected);
-    assert_eq!(studio.draw(json!(["tile", { "clip": "@art", "size": SIZE, "pivot": [0, 0], "offset": [5, 3] }])), expected);
-    expected.enumerate_pixels_mut().filter(|(x, y, _)| *x < 5 || *y < 3).for_each(|(.., pixel)| pixel.0 = [0; 4]);
+    assert_eq!(
+        studio.draw(json!(["tile", { "clip": "@art", "size": SIZE, "pivot": [0, 0], "offset": [5, 3] }])),
+        expected
+    );
+    expected
+        .enumerate_pixels_mut()
+        .filter(|(x, y, _)| *x < 5 || *y < 3)
+        .for_each(|(.., pixel)| pixel.0 = [0; 4]);
     assert_eq!(studio.draw_at(&nodes(false), 0.0), expected);
 }
 
@@ -110,7 +117,11 @@ fn polar_runs_clockwise_from_the_top_and_outwards() {
     let art = RgbaImage::from_fn(64, 64, |x, y| Rgba([4 * x as u8, 4 * y as u8, 0, 255]));
     let disc = Studio::new(&art).draw(json!(["polar", { "clip": "@art" }]));
     for (place, expected) in [((48, 32), [64, 130]), ((31, 56), [127, 194]), ((23, 31), [192, 66])] {
-        assert!((0..2).all(|channel| disc[place][channel].abs_diff(expected[channel]) <= 4), "{:?}", disc[place]);
+        assert!(
+            (0..2).all(|channel| disc[place][channel].abs_diff(expected[channel]) <= 4),
+            "{:?}",
+            disc[place]
+        );
     }
     assert_eq!(disc[(2, 2)][3], 0);
 }
@@ -118,7 +129,8 @@ fn polar_runs_clockwise_from_the_top_and_outwards() {
 #[test]
 fn dithering_keeps_the_average_and_to_its_palette() {
     let mut studio = Studio::new(&RgbaImage::from_pixel(16, 16, Rgba([64, 0, 128, 255])));
-    let dots = studio.draw(json!(["dither", { "clip": "@art", "matrix": 8, "colors": ["black", "red", "blue"] }]));
+    let dots =
+        studio.draw(json!(["dither", { "clip": "@art", "matrix": 8, "colors": ["black", "red", "blue"] }]));
     let count = |color: [u8; 4]| dots.pixels().filter(|pixel| pixel.0 == color).count();
     let [black, red, blue] = [[0, 0, 0, 255], [255, 0, 0, 255], [0, 0, 255, 255]].map(count);
     assert!(black + red + blue == 256 && red.abs_diff(64) <= 16 && blue.abs_diff(128) <= 16, "{red} {blue}");
@@ -155,12 +167,18 @@ fn clean_rotation_keeps_an_outline_whole_where_plain_rotation_breaks_it() {
         studio.canvas["clean_rotation"] = is_clean.into();
         let mut gaps = 0;
         for angle in [13, 30, 45, 160] {
-            let ports = json!({ "clip": "@art", "pivot": [16.5, 16.5], "position": [16.5, 16.5], "rotation": angle });
+            let ports =
+                json!({ "clip": "@art", "pivot": [16.5, 16.5], "position": [16.5, 16.5], "rotation": angle });
             let turned = studio.draw(json!(["transform", ports]));
-            assert_eq!(turned.pixels().map(|pixel| pixel.0).collect::<BTreeSet<_>>(), [[0; 4], OUTLINE, FILL].into());
+            assert_eq!(
+                turned.pixels().map(|pixel| pixel.0).collect::<BTreeSet<_>>(),
+                [[0; 4], OUTLINE, FILL].into()
+            );
             let is_clear = |(x, y): (i32, i32)| turned[(x.cast_unsigned(), y.cast_unsigned())][3] == 0;
             let filled = turned.enumerate_pixels().filter(|(.., pixel)| pixel.0 == FILL);
-            gaps += filled.filter(|(x, y, _)| sides(x.cast_signed(), y.cast_signed()).into_iter().any(is_clear)).count();
+            gaps += filled
+                .filter(|(x, y, _)| sides(x.cast_signed(), y.cast_signed()).into_iter().any(is_clear))
+                .count();
         }
         gaps
     };
@@ -176,7 +194,10 @@ fn a_mistake_is_named_with_its_port() {
         (json!(["gradient", { "stops": [0.5, 0.2] }]), ["stops", "go back"]),
         (json!(["clouds", { "period": 1, "flow": [0.5, 0] }]), ["flow", "whole numbers"]),
         (json!(["dither", { "clip": "@art", "matrix": 3 }]), ["matrix", "2, 4, 8 or 16"]),
-        (json!(["recolor", { "clip": "@art", "from": ["red"], "to": ["red", "blue"] }]), ["to", "each of the 1"]),
+        (
+            json!(["recolor", { "clip": "@art", "from": ["red"], "to": ["red", "blue"] }]),
+            ["to", "each of the 1"],
+        ),
         (json!(["displace", { "clip": "@art", "map": "@art", "amount": [1e5, 0] }]), ["amount", "limit"]),
     ] {
         let said = studio.refusal(json!({ "it": it }));

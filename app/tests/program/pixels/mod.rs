@@ -92,16 +92,23 @@ impl Studio {
 /// Colour counts for as much as it shows.
 fn share_unlike(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
-    let weighted = |&Rgba([r, g, b, a]): &Rgba<u8>| [r, g, b, 255].map(|level| u32::from(level) * u32::from(a) / 255);
-    let differs = |(a, b): &(_, _)| weighted(*a).iter().zip(weighted(*b)).any(|(a, b)| a.abs_diff(b) > TOLERANCE.into());
+    let weighted =
+        |&Rgba([r, g, b, a]): &Rgba<u8>| [r, g, b, 255].map(|level| u32::from(level) * u32::from(a) / 255);
+    let differs = |(a, b): &(_, _)| {
+        weighted(*a).iter().zip(weighted(*b)).any(|(a, b)| a.abs_diff(b) > TOLERANCE.into())
+    };
     a.pixels().zip(b.pixels()).filter(differs).count() as f64 / a.pixels().len() as f64
 }
 
 /// `formula` takes a pixel's place and its colour, and gives a colour, all from 0 to 1.
 fn by_formula(art: &RgbaImage, formula: impl Fn([f64; 2], [f64; 4]) -> [f64; 4]) -> RgbaImage {
     RgbaImage::from_fn(art.width(), art.height(), |x, y| {
-        let uv = [(f64::from(x) + 0.5) / f64::from(art.width()), (f64::from(y) + 0.5) / f64::from(art.height())];
-        Rgba(formula(uv, art[(x, y)].0.map(|level| f64::from(level) / 255.0)).map(|share| (share * 255.0).round() as u8))
+        let uv =
+            [(f64::from(x) + 0.5) / f64::from(art.width()), (f64::from(y) + 0.5) / f64::from(art.height())];
+        Rgba(
+            formula(uv, art[(x, y)].0.map(|level| f64::from(level) / 255.0))
+                .map(|share| (share * 255.0).round() as u8),
+        )
     })
 }
 
@@ -111,7 +118,8 @@ fn brightness([red, green, blue, _]: [f64; 4]) -> f64 {
 
 /// How far apart two pictures' reds are, on average.
 fn gap(a: &RgbaImage, b: &RgbaImage) -> f64 {
-    a.pixels().zip(b.pixels()).map(|(a, b)| f64::from(a[0].abs_diff(b[0]))).sum::<f64>() / a.pixels().len() as f64
+    a.pixels().zip(b.pixels()).map(|(a, b)| f64::from(a[0].abs_diff(b[0]))).sum::<f64>()
+        / a.pixels().len() as f64
 }
 
 /// The picture moved right and down, with what leaves coming in at the other side.

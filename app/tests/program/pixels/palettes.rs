@@ -17,14 +17,24 @@ fn bands(source: &str) -> Json {
 
 #[test]
 fn every_kind_of_file_gives_its_colours_in_order() {
-    let utf_16: Vec<u8> = "\u{feff}1a1c2c\nef7d57\nffcd75".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf_16: Vec<u8> =
+        "\u{feff}1a1c2c\nef7d57\nffcd75".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files: [(&str, &[u8]); 7] = [
-        ("gimp.gpl", b"GIMP Palette\nName: 3 dusks\nColumns: 0\n#\n 26  28  44\t1\n239 125  87 Ember\n255 205 117\n\n"),
-        ("aseprite.gpl", b"GIMP Palette\r\nChannels: RGBA\r\n#\r\n26 28 44 255 a\r\n239 125 87 255 b\r\n255 205 117 255 c"),
+        (
+            "gimp.gpl",
+            b"GIMP Palette\nName: 3 dusks\nColumns: 0\n#\n 26  28  44\t1\n239 125  87 Ember\n255 205 117\n\n",
+        ),
+        (
+            "aseprite.gpl",
+            b"GIMP Palette\r\nChannels: RGBA\r\n#\r\n26 28 44 255 a\r\n239 125 87 255 b\r\n255 205 117 255 c",
+        ),
         ("plain.hex", b"\xef\xbb\xbf1a1c2c\r\nEF7D57\r\n#ffcd75\r\n"),
         ("wide.hex", &utf_16),
         ("jasc.PAL", b"JASC-PAL\r\n0100\r\n3\r\n26 28 44\r\n239 125 87\r\n255 205 117\r\n"),
-        ("riff.pal", b"RIFF\x1c\0\0\0PAL data\x10\0\0\0\0\x03\x03\0\x1a\x1c\x2c\0\xef\x7d\x57\0\xff\xcd\x75\0"),
+        (
+            "riff.pal",
+            b"RIFF\x1c\0\0\0PAL data\x10\0\0\0\0\x03\x03\0\x1a\x1c\x2c\0\xef\x7d\x57\0\xff\xcd\x75\0",
+        ),
         ("art.png", &[]),
     ];
     let mut studio = Studio::new(&strip(&[COLORS[0], [0; 4], COLORS[1], COLORS[0], COLORS[2]]));

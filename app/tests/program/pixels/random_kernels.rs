@@ -87,7 +87,8 @@ fn term(dice: &mut SmallRng, depth: u32, may_read: bool) -> Term {
 
 #[test]
 fn random_kernels_give_the_same_pixels_on_both_renderers() {
-    let setting = |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let setting =
+        |name: &str, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let first = setting("RANDOM_SEED", 0);
     let count = setting("RANDOM_KERNELS", 60);
     let art = speckles();
@@ -103,8 +104,13 @@ fn random_kernels_give_the_same_pixels_on_both_renderers() {
         let [gpu, cpu] = studio.on_each(&nodes, SECONDS);
         assert!(share_unlike(&gpu, &cpu) <= MOST_UNLIKE, "the renderers differ on seed {seed}: {body}");
         if let [Some(r), Some(g), Some(b), Some(a)] = channels.map(|channel| channel.value) {
-            let expected = by_formula(&art, |uv, color| [&r, &g, &b, &a].map(|own| 0.55 + 0.45 * own((uv, color)).sin()));
-            assert!(share_unlike(&cpu, &expected) <= MOST_UNLIKE, "seed {seed} is worked out wrongly: {body}");
+            let expected = by_formula(&art, |uv, color| {
+                [&r, &g, &b, &a].map(|own| 0.55 + 0.45 * own((uv, color)).sin())
+            });
+            assert!(
+                share_unlike(&cpu, &expected) <= MOST_UNLIKE,
+                "seed {seed} is worked out wrongly: {body}"
+            );
             checked += 1;
         }
     }

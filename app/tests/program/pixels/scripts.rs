@@ -25,12 +25,18 @@ fn a_shader_reads_its_pixel_its_inputs_and_other_places() {
         ("select(px.uv.x < 0.5 & !(px.uv.y < 0.5) | px.k > 1, px.color, color(\"red\"))", |[u, v], color| {
             if u < 0.5 && v > 0.5 { color } else { [1.0, 0.0, 0.0, 1.0] }
         }),
-        ("rgb(0 * sqrt(px.uv.x - 0.5), 0 * ln(px.uv.y - 0.5), 1)", |[u, v], _| [0.0, 0.0, 1.0, (u.min(v) > 0.5).into()]),
+        ("rgb(0 * sqrt(px.uv.x - 0.5), 0 * ln(px.uv.y - 0.5), 1)", |[u, v], _| {
+            [0.0, 0.0, 1.0, (u.min(v) > 0.5).into()]
+        }),
     ];
     let mut studio = Studio::new(&speckles());
     for (body, formula) in cases {
         let nodes = studio.shader(body);
-        assert_eq!(share_unlike(&studio.draw_at(&nodes, 0.25), &by_formula(&speckles(), formula)), 0.0, "{body}");
+        assert_eq!(
+            share_unlike(&studio.draw_at(&nodes, 0.25), &by_formula(&speckles(), formula)),
+            0.0,
+            "{body}"
+        );
     }
 }
 

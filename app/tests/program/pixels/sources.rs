@@ -12,7 +12,8 @@ fn source(kind: &str, mut ports: Json) -> Json {
 fn clouds_of_each_kind_use_their_range_tile_and_close_their_loop() {
     let mut studio = Studio::new(&speckles());
     for kind in ["perlin", "cells", "ridged"] {
-        let ports = json!({ "kind": kind, "cell": 7, "octaves": 2, "tile": true, "period": 2, "flow": [1, -1] });
+        let ports =
+            json!({ "kind": kind, "cell": 7, "octaves": 2, "tile": true, "period": 2, "flow": [1, -1] });
         let nodes = json!({ "it": source("clouds", ports) });
         let [first, middle, last] = [0.0, 0.7, 1.9999].map(|seconds| studio.draw_at(&nodes, seconds));
         assert!(gap(&first, &last) < 0.5 && gap(&first, &middle) > 20.0, "{kind}");
@@ -58,9 +59,11 @@ fn a_pattern_repeats_and_slides() {
 fn in_pixel_art_a_source_has_a_value_for_each_pixel_of_the_canvas_and_a_filter_for_each_of_its_pictures() {
     let mut studio = Studio::new(&speckles());
     studio.canvas["pixel_art"] = true.into();
-    let nodes = |small: Json| json!({ "small": small, "it": ["transform", { "clip": "@small", "scale": 4 }] });
+    let nodes =
+        |small: Json| json!({ "small": small, "it": ["transform", { "clip": "@small", "scale": 4 }] });
     let ramp = studio.draw_at(&nodes(json!(["gradient", { "size": [8, 6], "pivot": [0, 0] }])), 0.0);
     assert!((1..SIZE[0]).all(|x| ramp[(x, 0)][0] > ramp[(x - 1, 0)][0]));
-    let dots = studio.draw_at(&nodes(json!(["dither", { "clip": "@art", "colors": ["black", "white"] }])), 0.0);
+    let dots =
+        studio.draw_at(&nodes(json!(["dither", { "clip": "@art", "colors": ["black", "white"] }])), 0.0);
     assert!(dots.enumerate_pixels().all(|(x, y, pixel)| *pixel == dots[(x / 4 * 4, y / 4 * 4)]));
 }

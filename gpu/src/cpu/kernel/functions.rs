@@ -56,7 +56,8 @@ pub(super) fn exp2<S: Simd>(power: f32x8<S>) -> f32x8<S> {
     let power = held(power, -MAX_EXPONENT, MAX_EXPONENT);
     let nearest = (power + 0.5).floor();
     let rest = (power - nearest) * LN_2;
-    let series = ((((rest * (1.0 / 120.0) + 1.0 / 24.0) * rest + 1.0 / 6.0) * rest + 0.5) * rest + 1.0) * rest + 1.0;
+    let series =
+        ((((rest * (1.0 / 120.0) + 1.0 / 24.0) * rest + 1.0 / 6.0) * rest + 0.5) * rest + 1.0) * rest + 1.0;
     series * ((nearest.to_int::<i32x8<S>>() + EXPONENT_BIAS) << FRACTION_BITS).bitcast::<f32x8<S>>()
 }
 
@@ -69,5 +70,6 @@ pub(super) fn log2<S: Simd>(number: f32x8<S>) -> f32x8<S> {
     let rest: f32x8<S> = (bits - (exponent << FRACTION_BITS)).bitcast();
     let ratio = (rest - 1.0) / (rest + 1.0);
     let square = ratio * ratio;
-    ((square * (0.4 / LN_2) + 2.0 / 3.0 / LN_2) * square + 2.0 / LN_2) * ratio + exponent.to_float::<f32x8<S>>()
+    ((square * (0.4 / LN_2) + 2.0 / 3.0 / LN_2) * square + 2.0 / LN_2) * ratio
+        + exponent.to_float::<f32x8<S>>()
 }

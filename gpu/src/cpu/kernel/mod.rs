@@ -108,11 +108,17 @@ impl Job<'_> {
                 let start = strip.row * self.width + strip.offset;
                 self.sources[usize::from(picture)].copy(simd, start, &mut registers[output]);
             }
-            Op::Between(picture) => each!(|x, y, _| self.sources[usize::from(picture)].between(x, y).bitcast()),
-            Op::Nearest(picture) => each!(|x, y, _| self.sources[usize::from(picture)].nearest(x, y).bitcast()),
+            Op::Between(picture) => {
+                each!(|x, y, _| self.sources[usize::from(picture)].between(x, y).bitcast())
+            }
+            Op::Nearest(picture) => {
+                each!(|x, y, _| self.sources[usize::from(picture)].nearest(x, y).bitcast())
+            }
             Op::Byte(index) => each!(|a, _, _| functions::byte(a.bitcast(), index)),
             Op::Hash => each!(|a, b, _| hash(a.bitcast(), b).bitcast()),
-            Op::Same => each!(|a, b, _| one_if(simd, a.bitcast::<u32x8<S>>().simd_eq(b.bitcast::<u32x8<S>>()))),
+            Op::Same => {
+                each!(|a, b, _| one_if(simd, a.bitcast::<u32x8<S>>().simd_eq(b.bitcast::<u32x8<S>>())))
+            }
             Op::Select | Op::SelectWord => each!(|a, b, c| a.simd_eq(zero).select(c, b)),
             Op::Add => each!(|a, b, _| a + b),
             Op::Subtract => each!(|a, b, _| a - b),
@@ -157,7 +163,8 @@ fn store<S: Simd>(channels: [&Register<S>; 4], pixels: &mut [[u8; 4]]) {
     for (vector, words) in words.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
         let mut packed = u32x8::splat(channels[0][0].simd, 0);
         for (shift, channel) in [0, 8, 16, 24].into_iter().zip(channels) {
-            packed |= functions::whole(channel[vector] * 255.0 + 0.5, 0.0, 255.0).bitcast::<u32x8<S>>() << shift;
+            packed |=
+                functions::whole(channel[vector] * 255.0 + 0.5, 0.0, 255.0).bitcast::<u32x8<S>>() << shift;
         }
         packed.store_array(words);
     }

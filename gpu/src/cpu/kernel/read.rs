@@ -49,8 +49,10 @@ impl<'a> Source<'a> {
         let upper = self.addressed(y >> 8, 1);
         let lower = self.addressed((y >> 8) + 1, 1);
         let across = both_halves((x & 255).bitcast());
-        let top = Pixels::unpack(self.gather(left, upper)).lerp(Pixels::unpack(self.gather(right, upper)), across);
-        let bottom = Pixels::unpack(self.gather(left, lower)).lerp(Pixels::unpack(self.gather(right, lower)), across);
+        let top =
+            Pixels::unpack(self.gather(left, upper)).lerp(Pixels::unpack(self.gather(right, upper)), across);
+        let bottom =
+            Pixels::unpack(self.gather(left, lower)).lerp(Pixels::unpack(self.gather(right, lower)), across);
         top.lerp(bottom, both_halves((y & 255).bitcast())).pack()
     }
 

@@ -23,7 +23,9 @@ impl Allocation {
         let is_fixed = |op| matches!(op, Op::Number(_) | Op::Word(_) | Op::Input(_) | Op::InputWord(_));
         let mut last_reads = vec![NEVER; steps.list.len()];
         for (place, step) in steps.list.iter().enumerate() {
-            step.reads().filter(|read| !is_fixed(steps.list[*read].op)).for_each(|read| last_reads[read] = place);
+            step.reads()
+                .filter(|read| !is_fixed(steps.list[*read].op))
+                .for_each(|read| last_reads[read] = place);
         }
         steps.color.iter().for_each(|place| last_reads[*place as usize] = NEVER);
 

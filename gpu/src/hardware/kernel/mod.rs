@@ -20,7 +20,13 @@ pub(super) struct KernelPipelines {
 
 impl KernelPipelines {
     /// `pictures` has an image for each of the shading's bindings.
-    pub(super) fn job(&mut self, context: &Context, shading: &Shading, pictures: &[&Image], target: &Image) -> FilterJob {
+    pub(super) fn job(
+        &mut self,
+        context: &Context,
+        shading: &Shading,
+        pictures: &[&Image],
+        target: &Image,
+    ) -> FilterJob {
         if self.built.len() > KEPT_PROGRAMS {
             self.built.clear();
         }
@@ -33,7 +39,10 @@ impl KernelPipelines {
         context.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&words));
         let textures = pictures.iter().map(|image| wgpu::BindingResource::TextureView(&image.view));
         let resources = [buffer.as_entire_binding()].into_iter().chain(textures);
-        let entries: Vec<_> = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
         let binding = context.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("flipwire kernel"),
             layout: &pipeline.get_bind_group_layout(0),
@@ -49,10 +58,14 @@ fn build(device: &wgpu::Device, shading: &Shading) -> wgpu::RenderPipeline {
         view_dimension: wgpu::TextureViewDimension::D2,
         multisampled: false,
     };
-    let pictures = (1..=shading.bindings.len() as u32)
-        .map(|binding| wgpu::BindGroupLayoutEntry { binding, ty: texture, ..uniform_entry() });
+    let pictures = (1..=shading.bindings.len() as u32).map(|binding| wgpu::BindGroupLayoutEntry {
+        binding,
+        ty: texture,
+        ..uniform_entry()
+    });
     let entries: Vec<_> = [uniform_entry()].into_iter().chain(pictures).collect();
-    let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+    let bindings =
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         bind_group_layouts: &[Some(&bindings)],
         ..Default::default()

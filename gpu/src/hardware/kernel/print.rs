@@ -9,7 +9,8 @@ pub(super) fn shader(program: &Program, vectors: usize) -> String {
         .map(|index| format!("@group(0) @binding({}) var picture_{index}: texture_2d<f32>;\n", index + 1))
         .collect();
     let steps = program.steps.list.iter().enumerate();
-    let body: String = steps.map(|(place, step)| format!("    let v{place} = {};\n", expression(step))).collect();
+    let body: String =
+        steps.map(|(place, step)| format!("    let v{place} = {};\n", expression(step))).collect();
     let [red, green, blue, alpha] = program.steps.color;
     let [first, second] = HASH_FACTORS;
     let shared = include_str!("read.wgsl");

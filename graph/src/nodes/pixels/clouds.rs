@@ -37,16 +37,25 @@ pub(in crate::nodes) fn clouds() -> NodeSpec {
         cell_port(32),
         Port::integer("octaves", "How many layers of ever finer detail.").default(3).range(1.0, 8.0),
         Port::seed(),
-        Port::seconds("period", "It evolves, and loops after this long. Unset, it holds still.").means(Meaning::Period),
+        Port::seconds("period", "It evolves, and loops after this long. Unset, it holds still.")
+            .means(Meaning::Period),
         Port::setting("flow", &[Type::Vec2], flow).default([0, 0]).range(-1000.0, 1000.0),
         Port::setting("tile", &[Type::Toggle], "Makes opposite edges meet.").default(false),
     ];
-    source("clouds", "Grey noise, for fire, smoke and water. It can tile, scroll and loop with no seam.", ports, paint)
-        .with_keywords(&["noise", "perlin", "voronoi", "worley", "fbm", "texture", "flame"])
+    source(
+        "clouds",
+        "Grey noise, for fire, smoke and water. It can tile, scroll and loop with no seam.",
+        ports,
+        paint,
+    )
+    .with_keywords(&["noise", "perlin", "voronoi", "worley", "fbm", "texture", "flame"])
 }
 
 pub(super) fn cell_port(default: u32) -> Port {
-    Port::setting("cell", NUMBER, "About how wide its largest features are.").default(default).at_least(0.01).unit("px")
+    Port::setting("cell", NUMBER, "About how wide its largest features are.")
+        .default(default)
+        .at_least(0.01)
+        .unit("px")
 }
 
 pub(super) fn seed(node: &Build, shader: &mut Shader) -> Result<Word, Diagnostic> {
@@ -74,12 +83,19 @@ fn paint(node: &mut Build, shader: &mut Shader) -> Result<Rgba, Diagnostic> {
 
     let mut at = pixel::position().map(|along| along * cell.reciprocal());
     let mut periods = [None, None];
-    for (axis, flow) in [flow.x, flow.y].into_iter().enumerate().filter(|(_, flow)| is_tiled || *flow != 0.0) {
+    for (axis, flow) in [flow.x, flow.y].into_iter().enumerate().filter(|(_, flow)| is_tiled || *flow != 0.0)
+    {
         let cells = (&pixel::size().0[axis] / cell.max(TINY)).rounded().max(1.0);
         at.0[axis] = (&pixel::uv().0[axis] - (&turns * shader.setting(flow)).fract()) * &cells;
         periods[axis] = Some(cells);
     }
-    let clouds = Clouds { kind: node.chosen("kind", &KINDS)?, octaves: node.get("octaves")?, seed: seed(node, shader)?, periods, turns };
+    let clouds = Clouds {
+        kind: node.chosen("kind", &KINDS)?,
+        octaves: node.get("octaves")?,
+        seed: seed(node, shader)?,
+        periods,
+        turns,
+    };
     Ok(Rgba::grey(clouds.level(&at)))
 }
 

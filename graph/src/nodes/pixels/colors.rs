@@ -18,18 +18,28 @@ pub(in crate::nodes) fn gradient_map() -> NodeSpec {
     let ports = [
         colors,
         stops,
-        Port::choice_of("by", &BY, "What picks the place on the ramp. By alpha, the ramp's alpha replaces the pixel's."),
-        Port::setting("hard", &[Type::Toggle], "Gives each colour a flat band, from its stop on.").default(false),
+        Port::choice_of(
+            "by",
+            &BY,
+            "What picks the place on the ramp. By alpha, the ramp's alpha replaces the pixel's.",
+        ),
+        Port::setting("hard", &[Type::Toggle], "Gives each colour a flat band, from its stop on.")
+            .default(false),
         palettes::file_port("source", "colors"),
     ];
-    color_filter("gradient_map", "Colours a picture from a ramp, by its brightness or its alpha.", ports, |node, shader, own| {
-        let is_by_alpha = node.chosen("by", &BY)?;
-        let place = if is_by_alpha { own.alpha().clone() } else { own.brightness() };
-        let ramp = Ramp::of(node, shader)?;
-        let color = if node.get("hard")? { ramp.band_at(&place) } else { ramp.at(&place) };
-        let kept = if is_by_alpha { shows(&own) } else { own.alpha().clone() };
-        Ok(color.with_alpha(color.alpha() * kept))
-    })
+    color_filter(
+        "gradient_map",
+        "Colours a picture from a ramp, by its brightness or its alpha.",
+        ports,
+        |node, shader, own| {
+            let is_by_alpha = node.chosen("by", &BY)?;
+            let place = if is_by_alpha { own.alpha().clone() } else { own.brightness() };
+            let ramp = Ramp::of(node, shader)?;
+            let color = if node.get("hard")? { ramp.band_at(&place) } else { ramp.at(&place) };
+            let kept = if is_by_alpha { shows(&own) } else { own.alpha().clone() };
+            Ok(color.with_alpha(color.alpha() * kept))
+        },
+    )
     .with_keywords(&["colour ramp", "color ramp", "colorize", "lut", "fire", "duotone"])
 }
 
@@ -37,17 +47,23 @@ pub(in crate::nodes) fn levels() -> NodeSpec {
     let ports = [
         number_port("low", 0.0, "What becomes 0."),
         number_port("high", 1.0, "What becomes 1. Below `low`, it inverts."),
-        number_port("gamma", 1.0, "Above 1 it lightens what lies between, and below 1 darkens.").range(0.01, 100.0),
+        number_port("gamma", 1.0, "Above 1 it lightens what lies between, and below 1 darkens.")
+            .range(0.01, 100.0),
         Port::choice_of("of", &OF, "What it changes."),
     ];
-    color_filter("levels", "Stretches a range of colour or alpha to run from 0 to 1.", ports, |node, shader, own| {
-        let low = number(node, shader, "low")?;
-        let span = number(node, shader, "high")? - &low;
-        let rate = span.abs().is_below(TINY).select(TINY, &span).reciprocal();
-        let power = number(node, shader, "gamma")?.reciprocal();
-        let level = |value: &Real| (value * &rate + -&(&low * &rate)).saturated().pow_of_share(&power);
-        Ok(if node.chosen("of", &OF)? { own.with_alpha(level(own.alpha())) } else { own.map_rgb(level) })
-    })
+    color_filter(
+        "levels",
+        "Stretches a range of colour or alpha to run from 0 to 1.",
+        ports,
+        |node, shader, own| {
+            let low = number(node, shader, "low")?;
+            let span = number(node, shader, "high")? - &low;
+            let rate = span.abs().is_below(TINY).select(TINY, &span).reciprocal();
+            let power = number(node, shader, "gamma")?.reciprocal();
+            let level = |value: &Real| (value * &rate + -&(&low * &rate)).saturated().pow_of_share(&power);
+            Ok(if node.chosen("of", &OF)? { own.with_alpha(level(own.alpha())) } else { own.map_rgb(level) })
+        },
+    )
     .with_keywords(&["gamma", "invert", "curves", "contrast", "remap"])
 }
 
@@ -57,15 +73,20 @@ pub(in crate::nodes) fn threshold() -> NodeSpec {
         number_port("softness", 0.0, "How wide a range round the level fades.").at_least(0.0),
         Port::choice_of("by", &BY, "What is measured. By alpha, what stays becomes opaque."),
     ];
-    color_filter("threshold", "Clears whatever is darker or fainter than a level.", ports, |node, shader, own| {
-        let level = number(node, shader, "level")? - ON_A_LEVEL;
-        let softness = number(node, shader, "softness")?;
-        let (value, kept) = match node.chosen("by", &BY)? {
-            true => (own.alpha().clone(), shows(&own)),
-            false => (own.brightness(), own.alpha().clone()),
-        };
-        Ok(own.with_alpha((value - level).softly_positive(&softness) * kept))
-    })
+    color_filter(
+        "threshold",
+        "Clears whatever is darker or fainter than a level.",
+        ports,
+        |node, shader, own| {
+            let level = number(node, shader, "level")? - ON_A_LEVEL;
+            let softness = number(node, shader, "softness")?;
+            let (value, kept) = match node.chosen("by", &BY)? {
+                true => (own.alpha().clone(), shows(&own)),
+                false => (own.brightness(), own.alpha().clone()),
+            };
+            Ok(own.with_alpha((value - level).softly_positive(&softness) * kept))
+        },
+    )
     .with_keywords(&["cutoff", "alpha test", "luma key", "metaball", "erode"])
 }
 
@@ -94,7 +115,9 @@ pub(in crate::nodes) fn adjust() -> NodeSpec {
         let hue = shader.point(&node.get::<Anim<f64>>("hue")?.map(direction));
         let [red, green, blue] = [0, 1, 2].map(|row| {
             let weight = |column: usize| {
-                hue.x() * f64::from(row == column) + hue.x().complement() * GREY[column] + hue.y() * ACROSS[row][column]
+                hue.x() * f64::from(row == column)
+                    + hue.x().complement() * GREY[column]
+                    + hue.y() * ACROSS[row][column]
             };
             own.weighted([0, 1, 2].map(weight)).saturated()
         });
@@ -109,7 +132,15 @@ pub(in crate::nodes) fn adjust() -> NodeSpec {
             (saturated * &brightness).saturated() * &contrast + contrast.complement() * 0.5
         }))
     })
-    .with_keywords(&["hue", "saturation", "hsv", "grayscale", "desaturate", "brightness", "colour grade"])
+    .with_keywords(&[
+        "hue",
+        "saturation",
+        "hsv",
+        "grayscale",
+        "desaturate",
+        "brightness",
+        "colour grade",
+    ])
 }
 
 /// Whether a pixel is not clear.

@@ -22,7 +22,10 @@ struct Addition {
 
 pub(in crate::nodes) fn dither() -> NodeSpec {
     let ports = [
-        Port::integer("matrix", "The side of its pattern: 2, 4, 8 or 16.").default(4).range(2.0, 16.0).unit("px"),
+        Port::integer("matrix", "The side of its pattern: 2, 4, 8 or 16.")
+            .default(4)
+            .range(2.0, 16.0)
+            .unit("px"),
         palettes::port("colors", "The palette. Empty, it dithers alpha to clear and opaque."),
         palettes::file_port("source", "colors"),
     ];
@@ -33,7 +36,10 @@ pub(in crate::nodes) fn dither() -> NodeSpec {
             return Err(format!("must be 2, 4, 8 or 16, but is {side}")).on("matrix");
         }
         let rank = bayer(side.ilog2());
-        let palette: Vec<Rgba> = palettes::colors(node, ["colors", "source"], &[])?.iter().map(|color| shader.color(color)).collect();
+        let palette: Vec<Rgba> = palettes::colors(node, ["colors", "source"], &[])?
+            .iter()
+            .map(|color| shader.color(color))
+            .collect();
         Ok(match palette.is_empty() {
             true => own.with_alpha(own.alpha().is_above(rank.max(TINY))),
             false => picked(&own, &palette, rank).with_alpha(own.alpha()),

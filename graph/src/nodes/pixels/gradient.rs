@@ -17,7 +17,8 @@ enum Kind {
     Angular,
 }
 
-const KINDS: [(&str, Kind); 3] = [("linear", Kind::Linear), ("radial", Kind::Radial), ("angular", Kind::Angular)];
+const KINDS: [(&str, Kind); 3] =
+    [("linear", Kind::Linear), ("radial", Kind::Radial), ("angular", Kind::Angular)];
 
 pub(in crate::nodes) fn gradient() -> NodeSpec {
     let end = |name: &str, doc: &str| Port::animated(name, &[Type::Vec2], doc).unit("px");
@@ -44,20 +45,25 @@ pub(in crate::nodes) fn gradient() -> NodeSpec {
         Ok(Ramp::of(node, shader)?.at(&place))
     })
     .with_grip(|now| Some(Grip::of_point("Start", "start", line_now(now)?[0])))
-    .with_grip(|now| line_now(now).map(|[start, end]| Grip { from: Some(start), ..Grip::of_point("End", "end", end) }))
+    .with_grip(|now| {
+        line_now(now).map(|[start, end]| Grip { from: Some(start), ..Grip::of_point("End", "end", end) })
+    })
     .with_keywords(&["ramp", "fade", "radial", "conic", "sky", "vignette"])
 }
 
 /// From the picture to a space in which the ramp starts at (0, 0) and ends at (1, 0).
 fn to_ramp(node: &Build, kind: Kind) -> Result<Anim<Affine>, Diagnostic> {
-    let point = |port| Ok::<_, Diagnostic>(node.optional::<Anim<Vec2>>(port)?.map_or(Anim::still(None), |own| own.map(Some)));
+    let point = |port| {
+        Ok::<_, Diagnostic>(node.optional::<Anim<Vec2>>(port)?.map_or(Anim::still(None), |own| own.map(Some)))
+    };
     let ends = point("start")?.zip(&point("end")?, |start, end| (start, end));
     Ok(shapes::frame(node)?.zip3(&node.get("angle")?, &ends, move |frame: Rect, angle: f64, (start, end)| {
         let is_oval = kind == Kind::Radial && end.is_none();
         let [start, end] = line(kind, frame, angle, start, end);
         if is_oval {
             let half = frame.size() / 2.0;
-            return Affine::scale_non_uniform(half.width.max(TINY).recip(), half.height.max(TINY).recip()).pre_translate(-start);
+            return Affine::scale_non_uniform(half.width.max(TINY).recip(), half.height.max(TINY).recip())
+                .pre_translate(-start);
         }
         let back = (end - start) / (end - start).hypot2().max(TINY);
         Affine::new([back.x, -back.y, back.y, back.x, 0.0, 0.0]).pre_translate(-start)
@@ -81,7 +87,8 @@ fn line(kind: Kind, frame: Rect, angle: f64, start: Option<Vec2>, end: Option<Ve
 }
 
 fn line_now(now: &dyn NodeNow) -> Option<[Vec2; 2]> {
-    let kind = KINDS.into_iter().find(|(word, _)| now.says("kind", word)).map_or(Kind::Linear, |(_, kind)| kind);
+    let kind =
+        KINDS.into_iter().find(|(word, _)| now.says("kind", word)).map_or(Kind::Linear, |(_, kind)| kind);
     let frame = frame_around(now.port("size")?, now.port("pivot")?);
     Some(line(kind, frame, now.port("angle")?.x, now.port("start"), now.port("end")))
 }

@@ -14,7 +14,9 @@ const GROUP: usize = limits::KERNEL_PICTURES.max() as usize - 1;
 
 pub(in crate::nodes) fn motion_blur() -> NodeSpec {
     let ports = [
-        Port::seconds("shutter", "How long a time it averages, centred on now.").default("1/30").at_least(0.0),
+        Port::seconds("shutter", "How long a time it averages, centred on now.")
+            .default("1/30")
+            .at_least(0.0),
         Port::integer("samples", "How many instants it draws.").default(8).range(1.0, (GROUP * GROUP) as f64),
     ];
     let doc = "Smears whatever moves, as a camera does. What a control moves stays sharp.";
@@ -30,7 +32,8 @@ pub(in crate::nodes) fn motion_blur() -> NodeSpec {
         if instants.len() <= GROUP {
             return averaged(clip, &instants);
         }
-        let groups = instants.chunks(GROUP).map(|group| Ok((averaged(&Anim::empty(), group)?, group.len() as f64)));
+        let groups =
+            instants.chunks(GROUP).map(|group| Ok((averaged(&Anim::empty(), group)?, group.len() as f64)));
         averaged(clip, &groups.collect::<Result<Vec<_>, Diagnostic>>()?)
     })
     .with_keywords(&["smear", "shutter", "speed", "streak"])
@@ -60,7 +63,9 @@ fn averaged(clip: &Anim<Picture>, weighted: &[(Anim<Picture>, f64)]) -> Result<A
     let mut sum = Rgba::from(crate::Color::CLEAR);
     for (picture, weight) in weighted {
         let pixel = shader.picture(picture).on("samples")?.pixel();
-        sum = sum.zip(&Rgba([0, 1, 2, 3].map(|index| pixel.byte(index))), |sum, level| level * (weight / total / 255.0) + sum);
+        sum = sum.zip(&Rgba([0, 1, 2, 3].map(|index| pixel.byte(index))), |sum, level| {
+            level * (weight / total / 255.0) + sum
+        });
     }
     Ok(clip.zip(&shader.links(&sum.straightened())?, Picture::standing_for))
 }

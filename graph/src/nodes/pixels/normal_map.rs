@@ -15,11 +15,16 @@ const STEP_OF_BEVEL: f64 = 1.0 / 6.0;
 pub(in crate::nodes) fn normal_map() -> NodeSpec {
     let ports = [
         number_port("depth", 4.0, "How high white stands above black. Below 0 it is sunken.").unit("px"),
-        number_port("bevel", 0.0, "How far in from its edge the picture is rounded off.").at_least(0.0).unit("px"),
+        number_port("bevel", 0.0, "How far in from its edge the picture is rounded off.")
+            .at_least(0.0)
+            .unit("px"),
     ];
-    let doc = "Gives the normals that a game's 2D lights need, with green up. A pixel's height is its brightness.";
-    filter("normal_map", doc, ports, |node, clip| clip.normals(&node.get("depth")?, &layers::reach(node, "bevel")?))
-        .with_keywords(&["bump", "lighting", "emboss", "height", "bevel"])
+    let doc =
+        "Gives the normals that a game's 2D lights need, with green up. A pixel's height is its brightness.";
+    filter("normal_map", doc, ports, |node, clip| {
+        clip.normals(&node.get("depth")?, &layers::reach(node, "bevel")?)
+    })
+    .with_keywords(&["bump", "lighting", "emboss", "height", "bevel"])
 }
 
 impl Anim<Picture> {
@@ -49,7 +54,11 @@ impl Anim<Picture> {
         let tilt = slope.map(|along| along * &depth);
         let half = (tilt.dot(&tilt) + 1.0).sqrt().reciprocal() * 0.5;
         let color = Rgba([-tilt.x() * &half + 0.5, tilt.y() * &half + 0.5, half + 0.5, own.alpha().clone()]);
-        shader.filter(self, &color, &bevel.map(|bevel| Extent { draws: 0.0, reads: 1.0 + bevel * STEP_OF_BEVEL }))
+        shader.filter(
+            self,
+            &color,
+            &bevel.map(|bevel| Extent { draws: 0.0, reads: 1.0 + bevel * STEP_OF_BEVEL }),
+        )
     }
 }
 
@@ -57,5 +66,6 @@ impl Anim<Picture> {
 fn slope(step: &Real, height: impl Fn(&Xy) -> Real) -> Xy {
     let here = pixel::position();
     let rate = (step * 2.0).reciprocal();
-    Xy([Xy::new(step, 0.0), Xy::new(0.0, step)].map(|way| (height(&here.plus(&way)) - height(&here.minus(&way))) * &rate))
+    Xy([Xy::new(step, 0.0), Xy::new(0.0, step)]
+        .map(|way| (height(&here.plus(&way)) - height(&here.minus(&way))) * &rate))
 }

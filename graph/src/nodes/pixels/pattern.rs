@@ -47,7 +47,8 @@ pub(in crate::nodes) fn pattern() -> NodeSpec {
         let covered = match node.chosen("kind", &KINDS)? {
             Kind::Stripes => return Ok(ramp.repeated_band_at(&(at.x() * 0.5), &(softness * 0.5))),
             Kind::Checker => {
-                let Xy([across, down]) = at.map(|along| (in_band(&(along * 0.5), &0.5.into()) * 2.0).softly_positive(&softness));
+                let Xy([across, down]) =
+                    at.map(|along| (in_band(&(along * 0.5), &0.5.into()) * 2.0).softly_positive(&softness));
                 across.mix(across.complement(), &down)
             }
             Kind::Grid => {
@@ -55,7 +56,8 @@ pub(in crate::nodes) fn pattern() -> NodeSpec {
                 let Xy([across, down]) = at.map(|along| in_band(along, &width).softly_positive(&softness));
                 across.max(down)
             }
-            Kind::Dots => (Real::from(DOT_RADIUS) - at.map(|along| along.fract() - 0.5).length()).softly_positive(&softness),
+            Kind::Dots => (Real::from(DOT_RADIUS) - at.map(|along| along.fract() - 0.5).length())
+                .softly_positive(&softness),
         };
         Ok(ramp.ends_at(&covered))
     })

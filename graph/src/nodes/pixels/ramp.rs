@@ -17,17 +17,26 @@ pub(super) struct Ramp {
 
 impl Ramp {
     pub(super) fn ports() -> [Port; 2] {
-        let colors = Port::animated("colors", &[Type::Color], "The ramp's colours. Empty, it runs from black to white.");
+        let colors = Port::animated(
+            "colors",
+            &[Type::Color],
+            "The ramp's colours. Empty, it runs from black to white.",
+        );
         let stops = "Where each colour lies, from 0 to 1. Empty, they are spread evenly.";
-        [Port { widget: Widget::Ramp, ..colors.list() }, Port::setting("stops", &[Type::Number], stops).list().range(0.0, 1.0)]
+        [
+            Port { widget: Widget::Ramp, ..colors.list() },
+            Port::setting("stops", &[Type::Number], stops).list().range(0.0, 1.0),
+        ]
     }
 
     pub(super) fn of(node: &mut Build, shader: &mut Shader) -> Result<Self, Diagnostic> {
-        let colors = palettes::colors(node, ["colors", "source"], &[Color([0.0, 0.0, 0.0, 1.0]), Color::WHITE])?;
+        let colors =
+            palettes::colors(node, ["colors", "source"], &[Color([0.0, 0.0, 0.0, 1.0]), Color::WHITE])?;
         let stops: Vec<f64> = node.list("stops")?;
         if !stops.is_empty() && stops.len() != colors.len() {
             let count = colors.len();
-            return Err(format!("needs a stop for each of the {count} colours, but has {}", stops.len())).on("stops");
+            return Err(format!("needs a stop for each of the {count} colours, but has {}", stops.len()))
+                .on("stops");
         }
         if let Some([earlier, later]) = stops.array_windows().find(|[earlier, later]| later < earlier) {
             return Err(format!("must not go back, but {later} comes after {earlier}")).on("stops");
@@ -49,7 +58,9 @@ impl Ramp {
 
     /// Each colour holds from its stop to the next.
     pub(super) fn band_at(&self, place: &Real) -> Rgba {
-        self.summed(self.colors[0].clone(), 1, |index| place.is_at_least(self.stop(index, self.colors.len()) - 1e-4))
+        self.summed(self.colors[0].clone(), 1, |index| {
+            place.is_at_least(self.stop(index, self.colors.len()) - 1e-4)
+        })
     }
 
     /// As [`band_at`](Self::band_at), over and over, with edges that are `softness` wide.
@@ -65,7 +76,9 @@ impl Ramp {
 
     /// From its first colour straight to its last.
     pub(super) fn ends_at(&self, share: &Real) -> Rgba {
-        self.colors[0].zip(&self.colors[self.colors.len() - 1], |first, last| first.mix(last, share)).straightened()
+        self.colors[0]
+            .zip(&self.colors[self.colors.len() - 1], |first, last| first.mix(last, share))
+            .straightened()
     }
 
     fn stop(&self, index: usize, parts: usize) -> Real {
@@ -76,7 +89,8 @@ impl Ramp {
     fn summed(&self, start: Rgba, first: usize, share: impl Fn(usize) -> Real) -> Rgba {
         let count = self.colors.len();
         let add = |sum: Rgba, index: usize| {
-            let change = self.colors[index].zip(&self.colors[(index + count - 1) % count], |own, before| own - before);
+            let change =
+                self.colors[index].zip(&self.colors[(index + count - 1) % count], |own, before| own - before);
             let share = share(index);
             sum.zip(&change, |sum, change| &share * change + sum)
         };

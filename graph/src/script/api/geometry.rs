@@ -81,7 +81,11 @@ fn register_color(engine: &mut Engine) {
             Ok(color.faded(channel(&opacity)?.into()))
         })
         .register_get("brightness", |color: &mut Color| {
-            Color::BRIGHTNESS.iter().zip(color.0).map(|(weight, channel)| weight * f64::from(channel)).sum::<f64>()
+            Color::BRIGHTNESS
+                .iter()
+                .zip(color.0)
+                .map(|(weight, channel)| weight * f64::from(channel))
+                .sum::<f64>()
         })
         .register_fn("*", Color::tinted)
         .register_fn("*", move |color: Color, by: Dynamic| -> RhaiResult<_> {
@@ -146,7 +150,10 @@ fn mix(a: Dynamic, b: Dynamic, amount: Dynamic) -> RhaiResult<Dynamic> {
 }
 
 /// Lets `print` and interpolated strings show a type.
-pub(in crate::script) fn printable<T: Clone + Send + Sync + 'static>(engine: &mut Engine, show: fn(&T) -> String) {
+pub(in crate::script) fn printable<T: Clone + Send + Sync + 'static>(
+    engine: &mut Engine,
+    show: fn(&T) -> String,
+) {
     for name in ["to_string", "to_debug"] {
         engine.register_fn(name, move |value: &mut T| show(value));
     }

@@ -59,7 +59,9 @@ const BINARY: [(&str, Binary); 9] = [
 
 pub(super) fn register(engine: &mut Engine) {
     let properties = ROUNDING.map(|(name, function)| (format!("get${name}"), function));
-    for (name, function) in UNARY.into_iter().chain(ROUNDING).chain(properties.iter().map(|(name, own)| (&**name, *own))) {
+    for (name, function) in
+        UNARY.into_iter().chain(ROUNDING).chain(properties.iter().map(|(name, own)| (&**name, *own)))
+    {
         overload(engine, name, move |values| Traced::each(values, |[x]| function(&x)));
     }
     for (name, function) in BINARY {
@@ -97,10 +99,13 @@ fn register_choices(engine: &mut Engine) {
 }
 
 fn register_vec2(engine: &mut Engine) {
-    let direction = |degrees: Traced| degrees.number().map(|degrees| Xy::at_turns(&(degrees * (1.0 / 360.0))));
+    let direction =
+        |degrees: Traced| degrees.number().map(|degrees| Xy::at_turns(&(degrees * (1.0 / 360.0))));
     overload(engine, "vec2", |[x, y]| Ok(Traced::Point(Xy::new(x.number()?, y.number()?))));
     overload(engine, "direction", move |[degrees]| direction(degrees).map(Traced::Point));
-    overload(engine, "rotated", move |[point, degrees]| Ok(Traced::Point(point.point()?.rotated(&direction(degrees)?))));
+    overload(engine, "rotated", move |[point, degrees]| {
+        Ok(Traced::Point(point.point()?.rotated(&direction(degrees)?)))
+    });
     overload(engine, "dot", |[a, b]| Ok(Traced::Number(a.point()?.dot(&b.point()?))));
     overload(engine, "get$length", |[point]| Ok(Traced::Number(point.point()?.length())));
     overload(engine, "get$angle", |[point]| {
@@ -114,7 +119,9 @@ fn register_vec2(engine: &mut Engine) {
 }
 
 fn register_color(engine: &mut Engine) {
-    let rgba = |[r, g, b, a]: [Traced; 4]| Ok(Traced::Color(Rgba([r.number()?, g.number()?, b.number()?, a.number()?]).saturated()));
+    let rgba = |[r, g, b, a]: [Traced; 4]| {
+        Ok(Traced::Color(Rgba([r.number()?, g.number()?, b.number()?, a.number()?]).saturated()))
+    };
     overload(engine, "rgba", rgba);
     overload(engine, "rgb", move |[r, g, b]| rgba([r, g, b, Traced::Number(1.0.into())]));
     overload(engine, "faded", |[color, opacity]| {
@@ -149,7 +156,9 @@ fn hash_of(values: &[Traced]) -> Word {
 
 /// Colours are weighted by alpha, as plain ones are.
 fn mix(values: [Traced; 3]) -> RhaiResult<Traced> {
-    let [Traced::Color(a), b, amount] = values else { return Traced::each(values, |[a, b, amount]| a.mix(b, &amount)) };
+    let [Traced::Color(a), b, amount] = values else {
+        return Traced::each(values, |[a, b, amount]| a.mix(b, &amount));
+    };
     let amount = amount.number()?;
     let mixed = a.premultiplied().zip(&b.color()?.premultiplied(), |a, b| a.mix(b, &amount));
     Ok(Traced::Color(mixed.straightened().saturated()))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
-pub(super) use self::traced::{Traced, CANNOT_STEER};
+pub(super) use self::traced::{CANNOT_STEER, Traced};
 use super::{
     convert::{self, Clip},
     error::{RhaiResult, raise},
@@ -59,19 +59,22 @@ fn shader(context: NativeCallContext<'_>, clip: Dynamic, inputs: Map, function: 
         return Err(format!("`shader` first needs a picture, not {}", convert::describe(&clip)).into());
     };
     let mut shader = Shader::default();
-    let own = [Traced::Color(Source::OWN.color()), Traced::Point(pixel::position()), Traced::Point(pixel::uv())];
+    let own =
+        [Traced::Color(Source::OWN.color()), Traced::Point(pixel::position()), Traced::Point(pixel::uv())];
     let own = OWN_NAMES.into_iter().zip(own).chain([("size", Traced::Point(pixel::size()))]);
     let mut pixel: Map = own.map(|(name, value)| (name.into(), Dynamic::from(value))).collect();
     for (name, given) in &inputs {
         pixel.insert(name.clone(), input(&mut shader, name, given)?);
     }
-    let extent = reach(inputs.get("reach"))?.map(|draws| Extent { draws: draws.max(0.0), reads: f64::INFINITY });
+    let extent =
+        reach(inputs.get("reach"))?.map(|draws| Extent { draws: draws.max(0.0), reads: f64::INFINITY });
 
     let given: Dynamic = function.call_within_context(&context, (Pixel(pixel.into()),))?;
-    let color = Traced::of(&given).and_then(Traced::color).map_err(|_| {
-        format!("a shader's function must give a colour, not {}", Traced::describe(&given))
-    })?;
-    let shaded: Anim<Picture> = shader.filter(&clip, &color.cleared_where_undefined(), &extent).map_err(raise)?;
+    let color = Traced::of(&given)
+        .and_then(Traced::color)
+        .map_err(|_| format!("a shader's function must give a colour, not {}", Traced::describe(&given)))?;
+    let shaded: Anim<Picture> =
+        shader.filter(&clip, &color.cleared_where_undefined(), &extent).map_err(raise)?;
     Ok(Value::from(shaded).into())
 }
 
@@ -87,7 +90,10 @@ fn input(shader: &mut Shader, name: &str, given: &Dynamic) -> RhaiResult<Dynamic
         _ if given.is_bool() => given.clone(),
         _ => {
             let what = convert::describe(given);
-            return Err(format!("the input `{name}` must be a finite number, a vec2, a colour or a picture, not {what}").into());
+            return Err(format!(
+                "the input `{name}` must be a finite number, a vec2, a colour or a picture, not {what}"
+            )
+            .into());
         }
     })
 }

@@ -21,9 +21,14 @@ const ARITHMETIC: [(&str, Binary); 5] = [
     ("%", |a, b| a - (a / b).truncated() * b),
     ("**", Real::pow),
 ];
-const ORDERS: [(&str, Binary); 4] =
-    [("<", |a, b| a.is_below(b)), ("<=", |a, b| a.is_at_most(b)), (">", |a, b| a.is_above(b)), (">=", |a, b| a.is_at_least(b))];
-const LOGIC: [(&str, Binary); 3] = [("&", |a, b| a.min(b)), ("|", |a, b| a.max(b)), ("^", |a, b| (a - b).abs())];
+const ORDERS: [(&str, Binary); 4] = [
+    ("<", |a, b| a.is_below(b)),
+    ("<=", |a, b| a.is_at_most(b)),
+    (">", |a, b| a.is_above(b)),
+    (">=", |a, b| a.is_at_least(b)),
+];
+const LOGIC: [(&str, Binary); 3] =
+    [("&", |a, b| a.min(b)), ("|", |a, b| a.max(b)), ("^", |a, b| (a - b).abs())];
 /// Numbers this close are equal, as a renderer's have only seven digits.
 const SAME: f64 = 1e-5;
 
@@ -63,12 +68,17 @@ fn equals(a: &Traced, b: &Traced) -> RhaiResult<Real> {
     if a.kind() != b.kind() {
         return Err(format!("{} cannot be compared with {}", a.kind(), b.kind()).into());
     }
-    Ok(a.parts().iter().zip(b.parts()).fold(1.0.into(), |all: Real, (a, b)| all.min((a - b).abs().is_at_most(SAME))))
+    Ok(a.parts()
+        .iter()
+        .zip(b.parts())
+        .fold(1.0.into(), |all: Real, (a, b)| all.min((a - b).abs().is_at_most(SAME))))
 }
 
 fn register_parts(engine: &mut Engine) {
     for (index, name) in ["x", "y"].into_iter().enumerate() {
-        overload(engine, &format!("get${name}"), move |[point]| Ok(Traced::Number(point.point()?.0[index].clone())));
+        overload(engine, &format!("get${name}"), move |[point]| {
+            Ok(Traced::Number(point.point()?.0[index].clone()))
+        });
         setter::<Vec2>(engine, name, move |whole, part| {
             let mut point = whole.point()?;
             point.0[index] = part;
@@ -76,7 +86,9 @@ fn register_parts(engine: &mut Engine) {
         });
     }
     for (index, name) in ["r", "g", "b", "a"].into_iter().enumerate() {
-        overload(engine, &format!("get${name}"), move |[color]| Ok(Traced::Number(color.color()?.0[index].clone())));
+        overload(engine, &format!("get${name}"), move |[color]| {
+            Ok(Traced::Number(color.color()?.0[index].clone()))
+        });
         setter::<Color>(engine, name, move |whole, part| {
             let Rgba(mut channels) = whole.color()?;
             channels[index] = part.saturated();
@@ -94,7 +106,9 @@ fn setter<Plain: 'static>(
     let traced = TypeId::of::<Traced>();
     for signature in [[traced, TypeId::of::<Dynamic>()], [TypeId::of::<Plain>(), traced]] {
         engine.register_raw_fn(format!("set${name}"), signature, move |_, arguments| {
-            *arguments[0] = Dynamic::from(set(Traced::of(arguments[0])?, Traced::of(arguments[1])?.number()?)?.checked()?);
+            *arguments[0] = Dynamic::from(
+                set(Traced::of(arguments[0])?, Traced::of(arguments[1])?.number()?)?.checked()?,
+            );
             Ok(())
         });
     }

@@ -98,11 +98,18 @@ impl Traced {
     }
 
     /// A function of numbers, which works on each component if any value is a vec2.
-    pub(super) fn each<const N: usize>(values: [Self; N], apply: impl Fn([Real; N]) -> Real) -> RhaiResult<Self> {
+    pub(super) fn each<const N: usize>(
+        values: [Self; N],
+        apply: impl Fn([Real; N]) -> Real,
+    ) -> RhaiResult<Self> {
         let is_point = values.iter().any(|value| matches!(value, Self::Point(_)));
         let mut points = Vec::new();
         for value in values {
-            points.push(if is_point { value.point_or_number()? } else { Self::Number(value.number()?).point_or_number()? });
+            points.push(if is_point {
+                value.point_or_number()?
+            } else {
+                Self::Number(value.number()?).point_or_number()?
+            });
         }
         let along = |axis: usize| apply(std::array::from_fn(|index| points[index].0[axis].clone()));
         Ok(if is_point { Self::Point(Xy([along(0), along(1)])) } else { Self::Number(along(0)) })
@@ -125,11 +132,15 @@ pub(super) fn overload<const N: usize>(
 ) {
     let traced = TypeId::of::<Traced>();
     let any = TypeId::of::<Dynamic>();
-    let mut signatures: Vec<Vec<TypeId>> =
-        (1..1 << N).map(|set| (0..N).map(|index| if set >> index & 1 == 1 { traced } else { any }).collect()).collect();
+    let mut signatures: Vec<Vec<TypeId>> = (1..1 << N)
+        .map(|set| (0..N).map(|index| if set >> index & 1 == 1 { traced } else { any }).collect())
+        .collect();
     if N == 2 {
         // rhai would otherwise prefer what these types do with any value.
-        signatures.extend([TypeId::of::<Color>(), TypeId::of::<Vec2>(), TypeId::of::<Clip>()].map(|first| vec![first, traced]));
+        signatures.extend(
+            [TypeId::of::<Color>(), TypeId::of::<Vec2>(), TypeId::of::<Clip>()]
+                .map(|first| vec![first, traced]),
+        );
     }
     for signature in signatures {
         engine.register_raw_fn(name, signature, move |_, arguments| {

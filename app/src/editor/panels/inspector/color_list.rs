@@ -20,15 +20,28 @@ pub(super) struct ColorList<'a> {
 
 impl<'a> ColorList<'a> {
     /// `None` for any other port, and for one that holds a wire or a mistake, which only a plain list can show.
-    pub(super) fn of(node: Node<'a>, spec: &'a NodeSpec, port: &'a Port, compiled: Option<&Compiled>) -> Option<Self> {
+    pub(super) fn of(
+        node: Node<'a>,
+        spec: &'a NodeSpec,
+        port: &'a Port,
+        compiled: Option<&Compiled>,
+    ) -> Option<Self> {
         let written = node.items(&port.name);
-        if !matches!(port.widget, Widget::Ramp | Widget::Palette) || written.iter().any(|item| color_of(item).is_none()) {
+        if !matches!(port.widget, Widget::Ramp | Widget::Palette)
+            || written.iter().any(|item| color_of(item).is_none())
+        {
             return None;
         }
-        let file = spec.ports.iter().find(|file| matches!(file.widget, Widget::ColorsOf(list) if list == port.name));
-        let is_from_elsewhere = written.is_empty() || file.is_some_and(|file| node.input(&file.name).is_some());
+        let file =
+            spec.ports.iter().find(|file| matches!(file.widget, Widget::ColorsOf(list) if list == port.name));
+        let is_from_elsewhere =
+            written.is_empty() || file.is_some_and(|file| node.input(&file.name).is_some());
         let offered = compiled.map_or(&[][..], |compiled| compiled.offers(node.id(), &port.name));
-        let literals = if is_from_elsewhere { offered.iter().map(|css| css.as_str().into()).collect() } else { written.to_vec() };
+        let literals = if is_from_elsewhere {
+            offered.iter().map(|css| css.as_str().into()).collect()
+        } else {
+            written.to_vec()
+        };
         Some(Self { node, port, literals, file })
     }
 
@@ -38,7 +51,8 @@ impl<'a> ColorList<'a> {
 
     /// Whether its rows stand for another port's too.
     pub(super) fn shows(&self, other: &Port) -> bool {
-        self.file.is_some_and(|file| file.name == other.name) || (other.name == STOPS && self.ramp().is_some())
+        self.file.is_some_and(|file| file.name == other.name)
+            || (other.name == STOPS && self.ramp().is_some())
     }
 
     pub(super) fn is_set(&self) -> bool {
@@ -50,7 +64,11 @@ impl<'a> ColorList<'a> {
         if let Some(file) = self.file {
             document.set_input(self.node.id(), &file.name, None)?;
         }
-        Ok(document.set_input(self.node.id(), &self.port.name, (!literals.is_empty()).then(|| literals.into()))?)
+        Ok(document.set_input(
+            self.node.id(),
+            &self.port.name,
+            (!literals.is_empty()).then(|| literals.into()),
+        )?)
     }
 }
 

@@ -83,15 +83,23 @@ fn plot(ui: &mut Ui, name: &str, life: &Life, selected: usize) -> Option<StopEdi
         Value::Color(clip) => {
             let values: Vec<Color> = literals().filter_map(|css| css.as_str()?.parse().ok()).collect();
             let between = &|at: f64| clip.at(at * life.seconds()).unwrap_or_default();
-            let edit = ramp::show(ui, name, &Stops { places, values: &values, between, selected, has_free_ends: false });
+            let edit = ramp::show(
+                ui,
+                name,
+                &Stops { places, values: &values, between, selected, has_free_ends: false },
+            );
             edit.map(|edit| edit.map(|color| color.to_string().into()))
         }
         Value::Vec2(clip) => {
             let values: Vec<Vec2> = literals().filter_map(edits::vec2_of).collect();
             let between = &|at: f64| clip.at(at * life.seconds()).unwrap_or_default();
             let has_pairs = literals().any(Json::is_array);
-            let edit =
-                curve_plot::show(ui, name, &Stops { places, values: &values, between, selected, has_free_ends: false }, has_pairs);
+            let edit = curve_plot::show(
+                ui,
+                name,
+                &Stops { places, values: &values, between, selected, has_free_ends: false },
+                has_pairs,
+            );
             let literal = |pair| {
                 if has_pairs { edits::pair(pair, VALUE_STEP) } else { edits::stepped(pair.x, VALUE_STEP) }
             };

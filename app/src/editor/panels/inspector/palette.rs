@@ -56,7 +56,10 @@ fn swatches(ui: &mut Ui, name: &str, colors: &[Color], literals: &mut Vec<Json>,
         }
     }
     let has_room = limits::PALETTE.check(literals.len() + 1).is_ok();
-    let button = ui.add_enabled(has_room, egui::Button::new(if colors.is_empty() { "Add a colour" } else { "+" }).small());
+    let button = ui.add_enabled(
+        has_room,
+        egui::Button::new(if colors.is_empty() { "Add a colour" } else { "+" }).small(),
+    );
     widgets::name(&button, &format!("Add a colour to {name}"));
     if button.clicked() {
         literals.push(literals.last().cloned().unwrap_or("white".into()));
@@ -70,7 +73,8 @@ fn selected(ui: &mut Ui, name: &str, literals: &mut Vec<Json>, index: &mut usize
     let count = literals.len();
     for (icon, word, to) in [("⏴", "earlier", index.checked_sub(1)), ("⏵", "later", Some(*index + 1))] {
         let to = to.filter(|to| *to < count);
-        let button = ui.add_enabled_ui(to.is_some(), |ui| icon_button(ui, icon, &format!("Move {label} {word}")));
+        let button =
+            ui.add_enabled_ui(to.is_some(), |ui| icon_button(ui, icon, &format!("Move {label} {word}")));
         if let Some(to) = to.filter(|_| button.inner) {
             literals.swap(*index, to);
             *index = to;

@@ -45,9 +45,12 @@ impl ColorList<'_> {
     pub(super) fn ramp(&self) -> Option<Ramp> {
         let stops: Vec<f64> = self.node.items(STOPS).iter().map(Json::as_f64).collect::<Option<_>>()?;
         let count = self.literals.len();
-        let are_placed = stops.len() == count && stops.is_sorted() && stops.iter().all(|at| (0.0..=1.0).contains(at));
+        let are_placed =
+            stops.len() == count && stops.is_sorted() && stops.iter().all(|at| (0.0..=1.0).contains(at));
         let is_hard = self.node.input("hard").is_some_and(|hard| hard == true);
-        (self.port.widget == Widget::Ramp && (2..=MAX_STOPS).contains(&count) && (stops.is_empty() || are_placed))
+        (self.port.widget == Widget::Ramp
+            && (2..=MAX_STOPS).contains(&count)
+            && (stops.is_empty() || are_placed))
             .then(|| Ramp { literals: self.literals.clone(), stops, is_hard })
     }
 }
@@ -64,7 +67,8 @@ impl Page<'_> {
             let places = &shown.places();
             let between = &|at| color_at(values, places, shown.is_hard, at);
             let stops = Stops { places, values, between, selected: selection.index, has_free_ends: true };
-            let on_bar = widgets::ramp::show(ui, name, &stops).map(|edit| edit.map(|color| color.to_string().into()));
+            let on_bar =
+                widgets::ramp::show(ui, name, &stops).map(|edit| edit.map(|color| color.to_string().into()));
             on_bar.or(ui.horizontal(|ui| shown.stop_row(ui, name, selection.index)).inner)
         });
         ui.add_space(4.0);
@@ -151,7 +155,8 @@ impl Ramp {
         let field = Field { unit: "%", range: Some([100.0 * first, 100.0 * last]), ..Field::plain(&place) };
         let percent = field.number(ui, &edits::stepped(places.get(index)? * 100.0, 0.1));
         let at = percent.and_then(|percent| Some((percent.as_f64()? / 100.0).clamp(first, last)));
-        let removal = ui.add_enabled_ui(places.len() > 2, |ui| icon_button(ui, "🗙", &format!("Remove {name} stop")));
+        let removal =
+            ui.add_enabled_ui(places.len() > 2, |ui| icon_button(ui, "🗙", &format!("Remove {name} stop")));
         let value = color_field(ui, &value, self.literals.get(index)?);
         let moved = (at.is_some() || value.is_some()).then_some(StopEdit::Move { index, at, value });
         removal.inner.then_some(StopEdit::Remove(index)).or(moved)
@@ -165,7 +170,9 @@ fn preset(ui: &mut Ui, title: &str, colors: &[&str]) -> bool {
     let line = ui.horizontal(|ui| {
         let (bar, response) = ui.allocate_exact_size(PRESET_BAR, Sense::click());
         widgets::checkerboard(ui.painter(), bar);
-        widgets::gradient(ui.painter(), bar, [32, 1], |share| color_at(&colors, &places, false, share.x.into()));
+        widgets::gradient(ui.painter(), bar, [32, 1], |share| {
+            color_at(&colors, &places, false, share.x.into())
+        });
         ui.button(title).clicked() || response.clicked()
     });
     line.inner

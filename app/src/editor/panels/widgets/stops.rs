@@ -97,7 +97,8 @@ impl Track<'_> {
         grip: &Response,
         value_of: impl FnOnce(Pos2) -> Option<T>,
     ) -> Option<StopEdit<T>> {
-        let room = if self.has_free_ends { Some(free_room(self.places, index)) } else { room(self.places, index) };
+        let room =
+            if self.has_free_ends { Some(free_room(self.places, index)) } else { room(self.places, index) };
         if grip.secondary_clicked() && room.is_some() && self.places.len() > 2 {
             return Some(StopEdit::Remove(index));
         }

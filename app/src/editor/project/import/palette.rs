@@ -16,7 +16,8 @@ pub(crate) fn use_palette(session: &mut Session, registry: &Registry, file: &Pat
     let source = session.project().reference_to(file);
     let selected = session.selected().and_then(|id| before.node(id));
     let taker = selected.and_then(|node| {
-        let port = registry.spec_of(node)?.ports.iter().rfind(|port| matches!(port.widget, Widget::ColorsOf(_)))?;
+        let port =
+            registry.spec_of(node)?.ports.iter().rfind(|port| matches!(port.widget, Widget::ColorsOf(_)))?;
         Some((node.id(), port.name.as_str()))
     });
     let shown = Socket::output(output.unwrap_or_default()).source(&before);
@@ -33,7 +34,10 @@ pub(crate) fn use_palette(session: &mut Session, registry: &Registry, file: &Pat
         (None, None) => return session.fail("A palette needs a picture to colour. Add one first."),
     };
     if let Some(id) = changed {
-        session.announce(format!("{id} takes its colours from {}.", file.file_name().unwrap_or_default().display()));
+        session.announce(format!(
+            "{id} takes its colours from {}.",
+            file.file_name().unwrap_or_default().display()
+        ));
         session.select([id]);
     }
 }
