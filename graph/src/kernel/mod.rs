@@ -24,6 +24,7 @@ mod vector;
 use std::{
     fmt,
     hash::{Hash, Hasher},
+    panic::{RefUnwindSafe, UnwindSafe},
     sync::Arc,
 };
 
@@ -108,6 +109,10 @@ impl Link {
         !self.is_in_place && self.kernel.steps.ops().all(|op| op.picture().is_none())
     }
 }
+
+// `Filter` was released with these. A link's pictures never change.
+impl UnwindSafe for Link {}
+impl RefUnwindSafe for Link {}
 
 impl PartialEq for Link {
     fn eq(&self, other: &Self) -> bool {

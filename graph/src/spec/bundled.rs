@@ -7,7 +7,7 @@ macro_rules! files {
 }
 
 /// Each by its id. A build that cannot run them still knows their ids.
-pub(crate) const BUNDLED_SCRIPTS: [(&str, &str); 9] = files!("scripts", "rhai":
+pub(crate) const BUNDLED_SCRIPTS: [(&str, &str); 13] = files!("scripts", "rhai":
     "blink", "flag_wave", "heat_haze", "hit_burst", "look_at", "orbit", "scanlines", "shake", "shine", "shock_wave",
     "spring_follow", "squash", "trail"
 );

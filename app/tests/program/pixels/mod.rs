@@ -94,8 +94,8 @@ fn share_unlike(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
     let weighted =
         |&Rgba([r, g, b, a]): &Rgba<u8>| [r, g, b, 255].map(|level| u32::from(level) * u32::from(a) / 255);
-    let differs = |(a, b): &(_, _)| {
-        weighted(*a).iter().zip(weighted(*b)).any(|(a, b)| a.abs_diff(b) > TOLERANCE.into())
+    let differs = |&(a, b): &(&Rgba<u8>, &Rgba<u8>)| {
+        weighted(a).iter().zip(weighted(b)).any(|(a, b)| a.abs_diff(b) > TOLERANCE.into())
     };
     a.pixels().zip(b.pixels()).filter(differs).count() as f64 / a.pixels().len() as f64
 }

@@ -16,6 +16,7 @@ struct Term {
 }
 
 type Pixel = ([f64; 2], [f64; 4]);
+type Leaf = (&'static str, fn(Pixel) -> f64);
 type Function = (&'static str, fn([f64; 3]) -> f64);
 
 /// `A`, `B` and `C` stand for terms. The odd numbers keep whole pictures off a threshold.
@@ -42,7 +43,7 @@ const FUNCTIONS: [Function; 21] = [
     ("select(A < 0.4137, B, C)", |[a, b, c]| if a < 0.4137 { b } else { c }),
     ("vec2(A, B).rotated(30).y", |[a, b, _]| 0.5 * a + 0.75_f64.sqrt() * b),
 ];
-const LEAVES: [(&str, fn(Pixel) -> f64); 9] = [
+const LEAVES: [Leaf; 9] = [
     ("px.uv.x", |([u, _], _)| u),
     ("px.uv.y", |([_, v], _)| v),
     ("px.color.r", |(_, color)| color[0]),

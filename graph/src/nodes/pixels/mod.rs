@@ -44,7 +44,9 @@ fn filter(
     ports: impl IntoIterator<Item = Port>,
     apply: impl Fn(&mut Build, &Anim<Picture>) -> Result<Anim<Picture>, Diagnostic> + Send + Sync + 'static,
 ) -> NodeSpec {
-    NodeSpec { category: Category::Pixels, ..layers::effect(id, doc, ports, apply) }
+    let mut spec = layers::effect(id, doc, ports, apply);
+    spec.category = Category::Pixels;
+    spec
 }
 
 /// A filter that reads only the pixel that it changes, and so fuses with its neighbours.

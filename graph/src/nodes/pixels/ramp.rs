@@ -2,7 +2,7 @@
 
 use super::palettes;
 use crate::{
-    Anim, Color, Diagnostic, Port, Type, Widget,
+    Color, Diagnostic, Port, Type, Widget,
     diagnostic::OnPort,
     kernel::{Real, Rgba, Shader, TINY},
     spec::Build,
