@@ -19,6 +19,9 @@ docs:
 	cargo run --locked -- nodes --markdown >docs/nodes.md
 	cargo run --locked -- export projects/ranger --preset reel
 	mv projects/ranger/character.gif docs/images/
+	for name in explosion flame vanish water; do \
+	cargo run --locked -- export projects/$$name --renderer cpu --scale 3 -o docs/images/$$name.gif || exit 1; done
+	cargo run --locked -- render projects/portal --renderer cpu -o docs/images/portal.png
 
 test:
 	@tools/setup test

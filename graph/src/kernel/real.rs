@@ -22,6 +22,8 @@ pub(super) struct Node {
     range: Range,
     /// Whether it differs from pixel to pixel.
     varies: bool,
+    /// Whether some pixel may have no value for it. A script's guards must then find it, so it is never left out.
+    is_doubtful: bool,
     /// The longest chain of operations that leads to it.
     depth: usize,
 }
@@ -31,17 +33,29 @@ impl Real {
     pub(super) fn new(op: Op, inputs: &[Self]) -> Self {
         Self::folded(op, inputs).or_else(|| Self::shortened(op, inputs)).unwrap_or_else(|| {
             let range = Range::of(op, &inputs.iter().map(Self::range).collect::<Vec<_>>());
+            let is_doubtful = Self::is_doubtful(op, inputs);
             match range.only() {
-                Some(number) if !inputs.is_empty() => number.into(),
+                Some(number) if !inputs.is_empty() && !is_doubtful => number.into(),
                 _ => Self(Arc::new(Node {
                     op,
                     range,
+                    is_doubtful,
                     varies: op.reads_the_pixel() || inputs.iter().any(|input| input.0.varies),
                     depth: 1 + inputs.iter().map(Self::depth).max().unwrap_or_default(),
                     inputs: inputs.to_vec(),
                 })),
             }
         })
+    }
+
+    fn is_doubtful(op: Op, inputs: &[Self]) -> bool {
+        let may_be_zero = |value: &Self| (value.range().least..=value.range().most).contains(&0.0);
+        match (op, inputs) {
+            _ if inputs.iter().any(|input| input.0.is_doubtful) => true,
+            (Op::Sqrt | Op::Log2, [a]) => a.0.varies && a.range().least < 0.0,
+            (Op::Divide, [a, b]) => b.0.varies && may_be_zero(a) && may_be_zero(b),
+            _ => false,
+        }
     }
 
     /// The result, if every input is known. What has no value is left for a script's guards to find.
@@ -68,6 +82,7 @@ impl Real {
                 Self::new(Op::MultiplyAdd, &[&product.0.inputs[..], std::slice::from_ref(other)].concat())
             }
             (Op::Divide, [a, b]) if is(b, 1.0) => a.clone(),
+            (Op::Min | Op::Max, _) if inputs.iter().any(|input| input.0.is_doubtful) => return None,
             (Op::Min, [low, high] | [high, low]) if low.range().most <= high.range().least => low.clone(),
             (Op::Max, [low, high] | [high, low]) if low.range().most <= high.range().least => high.clone(),
             (Op::Saturate, [a]) if a.range().least >= 0.0 && a.range().most <= 1.0 => a.clone(),

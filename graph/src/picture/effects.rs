@@ -104,6 +104,13 @@ impl Picture {
             Some(Filter::Pixelate(side)) => {
                 area = area.scale_from_origin(1.0 / side).expand().scale_from_origin(side)
             }
+            // On the same pixels as a kernel before it, it is drawn in that one's pass.
+            Some(Filter::Flash(_) | Filter::Palette(_))
+                if let Some((_, own, Filter::Kernel(_) | Filter::Flash(_) | Filter::Palette(_))) =
+                    self.as_filtered_layer() =>
+            {
+                area = own
+            }
             _ => frame = frame.inflate(reach, reach),
         }
         Self::showing(Texture::filtered_layer(self, area, filter), area, frame)

@@ -137,7 +137,9 @@ fn cause(error: &EvalAltResult) -> String {
         ErrorMismatchDataType(wanted, found, _) if wanted == "i64" && found == "f64" => {
             "this needs a whole number; use `floor(x)` or `div(a, b)`".to_owned()
         }
-        ErrorMismatchDataType(wanted, found, _) if wanted == "bool" && found == Traced::NAME => {
+        ErrorMismatchDataType(wanted, found, _)
+            if wanted == "bool" && found == std::any::type_name::<Traced>() =>
+        {
             CANNOT_STEER.to_owned()
         }
         other => other.to_string().split(" (line ").next().unwrap_or_default().to_owned(),

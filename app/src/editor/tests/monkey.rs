@@ -13,8 +13,8 @@ use crate::editor::{
 
 /// After this many it starts again on another example, so that graphs stay of a usual size.
 const ACTIONS_PER_PROJECT: u64 = 400;
-const EXAMPLES: [&str; 9] =
-    ["butterfly", "hero", "coin", "book", "lantern", "shmup", "hit", "slingshot", "ranger"];
+const EXAMPLES: [&str; 10] =
+    ["butterfly", "hero", "coin", "book", "lantern", "shmup", "hit", "slingshot", "ranger", "flame"];
 const TEXTS: [&str; 16] = [
     "0",
     "-1",

@@ -2,7 +2,7 @@
 
 use super::{hand_over, transitions::Wiring};
 use crate::{
-    Anim, Category, Diagnostic, Meaning, NodeSpec, Port, Type, Value,
+    Anim, Category, Diagnostic, Length, Meaning, NodeSpec, Port, Type, Value,
     anim::{CellId, Machine, MachineState, Rule},
     diagnostic::OnPort,
     limits,
@@ -68,6 +68,15 @@ fn build<T: ClipValue>(_model: &Anim<T>, node: &mut Build) -> Result<Vec<Value>,
     refuse_racing(&machine)?;
     for state in unreachable(&machine) {
         node.warn("transitions", format!("the state `{}` can never be reached", names[state]));
+    }
+    for state in machine.rules.iter().filter(|rule| rule.at_end).filter_map(|rule| rule.from) {
+        if machine.states[state].length == Length::Endless(None) {
+            let name = &names[state];
+            node.warn(
+                "transitions",
+                format!("the state `{name}` never ends, so `at_end` never holds; `trim` its clip"),
+            );
+        }
     }
     node.findings.machine =
         Some((machine.id, names.into_iter().zip(clips.iter().cloned().map(T::wrap)).collect()));

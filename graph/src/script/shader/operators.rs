@@ -33,7 +33,7 @@ const LOGIC: [(&str, Binary); 3] =
 const SAME: f64 = 1e-5;
 
 pub(super) fn register(engine: &mut Engine) {
-    engine.register_type_with_name::<Traced>(Traced::NAME);
+    engine.register_type_with_name::<Traced>("pixel's value");
     printable(engine, |value: &Traced| format!("{} of a pixel", value.kind()));
     for (symbol, apply) in ARITHMETIC {
         overload(engine, symbol, move |values| Traced::each(values, |[a, b]| apply(&a, &b)));

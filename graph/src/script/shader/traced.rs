@@ -31,9 +31,6 @@ pub(in crate::script) enum Traced {
 }
 
 impl Traced {
-    /// What rhai's errors call it.
-    pub(in crate::script) const NAME: &str = "pixel's value";
-
     /// A plain value becomes one that is the same everywhere.
     pub(super) fn of(value: &Dynamic) -> RhaiResult<Self> {
         let traced = (value.read_lock::<Self>().map(|own| own.clone()))

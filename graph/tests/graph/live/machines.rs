@@ -147,3 +147,20 @@ fn a_bad_transition_is_named_and_so_is_a_state_that_cannot_be_reached() {
         assert_reports(&compile(nodes), &[words]);
     }
 }
+
+#[test]
+fn waiting_for_the_end_of_a_state_that_has_none_is_a_warning() {
+    let nodes = |first: &str| {
+        json!({
+            "dial": ["control", { "name": "dial" }],
+            "eased": ["smooth", { "value": "@dial" }],
+            "cut": ["trim", { "clip": "@eased", "end": 1 }],
+            "it": ["states", { "clips": [first, 5], "names": ["a", "b"], "transitions": [{ "from": "a", "to": "b", "at_end": true }] }],
+        })
+    };
+    crate::project::assert_reports(
+        &crate::project::compile(nodes("@eased")),
+        &["warning", "`a` never ends", "trim"],
+    );
+    assert_eq!(crate::project::compile(nodes("@cut")).diagnostics(), []);
+}
