@@ -1,6 +1,6 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 
-.PHONY: run dist docs test test-godot test-long fuzz bench lint
+.PHONY: run dist dist-windows docs test test-godot test-windows test-long fuzz bench lint
 
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= project spline pen_code atlas art layers archive font mesh rig palette
@@ -13,6 +13,11 @@ dist:
 	@tools/setup dist
 	cargo build --release --locked
 	tools/dist target/release/flipwire target/dist
+
+dist-windows:
+	@tools/setup dist-windows
+	tools/cargo-windows build --release --locked --features launcher
+	tools/dist-windows target/windows/x86_64-pc-windows-gnu/release target/dist
 
 docs:
 	cargo run --locked -- export docs/nodes
@@ -35,6 +40,10 @@ test-godot:
 	@godot=$$(tools/find-godot) || { echo "Set GODOT to the path of Godot 4." >&2; exit 1; }; \
 	GODOT=$$godot cargo test --workspace --locked --test program godot -- --ignored
 
+test-windows:
+	@tools/setup test-windows
+	tools/test-windows
+
 test-long:
 	@tools/setup test
 	MONKEY_ACTIONS=50000 RANDOM_GRAPHS=5000 RANDOM_KERNELS=2000 cargo test --workspace --locked --bin flipwire --test program random
@@ -52,10 +61,11 @@ bench:
 lint:
 	@tools/setup lint
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --features flipwire/launcher --locked -- -D warnings
 	tools/check-packages
 	RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps --locked
 	shellcheck tools/* .ci/run
+	tools/check-workflows
 	luacheck --quiet export/players engines/love* app/benches/peers/tools/love*
 	target/gdtoolkit/bin/gdlint export/players engines/godot* app/benches/peers/tools/godot*
 	engines/web/node_modules/.bin/eslint --config engines/web/eslint.config.js engines/web export/players app/benches/peers/tools

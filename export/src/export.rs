@@ -10,11 +10,12 @@ use flipwire_graph::{Cancel, Output, Time};
 
 use crate::{
     Cost, ExportError, Format, Mesh, MeshOptions, Overwrite, Part, Report, Schedule, Sheet, SheetOptions,
-    animation,
+    animation, aseprite,
     destination::{Destination, Kind},
-    engine, mesh,
+    engine, gamemaker, mesh,
     pipeline::FramePipeline,
     png, sequence,
+    sheet::Flipbook,
 };
 
 /// A clip, and the settings to export it with.
@@ -23,7 +24,7 @@ use crate::{
 pub struct Export {
     /// The clip and its canvas.
     pub output: Output,
-    /// More clips for a sprite sheet or a mesh. Other formats leave them out.
+    /// More clips for a [flipbook](Format::is_flipbook) or a mesh. Other formats leave them out.
     pub others: Vec<Output>,
     /// Frames a second, in place of the canvas's. Without it, a clip that changes only in steps keeps its
     /// own delays in formats that have them.
@@ -110,6 +111,12 @@ impl Export {
         let mut destination = self.destination(path, format);
         let report = match format {
             Format::Png => sequence::write(self, path, &mut destination, renderer, &mut progress),
+            Format::Aseprite => {
+                aseprite::write(&Flipbook::draw(self, renderer, &mut progress)?, path, &mut destination)
+            }
+            Format::GameMaker => {
+                gamemaker::write(&Flipbook::draw(self, renderer, &mut progress)?, path, &mut destination)
+            }
             _ if format.is_sheet() => {
                 engine::write(&self.pack(renderer, progress)?, format, path, &mut destination)
             }

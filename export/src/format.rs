@@ -30,10 +30,15 @@ pub enum Format {
     Mesh,
     /// One web page that plays and scrubs the clips.
     Html,
+    /// An Aseprite file with a tag for each clip, which Unity imports.
+    Aseprite,
+    /// A strip of frames for each clip, named `NAME_CLIP_stripN.png` after the path's stem, for GameMaker.
+    GameMaker,
 }
 
 impl Format {
-    const ALL: [Self; 11] = [
+    /// Those that an extension can ask for.
+    const ALL: [Self; 12] = [
         Self::Gif,
         Self::Png,
         Self::Apng,
@@ -45,17 +50,21 @@ impl Format {
         Self::Love,
         Self::Mesh,
         Self::Html,
+        Self::Aseprite,
     ];
 
     /// The format that a file's extension asks for.
     pub fn of_path(path: &Path) -> Result<Self, ExportError> {
         let extension = path.extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("ase") {
+            return Ok(Self::Aseprite);
+        }
         Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())).ok_or_else(
             || {
                 ExportError::Unsuitable(format!(
                     "cannot tell the format of `{}`; end it in `.gif`, `.apng`, `.webp`, `.mp4`, `.webm`, \
                  `_###.png` for a sequence, `.json`, `.tres` or `.lua` for a sprite sheet, `.flipmesh` for a mesh, \
-                 or `.html` for a page that plays it",
+                 `.aseprite` for Unity or Aseprite, or `.html` for a page that plays it",
                     path.display()
                 ))
             },
@@ -66,7 +75,7 @@ impl Format {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Gif => "gif",
-            Self::Png => "png",
+            Self::Png | Self::GameMaker => "png",
             Self::Apng => "apng",
             Self::Webp => "webp",
             Self::Mp4 => "mp4",
@@ -76,6 +85,7 @@ impl Format {
             Self::Love => "lua",
             Self::Mesh => "flipmesh",
             Self::Html => "html",
+            Self::Aseprite => "aseprite",
         }
     }
 
@@ -87,5 +97,10 @@ impl Format {
     /// Whether it is a sprite sheet, which holds several named clips.
     pub fn is_sheet(self) -> bool {
         matches!(self, Self::Json | Self::Godot | Self::Love)
+    }
+
+    /// Whether it holds the frames of several named clips, as a sprite sheet does.
+    pub fn is_flipbook(self) -> bool {
+        self.is_sheet() || matches!(self, Self::Aseprite | Self::GameMaker)
     }
 }

@@ -18,6 +18,7 @@
 mod anchors;
 mod animation;
 mod apng;
+mod aseprite;
 mod data;
 mod delays;
 mod destination;
@@ -25,6 +26,7 @@ mod engine;
 mod error;
 mod export;
 mod format;
+mod gamemaker;
 mod gif;
 mod mesh;
 mod pipeline;

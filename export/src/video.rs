@@ -24,6 +24,9 @@ const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
 const BLEED_PIXELS: u32 = 8;
 /// No dates or random ids, and a thread count that is the same on every machine.
 const REPEATABLE: &str = "-fflags +bitexact -flags:v +bitexact -threads 4";
+/// Started from an editor that has no console, ffmpeg would open one.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 pub(crate) struct Writer<'a> {
     out: &'a mut dyn Write,
@@ -51,7 +54,10 @@ impl<'a> Writer<'a> {
             format!("-v error -f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {fps} -i -");
         let arguments = [input.as_str(), COLORS, REPEATABLE, if is_opaque { H264 } else { VP9 }];
         let program = env::var_os("FFMPEG").filter(|path| !path.is_empty()).unwrap_or("ffmpeg".into());
-        let started = Command::new(&program)
+        let mut command = Command::new(&program);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        let started = command
             .args(arguments.into_iter().flat_map(str::split_whitespace))
             .arg(scratch.path().join("video"))
             .stdin(Stdio::piped())

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adapters;
 mod cpu;
 mod frame;
 mod hardware;
@@ -22,6 +23,7 @@ mod view;
 pub use wgpu;
 
 pub use self::{
+    adapters::rank_adapters,
     frame::Frame,
     hardware::{GpuRenderer, Prepared, Target},
     renderer::{Backend, RenderError, Renderer},

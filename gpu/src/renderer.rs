@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use flipwire_graph::{Cancel, DrawList, limits::LimitError};
 
-use crate::{Frame, GpuRenderer, View, cpu::CpuRenderer};
+use crate::{Frame, GpuRenderer, View, cpu::CpuRenderer, rank_adapters};
 
 /// Which renderer to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -129,12 +129,25 @@ impl Renderer {
         Self { engine: Engine::Cpu(Box::new(cpu)), name: "CPU".to_owned(), falls_back: false }
     }
 
+    /// The best that works. If none does, the error is the best one's.
     async fn on_any_adapter() -> Result<Self, RenderError> {
-        let missing = |error: &dyn std::error::Error| RenderError::NoAdapter(error.to_string());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = instance.request_adapter(&Default::default()).await.map_err(|error| missing(&error))?;
+        let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        rank_adapters(&mut adapters);
+        let mut first_error = None;
+        for adapter in &adapters {
+            match Self::on_adapter(adapter).await {
+                Ok(renderer) => return Ok(renderer),
+                Err(error) => first_error.get_or_insert(error),
+            };
+        }
+        Err(first_error.unwrap_or_else(|| RenderError::NoAdapter("none was found".to_owned())))
+    }
+
+    async fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self, RenderError> {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| missing(&error))?;
+        let opened = adapter.request_device(&descriptor).await;
+        let (device, queue) = opened.map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         Self::on_device(&device, &queue)
     }
 }

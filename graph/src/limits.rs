@@ -144,6 +144,12 @@ pub const MARKER_STEPS: Limit = Limit::new(2_000_000, "steps to follow markers")
 pub const ANCHORS: Limit = Limit::new(10_000, "anchors in a frame");
 /// The area of all the pages of a sprite sheet.
 pub const SHEET_PIXELS: Limit = Limit::new(1 << 27, "pixels in a sprite sheet");
+/// The frames of all the clips in an exported Aseprite file.
+pub const ASEPRITE_FRAMES: Limit = Limit::new(65_535, "frames in an Aseprite file");
+/// The name of a clip, a marker or an anchor there.
+pub const ASEPRITE_NAME_BYTES: Limit = Limit::new(60_000, "bytes in a name in an Aseprite file");
+/// The markers in one frame there, each of which takes a layer.
+pub const ASEPRITE_EVENTS: Limit = Limit::new(1_000, "markers in one frame of an Aseprite file");
 /// The size of a mesh's data, before compression.
 pub const MESH_BYTES: Limit = Limit::new(256 << 20, "bytes of mesh data");
 /// Operations that a game's player runs, in all the clips of a mesh.

@@ -122,7 +122,7 @@ impl Job<'_> {
                     output.clip = output.clip.under(&take).map_err(Diagnostic::error)?;
                 }
             }
-            None if settings.is_sheet() => {
+            None if settings.is_flipbook() => {
                 outputs = outputs.into_iter().flat_map(|output| compiled.each_state(output)).collect();
                 // A state may also be a clip of the same name, as the editor makes it.
                 let mut seen = BTreeSet::new();
@@ -199,7 +199,7 @@ impl Job<'_> {
             if self.settings.drawing.duration.is_none() && output.clip.length().finite().is_none() {
                 warnings.extend(self.compiled.period_advice(&output.node));
             }
-            if output.clip.is_live() && format.is_sheet() {
+            if output.clip.is_live() && format.is_flipbook() {
                 warnings.push(format!(
                     "`{}` is live, but in this file its controls keep their starting values",
                     output.name
@@ -219,7 +219,7 @@ impl Job<'_> {
             report.notes.extend(mesh_advice(self.compiled, &export, &report.slots));
         }
         let renderer = if renderer.backend() == Backend::Cpu { RendererName::Cpu } else { RendererName::Gpu };
-        Ok(Outcome { summary: summary(&report), notes: report.notes, renderer: Some(renderer) })
+        Ok(Outcome { summary: summary(&report, format), notes: report.notes, renderer: Some(renderer) })
     }
 }
 

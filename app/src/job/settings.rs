@@ -47,8 +47,8 @@ pub(crate) struct Drawing {
 #[serde(default)]
 pub(crate) struct Settings {
     /// The file to write: .gif, .apng, .webp, .mp4, .webm, NAME_###.png for a sequence, .flipmesh for a mesh,
-    /// .html for a preview page, or for a sprite sheet .json (Phaser, PixiJS), .tres (Godot) or .lua (LÖVE)
-    /// [default: those of the project's presets]
+    /// .html for a preview page, .aseprite for Unity, or for a sprite sheet .json (Phaser, PixiJS), .tres (Godot)
+    /// or .lua (LÖVE). With `--format gamemaker`, NAME.png gives a NAME_CLIP_stripN.png for each clip [default: those of the project's presets]
     #[arg(short, long)]
     pub(crate) output: Option<PathBuf>,
     /// [default: by the file's extension]
@@ -122,6 +122,8 @@ pub(crate) enum FormatName {
     Love,
     Mesh,
     Html,
+    Aseprite,
+    Gamemaker,
     Pico8Spline,
     Isidore,
     Roxana,
@@ -235,6 +237,8 @@ impl Settings {
             Some(FormatName::Love) => Format::Love,
             Some(FormatName::Mesh) => Format::Mesh,
             Some(FormatName::Html) => Format::Html,
+            Some(FormatName::Aseprite) => Format::Aseprite,
+            Some(FormatName::Gamemaker) => Format::GameMaker,
             Some(FormatName::Pico8Spline) => return Ok(Content::Data(DataFormat::Pico8Spline)),
             Some(FormatName::Isidore) => return Ok(pen(PenEncoding::Isidore)),
             Some(FormatName::Roxana) => return Ok(pen(PenEncoding::Roxana)),
@@ -245,9 +249,13 @@ impl Settings {
         matches!(self.content(), Ok(Content::Frames(format)) if format.is_sheet())
     }
 
+    pub(crate) fn is_flipbook(&self) -> bool {
+        matches!(self.content(), Ok(Content::Frames(format)) if format.is_flipbook())
+    }
+
     /// Whether it holds every output, unless one is named.
     pub(crate) fn has_named_clips(&self) -> bool {
-        matches!(self.content(), Ok(Content::Frames(format)) if format.is_sheet() || format.is_mesh())
+        matches!(self.content(), Ok(Content::Frames(format)) if format.is_flipbook() || format.is_mesh())
     }
 
     /// Whether both write one file, and differently. Sheets and meshes of one name share their PNG.
@@ -255,7 +263,11 @@ impl Settings {
         let is_mesh = |settings: &Self| matches!(settings.content(), Ok(Content::Frames(Format::Mesh)));
         let shared = |settings: &Self| {
             let path = settings.output.clone().unwrap_or_default();
-            if settings.is_sheet() || is_mesh(settings) { path.with_extension("png") } else { path }
+            match settings.format {
+                Some(FormatName::Gamemaker) => path.with_extension("strips"),
+                _ if settings.is_sheet() || is_mesh(settings) => path.with_extension("png"),
+                _ => path,
+            }
         };
         let look = |settings: &Self| Self {
             output: None,

@@ -1,8 +1,11 @@
 //! Words for what an export wrote.
 
-use flipwire_export::Report;
+use flipwire_export::{Format, Report};
 
-pub(crate) fn summary(report: &Report) -> String {
+pub(crate) fn summary(report: &Report, format: Format) -> String {
+    if format == Format::GameMaker {
+        return format!("{} in {}", counted(report.frames, "frame"), counted(report.files.len(), "strip"));
+    }
     match (report.pages.as_slice(), report.size, report.mesh) {
         ([atlas], _, Some(mesh)) => {
             format!(

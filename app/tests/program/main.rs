@@ -2,6 +2,8 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod effects;
 #[cfg(target_os = "linux")]
 mod engines;
@@ -12,6 +14,7 @@ mod failures;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
 mod filters;
+mod flipbooks;
 mod install;
 mod limits;
 mod live;
@@ -26,7 +29,13 @@ mod recording;
 mod released;
 mod released_api;
 #[cfg(target_os = "linux")]
+mod wayland;
+#[cfg(target_os = "linux")]
 mod window;
+#[cfg(windows)]
+mod windows;
+#[cfg(target_os = "linux")]
+mod wine;
 
 use std::{
     path::{Path, PathBuf},

@@ -1,83 +1,19 @@
 //! The editor in a real window, under Xvfb, driven by xdotool.
 
-use std::{
-    fs,
-    io::{BufRead, BufReader},
-    path::PathBuf,
-    process::{Child, Command, Stdio},
-    thread::sleep,
-    time::Duration,
+use std::{fs, process::Command, thread::sleep, time::Duration};
+
+use crate::{
+    desktop::{Desktop, Killed, Rgb, SCREEN},
+    expect, flipwire, repository, wait_for,
 };
-
-use crate::{expect, flipwire, repository, wait_for};
-
-type Rgb = [u8; 3];
-type Place = [usize; 2];
 
 const PICTURE_PIN: Rgb = [0xf2, 0xa5, 0x4a];
 const OUTPUT_TITLE: Rgb = [0x7a, 0x5a, 0x1e];
 const HIGHLIGHT: Rgb = [0x3d, 0x74, 0xc9];
-const SCREEN: Place = [1280, 720];
 /// The node view lies left of this, and the preview right of it.
 const DIVIDE: usize = 566;
-/// The editor must see each step of a gesture in a frame of its own.
-const PAUSE: Duration = Duration::from_millis(400);
-
-struct Killed(Child);
-
-impl Drop for Killed {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
-
-struct Desktop {
-    display: String,
-    framebuffer: PathBuf,
-    _server: Killed,
-}
 
 impl Desktop {
-    fn start(folder: &std::path::Path) -> Self {
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir"])
-            .arg(folder)
-            .stdout(Stdio::piped());
-        let mut server = Killed(xvfb.spawn().unwrap());
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Self {
-            display: format!(":{}", number.trim()),
-            framebuffer: folder.join("Xvfb_screen0"),
-            _server: server,
-        }
-    }
-
-    fn xdotool(&self, steps: &[&str]) {
-        for step in steps {
-            expect(Command::new("xdotool").env("DISPLAY", &self.display).args(step.split(' ')), 0);
-            sleep(PAUSE);
-        }
-    }
-
-    /// Every pixel of this colour in a box, row by row.
-    fn find(&self, color: Rgb, [left, top]: Place, [right, bottom]: Place) -> Vec<Place> {
-        // An XWD file: a header, then rows of blue, green, red and padding.
-        let file = fs::read(&self.framebuffer).unwrap();
-        let pixels = file[file.len() - 4 * SCREEN[0] * SCREEN[1]..].as_chunks::<4>().0;
-        let places = (top..bottom).flat_map(|y| (left..right).map(move |x| [x, y]));
-        places.filter(|[x, y]| pixels[y * SCREEN[0] + x][..3] == [color[2], color[1], color[0]]).collect()
-    }
-
-    /// The id of the editor's window, if it has one.
-    fn window(&self) -> Option<String> {
-        let mut search = Command::new("xdotool");
-        let found =
-            search.env("DISPLAY", &self.display).args(["search", "--name", "Flipwire"]).output().unwrap();
-        found.status.success().then(|| String::from_utf8(found.stdout).unwrap())
-    }
-
     fn in_preview(&self, color: Rgb) -> usize {
         self.find(color, [DIVIDE, 80], [960, 400]).len()
     }
@@ -163,10 +99,10 @@ fn a_window_whose_device_is_lost_comes_back_with_its_unsaved_edits_and_their_his
     wait_for("the box to go", || (blue_pixels() == 0).then_some(()));
 
     for place in ["mousemove 20 12", "mousemove 60 12"] {
-        let old = wait_for("the window", || desktop.window());
+        let old = wait_for("the window", || desktop.window_named("Flipwire"));
         fs::write(&trigger, "").unwrap();
         desktop.xdotool(&[place]);
-        wait_for("a new window", || desktop.window().filter(|new| *new != old));
+        wait_for("a new window", || desktop.window_named("Flipwire").filter(|new| *new != old));
         wait_for("its panels", || desktop.find(OUTPUT_TITLE, [0, 30], SCREEN).pop());
     }
     assert_eq!(blue_pixels(), 0);

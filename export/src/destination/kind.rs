@@ -7,7 +7,7 @@ use std::{fs::File, io::Read, path::Path};
 use flipwire_graph::{PenCode, decode_text, limits};
 use serde_json::Value as Json;
 
-use crate::{DataFormat, Format, data::lua_bytes};
+use crate::{DataFormat, Format, aseprite, data::lua_bytes};
 
 /// Enough to get past the colour profile and the notes at the start of an image.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -59,7 +59,7 @@ impl Kind {
         let text = || decode_text(bytes).unwrap_or_default();
         match self {
             Self::Frames(Format::Gif) => has_at(0, b"GIF87a") || has_at(0, b"GIF89a"),
-            Self::Frames(Format::Png) => is_png(bytes) && !is_animated_png(bytes),
+            Self::Frames(Format::Png | Format::GameMaker) => is_png(bytes) && !is_animated_png(bytes),
             Self::Frames(Format::Apng) => is_png(bytes) && is_animated_png(bytes),
             Self::Frames(Format::Webp) => has_at(0, b"RIFF") && has_at(8, b"WEBP"),
             Self::Frames(Format::Mp4) => {
@@ -69,6 +69,7 @@ impl Kind {
                 has_at(0, b"\x1a\x45\xdf\xa3") && (4..64).any(|at| has_at(at, b"webm"))
             }
             Self::Frames(Format::Mesh) => has_at(0, b"FLIPMESH"),
+            Self::Frames(Format::Aseprite) => has_at(4, b"\xe0\xa5") && aseprite::is_export(bytes),
             Self::Frames(Format::Json) => {
                 text().parse::<Json>().is_ok_and(|json| json["meta"]["app"] == "Flipwire")
             }

@@ -57,7 +57,7 @@ impl Destination {
         path: &Path,
         content: impl FnOnce(&mut dyn Write) -> Result<(), ExportError>,
     ) -> Result<(), ExportError> {
-        if !self.paths.insert(path.to_owned()) {
+        if !self.paths.insert(as_the_system_compares(path)) {
             return Err(ExportError::Unsuitable(format!(
                 "the export needs `{}` for another of its files; choose another name",
                 path.display()
@@ -140,6 +140,12 @@ impl Destination {
         self.new_folders.extend(missing.iter().rev().map(|folder| folder.to_path_buf()));
         missing.first().map_or(Ok(()), fs::create_dir_all)
     }
+}
+
+/// The usual disks of Windows and macOS take names that differ only in case for one file.
+fn as_the_system_compares(path: &Path) -> PathBuf {
+    let ignores_case = cfg!(any(windows, target_vendor = "apple"));
+    if ignores_case { path.to_string_lossy().to_uppercase().into() } else { path.to_owned() }
 }
 
 fn after_others(error: io::Error, replaced: usize) -> io::Error {

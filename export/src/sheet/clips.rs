@@ -28,6 +28,9 @@ pub(crate) struct Clip {
     /// In pixels from a frame's top left corner.
     pub(crate) pivot: Point,
     pub(crate) pixel_art: bool,
+    /// Frames a second, unless it `is_stepped` and so has delays of its own.
+    pub(crate) rate: Time,
+    pub(crate) is_stepped: bool,
     /// At least one.
     pub(crate) frames: Vec<ClipFrame>,
 }
@@ -160,6 +163,7 @@ fn draw_output(
             Ok(())
         })?;
     }
+    let is_stepped = export.steps(export.rate())?.is_some();
     let clip = |name: String, loops: bool, next: Option<String>, frames: Vec<ClipFrame>| Clip {
         name,
         loops,
@@ -167,6 +171,8 @@ fn draw_output(
         size: pipeline.size(),
         pivot: pipeline.pivot,
         pixel_art: output.canvas.pixel_art,
+        rate: export.rate(),
+        is_stepped,
         frames,
     };
     let rest = frames.split_off(schedule.loop_start.unwrap_or(0));

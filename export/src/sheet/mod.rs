@@ -2,6 +2,7 @@
 
 mod atlas;
 mod clips;
+mod flipbook;
 mod grid;
 mod normals;
 mod pack;
@@ -15,6 +16,7 @@ use flipwire_graph::{Cell, limits};
 pub(crate) use self::{
     atlas::atlas,
     clips::{Clip, ClipFrame, plans},
+    flipbook::Flipbook,
     sprites::Sprites,
 };
 pub use self::{normals::NormalMap, page::Page};

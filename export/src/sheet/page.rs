@@ -20,13 +20,13 @@ impl Page {
         &self.pixels
     }
 
-    pub(super) fn filled(size: [u32; 2], pixel: [u8; 4]) -> Self {
+    pub(crate) fn filled(size: [u32; 2], pixel: [u8; 4]) -> Self {
         Self { size, pixels: vec![pixel; size[0] as usize * size[1] as usize] }
     }
 
     /// In a sprite that `is_filtered`, a clear pixel takes a neighbour's colour. An engine that filters
     /// straight alpha would otherwise draw a dark fringe.
-    pub(super) fn paint(&mut self, sprite: &[[u8; 4]], cell: Cell, rim: u32, is_filtered: bool) {
+    pub(crate) fn paint(&mut self, sprite: &[[u8; 4]], cell: Cell, rim: u32, is_filtered: bool) {
         const NEIGHBOURS: [[i64; 2]; 8] =
             [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [1, -1], [-1, 1], [1, 1]];
         let [width, height] = cell.size.map(i64::from);

@@ -11,8 +11,8 @@ use crate::pixels;
 
 #[derive(Clone)]
 pub(crate) struct Sprite {
-    pub(super) size: [u32; 2],
-    pub(super) pixels: Vec<[u8; 4]>,
+    pub(crate) size: [u32; 2],
+    pub(crate) pixels: Vec<[u8; 4]>,
     /// Empty unless the sheet has a normal map.
     pub(super) normals: Vec<[u8; 4]>,
 }

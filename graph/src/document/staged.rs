@@ -5,7 +5,7 @@ use std::{
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use tempfile::TempPath;
@@ -13,6 +13,9 @@ use tempfile::TempPath;
 const PREFIX: &str = ".flipwire-";
 /// A staged file of this age was left by a process that was killed.
 const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
+/// How long to wait for a program that holds the file open, as an engine or a virus scanner briefly does.
+const PATIENCE: Duration = Duration::from_secs(4);
+const RETRY_PAUSE: Duration = Duration::from_millis(25);
 
 /// A file's new content, written beside it and not yet in its place. Dropping it leaves the file as it was.
 #[derive(Debug)]
@@ -59,7 +62,19 @@ impl StagedFile {
 
     /// As [`commit`](Self::commit), but after a failure it can be tried again.
     pub fn try_commit(&mut self) -> io::Result<()> {
-        fs::rename(&self.staged, &self.target)?;
+        let start = Instant::now();
+        while let Err(error) = fs::rename(&self.staged, &self.target) {
+            if !may_be_held_open(&error) {
+                return Err(error);
+            }
+            if start.elapsed() > PATIENCE {
+                return Err(io::Error::new(
+                    error.kind(),
+                    format!("{error}; another program may hold it open"),
+                ));
+            }
+            std::thread::sleep(RETRY_PAUSE);
+        }
         self.staged.disable_cleanup(true);
         Ok(())
     }
@@ -72,6 +87,12 @@ impl StagedFile {
         folder.into_iter().flatten().for_each(|folder| drop(folder.sync_all()));
         Ok(())
     }
+}
+
+/// Only Windows refuses to replace a file that is open.
+fn may_be_held_open(error: &io::Error) -> bool {
+    const CODES: [i32; 3] = [5, 32, 33]; // ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION
+    cfg!(windows) && error.raw_os_error().is_some_and(|code| CODES.contains(&code))
 }
 
 /// Passes over a request that the file system does not know, as an SMB share does not know macOS's full sync.

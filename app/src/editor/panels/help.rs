@@ -61,7 +61,7 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, player: &Player) {
         let Some(spec) = spec else {
             for (heading, lines) in GESTURES {
                 ui.heading(heading);
-                lines.iter().for_each(|line| drop(ui.label(*line)));
+                lines.iter().for_each(|line| drop(ui.label(widgets::with_own_keys(ui, line))));
                 ui.add_space(6.0);
             }
             return;

@@ -1,8 +1,10 @@
 //! The window: its parts, and the order in which each frame visits them.
 
 mod actions;
+mod adapters;
 mod bench;
 pub(super) mod crash;
+mod desktop;
 mod dock;
 mod error;
 pub(super) mod files;

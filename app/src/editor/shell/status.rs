@@ -5,7 +5,7 @@ use flipwire_graph::Severity;
 
 use super::Editor;
 use crate::{
-    editor::panels::{Tab, problems::Problems, states, theme, timeline},
+    editor::panels::{Tab, problems::Problems, states, theme, timeline, widgets},
     job::counted,
 };
 
@@ -54,6 +54,12 @@ impl Editor {
                 None if under_pointer == Some(Tab::States) => (states::HINTS, theme::DIM_TEXT),
                 None if under_pointer == Some(Tab::Nodes) => (NODE_HINTS, theme::DIM_TEXT),
                 None => (HINTS, theme::DIM_TEXT),
+            };
+            // A notice may quote the user's own names.
+            let text = if self.session.notice.is_some() {
+                text.to_owned()
+            } else {
+                widgets::with_own_keys(ui, text)
             };
             ui.add(egui::Label::new(RichText::new(text).color(color)).truncate());
         });

@@ -1,4 +1,4 @@
-//! Opens the window, and a new one if its graphics device is lost. Says why if it cannot, or if it ends badly.
+//! Opens the window, and a new one if its graphics adapter fails. Says why if it cannot, or if it ends badly.
 
 use std::{
     cell::OnceCell,
@@ -6,7 +6,7 @@ use std::{
 };
 
 use eframe::{
-    CreationContext, EventLoopBuilder, UserEvent, egui,
+    CreationContext, UserEvent, egui,
     egui_wgpu::{RenderState, WgpuConfiguration},
     wgpu,
 };
@@ -14,15 +14,21 @@ use winit::{event_loop::EventLoop, platform::run_on_demand::EventLoopExtRunOnDem
 
 use super::{
     Editor, EditorError,
+    adapters::AdapterChoice,
     crash::{self, DeviceWatch},
+    desktop,
     guard::Guard,
     preferences,
 };
 use crate::project::{Home, Project};
 
 const ICON: &[u8] = include_bytes!("../../../package/flipwire.png");
+const NO_DROPS: &str =
+    "Dropping a file on the window needs XWayland, which is not running. Use File > Import instead.";
 /// The editor gives up on this many failures within the period.
 const MAX_FAILURES: usize = 5;
+/// After more than these, another adapter gets a try.
+const FAILURES_OF_ONE_ADAPTER: usize = 2;
 const FAILURE_PERIOD: Duration = Duration::from_secs(60);
 /// A driver that is being reset needs a moment, so each further try waits this much longer.
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
@@ -34,6 +40,8 @@ struct Program {
     editor: Option<Editor>,
     /// Follows the window's size and place.
     viewport: egui::ViewportBuilder,
+    adapter: AdapterChoice,
+    takes_drops: bool,
     started: Instant,
 }
 
@@ -52,17 +60,27 @@ pub(crate) fn run(project: Project) -> Result<(), EditorError> {
         return Err(no_window("there is no display"));
     }
     let mut events = EventLoop::with_user_event();
-    own_quit(&mut events);
+    let takes_drops = desktop::prepare(&mut events);
     let mut events = events.build().map_err(no_window)?;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("flipwire")
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([900.0, 560.0]);
-    let mut program = Program { project, editor: None, viewport, started: Instant::now() };
+    let mut program = Program {
+        project,
+        editor: None,
+        viewport,
+        adapter: AdapterChoice::default(),
+        takes_drops,
+        started: Instant::now(),
+    };
     let mut failures = Vec::<Instant>::new();
     loop {
         let Err(error) = program.show_window(&mut events) else { return Ok(()) };
+        if program.editor.is_none() && program.adapter.try_next() {
+            continue;
+        }
         failures.retain(|at| at.elapsed() < FAILURE_PERIOD);
         let pause = RETRY_PAUSE * failures.len() as u32;
         failures.push(Instant::now());
@@ -72,13 +90,20 @@ pub(crate) fn run(project: Project) -> Result<(), EditorError> {
             _ if failures.len() == MAX_FAILURES => return Err(error),
             _ => std::thread::sleep(pause),
         }
+        if failures.len() > FAILURES_OF_ONE_ADAPTER {
+            program.adapter.try_next();
+        }
     }
 }
 
 impl Program {
     /// Returns when the window has gone.
     fn show_window(&mut self, events: &mut EventLoop<UserEvent>) -> Result<(), EditorError> {
-        let options = eframe::NativeOptions { viewport: self.viewport.clone(), ..Default::default() };
+        let options = eframe::NativeOptions {
+            viewport: self.viewport.clone(),
+            wgpu_options: self.adapter.configuration(),
+            ..Default::default()
+        };
         let device = OnceCell::<DeviceWatch>::new();
         let create: eframe::AppCreator<'_> = Box::new(|creation| {
             let shown = self.enter(creation)?;
@@ -110,6 +135,9 @@ impl Program {
                 let editor =
                     none.insert(Editor::new(context, gpu, self.project.clone(), preferences::storage())?);
                 editor.shows_start = matches!(self.project.home, Home::Example(_));
+                if !self.takes_drops {
+                    editor.session.announce(NO_DROPS);
+                }
                 crash::save_on_panic(editor.autosave.emergency_save(), editor.device.clone());
                 editor
             }
@@ -148,12 +176,3 @@ fn why_no_window() -> EditorError {
 fn no_window(reason: impl ToString) -> EditorError {
     EditorError::NoWindow { reason: reason.to_string() }
 }
-
-/// The system's own Quit item would end the program without asking about unsaved work.
-#[cfg(target_os = "macos")]
-fn own_quit(events: &mut EventLoopBuilder<UserEvent>) {
-    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(events, false);
-}
-
-#[cfg(not(target_os = "macos"))]
-fn own_quit(_: &mut EventLoopBuilder<UserEvent>) {}

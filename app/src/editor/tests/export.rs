@@ -323,3 +323,24 @@ fn the_dialog_says_that_a_live_clip_stays_live_in_a_mesh() {
     user.waits_to_read("stays live");
     assert!(user.0.query_by_label_contains("never change").is_none());
 }
+
+#[test]
+fn the_dialog_says_what_to_set_in_gamemaker_and_in_unity() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = saved_butterfly(folder.path());
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.fills("Frame rate", "2");
+    user.clicks("GameMaker");
+    user.waits_to_read("speed 2 frames per second");
+    user.clicks("Export");
+    user.waits_to_read("in 1 strip");
+    let (_, preset) = user.0.state().session.document().exports().next().unwrap();
+    assert_eq!(preset["format"], "gamemaker");
+
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("Unity");
+    user.waits_to_read("Pivot Alignment to Custom");
+    user.clicks("Export");
+    user.waits_to_read("Exported b.aseprite");
+    assert!(folder.path().join("b.aseprite").is_file());
+}

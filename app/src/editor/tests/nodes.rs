@@ -1,5 +1,7 @@
 //! The node view.
 
+use eframe::egui::{MouseWheelUnit, Pos2, TouchPhase, Vec2, os::OperatingSystem};
+
 use super::*;
 
 #[test]
@@ -160,25 +162,71 @@ fn a_comment_frames_the_selection_and_carries_it() {
     assert!(!user.text().contains("Swelling"));
 }
 
+/// An event in each frame.
+fn scrolls(user: &mut User, at: Pos2, unit: MouseWheelUnit, events: &[(TouchPhase, Vec2)]) {
+    user.points_at(at);
+    for &(phase, delta) in events {
+        user.0.event(Event::MouseWheel { unit, delta, modifiers: Modifiers::NONE, phase });
+        user.0.step();
+    }
+    user.0.run_steps(24);
+}
+
+#[test]
+fn every_kind_of_wheel_zooms_and_a_trackpad_that_reports_lines_still_pans() {
+    use MouseWheelUnit::{Line, Point};
+    use OperatingSystem::{Mac, Nix, Windows};
+
+    let mut user = chain();
+    for (system, unit, delta, zooms) in [
+        (Mac, Line, vec2(0.0, 0.100_006), true),
+        (Mac, Point, vec2(0.0, 5.0), true),
+        (Windows, Line, vec2(0.0, 15.0 / 120.0), true),
+        (Windows, Line, vec2(0.0, 7.0 / 120.0), false),
+        (Nix, Line, vec2(0.0, 8.0 / 120.0), true),
+        (Nix, Line, vec2(0.0, 0.137), false),
+        (Nix, Line, vec2(0.01, 0.25), false),
+    ] {
+        user.0.ctx.set_os(system);
+        user.taps(Key::F);
+        let start = user.place("Node grow");
+        let span = user.place("Node moved").x - start.x;
+        scrolls(&mut user, start, unit, &[(TouchPhase::Move, delta); 6]);
+        let now = user.place("Node grow");
+        let has_zoomed = user.place("Node moved").x - now.x > span + 3.0;
+        assert_eq!((has_zoomed, now.distance(start) > 6.0), (zooms, !zooms), "{system:?} {delta:?}");
+    }
+}
+
+#[test]
+fn a_mac_shows_and_accepts_the_command_key() {
+    let mut user = chain();
+    user.0.ctx.set_os(OperatingSystem::Mac);
+    let command = Modifiers::MAC_CMD | Modifiers::COMMAND;
+    let whole = user.text();
+    user.points_at(user.place("Node grow"));
+    user.presses(command, Key::A);
+    user.taps(Key::Backspace);
+    assert_ne!(user.text(), whole);
+    user.presses(command, Key::Z);
+    assert_eq!(user.text(), whole);
+    user.taps(Key::Escape);
+    user.taps(Key::F1);
+    user.waits_to_read("⌘ and the wheel zooms");
+    assert!(user.0.ctx.fonts_mut(|fonts| fonts.has_glyph(&eframe::egui::FontId::default(), '⌘')));
+}
+
 #[test]
 fn a_wheel_zooms_a_trackpad_pans_and_arranging_puts_sources_left_of_readers() {
     let mut user = chain();
     let span = |user: &User| user.place("Node moved") - user.place("Node grow");
     let start = user.place("Node grow");
     let whole = span(&user);
-    let scrolls = |user: &mut User, unit, delta| {
-        user.points_at(start);
-        user.0.event(Event::MouseWheel {
-            unit,
-            delta,
-            modifiers: Modifiers::NONE,
-            phase: eframe::egui::TouchPhase::Move,
-        });
-        user.0.run_steps(12);
-    };
-    scrolls(&mut user, eframe::egui::MouseWheelUnit::Line, vec2(0.0, 1.0));
+    scrolls(&mut user, start, MouseWheelUnit::Line, &[(TouchPhase::Move, vec2(0.0, 1.0))]);
     assert!(span(&user).x > whole.x * 1.1 && user.place("Node grow").distance(start) < 3.0);
-    scrolls(&mut user, eframe::egui::MouseWheelUnit::Point, vec2(0.0, 90.0));
+    let fingers =
+        [(TouchPhase::Start, Vec2::ZERO), (TouchPhase::Move, vec2(0.0, 90.0)), (TouchPhase::End, Vec2::ZERO)];
+    scrolls(&mut user, start, MouseWheelUnit::Point, &fingers);
     assert!(user.place("Node grow").distance(start + vec2(0.0, 90.0)) < 3.0);
     user.taps(Key::F);
     assert_eq!(user.place("Node grow"), start);

@@ -133,6 +133,6 @@ fn the_dialog_says_that_a_sheet_of_a_machine_holds_each_state() {
     user.clicks("Sheet for LÖVE");
     user.clicks("Take");
     user.clicks("None: each state is a clip");
-    user.waits_to_read("the sheet holds each state as a clip");
+    user.waits_to_read("the export holds each state as a clip");
     user.waits_to_read("“leap” is a still picture");
 }

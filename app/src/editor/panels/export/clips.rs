@@ -39,7 +39,7 @@ fn playback(output: &Output, part: Part, format: Format) -> String {
         }
         (Length::Endless(Some(Cycle { intro, period })), _) => {
             let in_file = match format {
-                _ if format.is_sheet() => format!(". The game gets the intro as “{}_intro”", output.name),
+                _ if format.is_flipbook() => format!(". The game gets the intro as “{}_intro”", output.name),
                 Format::Gif | Format::Apng | Format::Webp => ". This format repeats the intro too".to_owned(),
                 _ => String::new(),
             };

@@ -1,4 +1,6 @@
-//! Tries an export out in the background, and writes nothing.
+//! Tries an export out in the background, and leaves no file.
+
+use std::path::Path;
 
 use eframe::egui::ColorImage;
 use flipwire_export::{Export, ExportError, Format, Page};
@@ -112,7 +114,7 @@ fn live_lines(job: &Job<'_>, export: &Export, format: Format) -> Vec<ClipLine> {
             _ if is_exported(&name) => format!("“{name}” is live. With no take, its controls never change."),
             None if states.iter().all(|state| is_exported(&state.name)) => {
                 format!(
-                    "“{name}” is a state machine, so the sheet holds each state as a clip, without the transitions."
+                    "“{name}” is a state machine, so the export holds each state as a clip, without the transitions."
                 )
             }
             _ => return None,
@@ -144,8 +146,16 @@ fn draw(
             notes: [job::mesh_advice(job.compiled, export, &slots), mesh.notes().to_vec()].concat(),
         });
     }
-    if !format.is_sheet() {
+    if !format.is_flipbook() {
         return middle_frame(export, renderer);
+    }
+    if !format.is_sheet() {
+        // Its notes say what to set in the engine, which is known only once the files are made.
+        let scratch = tempfile::tempdir()?;
+        let name = job.settings.output.as_deref().and_then(Path::file_name).unwrap_or("clip".as_ref());
+        let report = export.write(&scratch.path().join(name), format, renderer, progress)?;
+        let summary = job::summary(&report, format);
+        return Ok(Pictures { summary, notes: report.notes, ..middle_frame(export, renderer)? });
     }
     let sheet = export.pack(renderer, progress)?;
     Ok(Pictures {

@@ -12,7 +12,7 @@ use crate::{
     job::{self, Amount, Content, PartName, PlayerName, RendererName, Settings, VariantName},
 };
 
-const FIELD_WIDTH: f32 = 260.0;
+pub(super) const FIELD_WIDTH: f32 = 260.0;
 
 /// Offers only what the project has, and the format can hold.
 pub(super) fn clip_row(ui: &mut Ui, choices: &mut Choices, document: &Document) {
@@ -41,7 +41,8 @@ pub(super) fn take_row(ui: &mut Ui, settings: &mut Settings, document: &Document
     let is_refused = settings
         .content()
         .is_ok_and(|content| !matches!(content, Content::Frames(format) if !format.is_mesh()));
-    let unset = if settings.is_sheet() { "None: each state is a clip" } else { "None: no control changes" };
+    let unset =
+        if settings.is_flipbook() { "None: each state is a clip" } else { "None: no control changes" };
     let take = &mut settings.drawing.take;
     take.take_if(|name| is_refused || takes::find(document, name).is_none());
     if !is_refused && takes::all(document).next().is_some() {

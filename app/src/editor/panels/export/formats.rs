@@ -12,16 +12,18 @@ use crate::{
 };
 
 /// Each with its usual extension.
-const FORMATS: [(FormatName, &str, &str); 14] = [
+const FORMATS: [(FormatName, &str, &str); 16] = [
     (FormatName::Json, "json", "Sheet for Phaser or PixiJS"),
     (FormatName::Godot, "tres", "Sheet for Godot 4"),
     (FormatName::Love, "lua", "Sheet for LÖVE"),
+    (FormatName::Aseprite, "aseprite", "Aseprite file, for Unity"),
     (FormatName::Mesh, "flipmesh", "Mesh, for any engine"),
     (FormatName::Html, "html", "Web page that plays it"),
     (FormatName::Gif, "gif", "GIF"),
     (FormatName::Apng, "apng", "Animated PNG"),
     (FormatName::Webp, "webp", "Lossless WebP"),
     (FormatName::Png, "png", "PNG sequence"),
+    (FormatName::Gamemaker, "png", "Strips for GameMaker"),
     (FormatName::Mp4, "mp4", "MP4 video"),
     (FormatName::Webm, "webm", "WebM video with alpha"),
     (FormatName::Pico8Spline, "txt", "PICO-8 spline"),
@@ -30,18 +32,24 @@ const FORMATS: [(FormatName, &str, &str); 14] = [
 ];
 
 /// Those that are a single click away.
-const COMMON: [(FormatName, &str); 4] = [
+const COMMON: [(FormatName, &str); 6] = [
     (FormatName::Godot, "Godot"),
+    (FormatName::Aseprite, "Unity"),
+    (FormatName::Gamemaker, "GameMaker"),
     (FormatName::Json, "Web game"),
     (FormatName::Love, "LÖVE game"),
     (FormatName::Gif, "A GIF"),
 ];
 
-/// The file to offer for a project's first export: inside a Godot project a sheet for that, and elsewhere a GIF.
+/// The file to offer for a project's first export: inside a Godot project a sheet for that, inside a Unity
+/// project an Aseprite file, and elsewhere a GIF.
 pub(super) fn first_file(project: &Project) -> PathBuf {
     let gif = project.suggested_file(Format::Gif.extension());
-    let is_in_godot = gif.ancestors().skip(1).any(|folder| folder.join("project.godot").is_file());
-    if is_in_godot { gif.with_extension(Format::Godot.extension()) } else { gif }
+    let engines =
+        [("project.godot", Format::Godot), ("ProjectSettings/ProjectVersion.txt", Format::Aseprite)];
+    let is_inside = |sign: &str| gif.ancestors().skip(1).any(|folder| folder.join(sign).is_file());
+    let engine = engines.into_iter().find(|(sign, _)| is_inside(sign));
+    gif.with_extension(engine.map_or(Format::Gif, |(_, format)| format).extension())
 }
 
 /// The format and the file's extension follow each other. Returns whether they have changed.
@@ -52,7 +60,8 @@ pub(super) fn rows(ui: &mut Ui, settings: &mut Settings) -> bool {
     let current = settings.format.or(of_file.map(|(format, ..)| *format)).unwrap_or(FormatName::Gif);
     let mut chosen = current;
     ui.label("For");
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.set_max_width(form::FIELD_WIDTH);
         ui.spacing_mut().item_spacing.x = 3.0;
         for (format, title) in COMMON {
             if ui.add(Button::new(title).selected(format == current)).clicked() {
@@ -67,7 +76,8 @@ pub(super) fn rows(ui: &mut Ui, settings: &mut Settings) -> bool {
         return false;
     };
     let renamed = renamed(&file, extension, chosen == FormatName::Png);
-    settings.format = Format::of_path(&renamed).is_err().then_some(chosen);
+    let is_told_by_name = Format::of_path(&renamed).is_ok() && chosen != FormatName::Gamemaker;
+    settings.format = (!is_told_by_name).then_some(chosen);
     settings.output = Some(renamed);
     true
 }

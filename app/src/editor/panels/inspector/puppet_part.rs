@@ -157,7 +157,7 @@ impl Page<'_> {
                 rig.write_and_bind(document, armature.clone(), shapes.as_ref())
             });
         }
-        ui.weak("Or tick them here, or Ctrl+click them in the viewport.");
+        ui.weak(widgets::with_own_keys(ui, "Or tick them here, or Ctrl+click them in the viewport."));
         let own = part.bones();
         for (bone, depth) in armature.outline() {
             let name = &armature.bones[bone].name;

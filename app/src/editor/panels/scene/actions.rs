@@ -84,7 +84,7 @@ impl Arranger<'_> {
 
     fn parent(&mut self, things: &[usize]) {
         let Some((parent, children @ [_, ..])) = things.split_last() else {
-            return self.session.fail("Select the children, and then their parent with Shift or Ctrl.");
+            return self.session.fail("Select the children, and then their parent with Shift.");
         };
         self.move_to(&self.tree.outermost(children), Place::inside(*parent));
     }

@@ -12,10 +12,13 @@ use super::{
     tools::{self, DrawBones, EditMesh, PaintWeights, Pen, Piece, Pivot, RigView, ToolContext, Turn},
 };
 use crate::editor::{
-    panels::commands::{
-        self, Command, PendingCommand,
-        rig::rig_menu,
-        scene::{SceneCommand, ViewportTool, layer_menu},
+    panels::{
+        commands::{
+            self, Command, PendingCommand,
+            rig::rig_menu,
+            scene::{SceneCommand, ViewportTool, layer_menu},
+        },
+        widgets,
     },
     preview::{player::Player, sampled_frame::PreviewOptions},
     project::{
@@ -225,7 +228,8 @@ impl Viewport {
                 }
             }
             ui.add_space(4.0);
-            let text = "Snap to pixels, edges and middles. Hold Ctrl to drag freely";
+            let text =
+                &widgets::with_own_keys(ui, "Snap to pixels, edges and middles. Hold Ctrl to drag freely");
             ui.checkbox(snaps, "Snap").on_hover_text(hint(ui, text, SceneCommand::Snap));
         });
     }

@@ -1,6 +1,8 @@
 //! Pan and zoom, for the node view and the viewport.
 
-use eframe::egui::{self, Event, MouseWheelUnit, Pos2, Rect, Ui, Vec2};
+use eframe::egui::{Pos2, Rect, Ui, Vec2};
+
+use super::wheel::is_wheel;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Camera {
@@ -64,21 +66,4 @@ impl Camera {
         }
         self.origin += pan;
     }
-}
-
-/// Whether the last scroll came from a wheel, which moves in whole notches and never sideways. egui smooths a
-/// notch over several frames, so the answer is remembered.
-fn is_wheel(ui: &Ui) -> bool {
-    let of_event = |event: &Event| match event {
-        Event::MouseWheel { unit, delta, modifiers, .. } => Some(
-            *unit == MouseWheelUnit::Line && delta.x == 0.0 && delta.y.fract() == 0.0 && !modifiers.shift,
-        ),
-        _ => None,
-    };
-    let latest = ui.input(|input| input.events.iter().rev().find_map(of_event));
-    ui.data_mut(|data| {
-        let is_wheel = data.get_temp_mut_or(egui::Id::new("is wheel"), true);
-        *is_wheel = latest.unwrap_or(*is_wheel);
-        *is_wheel
-    })
 }

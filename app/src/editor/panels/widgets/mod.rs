@@ -14,6 +14,7 @@ pub(crate) mod search;
 pub(crate) mod stops;
 pub(crate) mod thumbnail;
 pub(crate) mod tree;
+mod wheel;
 
 use eframe::egui::{self, Color32, Pos2, Rect, Ui, vec2};
 use flipwire_graph::{Color, Type};
@@ -25,6 +26,12 @@ pub(crate) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical()
         .auto_shrink(false)
         .show(ui, |ui| egui::Frame::new().inner_margin(8).show(ui, contents));
+}
+
+/// On a Mac, ⌘ does all that Ctrl does elsewhere.
+pub(crate) fn with_own_keys(ui: &Ui, text: &str) -> String {
+    let is_mac = ui.ctx().os() == egui::os::OperatingSystem::Mac;
+    if is_mac { text.replace("Ctrl", "⌘") } else { text.to_owned() }
 }
 
 /// Says what to do with an empty area.
