@@ -101,8 +101,9 @@ impl Sheet {
         limits::SHEET_PIXELS.check(area)?;
         let mebibytes = (area * if options.normal_map.is_some() { 8 } else { 4 }) >> 20;
         if mebibytes >= LARGE_MEBIBYTES {
+            let and_normals = if options.normal_map.is_some() { ", with its normals" } else { "" };
             notes.push(format!(
-                "this sheet is very large: {mebibytes} MiB of texture memory; a lower rate or scale makes it smaller"
+                "this sheet is very large: {mebibytes} MiB of texture memory{and_normals}; a lower rate or scale makes it smaller"
             ));
         }
         layout.place(&mut clips);

@@ -107,8 +107,8 @@ pub(crate) enum Kind {
 }
 
 /// Why a live clip with no operation cannot be exported.
-pub(crate) const NOT_IN_PLAYERS: &str = "cannot be live in a game's player; animate it from 0 to 1 and drive that with \
-                                         `remap`, or use it before the live nodes";
+pub(crate) const NOT_IN_PLAYERS: &str = "cannot be live in a game's player; use it before the live nodes. If a control \
+    should change it, animate it from 0 to 1 and drive that with `remap`, which scrubs a clip";
 
 impl From<Kind> for Operation {
     fn from(kind: Kind) -> Self {

@@ -65,7 +65,7 @@ pub(super) fn blend() -> NodeSpec {
             )
         }))
     })
-    .with_keywords(&["additive", "screen", "lighten"])
+    .with_keywords(&["additive", "screen", "lighten", "multiply"])
 }
 
 pub(super) fn outline() -> NodeSpec {

@@ -5,9 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use flipwire_graph::{NodeSpec, Wire};
+use flipwire_graph::{NodeSpec, Registry, Wire};
 
-use super::{script_file::ScriptFile, session::Session};
+use super::{
+    edits::{nodes, splice},
+    script_file::ScriptFile,
+    session::Session,
+};
 use crate::project::{Project, paths};
 
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +37,24 @@ pub(crate) fn add_node(session: &mut Session, kind: &str, position: [f64; 2]) {
         if document.outputs().next().is_none() {
             document.set_output("main", Some(Wire::new(&id)));
         }
+        Ok(id)
+    });
+    session.select(added);
+}
+
+/// Puts a node that was made from the template between `picture` and what reads that, and selects it.
+pub(crate) fn add_after(
+    session: &mut Session,
+    kind: &str,
+    picture: &str,
+    output: Option<&str>,
+    registry: &Registry,
+) {
+    let added = session.edit(|document| {
+        let id = document.add_node(kind);
+        splice::read_instead(document, picture, &id, output, registry);
+        document.set_input(&id, "clip", Some(nodes::wire(picture)))?;
+        nodes::place_after(document, &id, picture);
         Ok(id)
     });
     session.select(added);

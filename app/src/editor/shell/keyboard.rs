@@ -3,7 +3,10 @@
 use eframe::egui::{self, Event, Key, Modifiers};
 
 use crate::editor::{
-    panels::commands::{Command, entries},
+    panels::{
+        commands::{Command, entries},
+        widgets::delete_key,
+    },
     project::session::Session,
 };
 
@@ -23,6 +26,9 @@ pub(super) fn pressed(context: &egui::Context, session: &Session, was_typing: bo
     keys.retain(|(command, (modifiers, key))| {
         !is_typing || is_function_key(key) || (modifiers.command && !edits_text(command))
     });
+    if delete_key::is_claimed(context) {
+        keys.retain(|(command, _)| *command != Command::Delete);
+    }
     // Ctrl+Z also matches Ctrl+Shift+Z, so the longer chord is tried first.
     keys.sort_by_key(|(_, (modifiers, _))| !(modifiers.shift || modifiers.alt));
     let of_clipboard = |event: &Event| match event {

@@ -29,9 +29,20 @@ impl Editor {
             Ok(file) => file,
             Err(error) => return self.session.fail(format!("cannot write the script: {error}")),
         };
-        match selected {
-            Some(node) => drop(self.session.edit(|document| Ok(document.set_kind(node.id(), &file)?))),
-            None => self.add_script_node(&file),
+        let is_picture = |id: &&str| wiring::carries_picture(id, &document, compiled.as_deref());
+        match (selected, self.session.selected().filter(is_picture).map(str::to_owned)) {
+            (Some(node), _) => drop(self.session.edit(|document| Ok(document.set_kind(node.id(), &file)?))),
+            (None, Some(picture)) => {
+                let registry = wiring::registry(compiled.as_deref());
+                scripts::add_after(
+                    &mut self.session,
+                    &file,
+                    &picture,
+                    self.player.output.as_deref(),
+                    registry,
+                );
+            }
+            (None, None) => self.add_script_node(&file),
         }
         self.dock.reveal(Tab::Script);
     }

@@ -344,3 +344,19 @@ fn the_dialog_says_what_to_set_in_gamemaker_and_in_unity() {
     user.waits_to_read("Exported b.aseprite");
     assert!(folder.path().join("b.aseprite").is_file());
 }
+
+#[test]
+fn a_list_opens_over_the_dialog_every_time_and_escape_closes_only_the_list() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = saved_butterfly(folder.path());
+    for (format, file) in [("Lossless WebP", "b.webp"), ("Animated PNG", "b.apng")] {
+        user.presses(Modifiers::COMMAND, Key::E);
+        user.clicks("Format");
+        user.taps(Key::Escape);
+        user.clicks("Format");
+        user.clicks_at(user.place(format), eframe::egui::PointerButton::Primary);
+        user.fills("Frame rate", "1");
+        user.clicks("Export");
+        user.waits_to_read(&format!("Exported {file}"));
+    }
+}

@@ -20,7 +20,7 @@ fn a_ramps_stops_are_added_dragged_coloured_and_removed() {
     let width = user.place("Stop 3 of colors").x - user.place("Stop 1 of colors").x;
     user.drags_by("Stop 1 of colors", vec2(0.2 * width, 0.0));
     user.drags_by("Stop 2 of colors", vec2(-width, 0.0));
-    assert_eq!(ramp(&user), json!([["#000000", "red", "#ffffff"], [0.2, 0.2, 1]]));
+    assert_eq!(ramp(&user), json!([["red", "#000000", "#ffffff"], [0, 0.2, 1]]));
     user.presses(Modifiers::COMMAND, Key::Z);
     user.clicks("Reverse colors");
     assert_eq!(ramp(&user), json!([["#ffffff", "red", "#000000"], [0, 0.5, 0.8]]));
@@ -78,4 +78,13 @@ fn a_gradients_line_and_a_displacement_have_handles() {
     user.finds_at("Start", -64.0, 0.0);
     user.drags_to("Start", -30.0, -20.0);
     assert_eq!([user.input("sky", "start"), user.input("sky", "end")], [json!([-30, -20]), json!([20, 40])]);
+}
+
+#[test]
+fn a_ramp_shows_before_its_node_is_wired_and_delete_takes_a_stop_and_not_the_node() {
+    let mut user = with_selected(json!({ "tint": ["gradient_map", {}] }), "tint");
+    user.clicks("Ramp of colors");
+    user.clicks("Stop 1 of colors");
+    user.taps(Key::Delete);
+    assert_eq!(user.input("tint", "colors"), json!(["#808080", "white"]));
 }

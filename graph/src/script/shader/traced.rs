@@ -61,6 +61,7 @@ impl Traced {
         match self {
             Self::Number(number) => Ok(number),
             Self::Test(_) => Err("expected a number, not a test; write `select(test, 1, 0)`".into()),
+            Self::Color(_) => Err("expected a number, not a colour; blend colours with `mix(a, b, 0.5)`, or take a part, like `c.r`".into()),
             other => other.refuse("a number"),
         }
     }

@@ -34,6 +34,14 @@ pub(super) struct Pictures<T> {
     pub(super) captions: &'static [&'static str],
     pub(super) summary: String,
     pub(super) notes: Vec<String>,
+    /// What to set in the engine.
+    pub(super) advice: Vec<String>,
+}
+
+impl<T> Pictures<T> {
+    fn plain(pages: Vec<T>, summary: String) -> Self {
+        Self { pages, captions: &[], summary, notes: Vec::new(), advice: Vec::new() }
+    }
 }
 
 /// The clips that leave their canvas, and the cure.
@@ -50,7 +58,7 @@ pub(super) fn try_out(
     let Content::Frames(format) = job.settings.content()? else {
         let summary = "One node's data, for a PICO-8 cart.".to_owned();
         report(Finding::Clips(Vec::new()));
-        report(Finding::Pictures(Pictures { pages: Vec::new(), captions: &[], summary, notes: Vec::new() }));
+        report(Finding::Pictures(Pictures::plain(Vec::new(), summary)));
         return Ok(());
     };
     let export = job.export().inspect_err(|_| report(Finding::Clips(Vec::new())))?;
@@ -111,10 +119,12 @@ fn live_lines(job: &Job<'_>, export: &Export, format: Format) -> Vec<ClipLine> {
             Some(take) if is_exported(&name) => {
                 format!("“{name}” is live, and is driven by the take “{take}”.")
             }
-            _ if is_exported(&name) => format!("“{name}” is live. With no take, its controls never change."),
+            _ if is_exported(&name) => format!(
+                "“{name}” is live. With no take, its controls never change. A mesh would keep it live."
+            ),
             None if states.iter().all(|state| is_exported(&state.name)) => {
                 format!(
-                    "“{name}” is a state machine, so the export holds each state as a clip, without the transitions."
+                    "“{name}” is a state machine, so the export holds each state as a clip, without the transitions. A mesh would keep it live."
                 )
             }
             _ => return None,
@@ -144,6 +154,7 @@ fn draw(
             pages,
             summary: format!("A mesh {}", job::mesh_summary(mesh.error_px(), atlas.size(), &slots)),
             notes: [job::mesh_advice(job.compiled, export, &slots), mesh.notes().to_vec()].concat(),
+            advice: Vec::new(),
         });
     }
     if !format.is_flipbook() {
@@ -155,18 +166,13 @@ fn draw(
         let name = job.settings.output.as_deref().and_then(Path::file_name).unwrap_or("clip".as_ref());
         let report = export.write(&scratch.path().join(name), format, renderer, progress)?;
         let summary = job::summary(&report, format);
-        return Ok(Pictures { summary, notes: report.notes, ..middle_frame(export, renderer)? });
+        return Ok(Pictures { summary, advice: report.notes, ..middle_frame(export, renderer)? });
     }
     let sheet = export.pack(renderer, progress)?;
-    Ok(Pictures {
-        summary: job::sheet_summary(
-            sheet.frames(),
-            &sheet.pages().iter().map(Page::size).collect::<Vec<_>>(),
-        ),
-        pages: sheet.pages().iter().map(|page| thinned(page.size(), page.pixels())).collect(),
-        captions: &[],
-        notes: sheet.page_notes().to_vec(),
-    })
+    let summary =
+        job::sheet_summary(sheet.frames(), &sheet.pages().iter().map(Page::size).collect::<Vec<_>>());
+    let pages = sheet.pages().iter().map(|page| thinned(page.size(), page.pixels())).collect();
+    Ok(Pictures { notes: sheet.page_notes().to_vec(), ..Pictures::plain(pages, summary) })
 }
 
 fn middle_frame(export: &Export, renderer: &mut Renderer) -> Result<Pictures<ColorImage>, ExportError> {
@@ -175,12 +181,7 @@ fn middle_frame(export: &Export, renderer: &mut Renderer) -> Result<Pictures<Col
     let [width, height] = frame.size();
     let seconds = shots.iter().map(|shot| shot.duration.seconds()).sum::<f64>();
     let summary = format!("{} s at {width} × {height}", (seconds * 100.0).round() / 100.0);
-    Ok(Pictures {
-        pages: vec![thinned(frame.size(), frame.pixels())],
-        captions: &[],
-        summary,
-        notes: Vec::new(),
-    })
+    Ok(Pictures::plain(vec![thinned(frame.size(), frame.pixels())], summary))
 }
 
 fn thinned([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> ColorImage {

@@ -184,6 +184,8 @@ pub(super) fn choice<'a, T: PartialEq>(
         .height(400.0)
         .selected_text(current)
         .show_ui(ui, |ui| {
+            // The click that opens it also raises the dialog, which would hide it from its second opening on.
+            ui.ctx().move_to_top(ui.layer_id());
             options.into_iter().for_each(|(option, text)| drop(ui.selectable_value(value, option, text)));
         });
     menu.response.labelled_by(label.id);

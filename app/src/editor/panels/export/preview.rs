@@ -6,6 +6,7 @@ use std::sync::{
 };
 
 use eframe::egui::{self, ColorImage, Rect, RichText, TextureHandle, TextureOptions, Ui, Vec2, vec2};
+use flipwire_export::Format;
 use flipwire_graph::{Document, Severity};
 
 use super::{
@@ -18,7 +19,7 @@ use crate::{
         panels::{theme, widgets},
         project::{background::Waker, session::Session},
     },
-    job::{Settings, counted},
+    job::{Content, Settings, counted},
     project::Project,
 };
 
@@ -60,7 +61,7 @@ impl ExportPreview {
             Some(Ok(pictures)) => self.page = pictures.show(ui, area, self.page),
         }
         self.cut_off.iter().for_each(|cut_off| cut_off.show(ui, session));
-        for clip in &self.clips {
+        for clip in self.clips.iter().filter(|_| !matches!(self.pictures, Some(Err(_)))) {
             ui.label(RichText::new(&clip.text).strong());
         }
     }
@@ -68,8 +69,9 @@ impl ExportPreview {
     /// Starts again when the project or the settings change.
     fn follow(&mut self, context: &egui::Context, project: &Project, settings: &Settings) {
         let mut settings = settings.clone();
-        // Only the file's extension matters, so typing its name starts nothing. An error would name the file.
-        if settings.content().is_ok()
+        // Only the file's extension matters, so typing its name starts nothing. An error would name the file,
+        // and so does the advice on strips.
+        if settings.content().is_ok_and(|content| content != Content::Frames(Format::GameMaker))
             && let Some(path) = &mut settings.output
         {
             *path = path.with_file_name("proof").with_extension(path.extension().unwrap_or_default());
@@ -134,17 +136,17 @@ impl CutOff {
 
 impl Pictures<ColorImage> {
     fn loaded(self, context: &egui::Context) -> Pictures<TextureHandle> {
-        let Self { pages, captions, summary, notes } = self;
+        let Self { pages, captions, summary, notes, advice } = self;
         let options = TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
         let pages = pages.into_iter().map(|image| context.load_texture("export preview", image, options));
-        Pictures { pages: pages.collect(), captions, summary, notes }
+        Pictures { pages: pages.collect(), captions, summary, notes, advice }
     }
 }
 
 impl Pictures<TextureHandle> {
     /// Shows one page in `area`, and returns the page that the user has turned to.
     fn show(&self, ui: &mut Ui, area: Rect, mut current: usize) -> usize {
-        let Self { pages, captions, summary, notes } = self;
+        let Self { pages, captions, summary, notes, advice } = self;
         current = current.min(pages.len().saturating_sub(1));
         if let Some(page) = pages.get(current) {
             let fit = (area.shrink(8.0).size() / page.size_vec2()).min_elem();
@@ -171,6 +173,7 @@ impl Pictures<TextureHandle> {
             .iter()
             .take(3)
             .for_each(|note| drop(ui.colored_label(theme::severity_color(Severity::Warning), note)));
+        advice.iter().for_each(|line| drop(ui.label(widgets::prose(line))));
         current
     }
 }

@@ -8,6 +8,7 @@ use super::{Page, fields::Field, target::Target};
 use crate::editor::project::edits::EditResult;
 
 pub(super) const STOPS: &str = "stops";
+const PLAIN_RAMP: [&str; 2] = ["black", "white"];
 
 /// A port's colours as they take effect. Any edit writes them all into the port, in place of a file's.
 pub(super) struct ColorList<'a> {
@@ -37,10 +38,11 @@ impl<'a> ColorList<'a> {
         let is_from_elsewhere =
             written.is_empty() || file.is_some_and(|file| node.input(&file.name).is_some());
         let offered = compiled.map_or(&[][..], |compiled| compiled.offers(node.id(), &port.name));
-        let literals = if is_from_elsewhere {
-            offered.iter().map(|css| css.as_str().into()).collect()
-        } else {
-            written.to_vec()
+        let literals = match (is_from_elsewhere, offered) {
+            (false, _) => written.to_vec(),
+            // A node that lacks its picture has not got as far as its colours.
+            (true, []) if port.widget == Widget::Ramp => PLAIN_RAMP.map(Json::from).to_vec(),
+            (true, _) => offered.iter().map(|css| css.as_str().into()).collect(),
         };
         Some(Self { node, port, literals, file })
     }

@@ -22,7 +22,14 @@ impl Page<'_> {
         let colors = list.colors();
         let (_, is_reset) = row(ui, name, &list.port.doc, list.is_set(), |ui| {
             ui.vertical(|ui| {
-                ui.horizontal_wrapped(|ui| swatches(ui, name, &colors, &mut literals, &mut selection.index));
+                let shown = ui.horizontal_wrapped(|ui| {
+                    swatches(ui, name, &colors, &mut literals, &mut selection.index)
+                });
+                if widgets::delete_key::is_pressed_over(ui, shown.response.rect)
+                    && selection.index < literals.len()
+                {
+                    literals.remove(selection.index);
+                }
                 if selection.index < literals.len() {
                     let fields = |ui: &mut Ui| selected(ui, name, &mut literals, &mut selection.index);
                     row::steady(ui, ui.id().with("selected"), |ui| ui.horizontal(fields));

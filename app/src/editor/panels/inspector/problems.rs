@@ -36,6 +36,13 @@ pub(super) fn problems(
             _ => {}
         }
     }
+    let live_node = node.filter(|id| wiring::live_value(id, Some(compiled)).is_some());
+    if let Some(why) = live_node.and_then(|id| compiled.player_obstacle(id)) {
+        ui.colored_label(
+            theme::severity_color(Severity::Warning),
+            widgets::prose(&format!("This node {why}.")),
+        );
+    }
     let culprit = node.and_then(|id| compiled.value(id).err()?.node.filter(|culprit| culprit != id));
     if let Some(culprit) = culprit
         && ui

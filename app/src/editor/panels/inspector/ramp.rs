@@ -14,7 +14,7 @@ use super::{
 use crate::editor::{
     panels::widgets::{
         self,
-        stops::{self, MAX_STOPS, StopEdit, Stops},
+        stops::{MAX_STOPS, StopEdit, Stops},
     },
     project::edits,
 };
@@ -101,8 +101,14 @@ impl Ramp {
         let selected = match edit {
             StopEdit::Select(index) => index,
             StopEdit::Move { index, at, value } => {
-                places[index] = at.unwrap_or(places[index]);
-                value.into_iter().for_each(|value| self.literals[index] = value);
+                let at = at.unwrap_or(places[index]);
+                places.remove(index);
+                let color = self.literals.remove(index);
+                // It passes only those that it has gone beyond.
+                let first = places.partition_point(|place| *place < at);
+                let index = index.clamp(first, places.partition_point(|place| *place <= at));
+                places.insert(index, at);
+                self.literals.insert(index, value.unwrap_or(color));
                 index
             }
             StopEdit::Add { at, value } => {
@@ -151,10 +157,9 @@ impl Ramp {
         let [place, value] = ["place", "colour"].map(|field| format!("{field} of {name} stop"));
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.weak("At");
-        let [first, last] = stops::free_room(&places, index);
-        let field = Field { unit: "%", range: Some([100.0 * first, 100.0 * last]), ..Field::plain(&place) };
+        let field = Field { unit: "%", range: Some([0.0, 100.0]), ..Field::plain(&place) };
         let percent = field.number(ui, &edits::stepped(places.get(index)? * 100.0, 0.1));
-        let at = percent.and_then(|percent| Some((percent.as_f64()? / 100.0).clamp(first, last)));
+        let at = percent.and_then(|percent| Some((percent.as_f64()? / 100.0).clamp(0.0, 1.0)));
         let removal =
             ui.add_enabled_ui(places.len() > 2, |ui| icon_button(ui, "🗙", &format!("Remove {name} stop")));
         let value = color_field(ui, &value, self.literals.get(index)?);

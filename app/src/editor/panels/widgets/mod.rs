@@ -4,6 +4,7 @@ pub(crate) mod camera;
 pub(crate) mod color_picker;
 pub(crate) mod control;
 pub(crate) mod curve_plot;
+pub(crate) mod delete_key;
 pub(crate) mod easing;
 pub(crate) mod file_chooser;
 pub(crate) mod modal;

@@ -31,7 +31,9 @@ pub(crate) fn show_with_width<T>(
         ui.heading(title);
         contents(ui)
     });
-    shown.inner.or(context.input(|input| input.key_pressed(egui::Key::Escape)).then_some(Answer::Cancelled))
+    // An open list takes the key for itself.
+    let is_escaped = !shown.any_popup_open && context.input(|input| input.key_pressed(egui::Key::Escape));
+    shown.inner.or(is_escaped.then_some(Answer::Cancelled))
 }
 
 /// A row of buttons, the main one first. Returns the index of the one that was pressed.

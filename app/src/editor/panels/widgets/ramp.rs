@@ -11,7 +11,8 @@ const STOP_SIDE: f32 = 11.0;
 const POINTER_HEIGHT: f32 = 5.0;
 const CELLS: u16 = 128;
 
-/// Takes the whole width. A click on the bar adds a stop, a drag moves one, and a right click removes it.
+/// Takes the whole width. A click on the bar adds a stop, a drag moves one, and a right click or Delete
+/// removes it.
 pub(crate) fn show(ui: &mut Ui, label: &str, stops: &Stops<'_, Color>) -> Option<StopEdit<Color>> {
     let size = vec2(ui.available_width(), BAR_HEIGHT + POINTER_HEIGHT + STOP_SIDE + 2.0);
     let (whole, background) = ui.allocate_exact_size(size, Sense::click());
@@ -39,7 +40,10 @@ pub(crate) fn show(ui: &mut Ui, label: &str, stops: &Stops<'_, Color>) -> Option
         let pointer = vec![tip, patch.right_top() + vec2(1.0, 0.0), patch.left_top() - vec2(1.0, 0.0)];
         ui.painter().add(Shape::convex_polygon(pointer, edge, egui::Stroke::NONE));
         super::swatch(ui.painter(), patch, color, edge);
-        edit = track.edit(index, &grip, |_| None).or(edit);
+        // A stop that passes another takes its number, and stays the selected one.
+        let meant = if grip.dragged() && !grip.drag_started() { stops.selected } else { index };
+        edit = track.edit(meant, &grip, |_| None).or(edit);
     }
-    edit
+    let is_deleted = super::delete_key::is_pressed_over(ui, whole) && track.may_remove(stops.selected);
+    edit.or(is_deleted.then_some(StopEdit::Remove(stops.selected)))
 }

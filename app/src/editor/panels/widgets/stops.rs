@@ -17,7 +17,7 @@ pub(crate) struct Stops<'a, T> {
     /// The value at any place, which the caller eases as it likes.
     pub(crate) between: &'a dyn Fn(f64) -> T,
     pub(crate) selected: usize,
-    /// Otherwise the first and the last keep their places, and cannot be removed.
+    /// Otherwise the first and the last keep their places and cannot be removed, and no stop passes another.
     pub(crate) has_free_ends: bool,
 }
 
@@ -53,12 +53,6 @@ pub(crate) fn room(places: &[f64], index: usize) -> Option<[f64; 2]> {
     Some([*places.get(index.checked_sub(1)?)?, *places.get(index + 1)?])
 }
 
-/// As [`room`], where the ends may move too.
-pub(crate) fn free_room(places: &[f64], index: usize) -> [f64; 2] {
-    let before = index.checked_sub(1).and_then(|before| places.get(before));
-    [*before.unwrap_or(&0.0), *places.get(index + 1).unwrap_or(&1.0)]
-}
-
 /// The part of the screen in which the places run from left to right.
 pub(super) struct Track<'a> {
     pub(super) area: Rect,
@@ -90,6 +84,10 @@ impl Track<'_> {
         grip.on_hover_cursor(CursorIcon::Grab)
     }
 
+    pub(super) fn may_remove(&self, index: usize) -> bool {
+        self.places.len() > 2 && (self.has_free_ends || room(self.places, index).is_some())
+    }
+
     /// What the pointer does to a stop. `value_of` gives the value that a drag to a point would change it to.
     pub(super) fn edit<T>(
         &self,
@@ -97,9 +95,8 @@ impl Track<'_> {
         grip: &Response,
         value_of: impl FnOnce(Pos2) -> Option<T>,
     ) -> Option<StopEdit<T>> {
-        let room =
-            if self.has_free_ends { Some(free_room(self.places, index)) } else { room(self.places, index) };
-        if grip.secondary_clicked() && room.is_some() && self.places.len() > 2 {
+        let room = if self.has_free_ends { Some([0.0, 1.0]) } else { room(self.places, index) };
+        if grip.secondary_clicked() && self.may_remove(index) {
             return Some(StopEdit::Remove(index));
         }
         let dragged_to =
