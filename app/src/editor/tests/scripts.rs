@@ -110,3 +110,15 @@ fn a_script_from_elsewhere_is_copied_or_linked_and_only_a_link_follows_it() {
     assert_eq!(fs::read_to_string(&shared).unwrap(), dots(4));
     assert_eq!(fs::read_to_string(folder.path().join("Copy/dots.rhai")).unwrap(), dots(2));
 }
+
+#[test]
+fn a_new_script_goes_after_the_selected_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::edits(json!({ "box": ["rect", {}] }), "box");
+    user.selects(&["box"]);
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::N);
+    user.enters(folder.path().join("p").to_str().unwrap());
+    user.waits_for(|editor| editor.session.document().node("my_node").is_some());
+    assert_eq!(user.input("my_node", "clip"), json!({ "wire": "box" }));
+    assert!(user.text().contains(r#""main": "my_node""#));
+}
