@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use flipwire_export::Format;
 use flipwire_graph::Time;
 
 use super::{args::Input, error::CliError, loaded::Loaded, print};
@@ -15,5 +16,5 @@ pub(super) fn render(input: &Input, at: Time, path: &Path) -> Result<(), CliErro
         return Err(CliError::NotPng(path.to_owned()));
     }
     let report = export.write_still(at, path, &mut renderer).map_err(|error| loaded.blame(error))?;
-    print(format!("{}: {}", path.display(), job::summary(&report)))
+    print(format!("{}: {}", path.display(), job::summary(&report, Format::Png)))
 }

@@ -16,7 +16,7 @@ pub(crate) mod life;
 pub(crate) mod nodes;
 mod refusal;
 pub(crate) mod seeds;
-mod splice;
+pub(crate) mod splice;
 pub(crate) mod takes;
 pub(crate) mod values;
 pub(crate) mod wiring;

@@ -8,7 +8,7 @@ use super::{map_wires, nodes, wiring::Socket};
 use crate::editor::project::meanings::Meanings;
 
 /// Makes what reads `picture` read `id`. If the `playing` clip shows it, the other clips are left alone.
-pub(super) fn read_instead(
+pub(crate) fn read_instead(
     document: &mut Document,
     picture: &str,
     id: &str,
