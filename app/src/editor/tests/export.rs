@@ -331,7 +331,7 @@ fn the_dialog_says_what_to_set_in_gamemaker_and_in_unity() {
     user.presses(Modifiers::COMMAND, Key::E);
     user.fills("Frame rate", "2");
     user.clicks("GameMaker");
-    user.waits_to_read("speed 2 frames per second");
+    user.waits_to_read("speed 2.0833 frames per second");
     user.clicks("Export");
     user.waits_to_read("in 1 strip");
     assert_eq!(user.0.state().session.document().exports().next().unwrap().1["format"], "gamemaker");

@@ -116,7 +116,7 @@ fn seeds_are_fresh_and_a_palette_grows() {
     let nodes = json!({ "dot": ["ellipse", {}], "few": ["palette", { "clip": "@dot" }], "luck": ["random", { "seed": 4 }] });
     let mut user = User::edits(nodes, "few");
     user.selects(&["few"]);
-    user.clicks("Add a colour");
+    user.clicks("Add a colour to colors");
     assert_eq!(user.input("few", "colors"), json!(["white"]));
     user.selects(&["luck"]);
     user.clicks("Another seed");
