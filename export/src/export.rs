@@ -9,8 +9,8 @@ use flipwire_gpu::{Frame, Renderer, View};
 use flipwire_graph::{Cancel, Output, Time};
 
 use crate::{
-    Cost, ExportError, Format, Mesh, MeshOptions, Overwrite, Part, Report, Schedule, Sheet, SheetOptions,
-    animation, aseprite,
+    Cost, ExportError, Format, FrameCache, Mesh, MeshOptions, Overwrite, Part, Report, Schedule, Sheet,
+    SheetOptions, animation, aseprite,
     destination::{Destination, Kind},
     engine, gamemaker, mesh,
     pipeline::FramePipeline,
@@ -45,6 +45,8 @@ pub struct Export {
     pub overwrite: Overwrite,
     /// Stops the export when it is raised.
     pub cancel: Cancel,
+    /// Spares it from drawing a clip that an earlier export drew.
+    pub cache: Option<FrameCache>,
 }
 
 impl Export {
@@ -62,6 +64,7 @@ impl Export {
             protected: Vec::new(),
             overwrite: Overwrite::Any,
             cancel: Cancel::default(),
+            cache: None,
         }
     }
 

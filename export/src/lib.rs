@@ -49,5 +49,5 @@ pub use self::{
     pipeline::Cost,
     report::{MeshReport, Report},
     schedule::{Part, Schedule, ScheduledFrame, Shot},
-    sheet::{NormalMap, Page, Sheet, SheetOptions},
+    sheet::{FrameCache, NormalMap, Page, Sheet, SheetOptions},
 };

@@ -60,6 +60,7 @@ mod rig;
 mod rope;
 #[cfg_attr(not(feature = "scripts"), path = "script/absent.rs")]
 mod script;
+mod shared_map;
 mod spec;
 mod stack;
 mod suggest;

@@ -10,7 +10,11 @@ use crate::{FLIPWIRE, Result, mean_milliseconds, numbers, run, scenes, verdict};
 const MENU: &str = "menu";
 
 pub(crate) fn one_value(folder: &Path) -> Result {
-    let mut document = scenes::large_graph(folder)?;
+    [1_000, 10_000].into_iter().try_for_each(|count| one_value_among(folder, count))
+}
+
+fn one_value_among(folder: &Path, count: i32) -> Result {
+    let mut document = scenes::large_graph(folder, count)?;
     let mut sampler = Sampler::default();
     let mut list = DrawList::default();
     let mut show = |compiler: &mut Compiler, document: &Document| -> Result<_> {
@@ -24,12 +28,14 @@ pub(crate) fn one_value(folder: &Path) -> Result {
     // As in the editor, the last result is still held while the next is made.
     let mut last = show(&mut compiler, &document)?;
     let edit = mean_milliseconds(300, |run| {
+        // As in the editor, the document before the edit is kept for undo.
+        let _before = document.clone();
         document.set_input("sway7", "to", Some((1000 + run).into()))?;
         last = show(&mut compiler, &document)?;
         Ok(())
     })?;
     println!(
-        "  {edit:.2} ms, with {} nodes rebuilt; a full compile {whole:.2} ms, {:.1} × as long; target 2 ms: {}",
+        "  among {count} nodes: {edit:.2} ms, with {} nodes rebuilt; a full compile {whole:.2} ms, {:.1} × as long; target 2 ms: {}",
         last.rebuilt(),
         whole / edit,
         verdict(edit < 2.0)
@@ -38,14 +44,12 @@ pub(crate) fn one_value(folder: &Path) -> Result {
 }
 
 pub(crate) fn editor(folder: &Path) -> Result {
-    scenes::large_graph(folder)?;
-    for line in editor_times(folder)?.lines().filter(|line| !line.contains(MENU)) {
-        let milliseconds = *numbers(line).first().ok_or("the editor gave no time")?;
-        println!(
-            "  {line}, {:.2} of a 60 Hz frame; target 8 ms: {}",
-            milliseconds * 0.06,
-            verdict(milliseconds < 8.0)
-        );
+    for (count, target) in [(1_000, 4.0), (10_000, 8.0)] {
+        scenes::large_graph(folder, count)?;
+        for line in editor_times(folder)?.lines().filter(|line| !line.contains(MENU)) {
+            let milliseconds = *numbers(line).first().ok_or("the editor gave no time")?;
+            println!("  among {count} nodes: {line}; target {target} ms: {}", verdict(milliseconds < target));
+        }
     }
     Ok(())
 }

@@ -45,9 +45,9 @@ pub(crate) fn gif(folder: &Path) -> Result {
     let (their_db, their_size) = quality("theirs.gif")?;
     println!("  ffmpeg: {theirs:.0} ms, {their_db:.1} dB, {their_size:.0} KiB");
     println!(
-        "  ours, drawing included: {ours:.0} ms, {our_db:.1} dB, {our_size:.0} KiB; {:.1} × as fast; target 2: {}",
+        "  ours, drawing included: {ours:.0} ms, {our_db:.1} dB, {our_size:.0} KiB; {:.1} × as fast; target 4: {}",
         theirs / ours,
-        verdict(theirs >= 2.0 * ours && our_db >= their_db - 0.5 && our_size <= 1.1 * their_size)
+        verdict(theirs >= 4.0 * ours && our_db >= their_db - 0.5 && our_size <= their_size)
     );
     Ok(())
 }

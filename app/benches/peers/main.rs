@@ -1,5 +1,6 @@
 //! Measures Flipwire beside what users would pick instead. `make bench` runs it; an argument picks rows by name.
 
+mod again;
 mod editing;
 mod exporting;
 mod growth;
@@ -24,10 +25,11 @@ type Row = fn(&Path) -> Result;
 
 const FLIPWIRE: &str = env!("CARGO_BIN_EXE_flipwire");
 
-const ROWS: [(&str, Row); 25] = [
+const ROWS: [(&str, Row); 26] = [
     ("drawing", sprites::drawing),
     ("sampling", sprites::sampling),
     ("gif", exporting::gif),
+    ("again", again::one_of_twenty),
     ("packing", exporting::packing),
     ("edit", editing::one_value),
     ("editor", editing::editor),

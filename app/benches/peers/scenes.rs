@@ -79,10 +79,12 @@ pub(crate) fn wanderer(folder: &Path) -> Result<Document> {
     save(folder, json!({ "size": [1920, 1080], "fps": 25, "background": "black" }), nodes)
 }
 
-/// 1,000 nodes: 199 swaying shapes of five nodes each, in four stacks and then one.
-pub(crate) fn large_graph(folder: &Path) -> Result<Document> {
+/// Swaying shapes of five nodes each, in stacks of about fifty and then one. `count` is a multiple of 1,000.
+pub(crate) fn large_graph(folder: &Path, count: i32) -> Result<Document> {
+    let stacks = count / 250;
+    let shapes = (count - stacks - 1) / 5;
     let mut nodes = json!({});
-    for index in 0..199 {
+    for index in 0..shapes {
         let [shape, sway, way, moved, ever] =
             ["shape", "sway", "way", "moved", "ever"].map(|name| format!("{name}{index}"));
         nodes[&shape] =
@@ -95,11 +97,14 @@ pub(crate) fn large_graph(folder: &Path) -> Result<Document> {
         );
         nodes[&ever] = node("ping_pong", json!({ "clip": wire(&moved) }));
     }
-    for part in 0..4 {
-        let clips: Json = (part..199).step_by(4).map(|index| wire(&format!("ever{index}"))).collect();
+    for part in 0..stacks {
+        let clips: Json =
+            (part..shapes).step_by(stacks as usize).map(|index| wire(&format!("ever{index}"))).collect();
         nodes[format!("part{part}")] = node("stack", json!({ "clips": clips }));
     }
-    nodes["all"] =
-        node("stack", json!({ "clips": (0..4).map(|part| wire(&format!("part{part}"))).collect::<Json>() }));
+    nodes["all"] = node(
+        "stack",
+        json!({ "clips": (0..stacks).map(|part| wire(&format!("part{part}"))).collect::<Json>() }),
+    );
     save(folder, json!({}), nodes)
 }

@@ -23,26 +23,21 @@ pub(crate) fn drawing(folder: &Path) -> Result {
     let love = *numbers(&run(&mut love)?).last().ok_or("LÖVE printed nothing")?;
     println!("  LÖVE's SpriteBatch: {love:.1} frames/s");
     let documents = [hard?, smooth?];
-    for (backend, target) in [(Backend::Gpu, 1.0), (Backend::Cpu, 3.0)] {
+    for (backend, targets) in [(Backend::Gpu, [1.0, 1.0]), (Backend::Cpu, [4.0, 3.0])] {
         let mut renderer = Renderer::new(backend)?;
-        let mut rates = Vec::new();
-        for document in &documents {
+        let edges = ["hard edges, as LÖVE has", "smooth edges, the default"];
+        for ((document, target), edges) in documents.iter().zip(targets).zip(edges) {
             let cost = Export::new(scenes::output(folder, document)?).rehearse(FRAMES, &mut renderer)?;
-            rates.push(FRAMES as f64 / cost.wall.as_secs_f64());
+            let rate = FRAMES as f64 / cost.wall.as_secs_f64();
+            let calls =
+                renderer.draw_calls().map(|calls| format!(" in {calls} draw call")).unwrap_or_default();
+            let ratio = rate / love;
+            println!(
+                "  {}, {edges}: {rate:.1} frames/s{calls}, {ratio:.2} × LÖVE; target {target}: {}",
+                renderer.name(),
+                verdict(ratio >= target)
+            );
         }
-        let ratio = rates[0] / love;
-        let calls = renderer.draw_calls().map(|calls| format!(" in {calls} draw call")).unwrap_or_default();
-        println!(
-            "  {}: {:.1} frames/s{calls}, {ratio:.2} × LÖVE; target {target}: {}",
-            renderer.name(),
-            rates[0],
-            verdict(ratio >= target)
-        );
-        println!(
-            "    with smoothed edges, which LÖVE has not: {:.1} frames/s, {:.2} × LÖVE",
-            rates[1],
-            rates[1] / love
-        );
     }
     Ok(())
 }
@@ -106,8 +101,8 @@ pub(crate) fn sampling(folder: &Path) -> Result {
         let ratio = ours / theirs;
         let each = 1e6 * ours / f64::from(count);
         println!(
-            "  {count} copies: {ours:.2} ms, {each:.0} ns each, {allocations} allocations; by hand {theirs:.2} ms; {ratio:.1} ×; target 8: {}",
-            verdict(ratio <= 8.0 && allocations == 0)
+            "  {count} copies: {ours:.2} ms, {each:.0} ns each, {allocations} allocations; by hand {theirs:.2} ms; {ratio:.1} ×; target 3: {}",
+            verdict(ratio <= 3.0 && allocations == 0)
         );
     }
     Ok(())

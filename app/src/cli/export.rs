@@ -7,9 +7,15 @@ use flipwire_export::{ExportError, Overwrite};
 use flipwire_graph::{Cancel, suggest};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{args::ExportArgs, error::CliError, loaded::Loaded, print, tell, watch::wait_for_change};
+use super::{
+    args::ExportArgs,
+    error::CliError,
+    loaded::Loaded,
+    print, tell,
+    watch::{Watched, wait_for_change},
+};
 use crate::{
-    job::{self, Job, JobError, Settings, Sources},
+    job::{self, Job, JobError, Memory, Settings, Sources},
     project::Project,
 };
 
@@ -27,11 +33,13 @@ pub(super) fn export(args: &ExportArgs) -> Result<(), CliError> {
         usage.error(ErrorKind::MissingRequiredArgument, advice).exit();
     }
     if !args.watch {
-        return run_all(args, &project, &cancel, &mut Vec::new());
+        return run_all(args, &project, &cancel, &mut Vec::new(), None);
     }
+    let mut watched = Vec::new();
+    let mut memory = Memory::default();
     while !cancel.is_cancelled() {
-        let mut watched = Vec::new();
-        run_all(args, &project, &cancel, &mut watched).unwrap_or_else(|error| tell("error", error));
+        run_all(args, &project, &cancel, &mut watched, Some(&mut memory))
+            .unwrap_or_else(|error| tell("error", error));
         tell("note", "watching for changes; Ctrl+C stops");
         project = wait_for_change(project, &mut watched, &cancel);
     }
@@ -48,28 +56,42 @@ fn cancel_on_interrupt() -> Cancel {
     cancel
 }
 
-/// One preset's failure does not hold the others up. With `--watch`, what each read is added to `watched`.
+/// One preset's failure does not hold the others up. With `--watch`, `watched` has the last round's compiles, and
+/// gets this one's.
 fn run_all(
     args: &ExportArgs,
     project: &Project,
     cancel: &Cancel,
-    watched: &mut Vec<(Loaded, Sources)>,
+    watched: &mut Vec<Watched>,
+    mut memory: Option<&mut Memory>,
 ) -> Result<(), CliError> {
     let is_users_choice = args.settings.output.is_some() || args.force;
     let overwrite =
         if is_users_choice { Overwrite::Any } else { job::preset_overwrite(project, BTreeSet::new()) };
-    // Presets that set the same params share one compile.
-    let mut compiled_for = None;
+    let mut earlier = std::mem::take(watched);
     let mut run = |settings: &Settings| {
-        if compiled_for.as_ref() != Some(&settings.drawing.set) {
-            let loaded = Loaded::new(project.clone(), &settings.drawing, cancel)?;
-            let sources = Sources::of(project, &loaded.compiled);
+        // Presets that set the same params share one compile.
+        let has_params = |watched: &Watched| watched.params == settings.drawing.set;
+        if !watched.iter().any(has_params) {
             watched.retain(|_| args.watch);
-            watched.push((loaded, sources));
-            compiled_for = Some(settings.drawing.set.clone());
+            let loaded = match earlier.extract_if(.., |earlier| has_params(earlier)).next() {
+                Some(Watched { mut loaded, .. }) => {
+                    loaded.reload(project.clone(), &settings.drawing, cancel).map(|()| loaded)
+                }
+                None => Loaded::new(project.clone(), &settings.drawing, cancel),
+            }?;
+            let sources = Sources::of(project, &loaded.compiled);
+            watched.push(Watched { params: settings.drawing.set.clone(), loaded, sources });
         }
-        watched.last().map_or(Ok(()), |(loaded, _)| {
-            let result = run_one(loaded, settings, &overwrite, args.save_preset.as_deref(), cancel);
+        watched.iter().find(|watched| has_params(watched)).map_or(Ok(()), |Watched { loaded, .. }| {
+            let result = run_one(
+                loaded,
+                settings,
+                &overwrite,
+                memory.as_deref_mut(),
+                args.save_preset.as_deref(),
+                cancel,
+            );
             loaded.flush_prints();
             result
         })
@@ -102,6 +124,7 @@ fn run_one(
     loaded: &Loaded,
     settings: &Settings,
     overwrite: &Overwrite,
+    memory: Option<&mut Memory>,
     preset_name: Option<&str>,
     cancel: &Cancel,
 ) -> Result<(), CliError> {
@@ -113,11 +136,15 @@ fn run_one(
     let project = &loaded.project;
     let path = settings.output.as_deref().unwrap_or(Path::new(""));
     let job = Job { project, compiled: &loaded.compiled, settings, cancel };
-    let outcome =
-        job.run(overwrite, &mut |warning| tell("warning", loaded.in_file(warning)), move |done, total| {
+    let outcome = job.run(
+        overwrite,
+        memory,
+        &mut |warning| tell("warning", loaded.in_file(warning)),
+        move |done, total| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
-        });
+        },
+    );
     let outcome = outcome.map_err(|error| match error {
         JobError::Export(ExportError::Foreign(_)) => loaded.blame(NeedsForce(error)),
         _ => loaded.blame(error),

@@ -36,6 +36,19 @@ impl Loaded {
         Ok(Self { project, compiler, compiled })
     }
 
+    /// Keeps all that the edits have left alone.
+    pub(super) fn reload(
+        &mut self,
+        project: Project,
+        drawing: &Drawing,
+        cancel: &Cancel,
+    ) -> Result<(), CliError> {
+        job::set_params(&mut self.compiler, &project, drawing);
+        self.compiled = self.compiler.try_compile(&project.document, cancel).ok_or(CliError::Cancelled)?;
+        self.project = project;
+        Ok(())
+    }
+
     pub(super) fn flush_prints(&self) {
         self.compiler.console().take().into_iter().for_each(|line| tell("print", line));
     }

@@ -1,18 +1,24 @@
 //! Waits for a project, or a file that it reads, to change.
 
+use std::time::Duration;
+
+use flipwire_graph::{Cancel, Document};
+use serde_json::Value as Json;
+
 use super::{loaded::Loaded, tell};
 use crate::{job::Sources, project::Project};
-use flipwire_graph::{Cancel, Document};
-use std::time::Duration;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
+/// The project as it was compiled for the presets that set the same params.
+pub(super) struct Watched {
+    pub(super) params: Vec<(String, Json)>,
+    pub(super) loaded: Loaded,
+    pub(super) sources: Sources,
+}
+
 /// Returns the project as it now is. One that cannot be opened is reported once, and waited out.
-pub(super) fn wait_for_change(
-    project: Project,
-    watched: &mut [(Loaded, Sources)],
-    cancel: &Cancel,
-) -> Project {
+pub(super) fn wait_for_change(project: Project, watched: &mut [Watched], cancel: &Cancel) -> Project {
     let Some(path) = project.path() else { return project };
     let mut seen = None;
     let mut is_broken = false;
@@ -32,8 +38,8 @@ pub(super) fn wait_for_change(
             }
         }
         let mut stale =
-            watched.iter_mut().filter(|(loaded, _)| !is_broken && loaded.compiler.files_changed());
-        if stale.any(|(loaded, sources)| {
+            watched.iter_mut().filter(|watched| !is_broken && watched.loaded.compiler.files_changed());
+        if stale.any(|Watched { loaded, sources, .. }| {
             Sources::of(&project, &loaded.compiler.compile(&project.document)) != *sources
         }) {
             break;

@@ -2,6 +2,7 @@
 
 mod data;
 mod error;
+mod memory;
 mod mesh;
 mod seams;
 mod settings;
@@ -20,6 +21,7 @@ use flipwire_graph::{Cancel, Compiled, Compiler, Diagnostic, Document, Time};
 
 pub(crate) use self::{
     error::{JobError, PresetError, SettingsError},
+    memory::Memory,
     mesh::mesh_advice,
     seams::check_loops,
     settings::{Content, Drawing, FormatName, PartName, PlayerName, RendererName, Settings, VariantName},
@@ -55,11 +57,17 @@ pub(crate) struct Sources {
 /// A compiler with the params of `--set`.
 pub(crate) fn compiler(project: &Project, drawing: &Drawing) -> Compiler {
     let mut compiler = Compiler::new(project.files());
+    set_params(&mut compiler, project, drawing);
+    compiler
+}
+
+/// In place of those that it had.
+pub(crate) fn set_params(compiler: &mut Compiler, project: &Project, drawing: &Drawing) {
+    compiler.reset();
     for (id, value) in &drawing.set {
         let own = project.document.node(id).and_then(|node| node.input("value"));
         compiler.set_param(id, values::param_value(value, own.is_some_and(|own| own.is_string())));
     }
-    compiler
 }
 
 /// Each of the project's presets, or what is wrong with it.
@@ -161,6 +169,7 @@ impl Job<'_> {
     pub(crate) fn run(
         &self,
         overwrite: &Overwrite,
+        memory: Option<&mut Memory>,
         warn: &mut dyn FnMut(String),
         progress: impl FnMut(usize, usize),
     ) -> Result<Outcome, JobError> {
@@ -168,7 +177,7 @@ impl Job<'_> {
         let unfinished = Unfinished::in_folder(path.parent().unwrap_or(path));
         let outcome = match self.settings.content()? {
             Content::Data(format) => data::write(self, path, format, overwrite, warn),
-            Content::Frames(format) => self.write_frames(path, format, overwrite, warn, progress),
+            Content::Frames(format) => self.write_frames(path, format, overwrite, memory, warn, progress),
         };
         let (left, mended): (Vec<_>, Vec<_>) =
             unfinished.into_iter().partition(|earlier| earlier.note.exists());
@@ -185,11 +194,32 @@ impl Job<'_> {
         path: &Path,
         format: Format,
         overwrite: &Overwrite,
+        memory: Option<&mut Memory>,
         warn: &mut dyn FnMut(String),
         progress: impl FnMut(usize, usize),
     ) -> Result<Outcome, JobError> {
         let mut export = self.export()?;
         export.overwrite = overwrite.clone();
+        export.cache = memory.as_ref().map(|memory| memory.frames.clone());
+        self.warnings(&export, format).into_iter().for_each(warn);
+        let recipe = memory::recipe(&export, self.settings);
+        if let Some(last) = memory.as_ref().and_then(|memory| memory.unchanged(path, recipe)) {
+            let summary = format!("{}, unchanged", last.summary);
+            return Ok(Outcome { summary, notes: Vec::new(), renderer: Some(last.renderer) });
+        }
+        let mut renderer = self.renderer()?;
+        let mut report = export.write(path, format, &mut renderer, progress)?;
+        if format.is_mesh() {
+            report.notes.extend(mesh_advice(self.compiled, &export, &report.slots));
+        }
+        let renderer = if renderer.backend() == Backend::Cpu { RendererName::Cpu } else { RendererName::Gpu };
+        let summary = summary(&report, format);
+        memory.into_iter().for_each(|memory| memory.note(path, recipe, &report.files, &summary, renderer));
+        Ok(Outcome { summary, notes: report.notes, renderer: Some(renderer) })
+    }
+
+    /// Each once.
+    fn warnings(&self, export: &Export, format: Format) -> Vec<String> {
         let mut warnings = Vec::new();
         for output in std::iter::once(&export.output).chain(&export.others) {
             warnings.extend(self.compiled.warnings_for(&output.node).iter().map(ToString::to_string));
@@ -212,14 +242,7 @@ impl Job<'_> {
             }
         }
         let mut said = BTreeSet::new();
-        warnings.into_iter().filter(|warning| said.insert(warning.clone())).for_each(warn);
-        let mut renderer = self.renderer()?;
-        let mut report = export.write(path, format, &mut renderer, progress)?;
-        if format.is_mesh() {
-            report.notes.extend(mesh_advice(self.compiled, &export, &report.slots));
-        }
-        let renderer = if renderer.backend() == Backend::Cpu { RendererName::Cpu } else { RendererName::Gpu };
-        Ok(Outcome { summary: summary(&report, format), notes: report.notes, renderer: Some(renderer) })
+        warnings.into_iter().filter(|warning| said.insert(warning.clone())).collect()
     }
 }
 

@@ -142,6 +142,45 @@ fn watching_follows_edits_and_art_and_outlives_a_broken_file() {
 }
 
 #[test]
+fn a_watcher_leaves_unchanged_files_alone_and_writes_the_rest_as_a_fresh_export_does() {
+    let mut project = slide("red");
+    project["nodes"]["dot"] = json!({ "type": "ellipse", "in": { "size": 6 } });
+    project["outputs"]["dot"] = "dot".into();
+    project["exports"] = json!({ "a": { "output": "main.gif" }, "b": { "output": "dot.gif", "clip": "dot" },
+        "c": { "output": "all.json" }, "d": { "output": "all.aseprite" } });
+    let folder = folder_with(&project);
+    let mut watcher = export(folder.path(), "--watch --renderer cpu").stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut unchanged = || [(); 4].map(|()| lines.next().unwrap().ends_with("unchanged"));
+    assert_eq!(unchanged(), [false; 4]);
+    let save = |project: &Json| {
+        project
+            .to_string()
+            .parse::<flipwire_graph::Document>()
+            .unwrap()
+            .save(&folder.path().join("p.flipwire"))
+            .unwrap()
+    };
+    project["nodes"]["dot"]["in"]["size"] = 10.into();
+    save(&project);
+    assert_eq!(unchanged(), [true, false, false, false]);
+    fs::write(folder.path().join("main.gif"), "spoilt").unwrap();
+    project["nodes"]["dot"]["note"] = "Only words.".into();
+    save(&project);
+    assert_eq!(unchanged(), [false, true, true, true]);
+    watcher.kill().and_then(|()| watcher.wait()).unwrap();
+
+    let fresh = folder_with(&project);
+    expect(&mut export(fresh.path(), "--renderer cpu"), 0);
+    for name in ["main.gif", "dot.gif", "all.json", "all.png", "all.aseprite"] {
+        assert!(
+            fs::read(folder.path().join(name)).unwrap() == fs::read(fresh.path().join(name)).unwrap(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn video_keeps_its_frames_colours_and_alpha_and_repeats_its_bytes() {
     let folder = folder_with(&slide("#e08020"));
     for (name, decoder, [width, height], behind) in

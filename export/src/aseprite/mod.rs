@@ -155,7 +155,8 @@ impl<'a> Writer<'a> {
 /// The palette is only for whoever paints over the frames. Its first entry is clear, as Aseprite's own are.
 fn commonest_colors(book: &Flipbook) -> Vec<Color> {
     let mut counts = FxHashMap::<[u8; 4], usize>::default();
-    for pixel in book.frames().flat_map(|frame| &book.image(frame).pixels).filter(|pixel| pixel[3] == u8::MAX)
+    for pixel in
+        book.frames().flat_map(|frame| book.image(frame).pixels.iter()).filter(|pixel| pixel[3] == u8::MAX)
     {
         *counts.entry(*pixel).or_default() += 1;
     }

@@ -17,7 +17,7 @@ use crate::{
 /// A marker that a curve has moved is known only to about this.
 const MARKER_SLACK_SECONDS: f64 = 1e-6;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Clip {
     pub(crate) name: String,
     pub(crate) loops: bool,
@@ -35,7 +35,7 @@ pub(crate) struct Clip {
     pub(crate) frames: Vec<ClipFrame>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ClipFrame {
     pub(super) sprite: usize,
     pub(crate) place: Place,
@@ -46,6 +46,9 @@ pub(crate) struct ClipFrame {
     /// In pixels from the pivot, and with names that differ.
     pub(crate) anchors: Vec<Anchor>,
 }
+
+/// The intro if there is one and then the rest, and a note if the picture leaves the canvas.
+pub(super) type DrawnOutput = (Vec<Clip>, Option<String>);
 
 pub(super) fn draw(
     export: &Export,
@@ -64,8 +67,20 @@ pub(super) fn draw(
             progress(done, total);
         };
         let normals = export.normals_of(&single.output)?;
-        let drawn = draw_output(single, schedule, normals, sprites, renderer, advance);
-        let (own, overflow) = drawn.map_err(|error| export.name_clip(&single.output, error))?;
+        let cache = export.cache.as_ref().filter(|_| normals.is_none());
+        let shelf = cache.map(|cache| cache.shelf(single, sprites, renderer));
+        let (own, overflow) = match shelf.as_ref().map(|shelf| shelf.fetch(sprites)).transpose()?.flatten() {
+            Some(kept) => {
+                schedule.shots.iter().for_each(|_| advance());
+                kept
+            }
+            None => {
+                let drawn = draw_output(single, schedule, normals, sprites, renderer, advance);
+                let (own, overflow) = drawn.map_err(|error| export.name_clip(&single.output, error))?;
+                shelf.into_iter().for_each(|shelf| shelf.store(&own, overflow.clone(), sprites));
+                (own, overflow)
+            }
+        };
         notes.extend(overflow.map(|overflow| format!("in `{}`, {overflow}", single.output.name)));
         if let Some(twin) = own.iter().find(|clip| clips.iter().any(|other| other.name == clip.name)) {
             return Err(ExportError::Unsuitable(format!(
@@ -133,7 +148,6 @@ fn schedule(export: &Export) -> Result<Schedule, ExportError> {
     Ok(Schedule { shots, ..schedule })
 }
 
-/// The intro if there is one and then the rest, and a note if the picture leaves the canvas.
 fn draw_output(
     export: &Export,
     schedule: &Schedule,
@@ -141,7 +155,7 @@ fn draw_output(
     sprites: &mut Sprites,
     renderer: &mut Renderer,
     advance: &mut dyn FnMut(),
-) -> Result<(Vec<Clip>, Option<String>), ExportError> {
+) -> Result<DrawnOutput, ExportError> {
     let output = &export.output;
     let mut pipeline = FramePipeline::new(export, || Ok(schedule.instants()))?;
     let shots = pipeline.shots(schedule, true, renderer)?;

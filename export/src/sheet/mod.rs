@@ -1,6 +1,7 @@
 //! Sprite sheets: named clips whose frames lie on pages.
 
 mod atlas;
+mod cache;
 mod clips;
 mod flipbook;
 mod grid;
@@ -19,7 +20,7 @@ pub(crate) use self::{
     flipbook::Flipbook,
     sprites::Sprites,
 };
-pub use self::{normals::NormalMap, page::Page};
+pub use self::{cache::FrameCache, normals::NormalMap, page::Page};
 use crate::{Export, ExportError};
 
 /// Every graphics chip of the last decade takes textures of this size.

@@ -1,6 +1,6 @@
 //! The distinct images of a sheet.
 
-use std::ops::Index;
+use std::{ops::Index, sync::Arc};
 
 use flipwire_gpu::Frame;
 use flipwire_graph::{Cell, limits, limits::LimitError};
@@ -12,14 +12,16 @@ use crate::pixels;
 #[derive(Clone)]
 pub(crate) struct Sprite {
     pub(crate) size: [u32; 2],
-    pub(crate) pixels: Vec<[u8; 4]>,
+    pub(crate) pixels: Arc<[[u8; 4]]>,
+    /// A hash of those.
+    content: u128,
     /// Empty unless the sheet has a normal map.
     pub(super) normals: Vec<[u8; 4]>,
 }
 
 #[derive(Default)]
 pub(crate) struct Sprites {
-    trims: bool,
+    pub(super) trims: bool,
     all: Vec<Sprite>,
     by_content: FxHashMap<u128, usize>,
     /// By the sprite that had their pixels first, and the hash of their normals.
@@ -40,11 +42,19 @@ impl Sprites {
         let cell = if self.trims { drawn() } else { pixels::whole(frame) };
         let pixels = pixels::cropped(frame, cell);
         let content = xxh3_128_with_seed(pixels.as_flattened(), cell.size[0].into());
-        let index = *self.by_content.entry(content).or_insert(self.all.len());
+        Ok((
+            self.adopt(Sprite { size: cell.size, pixels: pixels.into(), content, normals: Vec::new() })?,
+            cell.origin,
+        ))
+    }
+
+    /// Returns the index of the image, which has no normals.
+    pub(super) fn adopt(&mut self, sprite: Sprite) -> Result<usize, LimitError> {
+        let index = *self.by_content.entry(sprite.content).or_insert(self.all.len());
         if index == self.all.len() {
-            self.push(Sprite { size: cell.size, pixels, normals: Vec::new() })?;
+            self.push(sprite)?;
         }
-        Ok((index, cell.origin))
+        Ok(index)
     }
 
     /// Gives what [`add`](Self::add) returned its part of a frame of normals. Returns the image that has both, which

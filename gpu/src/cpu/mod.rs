@@ -6,6 +6,7 @@ mod copy;
 mod filter;
 mod kernel;
 mod piece;
+mod samples;
 mod shade;
 mod spread;
 mod sum;
@@ -25,9 +26,10 @@ use crate::{
 
 /// The rows that one thread draws at a time; few enough for their samples to stay in cache.
 const BAND_ROWS: usize = 48;
-const CENTRE: [[f64; 2]; 1] = [[0.5, 0.5]];
-/// The standard pattern of 4× multisampling in Vulkan, Direct3D and Metal.
-const ROTATED_GRID: [[f64; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
+const CENTRE: [f64; 1] = [0.5];
+/// The standard pattern of 4× multisampling in Vulkan, Direct3D and Metal: how far across each sample lies, from
+/// the top one down.
+const ROTATED_GRID: [f64; 4] = [0.375, 0.875, 0.125, 0.625];
 
 type Layers = FxHashMap<u64, Vec<[u8; 4]>>;
 
@@ -99,7 +101,11 @@ fn draw_pass(
     };
     let surface = |source: Source| {
         let (pixels, size) = image(source);
-        Surface::new(pixels, size)
+        let mut surface = Surface::new(pixels, size);
+        if let Source::Texels(index) = source {
+            surface.drawn = scene.texels[index].drawn;
+        }
+        surface
     };
     let pixels = match &pass.shading {
         Some(shading) => kernel::draw(level, shading, pass.size, layer, cancel),
@@ -132,17 +138,54 @@ fn draw_quads<'a>(
         bands.iter_mut().take(bottom + 1).skip(top).for_each(|band| band.push(quad));
     }
     let mut pixels = blank(width * height);
-    pixels.par_chunks_mut(width * BAND_ROWS).zip(bands).enumerate().for_each(|(index, (pixels, quads))| {
-        let rows = index * BAND_ROWS..index * BAND_ROWS + pixels.len() / width;
-        if pass.is_multisampled {
-            let band = Band::new(width, rows, ROTATED_GRID, background, false);
-            dispatch!(level, simd => draw_band(simd, band, &quads, surface, pixels, cancel));
-        } else {
-            let band = Band::new(width, rows, CENTRE, background, is_nearest);
-            dispatch!(level, simd => draw_band(simd, band, &quads, surface, pixels, cancel));
-        }
-    });
+    let job = Job { level, width, surface, background, cancel };
+    if pass.is_multisampled {
+        job.draw_bands(|| Band::new(width, ROTATED_GRID, false), &bands, &mut pixels);
+    } else {
+        job.draw_bands(|| Band::new(width, CENTRE, is_nearest), &bands, &mut pixels);
+    }
     pixels
+}
+
+/// What all the bands of a pass have in common.
+struct Job<'a, 'b> {
+    level: Level,
+    width: usize,
+    surface: &'b (dyn Fn(Source) -> Surface<'a> + Sync),
+    background: [u8; 4],
+    cancel: &'b Cancel,
+}
+
+impl Job<'_, '_> {
+    fn draw_bands<const N: usize>(
+        &self,
+        new_band: impl Fn() -> Band<N> + Send + Sync,
+        quads: &[Vec<&SceneQuad>],
+        pixels: &mut [[u8; 4]],
+    ) {
+        let bands = pixels.par_chunks_mut(self.width * BAND_ROWS).zip(quads).enumerate();
+        bands.for_each_init(new_band, |band, (index, (pixels, quads))| {
+            band.begin(index * BAND_ROWS..index * BAND_ROWS + pixels.len() / self.width, self.background);
+            dispatch!(self.level, simd => self.draw_band(simd, band, quads, pixels));
+        });
+    }
+
+    #[inline(always)]
+    fn draw_band<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        band: &mut Band<N>,
+        quads: &[&SceneQuad],
+        pixels: &mut [[u8; 4]],
+    ) {
+        for quad in quads {
+            if self.cancel.is_cancelled() {
+                return;
+            }
+            band.draw(simd, quad, (self.surface)(quad.source));
+        }
+        band.resolve(simd, pixels);
+    }
 }
 
 /// Clear pixels, with room for the spare one that a layer gets.
@@ -150,24 +193,6 @@ fn blank(count: usize) -> Vec<[u8; 4]> {
     let mut pixels = vec![[0; 4]; count + 1];
     pixels.pop();
     pixels
-}
-
-#[inline(always)]
-fn draw_band<'a, S: Simd, const N: usize>(
-    simd: S,
-    mut band: Band<N>,
-    quads: &[&SceneQuad],
-    surface: &dyn Fn(Source) -> Surface<'a>,
-    pixels: &mut [[u8; 4]],
-    cancel: &Cancel,
-) {
-    for quad in quads {
-        if cancel.is_cancelled() {
-            return;
-        }
-        band.draw(simd, quad, surface(quad.source));
-    }
-    band.resolve(simd, pixels);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Colours are whole numbers throughout, so every instruction set gives the same bytes. All of it must be
 //! inlined, to be compiled for the instruction set that was chosen.
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u16x16, u32x8};
+use fearless_simd::{f32x8, i32x8, prelude::*, u8x32, u16x16, u32x8};
 
 use crate::scene::Operator;
 
@@ -16,6 +16,8 @@ pub(super) const NEAREST_BIAS: f32 = 1.0 / 256.0;
 pub(super) struct Surface<'a> {
     pixels: &'a [[u8; 4]],
     size: [i32; 2],
+    /// See [`Texels::drawn`](crate::scene::Texels::drawn).
+    pub(super) drawn: Option<[[f32; 2]; 2]>,
 }
 
 /// Red and blue, and then green and alpha, in 16 bits each so that a product fits.
@@ -24,7 +26,7 @@ pub(super) struct Pixels<S: Simd>(u16x16<S>, u16x16<S>);
 
 impl<'a> Surface<'a> {
     pub(super) fn new(pixels: &'a [[u8; 4]], size: [u32; 2]) -> Self {
-        Self { pixels, size: size.map(|side| side as i32) }
+        Self { pixels, size: size.map(|side| side as i32), drawn: None }
     }
 
     /// Its colour, if it is a single texel.
@@ -50,6 +52,36 @@ impl<'a> Surface<'a> {
         let (low_left, low_right) = self.pairs(((y + 255) >> 8) * self.size[0] + (x >> 8));
         let top = Pixels::unpack(top_left).lerp(Pixels::unpack(top_right), across);
         top.lerp(Pixels::unpack(low_left).lerp(Pixels::unpack(low_right), across), down)
+    }
+
+    /// What [`nearest`](Self::nearest) or [`bilinear`](Self::bilinear) gives for points that lie one texel apart in a
+    /// row. `None` near an edge, or if rounding could differ along the row.
+    #[inline(always)]
+    pub(super) fn run<S: Simd>(self, simd: S, [u, v]: [f32; 2], is_nearest: bool) -> Option<Pixels<S>> {
+        let fine_u = (u.clamp(-1.0, 32_768.0) * 256.0) as i32;
+        let [x, y] = match is_nearest {
+            true => [(fine_u + 1) & !255, ((v + NEAREST_BIAS) as i32).saturating_mul(256)],
+            false => [fine_u - 128, (v * 256.0 - 127.5) as i32],
+        };
+        let is_inside = (0..=256 * (self.size[0] - LANES as i32)).contains(&x)
+            && (0..=256 * (self.size[1] - 1)).contains(&y);
+        if !is_inside || fine_u as f32 != u * 256.0 {
+            return None;
+        }
+        let top = ((y >> 8) * self.size[0] + (x >> 8)) as usize;
+        if (x | y) & 255 == 0 {
+            return Some(self.eight(simd, top));
+        }
+        let low = (((y + 255) >> 8) * self.size[0] + (x >> 8)) as usize;
+        let across = u16x16::splat(simd, (x & 255) as u16);
+        let upper = self.eight(simd, top).lerp(self.eight(simd, top + 1), across);
+        let lower = self.eight(simd, low).lerp(self.eight(simd, low + 1), across);
+        Some(upper.lerp(lower, u16x16::splat(simd, (y & 255) as u16)))
+    }
+
+    #[inline(always)]
+    fn eight<S: Simd>(self, simd: S, first: usize) -> Pixels<S> {
+        Pixels::unpack(u8x32::from_slice(simd, self.pixels[first..first + LANES].as_flattened()).bitcast())
     }
 
     /// Each texel, and the one after it.
@@ -81,6 +113,11 @@ impl<S: Simd> Pixels<S> {
     }
 
     #[inline(always)]
+    pub(super) fn simd(self) -> S {
+        self.0.simd
+    }
+
+    #[inline(always)]
     pub(super) fn pack(self) -> u32x8<S> {
         (self.0 | (self.1 << 8)).bitcast()
     }
@@ -107,8 +144,10 @@ impl<S: Simd> Pixels<S> {
             Operator::Over => self.plus(behind.times(self.alpha().inverse())),
             Operator::Add => self.plus(behind),
             Operator::Screen => self.plus(behind.times(self.inverse())),
-            Operator::Darken => behind.times(self.plus(self.alpha().inverse())),
-            Operator::Under => self.times(behind.alpha().inverse()).plus(behind),
+            Operator::Multiply => {
+                let darkened = behind.times(self.plus(self.alpha().inverse()));
+                self.times(behind.alpha().inverse()).plus(darkened)
+            }
             Operator::Keep => behind.times(self.alpha()),
             Operator::Erase => behind.times(self.alpha().inverse()),
         }

@@ -1,15 +1,15 @@
-//! The wgpu renderer: one instance per quad, in painter's order, and one draw call per run of quads that
+//! The wgpu renderer: quads in painter's order, and one draw call per run of quads that
 //! share an atlas page and a blend mode.
 
 mod atlas;
 mod context;
 mod filter;
+mod geometry;
 mod kernel;
 mod pipeline;
 mod prepared;
 mod spread;
-
-use std::ops::Range;
+mod trim;
 
 use flipwire_graph::DrawList;
 use rustc_hash::FxHashMap;
@@ -19,12 +19,14 @@ use self::{
     atlas::{Atlas, Region, Resident},
     context::{Context, Image, catching},
     filter::FilterJob,
+    geometry::{Backdrop, PassWriter, QUAD_INDICES, Run, Vertex},
     kernel::KernelPipelines,
-    pipeline::{Instance, Pipelines, SMOOTH_SAMPLES, own_target},
+    pipeline::{Pipelines, SMOOTH_SAMPLES, own_target},
+    prepared::Buffers,
 };
 use crate::{
     RenderError, View,
-    scene::{Operator, Pass, Planner, Scene, Source},
+    scene::{Pass, Planner, Scene, SceneQuad, Source},
 };
 
 /// A game may prepare this many pictures for one pass, and still have the layers of each kept.
@@ -49,13 +51,12 @@ struct Resources {
     /// The last frame's multisampled attachments, by size.
     attachments: FxHashMap<[u32; 2], wgpu::TextureView>,
     target: Option<wgpu::TextureView>,
-    instances: Vec<Instance>,
-    instance_buffer: Option<wgpu::Buffer>,
+    quads: Vec<[Vertex; 4]>,
+    vertex_buffer: Option<wgpu::Buffer>,
+    /// The same pattern for every quad.
+    index_buffer: Option<wgpu::Buffer>,
     draw_calls: usize,
 }
-
-/// The instances of each draw call.
-type Runs = Vec<(wgpu::BindGroup, Operator, Range<u32>)>;
 
 /// One render pass.
 enum Job {
@@ -68,7 +69,7 @@ struct QuadsJob {
     size: [u32; 2],
     background: [u8; 4],
     is_multisampled: bool,
-    runs: Runs,
+    runs: Vec<Run>,
 }
 
 impl GpuRenderer {
@@ -137,7 +138,9 @@ impl GpuRenderer {
 
 impl Resources {
     fn draw(&mut self, context: &Context, scene: &Scene) -> Result<wgpu::TextureView, RenderError> {
-        let (mut jobs, runs) = self.plan(context, scene, 1)?;
+        let mut jobs = self.plan_layers(context, scene, 1)?;
+        let backdrop = if scene.background[3] == u8::MAX { Backdrop::Opaque } else { Backdrop::Own };
+        let runs = self.runs(scene, &scene.main, backdrop);
         let size = scene.main.size;
         let fits = |target: &wgpu::TextureView| [target.texture().width(), target.texture().height()] == size;
         let target = self.target.take().filter(fits).unwrap_or_else(|| context.image(size).view);
@@ -148,32 +151,33 @@ impl Resources {
             is_multisampled: scene.main.is_multisampled,
             runs,
         }));
-        let instances = self.upload(context);
-        self.submit(context, &jobs, &instances, scene.pixel_art);
-        self.instance_buffer = Some(instances);
+        let buffers = self.upload(context);
+        self.submit(context, &jobs, &buffers, scene.pixel_art);
+        self.vertex_buffer = Some(buffers.vertices);
         Ok(self.target.insert(target).clone())
     }
 
     /// The result owns its buffer and holds its textures, so that several can be drawn in one pass.
     fn prepare(&mut self, context: &Context, scene: &Scene, target: Target) -> Result<Prepared, RenderError> {
-        let (jobs, runs) = self.plan(context, scene, PICTURES_IN_A_PASS)?;
-        let instances = self.upload(context);
-        self.submit(context, &jobs, &instances, scene.pixel_art);
+        let jobs = self.plan_layers(context, scene, PICTURES_IN_A_PASS)?;
+        let runs = self.runs(scene, &scene.main, Backdrop::Foreign);
+        let buffers = self.upload(context);
+        self.submit(context, &jobs, &buffers, scene.pixel_art);
         self.draw_calls += runs.len();
-        Ok(Prepared::new(context, instances, &runs, target, scene.pixel_art).holding(self.residents.clone()))
+        Ok(Prepared::new(context, buffers, &runs, target, scene.pixel_art).holding(self.residents.clone()))
     }
 
-    /// The layers that have changed, and the runs of the frame itself. A layer is kept for `kept_frames`.
-    fn plan(
+    /// The layers that have changed. A layer is kept for `kept_frames`.
+    fn plan_layers(
         &mut self,
         context: &Context,
         scene: &Scene,
         kept_frames: u32,
-    ) -> Result<(Vec<Job>, Runs), RenderError> {
+    ) -> Result<Vec<Job>, RenderError> {
         self.residents.clear();
         self.residents = (self.atlas.load(context, &scene.texels))
             .ok_or_else(|| RenderError::Driver("a texture does not fit in the atlas".to_owned()))?;
-        self.instances.clear();
+        self.quads.clear();
         self.layers.values_mut().for_each(|(_, idle)| *idle += 1);
         let mut jobs = Vec::new();
         for (key, pass) in &scene.layers {
@@ -182,7 +186,7 @@ impl Resources {
             self.layers.insert(*key, (image, 0));
         }
         self.layers.retain(|_, (_, idle)| *idle < kept_frames);
-        Ok((jobs, self.runs(scene, &scene.main)))
+        Ok(jobs)
     }
 
     /// Returns the image that will hold it.
@@ -199,46 +203,51 @@ impl Resources {
             size: pass.size,
             background: [0; 4],
             is_multisampled: pass.is_multisampled,
-            runs: self.runs(scene, pass),
+            runs: self.runs(scene, pass, Backdrop::Own),
         }));
         let (filters, image) = FilterJob::chain(context, &pass.steps, image);
         jobs.extend(filters.into_iter().map(Job::Filter));
         image
     }
 
-    fn runs(&mut self, scene: &Scene, pass: &Pass) -> Runs {
-        let mut runs = Runs::new();
-        for quad in &pass.quads {
-            let (binding, region) = match quad.source {
-                Source::Texels(index) => (&self.residents[index].binding, self.residents[index].region),
-                Source::Layer(index) => {
-                    let (key, layer) = &scene.layers[index];
-                    (&self.layers[key].0.binding, Region { origin: [0, 0], size: layer.final_size() })
-                }
-            };
-            let index = self.instances.len() as u32;
-            self.instances.push(Instance::new(quad, region, pass.size));
-            match runs.last_mut() {
-                Some((bound, operator, run)) if bound == binding && *operator == quad.operator => {
-                    run.end += 1
-                }
-                _ => runs.push((binding.clone(), quad.operator, index..index + 1)),
+    fn runs(&mut self, scene: &Scene, pass: &Pass, backdrop: Backdrop) -> Vec<Run> {
+        let place = |quad: &SceneQuad| match quad.source {
+            Source::Texels(index) => {
+                let trimmed = trim::trimmed(quad, &scene.texels[index]).filter(|_| !scene.pixel_art);
+                (&self.residents[index].binding, self.residents[index].region, trimmed.unwrap_or(*quad))
             }
-        }
-        runs
+            Source::Layer(index) => {
+                let (key, layer) = &scene.layers[index];
+                (&self.layers[key].0.binding, Region { origin: [0, 0], size: layer.final_size() }, *quad)
+            }
+        };
+        let mut writer = PassWriter { quads: &mut self.quads, runs: Vec::new(), size: pass.size, backdrop };
+        writer.add_all(&pass.quads, place);
+        writer.runs
     }
 
-    fn upload(&mut self, context: &Context) -> wgpu::Buffer {
-        let bytes: &[u8] = bytemuck::cast_slice(&self.instances);
-        let needed = bytes.len().max(size_of::<Instance>()) as u64;
-        let buffer = self.instance_buffer.take().filter(|buffer| buffer.size() >= needed);
-        let buffer =
-            buffer.unwrap_or_else(|| context.buffer(needed.next_power_of_two(), wgpu::BufferUsages::VERTEX));
-        context.queue.write_buffer(&buffer, 0, bytes);
-        buffer
+    /// The vertex buffer is the caller's, to give back if it may be used again.
+    fn upload(&mut self, context: &Context) -> Buffers {
+        let room = self.quads.len().next_power_of_two() as u32;
+        let bytes_for = |each: usize| u64::from(room) * each as u64;
+        let vertex_bytes = bytes_for(size_of::<[Vertex; 4]>());
+        let vertices = self.vertex_buffer.take().filter(|buffer| buffer.size() >= vertex_bytes);
+        let vertices = vertices.unwrap_or_else(|| context.buffer(vertex_bytes, wgpu::BufferUsages::VERTEX));
+        context.queue.write_buffer(&vertices, 0, bytemuck::cast_slice(&self.quads));
+
+        let index_bytes = bytes_for(size_of_val(&QUAD_INDICES));
+        self.index_buffer.take_if(|buffer| buffer.size() < index_bytes);
+        let indices = self.index_buffer.get_or_insert_with(|| {
+            let buffer = context.buffer(index_bytes, wgpu::BufferUsages::INDEX);
+            let indices: Vec<_> =
+                (0..room).map(|quad| QUAD_INDICES.map(|corner| 4 * quad + corner)).collect();
+            context.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&indices));
+            buffer
+        });
+        Buffers { vertices, indices: indices.clone() }
     }
 
-    fn submit(&mut self, context: &Context, jobs: &[Job], instances: &wgpu::Buffer, pixel_art: bool) {
+    fn submit(&mut self, context: &Context, jobs: &[Job], buffers: &Buffers, pixel_art: bool) {
         self.attachments
             .retain(|size, _| jobs.iter().any(|job| matches!(job, Job::Quads(own) if own.size == *size)));
         let mut encoder = context.device.create_command_encoder(&Default::default());
@@ -259,7 +268,7 @@ impl Resources {
             });
             let quads = Prepared::new(
                 context,
-                instances.clone(),
+                buffers.clone(),
                 &job.runs,
                 own_target(job.is_multisampled),
                 pixel_art,

@@ -2,11 +2,10 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
-use super::{Target, atlas::Region, filter::FilterPipeline};
-use crate::scene::{Operator, SceneQuad};
+use super::{Target, filter::FilterPipeline, geometry::Vertex};
+use crate::scene::Operator;
 
 /// Not an sRGB format: blending happens on the sRGB values themselves, as in game engines.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -18,27 +17,65 @@ pub(super) fn own_target(is_multisampled: bool) -> Target {
     Target { samples: if is_multisampled { SMOOTH_SAMPLES } else { 1 }, ..Target::new(FORMAT) }
 }
 
-/// `Quad` in `quad.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Instance {
-    corners: [[f32; 2]; 4],
-    uvs: [[f32; 2]; 4],
-    region: [[f32; 2]; 2],
-    colors: [[u8; 4]; 4],
+/// What the blend unit does with a source `s` and the colour `d` behind it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Blending {
+    Over,
+    Add,
+    Screen,
+    Keep,
+    Erase,
+    /// sd + d(1 − sα), which leaves alpha as it is.
+    Darken,
+    /// s(1 − dα) + d
+    Under,
+    /// As `Darken`, and the alphas join. It is all that multiplying takes where the colours are opaque.
+    Multiply,
+    /// Adds 1 − dα to the colours.
+    BackWithWhite,
+    RemoveWhite,
 }
 
-impl Instance {
-    pub(super) fn new(quad: &SceneQuad, region: Region, target_size: [u32; 2]) -> Self {
-        let [width, height] = target_size.map(f64::from);
-        let to_clip =
-            |[x, y]: [f32; 2]| [2.0 * f64::from(x) / width - 1.0, 1.0 - 2.0 * f64::from(y) / height];
-        Self {
-            corners: quad.corners.map(|corner| to_clip(corner).map(|coordinate| coordinate as f32)),
-            uvs: quad.uvs,
-            region: [region.origin, region.size].map(|pair| pair.map(|texels| texels as f32)),
-            colors: quad.colors,
+impl Blending {
+    /// A quad is drawn once with each.
+    pub(super) fn of(operator: Operator, is_backed: bool) -> &'static [Self] {
+        match operator {
+            Operator::Over => &[Self::Over],
+            Operator::Add => &[Self::Add],
+            Operator::Screen => &[Self::Screen],
+            Operator::Keep => &[Self::Keep],
+            Operator::Erase => &[Self::Erase],
+            Operator::Multiply if is_backed => &[Self::Multiply],
+            Operator::Multiply => &[Self::Darken, Self::Under],
         }
+    }
+
+    fn state(self) -> wgpu::BlendState {
+        use wgpu::BlendFactor::{Dst, One, OneMinusDstAlpha, OneMinusSrc, OneMinusSrcAlpha, SrcAlpha, Zero};
+        let sum = |src_factor, dst_factor| wgpu::BlendComponent {
+            src_factor,
+            dst_factor,
+            operation: wgpu::BlendOperation::Add,
+        };
+        let color = match self {
+            Self::Over => sum(One, OneMinusSrcAlpha),
+            Self::Add => sum(One, One),
+            Self::Screen => sum(One, OneMinusSrc),
+            Self::Keep => sum(Zero, SrcAlpha),
+            Self::Erase => sum(Zero, OneMinusSrcAlpha),
+            Self::Darken | Self::Multiply => sum(Dst, OneMinusSrcAlpha),
+            Self::Under | Self::BackWithWhite => sum(OneMinusDstAlpha, One),
+            Self::RemoveWhite => wgpu::BlendComponent {
+                operation: wgpu::BlendOperation::ReverseSubtract,
+                ..sum(OneMinusDstAlpha, One)
+            },
+        };
+        let alpha = match self {
+            Self::Multiply => sum(One, OneMinusSrcAlpha),
+            Self::BackWithWhite | Self::RemoveWhite => sum(Zero, One),
+            _ => color,
+        };
+        wgpu::BlendState { color, alpha }
     }
 }
 
@@ -47,8 +84,8 @@ pub(super) struct Pipelines {
     device: wgpu::Device,
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
-    /// For each operator and target, smooth and for pixel art.
-    quads: Mutex<FxHashMap<(Operator, Target, bool), wgpu::RenderPipeline>>,
+    /// For each blending and target, smooth and for pixel art.
+    quads: Mutex<FxHashMap<(Blending, Target, bool), wgpu::RenderPipeline>>,
     filter: OnceLock<FilterPipeline>,
     texture_layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
@@ -58,7 +95,7 @@ impl Pipelines {
     pub(super) fn new(device: &wgpu::Device) -> Self {
         let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
             binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
+            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
             ty,
             count: None,
         };
@@ -90,15 +127,19 @@ impl Pipelines {
         let filter = OnceLock::new();
         let pipelines = Self { device, layout, module, quads, filter, texture_layout, sampler };
         // A driver that cannot draw at all should say so now, while the CPU can still take over.
-        pipelines.quads(Operator::Over, own_target(true), false);
+        pipelines.quads(Blending::Over, own_target(true), false);
         pipelines
     }
 
-    pub(super) fn quads(&self, operator: Operator, target: Target, pixel_art: bool) -> wgpu::RenderPipeline {
-        let fragment = if pixel_art { "shade_nearest" } else { "shade_smooth" };
-        let build = || pipeline(&self.device, &self.layout, &self.module, fragment, target, operator);
+    pub(super) fn quads(&self, blending: Blending, target: Target, pixel_art: bool) -> wgpu::RenderPipeline {
+        let fragment = match blending {
+            Blending::BackWithWhite | Blending::RemoveWhite => "shade_white",
+            _ if pixel_art => "shade_nearest",
+            _ => "shade_smooth",
+        };
+        let build = || pipeline(&self.device, &self.layout, &self.module, fragment, target, blending);
         let mut quads = self.quads.lock().unwrap_or_else(PoisonError::into_inner);
-        quads.entry((operator, target, pixel_art)).or_insert_with(build).clone()
+        quads.entry((blending, target, pixel_art)).or_insert_with(build).clone()
     }
 
     /// Drops those that are built, as a failure may have left an invalid one among them.
@@ -129,17 +170,14 @@ fn pipeline(
     module: &wgpu::ShaderModule,
     fragment: &str,
     Target { format, samples, depth }: Target,
-    operator: Operator,
+    blending: Blending,
 ) -> wgpu::RenderPipeline {
-    let instances = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Instance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![
-            0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4,
-            5 => Unorm8x4, 6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4,
-        ],
+    let vertices = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Uint16x4, 3 => Unorm8x4],
     };
-    let target = wgpu::ColorTargetState { blend: Some(blend_state(operator)), ..format.into() };
+    let target = wgpu::ColorTargetState { blend: Some(blending.state()), ..format.into() };
     let constants = [("is_linear", f64::from(format.is_srgb()))];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(fragment),
@@ -148,7 +186,7 @@ fn pipeline(
             module,
             entry_point: Some("place_corner"),
             compilation_options: Default::default(),
-            buffers: &[Some(instances)],
+            buffers: &[Some(vertices)],
         },
         fragment: Some(wgpu::FragmentState {
             module,
@@ -159,10 +197,7 @@ fn pipeline(
             },
             targets: &[Some(target)],
         }),
-        primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            ..Default::default()
-        },
+        primitive: Default::default(),
         multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
         depth_stencil: depth.map(|format| wgpu::DepthStencilState {
             format,
@@ -174,19 +209,4 @@ fn pipeline(
         multiview_mask: None,
         cache: None,
     })
-}
-
-fn blend_state(operator: Operator) -> wgpu::BlendState {
-    use wgpu::BlendFactor::{Dst, One, OneMinusDstAlpha, OneMinusSrc, OneMinusSrcAlpha, SrcAlpha, Zero};
-    let (src_factor, dst_factor) = match operator {
-        Operator::Over => (One, OneMinusSrcAlpha),
-        Operator::Add => (One, One),
-        Operator::Screen => (One, OneMinusSrc),
-        Operator::Darken => (Dst, OneMinusSrcAlpha),
-        Operator::Under => (OneMinusDstAlpha, One),
-        Operator::Keep => (Zero, SrcAlpha),
-        Operator::Erase => (Zero, OneMinusSrcAlpha),
-    };
-    let component = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    wgpu::BlendState { color: component, alpha: component }
 }

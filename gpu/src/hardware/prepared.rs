@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Runs, atlas::Resident, context::Context};
+use super::{
+    atlas::Resident,
+    context::Context,
+    geometry::{QUAD_INDICES, Run},
+};
 
 /// The attachments of a render pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,8 +25,14 @@ pub struct Target {
 #[derive(Debug)]
 pub struct Prepared {
     _textures: Vec<Resident>,
-    instances: wgpu::Buffer,
+    buffers: Buffers,
     runs: Vec<(wgpu::RenderPipeline, wgpu::BindGroup, Range<u32>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Buffers {
+    pub(super) vertices: wgpu::Buffer,
+    pub(super) indices: wgpu::Buffer,
 }
 
 impl Target {
@@ -35,15 +45,17 @@ impl Target {
 impl Prepared {
     pub(super) fn new(
         context: &Context,
-        instances: wgpu::Buffer,
-        runs: &Runs,
+        buffers: Buffers,
+        runs: &[Run],
         target: Target,
         pixel_art: bool,
     ) -> Self {
-        let runs = runs.iter().map(|(binding, operator, run)| {
-            (context.pipelines.quads(*operator, target, pixel_art), binding.clone(), run.clone())
+        let per_quad = QUAD_INDICES.len() as u32;
+        let runs = runs.iter().map(|Run { binding, blending, quads }| {
+            let indices = quads.start * per_quad..quads.end * per_quad;
+            (context.pipelines.quads(*blending, target, pixel_art), binding.clone(), indices)
         });
-        Self { _textures: Vec::new(), instances, runs: runs.collect() }
+        Self { _textures: Vec::new(), buffers, runs: runs.collect() }
     }
 
     /// Keeps these textures from being evicted for as long as it lives.
@@ -51,13 +63,14 @@ impl Prepared {
         Self { _textures: textures, ..self }
     }
 
-    /// Draws over what the pass holds. It leaves its own pipeline, vertex buffer 0 and bind group 0 set.
+    /// Draws over what the pass holds. It leaves its own pipeline, index buffer, vertex buffer 0 and bind group 0 set.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        pass.set_vertex_buffer(0, self.instances.slice(..));
+        pass.set_vertex_buffer(0, self.buffers.vertices.slice(..));
+        pass.set_index_buffer(self.buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
         for (pipeline, binding, run) in &self.runs {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, binding, &[]);
-            pass.draw(0..4, run.clone());
+            pass.draw_indexed(run.clone(), 0, 0..1);
         }
     }
 }

@@ -35,6 +35,7 @@ use self::{
 pub(crate) use self::{
     filter::{Kind, MAX_ROWS, Step},
     operator::Operator,
+    place::to_subpixel,
     shading::{Binding, KEPT_PROGRAMS, Shading},
     texels::{Texels, TexelsKey, with_spare},
 };

@@ -1,4 +1,4 @@
-//! Blend modes, as the steps that a blend unit can take.
+//! Blend modes, as arithmetic.
 
 use flipwire_graph::Blend;
 
@@ -11,27 +11,23 @@ pub(crate) enum Operator {
     Add,
     /// s + d(1 − s)
     Screen,
-    /// sd + d(1 − sα), which leaves alpha as it is.
-    Darken,
-    /// s(1 − dα) + d
-    Under,
+    /// sd + d(1 − sα) + s(1 − dα)
+    Multiply,
     /// d sα
     Keep,
     /// d(1 − sα)
     Erase,
 }
 
-impl Operator {
-    /// A quad is drawn once with each.
-    pub(super) fn of(blend: Blend) -> &'static [Self] {
+impl From<Blend> for Operator {
+    fn from(blend: Blend) -> Self {
         match blend {
-            Blend::Add => &[Self::Add],
-            Blend::Screen => &[Self::Screen],
-            // Darkening alone would draw nothing where the background is clear.
-            Blend::Multiply => &[Self::Darken, Self::Under],
-            Blend::Keep => &[Self::Keep],
-            Blend::Erase => &[Self::Erase],
-            _ => &[Self::Over],
+            Blend::Add => Self::Add,
+            Blend::Screen => Self::Screen,
+            Blend::Multiply => Self::Multiply,
+            Blend::Keep => Self::Keep,
+            Blend::Erase => Self::Erase,
+            _ => Self::Over,
         }
     }
 }

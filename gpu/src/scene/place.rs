@@ -5,7 +5,7 @@ use flipwire_graph::{
     kurbo::{Affine, Point, Rect, Vec2},
 };
 
-use super::{Operator, SceneQuad, Source, Window, clip};
+use super::{SceneQuad, Source, Window, clip};
 use crate::View;
 
 /// Graphics hardware rounds corners to this fraction of a pixel. Doing so first leaves it no choice.
@@ -75,16 +75,14 @@ impl<'a> Placed<'a> {
                     (uv[axis] * window.whole[axis] as f32 - window.origin[axis] as f32) * window.density[axis]
                 })
             };
-            let round = |coordinate: f64| (coordinate + ROUNDER - ROUNDER) as f32;
-            let corners = corners.map(|corner| [round(corner.x), round(corner.y)]);
-            let uvs = uvs.map(texel);
-            quads.extend(Operator::of(self.quad.blend).iter().map(|&operator| SceneQuad {
+            let corners = corners.map(|corner| [corner.x, corner.y].map(to_subpixel));
+            quads.push(SceneQuad {
                 corners,
-                uvs,
+                uvs: uvs.map(texel),
                 colors,
                 source,
-                operator,
-            }));
+                operator: self.quad.blend.into(),
+            });
         };
         let colors = self.quad.colors.map(premultiplied_bytes);
         if self.corners.iter().all(|corner| corner.x.abs().max(corner.y.abs()) < clip::FAR_PIXELS) {
@@ -104,6 +102,10 @@ impl<'a> Placed<'a> {
             );
         }
     }
+}
+
+pub(crate) fn to_subpixel(coordinate: f64) -> f32 {
+    (coordinate + ROUNDER - ROUNDER) as f32
 }
 
 pub(super) fn premultiplied_bytes(color: Color) -> [u8; 4] {

@@ -12,6 +12,8 @@ const MAX_SHAPE_SIDE: u32 = 2048;
 const MAX_DRAWING_SIDE: u32 = 4096;
 /// Bilinear filtering starts to skip texels at 2, so the next mipmap takes over a little before.
 const MAX_MINIFICATION: f64 = 1.6;
+/// Narrower margins are not worth leaving out.
+const MAX_DRAWN_SHARE: f64 = 0.7;
 /// Above this many texels, the cache drops all that the last frame did not use.
 const CACHE_TEXELS: usize = 48 << 20;
 /// A shape that changes leaves a drawing behind in every frame, so those are dropped once this many frames old.
@@ -23,6 +25,9 @@ pub(crate) struct Texels {
     /// From [`with_spare`].
     pub(crate) pixels: Vec<[u8; 4]>,
     pub(super) has_clear_rim: bool,
+    /// If clear margins take much of it, the u and the v outside which every sample is clear. A side with no margin
+    /// lies at infinity.
+    pub(crate) drawn: Option<[[f32; 2]; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -132,8 +137,24 @@ impl Texels {
         let ends = pixels.chunks(width).flat_map(|row| [&row[0], &row[width - 1]]);
         let has_clear_rim =
             ends.chain(&pixels[..width]).chain(&pixels[pixels.len() - width..]).all(|pixel| *pixel == [0; 4]);
-        Self { key, pixels: with_spare(pixels), has_clear_rim }
+        Self { key, drawn: drawn_part(&pixels, width), pixels: with_spare(pixels), has_clear_rim }
     }
+}
+
+fn drawn_part(pixels: &[[u8; 4]], width: usize) -> Option<[[f32; 2]; 2]> {
+    let is_drawn = |pixel: &[u8; 4]| *pixel != [0; 4];
+    let rows = pixels.chunks(width).enumerate();
+    let spans = rows
+        .filter_map(|(y, row)| Some([row.iter().position(is_drawn)?, row.iter().rposition(is_drawn)?, y, y]));
+    let [left, right, top, bottom] = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1]), a[2], b[3]])?;
+    // Filtering reaches half a texel, and a little more allows for rounding.
+    let bounds = |first: usize, last: usize, side: usize| {
+        let low = if first == 0 { f32::NEG_INFINITY } else { first as f32 - 0.6 };
+        [low, if last + 1 == side { f32::INFINITY } else { last as f32 + 1.6 }]
+    };
+    let area = (right - left + 1) * (bottom - top + 1);
+    (area as f64 <= MAX_DRAWN_SHARE * pixels.len() as f64)
+        .then(|| [bounds(left, right, width), bounds(top, bottom, pixels.len() / width)])
 }
 
 /// Adds a pixel, so that the CPU renderer can read any of the others together with the next.

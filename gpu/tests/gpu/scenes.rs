@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use flipwire_gpu::{Backend, Frame, GpuRenderer, Renderer, View, wgpu};
 use flipwire_graph::{
-    Bitmap, Cell, Color, DrawList, Picture, Quad, Texture,
+    Bitmap, Blend, Cell, Color, DrawList, Picture, Quad, Texture,
     kurbo::{Affine, Point, Rect},
 };
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -314,5 +314,58 @@ fn the_cut_edge_of_a_sprite_with_a_clear_rim_is_smoothed() {
     half.corners[3] = half.corners[0];
     for frame in on_both(&Picture::mesh(vec![half], area), View::new([16, 16])) {
         assert!(pixel(&frame, 8, 8)[3].abs_diff(128) <= 1);
+    }
+}
+
+fn multiplied(count: u32) -> Picture {
+    let quad = |index: u32| {
+        let mut quad = Quad::upright(Texture::image(noise([9, 9], index)), Rect::new(0.0, 0.0, 9.0, 9.0));
+        quad.blend = Blend::Multiply;
+        Picture::mesh(vec![quad], Rect::ZERO).transformed(Affine::translate((4.0 * f64::from(index), 3.0)))
+    };
+    Picture::stack((0..count).map(quad).collect())
+}
+
+#[test]
+fn a_run_of_quads_that_multiply_takes_one_call_and_two_more_where_it_may_be_clear_behind() {
+    let behind = sprite(Texture::image(noise([40, 6], 9)), 40.0, 6.0);
+    let picture = Picture::stack(vec![behind, multiplied(8)]);
+    let mut renderer = Renderer::new(Backend::Gpu).unwrap();
+    for (background, calls) in [(Color::from_bytes([200, 150, 90, 255]), 2), (Color([0.0; 4]), 4)] {
+        let mut view = View::new([48, 16]);
+        view.background = background;
+        on_both(&picture, view);
+        renderer.render(&list(&picture), &view).unwrap();
+        assert_eq!(renderer.draw_calls(), Some(calls));
+    }
+}
+
+#[test]
+fn a_sprite_with_wide_clear_margins_looks_as_it_does_without_them() {
+    let art = |margin: u32| {
+        let is_inside = |at: u32| (margin + 1..margin + 9).contains(&at);
+        let pixel = |x, y| {
+            if is_inside(x) && is_inside(y) { [(x - margin) as u8 * 25, 90, 200, 255] } else { [0; 4] }
+        };
+        let reach = f64::from(margin + 5);
+        let bitmap = Bitmap::from_fn([2 * margin + 10; 2], pixel);
+        Picture::sprite(Texture::image(bitmap), Rect::new(-reach, -reach, reach, reach))
+    };
+    for (angle, scale) in [(0.0, 1.0), (0.0, 1.5), (0.4, 1.0), (2.0, 1.6)] {
+        let place = Affine::translate((40.25, 40.5)) * Affine::rotate(angle) * Affine::scale(scale);
+        let [tight, wide] =
+            [1, 11].map(|margin| on_both(&art(margin).transformed(place), View::new([80, 80])));
+        for (tight, wide) in tight.iter().zip(&wide) {
+            assert!(tight.pixels().iter().zip(wide.pixels()).all(|(a, b)| difference(*a, *b) <= TOLERANCE));
+            assert!(wide.pixels().iter().filter(|pixel| pixel[3] > 0).count() >= 64);
+        }
+    }
+}
+
+#[test]
+fn an_upright_sprite_between_pixels_is_filtered_alike_along_its_whole_width() {
+    let art = sprite(Texture::image(noise([37, 9], 3)), 37.0, 9.0);
+    for place in [(2.0, 1.0), (2.25, 1.0), (2.0, 1.5), (-3.625, 1.375)] {
+        on_both(&art.clone().transformed(Affine::translate(place)), View::new([44, 12]));
     }
 }

@@ -1,6 +1,9 @@
 //! Combinators that change values and leave time alone.
 
-use super::{Anim, Animatable, Depends, Instant, Kind, Length, Outline, Part, Parts, SampleError, Sampler};
+use super::{
+    Anim, Animatable, Depends, Function, Instant, Kind, Length, Outline, Part, Parts, SampleError, Sampler,
+    function::{Combined, Labelled},
+};
 use crate::label::Label;
 
 impl<T: Animatable> Anim<T> {
@@ -30,9 +33,11 @@ impl<T: Animatable> Anim<T> {
         if let (Some(a), Some(b)) = (self.constant(), other.constant()) {
             return Anim::folded(outline, parts.lineage(), combine(a.clone(), b.clone()));
         }
-        Anim::new(outline, parts, move |at, sampler| {
-            Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?))
-        })
+        Anim::of(
+            outline,
+            parts,
+            Box::new(Combined { inputs: (a, b), combine: move |(a, b)| Ok(combine(a, b)) }),
+        )
     }
 
     /// As two [`zip`](Self::zip)s, in one step.
@@ -50,9 +55,23 @@ impl<T: Animatable> Anim<T> {
         if let (Some(a), Some(b), Some(c)) = (self.constant(), second.constant(), third.constant()) {
             return Anim::folded(outline, parts.lineage(), combine(a.clone(), b.clone(), c.clone()));
         }
-        Anim::new(outline, parts, move |at, sampler| {
-            Ok(combine(a.evaluate(at, sampler)?, b.evaluate(at, sampler)?, c.evaluate(at, sampler)?))
-        })
+        let combine = move |(a, (b, c))| Ok(combine(a, b, c));
+        Anim::of(outline, parts, Box::new(Combined { inputs: (a, (b, c)), combine }))
+    }
+
+    /// As [`zip3`](Self::zip3), for a function that holds the three parts itself.
+    pub(crate) fn lasting_as_all_of<A: Animatable, B: Animatable, C: Animatable>(
+        first: &Anim<A>,
+        second: &Anim<B>,
+        third: &Anim<C>,
+        parts: Parts,
+        function: impl Function<T>,
+    ) -> Self {
+        Self::of(
+            Outline::together([first.outline(), second.outline(), third.outline()]),
+            parts,
+            Box::new(function),
+        )
     }
 
     /// Applies a clip of functions to a clip of arguments. As long as the longer.
@@ -70,7 +89,9 @@ impl<T: Animatable> Anim<T> {
         if let Some(Ok(value)) = self.constant().map(|value| change(value.clone())) {
             return Anim::folded(self.outline(), self.lineage.clone(), value);
         }
-        self.map_sampling(Depends::NOTHING, move |value, _| change(value))
+        let mut parts = Parts::default();
+        let inputs = parts.add(self);
+        Anim::of(self.outline(), parts, Box::new(Combined { inputs, combine: change }))
     }
 
     /// As [`map`](Self::map), for work that may fail and must be counted. It may read what `depends` says.
@@ -97,12 +118,7 @@ impl<T: Animatable> Anim<T> {
         let part = parts.add(self);
         let named =
             (self.is_live() || self.operation().is_some()).then(|| Kind::Named(label.clone(), self.into()));
-        let own = Self::new(self.outline(), parts, move |at, sampler| {
-            let value = part.evaluate(at, sampler).and_then(|value| admit(value, &label));
-            let value = value.map_err(|error| error.blaming(|| label.name()))?;
-            sampler.note(&label, &value);
-            Ok(value)
-        });
+        let own = Self::of(self.outline(), parts, Box::new(Labelled { part, label, admit }));
         named.into_iter().fold(own, |own, named| own.played_as(|| named.into()))
     }
 

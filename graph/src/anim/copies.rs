@@ -63,8 +63,9 @@ impl<T: Animatable> Anim<T> {
         let marks = EmitterCopies::marks(self.marks(), std::slice::from_ref(self), count, Time::ZERO);
         Anim::new(self.outline().with_marks(marks), parts, move |at, sampler| {
             sampler.count_steps(count.into())?;
-            if let Some(value) = part.hoisted(count, at, sampler)? {
-                return Ok(vec![value; count as usize]);
+            let mut values = Vec::new();
+            if part.fill_at_once(count, at, sampler, &mut values)? {
+                return Ok(values);
             }
             (0..count)
                 .map(|index| sampler.in_copy(index, count, |sampler| part.evaluate(at, sampler)))
@@ -83,8 +84,24 @@ impl<T: Animatable> Anim<T> {
     where
         T: Default,
     {
+        Self::staggered_into(clips, count, delay, new_list, |values| values, |_, _, _| None)
+    }
+
+    /// As [`staggered`](Self::staggered), with the values joined. Where all copies are of one clip and in step,
+    /// `short_cut` may give the same without a list of them.
+    pub(crate) fn staggered_into<U: Animatable>(
+        clips: &[Self],
+        count: u32,
+        delay: Time,
+        new_list: fn(usize) -> Vec<T>,
+        join: fn(Vec<T>) -> U,
+        short_cut: impl Fn(&Part<T>, Instant, &mut Sampler) -> Option<U> + Send + Sync + 'static,
+    ) -> Result<Anim<U>, TimeError>
+    where
+        T: Default,
+    {
         let Some((first, later)) = clips.split_first().filter(|_| count > 0) else {
-            return Ok(Anim::still(Vec::new()));
+            return Ok(Anim::still(join(Vec::new())));
         };
         let outline = Self::staggered_outline(first, clips, count, delay.not_negative()?)?;
         let marks = EmitterCopies::marks(&outline.marks, clips, count, delay);
@@ -94,13 +111,17 @@ impl<T: Animatable> Anim<T> {
         let delay = delay.seconds();
         Ok(Anim::new(outline.with_marks(marks), parts, move |at, sampler| {
             sampler.count_steps(count.into())?;
+            let in_step = copies.first().filter(|_| copies.len() == 1 && delay == 0.0);
+            let steps = sampler.steps;
+            if let Some(joined) = in_step.and_then(|part| short_cut(part, at, sampler)) {
+                return Ok(joined);
+            }
+            sampler.steps = steps;
             let mut values = new_list(count as usize);
-            if let [only] = copies.as_slice()
-                && delay == 0.0
-                && let Some(value) = only.hoisted(count, at, sampler)?
+            if let Some(part) = in_step
+                && part.fill_at_once(count, at, sampler, &mut values)?
             {
-                values.resize(count as usize, value);
-                return Ok(values);
+                return Ok(join(values));
             }
             for (index, part) in (0..count).zip(copies.iter().cycle()) {
                 let start = f64::from(index) * delay;
@@ -108,7 +129,7 @@ impl<T: Animatable> Anim<T> {
                 let sample = |sampler: &mut Sampler| part.evaluate(at.warped(-start, 1.0), sampler);
                 values.push(if has_begun { sampler.in_copy(index, count, sample)? } else { T::default() });
             }
-            Ok(values)
+            Ok(join(values))
         }))
     }
 
@@ -167,16 +188,26 @@ impl<T: Animatable> Anim<T> {
 }
 
 impl<T: Animatable> Part<T> {
-    /// The value of all `count` copies, if they cannot differ.
-    fn hoisted(&self, count: u32, at: Instant, sampler: &mut Sampler) -> Result<Option<T>, SampleError> {
+    /// Fills an empty list with the values of `count` copies. Returns false if they must be sampled one by one.
+    fn fill_at_once(
+        &self,
+        count: u32,
+        at: Instant,
+        sampler: &mut Sampler,
+        values: &mut Vec<T>,
+    ) -> Result<bool, SampleError> {
         if count == 0 || sampler.tells_apart(self.depends()).on_copy {
-            return Ok(None);
+            let add = |batch, sampler: &mut Sampler| Some(self.add_column(at, batch, sampler, values));
+            let is_filled = sampler.in_batches(self, count, add).is_some();
+            values.truncate(if is_filled { count as usize } else { 0 });
+            return Ok(is_filled);
         }
         let before = sampler.steps;
         let value = self.evaluate(at, sampler)?;
         // Each copy is counted all the same, or nested copies could fill the memory within the limit.
         sampler.count_steps((sampler.steps - before) * u64::from(count - 1))?;
-        Ok(Some(value))
+        values.resize(count as usize, value);
+        Ok(true)
     }
 }
 

@@ -130,7 +130,7 @@ impl<T: Animatable> Anim<T> {
         }
         let mut parts = Parts::default();
         let part = parts.add(self);
-        Self::new(outline, parts, move |at, sampler| part.evaluate(at, sampler)).played_like(self)
+        Self::retimed(outline, parts, part, |at| at).played_like(self)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The values of shared clips, while one instant is sampled.
+//! Values that need not be worked out again, such as those of shared clips while one instant is sampled.
 
 use std::any::{Any, TypeId};
 
@@ -8,8 +8,8 @@ use super::{Animatable, Instant};
 
 #[derive(Default)]
 pub(super) struct Memo {
-    /// Where each value lies in the list of its type.
-    places: FxHashMap<Key, usize>,
+    /// Where each value, or column of values, starts in the list of its type, and the steps that it stands for.
+    places: FxHashMap<Key, (usize, u64)>,
     /// A `Vec` for each type, so that no value needs a box of its own.
     lists: FxHashMap<TypeId, Box<dyn List>>,
 }
@@ -62,17 +62,22 @@ impl Memo {
     }
 
     pub(super) fn get<T: Animatable>(&self, key: Key) -> Option<&T> {
-        let place = self.places.get(&key)?;
-        let list: &dyn Any = self.lists.get(&TypeId::of::<T>())?.as_ref();
-        list.downcast_ref::<Vec<T>>()?.get(*place)
+        self.get_all(key, 1)?.0.first()
     }
 
-    pub(super) fn insert<T: Animatable>(&mut self, key: Key, value: T) {
+    /// The values, and the steps that were noted with them.
+    pub(super) fn get_all<T: Animatable>(&self, key: Key, count: usize) -> Option<(&[T], u64)> {
+        let &(start, steps) = self.places.get(&key)?;
+        let list: &dyn Any = self.lists.get(&TypeId::of::<T>())?.as_ref();
+        Some((list.downcast_ref::<Vec<T>>()?.get(start..start + count)?, steps))
+    }
+
+    pub(super) fn insert_all<T: Animatable>(&mut self, key: Key, values: &[T], steps: u64) {
         let list: &mut dyn Any =
             self.lists.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(Vec::<T>::new())).as_mut();
         if let Some(list) = list.downcast_mut::<Vec<T>>() {
-            self.places.insert(key, list.len());
-            list.push(value);
+            self.places.insert(key, (list.len(), steps));
+            list.extend_from_slice(values);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Clips as values: [`Anim`] and its algebra.
 
 mod clock;
+mod columns;
 mod combine;
 mod context;
 mod copies;
@@ -8,6 +9,7 @@ mod crossings;
 mod curve;
 mod flipbook;
 mod focus;
+mod function;
 mod instant;
 mod length;
 mod lineage;
@@ -55,9 +57,11 @@ pub use self::{
     time::{Time, TimeError},
 };
 pub(crate) use self::{
+    columns::{Batch, Model, Placing},
     context::{Context, Depends},
     copies::CopyId,
     flipbook::PickFrame,
+    function::Function,
     lineage::{Lineage, Plug},
     live::{
         Between, CellId, Change, Cues, Event, Inputs, Law, Machine, MachineState, Memory, Program, Rule,
@@ -70,6 +74,7 @@ pub(crate) use self::{
     retiming::Retiming,
 };
 use self::{
+    function::{Opaque, Routed},
     marks::{MarkerRule, Marks},
     outline::{Form, Outline},
 };
@@ -101,8 +106,6 @@ pub struct Anim<T> {
     lineage: Lineage,
 }
 
-type SampleFn<T> = dyn Fn(Instant, &mut Sampler) -> Result<T, SampleError> + Send + Sync;
-
 struct Node<T> {
     serial: u64,
     outline: Arc<Outline>,
@@ -122,7 +125,7 @@ struct Node<T> {
 enum Body<T> {
     Constant(T),
     /// `None` only while the node is being dropped.
-    Function(Option<Box<SampleFn<T>>>),
+    Function(Option<Box<dyn Function<T>>>),
 }
 
 impl<T: Animatable> Anim<T> {
@@ -182,7 +185,13 @@ impl<T: Animatable> Anim<T> {
         let mut parts = Parts::default();
         parts.draw_on(sources);
         let part = parts.add(self);
-        Self::new(self.outline(), parts, move |at, sampler| part.evaluate(at, sampler))
+        Self::retimed(self.outline(), parts, part, |at| at)
+    }
+
+    /// A number that only the clip's clones share, in this process. A [`Compiler`](crate::Compiler) gives the same
+    /// clip again for as long as nothing that it is made from changes.
+    pub fn id(&self) -> u64 {
+        self.node.serial
     }
 
     /// The value at an instant. To sample many, reuse a [`Sampler`].
@@ -214,14 +223,29 @@ impl<T: Animatable> Anim<T> {
     /// `sample` only ever sees instants inside the outline's length.
     fn new(
         outline: Arc<Outline>,
-        mut parts: Parts,
+        parts: Parts,
         sample: impl Fn(Instant, &mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
     ) -> Self {
+        Self::of(outline, parts, Box::new(Opaque(sample)))
+    }
+
+    /// Shows `part` at the instants that `when` gives.
+    fn retimed(
+        outline: Arc<Outline>,
+        parts: Parts,
+        part: Part<T>,
+        when: impl Fn(Instant) -> Instant + Send + Sync + 'static,
+    ) -> Self {
+        let route = move |at, _: &Sampler| (0, when(at));
+        Self::of(outline, parts, Box::new(Routed { parts: [part], route }))
+    }
+
+    fn of(outline: Arc<Outline>, mut parts: Parts, function: Box<dyn Function<T>>) -> Self {
         let on_time = parts.depends.on_time && outline.length != Length::STILL;
         let depends = Depends { on_time, ..parts.depends };
         let sources = Sources::all(std::mem::take(&mut parts.sources));
         Self {
-            node: Node::new(outline, depends, sources, parts.has_rig, Body::Function(Some(Box::new(sample)))),
+            node: Node::new(outline, depends, sources, parts.has_rig, Body::Function(Some(function))),
             lineage: parts.lineage(),
         }
     }

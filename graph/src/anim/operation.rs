@@ -312,6 +312,6 @@ impl<T: Animatable> Anim<T> {
         }
         let mut parts = Parts::default();
         let part = parts.add(&self);
-        Self::new(self.outline(), parts, move |at, sampler| part.evaluate(at, sampler))
+        Self::retimed(self.outline(), parts, part, |at| at)
     }
 }

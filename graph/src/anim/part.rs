@@ -3,7 +3,7 @@
 use std::sync::{Arc, atomic::Ordering};
 
 use super::{
-    Anim, Animatable, Body, Depends, Instant, Length, Lineage, Node, SampleError, SampleFn, Sampler, Sources,
+    Anim, Animatable, Body, Depends, Function, Instant, Length, Lineage, Node, SampleError, Sampler, Sources,
     Timing,
 };
 use crate::stack;
@@ -84,8 +84,12 @@ impl<T: Animatable> Part<T> {
         self.0.duration_seconds
     }
 
-    pub(super) fn depends(&self) -> Depends {
+    pub(crate) fn depends(&self) -> Depends {
         self.0.depends
+    }
+
+    pub(super) fn node(&self) -> &Node<T> {
+        &self.0
     }
 }
 
@@ -100,24 +104,24 @@ impl<T: Animatable> Node<T> {
     #[inline(always)]
     pub(super) fn evaluate(&self, at: Instant, sampler: &mut Sampler) -> Result<T, SampleError> {
         sampler.steps += 1;
-        let sample = match &self.body {
+        let function = match &self.body {
             Body::Constant(value) => return Ok(value.clone()),
-            Body::Function(sample) => sample.as_ref().ok_or_else(dropped)?,
+            Body::Function(function) => function.as_deref().ok_or_else(SampleError::dropped)?,
         };
         sampler.count_steps(0)?;
         let at = at.clamped(self.duration_seconds);
         let depth = sampler.depth;
         sampler.depth += 1;
         let value = if depth.is_multiple_of(LEVELS_BETWEEN_CHECKS) || self.is_shared() {
-            self.sample_deep_or_shared(sample, at, sampler)
+            self.sample_deep_or_shared(function, at, sampler)
         } else {
-            sample(at, sampler)
+            function.sample(at, sampler)
         };
         sampler.depth = depth;
         value
     }
 
-    fn is_shared(&self) -> bool {
+    pub(super) fn is_shared(&self) -> bool {
         self.users.load(Ordering::Relaxed) > 1
     }
 
@@ -125,20 +129,15 @@ impl<T: Animatable> Node<T> {
     #[inline(never)]
     fn sample_deep_or_shared(
         &self,
-        sample: &SampleFn<T>,
+        function: &dyn Function<T>,
         at: Instant,
         sampler: &mut Sampler,
     ) -> Result<T, SampleError> {
         stack::with_room(|| match self.is_shared() {
-            true => sampler.memoized(self.serial, self.depends, at, |sampler| sample(at, sampler)),
-            false => sample(at, sampler),
+            true => sampler.memoized(self.serial, self.depends, at, |sampler| function.sample(at, sampler)),
+            false => function.sample(at, sampler),
         })
     }
-}
-
-#[cold]
-fn dropped() -> SampleError {
-    SampleError::new("the clip has been dropped")
 }
 
 #[cfg(test)]

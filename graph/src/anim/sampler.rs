@@ -11,6 +11,7 @@ use std::{
 
 use super::{
     Anim, Animatable, Context, CopyId, Depends, Instant, Moment, Readings,
+    columns::Columns,
     memo::{Key, Memo},
 };
 use crate::{
@@ -42,7 +43,8 @@ pub struct Sampler {
     pub(crate) shows_puppets_at_rest: bool,
     readings: Option<Readings>,
     copies_entered: u64,
-    memo: Memo,
+    pub(super) memo: Memo,
+    pub(super) columns: Columns,
     pub(super) focus: Option<super::Focus>,
 }
 
@@ -82,6 +84,7 @@ impl Sampler {
             readings: None,
             copies_entered: 0,
             memo: Memo::default(),
+            columns: Columns::default(),
             focus: None,
         }
     }
@@ -106,8 +109,8 @@ impl Sampler {
         self.depth = 0;
         self.frame = None;
         self.copies_entered = 0;
-
         self.memo.clear();
+        self.columns.begin_sample(clip.node.serial);
         let value = if !at.seconds.is_finite() {
             Err(SampleError::new("the time is not a finite number"))
         } else if clip.node.depends.on_script {
@@ -159,8 +162,7 @@ impl Sampler {
 
     pub(super) fn in_moment<R>(&mut self, moment: Moment, sample: impl FnOnce(&mut Self) -> R) -> R {
         let outer = (self.context.moment.replace(moment), self.moment_serial);
-        self.copies_entered += 1;
-        self.moment_serial = self.copies_entered;
+        self.moment_serial = self.next_serial();
         let mut sampler =
             scopeguard::guard(self, |sampler| (sampler.context.moment, sampler.moment_serial) = outer);
         sample(&mut sampler)
@@ -211,13 +213,24 @@ impl Sampler {
         let depends = self.tells_apart(depends);
         let at = if depends.on_time { at } else { Instant::at(0.0) };
         let copy = if depends.on_copy { self.copy_serial } else { 0 };
-        let key = Key::new(clip, at, copy, self.moment_serial, self.frame);
+        let key = self.memo_key(clip, at, copy);
         if let Some(known) = self.memo.get::<T>(key) {
             return Ok(known.clone());
         }
         let value = compute(self)?;
-        self.memo.insert(key, value.clone());
+        self.memo.insert_all(key, std::slice::from_ref(&value), 0);
         Ok(value)
+    }
+
+    pub(super) fn memo_key(&self, clip: u64, at: Instant, copy_serial: u64) -> Key {
+        Key::new(clip, at, copy_serial, self.moment_serial, self.frame)
+    }
+
+    /// For a copy, a batch of them, or a moment.
+    #[inline]
+    pub(super) fn next_serial(&mut self) -> u64 {
+        self.copies_entered += 1;
+        self.copies_entered
     }
 
     /// What must be the same for one sample of a clip to stand for another. Readings need every sample.
@@ -227,8 +240,7 @@ impl Sampler {
 
     pub(crate) fn in_copy<R>(&mut self, index: u32, count: u32, sample: impl FnOnce(&mut Self) -> R) -> R {
         let outer = (self.context.copy, self.copy_serial);
-        self.copies_entered += 1;
-        self.copy_serial = self.copies_entered;
+        self.copy_serial = self.next_serial();
         self.context.copy = self.context.copy.inner(index, count);
         // The editor keeps its samplers after a panic.
         let mut sampler =
@@ -277,6 +289,11 @@ impl SampleError {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Details { message, node: None, location: None, seconds: 0.0, is_cancelled: false }))
+    }
+
+    #[cold]
+    pub(super) fn dropped() -> Self {
+        Self::new("the clip has been dropped")
     }
 
     pub(crate) fn cancelled() -> Self {

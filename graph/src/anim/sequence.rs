@@ -1,8 +1,8 @@
 //! Combinators that play clips one after another.
 
 use super::{
-    Anim, Animatable, Depends, Form, Instant, Length, Marks, Operation, Outline, Part, Parts, Retiming, Time,
-    TimeError, Timing,
+    Anim, Animatable, Depends, Form, Instant, Length, Marks, Operation, Outline, Part, Parts, Retiming,
+    Routed, Sampler, Time, TimeError, Timing,
 };
 
 impl<T: Animatable> Anim<T> {
@@ -83,9 +83,9 @@ impl<T: Animatable> Anim<T> {
             parts.add_timed(self, &[Timing::Repeat { period: period_seconds, rounds: last_round + 1.0 }]);
         let form = Form::Loop { part: self.outline(), closes: Some(self.closing_test(period)) };
         let outline = Outline::new(length, form);
-        Self::new(outline.with_marks(self.marks().looped(period, length)), parts, move |at, sampler| {
+        Self::retimed(outline.with_marks(self.marks().looped(period, length)), parts, part, move |at| {
             let round = (at.sided_seconds() / period_seconds).floor().clamp(0.0, last_round);
-            part.evaluate(at.warped(-round * period_seconds, 1.0), sampler)
+            at.warped(-round * period_seconds, 1.0)
         })
         .played_as(|| Operation::from(self).retimed(Retiming::Loop { period, length }))
     }
@@ -128,16 +128,18 @@ impl<T: Animatable> Anim<T> {
             return Ok(only.with_marks(marks).with_lineage(parts.lineage()));
         }
         let form = Form::Sequence(moving.iter().map(|(start, clip)| (*start, clip.outline())).collect());
-        let played: Vec<(f64, Part<T>)> =
-            moving.iter().map(|(start, clip)| (start.seconds(), parts.add_untimed(clip))).collect();
-        let joined =
-            Self::new(Outline::new(length, form).with_marks(marks), parts, move |at: Instant, sampler| {
-                let playing =
-                    || played.partition_point(|(start, _)| at.has_reached(*start)).saturating_sub(1);
-                let chosen = sampler.chosen_frame(played.len()).filter(|_| is_flipbook);
-                let (start, part) = &played[chosen.unwrap_or_else(playing)];
-                part.evaluate(at.warped(-start, 1.0), sampler)
-            });
+        let starts: Vec<f64> = moving.iter().map(|(start, _)| start.seconds()).collect();
+        let played: Vec<Part<T>> = moving.iter().map(|(_, clip)| parts.add_untimed(clip)).collect();
+        let route = move |at: Instant, sampler: &Sampler| {
+            let playing = || starts.partition_point(|start| at.has_reached(*start)).saturating_sub(1);
+            let index = sampler.chosen_frame(starts.len()).filter(|_| is_flipbook).unwrap_or_else(playing);
+            (index, at.warped(-starts[index], 1.0))
+        };
+        let joined = Self::of(
+            Outline::new(length, form).with_marks(marks),
+            parts,
+            Box::new(Routed { parts: played, route }),
+        );
         Ok(joined.played_as(|| {
             let delayed =
                 |(start, clip): &(Time, Self)| Operation::from(clip).retimed(Retiming::delay(*start));

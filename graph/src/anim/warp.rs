@@ -88,12 +88,12 @@ impl<T: Animatable> Anim<T> {
         let form = curve.step_count().map_or(Form::Eased(self.outline(), curve), Form::Steps);
         let retiming = Retiming::Ease { duration: self.end()?, curve };
         let eased =
-            Self::new(Outline::new(self.length(), form).with_marks(marks), parts, move |at, sampler| {
+            Self::retimed(Outline::new(self.length(), form).with_marks(marks), parts, part, move |at| {
                 let eased = curve.over(at, duration) * duration;
                 let seconds = eased.clamp(0.0, duration);
                 // A step rests on its instant, and does not come up to it from one side.
                 let before = at.before && curve.step_count().is_none();
-                part.evaluate(Instant { seconds, before, overshoot_seconds: eased - seconds, ..at }, sampler)
+                Instant { seconds, before, overshoot_seconds: eased - seconds, ..at }
             });
         Ok(eased.played_as(|| Operation::from(self).retimed(retiming)))
     }
@@ -213,8 +213,8 @@ impl<T: Animatable> Anim<T> {
         let retiming = Retiming::Linear { before: self.length(), length, offset, rate };
         let offset = offset.seconds();
         let rate = rate.seconds();
-        Self::new(Outline::new(length, form).with_marks(marks), parts, move |at, sampler| {
-            part.evaluate(at.warped(offset, rate), sampler)
+        Self::retimed(Outline::new(length, form).with_marks(marks), parts, part, move |at| {
+            at.warped(offset, rate)
         })
         .played_as(|| Operation::from(self).retimed(retiming))
     }

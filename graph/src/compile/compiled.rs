@@ -2,22 +2,26 @@
 
 use std::{collections::BTreeSet, iter::successors, path::Path, sync::Arc};
 
-use rustc_hash::FxHashMap;
-
 use super::node::Built;
 use crate::{
     Control, Diagnostic, Document, Fix, Node, PuppetPart, Registry, Severity, Value, Wire, assets::Stamp,
-    limits, spec::Role, suggest, suggest::near_miss,
+    limits, shared_map::SharedMap, spec::Role, suggest, suggest::near_miss,
 };
 
 /// Looking for a near miss among more nodes than this would be slow, if many wires are broken.
 const MAX_SUGGESTED_AMONG: usize = 2_000;
 
+/// A node with no result holds the error that is to blame, which may lie upstream.
+pub(super) type NodeResult = Result<Arc<Built>, Diagnostic>;
+/// `None` until a node has had its turn.
+pub(super) type Results = SharedMap<Option<NodeResult>>;
+
 /// Every node's result, and all that is wrong with the document.
 pub struct Compiled {
     pub(super) document: Document,
-    /// A node with no result holds the error that is to blame, which may lie upstream.
-    pub(super) results: FxHashMap<String, Result<Arc<Built>, Diagnostic>>,
+    pub(super) results: Results,
+    /// The places among those of the nodes that are live, in order.
+    pub(super) live_nodes: Vec<usize>,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) controls: Vec<Arc<Control>>,
     registry: Registry,
@@ -58,8 +62,7 @@ impl Compiled {
     /// Each of those files, with the [version](crate::Files::version) that it had when it was read. One that
     /// changed between two reads is there twice.
     pub fn file_versions(&self) -> BTreeSet<(&Path, u64)> {
-        let stamps =
-            self.results.values().flatten().flat_map(|built| &built.stamps).chain(&self.script_files);
+        let stamps = self.all_built().flat_map(|(_, built)| &built.stamps).chain(&self.script_files);
         stamps.filter_map(|stamp| Some((stamp.path.as_path(), stamp.version?))).collect()
     }
 
@@ -72,8 +75,7 @@ impl Compiled {
     /// The names that a port could hold, where the node has read them from a file, as it does an Aseprite
     /// file's tags.
     pub fn offers(&self, id: &str, port: &str) -> &[String] {
-        let built = self.results.get(id).and_then(|result| result.as_ref().ok());
-        let mut offers = built.into_iter().flat_map(|built| &built.findings.offers);
+        let mut offers = self.built(id).into_iter().flat_map(|built| &built.findings.offers);
         offers.find(|(own, _)| *own == port).map_or(&[], |(_, names)| names)
     }
 
@@ -95,20 +97,24 @@ impl Compiled {
             let node = diagnostic.node.as_deref()?.strip_prefix(&prefix)?;
             Some(diagnostic.clone().in_node(node))
         };
-        let result = |(id, result): (&String, &Result<Arc<Built>, Diagnostic>)| {
-            Some((
-                id.strip_prefix(&prefix)?.to_owned(),
-                result.clone().map_err(|error| local(&error).unwrap_or(error)),
-            ))
-        };
+        let results: Results = (self.results.iter())
+            .filter_map(|(id, result)| Some((id.strip_prefix(&prefix)?, result.clone()?)))
+            .map(|(id, result)| (id, Some(result.map_err(|error| local(&error).unwrap_or(error)))))
+            .collect();
         let group =
             self.document.node(id).and_then(|node| self.document.group(node.group()?)).unwrap_or_default();
+        let is_live =
+            |node: &Node<'_>| matches!(results.get(node.id()), Some(Some(Ok(built))) if built.is_live());
         Self {
-            results: self.results.iter().filter_map(result).collect(),
+            live_nodes: group
+                .nodes()
+                .filter(is_live)
+                .filter_map(|node| results.index_of(node.id()))
+                .collect(),
             diagnostics: self.diagnostics.iter().filter_map(local).collect(),
             controls: self.controls.clone(),
             outer: Some((self.flat().clone(), format!("{}{prefix}", self.scope()))),
-            ..Self::new(&group, self.registry.clone(), Vec::new())
+            ..Self::new(&group, self.registry.clone(), Vec::new(), results)
         }
     }
 
@@ -131,12 +137,18 @@ impl Compiled {
         self.rebuilt
     }
 
-    pub(super) fn new(document: &Document, registry: Registry, script_files: Vec<Stamp>) -> Self {
+    pub(super) fn new(
+        document: &Document,
+        registry: Registry,
+        script_files: Vec<Stamp>,
+        results: Results,
+    ) -> Self {
         Self {
             document: document.clone(),
             registry,
             script_files,
-            results: FxHashMap::with_capacity_and_hasher(document.nodes().count(), Default::default()),
+            results,
+            live_nodes: Vec::new(),
             diagnostics: Vec::new(),
             controls: Vec::new(),
             fatal_error: None,
@@ -145,22 +157,13 @@ impl Compiled {
         }
     }
 
-    pub(super) fn record(&mut self, node: Node<'_>, result: Result<Arc<Built>, Diagnostic>) {
-        match &result {
-            Ok(built) => {
-                built.label.rename(node.id());
-                // One use of a group may leave a node idle that another needs.
-                let is_in_group = node.id().contains('/');
-                let warnings =
-                    built.warnings.iter().filter(|warning| !is_in_group || warning.fix != Some(Fix::Remove));
-                let own = warnings.chain(built.outputs.as_ref().err()).cloned();
-                let own = own.chain(misplaced_ports(node, built));
-                self.diagnostics.extend(own.map(|diagnostic| diagnostic.in_node(node.id())));
-            }
-            Err(error) if error.node.as_deref() == Some(node.id()) => self.diagnostics.push(error.clone()),
-            Err(_) => {}
-        }
-        self.results.insert(node.id().to_owned(), result);
+    /// What building a node gave, though that may be an error.
+    pub(super) fn built(&self, id: &str) -> Option<&Built> {
+        self.results.get(id)?.as_ref()?.as_deref().ok()
+    }
+
+    pub(super) fn all_built(&self) -> impl Iterator<Item = (&str, &Built)> {
+        self.results.iter().filter_map(|(id, result)| Some((id.as_str(), result.as_ref()?.as_deref().ok()?)))
     }
 
     pub(super) fn finish(&mut self, rebuilt: usize, errors: Vec<Diagnostic>) {
@@ -184,12 +187,12 @@ impl Compiled {
 
     /// The node that a wire comes from, if that works.
     pub(super) fn source_of(&self, wire: Wire<'_>) -> Option<&Built> {
-        self.results.get(wire.node)?.as_deref().ok().filter(|built| built.outputs.is_ok())
+        self.built(wire.node).filter(|built| built.outputs.is_ok())
     }
 
     /// An error names no node if the fault lies in the wire itself.
     pub(super) fn follow(&self, wire: Wire<'_>) -> Result<(&Built, &Value), Diagnostic> {
-        let Some(result) = self.results.get(wire.node) else {
+        let Some(Some(result)) = self.results.get(wire.node) else {
             let ids = self.document.nodes().take(MAX_SUGGESTED_AMONG).map(Node::id);
             return Err(Diagnostic::error(format!(
                 "there is no node `{}`{}",
@@ -205,6 +208,21 @@ impl Compiled {
             format!("`{}` has no output `{output}`{}", wire.node, suggest(output, names()))
         })?;
         Ok((built, value))
+    }
+}
+
+/// A node that fails only because of another has none.
+pub(super) fn diagnostics_of(node: Node<'_>, result: &NodeResult) -> Vec<Diagnostic> {
+    match result {
+        Ok(built) => {
+            // One use of a group may leave a node idle that another needs.
+            let is_in_group = node.id().contains('/');
+            let warnings =
+                built.warnings.iter().filter(|warning| !is_in_group || warning.fix != Some(Fix::Remove));
+            let own = warnings.chain(built.outputs.as_ref().err()).cloned();
+            own.chain(misplaced_ports(node, built)).map(|diagnostic| diagnostic.in_node(node.id())).collect()
+        }
+        Err(error) => Vec::from_iter((error.node.as_deref() == Some(node.id())).then(|| error.clone())),
     }
 }
 

@@ -13,13 +13,16 @@ use crate::{
 };
 
 pub(super) struct Flat {
+    /// What was opened out.
+    project: Document,
     pub(super) document: Document,
     /// For each node that uses a group, the type that hands its outputs on, or why it cannot be opened out.
     pub(super) uses: FxHashMap<String, Result<Arc<NodeSpec>, Diagnostic>>,
+    has_failed: bool,
 }
 
 struct Opener<'a> {
-    groups: &'a FxHashMap<&'a str, Document>,
+    groups: &'a Groups<'a>,
     flat: Flat,
     /// The groups being opened, outermost first.
     path: Vec<&'a str>,
@@ -27,18 +30,61 @@ struct Opener<'a> {
 }
 
 /// Each group, without the other groups.
-fn bodies(document: &Document) -> FxHashMap<&str, Document> {
-    document.entries("groups").map(|(name, json)| (name.as_str(), Document::of_body(json))).collect()
+type Groups<'a> = FxHashMap<&'a str, Document>;
+
+/// Keeps each group as a document until it is edited.
+#[derive(Default)]
+pub(super) struct Bodies(FxHashMap<String, (Arc<Json>, Document)>);
+
+impl Bodies {
+    pub(super) fn of<'a>(&mut self, project: &'a Document) -> Groups<'a> {
+        let mut earlier = std::mem::take(&mut self.0);
+        let body = |(name, json): (&'a String, &Arc<Json>)| {
+            let kept = earlier.remove(name).filter(|(own, _)| Arc::ptr_eq(own, json));
+            let body = kept.map_or_else(|| Document::of_body(json), |(_, body)| body);
+            self.0.insert(name.clone(), (json.clone(), body.clone()));
+            (name.as_str(), body)
+        };
+        project.shared_entries("groups").map(body).collect()
+    }
 }
 
-/// `None` if no node uses a group.
-pub(super) fn flatten(document: &Document) -> Option<Flat> {
-    document.nodes().find_map(Node::group)?;
-    let flat = Flat { document: document.clone(), uses: FxHashMap::default() };
-    let mut opener =
-        Opener { groups: &bodies(document), flat, path: Vec::new(), count: document.nodes().count() };
-    document.nodes().for_each(|node| opener.open(node.id(), node.json().clone()));
-    Some(opener.flat)
+impl Flat {
+    pub(super) fn new(project: &Document, groups: &Groups<'_>) -> Self {
+        let flat = Self {
+            project: project.clone(),
+            document: project.clone(),
+            uses: FxHashMap::default(),
+            has_failed: false,
+        };
+        let mut opener = Opener { groups, flat, path: Vec::new(), count: project.nodes().count() };
+        let users = project.nodes().filter(|node| node.group().is_some());
+        users.for_each(|node| opener.open(node.id(), node.json().clone()));
+        opener.flat
+    }
+
+    /// Opens out only the nodes that have been edited. `None` if the flat document might get other ids.
+    pub(super) fn following(self, project: &Document, groups: &Groups<'_>) -> Option<Self> {
+        if self.has_failed || !project.has_groups_of(&self.project) {
+            return None;
+        }
+        let mut edited = Vec::new();
+        for index in project.edited_nodes(&self.project)? {
+            let before = self.project.node_at(index)?;
+            let after = project.node_at(index)?;
+            if before.kind() != after.kind() || before.is_bypassed() != after.is_bypassed() {
+                return None;
+            }
+            edited.push(after);
+        }
+        if self.uses.is_empty() {
+            return Some(Self { project: project.clone(), document: project.clone(), ..self });
+        }
+        let flat = Self { project: project.clone(), document: project.with_nodes_of(&self.document), ..self };
+        let mut opener = Opener { groups, flat, path: Vec::new(), count: 0 };
+        edited.into_iter().for_each(|node| opener.open(node.id(), node.json().clone()));
+        Some(opener.flat).filter(|flat| !flat.has_failed)
+    }
 }
 
 impl<'a> Opener<'a> {
@@ -49,6 +95,7 @@ impl<'a> Opener<'a> {
                 json = json!({ "type": spec.id, "in": outputs, "slot": json["slot"] });
                 spec
             });
+            self.flat.has_failed |= opened.is_err();
             self.flat.uses.insert(id.to_owned(), opened.map_err(|error| error.in_node(id)));
         }
         self.flat.document.set_entry("nodes", id, Some(json));
@@ -121,13 +168,16 @@ fn relay(name: &str, group: &Document) -> Result<NodeSpec, Diagnostic> {
 
 impl Registry {
     /// These types, and the document's groups.
-    pub fn with_groups(mut self, document: &Document) -> Self {
-        let groups = bodies(document);
+    pub fn with_groups(self, document: &Document) -> Self {
+        self.with_bodies(document, &Bodies::default().of(document))
+    }
+
+    pub(super) fn with_bodies(mut self, document: &Document, groups: &Groups<'_>) -> Self {
         let specs: Vec<_> = document
             .entries("groups")
             .map(|(name, json)| {
                 let group = &groups[name.as_str()];
-                let lookup = Lookup { groups: &groups, registry: &self };
+                let lookup = Lookup { groups, registry: &self };
                 let ports =
                     group.nodes().filter(|node| node.is_port()).map(|node| lookup.port(group, node, 0));
                 let outputs: Vec<_> =
@@ -148,7 +198,7 @@ impl Registry {
 }
 
 struct Lookup<'a> {
-    groups: &'a FxHashMap<&'a str, Document>,
+    groups: &'a Groups<'a>,
     registry: &'a Registry,
 }
 

@@ -1,5 +1,5 @@
-//! Names all that a node's result depends on, but for files. It is worked out for every node in every
-//! compile, so it allocates nothing.
+//! Names all that a node's result depends on, but for files. It is worked out for every node that a compile
+//! visits, so it allocates nothing.
 
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::xxh3_128;

@@ -31,8 +31,8 @@ impl Compiled {
         if self.document.node(id)?.group().is_none() {
             return obstacle_of(id);
         }
-        let is_inside = |path: &&String| path.strip_prefix(id).is_some_and(|rest| rest.starts_with('/'));
-        self.results.keys().filter(is_inside).filter_map(|path| obstacle_of(path)).min()
+        let is_inside = |path: &&str| path.strip_prefix(id).is_some_and(|rest| rest.starts_with('/'));
+        self.all_built().map(|(path, _)| path).filter(is_inside).filter_map(obstacle_of).min()
     }
 
     /// Runs every live node of the project under a take, so that an editor can read any of them at any instant.
@@ -47,7 +47,7 @@ impl Compiled {
     ///
     /// A machine of poses has no pictures of its own. If another output shows each of its states, it gives those.
     pub fn each_state(&self, output: Output) -> Vec<Output> {
-        let built = self.results.get(&output.node).and_then(|result| result.as_ref().ok());
+        let built = self.built(&output.node);
         let Some((_, states)) = built.and_then(|built| built.findings.machine.as_ref()) else {
             return self.outputs_of_posed_states(&output).unwrap_or_else(|| vec![output]);
         };
@@ -89,20 +89,17 @@ impl Compiled {
     }
 
     fn program(&self, sources: &Sources, cues: Cues) -> Program {
-        let machines = self.results.iter().filter_map(|(id, result)| {
-            let (machine, _) = result.as_ref().ok()?.findings.machine.as_ref()?;
-            Some((id.as_str(), *machine))
-        });
+        let machines =
+            self.all_built().filter_map(|(id, built)| Some((id, built.findings.machine.as_ref()?.0)));
         Program::new(sources, cues).in_project(&self.controls, machines)
     }
 
     /// In the file's order, so that the result is the same each time.
     fn all_sources(&self) -> Sources {
-        let is_live = |values: &&Vec<Value>| values.iter().any(Value::is_live);
-        if !self.results.values().flatten().flat_map(|built| &built.outputs).any(|values| is_live(&values)) {
-            return Sources::default();
-        }
-        let built = self.document.nodes().filter_map(|node| self.results.get(node.id())?.as_ref().ok());
+        let built = self
+            .live_nodes
+            .iter()
+            .filter_map(|index| self.results.entry_at(*index)?.1.as_ref()?.as_ref().ok());
         Sources::all(built.flat_map(|built| &built.outputs).flatten().map(Value::sources).collect())
     }
 

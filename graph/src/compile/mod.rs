@@ -6,6 +6,7 @@ mod compiled;
 mod groups;
 mod ink;
 mod key;
+mod ledger;
 mod live;
 mod loops;
 mod node;
@@ -19,7 +20,7 @@ mod takes;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 pub use self::{
@@ -32,7 +33,10 @@ pub use self::{
     survey::Survey,
 };
 use self::{
+    compiled::{NodeResult, diagnostics_of},
+    groups::{Bodies, Flat},
     key::KeyMaker,
+    ledger::{Ledger, Outcome},
     node::{Built, Plan},
     scripts::Scripts,
 };
@@ -47,19 +51,22 @@ use crate::{
 /// Compiles documents. Keep one for as long as a project is open.
 ///
 /// It caches each node's result by the node's content and inputs, so that an edit rebuilds only what lies
-/// downstream of it, and a rename or a move rebuilds nothing.
+/// downstream of it, and a rename or a move rebuilds nothing. An edit that changes only values does not even look at
+/// the other nodes.
 pub struct Compiler {
     resources: Resources,
     params: FxHashMap<String, Json>,
     cache: FxHashMap<u128, Arc<Built>>,
     scripts: Scripts,
+    bodies: Bodies,
+    /// Of the last compile, unless that was cut short.
+    last: Option<(Flat, Ledger)>,
 }
 
 /// One compile in progress.
 struct Pass<'a> {
     compiled: Compiled,
-    used_keys: FxHashSet<u128>,
-    twins: FxHashMap<u128, u128>,
+    ledger: Ledger,
     keys: KeyMaker,
     rebuilt: usize,
     cancel: &'a Cancel,
@@ -73,6 +80,8 @@ impl Compiler {
             params: FxHashMap::default(),
             cache: FxHashMap::default(),
             scripts: Scripts::default(),
+            bodies: Bodies::default(),
+            last: None,
         }
     }
 
@@ -90,6 +99,7 @@ impl Compiler {
     pub fn set_registry(&mut self, registry: Registry) {
         self.resources.registry = registry;
         self.cache.clear();
+        self.last = None;
     }
 
     /// What the project's scripts print.
@@ -136,93 +146,95 @@ impl Compiler {
     fn compile_until(&mut self, document: &Document, cancel: &Cancel) -> Compiled {
         self.resources.controls =
             ControlTable { starts: self.params.clone(), ..ControlTable::default() }.into();
-        let flat = groups::flatten(document);
-        let whole = flat.as_ref().map_or(document, |flat| &flat.document);
-        let uses = flat.as_ref().map(|flat| &flat.uses);
-        let nodes: Vec<Node<'_>> = whole.nodes().collect();
-        let registry = self.scripts.refresh(whole, &self.resources, cancel).with_groups(document);
-        let compiled = Compiled::new(whole, registry, self.scripts.used.clone());
-        let mut pass = Pass {
-            compiled,
-            used_keys: FxHashSet::with_capacity_and_hasher(nodes.len(), FxBuildHasher),
-            twins: FxHashMap::with_capacity_and_hasher(nodes.len(), FxBuildHasher),
-            keys: KeyMaker::default(),
-            rebuilt: 0,
-            cancel,
-        };
-        for (index, cycle) in order::inputs_first(&nodes) {
-            if cancel.is_cancelled() {
+        let groups = self.bodies.of(document);
+        let (flat, ledger) = self.last.take().unzip();
+        let flat = flat.and_then(|flat| flat.following(document, &groups));
+        let flat = flat.unwrap_or_else(|| Flat::new(document, &groups));
+        let ledger = ledger.and_then(|ledger| ledger.following(&flat.document));
+        let mut ledger = ledger.unwrap_or_else(|| Ledger::new(&flat.document));
+        let registry = self
+            .scripts
+            .refresh(&ledger.script_files, &self.resources, cancel)
+            .with_bodies(document, &groups);
+        let results = std::mem::take(&mut ledger.results);
+        let compiled = Compiled::new(&flat.document, registry, self.scripts.used.clone(), results);
+        let mut pass = Pass { compiled, ledger, keys: KeyMaker::default(), rebuilt: 0, cancel };
+        while let Some((index, cycle)) = pass.ledger.next() {
+            let Some(node) = flat.document.node_at(index).filter(|_| !cancel.is_cancelled()) else {
                 return pass.compiled;
-            }
-            let node = nodes[index];
-            let bad_id = Document::check_id(node.id()).err().filter(|_| document.node(node.id()).is_some());
-            let spec = match uses.and_then(|uses| uses.get(node.id())) {
-                Some(relay) => relay.clone(),
-                None if node.group().is_some() => pass.compiled.registry().find(node.kind()),
-                None => self.scripts.current(node.kind(), &self.resources.registry),
             };
-            match bad_id
-                .map(Diagnostic::error)
-                .or(cycle.map(|error| *error))
-                .map_or_else(|| node::check_shape(node), Err)
-            {
-                Ok(()) => self.compile_node(node, spec, &mut pass),
-                Err(error) => pass.compiled.record(node, Err(error.in_node(node.id()))),
-            }
+            let bad_id = Document::check_id(node.id()).err().filter(|_| document.node(node.id()).is_some());
+            let shape = bad_id.map(Diagnostic::error).or(cycle).map_or_else(|| node::check_shape(node), Err);
+            let (result, stand_in) = match shape {
+                Ok(()) => self.compile_node(index, node, &flat, &mut pass),
+                Err(error) => (Err(error.in_node(node.id())), None),
+            };
+            pass.record(index, node, result, stand_in);
         }
-        self.cache.retain(|key, _| pass.used_keys.contains(key));
-        self.resources.assets.keep_only(&self.cache.values().flat_map(|built| &built.stamps).collect());
-        pass.compiled.gather_controls(self.resources.controls.declared.values(), document);
-        let unknown = self.unknown_params(document, pass.compiled.controls());
-        pass.compiled.finish(pass.rebuilt, unknown);
-        pass.compiled
+        let Pass { mut compiled, mut ledger, rebuilt, .. } = pass;
+        ledger.sweep(&mut self.cache);
+        let file_readers = ledger.restless_keys().filter_map(|key| self.cache.get(&key));
+        self.resources.assets.keep_only(&file_readers.flat_map(|built| &built.stamps).collect());
+        compiled.diagnostics = ledger.diagnostics();
+        compiled.live_nodes = ledger.live_nodes();
+        compiled.gather_controls(self.resources.controls.declared.values(), document);
+        compiled.finish(rebuilt, self.unknown_params(document, compiled.controls()));
+        ledger.results = compiled.results.clone();
+        self.last = Some((flat, ledger));
+        compiled
     }
 
-    fn compile_node(&mut self, node: Node<'_>, spec: Result<Arc<NodeSpec>, Diagnostic>, pass: &mut Pass<'_>) {
-        let spec = spec.map_err(|error| error.in_node(node.id()));
-        let result = spec.and_then(|spec| self.build(node, &spec, pass));
-        let works = |built: &Arc<Built>| built.outputs.is_ok();
-        if node.is_control() {
-            let values = result.iter().flat_map(|built| built.outputs.iter().flatten());
-            for control in values.flat_map(|value| value.sources().controls()) {
-                let declared = &mut Arc::make_mut(&mut self.resources.controls).declared;
-                let known = declared.entry(control.name.clone()).or_insert_with(|| control.clone());
-                if known.preview.is_empty() {
-                    *known = control;
-                }
-            }
-        }
-        let stand_in = match &result {
-            Ok(built) if works(built) => {
-                self.scripts.note_good(&built.spec);
-                None
-            }
-            _ => self
-                .scripts
-                .last_good(node.kind())
-                .and_then(|spec| self.build(node, &spec, pass).ok())
-                .filter(works),
+    /// The node's result and, if its script is broken, that of the last version that worked.
+    fn compile_node(
+        &mut self,
+        index: usize,
+        node: Node<'_>,
+        flat: &Flat,
+        pass: &mut Pass<'_>,
+    ) -> (NodeResult, Option<Arc<Built>>) {
+        let spec = match flat.uses.get(node.id()) {
+            Some(relay) => relay.clone(),
+            None if node.group().is_some() => pass.compiled.registry().find(node.kind()),
+            None => self.scripts.current(node.kind(), &self.resources.registry),
         };
-        pass.compiled.record(node, result);
-        if let Some(built) = stand_in {
-            pass.compiled.record(node, Ok(built));
+        let spec = spec.map_err(|error| error.in_node(node.id()));
+        let result = spec.and_then(|spec| self.build(index, node, &spec, false, pass));
+        if let Some(built) = result.as_ref().ok().filter(|built| built.outputs.is_ok()) {
+            self.scripts.note_good(&built.spec);
+            if node.is_control() {
+                self.declare_controls(built);
+            }
+            return (result, None);
+        }
+        let last_good = self.scripts.last_good(node.kind());
+        let stand_in = last_good.and_then(|spec| self.build(index, node, &spec, true, pass).ok());
+        (result, stand_in.filter(|built| built.outputs.is_ok()))
+    }
+
+    fn declare_controls(&mut self, built: &Built) {
+        let declared = &mut Arc::make_mut(&mut self.resources.controls).declared;
+        for control in built.outputs.iter().flatten().flat_map(|value| value.sources().controls()) {
+            let known = declared.entry(control.name.clone()).or_insert_with(|| control.clone());
+            if known.preview.is_empty() {
+                *known = control;
+            }
         }
     }
 
     fn build(
         &mut self,
+        index: usize,
         node: Node<'_>,
         spec: &Arc<NodeSpec>,
+        is_stand_in: bool,
         pass: &mut Pass<'_>,
-    ) -> Result<Arc<Built>, Diagnostic> {
+    ) -> NodeResult {
         let param = self.params.get(node.id()).filter(|_| node.is_param());
         let slot = node
             .slot()
             .map(|name| Slot { name: name.into(), replacement: self.resources.slots.get(name).cloned() });
         let key = pass.keys.key(node, param, slot.as_ref(), spec, &pass.compiled);
-        // Twin nodes get a result each, so that an error or a click leads to the right one.
-        let key = key.wrapping_add(*pass.twins.entry(key).and_modify(|twins| *twins += 1).or_default());
-        pass.used_keys.insert(key);
+        let key = pass.ledger.claim(index, is_stand_in, key);
         if let Some(cached) = self.cache.get(&key).filter(|built| built.is_current(&self.resources)) {
             return Ok(cached.clone());
         }
@@ -260,4 +272,45 @@ impl Compiler {
             .map(Diagnostic::error)
             .collect()
     }
+}
+
+impl Pass<'_> {
+    fn record(&mut self, index: usize, node: Node<'_>, result: NodeResult, stand_in: Option<Arc<Built>>) {
+        let mut diagnostics = diagnostics_of(node, &result);
+        let is_settled = result.as_ref().is_ok_and(|built| built.is_settled());
+        result.iter().chain(&stand_in).for_each(|built| built.label.rename(node.id()));
+        if result.is_err() {
+            self.ledger.release(index, false);
+        }
+        let result = match stand_in {
+            Some(built) => {
+                let result = Ok(built);
+                diagnostics.extend(diagnostics_of(node, &result));
+                result
+            }
+            None => {
+                self.ledger.release(index, true);
+                result
+            }
+        };
+        let is_live = result.as_ref().is_ok_and(|built| built.is_live());
+        let has_changed = !matches!(
+            (self.compiled.results.entry_at(index), &result),
+            (Some((_, Some(Ok(before)))), Ok(after)) if Arc::ptr_eq(before, after)
+        );
+        if has_changed {
+            *self.compiled.results.value_at_mut(index) = Some(result);
+        }
+        let is_restless = !is_settled || is_set_from_outside(node);
+        self.ledger.note(index, Outcome { has_changed, is_restless, is_live, diagnostics });
+    }
+}
+
+/// Whether a param, a slot, a script's file or a group that is not opened out has a say in the node.
+fn is_set_from_outside(node: Node<'_>) -> bool {
+    node.is_param()
+        || node.is_control()
+        || node.slot().is_some()
+        || node.script_file().is_some()
+        || (node.is_bypassed() && node.group().is_some())
 }

@@ -195,6 +195,18 @@ impl Built {
         wire.output.map_or(Some(0), |name| self.spec.outputs.iter().position(|output| output.name == name))
     }
 
+    pub(super) fn is_live(&self) -> bool {
+        self.outputs.iter().flatten().any(Value::is_live)
+    }
+
+    /// Whether it works, and nothing but its node and its inputs can ever make it [outdated](Self::is_current).
+    pub(super) fn is_settled(&self) -> bool {
+        self.outputs.is_ok()
+            && self.stamps.is_empty()
+            && self.findings.slots.is_empty()
+            && self.consulted.is_empty()
+    }
+
     /// An error is never taken from the cache, as its message may name nodes that have been renamed.
     pub(super) fn is_current(&self, resources: &Resources) -> bool {
         self.outputs.is_ok()

@@ -1,16 +1,12 @@
 //! The order in which nodes compile. It uses no recursion, since chains can be long.
 
-use rustc_hash::FxHashMap;
-
-use crate::{Diagnostic, Node};
+use crate::{Diagnostic, Document, Node};
 
 /// Cycles longer than this are cut short in the message.
 const MAX_NAMED: usize = 12;
 
 /// Every node's index, after those that it reads from. The node that closes a cycle comes with the error.
-pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Box<Diagnostic>>)> {
-    let index_of: FxHashMap<&str, usize> =
-        nodes.iter().enumerate().map(|(index, node)| (node.id(), index)).collect();
+pub(super) fn inputs_first(document: &Document, nodes: &[Node<'_>]) -> Vec<(usize, Option<Box<Diagnostic>>)> {
     let mut order = Vec::with_capacity(nodes.len());
     let mut is_seen = vec![false; nodes.len()];
     let mut place_on_path: Vec<Option<usize>> = vec![None; nodes.len()];
@@ -33,7 +29,7 @@ pub(super) fn inputs_first(nodes: &[Node<'_>]) -> Vec<(usize, Option<Box<Diagnos
                 }
                 continue;
             };
-            let Some(&source) = index_of.get(wire.node) else { continue };
+            let Some(source) = document.index_of(wire.node) else { continue };
             if let Some(place) = place_on_path[source] {
                 let error =
                     cycle_error(path[place..].iter().rev().map(|(index, ..)| nodes[*index].id())).on(port);

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Cancel, Diagnostic, Document, NodeSpec, Registry, assets::Stamp, document::names_script, script,
-    spec::Resources,
+    Cancel, Diagnostic, NodeSpec, Registry, assets::Stamp, document::names_script, script, spec::Resources,
 };
 
 /// A folder with more scripts than this has only some of them offered.
@@ -27,16 +26,10 @@ pub(super) struct Scripts {
 
 impl Scripts {
     /// Loads what has changed, and returns every type of node that the project can use.
-    pub(super) fn refresh(
-        &mut self,
-        document: &Document,
-        resources: &Resources,
-        cancel: &Cancel,
-    ) -> Registry {
+    pub(super) fn refresh(&mut self, named: &[String], resources: &Resources, cancel: &Cancel) -> Registry {
         self.current.clear();
         self.used.clear();
         self.offered.clear();
-        let named = document.nodes().filter_map(|node| node.script_file());
         let mut found = Vec::new();
         for folder in ["", "scripts/"].into_iter().filter(|_| self.is_live) {
             let names = resources
@@ -47,8 +40,10 @@ impl Scripts {
             found.extend(names.take(MAX_OFFERED).map(|name| format!("{folder}{name}")));
         }
         let mut registry = resources.registry.clone();
-        for (file, is_used) in
-            named.map(|file| (file, true)).chain(found.iter().map(|file| (file.as_str(), false)))
+        for (file, is_used) in named
+            .iter()
+            .map(|file| (file.as_str(), true))
+            .chain(found.iter().map(|file| (file.as_str(), false)))
         {
             if self.current.contains_key(file) {
                 continue;

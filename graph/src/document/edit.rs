@@ -58,7 +58,9 @@ impl Document {
                 .for_each(|list| list.retain(|item| !reads_it(item)));
         }
         if let Some(outputs) = self.section_mut("outputs") {
-            outputs.retain(|_, output| Wire::of_output(output).is_none_or(|wire| wire.node != id));
+            let stays =
+                |(_, output): &(_, &Arc<Json>)| Wire::of_output(output).is_none_or(|wire| wire.node != id);
+            *outputs = outputs.iter().filter(stays).map(|(name, output)| (name, output.clone())).collect();
         }
     }
 
@@ -75,10 +77,9 @@ impl Document {
         self.set_entry("layout", new_id, None);
         for key in ["nodes", "layout"] {
             if let Some(section) = self.section_mut(key) {
-                let rekey = |(key, value): (String, Arc<Json>)| {
-                    (if key == id { new_id.to_owned() } else { key }, value)
-                };
-                *section = std::mem::take(section).into_iter().map(rekey).collect();
+                let entries =
+                    section.iter().map(|(key, value)| (if key == id { new_id } else { key }, value.clone()));
+                *section = entries.collect();
             }
         }
         let retarget = |target: &mut Json| {
@@ -159,9 +160,9 @@ impl Document {
         let Some(section) = self.section_mut(section) else { return };
         // The other keys keep their order, so that the diff is one line.
         match value {
-            Some(value) => section.insert(key.to_owned(), value.into()),
-            None => section.shift_remove(key),
-        };
+            Some(value) => section.insert(key, value.into()),
+            None => section.remove(key),
+        }
     }
 
     fn section_mut(&mut self, key: &str) -> Option<&mut Section> {

@@ -19,6 +19,7 @@ pub use self::{canvas::Canvas, edit::EditError, staged::StagedFile, wire::Wire};
 use crate::{
     MissingFeature, assets,
     limits::{self, LimitError},
+    shared_map::SharedMap,
 };
 
 /// A node whose type ends in this is one of the project's scripts.
@@ -161,6 +162,35 @@ impl Document {
         keys.all(|key| self.root.get(key).zip(other.root.get(key)).is_some_and(|(a, b)| a.is_shared_with(b)))
     }
 
+    /// A node's place among [all](Self::nodes).
+    pub(crate) fn index_of(&self, id: &str) -> Option<usize> {
+        self.section("nodes")?.index_of(id)
+    }
+
+    pub(crate) fn node_at(&self, index: usize) -> Option<Node<'_>> {
+        self.section("nodes")?.entry_at(index).map(|(id, json)| Node { id, json })
+    }
+
+    /// The places of the nodes that differ. `None` unless both have the same ids, in the same order.
+    pub(crate) fn edited_nodes(&self, earlier: &Self) -> Option<Vec<usize>> {
+        self.section("nodes")?.differences(earlier.section("nodes")?)
+    }
+
+    pub(crate) fn blank_for_each_node<V: Clone + Default>(&self) -> SharedMap<V> {
+        self.section("nodes").map(Section::blank).unwrap_or_default()
+    }
+
+    pub(crate) fn has_groups_of(&self, other: &Self) -> bool {
+        self.root.get("groups") == other.root.get("groups")
+    }
+
+    pub(crate) fn with_nodes_of(&self, other: &Self) -> Self {
+        let mut own = self.clone();
+        own.root_mut()
+            .extend(other.root.get_key_value("nodes").map(|(key, part)| (key.clone(), part.clone())));
+        own
+    }
+
     pub(crate) fn of_body(group: &Json) -> Self {
         Self::of(group.as_object().cloned().unwrap_or_default())
     }
@@ -179,7 +209,15 @@ impl Document {
 
     /// What a section, such as `groups`, holds.
     pub fn entries<'a>(&'a self, key: &str) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {
-        self.section(key).into_iter().flatten().map(|(key, json)| (key, json.as_ref()))
+        self.shared_entries(key).map(|(key, json)| (key, json.as_ref()))
+    }
+
+    /// An entry that has not been edited is the same `Arc` in each version of the document.
+    pub(crate) fn shared_entries<'a>(
+        &'a self,
+        key: &str,
+    ) -> impl Iterator<Item = (&'a String, &'a Arc<Json>)> + use<'a> {
+        self.section(key).into_iter().flat_map(Section::iter)
     }
 }
 

@@ -6,10 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde_json::{Map, Value as Json};
 
+use crate::shared_map::SharedMap;
+
 /// Up to this many keys, looking through them is quicker than hashing one.
 const FEW_KEYS: usize = 12;
 
-pub(super) type Section = IndexMap<String, Arc<Json>, FxBuildHasher>;
+pub(super) type Section = SharedMap<Arc<Json>>;
 pub(super) type Root = IndexMap<String, Part, FxBuildHasher>;
 
 /// What a key at the top of the file holds.

@@ -39,16 +39,17 @@ pub(super) fn repeat() -> NodeSpec {
         let count = node.get("count")?;
         limits::COPIES.check(count).on("count")?;
         let parts = node.for_each_copy(count, &["clip"], |node| node.get::<Anim<Picture>>("clip"))?;
-        let copies = Anim::staggered(&parts, count, node.get("delay")?, Picture::list).on("delay")?;
-        Ok(match layout(node, count)? {
-            None => copies.map(Picture::stack),
-            Some(places) => copies.zip(&places, |mut copies, places| {
-                for (index, copy) in (0..).zip(&mut copies) {
-                    *copy = std::mem::take(copy).transformed(places(f64::from(index)));
-                }
-                Picture::stack(copies)
-            }),
-        })
+        let delay = node.get("delay")?;
+        let Some(places) = layout(node, count)? else {
+            return Anim::stacked_copies(&parts, count, delay).on("delay");
+        };
+        let copies = Anim::staggered(&parts, count, delay, Picture::list).on("delay")?;
+        Ok(copies.zip(&places, |mut copies, places| {
+            for (index, copy) in (0..).zip(&mut copies) {
+                *copy = std::mem::take(copy).transformed(places(f64::from(index)));
+            }
+            Picture::stack(copies)
+        }))
     })
     .with_keywords(&["clone", "array", "grid", "tile", "pattern", "duplicate"])
 }

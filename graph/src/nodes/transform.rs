@@ -46,7 +46,7 @@ pub(super) fn transform() -> NodeSpec {
         let clip: Anim<Picture> = node.get("clip")?;
         let is_hidden: bool = node.get("hidden")?;
         let shown = if is_hidden { clip.map(Picture::hidden) } else { clip.clone() };
-        let placed = shown.zip3(&placement, &tint, Picture::placed);
+        let placed = shown.placed(&placement, &tint);
         placed.try_played_as(|| placing(node, &clip, is_hidden))
     })
     .with_keywords(&[

@@ -3,7 +3,7 @@
 use kurbo::{Affine, Rect};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Blend, Color, Content, Picture, Quad, quad::is_halfway, tag::Tag};
+use super::{Blend, Color, Content, Layers, Picture, Quad, quad::is_halfway, tag::Tag};
 use crate::{label::Label, limits::LimitError, stack};
 
 /// A picture's quads in drawing order, in the picture's coordinates. Keep one and refill it.
@@ -67,6 +67,21 @@ impl Context<'_> {
     #[inline]
     fn place(&self, quad: &Quad) -> Quad {
         quad.placed(self.transform, self.tint, self.blend, self.leans_back)
+    }
+
+    /// What a part inherits that is placed in this one.
+    #[inline]
+    fn inside(&self, transform: Affine, tint: Color, blend: Option<Blend>) -> Self {
+        let mut inner = Self {
+            transform: self.transform * transform,
+            tint: self.tint.tinted(tint),
+            blend: blend.unwrap_or(self.blend),
+            ..*self
+        };
+        if transform.determinant() < 0.0 {
+            inner.leans_back = self.lean_in_mirror(inner.transform);
+        }
+        inner
     }
 
     /// A part that is mirrored inside a figure which stands halfway between pixels must go where the figure goes.
@@ -144,22 +159,18 @@ impl DrawList {
                 self.note_origins(surface.len(), &context);
             }
             Content::Anchor { .. } | Content::Placed { tag: Some(Tag::Hidden), .. } => {}
+            Content::Stack(Layers::Copies(copies)) if self.origins.is_none() => {
+                for placing in &copies.placings {
+                    self.append(&copies.model, context.inside(placing.transform, placing.tint, None));
+                }
+            }
             Content::Stack(pictures) => {
-                for (index, picture) in (0..).zip(pictures) {
+                for (index, picture) in (0..).zip(pictures.iter()) {
                     self.append(picture, self.in_stack(context, picture, index));
                 }
             }
             Content::Placed { picture, transform, tint, blend, .. } => {
-                let mut inner = Context {
-                    transform: context.transform * *transform,
-                    tint: context.tint.tinted(*tint),
-                    blend: blend.unwrap_or(context.blend),
-                    ..context
-                };
-                if transform.determinant() < 0.0 {
-                    inner.leans_back = context.lean_in_mirror(inner.transform);
-                }
-                self.append(picture, inner);
+                self.append(picture, context.inside(*transform, *tint, *blend));
             }
         });
     }

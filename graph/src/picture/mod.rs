@@ -3,6 +3,7 @@
 mod anchor;
 mod bitmap;
 mod color;
+mod copies;
 mod draw_list;
 mod drawing;
 mod effects;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect, Vec2};
 
+use self::copies::Layers;
 pub use self::{
     anchor::Anchor,
     bitmap::{Bitmap, Cell},
@@ -90,7 +92,7 @@ struct Part {
 enum Content {
     Quads(Vec<Quad>),
     Triangles { surface: Arc<Surface>, points: Vec<kurbo::Point> },
-    Stack(Vec<Picture>),
+    Stack(Layers),
     Placed { picture: Picture, transform: Affine, tint: Color, blend: Option<Blend>, tag: Option<tag::Tag> },
     Anchor { name: Arc<str>, position: kurbo::Point },
 }
@@ -146,7 +148,14 @@ impl Picture {
             has_anchors |= part.has_anchors;
         }
         let frame = frame.or(own_frame);
-        Self::of(Part { content: Content::Stack(pictures), frame, bounds, weight, quad_count, has_anchors })
+        Self::of(Part {
+            content: Content::Stack(Layers::Listed(pictures)),
+            frame,
+            bounds,
+            weight,
+            quad_count,
+            has_anchors,
+        })
     }
 
     /// The picture with every corner moved by `transform`.

@@ -3,10 +3,10 @@
 
 use std::{cell::RefCell, sync::Arc};
 
-use super::{Content, Part, Picture};
-use crate::stack;
+use super::{Content, Layers, Part, Picture};
+use crate::{anim::Placing, stack};
 
-/// The most parts, and the most room in lists, that a thread keeps: about 70 MB in all.
+/// The most parts, and the most room in lists, that a thread keeps: about 90 MB in all.
 const MOST: usize = 1 << 18;
 
 #[derive(Default)]
@@ -15,6 +15,8 @@ struct Pool {
     /// By the logarithm of their capacity.
     lists: [Vec<Vec<Picture>>; MOST.ilog2() as usize + 1],
     list_room: usize,
+    placings: Vec<Vec<Placing>>,
+    placing_room: usize,
 }
 
 thread_local! {
@@ -60,6 +62,22 @@ pub(super) fn keep_list(mut list: Vec<Picture>) {
     });
 }
 
+pub(super) fn take_placings() -> Vec<Placing> {
+    with_pool(|pool| pool.placings.pop().inspect(|list| pool.placing_room -= list.capacity()))
+        .unwrap_or_default()
+}
+
+pub(super) fn keep_placings(mut list: Vec<Placing>) {
+    list.clear();
+    with_pool(|pool| {
+        let room = pool.placing_room + list.capacity();
+        (list.capacity() > 0 && room <= MOST).then(|| {
+            pool.placing_room = room;
+            pool.placings.push(list);
+        })
+    });
+}
+
 impl Drop for Picture {
     #[inline]
     fn drop(&mut self) {
@@ -71,10 +89,10 @@ impl Drop for Picture {
 
 fn keep_part(mut part: Arc<Part>) {
     let Some(own) = Arc::get_mut(&mut part) else { return };
-    stack::with_room(|| {
-        if let Content::Stack(list) = std::mem::replace(&mut own.content, Content::Stack(Vec::new())) {
-            keep_list(list);
-        }
+    stack::with_room(|| match std::mem::replace(&mut own.content, Content::Quads(Vec::new())) {
+        Content::Stack(Layers::Listed(list)) => keep_list(list),
+        Content::Stack(Layers::Copies(copies)) => keep_placings(copies.placings),
+        _ => {}
     });
     with_pool(|pool| (pool.parts.len() < MOST).then(|| pool.parts.push(part)));
 }

@@ -138,7 +138,7 @@ impl<'a> Things<'a> {
             Content::Anchor { .. } => {}
             Content::Triangles { .. } => self.note(picture, context, 1.0),
             Content::Stack(pictures) => {
-                for (index, picture) in (0_u32..).zip(pictures) {
+                for (index, picture) in (0_u32..).zip(pictures.iter()) {
                     let key =
                         xxh3_64_with_seed(&picture.member().unwrap_or(index).to_le_bytes(), context.key);
                     self.visit(picture, Context { key, ..context }, is_whole);

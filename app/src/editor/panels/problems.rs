@@ -38,8 +38,8 @@ impl Problems {
 }
 
 pub(crate) fn all(player: &Player) -> Problems {
-    let seams = player.clip.iter().flat_map(|clip| &clip.seams).map(|seam| &seam.warning);
-    let of_clip = player.clip.iter().flat_map(|clip| &clip.warnings).chain(seams);
+    let seams = player.findings.seams.iter().map(|seam| &seam.warning);
+    let of_clip = player.findings.warnings.iter().chain(seams);
     let mut built: Vec<_> =
         player.whole.iter().flat_map(|compiled| compiled.diagnostics()).chain(of_clip).collect();
     built.sort_by_key(|found| std::cmp::Reverse(found.severity));

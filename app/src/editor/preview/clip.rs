@@ -12,8 +12,6 @@ use super::{canvas_fit::whole_clip, stick_figure};
 
 /// How much of a clip to preview when it has no usable period or end.
 const FALLBACK_SECONDS: u32 = 20;
-/// The preview waits for the loop check after every edit, so it gets fewer steps than `flipwire check` gives it.
-const LOOP_CHECK_STEPS: u64 = limits::LOOP_CHECK_STEPS.max() / 10;
 
 /// What to preview.
 #[derive(Clone, PartialEq)]
@@ -52,10 +50,6 @@ pub(crate) struct PreviewClip {
     pub(crate) node: String,
     pub(crate) fps: f64,
     pub(crate) markers: Vec<flipwire_graph::Marker>,
-    /// Where its loops jump.
-    pub(crate) seams: Vec<flipwire_graph::Seam>,
-    /// Where the loop check or the markers fell short.
-    pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) anim: Anim<Picture>,
     /// The project's controls and machines while nothing drives them, if it has any.
     pub(super) playback: Option<Playback>,
@@ -67,13 +61,14 @@ pub(crate) struct PreviewClip {
 }
 
 impl PreviewClip {
-    /// The canvas grows to hold a node that `is_alone`, as nothing has placed it on the canvas yet.
+    /// The canvas grows to hold a node that `is_alone`, as nothing has placed it on the canvas yet. It comes with
+    /// the export whose frames it has.
     pub(crate) fn new(
         output: Output,
         is_alone: bool,
         whole: &Compiled,
         cancel: &Cancel,
-    ) -> Result<Self, ExportError> {
+    ) -> Result<(Self, Export), ExportError> {
         let mut export = Export::new(output);
         export.cancel = cancel.clone();
         let schedule: Schedule = export.schedule().or_else(|_| {
@@ -92,27 +87,21 @@ impl PreviewClip {
             let views = states.filter_map(|state| whole_clip(state, cancel).view().ok());
             view = views.fold(view, |view, fitted| widened(view, fitted).unwrap_or(view));
         }
-        let mut loops =
-            crate::job::check_loops(whole, &export.output, LOOP_CHECK_STEPS, || Some(view), cancel);
-        if let Some(warning) = &mut loops.gave_up {
-            warning.message += ". `flipwire check` has ten times the steps";
-        }
-        Ok(Self {
+        let clip = Self {
             view,
             playback: whole.playback(&Take::default()),
             fps: export.output.canvas.fps.seconds(),
             markers: export.output.clip.all_markers().unwrap_or_default(),
-            seams: loops.seams,
-            warnings: loops.gave_up.into_iter().chain(crate::job::marker_warning(&export)).collect(),
-            node: export.output.node,
-            anim: export.output.clip,
+            node: export.output.node.clone(),
+            anim: export.output.clip.clone(),
             loop_start_seconds: schedule
                 .loop_start
                 .and_then(|index| frames.get(index))
                 .map_or(0.0, |at| at.seconds()),
             end_seconds: schedule.all_shots().map(|shot| shot.duration.seconds()).sum(),
             frames,
-        })
+        };
+        Ok((clip, export))
     }
 
     pub(crate) fn is_endless(&self) -> bool {

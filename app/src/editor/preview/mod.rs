@@ -1,6 +1,7 @@
 //! The playhead, and the threads that compile, sample, draw and make thumbnails.
 
 pub(crate) mod canvas_fit;
+mod checker;
 pub(crate) mod clip;
 pub(crate) mod cut_off;
 pub(crate) mod drawer;

@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use flipwire_graph::{Cancel, Compiled, Document, SampleError, Wire};
 
 use super::{
+    checker::Findings,
     clip::{PreviewClip, Target},
     error::PreviewError,
     live::Live,
@@ -30,6 +31,9 @@ pub(crate) struct Player {
     scope: Vec<String>,
     /// The last clip that worked.
     pub(crate) clip: Option<Arc<PreviewClip>>,
+    /// Those of the last clip that was checked, which soon after an edit is not yet this one.
+    pub(crate) findings: Findings,
+    pub(crate) awaits_findings: bool,
     /// Why the clip is not what the document says.
     pub(crate) clip_error: Option<PreviewError>,
     pub(crate) sample_error: Option<SampleError>,
@@ -61,6 +65,8 @@ impl Player {
             compiled_from: None,
             scope: Vec::new(),
             clip: None,
+            findings: Findings::default(),
+            awaits_findings: false,
             clip_error: None,
             sample_error: None,
             sampled: None,
@@ -101,6 +107,7 @@ impl Player {
             match reply {
                 Reply::Compiled(results) if results.scope == self.scope => {
                     self.replay_if_missed(results.clip.as_deref());
+                    self.awaits_findings |= results.clip.is_some();
                     self.clip = results.clip.or(self.clip.take().filter(|_| results.clip_error.is_some()));
                     self.follow_compile(&results.whole);
                     self.compiled = Some(results.compiled);
@@ -110,7 +117,13 @@ impl Player {
                     self.requested = None;
                     self.sample_error = None;
                 }
-                Reply::Compiled(_) => {}
+                Reply::Checked(clip, findings)
+                    if self.clip.as_ref().is_some_and(|own| Arc::ptr_eq(own, &clip)) =>
+                {
+                    self.findings = findings;
+                    self.awaits_findings = false;
+                }
+                Reply::Compiled(_) | Reply::Checked(..) => {}
                 Reply::Panicked(bug) => self.clip_error = Some(PreviewError::Panicked(bug)),
                 Reply::Sampled(Ok(sampled)) => {
                     self.sampled = Some(sampled);
@@ -119,7 +132,11 @@ impl Player {
                 Reply::Sampled(Err(error)) => self.sample_error = Some(error),
             }
         }
-        self.sampled.take_if(|_| self.clip.is_none());
+        if self.clip.is_none() {
+            self.sampled = None;
+            self.findings = Findings::default();
+            self.awaits_findings = false;
+        }
     }
 
     /// Moves the playhead on to `now`, in seconds on the window's clock, and asks the worker for whatever is out

@@ -13,6 +13,7 @@ use flipwire_graph::{
 };
 
 use super::{
+    checker::{Checker, Findings, Subject},
     clip::{PreviewClip, Target},
     error::PreviewError,
     partial_output::working_part,
@@ -57,6 +58,7 @@ pub(crate) struct CompileResult {
 
 pub(crate) enum Reply {
     Compiled(CompileResult),
+    Checked(Arc<PreviewClip>, Findings),
     Sampled(Result<Arc<SampledFrame>, SampleError>),
     Panicked(Panic),
 }
@@ -117,7 +119,16 @@ impl Drop for Worker {
 }
 
 /// Only the newest request still matters, here and for sampled frames.
-fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(Reply)) {
+fn serve_compiles(
+    mut compiler: Compiler,
+    inbox: &Receiver<Job>,
+    reply: impl Fn(Reply) + Clone + Send + 'static,
+) {
+    let of_checker = reply.clone();
+    let mut checker = Checker::start(move |clip, findings| {
+        let findings = findings.map_err(|bug| of_checker(Reply::Panicked(bug)));
+        of_checker(Reply::Checked(clip, findings.unwrap_or_default()));
+    });
     let mut job = None;
     loop {
         match inbox.recv_timeout(FILE_POLL) {
@@ -126,8 +137,14 @@ fn serve_compiles(mut compiler: Compiler, inbox: &Receiver<Job>, reply: impl Fn(
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => return,
         }
-        let compiled = catch_panic(|| compile(&mut compiler, job.as_ref()?).map(Reply::Compiled));
-        compiled.unwrap_or_else(|bug| Some(Reply::Panicked(bug))).into_iter().for_each(&reply);
+        match catch_panic(|| compile(&mut compiler, job.as_ref()?)) {
+            Ok(Some((result, subject))) => {
+                reply(Reply::Compiled(result));
+                subject.into_iter().for_each(|subject| checker.check(subject));
+            }
+            Ok(None) => {}
+            Err(bug) => reply(Reply::Panicked(bug)),
+        }
     }
 }
 
@@ -144,7 +161,10 @@ fn serve_frames(inbox: &Receiver<(PreviewRequest, Cancel)>, reply: impl Fn(Reply
     }
 }
 
-fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) -> Option<CompileResult> {
+fn compile(
+    compiler: &mut Compiler,
+    Job { document, target, cancel, .. }: &Job,
+) -> Option<(CompileResult, Option<Subject>)> {
     let whole = Arc::new(compiler.try_compile(document, cancel)?);
     let compiled =
         if target.scope.is_empty() { whole.clone() } else { Arc::new(whole.inside(&target.scope.join("/"))) };
@@ -156,25 +176,27 @@ fn compile(compiler: &mut Compiler, Job { document, target, cancel, .. }: &Job) 
     let output = output.and_then(|output| {
         output.ok().or_else(|| {
             let (output, results) = working_part(compiler, document, &whole, name?, cancel)?;
-            mended = Some(results);
+            mended = Some(Arc::new(results));
             Some(output)
         })
     });
-    let clip = output.and_then(|output| {
+    let subject = output.and_then(|output| {
         // Its machines are those of the compile that made it.
-        let source = mended.as_ref().filter(|_| output.clip.is_live()).unwrap_or(&whole);
-        PreviewClip::new(output, target.wire.is_some(), source, cancel)
+        let source = mended.filter(|_| output.clip.is_live()).unwrap_or_else(|| whole.clone());
+        let (clip, export) = PreviewClip::new(output, target.wire.is_some(), &source, cancel)
             .map_err(|error| clip_error = Some(PreviewError::Frames(error)))
-            .ok()
+            .ok()?;
+        Some(Subject { clip: Arc::new(clip), export, compiled: source })
     });
-    let document = document.clone();
-    let scope = target.scope.clone();
-    (clip.is_some() || !cancel.is_cancelled()).then(|| CompileResult {
-        document,
+    let clip = subject.as_ref().map(|subject| subject.clip.clone());
+    let is_whole = clip.is_some() || !cancel.is_cancelled();
+    let result = CompileResult {
+        document: document.clone(),
         whole,
         compiled,
-        scope,
-        clip: clip.map(Arc::new),
+        scope: target.scope.clone(),
+        clip,
         clip_error,
-    })
+    };
+    is_whole.then_some((result, subject))
 }

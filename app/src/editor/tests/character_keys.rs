@@ -157,7 +157,7 @@ impl User {
     fn loops_cleanly_every(&self, frames: i64) {
         let cycle = self.clip_length().cycle().unwrap();
         assert_eq!((cycle.intro, cycle.period), (Time::ZERO, Time::new(frames, 10).unwrap()));
-        assert!(self.0.state().player.clip.as_ref().unwrap().seams.is_empty());
+        assert!(self.0.state().player.findings.seams.is_empty());
         self.sees_no_diagnostics();
     }
 
@@ -486,7 +486,7 @@ fn the_loop_switch_and_the_length_are_those_of_the_keys_own_node() {
     user.taps(Key::Home);
     user.clicks("Close loop");
     assert!(user.clip_length().cycle().is_some());
-    assert!(user.0.state().player.clip.as_ref().unwrap().seams.is_empty());
+    assert!(user.0.state().player.findings.seams.is_empty());
     assert_eq!(user.ids(), ["bones", "walk", "hero"]);
 }
 

@@ -178,10 +178,7 @@ fn an_idle_loop_and_a_meant_jump_are_each_mended_with_one_click() {
     user.waits_to_read("the position jumps by 40 px");
     user.clicks("The jump is meant");
     let player = &user.0.state().player;
-    assert!(
-        player.clip.as_ref().unwrap().seams.is_empty()
-            && player.whole.as_ref().unwrap().diagnostics().is_empty()
-    );
+    assert!(player.findings.seams.is_empty() && player.whole.as_ref().unwrap().diagnostics().is_empty());
 
     // The inspector takes the mark away, and the ruler's sign sets it too.
     user.presses(Modifiers::COMMAND, Key::Num1);
@@ -191,7 +188,7 @@ fn an_idle_loop_and_a_meant_jump_are_each_mended_with_one_click() {
     user.taps(Key::Escape);
     user.clicks_at(user.place("Jump in hop"), PointerButton::Secondary);
     user.clicks("The jump is meant");
-    assert!(user.0.state().player.clip.as_ref().unwrap().seams.is_empty());
+    assert!(user.0.state().player.findings.seams.is_empty());
 }
 
 #[test]

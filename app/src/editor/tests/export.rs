@@ -34,6 +34,8 @@ fn a_sheet_is_previewed_kept_as_a_preset_and_repeated_with_one_key() {
     next_day.presses(Modifiers::NONE, Key::F5);
     next_day.waits_to_read("Exported b.lua");
     assert_eq!(std::fs::read(&table).unwrap(), first);
+    next_day.presses(Modifiers::NONE, Key::F5);
+    next_day.waits_to_read("unchanged");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn a_sprite_hops_in_step_with_its_loop_and_only_in_the_clip_that_plays() {
         [user.output("main"), user.output("other"), user.length_of("main")],
         ["hop", "idle_loop", "0.7 s loop"]
     );
-    assert!(user.0.state().player.clip.as_ref().unwrap().seams.is_empty());
+    assert!(user.0.state().player.findings.seams.is_empty());
 
     user.taps(Key::Enter);
     user.waits_to_read("Node hopping");

@@ -52,7 +52,7 @@ fn a_sprite_that_loops_gets_a_keyed_hop_that_loops_in_godot() {
     // The way down takes as long as the way up, and the round is a whole number of the sprite's.
     assert_eq!(user.input("hero_position", "keys")[2]["at"], 0.6);
     assert_eq!(user.length_of("main"), "0.67 s loop");
-    assert!(user.0.state().player.clip.as_ref().unwrap().seams.is_empty());
+    assert!(user.0.state().player.findings.seams.is_empty());
     assert_eq!(user.exports_for_godot(folder.path()), [("main".to_owned(), true)]);
 }
 

@@ -144,6 +144,7 @@ impl User {
             imports.is_empty()
                 && (player.is_playing || !viewport.is_drawing())
                 && player.is_current(session)
+                && !player.awaits_findings
                 && (player.sample_error.is_some() || player.clip.as_ref().is_none_or(is_shown))
         });
     }

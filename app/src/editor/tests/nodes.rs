@@ -457,3 +457,23 @@ fn a_comment_grows_to_hold_a_note_under_its_title() {
     let note = user.reads_whole().into_iter().find(|(text, _)| text == "It grows.").unwrap().1;
     assert!(user.place("Comment Swelling").y < note.bottom() && note.bottom() < user.place("Node box").y);
 }
+
+#[test]
+fn among_hundreds_of_tiny_cards_one_is_still_selected_and_dragged_by_the_pointer() {
+    let nodes: Json =
+        (0..900).map(|index| (format!("n{index}"), json!(["tween", { "to": index }]))).collect();
+    let mut project = project(nodes, "n0");
+    for index in 0..900 {
+        let place = [index % 30, index / 30].map(|step| 400.0 * f64::from(step));
+        Arc::make_mut(&mut project.document).set_position(&format!("n{index}"), place);
+    }
+    let mut user = User::opens(project);
+    user.runs("Fit all");
+    assert!(user.0.query_by_label("Node n400").is_none());
+    let card = user.0.state().node_view.on_screen("n400").unwrap();
+    user.points_at(card.center());
+    user.drags_by("Node n400", vec2(0.0, 40.0));
+    let session = &user.0.state().session;
+    assert_eq!(session.selection(), ["n400"]);
+    assert!(session.document().position("n400").unwrap()[1] > 5400.0);
+}

@@ -229,7 +229,7 @@ fn drags_set_keys_a_tip_reaches_and_a_pin_holds_a_foot() {
     user.clicks("Unpin the tip of leg_near_2");
     user.sees_tip("leg_near_2", [10.0, 80.0]);
     assert_eq!(user.input("hero_bones", "bones"), rest);
-    assert!(user.has_no_problem() && user.0.state().player.clip.as_ref().unwrap().seams.is_empty());
+    assert!(user.has_no_problem() && user.0.state().player.findings.seams.is_empty());
 }
 
 #[test]
@@ -389,7 +389,7 @@ fn a_pinned_foot_is_keyed_round_the_loop_and_copied_to_its_twin() {
     }
     let clip = user.0.state().player.clip.as_ref().unwrap();
     assert_eq!(clip.anim.length().to_string(), "1 s loop");
-    assert!(user.has_no_problem() && clip.seams.is_empty());
+    assert!(user.has_no_problem() && user.0.state().player.findings.seams.is_empty());
 }
 
 #[test]

@@ -12,7 +12,7 @@ mod task;
 
 use std::{
     path::PathBuf,
-    sync::{Arc, Weak},
+    sync::{Arc, Mutex, PoisonError, Weak},
 };
 
 use eframe::egui::{self, Ui};
@@ -23,12 +23,12 @@ pub(crate) use self::dialog::ExportDialog;
 use self::{
     choices::Choices,
     request::{Conflict, Request},
-    task::{Task, TaskError, in_dialog_words},
+    task::{KeptCompiler, Task, TaskError, in_dialog_words},
 };
 use super::widgets::modal::Answer;
 use crate::{
     editor::project::{background::Waker, session::Session},
-    job::{self, Job, JobError, PresetError, Sources, counted},
+    job::{self, Job, JobError, Memory, PresetError, Sources, counted},
     project::Project,
 };
 
@@ -45,6 +45,8 @@ pub(crate) struct Exporter {
     watches: bool,
     exported: Option<Sources>,
     compared: Weak<Compiled>,
+    compiler: KeptCompiler,
+    memory: Arc<Mutex<Memory>>,
 }
 
 enum Finished {
@@ -152,10 +154,21 @@ impl Exporter {
             self.exported = Some(Sources::of(session.project(), compiled));
             let request = self.queue.remove(0);
             let overwrite = request.overwrite.clone();
-            let task =
-                Task::start(session.project(), &request.settings, waker.clone(), move |job, progress| {
-                    run(&job, &overwrite, progress)
-                });
+            let memory = self.memory.clone();
+            let task = Task::start(
+                session.project(),
+                &request.settings,
+                self.compiler.clone(),
+                waker.clone(),
+                move |job, progress| {
+                    run(
+                        &job,
+                        &overwrite,
+                        &mut memory.lock().unwrap_or_else(PoisonError::into_inner),
+                        progress,
+                    )
+                },
+            );
             self.running = Some((request, task));
         }
     }
@@ -170,9 +183,14 @@ impl Exporter {
     }
 }
 
-fn run(job: &Job<'_>, overwrite: &Overwrite, progress: &dyn Fn(usize, usize)) -> Result<Finished, TaskError> {
+fn run(
+    job: &Job<'_>,
+    overwrite: &Overwrite,
+    memory: &mut Memory,
+    progress: &dyn Fn(usize, usize),
+) -> Result<Finished, TaskError> {
     let mut warnings = Vec::new();
-    let outcome = job.run(overwrite, &mut |warning| warnings.push(warning), progress);
+    let outcome = job.run(overwrite, Some(memory), &mut |warning| warnings.push(warning), progress);
     let name = job.settings.output.as_deref().and_then(|path| path.file_name()).unwrap_or_default();
     match outcome {
         Ok(outcome) => {

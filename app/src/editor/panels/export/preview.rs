@@ -12,7 +12,7 @@ use flipwire_graph::{Document, Severity};
 use super::{
     clips::ClipLine,
     findings::{self, CutOff, Finding, Pictures},
-    task::{Task, TaskError},
+    task::{KeptCompiler, Task, TaskError},
 };
 use crate::{
     editor::{
@@ -82,13 +82,14 @@ impl ExportPreview {
         let window = context.clone();
         let waker = Waker::new(move |delay| window.request_repaint_after(delay));
         let (sender, findings) = mpsc::channel();
-        let task = Task::start(project, &settings, waker.clone(), move |job, progress| {
-            let report = |finding| {
-                sender.send(finding).ok();
-                waker.wake();
-            };
-            findings::try_out(&job, report, progress)
-        });
+        let task =
+            Task::start(project, &settings, KeptCompiler::default(), waker.clone(), move |job, progress| {
+                let report = |finding| {
+                    sender.send(finding).ok();
+                    waker.wake();
+                };
+                findings::try_out(&job, report, progress)
+            });
         self.trial = Some((task, findings));
         self.of = Some((project.document.clone(), settings));
         self.cut_off = None;

@@ -1,13 +1,19 @@
 //! Work on a project in the background, which stops when its handle is dropped.
 
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc, Mutex, PoisonError,
+        mpsc::{self, Receiver, TryRecvError},
+    },
+};
 
 use flipwire_export::ExportError;
-use flipwire_graph::Cancel;
+use flipwire_graph::{Cancel, Compiled, Compiler};
 
 use crate::{
     editor::project::background::{Panic, Waker, catch_panic},
-    job::{self, Job, JobError, Settings},
+    job::{self, Drawing, Job, JobError, Settings},
     project::Project,
 };
 
@@ -38,6 +44,24 @@ impl<E: Into<JobError>> From<E> for TaskError {
     }
 }
 
+/// A compiler that outlives its task, so that the next one's unchanged clips are the same clips.
+#[derive(Clone, Default)]
+pub(super) struct KeptCompiler(Arc<Mutex<Option<(Owner, Compiler)>>>);
+
+/// The file and the name of the project whose art a compiler reads.
+type Owner = (Option<PathBuf>, String);
+
+impl KeptCompiler {
+    fn compile(&self, project: &Project, drawing: &Drawing, cancel: &Cancel) -> Option<Compiled> {
+        let owner = (project.path().map(PathBuf::from), project.name());
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.take_if(|(own, _)| *own != owner);
+        let (_, compiler) = kept.get_or_insert_with(|| (owner, Compiler::new(project.files())));
+        job::set_params(compiler, project, drawing);
+        compiler.try_compile(&project.document, cancel)
+    }
+}
+
 pub(super) struct Task<T> {
     updates: Receiver<Update<T>>,
     /// How much is done, from 0 to 1.
@@ -55,6 +79,7 @@ impl<T: Send + 'static> Task<T> {
     pub(super) fn start(
         project: &Project,
         settings: &Settings,
+        compiler: KeptCompiler,
         waker: Waker,
         work: impl FnOnce(Job<'_>, &dyn Fn(usize, usize)) -> Result<T, TaskError> + Send + 'static,
     ) -> Self {
@@ -69,8 +94,7 @@ impl<T: Send + 'static> Task<T> {
                 waker.wake();
             };
             let result = catch_panic(|| {
-                let compiled =
-                    job::compiler(&project, &settings.drawing).try_compile(&project.document, &flag);
+                let compiled = compiler.compile(&project, &settings.drawing, &flag);
                 let job = Job {
                     project: &project,
                     compiled: &compiled.ok_or(TaskError::Cancelled)?,

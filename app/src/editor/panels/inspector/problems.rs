@@ -66,7 +66,7 @@ pub(super) fn jumps(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: 
         session.change(|document| edits::set_field(document, "nodes", node.id(), fixes::JUMP_IS_MEANT, None));
     }
     let path = [session.scope(), &[node.id().to_owned()]].concat().join("/");
-    let warnings = player.clip.iter().flat_map(|clip| &clip.seams).map(|seam| &seam.warning);
+    let warnings = player.findings.seams.iter().map(|seam| &seam.warning);
     for warning in warnings.filter(|warning| warning.node.as_ref() == Some(&path)) {
         message(ui, warning);
         if asks_for_fix(ui, warning) {

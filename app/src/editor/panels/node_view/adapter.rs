@@ -17,7 +17,10 @@ use egui_node_editor::{
 use flipwire_graph::Severity;
 use rustc_hash::FxHashMap;
 
-use super::card::{self, Card, Pin, Row};
+use super::{
+    board::Place,
+    card::{self, Card, Pin, Row},
+};
 use crate::editor::{
     panels::{
         theme,
@@ -31,7 +34,7 @@ use crate::editor::{
 const MARGIN: f32 = 15.0;
 /// Below this zoom a card's rows cannot be read, so it is only sketched.
 pub(super) const DETAIL_ZOOM: f32 = 0.62;
-const GRIP_WIDTH: f32 = 20.0;
+pub(super) const GRIP_WIDTH: f32 = 20.0;
 const SHADOW: egui::Shadow =
     egui::Shadow { offset: [0, 3], blur: 10, spread: 1, color: Color32::from_black_alpha(150) };
 
@@ -48,8 +51,8 @@ pub(super) enum Event {
 #[derive(Default)]
 pub(super) struct Drawn<'a> {
     pub(super) pins: Vec<(&'a Row, Pos2)>,
-    /// Where wires start, by their source.
-    outputs: FxHashMap<&'a str, Pos2>,
+    /// Where among those each card's begin, by its index.
+    first_pins: FxHashMap<usize, usize>,
     /// Back to front.
     pub(super) cards: Vec<(String, Rect)>,
     pub(super) events: Vec<Event>,
@@ -61,22 +64,12 @@ pub(super) struct Drawn<'a> {
 pub(super) type PaintThumbnail<'a> = dyn Fn(&egui::Painter, Rect, &str) -> Option<&'static str> + 'a;
 
 impl<'a> Drawn<'a> {
-    pub(super) fn add_pin(&mut self, row: &'a Row, at: Pos2) {
-        self.pins.push((row, at));
-        if let Pin::Output(source) = &row.pin {
-            self.outputs.insert(source, at);
-        }
+    pub(super) fn pin_at(&self, place: Place) -> Option<Pos2> {
+        Some(self.pins.get(self.first_pins.get(&place.card)? + place.row)?.1)
     }
 
     pub(super) fn place_of(&self, pin: &Pin) -> Option<Pos2> {
         self.pins.iter().find(|(row, _)| row.pin == *pin).map(|(_, at)| *at)
-    }
-
-    /// Each wired input, with the wire's two ends.
-    pub(super) fn wires(&self) -> impl Iterator<Item = (&Row, [Pos2; 2])> {
-        self.pins
-            .iter()
-            .filter_map(|(row, to)| Some((*row, [*self.outputs.get(row.source.as_deref()?)?, *to])))
     }
 
     /// The frontmost card at a point, or within `reach` of its sides.
@@ -97,10 +90,10 @@ impl<'a> Drawn<'a> {
     }
 }
 
-/// Draws each card in its area of the screen.
+/// Draws each card, which comes with its index, in its area of the screen.
 pub(super) fn draw<'a>(
     ui: &mut Ui,
-    cards: &[(&'a Card, Rect)],
+    cards: &[(usize, &'a Card, Rect)],
     session: &Session,
     zoom: f32,
     thumbnail: &PaintThumbnail<'_>,
@@ -109,13 +102,13 @@ pub(super) fn draw<'a>(
     let mut graph = Graph::new();
     let mut drawn = Drawn::default();
     let mut nodes = Vec::new();
-    drawn.outputs.reserve(cards.len());
-    for &(card, area) in cards {
+    for &(index, card, area) in cards {
         let is_selected = selection.contains(&card.id);
         if zoom >= DETAIL_ZOOM && ui.clip_rect().intersects(area.expand(GRIP_WIDTH)) {
-            nodes.push((add(&mut graph, CardData(card, thumbnail)), card, area.min, is_selected));
+            nodes.push((add(&mut graph, CardData(card, thumbnail)), index, card, area.min, is_selected));
             drawn.thumbnails.extend(card.has_thumbnail.then(|| card.id.clone()));
         } else {
+            drawn.first_pins.insert(index, drawn.pins.len());
             drawn.sketch(ui, card, area, is_selected, thumbnail);
         }
     }
@@ -124,11 +117,11 @@ pub(super) fn draw<'a>(
     drawn
 }
 
-/// Shows the node widget of each card: its node in `graph`, its top left corner, and whether it is selected.
+/// Shows the node widget of each card: its node in `graph`, its index, its top left corner, and whether it is selected.
 fn draw_in_full<'a>(
     ui: &mut Ui,
     graph: &mut Graph<'_>,
-    nodes: Vec<(NodeId, &'a Card, Pos2, bool)>,
+    nodes: Vec<(NodeId, usize, &'a Card, Pos2, bool)>,
     mut zoom: f32,
     drawn: &mut Drawn<'a>,
 ) {
@@ -140,7 +133,7 @@ fn draw_in_full<'a>(
 
     let mut locations = HashMap::new();
     let mut rects = HashMap::new();
-    for (node_id, card, mut position, selected) in nodes {
+    for (node_id, index, card, mut position, selected) in nodes {
         let shadow = ui.painter().add(egui::Shape::Noop);
         let widget = GraphNodeWidget {
             position: &mut position,
@@ -162,13 +155,14 @@ fn draw_in_full<'a>(
         ui.painter().set(shadow, SHADOW.as_shape(area, 4.0 * zoom));
         drawn.cards.push((card.id.clone(), area));
 
+        drawn.first_pins.insert(index, drawn.pins.len());
         let node = &graph[node_id];
         let ids = node.input_ids().map(AnyParameterId::from).chain(node.output_ids().map(Into::into));
         for (id, row) in ids.zip(card.inputs.iter().chain(&card.outputs)) {
-            let Some(&at) = locations.get(&id) else { continue };
+            let at = locations.get(&id).copied().unwrap_or(area.center());
             // The widget's own pins are too small to catch.
             drawn.grip(ui, &row.pin, Rect::from_center_size(at, vec2(GRIP_WIDTH, card::ROW_HEIGHT * zoom)));
-            drawn.add_pin(row, at);
+            drawn.pins.push((row, at));
         }
     }
 }

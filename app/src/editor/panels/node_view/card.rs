@@ -1,13 +1,14 @@
 //! What the node view shows of each node, worked out from the document.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ptr};
 
-use eframe::egui::Color32;
+use eframe::egui::{Color32, Rect, vec2};
 use flipwire_graph::{
     Compiled, Document, Length, Meaning, Node, NodeSpec, Port, Severity, Type, Value, Wire,
 };
 use serde_json::Value as Json;
 
+use super::Positions;
 use crate::editor::{
     panels::{theme, widgets},
     preview::{player::Player, thumbnails},
@@ -100,6 +101,32 @@ impl Card {
             .collect()
     }
 
+    /// Whether the card that an earlier version of the project gave a node is still the right one.
+    pub(super) fn still_shows(&self, before: (Node<'_>, &Compiled), now: (Node<'_>, &Compiled)) -> bool {
+        let [old_value, value] = [before, now].map(|(node, compiled)| compiled.value(node.id()).ok());
+        // Captions come from other nodes, and a script's or a group's ports from outside the node.
+        let is_borrowed = now.0.group().is_some()
+            || now.0.script_file().is_some()
+            || self.inputs.iter().any(|row| row.caption.is_some());
+        ptr::eq(before.0.json(), now.0.json())
+            && old_value.zip(value).is_some_and(|(old, new)| ptr::eq(old, new))
+            && self.problem.is_none()
+            && !is_borrowed
+    }
+
+    /// Whether the two take the same room, and have the same wires.
+    pub(super) fn lies_as(&self, other: &Self) -> bool {
+        let wires = |card: &'_ Self| {
+            let rows = card.inputs.iter().chain(&card.outputs);
+            rows.map(|row| (row.source.clone(), row.ty)).collect::<Vec<_>>()
+        };
+        (self.height(), self.fill, wires(self)) == (other.height(), other.fill, wires(other))
+    }
+
+    pub(super) fn area_among(&self, positions: &Positions) -> Rect {
+        Rect::from_min_size(positions.get(&self.id).copied().unwrap_or_default(), vec2(WIDTH, self.height()))
+    }
+
     /// Near enough for layout; the real height is known only once it is drawn.
     pub(super) fn height(&self) -> f32 {
         let rows =
@@ -150,7 +177,7 @@ impl Card {
         }
     }
 
-    fn of_outputs(document: &Document, compiled: Option<&Compiled>, is_in_group: bool) -> Self {
+    pub(super) fn of_outputs(document: &Document, compiled: Option<&Compiled>, is_in_group: bool) -> Self {
         let mut outputs: Vec<_> = document.outputs().collect();
         outputs.push((if outputs.is_empty() { "main" } else { NEW_OUTPUT }, None));
         let row = |(name, wire): (&str, Option<Wire<'_>>)| {

@@ -1,5 +1,4 @@
-//! Cards that are out of sight, or too small for their rows to be read. They cost only a few shapes, so that a
-//! graph of thousands stays quick.
+//! Cards that are too small for their rows to be read. They cost only a few shapes.
 
 use std::sync::Arc;
 
@@ -20,7 +19,7 @@ const NAME_SIZES: [f32; 4] = [11.0, 10.0, 9.0, 8.0];
 /// How much wider than its card a name may be. It then reaches into the gaps on both sides.
 const NAME_OVERHANG: f32 = 1.2;
 /// A narrower card has no name or pins.
-const MIN_LABELLED_WIDTH: f32 = 26.0;
+pub(super) const MIN_LABELLED_WIDTH: f32 = 26.0;
 /// A narrower card is only a coloured box.
 const MIN_PICTURED_WIDTH: f32 = 16.0;
 
@@ -55,12 +54,13 @@ impl<'a> Drawn<'a> {
             .chain(card.outputs.iter().map(|row| (row, area.right())));
         for (index, (row, x)) in sides.enumerate() {
             let at = pos2(x, area.top() + (card::FIRST_PIN + card::ROW_HEIGHT * index as f32) * zoom);
-            if is_labelled {
+            // A stack of hundreds of layers reaches far out of view.
+            if is_labelled && ui.clip_rect().expand(card::ROW_HEIGHT).contains(at) {
                 ui.painter().circle_filled(at, 6.0 * zoom, theme::type_color(row.ty));
                 self.grip(ui, &row.pin, Rect::from_center_size(at, vec2(11.0, card::ROW_HEIGHT * zoom)))
                     .on_hover_text(row.shown_name());
             }
-            self.add_pin(row, at);
+            self.pins.push((row, at));
         }
     }
 

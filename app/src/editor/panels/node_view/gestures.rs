@@ -145,9 +145,10 @@ impl NodeView {
             Some(Gesture::Boxing { from, kept }) => {
                 let area = Rect::from_two_pos(*from, at);
                 let inside = self
-                    .cards
-                    .iter()
-                    .filter(|card| !kept.contains(&card.id) && self.area_of(card).intersects(area));
+                    .board
+                    .cards_in(area)
+                    .map(|index| &self.cards[index])
+                    .filter(|card| !kept.contains(&card.id));
                 session.select(kept.iter().cloned().chain(inside.map(|card| card.id.clone())));
                 ui.painter().rect(
                     camera.rect_to_screen(area),
@@ -201,7 +202,7 @@ impl NodeView {
         let fits = |source: &str, socket: &Socket| {
             spec.is_some_and(|spec| adding::insertion(spec, id, source, socket, session, compiled).is_some())
         };
-        self.insertion = self.wire_in(area, drawn, fits);
+        self.insertion = spec.and_then(|_| self.wire_in(area, drawn, fits));
         let dropped_on = self.insertion.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
         if let Some((spec, (source, socket))) = spec.zip(dropped_on) {
             self.insert(spec, id, (&source, &socket), session, compiled);
@@ -215,14 +216,14 @@ impl NodeView {
         drawn: &Drawn<'_>,
         fits: impl Fn(&str, &Socket) -> bool,
     ) -> Option<(String, Socket)> {
-        let zoom = self.camera?.zoom;
-        let near = self.wires(drawn).filter_map(|(row, [from, to])| {
+        let camera = self.camera?;
+        let near = self.wires_in(area, drawn, camera).filter_map(|(row, [from, to])| {
             let nearest = |pair: &[Pos2]| {
                 let start = pair[0];
                 let along = pair[1] - pair[0];
                 start + along * ((area.center() - start).dot(along) / along.length_sq()).clamp(0.0, 1.0)
             };
-            let points = wire_points(from, to, zoom, area);
+            let points = wire_points(from, to, camera.zoom, area);
             let inside = points.windows(2).map(nearest).filter(|point| area.contains(*point));
             let distance = inside.map(|point| point.distance(area.center())).reduce(f32::min)?;
             let Pin::Input(socket) = &row.pin else { return None };

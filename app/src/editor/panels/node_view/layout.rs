@@ -75,7 +75,10 @@ pub(super) fn separate<'a>(cards: impl Iterator<Item = &'a Card>, positions: &mu
         let near = (column - 1..=column + 1).filter_map(|column| bottom_lefts.get(&column)).flatten();
         let above = near.filter(|other| (other.x - at.x).abs() < WIDTH);
         let top = above.map(|other| other.y + CLEARANCE).fold(at.y, f32::max);
-        bottom_lefts.entry(column).or_default().push(pos2(at.x, top + card.height()));
+        // It hides any card straight above it from all that come later.
+        let own = bottom_lefts.entry(column).or_default();
+        own.retain(|other| other.x != at.x);
+        own.push(pos2(at.x, top + card.height()));
         positions.entry(card.id.clone()).and_modify(|at| at.y = top);
     }
 }

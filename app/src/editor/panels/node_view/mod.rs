@@ -4,9 +4,11 @@ mod adapter;
 mod adding;
 mod arrange;
 mod automatic;
+mod board;
 mod camera;
 mod card;
 mod compact;
+mod following;
 mod frames;
 mod gestures;
 mod layout;
@@ -14,28 +16,22 @@ mod overview;
 mod packing;
 mod placing;
 mod popups;
+mod showing;
 mod wire_drag;
 mod wire_target;
 
 use std::{
     collections::{HashMap, HashSet},
     rc::Rc,
-    sync::Arc,
 };
 
 use eframe::egui::{self, Pos2, Rect, Sense, Shape, Ui, vec2};
-use flipwire_graph::{Compiled, Document, SampleError};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::adding::setting;
 use self::{
-    adapter::Drawn,
-    automatic::Automatic,
-    card::{Card, Detail, Pin},
-    gestures::Gesture,
-    placing::stored_position,
-    popups::Popup,
-    wire_drag::{WireDrag, wire_points, wire_stroke},
+    automatic::Automatic, board::Board, card::Card, following::CardSources, gestures::Gesture, popups::Popup,
+    wire_drag::WireDrag,
 };
 use super::{
     commands::PendingCommand,
@@ -73,6 +69,7 @@ pub(crate) struct NodeView {
     /// Back to front.
     cards: Rc<Vec<Card>>,
     cards_of: Option<CardSources>,
+    board: Board,
     gesture: Option<Gesture>,
     wire: Option<WireDrag>,
     /// The card under a dragged wire, which opens to show all its ports.
@@ -83,17 +80,6 @@ pub(crate) struct NodeView {
     area: Rect,
     /// The nodes whose thumbnails show.
     pub(crate) visible: Vec<String>,
-}
-
-/// All that the cards are made from.
-struct CardSources {
-    document: Arc<Document>,
-    content: Arc<Document>,
-    compiled: Option<Arc<Compiled>>,
-    sample_error: Option<SampleError>,
-    open: [Option<String>; 2],
-    /// The cards in the hand, which pass over the others.
-    carried: HashSet<String>,
 }
 
 impl Default for NodeView {
@@ -109,6 +95,7 @@ impl Default for NodeView {
             refits: false,
             cards: Rc::default(),
             cards_of: None,
+            board: Board::default(),
             gesture: None,
             wire: None,
             wire_over: None,
@@ -166,95 +153,27 @@ impl NodeView {
         self.show_frames(ui, session, camera);
 
         let cards = self.cards.clone();
-        let placed: Vec<_> =
-            cards.iter().map(|card| (card, camera.rect_to_screen(self.area_of(card)))).collect();
+        let shown = self.shown(ui, camera);
+        if shown.is_crowd {
+            ui.painter().extend(self.crowd_shapes(session, camera));
+        }
+        let placed = self.on_screen_each(&cards, &shown, camera);
         let paint = |painter: &egui::Painter, area: Rect, id: &str| {
             thumbnail::paint(painter, area, id, thumbnails, player)
         };
         let mut drawn =
             adapter::draw(&mut ui.new_child(egui::UiBuilder::new()), &placed, session, camera.zoom, &paint);
-        ui.painter().set(wires, self.wire_shapes(&drawn, camera.zoom));
+        if !shown.is_crowd {
+            ui.painter().set(wires, self.wire_shapes(&drawn, camera));
+        }
         self.visible.append(&mut drawn.thumbnails);
 
         pending.request(self.handle_card_events(ui, &mut drawn, session, camera));
         self.handle_gestures(ui, &background, &drawn, session, player, camera);
         self.drag_wire(ui, &drawn, session, player.compiled.as_deref(), camera.zoom);
-        self.show_overview(ui, &placed, camera);
+        self.show_overview(ui, camera);
         popups::breadcrumbs(ui, area, session);
         self.show_popup(ui, session, player, camera, pending);
-    }
-
-    /// Brings the cards and their positions up to date.
-    pub(crate) fn follow(&mut self, session: &Session, player: &Player) {
-        self.follow_scope(session);
-        let lone = Some(session.selection())
-            .filter(|ids| ids.len() == 1 && !matches!(self.gesture, Some(Gesture::Boxing { .. })));
-        let document = session.document();
-        let open = [self.wire_over.clone(), lone.and_then(|ids| ids.first().cloned())];
-        let carried: HashSet<String> = match &self.gesture {
-            Some(Gesture::Moving { cards, .. }) => cards.iter().map(|(id, _)| id.clone()).collect(),
-            _ => HashSet::new(),
-        };
-        let is_current = |old: &CardSources| {
-            (Arc::ptr_eq(&old.document, &document)
-                || (!carried.is_empty() && Arc::ptr_eq(&old.content, session.content())))
-                && old.compiled.as_ref().map(Arc::as_ptr) == player.compiled.as_ref().map(Arc::as_ptr)
-                && (&old.sample_error, &old.open, &old.carried) == (&player.sample_error, &open, &carried)
-        };
-        if self.cards_of.as_ref().is_some_and(is_current) {
-            return self
-                .positions
-                .extend(carried.iter().filter_map(|id| Some((id.clone(), stored_position(&document, id)?))));
-        }
-        self.cards = Card::all(session, player).into();
-        self.frames = frames::all(&document).iter().map(|frame| frame.area).collect();
-        let was_carrying = self.cards_of.as_ref().is_some_and(|old| !old.carried.is_empty());
-        let has_shifted = self.place_cards(&document, &carried);
-        self.open_cards(&open, &document, player);
-        if has_shifted && carried.is_empty() && !was_carrying && !self.is_moved_by_user && !self.refits {
-            self.fit_legibly();
-            self.reveal_selection(session);
-        }
-        self.cards_of = Some(CardSources {
-            document,
-            content: session.content().clone(),
-            compiled: player.compiled.clone(),
-            sample_error: player.sample_error.clone(),
-            open,
-            carried,
-        });
-    }
-
-    /// Each graph keeps its own camera and positions.
-    fn follow_scope(&mut self, session: &Session) {
-        if self.scope != session.scope() {
-            let left = (self.camera.take(), std::mem::take(&mut self.automatic));
-            self.elsewhere.insert(std::mem::replace(&mut self.scope, session.scope().to_vec()), left);
-            (self.camera, self.automatic) = self.elsewhere.remove(&self.scope).unwrap_or_default();
-            self.positions.clear();
-            self.gesture = None;
-            self.wire = None;
-            self.popup = None;
-            self.is_moved_by_user = self.camera.is_some();
-        }
-    }
-
-    /// `open` are the card under a dragged wire, and the selected one.
-    fn open_cards(&mut self, open: &[Option<String>; 2], document: &Document, player: &Player) {
-        // A card opens for a wire in any case, but for being selected only where it would cover no other.
-        for (id, detail) in open.iter().zip([Detail::Full, Detail::Selected]).rev() {
-            let Some(node) = id.as_deref().and_then(|id| document.node(id)) else { continue };
-            let opened = Card::of_node(node, document, player, detail);
-            let is_clear = self
-                .cards
-                .iter()
-                .all(|card| card.id == opened.id || !self.area_of(card).intersects(self.area_of(&opened)));
-            if is_clear || matches!(detail, Detail::Full) {
-                let cards = Rc::make_mut(&mut self.cards);
-                cards.retain(|card| card.id != opened.id);
-                cards.push(opened);
-            }
-        }
     }
 
     /// Where a node's card lies on screen.
@@ -263,34 +182,12 @@ impl NodeView {
     }
 
     fn area_of(&self, card: &Card) -> Rect {
-        Rect::from_min_size(
-            self.positions.get(&card.id).copied().unwrap_or_default(),
-            vec2(card::WIDTH, card.height()),
-        )
+        card.area_among(&self.positions)
     }
 
     /// Whether a comment frame holds the card.
     fn is_in(&self, card: &Card, frame: Rect) -> bool {
         frame.contains(self.area_of(card).center_top() + vec2(0.0, 10.0))
-    }
-
-    /// Each wire that may show, with its ends on screen.
-    fn wires<'a>(&self, drawn: &'a Drawn<'_>) -> impl Iterator<Item = (&'a card::Row, [Pos2; 2])> {
-        let area = self.area.expand(80.0);
-        drawn.wires().filter(move |(_, [from, to])| Rect::from_two_pos(*from, *to).intersects(area))
-    }
-
-    fn wire_shapes(&self, drawn: &Drawn<'_>, zoom: f32) -> Vec<Shape> {
-        let in_hand = self.wire.as_ref().and_then(|wire| wire.unplugged.clone()).map(Pin::Input);
-        let marked = self.insertion.clone().map(|(_, socket)| Pin::Input(socket));
-        let shape = |(row, [from, to]): (&card::Row, [Pos2; 2])| {
-            let stroke = match Some(&row.pin) == marked.as_ref() {
-                true => wire_stroke(egui::Color32::WHITE, zoom * 1.6),
-                false => wire_stroke(theme::type_color(row.ty), zoom),
-            };
-            Shape::line(wire_points(from, to, zoom, self.area), stroke)
-        };
-        self.wires(drawn).filter(|(row, _)| Some(&row.pin) != in_hand.as_ref()).map(shape).collect()
     }
 }
 

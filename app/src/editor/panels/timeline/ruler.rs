@@ -306,7 +306,7 @@ impl View<'_> {
     /// A warning sign wherever a loop jumps. A click leads to the node, and its menu marks the jump as meant.
     fn show_seams(&mut self, ui: &Ui, ruler: Rect) {
         let color = theme::severity_color(Severity::Warning);
-        for (index, seam) in self.player.clip.iter().flat_map(|clip| &clip.seams).enumerate() {
+        for (index, seam) in self.player.findings.seams.iter().enumerate() {
             // It lies beside the seam, where the last key of a loop is set, so that a click there still moves the playhead.
             let side = if seam.at.seconds() > 0.0 { -1.0 } else { 1.0 };
             let middle = pos2(self.axis.x(seam.at.seconds()) + side * 11.0, ruler.center().y);

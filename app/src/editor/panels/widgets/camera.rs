@@ -31,6 +31,10 @@ impl Camera {
         Rect::from_min_max(self.to_screen(area.min), self.to_screen(area.max))
     }
 
+    pub(crate) fn rect_to_content(self, area: Rect) -> Rect {
+        Rect::from_min_max(self.to_content(area.min), self.to_content(area.max))
+    }
+
     /// Pans no further than it must to show `content`, or at least its top left.
     pub(crate) fn revealing(mut self, content: Rect, screen: Rect) -> Self {
         let screen = screen.shrink(12.0);
