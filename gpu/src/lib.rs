@@ -1,4 +1,4 @@
-//! Draw lists to pixels: an instanced wgpu quad renderer, and a CPU fallback that draws the same image.
+//! Draw lists to pixels: a wgpu quad renderer, and a CPU fallback that draws the same image.
 //!
 //! ```
 //! use flipwire_gpu::{Backend, Renderer, View};

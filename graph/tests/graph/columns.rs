@@ -66,7 +66,7 @@ proptest! {
         // One sampler, so that later instants use what it has kept.
         let mut sampler = Sampler::default();
         for seconds in [0.4, 1.1, 0.0] {
-            let single = Focus::default().sample(&mut Sampler::default(), &clip, seconds).unwrap();
+            let single = Focus::default().sample(&mut Sampler::default(), &clip, seconds.into()).unwrap();
             prop_assert!(described(&sampler.sample(&clip, seconds).unwrap()) == described(&single));
         }
     }

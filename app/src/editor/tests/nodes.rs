@@ -468,7 +468,7 @@ fn among_hundreds_of_tiny_cards_one_is_still_selected_and_dragged_by_the_pointer
         Arc::make_mut(&mut project.document).set_position(&format!("n{index}"), place);
     }
     let mut user = User::opens(project);
-    user.runs("Fit all");
+    user.runs("Zoom to fit");
     assert!(user.0.query_by_label("Node n400").is_none());
     let card = user.0.state().node_view.on_screen("n400").unwrap();
     user.points_at(card.center());
