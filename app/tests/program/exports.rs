@@ -181,6 +181,7 @@ fn a_watcher_leaves_unchanged_files_alone_and_writes_the_rest_as_a_fresh_export_
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs ffmpeg, which Wine lacks")]
 fn video_keeps_its_frames_colours_and_alpha_and_repeats_its_bytes() {
     let folder = folder_with(&slide("#e08020"));
     for (name, decoder, [width, height], behind) in
@@ -220,6 +221,7 @@ fn first_frame(path: &Path, decoder: &str) -> (Vec<[u8; 4]>, String) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs ffmpeg, which Wine lacks")]
 fn video_says_what_its_colours_mean() {
     let folder = folder_with(&slide("#20c040"));
     for (name, decoder, width) in [("v.mp4", "h264", 34), ("v.webm", "libvpx-vp9", 33)] {
@@ -233,6 +235,7 @@ fn video_says_what_its_colours_mean() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs ffmpeg, which Wine lacks")]
 fn a_webm_has_no_dark_rim() {
     let nodes = json!({
         "red": ["ellipse", { "size": 27, "color": "red", "pivot": [1.2, 0.5] }],

@@ -32,6 +32,7 @@ fn new_copies_any_example_whole_and_replaces_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn the_schema_takes_every_example_and_catches_mistakes() {
     let folder = tempfile::tempdir().unwrap();
     let schema = folder.path().join("schema.json");

@@ -39,7 +39,7 @@ fn every_node_has_an_example_that_draws_its_picture() {
     let gallery = repository().join("docs/nodes");
     let folder = tempfile::tempdir().unwrap();
     expect(flipwire(&gallery).args(["check", ".", "--strict"]), 0);
-    let art = Json::from(repository().join("projects/").to_str()).to_string();
+    let art = Json::from(std::path::absolute(repository()).unwrap().join("projects/").to_str()).to_string();
     let text = fs::read_to_string(gallery.join("nodes.flipwire"))
         .unwrap()
         .replace("\"../../projects/", art.trim_end_matches('"'));

@@ -75,6 +75,7 @@ fn switch() -> Json {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn changes_apply_together_and_a_clip_starts_afresh_with_its_controls_as_they_are() {
     let said = play(
         &exported(&switch()),
@@ -101,6 +102,7 @@ fn changes_apply_together_and_a_clip_starts_afresh_with_its_controls_as_they_are
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn a_player_says_what_is_wrong_with_a_call() {
     let calls = [
         ("player.set('of', true)", "no control of, only"),
@@ -120,6 +122,7 @@ fn a_player_says_what_is_wrong_with_a_call() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn a_damaged_or_newer_file_is_refused() {
     let folder = exported(&switch());
     let whole = fs::read(folder.path().join("it.flipmesh")).unwrap();
@@ -153,6 +156,7 @@ fn only_a_folder_with_a_live_mesh_gets_the_players_that_run_one() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn a_baked_value_that_a_control_scales_up_stays_within_the_tolerance() {
     let folder = exported(&placed(json!({
         "sway": ["wave", { "amplitude": [0.01, 0.0], "center": [0, 0], "period": 1 }],
@@ -167,6 +171,7 @@ fn a_baked_value_that_a_control_scales_up_stays_within_the_tolerance() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn a_slot_under_a_live_transform_takes_the_games_picture() {
     let mut project = switch();
     project["nodes"]["box"]["slot"] = "skin".into();
@@ -178,6 +183,7 @@ fn a_slot_under_a_live_transform_takes_the_games_picture() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn a_rig_that_is_not_live_ships_as_bones_and_can_be_sought() {
     let keys = json!([{ "at": 0, "value": 0 }, { "at": 1, "value": 90 }]);
     let project = project(&json!({
@@ -195,6 +201,7 @@ fn a_rig_that_is_not_live_ships_as_bones_and_can_be_sought() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn a_scripts_control_and_its_fixed_work_both_reach_the_player() {
     let folder = tempfile::tempdir().unwrap();
     let script = "fn inputs() { [] }

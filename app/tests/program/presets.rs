@@ -79,7 +79,9 @@ fn each_file_of_each_format_replaces_an_earlier_export_and_nothing_else() {
         "a.flipmesh",
         "a.html",
     ];
-    let presets = frames.into_iter().map(|name| json!({ "output": format!("../{name}") })).chain([
+    // Wine has no ffmpeg.
+    let frames = frames.into_iter().filter(|name| !(cfg!(windows) && ["a.mp4", "a.webm"].contains(name)));
+    let presets = frames.map(|name| json!({ "output": format!("../{name}") })).chain([
         json!({ "output": "../a.json", "max_size": 16 }),
         json!({ "output": "../a.txt", "format": "pico8-spline" }),
         json!({ "output": "../a.bin", "format": "isidore" }),

@@ -122,6 +122,7 @@ fn they_do_inside_copies_and_layers_and_as_they_change_shape() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
 fn a_crowd_of_anchors_is_right_at_every_step_in_a_real_player() {
     const READ_ANCHORS: &str = "
         import { MeshData, MeshPlayer } from './player.mjs';
