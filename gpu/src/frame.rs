@@ -9,7 +9,12 @@ pub struct Frame {
 
 impl Frame {
     pub(crate) fn from_premultiplied(size: [u32; 2], mut pixels: Vec<[u8; 4]>) -> Self {
-        for [r, g, b, a] in pixels.iter_mut().filter(|pixel| pixel[3] < u8::MAX && **pixel != [0; 4]) {
+        // Most runs are opaque, which the compiler finds out with SIMD.
+        let is_opaque = |run: &[[u8; 4]]| {
+            run.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 == 255
+        };
+        let others = pixels.chunks_mut(64).filter(|run| !is_opaque(run)).flatten();
+        for [r, g, b, a] in others.filter(|pixel| pixel[3] < u8::MAX && **pixel != [0; 4]) {
             let alpha = u32::from(*a);
             for channel in [r, g, b] {
                 *channel =

@@ -74,9 +74,9 @@ pub use serde_json;
 pub use self::{
     anim::{
         Anim, Animatable, Bend, Cancel, Clock, Comparison, Condition, ConditionError, Control, ControlError,
-        ControlKind, ControlValue, Curve, CurveError, Cycle, Focus, HeardMarker, Instance, Instant, Length,
-        Marker, MarkerError, Mix, Moment, Playback, SampleError, Sampler, StateChange, Take, Term, Time,
-        TimeError, Timing,
+        ControlKind, ControlValue, Curve, CurveError, Cycle, Focus, HeardMarker, Instance, Instant,
+        KeptStacks, Length, Marker, MarkerError, Mix, Moment, Playback, SampleError, Sampler, StateChange,
+        Take, Term, Time, TimeError, Timing,
     },
     assets::{Files, Folder, decode_text},
     compile::{ArtLayer, ArtLayers, Compiled, Compiler, InputClocks, LoopCheck, Output, Seam, Survey},

@@ -2,7 +2,7 @@
 
 use std::{path::Path, process::Command};
 
-use flipwire_graph::{Compiler, Document, DrawList, Folder, Sampler};
+use flipwire_graph::{Compiler, Document, DrawList, Folder, KeptStacks, Sampler};
 
 use crate::{FLIPWIRE, Result, mean_milliseconds, numbers, run, scenes, verdict};
 
@@ -17,9 +17,10 @@ fn one_value_among(folder: &Path, count: i32) -> Result {
     let mut document = scenes::large_graph(folder, count)?;
     let mut sampler = Sampler::default();
     let mut list = DrawList::default();
+    let mut kept = KeptStacks::default();
     let mut show = |compiler: &mut Compiler, document: &Document| -> Result<_> {
         let compiled = compiler.compile(document);
-        list.fill(&sampler.sample(&compiled.output(None)?.clip, 0.3)?)?;
+        list.fill(&sampler.sample_keeping(&compiled.output(None)?.clip, 0.3, &mut kept)?)?;
         Ok(compiled)
     };
     let whole =

@@ -4,6 +4,7 @@
 //! with clear pixels needs an empty screen, so such a pixel is drawn again, and from the same colours: those that
 //! a survey of the whole clip sets aside.
 
+mod nearest;
 mod palette;
 mod survey;
 mod writer;

@@ -3,7 +3,10 @@
 use quantette::{PaletteSize, Pipeline, QuantizeMethod, deps::palette::Srgb};
 use rustc_hash::FxHashSet;
 
-use super::{CLEAR, Pixel};
+use super::{
+    CLEAR, Pixel,
+    nearest::{Match, Search},
+};
 
 pub(super) const CLEAR_INDEX: u8 = 0;
 pub(super) const MAX_COLORS: usize = 255;
@@ -34,26 +37,9 @@ pub(super) struct Quantizer {
 
 struct Palette {
     colors: Vec<Rgb>,
-    /// The same, a list for each channel, which the compiler searches with SIMD.
-    channels: [Vec<f32>; 3],
+    search: Search,
     /// Colours that have been looked up, each in the place of its hash.
     remembered: Vec<(Pixel, Match)>,
-}
-
-/// An entry's squared distance above its index, so that the least is the nearest and it is small to remember.
-#[derive(Clone, Copy)]
-struct Match(u32);
-
-impl Match {
-    const CLEAR: Self = Self(CLEAR_INDEX as u32);
-
-    fn index(self) -> u8 {
-        self.0 as u8
-    }
-
-    fn squared_distance(self) -> u64 {
-        (self.0 >> 8).into()
-    }
 }
 
 impl Quantizer {
@@ -85,8 +71,7 @@ impl Quantizer {
 
 impl Palette {
     fn new(colors: Vec<Rgb>, hash_bits: u32) -> Self {
-        let channels = [0, 1, 2].map(|channel| colors.iter().map(|color| color[channel].into()).collect());
-        Self { colors, channels, remembered: vec![(CLEAR, Match::CLEAR); 1 << hash_bits] }
+        Self { search: Search::new(&colors), colors, remembered: vec![(CLEAR, Match::CLEAR); 1 << hash_bits] }
     }
 
     fn exact(pixels: &[Pixel], lasting: &[Rgb]) -> Option<Self> {
@@ -135,22 +120,9 @@ impl Palette {
     fn find(&mut self, pixel: Pixel) -> Match {
         let place = ((u64::from(hash(pixel)) * self.remembered.len() as u64) >> 32) as usize;
         if self.remembered[place].0 != pixel {
-            self.remembered[place] = (pixel, self.nearest(pixel));
+            self.remembered[place] = (pixel, self.search.nearest(rgb(pixel)));
         }
         self.remembered[place].1
-    }
-
-    fn nearest(&self, pixel: Pixel) -> Match {
-        /// Added to a whole number below it, this leaves that number in the float's low bits.
-        const SHIFT: f32 = (1 << 23) as f32;
-        let [red, green, blue] = &self.channels;
-        let [r, g, b] = rgb(pixel).map(f32::from);
-        let score = |(((red, green), blue), index): (((&f32, &f32), &f32), i32)| {
-            let distance = (red - r) * (red - r) + (green - g) * (green - g) + (blue - b) * (blue - b);
-            (((distance + SHIFT).to_bits() & 0x3_ffff) << 8) as i32 | index
-        };
-        let best = red.iter().zip(green).zip(blue).zip(1..256).map(score).min();
-        best.map_or(Match::CLEAR, |best| Match(best.unsigned_abs()))
     }
 }
 

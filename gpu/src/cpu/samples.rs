@@ -59,10 +59,10 @@ impl<const N: usize> Row<'_, N> {
         if N > 1 {
             let blocks = [x / LANES, x.div_ceil(LANES)];
             let [first, last] = blocks.map(|block| self.is_split[block]);
-            if is_whole && !first && !last {
+            if is_whole & !first & !last {
                 return blend(&mut self.values[x..][..LANES], source, operator, is_covered[0]);
             }
-            if !(first && last) {
+            if !(first & last) {
                 blocks.into_iter().for_each(|block| self.split(block));
             }
         }

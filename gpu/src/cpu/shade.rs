@@ -3,7 +3,7 @@
 //! Colours are whole numbers throughout, so every instruction set gives the same bytes. All of it must be
 //! inlined, to be compiled for the instruction set that was chosen.
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u8x32, u16x16, u32x8};
+use fearless_simd::{f32x8, i32x8, prelude::*, u8x32, u16x16, u16x32, u32x8};
 
 use crate::scene::Operator;
 
@@ -22,7 +22,19 @@ pub(super) struct Surface<'a> {
 
 /// Red and blue, and then green and alpha, in 16 bits each so that a product fits.
 #[derive(Clone, Copy)]
-pub(super) struct Pixels<S: Simd>(u16x16<S>, u16x16<S>);
+pub(super) struct Pixels<S: Simd>(u16x32<S>);
+
+/// [`Pixels`] in memory.
+pub(super) type Channels = [u16; 4 * LANES];
+
+/// Where eight pixels read, in 256ths of a texel from the centre of the first.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Taps {
+    x: [i32; LANES],
+    y: [i32; LANES],
+    /// The index of the left one of the two texels above each point, and of the two below.
+    rows: [[i32; LANES]; 2],
+}
 
 impl<'a> Surface<'a> {
     pub(super) fn new(pixels: &'a [[u8; 4]], size: [u32; 2]) -> Self {
@@ -39,17 +51,24 @@ impl<'a> Surface<'a> {
     pub(super) fn nearest<S: Simd>(self, u: f32x8<S>, v: f32x8<S>) -> u32x8<S> {
         let x = whole(u + NEAREST_BIAS, self.size[0] - 1);
         let y = whole(v + NEAREST_BIAS, self.size[1] - 1);
-        self.pairs(y * self.size[0] + x).0
+        self.pairs(u.simd, &(y * self.size[0] + x).to_array()).0
     }
 
     #[inline(always)]
-    pub(super) fn bilinear<S: Simd>(self, u: f32x8<S>, v: f32x8<S>) -> Pixels<S> {
+    pub(super) fn taps<S: Simd>(self, u: f32x8<S>, v: f32x8<S>) -> Taps {
         let x = whole(u * 256.0 - 127.5, 256 * (self.size[0] - 1));
         let y = whole(v * 256.0 - 127.5, 256 * (self.size[1] - 1));
-        let across = both_halves((x & 255).bitcast());
-        let down = both_halves((y & 255).bitcast());
-        let (top_left, top_right) = self.pairs((y >> 8) * self.size[0] + (x >> 8));
-        let (low_left, low_right) = self.pairs(((y + 255) >> 8) * self.size[0] + (x >> 8));
+        let top = (y >> 8) * self.size[0] + (x >> 8);
+        let low = ((y + 255) >> 8) * self.size[0] + (x >> 8);
+        Taps { x: x.to_array(), y: y.to_array(), rows: [top.to_array(), low.to_array()] }
+    }
+
+    #[inline(always)]
+    pub(super) fn bilinear<S: Simd>(self, simd: S, taps: &Taps) -> Pixels<S> {
+        let across = both_halves((i32x8::load_array(simd, taps.x) & 255).bitcast());
+        let down = both_halves((i32x8::load_array(simd, taps.y) & 255).bitcast());
+        let (top_left, top_right) = self.pairs(simd, &taps.rows[0]);
+        let (low_left, low_right) = self.pairs(simd, &taps.rows[1]);
         let top = Pixels::unpack(top_left).lerp(Pixels::unpack(top_right), across);
         top.lerp(Pixels::unpack(low_left).lerp(Pixels::unpack(low_right), across), down)
     }
@@ -86,9 +105,7 @@ impl<'a> Surface<'a> {
 
     /// Each texel, and the one after it.
     #[inline(always)]
-    fn pairs<S: Simd>(self, indices: i32x8<S>) -> (u32x8<S>, u32x8<S>) {
-        let [a, b, c, d, e, f, g, h] = indices.to_array();
-        let simd = indices.simd;
+    fn pairs<S: Simd>(self, simd: S, &[a, b, c, d, e, f, g, h]: &[i32; LANES]) -> (u32x8<S>, u32x8<S>) {
         let first = [self.pair_at(a), self.pair_at(b), self.pair_at(c), self.pair_at(d)];
         let second = [self.pair_at(e), self.pair_at(f), self.pair_at(g), self.pair_at(h)];
         let first: u32x8<S> = fearless_simd::u64x4::load_array(simd, first).bitcast();
@@ -109,7 +126,17 @@ impl<S: Simd> Pixels<S> {
     #[inline(always)]
     pub(super) fn unpack(packed: u32x8<S>) -> Self {
         let halves: u16x16<S> = packed.bitcast();
-        Self(halves & 255, halves >> 8)
+        Self((halves & 255).combine(halves >> 8))
+    }
+
+    #[inline(always)]
+    pub(super) fn load(simd: S, channels: &Channels) -> Self {
+        Self(u16x32::load_array(simd, *channels))
+    }
+
+    #[inline(always)]
+    pub(super) fn channels(self) -> Channels {
+        self.0.to_array()
     }
 
     #[inline(always)]
@@ -119,7 +146,8 @@ impl<S: Simd> Pixels<S> {
 
     #[inline(always)]
     pub(super) fn pack(self) -> u32x8<S> {
-        (self.0 | (self.1 << 8)).bitcast()
+        let (even, odd) = self.0.split();
+        (even | (odd << 8)).bitcast()
     }
 
     /// From levels of 0 to 255.
@@ -129,13 +157,14 @@ impl<S: Simd> Pixels<S> {
         let g = whole(g + 0.5, 255);
         let b = whole(b + 0.5, 255);
         let a = whole(a + 0.5, 255);
-        Self((r | (b << 16)).bitcast(), (g | (a << 16)).bitcast())
+        Self((r | (b << 16)).combine(g | (a << 16)).bitcast())
     }
 
-    /// Each channel times the other's, as shares of 255.
+    /// Each channel times the other's, as shares of 255, rounded to nearest.
     #[inline(always)]
     pub(super) fn times(self, other: Self) -> Self {
-        Self(over_255(self.0 * other.0), over_255(self.1 * other.1))
+        let raised = self.0 * other.0 + 128;
+        Self((raised + (raised >> 8)) >> 8)
     }
 
     #[inline(always)]
@@ -155,31 +184,29 @@ impl<S: Simd> Pixels<S> {
 
     #[inline(always)]
     pub(super) fn average([a, b, c, d]: [Self; 4]) -> Self {
-        Self((a.0 + b.0 + c.0 + d.0 + 2) >> 2, (a.1 + b.1 + c.1 + d.1 + 2) >> 2)
+        Self((a.0 + b.0 + c.0 + d.0 + 2) >> 2)
     }
 
     #[inline(always)]
     pub(super) fn lerp(self, other: Self, share_of_256: u16x16<S>) -> Self {
         // The difference may wrap, but the sum does not.
-        let even = (self.0 << 8) + (other.0 - self.0) * share_of_256;
-        let odd = (self.1 << 8) + (other.1 - self.1) * share_of_256;
-        Self((even + 128) >> 8, (odd + 128) >> 8)
+        Self(((self.0 << 8) + 128 + (other.0 - self.0) * share_of_256.combine(share_of_256)) >> 8)
     }
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
-        Self((self.0 + other.0).min(255), (self.1 + other.1).min(255))
+        Self((self.0 + other.0).min(255))
     }
 
     #[inline(always)]
     fn inverse(self) -> Self {
-        Self(self.0 ^ 255, self.1 ^ 255)
+        Self(self.0 ^ 255)
     }
 
     #[inline(always)]
     fn alpha(self) -> Self {
-        let alpha = both_halves(self.1.bitcast::<u32x8<S>>() >> 16);
-        Self(alpha, alpha)
+        let alpha = both_halves(self.0.split().1.bitcast::<u32x8<S>>() >> 16);
+        Self(alpha.combine(alpha))
     }
 }
 
@@ -192,11 +219,4 @@ fn whole<S: Simd>(number: f32x8<S>, most: i32) -> i32x8<S> {
 #[inline(always)]
 pub(super) fn both_halves<S: Simd>(low: u32x8<S>) -> u16x16<S> {
     (low | (low << 16)).bitcast()
-}
-
-/// Rounds to nearest.
-#[inline(always)]
-pub(super) fn over_255<S: Simd>(product: u16x16<S>) -> u16x16<S> {
-    let raised = product + 128;
-    (raised + (raised >> 8)) >> 8
 }

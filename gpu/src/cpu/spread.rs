@@ -3,7 +3,6 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32, u16x16};
 use rayon::prelude::*;
 
-use super::shade::over_255;
 use crate::scene::Step;
 
 /// A tile's side, which is as many alphas as are worked on at once. No step reaches further.
@@ -132,4 +131,11 @@ fn grow<S: Simd>(
         let grown: u8x32<S> = (over_255(even) | (over_255(odd) << 8)).bitcast();
         grown.store_slice(&mut band[place - start..][..TILE]);
     }
+}
+
+/// Rounds to nearest.
+#[inline(always)]
+fn over_255<S: Simd>(product: u16x16<S>) -> u16x16<S> {
+    let raised = product + 128;
+    (raised + (raised >> 8)) >> 8
 }

@@ -11,6 +11,7 @@ mod flipbook;
 mod focus;
 mod function;
 mod instant;
+mod kept;
 mod length;
 mod lineage;
 mod live;
@@ -45,6 +46,7 @@ pub use self::{
     curve::{Curve, CurveError},
     focus::Focus,
     instant::Instant,
+    kept::KeptStacks,
     length::{Cycle, Length},
     live::{
         Comparison, Condition, ConditionError, Control, ControlError, ControlKind, ControlValue, HeardMarker,

@@ -12,6 +12,7 @@ use std::{
 use super::{
     Anim, Animatable, Context, CopyId, Depends, Instant, Moment, Readings,
     columns::Columns,
+    kept::Keeping,
     memo::{Key, Memo},
 };
 use crate::{
@@ -46,6 +47,7 @@ pub struct Sampler {
     pub(super) memo: Memo,
     pub(super) columns: Columns,
     pub(super) focus: Option<super::Focus>,
+    pub(super) keeping: Option<Box<Keeping>>,
 }
 
 /// A flag that another thread raises to stop a compile, a sample or an export.
@@ -86,6 +88,7 @@ impl Sampler {
             memo: Memo::default(),
             columns: Columns::default(),
             focus: None,
+            keeping: None,
         }
     }
 

@@ -4,7 +4,7 @@ use std::{ops::Deref, sync::OnceLock};
 
 use kurbo::{Affine, Rect};
 
-use super::{Color, Content, Part, Picture, pool, union};
+use super::{Color, Content, Part, Picture, pool};
 use crate::{
     Anim, Instant, SampleError, Sampler, Time, TimeError,
     anim::{self, Batch, Function, Model, Parts, Placing},
@@ -49,13 +49,8 @@ impl Picture {
     /// The same as a stack of the copies. `None` if one of them is out of range, or there is nothing to copy.
     fn of_copies(Model { value: model, label }: Model<Self>, placings: Vec<Placing>) -> Option<Self> {
         let own = model.part.as_deref()?;
-        let of_all = |area: Option<Rect>| {
-            let Some(area) = area else { return Some(None) };
-            placings.iter().try_fold(None, |all, placing| {
-                let placed = placing.transform.transform_rect_bbox(area);
-                placed.is_finite().then(|| union(all, Some(placed)))
-            })
-        };
+        let of_all =
+            |area: Option<Rect>| area.map_or(Some(None), |area| bounds_of_all(area, &placings).map(Some));
         let bounds = of_all(own.bounds)?;
         let count = placings.len() as u64;
         Some(Self::of(Part {
@@ -72,6 +67,27 @@ impl Picture {
             })),
         }))
     }
+}
+
+/// The union of each placing's [`Affine::transform_rect_bbox`], in a third of the steps. `None` if it is not finite.
+fn bounds_of_all(area: Rect, placings: &[Placing]) -> Option<Rect> {
+    // Unlike `min` and `max`, these are one instruction each.
+    let least = |a: f64, b: f64| if a < b { a } else { b };
+    let most = |a: f64, b: f64| if a > b { a } else { b };
+    let mut low = [f64::INFINITY; 2];
+    let mut high = [f64::NEG_INFINITY; 2];
+    let mut is_finite = true;
+    for Placing { transform, .. } in placings {
+        let matrix = transform.as_coeffs();
+        for axis in 0..2 {
+            let [left, right] = [area.x0, area.x1].map(|x| matrix[axis] * x);
+            let [top, bottom] = [area.y0, area.y1].map(|y| matrix[2 + axis] * y);
+            is_finite &= (left + right + top + bottom + matrix[4 + axis]).is_finite();
+            low[axis] = least(low[axis], least(left, right) + least(top, bottom) + matrix[4 + axis]);
+            high[axis] = most(high[axis], most(left, right) + most(top, bottom) + matrix[4 + axis]);
+        }
+    }
+    Some(Rect::new(low[0], low[1], high[0], high[1])).filter(|bounds| is_finite && bounds.is_finite())
 }
 
 impl Anim<Picture> {

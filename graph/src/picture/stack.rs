@@ -34,7 +34,8 @@ impl Anim<Picture> {
         let shows =
             move |at: crate::Instant, end: f64| ended != Ended::Hide || end == 0.0 || !at.has_reached(end);
         let depends = if ended == Ended::Hide { Depends::TIME } else { Depends::NOTHING };
-        let stack = Self::gather(&parts, Picture::list, depends, shows, Picture::stack);
+        let stack =
+            Self::gather(&parts, Picture::list, depends, shows, Picture::stack).worth_keeping(parts.len());
         let whole = stack.length();
         let layer = |part: &Self| match part.length() {
             length @ Length::Finite(end) if ended == Ended::Hide && !end.is_zero() && length != whole => {

@@ -1,6 +1,14 @@
 //! A compiler that has followed a run of edits agrees with one that sees only the result.
 
-use flipwire_graph::{Compiled, Compiler, Document, Folder, Value};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU32, Ordering},
+};
+
+use flipwire_graph::{
+    Anim, Bitmap, Compiled, Compiler, Document, DrawList, Ended, Folder, KeptStacks, Picture, Quad, Sampler,
+    Texture, Time, Value, kurbo::Rect,
+};
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use serde_json::{Value as Json, json};
 
@@ -97,4 +105,33 @@ fn a_clip_that_an_edit_does_not_reach_stays_the_same_clip() {
     project.set_input("n75", "b", Some(9.into())).unwrap();
     let after = ids(&project);
     assert!(before[0] != after[0] && before[1] == after[1]);
+}
+
+#[test]
+fn a_stack_that_an_edit_does_not_reach_is_sampled_again_only_at_another_instant() {
+    let samples = Arc::new(AtomicU32::new(0));
+    let part = |top: f64| {
+        let layer = |_| {
+            let samples = samples.clone();
+            let art = Texture::image(Bitmap::from_fn([1, 1], |_, _| [255; 4]));
+            let picture = move |seconds: f64| {
+                samples.fetch_add(1, Ordering::Relaxed);
+                let area = Rect::new(seconds, top, seconds + 1.0, top + 1.0);
+                Picture::mesh(vec![Quad::upright(art.clone(), area)], area)
+            };
+            Anim::from_fn(Time::ONE, picture).unwrap()
+        };
+        Anim::stack((0..10).map(layer), Ended::Hold).unwrap()
+    };
+    let untouched = part(0.0);
+    let mut kept = KeptStacks::default();
+    for (top, seconds, expected_samples) in [(1.0, 0.5, 20), (2.0, 0.5, 10), (3.0, 0.5, 10), (4.0, 0.25, 20)]
+    {
+        let whole = Anim::stack([untouched.clone(), part(top)], Ended::Hold).unwrap();
+        let mut list = DrawList::default();
+        list.fill(&Sampler::default().sample_keeping(&whole, seconds, &mut kept).unwrap()).unwrap();
+        assert_eq!(samples.swap(0, Ordering::Relaxed), expected_samples);
+        let corners = [0, 19].map(|index| list.quads()[index].corners[0]);
+        assert_eq!(corners, [(seconds, 0.0).into(), (seconds, top).into()]);
+    }
 }

@@ -7,8 +7,8 @@ use std::{
 };
 
 use flipwire_graph::{
-    Cancel, Color, Compiled, Document, DrawList, Node, Paint, Picture, Playback, Quad, SampleError, Sampler,
-    Value, Wire,
+    Cancel, Color, Compiled, Document, DrawList, KeptStacks, Node, Paint, Picture, Playback, Quad,
+    SampleError, Sampler, Value, Wire,
     kurbo::{Point, Vec2},
 };
 
@@ -70,6 +70,7 @@ pub(crate) struct SampledFrame {
     pub(crate) trail: Arc<[Point]>,
     pub(crate) live: Option<LiveFrame>,
     pub(crate) rig: Option<RigFrame>,
+    kept: KeptStacks,
 }
 
 impl SampledFrame {
@@ -86,7 +87,9 @@ impl SampledFrame {
         sampler.set_moment(live.as_ref().map(|live| live.moment.clone()));
         sampler.set_puppets_at_rest(options.is_resting);
         let own_seconds = clip.own_seconds(options.seconds);
-        let picture = sampler.sample(&clip.anim, clock::shown_instant(clip.anim.length(), own_seconds))?;
+        let at = clock::shown_instant(clip.anim.length(), own_seconds);
+        let mut kept = last.map(|last| last.kept.clone()).unwrap_or_default();
+        let picture = sampler.sample_keeping(&clip.anim, at, &mut kept)?;
         let playback = live.as_ref().map(|live| &live.playback).filter(|_| clip.anim.is_live());
         let mut others =
             OtherFrames { clip, playback, cancel, sampler: Sampler::with_cancel(cancel.clone()) };
@@ -121,7 +124,7 @@ impl SampledFrame {
         let sample_rig =
             |rig| RigFrame::sample(rig, document, compiled, &now, options.is_resting, &mut sampler);
         let rig = options.rig.as_ref().and_then(sample_rig);
-        Ok(Self { request, picture, list, skins, now, values, trail, live, rig })
+        Ok(Self { request, picture, list, skins, now, values, trail, live, rig, kept })
     }
 
     /// Where the nodes of `document`, which may be newer than the frame, lie in it.

@@ -7,7 +7,7 @@ mod functions;
 mod read;
 mod registers;
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*, u32x8};
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*, u32x16};
 use flipwire_graph::{Cancel, kernel::Op};
 use rayon::prelude::*;
 
@@ -16,16 +16,17 @@ use self::{
     read::Source,
     registers::{Allocation, Instruction},
 };
-use super::{blank, shade::LANES};
+use super::blank;
 use crate::scene::Shading;
 
+const LANES: usize = 16;
 /// Enough that a step outweighs its choosing, and few enough that the registers in use stay in the first cache.
 const STRIP_VECTORS: usize = 16;
 const STRIP_PIXELS: usize = STRIP_VECTORS * LANES;
 /// A thread takes whole rows, of about this many pixels in all.
 const BAND_PIXELS: usize = 1 << 14;
 
-type Register<S> = [f32x8<S>; STRIP_VECTORS];
+type Register<S> = [f32x16<S>; STRIP_VECTORS];
 
 /// One pass of a kernel.
 struct Job<'a> {
@@ -68,14 +69,14 @@ pub(super) fn draw<'a>(
 impl Job<'_> {
     #[inline(always)]
     fn draw_band<S: Simd>(&self, simd: S, row: usize, pixels: &mut [[u8; 4]]) {
-        let mut registers = vec![[f32x8::splat(simd, 0.0); STRIP_VECTORS]; self.allocation.register_count];
+        let mut registers = vec![[f32x16::splat(simd, 0.0); STRIP_VECTORS]; self.allocation.register_count];
         for &(register, op) in &self.allocation.fixed {
             let bits = match op {
                 Op::Input(index) | Op::InputWord(index) => self.shading.uniforms[index as usize],
                 Op::Number(bits) | Op::Word(bits) => bits,
                 _ => continue,
             };
-            registers[register] = [u32x8::splat(simd, bits).bitcast(); STRIP_VECTORS];
+            registers[register] = [u32x16::splat(simd, bits).bitcast(); STRIP_VECTORS];
         }
         for (index, pixels) in pixels.chunks_mut(STRIP_PIXELS).enumerate() {
             let strip = Strip { row, offset: index * STRIP_PIXELS };
@@ -89,7 +90,7 @@ impl Job<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(&self, simd: S, instruction: &Instruction, strip: Strip, registers: &mut [Register<S>]) {
-        let &Instruction { op, inputs: [first, second, third], output } = instruction;
+        let &Instruction { op, inputs: [first, second, third], output, saturates } = instruction;
         // A closure might not be inlined, and would then lose the instruction set.
         macro_rules! each {
             (|$a:pat_param, $b:pat_param, $c:pat_param| $result:expr) => {
@@ -101,7 +102,7 @@ impl Job<'_> {
                 }
             };
         }
-        let zero = f32x8::splat(simd, 0.0);
+        let zero = f32x16::splat(simd, 0.0);
         match op {
             Op::Position(axis) => self.place(simd, strip, axis.into(), &mut registers[output]),
             Op::Here(picture) => {
@@ -117,11 +118,13 @@ impl Job<'_> {
             Op::Byte(index) => each!(|a, _, _| functions::byte(a.bitcast(), index)),
             Op::Hash => each!(|a, b, _| hash(a.bitcast(), b).bitcast()),
             Op::Same => {
-                each!(|a, b, _| one_if(simd, a.bitcast::<u32x8<S>>().simd_eq(b.bitcast::<u32x8<S>>())))
+                each!(|a, b, _| one_if(simd, a.bitcast::<u32x16<S>>().simd_eq(b.bitcast::<u32x16<S>>())))
             }
             Op::Select | Op::SelectWord => each!(|a, b, c| a.simd_eq(zero).select(c, b)),
             Op::Add => each!(|a, b, _| a + b),
             Op::Subtract => each!(|a, b, _| a - b),
+            Op::Multiply if saturates => each!(|a, b, _| held(a * b, 0.0, 1.0)),
+            Op::MultiplyAdd if saturates => each!(|a, b, c| held(a * b + c, 0.0, 1.0)),
             Op::Multiply => each!(|a, b, _| a * b),
             Op::MultiplyAdd => each!(|a, b, c| a * b + c),
             Op::Divide => each!(|a, b, _| a / b),
@@ -147,7 +150,7 @@ impl Job<'_> {
     fn place<S: Simd>(&self, simd: S, strip: Strip, axis: usize, register: &mut Register<S>) {
         let mapping = self.shading.to_picture;
         let width = self.width as f32;
-        let centres = f32x8::load_array(simd, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]);
+        let centres = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32 + 0.5));
         for (index, vector) in register.iter_mut().enumerate() {
             let along = centres + (strip.offset + index * LANES) as f32;
             let rows = (along * width.recip()).floor();
@@ -161,10 +164,10 @@ impl Job<'_> {
 fn store<S: Simd>(channels: [&Register<S>; 4], pixels: &mut [[u8; 4]]) {
     let mut words = [0; STRIP_PIXELS];
     for (vector, words) in words.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-        let mut packed = u32x8::splat(channels[0][0].simd, 0);
+        let mut packed = u32x16::splat(channels[0][0].simd, 0);
         for (shift, channel) in [0, 8, 16, 24].into_iter().zip(channels) {
             packed |=
-                functions::whole(channel[vector] * 255.0 + 0.5, 0.0, 255.0).bitcast::<u32x8<S>>() << shift;
+                functions::whole(channel[vector] * 255.0 + 0.5, 0.0, 255.0).bitcast::<u32x16<S>>() << shift;
         }
         packed.store_array(words);
     }

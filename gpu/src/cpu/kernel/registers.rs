@@ -6,6 +6,8 @@ pub(super) struct Instruction {
     pub(super) op: Op,
     pub(super) inputs: [usize; 3],
     pub(super) output: usize,
+    /// Whether it also holds its result between 0 and 1, as a third of a colour filter's steps do.
+    pub(super) saturates: bool,
 }
 
 #[derive(Default)]
@@ -46,8 +48,13 @@ impl Allocation {
             registers.push(output);
             if is_fixed(step.op) {
                 allocation.fixed.push((output, step.op));
+            } else if let Some(last) = allocation.instructions.last_mut()
+                && matches!((last.op, step.op), (Op::Multiply | Op::MultiplyAdd, Op::Saturate))
+                && [last.output, inputs[0]] == [output; 2]
+            {
+                last.saturates = true;
             } else {
-                allocation.instructions.push(Instruction { op: step.op, inputs, output });
+                allocation.instructions.push(Instruction { op: step.op, inputs, output, saturates: false });
             }
         }
         Self { color: steps.color.map(|place| registers[place as usize]), ..allocation }
