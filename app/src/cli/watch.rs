@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::{loaded::Loaded, tell};
 use crate::{job::Sources, project::Project};
 
-const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+const WATCH_INTERVAL: Duration = Duration::from_millis(40);
 
 /// The project as it was compiled for the presets that set the same params.
 pub(super) struct Watched {

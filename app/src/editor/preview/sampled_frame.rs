@@ -17,7 +17,13 @@ use super::{
     live::{frame::LiveFrame, history::History},
     rig::RigFrame,
 };
-use crate::editor::project::{clock, edits::keys::Now, meanings::Meanings, rig::Rig, scene::Stage};
+use crate::editor::project::{
+    clock::{self, Clocks},
+    edits::keys::Now,
+    meanings::Meanings,
+    rig::Rig,
+    scene::Stage,
+};
 
 /// Beside the subject, the values of this many nodes with handles are worked out, so that a drag can begin on any.
 const MAX_POSED_NODES: usize = 256;
@@ -77,6 +83,7 @@ impl SampledFrame {
     pub(crate) fn sample(
         request: PreviewRequest,
         last: Option<&Self>,
+        clocks: &mut Clocks,
         cancel: &Cancel,
     ) -> Result<Self, SampleError> {
         let PreviewRequest { clip, document, compiled, options } = &request;
@@ -99,11 +106,11 @@ impl SampledFrame {
         let skins =
             if shows_skins { add_onion_skins(options.seconds, &mut list, &mut others)? } else { 0..0 };
         let subject = options.subject.as_deref().and_then(|id| document.node(id));
-        let mut now = Now::new(document, compiled, &clip.node, own_seconds, clip.fps);
+        let mut now = Now::new(clocks, &clip.node, own_seconds, clip.fps);
         now.seconds = options.seconds;
         if let Some(subject) = subject.filter(|subject| subject.id() != clip.node) {
             // What the subject shares with others must be keyed at the time at which the subject reads it.
-            now.prefer(document, compiled, subject.id());
+            now.prefer(clocks, subject.id());
         }
         let registry = compiled.registry();
         let is_posed = |node: &Node<'_>| {

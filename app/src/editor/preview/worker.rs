@@ -19,7 +19,10 @@ use super::{
     partial_output::working_part,
     sampled_frame::{PreviewRequest, SampledFrame},
 };
-use crate::editor::project::background::{Panic, Waker, catch_panic};
+use crate::editor::project::{
+    background::{Panic, Waker, catch_panic},
+    clock::Clocks,
+};
 
 const FILE_POLL: Duration = Duration::from_millis(60);
 /// An outdated compile gets this long to finish, or a drag would cancel every one and show none.
@@ -150,14 +153,24 @@ fn serve_compiles(
 
 fn serve_frames(inbox: &Receiver<(PreviewRequest, Cancel)>, reply: impl Fn(Reply)) {
     let mut last = None;
+    let mut kept_clocks: Option<Clocks> = None;
+    // A large frame takes a while to free, so the last hold on each is this thread's.
+    let mut lent: Vec<Arc<SampledFrame>> = Vec::new();
     for first in inbox {
         let (request, cancel) = inbox.try_iter().last().unwrap_or(first);
-        let sampled = catch_panic(|| SampledFrame::sample(request, last.as_deref(), &cancel).map(Arc::new));
+        let PreviewRequest { document, compiled, .. } = &request;
+        let outdated = kept_clocks.take_if(|clocks| !clocks.are_of(document, compiled));
+        let clocks = kept_clocks.get_or_insert_with(|| Clocks::new(document, compiled));
+        let sampled =
+            catch_panic(|| SampledFrame::sample(request, last.as_deref(), clocks, &cancel).map(Arc::new));
         let Ok(sampled) = sampled.map_err(|bug| reply(Reply::Panicked(bug))) else { continue };
         last = sampled.clone().ok();
         if sampled.is_ok() || !cancel.is_cancelled() {
             reply(Reply::Sampled(sampled));
         }
+        drop(outdated);
+        lent.retain(|frame| Arc::strong_count(frame) > 1);
+        lent.extend(last.clone());
     }
 }
 

@@ -6,6 +6,7 @@ use std::{
 };
 
 use flipwire_graph::{Compiled, Document, InputClocks, Instant, Length, Node, Time, Timing, Value, Wire};
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::edits::{duration, keys, seconds_of};
@@ -39,17 +40,26 @@ pub(crate) struct LocalTime {
     runs_on: bool,
 }
 
+/// How the nodes of one compile read their inputs. It does not change as the clip plays, so it is found once.
+pub(crate) struct Clocks {
+    document: Arc<Document>,
+    compiled: Arc<Compiled>,
+    /// By the wire that the node makes.
+    inputs: FxHashMap<String, Vec<InputClocks>>,
+}
+
 impl Now {
     /// With the playhead `seconds` into the clip that the node `root` makes.
-    pub(crate) fn new(document: &Document, compiled: &Compiled, root: &str, seconds: f64, fps: f64) -> Self {
-        let runs_on = compiled.value(root).is_ok_and(|value| passed_round(value.length(), seconds).is_some());
-        let local = local_times(document, compiled, root, LocalTime { runs_on, ..LocalTime::at(seconds) });
+    pub(crate) fn new(clocks: &mut Clocks, root: &str, seconds: f64, fps: f64) -> Self {
+        let is_past = |value: &Value| passed_round(value.length(), seconds).is_some();
+        let runs_on = clocks.compiled.value(root).is_ok_and(is_past);
+        let local = clocks.local_times(root, LocalTime { runs_on, ..LocalTime::at(seconds) });
         Self { seconds, fps, local: local.into(), is_auto_keying: false, is_past_round: runs_on }
     }
 
     /// Makes what `subject` shares with others go by the time at which the subject reads it.
-    pub(crate) fn prefer(&mut self, document: &Document, compiled: &Compiled, subject: &str) {
-        let own = local_times(document, compiled, subject, self.time_of(subject));
+    pub(crate) fn prefer(&mut self, clocks: &mut Clocks, subject: &str) {
+        let own = clocks.local_times(subject, self.time_of(subject));
         Arc::make_mut(&mut self.local).extend(own);
     }
 
@@ -89,6 +99,38 @@ impl Now {
 
     pub(super) fn time_of(&self, id: &str) -> LocalTime {
         self.local.get(id).copied().unwrap_or(LocalTime::at(self.seconds))
+    }
+}
+
+impl Clocks {
+    pub(crate) fn new(document: &Arc<Document>, compiled: &Arc<Compiled>) -> Self {
+        Self { document: document.clone(), compiled: compiled.clone(), inputs: FxHashMap::default() }
+    }
+
+    pub(crate) fn are_of(&self, document: &Arc<Document>, compiled: &Arc<Compiled>) -> bool {
+        Arc::ptr_eq(&self.document, document) && Arc::ptr_eq(&self.compiled, compiled)
+    }
+
+    /// What the clock of each node upstream of `root` reads.
+    pub(crate) fn local_times(&mut self, root: &str, time: LocalTime) -> HashMap<String, LocalTime> {
+        let mut times = HashMap::new();
+        let mut pending = VecDeque::from([(root.to_owned(), time)]);
+        while let Some((text, time)) = pending.pop_front() {
+            let wire = Wire::new(&text);
+            let Some(node) = self.document.node(wire.node).filter(|_| !times.contains_key(wire.node)) else {
+                continue;
+            };
+            times.insert(wire.node.to_owned(), time);
+            let find = || self.compiled.input_clocks(node, wire.output);
+            for input in self.inputs.entry(text.clone()).or_insert_with(find) {
+                // A node that is used twice goes by the use that is playing.
+                match time.of_input(input) {
+                    (local, true) => pending.push_front((input.wire.clone(), local)),
+                    (local, false) => pending.push_back((input.wire.clone(), local)),
+                }
+            }
+        }
+        times
     }
 }
 
@@ -150,30 +192,4 @@ pub(crate) fn setting(node: Node<'_>, port: &str, compiled: &Compiled) -> Option
         Some(Ok(Value::Number(clip))) => clip.at(0.0).ok(),
         Some(_) => None,
     }
-}
-
-/// What the clock of each node upstream of `root` reads.
-pub(crate) fn local_times(
-    document: &Document,
-    compiled: &Compiled,
-    root: &str,
-    time: LocalTime,
-) -> HashMap<String, LocalTime> {
-    let mut times = HashMap::new();
-    let mut pending = VecDeque::from([(root.to_owned(), time)]);
-    while let Some((wire, time)) = pending.pop_front() {
-        let wire = Wire::new(&wire);
-        let Some(node) = document.node(wire.node).filter(|_| !times.contains_key(wire.node)) else {
-            continue;
-        };
-        times.insert(wire.node.to_owned(), time);
-        for input in compiled.input_clocks(node, wire.output) {
-            // A node that is used twice goes by the use that is playing.
-            match time.of_input(&input) {
-                (local, true) => pending.push_front((input.wire, local)),
-                (local, false) => pending.push_back((input.wire, local)),
-            }
-        }
-    }
-    times
 }

@@ -3,7 +3,7 @@
 use flipwire_graph::{Category, NodeSpec, Registry, Type, Value};
 
 use super::*;
-use crate::editor::project::clock::{LocalTime, local_times};
+use crate::editor::project::clock::{Clocks, LocalTime};
 
 impl User {
     /// Where an instant is on the ruler, given the seconds that it spans.
@@ -264,14 +264,15 @@ fn the_editor_reads_each_clock_as_the_time_nodes_do() {
             "it": [spec.id, given.map(|(port, value)| (port, value.clone())).collect::<Json>()],
         });
         let project = project(nodes, "it");
-        let compiled = Compiler::new(project.files()).compile(&project.document);
+        let compiled = std::sync::Arc::new(Compiler::new(project.files()).compile(&project.document));
         let Value::Number(clip) = compiled.value("it").unwrap() else { panic!("{}", spec.id) };
         for now in [0.4, 1.3, 2.5, 5.7]
             .into_iter()
             .filter(|now| clip.length().finite().is_none_or(|end| *now < end.seconds()))
         {
-            let own =
-                local_times(&project.document, &compiled, "it", LocalTime::at(now))["ramp"].seconds.max(0.0);
+            let own = Clocks::new(&project.document, &compiled).local_times("it", LocalTime::at(now))["ramp"]
+                .seconds
+                .max(0.0);
             assert!(
                 (own.min(2.0) - clip.at(now).unwrap()).abs() < 1e-6,
                 "`{}` at {now} s reads {own}",

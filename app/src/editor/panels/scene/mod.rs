@@ -37,6 +37,7 @@ use crate::editor::{
 #[derive(Default)]
 pub(crate) struct SceneTree {
     tree: TreeCache,
+    machine: states::PlayingMachine,
     /// The names of the layers whose children are out of sight.
     folded: HashSet<String>,
     /// The selection that the rows last showed.
@@ -59,7 +60,7 @@ impl SceneTree {
         let tree = self.tree(session, player);
         self.dragged.retain(|index| *index < tree.layers.len());
         self.renaming.take_if(|renaming| renaming.is_stale(&tree));
-        states::show(ui, session, player, pending);
+        states::show(ui, &mut self.machine, session, player, pending);
         if tree.layers.is_empty() {
             let text = "Drop art on the window, and its layers show here.";
             return widgets::hint(ui.painter(), ui.available_rect_before_wrap(), text);

@@ -1,6 +1,9 @@
 //! The bar that leads from a machine into its states, whose layers are their own, and back.
 
+use std::sync::Arc;
+
 use eframe::egui::{self, RichText, Ui};
+use flipwire_graph::Document;
 
 use crate::editor::{
     panels::{
@@ -11,22 +14,51 @@ use crate::editor::{
         theme, widgets,
     },
     preview::player::Player,
-    project::{machine::clips, session::Session},
+    project::{
+        machine::{Machine, clips},
+        session::Session,
+    },
 };
 
 /// The most of the panel that the states take.
 const MAX_SHARE: f32 = 0.6;
 
-pub(super) fn show(ui: &mut Ui, session: &Session, player: &Player, pending: &mut PendingCommand) {
+/// The machine of the clip that is playing. Finding it visits every node, so it is kept until an edit.
+#[derive(Default)]
+pub(super) struct PlayingMachine {
+    found_in: Option<(Arc<Document>, Vec<String>, String)>,
+    machine: Option<Machine>,
+}
+
+impl PlayingMachine {
+    fn get(&mut self, session: &Session, clip: &str) -> Option<&Machine> {
+        let is_current = self.found_in.as_ref().is_some_and(|(content, scope, own)| {
+            Arc::ptr_eq(content, session.content()) && scope == session.scope() && own == clip
+        });
+        if !is_current {
+            self.found_in = Some((session.content().clone(), session.scope().to_vec(), clip.to_owned()));
+            self.machine = clips::machine_for(&session.document(), clip);
+        }
+        self.machine.as_ref()
+    }
+}
+
+pub(super) fn show(
+    ui: &mut Ui,
+    playing: &mut PlayingMachine,
+    session: &Session,
+    player: &Player,
+    pending: &mut PendingCommand,
+) {
     let document = session.document();
     let Some(clip) = player.output.as_deref() else { return };
-    let Some(machine) = clips::machine_for(&document, clip) else { return };
+    let Some(machine) = playing.get(session, clip) else { return };
     let posed = machine.state_of_clip(&document, clip);
     let max_height = ui.available_height() * MAX_SHARE;
     let states = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         match posed {
-            Some(_) => back_button(ui, &machine, "Back to the whole machine", pending),
+            Some(_) => back_button(ui, machine, "Back to the whole machine", pending),
             None => drop(ui.label(RichText::new("Choose a state to see its layers.").size(11.5).weak())),
         }
         ui.horizontal_wrapped(|ui| {

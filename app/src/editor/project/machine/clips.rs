@@ -74,12 +74,11 @@ pub(crate) fn state_socket(document: &Document, clip: &str, is_of_poses: bool) -
 
 /// The machine that a clip plays, or else the one that it is a state of.
 pub(crate) fn machine_for(document: &Document, clip: &str) -> Option<Machine> {
-    let shown = document.upstream(Socket::output(clip).source(document)?.node);
-    let outermost = Machine::all(document)
-        .filter(|machine| shown.contains(machine.id.as_str()))
-        .max_by_key(|machine| document.upstream(&machine.id).len());
-    outermost
-        .or_else(|| Machine::all(document).find(|machine| machine.state_of_clip(document, clip).is_some()))
+    let end = Socket::output(clip).source(document)?.node;
+    let (shown, others): (Vec<_>, Vec<_>) =
+        Machine::all(document).partition(|machine| document.depends_on(end, &machine.id));
+    let outermost = shown.into_iter().max_by_key(|machine| document.upstream(&machine.id).len());
+    outermost.or_else(|| others.into_iter().find(|machine| machine.state_of_clip(document, clip).is_some()))
 }
 
 /// The clips that an edit of `clip` is meant to change too: the states of its machines, and all that play it as a

@@ -10,6 +10,7 @@ use crate::{
             commands::{Command, keys::KeyCommand},
         },
         project::{
+            clock::Clocks,
             edits::{
                 EditResult, duration,
                 keys::{
@@ -99,9 +100,12 @@ impl Editor {
         let player = &mut self.player;
         player.seek(player.seconds());
         match player.compiled.as_ref().zip(player.clip.as_ref()) {
-            Some((compiled, clip)) => {
-                Now::new(&self.session.document(), compiled, &clip.node, player.seconds(), clip.fps)
-            }
+            Some((compiled, clip)) => Now::new(
+                &mut Clocks::new(&self.session.document(), compiled),
+                &clip.node,
+                player.seconds(),
+                clip.fps,
+            ),
             None => player.now(),
         }
     }

@@ -79,8 +79,11 @@ impl EditablePath {
                 port.types == [Type::Vec2] && port.unit == "px" && port.meaning != Meaning::Pivot
             };
             registry.spec_of(subject)?.ports.iter().filter(is_place).find_map(|port| {
-                let upstream = scene.document.upstream(Wire::from_json(subject.input(&port.name)?)?.node);
-                scene.document.nodes().find(|node| upstream.contains(node.id()) && has_route(node))
+                let mut routes = scene.document.upstream(Wire::from_json(subject.input(&port.name)?)?.node);
+                routes.retain(|id| scene.document.node(id).as_ref().is_some_and(has_route));
+                // A large document is searched only if it has one.
+                routes.iter().next()?;
+                scene.document.nodes().find(|node| routes.contains(node.id()))
             })
         };
         let spline = scene.selected.filter(has_route).or_else(steering)?;
