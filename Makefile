@@ -20,13 +20,9 @@ dist-windows:
 	tools/dist-windows target/windows/x86_64-pc-windows-gnu/release target/dist
 
 docs:
-	cargo run --locked -- export docs/nodes
-	cargo run --locked -- nodes --markdown >docs/nodes.md
-	cargo run --locked -- export projects/ranger --preset reel
-	mv projects/ranger/character.gif docs/images/
-	for name in explosion flame vanish water; do \
-	cargo run --locked -- export projects/$$name --renderer cpu --scale 3 -o docs/images/$$name.gif || exit 1; done
-	cargo run --locked -- render projects/portal --renderer cpu -o docs/images/portal.png
+	@tools/setup test
+	cargo test --workspace --locked --no-run
+	tools/make-docs target/debug/flipwire
 
 test:
 	@tools/setup test

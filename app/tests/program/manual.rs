@@ -12,6 +12,14 @@ fn levels(gif: &Path) -> Vec<u8> {
     frames.flat_map(|frame| frame.unwrap().into_buffer().into_raw()).collect()
 }
 
+/// The GIF of this name is the same in both folders.
+fn assert_is_current(name: &str, folders: [&Path; 2]) {
+    let [kept, drawn] = folders.map(|folder| levels(&folder.join(name).with_extension("gif")));
+    // Another processor may choose a slightly different palette.
+    let far = kept.iter().zip(&drawn).filter(|(a, b)| a.abs_diff(**b) > 16).count();
+    assert!(kept.len() == drawn.len() && far <= kept.len() / 5000, "`{name}` has changed; run `make docs`");
+}
+
 #[test]
 fn the_node_reference_is_current() {
     let written = expect(flipwire(&repository()).args(["nodes", "--markdown"]), 0);
@@ -53,11 +61,21 @@ fn every_node_has_an_example_that_draws_its_picture() {
             project["groups"][id]["nodes"][id]["type"], id,
             "add a group to docs/nodes/nodes.flipwire"
         );
-        let [kept, drawn] =
-            [&gallery, folder.path()].map(|folder| levels(&folder.join(id).with_extension("gif")));
-        // Another processor may choose a slightly different palette.
-        let far = kept.iter().zip(&drawn).filter(|(a, b)| a.abs_diff(**b) > 16).count();
-        assert!(kept.len() == drawn.len() && far <= kept.len() / 5000, "`{id}` has changed; run `make docs`");
+        assert_is_current(id, [&gallery, folder.path()]);
+    }
+}
+
+#[test]
+fn the_diagrams_of_time_are_current() {
+    let diagrams = repository().join("docs/diagrams");
+    let folder = tempfile::tempdir().unwrap();
+    for file in ["diagrams.flipwire", "plot.rhai"] {
+        fs::copy(diagrams.join(file), folder.path().join(file)).unwrap();
+    }
+    expect(flipwire(folder.path()).args(["export", "."]), 0);
+    let project: Json = fs::read_to_string(diagrams.join("diagrams.flipwire")).unwrap().parse().unwrap();
+    for name in project["exports"].as_object().unwrap().keys() {
+        assert_is_current(name, [&diagrams, folder.path()]);
     }
 }
 

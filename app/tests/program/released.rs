@@ -1,6 +1,7 @@
-//! What users have stored keeps opening. `format-1/` is frozen: add to it, and never change it.
+//! What users have stored keeps opening. `format-1/` and `mesh-format-2/` are frozen: add to them, and never
+//! change them.
 
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, process::Command};
 
 use flipwire_export::MeshData;
 use flipwire_gpu::{Backend, Renderer, View};
@@ -66,6 +67,53 @@ fn every_frozen_project_opens_whole_and_plays_as_it_did() {
 }
 
 #[test]
+fn each_later_node_draws_as_it_did() {
+    let folder = frozen("later-nodes");
+    let out = tempfile::tempdir().unwrap();
+    let frame = out.path().join("frame.png");
+    let file = folder.join("later-nodes.flipwire");
+    let project = read(file.clone());
+    assert_eq!(Document::open(&file).unwrap().to_string().parse::<Json>().unwrap(), project);
+    let nodes = project["outputs"].as_object().unwrap();
+    assert_eq!(nodes.len(), 38);
+    for node in nodes.keys() {
+        let mut render = flipwire(&folder);
+        render.args(["render", ".", "--renderer", "cpu", "--at", "0.7", "--clip", node, "-o"]).arg(&frame);
+        render.args(project["takes"].get(node).map(|_| format!("--take={node}")));
+        expect(&mut render, 0);
+        assert_alike(&image::open(&frame).unwrap().into_rgba8(), folder.join(format!("{node}.png")), 0.1);
+    }
+}
+
+/// Between them, the files hold every operation. The other players are held to this one's rules by `conformance`.
+#[test]
+#[cfg_attr(windows, ignore = "it needs Node.js, which Wine lacks")]
+fn todays_player_plays_the_frozen_live_meshes_as_they_played() {
+    let frozen = repository().join("app/tests/mesh-format-2");
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    expect(
+        flipwire(folder)
+            .arg("export")
+            .arg(repository().join("projects/health"))
+            .args(["-o", "today.flipmesh"]),
+        0,
+    );
+    for file in fs::read_dir(&frozen).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.join(file.file_name())).unwrap();
+    }
+    expect(Command::new("node").arg(repository().join("engines/web/conformance.js")).arg(folder), 0);
+    let [log, expected] =
+        ["log.txt", "expected.txt"].map(|file| fs::read_to_string(folder.join(file)).unwrap());
+    assert_eq!(log.split_whitespace().count(), expected.split_whitespace().count());
+    for (own, old) in log.split_whitespace().zip(expected.split_whitespace()) {
+        let is_near =
+            matches!((own.parse::<f64>(), old.parse::<f64>()), (Ok(a), Ok(b)) if (a - b).abs() < 0.002);
+        assert!(own == old || is_near, "{old} has become {own}");
+    }
+}
+
+#[test]
 fn the_frozen_mesh_plays_as_its_project_did() {
     let data = fs::read(frozen("lantern.flipmesh")).unwrap();
     let atlas = image::open(frozen("lantern.png")).unwrap().into_rgba8();
@@ -96,7 +144,7 @@ fn no_released_node_port_or_default_has_gone_or_changed() {
         items(list).into_iter().find(|new| new[key] == old[key]).unwrap_or_default()
     };
     let holds = |new: &Json, old: &Json| items(old).iter().all(|item| items(new).contains(item));
-    for old in items(&read(frozen("nodes.json"))) {
+    for old in ["nodes.json", "later-nodes.json"].into_iter().flat_map(|file| items(&read(frozen(file)))) {
         let new = namesake(&now, &old, "id");
         let id = &old["id"];
         assert_eq!(new["outputs"][0]["name"], old["outputs"][0]["name"], "the first output of {id}");

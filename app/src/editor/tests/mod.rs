@@ -14,6 +14,7 @@ mod floors;
 mod groups;
 mod inspector;
 mod jobs;
+mod manual;
 mod meanings;
 mod monkey;
 mod newcomer;

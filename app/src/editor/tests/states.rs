@@ -10,7 +10,7 @@ impl User {
     }
 
     #[track_caller]
-    fn named(&self, name: &str) -> Pos2 {
+    pub(super) fn named(&self, name: &str) -> Pos2 {
         let is_it = |label: String| label == name || label.starts_with(&format!("{name} ("));
         self.0.get_by(|node| node.label().is_some_and(is_it)).rect().center()
     }
@@ -21,11 +21,11 @@ impl User {
     }
 
     #[track_caller]
-    fn draws_arrow(&mut self, from: &str, to: &str) {
+    pub(super) fn draws_arrow(&mut self, from: &str, to: &str) {
         self.drags(self.place(&format!("Arrow from {from}")), self.state_box(to));
     }
 
-    fn double_clicks_at(&mut self, pos: Pos2) {
+    pub(super) fn double_clicks_at(&mut self, pos: Pos2) {
         self.0.run_steps(20);
         self.0.event(Event::PointerMoved(pos));
         for pressed in [true, false, true, false] {
@@ -44,7 +44,7 @@ impl User {
         self.0.state().player.output.as_deref().unwrap()
     }
 
-    fn diagnostics(&self) -> Vec<String> {
+    pub(super) fn diagnostics(&self) -> Vec<String> {
         let compiled = self.0.state().player.whole.as_ref().unwrap();
         compiled.diagnostics().iter().map(|found| found.message.clone()).collect()
     }

@@ -188,3 +188,26 @@ fn an_update_allocates_nothing_in_love() {
         });
     }
 }
+
+/// With `MANUAL_OUTPUT` set to a folder, it leaves the walk-through's picture there.
+#[test]
+#[ignore = "needs Godot 4: `make test-godot` runs it"]
+fn godot_runs_the_button_of_the_walk_through() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let project = repository().join("docs/finished/button.flipwire");
+    expect(flipwire(folder).arg("export").arg(project).args(["-o", "button.flipmesh"]), 0);
+    copy_folder("godot-game", folder);
+    fs::write(folder.join("game.gd"), game_code("make-a-button", "6. Run it in Godot")).unwrap();
+    let script = "move 20 300, frames 30, shot idle.png, move 310 205, frames 30, shot hover.png, \
+        press, frames 30, shot pressed.png, release, frames 30, shot released.png";
+    fs::write(folder.join("script.txt"), script.replace(", ", "\n").replace(' ', "\t")).unwrap();
+    play_in_godot(folder, "60", &[]);
+    let shot = |name: &str| image::open(folder.join(format!("{name}.png"))).unwrap().into_rgb8();
+    let width = |name| shot(name).rows().nth(200).unwrap().filter(|pixel| pixel.0 != [0; 3]).count();
+    assert_eq!(["idle", "hover", "pressed", "released"].map(width), [200, 220, 180, 220]);
+    if let Some(output) = std::env::var_os("MANUAL_OUTPUT") {
+        let part = image::imageops::crop_imm(&shot("hover"), 120, 120, 360, 160).to_image();
+        part.save(Path::new(&output).join("button-godot.png")).unwrap();
+    }
+}
