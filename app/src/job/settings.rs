@@ -78,7 +78,8 @@ pub(crate) struct Settings {
     /// Round each side of a page up to a power of two
     #[arg(long, help_heading = "Sprite sheets")]
     pub(crate) power_of_two: bool,
-    /// The longest side of a page; more frames go on more pages [default: 4096]
+    /// The longest side of a sheet's page, past which frames go on more pages, or of a mesh's one atlas
+    /// [default: 4096, or 8192 for a mesh]
     #[arg(long, value_name = "PX", help_heading = "Sprite sheets")]
     pub(crate) max_size: Option<u32>,
     /// Also write NAME_n.png, for a game's 2D lights. An output CLIP_normal gives a clip's normals; otherwise its
