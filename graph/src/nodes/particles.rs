@@ -44,8 +44,10 @@ pub(super) fn particles() -> NodeSpec {
         Port::setting("drag", NUMBER, "How quickly they slow down.").default(0).at_least(0.0).unit("/s"),
         Port::setting("spin", NUMBER, "How fast they turn.").default(0).unit("°/s"),
         Port::setting("turn", TOGGLE, "Points each the way that it flies.").default(false),
-        Port::over_life("size", NUMBER_OR_VEC2, "Its scale. A clip is stretched over each life.").default(1),
-        Port::over_life("color", COLOR, "Its tint. A clip is stretched over each life.").default("white"),
+        Port::over_life("size", NUMBER_OR_VEC2, "Its scale. A clip that ends is stretched over each life.")
+            .default(1),
+        Port::over_life("color", COLOR, "Its tint. A clip that ends is stretched over each life.")
+            .default("white"),
         Port::setting("variation", NUMBER, variation).default(0.3).range(0.0, 1.0),
         Port::seed(),
     ];
