@@ -16,44 +16,9 @@ use crate::{
 };
 
 pub(super) fn particles() -> NodeSpec {
-    let variation = "How much lifetime, speed and size fall short at random, and how much spin differs.";
-    let ports = [
-        Port::animated(
-            "clip",
-            PICTURE,
-            "One particle. It plays from its birth, and is a copy, as in `repeat`.",
-        ),
-        Port::choice("mode", &["burst", "stream"], "All at once, or evenly in a loop that closes."),
-        Port::integer("count", "How many are born in the burst, or in each period.").default(24),
-        Port::seconds("lifetime", "The longest that one lives; above 0.").default(1).means(Meaning::Duration),
-        Port::seconds("period", "Stream: how long the loop is; above 0.").default(1).means(Meaning::Period),
-        Port::animated("position", VEC2, "Where they are born, read at each birth.")
-            .default([0, 0])
-            .unit("px")
-            .handle(Meaning::Position, "Emitter"),
-        Port::setting("area", VEC2, "The size of the ellipse that they are born in.")
-            .default([0, 0])
-            .unit("px"),
-        Port::setting("direction", NUMBER, "Which way they fly; -90 is up.")
-            .default(-90)
-            .unit("°")
-            .means(Meaning::Angle),
-        Port::setting("spread", NUMBER, "The width of the fan.").default(360).range(0.0, 360.0).unit("°"),
-        Port::setting("speed", NUMBER, "How fast they set off.").default(150).unit("px/s"),
-        Port::setting("gravity", VEC2, "What pulls them.").default([0, 0]).unit("px/s²"),
-        Port::setting("drag", NUMBER, "How quickly they slow down.").default(0).at_least(0.0).unit("/s"),
-        Port::setting("spin", NUMBER, "How fast they turn.").default(0).unit("°/s"),
-        Port::setting("turn", TOGGLE, "Points each the way that it flies.").default(false),
-        Port::over_life("size", NUMBER_OR_VEC2, "Its scale. A clip that ends is stretched over each life.")
-            .default(1),
-        Port::over_life("color", COLOR, "Its tint. A clip that ends is stretched over each life.")
-            .default("white"),
-        Port::setting("variation", NUMBER, variation).default(0.3).range(0.0, 1.0),
-        Port::seed(),
-    ];
     let doc = "Throws out copies of a picture, in a burst or a stream: sparkles, smoke, rain. Any frame can be had \
                at once, and particles that outlive a stream's period wrap round to its start.";
-    NodeSpec::new("particles", Category::Effects, doc, ports, ("picture", PICTURE), |node| {
+    NodeSpec::new("particles", Category::Effects, doc, ports(), ("picture", PICTURE), |node| {
         let lifetime = node.get::<Time>("lifetime")?.positive().on("lifetime")?;
         let period = match node.get::<String>("mode")?.as_str() {
             "stream" => Some(node.get::<Time>("period")?.positive().on("period")?),
@@ -62,20 +27,7 @@ pub(super) fn particles() -> NodeSpec {
         let generations = period.map_or(1.0, |period| (lifetime.seconds() / period.seconds()).ceil());
         let count: u32 = node.get("count")?;
         limits::COPIES.check((f64::from(count) * generations) as u64).on("count")?;
-        let route = node.get::<Anim<Vec2>>("position")?.length();
-        let fits = |period: Time| {
-            route
-                .finite()
-                .map_or(route.beside(Length::repeating(period)) == Length::repeating(period), |end| {
-                    end <= period
-                })
-        };
-        if let Some(period) = period.filter(|period| !fits(*period)) {
-            node.warn(
-                "position",
-                format!("only the first {period} s of this ({route}) is used; make `period` match it"),
-            );
-        }
+        warn_if_route_is_cut(node, period)?;
         let inputs = node.for_each_copy(count, &["clip", "position", "size", "color"], LookInputs::read)?;
         let mut parts = Parts::reading(Depends::TIME.and(Depends::COPY));
         let emitter = Arc::new(Emitter {
@@ -118,6 +70,61 @@ pub(super) fn particles() -> NodeSpec {
         "fire",
         "explosion",
     ])
+}
+
+fn ports() -> [Port; 18] {
+    let variation = "How much lifetime, speed and size fall short at random, and how much spin differs.";
+    [
+        Port::animated(
+            "clip",
+            PICTURE,
+            "One particle. It plays from its birth, and is a copy, as in `repeat`.",
+        ),
+        Port::choice("mode", &["burst", "stream"], "All at once, or evenly in a loop that closes."),
+        Port::integer("count", "How many are born in the burst, or in each period.").default(24),
+        Port::seconds("lifetime", "The longest that one lives; above 0.").default(1).means(Meaning::Duration),
+        Port::seconds("period", "Stream: how long the loop is; above 0.").default(1).means(Meaning::Period),
+        Port::animated("position", VEC2, "Where they are born, read at each birth.")
+            .default([0, 0])
+            .unit("px")
+            .handle(Meaning::Position, "Emitter"),
+        Port::setting("area", VEC2, "The size of the ellipse that they are born in.")
+            .default([0, 0])
+            .unit("px"),
+        Port::setting("direction", NUMBER, "Which way they fly; -90 is up.")
+            .default(-90)
+            .unit("°")
+            .means(Meaning::Angle),
+        Port::setting("spread", NUMBER, "The width of the fan.").default(360).range(0.0, 360.0).unit("°"),
+        Port::setting("speed", NUMBER, "How fast they set off.").default(150).unit("px/s"),
+        Port::setting("gravity", VEC2, "What pulls them.").default([0, 0]).unit("px/s²"),
+        Port::setting("drag", NUMBER, "How quickly they slow down.").default(0).at_least(0.0).unit("/s"),
+        Port::setting("spin", NUMBER, "How fast they turn.").default(0).unit("°/s"),
+        Port::setting("turn", TOGGLE, "Points each the way that it flies.").default(false),
+        Port::over_life("size", NUMBER_OR_VEC2, "Its scale. A clip that ends is stretched over each life.")
+            .default(1),
+        Port::over_life("color", COLOR, "Its tint. A clip that ends is stretched over each life.")
+            .default("white"),
+        Port::setting("variation", NUMBER, variation).default(0.3).range(0.0, 1.0),
+        Port::seed(),
+    ]
+}
+
+/// A stream reads the emitter's position only within one period.
+fn warn_if_route_is_cut(node: &mut Build, period: Option<Time>) -> Result<(), Diagnostic> {
+    let route = node.get::<Anim<Vec2>>("position")?.length();
+    let fits = |period: Time| {
+        route
+            .finite()
+            .map_or(route.beside(Length::repeating(period)) == Length::repeating(period), |end| end <= period)
+    };
+    if let Some(period) = period.filter(|period| !fits(*period)) {
+        node.warn(
+            "position",
+            format!("only the first {period} s of this ({route}) is used; make `period` match it"),
+        );
+    }
+    Ok(())
 }
 
 /// What the ports give one particle.
