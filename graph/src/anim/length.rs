@@ -42,6 +42,14 @@ impl Length {
         }
     }
 
+    /// How long it lasts, or else its intro and one period. `None` if it is not known to end or repeat.
+    pub(crate) fn round_seconds(self) -> Option<f64> {
+        match self {
+            Self::Finite(duration) => Some(duration.seconds()),
+            Self::Endless(cycle) => cycle.map(|cycle| cycle.intro.seconds() + cycle.period.seconds()),
+        }
+    }
+
     pub(crate) fn repeating(period: Time) -> Self {
         Self::Endless(Some(Cycle { intro: Time::ZERO, period }))
     }

@@ -46,8 +46,7 @@ impl Tracer {
     }
 
     fn span(&self) -> f64 {
-        let round = self.length.cycle().map(|cycle| cycle.intro.seconds() + cycle.period.seconds());
-        self.length.finite().map(|end| end.seconds()).or(round).unwrap_or(ENDLESS_SECONDS)
+        self.length.round_seconds().unwrap_or(ENDLESS_SECONDS)
     }
 
     fn survey(&self, cancel: &Cancel) -> Vec<(Plug, Timing)> {

@@ -116,8 +116,7 @@ fn retimed<T: Animatable>(clip: &Anim<T>, context: &Context) -> Result<Anim<T>, 
 
 /// Evenly spread over a clip, its intro and one period, or its first minute. Both ends are among them.
 pub(crate) fn instants(length: Length, most: f64) -> impl Iterator<Item = f64> {
-    let round = length.cycle().map(|cycle| cycle.intro.seconds() + cycle.period.seconds());
-    let span = length.finite().map(|end| end.seconds()).or(round).unwrap_or(60.0);
+    let span = length.round_seconds().unwrap_or(60.0);
     let count = (span * LOOKS_A_SECOND).ceil().min(most);
     (0..=count as u32).map(move |look| span * f64::from(look) / count.max(1.0))
 }

@@ -124,9 +124,7 @@ fn unreachable(machine: &Machine) -> impl Iterator<Item = usize> + use<> {
 fn refuse_racing(machine: &Machine) -> Result<(), Diagnostic> {
     let next = |state: usize| {
         let rule = leaving(machine, state).find(|rule| rule.terms.is_empty()).filter(|rule| rule.at_end)?;
-        let length = machine.states[state].length;
-        let round = length.cycle().map(|cycle| cycle.intro.seconds() + cycle.period.seconds());
-        Some((rule.to, length.finite().map(|end| end.seconds()).or(round)?))
+        Some((rule.to, machine.states[state].length.round_seconds()?))
     };
     let successors: Vec<_> = (0..machine.states.len()).map(next).collect();
     for (first, state) in machine.states.iter().enumerate() {

@@ -64,9 +64,7 @@ fn counter(
 }
 
 fn longest_text(node: &Build, number: &Anim<f64>, template: &Template) -> Result<String, SampleError> {
-    let length = number.length();
-    let round = length.cycle().map(|cycle| cycle.intro.seconds() + cycle.period.seconds());
-    let seconds = length.finite().map(|end| end.seconds()).or(round).unwrap_or_default();
+    let seconds = number.length().round_seconds().unwrap_or_default();
     let instants = (0..=COUNTER_READINGS).map(|step| seconds * f64::from(step) / f64::from(COUNTER_READINGS));
     let texts = instants.map(|at| Ok(template.with_number(node.context.tolerating_live().read(number, at)?)));
     let texts = texts.collect::<Result<Vec<_>, SampleError>>()?;
