@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect, Vec2};
 
-use super::{Color, DrawList, Picture, Quad, Texture};
+use super::{Color, Picture, Quad, Texture};
 
 /// A picture's frame, mapped to the unit square.
 #[derive(Clone)]
@@ -62,13 +62,7 @@ impl Face {
     }
 
     fn of_lone_quad(picture: &Picture, frame: Rect) -> Option<Self> {
-        let mut list = DrawList::default();
-        picture
-            .part
-            .as_ref()
-            .filter(|part| part.quad_count == 1 && !part.has_anchors)
-            .and_then(|_| list.fill(picture).ok())?;
-        let quad = list.quads().first().filter(|quad| quad.colors == [quad.colors[0]; 4])?;
+        let quad = picture.even_quad()?;
         let uv_at = |x: f64, y: f64| {
             let corner = quad.corners.iter().position(|corner| corner.distance((x, y).into()) < 1e-6)?;
             Some(Vec2::new(quad.uvs[corner][0].into(), quad.uvs[corner][1].into()))

@@ -117,11 +117,17 @@ impl Picture {
 
     /// Its one quad and the map from UVs to the picture, if that is an evenly coloured sprite.
     fn lone_sprite(&self) -> Option<(Quad, Affine)> {
+        let quad = self.even_quad()?;
+        let mapping = quad.sprite_mapping()?;
+        Some((quad, mapping))
+    }
+
+    /// Its one quad, if that is evenly coloured and there are no anchors.
+    pub(super) fn even_quad(&self) -> Option<Quad> {
         self.part.as_ref().filter(|part| part.quad_count == 1 && !part.has_anchors)?;
         let mut list = DrawList::default();
         list.fill(self).ok()?;
-        let quad = list.quads().first().filter(|quad| quad.colors == [quad.colors[0]; 4])?;
-        Some((quad.clone(), quad.sprite_mapping()?))
+        list.quads().first().filter(|quad| quad.colors == [quad.colors[0]; 4]).cloned()
     }
 }
 
