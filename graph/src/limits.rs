@@ -52,15 +52,15 @@ pub const TRANSITIONS: Limit = Limit::new(4_096, "transitions in a machine");
 /// The terms of one condition.
 pub const TERMS: Limit = Limit::new(64, "terms in a condition");
 /// How often the ends of its clips may make a machine look at its transitions.
-pub const STATE_CHANGES: Limit = Limit::new(1_000, "changes of state in a second");
+pub(crate) const STATE_CHANGES: Limit = Limit::new(1_000, "changes of state in a second");
 /// The length of a take.
 pub const TAKE_SECONDS: Limit = Limit::new(3_600, "seconds in a take");
 /// The values that a take sets and the triggers that it fires.
 pub const TAKE_EVENTS: Limit = Limit::new(500_000, "events in a take");
 /// The steps, events and changes of state from the start of a live clip to an instant that is sought.
-pub const LIVE_STEPS: Limit = Limit::new(2_000_000, "steps of a live clip");
+pub(crate) const LIVE_STEPS: Limit = Limit::new(2_000_000, "steps of a live clip");
 /// The links of a `chain`.
-pub const LINKS: Limit = Limit::new(64, "links in a chain");
+pub(crate) const LINKS: Limit = Limit::new(64, "links in a chain");
 /// The bones of one skeleton.
 pub const RIG_BONES: Limit = Limit::new(1_024, "bones in a skeleton");
 /// The keys of all the tracks of one `animate`.
@@ -121,7 +121,7 @@ pub const REBUILT_NODES: Limit = Limit::new(20_000, "nodes built again for copie
 /// The characters in one text.
 pub const LETTERS: Limit = Limit::new(10_000, "characters in a text");
 /// The characters of a counter's separator, or of its point.
-pub const COUNTER_MARK: Limit = Limit::new(8, "characters in a separator or a point");
+pub(crate) const COUNTER_MARK: Limit = Limit::new(8, "characters in a separator or a point");
 /// The size of a font.
 pub const FONT_SIZE: Limit = Limit::new(8_192, "pixels in a font's size");
 /// The corners of a polygon or a star, or the points of a ribbon.
@@ -131,9 +131,9 @@ pub const EFFECT_REACH: Limit = Limit::new(1_024, "pixels for an effect");
 /// The colours in a palette.
 pub const PALETTE: Limit = Limit::new(256, "colours in a palette");
 /// Operations that one effect or shader does for a pixel.
-pub const KERNEL_STEPS: Limit = Limit::new(16_000, "steps for a pixel");
+pub(crate) const KERNEL_STEPS: Limit = Limit::new(16_000, "steps for a pixel");
 /// Pictures that one effect or shader reads, with the one that it changes.
-pub const KERNEL_PICTURES: Limit = Limit::new(9, "pictures in a shader");
+pub(crate) const KERNEL_PICTURES: Limit = Limit::new(9, "pictures in a shader");
 /// The frames in a flipbook or an export.
 pub const FRAMES: Limit = Limit::new(100_000, "frames");
 /// The markers in a clip's intro and period.
@@ -153,7 +153,7 @@ pub const ASEPRITE_EVENTS: Limit = Limit::new(1_000, "markers in one frame of an
 /// The size of a mesh's data, before compression.
 pub const MESH_BYTES: Limit = Limit::new(256 << 20, "bytes of mesh data");
 /// Operations that a game's player runs, in all the clips of a mesh.
-pub const PLAYER_OPERATIONS: Limit = Limit::new(100_000, "operations");
+pub(crate) const PLAYER_OPERATIONS: Limit = Limit::new(100_000, "operations");
 /// Numbers that are sampled to bake one value or pose for a game's player, at 600 instants a second.
 pub const BAKED_NUMBERS: Limit = Limit::new(40_000_000, "numbers sampled for a curve");
 /// How long an export waits while another puts its files into the same folder.
@@ -185,11 +185,11 @@ pub const SCRIPT_OPERATIONS: Limit = Limit::new(3_000_000, "script operations");
 /// What a script's variables hold at once, as counted from their contents.
 pub const SCRIPT_BYTES: Limit = Limit::new(256 << 20, "bytes of memory in a script");
 /// How deeply a script's arrays, maps and closures lie in one another.
-pub const SCRIPT_NESTING: Limit = Limit::new(4_000, "values inside one another in a script");
+pub(crate) const SCRIPT_NESTING: Limit = Limit::new(4_000, "values inside one another in a script");
 /// A backstop for operations that are few but slow: the processor time of one call into a script.
 pub const SCRIPT_MILLISECONDS: Limit = Limit::new(4_000, "milliseconds in a script");
 /// A backstop for memory that no variable shows: how much the program grows during one call into a script.
-pub const SCRIPT_GROWTH_BYTES: Limit = Limit::new(1 << 30, "bytes of memory in a script");
+pub(crate) const SCRIPT_GROWTH_BYTES: Limit = Limit::new(1 << 30, "bytes of memory in a script");
 /// How deeply a script's functions, or scripts that use scripts, nest.
 pub const SCRIPT_DEPTH: Limit = Limit::new(48, "levels");
 /// The items in one of a script's arrays or maps.

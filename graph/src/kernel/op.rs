@@ -79,7 +79,7 @@ pub const HASH_FACTORS: [u32; 2] = [0x9e37_79b1, 0x85eb_ca6b];
 
 impl Op {
     /// How many values it takes.
-    pub fn arity(self) -> usize {
+    pub(super) fn arity(self) -> usize {
         use Op::*;
         match self {
             Number(_) | Word(_) | Input(_) | InputShare(_) | InputWord(_) | Grain | Position(_) | Own(_)
