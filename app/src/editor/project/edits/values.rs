@@ -8,8 +8,6 @@ use serde_json::Value as Json;
 use super::{EditResult, Refusal, keys};
 use crate::editor::project::{meanings::Meanings, session::Session};
 
-/// Ends the walk along nodes that retime one another in a ring.
-const MAX_RETIMINGS: usize = 64;
 /// How far below its original a copy's card goes, in points.
 const COPY_OFFSET: f64 = 60.0;
 
@@ -76,12 +74,10 @@ pub(crate) fn replace(
     Ok(())
 }
 
-/// The node that is wired into a port, and so on through each that only retimes another.
+/// The ids of a port's [chain](keys::wired_chain).
 fn sources(document: &Document, registry: &Registry, id: &str, port: &str) -> Vec<String> {
-    let source = |node: Node<'_>, port: &str| document.node(Wire::from_json(node.input(port)?)?.node);
-    let retimed = |node: &Node<'_>| source(*node, registry.port_that_means(*node, Meaning::Retimed)?);
-    let first = document.node(id).and_then(|node| source(node, port));
-    std::iter::successors(first, retimed).take(MAX_RETIMINGS).map(|node| node.id().to_owned()).collect()
+    let Some(node) = document.node(id) else { return Vec::new() };
+    keys::wired_chain(document, registry, node, port).map(|node| node.id().to_owned()).collect()
 }
 
 fn wires_from(document: &Document, id: &str) -> usize {

@@ -1,7 +1,7 @@
 //! Changes what a transform's numbers are measured from, and leaves its picture where it is.
 
 use flipwire_graph::{
-    Document, Meaning, Node, Registry, Wire,
+    Document, Meaning, Node, Registry,
     kurbo::{Affine, Vec2},
 };
 use serde_json::{Value as Json, json};
@@ -228,7 +228,5 @@ fn literals<'r>(
 
 /// Whether nothing else reads the node that drives a port, or those that retime it on the way.
 fn feeds_only(document: &Document, registry: &Registry, node: Node<'_>, port: &str) -> bool {
-    let source = |node: Node<'_>, port: &str| document.node(Wire::from_json(node.input(port)?)?.node);
-    let retimed = |node: &Node<'_>| source(*node, registry.port_that_means(*node, Meaning::Retimed)?);
-    !std::iter::successors(source(node, port), retimed).any(|node| is_shared(document, node))
+    !keys::wired_chain(document, registry, node, port).any(|node| is_shared(document, node))
 }

@@ -17,6 +17,8 @@ use super::{EditResult, Refusal, exact, nodes, pair, seconds_of, stepped};
 pub(crate) use crate::editor::project::clock::Now;
 use crate::editor::project::{key_selection::KeyId, meanings::Meanings, track_id::TrackId};
 
+/// Ends the walk along nodes that retime one another in a ring.
+const MAX_RETIMINGS: usize = 64;
 /// The types that keys can hold.
 const KEYABLE: [Type; 3] = [Type::Number, Type::Vec2, Type::Color];
 
@@ -73,10 +75,20 @@ pub(crate) fn driver<'a>(
     node: Node<'a>,
     port: &str,
 ) -> Option<Node<'a>> {
-    let source = |node: Node<'a>, port: &str| document.node(Wire::from_json(node.input(port)?)?.node);
-    let retimed = |node: &Node<'a>| source(*node, registry.port_that_means(*node, Meaning::Retimed)?);
-    let chain = std::iter::successors(source(node, port), retimed);
-    chain.take(64).find(|node| !registry.has_port_that_means(*node, Meaning::Retimed))
+    wired_chain(document, registry, node, port)
+        .find(|node| !registry.has_port_that_means(*node, Meaning::Retimed))
+}
+
+/// The node that is wired into a port, and so on through each that only retimes another.
+pub(crate) fn wired_chain<'a>(
+    document: &'a Document,
+    registry: &Registry,
+    node: Node<'a>,
+    port: &str,
+) -> impl Iterator<Item = Node<'a>> {
+    let source = move |node: Node<'a>, port: &str| document.node(Wire::from_json(node.input(port)?)?.node);
+    let retimed = move |node: &Node<'a>| source(*node, registry.port_that_means(*node, Meaning::Retimed)?);
+    std::iter::successors(source(node, port), retimed).take(MAX_RETIMINGS)
 }
 
 /// What a `keyframes` node gives at an instant, as a literal.
