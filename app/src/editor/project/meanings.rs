@@ -15,6 +15,11 @@ pub(crate) trait Meanings {
         self.port_that_means(node, meaning).is_some()
     }
 
+    /// The name of the bone that the node acts on, if that is written in its port.
+    fn bone_of<'a>(&self, node: Node<'a>) -> Option<&'a str> {
+        node.input(self.port_that_means(node, Meaning::Bone)?)?.as_str()
+    }
+
     fn holds_keys(&self, node: Node<'_>) -> bool {
         let keys = self.spec_of(node).and_then(|spec| spec.port("keys"));
         keys.is_some_and(|port| port.is_list && port.types == [Type::Key])

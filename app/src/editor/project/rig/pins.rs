@@ -30,10 +30,9 @@ impl Rig {
         bone: &str,
     ) -> Option<Node<'a>> {
         let holds = |node: &Node<'_>| {
-            let named = registry.port_that_means(*node, Meaning::Bone).and_then(|port| node.input(port));
             registry.has_port_that_means(*node, Meaning::Reach)
                 && !node.is_bypassed()
-                && named.is_some_and(|own| own == bone)
+                && registry.bone_of(*node) == Some(bone)
         };
         self.chain.iter().filter_map(|id| document.node(id)).find(holds)
     }

@@ -18,8 +18,7 @@ impl Rig {
         bone: &str,
     ) -> Option<Node<'a>> {
         let swings = |node: &Node<'_>| {
-            let named = registry.port_that_means(*node, Meaning::Bone).and_then(|port| node.input(port));
-            registry.has_port_that_means(*node, Meaning::Lag) && named.is_some_and(|own| own == bone)
+            registry.has_port_that_means(*node, Meaning::Lag) && registry.bone_of(*node) == Some(bone)
         };
         let last = graph.node(self.pose_socket().source(graph)?.node)?;
         chain_from(graph, registry, last).into_iter().find(swings)

@@ -1,7 +1,6 @@
 //! The tracks of a character: a row for each keyed channel of each bone, and beside them its pins.
 
 use flipwire_graph::{Document, Meaning, Node, Pose, Wire};
-use serde_json::Value as Json;
 
 use super::{Clock, Results, Track, track::Target};
 use crate::editor::project::{
@@ -73,8 +72,7 @@ pub(super) fn name_pin(track: &mut Track, document: &Document, results: Results<
     let registry = results.current.registry();
     let Some(pin) = document.node(&track.target.node) else { return };
     let Some(reach) = registry.port_that_means(pin, Meaning::Reach) else { return };
-    let bone = registry.port_that_means(pin, Meaning::Bone).and_then(|port| pin.input(port));
-    let Some(bone) = bone.and_then(Json::as_str) else { return };
+    let Some(bone) = registry.bone_of(pin) else { return };
     let chain = rig::chain_from(document, registry, pin);
     let animate = chain.into_iter().find(|node| registry.has_port_that_means(*node, Meaning::Tracks));
     track.bone = Some(TrackBone {
