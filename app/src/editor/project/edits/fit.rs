@@ -86,8 +86,10 @@ pub(crate) fn to_area(
 ) -> EditResult {
     let scale = area.size().to_vec2() / ReadyMade::SIDE;
     for port in &spec.ports {
-        let is_unset = document.node(id).is_some_and(|node| node.input(&port.name).is_none());
-        let Some(default) = port.default.as_ref().and_then(vec2_of).filter(|_| is_unset) else { continue };
+        let Some(default) = port.default.as_ref().and_then(vec2_of).filter(|_| is_unset(document, id, port))
+        else {
+            continue;
+        };
         let fitted = match port.meaning {
             Meaning::Position => {
                 pair(area.center().to_vec2() + Vec2::new(default.x * scale.x, default.y * scale.y), 0.5)
@@ -118,8 +120,9 @@ pub(crate) fn to_rhythm(
     round: f64,
     is_cut: bool,
 ) -> EditResult {
-    let is_unset = |port: &&Port| document.node(id).is_some_and(|node| node.input(&port.name).is_none());
-    let Some(port) = spec.port_meaning(Meaning::Period).filter(is_unset) else { return Ok(()) };
+    let Some(port) = spec.port_meaning(Meaning::Period).filter(|port| is_unset(document, id, port)) else {
+        return Ok(());
+    };
     let Some(wanted) = port.default.as_ref().and_then(seconds_of) else { return Ok(()) };
     let period = if is_cut || round >= wanted {
         round / (round / wanted).round().max(1.0)
@@ -137,8 +140,7 @@ fn shrink(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compile
     };
     let shrunk = |pixels: f64| (pixels.abs() * scale).round().max(1.0).min(pixels.abs()).copysign(pixels);
     for port in spec.ports.iter().filter(|port| port.unit.starts_with("px")) {
-        let is_unset = document.node(id).is_some_and(|node| node.input(&port.name).is_none());
-        let Some(default) = port.default.as_ref().filter(|_| is_unset) else { continue };
+        let Some(default) = port.default.as_ref().filter(|_| is_unset(document, id, port)) else { continue };
         let small = match (default.as_f64(), vec2_of(default)) {
             (Some(number), _) => tidy(shrunk(number)),
             (_, Some(Vec2 { x, y })) => pair(Vec2::new(shrunk(x), shrunk(y)), 1.0),
@@ -175,4 +177,8 @@ fn page(document: &mut Document, id: &str, compiled: &Compiled) -> EditResult {
         document.set_input(id, "spine", Some(pair(top, 1.0)))?;
     }
     Ok(())
+}
+
+fn is_unset(document: &Document, id: &str, port: &Port) -> bool {
+    document.node(id).is_some_and(|node| node.input(&port.name).is_none())
 }
