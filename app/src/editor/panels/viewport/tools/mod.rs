@@ -95,7 +95,12 @@ pub(super) struct ToolContext<'a> {
     pub(super) click: Option<Point>,
 }
 
-impl ToolContext<'_> {
+impl<'a> ToolContext<'a> {
+    fn scene_with_rig(&self) -> Option<(&'a Scene<'a>, &'a RigView<'a>)> {
+        let scene = self.scene?;
+        Some((scene, scene.rig.as_ref()?))
+    }
+
     /// Where the pointer rests on the picture, with no button down.
     fn hover(&self) -> Option<Point> {
         let at = self.background.hover_pos().filter(|_| !self.ui.input(|input| input.pointer.any_down()))?;

@@ -37,7 +37,7 @@ impl Tool for DrawBones {
     }
 
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
-        let Some((scene, view)) = context.scene.and_then(|scene| Some((scene, scene.rig.as_ref()?))) else {
+        let Some((scene, view)) = context.scene_with_rig() else {
             return PointerUse::Used;
         };
         let background = context.background.clone().on_hover_cursor(CursorIcon::Crosshair);

@@ -81,7 +81,7 @@ impl Tool for EditMesh {
     }
 
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
-        let Some((scene, view)) = context.scene.and_then(|scene| Some((scene, scene.rig.as_ref()?))) else {
+        let Some((scene, view)) = context.scene_with_rig() else {
             return PointerUse::Used;
         };
         let Some(at) = context.click.or(context.hover()) else { return PointerUse::Used };

@@ -50,7 +50,7 @@ impl Tool for PaintWeights {
     }
 
     fn use_pointer(&mut self, context: &mut ToolContext<'_>) -> PointerUse {
-        let Some((scene, view)) = context.scene.and_then(|scene| Some((scene, scene.rig.as_ref()?))) else {
+        let Some((scene, view)) = context.scene_with_rig() else {
             return PointerUse::Used;
         };
         let selected = view.selected_skin();
