@@ -205,15 +205,13 @@ impl ClipList {
 
     fn name_field(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
         let Some(renaming) = &mut self.renaming else { return };
-        let mut field = TextEdit::singleline(&mut renaming.draft)
+        let field = TextEdit::singleline(&mut renaming.draft)
             .id(egui::Id::new("clip name"))
             .desired_width(f32::INFINITY)
             .show(ui);
         widgets::name(&field.response, "Clip name");
         if !std::mem::replace(&mut renaming.has_focus, true) {
-            field.response.request_focus();
-            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-            return field.state.store(ui.ctx(), field.response.id);
+            return widgets::focus_and_select(field, ui);
         }
         let Some(Renaming { clip, draft, .. }) = self.renaming.take_if(|_| !field.response.has_focus())
         else {

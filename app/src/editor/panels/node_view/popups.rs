@@ -160,16 +160,14 @@ impl NodeView {
                     egui::TextEdit::multiline(text).desired_width(280.0).desired_rows(1).return_key(new_line)
                 }
             };
-            let mut field = field.show(ui);
+            let field = field.show(ui);
             if matches!(what, Named::Comment(..)) {
                 ui.weak("Shift+Enter begins a note under the title.");
             }
             let response = field.response.response.clone();
             widgets::name(&response, "New name");
             if is_new || ui.is_sizing_pass() || !(response.has_focus() || response.lost_focus()) {
-                response.request_focus();
-                field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-                field.state.store(ui.ctx(), response.id);
+                widgets::focus_and_select(field, ui);
             }
             response
         });

@@ -1,6 +1,6 @@
 //! The field in which a layer's name is typed.
 
-use eframe::egui::{self, Key, Ui, text::CCursorRange};
+use eframe::egui::{self, Key, Ui};
 
 use super::row::Row;
 use crate::editor::{
@@ -33,13 +33,11 @@ impl Renaming {
     /// Returns whether the typing goes on. Leaving the field takes the name, but for Escape.
     pub(super) fn show(&mut self, ui: &mut Ui, row: &Row<'_>, session: &mut Session) -> bool {
         let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("name").max_rect(row.name_area()));
-        let mut field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
+        let field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
         let response = field.response.response.clone();
         widgets::name(&response, "Layer name");
         if !std::mem::replace(&mut self.has_begun, true) {
-            response.request_focus();
-            field.state.cursor.set_char_range(Some(CCursorRange::select_all(&field.galley)));
-            field.state.store(ui.ctx(), response.id);
+            widgets::focus_and_select(field, ui);
             return true;
         }
         if !response.has_focus() && !ui.input(|input| input.key_pressed(Key::Escape)) {

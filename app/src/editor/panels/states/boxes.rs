@@ -140,15 +140,13 @@ impl StateDiagram {
         let is_new = draft.is_none();
         let draft = draft.get_or_insert_with(|| slot.name.clone());
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(place));
-        let mut field = egui::TextEdit::singleline(draft)
+        let field = egui::TextEdit::singleline(draft)
             .id(egui::Id::new("state name"))
             .desired_width(f32::INFINITY)
             .show(ui);
         widgets::name(&field.response, "New name of the state");
         if is_new {
-            field.response.request_focus();
-            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-            return field.state.store(ui.ctx(), field.response.id);
+            return widgets::focus_and_select(field, ui);
         }
         if !field.response.has_focus() {
             if !ui.input(|input| input.key_pressed(egui::Key::Escape)) && *draft != slot.name {

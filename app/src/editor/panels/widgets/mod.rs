@@ -67,6 +67,13 @@ pub(crate) fn name(response: &egui::Response, label: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
 }
 
+/// Gives a field the keyboard, so that typing replaces its text.
+pub(crate) fn focus_and_select(mut field: egui::text_edit::TextEditOutput, ui: &Ui) {
+    field.response.request_focus();
+    field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+    field.state.store(ui.ctx(), field.response.id);
+}
+
 /// The sign of a key.
 pub(crate) fn diamond(painter: &egui::Painter, at: Pos2, radius: f32, fill: Color32, edge: Color32) {
     let corners =

@@ -1,6 +1,6 @@
 //! The field in which something in a list is given a new name.
 
-use eframe::egui::{Key, TextEdit, Ui, text::CCursorRange};
+use eframe::egui::{Key, TextEdit, Ui};
 
 pub(crate) struct NameField {
     /// The name when the typing began.
@@ -18,13 +18,11 @@ impl NameField {
     pub(crate) fn show(slot: &mut Option<Self>, ui: &mut Ui, label: &str) -> Option<String> {
         let own = slot.as_mut()?;
         let id = eframe::egui::Id::new(label);
-        let mut field = TextEdit::singleline(&mut own.draft).id(id).desired_width(f32::INFINITY).show(ui);
+        let field = TextEdit::singleline(&mut own.draft).id(id).desired_width(f32::INFINITY).show(ui);
         super::name(&field.response, label);
         if !std::mem::replace(&mut own.has_begun, true) {
-            field.response.request_focus();
             field.response.scroll_to_me(None);
-            field.state.cursor.set_char_range(Some(CCursorRange::select_all(&field.galley)));
-            field.state.store(ui.ctx(), id);
+            super::focus_and_select(field, ui);
             return None;
         }
         let Self { old, draft, .. } = slot.take_if(|_| !field.response.has_focus())?;
