@@ -55,27 +55,22 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     setting("background", Type::Color, "What lies behind everything.", json!("transparent"), &|ui, css| {
         Field::plain("background").color(ui, css)
     });
-    setting(
-        "pixel_art",
-        Type::Toggle,
-        "Keep pixels crisp, and snap sprites to the grid.",
-        json!(defaults.pixel_art),
-        &|ui, on| Field::plain("pixel_art").toggle(ui, on),
-    );
-    setting(
-        "smooth_edges",
-        Type::Toggle,
-        "Smooth the edges of turned sprites and meshes. Without it, drawing is faster.",
-        json!(defaults.smooth_edges),
-        &|ui, on| Field::plain("smooth_edges").toggle(ui, on),
-    );
-    setting(
-        "clean_rotation",
-        Type::Toggle,
-        "Turn and scale pixel art with unbroken outlines. It needs `pixel_art`.",
-        json!(defaults.clean_rotation),
-        &|ui, on| Field::plain("clean_rotation").toggle(ui, on),
-    );
+    let toggles = [
+        ("pixel_art", "Keep pixels crisp, and snap sprites to the grid.", defaults.pixel_art),
+        (
+            "smooth_edges",
+            "Smooth the edges of turned sprites and meshes. Without it, drawing is faster.",
+            defaults.smooth_edges,
+        ),
+        (
+            "clean_rotation",
+            "Turn and scale pixel art with unbroken outlines. It needs `pixel_art`.",
+            defaults.clean_rotation,
+        ),
+    ];
+    for (key, doc, default) in toggles {
+        setting(key, Type::Toggle, doc, json!(default), &|ui, on| Field::plain(key).toggle(ui, on));
+    }
     if !session.scope().is_empty() {
         group_outputs(ui, session);
     }
