@@ -21,7 +21,7 @@ pub(crate) struct Memory {
 }
 
 pub(super) struct Written {
-    recipe: u128,
+    fingerprint: u128,
     files: Vec<(PathBuf, Option<FileVersion>)>,
     pub(super) summary: String,
     pub(super) renderer: RendererName,
@@ -31,30 +31,30 @@ type FileVersion = (u64, SystemTime);
 
 impl Memory {
     /// The last export to `path`, if this one would come out the same, and its files are as it left them.
-    pub(super) fn unchanged(&self, path: &Path, recipe: u128) -> Option<&Written> {
+    pub(super) fn unchanged(&self, path: &Path, fingerprint: u128) -> Option<&Written> {
         let is_intact =
             |(file, version): &(PathBuf, _)| version_of(file).is_some_and(|now| Some(now) == *version);
         self.written
             .get(path)
-            .filter(|written| written.recipe == recipe && written.files.iter().all(is_intact))
+            .filter(|written| written.fingerprint == fingerprint && written.files.iter().all(is_intact))
     }
 
     pub(super) fn note(
         &mut self,
         path: &Path,
-        recipe: u128,
+        fingerprint: u128,
         files: &[PathBuf],
         summary: &str,
         renderer: RendererName,
     ) {
         let files = files.iter().map(|file| (file.clone(), version_of(file))).collect();
         self.written
-            .insert(path.to_owned(), Written { recipe, files, summary: summary.to_owned(), renderer });
+            .insert(path.to_owned(), Written { fingerprint, files, summary: summary.to_owned(), renderer });
     }
 }
 
 /// Changes with all that the export's files depend on.
-pub(super) fn recipe(export: &Export, settings: &Settings) -> u128 {
+pub(super) fn fingerprint(export: &Export, settings: &Settings) -> u128 {
     let outputs = std::iter::once(&export.output).chain(&export.others);
     let clips: Vec<_> = outputs.map(|output| (&output.name, output.clip.id(), output.canvas)).collect();
     xxh3_128(format!("{:?}", (clips, &export.mesh, settings.to_preset(String::new()))).as_bytes())

@@ -202,8 +202,8 @@ impl Job<'_> {
         export.overwrite = overwrite.clone();
         export.cache = memory.as_ref().map(|memory| memory.frames.clone());
         self.warnings(&export, format).into_iter().for_each(warn);
-        let recipe = memory::recipe(&export, self.settings);
-        if let Some(last) = memory.as_ref().and_then(|memory| memory.unchanged(path, recipe)) {
+        let fingerprint = memory::fingerprint(&export, self.settings);
+        if let Some(last) = memory.as_ref().and_then(|memory| memory.unchanged(path, fingerprint)) {
             let summary = format!("{}, unchanged", last.summary);
             return Ok(Outcome { summary, notes: Vec::new(), renderer: Some(last.renderer) });
         }
@@ -214,7 +214,9 @@ impl Job<'_> {
         }
         let renderer = if renderer.backend() == Backend::Cpu { RendererName::Cpu } else { RendererName::Gpu };
         let summary = summary(&report, format);
-        memory.into_iter().for_each(|memory| memory.note(path, recipe, &report.files, &summary, renderer));
+        memory
+            .into_iter()
+            .for_each(|memory| memory.note(path, fingerprint, &report.files, &summary, renderer));
         Ok(Outcome { summary, notes: report.notes, renderer: Some(renderer) })
     }
 
