@@ -31,18 +31,18 @@ struct Drawn {
 }
 
 /// The place in a cache of one output, as one export draws it.
-pub(super) struct Shelf<'a> {
+pub(super) struct CacheSlot<'a> {
     cache: &'a FrameCache,
     key: String,
     clip_id: u64,
 }
 
 impl FrameCache {
-    pub(super) fn shelf(&self, export: &Export, sprites: &Sprites, renderer: &Renderer) -> Shelf<'_> {
+    pub(super) fn slot(&self, export: &Export, sprites: &Sprites, renderer: &Renderer) -> CacheSlot<'_> {
         let Export { output, fps, scale, part, .. } = export;
         let key =
             format!("{:?}", (&output.name, output.canvas, fps, scale, part, sprites.trims, renderer.name()));
-        Shelf { cache: self, key, clip_id: output.clip.id() }
+        CacheSlot { cache: self, key, clip_id: output.clip.id() }
     }
 
     fn entries(&self) -> MutexGuard<'_, IndexMap<String, Drawn>> {
@@ -50,7 +50,7 @@ impl FrameCache {
     }
 }
 
-impl Shelf<'_> {
+impl CacheSlot<'_> {
     /// The clips and the note that drawing would give. Their images join `sprites`.
     pub(super) fn fetch(&self, sprites: &mut Sprites) -> Result<Option<DrawnOutput>, LimitError> {
         let mut entries = self.cache.entries();

@@ -68,8 +68,8 @@ pub(super) fn draw(
         };
         let normals = export.normals_of(&single.output)?;
         let cache = export.cache.as_ref().filter(|_| normals.is_none());
-        let shelf = cache.map(|cache| cache.shelf(single, sprites, renderer));
-        let (own, overflow) = match shelf.as_ref().map(|shelf| shelf.fetch(sprites)).transpose()?.flatten() {
+        let slot = cache.map(|cache| cache.slot(single, sprites, renderer));
+        let (own, overflow) = match slot.as_ref().map(|slot| slot.fetch(sprites)).transpose()?.flatten() {
             Some(kept) => {
                 schedule.shots.iter().for_each(|_| advance());
                 kept
@@ -77,7 +77,7 @@ pub(super) fn draw(
             None => {
                 let drawn = draw_output(single, schedule, normals, sprites, renderer, advance);
                 let (own, overflow) = drawn.map_err(|error| export.name_clip(&single.output, error))?;
-                shelf.into_iter().for_each(|shelf| shelf.store(&own, overflow.clone(), sprites));
+                slot.into_iter().for_each(|slot| slot.store(&own, overflow.clone(), sprites));
                 (own, overflow)
             }
         };
