@@ -22,6 +22,8 @@ const MAX_ZOOM: f64 = 256.0;
 const MAX_DETAIL: f64 = 4.0;
 /// An error of the whole tolerance is then under one level of a byte.
 const COLOR_GAIN: f64 = 128.0;
+/// An error of the whole tolerance is then a thousandth of the way from one option to the next.
+const CHOICE_GAIN: f64 = 250.0;
 /// A limb that is nearly straight bends by much for a small move of its target.
 const REACH_GAIN: f64 = 2.0;
 
@@ -86,7 +88,8 @@ impl Program {
                 let both = input(0).ranges.iter().zip(&input(1).ranges).map(|(a, b)| union(*a, *b));
                 vec![Vec::clone(&ends), ends, vec![swing(both, &step.gains)]]
             }
-            Code::Choose | Code::Show => for_options(Vec::new()),
+            Code::Choose => for_options(vec![CHOICE_GAIN]),
+            Code::Show => for_options(Vec::new()),
             Code::Seek if is_picture => for_options(vec![most * PACE]),
             Code::Seek => for_options(vec![swing(step.ranges.iter().copied(), &step.gains)]),
             Code::Calculate | Code::Spring | Code::Stack => vec![own(); step.inputs.len()],

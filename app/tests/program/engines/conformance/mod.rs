@@ -27,6 +27,8 @@ use super::{copy_folder, files_in, in_a_folder_with, play_in_godot, play_in_love
 use crate::{project_text, repository};
 
 const DEFAULT_GRAPHS: u64 = 40;
+/// Few graphs read a joint. In the last of these, a bone's angle alone chooses the picture.
+const SEEDS_WITH_JOINTS: [u64; 2] = [102, 198];
 const FRAME_RATES: [f64; 3] = [7.0, 60.0, 144.0];
 const TAKE_SECONDS: f64 = 2.5;
 
@@ -58,7 +60,8 @@ impl Vectors {
         RgbaImage::from_fn(36, 24, texel).save(folder.join("art.png")).unwrap();
         let mut script = Vec::new();
         let mut reports = Vec::new();
-        for seed in first..first + setting("CONFORMANCE_GRAPHS").unwrap_or(DEFAULT_GRAPHS) {
+        let seeds = first..first + setting("CONFORMANCE_GRAPHS").unwrap_or(DEFAULT_GRAPHS);
+        for seed in seeds.chain(SEEDS_WITH_JOINTS) {
             add_graph(seed, folder, &mut script, &mut reports);
         }
         fs::write(folder.join("script.txt"), script.join("\n")).unwrap();
