@@ -68,13 +68,15 @@ fn a_name_typed_into_import_is_found_in_the_project_even_if_a_search_was_open() 
 }
 
 #[test]
-fn a_new_shape_fits_a_small_canvas() {
+fn a_new_shape_fits_a_small_canvas_and_new_noise_fills_it() {
     let mut user = User::opens(Project::blank());
     user.0.state_mut().session.change(|document| document.set_canvas_setting("size", Some(json!([50, 32]))));
     user.settles();
     user.adds("star");
     let document = user.0.state().session.document();
     assert_eq!(document.node("star").unwrap().inputs().collect::<Vec<_>>(), [("size", &json!([8, 8]))]);
+    user.adds("clouds");
+    assert_eq!(user.input("clouds", "size"), json!([50, 32]));
 }
 
 #[test]

@@ -203,6 +203,19 @@ fn the_rest_pose_moves_joints_and_leaves_the_art_and_the_keys_alone() {
 }
 
 #[test]
+fn of_two_tips_that_lie_together_the_selected_one_is_dragged() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::rigs_a_figure(folder.path());
+    user.clicks("Animate");
+    for bone in ["leg_far_2", "leg_near_2"] {
+        user.drags(user.place(&format!("Reach with {bone}")), user.in_picture(10.0, 70.0));
+    }
+    user.drags_in_picture([10.0, 70.0], [30.0, 60.0]);
+    user.sees_tip("leg_near_2", [30.0, 60.0]);
+    user.sees_tip("leg_far_2", [10.0, 70.0]);
+}
+
+#[test]
 fn drags_set_keys_a_tip_reaches_and_a_pin_holds_a_foot() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = User::rigs_a_figure(folder.path());

@@ -1,7 +1,7 @@
 //! Sizes a new node so that it shows whole on the canvas, and a ready-made group to the art that it is for.
 
 use flipwire_graph::{
-    Compiled, Document, Meaning, NodeSpec, Port, ReadyMade, Value,
+    Category, Compiled, Document, Meaning, NodeSpec, Port, ReadyMade, Value,
     kurbo::{Rect, Size, Vec2},
 };
 
@@ -132,17 +132,19 @@ pub(crate) fn to_rhythm(
     Ok(document.set_input(id, &port.name, Some(exact(period)))?)
 }
 
-/// On a small canvas, scales down each distance that is still at its default.
+/// On a small canvas, scales down each distance that is still at its default. Noise and other sources of
+/// pixels fill the canvas instead, as they must cover what they are a map for.
 fn shrink(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compiled) -> EditResult {
-    let side = compiled.canvas().ok().and_then(|canvas| canvas.size).map(|[x, y]| f64::from(x.max(y)));
-    let Some(scale) = side.filter(|side| *side < ROOMY_SIDE).map(|side| side / (2.0 * ROOMY_SIDE)) else {
-        return Ok(());
-    };
+    let size = compiled.canvas().ok().and_then(|canvas| canvas.size);
+    let canvas = size.map(|[width, height]| Size::new(width.into(), height.into()));
+    let Some(canvas) = canvas.filter(|canvas| canvas.max_side() < ROOMY_SIDE) else { return Ok(()) };
+    let scale = canvas.max_side() / (2.0 * ROOMY_SIDE);
     let shrunk = |pixels: f64| (pixels.abs() * scale).round().max(1.0).min(pixels.abs()).copysign(pixels);
     for port in spec.ports.iter().filter(|port| port.unit.starts_with("px")) {
         let Some(default) = port.default.as_ref().filter(|_| is_unset(document, id, port)) else { continue };
         let small = match (default.as_f64(), vec2_of(default)) {
             (Some(number), _) => tidy(shrunk(number)),
+            _ if spec.category == Category::Pixels && port.name == "size" => pair(canvas.to_vec2(), 1.0),
             (_, Some(Vec2 { x, y })) => pair(Vec2::new(shrunk(x), shrunk(y)), 1.0),
             _ => continue,
         };

@@ -39,7 +39,10 @@ pub(super) fn handles(view: &RigView<'_>, scene: &Scene<'_>) -> Vec<Handle> {
         bone: Some(pose.bones()[bone].name.to_string()),
         ..handle.for_all_clips()
     };
-    movers.chain(tips).map(selecting).collect()
+    let mut handles: Vec<Handle> = movers.chain(tips).map(selecting).collect();
+    // Feet cross in every walk, and then the one that was last dragged stays on top.
+    handles.sort_by_key(|handle| handle.bone.as_ref().is_some_and(|bone| view.selection.has_bone(bone)));
+    handles
 }
 
 /// It turns the bone, or with `moves` moves it. One that a pin holds takes the pin along.
