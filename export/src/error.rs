@@ -14,7 +14,7 @@ use flipwire_graph::{MarkerError, SampleError, Time, TimeError, limits::LimitErr
 pub enum ExportError {
     /// The clip never ends and never repeats.
     #[error(
-        "the clip is endless and has no known period; say how much to export with `--duration`, or `trim` it"
+        "the clip is endless and has no known period; say how much to export with `--duration`, or `trim` it. If it is live, export a take of it, or a mesh"
     )]
     NoPeriod,
     /// One round of the loop is too long to be meant.

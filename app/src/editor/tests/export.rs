@@ -320,8 +320,7 @@ fn the_dialog_says_that_a_live_clip_stays_live_in_a_mesh() {
     let project = Project::example("health").unwrap().saved_as(&folder.path().join("h.flipwire")).unwrap();
     let mut user = User::opens(project);
     user.presses(Modifiers::COMMAND, Key::E);
-    user.clicks("Format");
-    user.clicks("Mesh, for any engine");
+    user.clicks("Godot");
     user.waits_to_read("stays live");
     assert!(user.0.query_by_label_contains("never change").is_none());
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{Button, Ui};
 use flipwire_export::Format;
+use flipwire_graph::{Document, Node};
 
 use super::form;
 use crate::{
-    job::{FormatName, Settings},
+    job::{FormatName, PlayerName, Settings},
     project::Project,
 };
 
@@ -31,45 +32,59 @@ const FORMATS: [(FormatName, &str, &str); 16] = [
     (FormatName::Roxana, "bin", "ROXANA pen code"),
 ];
 
-/// Those that are a single click away.
-const COMMON: [(FormatName, &str); 6] = [
-    (FormatName::Godot, "Godot"),
-    (FormatName::Aseprite, "Unity"),
-    (FormatName::Gamemaker, "GameMaker"),
-    (FormatName::Json, "Web game"),
-    (FormatName::Love, "LÖVE game"),
-    (FormatName::Gif, "A GIF"),
+/// Those that are a single click away, in rows. An engine that has a player gets a mesh of a project with controls,
+/// because a sheet cannot answer them.
+const COMMON: [[(FormatName, &str, Option<PlayerName>); 3]; 2] = [
+    [
+        (FormatName::Godot, "Godot", Some(PlayerName::Godot)),
+        (FormatName::Aseprite, "Unity", None),
+        (FormatName::Gamemaker, "GameMaker", None),
+    ],
+    [
+        (FormatName::Json, "Web game", Some(PlayerName::Phaser)),
+        (FormatName::Love, "LÖVE game", Some(PlayerName::Love)),
+        (FormatName::Gif, "A GIF", None),
+    ],
 ];
 
-/// The file to offer for a project's first export: inside a Godot project a sheet for that, inside a Unity
+fn has_controls(document: &Document) -> bool {
+    document.nodes().any(Node::is_control)
+}
+
+/// The file to offer for a project's first export: inside a Godot project a sheet or a mesh for that, inside a Unity
 /// project an Aseprite file, and elsewhere a GIF.
 pub(super) fn first_file(project: &Project) -> PathBuf {
     let gif = project.suggested_file(Format::Gif.extension());
-    let engines =
-        [("project.godot", Format::Godot), ("ProjectSettings/ProjectVersion.txt", Format::Aseprite)];
+    let for_godot = if has_controls(&project.document) { Format::Mesh } else { Format::Godot };
+    let engines = [("project.godot", for_godot), ("ProjectSettings/ProjectVersion.txt", Format::Aseprite)];
     let is_inside = |sign: &str| gif.ancestors().skip(1).any(|folder| folder.join(sign).is_file());
     let engine = engines.into_iter().find(|(sign, _)| is_inside(sign));
     gif.with_extension(engine.map_or(Format::Gif, |(_, format)| format).extension())
 }
 
 /// The format and the file's extension follow each other. Returns whether they have changed.
-pub(super) fn rows(ui: &mut Ui, settings: &mut Settings) -> bool {
+pub(super) fn rows(ui: &mut Ui, settings: &mut Settings, document: &Document) -> bool {
     let file = settings.output.clone().unwrap_or_default();
     let of_file =
         FORMATS.iter().find(|(_, end, _)| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(end)));
     let current = settings.format.or(of_file.map(|(format, ..)| *format)).unwrap_or(FormatName::Gif);
     let mut chosen = current;
-    ui.label("For");
-    ui.horizontal_wrapped(|ui| {
-        ui.set_max_width(form::FIELD_WIDTH);
-        ui.spacing_mut().item_spacing.x = 3.0;
-        for (format, title) in COMMON {
-            if ui.add(Button::new(title).selected(format == current)).clicked() {
-                chosen = format;
+    let is_live = has_controls(document);
+    for (label, row) in ["For", ""].into_iter().zip(COMMON) {
+        ui.label(label);
+        ui.horizontal(|ui| {
+            for (format, title, player) in row {
+                let player = player.filter(|_| is_live);
+                let format = if player.is_some() { FormatName::Mesh } else { format };
+                let is_chosen = format == current && (player.is_none() || player == settings.player);
+                if ui.add(Button::new(title).selected(is_chosen)).clicked() {
+                    chosen = format;
+                    settings.player = player;
+                }
             }
-        }
-    });
-    ui.end_row();
+        });
+        ui.end_row();
+    }
     form::choice(ui, "Format", &mut chosen, FORMATS.map(|(format, _, title)| (format, title)));
     let Some((_, extension, _)) = FORMATS.iter().find(|(format, ..)| *format == chosen && chosen != current)
     else {
