@@ -70,7 +70,8 @@ fn a_puppet_s_parts_change_places_as_their_depth_is_keyed() {
     } }"#;
     let compiled = Compiler::new(Folder::new(".")).compile(&document.parse().unwrap());
     let Ok(Value::Picture(clip)) = compiled.value("it") else { unreachable!() };
-    let mesh = record(&smooth(clip.clone()));
+    // No player can run a closure, so this puppet is recorded, and does not ship as a rig.
+    let mesh = record(&smooth(clip.map(|picture| picture)));
     let backmost = [0.2, 0.49, 0.5, 0.9].map(|seconds| played(mesh.data(), seconds)[0].x.round());
     assert_eq!(backmost, [-1.0, -1.0, -4.0, -4.0]);
 }
@@ -98,8 +99,8 @@ fn a_file_is_read_back_and_one_that_is_newer_or_damaged_is_refused() {
         played(record(&smooth(orbit(1.0, 9.0))).data(), 0.3)
     );
     assert_eq!(MeshData::from_bytes(&bytes[..bytes.len() / 2]).unwrap_err(), MeshError::Damaged);
-    bytes[8] = 2;
-    assert_eq!(MeshData::from_bytes(&bytes).unwrap_err(), MeshError::Newer(2));
+    bytes[8] = 3;
+    assert_eq!(MeshData::from_bytes(&bytes).unwrap_err(), MeshError::Newer(3));
 }
 
 #[test]

@@ -76,7 +76,7 @@ proptest! {
 fn one_bad_copy_among_many_is_laid_at_its_node() {
     let clip = clip_of(json!({
         "gap": ["add", { "a": "@which.index", "b": -270 }],
-        "boom": ["divide", { "a": 1, "b": "@gap" }],
+        "boom": ["expr", { "code": "1 / a", "a": "@gap" }],
         "turned": ["transform", { "clip": "@dot", "rotation": "@boom" }],
         "all": ["repeat", { "clip": "@turned", "count": 300 }],
     }));

@@ -18,6 +18,7 @@ fn every_node_is_documented_and_builds_from_its_defaults() {
         let given = [
             ("clip", json!("@box")),
             ("mask", json!("@box")),
+            ("map", json!("@box")),
             ("source", json!("a.png")),
             ("text", json!("a")),
             ("pose", json!("@rest")),

@@ -206,10 +206,12 @@ fn every_ready_made_group_moves_closes_its_loop_and_is_the_same_in_a_script() {
 
 #[test]
 fn the_start_screen_plays_and_describes_every_example_and_imports_into_a_new_project() {
-    let mut user = User::in_a_small_window(Project::example("fish").unwrap());
+    // In a lower window, the last row is reached by scrolling.
+    let window = Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 900.0));
+    let storage = Arc::new(tempfile::tempdir().unwrap());
+    let mut user = User::at_size(Project::example("fish").unwrap(), storage, window.size().into());
     user.runs("examples and recent");
     user.waits_to_read("Film of banner");
-    let window = Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0));
     let texts = user.reads_whole();
     for name in Example::all().map(Example::name) {
         let tile = user.0.get_by_label(&format!("Examples: {name}")).rect();

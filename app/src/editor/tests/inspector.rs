@@ -117,7 +117,8 @@ fn seeds_are_fresh_and_a_palette_grows() {
     let mut user = User::edits(nodes, "few");
     user.selects(&["few"]);
     user.clicks("Add a colour to colors");
-    assert_eq!(user.input("few", "colors"), json!(["white"]));
+    // It starts from the sixteen colours that it showed.
+    assert_eq!(user.input("few", "colors").as_array().unwrap().len(), 17);
     user.selects(&["luck"]);
     user.clicks("Another seed");
     user.runs("Duplicate");

@@ -69,7 +69,17 @@ impl Reader {
             ("set", [label, text]) => user.sets(label, text),
             ("enter", [text]) => user.enters(text),
             ("key", [key]) => user.taps(Key::from_name(key).unwrap()),
-            ("wire", [from, to]) => user.wires(from, to),
+            ("branch", [row, kind]) => {
+                let space = user.0.get_by_label("Node view").rect().left_bottom() + vec2(40.0, -40.0);
+                user.drags(user.pin(row), space);
+                user.enters(kind);
+            }
+            ("stroke", [x, y, to_x, to_y]) => {
+                user.drags(
+                    user.in_picture(number(x), number(y)),
+                    user.in_picture(number(to_x), number(to_y)),
+                );
+            }
             ("arrow", [from, to]) => user.draws_arrow(from, to),
             ("drag", [label, x, y]) => user.drags(user.place(label), user.in_picture(number(x), number(y))),
             ("seek", [seconds]) => {

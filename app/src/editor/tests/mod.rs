@@ -96,7 +96,12 @@ impl User {
     }
 
     fn at_size(project: Project, storage: Arc<tempfile::TempDir>, size: [f32; 2]) -> Self {
-        let builder = Harness::builder().with_size(size).with_step_dt(0.05).wgpu();
+        // As in a real window, where a texture can repeat.
+        let builder = Harness::builder()
+            .with_size(size)
+            .with_step_dt(0.05)
+            .with_render_options(Default::default())
+            .wgpu();
         let path = storage.path().to_owned();
         let mut user = Self(
             builder.build_eframe(|creation| {

@@ -55,6 +55,7 @@ fn ports(spec: &NodeSpec, live: &Port, ty: Type) -> Json {
         "states" => json!({ "names": ["only"] }),
         "handwriting" => json!({ "text": "hi" }),
         "pen_code" => json!({ "bytes": "1d01e1051011" }),
+        "recolor" => json!({ "from": ["white"] }),
         "expr" => json!({ "code": live.name }),
         "bone" | "joint" => json!({ "name": "hand" }),
         "ik" | "sway" | "look_at" => json!({ "bone": "hand" }),
