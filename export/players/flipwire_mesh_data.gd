@@ -155,7 +155,8 @@ func _init(path: String) -> void:
 		error = text % [path, file.decode_u32(8), newest]
 	elif _parse(file, live_path):
 		atlas = load(path.get_basename() + ".png")
-		error = "" if atlas else "%s has no atlas beside it" % path
+		var text := "%s has no atlas beside it, or Godot's editor has not imported that yet"
+		error = "" if atlas else text % path
 	else:
 		error = "%s is damaged" % path
 

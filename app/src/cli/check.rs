@@ -24,8 +24,10 @@ pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), CliError> {
         .iter()
         .filter_map(|output| output.clip.at(0.0).err())
         .map(|e| (Severity::Error, e.to_string()));
+    let sound_presets = job::presets(&loaded.project).into_iter().filter_map(|(_, preset)| preset.ok());
+    let obstacles = sound_presets.flat_map(|preset| job::mesh_obstacles(&loaded.compiled, &preset));
     let warnings: BTreeSet<String> =
-        outputs.iter().flat_map(|output| clip_warnings(loaded, output)).collect();
+        outputs.iter().flat_map(|output| clip_warnings(loaded, output)).chain(obstacles).collect();
     let warnings = warnings.into_iter().chain(unfinished_exports(&loaded.project));
     let found = warnings.map(|warning| (Severity::Warning, warning));
     let presets = job::presets(&loaded.project).into_iter().filter_map(|(_, preset)| preset.err());

@@ -5,18 +5,23 @@ use std::collections::BTreeSet;
 use flipwire_export::Export;
 use flipwire_graph::{Compiled, Length};
 
+use super::{Content, Settings};
+
 /// `kept` are the slots that the mesh has.
 pub(crate) fn mesh_advice(compiled: &Compiled, export: &Export, kept: &[String]) -> Vec<String> {
     let document = compiled.document();
     let mut advice = BTreeSet::new();
-    for output in std::iter::once(&export.output).chain(&export.others) {
+    let outputs = || std::iter::once(&export.output).chain(&export.others);
+    // The states of a machine are often stills, and then the author knows of controls.
+    let has_live_clip = outputs().any(|output| output.clip.is_live());
+    for output in outputs() {
         let nodes: Vec<_> =
             document.upstream(&output.node).into_iter().filter_map(|id| document.node(id)).collect();
         let lost =
             nodes.iter().filter_map(|node| node.slot()).filter(|slot| kept.iter().all(|own| own != slot));
         advice
             .extend(lost.map(|slot| format!("the slot `{slot}` never shows, so the mesh does not have it")));
-        let is_still = output.clip.length() == Length::STILL && !output.clip.is_live();
+        let is_still = output.clip.length() == Length::STILL && !has_live_clip;
         if is_still && nodes.iter().any(|node| node.is_param()) {
             advice.insert(format!(
                 "`{}` is a still, and a player cannot set a `param`; use a `control`, or export the motion and set the \
@@ -26,4 +31,18 @@ pub(crate) fn mesh_advice(compiled: &Compiled, export: &Export, kept: &[String])
         }
     }
     advice.into_iter().collect()
+}
+
+/// Each live node at which an export with these settings would stop, and why.
+pub(crate) fn mesh_obstacles(compiled: &Compiled, settings: &Settings) -> Vec<String> {
+    let is_mesh = matches!(settings.content(), Ok(Content::Frames(format)) if format.is_mesh());
+    if !is_mesh || settings.drawing.take.is_some() {
+        return Vec::new();
+    }
+    let document = compiled.document();
+    let is_exported = |name: &str| settings.drawing.clip.as_deref().is_none_or(|clip| clip == name);
+    let ends = document.outputs().filter(|(name, _)| is_exported(name)).filter_map(|(_, wire)| wire);
+    let nodes = ends.flat_map(|end| document.upstream(end.node));
+    let live_nodes = nodes.filter(|id| compiled.value(id).is_ok_and(|value| value.is_live()));
+    live_nodes.filter_map(|id| Some(format!("node `{id}`: {}", compiled.player_obstacle(id)?))).collect()
 }

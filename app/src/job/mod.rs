@@ -22,7 +22,7 @@ use flipwire_graph::{Cancel, Compiled, Compiler, Diagnostic, Document, Time};
 pub(crate) use self::{
     error::{JobError, PresetError, SettingsError},
     memory::Memory,
-    mesh::mesh_advice,
+    mesh::{mesh_advice, mesh_obstacles},
     seams::check_loops,
     settings::{Content, Drawing, FormatName, PartName, PlayerName, RendererName, Settings, VariantName},
     summary::{counted, mesh_summary, sheet_summary, summary},

@@ -261,3 +261,20 @@ fn a_preset_replaces_all_that_it_wrote_into_the_games_folder() {
     fs::write(folder.path().join("game/it.flipmesh.d.ts"), "export type Mine = 1;").unwrap();
     assert!(expect(flipwire(&own).args(["export", "."]), 1).contains("it.flipmesh.d.ts"));
 }
+
+#[test]
+fn check_warns_of_a_live_node_that_a_mesh_preset_cannot_ship() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut project = project(&json!({
+        "turn": ["control", { "name": "turn" }],
+        "leaf": ["rect", {}],
+        "it": ["book", { "pages": ["@leaf", "@leaf", "@leaf"], "page": "@turn" }],
+    }));
+    let mut check = |output: &str, code| {
+        project["exports"] = json!({ "game": { "output": output } });
+        fs::write(folder.path().join("p.flipwire"), project.to_string()).unwrap();
+        expect(flipwire(folder.path()).args(["check", ".", "--strict"]), code)
+    };
+    check("it.json", 0);
+    assert!(check("it.flipmesh", 1).contains("node `it`"));
+}

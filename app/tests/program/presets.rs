@@ -178,3 +178,15 @@ fn a_flag_a_typed_path_or_the_projects_own_folder_lifts_the_guard_but_the_preset
     let home = Home::with_preset(json!({ "output": "../notes.txt", "format": "gif", "force": true }));
     assert!(home.export("", 1).contains("has no setting `force`"));
 }
+
+#[test]
+fn not_even_a_typed_path_replaces_the_code_that_starts_a_love_game() {
+    let home = Home::with_preset(json!({ "output": "a.gif" }));
+    home.write("main.lua", "function love.draw() end");
+    assert!(home.export("-o main.lua --renderer cpu", 1).contains("holds a game's own code"));
+    assert_eq!(home.files(), [("main.lua".to_owned(), b"function love.draw() end".to_vec())]);
+
+    fs::remove_file(home.path().join("main.lua")).unwrap();
+    home.export("-o main.lua --renderer cpu", 0);
+    home.export("-o main.lua --renderer cpu", 0);
+}

@@ -20,6 +20,9 @@ use self::{journal::Journal, lock::FolderLock};
 pub use self::{journal::Unfinished, overwrite::Overwrite};
 use crate::ExportError;
 
+/// The files that LÖVE runs first.
+const LOVE_GAME_FILES: [&str; 2] = ["main.lua", "conf.lua"];
+
 /// Well below the 256 open files that macOS allows by default.
 const MAX_HELD_FILES: usize = 128;
 
@@ -116,8 +119,13 @@ impl Destination {
             return Err(ExportError::Protected(path.to_owned()));
         }
         let kind = if path == self.target { Some(self.kind) } else { self.kind.of_companion(path) };
+        // `main` is also the usual name of a clip, and so an easy one to give to its sheet.
+        let starts_game = LOVE_GAME_FILES.iter().any(|name| real.ends_with(name)) && real.is_file();
         if !self.overwrite.allows(&real, kind) {
             self.foreign.push(real);
+        } else if starts_game && !kind.is_some_and(|kind| kind.describes(&real)) {
+            let refusal = format!("`{}` holds a game's own code; export under another name", path.display());
+            return Err(ExportError::Unsuitable(refusal));
         }
         // The target is staged last, so one refusal names every file, and a long video is not encoded first.
         if path == self.target { self.refuse_foreign() } else { Ok(()) }

@@ -261,7 +261,7 @@ fn loop_switch(ui: &mut Ui, clip: &str, playback: Playback) -> bool {
 }
 
 fn length_field(ui: &mut Ui, clip: &str, playback: Playback, session: &mut Session, compiled: &Compiled) {
-    let before = playback.frames().unwrap_or_default();
+    let before = playback.keyed_frames(&session.project().document, compiled, clip).unwrap_or_default();
     let mut frames = before;
     let field = DragValue::new(&mut frames)
         .range(1..=limits::FRAMES.max())
@@ -275,7 +275,8 @@ fn length_field(ui: &mut Ui, clip: &str, playback: Playback, session: &mut Sessi
         let ending = Ending::of(&session.project().document, compiled.registry(), clip);
         ui.label(match ending.is_ok_and(|ending| ending.has_set_length()) {
             _ if Cycle::of(&session.project().document, compiled, clip).is_some() => {
-                "The length in frames. The keys stretch to fit, unless you hold Alt."
+                "The length in frames. The keys stretch to fit, unless you hold Alt. In a clip that plays once, what sways \
+                 settles after that."
             }
             true => "The length in frames. Keys beyond it do not play.",
             false => "The length in frames. It follows the keys until you set it.",

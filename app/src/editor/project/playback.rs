@@ -1,8 +1,8 @@
 //! How a clip will play in a game: once, in a loop, or an intro and then a loop.
 
-use flipwire_graph::{Compiled, Document, Length, Meaning, Time};
+use flipwire_graph::{Compiled, Document, Length, Meaning, Time, players::Program};
 
-use super::meanings::Meanings;
+use super::{meanings::Meanings, rig::cycle::Cycle};
 use crate::job::counted;
 
 #[derive(Clone, Copy)]
@@ -13,6 +13,8 @@ pub(crate) struct Playback {
     pub(crate) is_live: bool,
     /// Whether it ends in a node that will repeat it, once there is something to repeat.
     will_loop: bool,
+    /// Whether it has bones and plays once.
+    may_settle: bool,
 }
 
 impl Playback {
@@ -29,6 +31,7 @@ impl Playback {
             fps: output.canvas.fps.seconds(),
             is_live: output.clip.is_live(),
             will_loop,
+            may_settle: output.clip.length().finite().is_some() && Program::is_needed_for(&output.clip),
         })
     }
 
@@ -49,6 +52,12 @@ impl Playback {
         self.length.finite().map(|duration| self.frames_in(duration)).or_else(of_cycle)
     }
 
+    /// The length that the user sets. A character's leaves out the time in which its tail settles.
+    pub(crate) fn keyed_frames(self, project: &Document, compiled: &Compiled, clip: &str) -> Option<usize> {
+        let cycle = self.may_settle.then(|| Cycle::of(project, compiled, clip)).flatten();
+        cycle.map(|cycle| (cycle.round.seconds * self.fps).round() as usize).or(self.frames())
+    }
+
     /// A sentence.
     pub(crate) fn described(self) -> String {
         let lasting = |time: Time| {
@@ -59,7 +68,7 @@ impl Playback {
             )
         };
         match self.length {
-            _ if self.is_live => "Live: it answers its controls. Export it with a take.".to_owned(),
+            _ if self.is_live => "Live: it answers its controls. A game runs it as a mesh.".to_owned(),
             Length::Finite(_) if self.is_looping() => "Nothing moves yet. Keys will loop.".to_owned(),
             _ if self.length == Length::STILL => "Nothing moves yet.".to_owned(),
             Length::Finite(duration) => format!("Plays once, for {}.", lasting(duration)),

@@ -8,11 +8,11 @@ use eframe::{EventLoopBuilder, UserEvent};
 #[cfg(target_os = "linux")]
 pub(super) fn prepare(events: &mut EventLoopBuilder<UserEvent>) -> bool {
     // A process gets only one try at an event loop, so the server is asked first.
-    let has_x11 = x11rb::connect(None).is_ok();
-    if has_x11 {
-        winit::platform::x11::EventLoopBuilderExtX11::with_x11(events);
-    }
-    has_x11
+    let Ok(connection) = x11rb::connect(None) else { return false };
+    // It stays open, as a server that loses its last client restarts, and turns away the next meanwhile.
+    std::mem::forget(connection);
+    winit::platform::x11::EventLoopBuilderExtX11::with_x11(events);
+    true
 }
 
 /// The system's own Quit item would end the program without asking about unsaved work.

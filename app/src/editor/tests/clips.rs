@@ -58,7 +58,7 @@ fn the_preview_plays_an_intro_once_and_a_clip_that_ends_once() {
     for _ in 0..2 {
         user.0.key_press(Key::Space);
         assert!(user.watches(40).ends_with(&[0, 1, 2, 3, 4, 5, 6]));
-        assert!(!user.0.state().player.is_running());
+        user.waits_to_read("Ended: Space plays it again");
     }
     user.0.state_mut().session.edit(|document| Ok(document.set_input("dot", "size", Some(9.into()))?));
     user.waits_for(|editor| editor.player.frame() < 6);

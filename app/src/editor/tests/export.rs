@@ -315,6 +315,17 @@ fn a_loop_check_that_gives_up_is_among_the_problems() {
 }
 
 #[test]
+fn the_name_that_is_offered_for_a_sheet_spares_the_art() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user =
+        User::starts_with(folder.path(), &[super::files::blob(folder.path(), "p.png", [16, 16], false)]);
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("Web game");
+    user.clicks("Export");
+    user.waits_to_read("Exported p_clip.json");
+}
+
+#[test]
 fn the_dialog_says_that_a_live_clip_stays_live_in_a_mesh() {
     let folder = tempfile::tempdir().unwrap();
     let project = Project::example("health").unwrap().saved_as(&folder.path().join("h.flipwire")).unwrap();

@@ -65,6 +65,12 @@ fn a_name_typed_into_import_is_found_in_the_project_even_if_a_search_was_open() 
     user.presses(Modifiers::COMMAND, Key::I);
     user.enters("dot.png");
     assert_eq!(user.input("dot", "source"), "dot.png");
+
+    std::fs::copy(folder.path().join("dot.png"), folder.path().join("spot.png")).unwrap();
+    user.presses(Modifiers::COMMAND, Key::I);
+    user.presses(Modifiers::COMMAND, Key::A);
+    user.enters("spot.png");
+    assert_eq!(user.input("spot", "source"), "spot.png");
 }
 
 #[test]
@@ -75,7 +81,7 @@ fn a_new_shape_fits_a_small_canvas_and_new_noise_fills_it() {
     user.adds("star");
     let document = user.0.state().session.document();
     assert_eq!(document.node("star").unwrap().inputs().collect::<Vec<_>>(), [("size", &json!([8, 8]))]);
-    user.adds("clouds");
+    user.runs("Add clouds");
     assert_eq!(user.input("clouds", "size"), json!([50, 32]));
 }
 

@@ -203,6 +203,22 @@ fn the_rest_pose_moves_joints_and_leaves_the_art_and_the_keys_alone() {
 }
 
 #[test]
+fn a_typed_length_stays_as_typed_though_a_tail_settles_after_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::rigs_a_figure(folder.path());
+    user.clicks("Bone tail");
+    user.clicks("Edit sways");
+    user.clicks("Animate");
+    user.0.state_mut().player.seek(0.9);
+    user.settles();
+    user.drags(user.place("Move root"), user.in_picture(-2.0, -30.0));
+    user.clicks("Loop main");
+    user.sets("Length of main", "24");
+    assert_eq!(user.0.get_by_label("Length of main").value().as_deref(), Some("24 f"));
+    assert!(user.0.query_by_label_contains("Plays once, for 24 frames").is_none());
+}
+
+#[test]
 fn of_two_tips_that_lie_together_the_selected_one_is_dragged() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = User::rigs_a_figure(folder.path());

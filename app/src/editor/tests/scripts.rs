@@ -112,6 +112,18 @@ fn a_script_from_elsewhere_is_copied_or_linked_and_only_a_link_follows_it() {
 }
 
 #[test]
+fn a_script_keeps_its_own_defaults_on_a_small_canvas() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#"fn inputs() { [number("radius", 20).unit("px")] } fn build(p) { disc(vec2(0, 0), 5) }"#;
+    fs::write(folder.path().join("lens.rhai"), script).unwrap();
+    let mut user = User::opens(Project::blank().saved_as(&folder.path().join("p.flipwire")).unwrap());
+    user.0.state_mut().session.change(|document| document.set_canvas_setting("size", Some(json!([64, 64]))));
+    user.settles();
+    user.runs("Add lens");
+    assert!(user.input("lens", "radius").is_null());
+}
+
+#[test]
 fn a_new_script_goes_after_the_selected_picture() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = User::edits(json!({ "box": ["rect", {}] }), "box");

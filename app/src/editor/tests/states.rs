@@ -376,6 +376,16 @@ fn a_machine_is_made_of_layers_of_clips_of_tags_or_of_nothing() {
     user.0.run_steps(4);
     assert_eq!((user.input("machine", "names"), user.playing()), (json!(["walk", "fly"]), "main"));
 
+    let mut user = User::with_nodes(
+        json!({ "a": shape("rect"), "b": shape("star") }),
+        json!({ "main": "a", "idle": "b" }),
+    );
+    user.0.get_by_label("Play clip idle").click_modifiers(Modifiers::COMMAND);
+    user.clicks_at(user.place("Play clip idle"), PointerButton::Secondary);
+    user.0.get_by_label_contains("Make a state machine").click();
+    user.waits_to_read("State idle (current)");
+    assert_eq!(user.input("machine", "names"), json!(["old_main", "idle"]));
+
     let folder = tempfile::tempdir().unwrap();
     let cat = files::cat(folder.path());
     let mut user = User::opens(Project::blank());

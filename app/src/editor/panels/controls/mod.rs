@@ -109,6 +109,7 @@ fn note(player: &Player) -> Option<String> {
             Some(format!("“{take}” is playing. Change a control to take over."))
         }
         Some(take) => Some(format!("A change sets a key in “{take}”.")),
+        None if player.clip.is_none() => None,
         None if !player.is_live() => Some("No control reaches this clip yet. Wire one in.".to_owned()),
         None if !player.is_playing => Some("Paused. Springs and fades move once it plays.".to_owned()),
         None => None,

@@ -187,7 +187,7 @@ fn prompt(choices: &Choices) -> PathPrompt {
 /// `path` is the text of the file's field.
 fn rows(ui: &mut Ui, choices: &mut Choices, path: &mut String, session: &mut Session, has_intro: bool) {
     let is_loaded = preset_row(ui, choices, session);
-    if formats::rows(ui, &mut choices.settings, &session.project().document) || is_loaded {
+    if formats::rows(ui, &mut choices.settings, session.project()) || is_loaded {
         *path = choices.file().display().to_string();
     }
     let project = session.project();

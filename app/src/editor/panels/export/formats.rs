@@ -9,7 +9,7 @@ use flipwire_graph::{Document, Node};
 use super::form;
 use crate::{
     job::{FormatName, PlayerName, Settings},
-    project::Project,
+    project::{Project, paths},
 };
 
 /// Each with its usual extension.
@@ -52,24 +52,26 @@ fn has_controls(document: &Document) -> bool {
 }
 
 /// The file to offer for a project's first export: inside a Godot project a sheet or a mesh for that, inside a Unity
-/// project an Aseprite file, and elsewhere a GIF.
+/// project an Aseprite file, and elsewhere a GIF. With controls and no take, a GIF would show nothing of them.
 pub(super) fn first_file(project: &Project) -> PathBuf {
     let gif = project.suggested_file(Format::Gif.extension());
     let for_godot = if has_controls(&project.document) { Format::Mesh } else { Format::Godot };
     let engines = [("project.godot", for_godot), ("ProjectSettings/ProjectVersion.txt", Format::Aseprite)];
     let is_inside = |sign: &str| gif.ancestors().skip(1).any(|folder| folder.join(sign).is_file());
     let engine = engines.into_iter().find(|(sign, _)| is_inside(sign));
-    gif.with_extension(engine.map_or(Format::Gif, |(_, format)| format).extension())
+    let has_takes = project.document.entries("takes").next().is_some();
+    let elsewhere = if has_controls(&project.document) && !has_takes { Format::Mesh } else { Format::Gif };
+    clear_of_art(gif.with_extension(engine.map_or(elsewhere, |(_, format)| format).extension()), project)
 }
 
 /// The format and the file's extension follow each other. Returns whether they have changed.
-pub(super) fn rows(ui: &mut Ui, settings: &mut Settings, document: &Document) -> bool {
+pub(super) fn rows(ui: &mut Ui, settings: &mut Settings, project: &Project) -> bool {
     let file = settings.output.clone().unwrap_or_default();
     let of_file =
         FORMATS.iter().find(|(_, end, _)| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(end)));
     let current = settings.format.or(of_file.map(|(format, ..)| *format)).unwrap_or(FormatName::Gif);
     let mut chosen = current;
-    let is_live = has_controls(document);
+    let is_live = has_controls(&project.document);
     for (label, row) in ["For", ""].into_iter().zip(COMMON) {
         ui.label(label);
         ui.horizontal(|ui| {
@@ -90,7 +92,7 @@ pub(super) fn rows(ui: &mut Ui, settings: &mut Settings, document: &Document) ->
     else {
         return false;
     };
-    let renamed = renamed(&file, extension, chosen == FormatName::Png);
+    let renamed = clear_of_art(renamed(&file, extension, chosen == FormatName::Png), project);
     let is_told_by_name = Format::of_path(&renamed).is_ok() && chosen != FormatName::Gamemaker;
     settings.format = (!is_told_by_name).then_some(chosen);
     settings.output = Some(renamed);
@@ -102,4 +104,17 @@ fn renamed(file: &Path, extension: &str, is_numbered: bool) -> PathBuf {
     let stem = stem.trim_end_matches('#').trim_end_matches('_');
     let numbering = if is_numbered { "_###" } else { "" };
     file.with_file_name(format!("{stem}{numbering}.{extension}"))
+}
+
+/// A sheet or a mesh comes with a PNG of its own name, which must not be that of the project's art.
+fn clear_of_art(file: PathBuf, project: &Project) -> PathBuf {
+    let has_atlas = Format::of_path(&file).is_ok_and(|format| format.is_sheet() || format == Format::Mesh);
+    let atlas = file.with_extension("png");
+    let art = paths::named(&project.document, paths::Use::Art);
+    if !has_atlas || art.iter().all(|art| project.folder().join(art) != atlas) {
+        return file;
+    }
+    let [stem, extension] =
+        [file.file_stem(), file.extension()].map(|part| part.unwrap_or_default().display());
+    file.with_file_name(format!("{stem}_clip.{extension}"))
 }

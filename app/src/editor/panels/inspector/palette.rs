@@ -32,7 +32,7 @@ impl Page<'_> {
                 }
                 if selection.index < literals.len() {
                     let fields = |ui: &mut Ui| selected(ui, name, &mut literals, &mut selection.index);
-                    row::steady(ui, ui.id().with("selected"), |ui| ui.horizontal(fields));
+                    row::steady(ui, ui.id().with("selected"), |ui| ui.vertical(fields));
                 }
             })
         });
@@ -77,21 +77,22 @@ fn swatches(ui: &mut Ui, name: &str, colors: &[Color], literals: &mut Vec<Json>,
 fn selected(ui: &mut Ui, name: &str, literals: &mut Vec<Json>, index: &mut usize) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let label = format!("colour of {name}");
-    let count = literals.len();
-    for (icon, word, to) in [("⏴", "earlier", index.checked_sub(1)), ("⏵", "later", Some(*index + 1))] {
-        let to = to.filter(|to| *to < count);
-        let button =
-            ui.add_enabled_ui(to.is_some(), |ui| icon_button(ui, icon, &format!("Move {label} {word}")));
-        if let Some(to) = to.filter(|_| button.inner) {
-            literals.swap(*index, to);
-            *index = to;
-        }
-    }
-    let is_removed = icon_button(ui, "🗙", &format!("Remove {label}"));
-    if let Some(new) = color_field(ui, &label, &literals[*index]) {
+    if let Some(new) = ui.horizontal(|ui| color_field(ui, &label, &literals[*index])).inner {
         literals[*index] = new;
     }
-    if is_removed {
-        literals.remove(*index);
-    }
+    ui.horizontal(|ui| {
+        for (icon, word, to) in [("⏴", "earlier", index.checked_sub(1)), ("⏵", "later", Some(*index + 1))]
+        {
+            let to = to.filter(|to| *to < literals.len());
+            let button =
+                ui.add_enabled_ui(to.is_some(), |ui| icon_button(ui, icon, &format!("Move {label} {word}")));
+            if let Some(to) = to.filter(|_| button.inner) {
+                literals.swap(*index, to);
+                *index = to;
+            }
+        }
+        if icon_button(ui, "🗙", &format!("Remove {label}")) {
+            literals.remove(*index);
+        }
+    });
 }

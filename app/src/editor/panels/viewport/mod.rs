@@ -147,7 +147,7 @@ impl Viewport {
                 self.show_tools(ui, &background, projection, session, player, pending);
             }
             rig_bar::show_mode(ui, area, session, player);
-            self.show_notes(ui);
+            self.show_notes(ui, player);
             interact::show_switch(ui, area, player, pending);
         }
         self.show_error(ui, player);
@@ -221,11 +221,13 @@ impl Viewport {
     }
 
     /// A line in the top corner, on how the picture falls short.
-    fn show_notes(&self, ui: &mut Ui) {
+    fn show_notes(&self, ui: &mut Ui, player: &Player) {
         let drawer = &self.canvas.picture.drawer;
         let warning = theme::severity_color(Severity::Warning);
         let notes = [
             (self.cut_off.is_cut_off(), "This clip is cut off by the canvas", warning),
+            // An effect ends on an empty frame, which would look like a fault.
+            (player.is_playing && !player.is_running(), "Ended: Space plays it again", theme::DIM_TEXT),
             (drawer.is_draft(), "Draft: sharp once it rests", theme::DIM_TEXT),
             (drawer.is_late() && !drawer.is_draft(), "Drawing…", theme::DIM_TEXT),
         ];

@@ -152,7 +152,11 @@ impl PathPrompt {
     fn typed_path(&self) -> PathBuf {
         let typed = self.text.trim();
         let whole = typed.strip_prefix(&self.folder).map(|rest| expand_home(rest.into()));
-        whole.filter(|path| path.is_absolute()).unwrap_or_else(|| expand_home(typed.into()))
+        let in_folder = || Some(Path::new(&self.folder).join(typed)).filter(|path| path.exists());
+        whole
+            .filter(|path| path.is_absolute())
+            .or_else(in_folder)
+            .unwrap_or_else(|| expand_home(typed.into()))
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) fn to_canvas(
         "spline" if document.node(id).is_some_and(|node| node.input("points").is_none()) => {
             Ok(document.set_input(id, "points", example_curve(compiled).map(Into::into))?)
         }
+        // Its author chose its defaults, and probably for this canvas.
+        _ if document.node(id).is_some_and(|node| node.script_file().is_some()) => Ok(()),
         _ => shrink(document, id, spec, compiled),
     }
 }

@@ -86,19 +86,22 @@ pub(crate) fn make(
 /// Clips of one character give it their poses. Returns the wire that shows the machine.
 fn from_clips(project: &mut Document, registry: &Registry, id: &str, names: &[String]) -> EditResult<String> {
     let is_of_poses = poses::show_one_character(project, registry, names);
+    let has_idle = project.outputs().any(|(name, _)| name == "idle");
+    let name_of_main = if has_idle { "old_main" } else { "idle" };
     let mut states = Vec::new();
     for clip in names {
         let wire = match is_of_poses {
             true => poses::of_clip(project, registry, clip)?,
             false => Socket::output(clip).source(project).ok_or(Refusal::ClipGone)?.to_string(),
         };
-        let name = if clip == MAIN { project.free_key("outputs", "idle") } else { clip.clone() };
+        let name = if clip == MAIN { project.free_key("outputs", name_of_main) } else { clip.clone() };
         states.push((name, wire));
     }
     if states.is_empty() {
         states.push(("idle".to_owned(), nodes::add(project, "scene", "stack", json!({}))));
     }
     add_states(project, id, &states)?;
+    start_when_idle(project, id, &states)?;
     let end = match names.first().filter(|_| is_of_poses) {
         Some(model) => rig::clip::show_like(project, model, Wire::new(id))?,
         None => id.to_owned(),
@@ -111,6 +114,13 @@ fn from_clips(project: &mut Document, registry: &Registry, id: &str, names: &[St
         }
     }
     Ok(end)
+}
+
+fn start_when_idle(document: &mut Document, id: &str, states: &[(String, String)]) -> EditResult {
+    if let Some((idle, _)) = states.iter().skip(1).find(|(name, _)| name.eq_ignore_ascii_case("idle")) {
+        document.set_input(id, "start", Some(idle.as_str().into()))?;
+    }
+    Ok(())
 }
 
 /// Layers of one stack give way to the machine, and pictures of other clips bring those clips whole.
@@ -184,9 +194,7 @@ fn from_tags(
         states.push((tag.clone(), wire));
     }
     add_states(document, id, &states)?;
-    if let Some(idle) = tags.iter().skip(1).find(|tag| tag.eq_ignore_ascii_case("idle")) {
-        document.set_input(id, "start", Some(idle.as_str().into()))?;
-    }
+    start_when_idle(document, id, &states)?;
     if !document.depends_on(id, art) {
         let repeats_it = |node: &Node<'_>| {
             registry.has_port_that_means(*node, Meaning::Rounds)
