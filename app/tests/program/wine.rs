@@ -79,8 +79,11 @@ fn the_zip_exports_the_same_bytes_as_linux_and_a_double_click_opens_the_editor()
     // The first start shows the examples, and claims the extension.
     let mut first = prefix.command("wine").arg(&launcher).spawn().unwrap();
     wait_for("the first window", || desktop.window_named("butterfly - Flipwire"));
-    expect(prefix.command("wine").args(["taskkill", "/im", "flipwire.exe"]), 0);
-    assert!(wait_for("the editor to close", || first.try_wait().unwrap()).success());
+    let status = wait_for("the editor to close", || {
+        desktop.xdotool(&["key ctrl+q"]);
+        first.try_wait().unwrap()
+    });
+    assert!(status.success());
 
     let project = drive.join("blue box.flipwire");
     let text = r#"{"format": 1, "canvas": {"size": [200, 200]},

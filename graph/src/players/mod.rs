@@ -1,6 +1,6 @@
 //! Live clips and rigs as a program for a game's player. It is for `flipwire-export`, and may change in any release.
 //!
-//! Each clip's [`Operation`] is followed down to what is fixed, which becomes a [`Fixed`] step for the exporter to bake.
+//! Each clip's `Operation` is followed down to what is fixed, which becomes a [`Fixed`] step for the exporter to bake.
 //! The range of every value is then known, and so is how many pixels an error in each baked part could come to.
 
 mod fixed;
