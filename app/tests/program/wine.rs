@@ -85,6 +85,9 @@ fn the_zip_exports_the_same_bytes_as_linux_and_a_double_click_opens_the_editor()
     });
     assert!(status.success());
 
+    // Windows merges a user's kinds of file with the machine's. Wine reads only the machine's.
+    let merge = ["reg", "copy", r"HKCU\Software\Classes", r"HKLM\Software\Classes", "/s", "/f"];
+    expect(prefix.command("wine").args(merge), 0);
     let project = drive.join("blue box.flipwire");
     let text = r#"{"format": 1, "canvas": {"size": [200, 200]},
         "nodes": {"box": {"type": "rect", "in": {"color": "blue"}}}, "outputs": {"main": "box"}}"#;
