@@ -44,6 +44,13 @@ fn a_turn_of_hue_is_that_of_css() {
 }
 
 #[test]
+fn grey_stays_grey_at_any_saturation() {
+    let mut studio = Studio::new(&RgbaImage::from_pixel(1, 1, Rgba([90, 90, 90, 255])));
+    let drawn = studio.draw(json!(["adjust", { "clip": "@art", "saturation": 1e18 }]));
+    assert_eq!(drawn.into_raw(), [90, 90, 90, 255]);
+}
+
+#[test]
 fn filters_in_a_row_take_one_pass_and_still_clamp_between_them() {
     let mut studio = Studio::new(&speckles());
     studio.draw(json!(["levels", { "clip": "@art", "high": 0.5 }]));

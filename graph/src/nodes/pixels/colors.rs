@@ -103,6 +103,8 @@ pub(in crate::nodes) fn adjust() -> NodeSpec {
     /// What CSS takes for grey, and the sine's part in its turn of hue.
     const GREY: [f64; 3] = [0.213, 0.715, 0.072];
     const ACROSS: [[f64; 3]; 3] = [[-0.213, -0.715, 0.928], [0.143, 0.140, -0.283], [-0.787, 0.715, 0.072]];
+    /// It takes the least tint to its purest. More would only enlarge rounding errors, until grey was not grey.
+    const MAX_SATURATION: f64 = 1_000.0;
     let factor = |name: &str, doc: &str| number_port(name, 1.0, doc).at_least(0.0);
     let ports = [
         number_port("hue", 0.0, "Turns the colours round the wheel.").unit("°"),
@@ -123,7 +125,7 @@ pub(in crate::nodes) fn adjust() -> NodeSpec {
         });
         let turned = Rgba([red, green, blue, own.alpha().clone()]);
 
-        let saturation = number(node, shader, "saturation")?;
+        let saturation = number(node, shader, "saturation")?.min(MAX_SATURATION);
         let grey = turned.weighted(GREY.map(|weight| saturation.complement() * weight));
         let brightness = number(node, shader, "brightness")?;
         let contrast = number(node, shader, "contrast")?;
