@@ -2,49 +2,37 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::{prelude::*, u32x16};
 
 use super::{
     BAND_ROWS,
-    piece::{Piece, Ramp, RowSpans, Spans},
+    block::{LANES, SIDE},
+    piece::Piece,
     samples::Samples,
-    shade::{Channels, LANES, Pixels, Surface, Taps},
+    shade::{Channels, Pixels},
+    spans::{Coverage, Reach, Spans},
+    surface::{Surface, Taps},
 };
 use crate::scene::{Operator, SceneQuad};
 
-/// How many strokes go through each step together.
-const BATCH: usize = 64;
-const STEPS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
+/// How many blocks go through each step together.
+const BATCH: usize = 32;
 
 /// Some rows of an image, with `N` samples in each pixel. A thread uses one for band after band.
 pub(super) struct Band<const N: usize> {
     samples: Samples<N>,
     spans: Spans<N>,
-    lines: Vec<Line<N>>,
-    strokes: Vec<Stroke>,
+    /// For each row of blocks, what the piece in hand covers, and the columns in which that is everything.
+    coverage: [Coverage<N>; BAND_ROWS / SIDE],
+    covered_columns: [Range<i32>; BAND_ROWS / SIDE],
+    /// The first pixel of each block that it touches.
+    blocks: Vec<[i32; 2]>,
     batch: Box<Batch>,
-    width: usize,
     rows: Range<usize>,
     is_nearest: bool,
 }
 
-/// One row of the piece in hand.
-struct Line<const N: usize> {
-    y: usize,
-    spans: RowSpans<N>,
-    /// The texture's coordinates at its first column, and their change for each pixel to the right.
-    u: [f32; 2],
-    v: [f32; 2],
-}
-
-/// `LANES` pixels of a [`Line`].
-#[derive(Clone, Copy)]
-struct Stroke {
-    row: u32,
-    x: i32,
-}
-
-/// What the steps of drawing pass on. Each is a short loop of its own, so that a processor overlaps many strokes.
+/// What the steps of drawing pass on. Each is a short loop of its own, so that a processor overlaps many blocks.
 #[repr(align(64))]
 struct Batch {
     taps: [Taps; BATCH],
@@ -54,15 +42,13 @@ struct Batch {
 impl<const N: usize> Band<N> {
     /// `pattern` says how far across its pixel each sample lies. They are evenly spread from top to bottom.
     pub(super) fn new(width: usize, pattern: [f64; N], is_nearest: bool) -> Self {
-        let spans = Spans::new(pattern, width, BAND_ROWS);
-        let batch = Box::new(Batch { taps: [Taps::default(); BATCH], texels: [Channels::default(); BATCH] });
         Self {
             samples: Samples::new(width, BAND_ROWS),
-            spans,
-            lines: Vec::new(),
-            strokes: Vec::new(),
-            batch,
-            width,
+            spans: Spans::new(pattern, width, BAND_ROWS),
+            coverage: [Coverage::NONE; _],
+            covered_columns: Default::default(),
+            blocks: Vec::new(),
+            batch: Box::new(Batch { taps: [Taps::default(); BATCH], texels: [[[0; 2 * LANES]; 2]; BATCH] }),
             rows: 0..0,
             is_nearest,
         }
@@ -76,18 +62,59 @@ impl<const N: usize> Band<N> {
     /// Shades each touched pixel once, at its centre, and blends that into the samples that are covered.
     #[inline(always)]
     pub(super) fn draw<S: Simd>(&mut self, simd: S, quad: &SceneQuad, surface: Surface<'_>) {
-        for piece in Piece::of(quad).iter().flatten() {
+        for &cut in Piece::cuts(quad) {
+            let Some(piece) = &Piece::new(quad, cut) else { continue };
+            self.list_blocks(simd, piece, surface.drawn.filter(|_| quad.operator != Operator::Keep));
             // Most quads are of this kind, and get a loop that decides less.
             if quad.operator == Operator::Over && piece.color.is_none() {
-                self.draw_piece::<S, true>(simd, piece, quad, surface);
+                self.draw_blocks::<S, true>(simd, piece, quad, surface);
             } else {
-                self.draw_piece::<S, false>(simd, piece, quad, surface);
+                self.draw_blocks::<S, false>(simd, piece, quad, surface);
             }
         }
     }
 
     #[inline(always)]
-    fn draw_piece<S: Simd, const IS_PLAIN: bool>(
+    pub(super) fn resolve<S: Simd>(&mut self, simd: S, pixels: &mut [[u8; 4]]) {
+        self.samples.resolve(simd, pixels);
+    }
+
+    #[inline(always)]
+    fn list_blocks<S: Simd>(&mut self, simd: S, piece: &Piece, drawn: Option<[[f32; 2]; 2]>) {
+        /// This many blocks are written for every row, and those that it does not need are taken back.
+        const USUAL_BLOCKS: usize = 8;
+        let [top, bottom] = piece.heights();
+        let rows =
+            (top as usize / SIDE * SIDE).max(self.rows.start)..(bottom.ceil() as usize).min(self.rows.end);
+        self.spans.find(simd, piece, rows.start..rows.end.next_multiple_of(SIDE));
+        self.blocks.clear();
+        for (index, y) in rows.step_by(SIDE).enumerate() {
+            let row = (y - self.rows.start) / SIDE;
+            let y = y as i32;
+            let Reach { any, all } = self.spans.of_blocks(simd, index, &mut self.coverage[row]);
+            self.covered_columns[row] = all;
+            let mut columns = [any.start, any.end];
+            for (ramp, bounds) in piece.uv.iter().zip(drawn.into_iter().flatten()) {
+                columns = ramp.within(columns, y, bounds);
+            }
+            let [start, end] = columns;
+            if start >= end {
+                continue;
+            }
+            let first = start as usize / SIDE;
+            let count = (end as usize).div_ceil(SIDE) - first;
+            let block = |index: usize| [((first + index) * SIDE) as i32, y];
+            let listed = self.blocks.len() + count;
+            self.blocks.extend_from_slice(&std::array::from_fn::<_, USUAL_BLOCKS, _>(block));
+            if count > USUAL_BLOCKS {
+                self.blocks.extend((USUAL_BLOCKS..count).map(block));
+            }
+            self.blocks.truncate(listed);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_blocks<S: Simd, const IS_PLAIN: bool>(
         &mut self,
         simd: S,
         piece: &Piece,
@@ -95,151 +122,76 @@ impl<const N: usize> Band<N> {
         surface: Surface<'_>,
     ) {
         let operator = if IS_PLAIN { Operator::Over } else { quad.operator };
-        let tint = Pixels::unpack(u32x8::splat(simd, u32::from_le_bytes(quad.colors[0])));
-        self.list_strokes(simd, piece, surface.drawn.filter(|_| operator != Operator::Keep));
-        for strokes in self.strokes.chunks(BATCH) {
-            self.batch.read(simd, strokes, &self.lines, (piece, surface), self.is_nearest);
-            for (stroke, texels) in strokes.iter().zip(&mut self.batch.texels) {
-                let line = &self.lines[stroke.row as usize];
-                let color = match &piece.color {
-                    Some(ramps) if !IS_PLAIN => line.color(simd, ramps, stroke.x),
+        let tint = Pixels::unpack(u32x16::splat(simd, u32::from_le_bytes(quad.colors[0])));
+        let stride = self.samples.stride();
+        for blocks in self.blocks.chunks(BATCH) {
+            self.batch.read(simd, blocks, (piece, surface), self.is_nearest);
+            for (&first, texels) in blocks.iter().zip(&self.batch.texels) {
+                let color = match piece.color {
+                    Some([r, g, b, a]) if !IS_PLAIN => Pixels::of_levels([
+                        r.in_block(simd, first),
+                        g.in_block(simd, first),
+                        b.in_block(simd, first),
+                        a.in_block(simd, first),
+                    ]),
                     _ => tint,
                 };
-                *texels = Pixels::load(simd, texels).times(color).channels();
-            }
-            for (&Stroke { row, x }, source) in strokes.iter().zip(&self.batch.texels) {
-                let Line { y, spans, .. } = &self.lines[row as usize];
-                let columns = i32x8::load_array(simd, STEPS) + x;
-                let mut is_covered = [columns.simd_lt(0); N];
-                for (is_covered, [from, to]) in is_covered.iter_mut().zip(spans.each) {
-                    *is_covered = columns.simd_ge(from) & columns.simd_lt(to);
+                let source = Pixels::load(simd, texels).times(color);
+                let [x, y] = first;
+                let row = (y as usize - self.rows.start) / SIDE;
+                let block = row * stride + x as usize / SIDE;
+                let Range { start, end } = self.covered_columns[row];
+                if N > 1 && (start <= x) & (x + SIDE as i32 <= end) & self.samples.is_one(block) {
+                    self.samples.blend_as_one(block, source, operator);
+                } else {
+                    self.samples.blend(block, source, operator, self.coverage[row].at(simd, x));
                 }
-                let is_whole = (spans.all.start <= x) & (x + LANES as i32 <= spans.all.end);
-                let source = (Pixels::load(simd, source), operator);
-                self.samples.row(y - self.rows.start).blend(x as usize, source, is_covered, is_whole);
             }
         }
-    }
-
-    #[inline(always)]
-    fn list_strokes<S: Simd>(&mut self, simd: S, piece: &Piece, drawn: Option<[[f32; 2]; 2]>) {
-        /// This many strokes are written for every row, and those that it does not need are taken back.
-        const USUAL_STROKES: usize = 4;
-        let [top, bottom] = piece.heights();
-        let rows = (top as usize).max(self.rows.start)..(bottom.ceil() as usize).min(self.rows.end);
-        self.spans.find(simd, piece, rows.clone());
-        self.lines.clear();
-        self.strokes.clear();
-        for (row, y) in rows.enumerate() {
-            let spans = self.spans.of_row(row);
-            let Range { start, end } = spans.any;
-            let u = piece.uv[0].along_row(centre(start, y));
-            let v = piece.uv[1].along_row(centre(start, y));
-            let columns = match drawn {
-                Some([across, down]) => within(within(start..end, start, u, across), start, v, down),
-                None => start..end,
-            };
-            let stroke = |index: usize| Stroke {
-                row: row as u32,
-                x: columns.start.wrapping_add((index * LANES) as i32),
-            };
-            let count = (columns.end.saturating_sub(columns.start).max(0) as usize).div_ceil(LANES);
-            let listed = self.strokes.len() + count;
-            self.strokes.extend_from_slice(&std::array::from_fn::<_, USUAL_STROKES, _>(stroke));
-            if count > USUAL_STROKES {
-                self.strokes.extend((USUAL_STROKES..count).map(stroke));
-            }
-            self.strokes.truncate(listed);
-            self.lines.push(Line { y, spans, u, v });
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn resolve<S: Simd>(&mut self, simd: S, pixels: &mut [[u8; 4]]) {
-        for (index, pixels) in pixels.chunks_mut(self.width).enumerate() {
-            self.samples.row(index).resolve(simd, pixels);
-        }
-    }
-}
-
-impl<const N: usize> Line<N> {
-    /// How far the pixels from `x` lie from its first column.
-    #[inline(always)]
-    fn along<S: Simd>(&self, simd: S, x: i32) -> f32x8<S> {
-        (i32x8::load_array(simd, STEPS) + (x - self.spans.any.start)).to_float()
-    }
-
-    #[inline(always)]
-    fn color<S: Simd>(&self, simd: S, [r, g, b, a]: &[Ramp; 4], x: i32) -> Pixels<S> {
-        let first = centre(self.spans.any.start, self.y);
-        let along = self.along(simd, x);
-        Pixels::of_levels([
-            at(r.along_row(first), along),
-            at(g.along_row(first), along),
-            at(b.along_row(first), along),
-            at(a.along_row(first), along),
-        ])
     }
 }
 
 impl Batch {
     #[inline(always)]
-    fn read<S: Simd, const N: usize>(
+    fn read<S: Simd>(
         &mut self,
         simd: S,
-        strokes: &[Stroke],
-        lines: &[Line<N>],
+        blocks: &[[i32; 2]],
         (piece, surface): (&Piece, Surface<'_>),
         is_nearest: bool,
     ) {
-        let texels = &mut self.texels[..strokes.len()];
+        let texels = &mut self.texels[..blocks.len()];
+        let taps = &mut self.taps[..blocks.len()];
         if let Some(texel) = surface.only() {
-            return texels.fill(Pixels::unpack(u32x8::splat(simd, texel)).channels());
+            return texels.fill(Pixels::unpack(u32x16::splat(simd, texel)).channels());
         }
+        let [u, v] = piece.uv;
         let is_unscaled = piece.is_upright_and_unscaled();
         if is_unscaled || is_nearest {
-            for (&Stroke { row, x }, texels) in strokes.iter().zip(texels) {
-                let line @ &Line { u, v, .. } = &lines[row as usize];
-                let along = line.along(simd, x);
-                let first = [u[0] + (x - line.spans.any.start) as f32, v[0]];
-                let pixels = if is_unscaled && let Some(pixels) = surface.run(simd, first, is_nearest) {
+            for ((&first, taps), texels) in blocks.iter().zip(taps).zip(texels) {
+                let pixels = if is_unscaled
+                    && let Some(pixels) = surface.unscaled(simd, [u.at(first), v.at(first)], is_nearest)
+                {
                     pixels
                 } else if is_nearest {
-                    Pixels::unpack(surface.nearest(at(u, along), at(v, along)))
+                    surface.nearest(u.in_block(simd, first), v.in_block(simd, first))
                 } else {
-                    surface.bilinear(simd, &surface.taps(at(u, along), at(v, along)))
+                    surface.aim(u.in_block(simd, first), v.in_block(simd, first), taps);
+                    surface.fetch(taps);
+                    taps.mixed(simd)
                 };
                 *texels = pixels.channels();
             }
             return;
         }
-        for (&Stroke { row, x }, taps) in strokes.iter().zip(&mut self.taps) {
-            let line = &lines[row as usize];
-            let along = line.along(simd, x);
-            *taps = surface.taps(at(line.u, along), at(line.v, along));
+        for (&first, taps) in blocks.iter().zip(taps.iter_mut()) {
+            surface.aim(u.in_block(simd, first), v.in_block(simd, first), taps);
         }
-        for (taps, texels) in self.taps.iter().zip(texels) {
-            *texels = surface.bilinear(simd, taps).channels();
+        for taps in taps.iter_mut() {
+            surface.fetch(taps);
+        }
+        for (taps, texels) in taps.iter().zip(texels) {
+            *texels = taps.mixed(simd).channels();
         }
     }
-}
-
-#[inline(always)]
-fn centre(x: i32, y: usize) -> [f64; 2] {
-    [f64::from(x) + 0.5, f64::from(y as u32) + 0.5]
-}
-
-#[inline(always)]
-fn at<S: Simd>([start, slope]: [f32; 2], steps: f32x8<S>) -> f32x8<S> {
-    steps * slope + start
-}
-
-/// Leaves out the columns at either end where a coordinate, which is `first` at column `origin`, lies outside `bounds`.
-#[inline(always)]
-fn within(columns: Range<i32>, origin: i32, [first, slope]: [f32; 2], bounds: [f32; 2]) -> Range<i32> {
-    if slope == 0.0 {
-        return if (bounds[0]..=bounds[1]).contains(&first) { columns } else { 0..0 };
-    }
-    let [one, other] = bounds.map(|bound| origin as f32 + (bound - first) / slope);
-    columns.start.max((one.min(other) - 1.0) as i32)..columns.end.min((one.max(other) + 2.0) as i32)
 }

@@ -2,14 +2,17 @@
 //! renderer can check the other.
 
 mod band;
+mod block;
 mod copy;
 mod filter;
 mod kernel;
 mod piece;
 mod samples;
 mod shade;
+mod spans;
 mod spread;
 mod sum;
+mod surface;
 
 use std::num::NonZeroUsize;
 
@@ -18,14 +21,16 @@ use flipwire_graph::{Cancel, DrawList, limits};
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use rustc_hash::FxHashMap;
 
-use self::{band::Band, shade::Surface};
+use self::{band::Band, surface::Surface};
 use crate::{
     RenderError, View,
     scene::{Pass, Planner, Scene, SceneQuad, Source, with_spare},
 };
 
 /// The rows that one thread draws at a time; few enough for their samples to stay in cache.
-const BAND_ROWS: usize = 48;
+const BAND_ROWS: usize = 32;
+/// A band's quads lie far apart in memory. Copying this many in one go overlaps the waits for them.
+const QUADS_AT_HAND: usize = 32;
 const CENTRE: [f64; 1] = [0.5];
 /// The standard pattern of 4× multisampling in Vulkan, Direct3D and Metal: how far across each sample lies, from
 /// the top one down.
@@ -178,11 +183,16 @@ impl Job<'_, '_> {
         quads: &[&SceneQuad],
         pixels: &mut [[u8; 4]],
     ) {
-        for quad in quads {
-            if self.cancel.is_cancelled() {
-                return;
+        let mut at_hand = Vec::new();
+        for quads in quads.chunks(QUADS_AT_HAND) {
+            at_hand.clear();
+            at_hand.extend(quads.iter().map(|quad| **quad));
+            for quad in &at_hand {
+                if self.cancel.is_cancelled() {
+                    return;
+                }
+                band.draw(simd, quad, (self.surface)(quad.source));
             }
-            band.draw(simd, quad, (self.surface)(quad.source));
         }
         band.resolve(simd, pixels);
     }

@@ -1,107 +1,105 @@
 //! The samples of the rows that one thread has.
 //!
-//! Pixels have one sample until an edge passes near them, so a large quad costs no more for being smoothed.
+//! A block has one sample in each pixel until an edge passes through it, so a large quad costs no more for being
+//! smoothed.
 
-use fearless_simd::{mask32x8, prelude::*, u32x8};
+use fearless_simd::{mask32x16, prelude::*};
 
-use super::shade::{LANES, Pixels};
+use super::{
+    block::{Block, LANES, SIDE},
+    shade::Pixels,
+};
 use crate::scene::Operator;
 
+/// Each list has an item for each block, row by row.
 pub(super) struct Samples<const N: usize> {
-    /// Row by row, the first sample of every pixel, then the second, and so on. Each run has spare lanes.
-    values: Vec<u32>,
-    /// For each block of `LANES` pixels, whether its samples after the first are in use.
+    firsts: Vec<Block>,
+    /// The other three of four samples, in the blocks that are split.
+    others: Vec<[Block; 3]>,
     is_split: Vec<bool>,
-    /// The length of a run.
-    stride: usize,
-}
-
-pub(super) struct Row<'a, const N: usize> {
-    values: &'a mut [u32],
-    is_split: &'a mut [bool],
-    stride: usize,
+    width: usize,
 }
 
 impl<const N: usize> Samples<N> {
     pub(super) fn new(width: usize, rows: usize) -> Self {
-        let stride = width.next_multiple_of(LANES) + LANES;
-        Self { values: vec![0; rows * N * stride], is_split: vec![false; rows * stride / LANES], stride }
+        let count = width.div_ceil(SIDE) * rows.div_ceil(SIDE);
+        Self {
+            firsts: vec![Block::default(); count],
+            others: vec![Default::default(); if N > 1 { count } else { 0 }],
+            is_split: vec![false; count],
+            width,
+        }
+    }
+
+    /// How many blocks a row of them has.
+    pub(super) fn stride(&self) -> usize {
+        self.width.div_ceil(SIDE)
     }
 
     pub(super) fn clear(&mut self, color: [u8; 4]) {
         self.is_split.fill(false);
-        for row in self.values.chunks_mut(N * self.stride) {
-            row[..self.stride].fill(u32::from_le_bytes(color));
-        }
+        self.firsts.fill(Block([u32::from_le_bytes(color); LANES]));
+    }
+
+    /// Whether a source that covers all of a block can be blended into it as [one](Self::blend_as_one).
+    #[inline(always)]
+    pub(super) fn is_one(&self, block: usize) -> bool {
+        N == 1 || !self.is_split[block]
     }
 
     #[inline(always)]
-    pub(super) fn row(&mut self, index: usize) -> Row<'_, N> {
-        let blocks = self.stride / LANES;
-        Row {
-            values: &mut self.values[index * N * self.stride..][..N * self.stride],
-            is_split: &mut self.is_split[index * blocks..][..blocks],
-            stride: self.stride,
-        }
+    pub(super) fn blend_as_one<S: Simd>(&mut self, block: usize, source: Pixels<S>, operator: Operator) {
+        let first = &mut self.firsts[block];
+        *first = Block::of(source.blended(operator, first.load(source.simd())));
     }
-}
 
-impl<const N: usize> Row<'_, N> {
-    /// Blends into the `LANES` pixels from `x`, wherever each sample `is_covered`. `is_whole` says that all are.
+    /// Blends wherever each sample `is_covered`.
     #[inline(always)]
     pub(super) fn blend<S: Simd>(
         &mut self,
-        x: usize,
-        (source, operator): (Pixels<S>, Operator),
-        is_covered: [mask32x8<S>; N],
-        is_whole: bool,
+        block: usize,
+        source: Pixels<S>,
+        operator: Operator,
+        is_covered: [mask32x16<S>; N],
     ) {
+        let simd = source.simd();
+        let first = self.firsts[block].load(simd);
+        self.firsts[block] = Block::of(is_covered[0].select(source.blended(operator, first), first));
         if N > 1 {
-            let blocks = [x / LANES, x.div_ceil(LANES)];
-            let [first, last] = blocks.map(|block| self.is_split[block]);
-            if is_whole & !first & !last {
-                return blend(&mut self.values[x..][..LANES], source, operator, is_covered[0]);
+            // A branch on this would often be mispredicted.
+            let was_split = mask32x16::splat(simd, std::mem::replace(&mut self.is_split[block], true));
+            for (other, is_covered) in self.others[block].iter_mut().zip(&is_covered[1..]) {
+                let behind = was_split.select(other.load(simd), first);
+                *other = Block::of(is_covered.select(source.blended(operator, behind), behind));
             }
-            if !(first & last) {
-                blocks.into_iter().for_each(|block| self.split(block));
-            }
-        }
-        for (sample, is_covered) in is_covered.into_iter().enumerate() {
-            blend(&mut self.values[sample * self.stride + x..][..LANES], source, operator, is_covered);
-        }
-    }
-
-    #[inline(always)]
-    fn split(&mut self, block: usize) {
-        if !std::mem::replace(&mut self.is_split[block], true) {
-            let x = block * LANES;
-            (1..N).for_each(|sample| self.values.copy_within(x..x + LANES, sample * self.stride + x));
         }
     }
 
     /// Writes the mean of each pixel's samples.
     #[inline(always)]
-    pub(super) fn resolve<S: Simd>(self, simd: S, pixels: &mut [[u8; 4]]) {
-        let Self { values, is_split, stride } = self;
-        for block in (0..is_split.len()).filter(|block| N == 4 && is_split[*block]) {
-            let x = block * LANES;
-            let a = load(simd, &values[x..]);
-            let b = load(simd, &values[stride + x..]);
-            let c = load(simd, &values[2 * stride + x..]);
-            let d = load(simd, &values[3 * stride + x..]);
-            Pixels::average([a, b, c, d]).pack().store_slice(&mut values[x..x + LANES]);
+    pub(super) fn resolve<S: Simd>(&mut self, simd: S, pixels: &mut [[u8; 4]]) {
+        for ((first, [b, c, d]), is_split) in self.firsts.iter_mut().zip(&self.others).zip(&self.is_split) {
+            if *is_split {
+                let samples = [unpack(simd, first), unpack(simd, b), unpack(simd, c), unpack(simd, d)];
+                *first = Block::of(Pixels::average(samples).pack());
+            }
         }
-        pixels.iter_mut().zip(values).for_each(|(pixel, sample)| *pixel = sample.to_le_bytes());
+        for (rows, blocks) in pixels.chunks_mut(SIDE * self.width).zip(self.firsts.chunks(self.stride())) {
+            for (y, row) in rows.chunks_mut(self.width).enumerate() {
+                let (runs, rest) = row.as_chunks_mut::<SIDE>();
+                for (run, block) in runs.iter_mut().zip(blocks) {
+                    block.row(simd, y).store_slice(run.as_flattened_mut());
+                }
+                if !rest.is_empty() {
+                    let rest = rest.as_flattened_mut();
+                    rest.copy_from_slice(&blocks[runs.len()].row(simd, y).to_array()[..rest.len()]);
+                }
+            }
+        }
     }
 }
 
 #[inline(always)]
-fn blend<S: Simd>(lanes: &mut [u32], source: Pixels<S>, operator: Operator, is_covered: mask32x8<S>) {
-    let behind = u32x8::from_slice(source.simd(), lanes);
-    is_covered.select(source.blended(operator, Pixels::unpack(behind)).pack(), behind).store_slice(lanes);
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, samples: &[u32]) -> Pixels<S> {
-    Pixels::unpack(u32x8::from_slice(simd, &samples[..LANES]))
+fn unpack<S: Simd>(simd: S, block: &Block) -> Pixels<S> {
+    Pixels::unpack(block.load(simd))
 }

@@ -3,8 +3,9 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32, u32x8};
 use rayon::prelude::*;
 
-use super::shade::LANES;
 use crate::scene::{Kind, Step};
+
+const LANES: usize = 8;
 
 type Pixel = [u8; 4];
 

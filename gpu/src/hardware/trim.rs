@@ -13,7 +13,7 @@ pub(super) fn trimmed(quad: &SceneQuad, texels: &Texels) -> Option<SceneQuad> {
     let [width, height] = texels.key.size.map(|side| side as f32);
     let [a, b, c, d] = quad.corners.map(|[x, y]| Point::new(x.into(), y.into()));
     let is_plain = quad.uvs == [[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]
-        && quad.colors == [quad.colors[0]; 4]
+        && quad.has_one_color()
         && quad.operator != Operator::Keep
         && (b + (d - a)).distance(c) < 0.01;
     let whole = Rect::new(0.0, 0.0, width.into(), height.into());

@@ -115,6 +115,11 @@ impl Pass {
 }
 
 impl SceneQuad {
+    #[inline]
+    pub(crate) fn has_one_color(&self) -> bool {
+        self.colors == [self.colors[0]; 4]
+    }
+
     /// Edges that are clear, or that lie between pixels, gain nothing from multisampling.
     fn has_edge_to_smooth(&self, texels: &[Arc<Texels>]) -> bool {
         let are_edges_on = |[a, b, c, d]: [[f32; 2]; 4], is_line: &dyn Fn(usize, f32) -> bool| {

@@ -84,7 +84,10 @@ impl<'a> Placed<'a> {
                 operator: self.quad.blend.into(),
             });
         };
-        let colors = self.quad.colors.map(premultiplied_bytes);
+        let colors = match self.quad.colors {
+            [first, ..] if self.quad.colors == [first; 4] => [premultiplied_bytes(first); 4],
+            colors => colors.map(premultiplied_bytes),
+        };
         if self.corners.iter().all(|corner| corner.x.abs().max(corner.y.abs()) < clip::FAR_PIXELS) {
             return add(self.corners, self.quad.uvs, colors);
         }

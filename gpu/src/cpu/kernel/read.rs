@@ -4,7 +4,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
 use super::{LANES, Register, STRIP_PIXELS, functions::whole};
 use crate::{
-    cpu::shade::{NEAREST_BIAS, Pixels, both_halves},
+    cpu::{shade::Pixels, surface::NEAREST_BIAS},
     scene::Binding,
 };
 
@@ -84,10 +84,5 @@ impl<'a> Source<'a> {
 /// From each pixel of `from` to that of `to`, by 256ths.
 #[inline(always)]
 fn lerp<S: Simd>(from: u32x16<S>, to: u32x16<S>, shares: i32x16<S>) -> u32x16<S> {
-    let from = from.split();
-    let to = to.split();
-    let shares = shares.bitcast::<u32x16<S>>().split();
-    let low = Pixels::unpack(from.0).lerp(Pixels::unpack(to.0), both_halves(shares.0));
-    let high = Pixels::unpack(from.1).lerp(Pixels::unpack(to.1), both_halves(shares.1));
-    low.pack().combine(high.pack())
+    Pixels::unpack(from).lerp(Pixels::unpack(to), shares).pack()
 }
