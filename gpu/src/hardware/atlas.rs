@@ -67,7 +67,8 @@ impl Atlas {
             let page_size = if is_shared { [PAGE_SIDE; 2] } else { size };
             let allocator = AtlasAllocator::new(size2(page_size[0] as i32, page_size[1] as i32));
             self.pages_made += 1;
-            self.pages.insert(self.pages_made, Page { image: context.image(page_size), allocator });
+            let image = context.image(if is_shared { padded_page(context) } else { size });
+            self.pages.insert(self.pages_made, Page { image, allocator });
             self.allocate(self.pages_made, size)
         })?;
         context.upload(&self.pages.get(&entry.page)?.image, entry.region.origin, size, &texels.pixels);
@@ -96,4 +97,11 @@ impl Atlas {
         }
         self.pages.retain(|_, page| !page.allocator.is_empty());
     }
+}
+
+/// Rows that lie a power of two apart compete for one set of a processor's cache, which slows a software adapter.
+fn padded_page(context: &Context) -> [u32; 2] {
+    const CACHE_LINE_TEXELS: u32 = 16;
+    let most = context.device.limits().max_texture_dimension_2d;
+    [(PAGE_SIDE + CACHE_LINE_TEXELS).min(most), PAGE_SIDE]
 }

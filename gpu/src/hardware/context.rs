@@ -64,11 +64,16 @@ impl Context {
         self.queue.write_texture(place, pixels.as_flattened(), layout, extent(size));
     }
 
-    /// Waits for all drawing so far, and returns the texture's pixels.
-    pub(super) fn download(&self, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]>, RenderError> {
+    /// Waits for all drawing so far, and returns the texture's pixels. The buffer that they pass through is `kept`.
+    pub(super) fn download(
+        &self,
+        texture: &wgpu::Texture,
+        kept: &mut Option<wgpu::Buffer>,
+    ) -> Result<Vec<[u8; 4]>, RenderError> {
         let row_bytes = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer =
-            self.buffer(u64::from(row_bytes) * u64::from(texture.height()), wgpu::BufferUsages::MAP_READ);
+        let byte_count = u64::from(row_bytes) * u64::from(texture.height());
+        let buffer = kept.take().filter(|buffer| buffer.size() == byte_count);
+        let buffer = buffer.unwrap_or_else(|| self.buffer(byte_count, wgpu::BufferUsages::MAP_READ));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
@@ -83,7 +88,11 @@ impl Context {
         self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(driver_error)?;
         let bytes = buffer.get_mapped_range(..).map_err(driver_error)?;
         let rows = bytes.chunks(row_bytes as usize).map(|row| &row.as_chunks().0[..texture.width() as usize]);
-        Ok(rows.collect::<Vec<_>>().concat())
+        let pixels = rows.collect::<Vec<_>>().concat();
+        drop(bytes);
+        buffer.unmap();
+        *kept = Some(buffer);
+        Ok(pixels)
     }
 }
 

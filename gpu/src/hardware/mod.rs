@@ -55,6 +55,7 @@ struct Resources {
     vertex_buffer: Option<wgpu::Buffer>,
     /// The same pattern for every quad.
     index_buffer: Option<wgpu::Buffer>,
+    read_buffer: Option<wgpu::Buffer>,
     draw_calls: usize,
 }
 
@@ -132,7 +133,10 @@ impl GpuRenderer {
         view: &View,
     ) -> Result<Vec<[u8; 4]>, RenderError> {
         let target = self.draw(list, view)?;
-        catching(&self.context.device, || self.context.download(target.texture()))
+        let Self { context, resources, .. } = self;
+        let read =
+            catching(&context.device, || context.download(target.texture(), &mut resources.read_buffer));
+        read.inspect_err(|_| self.start_afresh())
     }
 }
 
