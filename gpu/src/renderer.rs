@@ -10,7 +10,8 @@ use crate::{Frame, GpuRenderer, View, cpu::CpuRenderer, rank_adapters};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Any wgpu adapter, and else the CPU, which also takes over if the adapter fails.
+    /// A graphics card, and else the CPU renderer, which is several times faster than a software adapter. It also
+    /// takes over if the card fails.
     #[default]
     Auto,
     /// A wgpu adapter, or an error. `WGPU_BACKEND` narrows the choice.
@@ -58,8 +59,8 @@ impl Renderer {
     pub fn new(backend: Backend) -> Result<Self, RenderError> {
         match backend {
             Backend::Cpu => Ok(Self::of_cpu(CpuRenderer::default())),
-            Backend::Gpu => pollster::block_on(Self::on_any_adapter()),
-            Backend::Auto => Self::new(Backend::Gpu)
+            Backend::Gpu => pollster::block_on(Self::on_any_adapter(|_| true)),
+            Backend::Auto => pollster::block_on(Self::on_any_adapter(|kind| kind != wgpu::DeviceType::Cpu))
                 .map(|gpu| Self { falls_back: true, ..gpu })
                 .or_else(|_| Self::new(Backend::Cpu)),
         }
@@ -130,9 +131,10 @@ impl Renderer {
     }
 
     /// The best that works. If none does, the error is the best one's.
-    async fn on_any_adapter() -> Result<Self, RenderError> {
+    async fn on_any_adapter(is_wanted: fn(wgpu::DeviceType) -> bool) -> Result<Self, RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        adapters.retain(|adapter| is_wanted(adapter.get_info().device_type));
         rank_adapters(&mut adapters);
         let mut first_error = None;
         for adapter in &adapters {
@@ -160,16 +162,16 @@ impl std::fmt::Debug for Renderer {
 
 #[test]
 fn a_lost_device_is_an_error_or_under_auto_hands_over_to_the_cpu() {
-    let draw_after_loss = |backend| {
-        let mut renderer = Renderer::new(backend)?;
+    let draw_after_loss = |falls_back| {
+        let mut renderer = Renderer { falls_back, ..Renderer::new(Backend::Gpu)? };
         let mut view = View::new([1, 1]);
         view.background = flipwire_graph::Color::WHITE;
         let Engine::Gpu(gpu) = &renderer.engine else { panic!("there is no adapter") };
         gpu.lose_device();
         renderer.render(&DrawList::default(), &view)
     };
-    assert!(matches!(draw_after_loss(Backend::Gpu), Err(RenderError::Driver(_))));
-    assert_eq!(draw_after_loss(Backend::Auto).unwrap().pixels(), [[255; 4]]);
+    assert!(matches!(draw_after_loss(false), Err(RenderError::Driver(_))));
+    assert_eq!(draw_after_loss(true).unwrap().pixels(), [[255; 4]]);
 }
 
 #[test]
