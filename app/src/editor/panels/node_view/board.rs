@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Color32, Mesh, Pos2, Rect, Vec2, vec2};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Positions,
@@ -107,9 +107,10 @@ impl Board {
             return mesh.clone();
         }
         let mut mesh = Mesh::default();
+        let mut taken = FxHashSet::default();
         for link in &self.links {
             let [from, to] = self.ends(link).map(|end| camera.to_screen(end));
-            if Rect::from_two_pos(from, to).intersects(screen) {
+            if Rect::from_two_pos(from, to).intersects(screen) && taken.insert(whole_points(from, to)) {
                 add_line(&mut mesh, from, to, link.color);
             }
         }
@@ -126,10 +127,11 @@ impl Board {
         self.map.insert((camera, Arc::new(mesh))).1.clone()
     }
 
-    /// Each is at least a point wide and high.
+    /// Each is at least a point wide and high. Of those that fall on the same points, one stands for all.
     fn add_boxes(&self, mesh: &mut Mesh, cards: &[Card], camera: Camera, screen: Rect) {
+        let mut taken = FxHashSet::default();
         for (area, card) in self.areas.iter().map(|area| camera.rect_to_screen(*area)).zip(cards) {
-            if area.intersects(screen) {
+            if area.intersects(screen) && taken.insert(whole_points(area.min, area.max)) {
                 mesh.add_colored_rect(
                     Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0))),
                     card.fill,
@@ -137,6 +139,10 @@ impl Board {
             }
         }
     }
+}
+
+fn whole_points(from: Pos2, to: Pos2) -> [i32; 4] {
+    [from.x as i32, from.y as i32, to.x as i32, to.y as i32]
 }
 
 fn add_line(mesh: &mut Mesh, from: Pos2, to: Pos2, color: Color32) {

@@ -1,6 +1,7 @@
 //! The dope sheet and the curve editor, which share a ruler, a transport and a selection of keys.
 
 mod band;
+mod bar_rows;
 mod bar_view;
 mod bars;
 mod bones;
@@ -160,8 +161,9 @@ impl Timeline {
         } else if tab == Tab::Curves {
             self.curves.show(&mut child(ui, body), &mut view);
         } else {
-            let bars = if options.is_keyed_only { &[] } else { self.model.bars(axis.seconds[1]) };
-            self.rows.show(&mut child(ui, body), &mut view, bars);
+            let bars =
+                if options.is_keyed_only { Default::default() } else { self.model.bars(axis.seconds[1]) };
+            self.rows.show(&mut child(ui, body), &mut view, &bars);
         }
         view.follow_drag(ui);
         view.paint_playhead(&over_lanes, lanes);

@@ -21,7 +21,7 @@ pub(super) struct Model {
     last_good: Option<(Arc<Compiled>, Vec<String>)>,
     sheet: Arc<Sheet>,
     /// With the instant up to which they are laid out.
-    bars: Option<(Vec<Bar>, f64)>,
+    bars: Option<(Arc<[Bar]>, f64)>,
 }
 
 /// What the sheet was made from.
@@ -63,13 +63,13 @@ impl Model {
     }
 
     /// The bars that go with the latest sheet, as far as `end`.
-    pub(super) fn bars(&mut self, end: f64) -> &[Bar] {
-        let Some(source) = &self.source else { return &[] };
+    pub(super) fn bars(&mut self, end: f64) -> Arc<[Bar]> {
+        let Some(source) = &self.source else { return Arc::default() };
         if self.bars.as_ref().is_none_or(|(_, old_end)| *old_end != end) {
-            self.bars =
-                Some((bars::of(&source.document, self.results(&source.compiled), &source.roots, end), end));
+            let bars = bars::of(&source.document, self.results(&source.compiled), &source.roots, end);
+            self.bars = Some((bars.into(), end));
         }
-        self.bars.as_ref().map_or(&[], |(bars, _)| bars)
+        self.bars.as_ref().map(|(bars, _)| bars.clone()).unwrap_or_default()
     }
 
     fn results<'a>(&'a self, current: &'a Compiled) -> Results<'a> {

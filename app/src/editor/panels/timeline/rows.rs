@@ -1,10 +1,10 @@
 //! The dope sheet's rows: the tracks of each part, and under them the clips that the graph is made of.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{collections::HashSet, sync::Arc};
 
 use eframe::egui::{self, Color32, Rangef, Rect, Response, Sense, Ui, vec2};
 
-use super::{View, bars::Bar, child, marks, names};
+use super::{View, bar_rows::BarRows, bars::Bar, child, marks, names};
 use crate::editor::{
     panels::{theme, widgets},
     project::{
@@ -23,18 +23,18 @@ const MIXED_POSES: &str = "This clip mixes several others. Choose one of those i
 #[derive(Default)]
 pub(super) struct Rows {
     folded_parts: HashSet<String>,
-    folded_nodes: HashSet<String>,
+    bar_rows: BarRows,
     /// The selected node and bone, once its row has been scrolled into sight.
     revealed: [Option<String>; 2],
 }
 
 struct Row<'a> {
-    kind: Kind,
+    kind: Kind<'a>,
     /// Those whose keys it shows.
     tracks: Vec<&'a Track>,
 }
 
-enum Kind {
+enum Kind<'a> {
     /// The first of a part's tracks is also where they all fold.
     Track {
         begins_part: bool,
@@ -43,16 +43,20 @@ enum Kind {
     FoldedPart,
     /// Indices of bars that play in turn.
     Bars {
-        bars: Vec<usize>,
+        bars: &'a [usize],
         can_fold: bool,
     },
 }
 
 impl Rows {
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, bars: &[Bar]) {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, bars: &Arc<[Bar]>) {
         let sheet = view.sheet.clone();
+        let bar_rows = self.bar_rows.of(bars);
         let mut rows = self.track_rows(&sheet);
-        rows.extend(self.bar_rows(&sheet, bars));
+        rows.extend(bar_rows.iter().map(|row| Row {
+            kind: Kind::Bars { bars: &row.bars, can_fold: row.can_fold },
+            tracks: row.folded_keys.iter().filter_map(|index| sheet.track(&bars[*index].node)).collect(),
+        }));
         let body = ui.max_rect();
         let below =
             body.with_min_x(view.lanes.min).with_min_y(body.top() + view.row_height * rows.len() as f32);
@@ -114,33 +118,6 @@ impl Rows {
         rows
     }
 
-    /// A bar under a folded one is left out, and its keys go to that one's row.
-    fn bar_rows<'a>(&self, sheet: &'a Sheet, bars: &[Bar]) -> Vec<Row<'a>> {
-        let mut rows = BTreeMap::<usize, Row<'a>>::new();
-        let mut folded_into: Vec<Option<usize>> = Vec::new();
-        for (index, bar) in bars.iter().enumerate() {
-            let own_fold = |reader: usize| self.folded_nodes.contains(&bars[reader].node).then_some(reader);
-            let fold = bar.reader.and_then(|reader| folded_into[reader].or_else(|| own_fold(reader)));
-            folded_into.push(fold);
-            if let Some(Row { kind: Kind::Bars { can_fold, .. }, .. }) =
-                bar.reader.filter(|_| !bar.has_keys).and_then(|reader| rows.get_mut(&bars[reader].row))
-            {
-                *can_fold = true;
-            }
-            if let Some(row) = fold.and_then(|fold| rows.get_mut(&bars[fold].row)) {
-                let is_new = bar.has_keys && row.tracks.iter().all(|track| track.id.node != bar.node);
-                row.tracks.extend(is_new.then(|| sheet.track(&bar.node)).flatten());
-            } else if !bar.has_keys {
-                let empty =
-                    || Row { kind: Kind::Bars { bars: Vec::new(), can_fold: false }, tracks: Vec::new() };
-                if let Kind::Bars { bars, .. } = &mut rows.entry(bar.row).or_insert_with(empty).kind {
-                    bars.push(index);
-                }
-            }
-        }
-        rows.into_values().collect()
-    }
-
     /// Scrolls to the first row of a node or a bone that has just been selected, unless one of its rows shows.
     fn reveal(
         &mut self,
@@ -194,7 +171,7 @@ impl Rows {
                     &suffix,
                 );
             }
-            Kind::Bars { bars: ref own, can_fold } => {
+            Kind::Bars { bars: own, can_fold } => {
                 self.show_clip_names(
                     ui,
                     view,
@@ -209,10 +186,9 @@ impl Rows {
     fn show_clip_names(&mut self, ui: &Ui, view: &mut View<'_>, bars: &[&Bar], can_fold: bool, cell: Rect) {
         let Some(first) = bars.first() else { return };
         let cell = cell.with_min_x(cell.left() + INDENT * first.depth.min(MAX_INDENTS) as f32);
-        let is_folded = bars.iter().any(|bar| self.folded_nodes.contains(&bar.node));
+        let is_folded = bars.iter().any(|bar| self.bar_rows.is_folded(bar));
         if can_fold && names::fold_arrow(ui, cell, &format!("clip {}", first.node), is_folded) {
-            self.folded_nodes.retain(|node| bars.iter().all(|bar| bar.node != *node));
-            self.folded_nodes.extend(bars.iter().filter(|_| !is_folded).map(|bar| bar.node.clone()));
+            bars.iter().for_each(|bar| self.bar_rows.set_folded(bar, !is_folded));
         }
         let mut seen = HashSet::new();
         let wires: Vec<&str> =

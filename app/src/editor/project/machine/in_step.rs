@@ -20,6 +20,9 @@ pub(crate) fn is_blend_space(node: Node<'_>) -> bool {
 /// Brings what is listed for each clip of a node into step with those clips, and each state into step with the
 /// project's clip that it shows.
 pub(crate) fn follow_edit(document: &mut Document, before: &Document) {
+    if is_wired_alike(document, before) {
+        return;
+    }
     let edited = document.clone();
     for node in edited.nodes().filter(|node| is_machine(*node) || is_blend_space(*node)) {
         let old = before.node(node.id()).filter(|old| old.kind() == node.kind());
@@ -37,6 +40,18 @@ pub(crate) fn follow_edit(document: &mut Document, before: &Document) {
             name_new_machine(document, node);
         }
     }
+}
+
+/// Whether only values and places differ. Nodes that were not edited are shared, so this is quick in a large graph.
+fn is_wired_alike(document: &Document, before: &Document) -> bool {
+    let is_alike = |(new, old): (Node<'_>, Node<'_>)| {
+        std::ptr::eq(new.json(), old.json())
+            || ((new.id(), new.kind(), new.items(CLIPS)) == (old.id(), old.kind(), old.items(CLIPS))
+                && new.wires().eq(old.wires()))
+    };
+    document.outputs().eq(before.outputs())
+        && document.nodes().count() == before.nodes().count()
+        && document.nodes().zip(before.nodes()).all(is_alike)
 }
 
 /// For each new item, where it was among the old ones. One that has taken another's place counts as that one.
