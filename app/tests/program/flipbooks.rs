@@ -115,6 +115,27 @@ fn an_exported_aseprite_file_comes_back_in_as_the_same_clip() {
 }
 
 #[test]
+fn an_aseprite_files_events_come_back_in_as_markers_when_they_are_asked_for() {
+    let folder = folder_with(&hero());
+    let root = folder.path();
+    export(root, "-o hero.aseprite", 0);
+    let markers = |ports: Json| {
+        fs::write(root.join("p.flipwire"), project_text(json!({}), &json!({ "it": ["frames", ports] })))
+            .unwrap();
+        let sample: Json = expect(flipwire(root).args(["sample", "p.flipwire", "it"]), 0).parse().unwrap();
+        let mut markers = sample["markers"].as_array().unwrap().clone();
+        markers.sort_by_key(|marker| marker["name"].to_string());
+        Json::from(markers)
+    };
+    assert_eq!(
+        markers(json!({ "source": "hero.aseprite", "tag": "walk", "events": true })),
+        json!([{ "name": "dust", "at": 0.1 }, { "name": "step", "at": 0.1 }])
+    );
+    assert_eq!(markers(json!({ "source": "hero.aseprite", "tag": "hit", "events": true })), json!([]));
+    assert_eq!(markers(json!({ "source": "hero.aseprite", "tag": "walk" })), json!([]));
+}
+
+#[test]
 fn an_aseprite_file_that_was_painted_over_is_kept_beside_the_next_export() {
     let folder = folder_with(&hero());
     let file = folder.path().join("art/hero.aseprite");

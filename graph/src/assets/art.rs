@@ -42,6 +42,8 @@ pub(crate) struct Cel {
     pub(crate) pivot: Option<Point>,
     pub(crate) slices: Vec<SlicePivot>,
     pub(crate) nine_patches: Vec<NinePatch>,
+    /// The names of what happens as it begins.
+    pub(crate) events: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -135,6 +137,7 @@ impl Cel {
             pivot: None,
             slices: Vec::new(),
             nine_patches: Vec::new(),
+            events: Vec::new(),
         }
     }
 

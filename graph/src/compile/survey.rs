@@ -26,6 +26,8 @@ pub struct Survey {
     pub counted_tags: Vec<String>,
     /// Whether it has frames so short that browsers slow them down.
     pub has_short_delays: bool,
+    /// Whether any frame names an event.
+    pub has_events: bool,
     /// The pixels of its first frame, or of the page that holds it. A drawing has none.
     pub bitmap: Option<Bitmap>,
 }
@@ -49,6 +51,7 @@ impl Survey {
             tags: flipbook.tags.iter().map(|tag| tag.name.clone()).collect(),
             counted_tags: counted.map(|tag| tag.name.clone()).collect(),
             has_short_delays: flipbook.cels.iter().any(|cel| cel.is_slowed_by_browsers()),
+            has_events: flipbook.cels.iter().any(|cel| !cel.events.is_empty()),
             bitmap: first.bitmap(&build.cancel).transpose()?,
         })
     }

@@ -12,8 +12,10 @@ pub(super) const OLD_PALETTE: u16 = 0x0004;
 pub(super) const SIX_BIT_PALETTE: u16 = 0x0011;
 pub(super) const LAYER: u16 = 0x2004;
 pub(super) const CEL: u16 = 0x2005;
+pub(super) const CEL_EXTRA: u16 = 0x2006;
 pub(super) const TAGS: u16 = 0x2018;
 pub(super) const PALETTE: u16 = 0x2019;
+pub(super) const USER_DATA: u16 = 0x2020;
 pub(super) const SLICE: u16 = 0x2022;
 pub(super) const TILESET: u16 = 0x2023;
 

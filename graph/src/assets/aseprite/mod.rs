@@ -14,7 +14,7 @@ use kurbo::{Point, Rect};
 
 pub(super) use self::error::AsepriteError;
 use self::{
-    chunks::{Fields, Frame, SLICE, TAGS},
+    chunks::{CEL, CEL_EXTRA, Fields, Frame, SLICE, TAGS, USER_DATA},
     sprite::Sprite,
 };
 use super::{
@@ -34,6 +34,7 @@ pub(super) fn read(bytes: &[u8], file: &ArtFile) -> Result<Layered, ReadError> {
     let (tags, slices) = tags_and_slices(&frames)?;
     let cel = |(index, (frame, pixels)): (usize, (&Frame<'_>, _))| Cel {
         delay: Time::new(frame.milliseconds.into(), 1000).ok().filter(|delay| !delay.is_zero()),
+        events: events(frame),
         ..slices.mark(Cel::whole(pixels), index)
     };
     let cels = frames.iter().zip(file.frames(size, reopen)).enumerate().map(cel).collect();
@@ -57,6 +58,21 @@ fn pixel_ratio_warning(header: Fields<'_>) -> Result<Option<String>, ReadError> 
     let high = header.byte(35)?;
     let warning = || format!("has {wide}:{high} pixels, which show square; stretch it with `transform`");
     Ok((wide != high && wide.min(high) > 0).then(warning))
+}
+
+/// A cel whose user data is `event:NAME` stands for an event, as it does in Unity. User data that is damaged is
+/// passed over, since the picture does not need it.
+fn events(frame: &Frame<'_>) -> Vec<String> {
+    const HAS_TEXT: u32 = 1;
+    let event = |data: Fields<'_>| {
+        let (text, _) =
+            data.text(4).ok().filter(|_| data.long(0).is_ok_and(|flags| flags & HAS_TEXT != 0))?;
+        Some(text.strip_prefix("event:")?.trim().to_owned()).filter(|name| !name.is_empty())
+    };
+    let chunks = || frame.chunks.iter().filter(|(kind, _)| *kind != CEL_EXTRA);
+    let of_cels =
+        chunks().zip(chunks().skip(1)).filter(|(owner, data)| (owner.0, data.0) == (CEL, USER_DATA));
+    of_cels.filter_map(|(_, (_, data))| event(*data)).collect()
 }
 
 fn tags_and_slices(frames: &[Frame<'_>]) -> Result<(Vec<Tag>, Slices), ReadError> {

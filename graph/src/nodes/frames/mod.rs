@@ -5,7 +5,7 @@ mod sprites;
 mod tags;
 
 pub(super) use self::sprites::{sprite, sprites};
-use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, Role, VEC2};
+use super::{Category, NUMBER_OR_VEC2, NodeSpec, PICTURE, Port, Role, TOGGLE, VEC2};
 use crate::{
     Anim, Diagnostic, Meaning, Time, Type,
     assets::{Cel, Flipbook, ReadError, Tag},
@@ -38,7 +38,11 @@ pub(super) fn frames() -> NodeSpec {
         let flipbook = load(node)?;
         let (cels, order) = tags::chosen_frames(node, flipbook)?;
         let delays = delays(node, &cels)?;
-        let held = sprites(node, cels)?.into_iter().zip(delays).map(|(sprite, delay)| sprite.hold(delay));
+        let events = events(node, &cels)?;
+        let frames = sprites(node, cels)?.into_iter().zip(delays).zip(events);
+        let held = frames.map(|((sprite, delay), events)| {
+            events.iter().try_fold(sprite.hold(delay)?, |frame, name| frame.marked(name, Time::ZERO))
+        });
         let held = held.collect::<Result<Vec<_>, _>>().on("fps")?;
         Anim::flipbook(order.into_iter().map(|index| held[index].clone())).on("fps")
     })
@@ -57,6 +61,7 @@ fn frames_ports() -> Vec<Port> {
     let blank_end = "What to do with the clear cells that end a sheet. Unset, they play, with a warning.";
     let short_delays =
         "Browsers show a frame of 10 ms or less for 100 ms. Unset, it is exact, with a warning.";
+    let events = "Whether each Aseprite cel whose user data is `event:NAME` adds the marker NAME.";
     let gap = |name, doc| Port::setting(name, NUMBER_OR_VEC2, doc).default(0).at_least(0.0).unit("px");
     vec![
         Port::setting("source", &[Type::File], source).list(),
@@ -75,6 +80,7 @@ fn frames_ports() -> Vec<Port> {
         Port::choice_of("blank_end", &sheet::BLANK_END, blank_end).without_default(),
         Port::choice_of("short_delays", &SHORT_DELAYS, short_delays).without_default(),
         layer_port(),
+        Port::setting("events", TOGGLE, events).default(false),
     ]
 }
 
@@ -135,6 +141,15 @@ fn load(node: &mut Build) -> Result<Flipbook, Diagnostic> {
     }
     Tag::tell_apart(&mut all.tags);
     if all.cels.is_empty() { Err(Diagnostic::error("choose a file").on("source")) } else { Ok(all) }
+}
+
+/// The names of each frame's markers.
+fn events(node: &Build, cels: &[Cel]) -> Result<Vec<Vec<String>>, Diagnostic> {
+    if !node.get::<bool>("events")? {
+        return Ok(vec![Vec::new(); cels.len()]);
+    }
+    limits::MARKERS.check(cels.iter().map(|cel| cel.events.len()).sum::<usize>()).on("events")?;
+    Ok(cels.iter().map(|cel| cel.events.clone()).collect())
 }
 
 fn delays(node: &mut Build, cels: &[Cel]) -> Result<Vec<Time>, Diagnostic> {

@@ -165,6 +165,7 @@ impl Art {
             ("repeats", json!(is_counted.then_some("as_tagged"))),
             ("blank_end", json!(self.cut.map(|_| "skip"))),
             ("short_delays", json!(self.survey.has_short_delays.then_some("as_browsers"))),
+            ("events", json!(self.survey.has_events.then_some(true))),
         ];
         ports.into_iter().filter(|(_, value)| !value.is_null()).collect()
     }
