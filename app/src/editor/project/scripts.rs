@@ -5,10 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use flipwire_graph::{NodeSpec, Registry, Wire};
+use flipwire_graph::{Compiler, Document, NodeSpec, Registry, Type, Wire};
 
 use super::{
     edits::{nodes, splice},
+    meanings::Meanings,
     script_file::ScriptFile,
     session::Session,
 };
@@ -42,10 +43,21 @@ pub(crate) fn add_node(session: &mut Session, kind: &str, position: [f64; 2]) {
     session.select(added);
 }
 
-/// Puts a node that was made from the template between `picture` and what reads that, and selects it.
+/// The port through which the script `kind` takes a picture to change, if it works and has one.
+pub(crate) fn picture_port(project: &Project, kind: &str) -> Option<String> {
+    let mut alone = Document::default();
+    let id = alone.add_node(kind);
+    let compiled = Compiler::new(project.files()).compile(&alone);
+    let node = alone.node(&id)?;
+    let port = compiled.registry().spec_of(node)?.through_port(node)?;
+    port.accepts(Type::Picture).then(|| port.name.clone())
+}
+
+/// Puts a node between `picture` and what reads that, and selects it. It takes the picture in `port`.
 pub(crate) fn add_after(
     session: &mut Session,
     kind: &str,
+    port: &str,
     picture: &str,
     output: Option<&str>,
     registry: &Registry,
@@ -53,7 +65,7 @@ pub(crate) fn add_after(
     let added = session.edit(|document| {
         let id = document.add_node(kind);
         splice::read_instead(document, picture, &id, output, registry);
-        document.set_input(&id, "clip", Some(nodes::wire(picture)))?;
+        document.set_input(&id, port, Some(nodes::wire(picture)))?;
         nodes::place_after(document, &id, picture);
         Ok(id)
     });

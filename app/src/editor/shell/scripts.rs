@@ -29,20 +29,9 @@ impl Editor {
             Ok(file) => file,
             Err(error) => return self.session.fail(format!("cannot write the script: {error}")),
         };
-        let is_picture = |id: &&str| wiring::carries_picture(id, &document, compiled.as_deref());
-        match (selected, self.session.selected().filter(is_picture).map(str::to_owned)) {
-            (Some(node), _) => drop(self.session.edit(|document| Ok(document.set_kind(node.id(), &file)?))),
-            (None, Some(picture)) => {
-                let registry = wiring::registry(compiled.as_deref());
-                scripts::add_after(
-                    &mut self.session,
-                    &file,
-                    &picture,
-                    self.player.output.as_deref(),
-                    registry,
-                );
-            }
-            (None, None) => self.add_script_node(&file),
+        match selected {
+            Some(node) => drop(self.session.edit(|document| Ok(document.set_kind(node.id(), &file)?))),
+            None => self.add_script_node(&file),
         }
         self.dock.reveal(Tab::Script);
     }
@@ -80,7 +69,20 @@ impl Editor {
         false
     }
 
+    /// One that changes a picture goes after the selected picture.
     fn add_script_node(&mut self, kind: &str) {
-        scripts::add_node(&mut self.session, kind, self.node_view.spot(None));
+        let Self { session, player, node_view, .. } = self;
+        let compiled = player.compiled.as_deref();
+        let document = session.document();
+        let picture = session.selected().filter(|id| wiring::carries_picture(id, &document, compiled));
+        let splice =
+            picture.and_then(|id| Some((id.to_owned(), scripts::picture_port(session.project(), kind)?)));
+        match splice {
+            Some((picture, port)) => {
+                let output = player.output.as_deref();
+                scripts::add_after(session, kind, &port, &picture, output, wiring::registry(compiled));
+            }
+            None => scripts::add_node(session, kind, node_view.spot(None)),
+        }
     }
 }

@@ -134,3 +134,19 @@ fn a_new_script_goes_after_the_selected_picture() {
     assert_eq!(user.input("my_node", "clip"), json!({ "wire": "box" }));
     assert!(user.text().contains(r#""main": "my_node""#));
 }
+
+#[test]
+fn an_imported_script_goes_after_the_selected_picture_if_it_takes_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [changes, makes] = ["lens.rhai", "dots.rhai"].map(|name| folder.path().join(name));
+    fs::write(&changes, r#"fn inputs() { [picture("art")] } fn build(p) { p.art }"#).unwrap();
+    fs::write(&makes, dots(2)).unwrap();
+    let mut user = User::edits(json!({ "box": ["rect", {}] }), "box");
+    for script in [&makes, &changes] {
+        user.selects(&["box"]);
+        user.drops(&[script]);
+    }
+    assert_eq!(user.ids(), ["box", "dots", "lens"]);
+    assert_eq!(user.input("lens", "art"), json!({ "wire": "box" }));
+    assert!(user.text().contains(r#""main": "lens""#));
+}
