@@ -8,6 +8,7 @@ pub(crate) mod drawer;
 pub(crate) mod error;
 pub(crate) mod live;
 mod partial_output;
+pub(crate) mod picture_colors;
 pub(crate) mod player;
 pub(crate) mod rig;
 pub(crate) mod sampled_frame;

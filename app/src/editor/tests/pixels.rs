@@ -67,6 +67,27 @@ fn a_swap_starts_from_the_colours_that_it_replaces() {
 }
 
 #[test]
+fn a_swap_takes_its_pictures_colours_and_keeps_them_paired() {
+    let nodes = json!({
+        "back": ["rect", { "size": 20, "color": "gold" }],
+        "dot": ["ellipse", { "size": 9, "color": "navy" }],
+        "pip": ["rect", { "size": 2, "color": "red" }],
+        "all": ["stack", { "clips": ["@back", "@dot", "@pip"] }],
+        "team": ["recolor", { "clip": "@all" }],
+    });
+    let mut user = with_selected(nodes, "team");
+    let pairs = |user: &User| json!([user.input("team", "from"), user.input("team", "to")]);
+    user.clicks("Take the picture's");
+    assert_eq!(pairs(&user), json!([["#000080", "#ff0000", "#ffd700"], null]));
+    user.clicks_at(user.place("Colour 2 of to"), PointerButton::Secondary);
+    assert_eq!(pairs(&user), json!([["#000080", "#ffd700"], ["#000080", "#ffd700"]]));
+    user.sets("Edit colour of to", "lime");
+    user.clicks("Add a colour to from");
+    user.clicks_at(user.place("Colour 2 of from"), PointerButton::Secondary);
+    assert_eq!(pairs(&user), json!([["#000080", "#ffd700"], ["lime", "#ffd700"]]));
+}
+
+#[test]
 fn a_gradients_line_and_a_displacement_have_handles() {
     let nodes = json!({ "sky": ["gradient", {}], "push": ["displace", { "clip": "@sky", "map": "@sky", "amount": [30, 20] }] });
     let mut user = with_selected(nodes, "push");

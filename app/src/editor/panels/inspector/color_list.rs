@@ -1,7 +1,7 @@
 //! The colours of a ramp or a palette, wherever they come from.
 
 use eframe::egui::Ui;
-use flipwire_graph::{Color, Compiled, Document, Node, NodeSpec, Port, Widget};
+use flipwire_graph::{Color, Compiled, Document, Node, NodeSpec, Port, Widget, Wire};
 use serde_json::Value as Json;
 
 use super::{Page, fields::Field, target::Target};
@@ -17,6 +17,7 @@ pub(super) struct ColorList<'a> {
     /// Each as it is written.
     pub(super) literals: Vec<Json>,
     file: Option<&'a Port>,
+    spec: &'a NodeSpec,
 }
 
 impl<'a> ColorList<'a> {
@@ -44,7 +45,7 @@ impl<'a> ColorList<'a> {
             (true, []) if port.widget == Widget::Ramp => PLAIN_RAMP.map(Json::from).to_vec(),
             (true, _) => offered.iter().map(|css| css.as_str().into()).collect(),
         };
-        Some(Self { node, port, literals, file })
+        Some(Self { node, port, literals, file, spec })
     }
 
     pub(super) fn colors(&self) -> Vec<Color> {
@@ -59,6 +60,32 @@ impl<'a> ColorList<'a> {
 
     pub(super) fn is_set(&self) -> bool {
         self.node.input(&self.port.name).is_some()
+    }
+
+    /// The node's other palette, whose colours are paired with these, as those of `recolor` are.
+    pub(super) fn partner(&self, compiled: Option<&Compiled>) -> Option<Self> {
+        let other = self.palettes().find(|port| port.name != self.port.name)?;
+        Self::of(self.node, self.spec, other, compiled)
+            .filter(|other| other.literals.len() == self.literals.len())
+    }
+
+    pub(super) fn is_first_of_two(&self) -> bool {
+        self.palettes().nth(1).is_some_and(|second| second.name != self.port.name)
+    }
+
+    /// The picture whose colours these should be, if this is the first of two palettes.
+    pub(super) fn picture(&self) -> Option<Wire<'a>> {
+        let port = self.spec.through_port(self.node).filter(|_| self.is_first_of_two())?;
+        Wire::from_json(self.node.input(&port.name)?)
+    }
+
+    /// Whether its colours are its own, or a file's, and not those that the node falls back on.
+    pub(super) fn is_chosen(&self) -> bool {
+        self.is_set() || self.file.is_some_and(|file| self.node.input(&file.name).is_some())
+    }
+
+    fn palettes(&self) -> impl Iterator<Item = &'a Port> {
+        self.spec.ports.iter().filter(|port| matches!(port.widget, Widget::Palette))
     }
 
     /// With none, the node goes back to its usual colours.
