@@ -22,6 +22,8 @@ pub(crate) enum PathError {
     NumberCount(usize),
     #[error("{NOT_SVG}: it should start with M")]
     NoFirstMove,
+    #[error("{NOT_SVG}: it holds a character that is no part of a command or a number")]
+    StrayCharacter,
     /// In kurbo's words.
     #[error("{NOT_SVG}: {0}")]
     Syntax(String),

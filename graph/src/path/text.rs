@@ -53,19 +53,27 @@ fn from_svg(data: &str) -> Result<BezPath, PathError> {
     if !data.starts_with(['M', 'm']) {
         return Err(PathError::NoFirstMove);
     }
+    // kurbo takes a plus sign for the end of the data, where it starts a repeat of the last command.
+    let data = data.replace("e+", "e").replace("E+", "E").replace('+', " ");
     // An arc becomes more segments the larger it is, so its radius must be checked before it is read.
-    if data.contains(['A', 'a']) && has_huge_number(data) {
+    if data.contains(['A', 'a']) && has_huge_number(&data) {
         return Err(PathError::TooFar);
     }
-    checked(BezPath::from_svg(data).map_err(|error| PathError::Syntax(error.to_string()))?)
+    let path = checked(BezPath::from_svg(&data).map_err(|error| PathError::Syntax(error.to_string()))?)?;
+    if is_read_to_its_end(&data) { Ok(path) } else { Err(PathError::StrayCharacter) }
+}
+
+/// kurbo stops, with no error, at a character that starts no command. Only if there is none does it come to a wrong
+/// command that is put at the end.
+fn is_read_to_its_end(data: &str) -> bool {
+    let data = data.trim_end_matches(|c: char| !c.is_alphanumeric());
+    BezPath::from_svg(&format!("{data} X")).is_err()
 }
 
 /// Numbers may run together, as in `1.5.5-2`, so this looks only for long whole parts and large exponents.
 fn has_huge_number(data: &str) -> bool {
     let is_long = |run: &str| run.split('.').next().is_some_and(|whole| whole.len() > 12);
-    let exponent = |rest: &str| {
-        rest.trim_start_matches('+').split(|c: char| !c.is_ascii_digit()).next()?.parse::<f64>().ok()
-    };
+    let exponent = |rest: &str| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<f64>().ok();
     data.split(|c: char| !c.is_ascii_digit() && c != '.').any(is_long)
         || data.split(['e', 'E']).skip(1).filter_map(exponent).any(|exponent| exponent > 7.0)
 }
@@ -102,4 +110,14 @@ pub fn to_pico8(path: &BezPath) -> String {
         .flat_map(|point| [point.x, point.y])
         .map(|number| ((number * 1e4).round() / 1e4 + 0.0).to_string());
     format!("\"{}\"", numbers.collect::<Vec<_>>().join(","))
+}
+
+#[test]
+fn svg_data_is_read_whole_or_refused() {
+    for data in ["M0 0 L1 1 +2+2 L3e+0 3", "M0 0 L1 1 2 2 3 3;"] {
+        assert_eq!(from_text(data).ok(), BezPath::from_svg("M0 0 L1 1 L2 2 L3 3").ok(), "{data}");
+    }
+    for data in ["M0 0 L1 1; L2 2", "M0 0 L1 1\u{a0}L2 2", "M0 0 L1 1 Z, M2 2"] {
+        assert!(matches!(from_text(data), Err(PathError::StrayCharacter)), "{data}");
+    }
 }
