@@ -2,10 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::Length;
-
-/// Times this close are the same, so that a boundary belongs to what follows it.
-const TOLERANCE_SECONDS: f64 = 1e-9;
+use super::{Length, instant::TOLERANCE_SECONDS};
 
 /// The way from a reader's seconds to those of a clip that it reads. The default reads the same time.
 ///

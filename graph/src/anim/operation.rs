@@ -295,11 +295,6 @@ impl<T: Animatable> Anim<T> {
         self.node.operation.as_ref()
     }
 
-    /// Tells it from every other clip.
-    pub(crate) fn serial(&self) -> u64 {
-        self.node.serial
-    }
-
     /// Whether, if it is not live, it is known to be the same at every instant.
     pub(crate) fn holds_still(&self) -> bool {
         !self.node.depends.on_time

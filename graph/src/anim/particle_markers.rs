@@ -9,13 +9,11 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Anim, Animatable, CopyId, Length, Marker, MarkerError, Time, TimeError,
+    instant::TOLERANCE_SECONDS,
     marker_walk::Walk,
     marks::{MarkerRule, MarkerRules, Marks},
 };
 use crate::limits;
-
-/// A particle that dies this near to a marker dies on it.
-const TOLERANCE_SECONDS: f64 = 1e-9;
 
 /// When one particle lives.
 pub(crate) struct Life {

@@ -118,7 +118,7 @@ impl Picture {
 
     /// Whole pixels, with a clear rim for smooth edges and for snapping.
     fn layer_area(&self, reach: f64) -> Option<Rect> {
-        Some(self.part.as_ref()?.bounds?.inflate(reach + 1.0, reach + 1.0).expand())
+        Some(self.drawn_bounds()?.inflate(reach + 1.0, reach + 1.0).expand())
     }
 
     /// A sprite that draws `area`, and is said to fill `frame`.

@@ -41,7 +41,7 @@ impl Panel {
             Axis::new([frame.x0, frame.x1], [widths.x0, widths.x1]),
             Axis::new([frame.y0, frame.y1], [widths.y0, widths.y1]),
         ];
-        let bounds = picture.part.as_ref().and_then(|part| part.bounds).unwrap_or(frame);
+        let bounds = picture.drawn_bounds().unwrap_or(frame);
         let reach = if crops { frame } else { frame.union(bounds) };
         let plain = plain_quads(picture)?;
         let mut pieces = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bitmap, DrawList, Picture, Texture};
+use super::{Bitmap, Picture, Texture};
 use crate::{Anim, anim::Kind};
 
 /// A node's `slot`, and any image that has been given for it.
@@ -32,9 +32,6 @@ impl Slot {
 
 /// The texture of a picture that is nothing more, and so needs no layer.
 fn plain_texture(picture: &Picture) -> Option<Texture> {
-    let mut list = DrawList::default();
-    picture.part.as_ref().filter(|part| part.quad_count == 1 && !part.has_anchors)?;
-    list.fill(picture).ok()?;
-    let quad = list.quads().first()?;
-    (quad.is_upright_over(picture.frame()?) && quad.texture.slot().is_none()).then(|| quad.texture.clone())
+    let quad = picture.even_quad()?;
+    (quad.is_upright_over(picture.frame()?) && quad.texture.slot().is_none()).then_some(quad.texture)
 }

@@ -168,7 +168,7 @@ impl<'a> Things<'a> {
         Context { transform, opacity, key, maker }: Context,
         own_opacity: f64,
     ) {
-        let bounds = picture.part.as_ref().and_then(|part| part.bounds).unwrap_or_default();
+        let bounds = picture.drawn_bounds().unwrap_or_default();
         let made_by = maker.map_or(0, |index| self.trail[index].0.content_hash());
         let key = xxh3_64_with_seed(&made_by.to_le_bytes(), key);
         self.indices.insert(key, self.list.len());

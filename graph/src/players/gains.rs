@@ -27,6 +27,13 @@ const CHOICE_GAIN: f64 = 250.0;
 /// A limb that is nearly straight bends by much for a small move of its target.
 const REACH_GAIN: f64 = 2.0;
 
+impl Step {
+    /// One for each of its numbers. A picture has none of those, and a zoom and a detail instead.
+    fn gain_count(&self) -> usize {
+        if self.ranges.is_empty() { 2 } else { self.ranges.len() }
+    }
+}
+
 impl Program {
     pub(super) fn find_gains(&mut self, scale: f64) {
         for root in self.roots.iter().flatten() {
@@ -40,13 +47,13 @@ impl Program {
                 *zoom = zoom.clamp(scale, MAX_ZOOM * scale);
                 *detail = detail.min(MAX_DETAIL * scale);
             }
-            let size = if step.ranges.is_empty() { 2 } else { step.ranges.len() };
+            let size = step.gain_count();
             step.gains.resize(size, 0.0);
             let step = &self.steps[place];
             let passed: Vec<_> = step.inputs.iter().copied().zip(self.gains_of_inputs(step)).collect();
             for (input, gains) in passed {
                 let input = &mut self.steps[input];
-                let size = if input.ranges.is_empty() { 2 } else { input.ranges.len() };
+                let size = input.gain_count();
                 input.gains.resize(size, 0.0);
                 // One number may go with each of several, and several with one gain.
                 for (place, gain) in gains.iter().cycle().take(size.max(gains.len())).enumerate() {
@@ -144,7 +151,8 @@ impl Program {
         let input = |index: usize| &self.steps[puppet.inputs[index]];
         let rig = Rig::new(&input(0).numbers, &input(1).ranges);
         let part_count = puppet.inputs.len() / 2 - 1;
-        let [zoom, detail] = [puppet.gains[0], puppet.gains[1]];
+        let zoom = puppet.gains[0];
+        let detail = puppet.gains[1];
         let mut gains = vec![Vec::new(), rig.gains(zoom, puppet.sizes[part_count..].to_vec())];
         for part in 0..part_count {
             let lead = input(3 + 2 * part).numbers[0];

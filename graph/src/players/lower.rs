@@ -179,8 +179,8 @@ impl<'a> Lowering<'a> {
             context.frame = None;
             context.restyle = None;
         }
-        let (serial, operation) = with_clip!(value, |clip| (clip.serial(), clip.operation()), |_| (0, None));
-        self.remembering(context.key(Subject::Clip(serial)), |lowering| match operation {
+        let (id, operation) = with_clip!(value, |clip| (clip.id(), clip.operation()), |_| (0, None));
+        self.remembering(context.key(Subject::Clip(id)), |lowering| match operation {
             Some(operation) if value.is_live() || context.restyle.is_none() => {
                 lowering.lower(operation, &context)
             }

@@ -54,12 +54,17 @@ pub(crate) fn parse(json: &Json, types: &[Type]) -> Result<Value, LiteralError> 
     Err(first_error.unwrap_or_else(|| LiteralError::Shape {
         types: types.to_vec(),
         example: types.first().map_or("", |ty| ty.declaration().example),
-        written: json.to_string().chars().take(MAX_REPEATED_CHARS).collect(),
+        written: excerpt(json),
     }))
 }
 
 pub(crate) fn read<T: FromValue>(json: &Json) -> Result<T, LiteralError> {
     T::from_value(&parse(json, T::TYPES)?, &Context::default()).ok_or(LiteralError::Unfit(T::TYPES))
+}
+
+/// The start of a literal, for an error to repeat.
+pub(super) fn excerpt(json: &Json) -> String {
+    json.to_string().chars().take(MAX_REPEATED_CHARS).collect()
 }
 
 /// Where a port takes either path data or a file, only a name that ends in `.svg` is a file.

@@ -52,7 +52,13 @@ struct HeldPicture {
 
 impl Instance {
     pub(crate) fn new(clip: Anim<Picture>, program: Program) -> Self {
-        Self { clip, runner: listening(program.into()), reported_markers: 0, reported_changes: 0, held: None }
+        Self::starting(clip, program.into())
+    }
+
+    fn starting(clip: Anim<Picture>, program: Arc<Program>) -> Self {
+        let mut runner = Runner::new(program);
+        runner.listens = true;
+        Self { clip, runner, reported_markers: 0, reported_changes: 0, held: None }
     }
 
     /// All of the project's controls.
@@ -100,19 +106,13 @@ impl Instance {
     /// Starts it afresh, with its controls as they are.
     pub fn restart(&mut self) {
         let program = self.runner.program().clone();
-        let mut fresh = listening(program.clone());
+        let mut fresh = Self::starting(self.clip.clone(), program.clone());
         for (place, _) in
             program.controls.iter().enumerate().filter(|(_, control)| control.kind != ControlKind::Trigger)
         {
-            fresh.queue(place, Change::Set(self.runner.waiting_value(place)));
+            fresh.runner.queue(place, Change::Set(self.runner.waiting_value(place)));
         }
-        *self = Self {
-            clip: self.clip.clone(),
-            runner: fresh,
-            reported_markers: 0,
-            reported_changes: 0,
-            held: None,
-        };
+        *self = fresh;
     }
 
     /// How long it has played.
@@ -159,10 +159,4 @@ impl Instance {
     pub fn sample<T: Animatable>(&mut self, clip: &Anim<T>) -> Result<T, SampleError> {
         self.runner.sample(clip)
     }
-}
-
-fn listening(program: Arc<Program>) -> Runner {
-    let mut runner = Runner::new(program);
-    runner.listens = true;
-    runner
 }

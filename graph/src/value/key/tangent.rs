@@ -10,8 +10,6 @@ use crate::{
     value::{FromValue, LiteralError, literal},
 };
 
-/// How much of a wrong tangent an error repeats.
-const MAX_REPEATED_CHARS: usize = 40;
 /// A cubic overshoots only if a slope is more than this many times that of the line between its ends.
 const MAX_STEEPNESS: f64 = 3.0;
 
@@ -41,7 +39,7 @@ impl Tangent {
         tangent.map(Some).ok_or_else(|| LiteralError::Shape {
             types: vec![Type::Text, Type::Number, Type::Vec2],
             example: r#""smooth", "held", a slope such as 40, or {"in": 40, "out": 0}"#,
-            written: json.to_string().chars().take(MAX_REPEATED_CHARS).collect(),
+            written: literal::excerpt(json),
         })
     }
 }
