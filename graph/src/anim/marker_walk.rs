@@ -5,8 +5,9 @@ use std::{rc::Rc, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    CopyId, Marker, MarkerError, Sampler, Time,
+    Anim, CopyId, Length, Marker, MarkerError, Sampler, Time,
     crossings::Trace,
+    instant::TOLERANCE_SECONDS,
     marks::{MarkerRule, MarkerRules},
 };
 use crate::{
@@ -102,80 +103,110 @@ impl Walk {
 
     /// At least the markers from `start` to `end`, in any order.
     fn follow(&mut self, rule: &MarkerRule, start: Time, end: Time) -> Result<Vec<Marker>, MarkerError> {
-        let mut found = Vec::new();
         match rule {
-            MarkerRule::One(marker) => found.push(marker.clone()),
+            MarkerRule::One(marker) => Ok(vec![marker.clone()]),
             MarkerRule::Heard { playback, length } => {
-                found = playback.markers(start, length.finite().map_or(end, |last| end.min(last)))?;
+                let mut found = playback.markers(start, length.finite().map_or(end, |last| end.min(last)))?;
                 for marker in &mut found {
                     marker.is_closing = Some(marker.at) == length.finite() && !marker.at.is_zero();
                 }
+                Ok(found)
             }
-            MarkerRule::Particles(particles) => found = particles.follow(self)?,
-            MarkerRule::Copies(copies) => found = copies.follow(self, start, end)?,
+            MarkerRule::Particles(particles) => particles.follow(self),
+            MarkerRule::Copies(copies) => copies.follow(self, start, end),
             MarkerRule::All(parts) => {
+                let mut found = Vec::new();
                 for part in parts {
                     found.extend_from_slice(&self.list(part, start, end)?);
                     limits::MARKER_STEPS.check(found.len())?;
                 }
+                Ok(found)
             }
-            &MarkerRule::Warp { ref part, offset, rate, length } => {
-                let cut = length.finite();
-                let is_reversed = rate < Time::ZERO;
-                let [a, b] = [start, cut.map_or(end, |cut| end.min(cut))]
-                    .map(|time| time.times(rate).and_then(|time| time.plus(offset)));
-                let [from, to] = if is_reversed { [b?, a?] } else { [a?, b?] };
-                for marker in self.list(part, from, to)?.iter() {
-                    let past = marker.at.minus(offset)?;
-                    let at = if is_reversed { past.negated().over(rate.negated()) } else { past.over(rate) }?;
-                    let is_at_cut = Some(at) == cut && !at.is_zero();
-                    let is_closing = if is_reversed { is_at_cut } else { marker.is_closing };
-                    if !(if is_closing { at.is_zero() } else { is_at_cut }) {
-                        found.push(Marker { at, is_closing, ..marker.clone() });
-                    }
-                }
+            MarkerRule::Warp { part, offset, rate, length } => {
+                self.follow_warp(part, *offset, *rate, *length, [start, end])
             }
-            &MarkerRule::Loop { ref part, period, length } => {
-                let once = self.list(part, Time::ZERO, period)?;
-                let rounds = length.finite().map_or(Ok(i64::MAX), |end| end.over(period).map(Time::floor))?;
-                let rounds =
-                    (start.over(period)?.floor() - 1).max(0)..rounds.min(end.over(period)?.floor() + 1);
-                limits::MARKERS
-                    .check((rounds.end - rounds.start - 2).max(0).saturating_mul(once.len() as i64))?;
-                for round in rounds.take_while(|_| !once.is_empty()) {
-                    let begin = period.times(Time::new(round, 1)?)?;
-                    for marker in once.iter() {
-                        found.push(Marker { at: begin.plus(marker.at)?, ..marker.clone() });
-                    }
-                }
+            MarkerRule::Loop { part, period, length } => {
+                self.follow_loop(part, *period, *length, [start, end])
             }
-            &MarkerRule::Driven { ref part, duration, ref dial, is_first_only } => {
-                let last = dial.length().finite();
-                let span = if is_first_only {
-                    [Time::ZERO, duration]
-                } else {
-                    [start, end.min(last.unwrap_or(end))]
-                };
-                let markers = self.list(part, Time::ZERO, duration)?;
-                self.spend(Trace::steps(span) * (1 + markers.len() / 16))?;
-                let mut read = |seconds: f64| self.sampler.sample(dial, seconds);
-                let trace = Trace::new(span, &mut read)?;
-                for marker in markers.iter() {
-                    let level = marker.at.over(duration).map_or(0.0, Time::seconds);
-                    let most = if is_first_only { 1 } else { usize::MAX };
-                    for seconds in trace.crossings(level, most, &mut read)? {
-                        let at = Time::nearest_nanosecond(seconds)?;
-                        // Rounding must not push a marker off the end of a clip such as 2/3 s.
-                        let at = last.filter(|last| seconds > last.seconds() - 1e-9).unwrap_or(at);
-                        found.push(Marker {
-                            at,
-                            is_closing: Some(at) == last && !at.is_zero(),
-                            ..marker.clone()
-                        });
-                    }
-                    limits::MARKERS.check(found.len())?;
-                }
+            MarkerRule::Driven { part, duration, dial, is_first_only } => {
+                self.follow_driven(part, *duration, dial, *is_first_only, [start, end])
             }
+        }
+    }
+
+    fn follow_warp(
+        &mut self,
+        part: &MarkerRules,
+        offset: Time,
+        rate: Time,
+        length: Length,
+        [start, end]: [Time; 2],
+    ) -> Result<Vec<Marker>, MarkerError> {
+        let cut = length.finite();
+        let is_reversed = rate < Time::ZERO;
+        let [a, b] = [start, cut.map_or(end, |cut| end.min(cut))]
+            .map(|time| time.times(rate).and_then(|time| time.plus(offset)));
+        let [from, to] = if is_reversed { [b?, a?] } else { [a?, b?] };
+        let mut found = Vec::new();
+        for marker in self.list(part, from, to)?.iter() {
+            let past = marker.at.minus(offset)?;
+            let at = if is_reversed { past.negated().over(rate.negated()) } else { past.over(rate) }?;
+            let is_at_cut = Some(at) == cut && !at.is_zero();
+            let is_closing = if is_reversed { is_at_cut } else { marker.is_closing };
+            let is_cut_off = if is_closing { at.is_zero() } else { is_at_cut };
+            if !is_cut_off {
+                found.push(Marker { at, is_closing, ..marker.clone() });
+            }
+        }
+        Ok(found)
+    }
+
+    fn follow_loop(
+        &mut self,
+        part: &MarkerRules,
+        period: Time,
+        length: Length,
+        [start, end]: [Time; 2],
+    ) -> Result<Vec<Marker>, MarkerError> {
+        let once = self.list(part, Time::ZERO, period)?;
+        let rounds = length.finite().map_or(Ok(i64::MAX), |end| end.over(period).map(Time::floor))?;
+        let rounds = (start.over(period)?.floor() - 1).max(0)..rounds.min(end.over(period)?.floor() + 1);
+        limits::MARKERS.check((rounds.end - rounds.start - 2).max(0).saturating_mul(once.len() as i64))?;
+        let mut found = Vec::new();
+        for round in rounds.take_while(|_| !once.is_empty()) {
+            let begin = period.times(Time::new(round, 1)?)?;
+            for marker in once.iter() {
+                found.push(Marker { at: begin.plus(marker.at)?, ..marker.clone() });
+            }
+        }
+        Ok(found)
+    }
+
+    fn follow_driven(
+        &mut self,
+        part: &MarkerRules,
+        duration: Time,
+        dial: &Anim<f64>,
+        is_first_only: bool,
+        [start, end]: [Time; 2],
+    ) -> Result<Vec<Marker>, MarkerError> {
+        let last = dial.length().finite();
+        let span = if is_first_only { [Time::ZERO, duration] } else { [start, end.min(last.unwrap_or(end))] };
+        let markers = self.list(part, Time::ZERO, duration)?;
+        self.spend(Trace::steps(span) * (1 + markers.len() / 16))?;
+        let mut read = |seconds: f64| self.sampler.sample(dial, seconds);
+        let trace = Trace::new(span, &mut read)?;
+        let most = if is_first_only { 1 } else { usize::MAX };
+        let mut found = Vec::new();
+        for marker in markers.iter() {
+            let level = marker.at.over(duration).map_or(0.0, Time::seconds);
+            for seconds in trace.crossings(level, most, &mut read)? {
+                let at = Time::nearest_nanosecond(seconds)?;
+                // Rounding must not push a marker off the end of a clip such as 2/3 s.
+                let at = last.filter(|last| seconds > last.seconds() - TOLERANCE_SECONDS).unwrap_or(at);
+                found.push(Marker { at, is_closing: Some(at) == last && !at.is_zero(), ..marker.clone() });
+            }
+            limits::MARKERS.check(found.len())?;
         }
         Ok(found)
     }
