@@ -4,6 +4,7 @@ const RED_ZONE_BYTES: usize = 128 << 10;
 const SEGMENT_BYTES: usize = 4 << 20;
 const SCRIPT_RED_ZONE_BYTES: usize = 6 << 20;
 const SCRIPT_SEGMENT_BYTES: usize = 32 << 20;
+const PLENTY_BYTES: usize = 32 << 20;
 
 /// Runs `step`, on a fresh stack segment if this one is nearly full.
 pub(crate) fn with_room<R>(step: impl FnOnce() -> R) -> R {
@@ -26,5 +27,5 @@ pub fn with_room_for_scripts<R>(work: impl FnOnce() -> R) -> R {
 
 /// Runs another crate's recursion, which cannot ask for room as it goes.
 pub(crate) fn with_plenty<R>(work: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(32 << 20, 32 << 20, work)
+    stacker::maybe_grow(PLENTY_BYTES, PLENTY_BYTES, work)
 }

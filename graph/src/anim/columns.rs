@@ -119,7 +119,9 @@ impl Sampler {
     /// Keeps a column's memory for the next.
     pub(crate) fn recycle<T: Animatable>(&mut self, mut column: Vec<T>) {
         column.clear();
-        self.columns.spare_lists().into_iter().for_each(|spare| spare.push(std::mem::take(&mut column)));
+        if let Some(spare) = self.columns.spare_lists() {
+            spare.push(column);
+        }
     }
 }
 

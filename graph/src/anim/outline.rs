@@ -98,7 +98,7 @@ impl Outline {
     pub(crate) fn cuts(&self, start: Time, end: Time) -> Option<Vec<Time>> {
         let mut walk = CutWalk { found: BTreeSet::new(), budget: 4 * limits::FRAMES.max() };
         self.is_stepped.then_some(())?;
-        walk.visit(self, start, end, Clock::OWN)?;
+        walk.visit(self, start, end, TimeMap::OWN)?;
         Some(walk.found.into_iter().collect())
     }
 }
@@ -112,12 +112,12 @@ impl Drop for Outline {
 
 /// Maps a part's time `t` to the outermost clip's, `origin + scale × t`.
 #[derive(Clone, Copy)]
-struct Clock {
+struct TimeMap {
     origin: Time,
     scale: Time,
 }
 
-impl Clock {
+impl TimeMap {
     const OWN: Self = Self { origin: Time::ZERO, scale: Time::ONE };
 
     fn read(self, time: Time) -> Option<Time> {
@@ -131,25 +131,32 @@ struct CutWalk {
 }
 
 impl CutWalk {
-    fn note(&mut self, time: Time, start: Time, end: Time, clock: Clock) -> Option<()> {
+    fn note(&mut self, time: Time, start: Time, end: Time, to_outer: TimeMap) -> Option<()> {
         self.budget = self.budget.checked_sub(1)?;
         if start < time && time < end {
-            self.found.insert(clock.read(time)?);
+            self.found.insert(to_outer.read(time)?);
         }
         Some(())
     }
 
     /// Visits a part that begins at `begin` of its parent's time.
-    fn visit_at(&mut self, part: &Outline, begin: Time, start: Time, end: Time, clock: Clock) -> Option<()> {
-        self.note(begin, start, end, clock)?;
-        let clock = Clock { origin: clock.read(begin)?, ..clock };
-        self.visit(part, start.minus(begin).ok()?, end.minus(begin).ok()?, clock)
+    fn visit_at(
+        &mut self,
+        part: &Outline,
+        begin: Time,
+        start: Time,
+        end: Time,
+        to_outer: TimeMap,
+    ) -> Option<()> {
+        self.note(begin, start, end, to_outer)?;
+        let to_outer = TimeMap { origin: to_outer.read(begin)?, ..to_outer };
+        self.visit(part, start.minus(begin).ok()?, end.minus(begin).ok()?, to_outer)
     }
 
-    fn visit(&mut self, outline: &Outline, start: Time, end: Time, clock: Clock) -> Option<()> {
+    fn visit(&mut self, outline: &Outline, start: Time, end: Time, to_outer: TimeMap) -> Option<()> {
         let duration = outline.length.finite();
         if let Some(duration) = duration {
-            self.note(duration, start, end, clock)?;
+            self.note(duration, start, end, to_outer)?;
         }
         let start = start.max(Time::ZERO);
         let end = duration.map_or(end, |duration| end.min(duration));
@@ -159,40 +166,40 @@ impl CutWalk {
         stack::with_room(|| match &outline.form {
             Form::Empty | Form::Constant => Some(()),
             Form::Smooth => None,
-            Form::Held { steps, .. } => self.visit(steps, start, end, clock),
+            Form::Held { steps, .. } => self.visit(steps, start, end, to_outer),
             Form::Steps(count) => {
                 let step = duration?.over(*count).ok()?;
-                (1..*count).try_for_each(|index| self.note(step.times(index).ok()?, start, end, clock))
+                (1..*count).try_for_each(|index| self.note(step.times(index).ok()?, start, end, to_outer))
             }
             Form::Sequence(parts) => {
-                parts.iter().try_for_each(|(begin, part)| self.visit_at(part, *begin, start, end, clock))
+                parts.iter().try_for_each(|(begin, part)| self.visit_at(part, *begin, start, end, to_outer))
             }
             Form::Together(parts) => {
-                parts.iter().try_for_each(|part| self.visit_at(part, Time::ZERO, start, end, clock))
+                parts.iter().try_for_each(|part| self.visit_at(part, Time::ZERO, start, end, to_outer))
             }
             Form::Loop { part, .. } => {
                 let period = part.length.finite()?;
                 (start.over(period).ok()?.floor()..end.over(period).ok()?.ceil()).try_for_each(|round| {
-                    self.visit_at(part, period.times(Time::new(round, 1).ok()?).ok()?, start, end, clock)
+                    self.visit_at(part, period.times(Time::new(round, 1).ok()?).ok()?, start, end, to_outer)
                 })
             }
             Form::Eased(part, curve) => {
                 let mut inner = Self { found: BTreeSet::new(), budget: self.budget };
-                inner.visit(part, Time::ZERO, duration?, Clock::OWN)?;
+                inner.visit(part, Time::ZERO, duration?, TimeMap::OWN)?;
                 self.budget = inner.budget.checked_sub(SCAN_STEPS.into())?;
                 let seconds = duration?.seconds();
                 let shares: Vec<f64> = inner.found.iter().map(|cut| cut.seconds() / seconds).collect();
                 crossings(*curve, &shares).into_iter().try_for_each(|share| {
                     let micros = (share * seconds * 1e6).ceil() as i64;
-                    self.note(Time::new(micros, 1_000_000).ok()?, start, end, clock)
+                    self.note(Time::new(micros, 1_000_000).ok()?, start, end, to_outer)
                 })
             }
             Form::Warp { part, offset, rate } => {
-                let [a, b] = [start, end].map(|time| Clock { origin: *offset, scale: *rate }.read(time));
-                let magnitude = clock.scale.over(rate.negated().max(*rate)).ok()?;
+                let [a, b] = [start, end].map(|time| TimeMap { origin: *offset, scale: *rate }.read(time));
+                let magnitude = to_outer.scale.over(rate.negated().max(*rate)).ok()?;
                 let scale = if *rate < Time::ZERO { magnitude.negated() } else { magnitude };
-                let origin = clock.origin.minus(scale.times(*offset).ok()?).ok()?;
-                self.visit(part, a?.min(b?), a?.max(b?), Clock { origin, scale })
+                let origin = to_outer.origin.minus(scale.times(*offset).ok()?).ok()?;
+                self.visit(part, a?.min(b?), a?.max(b?), TimeMap { origin, scale })
             }
         })
     }
@@ -205,7 +212,8 @@ fn crossings(curve: Curve, levels: &[f64]) -> Vec<f64> {
         levels.partition_point(|level| *level <= eased)
     };
     let piece = |step: u32| [step, step + 1].map(|end| f64::from(end) / f64::from(SCAN_STEPS));
-    let (mut pending, mut found): (Vec<[f64; 2]>, _) = ((0..SCAN_STEPS).map(piece).collect(), Vec::new());
+    let mut pending: Vec<[f64; 2]> = (0..SCAN_STEPS).map(piece).collect();
+    let mut found = Vec::new();
     while let Some([from, to]) = pending.pop() {
         match level_at(from) == level_at(to) {
             true => {}

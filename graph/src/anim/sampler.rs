@@ -43,7 +43,7 @@ pub struct Sampler {
     pub(super) frame: Option<u32>,
     pub(crate) shows_puppets_at_rest: bool,
     readings: Option<Readings>,
-    copies_entered: u64,
+    last_serial: u64,
     pub(super) memo: Memo,
     pub(super) columns: Columns,
     pub(super) focus: Option<super::Focus>,
@@ -84,7 +84,7 @@ impl Sampler {
             frame: None,
             shows_puppets_at_rest: false,
             readings: None,
-            copies_entered: 0,
+            last_serial: 0,
             memo: Memo::default(),
             columns: Columns::default(),
             focus: None,
@@ -111,7 +111,7 @@ impl Sampler {
         self.steps = 0;
         self.depth = 0;
         self.frame = None;
-        self.copies_entered = 0;
+        self.last_serial = 0;
         self.memo.clear();
         self.columns.begin_sample(clip.node.serial);
         let value = if !at.seconds.is_finite() {
@@ -232,8 +232,8 @@ impl Sampler {
     /// For a copy, a batch of them, or a moment.
     #[inline]
     pub(super) fn next_serial(&mut self) -> u64 {
-        self.copies_entered += 1;
-        self.copies_entered
+        self.last_serial += 1;
+        self.last_serial
     }
 
     /// What must be the same for one sample of a clip to stand for another. Readings need every sample.

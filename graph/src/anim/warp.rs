@@ -74,11 +74,12 @@ impl<T: Animatable> Anim<T> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn ease(&self, curve: Curve) -> Result<Self, TimeError> {
-        let duration = self.end()?.seconds();
+        let end = self.end()?;
+        let duration = end.seconds();
         if duration == 0.0 || curve == Curve::LINEAR {
             return Ok(self.clone());
         }
-        let marks = self.marks().driven(self.end()?, &Anim::progress(self.end()?, curve)?, true);
+        let marks = self.marks().driven(end, &Anim::progress(end, curve)?, true);
         let timing = Timing::bent(self.length(), move |seconds| duration * curve.at(seconds / duration));
         if self.constant().is_some() {
             return Ok(self.with_marks(marks).timed(timing));
@@ -86,7 +87,7 @@ impl<T: Animatable> Anim<T> {
         let mut parts = Parts::default();
         let part = parts.add_timed(self, &[timing]);
         let form = curve.step_count().map_or(Form::Eased(self.outline(), curve), Form::Steps);
-        let retiming = Retiming::Ease { duration: self.end()?, curve };
+        let retiming = Retiming::Ease { duration: end, curve };
         let eased =
             Self::retimed(Outline::new(self.length(), form).with_marks(marks), parts, part, move |at| {
                 let eased = curve.over(at, duration) * duration;
@@ -101,7 +102,8 @@ impl<T: Animatable> Anim<T> {
     /// Shows the clip, which must end, at `progress` × its length. As long as `progress`.
     pub fn remap(&self, progress: &Anim<f64>) -> Result<Self, TimeError> {
         const LOOK_BACK_SECONDS: f64 = 1e-6;
-        let duration = self.end()?.seconds();
+        let end = self.end()?;
+        let duration = end.seconds();
         let shares = progress.with_lineage(Lineage::default());
         let timing = Timing::bent(progress.length(), move |at| {
             duration * shares.at(at).unwrap_or(0.0).clamp(0.0, 1.0)
@@ -112,7 +114,7 @@ impl<T: Animatable> Anim<T> {
         let outline = Outline::together([progress.outline(), Anim::still(()).outline()]);
         let share = progress.map(|share| share.clamp(0.0, 1.0));
         let seconds = || Operation::from(progress).clamped(0.0, 1.0).with(Sum::Multiply, duration);
-        let mut passed = self.marks().driven(self.end()?, &share, false);
+        let mut passed = self.marks().driven(end, &share, false);
         if progress.is_live()
             && self.marks().has_fixed()
             && let Ok(cues) = Cues::of(self)
@@ -139,7 +141,7 @@ impl<T: Animatable> Anim<T> {
                 )
             },
         );
-        let retiming = Retiming::Remap { duration: self.end()?, progress: progress.clone() };
+        let retiming = Retiming::Remap { duration: end, progress: progress.clone() };
         Ok(remapped.played_as(|| match progress.is_live() {
             true => seconds().seeking(self, None),
             false => Operation::from(self).retimed(retiming),

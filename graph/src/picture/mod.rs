@@ -226,9 +226,7 @@ impl Picture {
             crate::limits::SAMPLING_STEPS.check(part.weight)
         })
     }
-}
 
-impl Picture {
     /// How many quads it has or, if it is one layer, how many that has.
     fn quads_drawn(&self) -> u64 {
         let Some(part) = &self.part else { return 0 };

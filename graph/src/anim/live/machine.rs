@@ -103,12 +103,12 @@ pub(super) struct Layer {
 
 /// The controls as one machine sees them.
 #[derive(Clone, Copy)]
-pub(super) struct Panel<'a> {
+pub(super) struct HeldControls<'a> {
     pub(super) held: &'a [Held],
     pub(super) places: &'a [usize],
 }
 
-impl Panel<'_> {
+impl HeldControls<'_> {
     fn get(&self, control: usize) -> &Held {
         &self.held[self.places[control]]
     }
@@ -161,7 +161,13 @@ impl Run {
 
 impl Machine {
     /// Takes transitions until none holds, and returns those that it took.
-    pub(super) fn look(&self, run: &mut Run, panel: Panel<'_>, now: f64, is_first: bool) -> Vec<usize> {
+    pub(super) fn look(
+        &self,
+        run: &mut Run,
+        controls: HeldControls<'_>,
+        now: f64,
+        is_first: bool,
+    ) -> Vec<usize> {
         let mut taken = Vec::<usize>::new();
         let mut layer = run.current;
         loop {
@@ -171,13 +177,13 @@ impl Machine {
             };
             let is_taken = |rule: &Rule| {
                 (is_at_end || !rule.at_end)
-                    && self.is_open(rule, layer.state, run, panel, now)
+                    && self.is_open(rule, layer.state, run, controls, now)
                     && !was_entered(rule.to)
             };
             let Some(index) = self.rules.iter().position(is_taken) else { break };
             let rule = &self.rules[index];
             for (control, ..) in &rule.terms {
-                run.spent[*control] = panel.get(*control).value.number();
+                run.spent[*control] = controls.get(*control).value.number();
             }
             layer = Layer::entering(
                 rule.to,
@@ -189,16 +195,16 @@ impl Machine {
         if !taken.is_empty() {
             self.enter(run, layer, now);
         }
-        self.follow_speeds(run, panel, now);
-        let could_leave = self.rules.iter().any(|rule| self.is_open(rule, layer.state, run, panel, now));
+        self.follow_speeds(run, controls, now);
+        let could_leave = self.rules.iter().any(|rule| self.is_open(rule, layer.state, run, controls, now));
         run.next_end = if could_leave { self.next_end(&run.current, now) } else { f64::INFINITY };
         taken
     }
 
     /// Whether a rule could be taken from `state`, were its clip at its end.
-    fn is_open(&self, rule: &Rule, state: usize, run: &Run, panel: Panel<'_>, now: f64) -> bool {
+    fn is_open(&self, rule: &Rule, state: usize, run: &Run, controls: HeldControls<'_>, now: f64) -> bool {
         let holds = |&(control, comparison, number): &(usize, Comparison, f64)| {
-            let held = panel.get(control);
+            let held = controls.get(control);
             let declared = &self.controls[control];
             match declared.kind {
                 ControlKind::Trigger => {
@@ -224,10 +230,10 @@ impl Machine {
         run.current = layer;
     }
 
-    fn follow_speeds(&self, run: &mut Run, panel: Panel<'_>, now: f64) {
+    fn follow_speeds(&self, run: &mut Run, controls: HeldControls<'_>, now: f64) {
         for layer in run.fading.iter_mut().chain([&mut run.current]) {
             let Some(speed) = self.states[layer.state].speed else { continue };
-            let rate = panel.get(speed).value.number().max(0.0);
+            let rate = controls.get(speed).value.number().max(0.0);
             if rate != layer.rate {
                 *layer = Layer { since: now, reading: layer.clock(now), rate, ..*layer };
             }

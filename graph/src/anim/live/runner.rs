@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{
     Change, ControlValue, HeardMarker, Moment, Program, SAME_SECONDS,
     ear::{Ear, Stretch, tidy},
-    machine::Panel,
+    machine::HeldControls,
     moment::State,
 };
 use crate::{Anim, Animatable, Cancel, SampleError, Sampler, limits};
@@ -287,8 +287,12 @@ fn look(
 ) -> bool {
     let wired = &state.program.machines[place];
     let run = &mut state.machines[place];
-    let transitions =
-        wired.machine.look(run, Panel { held: &state.controls, places: &wired.controls }, seconds, is_first);
+    let transitions = wired.machine.look(
+        run,
+        HeldControls { held: &state.controls, places: &wired.controls },
+        seconds,
+        is_first,
+    );
     let has_entered = is_first || !transitions.is_empty();
     if let Some(changes) = changes.filter(|_| has_entered) {
         let state = wired.machine.states[run.current.state].name.clone();
