@@ -240,7 +240,7 @@ impl<'a> Lowering<'a> {
         }
         let first = least.max(-1.0) as i64;
         limits::PLAYER_OPERATIONS
-            .check(most as i64 - first)
+            .check((most as i64).saturating_sub(first))
             .map_err(|error| context.blame(too_large(error)))?;
         let offset = self.lower(&(-first as f64).into(), &plain)?;
         let add = vec![f64::from(Sum::Add as u8)];
