@@ -82,11 +82,12 @@ pub(super) fn outlines(bytes: &[u8]) -> Result<(BezPath, bool), ReadError> {
     Ok((path::checked(outlines).map_err(SvgError::Path)?, has_text))
 }
 
-fn text_of(bytes: &[u8]) -> Result<String, SvgError> {
+fn text_of(bytes: &[u8]) -> Result<String, ReadError> {
     let mut unzipped = Vec::new();
     if bytes.starts_with(&GZIP_MAGIC) {
-        let mut zipped = flate2::read::GzDecoder::new(bytes).take(limits::FILE_BYTES.max());
+        let mut zipped = flate2::read::GzDecoder::new(bytes).take(limits::FILE_BYTES.max() + 1);
         zipped.read_to_end(&mut unzipped).map_err(unreadable)?;
+        limits::FILE_BYTES.check(unzipped.len())?;
     }
     Ok(decode_leniently(if unzipped.is_empty() { bytes } else { &unzipped }))
 }
