@@ -10,8 +10,8 @@ use super::{
     format::RasterFormat,
     painting::{
         Archive, Census, Content, Damage, Format, Layer, LeftOut, Operator, Painting, children, number,
+        parse_member,
     },
-    parse_xml,
     patch::{Area, Patch},
     raster,
 };
@@ -33,8 +33,7 @@ impl Format for OpenRaster {
     fn parse(bytes: Vec<u8>) -> Result<Painting, ReadError> {
         let archive = Arc::new(Archive::open(bytes, FORMAT)?);
         let text = archive.text("stack.xml")?;
-        let xml =
-            parse_xml(&text).map_err(|error| damaged(Damage::undecodable(format!("`stack.xml` {error}"))))?;
+        let xml = parse_member("stack.xml", &text).map_err(damaged)?;
         let image = xml.root_element();
         let side = |name| number(image, name).map(Option::unwrap_or_default).map_err(damaged);
         let size = [side("w")?, side("h")?];

@@ -49,6 +49,7 @@ pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer
     let mut at_top = 0;
     for &(_, chunk) in frames.iter().flat_map(|frame| &frame.chunks).filter(|(kind, _)| *kind == LAYER) {
         let flags = chunk.word(0)?;
+        let is_visible = flags & (VISIBLE | REFERENCE) == VISIBLE;
         let is_group = chunk.word(2)? == GROUP;
         let is_composed = is_group && file_flags & GROUPS_ARE_COMPOSED != 0;
         groups.truncate(chunk.word(4)?.into());
@@ -66,9 +67,9 @@ pub(super) fn read(header: Fields<'_>, frames: &[Frame<'_>]) -> Result<Vec<Layer
             name,
             depth,
             is_group,
-            is_visible: flags & (VISIBLE | REFERENCE) == VISIBLE,
+            is_visible,
             is_reference: flags & REFERENCE != 0,
-            is_shown: is_in_view && flags & (VISIBLE | REFERENCE) == VISIBLE,
+            is_shown: is_in_view && is_visible,
             is_background: flags & BACKGROUND != 0,
             is_composed,
             parent,

@@ -3,6 +3,10 @@
 use super::{AsepriteError, chunks::Fields};
 use crate::{assets::ReadError, limits};
 
+/// Flags of a tileset.
+const LINKS_TO_FILE: u32 = 1;
+const HAS_TILES: u32 = 2;
+
 pub(super) struct Tileset {
     pub(super) id: u32,
     tile_size: [usize; 2],
@@ -12,14 +16,15 @@ pub(super) struct Tileset {
 
 impl Tileset {
     pub(super) fn read(chunk: Fields<'_>, pixel_bytes: usize) -> Result<Self, ReadError> {
-        let [is_linked, has_tiles] = [1, 2].map(|flag| chunk.long(4).is_ok_and(|flags| flags & flag != 0));
+        let flags = chunk.long(4)?;
         let (name, rest) = chunk.text(32)?;
-        if !has_tiles {
+        if flags & HAS_TILES == 0 {
             return Err(AsepriteError::ExternalTileset(name).into());
         }
         let tile_size: [usize; 2] = [chunk.word(12)?.into(), chunk.word(14)?.into()];
         let count = (chunk.long(8)? as usize).saturating_mul(tile_size[0] * tile_size[1]);
-        let pixels = rest.from(if is_linked { 12 } else { 4 })?.inflated(count, pixel_bytes)?;
+        let pixels =
+            rest.from(if flags & LINKS_TO_FILE != 0 { 12 } else { 4 })?.inflated(count, pixel_bytes)?;
         Ok(Self { id: chunk.long(0)?, tile_size, pixels })
     }
 

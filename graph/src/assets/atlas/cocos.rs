@@ -3,7 +3,10 @@
 use kurbo::{Point, Size, Vec2};
 use roxmltree::Node;
 
-use super::{Atlas, AtlasError, FrameError, Page, number_list, numbers, region::Region};
+use super::{
+    Atlas, AtlasError, FrameError, Page, numbers,
+    region::{Polygon, Region},
+};
 use crate::assets::{ReadError, parse_xml};
 
 /// A `<dict>`, whose children are keys and values in turn.
@@ -83,21 +86,15 @@ impl<'a> Dict<'a> {
             full_size.map(|size| Size::new(size.x.abs(), size.y.abs())).filter(|size| size.area() > 0.0);
         // From the middle of the whole to the middle of what is left.
         let shift = self.pair(&["offset", "spriteOffset"], ["offsetX", "offsetY"])?.unwrap_or_default();
-        let mut region = Region {
+        Ok(Region {
             origin,
             size,
             quarter_turns: self.is_on(&["rotated", "textureRotated"]).into(),
             full_size,
             offset: (full_size.unwrap_or(size) - size).to_vec2() / 2.0 + Vec2::new(shift.x, -shift.y),
             pivot: self.numbers(&["anchor"])?.map(|[x, y]| Vec2::new(x, 1.0 - y)),
+            polygon: Polygon::read(|key| self.get(&[key]).and_then(|value| value.text()))?,
             ..Region::default()
-        };
-        let list = |key: &'static str| {
-            let text = self.get(&[key]).and_then(|value| value.text());
-            number_list(text.unwrap_or_default()).ok_or(FrameError::NotNumbers(key))
-        };
-        region.polygon.corners = list("verticesUV")?.as_chunks().0.to_vec();
-        region.polygon.triangles = list("triangles")?.as_chunks().0.to_vec();
-        Ok(region)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use kurbo::{Point, Rect, Size, Vec2};
 
-use super::{AtlasError, FrameError};
+use super::{AtlasError, FrameError, number_list};
 use crate::{
     Cell, Time,
     assets::{Cel, CelImage, Pixels, ReadError, cutout::Cutout},
@@ -93,6 +93,16 @@ impl Region {
 }
 
 impl Polygon {
+    /// From the lists of numbers that TexturePacker writes in XML. `text_of` finds one by its name.
+    pub(super) fn read<'a>(text_of: impl Fn(&'static str) -> Option<&'a str>) -> Result<Self, FrameError> {
+        let list = |name: &'static str| {
+            number_list(text_of(name).unwrap_or_default()).ok_or(FrameError::NotNumbers(name))
+        };
+        let corners: Vec<[f64; 2]> = list("verticesUV")?.as_chunks().0.to_vec();
+        let triangles: Vec<[f64; 3]> = list("triangles")?.as_chunks().0.to_vec();
+        Ok(Self { corners, triangles })
+    }
+
     fn triangles(&self) -> Result<Vec<[Point; 3]>, FrameError> {
         limits::CORNERS.check(self.triangles.len()).map_err(FrameError::PolygonTooLarge)?;
         let corner = |index: f64| match self.corners.get(index as usize) {

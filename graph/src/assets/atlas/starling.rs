@@ -5,7 +5,7 @@ use roxmltree::Node;
 
 use super::{
     Atlas, FrameError, Page, names, numbers,
-    region::{Region, turned},
+    region::{Polygon, Region, turned},
 };
 use crate::assets::{ReadError, parse_xml};
 
@@ -55,12 +55,9 @@ fn sprite(node: Node<'_, '_>) -> Result<Region, FrameError> {
     let mut region = placed(node, ["w", "h"], "r", ["oW", "oH"])?;
     region.offset = pair(node, ["oX", "oY"])?.unwrap_or_default();
     region.pivot = pair(node, ["pX", "pY"])?;
-    let list = |name: &'static str| {
-        let text = node.children().find(|child| child.has_tag_name(name)).and_then(|child| child.text());
-        super::number_list(text.unwrap_or_default()).ok_or(FrameError::NotNumbers(name))
-    };
-    region.polygon.corners = list("verticesUV")?.as_chunks().0.to_vec();
-    region.polygon.triangles = list("triangles")?.as_chunks().0.to_vec();
+    region.polygon = Polygon::read(|name| {
+        node.children().find(|child| child.has_tag_name(name)).and_then(|child| child.text())
+    })?;
     Ok(region)
 }
 

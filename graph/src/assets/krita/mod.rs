@@ -7,7 +7,7 @@ mod timeline;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 use self::{
     colors::ColorSpace,
@@ -19,9 +19,8 @@ use super::{
     art::check_size,
     painting::{
         Archive, Census, Content, Damage, Format, Layer, LeftOut, Light, Mask, Operator, Painting, children,
-        krita_blending, number,
+        krita_blending, number, parse_member,
     },
-    parse_xml,
     patch::{Area, Patch},
 };
 
@@ -50,7 +49,7 @@ impl Format for Krita {
     fn parse(bytes: Vec<u8>) -> Result<Painting, ReadError> {
         let archive = Archive::open(bytes, FORMAT)?;
         let text = archive.text("maindoc.xml")?;
-        let xml = parsed("maindoc.xml", &text)?;
+        let xml = parse_member("maindoc.xml", &text).map_err(damaged)?;
         let image = children(xml.root_element(), "IMAGE")
             .next()
             .ok_or_else(|| damaged(Damage::Lacks("IMAGE".into())))?;
@@ -121,7 +120,8 @@ impl Reader<'_> {
         let mut keys = Vec::new();
         if let Some(name) = element.attribute("keyframes").filter(|name| !name.is_empty()) {
             let text = self.store.archive.text(&self.store.path(name))?;
-            for channel in children(parsed(name, &text)?.root_element(), "channel") {
+            let xml = parse_member(name, &text).map_err(damaged)?;
+            for channel in children(xml.root_element(), "channel") {
                 if channel.attribute("name") == Some("content") {
                     keys = self.timeline.keys(channel, origin)?;
                 } else if children(channel, "keyframe").next().is_some() {
@@ -241,10 +241,6 @@ fn is_hidden(element: Node<'_, '_>) -> bool {
 fn origin_of(element: Node<'_, '_>) -> Result<[i64; 2], ReadError> {
     let coordinate = |name| number::<i32>(element, name).map(|at| at.unwrap_or(0).into()).map_err(damaged);
     Ok([coordinate("x")?, coordinate("y")?])
-}
-
-fn parsed<'a>(name: &str, text: &'a str) -> Result<Document<'a>, ReadError> {
-    parse_xml(text).map_err(|error| damaged(Damage::undecodable(format!("`{name}` {error}"))))
 }
 
 fn damaged(damage: Damage) -> ReadError {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 #[cfg(any(feature = "krita", feature = "openraster", feature = "pixelorama"))]
 pub(super) use self::archive::Archive;
 #[cfg(any(feature = "krita", feature = "openraster"))]
-pub(super) use self::xml::{children, number};
+pub(super) use self::xml::{children, number, parse_member};
 pub(super) use self::{
     census::Census,
     error::{Damage, PaintingError},

@@ -2,9 +2,15 @@
 
 use std::str::FromStr;
 
-use roxmltree::Node;
+use roxmltree::{Document, Node};
 
 use super::Damage;
+use crate::assets::parse_xml;
+
+/// Parses the text of the archive's file `name`.
+pub(in crate::assets) fn parse_member<'a>(name: &str, text: &'a str) -> Result<Document<'a>, Damage> {
+    parse_xml(text).map_err(|error| Damage::undecodable(format!("`{name}` {error}")))
+}
 
 /// The elements of this name that lie directly in another.
 pub(in crate::assets) fn children<'a, 'input>(
