@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Document, Part, Section, Wire, group::wire_targets};
+use super::{
+    Document, Part, Section, Wire,
+    wire::{target_of, wire_targets},
+};
 
 /// Why an edit was refused. The document is then unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -179,13 +182,5 @@ impl Document {
 
     fn all_inputs(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
         self.entries_mut("nodes").filter_map(|node| node.get_mut("in")?.as_object_mut())
-    }
-}
-
-/// The part of an entry of `outputs` that names the node.
-pub(super) fn target_of(output: &mut Json) -> &mut Json {
-    match output {
-        Json::Object(object) => object.entry("wire").or_insert(Json::Null),
-        bare => bare,
     }
 }

@@ -4,12 +4,22 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::{Document, Node, Wire, edit::target_of, tree};
+use super::{
+    Document, Node, Wire, tree,
+    wire::{target_of, wire_targets},
+};
 
 type Object = Map<String, Json>;
 
 /// What a group's view borrows from the project.
 const BORROWED: [&str; 3] = ["format", "canvas", "groups"];
+
+/// The names by which a group's users reach it, in order.
+#[derive(Default, PartialEq)]
+struct Interface {
+    ports: Vec<String>,
+    outputs: Vec<String>,
+}
 
 impl Document {
     /// What comes before a group's name in the type of a node that uses it.
@@ -25,48 +35,61 @@ impl Document {
     /// Stores a [group](Self::group). Its users follow a port or an output that was renamed, and lose a port
     /// that was removed.
     pub fn set_group(&mut self, name: &str, mut view: Self) {
-        let names = |group: &Self| -> [Vec<String>; 2] {
-            let ports = group.nodes().filter(|node| node.is_port()).map(|node| node.id().to_owned());
-            [ports.collect(), group.outputs().map(|(name, _)| name.to_owned()).collect()]
-        };
-        let [old_ports, old_outputs] = self.group(name).as_ref().map(names).unwrap_or_default();
-        let [ports, outputs] = names(&view);
+        let before = self.group(name).as_ref().map(Interface::of).unwrap_or_default();
+        let after = Interface::of(&view);
         for key in BORROWED {
             self.root_mut().extend(view.root_mut().shift_remove_entry(key));
         }
         self.set_entry("groups", name, Some(tree::join(&view.root).into()));
-        if (&old_ports, &old_outputs) == (&ports, &outputs) {
+        if before == after {
             return;
         }
 
         let kind = format!("{}{name}", Self::GROUP_PREFIX);
         let mut root = tree::join(&self.root);
-        for (nodes, given) in all_graphs(&mut root) {
-            let mut users = Vec::new();
-            for (id, node) in nodes.iter_mut().filter(|(_, node)| node["type"] == kind) {
-                users.push(id.clone());
-                let Some(inputs) = node.get_mut("in").and_then(Json::as_object_mut) else { continue };
-                let follow = |(port, input): (String, Json)| {
-                    Some((successor(&port, &old_ports, &ports)?.to_owned(), input))
-                };
-                *inputs = std::mem::take(inputs).into_iter().filter_map(follow).collect();
-            }
-            for target in nodes
-                .values_mut()
-                .filter_map(|node| node.get_mut("in")?.as_object_mut())
-                .flat_map(wire_targets)
-                .chain(given.into_iter().flat_map(Map::values_mut).map(target_of))
-            {
-                let wire =
-                    target.as_str().map(Wire::new).filter(|wire| users.iter().any(|user| user == wire.node));
-                if let Some((wire, output)) =
-                    wire.and_then(|wire| Some((wire, successor(wire.output?, &old_outputs, &outputs)?)))
-                {
-                    *target = Wire { output: Some(output), ..wire }.to_string().into();
-                }
-            }
+        for (nodes, outputs) in all_graphs(&mut root) {
+            update_users(nodes, outputs, &kind, &before, &after);
         }
         *self = Self::of(root);
+    }
+}
+
+impl Interface {
+    fn of(group: &Document) -> Self {
+        Self {
+            ports: group.nodes().filter(|node| node.is_port()).map(|node| node.id().to_owned()).collect(),
+            outputs: group.outputs().map(|(name, _)| name.to_owned()).collect(),
+        }
+    }
+}
+
+/// Makes one graph's nodes of type `kind`, and the wires from them, follow a change in their group's interface.
+fn update_users(
+    nodes: &mut Object,
+    outputs: Option<&mut Object>,
+    kind: &str,
+    before: &Interface,
+    after: &Interface,
+) {
+    let mut users: Vec<String> = Vec::new();
+    for (id, node) in nodes.iter_mut().filter(|(_, node)| node["type"] == kind) {
+        users.push(id.clone());
+        let Some(inputs) = node.get_mut("in").and_then(Json::as_object_mut) else { continue };
+        let follow = |(port, input): (String, Json)| {
+            Some((successor(&port, &before.ports, &after.ports)?.to_owned(), input))
+        };
+        *inputs = std::mem::take(inputs).into_iter().filter_map(follow).collect();
+    }
+    let inputs = nodes.values_mut().filter_map(|node| node.get_mut("in")?.as_object_mut());
+    let outputs = outputs.into_iter().flat_map(Map::values_mut).map(target_of);
+    for target in inputs.flat_map(wire_targets).chain(outputs) {
+        if let Some(wire) = target.as_str().map(Wire::new)
+            && users.iter().any(|user| user == wire.node)
+            && let Some(name) = wire.output
+            && let Some(output) = successor(name, &before.outputs, &after.outputs)
+        {
+            *target = Wire { output: Some(output), ..wire }.to_string().into();
+        }
     }
 }
 
@@ -126,13 +149,4 @@ fn successor<'a>(name: &'a str, before: &[String], after: &'a [String]) -> Optio
             .map(String::as_str),
         _ => Some(name),
     }
-}
-
-/// The text of every wire in a node's ports.
-pub(super) fn wire_targets(inputs: &mut Map<String, Json>) -> impl Iterator<Item = &mut Json> {
-    let items = inputs.values_mut().flat_map(|input| match input {
-        Json::Array(items) => items.as_mut_slice(),
-        single => std::slice::from_mut(single),
-    });
-    items.filter_map(|item| item.get_mut("wire"))
 }

@@ -293,29 +293,7 @@ impl FromStr for Document {
     type Err = DocumentError;
 
     fn from_str(text: &str) -> Result<Self, DocumentError> {
-        let Json::Object(root) = read::parse(text)? else {
-            return Err(DocumentError::Shape("it should be a JSON object, in { }"));
-        };
-        match root
-            .get("format")
-            .and_then(Json::as_f64)
-            .filter(|format| format.fract() == 0.0)
-            .map(|f| f as u64)
-        {
-            Some(FORMAT) => {}
-            Some(newer) if newer > FORMAT => return Err(DocumentError::Newer(newer)),
-            _ => return Err(DocumentError::Shape("it should hold \"format\": 1")),
-        }
-        if ["canvas", "nodes", "outputs", "groups", "exports", "layout"]
-            .iter()
-            .filter_map(|key| root.get(*key))
-            .any(|s| !s.is_object())
-        {
-            return Err(DocumentError::Shape(
-                "`canvas`, `nodes`, `outputs`, `groups`, `exports` and `layout` should be objects, in { }",
-            ));
-        }
-        let document = Self::of(root);
+        let document = Self::of(read::parse(text)?);
         limits::NODES.check(document.section("nodes").map_or(0, Section::len))?;
         Ok(document)
     }

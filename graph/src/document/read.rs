@@ -1,25 +1,47 @@
-//! Bytes to JSON, strictly enough that saving again loses nothing.
+//! Text to a project's JSON, strictly enough that saving again loses nothing.
 
 use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value as Json};
 
-use super::{DocumentError, comments};
+use super::{DocumentError, FORMAT, comments};
 use crate::json_comments;
 
-pub(super) fn parse(text: &str) -> Result<Json, DocumentError> {
+pub(super) fn parse(text: &str) -> Result<Map<String, Json>, DocumentError> {
     if text.trim().is_empty() {
         return Err(DocumentError::Shape("the file is empty"));
     }
     let (plain, comments) =
         json_comments::split(text).map_err(|error| DocumentError::Syntax(error.to_string()))?;
-    let Unique(mut json) = serde_json::from_slice(&plain)
+    let Unique(json) = serde_json::from_slice(&plain)
         .map_err(|error| DocumentError::Syntax(format!("{error}{}", advice(&error, text))))?;
-    if let Some(root) = json.as_object_mut() {
-        comments::keep(root, comments);
+    let Json::Object(mut root) = json else {
+        return Err(DocumentError::Shape("it should be a JSON object, in { }"));
+    };
+    check_format(&root)?;
+    check_sections(&root)?;
+    comments::keep(&mut root, comments);
+    Ok(root)
+}
+
+fn check_format(root: &Map<String, Json>) -> Result<(), DocumentError> {
+    let format = root.get("format").and_then(Json::as_f64).filter(|format| format.fract() == 0.0);
+    match format.map(|format| format as u64) {
+        Some(FORMAT) => Ok(()),
+        Some(newer) if newer > FORMAT => Err(DocumentError::Newer(newer)),
+        _ => Err(DocumentError::Shape("it should hold \"format\": 1")),
     }
-    Ok(json)
+}
+
+fn check_sections(root: &Map<String, Json>) -> Result<(), DocumentError> {
+    const SECTIONS: [&str; 6] = ["canvas", "nodes", "outputs", "groups", "exports", "layout"];
+    if SECTIONS.iter().filter_map(|key| root.get(*key)).all(Json::is_object) {
+        return Ok(());
+    }
+    Err(DocumentError::Shape(
+        "`canvas`, `nodes`, `outputs`, `groups`, `exports` and `layout` should be objects, in { }",
+    ))
 }
 
 /// The likely cause, where serde's own words would not lead to it.

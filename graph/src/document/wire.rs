@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 /// The far end of a wire: `node`, or `node.output`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,5 +40,22 @@ impl fmt::Display for Wire<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.node)?;
         self.output.map_or(Ok(()), |output| write!(f, ".{output}"))
+    }
+}
+
+/// The text of every wire in a node's ports.
+pub(super) fn wire_targets(inputs: &mut Map<String, Json>) -> impl Iterator<Item = &mut Json> {
+    let items = inputs.values_mut().flat_map(|input| match input {
+        Json::Array(items) => items.as_mut_slice(),
+        single => std::slice::from_mut(single),
+    });
+    items.filter_map(|item| item.get_mut("wire"))
+}
+
+/// The part of an entry of `outputs` that names the node.
+pub(super) fn target_of(output: &mut Json) -> &mut Json {
+    match output {
+        Json::Object(object) => object.entry("wire").or_insert(Json::Null),
+        bare => bare,
     }
 }
