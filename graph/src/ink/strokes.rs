@@ -183,10 +183,10 @@ fn flatten(stroke: &[PathEl]) -> Result<Vec<(Point, f64)>, LimitError> {
 /// Moves evenly from each element's time to the next one's.
 fn retime(samples: &mut [PenSample], points: &[(Point, f64)], stroke: &[PathEl], times: &[f64]) {
     let lengths = kurbo::segments(stroke.iter().copied()).map(cubic).map(arc_length);
-    let reached = [0.0]
-        .into_iter()
-        .chain(lengths)
-        .scan(0.0, |sum, length| Some(*sum + length).inspect(|new| *sum = *new));
+    let reached = std::iter::once(0.0).chain(lengths).scan(0.0, |sum: &mut f64, length: f64| {
+        *sum += length;
+        Some(*sum)
+    });
     let knots: Vec<(f64, f64)> = reached.zip(times.iter().copied()).collect();
     for (sample, (_, distance)) in samples.iter_mut().zip(points).filter(|_| !knots.is_empty()) {
         let next = knots.partition_point(|(reached, _)| reached + 1e-6 < *distance).min(knots.len() - 1);

@@ -54,6 +54,6 @@ impl From<RigError> for Diagnostic {
 
 impl From<RigError> for SampleError {
     fn from(error: RigError) -> Self {
-        Self::new(error.to_string())
+        Self::new(error)
     }
 }

@@ -127,20 +127,17 @@ impl PuppetPart {
     /// `moves` has, for each bone of the skeleton, how it has moved from rest. The result is a picture, and the
     /// transform that it still needs.
     pub(crate) fn posed(&self, art: Picture, moves: &[Affine]) -> (Picture, Affine) {
-        let Some(Bend { skin, surface, grid }) = &self.bend else { return (art, self.rigid_move(moves)) };
-        let outgrown =
-            grid.as_ref().zip(art.extent()).filter(|((area, _), extent)| !area.contains_rect(*extent));
-        let larger =
-            outgrown.map(|((_, lines), extent)| BoundSkin::new(grid_over(extent, lines).into(), &self.bones));
-        let skin = larger.as_ref().unwrap_or(skin);
-        let surface = surface.clone().unwrap_or_else(|| skin.surface(&art));
+        let Some(bend) = &self.bend else { return (art, self.rigid_move(moves)) };
+        let larger = bend.larger_grid(art.extent()).map(|grid| BoundSkin::new(Arc::new(grid), &self.bones));
+        let skin = larger.as_ref().unwrap_or(&bend.skin);
+        let surface = bend.surface.clone().unwrap_or_else(|| skin.surface(&art));
         (Picture::stretched_over(surface, skin.moved(moves)), Affine::IDENTITY)
     }
 
     /// The part as a game's player takes it. A grid is made to cover `extent`, which holds all that the art ever shows.
     pub(crate) fn for_player(&self, art: Operation, extent: Option<Rect>) -> PlayerPart {
         let lead = self.bones.first().map_or(-1.0, |bone| *bone as f64);
-        let Some(Bend { skin, grid, .. }) = &self.bend else {
+        let Some(bend) = &self.bend else {
             let corners = extent
                 .into_iter()
                 .flat_map(|Rect { x0, y0, x1, y1 }| [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]);
@@ -152,8 +149,7 @@ impl PuppetPart {
                 pulls: pulls.collect(),
             };
         };
-        let outgrown = grid.as_ref().zip(extent).filter(|((area, _), extent)| !area.contains_rect(*extent));
-        let skin = outgrown.map_or(skin.skin.clone(), |((_, lines), extent)| grid_over(extent, lines).into());
+        let skin = bend.larger_grid(extent).map_or_else(|| bend.skin.skin.clone(), Arc::new);
         let (numbers, quads) = skin.numbers(&self.bones);
         let mut pulls = Vec::new();
         for (point, row) in skin.points.iter().zip(&skin.weights) {
@@ -174,6 +170,14 @@ impl PuppetPart {
         let pairs = pose.matrices().into_iter().zip(pose.at_rest().matrices());
         let moves: Vec<Affine> = pairs.map(|(now, rest)| now * rest.inverse()).collect();
         self.bones.iter().all(|bone| *bone < moves.len()).then_some(moves)
+    }
+}
+
+impl Bend {
+    /// A grid over `extent`, if the skin is a grid that does not cover it.
+    fn larger_grid(&self, extent: Option<Rect>) -> Option<Skin> {
+        let (area, lines) = self.grid.as_ref()?;
+        extent.filter(|extent| !area.contains_rect(*extent)).map(|extent| grid_over(extent, lines))
     }
 }
 

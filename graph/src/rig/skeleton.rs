@@ -100,11 +100,11 @@ impl Skeleton {
 
 fn parents_first(bones: &[Bone]) -> Result<Vec<usize>, RigError> {
     let depth = |bone: usize| {
-        let mut line = std::iter::successors(Some(bone), |bone| bones[*bone].parent);
+        let line = std::iter::successors(Some(bone), |bone| bones[*bone].parent);
         // A line that is longer than the list has gone round, and is inside the cycle by now.
         match line.clone().nth(bones.len()) {
             Some(circling) => Err(RigError::Cycle(bones[circling].name.to_string())),
-            None => Ok((line.by_ref().count(), bone)),
+            None => Ok((line.count(), bone)),
         }
     };
     let mut by_depth = (0..bones.len()).map(depth).collect::<Result<Vec<_>, _>>()?;

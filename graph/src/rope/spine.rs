@@ -1,4 +1,4 @@
-//! The smooth curve through a rope's joints, and a picture bent along it.
+//! The smooth curve through a rope's joints.
 
 use std::sync::Arc;
 

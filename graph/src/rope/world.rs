@@ -86,36 +86,9 @@ impl<'a> World<'a> {
                 self.physics.bodies[body].set_next_kinematic_translation(vector(target - self.origin));
             }
         }
-        if forces.colliders.len() != self.obstacles.len() {
-            // Which is which is not known, and one that took another's place would sweep across the rope.
-            for (body, ..) in std::mem::take(&mut self.obstacles) {
-                self.physics.remove_body(body);
-            }
-            self.add_obstacles(forces.colliders);
-        }
-        for ((body, collider, size), quad) in self.obstacles.iter_mut().zip(forces.colliders) {
-            self.physics.bodies[*body].set_next_kinematic_position(pose_of(quad, self.origin));
-            if size.distance(half_size(quad)) > 0.05 {
-                *size = half_size(quad);
-                self.physics.colliders[*collider].set_shape(shape_of(quad).shape);
-            }
-        }
-        if self.rope.stiffness > 0.0
-            && self.bend_degrees.replace(forces.bend_degrees) != Some(forces.bend_degrees)
-        {
-            // A chain's slowest bending mode gets softer with the fourth power of its bones.
-            let frequency = (3.0 * self.rope.stiffness * (self.bones.len() as f64).powi(2)) as f32;
-            let target = (forces.bend_degrees.to_radians() / self.hinges.len() as f64) as f32;
-            for &hinge in &self.hinges {
-                if let Some(joint) = self.physics.impulse_joints.get_mut(hinge, false) {
-                    joint.data.set_motor_position(
-                        JointAxis::AngX,
-                        target,
-                        frequency * frequency,
-                        4.0 * frequency,
-                    );
-                }
-            }
+        self.move_obstacles(forces.colliders);
+        if self.rope.stiffness > 0.0 {
+            self.set_motors(forces.bend_degrees);
         }
         self.physics.step();
     }
@@ -225,6 +198,43 @@ impl<'a> World<'a> {
                 .insert_body(RigidBodyBuilder::kinematic_position_based().pose(pose_of(quad, self.origin)));
             let collider = self.physics.insert_collider(self.surface(shape_of(quad)), Some(body));
             self.obstacles.push((body, collider, half_size(quad)));
+        }
+    }
+
+    fn move_obstacles(&mut self, quads: &[Quad]) {
+        if quads.len() != self.obstacles.len() {
+            // Which is which is not known, and one that took another's place would sweep across the rope.
+            for (body, ..) in std::mem::take(&mut self.obstacles) {
+                self.physics.remove_body(body);
+            }
+            self.add_obstacles(quads);
+        }
+        for ((body, collider, size), quad) in self.obstacles.iter_mut().zip(quads) {
+            self.physics.bodies[*body].set_next_kinematic_position(pose_of(quad, self.origin));
+            if size.distance(half_size(quad)) > 0.05 {
+                *size = half_size(quad);
+                self.physics.colliders[*collider].set_shape(shape_of(quad).shape);
+            }
+        }
+    }
+
+    /// Makes each hinge pull towards its share of the bend.
+    fn set_motors(&mut self, bend_degrees: f64) {
+        if self.bend_degrees.replace(bend_degrees) == Some(bend_degrees) {
+            return;
+        }
+        // A chain's slowest bending mode gets softer with the fourth power of its bones.
+        let frequency = (3.0 * self.rope.stiffness * (self.bones.len() as f64).powi(2)) as f32;
+        let target = (bend_degrees.to_radians() / self.hinges.len() as f64) as f32;
+        for &hinge in &self.hinges {
+            if let Some(joint) = self.physics.impulse_joints.get_mut(hinge, false) {
+                joint.data.set_motor_position(
+                    JointAxis::AngX,
+                    target,
+                    frequency * frequency,
+                    4.0 * frequency,
+                );
+            }
         }
     }
 

@@ -38,9 +38,8 @@ pub(crate) enum EncodeError {
 pub(crate) fn encode(stamps: &Stamps, code: PenCode) -> Result<Vec<u8>, EncodeError> {
     limits::SIMULATED_SECONDS.check(stamps.end_seconds as u64).map_err(|_| EncodeError::TooLong)?;
     stamps.list.iter().try_for_each(|stamp| check_range(stamp, code.encoding))?;
-    let all_beats = pace::intervals(stamps);
-    let lead_in = all_beats[0];
-    let intervals = &all_beats[1..];
+    let mut intervals = pace::intervals(stamps);
+    let lead_in = intervals.remove(0);
     let speed = intervals.first().filter(|_| lead_in.frames == 0).unwrap_or(&lead_in).speed;
     let diameter = stamps.list.first().map_or(1, |first| first.diameter);
     // A sweep that serves no stamp, so that the first is always stated and no player has to guess it.
