@@ -24,6 +24,8 @@ pub(super) struct Host {
     pub(super) cancel: Cancel,
     pub(super) sources: Sources,
     pub(super) stamps: Vec<Stamp>,
+    /// The slots inside the nodes that it has built, each with the hash of the image that filled it.
+    pub(super) slots: Vec<(String, Option<u64>)>,
     pub(super) warnings: Vec<Diagnostic>,
     /// Whether `inputs` is being read, where `color` and `path` declare ports.
     pub(super) is_declaring: bool,
@@ -43,17 +45,19 @@ impl Host {
             cancel: cancel.clone(),
             sources: Sources::default(),
             stamps: Vec::new(),
+            slots: Vec::new(),
             warnings: Vec::new(),
             is_declaring: false,
             operations: 0,
         }
     }
 
-    /// Gives `work` a host whose files and warnings count as the node's own.
+    /// Gives `work` a host whose files, slots and warnings count as the node's own.
     pub(super) fn serve<T>(node: &mut Build, work: impl FnOnce(&mut Self) -> T) -> T {
         let mut host = Self { context: node.context.clone(), ..Self::new(&node.resources, &node.cancel) };
         let result = work(&mut host);
         node.stamps.extend(host.stamps);
+        node.findings.slots.extend(host.slots);
         node.warnings.extend(host.warnings);
         result
     }
@@ -66,6 +70,7 @@ impl Host {
             cancel: cancel.clone(),
             sources: self.sources.clone(),
             stamps: Vec::new(),
+            slots: Vec::new(),
             warnings: Vec::new(),
             is_declaring: false,
             operations: 0,

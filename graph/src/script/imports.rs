@@ -38,7 +38,11 @@ impl ModuleResolver for Importer {
                     })
                 })
             });
-        Host::with(|current| (current.stamps, current.warnings) = (host.stamps, host.warnings))?;
+        Host::with(|current| {
+            current.stamps = host.stamps;
+            current.slots = host.slots;
+            current.warnings = host.warnings;
+        })?;
         module.map(Into::into).map_err(|error| {
             let mut error = raise(error);
             error.set_position(position);

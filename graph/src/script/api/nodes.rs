@@ -85,6 +85,7 @@ pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic>
     };
     Host::with(|host| {
         host.stamps.extend(build.stamps);
+        host.slots.extend(build.findings.slots);
         host.warnings
             .extend(build.warnings.into_iter().map(within).take(4_usize.saturating_sub(host.warnings.len())));
     })?;
