@@ -1,6 +1,6 @@
 //! Nodes that choose what shows when: by a number, in steps, or across a loop's seam.
 
-use super::{Category, Meaning, NUMBER, NodeSpec, Port};
+use super::{Category, Meaning, NUMBER, NodeSpec, Port, first_clip};
 use crate::{
     Anim, Curve, Diagnostic, Time, Timing, Type, Value,
     anim::Operation,
@@ -22,10 +22,7 @@ pub(super) fn switch() -> NodeSpec {
         "Shows one of several clips.",
         ports,
         ("clip", Type::CLIPS),
-        |node| {
-            let model = node.list::<Value>("clips")?.into_iter().next();
-            Ok(map_clip!(model.unwrap_or(Value::Picture(Anim::empty())), |clip| switch_like(&clip, node)?))
-        },
+        |node| Ok(map_clip!(first_clip(node)?, |clip| switch_like(&clip, node)?)),
     )
     .with_keywords(&["choose", "swap", "state"])
 }

@@ -29,7 +29,10 @@ mod tween;
 mod warp;
 mod wave;
 
-use crate::{Category, Meaning, NodeSpec, Port, Type, spec::Role};
+use crate::{
+    Anim, Category, Diagnostic, Meaning, NodeSpec, Port, Type, Value, limits,
+    spec::{Build, Role},
+};
 
 /// In the order that menus and the manual list them.
 const BUILT_IN: &[fn() -> NodeSpec] = &[
@@ -136,6 +139,14 @@ const TOGGLE: &[Type] = &[Type::Toggle];
 const PICTURE: &[Type] = &[Type::Picture];
 const NUMBER_OR_VEC2: &[Type] = &[Type::Number, Type::Vec2];
 
+/// The bound of a port that holds a place or a length.
+const FAR: f64 = limits::COORDINATE.max() as f64;
+
 pub(crate) fn all() -> impl Iterator<Item = NodeSpec> {
     BUILT_IN.iter().map(|declare| declare())
+}
+
+/// The first of a node's `clips`, whose type the rest must have. With none, it is an empty picture.
+fn first_clip(node: &Build) -> Result<Value, Diagnostic> {
+    Ok(node.list::<Value>("clips")?.into_iter().next().unwrap_or(Value::Picture(Anim::empty())))
 }

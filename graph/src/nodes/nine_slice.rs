@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Insets, Rect, Vec2};
 
-use super::{Category, Meaning, NUMBER, NodeSpec, PICTURE, Port, shapes::pivot_port};
+use super::{Category, FAR, Meaning, NUMBER, NodeSpec, PICTURE, Port, shapes::pivot_port};
 use crate::{
     Anim, Diagnostic, Picture, SampleError, Type,
     anim::{Code, Kind, Operation, Restyle},
@@ -16,16 +16,15 @@ use crate::{
 };
 
 pub(super) fn nine_slice() -> NodeSpec {
-    let reach = limits::COORDINATE.max() as f64;
     let border = "How much keeps its size at the left, top, right and bottom. One number is for all four, and two are \
                   across and down. Unset, the Aseprite slice's, or else a third.";
     let slice = "The Aseprite slice whose bounds and centre to use. Unset, the first that has a centre.";
     let ports = [
         Port::animated("clip", PICTURE, "The picture to stretch."),
-        Port::setting("border", NUMBER, border).range(0.0, reach).unit("px").list().suggesting(4),
+        Port::setting("border", NUMBER, border).range(0.0, FAR).unit("px").list().suggesting(4),
         Port::animated("size", &[Type::Vec2, Type::Number], "The panel's width and height.")
             .default([96, 64])
-            .range(0.0, reach)
+            .range(0.0, FAR)
             .unit("px")
             .means(Meaning::BoxSize),
         pivot_port(),

@@ -2,11 +2,10 @@
 
 use kurbo::{Point, Vec2};
 
-use super::{Category, NUMBER, NodeSpec, PICTURE, Port, VEC2};
+use super::{Category, FAR, NUMBER, NodeSpec, PICTURE, Port, VEC2};
 use crate::{
     Anim, Curve, Diagnostic, Grip, NodeNow, Picture, Texture, Time, Type, Value,
     diagnostic::OnPort,
-    limits,
     page::{Corner, Model, Paper, Pose, Sides, Strips},
     path::{Pacing, Track},
     picture::{Face, direction},
@@ -175,15 +174,14 @@ fn turning_grip(page: &dyn NodeNow, port: &'static str, turned: f64) -> Option<G
 fn with_paper_ports(own: impl IntoIterator<Item = Port>, curve: &str) -> Vec<Port> {
     let divisions =
         "Strips model: where the page is cut, from 0 at the spine to 1. Unset, finer near the spine.";
-    let reach = limits::COORDINATE.max() as f64;
     let shared = [
         Port::setting("size", VEC2, "The width and height of one page.")
             .default([250, 400])
-            .range(0.0, reach)
+            .range(0.0, FAR)
             .unit("px"),
         Port::setting("spine", VEC2, "Where the top of the spine is.")
             .default([0, 0])
-            .range(-reach, reach)
+            .range(-FAR, FAR)
             .unit("px"),
         Port::seconds("duration", "How long a turn takes.").default(1).at_least(0.0),
         Port::choice("direction", &["forward", "backward"], "`forward` turns from right to left."),

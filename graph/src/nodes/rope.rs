@@ -2,7 +2,7 @@
 
 use kurbo::{Rect, Vec2};
 
-use super::{Category, Meaning, NUMBER, NodeSpec, PATH, PICTURE, Port, TOGGLE, VEC2};
+use super::{Category, FAR, Meaning, NUMBER, NodeSpec, PATH, PICTURE, Port, TOGGLE, VEC2};
 use crate::{
     Anim, Diagnostic, Ended, Mix, Path, Picture, Texture, Time, Value,
     diagnostic::OnPort,
@@ -17,7 +17,6 @@ const VISIBLE_ERROR_PIXELS: f64 = 2.0;
 /// The give that a rope gets when its pins would otherwise tear it.
 const FORCED_STRETCH: f64 = 0.02;
 const BARE_THICKNESS: f64 = 4.0;
-const FAR: f64 = limits::COORDINATE.max() as f64;
 
 pub(super) fn rope() -> NodeSpec {
     let outputs =

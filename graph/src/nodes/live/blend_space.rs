@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{hand_over, inputs_of, with_length};
+use super::{hand_over, inputs_of, step_at_or_after, with_length};
 use crate::{
-    Anim, Category, Cycle, Diagnostic, Length, Mix, NodeSpec, Port, Time, Type, Value,
+    Anim, Category, Cycle, Diagnostic, Length, Mix, NodeSpec, Port, Time, Type,
     anim::{Between, Code, Cues, Inputs, Kind, Law, Memory, Operation, STEP_SECONDS, Sum},
     diagnostic::OnPort,
     limits,
-    nodes::NUMBER,
+    nodes::{NUMBER, first_clip},
     spec::Build,
     value::{ClipValue, map_clip},
 };
@@ -24,8 +24,7 @@ pub(in crate::nodes) fn blend_space() -> NodeSpec {
     let doc = "Mixes the two loops on either side of a number, in step. They share one phase, so that a walk becomes a run \
                with no stumble. Markers come from the heavier.";
     NodeSpec::new("blend_space", Category::Live, doc, ports, ("clip", Type::FADEABLE), |node| {
-        let model = node.list::<Value>("clips")?.into_iter().next().unwrap_or(Value::Picture(Anim::empty()));
-        Ok(map_clip!(model, |clip| mixed(&clip, node)?))
+        Ok(map_clip!(first_clip(node)?, |clip| mixed(&clip, node)?))
     })
     .with_keywords(&["blend tree", "walk to run", "locomotion", "gait"])
 }
@@ -63,10 +62,7 @@ fn mixed<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagno
     }
     let length = match amount.length().finite() {
         Some(end) => {
-            let intro = Time::new(
-                (end.seconds() / STEP_SECONDS - 1e-6).ceil() as i64,
-                STEP_SECONDS.recip().round() as i64,
-            )?;
+            let intro = step_at_or_after(end.seconds())?;
             let period = Time::from_seconds(space.period(node.read(&amount, end.seconds())?))?;
             Length::Endless(Some(Cycle { intro, period }))
         }

@@ -10,13 +10,12 @@ use crate::{
     anim::{Code, Inputs, Law, Memory, Operation, STEP_SECONDS, Settling, Sum},
     diagnostic::OnPort,
     limits,
-    nodes::{NUMBER, PATH, VEC2},
+    nodes::{FAR, NUMBER, PATH, VEC2},
     path::{degrees, unit},
     rope::Spine,
     spec::Build,
 };
 
-const FAR: f64 = limits::COORDINATE.max() as f64;
 /// Many small steps keep it far stiffer than as many passes over one step would.
 const SUBSTEPS: u32 = 8;
 /// `stretch` is defined under this gravity, as a rope's is.

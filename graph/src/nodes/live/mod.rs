@@ -10,7 +10,10 @@ pub(super) mod states;
 mod transitions;
 
 use crate::{
-    Anim, Animatable, Cycle, Diagnostic, Length, Time, anim::Inputs, diagnostic::OnPort, value::ClipValue,
+    Anim, Animatable, Cycle, Diagnostic, Length, Time, TimeError,
+    anim::{Inputs, STEP_SECONDS},
+    diagnostic::OnPort,
+    value::ClipValue,
 };
 
 fn hand_over<T: ClipValue>() -> Result<fn(T, T, f64) -> T, Diagnostic> {
@@ -19,6 +22,11 @@ fn hand_over<T: ClipValue>() -> Result<fn(T, T, f64) -> T, Diagnostic> {
 
 fn inputs_of(numbers: &[f64]) -> Inputs {
     std::array::from_fn(|index| numbers.get(index).copied().unwrap_or_default())
+}
+
+/// The exact time of a memory's first step that is not before `seconds`.
+fn step_at_or_after(seconds: f64) -> Result<Time, TimeError> {
+    Time::new((seconds / STEP_SECONDS - 1e-6).ceil() as i64, STEP_SECONDS.recip().round() as i64)
 }
 
 /// An endless clip with no period, made into one of the `length` that it is known to have.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{inputs_of, with_length};
+use super::{inputs_of, step_at_or_after, with_length};
 use crate::{
     Anim, Animatable, Category, Cycle, Diagnostic, Length, Meaning, NodeSpec, Port, Time, Type, Value,
     anim::{Between, Code, Cues, Inputs, Law, Memory, Operation, STEP_SECONDS},
@@ -66,13 +66,10 @@ fn length_ahead(
     position: &Anim<f64>,
 ) -> Result<Length, Diagnostic> {
     let Some(end) = speed.length().finite() else { return Ok(Length::Endless(None)) };
-    let steps_a_second = STEP_SECONDS.recip().round() as u32;
-    let on_a_step =
-        |seconds: f64| Time::new((seconds / STEP_SECONDS - 1e-6).ceil() as i64, steps_a_second.into());
-    let steady = on_a_step(end.seconds())?;
+    let steady = step_at_or_after(end.seconds())?;
     let pace = node.read(speed, end.seconds())?;
     let reached = node.read(position, steady.seconds())?;
-    let after = |distance: f64| steady.plus(on_a_step((distance / pace).max(0.0))?);
+    let after = |distance: f64| steady.plus(step_at_or_after((distance / pace).max(0.0))?);
     Ok(match clip {
         _ if pace == 0.0 => Length::Finite(steady),
         Length::Endless(Some(Cycle { intro, period })) if pace > 0.0 || intro.is_zero() => {

@@ -6,7 +6,7 @@ use crate::{
     anim::{CellId, Machine, MachineState, Rule},
     diagnostic::OnPort,
     limits,
-    nodes::NUMBER,
+    nodes::{NUMBER, first_clip},
     spec::Build,
     value::{ClipValue, with_clip},
 };
@@ -34,8 +34,7 @@ pub(in crate::nodes) fn states() -> NodeSpec {
         ports,
         &[("clip", Type::FADEABLE), ("state", NUMBER)],
         |node| {
-            let model =
-                node.list::<Value>("clips")?.into_iter().next().unwrap_or(Value::Picture(Anim::empty()));
+            let model = first_clip(node)?;
             with_clip!(
                 model,
                 |clip| build(&clip, node),

@@ -1,6 +1,6 @@
 //! Colours along a line from 0 to 1.
 
-use super::palettes;
+use super::{colors::ON_A_LEVEL, palettes};
 use crate::{
     Color, Diagnostic, Port, Type, Widget,
     diagnostic::OnPort,
@@ -59,7 +59,7 @@ impl Ramp {
     /// Each colour holds from its stop to the next.
     pub(super) fn band_at(&self, place: &Real) -> Rgba {
         self.summed(self.colors[0].clone(), 1, |index| {
-            place.is_at_least(self.stop(index, self.colors.len()) - 1e-4)
+            place.is_at_least(self.stop(index, self.colors.len()) - ON_A_LEVEL)
         })
     }
 
