@@ -138,22 +138,10 @@ impl<'a> Plan<'a> {
         let lineages = outputs.iter().flatten().map(Value::lineage).collect();
         let consulted = build.context.finish_build().consulted.into_iter();
         let consulted: Vec<_> = consulted.map(|name| (resources.controls.fingerprint(&name), name)).collect();
-        let mut hasher = Xxh3Default::new();
-        (key, &build.stamps).hash(&mut hasher);
-        consulted.iter().for_each(|control| control.hash(&mut hasher));
-        build.findings.slots.iter().for_each(|slot| slot.hash(&mut hasher));
         let is_still =
             matches!(outputs.as_deref(), Ok([Value::Picture(clip), ..]) if clip.constant().is_some());
-        let label = Label::new(hasher.digest(), is_still);
-        if self.slot.is_some()
-            && outputs
-                .as_ref()
-                .is_ok_and(|values| !values.iter().any(|value| matches!(value, Value::Picture(_))))
-        {
-            build
-                .warnings
-                .push(Diagnostic::warning("its `slot` does nothing, as only a picture can be replaced"));
-        }
+        let label = Label::new(content_hash(key, &build, &consulted), is_still);
+        build.warnings.extend(outputs.as_ref().ok().and_then(|values| self.idle_slot_warning(values)));
         if let (Some(_), Ok([_, state])) = (&build.findings.machine, outputs.as_deref()) {
             // The index of the state comes from the node's own machine alone.
             for machine in state.sources().machines() {
@@ -188,6 +176,20 @@ impl<'a> Plan<'a> {
             depth: self.depth,
         }
     }
+
+    fn idle_slot_warning(&self, outputs: &[Value]) -> Option<Diagnostic> {
+        let is_idle = self.slot.is_some() && !outputs.iter().any(|value| matches!(value, Value::Picture(_)));
+        is_idle.then(|| Diagnostic::warning("its `slot` does nothing, as only a picture can be replaced"))
+    }
+}
+
+/// A node's key, with the files, the controls and the slots that it read as it was built.
+fn content_hash(key: u128, build: &Build, consulted: &[(u64, String)]) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    (key, &build.stamps).hash(&mut hasher);
+    consulted.iter().for_each(|control| control.hash(&mut hasher));
+    build.findings.slots.iter().for_each(|slot| slot.hash(&mut hasher));
+    hasher.digest()
 }
 
 impl Built {

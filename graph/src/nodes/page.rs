@@ -1,10 +1,12 @@
 //! A page that turns, and a book of them.
 
+use std::sync::Arc;
+
 use kurbo::{Point, Vec2};
 
 use super::{Category, FAR, NUMBER, NodeSpec, PICTURE, Port, VEC2};
 use crate::{
-    Anim, Curve, Diagnostic, Grip, NodeNow, Picture, Texture, Time, Type, Value,
+    Anim, Curve, Diagnostic, Grip, NodeNow, Picture, SampleError, Texture, Time, Type, Value,
     diagnostic::OnPort,
     page::{Corner, Model, Paper, Pose, Sides, Strips},
     path::{Pacing, Track},
@@ -31,45 +33,46 @@ pub(super) fn page_curl() -> NodeSpec {
         doc,
         with_paper_ports(own, "linear"),
         &[("picture", PICTURE), ("tip", VEC2)],
-        |node| {
-            let paper = std::sync::Arc::new(paper(node)?);
-            let is_forward = paper.is_forward;
-            let held = node.optional::<Value>("pull")?.filter(|_| matches!(paper.model, Model::Corner(_)));
-            let progress = match (node.optional("progress")?, &held) {
-                (Some(progress), _) => progress,
-                (None, Some(Value::Vec2(_))) => Anim::still(0.0),
-                (None, _) => turn(node)?.map(move |done| if is_forward { done } else { 1.0 - done }),
-            };
-            let pull: Anim<Option<Point>> = match held {
-                Some(Value::Vec2(point)) => point.map(|point| Some(point.to_point())),
-                Some(Value::Path(path)) => path
-                    .map(|path| std::sync::Arc::new(Track::new(&path, Pacing::Even)))
-                    .zip(&progress, move |track, progress| {
-                        Some(track.at(if is_forward { progress } else { 1.0 - progress }).0)
-                    }),
-                _ => Anim::still(None),
-            };
-            let pose = progress.zip(&pull, |progress, pull| (progress, pull));
-            let pose = pose.zip(&node.get("shading")?, |(progress, pull), shading| Pose {
-                progress,
-                pull,
-                shading,
-                lies_over: [false; 2],
-            });
-            let sides =
-                face(node.optional("front")?).zip(&face(node.optional("back")?), |front, back| (front, back));
-            let for_tip = paper.clone();
-            let picture = sides.zip(&pose, move |(front, back), pose| {
-                let mut quads = Vec::new();
-                paper.draw(&Sides { front, back }, pose, &mut quads);
-                paper.picture(quads)
-            });
-            Ok(vec![picture.counted().into(), pose.map(move |pose| for_tip.tip(pose).to_vec2()).into()])
-        },
+        build_page,
     )
     .with_grip(page_grip)
     .without_box()
     .with_keywords(&["paper", "peel", "page turn"])
+}
+
+fn build_page(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
+    let paper = Arc::new(paper(node)?);
+    let is_forward = paper.is_forward;
+    let held = node.optional::<Value>("pull")?.filter(|_| matches!(paper.model, Model::Corner(_)));
+    let progress = match (node.optional("progress")?, &held) {
+        (Some(progress), _) => progress,
+        (None, Some(Value::Vec2(_))) => Anim::still(0.0),
+        (None, _) => turn(node)?.map(move |done| if is_forward { done } else { 1.0 - done }),
+    };
+    let pull: Anim<Option<Point>> = match held {
+        Some(Value::Vec2(point)) => point.map(|point| Some(point.to_point())),
+        Some(Value::Path(path)) => path
+            .map(|path| Arc::new(Track::new(&path, Pacing::Even)))
+            .zip(&progress, move |track, progress| {
+                Some(track.at(if is_forward { progress } else { 1.0 - progress }).0)
+            }),
+        _ => Anim::still(None),
+    };
+    let pose = progress.zip(&pull, |progress, pull| (progress, pull));
+    let pose = pose.zip(&node.get("shading")?, |(progress, pull), shading| Pose {
+        progress,
+        pull,
+        shading,
+        lies_over: [false; 2],
+    });
+    let sides = face(node.optional("front")?).zip(&face(node.optional("back")?), |front, back| (front, back));
+    let for_tip = paper.clone();
+    let picture = sides.zip(&pose, move |(front, back), pose| {
+        let mut quads = Vec::new();
+        paper.draw(&Sides { front, back }, pose, &mut quads);
+        paper.picture(quads)
+    });
+    Ok(vec![picture.counted().into(), pose.map(move |pose| for_tip.tip(pose).to_vec2()).into()])
 }
 
 pub(super) fn book() -> NodeSpec {
@@ -90,51 +93,50 @@ pub(super) fn book() -> NodeSpec {
         doc,
         with_paper_ports(own, "sine_in_out"),
         &[("picture", PICTURE), ("tip", VEC2), ("page", NUMBER)],
-        |node| {
-            let paper = std::sync::Arc::new(paper(node)?);
-            let faces: Vec<Anim<Option<Face>>> =
-                node.list("pages")?.into_iter().map(|page| face(Some(page))).collect();
-            // A last leaf with no back stays where it is.
-            let count = faces.len();
-            let turns = faces.len() / 2;
-            let position =
-                node.optional("page")?.map_or_else(|| reading(node, turns, paper.is_forward), Ok)?;
-            let state = position.zip(&node.get::<Anim<f64>>("shading")?, move |page: f64, shading| {
-                (page.min(turns as f64), shading)
-            });
-            let for_tip = paper.clone();
-            let tip = state.map(move |(position, shading)| {
-                let progress = position - position.floor().min(turns.saturating_sub(1) as f64);
-                for_tip.tip(Pose { progress, pull: None, shading, lies_over: [false; 2] }).to_vec2()
-            });
-            let picture = state.picking_from(&faces, move |(position, shading), page| {
-                let leaf = position as usize;
-                let progress = position.fract();
-                let mut quads = Vec::new();
-                let lies_over = [2 * leaf + 2 < count, leaf > 0];
-                let mut draw = |front: Option<usize>, back: Option<usize>, progress: f64| {
-                    let mut side =
-                        |index: Option<usize>| index.map_or(Ok(None), &mut *page).map(Option::flatten);
-                    paper.draw(
-                        &Sides { front: side(front)?, back: side(back)? },
-                        Pose { progress, pull: None, shading, lies_over },
-                        &mut quads,
-                    );
-                    Ok::<_, crate::SampleError>(())
-                };
-                let is_turning = progress > 0.0;
-                draw(None, (2 * leaf).checked_sub(1), 1.0)?;
-                draw(Some(2 * (leaf + usize::from(is_turning))), None, 0.0)?;
-                if is_turning {
-                    draw(Some(2 * leaf), Some(2 * leaf + 1), progress)?;
-                }
-                Ok(paper.picture(quads))
-            });
-            Ok(vec![picture.counted().into(), tip.into(), state.map(|(position, _)| position).into()])
-        },
+        build_book,
     )
     .with_grip(book_grip)
     .with_keywords(&["pages", "album"])
+}
+
+fn build_book(node: &mut Build) -> Result<Vec<Value>, Diagnostic> {
+    let paper = Arc::new(paper(node)?);
+    let faces: Vec<Anim<Option<Face>>> =
+        node.list("pages")?.into_iter().map(|page| face(Some(page))).collect();
+    let count = faces.len();
+    // A last leaf with no back stays where it is.
+    let turns = count / 2;
+    let position = node.optional("page")?.map_or_else(|| reading(node, turns, paper.is_forward), Ok)?;
+    let state = position
+        .zip(&node.get::<Anim<f64>>("shading")?, move |page: f64, shading| (page.min(turns as f64), shading));
+    let for_tip = paper.clone();
+    let tip = state.map(move |(position, shading)| {
+        let progress = position - position.floor().min(turns.saturating_sub(1) as f64);
+        for_tip.tip(Pose { progress, pull: None, shading, lies_over: [false; 2] }).to_vec2()
+    });
+    let picture = state.picking_from(&faces, move |(position, shading), page| {
+        let leaf = position as usize;
+        let progress = position.fract();
+        let mut quads = Vec::new();
+        let lies_over = [2 * leaf + 2 < count, leaf > 0];
+        let mut draw = |front: Option<usize>, back: Option<usize>, progress: f64| {
+            let mut side = |index: Option<usize>| index.map_or(Ok(None), &mut *page).map(Option::flatten);
+            paper.draw(
+                &Sides { front: side(front)?, back: side(back)? },
+                Pose { progress, pull: None, shading, lies_over },
+                &mut quads,
+            );
+            Ok::<_, SampleError>(())
+        };
+        let is_turning = progress > 0.0;
+        draw(None, (2 * leaf).checked_sub(1), 1.0)?;
+        draw(Some(2 * (leaf + usize::from(is_turning))), None, 0.0)?;
+        if is_turning {
+            draw(Some(2 * leaf), Some(2 * leaf + 1), progress)?;
+        }
+        Ok(paper.picture(quads))
+    });
+    Ok(vec![picture.counted().into(), tip.into(), state.map(|(position, _)| position).into()])
 }
 
 /// A page of the corner model is held where its corner is put.
