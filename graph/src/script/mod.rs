@@ -18,6 +18,7 @@ mod weight;
 use std::sync::Arc;
 
 use rhai::{AST, Array, CallFnOptions, Dynamic, FuncArgs, Map, Scope};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::library::load;
 use self::{convert::Clip, error::RhaiResult, host::Host};
@@ -98,16 +99,11 @@ impl Script {
         let ports: Vec<Port> = listed.ok_or_else(|| {
             self.blame("inputs", "`inputs` should give a list of ports, like `[number(\"size\", 4)]`")
         })?;
-        match ports
-            .iter()
-            .enumerate()
-            .find(|(index, port)| ports[..*index].iter().any(|earlier| earlier.name == port.name))
-        {
-            Some((_, port)) => {
-                Err(self.blame("inputs", format!("there are two ports called `{}`", port.name)))
-            }
-            None => Ok(ports),
+        let mut names = FxHashSet::default();
+        if let Some(port) = ports.iter().find(|port| !names.insert(port.name.clone())) {
+            return Err(self.blame("inputs", format!("there are two ports called `{}`", port.name)));
         }
+        Ok(ports)
     }
 
     fn output(&self, host: &mut Host) -> Result<Type, Diagnostic> {

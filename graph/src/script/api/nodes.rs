@@ -26,6 +26,9 @@ const MAX_ARGUMENTS: usize = 5;
 /// The deepest that any port's records go, with some to spare: a tangent in a key of a bone's track.
 const MAX_RECORD_DEPTH: u32 = 8;
 
+/// A script may build one node many times, so the warnings of its nodes stop at this many.
+const MAX_WARNINGS: usize = 4;
+
 /// One thing given to a port.
 enum Given {
     Literal(Json),
@@ -86,8 +89,8 @@ pub(super) fn call(id: &str, mut arguments: Vec<Dynamic>) -> RhaiResult<Dynamic>
     Host::with(|host| {
         host.stamps.extend(build.stamps);
         host.slots.extend(build.findings.slots);
-        host.warnings
-            .extend(build.warnings.into_iter().map(within).take(4_usize.saturating_sub(host.warnings.len())));
+        let room = MAX_WARNINGS.saturating_sub(host.warnings.len());
+        host.warnings.extend(build.warnings.into_iter().map(within).take(room));
     })?;
     let outputs = built.map_err(within).map_err(raise)?;
     match outputs.first().map(|(_, first)| first.clone()) {

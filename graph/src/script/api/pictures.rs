@@ -36,7 +36,10 @@ pub(super) fn register(engine: &mut Engine) {
         .register_get("corners", |quad: &mut Quad| list(quad.corners.map(Point::to_vec2)))
         .register_set("corners", |quad: &mut Quad, corners: Array| {
             // A deformed sprite is a mesh, which is not snapped.
-            points(&corners).map(|corners| (quad.corners, quad.position) = (corners, None))
+            points(&corners).map(|corners| {
+                quad.corners = corners;
+                quad.position = None;
+            })
         })
         .register_get("uvs", |quad: &mut Quad| list(quad.uvs.map(|[u, v]| Vec2::new(u.into(), v.into()))))
         .register_set("uvs", |quad: &mut Quad, uvs: Array| {

@@ -98,7 +98,8 @@ fn checked(port: Port) -> RhaiResult<Port> {
         .default
         .as_ref()
         .and_then(|default| bind(&port, &Source::Literal(default), &Context::default()).err());
-    fault
-        .map_or(Ok(()), |reason| Err(raise(format!("the default of `{}` {reason}", port.name))))
-        .map(|()| port)
+    match fault {
+        Some(reason) => Err(raise(format!("the default of `{}` {reason}", port.name))),
+        None => Ok(port),
+    }
 }
