@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use flipwire_graph::{
     Document, Meaning, Node, Picture, Registry, Wire,
     kurbo::{Affine, Point, Rect, Vec2},
+    limits,
 };
 
 use super::{Mount, Pose, Tree};
 use crate::editor::project::{edits, meanings::Meanings};
 
-/// Ends the search in a group that contains itself.
-const MAX_PREFIX: usize = 200;
 const MAX_HANDED_ON: usize = 16;
 
 /// A graph at one instant.
@@ -89,7 +88,7 @@ impl Stage<'_> {
 
     /// The frontmost use of the node `id`.
     pub(crate) fn find(&self, id: &str) -> Option<Shown> {
-        self.find_without(id, &[])
+        self.find_without(id, &[], &[])
     }
 
     /// The use of the node `id` inside another picture.
@@ -108,7 +107,7 @@ impl Stage<'_> {
         let others = tree.layers.iter().filter(|layer| layer.nodes.iter().skip(1).any(|own| own == id));
         let skipped: Vec<String> =
             others.filter_map(|layer| Some(format!("{}{}", self.prefix, layer.placer.as_ref()?))).collect();
-        self.find_without(id, &skipped).or_else(|| self.find(id)).map(Shown::flattened)
+        self.find_without(id, &skipped, &[]).or_else(|| self.find(id)).map(Shown::flattened)
     }
 
     /// From the space that a layer's art and children lie in, to the whole picture's. `None` is the scene itself.
@@ -143,29 +142,58 @@ impl Stage<'_> {
     }
 
     /// A time node or a group only hands a picture on, which goes by the name of the node that made it.
-    fn find_without(&self, id: &str, skipped: &[String]) -> Option<Shown> {
+    ///
+    /// The search is inside the groups `entered`. It enters none of them again, as one may contain itself.
+    fn find_without(&self, id: &str, skipped: &[String], entered: &[&str]) -> Option<Shown> {
         let handed_on = |node: &Node<'_>| {
             let port = self.registry.spec_of(*node)?.through_port(*node)?;
             self.document.node(Wire::from_json(node.input(&port.name)?)?.node)
         };
         let mut makers = std::iter::successors(self.document.node(id), handed_on).take(MAX_HANDED_ON);
         makers.find_map(|maker| {
-            let found = self.made_by(maker, skipped)?;
+            let found = self.made_by(maker, skipped, entered)?;
             Some(if maker.id() == id { found } else { found.flattened() })
         })
     }
 
-    fn made_by(&self, maker: Node<'_>, skipped: &[String]) -> Option<Shown> {
+    fn made_by(&self, maker: Node<'_>, skipped: &[String], entered: &[&str]) -> Option<Shown> {
         let name = format!("{}{}", self.prefix, maker.id());
-        match maker.group().and_then(|group| self.document.group(group)) {
-            Some(group) if name.len() < MAX_PREFIX => {
-                let inside = Stage { prefix: &format!("{name}/"), document: &group, ..*self };
-                inside.find_without(group.outputs().next()?.1?.node, skipped).map(Shown::flattened)
+        match maker.group().and_then(|group| Some((group, self.document.group(group)?))) {
+            Some((group, graph))
+                if !entered.contains(&group) && limits::GROUP_DEPTH.check(entered.len()).is_ok() =>
+            {
+                let entered = [entered, &[group]].concat();
+                let inside = Stage { prefix: &format!("{name}/"), document: &graph, ..*self };
+                inside.find_without(graph.outputs().next()?.1?.node, skipped, &entered).map(Shown::flattened)
             }
             _ => {
                 let (placement, picture) = self.picture.part_made_by(&name, skipped)?;
                 Some(Shown { parent: placement.parent, own: placement.own, frame: placement.frame, picture })
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_search_ends_in_a_group_that_uses_itself_twice() {
+        let echo = |source: &str| json!({ "type": "groups/echo", "in": { "value": { "wire": source } } });
+        let nodes = json!({ "value": { "type": "input" }, "a": echo("value"), "b": echo("a") });
+        let mut document = Document::default();
+        document.set_entry("groups", "echo", Some(json!({ "nodes": nodes, "outputs": { "picture": "b" } })));
+        document.set_entry("nodes", "echo", Some(json!({ "type": "groups/echo" })));
+        let stage = Stage {
+            picture: &Picture::default(),
+            prefix: "",
+            document: &document,
+            registry: &edits::wiring::registry_of(&document),
+            values: &HashMap::new(),
+        };
+        assert!(stage.find("echo").is_none());
     }
 }
