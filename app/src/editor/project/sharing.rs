@@ -6,13 +6,13 @@ use std::{
 };
 
 use flipwire_graph::{Document, Meaning, Registry};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{
-    edits::{Refusal, clipboard, keys, nodes},
+    edits::{Refusal, clipboard, entry, keys, nodes},
+    meanings::Meanings,
     session::Session,
 };
-use crate::editor::project::meanings::Meanings;
 use crate::project::{Home, Project, ProjectError, paths};
 
 pub(crate) const GROUP_EXTENSION: &str = "flipgroup";
@@ -40,11 +40,7 @@ pub(crate) fn paste(session: &mut Session, text: &str, corner: [f64; 2], scene: 
     };
     match text.parse::<Document>() {
         Ok(copy) => {
-            let field = |key: &str| {
-                copy.entries(clipboard::ORIGIN)
-                    .find(|(own, _)| *own == key)
-                    .and_then(|(_, value)| value.as_str())
-            };
+            let field = |key: &str| entry(&copy, clipboard::ORIGIN, key).and_then(Json::as_str);
             let is_at_home = field("project") == Some(&identity(session.project()));
             let folder = field("folder").filter(|_| !is_at_home).map(PathBuf::from);
             add_nodes(session, copy, folder.as_deref(), corner, is_at_home, scene);

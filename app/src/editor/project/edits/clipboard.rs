@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use flipwire_graph::{Document, Meaning, Node, Registry, Wire};
 use serde_json::Value as Json;
 
-use super::{animators, groups, map_wires, wiring};
+use super::{animators, entry, groups, map_wires, top_left, wiring};
 use crate::editor::project::meanings::Meanings;
 
 /// The section in which a copy says where it came from.
@@ -43,7 +43,7 @@ pub(crate) fn copy(document: &Document, ids: &[String], position: impl Fn(&str) 
 
 /// The ids that a copy lists as its [`ANIMATORS`] or its [`LAYERS`].
 pub(crate) fn listed<'a>(copy: &'a Document, key: &str) -> Vec<&'a str> {
-    let list = copy.entries(ORIGIN).find(|(own, _)| *own == key).and_then(|(_, ids)| ids.as_array());
+    let list = entry(copy, ORIGIN, key).and_then(Json::as_array);
     list.into_iter().flatten().filter_map(Json::as_str).collect()
 }
 
@@ -82,10 +82,7 @@ pub(crate) fn paste(
         document.set_entry("nodes", &id, Some(Json::Null));
         ids.insert(node.id().to_owned(), id);
     }
-    let least = |axis: usize| {
-        copy.nodes().filter_map(|node| Some(copy.position(node.id())?[axis])).fold(f64::INFINITY, f64::min)
-    };
-    let least = [least(0), least(1)];
+    let least = top_left(copy.nodes().filter_map(|node| copy.position(node.id())));
     for node in copy.nodes() {
         let id = &ids[node.id()];
         let mut json = node.json().clone();

@@ -27,9 +27,9 @@ pub(crate) fn exists(project: &Document, name: &str) -> bool {
 
 /// One that no control has, and no node of the graph or of the project. `--set` would mix it up with a param's.
 fn free_name(project: &Document, graph: &Document, wanted: &str) -> String {
-    let is_free = |name: &String| !exists(project, name) && project.node(name).or(graph.node(name)).is_none();
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
+    super::free_name(wanted, |name| {
+        exists(project, name) || project.node(name).or(graph.node(name)).is_some()
+    })
 }
 
 /// Returns its name, which is its node's too.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use flipwire_graph::{Document, Meaning, Node, Registry, Wire};
 
-use super::{EditResult, clipboard, nodes, wiring};
+use super::{EditResult, clipboard, nodes, top_left, wiring};
 use crate::editor::project::meanings::Meanings;
 
 /// A picture's way into the clip that plays.
@@ -30,9 +30,8 @@ pub(crate) fn duplicate(
     let layers = output.map(|output| layers(document, registry, ids, output, is_picture)).unwrap_or_default();
     let whole: Vec<String> = layers.iter().flat_map(|layer| &layer.chain).chain(ids).cloned().collect();
     let copy = clipboard::copy(document, &whole, &position);
-    let least =
-        |axis: usize| copy.nodes().map(|node| position(node.id())[axis]).fold(f64::INFINITY, f64::min);
-    let copies = clipboard::paste(document, &copy, [least(0), least(1)], true);
+    let corner = top_left(copy.nodes().map(|node| position(node.id())));
+    let copies = clipboard::paste(document, &copy, corner, true);
 
     for Layer { chain, stack } in &layers {
         let Some((original, copy)) = chain.last().and_then(|last| copies.get_key_value(last)) else {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use flipwire_graph::{Document, Node, ReadyMade, Registry, Wire};
 use serde_json::{Value as Json, json};
 
-use super::{EditResult, Refusal, clipboard, map_wires, nodes, redirect, rename_entry};
+use super::{EditResult, Refusal, clipboard, entry, map_wires, nodes, redirect, rename_entry, top_left};
 
 pub(super) fn body<'a>(document: &'a Document, name: &str) -> Option<&'a Json> {
-    document.entries("groups").find(|(own, _)| *own == name).map(|(_, json)| json)
+    entry(document, "groups", name)
 }
 
 /// Replaces the nodes by one that uses a new group of them, and returns its id. Wires that cross the border
@@ -50,9 +50,7 @@ pub(crate) fn group(
         Some(json!({ "type": format!("{}{name}", Document::GROUP_PREFIX), "in": inputs })),
     );
     // Ungrouping lays the nodes out from this corner again.
-    let least =
-        |axis: usize| inside.iter().map(|node| position(node.id())[axis]).fold(f64::INFINITY, f64::min);
-    document.set_position(&id, [least(0), least(1)]);
+    document.set_position(&id, top_left(inside.iter().map(|node| position(node.id()))));
     Ok(id)
 }
 

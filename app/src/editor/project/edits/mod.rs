@@ -22,7 +22,7 @@ pub(crate) mod values;
 pub(crate) mod wiring;
 
 use flipwire_graph::{Document, Time, Wire, kurbo::Vec2};
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 pub(crate) use self::refusal::Refusal;
 
@@ -62,6 +62,30 @@ pub(crate) fn vec2_of(literal: &Json) -> Option<Vec2> {
         .or_else(|| Some(Vec2::new(literal.get(0)?.as_f64()?, literal.get(1)?.as_f64()?)))
 }
 
+/// `wanted`, with a number after it if need be.
+pub(super) fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// The top left corner of the cards at these places.
+fn top_left(places: impl Iterator<Item = [f64; 2]>) -> [f64; 2] {
+    places.fold([f64::INFINITY; 2], |[left, top], [x, y]| [left.min(x), top.min(y)])
+}
+
+/// `None` removes the field. The others keep their order.
+pub(super) fn set_or_remove(fields: &mut Map<String, Json>, field: &str, value: Option<Json>) {
+    match value {
+        Some(value) => fields.insert(field.to_owned(), value),
+        None => fields.shift_remove(field),
+    };
+}
+
+/// One entry of a section, as it is written.
+pub(super) fn entry<'a>(document: &'a Document, section: &str, key: &str) -> Option<&'a Json> {
+    document.entries(section).find(|(own, _)| *own == key).map(|(_, json)| json)
+}
+
 /// Replaces each wire in a node's ports by what `change` gives. `None` pulls it out.
 pub(super) fn map_wires(node: &mut Json, mut change: impl FnMut(&str, Wire<'_>) -> Option<Json>) {
     let Some(inputs) = node.get_mut("in").and_then(Json::as_object_mut) else { return };
@@ -97,13 +121,9 @@ fn redirect(document: &mut Document, change: impl Fn(Wire<'_>) -> Option<Option<
 
 /// Sets a key of a node that is not a port, such as `note`.
 pub(crate) fn set_field(document: &mut Document, section: &str, id: &str, key: &str, value: Option<Json>) {
-    let entry = document.entries(section).find(|(own, _)| *own == id).and_then(|(_, json)| json.as_object());
-    let Some(mut entry) = entry.cloned() else { return };
-    match value {
-        Some(value) => entry.insert(key.to_owned(), value),
-        None => entry.shift_remove(key),
-    };
-    document.set_entry(section, id, Some(entry.into()));
+    let Some(mut fields) = entry(document, section, id).and_then(Json::as_object).cloned() else { return };
+    set_or_remove(&mut fields, key, value);
+    document.set_entry(section, id, Some(fields.into()));
 }
 
 /// Renames an entry of a section, and keeps its place.

@@ -70,7 +70,7 @@ pub(crate) fn all(project: &Document) -> impl Iterator<Item = (&str, &Json)> {
 }
 
 pub(crate) fn find<'a>(project: &'a Document, name: &str) -> Option<&'a Json> {
-    all(project).find(|(own, _)| *own == name).map(|(_, take)| take)
+    super::entry(project, SECTION, name)
 }
 
 pub(crate) fn duration(take: &Json) -> f64 {

@@ -4,12 +4,12 @@
 use flipwire_graph::{Document, Meaning, Registry, Wire};
 use serde_json::json;
 
-use super::{Machine, free_name, poses};
+use super::{Machine, poses};
 use crate::editor::project::{
     edits::{
         EditResult, Refusal,
         clips::{self, copy},
-        nodes,
+        entry, free_name, nodes,
         wiring::Socket,
     },
     meanings::Meanings,
@@ -128,8 +128,7 @@ fn list_state(project: &mut Document, machine: &Machine, name: &str, wire: Wire<
 /// Adds a clip with a name like `name` on the canvas of `model`, and returns its name.
 pub(super) fn add_clip(project: &mut Document, name: &str, wire: Wire<'_>, model: Option<&str>) -> String {
     let name = project.free_key("outputs", name);
-    let canvas = project.entries("outputs").find(|(own, _)| Some(own.as_str()) == model);
-    let canvas = canvas.map(|(_, output)| output.clone());
+    let canvas = model.and_then(|model| entry(project, "outputs", model).cloned());
     project.set_entry("outputs", &name, canvas);
     project.set_output(&name, Some(wire));
     name

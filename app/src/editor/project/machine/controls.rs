@@ -3,8 +3,8 @@
 use flipwire_graph::{Comparison, Compiled, Control, ControlKind, Document, Node, Term};
 use serde_json::{Value as Json, json};
 
-use super::{Machine, free_name};
-use crate::editor::project::edits::{EditResult, Refusal, controls::name_of, nodes};
+use super::Machine;
+use crate::editor::project::edits::{EditResult, Refusal, controls::name_of, free_name, nodes};
 
 /// The controls that a condition can be given on the spot.
 #[derive(Clone, Copy, PartialEq)]

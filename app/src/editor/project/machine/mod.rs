@@ -14,7 +14,7 @@ use serde_json::{Map, Value as Json};
 
 pub(crate) use self::transition::Transition;
 use super::{
-    edits::{EditResult, Refusal, nodes, set_field, stepped, vec2_of},
+    edits::{EditResult, Refusal, free_name, nodes, set_field, set_or_remove, stepped, vec2_of},
     meanings::Meanings,
     session::Session,
 };
@@ -60,12 +60,6 @@ pub(crate) fn is_machine(node: Node<'_>) -> bool {
 /// What a transition's `from` or `to` is called on screen.
 pub(crate) fn shown_name(state: &str) -> &str {
     if state == ANY { "any" } else { state }
-}
-
-/// `wanted`, with a number after it if need be.
-fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 impl State {
@@ -196,10 +190,7 @@ impl Machine {
     }
 
     pub(crate) fn set_speed(&mut self, state: &str, control: Option<&str>) {
-        match control {
-            Some(control) => self.speeds.insert(state.to_owned(), control.into()),
-            None => self.speeds.shift_remove(state),
-        };
+        set_or_remove(&mut self.speeds, state, control.map(Json::from));
     }
 
     /// The middle of a state's box, or of that of [`ANY`], unless it is laid out automatically.

@@ -7,9 +7,9 @@ use flipwire_graph::{
 };
 use serde_json::{Map, Value as Json, json};
 
-use super::Socket;
+use super::{Socket, within_half_turn};
 use crate::editor::project::{
-    edits::{EditResult, Refusal, pair, stepped, vec2_of},
+    edits::{EditResult, Refusal, free_name, pair, set_or_remove, stepped, vec2_of},
     meanings::Meanings,
 };
 
@@ -52,10 +52,7 @@ impl RestBone {
 
     /// `None` removes it.
     pub(crate) fn set(&mut self, field: &str, value: Option<Json>) {
-        match value {
-            Some(value) => self.fields.insert(field.to_owned(), value),
-            None => self.fields.shift_remove(field),
-        };
+        set_or_remove(&mut self.fields, field, value);
     }
 
     fn scale(&self) -> Vec2 {
@@ -78,7 +75,7 @@ impl RestBone {
         let inward = parent.inverse();
         let origin = inward * self.line.p0;
         let heading = (inward * (self.line.p0 + self.heading) - origin) * self.scale().x.signum();
-        let turn = (heading.angle().to_degrees() - self.number("rotation") + 180.0).rem_euclid(360.0) - 180.0;
+        let turn = within_half_turn(heading.angle().to_degrees() - self.number("rotation"));
         let length = (inward * self.line).length() / self.scale().x.abs();
         if origin.is_finite()
             && (origin.to_vec2() - self.vec2("position").unwrap_or_default()).length() > STEP
@@ -204,9 +201,7 @@ impl Armature {
 
     /// `wanted`, or that with the first number which makes it new.
     pub(crate) fn free_name(&self, wanted: &str) -> String {
-        let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-        let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
-        names.find(|name| self.find(name).is_none()).unwrap_or_default()
+        free_name(wanted, |name| self.find(name).is_some())
     }
 
     /// Returns its place.

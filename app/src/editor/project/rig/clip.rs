@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Rig, chain_from, pose_sources};
 use crate::editor::project::{
-    edits::{EditResult, Refusal, clips::ending, map_wires, nodes, wiring::Socket},
+    edits::{EditResult, Refusal, clips::ending, entry, map_wires, nodes, wiring::Socket},
     meanings::Meanings,
 };
 
@@ -33,8 +33,8 @@ fn draws_parts(document: &Document, node: Node<'_>) -> bool {
         Registry::built_in().get(kind).is_some_and(|spec| spec.port_meaning(Meaning::Parts).is_some())
     };
     let Some(name) = node.group() else { return is_puppet(node.kind()) };
-    let group = document.entries("groups").find(|(own, _)| *own == name);
-    let inside = group.and_then(|(_, group)| group["nodes"].as_object()).into_iter().flatten();
+    let inside =
+        entry(document, "groups", name).and_then(|group| group["nodes"].as_object()).into_iter().flatten();
     inside.filter_map(|(_, node)| node["type"].as_str()).any(is_puppet)
 }
 

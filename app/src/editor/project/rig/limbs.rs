@@ -2,7 +2,7 @@
 
 use flipwire_graph::{Pose, Reach, kurbo::Point};
 
-use super::armature::JOINED_PX;
+use super::{armature::JOINED_PX, within_half_turn};
 
 /// A joint that is bent by less than this is straight, and does not say which way it bends.
 const STRAIGHT_DEGREES: f64 = 2.0;
@@ -31,11 +31,6 @@ fn next_in_line(pose: &Pose, bone: usize) -> Option<usize> {
     joined.next().filter(|_| tip.x > 0.0 && joined.next().is_none())
 }
 
-/// How far a bone turns from its parent's line, from −180° to 180°.
-fn bend_of(rotation: f64) -> f64 {
-    (rotation + 180.0).rem_euclid(360.0) - 180.0
-}
-
 impl Limb {
     /// Each unbranched run of bones is taken two at a time, so that a leg's limb ends at its ankle. A spine, which has
     /// other bones hanging from it, is none.
@@ -52,7 +47,8 @@ impl Limb {
             for &[upper, lower] in
                 run.as_chunks().0.iter().filter(|pair| !pair.iter().any(|bone| carries_others(*bone)))
             {
-                let is_foot = |foot: &usize| bend_of(pose.bones()[*foot].rest.rotation).abs() > FOOT_DEGREES;
+                let is_foot =
+                    |foot: &usize| within_half_turn(pose.bones()[*foot].rest.rotation).abs() > FOOT_DEGREES;
                 limbs.push(Self { upper, lower, foot: next[lower].filter(is_foot) });
             }
         }
@@ -72,7 +68,7 @@ impl Limb {
         let hints = [pose.locals()[self.lower].rotation, pose.bones()[self.lower].rest.rotation]
             .into_iter()
             .chain(of_foot);
-        let bend = hints.map(bend_of).find(|bend| bend.abs() > STRAIGHT_DEGREES);
+        let bend = hints.map(within_half_turn).find(|bend| bend.abs() > STRAIGHT_DEGREES);
         if bend.is_some_and(|bend| bend < 0.0) { Reach::Anticlockwise } else { Reach::Clockwise }
     }
 

@@ -214,6 +214,11 @@ impl Puppet {
     }
 }
 
+/// The same direction, from −180° to 180°.
+fn within_half_turn(degrees: f64) -> f64 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}
+
 /// The nodes that are wired into a node's ports for poses.
 fn pose_inputs<'a>(document: &'a Document, registry: &Registry, node: Node<'a>) -> Vec<(&'a str, Node<'a>)> {
     let takes_poses = |port: &str| {

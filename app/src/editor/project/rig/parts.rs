@@ -4,7 +4,7 @@ use flipwire_graph::{Document, Node, Wire, limits};
 use serde_json::{Value as Json, json};
 
 use super::Puppet;
-use crate::editor::project::edits::{EditResult, Refusal};
+use crate::editor::project::edits::{EditResult, Refusal, entry, set_or_remove};
 
 /// The port that brings the art of parts which name no layer.
 const CLIPS: &str = "clips";
@@ -80,11 +80,9 @@ impl PartEdit {
 
     /// `None` removes it.
     pub(crate) fn set(&mut self, field: &str, value: Option<Json>) {
-        let Some(fields) = self.json.as_object_mut() else { return };
-        match value {
-            Some(value) => fields.insert(field.to_owned(), value),
-            None => fields.shift_remove(field),
-        };
+        if let Some(fields) = self.json.as_object_mut() {
+            set_or_remove(fields, field, value);
+        }
     }
 
     pub(crate) fn set_layers(&mut self, layers: &[String]) {
@@ -146,8 +144,7 @@ impl Puppet {
     /// What one of its node's ports holds. It copies nothing, as panels ask in every frame.
     pub(crate) fn input<'a>(&self, document: &'a Document, port: &str) -> Option<&'a Json> {
         let Some(name) = &self.group else { return document.node(&self.parts.node)?.input(port) };
-        let (_, body) = document.entries("groups").find(|(own, _)| *own == name)?;
-        body["nodes"][&self.parts.node]["in"].get(port)
+        entry(document, "groups", name)?["nodes"][&self.parts.node]["in"].get(port)
     }
 
     /// Back to front.

@@ -5,7 +5,7 @@ use flipwire_graph::{
     kurbo::{Affine, Vec2},
 };
 
-use super::tracks::Channel;
+use super::{tracks::Channel, within_half_turn};
 
 /// The words that tell twins apart, the surest first, and whether they say that the character is seen from the side.
 const SIDES: [([&str; 2], bool); 4] =
@@ -115,10 +115,7 @@ impl Twins {
             (View::Side, Channel::Rotation) if handedness > 0.0 && self.hangs_down(bone) => {
                 // Arms and legs are often drawn apart, and the twin must come to point where this one did.
                 let [own, other] = [bone, twin].map(|bone| self.rest.bones()[bone].rest.rotation);
-                Some(Mirror {
-                    linear: Affine::IDENTITY,
-                    offset: Vec2::splat((own - other + 180.0).rem_euclid(360.0) - 180.0),
-                })
+                Some(Mirror { linear: Affine::IDENTITY, offset: Vec2::splat(within_half_turn(own - other)) })
             }
             (View::Side, Channel::Rotation) => Some(plain(Affine::scale(handedness))),
             (View::Side, Channel::Depth) if twin != bone => None,

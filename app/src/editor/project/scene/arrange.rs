@@ -160,7 +160,7 @@ pub(super) fn stack_of(
     let (port, art) =
         document.node(&placer).and_then(|node| chain::link(registry, node)).ok_or(Refusal::NodeGone)?;
     let art = art.to_string();
-    let socket = Socket { node: placer, port: port.to_owned(), index: None };
+    let socket = Socket::port(&placer, port);
     let stack = mount::insert_stack(document, &format!("{}_parts", layer.name), &art, &socket)?;
     edits::set_field(document, "nodes", &stack, OWN_ART, Some(layer.name.clone().into()));
     Ok(stack)

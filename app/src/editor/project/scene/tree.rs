@@ -5,10 +5,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::{chain, mount::Mount};
-use crate::editor::project::{
-    edits::wiring::{OUTPUT_NODE, Socket},
-    meanings::Meanings,
-};
+use crate::editor::project::{edits::wiring::Socket, meanings::Meanings};
 
 /// The field that keeps the viewport from picking or moving a node's layer.
 pub(super) const LOCKED: &str = "locked";
@@ -93,10 +90,8 @@ impl Tree {
         let (ending, scene) = nodes.split_at(ending_length(document, registry, &nodes));
         let (socket, wire) = match ending.last().and_then(|last| Some((last, chain::link(registry, *last)?)))
         {
-            Some((last, (port, wire))) => {
-                (Socket { node: last.id().into(), port: port.into(), index: None }, wire)
-            }
-            None => (Socket { node: OUTPUT_NODE.into(), port: name.into(), index: None }, wire),
+            Some((last, (port, wire))) => (Socket::port(last.id(), port), wire),
+            None => (Socket::output(name), wire),
         };
         let stack = scene.first().filter(|node| is_plain_stack(document, registry, **node));
         match stack {

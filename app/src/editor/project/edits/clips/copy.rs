@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::source;
 use crate::editor::project::{
-    edits::{EditResult, keys, map_wires, nodes},
+    edits::{EditResult, entry, keys, map_wires, nodes},
     meanings::Meanings,
     rig,
 };
@@ -67,7 +67,7 @@ pub(crate) fn copy(
     }
 
     let name = project.free_key("outputs", if keys == Keys::Copied { clip } else { "clip" });
-    let own_canvas = model.entries("outputs").find(|(own, _)| *own == clip).map(|(_, output)| output.clone());
+    let own_canvas = entry(&model, "outputs", clip).cloned();
     project.set_entry("outputs", &name, own_canvas);
     project.set_output(&name, Some(Wire::new(&follow(end))));
     rig::clip::name_keys_after(project, &name);

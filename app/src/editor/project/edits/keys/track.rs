@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::{time, time_literal};
 use crate::editor::project::{
-    edits::{EditResult, redirect},
+    edits::{EditResult, redirect, set_or_remove},
     key_selection::{self, KeyId, KeySet},
     sheet::{SAME_SECONDS, Track},
     track_id::TrackId,
@@ -86,9 +86,7 @@ pub(super) fn time_on(track: &Track, seconds: f64) -> Json {
 
 /// Sets or removes a field of a key. Anything else that a file has among its keys is left as it is.
 pub(crate) fn set_field(key: &mut Json, field: &str, value: Option<Json>) {
-    let Some(fields) = key.as_object_mut() else { return };
-    match value {
-        Some(value) => fields.insert(field.to_owned(), value),
-        None => fields.shift_remove(field),
-    };
+    if let Some(fields) = key.as_object_mut() {
+        set_or_remove(fields, field, value);
+    }
 }
