@@ -6,6 +6,7 @@ pub(crate) mod clipboard;
 pub(crate) mod clips;
 pub(crate) mod comments;
 pub(crate) mod controls;
+pub(crate) mod copies;
 pub(crate) mod duplicate;
 pub(crate) mod duration;
 pub(crate) mod fit;

@@ -1,11 +1,10 @@
 //! A character's part in a clip: where its pose goes in, and what another clip of it needs.
 
-use flipwire_graph::{Document, Meaning, Node, Registry, Wire, limits};
-use rustc_hash::FxHashMap;
+use flipwire_graph::{Document, Meaning, Node, Registry, Wire};
 
 use super::{Rig, chain_from, pose_sources};
 use crate::editor::project::{
-    edits::{EditResult, Refusal, clips::ending, entry, map_wires, nodes, wiring::Socket},
+    edits::{EditResult, Refusal, clips::ending, copies::Copies, entry, nodes, wiring::Socket},
     meanings::Meanings,
 };
 
@@ -100,21 +99,7 @@ pub(crate) fn show_like(project: &mut Document, model: &str, pose: Wire<'_>) -> 
     let shows_it =
         |node: &Node<'_>| upstream.contains(node.id()) && before.depends_on(node.id(), &socket.node);
     let own: Vec<Node<'_>> = before.nodes().filter(shows_it).collect();
-    limits::NODES.check(before.nodes().count() + own.len())?;
-    let mut ids = FxHashMap::default();
-    for node in &own {
-        let id = project.free_key("nodes", node.id());
-        project.set_entry("nodes", &id, Some(node.json().clone()));
-        ids.insert(node.id(), id);
-    }
-    let follow = |wire: Wire<'_>| {
-        Wire { node: ids.get(wire.node).map_or(wire.node, String::as_str), ..wire }.to_string()
-    };
-    for node in &own {
-        let mut json = node.json().clone();
-        map_wires(&mut json, |_, wire| Some(nodes::wire(&follow(wire))));
-        project.set_entry("nodes", &ids[node.id()], Some(json));
-    }
-    project.set_input(&follow(Wire::new(&socket.node)), &socket.port, Some(pose.to_json()))?;
-    Ok(follow(end))
+    let copies = Copies::add(project, &own)?;
+    project.set_input(copies.id(&socket.node), &socket.port, Some(pose.to_json()))?;
+    Ok(copies.wire(end).to_string())
 }

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use flipwire_graph::{Document, Meaning, Node, Registry, Type, Wire};
 use rustc_hash::FxHashMap;
-use serde_json::Value as Json;
 
 use super::chain;
 use crate::editor::project::{
-    edits::{EditResult, nodes, wiring::Socket},
+    edits::{EditResult, map_wires, wiring::Socket},
     machine,
     meanings::Meanings,
     session::Session,
@@ -168,17 +167,9 @@ fn lead_to_copies(document: &mut Document, node: Node<'_>, copies: &Copies) {
         return;
     }
     let mut json = node.json().clone();
-    let inputs =
-        json.get_mut("in").and_then(Json::as_object_mut).into_iter().flat_map(|ports| ports.values_mut());
-    let items = inputs.flat_map(|input| match input {
-        Json::Array(items) => items.as_mut_slice(),
-        single => std::slice::from_mut(single),
+    map_wires(&mut json, |_, wire| {
+        let source = copies.get(wire.node).map_or(wire.node, String::as_str);
+        Some(Wire { node: source, ..wire }.to_json())
     });
-    for item in items {
-        let copy = Wire::from_json(item).and_then(|wire| Some(Wire { node: copies.get(wire.node)?, ..wire }));
-        if let Some(copy) = copy.map(|copy| nodes::wire(&copy.to_string())) {
-            *item = copy;
-        }
-    }
     document.set_entry("nodes", copies.get(node.id()).map_or(node.id(), String::as_str), Some(json));
 }

@@ -1,12 +1,11 @@
 //! Makes a clip from another. It gets nodes of its own, so that keying one leaves the other alone.
 
-use flipwire_graph::{Document, Meaning, Node, Registry, Type, Wire, limits};
-use rustc_hash::FxHashMap;
-use serde_json::{Value as Json, json};
+use flipwire_graph::{Document, Meaning, Node, Registry, Type, Wire};
+use serde_json::json;
 
 use super::source;
 use crate::editor::project::{
-    edits::{EditResult, entry, keys, map_wires, nodes},
+    edits::{EditResult, copies::Copies, entry, keys, nodes},
     meanings::Meanings,
     rig,
 };
@@ -45,31 +44,19 @@ pub(crate) fn copy(
     let upstream = model.upstream(end.node);
     let own: Vec<Node<'_>> =
         model.nodes().filter(|node| upstream.contains(node.id()) && !is_shared(*node, registry)).collect();
-    limits::NODES.check(project.nodes().count() + own.len())?;
 
-    let mut ids = FxHashMap::default();
-    for node in &own {
-        let id = project.free_key("nodes", node.id());
-        project.set_entry("nodes", &id, Some(Json::Null));
-        ids.insert(node.id(), id);
-    }
-    let follow = |wire: Wire<'_>| {
-        Wire { node: ids.get(wire.node).map_or(wire.node, String::as_str), ..wire }.to_string()
-    };
+    let copies = Copies::add(project, &own)?;
     let drop = drop_below_all(&model, &own);
     for node in &own {
-        let mut json = node.json().clone();
-        map_wires(&mut json, |_, wire| Some(nodes::wire(&follow(wire))));
-        project.set_entry("nodes", &ids[node.id()], Some(json));
         if let Some([x, y]) = model.position(node.id()) {
-            project.set_position(&ids[node.id()], [x, y + drop]);
+            project.set_position(copies.id(node.id()), [x, y + drop]);
         }
     }
 
     let name = project.free_key("outputs", if keys == Keys::Copied { clip } else { "clip" });
     let own_canvas = entry(&model, "outputs", clip).cloned();
     project.set_entry("outputs", &name, own_canvas);
-    project.set_output(&name, Some(Wire::new(&follow(end))));
+    project.set_output(&name, Some(copies.wire(end)));
     rig::clip::name_keys_after(project, &name);
     Ok(name)
 }
