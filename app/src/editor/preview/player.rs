@@ -11,7 +11,7 @@ use super::{
     live::Live,
     rig::RigCache,
     sampled_frame::{PreviewOptions, PreviewRequest, SampledFrame},
-    worker::{Reply, Worker},
+    worker::{Reply, Worker, in_scope},
 };
 use crate::{
     editor::project::{background::Waker, edits::keys::Now, session::Session},
@@ -92,14 +92,7 @@ impl Player {
     pub(crate) fn receive(&mut self, session: &Session) {
         if self.scope != session.scope() {
             self.scope = session.scope().to_vec();
-            let inside = |whole: &Arc<Compiled>| {
-                if self.scope.is_empty() {
-                    whole.clone()
-                } else {
-                    Arc::new(whole.inside(&self.scope.join("/")))
-                }
-            };
-            self.compiled = self.whole.as_ref().map(inside);
+            self.compiled = self.whole.as_ref().map(|whole| in_scope(whole, session.scope()));
             self.sampled = None;
             self.range = None;
         }

@@ -79,6 +79,16 @@ pub(crate) struct SampledFrame {
     kept: KeptStacks,
 }
 
+impl PreviewRequest {
+    fn has_same_trail(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.clip, &other.clip)
+            && self.options.trail == other.options.trail
+            && self.options.subject == other.options.subject
+            && self.options.take_seconds == other.options.take_seconds
+            && self.options.history == other.options.history
+    }
+}
+
 impl SampledFrame {
     pub(crate) fn sample(
         request: PreviewRequest,
@@ -112,22 +122,11 @@ impl SampledFrame {
             // What the subject shares with others must be keyed at the time at which the subject reads it.
             now.prefer(clocks, subject.id());
         }
-        let registry = compiled.registry();
-        let is_posed = |node: &Node<'_>| {
-            now.local.contains_key(node.id())
-                && (registry.has_handles(*node) || registry.size_port(*node).is_some())
+        let values = handle_values(&request, subject, &now, &mut sampler);
+        let trail = match last.filter(|last| last.request.has_same_trail(&request)) {
+            Some(last) => last.trail.clone(),
+            None => trail(&request, &mut others),
         };
-        let posed = subject.into_iter().chain(document.nodes().filter(is_posed).take(MAX_POSED_NODES));
-        let values = posed.flat_map(|node| values_round(node, compiled, &now, &mut sampler)).collect();
-        let is_same = |last: &&Self| {
-            Arc::ptr_eq(&last.request.clip, clip)
-                && (last.request.options.trail, &last.request.options.subject)
-                    == (options.trail, &options.subject)
-                && last.request.options.take_seconds == options.take_seconds
-                && last.request.options.history == options.history
-        };
-        let trail =
-            last.filter(is_same).map_or_else(|| trail(&request, &mut others), |last| last.trail.clone());
         let sample_rig =
             |rig| RigFrame::sample(rig, document, compiled, &now, options.is_resting, &mut sampler);
         let rig = options.rig.as_ref().and_then(sample_rig);
@@ -168,13 +167,24 @@ impl OtherFrames<'_> {
     }
 }
 
-/// The numbers and vec2s that are wired into a node, and those that come out of it if it has handles.
-fn values_round(
-    node: Node<'_>,
-    compiled: &Compiled,
+/// The [`values_of`] the subject, and of the nodes in the clip on which a drag can begin.
+fn handle_values(
+    request: &PreviewRequest,
+    subject: Option<Node<'_>>,
     now: &Now,
     sampler: &mut Sampler,
 ) -> HashMap<String, Vec2> {
+    let registry = request.compiled.registry();
+    let is_posed = |node: &Node<'_>| {
+        now.local.contains_key(node.id())
+            && (registry.has_handles(*node) || registry.size_port(*node).is_some())
+    };
+    let posed = subject.into_iter().chain(request.document.nodes().filter(is_posed).take(MAX_POSED_NODES));
+    posed.flat_map(|node| values_of(node, &request.compiled, now, sampler)).collect()
+}
+
+/// The numbers and vec2s that are wired into a node, and those that come out of it if it has handles.
+fn values_of(node: Node<'_>, compiled: &Compiled, now: &Now, sampler: &mut Sampler) -> HashMap<String, Vec2> {
     let spec = compiled.registry().spec_of(node).filter(|spec| spec.has_handles());
     let outputs =
         spec.iter().flat_map(|spec| &spec.outputs).map(|output| format!("{}.{}", node.id(), output.name));

@@ -77,11 +77,11 @@ impl Worker {
             outbox.send(reply).ok();
             thread_waker.wake();
         };
-        let second = reply.clone();
+        let frame_reply = reply.clone();
         let compiler = Compiler::live(files);
         let console = compiler.console();
         std::thread::spawn(move || with_room_for_scripts(|| serve_compiles(compiler, &job_inbox, reply)));
-        std::thread::spawn(move || with_room_for_scripts(|| serve_frames(&request_inbox, second)));
+        std::thread::spawn(move || with_room_for_scripts(|| serve_frames(&request_inbox, frame_reply)));
         Self { jobs, requests, replies, console, job: None, outdated: Vec::new(), waker }
     }
 
@@ -174,13 +174,17 @@ fn serve_frames(inbox: &Receiver<(PreviewRequest, Cancel)>, reply: impl Fn(Reply
     }
 }
 
+/// The results of the graph that is reached by stepping into these nodes.
+pub(super) fn in_scope(whole: &Arc<Compiled>, scope: &[String]) -> Arc<Compiled> {
+    if scope.is_empty() { whole.clone() } else { Arc::new(whole.inside(&scope.join("/"))) }
+}
+
 fn compile(
     compiler: &mut Compiler,
     Job { document, target, cancel, .. }: &Job,
 ) -> Option<(CompileResult, Option<Subject>)> {
     let whole = Arc::new(compiler.try_compile(document, cancel)?);
-    let compiled =
-        if target.scope.is_empty() { whole.clone() } else { Arc::new(whole.inside(&target.scope.join("/"))) };
+    let compiled = in_scope(&whole, &target.scope);
     let output = target.output(&whole, &compiled);
     let mut clip_error =
         output.as_ref().and_then(|output| output.as_ref().err()).cloned().map(PreviewError::Output);

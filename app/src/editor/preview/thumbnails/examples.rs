@@ -36,7 +36,8 @@ pub(crate) struct FilmMaker<Image> {
     cancel: Cancel,
 }
 
-struct Shoot {
+/// An example's clip, fitted to the size of its film.
+struct FilmSource {
     clip: Anim<Picture>,
     view: View,
     seconds: f64,
@@ -78,24 +79,24 @@ impl<Image> Drop for FilmMaker<Image> {
 
 fn make(projects: &[Project], size: [f32; 2], cancel: &Cancel, deliver: impl Fn(usize, Vec<Frame>, f64)) {
     let Ok(mut renderer) = Renderer::new(Backend::Cpu) else { return };
-    let mut shoots = Vec::new();
+    let mut sources = Vec::new();
     for (index, project) in projects.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
-        let Some(shoot) = Shoot::of(project, size) else { continue };
-        if let Some(poster) = shoot.frame(POSTER_SHARE, &mut renderer, cancel) {
-            deliver(index, vec![poster], shoot.seconds);
+        let Some(source) = FilmSource::of(project, size) else { continue };
+        if let Some(poster) = source.frame(POSTER_SHARE, &mut renderer, cancel) {
+            deliver(index, vec![poster], source.seconds);
         }
-        shoots.push((index, shoot));
+        sources.push((index, source));
     }
-    for (index, shoot) in shoots {
-        let count = ((shoot.seconds * FPS).round() as usize).clamp(1, MOST_FRAMES);
-        let frames = (0..count).map(|frame| shoot.frame(frame as f64 / count as f64, &mut renderer, cancel));
+    for (index, source) in sources {
+        let count = ((source.seconds * FPS).round() as usize).clamp(1, MOST_FRAMES);
+        let frames = (0..count).map(|frame| source.frame(frame as f64 / count as f64, &mut renderer, cancel));
         if let Some(frames) = frames.collect() {
-            deliver(index, frames, shoot.seconds);
+            deliver(index, frames, source.seconds);
         }
     }
 }
 
-impl Shoot {
+impl FilmSource {
     fn of(project: &Project, size: [f32; 2]) -> Option<Self> {
         let compiled = Compiler::new(project.files()).compile(&project.document);
         // A live example would stand still, so it is shown as its preset exports it, under a take.

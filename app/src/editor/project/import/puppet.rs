@@ -146,29 +146,46 @@ impl PuppetOffer {
     }
 
     fn add_to(&self, document: &mut Document, project: &Project, output: Option<&str>) -> EditResult<String> {
-        let is_first = document.nodes().next().is_none();
-        let mut body = Document::default();
-        let (name, mut ports) = match &self.art {
-            PuppetArt::Layers(file) => (art::name_of(&file.path), file.ports(project)),
-            PuppetArt::Images(cut_out) => {
-                let clips = cut_out.add_pictures(&mut body, project);
-                let parts = vec![json!({ "bones": [], "auto": true }); clips.len()];
-                let wires: Json = clips.iter().map(|id| nodes::wire(id)).collect();
-                ("character".to_owned(), json!({ "clips": wires, "parts": parts }))
-            }
-        };
-        match &self.art {
-            PuppetArt::Layers(file) if is_first => {
+        if document.nodes().next().is_none() {
+            self.art.fit_canvas(document);
+        }
+        let group = self.art.add_group(document, project);
+        let skeleton = nodes::add(document, &format!("{group}_bones"), "skeleton", json!({ "bones": [] }));
+        let mut ports = tracks::new_clip_ports();
+        ports["pose"] = nodes::wire(&skeleton);
+        let animate = nodes::add(document, "motion", "animate", ports);
+        let kind = format!("{}{group}", Document::GROUP_PREFIX);
+        let shown = nodes::add(document, &group, &kind, json!({ "pose": nodes::wire(&animate) }));
+        nodes::add_to_scene(document, &shown, output).map(|()| shown)
+    }
+}
+
+impl PuppetArt {
+    fn fit_canvas(&self, document: &mut Document) {
+        match self {
+            Self::Layers(file) => {
                 // An even margin keeps the art on the pixels that it was drawn on.
                 let grown = |side: f64, room: f64| side + 2.0 * (side * (room - 1.0) / 2.0).round();
                 let size =
                     Size::new(grown(file.size.width, ROOM.width), grown(file.size.height, ROOM.height));
                 art::set_canvas(document, size, None, file.is_pixel_art);
             }
-            PuppetArt::Images(cut_out) if is_first => cut_out.fit_canvas(document),
-            _ => {}
+            Self::Images(cut_out) => cut_out.fit_canvas(document),
         }
+    }
 
+    /// Adds a group that holds the puppet and takes its pose. Returns the group's name.
+    fn add_group(&self, document: &mut Document, project: &Project) -> String {
+        let mut body = Document::default();
+        let (name, mut ports) = match self {
+            Self::Layers(file) => (art::name_of(&file.path), file.ports(project)),
+            Self::Images(cut_out) => {
+                let clips = cut_out.add_pictures(&mut body, project);
+                let parts = vec![json!({ "bones": [], "auto": true }); clips.len()];
+                let wires: Json = clips.iter().map(|id| nodes::wire(id)).collect();
+                ("character".to_owned(), json!({ "clips": wires, "parts": parts }))
+            }
+        };
         ports["pose"] = nodes::wire(&nodes::add(&mut body, "pose", "input", json!({})));
         let puppet = nodes::add(&mut body, "puppet", "puppet", ports);
         let group = document.free_key("groups", &document.free_key("nodes", &name));
@@ -179,13 +196,6 @@ impl PuppetOffer {
             &group,
             Some(json!({ "note": note, "nodes": inner, "outputs": { "picture": puppet } })),
         );
-
-        let skeleton = nodes::add(document, &format!("{group}_bones"), "skeleton", json!({ "bones": [] }));
-        let mut ports = tracks::new_clip_ports();
-        ports["pose"] = nodes::wire(&skeleton);
-        let animate = nodes::add(document, "motion", "animate", ports);
-        let kind = format!("{}{group}", Document::GROUP_PREFIX);
-        let shown = nodes::add(document, &group, &kind, json!({ "pose": nodes::wire(&animate) }));
-        nodes::add_to_scene(document, &shown, output).map(|()| shown)
+        group
     }
 }

@@ -12,7 +12,8 @@ use crate::editor::project::{
 impl Machine {
     /// Whether it poses the character of a clip.
     pub(crate) fn is_of_poses(&self, document: &Document) -> bool {
-        let poses = |clip: &str| rig::clip::posers(document, clip).iter().any(|node| node.id() == self.id);
+        let poses =
+            |clip: &str| rig::clip::pose_nodes(document, clip).iter().any(|node| node.id() == self.id);
         document.nodes().any(|node| Registry::built_in().has_port_that_means(node, Meaning::Bones))
             && document.outputs().any(|(clip, _)| self.shows_in(document, clip) && poses(clip))
     }

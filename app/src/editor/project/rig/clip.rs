@@ -38,7 +38,7 @@ fn draws_parts(document: &Document, node: Node<'_>) -> bool {
 }
 
 /// The nodes that have a part in the pose of a clip's character.
-pub(crate) fn posers<'a>(document: &'a Document, clip: &str) -> Vec<Node<'a>> {
+pub(crate) fn pose_nodes<'a>(document: &'a Document, clip: &str) -> Vec<Node<'a>> {
     let last = pose_socket(document, clip).and_then(|socket| document.node(socket.source(document)?.node));
     last.map(|last| pose_sources(document, Registry::built_in(), last)).unwrap_or_default()
 }
