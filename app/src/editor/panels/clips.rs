@@ -1,6 +1,6 @@
 //! The project's clips, each with its length and whether it loops.
 
-use eframe::egui::{self, Align, DragValue, Key, Layout, RichText, TextEdit, Ui, vec2};
+use eframe::egui::{self, Align, DragValue, Key, Layout, RichText, Ui, vec2};
 use flipwire_graph::{Compiled, Document, Severity, limits};
 
 use super::{
@@ -8,7 +8,8 @@ use super::{
         self, Command, PendingCommand,
         clips::{ClipCommand, MENU},
     },
-    theme, widgets,
+    theme,
+    widgets::{self, name_field::NameField},
 };
 use crate::editor::{
     preview::player::Player,
@@ -27,23 +28,17 @@ const ROW_HEIGHT: f32 = 20.0;
 
 #[derive(Default)]
 pub(crate) struct ClipList {
-    renaming: Option<Renaming>,
+    renaming: Option<NameField>,
     /// The clip that played last frame. The list scrolls to another.
     followed: Option<String>,
     /// The clips that were selected along with the one that plays, and that one.
     marked: Vec<String>,
 }
 
-struct Renaming {
-    clip: String,
-    draft: String,
-    has_focus: bool,
-}
-
 impl ClipList {
     /// Lets the user type a clip's name.
     pub(crate) fn rename(&mut self, clip: &str) {
-        self.renaming = Some(Renaming { clip: clip.to_owned(), draft: clip.to_owned(), has_focus: false });
+        self.renaming = Some(NameField::new(clip));
     }
 
     /// The selected clips, in the list's order. There are none while only the one that plays is.
@@ -160,8 +155,8 @@ impl ClipList {
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add_space(4.0);
-                if self.renaming.as_ref().is_some_and(|renaming| renaming.clip == clip) {
-                    self.name_field(ui, session, player);
+                if self.renaming.as_ref().is_some_and(|field| field.old == clip) {
+                    self.name_field(ui, clip, session, player);
                 } else {
                     self.name_button(ui, clip, is_playing, session, player, pending);
                 }
@@ -203,27 +198,12 @@ impl ClipList {
         });
     }
 
-    fn name_field(&mut self, ui: &mut Ui, session: &mut Session, player: &mut Player) {
-        let Some(renaming) = &mut self.renaming else { return };
-        let field = TextEdit::singleline(&mut renaming.draft)
-            .id(egui::Id::new("clip name"))
-            .desired_width(f32::INFINITY)
-            .show(ui);
-        widgets::name(&field.response, "Clip name");
-        if !std::mem::replace(&mut renaming.has_focus, true) {
-            return widgets::focus_and_select(field, ui);
-        }
-        let Some(Renaming { clip, draft, .. }) = self.renaming.take_if(|_| !field.response.has_focus())
-        else {
-            return;
-        };
-        let name = draft.trim();
-        if name != clip
-            && !ui.input(|input| input.key_pressed(Key::Escape))
-            && session.edit_project(|project| clips::rename(project, &clip, name)).is_some()
-            && player.output.as_ref() == Some(&clip)
+    fn name_field(&mut self, ui: &mut Ui, clip: &str, session: &mut Session, player: &mut Player) {
+        if let Some(name) = NameField::show(&mut self.renaming, ui, "Clip name")
+            && session.edit_project(|project| clips::rename(project, clip, &name)).is_some()
+            && player.output.as_deref() == Some(clip)
         {
-            player.output = Some(name.to_owned());
+            player.output = Some(name);
         }
     }
 }

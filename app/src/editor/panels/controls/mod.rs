@@ -2,7 +2,7 @@
 
 mod pad;
 
-use eframe::egui::{self, Align, Button, Layout, RichText, Sense, Ui, vec2};
+use eframe::egui::{self, Button, RichText, Sense, Ui, vec2};
 use flipwire_graph::{Control, ControlKind, ControlValue};
 
 use super::{
@@ -232,9 +232,5 @@ impl Row<'_> {
 }
 
 fn cell(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
-    let size = vec2(width, ROW_HEIGHT);
-    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_size(size);
-        contents(ui);
-    });
+    widgets::cell(ui, vec2(width, ROW_HEIGHT), contents);
 }

@@ -4,7 +4,11 @@ use eframe::egui::{self, RichText, Ui};
 use flipwire_graph::{Node, Wire};
 use serde_json::Value as Json;
 
-use super::{Page, fields::Field, port::icon_button};
+use super::{
+    Page,
+    fields::Field,
+    port::{earlier_button, icon_button},
+};
 use crate::editor::project::{
     edits::tidy,
     machine::{CLIPS, in_step::AMOUNTS},
@@ -35,10 +39,7 @@ impl Page<'_> {
                 if icon_button(ui, "🗙", &format!("Remove {name}")) {
                     moved.remove(index);
                 }
-                if ui
-                    .add_enabled_ui(index > 0, |ui| icon_button(ui, "⏶", &format!("Move {name} earlier")))
-                    .inner
-                {
+                if earlier_button(ui, index, &name) {
                     moved.swap(index - 1, index);
                 }
                 let label = format!("Amount of {name}");

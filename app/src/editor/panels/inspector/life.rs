@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Sense, Ui, vec2};
 use flipwire_graph::{Color, Document, Value, kurbo::Vec2};
 use serde_json::Value as Json;
 
-use super::{Page, curve, fields::Field, port::icon_button, row, target::Target};
+use super::{Page, color_list::color_field, curve, fields::Field, port::icon_button, row, target::Target};
 use crate::editor::{
     panels::{
         theme,
@@ -144,9 +144,7 @@ fn stop_row(ui: &mut Ui, name: &str, life: &Life, index: usize) -> Option<Edit> 
         ui.add_enabled_ui(room.is_some(), |ui| icon_button(ui, "🗙", &format!("Remove {name} point")));
     let value = match &key["value"] {
         pair @ Json::Array(_) => Field::plain(&value).vec2(ui, pair),
-        color @ Json::String(_) => Field::plain(&value)
-            .color(ui, color)
-            .filter(|new| new.as_str().is_some_and(|css| css.parse::<Color>().is_ok())),
+        color @ Json::String(_) => color_field(ui, &value, color),
         number => Field::plain(&value).number(ui, number),
     };
 

@@ -125,10 +125,7 @@ fn list(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
                 if icon_button(ui, "🗙", &format!("Remove {label}")) {
                     changed.remove(index);
                 }
-                if ui
-                    .add_enabled_ui(index > 0, |ui| icon_button(ui, "⏶", &format!("Move {label} earlier")))
-                    .inner
-                {
+                if earlier_button(ui, index, &label) {
                     changed.swap(index - 1, index);
                 }
                 if let Some(new) = item(ui, port, &Field { unit: &port.unit, ..Field::plain(&label) }, entry)
@@ -243,6 +240,11 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
         Type::Text if old.is_number() => old.to_string().into(),
         _ => json!(""),
     }
+}
+
+/// Moves the entry at `index` up its list.
+pub(super) fn earlier_button(ui: &mut Ui, index: usize, name: &str) -> bool {
+    ui.add_enabled_ui(index > 0, |ui| icon_button(ui, "⏶", &format!("Move {name} earlier"))).inner
 }
 
 pub(super) fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> bool {

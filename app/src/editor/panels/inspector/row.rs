@@ -1,6 +1,6 @@
 //! The layout of one line of the inspector: a label, a field and a reset button.
 
-use eframe::egui::{self, Align, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use eframe::egui::{self, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::port::icon_button;
 use crate::editor::panels::{theme, widgets};
@@ -76,12 +76,7 @@ impl Row<'_> {
 }
 
 fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let size = vec2(width, HEIGHT);
-    let cell = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_size(size);
-        contents(ui)
-    });
-    cell.inner
+    widgets::cell(ui, vec2(width, HEIGHT), contents)
 }
 
 impl<R> ShownRow<R> {

@@ -5,7 +5,7 @@ mod rows;
 
 use std::collections::HashSet;
 
-use eframe::egui::{self, RichText, Sense, Ui, vec2};
+use eframe::egui::{self, Sense, Ui, vec2};
 
 use self::rows::{Item, Row, RowAction};
 use super::{
@@ -79,11 +79,11 @@ impl RigTree {
             heading(ui, "Bones", |_| {});
             let mut rows = rows::of_bones(ui, context, &self.folded);
             if rows.is_empty() {
-                note(ui, "None yet. Click their joints over the art, with Draw bones.");
+                tree::note(ui, "None yet. Click their joints over the art, with Draw bones.");
             }
             heading(ui, "Parts, from the front", |ui| add_part_menu(ui, context));
             rows.extend(rows::of_parts(ui, context));
-            note(
+            tree::note(
                 ui,
                 "Drag a bone onto another to hang it from that, or a part onto a bone to make it follow.",
             );
@@ -229,8 +229,4 @@ fn heading(ui: &mut Ui, text: &str, buttons: impl FnOnce(&mut Ui)) {
     buttons(&mut ui.new_child(
         egui::UiBuilder::new().max_rect(area).layout(egui::Layout::right_to_left(egui::Align::Center)),
     ));
-}
-
-fn note(ui: &mut Ui, text: &str) {
-    egui::Frame::new().inner_margin(8).show(ui, |ui| ui.label(RichText::new(text).size(11.5).weak()));
 }

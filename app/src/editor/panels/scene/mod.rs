@@ -8,7 +8,7 @@ mod states;
 
 use std::{collections::HashSet, rc::Rc};
 
-use eframe::egui::{self, Key, Rect, RichText, Sense, Ui, vec2};
+use eframe::egui::{self, Key, Rect, Sense, Ui, vec2};
 
 use self::{
     actions::Arranger,
@@ -137,7 +137,7 @@ impl SceneTree {
             (_, true) => "Drag a layer onto another to parent it, so that it follows that one.",
             _ => return ui.add_space(ROW_HEIGHT / 2.0),
         };
-        egui::Frame::new().inner_margin(8).show(ui, |ui| ui.label(RichText::new(note).size(11.5).weak()));
+        widgets::tree::note(ui, note);
     }
 
     fn show_rows(

@@ -152,7 +152,7 @@ fn of_several(scene: &Scene<'_>, pieces: &[Piece]) -> Vec<Handle> {
     let middle = area.center();
     let corners = corners(area);
     pieces.iter().for_each(|piece| piece.outline(scene));
-    scene.line(corners.into_iter().chain([corners[0]]));
+    scene.outline(corners);
     let carried = |piece: &Piece, change: Affine| {
         let position = piece.parent.inverse() * (change * piece.pivot());
         let position = if position.is_finite() { position } else { piece.position() };

@@ -255,6 +255,10 @@ impl Scene<'_> {
         }
     }
 
+    pub(super) fn outline(&self, corners: [Point; 4]) {
+        self.line(corners.into_iter().chain([corners[0]]));
+    }
+
     /// A line that shows on light and on dark.
     pub(super) fn line(&self, points: impl IntoIterator<Item = Point>) {
         let points: Vec<Pos2> = points

@@ -29,6 +29,15 @@ pub(crate) fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
         .show(ui, |ui| egui::Frame::new().inner_margin(8).show(ui, contents));
 }
 
+/// Takes at least `size`, whatever it holds, so that the columns of rows line up.
+pub(crate) fn cell<R>(ui: &mut Ui, size: egui::Vec2, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let cell = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.set_min_size(size);
+        contents(ui)
+    });
+    cell.inner
+}
+
 /// On a Mac, ⌘ does all that Ctrl does elsewhere.
 pub(crate) fn with_own_keys(ui: &Ui, text: &str) -> String {
     let is_mac = ui.ctx().os() == egui::os::OperatingSystem::Mac;

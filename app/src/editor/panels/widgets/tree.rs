@@ -3,8 +3,8 @@
 use std::{fmt::Debug, hash::Hash};
 
 use eframe::egui::{
-    self, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind, Ui,
-    Vec2, vec2,
+    self, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Response, RichText, Sense, Shape, Stroke,
+    StrokeKind, Ui, Vec2, vec2,
 };
 
 use crate::editor::panels::theme;
@@ -53,6 +53,11 @@ pub(crate) fn button(
         egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{verb} {object}"))
     });
     response.on_hover_text(verb)
+}
+
+/// A line of advice among the rows.
+pub(crate) fn note(ui: &mut Ui, text: &str) {
+    egui::Frame::new().inner_margin(8).show(ui, |ui| ui.label(RichText::new(text).size(11.5).weak()));
 }
 
 pub(crate) fn paint_arrow(painter: &Painter, at: Pos2, is_folded: bool) {

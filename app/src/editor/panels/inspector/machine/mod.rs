@@ -7,7 +7,12 @@ mod transition;
 
 use eframe::egui::{self, RichText, Ui};
 
-use super::{Page, fields::Field, port::icon_button, row};
+use super::{
+    Page,
+    fields::Field,
+    port::{earlier_button, icon_button},
+    row,
+};
 use crate::editor::{
     panels::{
         commands::{Command, machine::MachineCommand},
@@ -61,10 +66,7 @@ impl Page<'_> {
         if icon_button(ui, "🗙", &format!("Remove state {}", state.name)) {
             Machine::change(self.session, &machine.id, |machine| machine.remove_state(index));
         }
-        if ui
-            .add_enabled_ui(index > 0, |ui| icon_button(ui, "⏶", &format!("Move {} earlier", state.name)))
-            .inner
-        {
+        if earlier_button(ui, index, &state.name) {
             let mut states = machine.states.clone();
             states.swap(index - 1, index);
             Machine::change(self.session, &machine.id, |machine| machine.set_states(states));

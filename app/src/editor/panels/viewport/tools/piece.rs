@@ -179,8 +179,7 @@ impl Piece {
     }
 
     pub(crate) fn outline(&self, scene: &Scene<'_>) {
-        let corners = self.corners();
-        scene.line(corners.into_iter().chain([corners[0]]));
+        scene.outline(self.corners());
     }
 
     /// Makes the ports of its transform give these values now. Returns the transform's id.

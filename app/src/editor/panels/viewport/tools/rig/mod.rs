@@ -166,7 +166,7 @@ impl<'a> RigView<'a> {
                     pose.matrix(*bone) * pose.at_rest().matrix(*bone).inverse()
                 });
                 let corners = super::corners(part.bounds()).map(|corner| self.to_scene * moved * corner);
-                scene.line(corners.into_iter().chain([corners[0]]));
+                scene.outline(corners);
             }
         }
     }
