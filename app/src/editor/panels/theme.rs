@@ -84,7 +84,7 @@ pub(crate) fn category_color(category: Category) -> Color32 {
         Category::Values => Color32::from_rgb(0x2f, 0x56, 0x86),
         Category::Rigs => Color32::from_rgb(0x8c, 0x3f, 0x45),
         Category::Pixels => Color32::from_rgb(0x98, 0x4a, 0x26),
-        Category::Live => Color32::from_rgb(0x1f, 0x74, 0x7c),
+        Category::Live => LIVE_FILL,
         _ => Color32::from_rgb(0x7d, 0x43, 0x5f),
     }
 }

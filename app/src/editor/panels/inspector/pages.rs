@@ -1,7 +1,7 @@
 //! The page of one node, and that of several.
 
 use eframe::egui::{self, RichText, Ui};
-use flipwire_graph::{Meaning, Node, NodeSpec, Port, Type, Value};
+use flipwire_graph::{Compiled, Meaning, Node, NodeSpec, Port, Type, Value};
 use serde_json::Value as Json;
 
 use super::{
@@ -14,17 +14,18 @@ use super::{
     row,
     target::Target,
 };
-use crate::editor::{
-    panels::{Tab, commands::Command, widgets},
-    project::{
-        edits::{self, controls, wiring},
-        machine::{CLIPS, Machine, in_step},
-        meanings::Meanings,
-        session::Session,
+use crate::{
+    editor::{
+        panels::{Tab, commands::Command, widgets},
+        project::{
+            edits::{self, controls, wiring},
+            machine::{CLIPS, Machine, in_step},
+            meanings::Meanings,
+            session::Session,
+        },
     },
+    job::counted,
 };
-
-use crate::job::counted;
 
 /// The most nodes that a page's heading names.
 const MAX_NAMED: usize = 8;
@@ -42,7 +43,6 @@ impl Page<'_> {
     }
 
     fn one_node(&mut self, ui: &mut Ui, node: Node<'_>) {
-        let document = self.session.document();
         let compiled = self.player.compiled.clone();
         let registry = wiring::registry(compiled.as_deref());
         let spec = registry.spec_of(node);
@@ -52,16 +52,45 @@ impl Page<'_> {
         self.uses_of(ui, node);
         extras::show(ui, node, self.session, compiled.as_deref(), self.pending);
         ui.separator();
+        self.port_rows(ui, node, spec, compiled.as_deref());
+        ui.separator();
 
+        let is_picture = compiled
+            .as_ref()
+            .is_some_and(|compiled| matches!(compiled.value(node.id()), Ok(Value::Picture(_))));
+        if is_picture || node.slot().is_some() {
+            let doc = "A name by which a game can put an image of its own in place of this picture.";
+            text_row(ui, node, "slot", doc, self.session, |ui, name| {
+                Field::plain("slot").text(ui, name, 0.0)
+            });
+        }
+        text_row(ui, node, "note", "Your own words about this node.", self.session, |ui, note| {
+            Field::plain("note").lines(ui, note)
+        });
+    }
+
+    /// A row for each port, and then for each input that the node's type lacks.
+    fn port_rows(
+        &mut self,
+        ui: &mut Ui,
+        node: Node<'_>,
+        spec: Option<&NodeSpec>,
+        compiled: Option<&Compiled>,
+    ) {
+        let document = self.session.document();
         let machine = Machine::of(node);
-        machine.iter().for_each(|machine| self.machine(ui, machine));
+        if let Some(machine) = &machine {
+            self.machine(ui, machine);
+        }
         let amounts = blend_space::amounts(node).filter(|_| in_step::is_blend_space(node));
-        amounts.iter().for_each(|amounts| self.blend_space(ui, node, amounts));
+        if let Some(amounts) = &amounts {
+            self.blend_space(ui, node, amounts);
+        }
         let has_own_rows = |port: &Port| {
             let is_wired = port.name != CLIPS && node.wires().any(|(own, _)| own == port.name);
             (machine.is_some() && !is_wired) || (amounts.is_some() && port.is_list)
         };
-        let list_of = |port| ColorList::of(node, spec?, port, compiled.as_deref());
+        let list_of = |port| ColorList::of(node, spec?, port, compiled);
         let lists: Vec<_> = spec.iter().flat_map(|spec| &spec.ports).filter_map(list_of).collect();
         for port in spec.map(|spec| in_order(spec, node)).unwrap_or_default() {
             if has_own_rows(port) || lists.iter().any(|list| list.shows(port)) {
@@ -85,20 +114,6 @@ impl Page<'_> {
                 self.session.edit(|document| Ok(document.set_input(node.id(), name, None)?));
             }
         }
-        ui.separator();
-
-        let is_picture = compiled
-            .as_ref()
-            .is_some_and(|compiled| matches!(compiled.value(node.id()), Ok(Value::Picture(_))));
-        if is_picture || node.slot().is_some() {
-            let doc = "A name by which a game can put an image of its own in place of this picture.";
-            text_row(ui, node, "slot", doc, self.session, |ui, name| {
-                Field::plain("slot").text(ui, name, 0.0)
-            });
-        }
-        text_row(ui, node, "note", "Your own words about this node.", self.session, |ui, note| {
-            Field::plain("note").lines(ui, note)
-        });
     }
 
     /// Bones, their keys and a puppet's parts have panels of their own.

@@ -129,8 +129,9 @@ fn list(ui: &mut Ui, port: &Port, items: &[Json]) -> Option<Change> {
                     changed.swap(index - 1, index);
                 }
                 if let Some(new) = item(ui, port, &Field { unit: &port.unit, ..Field::plain(&label) }, entry)
+                    && let Some(slot) = changed.get_mut(index)
                 {
-                    changed.get_mut(index).into_iter().for_each(|slot| *slot = new.clone());
+                    *slot = new;
                 }
             });
         }

@@ -79,15 +79,9 @@ impl<'a> Drawn<'a> {
         self.events.extend(response.clicked().then(|| Event::Clicked(card.id.clone())));
         self.events.extend(response.dragged().then(|| Event::Dragged(card.id.clone())));
         response.on_hover_ui(|ui| {
-            drop(ui.label(format!(
-                    "{}\n{}",
-                    card.title,
-                    card.problem
-                        .as_ref()
-                        .map(|(_, text)| text)
-                        .or(card.player_obstacle.as_ref())
-                        .unwrap_or(&card.help)
-                )))
+            let problem = card.problem.as_ref().map(|(_, text)| text);
+            let detail = problem.or(card.player_obstacle.as_ref()).unwrap_or(&card.help);
+            ui.label(format!("{}\n{detail}", card.title));
         });
         self.cards.push((card.id.clone(), area));
     }

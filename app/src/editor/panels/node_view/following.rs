@@ -129,7 +129,9 @@ impl NodeView {
             *card = new;
         };
         for (card, (before, node)) in cards.iter_mut().zip(old.document.nodes().zip(now.document.nodes())) {
-            (card.id == node.id()).then_some(())?;
+            if card.id != node.id() {
+                return None;
+            }
             if troubled.contains(node.id()) || !card.still_shows((before, old_compiled), (node, compiled)) {
                 replace(card, Card::of_node(node, &now.document, session.scope(), player, Detail::Closed));
             }

@@ -214,7 +214,9 @@ fn add_part_menu(ui: &mut Ui, Context { rig, session, player, .. }: &mut Context
                     })
                 });
                 session.rig.has_new_part = added.is_some();
-                added.into_iter().for_each(|part| session.select_puppet_part(rig, part));
+                if let Some(part) = added {
+                    session.select_puppet_part(rig, part);
+                }
             }
         });
     });

@@ -35,6 +35,7 @@ pub(crate) const HINTS: &str = "Drag from a box's edge to another box for a tran
 const ZOOM_RANGE: [f32; 2] = [0.1, 2.5];
 /// A small machine is not blown up to fill the panel.
 const LARGEST_FIT: f32 = 1.2;
+const FOOTNOTE_ROOM: f32 = 24.0;
 
 #[derive(Default)]
 pub(crate) struct StateDiagram {
@@ -149,11 +150,9 @@ impl StateDiagram {
     fn chart_of(&mut self, ui: &Ui, mut machine: Machine) -> Rc<Chart> {
         if let Some((Drag::Box { slot, place, .. }, chart)) = self.drag.as_ref().zip(self.chart.as_ref()) {
             chart.pin(&mut machine);
-            chart
-                .slots
-                .get(*slot)
-                .into_iter()
-                .for_each(|slot| machine.set_place(&slot.name, (*place).into()));
+            if let Some(slot) = chart.slots.get(*slot) {
+                machine.set_place(&slot.name, (*place).into());
+            }
         }
         let known = self.chart.take().filter(|chart| chart.machine == machine);
         self.chart.insert(known.unwrap_or_else(|| Chart::new(ui, machine).into())).clone()
@@ -175,8 +174,6 @@ impl StateDiagram {
         camera
     }
 }
-
-const FOOTNOTE_ROOM: f32 = 24.0;
 
 fn posed_state(machine: &Machine, session: &Session, player: &Player) -> Option<usize> {
     match &session.solo {

@@ -112,7 +112,9 @@ impl Canvas {
         )));
         let mut camera = start;
         camera.pan_and_zoom(ui, area, ZOOM_RANGE);
-        self.camera = self.camera.or((camera != start).then_some(camera)).map(|_| camera);
+        if camera != start {
+            self.camera = Some(camera);
+        }
         let corner = camera.to_screen(whole.min);
         camera.origin += (corner * density).round() / density - corner;
         camera

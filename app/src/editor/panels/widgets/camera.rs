@@ -1,4 +1,4 @@
-//! Pan and zoom, for the node view and the viewport.
+//! Pan and zoom, for the node view, the states diagram and the viewport.
 
 use eframe::egui::{Pos2, Rect, Ui, Vec2};
 

@@ -37,7 +37,7 @@ pub(crate) fn field(ui: &mut Ui, label: &str, control: &Control, session: &mut S
 }
 
 /// The ends of a number's slider. Where it has no limit, one is guessed, and a number can be typed past that.
-pub(crate) fn span(control: &Control) -> [f64; 2] {
+fn span(control: &Control) -> [f64; 2] {
     let start = if let ControlValue::Number(start) = control.start { start } else { 0.0 };
     let reach = match start {
         0.0 if control.preview.is_empty() => 100.0,

@@ -43,7 +43,9 @@ impl Page<'_> {
         self.pending.request(ui.button("Delete transition").clicked().then_some(Command::Delete));
         if new != *old {
             Machine::change(self.session, &machine.id, |machine| {
-                machine.transitions.get_mut(index).into_iter().for_each(|own| *own = new.clone())
+                if let Some(own) = machine.transitions.get_mut(index) {
+                    *own = new;
+                }
             });
         }
     }

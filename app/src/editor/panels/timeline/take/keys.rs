@@ -165,7 +165,9 @@ fn follow(
                 *project = moved;
                 Ok(landed)
             });
-            landed.into_iter().for_each(|landed| view.session.keys.select_events(landed));
+            if let Some(landed) = landed {
+                view.session.keys.select_events(landed);
+            }
         }
         Some((Gesture::Box { kept, from }, _)) => {
             let area = Rect::from_two_pos(*from, to);

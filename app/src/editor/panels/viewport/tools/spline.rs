@@ -211,7 +211,9 @@ impl EditablePath {
     fn without(&self, index: usize) -> Vec<Knot> {
         let mut knots = self.knots.to_vec();
         let removed = knots.remove(index);
-        knots.get_mut(index).into_iter().for_each(|next| next.is_first |= removed.is_first);
+        if let Some(next) = knots.get_mut(index) {
+            next.is_first |= removed.is_first;
+        }
         knots
     }
 

@@ -118,7 +118,9 @@ impl ColorPicker {
         let Some(shown) = popup.show(|ui| open.contents(ui, session)) else { return };
         client.picked =
             dropped.or(shown.inner).filter(|_| !context.input(|input| input.key_pressed(Key::Escape)));
-        client.picked.into_iter().for_each(|color| open.hsva.follow(color));
+        if let Some(color) = client.picked {
+            open.hsva.follow(color);
+        }
 
         // A click on the button is the button's to answer.
         let is_on_button = context.input(|input| {

@@ -32,7 +32,9 @@ struct Chain {
 
 impl Tool for DrawBones {
     fn handles(&mut self, scene: &Scene<'_>) -> Vec<Handle> {
-        scene.rig.iter().for_each(|view| view.paint_bones(scene, None));
+        if let Some(view) = &scene.rig {
+            view.paint_bones(scene, None);
+        }
         Vec::new()
     }
 

@@ -105,10 +105,9 @@ impl Tool for EditMesh {
             }
             (None, Some(_)) => view.choose_bent_part(at, context),
             (None, None) => {
-                view.parts_at(at)
-                    .first()
-                    .into_iter()
-                    .for_each(|part| pick::name_at_pointer(context.ui, view.parts[*part].label()));
+                if let Some(&part) = view.parts_at(at).first() {
+                    pick::name_at_pointer(context.ui, view.parts[part].label());
+                }
             }
         }
         PointerUse::Used

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Color32, Pos2, Shape, Stroke};
 use flipwire_graph::{
-    Document, PuppetPart,
+    PuppetPart,
     kurbo::{Affine, Line, ParamCurveNearest, Point},
 };
 
@@ -130,10 +130,6 @@ impl<'a> RigView<'a> {
 
     fn shapes(&self) -> Option<Arc<Shapes>> {
         self.frame.parts.clone().map(Shapes::of).map(Arc::new)
-    }
-
-    fn puppet_graph(&self, document: &Document) -> Option<Document> {
-        self.keyer.rig.puppet.graph(document)
     }
 
     /// The selected bones stand out, and so do those of the selected part.

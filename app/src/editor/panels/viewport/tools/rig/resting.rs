@@ -64,7 +64,7 @@ fn joint_mover(view: &RigView<'_>, label: String, at: Point, joints: Vec<Point>)
 pub(super) fn part_mover(view: &RigView<'_>, scene: &Scene<'_>, part: usize, at: Point) -> Handle {
     let puppet = view.keyer.rig.puppet.clone();
     let to_scene = view.to_scene;
-    let placed = view.puppet_graph(scene.document).and_then(|graph| {
+    let placed = puppet.graph(scene.document).and_then(|graph| {
         let node = graph
             .node(Wire::from_json(view.parts[part].clip?)?.node)
             .filter(|node| scene.registry().places(*node))?;
