@@ -205,8 +205,11 @@ impl Settings {
 
     /// These settings, but for those that `flags` gives.
     pub(crate) fn overridden(&self, flags: &Self) -> Result<Self, SettingsError> {
-        let merged: Json = self.given().into_iter().chain(flags.given()).collect();
+        // JSON cannot hold a path that is not Unicode.
+        let own = Self { output: None, ..self.clone() }.given();
+        let merged: Json = own.into_iter().chain(flags.given()).collect();
         let mut merged = Self::deserialize(merged)?;
+        merged.output = flags.output.as_ref().or(self.output.as_ref()).cloned();
         merged.drawing.set = [self.drawing.set.as_slice(), &flags.drawing.set].concat();
         Ok(merged)
     }
@@ -319,4 +322,17 @@ impl Settings {
         let unset = Self::default().fields();
         self.fields().into_iter().filter(|(key, value)| unset.get(key) != Some(value)).collect()
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_preset_keeps_its_settings_in_a_folder_whose_name_is_not_unicode() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    let folder = Path::new(OsStr::from_bytes(b"caf\xe9"));
+    let json = serde_json::json!({ "output": "coin.json", "grid": true });
+    let preset = Settings::from_preset(&json, folder).unwrap();
+    let merged = preset.overridden(&Settings::default()).unwrap();
+    assert_eq!(merged.output, Some(folder.join("coin.json")));
+    assert!(merged.grid);
 }
