@@ -44,7 +44,8 @@ local SLACK = 1e-9
 function Sheet.load(path)
   local data = assert(love.filesystem.load(path))()
   assert(data.format == FORMAT, path .. " needs the flipwire_sheet.lua that was exported with it")
-  local folder, images = path:match("^(.*/)") or "", {}
+  local folder = path:match("^(.*/)") or ""
+  local images = {}
   for index, name in ipairs(data.images) do
     images[index] = love.graphics.newImage(folder .. name)
     images[index]:setFilter(data.pixel_art and "nearest" or "linear")
@@ -73,12 +74,17 @@ function Sprite:play(clip)
   if not self.sheet.clips[clip] then
     error("the sheet has no clip " .. tostring(clip), 2)
   end
-  self.clip, self.frame, self.elapsed, self.finished, self.announced = clip, 1, 0, false, false
+  self.clip = clip
+  self.frame = 1
+  self.elapsed = 0
+  self.finished = false
+  self.announced = false
 end
 
 ---@param dt number seconds
 function Sprite:update(dt)
-  self.elapsed = self.elapsed + math.max(0, dt * self.speed)
+  local seconds = dt * self.speed
+  if seconds > 0 and seconds < math.huge then self.elapsed = self.elapsed + seconds end
   while not self.finished do
     local clip = self.sheet.clips[self.clip]
     local frame = clip.frames[self.frame]
@@ -92,7 +98,9 @@ function Sprite:update(dt)
       break
     elseif self.frame < #clip.frames or clip.loop or clip.next then
       self.clip = self.frame == #clip.frames and clip.next or self.clip
-      self.frame, self.elapsed, self.announced = self.frame % #clip.frames + 1, self.elapsed - frame.duration, false
+      self.frame = self.frame % #clip.frames + 1
+      self.elapsed = self.elapsed - frame.duration
+      self.announced = false
     else
       self.finished = true
     end
@@ -108,7 +116,8 @@ end
 function Sprite:draw(x, y, radians, scale_x, scale_y)
   local clip = self.sheet.clips[self.clip]
   local frame = clip.frames[self.frame]
-  local origin_x, origin_y = clip.pivot[1] - frame.offset[1], clip.pivot[2] - frame.offset[2]
+  local origin_x = clip.pivot[1] - frame.offset[1]
+  local origin_y = clip.pivot[2] - frame.offset[2]
   love.graphics.draw(self.sheet.images[frame.image], frame.quad, x, y, radians, scale_x, scale_y, origin_x, origin_y)
 end
 
