@@ -170,8 +170,11 @@ impl Editor {
         self.viewport.put_tool_down();
         self.shows_start = false;
         self.node_view = Default::default();
+        self.states = Default::default();
         self.timeline = Default::default();
+        self.scene = Default::default();
         self.rig_tree = Default::default();
+        self.clips = Default::default();
         self.controls = Default::default();
         self.takes = Default::default();
         self.script_pane = Default::default();
