@@ -106,7 +106,9 @@ fn params(ui: &mut Ui, settings: &mut Settings, document: &Document) {
         let own = param.input("value").map(job::text_of).unwrap_or_default();
         let before = set.iter().rfind(|(id, _)| id == param.id()).map(|(_, value)| job::text_of(value));
         let mut text = before.clone();
-        typed(ui, param.id(), &own, &mut text, String::clone);
+        // A param may have the name of another row.
+        let field = ui.id().with(("param", param.id()));
+        typed_with_id(ui, field, param.id(), &own, &mut text, String::clone);
         if text != before {
             set.retain(|(id, _)| id != param.id());
             set.extend(text.map(|text| (param.id().to_owned(), text.into())));
@@ -208,6 +210,17 @@ pub(super) fn typed<T: FromStr>(
 ) {
     // By its name, as rows come and go above it while it is being typed in.
     let id = ui.id().with(("typed", label));
+    typed_with_id(ui, id, label, hint, value, to_text);
+}
+
+fn typed_with_id<T: FromStr>(
+    ui: &mut Ui,
+    id: egui::Id,
+    label: &str,
+    hint: &str,
+    value: &mut Option<T>,
+    to_text: fn(&T) -> String,
+) {
     let label = ui.label(label);
     let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
     let mut text: String = draft.unwrap_or_else(|| value.as_ref().map(to_text).unwrap_or_default());
