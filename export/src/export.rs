@@ -68,6 +68,11 @@ impl Export {
         }
     }
 
+    /// Its own clip, and then the others.
+    pub fn outputs(&self) -> impl Iterator<Item = &Output> {
+        std::iter::once(&self.output).chain(&self.others)
+    }
+
     /// The frames at the export's rate.
     pub fn schedule(&self) -> Result<Schedule, ExportError> {
         Schedule::at_rate(self.output.clip.length(), self.part, self.rate())
@@ -167,8 +172,9 @@ impl Export {
         Destination::new(path, Kind::Frames(format), &self.protected, &self.overwrite)
     }
 
-    pub(crate) fn outputs(&self) -> impl Iterator<Item = &Output> {
-        std::iter::once(&self.output).chain(&self.others)
+    /// Whether all its clips are.
+    pub(crate) fn is_pixel_art(&self) -> bool {
+        self.outputs().all(|output| output.canvas.pixel_art)
     }
 
     /// Names the clip in an error, if there are several.

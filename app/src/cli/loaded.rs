@@ -1,6 +1,6 @@
 //! A compiled project, and how its problems are reported.
 
-use std::{error::Error, fmt::Display};
+use std::{error::Error, fmt::Display, path::Path};
 
 use flipwire_export::Export;
 use flipwire_gpu::Renderer;
@@ -53,17 +53,18 @@ impl Loaded {
         self.compiler.console().take().into_iter().for_each(|line| tell("print", line));
     }
 
+    fn file(&self) -> &Path {
+        self.project.path().unwrap_or(Path::new(""))
+    }
+
     /// The problem, with the file's name before it.
     pub(super) fn in_file(&self, problem: impl Display) -> String {
-        format!("{}: {problem}", self.project.path().unwrap_or("".as_ref()).display())
+        format!("{}: {problem}", self.file().display())
     }
 
     /// As [`in_file`](Self::in_file), for an error that ends the command.
     pub(super) fn blame(&self, error: impl Error + 'static) -> CliError {
-        CliError::InProject {
-            file: self.project.path().unwrap_or("".as_ref()).to_owned(),
-            source: error.into(),
-        }
+        CliError::InProject { file: self.file().to_owned(), source: error.into() }
     }
 
     pub(super) fn warn_about(&self, node: &str) {

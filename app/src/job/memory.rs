@@ -55,8 +55,8 @@ impl Memory {
 
 /// Changes with all that the export's files depend on.
 pub(super) fn fingerprint(export: &Export, settings: &Settings) -> u128 {
-    let outputs = std::iter::once(&export.output).chain(&export.others);
-    let clips: Vec<_> = outputs.map(|output| (&output.name, output.clip.id(), output.canvas)).collect();
+    let clips: Vec<_> =
+        export.outputs().map(|output| (&output.name, output.clip.id(), output.canvas)).collect();
     xxh3_128(format!("{:?}", (clips, &export.mesh, settings.to_preset(String::new()))).as_bytes())
 }
 

@@ -5,16 +5,15 @@ use std::collections::BTreeSet;
 use flipwire_export::Export;
 use flipwire_graph::{Compiled, Length};
 
-use super::{Content, Settings};
+use super::Settings;
 
 /// `kept` are the slots that the mesh has.
 pub(crate) fn mesh_advice(compiled: &Compiled, export: &Export, kept: &[String]) -> Vec<String> {
     let document = compiled.document();
     let mut advice = BTreeSet::new();
-    let outputs = || std::iter::once(&export.output).chain(&export.others);
     // The states of a machine are often stills, and then the author knows of controls.
-    let has_live_clip = outputs().any(|output| output.clip.is_live());
-    for output in outputs() {
+    let has_live_clip = export.outputs().any(|output| output.clip.is_live());
+    for output in export.outputs() {
         let nodes: Vec<_> =
             document.upstream(&output.node).into_iter().filter_map(|id| document.node(id)).collect();
         let lost =
@@ -35,8 +34,7 @@ pub(crate) fn mesh_advice(compiled: &Compiled, export: &Export, kept: &[String])
 
 /// Each live node at which an export with these settings would stop, and why.
 pub(crate) fn mesh_obstacles(compiled: &Compiled, settings: &Settings) -> Vec<String> {
-    let is_mesh = matches!(settings.content(), Ok(Content::Frames(format)) if format.is_mesh());
-    if !is_mesh || settings.drawing.take.is_some() {
+    if !settings.is_mesh() || settings.drawing.take.is_some() {
         return Vec::new();
     }
     let document = compiled.document();

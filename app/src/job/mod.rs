@@ -121,9 +121,8 @@ impl Job<'_> {
                 outputs.push(compiled.output(Some(&name))?);
             }
         }
-        let is_mesh = matches!(settings.content(), Ok(Content::Frames(format)) if format.is_mesh());
         match drawing.take.as_deref() {
-            Some(_) if is_mesh => return Err(JobError::TakeInMesh),
+            Some(_) if settings.is_mesh() => return Err(JobError::TakeInMesh),
             Some(name) => {
                 let take = compiled.take(name)?;
                 for output in &mut outputs {
@@ -150,7 +149,7 @@ impl Job<'_> {
         export.frames = settings.frames.clone().map(|range| range.0);
         export.sheet = settings.sheet_options();
         export.mesh = settings.mesh_options();
-        if is_mesh {
+        if settings.is_mesh() {
             export.mesh.controls = compiled.controls().cloned().collect();
             // A take with a fault has its own diagnostic, and must not keep a game from its mesh.
             let take = |(name, _): (&String, _)| Some((name.clone(), compiled.take(name).ok()?));
@@ -223,7 +222,7 @@ impl Job<'_> {
     /// Each once.
     fn warnings(&self, export: &Export, format: Format) -> Vec<String> {
         let mut warnings = Vec::new();
-        for output in std::iter::once(&export.output).chain(&export.others) {
+        for output in export.outputs() {
             warnings.extend(self.compiled.warnings_for(&output.node).iter().map(ToString::to_string));
             if output.clip.is_live() && format.is_mesh() {
                 continue;

@@ -257,19 +257,23 @@ impl Settings {
         matches!(self.content(), Ok(Content::Frames(format)) if format.is_flipbook())
     }
 
+    pub(crate) fn is_mesh(&self) -> bool {
+        matches!(self.content(), Ok(Content::Frames(format)) if format.is_mesh())
+    }
+
     /// Whether it holds every output, unless one is named.
     pub(crate) fn has_named_clips(&self) -> bool {
-        matches!(self.content(), Ok(Content::Frames(format)) if format.is_flipbook() || format.is_mesh())
+        self.is_flipbook() || self.is_mesh()
     }
 
     /// Whether both write one file, and differently. Sheets and meshes of one name share their PNG.
     pub(super) fn clashes_with(&self, other: &Self) -> bool {
-        let is_mesh = |settings: &Self| matches!(settings.content(), Ok(Content::Frames(Format::Mesh)));
+        let is_flipmesh = |settings: &Self| matches!(settings.content(), Ok(Content::Frames(Format::Mesh)));
         let shared = |settings: &Self| {
             let path = settings.output.clone().unwrap_or_default();
             match settings.format {
                 Some(FormatName::Gamemaker) => path.with_extension("strips"),
-                _ if settings.is_sheet() || is_mesh(settings) => path.with_extension("png"),
+                _ if settings.is_sheet() || is_flipmesh(settings) => path.with_extension("png"),
                 _ => path,
             }
         };
@@ -280,7 +284,7 @@ impl Settings {
             player: None,
             ..settings.clone()
         };
-        shared(self) == shared(other) && (look(self), is_mesh(self)) != (look(other), is_mesh(other))
+        shared(self) == shared(other) && (look(self), is_flipmesh(self)) != (look(other), is_flipmesh(other))
     }
 
     pub(super) fn mesh_options(&self) -> MeshOptions {

@@ -92,7 +92,7 @@ impl<'a> MeshRecorder<'a> {
         let enlargement = libm::exp2(libm::log2(zoom / scale).ceil());
         let mut export = Export { others: Vec::new(), scale, part: Part::All, ..whole.clone() };
         export.output.clip = clip.clone();
-        export.output.canvas.pixel_art = whole.outputs().all(|output| output.canvas.pixel_art);
+        export.output.canvas.pixel_art = whole.is_pixel_art();
         export.mesh.tolerance_px /= enlargement;
         let canvas = CanvasSettings {
             is_clipped: false,
@@ -184,7 +184,7 @@ impl<'a> MeshRecorder<'a> {
             .take(1)
             .for_each(|clip| clip.tracks.extend(self.tables.slots.all.iter().map(empty)));
         let data = MeshData {
-            pixel_art: export.outputs().all(|output| output.canvas.pixel_art),
+            pixel_art: export.is_pixel_art(),
             most_quads: self.clips.iter().map(Clip::most_quads).chain(most_drawn).max().unwrap_or_default(),
             atlas_size: atlas.page.size(),
             images: atlas.cells,

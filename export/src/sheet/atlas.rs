@@ -32,7 +32,7 @@ pub(crate) fn atlas(
     }
     limits::SHEET_PIXELS.check(u64::from(size[0]) * u64::from(size[1]))?;
     let mut page = Page::filled(size, [0; 4]);
-    let is_filtered = !export.outputs().all(|output| output.canvas.pixel_art);
+    let is_filtered = !export.is_pixel_art();
     let place = |(&index, corner): (&usize, [u32; 2])| {
         let cell = page_limits.place(0, corner, sprites[index].size).cell;
         page.paint(&sprites[index].pixels, cell, page_limits.rim, is_filtered);

@@ -3,23 +3,14 @@
 use eframe::egui::{self, Popup, Response, Ui};
 
 use crate::editor::{
-    panels::commands::{MENUS, PendingCommand, button},
+    panels::commands::{MENUS, PendingCommand, rows},
     project::session::Session,
 };
 
 pub(super) fn menu_bar(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
     egui::MenuBar::new().ui(ui, |ui| {
-        let titles = MENUS.map(|(title, entries)| {
-            let rows = |ui: &mut Ui| {
-                for entry in entries {
-                    if entry.1.starts_with('-') {
-                        ui.separator();
-                    }
-                    button(ui, entry, session, pending);
-                }
-            };
-            ui.menu_button(title, rows).response
-        });
+        let titles = MENUS
+            .map(|(title, entries)| ui.menu_button(title, |ui| rows(ui, entries, session, pending)).response);
         follow_pointer(ui.ctx(), &titles);
     });
 }

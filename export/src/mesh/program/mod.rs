@@ -141,13 +141,12 @@ impl Assembler<'_, '_> {
 
     fn write(self, program: &Program, lengths: &[Length]) -> ProgramData {
         let scale = self.export.scale;
-        let is_pixel_art = self.export.outputs().all(|output| output.canvas.pixel_art);
         let mut names: IndexSet<&str> = program.names.iter().map(|name| &**name).collect();
         let mut controls = Writer::default();
         controls.list(&program.controls, |out, control| write_control(out, control, &mut names));
 
         let mut out = Writer::default();
-        out.numbers([scale, if is_pixel_art { scale } else { 0.0 }]);
+        out.numbers([scale, if self.export.is_pixel_art() { scale } else { 0.0 }]);
         out.list(names, |out, name| out.number(self.recorder.name(name).into()));
         out.append(controls);
         out.list(&self.curves, |out, curve| curve.write(out));

@@ -239,6 +239,21 @@ pub(crate) fn shortcut(context: &egui::Context, command: &Command) -> String {
         .unwrap_or_default()
 }
 
+/// A menu's rows, with a line between its parts.
+pub(crate) fn rows<'a>(
+    ui: &mut Ui,
+    entries: impl IntoIterator<Item = &'a Entry>,
+    session: &Session,
+    pending: &mut PendingCommand,
+) {
+    for entry in entries {
+        if entry.1.starts_with('-') {
+            ui.separator();
+        }
+        button(ui, entry, session, pending);
+    }
+}
+
 /// A menu's row for a command.
 pub(crate) fn button(
     ui: &mut Ui,

@@ -71,12 +71,7 @@ pub(crate) const MENU: &[Entry] = &[
 /// The rows of a layer's context menu.
 pub(crate) fn layer_menu(ui: &mut Ui, session: &Session, pending: &mut PendingCommand) {
     let is_for_layers = |entry: &&Entry| matches!(entry.0, Command::AddNode | Scene(SceneCommand::Layers(_)));
-    for entry in MENU.iter().filter(is_for_layers) {
-        if entry.1.starts_with('-') {
-            ui.separator();
-        }
-        super::button(ui, entry, session, pending);
-    }
+    super::rows(ui, MENU.iter().filter(is_for_layers), session, pending);
 }
 
 impl SceneCommand {

@@ -20,7 +20,7 @@ pub(super) fn lines(export: &Export, format: Format) -> Vec<ClipLine> {
             has_intro: matches!(length, Length::Endless(Some(cycle)) if cycle.intro > Time::ZERO),
         }
     };
-    std::iter::once(&export.output).chain(&export.others).map(line).collect()
+    export.outputs().map(line).collect()
 }
 
 /// Reads on from the clip's name.

@@ -76,7 +76,7 @@ pub(super) fn try_out(
 
 fn cut_off(job: &Job<'_>, export: &Export, renderer: &mut Renderer) -> Option<CutOff> {
     let mut clips = Vec::new();
-    for output in std::iter::once(&export.output).chain(&export.others) {
+    for output in export.outputs() {
         let mut alone = export.clone();
         alone.output = output.clone();
         // Among several clips, leaving intros out leaves those that end whole.
@@ -110,8 +110,7 @@ fn outputs<'a>(job: &'a Job<'_>) -> impl Iterator<Item = Output> + 'a {
 
 /// Says what becomes of each live clip that is exported.
 fn live_lines(job: &Job<'_>, export: &Export, format: Format) -> Vec<ClipLine> {
-    let is_exported =
-        |name: &str| std::iter::once(&export.output).chain(&export.others).any(|output| output.name == name);
+    let is_exported = |name: &str| export.outputs().any(|output| output.name == name);
     let line = |output: Output| {
         let name = output.name.clone();
         let states = job.compiled.each_state(output);

@@ -38,9 +38,7 @@ pub(super) fn clip_row(ui: &mut Ui, choices: &mut Choices, document: &Document) 
 
 /// Only frames can be made from a take.
 pub(super) fn take_row(ui: &mut Ui, settings: &mut Settings, document: &Document) {
-    let is_refused = settings
-        .content()
-        .is_ok_and(|content| !matches!(content, Content::Frames(format) if !format.is_mesh()));
+    let is_refused = settings.is_mesh() || matches!(settings.content(), Ok(Content::Data(_)));
     let unset =
         if settings.is_flipbook() { "None: each state is a clip" } else { "None: no control changes" };
     let take = &mut settings.drawing.take;
@@ -78,7 +76,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, document: &Document, ha
     } else {
         settings.normal_map = false;
     }
-    if matches!(content, Some(Content::Frames(format)) if format.is_mesh()) {
+    if settings.is_mesh() {
         typed(ui, "Accuracy", "within 0.25 px", &mut settings.tolerance, |amount| amount.0.to_string());
     }
     if content == Some(Content::Frames(Format::Mesh)) {
