@@ -12,44 +12,50 @@ use crate::{
 };
 
 pub(super) fn check(loaded: &Loaded, strict: bool) -> Result<(), CliError> {
-    let diagnostics = loaded.compiled.diagnostics().iter().map(|found| (found.severity, found.to_string()));
-    // Some faults, such as too many quads, show only when a clip is sampled.
-    let outputs: Vec<_> = loaded
-        .project
-        .document
-        .outputs()
-        .filter_map(|(name, _)| loaded.compiled.output(Some(name)).ok())
-        .collect();
-    let sampled = outputs
-        .iter()
-        .filter_map(|output| output.clip.at(0.0).err())
-        .map(|e| (Severity::Error, e.to_string()));
-    let sound_presets = job::presets(&loaded.project).into_iter().filter_map(|(_, preset)| preset.ok());
-    let obstacles = sound_presets.flat_map(|preset| job::mesh_obstacles(&loaded.compiled, &preset));
-    let warnings: BTreeSet<String> =
-        outputs.iter().flat_map(|output| clip_warnings(loaded, output)).chain(obstacles).collect();
-    let warnings = warnings.into_iter().chain(unfinished_exports(&loaded.project));
-    let found = warnings.map(|warning| (Severity::Warning, warning));
-    let presets = job::presets(&loaded.project).into_iter().filter_map(|(_, preset)| preset.err());
     let mut errors = 0;
     let mut warnings = 0;
-    for (severity, problem) in diagnostics
-        .chain(sampled)
-        .chain(found)
-        .chain(presets.map(|error| (Severity::Error, error.to_string())))
-    {
+    for (severity, problem) in problems(loaded) {
         tell(severity, loaded.in_file(problem));
-        *(if severity == Severity::Error { &mut errors } else { &mut warnings }) += 1;
+        if severity == Severity::Error {
+            errors += 1;
+        } else {
+            warnings += 1;
+        }
     }
-    let tally = [(errors, "error"), (warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
-    let tally: Vec<String> = tally.map(|(count, noun)| counted(count, noun)).collect();
-    let summary =
-        loaded.in_file(if tally.is_empty() { "no problems".to_owned() } else { tally.join(" and ") });
+    let summary = loaded.in_file(tally(errors, warnings));
     if errors > 0 || (strict && warnings > 0) {
         Err(CliError::CheckFailed { summary })
     } else {
         print(summary)
     }
+}
+
+fn problems(loaded: &Loaded) -> Vec<(Severity, String)> {
+    let Loaded { project, compiled, .. } = loaded;
+    let outputs: Vec<Output> =
+        project.document.outputs().filter_map(|(name, _)| compiled.output(Some(name)).ok()).collect();
+    let presets = job::presets(project);
+
+    let diagnostics = compiled.diagnostics().iter().map(|found| (found.severity, found.to_string()));
+    // Some faults, such as too many quads, show only when a clip is sampled.
+    let sampling_errors = outputs.iter().filter_map(|output| output.clip.at(0.0).err());
+    let sound_presets = presets.iter().filter_map(|(_, preset)| preset.as_ref().ok());
+    let obstacles = sound_presets.flat_map(|preset| job::mesh_obstacles(compiled, preset));
+    let warnings: BTreeSet<String> =
+        outputs.iter().flat_map(|output| clip_warnings(loaded, output)).chain(obstacles).collect();
+    let warnings = warnings.into_iter().chain(unfinished_exports(project));
+    let preset_errors = presets.iter().filter_map(|(_, preset)| preset.as_ref().err());
+    diagnostics
+        .chain(sampling_errors.map(|error| (Severity::Error, error.to_string())))
+        .chain(warnings.map(|warning| (Severity::Warning, warning)))
+        .chain(preset_errors.map(|error| (Severity::Error, error.to_string())))
+        .collect()
+}
+
+fn tally(errors: usize, warnings: usize) -> String {
+    let counts = [(errors, "error"), (warnings, "warning")].into_iter().filter(|(count, _)| *count > 0);
+    let words: Vec<String> = counts.map(|(count, noun)| counted(count, noun)).collect();
+    if words.is_empty() { "no problems".to_owned() } else { words.join(" and ") }
 }
 
 /// About an output's loops and markers.

@@ -56,8 +56,7 @@ fn cancel_on_interrupt() -> Cancel {
     cancel
 }
 
-/// One preset's failure does not hold the others up. With `--watch`, `watched` has the last round's compiles, and
-/// gets this one's.
+/// With `--watch`, `watched` has the last round's compiles, and gets this one's.
 fn run_all(
     args: &ExportArgs,
     project: &Project,
@@ -69,7 +68,7 @@ fn run_all(
     let overwrite =
         if is_users_choice { Overwrite::Any } else { job::preset_overwrite(project, BTreeSet::new()) };
     let mut earlier = std::mem::take(watched);
-    let mut run = |settings: &Settings| {
+    let mut run = |settings: &Settings| -> Result<(), CliError> {
         // Presets that set the same params share one compile.
         let has_params = |watched: &Watched| watched.params == settings.drawing.set;
         if !watched.iter().any(has_params) {
@@ -96,9 +95,16 @@ fn run_all(
             result
         })
     };
-    if args.settings.output.is_some() {
-        return run(&args.settings);
-    }
+    if args.settings.output.is_some() { run(&args.settings) } else { run_presets(args, project, cancel, run) }
+}
+
+/// One preset's failure does not hold the others up.
+fn run_presets(
+    args: &ExportArgs,
+    project: &Project,
+    cancel: &Cancel,
+    mut run: impl FnMut(&Settings) -> Result<(), CliError>,
+) -> Result<(), CliError> {
     let mut presets = job::presets(project);
     if let Some(unknown) = args.preset.iter().find(|wanted| presets.iter().all(|(name, _)| name != *wanted)) {
         let suggestion = suggest(unknown, presets.iter().map(|(name, _)| name.as_str()));

@@ -19,11 +19,11 @@ pub(crate) fn write(
     let has_program = mesh.data.program.is_some();
     let image = path.with_extension("png");
     let mut notes = mesh.notes.clone();
-    if format != Format::Html && export.mesh.players.contains(&Player::Godot) {
-        godot_import::keep_colors(&mesh.atlas, &image, destination, &mut notes)?;
-    }
     if format != Format::Html {
         let is_for_godot = export.mesh.players.contains(&Player::Godot);
+        if is_for_godot {
+            godot_import::keep_colors(&mesh.atlas, &image, destination, &mut notes)?;
+        }
         godot_import::copy_for_shipping(&data, path, is_for_godot, destination)?;
     }
     let mut stage = |path: &Path, bytes: &[u8]| destination.stage(path, |out| Ok(out.write_all(bytes)?));
