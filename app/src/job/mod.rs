@@ -213,9 +213,9 @@ impl Job<'_> {
         }
         let renderer = if renderer.backend() == Backend::Cpu { RendererName::Cpu } else { RendererName::Gpu };
         let summary = summary(&report, format);
-        memory
-            .into_iter()
-            .for_each(|memory| memory.note(path, fingerprint, &report.files, &summary, renderer));
+        if let Some(memory) = memory {
+            memory.note(path, fingerprint, &report.files, &summary, renderer);
+        }
         Ok(Outcome { summary, notes: report.notes, renderer: Some(renderer) })
     }
 

@@ -46,7 +46,9 @@ fn rewrite_graph(
         let node = changed
             .entry(id.to_owned())
             .or_insert_with(|| graph.node(id).map(|node| node.json().clone()).unwrap_or_default());
-        node.pointer_mut(&pointer).into_iter().for_each(|slot| *slot = path.as_str().into());
+        if let Some(slot) = node.pointer_mut(&pointer) {
+            *slot = path.into();
+        }
     };
     for ((id, port), reader) in file_ports(graph, registry) {
         let Some(node) = graph.node(id) else { continue };
@@ -58,14 +60,18 @@ fn rewrite_graph(
             } else {
                 String::new()
             };
-            let new = (!written.is_empty() && reader.names_file(written))
-                .then(|| change(&as_path(written), Use::Art));
-            new.flatten().into_iter().for_each(|path| put(id, format!("/in/{port}{place}"), path));
+            if !written.is_empty()
+                && reader.names_file(written)
+                && let Some(path) = change(&as_path(written), Use::Art)
+            {
+                put(id, format!("/in/{port}{place}"), path);
+            }
         }
     }
     for node in graph.nodes() {
-        let new = node.script_file().and_then(|file| change(&as_path(file), Use::Script));
-        new.into_iter().for_each(|path| put(node.id(), "/type".to_owned(), path));
+        if let Some(path) = node.script_file().and_then(|file| change(&as_path(file), Use::Script)) {
+            put(node.id(), "/type".to_owned(), path);
+        }
     }
     let is_changed = !changed.is_empty();
     changed.into_iter().for_each(|(id, json)| graph.set_entry("nodes", &id, Some(json)));
@@ -105,8 +111,7 @@ pub(crate) fn as_path(written: &str) -> PathBuf {
 }
 
 pub(crate) fn stays_inside(path: &Path) -> bool {
-    path.components()
-        .all(|part| matches!(part, std::path::Component::Normal(_) | std::path::Component::CurDir))
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// In any case of letters.

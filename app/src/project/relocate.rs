@@ -10,10 +10,9 @@ use std::{
 use flipwire_graph::{Compiler, Document, StagedFile, serde_json::Value as Json};
 
 use super::{
-    Home, Project, folder_of,
+    Home, Project, ProjectError, folder_of,
     paths::{self, Use, as_path, relative, stays_inside},
 };
-use crate::project::ProjectError;
 
 impl Project {
     /// Paths are rewritten to lead to the same files, while scripts and an example's own art are copied.

@@ -88,7 +88,9 @@ impl Writer<'_> {
         let size = extent(self.sheet.pages[page].size());
         let mut meta =
             json!({ "app": "Flipwire", "image": self.names.image(page), "size": size, "scale": "1" });
-        self.normals(page).into_iter().for_each(|name| meta["normalMap"] = name);
+        if let Some(name) = self.normals(page) {
+            meta["normalMap"] = name;
+        }
         meta
     }
 

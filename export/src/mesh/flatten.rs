@@ -124,7 +124,9 @@ impl Flattener<'_, '_> {
                 .for_each(|(image, extent)| self.tables.images.note_use(image, extent));
         } else if !centre_if_solid(run, solid) {
             run.extent = run::extent(&run.quads);
-            run.image.into_iter().for_each(|image| self.tables.images.note_use(image, run.extent));
+            if let Some(image) = run.image {
+                self.tables.images.note_use(image, run.extent);
+            }
         }
         Ok(())
     }

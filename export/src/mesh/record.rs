@@ -179,10 +179,9 @@ impl<'a> MeshRecorder<'a> {
         // A game can then name every slot, even one that never shows.
         let empty =
             |slot: &u32| Track { role: Role { slot: Some(*slot), ..Role::default() }, keys: Vec::new() };
-        self.clips
-            .iter_mut()
-            .take(1)
-            .for_each(|clip| clip.tracks.extend(self.tables.slots.all.iter().map(empty)));
+        if let Some(first) = self.clips.first_mut() {
+            first.tracks.extend(self.tables.slots.all.iter().map(empty));
+        }
         let data = MeshData {
             pixel_art: export.is_pixel_art(),
             most_quads: self.clips.iter().map(Clip::most_quads).chain(most_drawn).max().unwrap_or_default(),

@@ -77,7 +77,9 @@ pub(super) fn draw(
             None => {
                 let drawn = draw_output(single, schedule, normals, sprites, renderer, advance);
                 let (own, overflow) = drawn.map_err(|error| export.name_clip(&single.output, error))?;
-                slot.into_iter().for_each(|slot| slot.store(&own, overflow.clone(), sprites));
+                if let Some(slot) = slot {
+                    slot.store(&own, overflow.clone(), sprites);
+                }
                 (own, overflow)
             }
         };
@@ -220,7 +222,8 @@ fn markers_by_frame(
             shots.partition_point(|shot| shot.at.seconds() <= marker.at.seconds() + MARKER_SLACK_SECONDS);
         match period_start.filter(|&start| is_at(marker, shots[start].at)) {
             Some(_) if at_end.iter().any(|again| again.name == marker.name) => {}
-            Some(start) => start.checked_sub(1).into_iter().for_each(|last| add(last, marker)),
+            Some(0) => {}
+            Some(start) => add(start - 1, marker),
             None => add(showing.saturating_sub(1), marker),
         }
     }

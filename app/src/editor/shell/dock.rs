@@ -75,11 +75,11 @@ impl Layout {
 
     fn insert(&mut self, tab: Tab, neighbour: Tab) {
         match self {
-            Self::Tabs(tabs) => tabs
-                .iter()
-                .position(|own| *own == neighbour)
-                .into_iter()
-                .for_each(|place| tabs.insert(place + 1, tab)),
+            Self::Tabs(tabs) => {
+                if let Some(place) = tabs.iter().position(|own| *own == neighbour) {
+                    tabs.insert(place + 1, tab);
+                }
+            }
             Self::Split { parts, .. } => parts.iter_mut().for_each(|part| part.insert(tab, neighbour)),
         }
     }

@@ -83,7 +83,11 @@ impl Editor {
             return self.ask_where_to_save(then, context);
         };
         match self.session.save() {
-            Ok(()) => then.into_iter().for_each(|command| self.leave_now(command, context)),
+            Ok(()) => {
+                if let Some(command) = then {
+                    self.leave_now(command, context);
+                }
+            }
             Err(error) => {
                 let mut prompt = PathPrompt::for_writing("Save", &path);
                 prompt.refuse(error);
@@ -162,7 +166,9 @@ impl Editor {
     }
 
     pub(crate) fn open(&mut self, project: Project) {
-        project.path().into_iter().for_each(|path| self.preferences.note_opened(path));
+        if let Some(path) = project.path() {
+            self.preferences.note_opened(path);
+        }
         self.player = Player::new(&project, self.waker.clone());
         self.thumbnails = Thumbnails::new(self.waker.clone(), LazyTexture::new);
         self.pending = Default::default();
@@ -226,7 +232,9 @@ impl Editor {
             self.preferences.note_opened(path);
             self.player.follow_move(self.session.project());
             self.script_pane = Default::default();
-            then.into_iter().for_each(|command| self.leave_now(command.clone(), context));
+            if let Some(command) = then {
+                self.leave_now(command.clone(), context);
+            }
             Ok(())
         })
     }
@@ -308,7 +316,9 @@ impl Editor {
             }
             self.autosave.follow(&self.session);
             self.autosave.supersede(recovery.clone());
-        } else if let Some(Err(error)) = answer.filter(|answer| *answer == 1).map(|_| recovery.discard()) {
+        } else if answer == Some(1)
+            && let Err(error) = recovery.discard()
+        {
             self.session.fail(format!("cannot remove the recovery copy: {error}"));
         }
         answer.is_none()

@@ -39,9 +39,10 @@ pub(super) fn pressed(context: &egui::Context, session: &Session, was_typing: bo
     };
     let command = context.input_mut(|input| {
         let clipboard = input.events.iter().filter(|_| !is_typing).find_map(of_clipboard);
-        let (command, _) = clipboard
-            .map(|command| (command, (Modifiers::COMMAND, Key::V)))
-            .or_else(|| keys.into_iter().find(|(_, (modifiers, key))| input.consume_key(*modifiers, *key)))?;
+        let command = clipboard.or_else(|| {
+            let found = keys.into_iter().find(|(_, (modifiers, key))| input.consume_key(*modifiers, *key));
+            found.map(|(command, _)| command)
+        })?;
         if !is_typing {
             // Or the key's letter would be typed into whatever the command opens.
             input.events.retain(|event| !matches!(event, Event::Text(_)));

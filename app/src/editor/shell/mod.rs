@@ -117,7 +117,9 @@ impl Editor {
     ) -> Result<Self, EditorError> {
         let mut preferences = Preferences::load(&storage);
         set_up(context);
-        project.path().into_iter().for_each(|path| preferences.note_opened(path));
+        if let Some(path) = project.path() {
+            preferences.note_opened(path);
+        }
         let gpu = gpu.ok_or(EditorError::NoDevice)?;
         let window = Arc::new(Mutex::new(context.clone()));
         let woken = window.clone();
@@ -292,7 +294,9 @@ impl Editor {
     fn store_preferences(&mut self) {
         if self.stored_preferences.as_ref() != Some(&self.preferences) {
             self.stored_preferences = Some(self.preferences.clone());
-            self.preferences.to_file().into_iter().for_each(|file| self.autosave.store_preferences(file));
+            if let Some(file) = self.preferences.to_file() {
+                self.autosave.store_preferences(file);
+            }
         }
     }
 }

@@ -4,14 +4,13 @@ use std::path::Path;
 
 use eframe::egui;
 use flipwire_export::DataFormat;
-use flipwire_graph::Document;
-use flipwire_graph::Meaning;
+use flipwire_graph::{Document, Meaning};
 
 use super::Editor;
-use crate::editor::project::meanings::Meanings;
 use crate::{
     editor::project::{
         edits::clipboard,
+        meanings::Meanings,
         sharing::{self, ShareError},
     },
     job::counted,

@@ -79,10 +79,9 @@ impl Choices {
         if self.holds_one_clip() {
             // With none named, a preset means the main clip. Without a preset, the one that shows is meant.
             let meant = named.or(self.picked.as_ref().map(|_| MAIN_CLIP.to_owned()));
-            meant
-                .filter(|clip| has_clip(document, clip))
-                .into_iter()
-                .for_each(|clip| self.single_clip = clip);
+            if let Some(clip) = meant.filter(|clip| has_clip(document, clip)) {
+                self.single_clip = clip;
+            }
         } else {
             self.only_clip = named;
         }

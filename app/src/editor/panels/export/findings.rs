@@ -68,8 +68,10 @@ pub(super) fn try_out(
     let mut renderer = job.renderer()?;
     report(Finding::Pictures(draw(job, &export, format, &mut renderer, progress)?));
     // A mesh is not cut to its canvas.
-    if !format.is_mesh() {
-        cut_off(job, &export, &mut renderer).map(Finding::CutOff).into_iter().for_each(report);
+    if !format.is_mesh()
+        && let Some(found) = cut_off(job, &export, &mut renderer)
+    {
+        report(Finding::CutOff(found));
     }
     Ok(())
 }

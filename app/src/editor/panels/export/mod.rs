@@ -205,6 +205,8 @@ fn run(
 
 impl Drop for Exporter {
     fn drop(&mut self) {
-        self.running.take().into_iter().for_each(|(_, task)| task.stop());
+        if let Some((_, task)) = self.running.take() {
+            task.stop();
+        }
     }
 }

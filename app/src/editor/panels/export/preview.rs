@@ -60,7 +60,9 @@ impl ExportPreview {
             }
             Some(Ok(pictures)) => self.page = pictures.show(ui, area, self.page),
         }
-        self.cut_off.iter().for_each(|cut_off| cut_off.show(ui, session));
+        if let Some(cut_off) = &self.cut_off {
+            cut_off.show(ui, session);
+        }
         for clip in self.clips.iter().filter(|_| !matches!(self.pictures, Some(Err(_)))) {
             ui.label(RichText::new(&clip.text).strong());
         }

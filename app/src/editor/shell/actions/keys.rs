@@ -147,8 +147,9 @@ impl Editor {
             for mount in unkeyed {
                 let placer = mount.placer(document, registry)?;
                 pose::key_placement(document, registry, &placer, &now)?;
-                let place = mounts.iter().position(|own| own.as_ref() == Some(mount));
-                place.into_iter().for_each(|place| selection[place].clone_from(&placer));
+                if let Some(place) = mounts.iter().position(|own| own.as_ref() == Some(mount)) {
+                    selection[place].clone_from(&placer);
+                }
             }
             Ok(selection)
         });

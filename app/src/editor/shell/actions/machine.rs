@@ -34,12 +34,9 @@ impl Editor {
                 }
             }
             MachineCommand::SetStart(id, index) => Machine::change(&mut self.session, &id, |machine| {
-                machine
-                    .states
-                    .get(index)
-                    .cloned()
-                    .into_iter()
-                    .for_each(|state| machine.set_start(&state.name))
+                if let Some(state) = machine.states.get(index).cloned() {
+                    machine.set_start(&state.name);
+                }
             }),
         }
     }
