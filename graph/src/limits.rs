@@ -47,6 +47,8 @@ pub const KEYWORDS: Limit = Limit::new(32, "keywords");
 pub const CONTROLS: Limit = Limit::new(1_024, "controls");
 /// The states of one machine.
 pub const STATES: Limit = Limit::new(256, "states in a machine");
+/// The states that one output is split into, those of the machines inside it included.
+pub(crate) const LISTED_STATES: Limit = Limit::new(4_096, "states in one output");
 /// The transitions of one machine.
 pub const TRANSITIONS: Limit = Limit::new(4_096, "transitions in a machine");
 /// The terms of one condition.
@@ -73,6 +75,8 @@ pub const MESH_POINTS: Limit = Limit::new(20_000, "points in a mesh");
 pub(crate) const MESH_TRIANGLES: Limit = Limit::new(40_000, "triangles in a mesh");
 /// The points of all the meshes of one puppet.
 pub(crate) const PUPPET_POINTS: Limit = Limit::new(200_000, "points in a puppet");
+/// The weights that are worked out for one mesh that is written without them.
+pub(crate) const AUTOMATIC_WEIGHTS: Limit = Limit::new(2_000_000, "points × bones in a mesh with no weights");
 /// The bones that one point of a mesh follows.
 pub const POINT_BONES: Limit = Limit::new(4, "bones with a weight");
 /// The width or height of a source image.
@@ -96,6 +100,8 @@ pub(crate) const ART_LAYER_NAME_BYTES: Limit =
     Limit::new(4 << 20, "bytes in the names of an art file's layers");
 /// The XML or JSON that lists the layers in an archive, once it is unpacked.
 pub(crate) const ART_LAYER_LIST_BYTES: Limit = Limit::new(64 << 20, "bytes in a list of layers");
+/// The XML that lists the keys of all an archive's layers, once it is unpacked.
+pub(crate) const ART_KEY_LIST_BYTES: Limit = Limit::new(64 << 20, "bytes in the lists of an art file's keys");
 /// The fonts in a collection, with the named styles of each.
 pub(crate) const FONT_FACES: Limit = Limit::new(4_096, "faces in a font file");
 /// The glyphs of a bitmap font, with its kerning pairs.

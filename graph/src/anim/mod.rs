@@ -269,10 +269,6 @@ impl<T: Animatable> Anim<T> {
         if let Body::Constant(value) = &self.node.body { Some(value) } else { None }
     }
 
-    pub(crate) fn may_run_script(&self) -> bool {
-        self.node.depends.on_script
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         matches!(self.node.outline.form, Form::Empty)
     }

@@ -47,6 +47,15 @@ impl Compiled {
     ///
     /// A machine of poses has no pictures of its own. If another output shows each of its states, it gives those.
     pub fn each_state(&self, output: Output) -> Vec<Output> {
+        self.each_state_counting(output, &mut 0)
+    }
+
+    /// Machines that share machines have more states than any file could hold, so past a limit those stay whole.
+    fn each_state_counting(&self, output: Output, listed: &mut usize) -> Vec<Output> {
+        *listed += 1;
+        if limits::LISTED_STATES.check(*listed).is_err() {
+            return vec![output];
+        }
         let built = self.built(&output.node);
         let Some((_, states)) = built.and_then(|built| built.findings.machine.as_ref()) else {
             return self.outputs_of_posed_states(&output).unwrap_or_else(|| vec![output]);
@@ -58,7 +67,10 @@ impl Compiled {
             let name = if output.name == "main" { state.clone() } else { format!("{}_{state}", output.name) };
             let node = nodes.next().unwrap_or(&output.node).to_owned();
             // A state may be a machine in its turn.
-            Some(self.each_state(Output { name, node, clip: clip.clone(), canvas: output.canvas }))
+            Some(self.each_state_counting(
+                Output { name, node, clip: clip.clone(), canvas: output.canvas },
+                listed,
+            ))
         };
         let clips: Vec<Output> = states.iter().filter_map(of_state).flatten().collect();
         if clips.is_empty() { vec![output] } else { clips }

@@ -158,13 +158,28 @@ impl Document {
     /// Sets one entry of a section as it is given, or with `None` removes it. Nothing else follows.
     pub fn set_entry(&mut self, section: &str, key: &str, value: Option<Json>) {
         if value.is_some() {
-            self.root_mut().entry(section.to_owned()).or_insert_with(|| Part::Section(Arc::default()));
+            self.make_section(section);
         }
         let Some(section) = self.section_mut(section) else { return };
         // The other keys keep their order, so that the diff is one line.
         match value {
             Some(value) => section.insert(key, value.into()),
             None => section.remove(key),
+        }
+    }
+
+    /// Whatever else the file has under that key moves to another, such as `old_comments`.
+    fn make_section(&mut self, key: &str) {
+        let root = self.root_mut();
+        if matches!(root.get(key), Some(Part::Section(_))) {
+            return;
+        }
+        if let Some(other) = root.insert(key.to_owned(), Part::Section(Arc::default())) {
+            let mut spare = format!("old_{key}");
+            while root.contains_key(&spare) {
+                spare.insert_str(0, "old_");
+            }
+            root.insert(spare, other);
         }
     }
 

@@ -4,9 +4,10 @@ use kurbo::Vec2;
 
 use super::{Category, Meaning, NUMBER, NUMBER_OR_VEC2, NodeSpec, Port, TOGGLE, arithmetic};
 use crate::{
-    Anim, Length, Time, Value,
+    Anim, Diagnostic, Length, Time, Value,
     anim::{Depends, Parts},
     diagnostic::OnPort,
+    spec::Build,
 };
 
 pub(super) fn random() -> NodeSpec {
@@ -21,6 +22,12 @@ pub(super) fn random() -> NodeSpec {
     NodeSpec::new("random", Category::Values, doc, ports, ("value", NUMBER_OR_VEC2), |node| {
         let seed: u32 = node.get("seed")?;
         let is_whole: bool = node.get("whole")?;
+        if is_whole && let Some([min, max]) = range_without_whole_number(node)? {
+            node.warn(
+                "whole",
+                format!("no whole number lies between {min} and {max}, so it gives the next above"),
+            );
+        }
         let pick = move |a: f64, b: f64, share: f64| {
             if !is_whole {
                 return a + (b - a) * share;
@@ -44,6 +51,14 @@ pub(super) fn random() -> NodeSpec {
         })
     })
     .with_keywords(&["vary", "chance", "scatter"])
+}
+
+/// A range that moves is not looked at.
+fn range_without_whole_number(node: &Build) -> Result<Option<[f64; 2]>, Diagnostic> {
+    let min = node.vec2_or_number("min")?;
+    let max = node.vec2_or_number("max")?;
+    let ranges = min.constant().zip(max.constant()).into_iter().flat_map(|(a, b)| [[a.x, b.x], [a.y, b.y]]);
+    Ok(ranges.into_iter().find(|[a, b]| a.min(*b).ceil() > a.max(*b)))
 }
 
 pub(super) fn noise() -> NodeSpec {

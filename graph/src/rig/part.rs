@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Picture,
     anim::{Kind, Operation, Restyle},
+    limits,
     picture::Surface,
 };
 
@@ -59,7 +60,10 @@ impl PuppetPart {
         let lines: Vec<Line> = bones.iter().map(line).collect();
         let mut grid = None;
         let skin = match skin {
-            Some(own) if own.weights.is_empty() => Arc::new(fit.weighed(own, &lines)),
+            Some(own) if own.weights.is_empty() => {
+                limits::AUTOMATIC_WEIGHTS.check(own.points.len() * lines.len())?;
+                Arc::new(fit.weighed(own, &lines))
+            }
             Some(own) => Arc::new(own),
             None if bones.len() < 2 => return Ok(Self { bones, fit, bend: None }),
             None if is_still => fit.skin(&lines)?,

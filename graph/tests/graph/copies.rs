@@ -227,3 +227,15 @@ fn a_ribbon_covers_its_part_of_the_path() {
     let bounds = quads(&compiled, "it", 0.5)[0].bounds();
     assert_eq!([bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(f64::round), [-4.0, 0.0, 4.0, 50.0]);
 }
+
+#[test]
+fn a_whole_random_number_warns_of_a_range_that_holds_none() {
+    let warnings = |min: f64, max: f64| {
+        let nodes = json!({ "it": ["random", { "min": min, "max": max, "whole": true }] });
+        crate::project::compile(nodes).warnings_for("it").len()
+    };
+    assert_eq!(
+        [warnings(0.2, 0.8), warnings(0.8, 0.2), warnings(0.2, 1.0), warnings(2.0, 2.0)],
+        [1, 1, 0, 0]
+    );
+}

@@ -172,3 +172,11 @@ fn an_edit_leaves_clones_alone_and_shares_the_sections_that_it_did_not_touch() {
     assert!(first.shares_all_but(&moved, &["layout"]) && moved.shares_all_but(&first, &["layout"]));
     assert!(!first.shares_all_but(&moved, &[]) && !changed.shares_all_but(&moved, &["layout"]));
 }
+
+#[test]
+fn a_section_whose_key_holds_something_else_is_made_and_that_is_kept() {
+    let mut document: Document = r#"{ "format": 1, "nodes": {}, "comments": "mine" }"#.parse().unwrap();
+    document.set_entry("comments", "first", Some(json!({ "text": "new" })));
+    let saved: serde_json::Value = document.to_string().parse().unwrap();
+    assert_eq!([&saved["comments"]["first"]["text"], &saved["old_comments"]], ["new", "mine"]);
+}

@@ -23,6 +23,7 @@ use super::{
     },
     patch::{Area, Patch},
 };
+use crate::limits;
 
 const FORMAT: &str = "Krita";
 
@@ -40,6 +41,8 @@ struct Reader<'a> {
     store: Arc<Store>,
     census: Census,
     timeline: Timeline,
+    /// Any number of layers may name one list.
+    key_list_bytes: usize,
     /// The name of the image's own.
     color_space: &'a str,
     light: Light,
@@ -64,8 +67,14 @@ impl Format for Krita {
         let folder = archive.names().filter_map(|name| Some(name.rsplit_once("/layers/")?.0)).min();
         let folder = format!("{}/layers/", folder.unwrap_or_default());
         let store = Arc::new(Store { archive, folder, canvas: Area::of_canvas(size) });
-        let mut reader =
-            Reader { store, census: Census::default(), timeline: Timeline::read(image)?, color_space, light };
+        let mut reader = Reader {
+            store,
+            census: Census::default(),
+            timeline: Timeline::read(image)?,
+            key_list_bytes: 0,
+            color_space,
+            light,
+        };
         let layers = reader.layers(image, 0)?;
         Ok(Painting {
             size,
@@ -120,6 +129,8 @@ impl Reader<'_> {
         let mut keys = Vec::new();
         if let Some(name) = element.attribute("keyframes").filter(|name| !name.is_empty()) {
             let text = self.store.archive.text(&self.store.path(name))?;
+            self.key_list_bytes += text.len();
+            limits::ART_KEY_LIST_BYTES.check(self.key_list_bytes)?;
             let xml = parse_member(name, &text).map_err(damaged)?;
             for channel in children(xml.root_element(), "channel") {
                 if channel.attribute("name") == Some("content") {

@@ -36,10 +36,10 @@ impl Rigged {
     fn of(node: &Build) -> Result<Self, Diagnostic> {
         let clip: Anim<Pose> = node.get("pose")?;
         let rest = node.context.glance(&clip)?.at_rest();
-        if !clip.may_run_script() {
+        if clip.constant().is_some() {
             return Ok(Self { clip, rest });
         }
-        // Only a script can change skeletons as it plays, and bones are known by their places from here on.
+        // Bones are known by their places from here on, and a script or a switch may give others as it plays.
         let skeleton = rest.skeleton().clone();
         let checked = clip.try_map(move |pose| Ok(skeleton.check_same(pose.skeleton()).map(|()| pose)?));
         Ok(Self { clip: checked.played_like(&clip), rest })

@@ -164,3 +164,17 @@ fn waiting_for_the_end_of_a_state_that_has_none_is_a_warning() {
     );
     assert_eq!(crate::project::compile(nodes("@cut")).diagnostics(), []);
 }
+
+#[test]
+fn machines_that_share_machines_are_split_into_no_more_states_than_the_limit() {
+    let mut nodes = json!({ "m0": ["rect", {}] });
+    for level in 1..=24 {
+        let inner = format!("@m{}", level - 1);
+        nodes[format!("m{level}")] = json!(["states", { "clips": [inner, inner], "names": ["a", "b"] }]);
+    }
+    let mut document = document(nodes);
+    document.set_output("main", Some(Wire::new("m24")));
+    let compiled = Project::new().compiler.compile(&document);
+    let count = compiled.each_state(compiled.output(None).unwrap()).len();
+    assert!((2_000..=4_096).contains(&count), "{count}");
+}

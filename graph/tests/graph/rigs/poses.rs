@@ -141,3 +141,17 @@ fn each_copy_may_have_a_pose_of_its_own_with_no_node_built_again() {
     }));
     assert_near(quads(&compiled, "crowd", 0.0)[1999].bounds().center(), (1999.0, 0.0), 1e-9);
 }
+
+#[test]
+fn a_pose_that_loses_its_bones_as_it_plays_is_an_error() {
+    let mut document = crate::project::document(with_arm(json!({
+        "off": ["skeleton", {}],
+        "turn": ["tween", {}],
+        "either": ["switch", { "clips": ["@rest", "@off"], "index": "@turn" }],
+        "bent": ["bone", { "pose": "@either", "name": "lower", "rotation": 10 }],
+    })));
+    document.set_entry("nodes", "off", Some(json!({ "type": "skeleton", "bypass": true })));
+    let bent = clip(&Project::new().compiler.compile(&document), "bent");
+    assert!(bent.at(0.0).is_ok());
+    assert_eq!(bent.at(1.5).unwrap_err().node(), Some("bent"));
+}

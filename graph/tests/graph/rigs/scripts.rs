@@ -80,3 +80,19 @@ fn look_at_knows_a_rig_that_is_mirrored_at_rest() {
     assert_rotations(&compiled, "ahead", "head", &[(0.0, -70.0)]);
     assert_rotations(&compiled, "down", "head", &[(0.0, -25.0)]);
 }
+
+#[test]
+fn a_puppet_that_a_script_builds_follows_its_slots() {
+    let script = r#"fn build(p) {
+        skeleton([#{ name: "arm", length: 5 }], #{}).puppet([rect(2)], [#{ bones: ["arm"], slot: "glove" }], #{})
+    }"#;
+    let mut project = Project::new();
+    std::fs::write(project.folder.path().join("it.rhai"), script).unwrap();
+    let is_image = |project: &mut Project| {
+        let compiled = project.compile(json!({ "it": ["it.rhai", {}] }));
+        matches!(quads(&compiled, "it", 0.0)[0].texture.paint(), flipwire_graph::Paint::Image { .. })
+    };
+    assert!(!is_image(&mut project));
+    project.compiler.set_slot("glove", flipwire_graph::Bitmap::from_fn([5, 7], |_, _| [255; 4]));
+    assert!(is_image(&mut project));
+}
