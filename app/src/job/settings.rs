@@ -211,6 +211,9 @@ impl Settings {
         let mut merged = Self::deserialize(merged)?;
         merged.output = flags.output.as_ref().or(self.output.as_ref()).cloned();
         merged.drawing.set = [self.drawing.set.as_slice(), &flags.drawing.set].concat();
+        if flags.part.is_some() {
+            merged.drawing.duration = flags.drawing.duration;
+        }
         Ok(merged)
     }
 

@@ -64,7 +64,7 @@ fn rewrite_graph(
                 && reader.names_file(written)
                 && let Some(path) = change(&as_path(written), Use::Art)
             {
-                put(id, format!("/in/{port}{place}"), path);
+                put(id, format!("/in/{}{place}", port.replace('~', "~0").replace('/', "~1")), path);
             }
         }
     }

@@ -136,6 +136,14 @@ fn an_aseprite_files_events_come_back_in_as_markers_when_they_are_asked_for() {
 }
 
 #[test]
+fn a_part_that_a_flag_names_wins_over_a_presets_duration() {
+    let mut project = hero();
+    project["exports"] = json!({ "web": { "output": "walk.gif", "clip": "walk", "duration": 2 } });
+    let folder = folder_with(&project);
+    assert_ne!(export(folder.path(), "", 0), export(folder.path(), "--part loop", 0));
+}
+
+#[test]
 fn an_aseprite_file_that_was_painted_over_is_kept_beside_the_next_export() {
     let folder = folder_with(&hero());
     let file = folder.path().join("art/hero.aseprite");

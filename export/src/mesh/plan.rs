@@ -2,7 +2,7 @@
 
 use flipwire_graph::{Anim, Ended, Output, Picture, Texture, Time, kurbo::Rect, players::Program};
 
-use crate::{Export, ExportError, Part, Schedule, pipeline::FramePipeline, sheet};
+use crate::{Export, ExportError, Part, Schedule, SheetOptions, pipeline::FramePipeline, sheet};
 
 pub(super) struct ClipPlan {
     /// Of this clip alone.
@@ -26,7 +26,9 @@ impl ClipPlan {
             output
         };
         let others = export.others.iter().map(fixed).collect();
-        let plans = sheet::plans(&Export { output: fixed(&export.output), others, ..export.clone() })?;
+        // A mesh has no normal maps, so none of its clips stands for one.
+        let sheet = SheetOptions { normal_map: None, ..export.sheet.clone() };
+        let plans = sheet::plans(&Export { output: fixed(&export.output), others, sheet, ..export.clone() })?;
         let plan = |((single, schedule), output): ((Export, Schedule), &Output)| {
             let schedule = Some(schedule).filter(|_| !output.clip.is_live());
             Self::new(Export { output: output.clone(), ..single }, schedule)

@@ -86,5 +86,6 @@ pub(crate) fn show(
                 }
             });
         }
+        widgets::left_out(ui, problems.count, problems.listed.len());
     });
 }

@@ -42,12 +42,16 @@ impl ScriptFile {
 
     /// Saves edits or takes up another program's, unless there are both.
     pub(crate) fn sync(&mut self) {
-        let theirs = read(&self.path).ok().filter(|found| *found != self.on_disk);
-        match (self.is_edited(), theirs) {
-            (true, Some(_)) => self.error = Some(SyncError::ChangedElsewhere),
-            (true, None) => self.keep_mine(),
-            (false, Some(_)) => self.take_theirs(),
-            (false, None) => self.error = None,
+        let is_changed = match read(&self.path) {
+            Ok(found) => found != self.on_disk,
+            // It was a script once, so someone has put something else there.
+            Err(error) => error.kind() == io::ErrorKind::InvalidData,
+        };
+        match (self.is_edited(), is_changed) {
+            (true, true) => self.error = Some(SyncError::ChangedElsewhere),
+            (true, false) => self.keep_mine(),
+            (false, true) => self.take_theirs(),
+            (false, false) => self.error = None,
         }
     }
 
@@ -76,4 +80,18 @@ fn read(path: &Path) -> io::Result<String> {
 
 fn for_editing(on_disk: &str) -> String {
     on_disk.replace("\r\n", "\n")
+}
+
+#[test]
+fn a_script_that_was_replaced_by_what_is_no_text_is_not_written_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("it.rhai");
+    fs::write(&path, "// first").unwrap();
+    let mut script = ScriptFile::open(path.clone()).unwrap();
+    let theirs = vec![b'x'; limits::SCRIPT_FILE_BYTES.max() as usize + 1];
+    fs::write(&path, &theirs).unwrap();
+    script.text = "// mine".to_owned();
+    script.sync();
+    assert!(matches!(script.error, Some(SyncError::ChangedElsewhere)));
+    assert!(fs::read(&path).unwrap() == theirs);
 }

@@ -2,11 +2,11 @@
 
 use std::{cell::OnceCell, path::Path, sync::Arc};
 
-use flipwire_graph::{Document, Registry};
+use flipwire_graph::{Document, Registry, limits};
 use rustc_hash::FxHashMap;
 
 use super::{
-    edits::EditResult,
+    edits::{EditResult, Refusal},
     history::{History, State},
     import::PuppetOffer,
     key_selection::KeySelection,
@@ -172,6 +172,10 @@ impl Session {
     ) -> Option<T> {
         let mut document = Document::clone(&self.project.document);
         let result = change(&mut document).map_err(|error| self.fail(error)).ok()?;
+        let count = document.nodes().count();
+        if count > self.project.document.nodes().count() {
+            limits::NODES.check(count).map_err(|error| self.fail(Refusal::from(error))).ok()?;
+        }
         if document != *self.project.document {
             in_step::follow_edit(&mut document, &self.project.document);
             self.project.document = Arc::new(document);

@@ -82,11 +82,13 @@ impl Exporter {
     pub(crate) fn add_presets(&mut self, session: &mut Session) {
         let project = session.project();
         let presets = job::presets(project).into_iter().map(|(_, preset)| preset);
-        match presets
-            .map(|preset| Ok(Request::from_preset(preset?, project)))
-            .collect::<Result<_, PresetError>>()
-        {
-            Ok(requests) => self.queue = requests,
+        let requests: Result<Vec<_>, PresetError> =
+            presets.map(|preset| Ok(Request::from_preset(preset?, project))).collect();
+        match requests {
+            Ok(mut requests) => {
+                requests.retain(|request| !self.queue.contains(request));
+                self.queue.append(&mut requests);
+            }
             Err(error) => session.fail(error),
         }
     }

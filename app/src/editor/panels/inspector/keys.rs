@@ -92,6 +92,7 @@ pub(super) fn list(ui: &mut Ui, node: Node<'_>, session: &mut Session, player: &
     for (index, key) in KeyId::all(id, all.iter().take(MAX_LISTED)).into_iter().enumerate() {
         ui.push_id(index, |ui| ui.horizontal(|ui| key_row(ui, key, &all, index, session)));
     }
+    widgets::left_out(ui, all.len(), MAX_LISTED);
     let now = player.now();
     if ui.add_enabled(now.key_of(node).is_none(), egui::Button::new("Add a key at the playhead")).clicked()
         && let Some(value) =

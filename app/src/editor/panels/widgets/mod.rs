@@ -71,6 +71,13 @@ pub(crate) fn text(ui: &Ui, area: Rect, anchor: egui::Align2, text: &str, size: 
     place
 }
 
+/// Ends a list that shows only its first items.
+pub(crate) fn left_out(ui: &mut Ui, count: usize, shown: usize) {
+    if count > shown {
+        ui.weak(format!("And {} more.", count - shown));
+    }
+}
+
 /// Names a widget for screen readers.
 pub(crate) fn name(response: &egui::Response, label: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));

@@ -93,11 +93,10 @@ impl Page<'_> {
                 ui.add(egui::Label::new(RichText::new(transition.phrases().join(" and ")).weak()).truncate());
             });
         }
-        match transitions.len() {
-            0 => drop(ui.weak("None yet.")),
-            count if count > MAX_LISTED => drop(ui.weak(format!("And {} more.", count - MAX_LISTED))),
-            _ => {}
+        if transitions.is_empty() {
+            ui.weak("None yet.");
         }
+        widgets::left_out(ui, transitions.len(), MAX_LISTED);
     }
 
     fn part_problem(&self, ui: &mut Ui, machine: &Machine, part: Part) {
