@@ -7,6 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+use flipwire_gpu::{Backend, Renderer};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
@@ -48,9 +49,11 @@ fn a_bare_export_rebuilds_every_preset_byte_for_byte() {
     expect(&mut export(root, "-o game/box.json --save-preset sheet --scale 3/2 --power-of-two"), 0);
     expect(&mut export(root, "-o web/box.apng --save-preset blue --set tint=blue --renderer cpu"), 0);
     let saved: Json = serde_json::from_slice(&fs::read(root.join("p.flipwire")).unwrap()).unwrap();
+    let has_card = Renderer::new(Backend::Auto).unwrap().backend() == Backend::Gpu;
+    let automatic = if has_card { "gpu" } else { "cpu" };
     assert_eq!(
         saved["exports"],
-        json!({ "sheet": { "output": "game/box.json", "scale": 1.5, "renderer": "gpu", "power_of_two": true },
+        json!({ "sheet": { "output": "game/box.json", "scale": 1.5, "renderer": automatic, "power_of_two": true },
                 "blue": { "output": "web/box.apng", "set": { "tint": "blue" }, "renderer": "cpu" } })
     );
 
