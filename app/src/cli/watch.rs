@@ -8,7 +8,9 @@ use serde_json::Value as Json;
 use super::{loaded::Loaded, tell};
 use crate::{job::Sources, project::Project};
 
-const WATCH_INTERVAL: Duration = Duration::from_millis(40);
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+/// A project may read thousands of files, so those are looked at less often than its own.
+const LOOKS_PER_SURVEY: usize = 4;
 
 /// The project as it was compiled for the presets that set the same params.
 pub(super) struct Watched {
@@ -22,7 +24,7 @@ pub(super) fn wait_for_change(project: Project, watched: &mut [Watched], cancel:
     let Some(path) = project.path() else { return project };
     let mut seen = None;
     let mut is_broken = false;
-    while !cancel.is_cancelled() {
+    for look in (1..=LOOKS_PER_SURVEY).cycle().take_while(|_| !cancel.is_cancelled()) {
         std::thread::sleep(WATCH_INTERVAL);
         let version = project.file_version();
         if seen.replace(version) != Some(version) {
@@ -37,8 +39,10 @@ pub(super) fn wait_for_change(project: Project, watched: &mut [Watched], cancel:
                 }
             }
         }
-        let mut stale =
-            watched.iter_mut().filter(|watched| !is_broken && watched.loaded.compiler.files_changed());
+        if is_broken || look < LOOKS_PER_SURVEY {
+            continue;
+        }
+        let mut stale = watched.iter_mut().filter(|watched| watched.loaded.compiler.files_changed());
         if stale.any(|Watched { loaded, sources, .. }| {
             Sources::of(&project, &loaded.compiler.compile(&project.document)) != *sources
         }) {

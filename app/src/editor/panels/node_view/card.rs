@@ -95,9 +95,7 @@ impl Card {
     /// A card for each node and one for the outputs.
     pub(super) fn all(session: &Session, player: &Player) -> Vec<Self> {
         let document = session.document();
-        let nodes = document
-            .nodes()
-            .map(|node| Self::of_node(node, &document, session.scope(), player, Detail::Closed));
+        let nodes = document.nodes().map(|node| Self::of_node(node, &document, player, Detail::Closed));
         nodes
             .chain([Self::of_outputs(&document, player.compiled.as_deref(), !session.scope().is_empty())])
             .collect()
@@ -140,17 +138,10 @@ impl Card {
             + if self.problem.is_some() { PROBLEM_HEIGHT } else { 0.0 }
     }
 
-    /// `scope` leads from the project to `document`.
-    pub(super) fn of_node(
-        node: Node<'_>,
-        document: &Document,
-        scope: &[String],
-        player: &Player,
-        detail: Detail,
-    ) -> Self {
+    pub(super) fn of_node(node: Node<'_>, document: &Document, player: &Player, detail: Detail) -> Self {
         let spec = wiring::registry(player.compiled.as_deref()).get(node.kind());
         let compiled = player.compiled.as_deref();
-        let problem = problem(node.id(), scope, player);
+        let problem = problem(node.id(), player);
         let is_live = wiring::live_value(node.id(), compiled).is_some();
         let obstacle = compiled.filter(|_| is_live).and_then(|compiled| compiled.player_obstacle(node.id()));
         Self {
@@ -250,15 +241,16 @@ impl Row {
     }
 }
 
-fn problem(id: &str, scope: &[String], player: &Player) -> Option<(Severity, String)> {
+fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
     // A group shows the problems of the nodes inside it.
     let is_ours = |path: &str| path.split('/').next() == Some(id);
-    if let Some(error) = &player.sample_error {
-        // Unlike a diagnostic, it names its node by the whole path from the project.
-        let prefix: String = scope.iter().map(|group| format!("{group}/")).collect();
-        if error.node().and_then(|path| path.strip_prefix(prefix.as_str())).is_some_and(is_ours) {
-            return Some((Severity::Error, Type::relabel(widgets::first_line(error.message()))));
-        }
+    let prefix = player.sampled.as_ref().map_or("", |sampled| &sampled.request.options.prefix);
+    if let Some(error) = player
+        .sample_error
+        .as_ref()
+        .filter(|error| error.node().and_then(|path| path.strip_prefix(prefix)).is_some_and(is_ours))
+    {
+        return Some((Severity::Error, Type::relabel(widgets::first_line(error.message()))));
     }
     let diagnostics = player.compiled.as_ref()?.diagnostics().iter();
     let worst = diagnostics

@@ -133,7 +133,7 @@ impl NodeView {
                 return None;
             }
             if troubled.contains(node.id()) || !card.still_shows((before, old_compiled), (node, compiled)) {
-                replace(card, Card::of_node(node, &now.document, session.scope(), player, Detail::Closed));
+                replace(card, Card::of_node(node, &now.document, player, Detail::Closed));
             }
         }
         replace(outputs, Card::of_outputs(&now.document, Some(compiled), !session.scope().is_empty()));
@@ -149,7 +149,7 @@ impl NodeView {
         for (id, detail) in [(selected, Detail::Selected), (under_wire.as_ref(), Detail::Full)] {
             let Some(node) = id.and_then(|id| sources.document.node(id)) else { continue };
             let Some(index) = self.cards.iter().position(|card| card.id == node.id()) else { continue };
-            let opened = Card::of_node(node, &sources.document, &self.scope, player, detail);
+            let opened = Card::of_node(node, &sources.document, player, detail);
             let area = self.area_of(&opened);
             let is_clear =
                 || self.cards.iter().all(|card| card.id == opened.id || !self.area_of(card).intersects(area));

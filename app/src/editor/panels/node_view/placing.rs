@@ -114,7 +114,7 @@ impl NodeView {
             // It is not compiled yet, so whether it has a thumbnail is not known.
             let card = Card {
                 has_thumbnail: true,
-                ..Card::of_node(document.node(id)?, &document, session.scope(), player, Detail::Closed)
+                ..Card::of_node(document.node(id)?, &document, player, Detail::Closed)
             };
             Some(Rect::from_min_size(stored_position(&document, id)?, vec2(card::WIDTH, card.height())))
         };
