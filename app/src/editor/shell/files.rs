@@ -89,7 +89,7 @@ impl Editor {
                 }
             }
             Err(error) => {
-                let mut prompt = PathPrompt::for_writing("Save", &path);
+                let mut prompt = PathPrompt::for_saving("Save", &path);
                 prompt.refuse(error);
                 self.dialog = Some(Dialog::SaveAs { prompt, then });
             }
@@ -98,14 +98,14 @@ impl Editor {
 
     pub(crate) fn ask_where_to_save(&mut self, then: Option<Command>, context: &egui::Context) {
         let project = self.session.project();
-        let prompt = PathPrompt::for_writing("Save", &project.suggested_file(EXTENSION));
+        let prompt = PathPrompt::for_saving("Save", &project.suggested_file(EXTENSION));
         self.dialog = Some(Dialog::SaveAs { prompt: with_chooser(prompt, context), then });
     }
 
     pub(crate) fn ask_for_file(&mut self, command: Command, context: &egui::Context) {
         let folder = self.session.project().folder();
         let prompt = match command {
-            Command::ShareGroup => PathPrompt::for_writing(
+            Command::ShareGroup => PathPrompt::for_saving(
                 "Save",
                 &folder.join(self.session.selected().unwrap_or_default()).with_extension(GROUP_EXTENSION),
             ),

@@ -421,3 +421,12 @@ fn recent_files_panels_and_overlays_are_remembered() {
     user.runs("reset the panels");
     assert_eq!(user.0.get_by_label("Node view").rect(), before);
 }
+
+#[test]
+fn a_bare_name_is_saved_beside_the_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::opens(Project::blank().saved_as(&folder.path().join("first.flipwire")).unwrap());
+    user.presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    user.enters("second");
+    assert!(folder.path().join("second.flipwire").is_file());
+}

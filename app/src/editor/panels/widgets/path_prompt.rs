@@ -22,6 +22,8 @@ pub(crate) struct PathPrompt {
     text: String,
     /// The folder that the text started as, if it did.
     folder: String,
+    /// Where a file goes that is given only a name.
+    beside: PathBuf,
     /// The button that accepts the path.
     verb: &'static str,
     wanted: Wanted,
@@ -39,10 +41,19 @@ impl PathPrompt {
         Self { folder: prompt.text.clone(), wanted, ..prompt }
     }
 
+    /// A name that is typed alone goes beside the suggested file.
+    pub(crate) fn for_saving(verb: &'static str, suggested: &Path) -> Self {
+        Self {
+            beside: suggested.parent().unwrap_or(suggested).to_owned(),
+            ..Self::for_writing(verb, suggested)
+        }
+    }
+
     pub(crate) fn for_writing(verb: &'static str, suggested: &Path) -> Self {
         Self {
             text: suggested.display().to_string(),
             folder: String::new(),
+            beside: PathBuf::new(),
             verb,
             wanted: Wanted::Destination,
             several: None,
@@ -151,6 +162,9 @@ impl PathPrompt {
     /// A whole path that is typed or pasted after the folder takes its place.
     fn typed_path(&self) -> PathBuf {
         let typed = self.text.trim();
+        if self.wanted == Wanted::Destination && !typed.contains(std::path::is_separator) {
+            return self.beside.join(typed);
+        }
         let whole = typed.strip_prefix(&self.folder).map(|rest| expand_home(rest.into()));
         let in_folder = || Some(Path::new(&self.folder).join(typed)).filter(|path| path.exists());
         whole
