@@ -194,7 +194,7 @@ fn error_of(kind: &str, session: &Session, player: &Player) -> Option<(String, O
         |id: Option<&str>| id.and_then(|id| document.node(id)).is_some_and(|node| node.kind() == kind);
     let mut diagnostics = player.compiled.as_ref()?.diagnostics().iter();
     let built = diagnostics.find(|found| found.severity == Severity::Error && is_ours(found.node.as_deref()));
-    let sampled = player.sample_error.as_ref().filter(|error| is_ours(error.node()));
+    let sampled = player.sample_error.as_ref().filter(|_| is_ours(player.failed_node()));
     let built = built.map(|error| (error.message.clone(), error.location.as_deref().cloned()));
     built.or(sampled.map(|error| (error.to_string(), error.location().cloned())))
 }

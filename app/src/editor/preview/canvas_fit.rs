@@ -2,16 +2,18 @@
 
 use flipwire_export::{Export, ExportError, Part};
 use flipwire_graph::{
-    Cancel, Canvas, Compiled, Diagnostic, Document, Output,
-    kurbo::{Rect, Vec2},
+    Cancel, Compiled, Diagnostic, Document, Output,
+    kurbo::Rect,
     limits::{self, LimitError},
 };
 use serde_json::{Value as Json, json};
 
-use crate::editor::project::{edits::tidy, session::Session};
+use super::clip::FALLBACK_SECONDS;
+use crate::editor::project::{
+    edits::{fit::area_of, tidy},
+    session::Session,
+};
 
-/// How much of a clip counts when it has no usable period or end.
-const FALLBACK_SECONDS: u32 = 20;
 /// The settings that say where a canvas lies.
 const KEYS: [&str; 2] = ["size", "origin"];
 
@@ -177,11 +179,6 @@ pub(crate) fn whole_clip(output: Output, cancel: &Cancel) -> Export {
 
 fn union(a: Option<Rect>, b: Option<Rect>) -> Option<Rect> {
     a.into_iter().chain(b).reduce(|a, b| a.union(b))
-}
-
-fn area_of(canvas: Canvas) -> Option<Rect> {
-    let [width, height] = canvas.size?.map(f64::from);
-    Some(Rect::new(0.0, 0.0, width, height) - Vec2::new(canvas.origin.x * width, canvas.origin.y * height))
 }
 
 fn settings(area: Rect) -> [(&'static str, Json); 2] {

@@ -11,7 +11,7 @@ use flipwire_graph::{
 use super::{canvas_fit::whole_clip, stick_figure};
 
 /// How much of a clip to preview when it has no usable period or end.
-const FALLBACK_SECONDS: u32 = 20;
+pub(super) const FALLBACK_SECONDS: u32 = 20;
 
 /// What to preview.
 #[derive(Clone, PartialEq)]

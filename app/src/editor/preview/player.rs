@@ -147,7 +147,7 @@ impl Player {
             self.play(&clip, last_tick.map_or(0.0, |last| now - last));
         }
 
-        let prefix = self.scope.iter().map(|id| format!("{id}/")).collect();
+        let prefix = self.prefix();
         let history = self.live.history().clone();
         let take_seconds = self.live.take().map(|take| take.seconds);
         let rig = self.rig(session);
@@ -157,6 +157,16 @@ impl Player {
         if self.requested.replace(options.clone()).as_ref() != Some(&options) {
             self.worker.sample(PreviewRequest { clip, document, compiled, options });
         }
+    }
+
+    /// The node that failed to sample, as the graph that is being edited names it.
+    pub(crate) fn failed_node(&self) -> Option<&str> {
+        self.sample_error.as_ref()?.node()?.strip_prefix(&self.prefix())
+    }
+
+    /// What comes before an id of that graph, in the path from the project.
+    fn prefix(&self) -> String {
+        self.scope.iter().map(|id| format!("{id}/")).collect()
     }
 
     fn target(&self, session: &Session) -> Target {

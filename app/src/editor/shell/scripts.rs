@@ -81,6 +81,9 @@ impl Editor {
             Some((picture, port)) => {
                 let output = player.output.as_deref();
                 scripts::add_after(session, kind, &port, &picture, output, wiring::registry(compiled));
+                if let Some(id) = session.selected().map(str::to_owned) {
+                    node_view.place_after(&id, &picture, session);
+                }
             }
             None => scripts::add_node(session, kind, node_view.spot(None)),
         }

@@ -346,6 +346,7 @@ fn the_dialog_says_what_to_set_in_gamemaker_and_in_unity() {
     user.waits_to_read("speed 2.0833 frames per second");
     user.clicks("Export");
     user.waits_to_read("in 1 strip");
+    user.waits_for(|editor| editor.dialog.is_none() && !editor.exporter.is_busy());
     assert_eq!(user.0.state().session.document().exports().next().unwrap().1["format"], "gamemaker");
 
     user.presses(Modifiers::COMMAND, Key::E);

@@ -85,6 +85,11 @@ fn a_swap_takes_its_pictures_colours_and_keeps_them_paired() {
     user.clicks("Add a colour to from");
     user.clicks_at(user.place("Colour 2 of from"), PointerButton::Secondary);
     assert_eq!(pairs(&user), json!([["#000080", "#ffd700"], ["lime", "#ffd700"]]));
+    user.clicks("Colour 2 of from");
+    user.sets("Edit colour of to", "pink");
+    assert_eq!(user.input("team", "to"), json!(["lime", "pink"]));
+    user.clicks("Reset from");
+    assert_eq!(pairs(&user), json!([null, null]));
 }
 
 #[test]
@@ -108,4 +113,13 @@ fn a_ramp_shows_before_its_node_is_wired_and_delete_takes_a_stop_and_not_the_nod
     user.clicks("Stop 1 of colors");
     user.taps(Key::Delete);
     assert_eq!(user.input("tint", "colors"), json!(["#808080", "white"]));
+}
+
+#[test]
+fn stripes_that_are_added_on_a_small_canvas_stay_apart() {
+    let mut user = with_selected(json!({ "box": ["rect", {}] }), "box");
+    user.0.state_mut().session.change(|document| document.set_canvas_setting("size", Some(json!([64, 64]))));
+    user.settles();
+    user.runs("Add scanlines");
+    assert_eq!(user.input("scanlines", "spacing"), 2);
 }

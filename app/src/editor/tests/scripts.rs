@@ -149,4 +149,27 @@ fn an_imported_script_goes_after_the_selected_picture_if_it_takes_one() {
     assert_eq!(user.ids(), ["box", "dots", "lens"]);
     assert_eq!(user.input("lens", "art"), json!({ "wire": "box" }));
     assert!(user.text().contains(r#""main": "lens""#));
+    let [source, lens, output] = ["Node box", "Node lens", "Node Output"].map(|label| user.place(label).x);
+    assert!(source < lens && lens < output);
+}
+
+#[test]
+fn a_script_that_fails_as_it_plays_says_so_inside_its_group() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("late.rhai");
+    fs::write(&script, r#"fn build(p) { rect(anim(1, |t| if t > 0 { throw "too late" } else { 9 })) }"#)
+        .unwrap();
+    let mut user = User::opens(Project::blank().saved_as(&folder.path().join("p.flipwire")).unwrap());
+    user.drops(&[&script]);
+    user.presses(Modifiers::COMMAND, Key::G);
+    user.clicks("Step into");
+    user.taps(Key::ArrowRight);
+    user.waits_for(|editor| editor.player.failed_node() == Some("late"));
+    user.selects(&["late"]);
+    let with_card = user.0.query_all_by_label_contains("too late").count();
+    user.clicks("States tab");
+    let with_neither = user.0.query_all_by_label_contains("too late").count();
+    user.clicks("Show its code");
+    let with_pane = user.0.query_all_by_label_contains("too late").count();
+    assert!(with_card > with_neither && with_pane > with_neither, "{with_card} {with_neither} {with_pane}");
 }

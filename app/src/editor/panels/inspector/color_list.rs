@@ -128,7 +128,9 @@ pub(super) struct Selection {
 
 impl Selection {
     pub(super) fn of(ui: &Ui, list: &ColorList<'_>) -> Self {
-        let id = ui.id().with((&list.port.name, "selected colour"));
+        // Paired palettes share one, so that a colour and its partner are selected together.
+        let owner = list.palettes().next().filter(|_| list.ramp().is_none()).unwrap_or(list.port);
+        let id = eframe::egui::Id::new((list.node.id(), &owner.name, "selected colour"));
         let kept: usize = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         Self { id, index: kept.min(list.literals.len().saturating_sub(1)) }
     }

@@ -61,9 +61,15 @@ impl Page<'_> {
                 }
             })
         });
+        if let Some(Change::Remove(index)) = change {
+            selection.index -= usize::from(index < selection.index);
+        }
         selection.keep(ui);
         if is_reset {
-            self.session.edit(|document| list.write(document, Vec::new()));
+            let partner = list.partner(self.player.compiled.as_deref()).filter(|_| list.is_first_of_two());
+            self.session.edit(|document| {
+                partner.iter().chain([list]).try_for_each(|list| list.write(document, Vec::new()))
+            });
         } else if takes_colors {
             self.take_picture_colors(list);
         } else if let Some(change) = change {

@@ -85,7 +85,7 @@ pub(super) fn show(ui: &mut Ui, target: &Target<'_>, mixed: [bool; 2], offers: &
             widgets::name(&button, &format!("Set {}", port.name));
             button
                 .clicked()
-                .then(|| set(port.types.first().map_or(Json::Null, |ty| starter(*ty, port, &json!(1)))))
+                .then(|| set(port.types.first().map_or(Json::Null, |ty| starter(*ty, port, None))))
         }
     }
 }
@@ -97,7 +97,7 @@ fn item(ui: &mut Ui, port: &Port, field: &Field<'_>, item: &Json) -> Option<Json
         return None;
     }
     let ty = type_of(item, &port.types);
-    let retyped = type_menu(ui, port, ty).map(|ty| starter(ty, port, item));
+    let retyped = type_menu(ui, port, ty).map(|ty| starter(ty, port, Some(item)));
     retyped.or(match (&port.widget, ty) {
         (Widget::Seed, _) => {
             let shuffled = icon_button(ui, "🔀", "Another seed")
@@ -220,7 +220,10 @@ fn type_menu(ui: &mut Ui, port: &Port, current: Type) -> Option<Type> {
 }
 
 /// A literal of this type to start from, as like `old` as it can be.
-fn starter(ty: Type, port: &Port, old: &Json) -> Json {
+fn starter(ty: Type, port: &Port, old: Option<&Json>) -> Json {
+    let is_new = old.is_none();
+    let one = json!(1);
+    let old = old.unwrap_or(&one);
     let number = Some(old.get(0).unwrap_or(old)).filter(|number| number.is_number()).cloned();
     let number = number.or_else(|| old.as_str()?.trim().parse().ok().map(Json::Number)).unwrap_or(json!(0));
     match ty {
@@ -228,7 +231,7 @@ fn starter(ty: Type, port: &Port, old: &Json) -> Json {
         Type::Number
             if port.default.is_none()
                 && port.range.is_none_or(|[_, max]| max > 1.0)
-                && old == 1
+                && is_new
                 && !port.unit.is_empty() =>
         {
             json!(100)

@@ -75,6 +75,17 @@ impl NodeView {
         });
     }
 
+    /// Puts a card next to the one that it reads, be that placed by the user or by the view.
+    pub(crate) fn place_after(&self, id: &str, source: &str, session: &mut Session) {
+        if session.document().position(id).is_none() {
+            let [x, y] = self.position(source);
+            let others = self.cards.iter().map(|card| (card.id.clone(), self.position(&card.id)));
+            session.change(|document| {
+                squeeze_in(document, id, [x + COLUMN_STEP, y], x + COLUMN_STEP / 2.0, others)
+            });
+        }
+    }
+
     /// Adds a node with no wiring by the user: after the selected picture, or into the scene. One that belongs
     /// in neither goes near the `pointer`.
     pub(crate) fn apply(

@@ -244,12 +244,7 @@ impl Row {
 fn problem(id: &str, player: &Player) -> Option<(Severity, String)> {
     // A group shows the problems of the nodes inside it.
     let is_ours = |path: &str| path.split('/').next() == Some(id);
-    let prefix = player.sampled.as_ref().map_or("", |sampled| &sampled.request.options.prefix);
-    if let Some(error) = player
-        .sample_error
-        .as_ref()
-        .filter(|error| error.node().and_then(|path| path.strip_prefix(prefix)).is_some_and(is_ours))
-    {
+    if let Some(error) = player.sample_error.as_ref().filter(|_| player.failed_node().is_some_and(is_ours)) {
         return Some((Severity::Error, Type::relabel(widgets::first_line(error.message()))));
     }
     let diagnostics = player.compiled.as_ref()?.diagnostics().iter();

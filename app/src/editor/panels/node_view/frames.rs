@@ -30,6 +30,8 @@ const TITLE_HEIGHT: f32 = 30.0;
 const NOTE_ROOM: f32 = 170.0;
 /// Text does not shrink with the zoom past what can be read, so below this a note of three lines no longer fits.
 pub(super) const MIN_NOTE_ZOOM: f32 = 0.34;
+/// Further out, the cards would cover the title.
+const MIN_TITLE_ZOOM: f32 = 0.08;
 const MARGIN: f32 = 18.0;
 const MIN_SIZE: Vec2 = vec2(120.0, 60.0);
 
@@ -60,14 +62,10 @@ impl CommentFrame {
         ui.painter().rect_filled(head, 6.0, theme::BACKGROUND.gamma_multiply(0.85));
         ui.painter().rect(shown, 6.0, theme::COMMENT_FILL, (1.0, theme::OUTLINE), StrokeKind::Inside);
         let size = (16.0 * camera.zoom).max(11.5);
-        widgets::text(
-            ui,
-            title.shrink2(vec2(8.0, 0.0)),
-            Align2::LEFT_CENTER,
-            self.title(),
-            size,
-            Color32::WHITE,
-        );
+        if camera.zoom >= MIN_TITLE_ZOOM {
+            let area = title.shrink2(vec2(8.0, 0.0));
+            widgets::text(ui, area, Align2::LEFT_CENTER, self.title(), size, Color32::WHITE);
+        }
         let is_cut = note.as_ref().map_or(!self.note().is_empty(), |note| note.elided);
         if let Some(note) = note {
             ui.painter().galley(room.min + vec2(8.0, 0.0), note, theme::TEXT);

@@ -254,7 +254,7 @@ impl View<'_> {
             let in_loop =
                 |track: &&Track| track.clock.to_timeline(track.in_loop(track.clock.to_local(seconds)));
             self.player
-                .seek(tracks.first().filter(|track| track.set_period().is_some()).map_or(seconds, in_loop));
+                .seek(tracks.first().filter(|track| track.own_period().is_some()).map_or(seconds, in_loop));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sizes a new node so that it shows whole on the canvas, and a ready-made group to the art that it is for.
 
 use flipwire_graph::{
-    Category, Compiled, Document, Meaning, NodeSpec, Port, ReadyMade, Value,
+    Canvas, Category, Compiled, Document, Meaning, NodeSpec, Port, ReadyMade, Value,
     kurbo::{Rect, Size, Vec2},
 };
 
@@ -72,7 +72,11 @@ pub(crate) fn particle_size(compiled: &Compiled) -> f64 {
 }
 
 fn canvas_area(compiled: &Compiled) -> Option<Rect> {
-    let canvas = compiled.canvas().ok()?;
+    area_of(compiled.canvas().ok()?)
+}
+
+/// In the picture's coordinates. `None` if its size is automatic.
+pub(crate) fn area_of(canvas: Canvas) -> Option<Rect> {
     let [width, height] = canvas.size?.map(f64::from);
     Some(Rect::from_origin_size((-canvas.origin.x * width, -canvas.origin.y * height), (width, height)))
 }
@@ -141,9 +145,12 @@ fn shrink(document: &mut Document, id: &str, spec: &NodeSpec, compiled: &Compile
     let canvas = size.map(|[width, height]| Size::new(width.into(), height.into()));
     let Some(canvas) = canvas.filter(|canvas| canvas.max_side() < ROOMY_SIDE) else { return Ok(()) };
     let scale = canvas.max_side() / (2.0 * ROOMY_SIDE);
-    let shrunk = |pixels: f64| (pixels.abs() * scale).round().max(1.0).min(pixels.abs()).copysign(pixels);
     for port in spec.ports.iter().filter(|port| port.unit.starts_with("px")) {
         let Some(default) = port.default.as_ref().filter(|_| is_unset(document, id, port)) else { continue };
+        // At the low end of its range, such as stripes that are one pixel apart, an effect may not show.
+        let least = port.range.map_or(0.0, |[min, _]| min.floor().max(0.0)) + 1.0;
+        let shrunk =
+            |pixels: f64| (pixels.abs() * scale).round().max(least).min(pixels.abs()).copysign(pixels);
         let small = match (default.as_f64(), vec2_of(default)) {
             (Some(number), _) => tidy(shrunk(number)),
             _ if spec.category == Category::Pixels && port.name == "size" => pair(canvas.to_vec2(), 1.0),

@@ -135,6 +135,9 @@ impl Art {
             Some([width, height]) => {
                 format!("Cut {name} into {frames} of {width} × {height}. If that is wrong, change `cell`.")
             }
+            None if self.survey.has_events => {
+                format!("Added {name}, with {frames}, and its events as markers.")
+            }
             None => format!("Added {name}, with {frames}."),
         }
     }

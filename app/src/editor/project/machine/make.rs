@@ -16,7 +16,7 @@ pub(crate) const TAG: &str = "tag";
 const MAIN: &str = "main";
 
 /// What the states are made from.
-pub(crate) enum Makings {
+pub(crate) enum StateSource {
     /// With none, the machine gets one empty state.
     Clips(Vec<String>),
     Pictures(Vec<String>),
@@ -46,16 +46,16 @@ pub(crate) fn only_art(project: &Document, registry: &Registry, clip: &str) -> O
 pub(crate) fn make(
     document: &mut Document,
     registry: &Registry,
-    makings: &Makings,
+    state_source: &StateSource,
     playing: Option<&str>,
     is_project: bool,
 ) -> EditResult<String> {
     let id = nodes::add(document, "machine", "states", json!({}));
     let mut end = id.clone();
-    match makings {
-        Makings::Clips(names) => end = from_clips(document, registry, &id, names)?,
-        Makings::Pictures(ids) => from_pictures(document, registry, &id, ids, playing)?,
-        Makings::Tags { art, tags, counted } => {
+    match state_source {
+        StateSource::Clips(names) => end = from_clips(document, registry, &id, names)?,
+        StateSource::Pictures(ids) => from_pictures(document, registry, &id, ids, playing)?,
+        StateSource::Tags { art, tags, counted } => {
             from_tags(document, registry, &id, art, tags, counted, is_project)?
         }
     }
@@ -70,8 +70,8 @@ pub(crate) fn make(
     if is_project {
         if machine.home(document).is_none() {
             let is_free = document.outputs().all(|(name, _)| name != MAIN);
-            let model = match makings {
-                Makings::Clips(names) => names.first().cloned(),
+            let model = match state_source {
+                StateSource::Clips(names) => names.first().cloned(),
                 _ => machine.clips(document).into_iter().flatten().next().map(str::to_owned),
             };
             clips::add_clip(document, if is_free { MAIN } else { &id }, Wire::new(&end), model.as_deref());

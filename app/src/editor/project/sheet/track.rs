@@ -166,12 +166,12 @@ impl Track {
     }
 
     /// The same, if that stays as it is when keys move.
-    pub(crate) fn set_period(&self) -> Option<f64> {
+    pub(crate) fn own_period(&self) -> Option<f64> {
         self.round.filter(|round| round.is_set)?.period()
     }
 
-    /// One of its own instants, brought into the first round if it has a [set period](Self::set_period).
+    /// One of its own instants, brought into the first round if it has a [period of its own](Self::own_period).
     pub(crate) fn in_loop(&self, seconds: f64) -> f64 {
-        self.set_period().map_or(seconds, |period| round::wrapped(seconds, period))
+        self.own_period().map_or(seconds, |period| round::wrapped(seconds, period))
     }
 }

@@ -12,7 +12,7 @@ use crate::editor::{
         machine::{
             self, Machine, Part,
             clips::{self, NewState},
-            make::{self, Makings},
+            make::{self, StateSource},
         },
         scene::Tree,
     },
@@ -149,10 +149,10 @@ impl Editor {
     }
 
     fn make_machine(&mut self) {
-        let makings = self.makings();
+        let state_source = self.state_source();
         let document = self.session.document();
         let playing = self.player.output.clone();
-        if let Makings::Clips(names) = &makings
+        if let StateSource::Clips(names) = &state_source
             && let [only] = names.as_slice()
             && let Some(machine) = clips::machine_for(&document, only)
         {
@@ -164,12 +164,12 @@ impl Editor {
         let is_project = self.session.scope().is_empty();
         let registry = wiring::registry(self.player.compiled.as_deref());
         let make =
-            |document: &mut _| make::make(document, registry, &makings, playing.as_deref(), is_project);
+            |document: &mut _| make::make(document, registry, &state_source, playing.as_deref(), is_project);
         let Some(id) = self.session.edit(make) else { return };
         self.clips.forget_marks();
         self.session.select([]);
         self.play_machine(&id);
-        if matches!(&makings, Makings::Clips(names) if names.is_empty()) {
+        if matches!(&state_source, StateSource::Clips(names) if names.is_empty()) {
             self.pose_state(&id, 0);
             self.session.announce("Add art, and it goes into the state idle.");
         } else {
@@ -180,13 +180,13 @@ impl Editor {
     }
 
     /// Several clips or pictures that are selected, or else a file's tags, or else the clip that plays.
-    fn makings(&self) -> Makings {
+    fn state_source(&self) -> StateSource {
         let document = self.session.document();
         let compiled = self.player.compiled.as_deref();
         let is_project = self.session.scope().is_empty();
         let marked = self.clips.marked(&document);
         if is_project && marked.len() > 1 {
-            return Makings::Clips(marked);
+            return StateSource::Clips(marked);
         }
         let selection = self.session.selection().iter();
         let pictures: Vec<String> =
@@ -200,10 +200,10 @@ impl Editor {
         };
         let is_state = playing.is_some_and(|clip| clips::machine_for(&document, clip).is_some());
         match pictures.iter().chain(&shown).find_map(tagged).filter(|_| !is_state) {
-            _ if pictures.len() > 1 => Makings::Pictures(pictures),
-            Some((art, tags)) => Makings::Tags { counted: self.counted_tags(&art), art, tags },
-            None if !is_project || pictures.iter().any(is_elsewhere) => Makings::Pictures(pictures),
-            None => Makings::Clips(playing.map(str::to_owned).into_iter().collect()),
+            _ if pictures.len() > 1 => StateSource::Pictures(pictures),
+            Some((art, tags)) => StateSource::Tags { counted: self.counted_tags(&art), art, tags },
+            None if !is_project || pictures.iter().any(is_elsewhere) => StateSource::Pictures(pictures),
+            None => StateSource::Clips(playing.map(str::to_owned).into_iter().collect()),
         }
     }
 

@@ -252,7 +252,7 @@ impl Paste<'_> {
             let span = ends.map_or(0.0, |(first, last)| (local(last) - local(first)).abs());
             // Keys that fit a loop go round it, and others make it longer.
             let goes_round =
-                |track: &Track| track.set_period().is_some_and(|period| span < period + SAME_SECONDS);
+                |track: &Track| track.own_period().is_some_and(|period| span < period + SAME_SECONDS);
             let placed = |key: &Json| {
                 let at = match *place {
                     Place::Track(track) if goes_round(track) => time_on(track, track.in_loop(local(key))),

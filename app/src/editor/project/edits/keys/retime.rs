@@ -97,7 +97,7 @@ impl Keys<'_> {
     /// Stopping each key at its track's start would pile them up there.
     fn allowed_shift(self, wanted: f64) -> f64 {
         let mut allowed = wanted;
-        for track in self.sheet.tracks_of(self.ids).filter(|track| track.set_period().is_none()) {
+        for track in self.sheet.tracks_of(self.ids).filter(|track| track.own_period().is_none()) {
             let start = track.clock.to_timeline(0.0);
             for key in track.keys_among(self.ids) {
                 if track.clock.to_local(key.seconds + allowed) < 0.0 {
@@ -112,7 +112,7 @@ impl Keys<'_> {
     fn spans_loop(self, track: &Track) -> bool {
         let [first, .., last] = track.keys.as_slice() else { return false };
         let are_selected = [first, last].iter().all(|key| self.ids.contains(&key.id));
-        track.set_period().is_some() && are_selected && first.seconds != last.seconds
+        track.own_period().is_some() && are_selected && first.seconds != last.seconds
     }
 
     /// `change` gives a key in place of each of a track's own among them.
