@@ -107,7 +107,7 @@ class FwLayer:
 
 ## Its value is the current state's index.
 class FwMachine:
-	extends FwVoice
+	extends FwMarkerSender
 
 	## The current state, and eight that fade under it.
 	const MAX_LAYERS := 9
@@ -196,10 +196,10 @@ class FwMachine:
 			deepest -= 1
 
 	## Tells of the markers that the current state passes.
-	func listen(ear: FwEar) -> void:
+	func listen(listener: FwMarkerListener) -> void:
 		var cues := inputs[current.state] as FwCues
 		if not cues.is_silent:
-			ear.hear(cues, current.clock(ear.from), current.clock(ear.to), _has_entered, false)
+			listener.hear(cues, current.clock(listener.from), current.clock(listener.to), _has_entered, false)
 
 	## Takes transitions until none holds.
 	func _look(is_first: bool) -> void:

@@ -139,12 +139,12 @@ export class Machine extends Operation {
     run.stamp = stamp;
   }
 
-  /** Tells of the markers that the current state passes. @param {import('./markers.js').Ear} ear */
-  listen(ear) {
+  /** Tells of the markers that the current state passes. @param {import('./markers.js').MarkerListener} listener */
+  listen(listener) {
     const { state, since, reading, rate } = this.current;
-    ear.was = reading + rate * Math.max(ear.from - since, 0);
-    ear.is = reading + rate * Math.max(ear.to - since, 0);
-    ear.hear(this.inputs[state], this.hasEntered, false);
+    listener.was = reading + rate * Math.max(listener.from - since, 0);
+    listener.is = reading + rate * Math.max(listener.to - since, 0);
+    listener.hear(this.inputs[state], this.hasEntered, false);
   }
 
   /** Takes transitions until none holds. @param {boolean} isFirst */

@@ -101,7 +101,7 @@ local function clock_of(layer, now)
 end
 
 ---Its value is the current state's index.
----@class FlipwireMachine: FlipwireOperation, FlipwireVoice
+---@class FlipwireMachine: FlipwireOperation, FlipwireMarkerSender
 ---@field plan FlipwirePlan
 ---@field layers FlipwireLayer[] oldest first
 ---@field layer_count integer
@@ -195,10 +195,12 @@ function Machine:compute()
 end
 
 ---Tells of the markers that the current state passes.
----@param ear FlipwireEar
-function Machine:listen(ear)
+---@param listener FlipwireMarkerListener
+function Machine:listen(listener)
   local current = self.current
-  ear:hear(self.inputs[current.state], clock_of(current, ear.from), clock_of(current, ear.to), self.has_entered, false)
+  local was = clock_of(current, listener.from)
+  local is = clock_of(current, listener.to)
+  listener:hear(self.inputs[current.state], was, is, self.has_entered, false)
 end
 
 ---Takes transitions until none holds.

@@ -47,12 +47,12 @@ class FwEvents:
 
 
 ## A machine or a playhead, which passes on the markers of one of its clips.
-class FwVoice:
+class FwMarkerSender:
 	extends FwOperation
 
 	var heard_stamp := -1
 
-	func listen(_ear: FwEar) -> void:
+	func listen(_ear: FwMarkerListener) -> void:
 		pass
 
 
@@ -69,7 +69,7 @@ class FwCues:
 	var runs_both_ways: bool
 	## Where those of a round start in `numbers`.
 	var round_at: int
-	var voices: Array[FwVoice]
+	var senders: Array[FwMarkerSender]
 	var has_own: bool
 	var is_silent: bool
 
@@ -83,16 +83,16 @@ class FwCues:
 		has_own = numbers.size() > FIRST_AT
 		is_silent = inputs.is_empty() and not has_own
 		for input in inputs:
-			voices.append(input as FwVoice)
+			senders.append(input as FwMarkerSender)
 		for at in range(FIRST_AT + 1, numbers.size(), 2):
 			if not are_below([numbers[at]], run.program.names.size()):
 				return false
-		return null not in voices and (round_at == numbers.size() or (round_at < numbers.size() and period > 0))
+		return null not in senders and (round_at == numbers.size() or (round_at < numbers.size() and period > 0))
 
 
 ## Says where a memory stands in one of several clips.
 class FwPlayhead:
-	extends FwVoice
+	extends FwMarkerSender
 
 	func prepare() -> bool:
 		for index in inputs.size():
@@ -100,19 +100,19 @@ class FwPlayhead:
 				return false
 		return inputs.size() > 2 and numbers.size() == 2 * (inputs.size() - 2)
 
-	func listen(ear: FwEar) -> void:
+	func listen(listener: FwMarkerListener) -> void:
 		var position := inputs[0] as FwMemory
 		var place := (inputs[1] as FwMemory).after[0]
 		var heavier := int(minf(ceilf(place - 0.5), inputs.size() - 3)) if place > 0.5 else 0
 		var start := numbers[2 * heavier]
 		var pace := numbers[2 * heavier + 1]
-		var was := start + pace * lerpf(position.before[0], position.after[0], ear.from_share)
+		var was := start + pace * lerpf(position.before[0], position.after[0], listener.from_share)
 		var reads := start + pace * lerpf(position.before[0], position.after[0], run.share)
-		ear.hear(inputs[2 + heavier] as FwCues, was, reads, ear.is_first, true)
+		listener.hear(inputs[2 + heavier] as FwCues, was, reads, listener.is_first, true)
 
 
 ## Goes down from a clip through the current states and the playheads, and gathers their markers.
-class FwEar:
+class FwMarkerListener:
 	var events: FwEvents
 	var names: PackedStringArray
 	## The stretch of the player's time. If they are equal, it listens for the starts of what has just begun.
@@ -139,10 +139,10 @@ class FwEar:
 			_low = reads - SAME_SECONDS if is_instant else minf(was, reads) + lead
 			_high = reads + SAME_SECONDS if is_instant else maxf(was, reads) + lead
 			_hear_own(cues, may_turn_back and cues.runs_both_ways and not is_instant)
-		for voice in cues.voices:
-			if voice.heard_stamp != stamp:
-				voice.heard_stamp = stamp
-				voice.listen(self)
+		for sender in cues.senders:
+			if sender.heard_stamp != stamp:
+				sender.heard_stamp = stamp
+				sender.listen(self)
 
 	func _hear_own(cues: FwCues, is_all_rounds: bool) -> void:
 		var numbers := cues.numbers

@@ -56,21 +56,21 @@ export class Cues extends Operation {
 export class Playhead extends Operation {
   heardStamp = -1;
 
-  /** @param {Ear} ear */
-  listen(ear) {
+  /** @param {MarkerListener} listener */
+  listen(listener) {
     const { before, after } = /** @type {import('./memory.js').Memory} */ (this.inputs[0]);
     const place = /** @type {import('./memory.js').Memory} */ (this.inputs[1]).after[0];
     const heavier = clamp(Math.ceil(place - 0.5), 0, this.inputs.length - 3) | 0;
     const start = this.numbers[2 * heavier];
     const pace = this.numbers[2 * heavier + 1];
-    ear.was = start + pace * (before[0] + (after[0] - before[0]) * ear.fromShare);
-    ear.is = start + pace * (before[0] + (after[0] - before[0]) * this.run.share);
-    ear.hear(this.inputs[2 + heavier], ear.isFirst, true);
+    listener.was = start + pace * (before[0] + (after[0] - before[0]) * listener.fromShare);
+    listener.is = start + pace * (before[0] + (after[0] - before[0]) * this.run.share);
+    listener.hear(this.inputs[2 + heavier], listener.isFirst, true);
   }
 }
 
 /** Goes down from a clip through the current states and the playheads, and gathers their markers. */
-export class Ear {
+export class MarkerListener {
   /** The stretch of the player's time. If they are equal, it listens for the starts of what has just begun. */
   from = 0;
   to = 0;
@@ -103,10 +103,10 @@ export class Ear {
     this.high = isInstant ? is + SAME_SECONDS : Math.max(was, is) + lead;
     if (hasBegun || !isInstant) this.#hearOwn(cues, mayTurnBack && cues.runsBothWays && !isInstant);
     for (let index = 0; index < cues.inputs.length; index++) {
-      const voice = /** @type {Playhead} */ (cues.inputs[index]);
-      if (voice.heardStamp === this.stamp) continue;
-      voice.heardStamp = this.stamp;
-      voice.listen(this);
+      const sender = /** @type {Playhead} */ (cues.inputs[index]);
+      if (sender.heardStamp === this.stamp) continue;
+      sender.heardStamp = this.stamp;
+      sender.listen(this);
     }
   }
 

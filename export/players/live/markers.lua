@@ -68,9 +68,9 @@ function Events:add(seconds, name, node)
 end
 
 ---A machine or a playhead.
----@class FlipwireVoice
+---@class FlipwireMarkerSender
 ---@field heard_stamp integer
----@field listen fun(self: FlipwireVoice, ear: FlipwireEar)
+---@field listen fun(self: FlipwireMarkerSender, listener: FlipwireMarkerListener)
 
 ---@class FlipwireSchedule
 ---@field first { seconds: number, name: string }[] the markers before the rounds
@@ -96,18 +96,18 @@ end
 
 ---A clip's markers. Its inputs are the machines and playheads whose markers it passes on.
 ---@class FlipwireCues: FlipwireOperation
----@field inputs FlipwireVoice[]
+---@field inputs FlipwireMarkerSender[]
 ---@field schedule FlipwireSchedule
 local Cues = Operation:extend()
 Cues.is_cues = true
 
 function Cues:prepare()
-  for _, voice in ipairs(self.inputs) do check(voice.listen) end
+  for _, sender in ipairs(self.inputs) do check(sender.listen) end
   self.schedule = self.run.program:shared(self.numbers, read_schedule)
 end
 
 ---Says where a memory stands in one of several clips.
----@class FlipwirePlayhead: FlipwireOperation, FlipwireVoice
+---@class FlipwirePlayhead: FlipwireOperation, FlipwireMarkerSender
 ---@field position FlipwireMemory
 ---@field place FlipwireMemory
 local Playhead = Operation:extend()
@@ -125,34 +125,34 @@ function Playhead:prepare(reader)
   self.heard_stamp = -1
 end
 
----@param ear FlipwireEar
-function Playhead:listen(ear)
+---@param listener FlipwireMarkerListener
+function Playhead:listen(listener)
   local before = self.position.before[1]
   local way = self.position.after[1] - before
   local heavier = self.clips[1 + operation.place_within(math.ceil(self.place.after[1] - 0.5), #self.clips - 1)]
-  local was = heavier.offset + heavier.pace * (before + way * ear.from_share)
+  local was = heavier.offset + heavier.pace * (before + way * listener.from_share)
   local is = heavier.offset + heavier.pace * (before + way * self.run.share)
-  ear:hear(heavier.cues, was, is, ear.is_first, true)
+  listener:hear(heavier.cues, was, is, listener.is_first, true)
 end
 
 ---Goes down from a clip through the current states and the playheads, and gathers their markers.
----@class FlipwireEar
+---@class FlipwireMarkerListener
 ---@field events FlipwireEvents
 ---@field from number the stretch of the player's time
----@field to number if it is `from`, the ear listens for the starts of what has just begun
+---@field to number if it is `from`, the listener listens for the starts of what has just begun
 ---@field from_share number how far into the last step `from` is
 ---@field is_first boolean
 ---@field stamp integer
 ---@field was number what the clock of the clip that is being heard reads at `from`
 ---@field is number and at `to`
-local Ear = {}
-Ear.__index = Ear
+local MarkerListener = {}
+MarkerListener.__index = MarkerListener
 
 ---@param events FlipwireEvents
----@return FlipwireEar
-function Ear.new(events)
-  local ear = { events = events, from = 0, to = 0, from_share = 0, is_first = false, stamp = 0, was = 0, is = 0 }
-  return setmetatable(ear, Ear)
+---@return FlipwireMarkerListener
+function MarkerListener.new(events)
+  local listener = { events = events, from = 0, to = 0, from_share = 0, is_first = false, stamp = 0, was = 0, is = 0 }
+  return setmetatable(listener, MarkerListener)
 end
 
 ---@param cues FlipwireCues
@@ -160,7 +160,7 @@ end
 ---@param is number
 ---@param has_begun boolean
 ---@param may_turn_back boolean
-function Ear:hear(cues, was, is, has_begun, may_turn_back)
+function MarkerListener:hear(cues, was, is, has_begun, may_turn_back)
   local schedule = cues.schedule
   self.was = was
   self.is = is
@@ -173,10 +173,10 @@ function Ear:hear(cues, was, is, has_begun, may_turn_back)
     self:hear_own(schedule, is - SAME_SECONDS, is + SAME_SECONDS, false)
   end
   for index = 1, #cues.inputs do
-    local voice = cues.inputs[index]
-    if voice.heard_stamp ~= self.stamp then
-      voice.heard_stamp = self.stamp
-      voice:listen(self)
+    local sender = cues.inputs[index]
+    if sender.heard_stamp ~= self.stamp then
+      sender.heard_stamp = self.stamp
+      sender:listen(self)
     end
   end
 end
@@ -186,7 +186,7 @@ end
 ---@param low number
 ---@param high number
 ---@param is_all_rounds boolean
-function Ear:hear_own(schedule, low, high, is_all_rounds)
+function MarkerListener:hear_own(schedule, low, high, is_all_rounds)
   local start = schedule.rounds_start
   if not is_all_rounds then
     self:hear_list(schedule.first, 0, low, high)
@@ -206,7 +206,7 @@ end
 ---@param origin number where their seconds count from
 ---@param low number
 ---@param high number
-function Ear:hear_list(markers, origin, low, high)
+function MarkerListener:hear_list(markers, origin, low, high)
   for index = 1, #markers do
     local marker = markers[index]
     if marker.seconds > high - origin then return end
@@ -221,4 +221,4 @@ function Ear:hear_list(markers, origin, low, high)
   end
 end
 
-return { Cues = Cues, Ear = Ear, Events = Events, Playhead = Playhead }
+return { Cues = Cues, MarkerListener = MarkerListener, Events = Events, Playhead = Playhead }

@@ -26,7 +26,7 @@ class FwRun:
 	var error := ""
 	var _picture: FwOperation
 	var _cues: FwCues
-	var _ear := FwEar.new()
+	var _ear := FwMarkerListener.new()
 	var _has_started := false
 	var _steps := 0
 	var _last_stamp := 0

@@ -2,7 +2,7 @@
 //
 // Time is cut wherever a state's clip ends or a step begins, and each of those is worked out at its own instant. So the
 // result is the same however the game divides the time.
-import { Ear, Events } from './markers.js';
+import { MarkerListener, Events } from './markers.js';
 import { STEPS_A_SECOND } from './memory.js';
 import { SAME_SECONDS, clamp } from './operation.js';
 import { Placement } from './painter.js';
@@ -41,7 +41,7 @@ export class Run {
     this.root = root;
     this.inputs = inputs;
     this.painter = painter;
-    this.ear = new Ear(this.events, program.names);
+    this.listener = new MarkerListener(this.events, program.names);
     const operations = program.instantiate(this, root);
     this.picture = operations[root.picture];
     /** @type {import('./operation.js').Operation | undefined} */
@@ -55,7 +55,7 @@ export class Run {
   }
 
   restart() {
-    this.now = this.share = this.#steps = this.events.count = this.ear.to = 0;
+    this.now = this.share = this.#steps = this.events.count = this.listener.to = 0;
     this.hasStarted = false;
     this.touch();
   }
@@ -125,7 +125,7 @@ export class Run {
     this.now = this.#stop;
     this.share = clamp(1 - (this.#steps / STEPS_A_SECOND - this.now) * STEPS_A_SECOND, 0, 1);
     this.touch();
-    if (this.now > this.ear.to) this.#listen(false, false);
+    if (this.now > this.listener.to) this.#listen(false, false);
   }
 
   #passEnds() {
@@ -145,12 +145,12 @@ export class Run {
 
   /** @param {boolean} isInstant @param {boolean} isFirst */
   #listen(isInstant, isFirst) {
-    const { ear } = this;
-    ear.was = ear.from = ear.to;
-    ear.is = ear.to = isInstant ? ear.from : this.now;
-    ear.fromShare = clamp(1 - (this.#steps / STEPS_A_SECOND - ear.from) * STEPS_A_SECOND, 0, 1);
-    ear.isFirst = isFirst;
-    ear.stamp = this.nextStamp();
-    if (this.cues) ear.hear(this.cues, isFirst, false);
+    const { listener } = this;
+    listener.was = listener.from = listener.to;
+    listener.is = listener.to = isInstant ? listener.from : this.now;
+    listener.fromShare = clamp(1 - (this.#steps / STEPS_A_SECOND - listener.from) * STEPS_A_SECOND, 0, 1);
+    listener.isFirst = isFirst;
+    listener.stamp = this.nextStamp();
+    if (this.cues) listener.hear(this.cues, isFirst, false);
   }
 }

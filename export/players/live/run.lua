@@ -28,7 +28,7 @@ local MAX_WORK = 4000000
 ---@field events FlipwireEvents
 ---@field picture FlipwireOperation
 ---@field cues FlipwireCues|false
----@field private ear FlipwireEar
+---@field private listener FlipwireMarkerListener
 ---@field private placement FlipwirePlacement
 ---@field private has_started boolean
 ---@field private steps integer
@@ -46,7 +46,7 @@ function Run.new(program, root, inputs, painter)
   local run = { program = program, root = root, inputs = inputs, painter = painter, machines = {}, memories = {} }
   run.last_stamp = 0
   run.events = markers.Events.new()
-  run.ear = markers.Ear.new(run.events)
+  run.listener = markers.MarkerListener.new(run.events)
   run.placement = Placement.new()
   run.placement.matrix = matrix.new()
   matrix.set(run.placement.matrix, program.scale, 0, 0, program.scale, 0, 0)
@@ -61,7 +61,7 @@ function Run:restart()
   self.share = 0
   self.steps = 0
   self.events.count = 0
-  self.ear.to = 0
+  self.listener.to = 0
   self.has_started = false
   self:touch()
 end
@@ -171,7 +171,7 @@ function Run:move(seconds)
   self.now = seconds
   self.share = self:share_at(seconds)
   self:touch()
-  if seconds > self.ear.to then self:listen(false, false) end
+  if seconds > self.listener.to then self:listen(false, false) end
 end
 
 ---@private
@@ -195,13 +195,13 @@ end
 ---@param is_instant boolean
 ---@param is_first boolean
 function Run:listen(is_instant, is_first)
-  local ear = self.ear
-  ear.from = ear.to
-  ear.to = is_instant and ear.from or self.now
-  ear.from_share = self:share_at(ear.from)
-  ear.is_first = is_first
-  ear.stamp = self:next_stamp()
-  if self.cues then ear:hear(self.cues, ear.from, ear.to, is_first, false) end
+  local listener = self.listener
+  listener.from = listener.to
+  listener.to = is_instant and listener.from or self.now
+  listener.from_share = self:share_at(listener.from)
+  listener.is_first = is_first
+  listener.stamp = self:next_stamp()
+  if self.cues then listener:hear(self.cues, listener.from, listener.to, is_first, false) end
 end
 
 return { Run = Run }

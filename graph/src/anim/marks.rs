@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Anim, Length, Marker, Playback, Time, TimeError,
-    live::Voices,
+    live::MarkerSenders,
     particle_markers::{EmitterCopies, ParticleMarkers},
 };
 use crate::stack;
@@ -15,7 +15,7 @@ pub(super) struct Marks {
     pub(super) own: MarkerRules,
     /// Kept apart, as they differ from copy to copy, and are thinned out rather than pass a limit.
     pub(super) in_particles: MarkerRules,
-    pub(super) live: Voices,
+    pub(super) live: MarkerSenders,
 }
 
 /// How to list some markers, if there are any.
@@ -56,7 +56,7 @@ pub(super) enum MarkerRule {
 impl Marks {
     pub(super) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
         let parts: Vec<Self> = parts.into_iter().filter(Self::exist).collect();
-        let live = Voices::all(parts.iter().map(|part| &part.live));
+        let live = MarkerSenders::all(parts.iter().map(|part| &part.live));
         let (own, in_particles) = parts.into_iter().map(|part| (part.own, part.in_particles)).unzip();
         Self { own: MarkerRules::all(own), in_particles: MarkerRules::all(in_particles), live }
     }

@@ -17,7 +17,7 @@ pub(super) struct Lowering<'a> {
     pub(super) program: Program,
     pub(super) cancel: &'a Cancel,
     /// What passes on the markers of each machine and memory.
-    pub(super) voices: FxHashMap<CellId, Operation>,
+    pub(super) senders: FxHashMap<CellId, Operation>,
     pub(super) machines: FxHashMap<CellId, usize>,
     known: FxHashMap<Key, usize>,
     /// Those whose addresses are in the keys.
@@ -81,7 +81,7 @@ impl<'a> Lowering<'a> {
         Self {
             program: Program { controls: controls.to_vec(), ..Program::default() },
             cancel,
-            voices: FxHashMap::default(),
+            senders: FxHashMap::default(),
             machines: FxHashMap::default(),
             known: FxHashMap::default(),
             kept: Vec::new(),
@@ -94,7 +94,7 @@ impl<'a> Lowering<'a> {
         if !clip.is_live() && clip.operation().is_none() {
             return Ok(None);
         }
-        self.voices.extend(clip.sources().voices());
+        self.senders.extend(clip.sources().marker_senders());
         let context = Context::default();
         let mut picture = self.lower(&clip.into(), &context)?;
         // A machine runs, and a game may ask for its state, though nothing that it chooses ever shows.

@@ -64,9 +64,9 @@ impl Lowering<'_> {
     pub(super) fn cues(&mut self, cues: &Cues, outer: &Context) -> Result<usize, Diagnostic> {
         let context = &Context { label: outer.label.clone(), ..Context::default() };
         let mut inputs = Vec::new();
-        for cell in cues.voices.cells() {
-            let Some(voice) = self.voices.get(cell).cloned() else { continue };
-            inputs.push(self.lower(&voice, context)?);
+        for cell in cues.senders.cells() {
+            let Some(sender) = self.senders.get(cell).cloned() else { continue };
+            inputs.push(self.lower(&sender, context)?);
         }
         let numbers =
             cues.numbers(|name: &Arc<str>| self.name(name)).map_err(|error| context.blame(error))?;

@@ -8,7 +8,7 @@ use super::player::Player;
 use crate::editor::project::{
     clock::{self, Now},
     edits::wiring,
-    rig::{Rig, Socket, keying::Keyer, parts::Part},
+    rig::{NodePort, Rig, keying::Keyer, parts::Part},
     session::Session,
 };
 
@@ -143,12 +143,12 @@ impl RigFrame {
         };
         let rest = pose_of(&rig.skeleton.node, 0.0)?;
         let puppet = rig.compiled_puppet();
-        let last_change = Socket { node: puppet.clone(), port: rig.puppet.pose_port.clone() };
+        let last_change = NodePort { node: puppet.clone(), port: rig.puppet.pose_port.clone() };
         let last_change = last_change.source(compiled.document()).or(rig.shown.source(document));
         let drawn = last_change.and_then(|wire| pose_of(&wire.to_string(), now.at(&rig.shown.node)));
         let mut own_pose = |wire: Wire<'_>| pose_of(&wire.to_string(), now.at(wire.node));
         let animate = rig.animate.as_deref().and_then(|id| document.node(id));
-        let input = animate.and_then(|node| Socket::meaning(compiled.registry(), node, Meaning::Passes));
+        let input = animate.and_then(|node| NodePort::meaning(compiled.registry(), node, Meaning::Passes));
         let or_rest =
             |pose: Option<Pose>| pose.filter(|pose| pose.bones() == rest.bones()).unwrap_or(rest.clone());
         Some(Self {

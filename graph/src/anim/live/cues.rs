@@ -7,12 +7,12 @@ use crate::{Anim, Animatable, Diagnostic, Length, MarkerError, SampleError, Time
 
 /// The machines and memories whose markers a clip passes on. They come on the instance's clock, which nothing warps.
 #[derive(Clone, Default)]
-pub(crate) struct Voices(Option<Arc<[CellId]>>);
+pub(crate) struct MarkerSenders(Option<Arc<[CellId]>>);
 
 #[derive(Default)]
 pub(crate) struct Cues {
     fixed: Fixed,
-    pub(crate) voices: Voices,
+    pub(crate) senders: MarkerSenders,
 }
 
 /// The markers that lie on the clip's own clock.
@@ -25,7 +25,7 @@ enum Fixed {
     Open(Marks),
 }
 
-impl Voices {
+impl MarkerSenders {
     pub(super) fn of(cell: CellId) -> Self {
         Self(Some([cell].into()))
     }
@@ -55,7 +55,7 @@ impl Cues {
             }
             false => Fixed::None,
         };
-        Ok(Self { fixed, voices: marks.live.clone() })
+        Ok(Self { fixed, senders: marks.live.clone() })
     }
 
     /// The fixed markers as a player takes them. `name` gives the number of each name.
@@ -72,7 +72,7 @@ impl Cues {
     }
 
     pub(crate) fn exist(&self) -> bool {
-        !matches!(self.fixed, Fixed::None) || self.voices.exist()
+        !matches!(self.fixed, Fixed::None) || self.senders.exist()
     }
 
     /// Those that a clip passes as it plays on from `from`, which is left out, to `to`.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    CellId, Comparison, Control, ControlKind, Cues, MARGIN_SECONDS, SAME_SECONDS, Sources, Voices,
+    CellId, Comparison, Control, ControlKind, Cues, MARGIN_SECONDS, MarkerSenders, SAME_SECONDS, Sources,
     moment::Held, sources::Source, timetable::Timetable,
 };
 use crate::{
@@ -287,7 +287,7 @@ impl Machine {
         let machine = Arc::new(self);
         let sources = Sources::new(Source::Machine(machine.clone()), []);
         let has_cues = machine.states.iter().any(|state| state.cues.exist());
-        let voices = if has_cues { Voices::of(machine.id) } else { Voices::default() };
+        let senders = if has_cues { MarkerSenders::of(machine.id) } else { MarkerSenders::default() };
 
         let mut parts = Parts::default();
         parts.draw_on(&sources);
@@ -303,7 +303,7 @@ impl Machine {
             [state.clone()].into_iter().chain(clips.iter().map(|clip| Kind::OwnClock(clip.into()).into()));
         let operation = Operation::new(Code::Show, inputs, [mixing_of::<T>()]).untimed();
         let clips: Vec<Part<T>> = clips.iter().map(|clip| parts.add(clip)).collect();
-        let shown = Anim::voiced(voices, parts, move |sampler| machine.show(&clips, fade, sampler));
+        let shown = Anim::with_senders(senders, parts, move |sampler| machine.show(&clips, fade, sampler));
         (shown.played_as(|| operation), index.played_as(|| state))
     }
 

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{CellId, Cues, Moment, Sources, Voices, sources::Source};
+use super::{CellId, Cues, MarkerSenders, Moment, Sources, sources::Source};
 use crate::{
     Anim, Animatable, Instant, Length, Mix, SampleError, Sampler,
     anim::{Code, Context, CopyId, Form, Kind, Marks, Operation, Outline, Part, Parts},
@@ -32,7 +32,7 @@ pub(crate) trait Law<I = Inputs>: Send + Sync + 'static {
     }
 
     /// The same for a game's player.
-    fn voice(&self) -> Option<Operation> {
+    fn marker_sender(&self) -> Option<Operation> {
         None
     }
 }
@@ -60,7 +60,7 @@ pub(super) trait FedLaw: Send + Sync {
 
     fn playhead(&self, memory: Between<'_>) -> Option<(&Cues, f64)>;
 
-    fn voice(&self) -> Option<Operation>;
+    fn marker_sender(&self) -> Option<Operation>;
 }
 
 impl<I: Animatable, L: Law<I>> FedLaw for (L, Anim<I>) {
@@ -91,8 +91,8 @@ impl<I: Animatable, L: Law<I>> FedLaw for (L, Anim<I>) {
         self.0.playhead(memory)
     }
 
-    fn voice(&self) -> Option<Operation> {
-        self.0.voice()
+    fn marker_sender(&self) -> Option<Operation> {
+        self.0.marker_sender()
     }
 }
 
@@ -128,12 +128,12 @@ impl Memory {
             context.tolerating_live().read(inputs, 0.0)?;
         }
         let id = CellId::new();
-        let voices = if law.has_cues() { Voices::of(id) } else { Voices::default() };
+        let senders = if law.has_cues() { MarkerSenders::of(id) } else { MarkerSenders::default() };
         let memory = Self { id, law: Box::new((law, inputs.clone())), copy: context.copy };
         let mut parts = Parts::default();
         parts.note(inputs, &[]);
         parts.draw_on(&Sources::new(Source::Memory(Arc::new(memory)), [inputs.sources().clone()]));
-        Ok(Anim::voiced(voices, parts, move |sampler| {
+        Ok(Anim::with_senders(senders, parts, move |sampler| {
             sampler.holds_until = f64::NEG_INFINITY;
             Ok(read(sampler.moment()?.memory(id)?))
         }))
@@ -141,14 +141,14 @@ impl Memory {
 }
 
 impl<T: Animatable> Anim<T> {
-    /// An endless clip on the instance's clock, whose only markers are those of `voices`.
-    pub(super) fn voiced(
-        voices: Voices,
+    /// An endless clip on the instance's clock, whose only markers are those of `senders`.
+    pub(super) fn with_senders(
+        senders: MarkerSenders,
         mut parts: Parts,
         sample: impl Fn(&mut Sampler) -> Result<T, SampleError> + Send + Sync + 'static,
     ) -> Self {
         let outline = Outline::new(Length::Endless(None), Form::Smooth)
-            .with_marks(Marks { live: voices, ..Marks::default() });
+            .with_marks(Marks { live: senders, ..Marks::default() });
         parts.depends.on_time = false;
         Self::new(outline, parts, move |_, sampler| sample(sampler))
     }
@@ -165,7 +165,7 @@ impl<T: Animatable> Anim<T> {
         let mut parts = Parts::default();
         let own = parts.add(self);
         let clips: Vec<Part<U>> = clips.iter().map(|clip| parts.add(clip)).collect();
-        Anim::voiced(self.marks().live.clone(), parts, move |sampler| {
+        Anim::with_senders(self.marks().live.clone(), parts, move |sampler| {
             let now = Instant::at(sampler.moment()?.seconds());
             make(own.evaluate(now, sampler)?, &mut |index, seconds| {
                 clips[index].evaluate(seconds.into(), sampler)
@@ -201,7 +201,7 @@ impl Law for Dial {
         Some((&self.cues, memory.get(0)))
     }
 
-    fn voice(&self) -> Option<Operation> {
+    fn marker_sender(&self) -> Option<Operation> {
         Some(self.position.passing(&self.cues))
     }
 }
@@ -219,7 +219,7 @@ impl Anim<f64> {
         let inputs = self.map(|seconds| [seconds, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
         let dial = Dial { cues: cues.into(), position: Operation::from(self).stepped() };
         let memory = Memory { id: CellId::new(), law: Box::new((dial, inputs)), copy: CopyId::default() };
-        let marks = Marks { live: Voices::of(memory.id), ..Marks::default() };
+        let marks = Marks { live: MarkerSenders::of(memory.id), ..Marks::default() };
         (marks, Sources::new(Source::Memory(Arc::new(memory)), [self.sources().clone()]))
     }
 }

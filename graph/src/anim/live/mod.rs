@@ -8,8 +8,8 @@ mod ahead;
 mod condition;
 mod control;
 mod cues;
-mod ear;
 mod instance;
+mod listener;
 mod machine;
 mod memory;
 mod moment;
@@ -22,7 +22,7 @@ mod timetable;
 
 pub(crate) use self::{
     ahead::Settling,
-    cues::{Cues, Voices},
+    cues::{Cues, MarkerSenders},
     machine::{Machine, MachineState, Rule},
     memory::{Between, Inputs, Law, Memory, STEP_SECONDS},
     program::Program,
@@ -33,8 +33,8 @@ pub(crate) use self::{
 pub use self::{
     condition::{Comparison, Condition, ConditionError, Term},
     control::{Control, ControlError, ControlKind, ControlValue},
-    ear::HeardMarker,
     instance::Instance,
+    listener::HeardMarker,
     moment::Moment,
     playback::Playback,
     runner::StateChange,

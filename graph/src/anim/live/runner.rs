@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{
     Change, ControlValue, HeardMarker, Moment, Program, SAME_SECONDS,
-    ear::{Ear, Stretch, tidy},
+    listener::{MarkerListener, Stretch, tidy},
     machine::HeldControls,
     moment::State,
 };
@@ -222,7 +222,7 @@ impl Runner {
         }
         let first_new = self.heard.len();
         self.visited.fill(false);
-        let mut ear = Ear {
+        let mut listener = MarkerListener {
             state,
             stretch,
             has_entered: &self.has_entered,
@@ -230,8 +230,8 @@ impl Runner {
             heard: &mut self.heard,
             quiet_until: f64::INFINITY,
         };
-        ear.hear_clip(&state.program.cues)?;
-        self.quiet_until = ear.quiet_until;
+        listener.hear_clip(&state.program.cues)?;
+        self.quiet_until = listener.quiet_until;
         if self.heard.len() > first_new {
             tidy(&mut self.heard, first_new);
             limits::MARKERS.check(self.heard.len())?;

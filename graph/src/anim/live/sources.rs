@@ -76,11 +76,11 @@ impl Sources {
     }
 
     /// How a game's player hears the markers of each machine, and of each memory that has any.
-    pub(crate) fn voices(&self) -> impl Iterator<Item = (CellId, Operation)> + use<> {
+    pub(crate) fn marker_senders(&self) -> impl Iterator<Item = (CellId, Operation)> + use<> {
         self.listed().into_iter().filter_map(|source| match source {
             Source::Control(_) => None,
             Source::Machine(machine) => Some((machine.id, Kind::Machine(machine).into())),
-            Source::Memory(memory) => Some((memory.id, memory.law.voice()?)),
+            Source::Memory(memory) => Some((memory.id, memory.law.marker_sender()?)),
         })
     }
 

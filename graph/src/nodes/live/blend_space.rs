@@ -38,7 +38,7 @@ fn mixed<T: ClipValue>(_model: &Anim<T>, node: &Build) -> Result<Anim<T>, Diagno
     let amount: Anim<f64> = node.get("amount")?;
     let blending = Blending::new(&space, &amount);
     let phase = Memory::clip(
-        Phase { space: space.clone(), voice: blending.voice(&space) },
+        Phase { space: space.clone(), sender: blending.marker_sender(&space) },
         &amount.map(|amount| inputs_of(&[amount])),
         &node.context,
         |memory| memory.get(0),
@@ -139,7 +139,7 @@ impl Space {
 /// Its memory is the rounds so far, and the amount during the step.
 struct Phase {
     space: Arc<Space>,
-    voice: Operation,
+    sender: Operation,
 }
 
 impl Law for Phase {
@@ -166,8 +166,8 @@ impl Law for Phase {
         Some((&heavier.cues, heavier.seconds_at(memory.get(0))))
     }
 
-    fn voice(&self) -> Option<Operation> {
-        Some(self.voice.clone())
+    fn marker_sender(&self) -> Option<Operation> {
+        Some(self.sender.clone())
     }
 }
 
@@ -215,7 +215,7 @@ impl Blending {
         self.place.clone().choosing(mixes.chain(gaits.last().cloned())).untimed()
     }
 
-    fn voice(&self, space: &Space) -> Operation {
+    fn marker_sender(&self, space: &Space) -> Operation {
         let cues = space.gaits.iter().map(|gait| Kind::Cues(gait.cues.clone()).into());
         let inputs = [self.phase.clone(), self.place.clone().stepped()].into_iter().chain(cues);
         let timings = space.gaits.iter().flat_map(|gait| [gait.intro, gait.period.unwrap_or_default()]);

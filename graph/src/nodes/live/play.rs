@@ -128,7 +128,7 @@ impl Law for Playhead {
         Some((&self.cues, memory.get(0)))
     }
 
-    fn voice(&self) -> Option<Operation> {
+    fn marker_sender(&self) -> Option<Operation> {
         Some(self.seconds.passing(&self.cues))
     }
 }

@@ -7,7 +7,7 @@ use flipwire_graph::{
 };
 use serde_json::{Map, Value as Json, json};
 
-use super::{Socket, within_half_turn};
+use super::{NodePort, within_half_turn};
 use crate::editor::project::{
     edits::{EditResult, Refusal, free_name, pair, set_or_remove, stepped, vec2_of},
     meanings::Meanings,
@@ -21,7 +21,7 @@ const STEP: f64 = 0.01;
 /// It is read from the document, so that it never lags behind an edit.
 #[derive(Clone)]
 pub(crate) struct Armature {
-    socket: Socket,
+    socket: NodePort,
     pub(crate) bones: Vec<RestBone>,
 }
 
@@ -93,7 +93,7 @@ impl RestBone {
 
 impl Armature {
     /// A parent that is missing, or that makes a cycle, counts as none, so that an edit can mend it.
-    pub(crate) fn read(document: &Document, registry: &Registry, socket: &Socket) -> EditResult<Self> {
+    pub(crate) fn read(document: &Document, registry: &Registry, socket: &NodePort) -> EditResult<Self> {
         let node = document.node(&socket.node).ok_or(Refusal::NodeGone)?;
         let default = || registry.spec_of(node)?.port(&socket.port)?.default.as_ref()?.as_array();
         let written = node.input(&socket.port).map(|_| node.items(&socket.port));

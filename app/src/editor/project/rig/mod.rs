@@ -41,10 +41,10 @@ const MAX_CHAIN: usize = 256;
 #[derive(Clone, PartialEq)]
 pub(crate) struct Rig {
     /// The node that shows it in the clip: the puppet, or a use of its group.
-    pub(crate) shown: Socket,
+    pub(crate) shown: NodePort,
     pub(crate) puppet: Puppet,
     /// The node and the port that hold the bones.
-    pub(crate) skeleton: Socket,
+    pub(crate) skeleton: NodePort,
     /// The nodes that the pose passes through, from `shown` upstream. It ends at the skeleton, or at a node that mixes
     /// several poses.
     pub(crate) chain: Vec<String>,
@@ -52,9 +52,9 @@ pub(crate) struct Rig {
     pub(crate) animate: Option<String>,
 }
 
-/// A port of a node.
+/// An input or an output of a node.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Socket {
+pub(crate) struct NodePort {
     pub(crate) node: String,
     pub(crate) port: String,
 }
@@ -64,7 +64,7 @@ pub(crate) struct Socket {
 pub(crate) struct Puppet {
     pub(crate) group: Option<String>,
     /// The node and the port that hold them.
-    pub(crate) parts: Socket,
+    pub(crate) parts: NodePort,
     /// The port that takes its pose.
     pub(crate) pose_port: String,
 }
@@ -101,12 +101,12 @@ impl Rig {
         };
         let posed_by = document.node(Wire::from_json(node.input(&port)?)?.node)?;
         let sources = pose_sources(document, registry, posed_by);
-        let skeleton = sources.iter().find_map(|node| Socket::meaning(registry, *node, Meaning::Bones))?;
+        let skeleton = sources.iter().find_map(|node| NodePort::meaning(registry, *node, Meaning::Bones))?;
         let chain = chain_from(document, registry, posed_by);
         let takes_keys = |node: &&Node<'_>| registry.has_port_that_means(**node, Meaning::Tracks);
         let chosen = sources.iter().filter(takes_keys).find(|node| Some(node.id()) == selected);
         Some(Self {
-            shown: Socket { node: node.id().to_owned(), port },
+            shown: NodePort { node: node.id().to_owned(), port },
             puppet,
             skeleton,
             animate: chosen.or(chain.iter().find(takes_keys)).map(|node| node.id().to_owned()),
@@ -138,12 +138,12 @@ impl Rig {
         let reader = document.node(reader).ok_or(Refusal::NodeGone)?;
         let port =
             reader.wires().find(|(_, wire)| wire.node == self.skeleton.node).ok_or(Refusal::NodeGone)?.0;
-        let socket = Socket { node: reader.id().to_owned(), port: port.to_owned() };
+        let socket = NodePort { node: reader.id().to_owned(), port: port.to_owned() };
         socket.insert(document, registry, "motion", "animate", tracks::new_clip_ports())
     }
 }
 
-impl Socket {
+impl NodePort {
     pub(crate) fn meaning(registry: &Registry, node: Node<'_>, meaning: Meaning) -> Option<Self> {
         Some(Self { node: node.id().to_owned(), port: registry.port_that_means(node, meaning)?.to_owned() })
     }
@@ -179,7 +179,7 @@ impl Puppet {
         let pose = registry.spec_of(node)?.ports.iter().find(|port| port.types == [Type::Pose])?;
         Some(Self {
             group: None,
-            parts: Socket::meaning(registry, node, Meaning::Parts)?,
+            parts: NodePort::meaning(registry, node, Meaning::Parts)?,
             pose_port: pose.name.clone(),
         })
     }

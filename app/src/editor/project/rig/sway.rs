@@ -3,7 +3,7 @@
 use flipwire_graph::{Document, Meaning, Node, Registry};
 use serde_json::json;
 
-use super::{Rig, Socket, chain_from};
+use super::{NodePort, Rig, chain_from};
 use crate::editor::project::{
     edits::{EditResult, Refusal, nodes},
     meanings::Meanings,
@@ -42,7 +42,7 @@ impl Rig {
         })
     }
 
-    fn pose_socket(&self) -> Socket {
-        Socket { node: self.puppet.parts.node.clone(), port: self.puppet.pose_port.clone() }
+    fn pose_socket(&self) -> NodePort {
+        NodePort { node: self.puppet.parts.node.clone(), port: self.puppet.pose_port.clone() }
     }
 }

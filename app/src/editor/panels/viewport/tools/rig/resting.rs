@@ -13,7 +13,7 @@ use crate::editor::{
     project::{
         edits::{self, Refusal},
         meanings::Meanings,
-        rig::{Socket, armature::JOINED_PX, binding::Shapes},
+        rig::{NodePort, armature::JOINED_PX, binding::Shapes},
     },
 };
 
@@ -68,7 +68,7 @@ pub(super) fn part_mover(view: &RigView<'_>, scene: &Scene<'_>, part: usize, at:
         let node = graph
             .node(Wire::from_json(view.parts[part].clip?)?.node)
             .filter(|node| scene.registry().places(*node))?;
-        let socket = Socket::meaning(scene.registry(), node, Meaning::Position)?;
+        let socket = NodePort::meaning(scene.registry(), node, Meaning::Position)?;
         let start = node.input(&socket.port).map_or(Some(Vec2::ZERO), edits::vec2_of)?;
         Some((socket, start))
     });

@@ -41,7 +41,7 @@ pub(super) fn tidy(heard: &mut Vec<HeardMarker>, first_new: usize) {
 }
 
 /// Goes down from a clip through the current states and the playheads, and gathers their markers.
-pub(super) struct Ear<'a> {
+pub(super) struct MarkerListener<'a> {
     pub(super) state: &'a State,
     pub(super) stretch: Stretch,
     pub(super) has_entered: &'a [bool],
@@ -51,7 +51,7 @@ pub(super) struct Ear<'a> {
     pub(super) quiet_until: f64,
 }
 
-impl Ear<'_> {
+impl MarkerListener<'_> {
     #[inline]
     pub(super) fn hear_clip(&mut self, cues: &Cues) -> Result<(), SampleError> {
         let is_new = matches!(self.stretch, Stretch::Beginnings { is_first: true });
@@ -78,12 +78,12 @@ impl Ear<'_> {
         }
         let next = cues.next_after(clock(self.state.seconds) + SAME_SECONDS);
         self.quiet_until = self.quiet_until.min(when(next - MARGIN_SECONDS));
-        if cues.voices.exist() { self.hear_voices(cues) } else { Ok(()) }
+        if cues.senders.exist() { self.hear_senders(cues) } else { Ok(()) }
     }
 
-    fn hear_voices(&mut self, cues: &Cues) -> Result<(), SampleError> {
+    fn hear_senders(&mut self, cues: &Cues) -> Result<(), SampleError> {
         let state = self.state;
-        for place in cues.voices.cells().iter().filter_map(|id| state.program.cell(*id)) {
+        for place in cues.senders.cells().iter().filter_map(|id| state.program.cell(*id)) {
             let (Place::Machine(index) | Place::Memory(index)) = place;
             let mark = if matches!(place, Place::Memory(_)) { state.machines.len() + index } else { index };
             if !std::mem::replace(&mut self.visited[mark], true) {
@@ -130,6 +130,6 @@ impl Ear<'_> {
             }
             Stretch::Beginnings { .. } => {}
         }
-        self.hear_voices(cues)
+        self.hear_senders(cues)
     }
 }
