@@ -99,8 +99,18 @@ const RIG_WIDGETS: [&str; 16] = [
     "Edit ",
 ];
 
-const COLOR_WIDGETS: [&str; 9] =
-    ["Stop ", "Stop ", "Ramp of", "Colour ", "colour ", "Presets of", "Reverse ", "Node ", "Node "];
+const COLOR_WIDGETS: [&str; 10] = [
+    "Stop ",
+    "Stop ",
+    "Ramp of",
+    "Colour ",
+    "colour ",
+    "Presets of",
+    "Reverse ",
+    "Take the ",
+    "Node ",
+    "Node ",
+];
 
 struct Monkey {
     user: User,
