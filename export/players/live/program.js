@@ -1,12 +1,14 @@
 // Reads the program that a file of format 2 adds to its tracks.
 import { MeshData } from '../flipwire-mesh.js';
-import { Puppet, Ribbon, Slice } from './benders.js';
 import { Machine, Show, readMachine } from './machine.js';
 import { Cues, Playhead } from './markers.js';
 import { Chain, Integrate, Spring } from './memory.js';
 import { Baked, Digits, Place, Stack } from './pictures.js';
 import { LivePlayer } from './player.js';
 import { Adjust, Aim, Follow, Joint, Overlay, Reach } from './poses.js';
+import { Puppet } from './puppet.js';
+import { Ribbon } from './ribbon.js';
+import { Slice } from './slice.js';
 import { Calculate, Choose, Constant, Gather, Keys, Mix, ReadControl, Seek } from './values.js';
 
 /** By their codes. */

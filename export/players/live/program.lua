@@ -1,12 +1,14 @@
 -- Reads the program that a file of format 2 adds to its tracks.
 local core = require("flipwire_mesh").core
-local benders = require("live.benders")
 local machine = require("live.machine")
 local markers = require("live.markers")
 local memory = require("live.memory")
 local pictures = require("live.pictures")
 local player = require("live.player")
 local poses = require("live.poses")
+local puppet = require("live.puppet")
+local ribbon = require("live.ribbon")
+local slice = require("live.slice")
 local values = require("live.values")
 
 local check = core.check
@@ -17,7 +19,7 @@ local OPERATIONS = {
   values.Constant, values.Keys, values.ReadControl, values.Calculate, values.Gather, values.Mix, values.Choose,
   values.Seek, machine.Machine, machine.Show, memory.Spring, memory.Integrate, memory.Chain, poses.Follow, poses.Aim,
   poses.Adjust, poses.Overlay, poses.Reach, poses.Joint, pictures.Baked, pictures.Stack, pictures.Place,
-  pictures.Digits, benders.Slice, benders.Ribbon, benders.Puppet, markers.Cues, markers.Playhead,
+  pictures.Digits, slice.Slice, ribbon.Ribbon, puppet.Puppet, markers.Cues, markers.Playhead,
 }
 local CONTROL_TYPES = { "number", "toggle", "trigger", "vec2", "color" }
 local CONTROL_SIZES = { number = 1, toggle = 1, trigger = 1, vec2 = 2, color = 4 }

@@ -3,7 +3,7 @@
 use super::File;
 
 /// They are parts of one script, and share the names that each declares.
-const LIVE_MODULES: [&str; 14] = [
+const LIVE_MODULES: [&str; 16] = [
     source!("live/head.gd"),
     source!("live/operation.gd"),
     source!("live/matrix.gd"),
@@ -14,7 +14,9 @@ const LIVE_MODULES: [&str; 14] = [
     source!("live/markers.gd"),
     source!("live/machine.gd"),
     source!("live/pictures.gd"),
-    source!("live/benders.gd"),
+    source!("live/slice.gd"),
+    source!("live/ribbon.gd"),
+    source!("live/puppet.gd"),
     source!("live/run.gd"),
     source!("live/player.gd"),
     source!("live/program.gd"),

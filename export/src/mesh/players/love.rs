@@ -9,7 +9,7 @@ macro_rules! modules {
 }
 
 /// Each one's name and text, after those that it requires.
-const LIVE_MODULES: [(&str, &str); 13] = modules![
+const LIVE_MODULES: [(&str, &str); 15] = modules![
     "operation",
     "matrix",
     "painter",
@@ -19,7 +19,9 @@ const LIVE_MODULES: [(&str, &str); 13] = modules![
     "machine",
     "markers",
     "pictures",
-    "benders",
+    "slice",
+    "ribbon",
+    "puppet",
     "run",
     "player",
     "program"

@@ -3,7 +3,7 @@
 use super::LIVE_HEADING;
 
 /// Each after those whose classes it extends.
-const LIVE_MODULES: [&str; 13] = [
+const LIVE_MODULES: [&str; 15] = [
     source!("live/operation.js"),
     source!("live/matrix.js"),
     source!("live/painter.js"),
@@ -13,7 +13,9 @@ const LIVE_MODULES: [&str; 13] = [
     source!("live/machine.js"),
     source!("live/markers.js"),
     source!("live/pictures.js"),
-    source!("live/benders.js"),
+    source!("live/slice.js"),
+    source!("live/ribbon.js"),
+    source!("live/puppet.js"),
     source!("live/run.js"),
     source!("live/player.js"),
     source!("live/program.js"),
